@@ -1,0 +1,28 @@
+//! Solves `square-snail`: numbers a square's cells along an anticlockwise spiral.
+//!
+//! The spiral is 2n − 1 straight legs, of n, n − 1, n − 1, …, 1, 1 cells, that go down, right, up
+//! and left in turn.
+
+use super::input::InvalidInput;
+use super::snail;
+
+pub(super) fn solve(text: &str) -> Result<String, InvalidInput> {
+    let side = snail::read_side(text)?;
+    let mut rows = vec![vec![0; side]; side];
+    // Counted from 1, so that the walk can start just above the top left corner.
+    let (mut row, mut column) = (0, 1);
+    let mut number = 0;
+    for leg in 0..2 * side - 1 {
+        for _ in leg.div_ceil(2)..side {
+            match leg % 4 {
+                0 => row += 1,
+                1 => column += 1,
+                2 => row -= 1,
+                _ => column -= 1,
+            }
+            number += 1;
+            rows[row - 1][column - 1] = number;
+        }
+    }
+    Ok(snail::format_rows(&rows))
+}
