@@ -4,4 +4,9 @@
 //! describes the layers.
 #![doc(hidden)]
 
+pub mod cache;
+pub mod model;
+pub mod sandbox;
 pub mod solvers;
+pub mod text;
+pub mod units;

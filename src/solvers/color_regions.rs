@@ -10,24 +10,14 @@ pub(super) fn solve(text: &str) -> Result<String, InvalidInput> {
     let picture = read_picture(text)?;
     let red_for_green: Vec<Vec<u8>> = picture
         .iter()
-        .map(|row| {
-            row.iter()
-                .map(|&cell| if cell == b'G' { b'R' } else { cell })
-                .collect()
-        })
+        .map(|row| row.iter().map(|&cell| if cell == b'G' { b'R' } else { cell }).collect())
         .collect();
-    Ok(format!(
-        "{} {}\n",
-        count_regions(&picture),
-        count_regions(&red_for_green)
-    ))
+    Ok(format!("{} {}\n", count_regions(&picture), count_regions(&red_for_green)))
 }
 
 fn read_picture(text: &str) -> Result<Vec<Vec<u8>>, InvalidInput> {
     let mut input = Input::new(text);
-    let side = input
-        .line(1, "the size N")?
-        .integer(0, "a size", 1..=MAX_SIDE)?;
+    let side = input.line(1, "the size N")?.integer(0, "a size", 1..=MAX_SIDE)?;
     let expected_row = format!("a row of length {side} with no spaces");
     let mut picture = Vec::with_capacity(side);
     for _ in 0..side {

@@ -29,10 +29,7 @@ pub(super) struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(text: &'a str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Self {
-            lines: text.lines().enumerate(),
-            last_read: 0,
-        }
+        Self { lines: text.lines().enumerate(), last_read: 0 }
     }
 
     /// The next line, which holds `what` as exactly `count` values.
@@ -62,10 +59,7 @@ impl<'a> Input<'a> {
     fn next_line(&mut self) -> Option<Line<'a>> {
         let (index, text) = self.lines.find(|(_, text)| !text.trim().is_empty())?;
         self.last_read = index + 1;
-        Some(Line {
-            number: self.last_read,
-            text: text.trim(),
-        })
+        Some(Line { number: self.last_read, text: text.trim() })
     }
 }
 
@@ -94,11 +88,7 @@ impl Line<'_> {
     }
 
     pub fn invalid(&self, expected: impl Into<String>, found: impl Into<String>) -> InvalidInput {
-        InvalidInput {
-            line: self.number,
-            expected: expected.into(),
-            found: found.into(),
-        }
+        InvalidInput { line: self.number, expected: expected.into(), found: found.into() }
     }
 
     fn values(&self) -> impl Iterator<Item = &str> {

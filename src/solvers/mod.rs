@@ -22,22 +22,10 @@ pub struct Solver {
 
 /// Every built-in solver, sorted by name.
 pub const ALL: &[Solver] = &[
-    Solver {
-        name: "color-regions",
-        solve: color_regions::solve,
-    },
-    Solver {
-        name: "robot",
-        solve: robot::solve,
-    },
-    Solver {
-        name: "square-snail",
-        solve: square_snail::solve,
-    },
-    Solver {
-        name: "triangle-snail",
-        solve: triangle_snail::solve,
-    },
+    Solver { name: "color-regions", solve: color_regions::solve },
+    Solver { name: "robot", solve: robot::solve },
+    Solver { name: "square-snail", solve: square_snail::solve },
+    Solver { name: "triangle-snail", solve: triangle_snail::solve },
 ];
 
 /// The solver with exactly this name.

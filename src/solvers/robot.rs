@@ -81,11 +81,7 @@ impl Grid {
                 free.push(line.integer(column, "a cell", 0..=1)? == 0);
             }
         }
-        Ok(Self {
-            rows,
-            columns,
-            free,
-        })
+        Ok(Self { rows, columns, free })
     }
 
     fn read_pose(&self, line: &Line) -> Result<Pose, InvalidInput> {
@@ -95,11 +91,7 @@ impl Grid {
         if !self.is_free(row, column) {
             return Err(line.invalid("a free cell", "a blocked one"));
         }
-        Ok(Pose {
-            row,
-            column,
-            facing,
-        })
+        Ok(Pose { row, column, facing })
     }
 
     fn is_free(&self, row: usize, column: usize) -> bool {
@@ -111,19 +103,12 @@ impl Grid {
         let (down, right) = pose.facing.offset();
         let row = pose.row.checked_add_signed(down)?;
         let column = pose.column.checked_add_signed(right)?;
-        self.is_free(row, column).then_some(Pose {
-            row,
-            column,
-            ..pose
-        })
+        self.is_free(row, column).then_some(Pose { row, column, ..pose })
     }
 
     fn after_one_command(&self, pose: Pose) -> impl Iterator<Item = Pose> {
         let moves = std::iter::successors(self.forward(pose), |&pose| self.forward(pose));
-        let turns = pose
-            .facing
-            .quarter_turns()
-            .map(|facing| Pose { facing, ..pose });
+        let turns = pose.facing.quarter_turns().map(|facing| Pose { facing, ..pose });
         moves.take(MAX_STRIDE).chain(turns)
     }
 
@@ -139,9 +124,7 @@ impl Grid {
             if pose == goal {
                 return Some(commands);
             }
-            let unseen = self
-                .after_one_command(pose)
-                .filter(|&next| first_visit(next));
+            let unseen = self.after_one_command(pose).filter(|&next| first_visit(next));
             queue.extend(unseen.map(|next| (next, commands + 1)));
         }
         None

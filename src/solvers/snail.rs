@@ -6,9 +6,7 @@ const MAX_SIDE: usize = 1_000;
 
 pub(super) fn read_side(text: &str) -> Result<usize, InvalidInput> {
     let mut input = Input::new(text);
-    let side = input
-        .line(1, "one integer, n")?
-        .integer(0, "an integer", 1..=MAX_SIDE)?;
+    let side = input.line(1, "one integer, n")?.integer(0, "an integer", 1..=MAX_SIDE)?;
     input.finish()?;
     Ok(side)
 }

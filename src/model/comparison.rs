@@ -1,0 +1,45 @@
+//! How an output is compared with an answer.
+
+use serde::{Deserialize, Serialize};
+
+/// Which differences between output and answer matter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Byte for byte
+    Exact,
+    /// Ignore line-ending style, whitespace at line ends and blank lines at the end
+    #[default]
+    Lines,
+    /// Ignore all differences in whitespace
+    Tokens,
+    /// The answer's lines must appear in the output, in order, on token boundaries
+    Contains,
+    /// Compare only the numbers
+    Numbers,
+}
+
+/// The settings of the built-in checker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    pub abs_tolerance: Option<f64>,
+    /// Relative to the answer. Meeting either tolerance is enough.
+    pub rel_tolerance: Option<f64>,
+    /// Regular expressions whose matches are removed from each line of answer and output.
+    pub ignore: Vec<String>,
+}
+
+impl Comparison {
+    pub fn has_tolerance(&self) -> bool {
+        self.abs_tolerance.is_some() || self.rel_tolerance.is_some()
+    }
+
+    /// Sets the mode that was asked for, or else the one that the other settings imply.
+    pub fn with_mode(mut self, mode: Option<Mode>) -> Self {
+        let implied = if self.has_tolerance() { Mode::Tokens } else { Mode::Lines };
+        self.mode = mode.unwrap_or(implied);
+        self
+    }
+}

@@ -1,0 +1,19 @@
+//! Plain data and pure rules. Nothing here reads a file or runs a program.
+
+mod comparison;
+mod event;
+mod group;
+mod judgement;
+mod label;
+mod problem;
+mod submission;
+mod verdict;
+
+pub use comparison::{Comparison, Mode};
+pub use event::Event;
+pub use group::{Group, GroupResult, ScoreRule, Tally, VerdictRule};
+pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};
+pub use label::Label;
+pub use problem::{Case, Limits, Problem, Solution, Statement};
+pub use submission::Submission;
+pub use verdict::Verdict;
