@@ -1,5 +1,11 @@
 //! Text as people really save it, and text made safe to show.
 
+mod encoding;
+mod names;
+mod toml_file;
 mod visible;
 
+pub use encoding::{decode, guess_encoding};
+pub use names::{fold, natural_cmp, nearest};
+pub use toml_file::{Diagnostic, TomlFile};
 pub use visible::{clip, visible, visible_line};
