@@ -1,0 +1,13 @@
+# Computes each cell from its ring and its distance to that ring's top left corner.
+n = int(input())
+
+
+def number(row, column):
+    ring = min(row, column, n - 1 - row, n - 1 - column)
+    side = n - 2 * ring
+    distance = row + column - 2 * ring
+    place = distance if row >= column else 4 * (side - 1) - distance
+    return n * n - side * side + place + 1
+
+
+print("[" + ",".join(str(number(r, c)) for r in range(n) for c in range(n)) + "]")
