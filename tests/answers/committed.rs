@@ -11,10 +11,7 @@ use crate::naive;
 
 /// The path and text of each of a problem's inputs.
 fn inputs(problem: &str) -> Vec<(PathBuf, String)> {
-    let cases = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("problems")
-        .join(problem)
-        .join("cases");
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(problem).join("cases");
     let inputs: Vec<_> = WalkDir::new(cases)
         .sort_by_file_name()
         .into_iter()
@@ -22,11 +19,7 @@ fn inputs(problem: &str) -> Vec<(PathBuf, String)> {
         .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
         .collect();
-    assert!(
-        inputs.len() >= 20,
-        "{problem} has only {} cases",
-        inputs.len()
-    );
+    assert!(inputs.len() >= 20, "{problem} has only {} cases", inputs.len());
     inputs
 }
 
@@ -37,10 +30,7 @@ fn every_answer_file_matches_the_naive_method_and_the_solver() {
             let path = path.with_extension("out");
             let answer = fs::read_to_string(&path).unwrap();
             let output = (solver.solve)(&input).unwrap_or_else(|error| panic!("{path:?}: {error}"));
-            assert!(
-                answer == naive::answer(solver.name, &input),
-                "{path:?}: naive method differs"
-            );
+            assert!(answer == naive::answer(solver.name, &input), "{path:?}: naive method differs");
             assert!(answer == output, "{path:?}: solver differs");
         }
     }
@@ -51,11 +41,7 @@ fn no_problem_has_the_same_input_twice() {
     for solver in solvers::ALL {
         let mut seen = HashMap::new();
         for (path, input) in inputs(solver.name) {
-            assert_eq!(
-                seen.insert(input, path.clone()),
-                None,
-                "{path:?} repeats a case"
-            );
+            assert_eq!(seen.insert(input, path.clone()), None, "{path:?} repeats a case");
         }
     }
 }

@@ -21,10 +21,7 @@ pub fn robot(input: &str) -> Option<String> {
     const HEADINGS: [(i32, i32); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
     const HEADING_OF_DIRECTION: [usize; 4] = [1, 3, 2, 0];
 
-    let numbers: Vec<i32> = input
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<i32> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
     let (rows, columns) = (numbers[0], numbers[1]);
     let (cells, ends) = numbers[2..].split_at((rows * columns) as usize);
     let cell = |row: i32, column: i32| ((row - 1) * columns + column - 1) as usize;
@@ -84,11 +81,7 @@ fn merged_labels(side: usize, alike: impl Fn(usize, usize) -> bool) -> usize {
     for cell in 0..side * side {
         let left = (cell % side > 0).then(|| cell - 1);
         let above = cell.checked_sub(side);
-        for neighbour in left
-            .into_iter()
-            .chain(above)
-            .filter(|&other| alike(cell, other))
-        {
+        for neighbour in left.into_iter().chain(above).filter(|&other| alike(cell, other)) {
             let [a, b] = [cell, neighbour].map(|mut label| {
                 while merged_into[label] != label {
                     label = merged_into[label];
@@ -98,9 +91,7 @@ fn merged_labels(side: usize, alike: impl Fn(usize, usize) -> bool) -> usize {
             merged_into[a.max(b)] = a.min(b);
         }
     }
-    (0..side * side)
-        .filter(|&label| merged_into[label] == label)
-        .count()
+    (0..side * side).filter(|&label| merged_into[label] == label).count()
 }
 
 /// A cell's number is the cells of all outer rings, plus its place along its own ring.
@@ -109,11 +100,8 @@ fn triangle_snail(n: usize) -> String {
     let number = |row: usize, column: usize| {
         let ring = column.min(row - column).min(n - 1 - row);
         let (side, row, column) = (n - 3 * ring, row - 2 * ring, column - ring);
-        let place = if column == 0 || row == side - 1 {
-            row + column
-        } else {
-            3 * (side - 1) - row
-        };
+        let place =
+            if column == 0 || row == side - 1 { row + column } else { 3 * (side - 1) - row };
         area(n) - area(side) + place + 1
     };
     json((0..n).flat_map(|row| (0..=row).map(move |column| number(row, column))))
@@ -123,11 +111,7 @@ fn square_snail(n: usize) -> String {
     let number = |row: usize, column: usize| {
         let ring = row.min(column).min(n - 1 - row).min(n - 1 - column);
         let (side, from_corner) = (n - 2 * ring, row + column - 2 * ring);
-        let place = if row >= column {
-            from_corner
-        } else {
-            4 * (side - 1) - from_corner
-        };
+        let place = if row >= column { from_corner } else { 4 * (side - 1) - from_corner };
         n * n - side * side + place + 1
     };
     json((0..n * n).map(|cell| number(cell / n, cell % n)))

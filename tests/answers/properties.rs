@@ -11,33 +11,18 @@ use crate::{naive, solve};
 /// A grid whose start and goal are free, though the goal may be walled off.
 fn robot_input() -> impl Strategy<Value = String> {
     let grid = (1..=9usize, 1..=9usize, 0.0..0.5).prop_flat_map(|(rows, columns, walls)| {
-        (
-            Just(columns),
-            vec(prop::bool::weighted(walls), rows * columns),
-        )
+        (Just(columns), vec(prop::bool::weighted(walls), rows * columns))
     });
     let pose = || (any::<Index>(), 1..=4);
     (grid, [pose(), pose()]).prop_map(|((columns, mut blocked), poses)| {
         let poses = poses.map(|(cell, direction)| {
             let cell = cell.index(blocked.len());
             blocked[cell] = false;
-            format!(
-                "{} {} {direction}\n",
-                cell / columns + 1,
-                cell % columns + 1
-            )
+            format!("{} {} {direction}\n", cell / columns + 1, cell % columns + 1)
         });
-        let cells: Vec<_> = blocked
-            .iter()
-            .map(|&wall| if wall { "1" } else { "0" })
-            .collect();
+        let cells: Vec<_> = blocked.iter().map(|&wall| if wall { "1" } else { "0" }).collect();
         let rows: Vec<_> = cells.chunks(columns).map(|row| row.join(" ")).collect();
-        format!(
-            "{} {columns}\n{}\n{}",
-            rows.len(),
-            rows.join("\n"),
-            poses.concat()
-        )
+        format!("{} {columns}\n{}\n{}", rows.len(), rows.join("\n"), poses.concat())
     })
 }
 
@@ -51,11 +36,7 @@ fn picture_input() -> impl Strategy<Value = String> {
 }
 
 fn well_formed_input() -> impl Strategy<Value = String> {
-    prop_oneof![
-        robot_input(),
-        picture_input(),
-        (1..=9).prop_map(|n| format!("{n}\n"))
-    ]
+    prop_oneof![robot_input(), picture_input(), (1..=9).prop_map(|n| format!("{n}\n"))]
 }
 
 fn arbitrary_text() -> impl Strategy<Value = String> {
@@ -127,10 +108,7 @@ fn snails_agree_on_every_small_size_and_on_the_largest() {
     for name in ["square-snail", "triangle-snail"] {
         for n in (1..=60).chain([1000]) {
             let input = format!("{n}\n");
-            assert!(
-                solve(name, &input) == Ok(naive::answer(name, &input)),
-                "{name}, n = {n}"
-            );
+            assert!(solve(name, &input) == Ok(naive::answer(name, &input)), "{name}, n = {n}");
         }
     }
 }
