@@ -6,6 +6,7 @@
 
 pub mod cache;
 pub mod model;
+pub mod report;
 pub mod sandbox;
 pub mod solvers;
 pub mod text;

@@ -1,0 +1,21 @@
+//! Results as people and programs read them, one file per format.
+//!
+//! Every report is a function of the results; only [`Progress`] follows events. Each format makes
+//! users' text safe for its own medium, and none shows an unknown score as a zero.
+
+mod csv;
+mod file;
+mod grouping;
+mod json;
+mod junit;
+mod markdown;
+mod outcome;
+mod progress;
+pub mod terminal;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub use file::{Format, ReportError, ReportFile};
+pub use json::problems_json;
+pub use progress::Progress;

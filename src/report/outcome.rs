@@ -1,0 +1,54 @@
+//! Whether a row is good news. Every format asks here, so that they all agree.
+
+use crate::model::{CaseResult, Judgement, Status, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// Accepted or, where there is a label, as the label expects.
+    Passed,
+    Failed,
+    /// No true result is known, and a person has to look.
+    Error,
+    Skipped,
+}
+
+impl Outcome {
+    pub(super) fn of(row: &Judgement) -> Self {
+        match (row.verdict, &row.label) {
+            (None, _) if row.status == Status::Missing => Self::Failed,
+            (None | Some(Verdict::JudgeError), _) => Self::Error,
+            (Some(Verdict::Skipped), _) => Self::Skipped,
+            (_, Some(label)) if row.as_expected.unwrap_or(label.mismatch(row).is_none()) => {
+                Self::Passed
+            }
+            (Some(Verdict::Accepted), None) => Self::Passed,
+            _ => Self::Failed,
+        }
+    }
+
+    pub(super) fn count(self, rows: &[Judgement]) -> usize {
+        rows.iter().filter(|row| Self::of(row) == self).count()
+    }
+}
+
+/// Whether a case ran and got a verdict that its row should not have.
+pub(super) fn offends(row: &Judgement, case: &CaseResult) -> bool {
+    match &row.label {
+        Some(label) => case.verdict != Verdict::Skipped && !label.permitted.contains(&case.verdict),
+        None => case.verdict.is_failure(),
+    }
+}
+
+/// The case that best explains why a row did not pass.
+pub(super) fn offending_case(row: &Judgement) -> Option<&CaseResult> {
+    if row.label.is_none() || row.verdict == Some(Verdict::JudgeError) {
+        row.deciding_case()
+    } else {
+        row.cases.iter().find(|case| offends(row, case))
+    }
+}
+
+/// How a row missed its label. A judge error says nothing about the solution, so it misses none.
+pub(super) fn missed_label(row: &Judgement) -> Option<String> {
+    row.label.as_ref().filter(|_| Outcome::of(row) == Outcome::Failed)?.mismatch(row)
+}

@@ -1,0 +1,42 @@
+//! One failure in full: what went wrong, and the excerpts that show it.
+
+use super::layout::{BAD, BOLD, DIM, GOOD, indent, pad, page, paint};
+use crate::model::{CaseResult, Evidence, Verdict};
+use crate::report::wording::{excerpts, explained, headline};
+
+/// The cells given to an excerpt's title.
+const TITLE: usize = 10;
+
+/// The view of `compare` when output and answer differ.
+pub fn difference(message: &str, evidence: &Evidence) -> String {
+    let heading = explained(Verdict::WrongAnswer, message);
+    page([titled(&heading, Verdict::WrongAnswer, Some(evidence))])
+}
+
+pub(super) fn in_full(case: &CaseResult) -> String {
+    titled(&headline(case), case.verdict, case.evidence.as_deref())
+}
+
+fn titled(heading: &str, verdict: Verdict, evidence: Option<&Evidence>) -> String {
+    let mut lines = vec![paint(BOLD, heading)];
+    for (title, text) in evidence.into_iter().flat_map(|evidence| excerpts(verdict, evidence)) {
+        let mut shown: Vec<_> = text.lines().map(|line| excerpt_line(title, line)).collect();
+        if shown.is_empty() {
+            shown.push(paint(DIM, "(nothing)"));
+        }
+        if title == "diff" {
+            shown.insert(0, format!("{} {}", paint(GOOD, "-expected"), paint(BAD, "+got")));
+        }
+        lines.push(format!("  {}{}", pad(&paint(DIM, title), TITLE), shown[0]));
+        lines.extend(shown[1..].iter().map(|line| indent(line, 2 + TITLE)));
+    }
+    lines.join("\n")
+}
+
+fn excerpt_line(title: &str, line: &str) -> String {
+    match (title, line.chars().next()) {
+        ("expected", _) | ("diff", Some('-')) => paint(GOOD, line),
+        ("got", _) | ("diff", Some('+')) => paint(BAD, line),
+        _ => line.to_owned(),
+    }
+}

@@ -1,0 +1,19 @@
+//! The views for a terminal, as styled text that the caller prints through `anstream`.
+//!
+//! Every view ends in a line feed, is laid out for 80 columns and reads the same without colour.
+//! Broken problems and warnings are only counted here, since the caller prints them to stderr.
+
+mod class;
+mod failure;
+mod judgement;
+mod layout;
+mod notice;
+mod problems;
+mod verification;
+
+pub use class::class;
+pub use failure::difference;
+pub use judgement::judgement;
+pub use notice::{error, warning};
+pub use problems::problems;
+pub use verification::verification;

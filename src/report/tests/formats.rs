@@ -1,0 +1,80 @@
+use insta::assert_snapshot;
+
+use super::fixture::{self, AWKWARD};
+use crate::model::Report;
+use crate::report::{Format, problems_json};
+
+fn written(format: Format, report: &Report) -> String {
+    let mut bytes = Vec::new();
+    format.write(report, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn a_class_in_every_format() {
+    let report = fixture::class();
+    assert_snapshot!("class_json", written(Format::Json, &report));
+    assert_snapshot!("class_junit", written(Format::Junit, &report));
+    assert_snapshot!("class_markdown", written(Format::Markdown, &report));
+    let csv = written(Format::Csv, &report);
+    assert_snapshot!("class_csv", csv.strip_prefix('\u{FEFF}').unwrap().replace("\r\n", "\n"));
+}
+
+#[test]
+fn under_verify_only_a_missed_label_is_a_failure() {
+    let report = fixture::verification();
+    assert_snapshot!("verification_junit", written(Format::Junit, &report));
+    assert_snapshot!("verification_markdown", written(Format::Markdown, &report));
+}
+
+#[test]
+fn the_listing_holds_problems_and_errors() {
+    let errors = fixture::verification().errors;
+    assert_snapshot!("listing_json", problems_json(&[fixture::problem("robot", "Robot")], &errors));
+}
+
+#[test]
+fn no_format_passes_a_control_character_on() {
+    for format in [Format::Json, Format::Junit, Format::Csv, Format::Markdown] {
+        let text = written(format, &fixture::awkward());
+        assert!(!text.contains(['\0', '\x1b', '\u{9B}']), "{format:?}");
+        assert!(text.contains("x1B[31m"), "{format:?}");
+    }
+}
+
+#[test]
+fn json_keeps_names_exact() {
+    let text = written(Format::Json, &fixture::awkward());
+    let document: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(document["results"][0]["student"], AWKWARD);
+}
+
+#[test]
+fn users_text_is_never_markup() {
+    let xml = written(Format::Junit, &fixture::awkward());
+    assert!(!xml.contains("<b>") && !xml.contains("]]>"));
+    let markdown = written(Format::Markdown, &fixture::awkward());
+    // Every other piece lies inside a fence that the text's own three backticks cannot close.
+    let prose: String = markdown.split("````").step_by(2).collect();
+    assert!(!prose.contains("<b>") && !prose.contains(['`', '\\']) && !prose.contains("\n# y"));
+    let rows: Vec<_> = prose.lines().filter(|line| line.starts_with('|')).collect();
+    assert_eq!(rows.iter().map(|row| row.matches('|').count()).collect::<Vec<_>>(), [10; 3]);
+}
+
+#[test]
+fn no_cell_is_a_formula() {
+    for (name, cell) in [
+        ("=1+1", "'=1+1"),
+        (" @a", "' @a"),
+        ("-x.c", "'-x.c"),
+        ("a;+1", "a;'+1"),
+        ("\t=1", "\\t=1"),
+        ("Student, A", "Student, A"),
+    ] {
+        let mut report = fixture::class();
+        report.results[0].student = Some(name.to_owned());
+        let text = written(Format::Csv, &report);
+        let record = csv::Reader::from_reader(text.as_bytes()).into_records().next().unwrap();
+        assert_eq!(&record.unwrap()[0], cell);
+    }
+}

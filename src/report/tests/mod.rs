@@ -1,0 +1,6 @@
+//! Every format and view, from one fixture.
+
+mod files;
+pub(super) mod fixture;
+mod formats;
+mod views;

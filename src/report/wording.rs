@@ -1,0 +1,113 @@
+//! The phrases that several formats share. Everything returned is visible text.
+
+use super::outcome::Outcome;
+use crate::model::{CaseResult, Evidence, Judgement, Report, Status, Verdict};
+use crate::text::{visible, visible_line};
+use crate::units::show_score;
+
+/// A name or message as one visible line.
+pub(super) fn line(text: &str) -> String {
+    visible_line(text.as_bytes())
+}
+
+/// A message or excerpt as visible lines, without line feeds at its end.
+pub(super) fn block(text: &str) -> String {
+    visible(text.trim_end_matches('\n').as_bytes())
+}
+
+/// `1 case`, `2 cases`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `97/100`, or `?/100` where the score is unknown.
+pub(super) fn fraction(score: Option<f64>, max_score: f64) -> String {
+    format!("{}/{}", score.map_or_else(|| "?".to_owned(), show_score), show_score(max_score))
+}
+
+pub(super) fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Judged => "judged",
+        Status::Missing => "missing",
+        Status::Unreadable => "unreadable",
+        Status::Ambiguous => "ambiguous",
+    }
+}
+
+/// A row's verdict code, or its status when it was not judged.
+pub(super) fn result_code(row: &Judgement) -> &'static str {
+    row.verdict.map_or(status_name(row.status), Verdict::code)
+}
+
+/// A row's verdict in words, or its status when it was not judged.
+pub(super) fn result_words(row: &Judgement) -> &'static str {
+    row.verdict.map_or(status_name(row.status), Verdict::words)
+}
+
+/// Whose row it is: the student, or else the submission.
+pub(super) fn author(row: &Judgement) -> String {
+    line(row.student.as_ref().unwrap_or(&row.submission))
+}
+
+/// A verdict completed by its message: `wrong answer at line 1: expected 5, got 7`.
+pub(super) fn explained(verdict: Verdict, message: &str) -> String {
+    let joint = match message {
+        "" => "",
+        _ if message.starts_with("line ") => " at ",
+        _ => ": ",
+    };
+    format!("{}{joint}{}", verdict.words(), line(message))
+}
+
+/// A case's name, verdict and message.
+pub(super) fn headline(case: &CaseResult) -> String {
+    format!("{}: {}", line(&case.name), explained(case.verdict, &case.message))
+}
+
+/// The excerpts worth showing, each under its title. A wrong answer keeps an empty side, because
+/// there the emptiness is the finding.
+pub(super) fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, String)> {
+    let Evidence { input, answer, output, diff, stderr } = evidence;
+    let compared = verdict == Verdict::WrongAnswer && !(answer.is_empty() && output.is_empty());
+    [
+        ("input", input, false),
+        ("expected", answer, compared),
+        ("got", output, compared),
+        ("diff", diff, false),
+        ("stderr", stderr, false),
+    ]
+    .into_iter()
+    .filter(|(_, text, always)| *always || !text.is_empty())
+    .map(|(title, text, _)| (title, block(text)))
+    .collect()
+}
+
+/// A whole report in one line. Counts of zero are left out, except the first.
+pub(super) fn summary(report: &Report) -> String {
+    let rows = &report.results;
+    let verdicts = |verdict| rows.iter().filter(|row| row.verdict == Some(verdict)).count();
+    let (passed, skipped) = (Outcome::Passed.count(rows), Outcome::Skipped.count(rows));
+    let mut parts = Vec::new();
+    if rows.iter().any(|row| row.label.is_some()) {
+        parts.push(format!("{passed} of {} as expected", counted(rows.len(), "solution")));
+        let failed = Outcome::Failed.count(rows);
+        parts.extend((failed > 0).then(|| format!("{failed} not as expected")));
+    } else if rows.is_empty() {
+        parts.push("nothing judged".to_owned());
+    } else {
+        parts.push(format!("{passed} of {} accepted", rows.len()));
+    }
+    for status in [Status::Missing, Status::Unreadable, Status::Ambiguous] {
+        let count = rows.iter().filter(|row| row.status == status).count();
+        parts.extend((count > 0).then(|| format!("{count} {}", status_name(status))));
+    }
+    parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
+    for (count, noun) in [
+        (verdicts(Verdict::JudgeError), "judge error"),
+        (report.errors.len(), "broken problem"),
+        (report.warnings.len(), "warning"),
+    ] {
+        parts.extend((count > 0).then(|| counted(count, noun)));
+    }
+    parts.join(" · ")
+}
