@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 pub mod cache;
+pub mod check;
 pub mod model;
 pub mod report;
 pub mod sandbox;

@@ -1,0 +1,67 @@
+//! When two tokens or two numbers count as the same.
+
+use super::decimal::{self, Tolerance};
+use crate::model::Mode;
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+}
+
+impl Rules {
+    #[inline]
+    pub fn same_token(&self, answer: &[u8], output: &[u8]) -> bool {
+        self.tolerance.is_some_and(|tolerance| tolerance.allows(answer, output))
+            || answer == output
+            || (self.ignore_case && same_but_for_case(answer, output))
+    }
+
+    #[inline]
+    pub fn same_number(&self, answer: &[u8], output: &[u8]) -> bool {
+        self.tolerance.is_some_and(|tolerance| tolerance.allows(answer, output))
+            || answer == output
+            || decimal::same_value(answer, output)
+    }
+}
+
+pub fn same_but_for_case(mut left: &[u8], mut right: &[u8]) -> bool {
+    if left.eq_ignore_ascii_case(right) {
+        return true;
+    }
+    while let Some((in_left, in_right)) = same_letter(left, right) {
+        (left, right) = (&left[in_left..], &right[in_right..]);
+    }
+    left.is_empty() && right.is_empty()
+}
+
+/// The lengths of the first characters, if they differ at most in case. A byte that is not UTF-8
+/// equals only itself.
+pub fn same_letter(left: &[u8], right: &[u8]) -> Option<(usize, usize)> {
+    let (first, second) = (left.first()?, right.first()?);
+    if first.is_ascii() && second.is_ascii() {
+        return first.eq_ignore_ascii_case(second).then_some((1, 1));
+    }
+    match (first_char(left), first_char(right)) {
+        (Some(left), Some(right)) if fold(left) == fold(right) => {
+            Some((left.len_utf8(), right.len_utf8()))
+        }
+        (None, None) if first == second => Some((1, 1)),
+        _ => None,
+    }
+}
+
+fn first_char(bytes: &[u8]) -> Option<char> {
+    bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
+/// Going through the upper case joins letters with two lower cases, such as σ and ς.
+fn fold(letter: char) -> char {
+    fn single(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
+        if letters.len() == 1 { letters.next() } else { None }
+    }
+    // The dotless ı is a letter of its own, although its upper case is I.
+    let upper = single(letter.to_uppercase()).filter(|_| letter != 'ı').unwrap_or(letter);
+    single(upper.to_lowercase()).unwrap_or(upper)
+}

@@ -1,0 +1,216 @@
+//! Walks an answer and an output in step: the modes `exact`, `lines` and `tokens`.
+//!
+//! A fast pass moves over what plainly agrees, and a careful step takes whatever it leaves: a
+//! difference, the edge of a buffer, a token of any length. Only the careful step finds fault.
+//! Between steps, neither window is inside a token.
+
+use std::io;
+
+use memchr::memchr;
+
+use super::decimal::MAX_NUMBER;
+use super::mismatch::{Cause, Mismatch};
+use super::rules::{Rules, same_letter};
+use super::scan::{self, Runs, in_token, is_blank, is_space};
+use super::window::{LOOKAHEAD, Window};
+
+/// How far a fast pass goes item by item before it looks for identical bytes again.
+pub const BATCH: usize = 8192;
+
+pub struct Pair<'a> {
+    pub rules: &'a Rules,
+    pub answer: Window<'a>,
+    pub output: Window<'a>,
+}
+
+impl Pair<'_> {
+    pub fn exact(&mut self) -> io::Result<Option<Mismatch>> {
+        self.skip_identical_run(|_| true)?;
+        let (answer, output) = (self.answer.peek()?, self.output.peek()?);
+        let inside = in_token(self.answer.previous());
+        let tokens = (answer.is_some_and(in_token), output.is_some_and(in_token));
+        let cause = match (answer, output) {
+            (None, None) => return Ok(None),
+            _ if tokens == (true, true) || (inside && tokens != (false, false)) => Cause::Item,
+            (None, _) | (_, None) => Cause::of_end(answer.is_none()),
+            _ => Cause::Spacing,
+        };
+        self.mismatch_or_whitespace(cause).map(Some)
+    }
+
+    pub fn lines(&mut self) -> io::Result<Option<Mismatch>> {
+        loop {
+            self.skip_identical(in_token)?;
+            self.skip_agreeing_tokens(same_line_gap)?;
+            if !self.pass_line_gap()? {
+                return self.mismatch_or_whitespace(Cause::Spacing).map(Some);
+            }
+            let cause = match (self.answer.skip(is_space)?, self.output.skip(is_space)?) {
+                (None, None) => return Ok(None),
+                (Some(_), Some(_)) if self.pass_token()? => continue,
+                (Some(_), Some(_)) => Cause::Item,
+                (answer, _) => Cause::of_end(answer.is_none()),
+            };
+            return self.mismatch(cause).map(Some);
+        }
+    }
+
+    pub fn tokens(&mut self) -> io::Result<Option<Mismatch>> {
+        self.first_unequal_token()?.map(|cause| self.mismatch(cause)).transpose()
+    }
+
+    pub fn first_unequal_token(&mut self) -> io::Result<Option<Cause>> {
+        loop {
+            self.skip_identical(in_token)?;
+            self.skip_agreeing_tokens(|_, _| true)?;
+            return Ok(match (self.answer.skip(is_space)?, self.output.skip(is_space)?) {
+                (None, None) => None,
+                (Some(_), Some(_)) if self.pass_token()? => continue,
+                (Some(_), Some(_)) => Some(Cause::Item),
+                (answer, _) => Some(Cause::of_end(answer.is_none())),
+            });
+        }
+    }
+
+    pub fn mismatch(&mut self, cause: Cause) -> io::Result<Mismatch> {
+        let (answer, output) = (self.answer.spot()?, self.output.spot()?);
+        Ok(Mismatch { cause, answer, output, whitespace_only: false })
+    }
+
+    /// Reads on to learn whether whitespace is all that differs.
+    fn mismatch_or_whitespace(&mut self, cause: Cause) -> io::Result<Mismatch> {
+        let mut mismatch = self.mismatch(cause)?;
+        mismatch.whitespace_only = cause != Cause::Item && self.first_unequal_token()?.is_none();
+        Ok(mismatch)
+    }
+
+    pub fn advance(&mut self, in_answer: usize, in_output: usize) {
+        self.answer.advance(in_answer);
+        self.output.advance(in_output);
+    }
+
+    /// Passes identical bytes, but stops before a last run of `unfinished` ones, whose meaning
+    /// depends on what follows.
+    pub fn skip_identical(&mut self, unfinished: impl Fn(u8) -> bool + Copy) -> io::Result<()> {
+        loop {
+            let (answer, output) = (self.answer.ahead()?, self.output.ahead()?);
+            let same = &answer[..scan::common_prefix(answer, output)];
+            let length = scan::trim_end(same, unfinished).len();
+            if length == 0 {
+                return Ok(());
+            }
+            self.advance(length, length);
+        }
+    }
+
+    /// Passes identical bytes of one kind.
+    pub fn skip_identical_run(&mut self, kind: impl Fn(u8) -> bool + Copy) -> io::Result<()> {
+        loop {
+            let (answer, output) = (self.answer.ahead()?, self.output.ahead()?);
+            let length = scan::common_prefix(&answer[..scan::run(answer, kind)], output);
+            if length == 0 {
+                return Ok(());
+            }
+            self.advance(length, length);
+        }
+    }
+
+    /// Passes a batch of tokens that agree, as long as the whitespace before each does too.
+    #[inline]
+    pub fn skip_agreeing_tokens(
+        &mut self,
+        same_gap: impl Fn(&[u8], &[u8]) -> bool,
+    ) -> io::Result<()> {
+        let (answer, output) = (self.answer.ahead()?, self.output.ahead()?);
+
+        let mut expected = Runs::new(&answer[..answer.len().min(BATCH)], in_token);
+        let mut actual = Runs::new(&output[..output.len().min(BATCH)], in_token);
+        let (mut in_answer, mut in_output) = (0, 0);
+        while let (Some(left), Some(right)) = (expected.next(), actual.next()) {
+            let agree = same_gap(&answer[in_answer..left.start], &output[in_output..right.start])
+                && (scan::same_bytes(answer, left.clone(), output, right.clone())
+                    || self.rules.same_token(&answer[left.clone()], &output[right.clone()]));
+            if !agree {
+                break;
+            }
+            (in_answer, in_output) = (left.end, right.end);
+        }
+        self.advance(in_answer, in_output);
+        Ok(())
+    }
+
+    /// Passes the token that both windows are at, if it agrees. If not, they stay at its start,
+    /// or in a long token at the first difference.
+    pub fn pass_token(&mut self) -> io::Result<bool> {
+        let (answer, output) =
+            (first_token(self.answer.ahead()?), first_token(self.output.ahead()?));
+        if answer.len() > MAX_NUMBER || output.len() > MAX_NUMBER {
+            return self.pass_long_token();
+        }
+        let (in_answer, in_output) = (answer.len(), output.len());
+        let same = self.rules.same_token(answer, output);
+        if same {
+            self.advance(in_answer, in_output);
+        }
+        Ok(same)
+    }
+
+    fn pass_long_token(&mut self) -> io::Result<bool> {
+        loop {
+            let (answer, output) = (self.answer.ahead()?, self.output.ahead()?);
+            // A step back from the end of a buffer keeps a character that is cut there whole.
+            let same = scan::common_prefix(answer, output).min(answer.len().saturating_sub(1));
+            let same = scan::run(&answer[..same], in_token);
+            let same = scan::char_start(answer, same).min(scan::char_start(output, same));
+            let (mut left, mut right) = (same, same);
+            let reach = if self.rules.ignore_case { MAX_NUMBER } else { 1 };
+            while same == 0
+                && left.max(right) < reach
+                && answer.get(left).copied().is_some_and(in_token)
+                && let Some((first, second)) = same_letter(&answer[left..], &output[right..])
+                && (self.rules.ignore_case || answer[..first] == output[..second])
+            {
+                (left, right) = (left + first, right + second);
+            }
+            if left == 0 {
+                return Ok(first_token(answer).is_empty() && first_token(output).is_empty());
+            }
+            self.advance(left, right);
+        }
+    }
+
+    /// Passes whitespace that agrees line by line, up to a token or the end of either side.
+    fn pass_line_gap(&mut self) -> io::Result<bool> {
+        loop {
+            self.skip_identical_run(is_space)?;
+            let is_token = |next: Option<u8>| next.is_some_and(in_token);
+            if is_token(self.answer.peek()?) && is_token(self.output.peek()?) {
+                return Ok(true);
+            }
+            match (self.answer.skip(is_blank)?, self.output.skip(is_blank)?) {
+                (None, _) | (_, None) => return Ok(true),
+                (Some(b'\n'), Some(b'\n')) => self.advance(1, 1),
+                _ => return Ok(false),
+            }
+        }
+    }
+}
+
+/// The token at the start, cut where it is known to be too long for a number.
+pub fn first_token(text: &[u8]) -> &[u8] {
+    &text[..scan::run(&text[..text.len().min(LOOKAHEAD)], in_token)]
+}
+
+/// Whether two runs of whitespace have as many line feeds, and are the same after the last.
+#[inline]
+fn same_line_gap(mut answer: &[u8], mut output: &[u8]) -> bool {
+    match (answer, output) {
+        ([left], [right]) => return left == right,
+        ([b'\n'], [b'\r' | b' ', b'\n']) | ([b' ', b'\n'], [b'\n']) => return true,
+        _ => {}
+    }
+    while let (Some(left), Some(right)) = (memchr(b'\n', answer), memchr(b'\n', output)) {
+        (answer, output) = (&answer[left + 1..], &output[right + 1..]);
+    }
+    answer == output
+}
