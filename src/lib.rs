@@ -4,9 +4,11 @@
 //! describes the layers.
 #![doc(hidden)]
 
+pub mod archive;
 pub mod cache;
 pub mod check;
 pub mod model;
+pub mod problem;
 pub mod report;
 pub mod sandbox;
 pub mod solvers;

@@ -1,0 +1,104 @@
+//! One folder's visible entries, in natural order. Only links cost a `stat`.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::fault::Fault;
+use crate::archive::is_litter;
+use crate::text::natural_cmp;
+
+/// What an entry is, after following links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A pipe, socket or device.
+    Special,
+    Dangling,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub path: PathBuf,
+    /// The name in lower case, for matching.
+    pub key: String,
+    pub kind: Kind,
+}
+
+#[derive(Debug)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub entries: Vec<Entry>,
+}
+
+impl Folder {
+    pub fn read(path: &Path) -> Result<Self, Fault> {
+        let mut entries = list(path).map_err(|error| Fault::Unreadable(path.to_owned(), error))?;
+        entries.sort_by(|a, b| natural_cmp(&a.key, &b.key).then_with(|| a.path.cmp(&b.path)));
+        Ok(Self { path: path.to_owned(), entries })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.kind != Kind::Folder)
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.kind == Kind::Folder)
+    }
+
+    /// The entry that has one of `keys` for a name, in any letter case.
+    pub fn only(&self, keys: &[&str]) -> Result<Option<&Entry>, Fault> {
+        let found: Vec<_> = self.entries.iter().filter(|e| keys.contains(&&*e.key)).collect();
+        if found.len() > 1 {
+            return Err(Fault::Rivals(found.iter().map(|entry| entry.path.clone()).collect()));
+        }
+        Ok(found.first().copied())
+    }
+}
+
+impl Entry {
+    pub fn name(&self) -> &[u8] {
+        self.path.file_name().unwrap_or_default().as_encoded_bytes()
+    }
+
+    /// Whether this is writing for people, rather than a program or a case.
+    pub fn is_note(&self) -> bool {
+        let (stem, extension) = self.key.rsplit_once('.').unwrap_or((&self.key, ""));
+        ["readme", "license", "licence", "notes", "todo"].contains(&stem)
+            || [
+                "md", "rst", "pdf", "html", "tex", "doc", "docx", "hwp", "png", "jpg", "svg",
+                "desc",
+            ]
+            .contains(&extension)
+    }
+}
+
+/// Whether a name is hidden, a desktop's litter or an editor's backup.
+pub fn is_hidden(name: &[u8]) -> bool {
+    name.starts_with(b".") || name.ends_with(b"~") || name == b"__pycache__" || is_litter(name)
+}
+
+fn list(path: &Path) -> io::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        if is_hidden(name.as_encoded_bytes()) {
+            continue;
+        }
+        let path = entry.path();
+        let mut file_type = Ok(entry.file_type()?);
+        if file_type.as_ref().is_ok_and(fs::FileType::is_symlink) {
+            file_type = fs::metadata(&path).map(|target| target.file_type());
+        }
+        let kind = match file_type {
+            Ok(found) if found.is_file() => Kind::File,
+            Ok(found) if found.is_dir() => Kind::Folder,
+            Ok(_) => Kind::Special,
+            Err(_) => Kind::Dangling,
+        };
+        entries.push(Entry { path, key: name.to_string_lossy().to_lowercase(), kind });
+    }
+    Ok(entries)
+}

@@ -1,0 +1,154 @@
+//! Sorts cases into groups, orders the groups and gives them their points.
+
+use std::collections::HashMap;
+
+use super::fault::Fault;
+use super::layout;
+use super::manifest::{Listing, Manifest};
+use super::pairing::{Pair, shown};
+use crate::model::{Case, Group, ScoreRule};
+use crate::text::{natural_cmp, nearest};
+
+const SAMPLE: &str = "sample";
+const MAIN: &str = "main";
+/// What a problem is worth unless its groups say otherwise.
+const TOTAL: f64 = 100.0;
+
+/// A group before its cases have their places.
+struct Draft {
+    name: String,
+    cases: Vec<Case>,
+    points: Option<f64>,
+    scoring: ScoreRule,
+}
+
+/// The cases in case order, and the root group.
+pub fn arrange(pairs: Vec<Pair>, manifest: &Manifest) -> Result<(Vec<Case>, Group), Fault> {
+    let mut drafts = draft(pairs)?;
+    let listings = manifest.listings()?;
+    if !listings.is_empty() {
+        drafts = apply(drafts, &listings, manifest)?;
+    }
+    drafts.sort_by_key(|draft| draft.name != SAMPLE);
+    if let [sample, _, ..] = &mut drafts[..]
+        && sample.name == SAMPLE
+    {
+        sample.points = Some(0.0);
+    }
+    share_points(&mut drafts);
+
+    let (mut cases, mut root) = (Vec::new(), Group::default());
+    for draft in drafts {
+        root.groups.push(Group {
+            name: draft.name,
+            cases: (cases.len()..cases.len() + draft.cases.len()).collect(),
+            points: draft.points.unwrap_or_default(),
+            score_rule: draft.scoring,
+            ..Group::default()
+        });
+        cases.extend(draft.cases);
+    }
+    Ok((cases, root))
+}
+
+fn group_name(folder: &str) -> &str {
+    if layout::is_sample(&folder.to_lowercase()) { SAMPLE } else { folder }
+}
+
+/// One draft for each first folder of a trail, in natural order.
+fn draft(pairs: Vec<Pair>) -> Result<Vec<Draft>, Fault> {
+    // Folders such as `tests/` that hold every case are no group.
+    let is_wrapper = |depth: &usize| {
+        let folder = pairs.first().and_then(|pair| pair.trail.get(*depth));
+        folder.is_some_and(|folder| layout::is_container(&folder.to_lowercase()))
+            && pairs.iter().all(|pair| pair.trail.get(*depth) == folder)
+    };
+    let wrappers = (0..).take_while(is_wrapper).count();
+    let mut groups: HashMap<String, Vec<Case>> = HashMap::new();
+    let mut inputs = HashMap::new();
+    for Pair { trail, name, input, answer } in pairs {
+        let mut folders = trail.iter().skip(wrappers).map(String::as_str);
+        let group = folders.next().map_or(MAIN, group_name);
+        let parts = Some(group).filter(|group| *group != MAIN).into_iter().chain(folders);
+        let name = parts.chain([name.as_str()]).collect::<Vec<_>>().join("/");
+        if let Some(rival) = inputs.insert(name.clone(), input.clone()) {
+            return Err(Fault::Rivals(vec![rival, input]));
+        }
+        let case = Case { name, group: group.to_owned(), sample: group == SAMPLE, input, answer };
+        groups.entry(case.group.clone()).or_default().push(case);
+    }
+    let new = |(name, cases)| Draft { name, cases, points: None, scoring: ScoreRule::Each };
+    let mut drafts: Vec<_> = groups.into_iter().map(new).collect();
+    drafts.sort_by(|a, b| natural_cmp(&a.name, &b.name));
+    Ok(drafts)
+}
+
+/// Gives drafts the order and settings of `[groups]`, which must list every hidden one.
+fn apply(
+    mut unlisted: Vec<Draft>,
+    listings: &[Listing],
+    manifest: &Manifest,
+) -> Result<Vec<Draft>, Fault> {
+    let refuse = |listing: &Listing, title: String, label: String| {
+        Err(manifest.file.error(listing.span.clone(), title, label).into())
+    };
+    let has_hidden = unlisted.iter().any(|draft| draft.name != SAMPLE);
+    let mut drafts = Vec::new();
+    for listing in listings {
+        let name = shown(group_name(&listing.name).as_bytes());
+        let exact = unlisted.iter().position(|draft| draft.name == name);
+        let loose = || unlisted.iter().position(|d| d.name.to_lowercase() == name.to_lowercase());
+        let Some(at) = exact.or_else(loose) else {
+            let label = match nearest(&name, unlisted.iter().map(|draft| draft.name.as_str())) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => format!("put its cases in cases/{name}/, or remove this table"),
+            };
+            return refuse(listing, format!("group `{name}` has no cases"), label);
+        };
+        if name == SAMPLE && has_hidden && listing.points.is_some_and(|points| points > 0.0) {
+            let label = "remove its points, or move the cases to another group";
+            return refuse(listing, "samples are worth no points".into(), label.into());
+        }
+        drafts.push(Draft {
+            points: listing.points,
+            scoring: listing.scoring,
+            ..unlisted.remove(at)
+        });
+    }
+    if let Some(Draft { name, cases, .. }) = unlisted.iter().find(|draft| draft.name != SAMPLE) {
+        let title =
+            format!("group `{name}`, which holds {}, is not listed", cases[0].input.display());
+        let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let key = if is_bare { name.clone() } else { format!("{name:?}") };
+        return refuse(
+            &listings[0],
+            title,
+            format!("add [groups.{key}] with its points, like this one"),
+        );
+    }
+    let given: f64 = listings.iter().filter_map(|listing| listing.points).sum();
+    let is_open =
+        |listing: &&Listing| listing.points.is_none() && group_name(&listing.name) != SAMPLE;
+    if let Some(listing) = listings.iter().find(is_open).filter(|_| given >= TOTAL) {
+        let label = format!("the other groups leave none of the {TOTAL}; add `points = ...`");
+        return refuse(listing, format!("group `{}` has no points", listing.name), label);
+    }
+    drafts.extend(unlisted);
+    Ok(drafts)
+}
+
+/// Shares what is left of the total equally among the cases of groups that have no points yet.
+fn share_points(drafts: &mut [Draft]) {
+    let left = TOTAL - drafts.iter().filter_map(|draft| draft.points).sum::<f64>();
+    let mut open: Vec<_> = drafts.iter_mut().filter(|draft| draft.points.is_none()).collect();
+    let count: usize = open.iter().map(|draft| draft.cases.len()).sum();
+    let Some(last) = open.pop() else { return };
+    let mut shared = 0.0;
+    for draft in open {
+        let points = left * draft.cases.len() as f64 / count as f64;
+        draft.points = Some(points);
+        shared += points;
+    }
+    // Taking the remainder keeps rounding out of the total.
+    last.points = Some(left - shared);
+}

@@ -1,0 +1,118 @@
+//! Finds problems and loads them, in place. Runs nothing.
+//!
+//! `discovery`, `naming` and `pairing` deal in folders and case files, whatever the package
+//! format. `native` is the loader for folders with or without a `problem.toml`. A problem loads
+//! whole or is an error, and a file that looks like a case is never dropped without a word.
+
+mod beside;
+mod discovery;
+mod fault;
+mod folder;
+mod groups;
+mod layout;
+mod manifest;
+mod naming;
+mod native;
+mod pairing;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+pub use beside::beside;
+
+use crate::cache::Cache;
+use crate::model::{Problem, ProblemError};
+use crate::text::{fold, nearest};
+use discovery::Site;
+use fault::Fault;
+use pairing::Answers;
+
+/// Where a problem is looked up by its id.
+const HOME: &str = "problems";
+
+/// Every problem at or under `paths`, in the order of the paths and then in natural order.
+/// Each problem that is broken, and each path that holds none, is an error in its place.
+pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<Result<Problem, ProblemError>> {
+    let mut seen = HashSet::new();
+    let mut is_new = |site: &Site| {
+        seen.insert((site.id.clone(), site.folder.canonicalize().unwrap_or(site.folder.clone())))
+    };
+    let found = paths.iter().flat_map(|path| discovery::sites(path, cache));
+    found
+        .filter(|site| site.as_ref().map_or(true, &mut is_new))
+        .map(|site| native::load(&site?, Answers::Required))
+        .collect()
+}
+
+/// The one problem at `path`: a folder, its `problem.toml` or a zip.
+pub fn load(path: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
+    native::load(&discovery::only_site(path, cache)?, Answers::Required)
+}
+
+/// Like [`load`], but an input may lack its answer. [`Case::answer`](crate::model::Case) is then
+/// where the answer belongs, in a folder that may not exist yet.
+pub fn load_unanswered(path: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
+    let site = discovery::only_site(path, cache)?;
+    if site.is_packed() {
+        return Err(site.error(Fault::Packed(site.path.clone())));
+    }
+    native::load(&site, Answers::Optional)
+}
+
+/// The path that a `PROBLEM` argument stands for: itself, or the problem with that id.
+pub fn locate(name: &Path) -> Result<PathBuf, ProblemError> {
+    locate_under(Path::new(HOME), name)
+}
+
+fn locate_under(home: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
+    // `robot` is often also the user's executable, which must not hide the problem `robot`.
+    if name.is_dir() || (name.exists() && discovery::is_problem_file(name)) {
+        return Ok(name.to_owned());
+    }
+    if name.components().count() > 1 && home.join(name).exists() && name.is_relative() {
+        return Ok(home.join(name));
+    }
+    let known = discovery::ids(home);
+    let wanted = name.to_string_lossy();
+    let wanted = wanted.trim_end_matches('/');
+    let mut matches: Vec<_> = known.iter().filter(|(id, _)| id == wanted).collect();
+    if matches.is_empty() {
+        matches.extend(known.iter().filter(|(id, _)| fold(id) == fold(wanted)));
+    }
+    let fault = match matches[..] {
+        [(_, path)] => return Ok(path.clone()),
+        [] if name.exists() => Fault::NotProblem(name.to_owned()),
+        [] => Fault::UnknownId {
+            name: wanted.to_owned(),
+            home: home.to_owned(),
+            nearest: nearest(wanted, known.iter().map(|(id, _)| id.as_str())).map(str::to_owned),
+        },
+        _ => Fault::SharedId(matches.iter().map(|(_, path)| path.clone()).collect()),
+    };
+    Err(Site::at(name).error(fault))
+}
+
+/// Turns all problems that share an id into errors, for commands that match files to problems by
+/// name. Ids are compared by [`fold`], as those names are, and broken problems count.
+pub fn reject_duplicate_ids(
+    problems: Vec<Result<Problem, ProblemError>>,
+) -> Vec<Result<Problem, ProblemError>> {
+    let mut paths: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    for problem in &problems {
+        let (id, path) = match problem {
+            Ok(problem) => (&problem.id, &problem.path),
+            Err(error) => (&error.problem, &error.path),
+        };
+        paths.entry(fold(id)).or_default().push(path.clone());
+    }
+    let check = |problem: Problem| match paths.get(&fold(&problem.id)) {
+        Some(paths) if paths.len() > 1 => {
+            let site = Site { id: problem.id, ..Site::at(&problem.path) };
+            Err(site.error(Fault::SharedId(paths.clone())))
+        }
+        _ => Ok(problem),
+    };
+    problems.into_iter().map(|problem| problem.and_then(check)).collect()
+}

@@ -1,0 +1,169 @@
+//! Loads Tribunal's own format. A plain folder of cases is that format with everything left out.
+
+use std::time::Duration;
+
+use super::discovery::{self, Site};
+use super::fault::Fault;
+use super::folder::{Entry, Folder, Kind};
+use super::manifest::Manifest;
+use super::pairing::{self, Answers, Slot};
+use super::{groups, layout, naming};
+use crate::model::{Label, Problem, ProblemError, Solution, Statement, Submission};
+use crate::text::{fold, nearest};
+
+/// A time limit this long was probably meant in milliseconds.
+const SUSPECT_TIME: Duration = Duration::from_secs(250);
+
+pub fn load(site: &Site, answers: Answers) -> Result<Problem, ProblemError> {
+    let load = || {
+        let folder = Folder::read(&site.folder)?;
+        let manifest = manifest(&folder)?;
+        let mut warnings = Vec::new();
+        let slots = slots(&folder, &mut warnings)?;
+        let solutions = solutions(&folder, &mut warnings)?;
+        let problem = assemble(site, manifest, slots, answers, warnings)?;
+        Ok(Problem { statements: statements(&folder), solutions, ..problem })
+    };
+    load().map_err(|fault| site.error(fault))
+}
+
+/// A problem of these settings and cases, without statements or solutions.
+pub fn assemble(
+    site: &Site,
+    manifest: Manifest,
+    slots: Vec<Slot>,
+    answers: Answers,
+    mut warnings: Vec<String>,
+) -> Result<Problem, Fault> {
+    let (limits, comparison) = (manifest.limits()?, manifest.comparison()?);
+    let reference = manifest.reference(&site.folder)?;
+    let pairs = pairing::settle(slots, answers, &site.path, &mut warnings)?;
+    if pairs.is_empty() {
+        return Err(Fault::NoCases(site.path.clone()));
+    }
+    let (cases, root) = groups::arrange(pairs, &manifest)?;
+    if limits.time >= SUSPECT_TIME {
+        warnings.push(format!(
+            "{} has a time limit of {} seconds; for milliseconds, write a unit, as in \"500ms\"",
+            site.path.display(),
+            limits.time.as_secs()
+        ));
+    }
+    let keys = manifest.keys;
+    Ok(Problem {
+        id: site.id.clone(),
+        path: site.path.clone(),
+        title: keys.title.unwrap_or_else(|| site.id.clone()),
+        source: keys.source,
+        tags: keys.tags,
+        statements: Vec::new(),
+        limits,
+        any_exit_code: keys.any_exit_code,
+        comparison,
+        cases,
+        root,
+        reference,
+        solutions: Vec::new(),
+        warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
+    })
+}
+
+fn manifest(folder: &Folder) -> Result<Manifest, Fault> {
+    if let Some(file) = folder.only(&layout::MANIFESTS)? {
+        return Ok(Manifest::read(&file.path)?);
+    }
+    match folder.entries.iter().find(|entry| layout::is_foreign_manifest(&entry.key)) {
+        Some(file) => Err(Fault::ForeignManifest(file.path.clone())),
+        None => Ok(Manifest::default()),
+    }
+}
+
+/// The cases in `cases/` if there is one, else those in the folder itself and under it.
+fn slots(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Slot>, Fault> {
+    let is_usual = |entry: &Entry| layout::is_case_folder(&entry.key);
+    if let Some(cases) = folder.only(&[layout::CASES])? {
+        let strays = pairing::gather(folder, &|entry| is_usual(entry) && entry.path != cases.path);
+        if let Some(stray) = strays.iter().flatten().find(|slot| slot.is_firm()) {
+            let (stray, cases) = (stray.path().display(), cases.path.display());
+            warnings.push(format!("{stray} is not used as a case: it lies outside {cases}"));
+        }
+        let cases = Folder::read(&cases.path)?;
+        warn_of_unknown_files(&cases, warnings);
+        let slots = pairing::gather(&cases, &|_| true)?;
+        for group in cases.folders().filter(|entry| naming::Role::of(entry.name()).is_none()) {
+            warn_of_unknown_files(&Folder::read(&group.path)?, warnings);
+        }
+        return Ok(slots);
+    }
+    if layout::is_declared(folder) {
+        return pairing::gather(folder, &|entry| entry.key != layout::SOLUTIONS);
+    }
+    let sides = pairing::sides(folder);
+    for other in folder.folders().filter(|entry| !is_usual(entry)) {
+        if sides.iter().all(|(_, side)| side.path != other.path)
+            && Folder::read(&other.path).is_ok_and(|other| discovery::has_cases(&other))
+        {
+            warnings.push(format!(
+                "{} counts as another problem; to make it a group, move all cases into cases/",
+                other.path.display()
+            ));
+        }
+    }
+    pairing::gather(folder, &is_usual)
+}
+
+/// In `cases/`, a file that is neither a case nor a note is probably a misnamed case.
+fn warn_of_unknown_files(folder: &Folder, warnings: &mut Vec<String>) {
+    let is_unknown = |file: &&Entry| !file.is_note() && naming::read(file.name(), None).is_none();
+    warnings.extend(folder.files().filter(is_unknown).map(|file| {
+        format!("{} is not used: cases are named like 1.in and 1.out", file.path.display())
+    }));
+}
+
+fn statements(folder: &Folder) -> Vec<Statement> {
+    let statement = |file: &Entry| {
+        let tag = layout::statement_tag(&file.key).filter(|_| file.kind == Kind::File)?;
+        let language = (!tag.is_empty()).then(|| tag.to_owned());
+        Some(Statement { language, path: file.path.clone() })
+    };
+    let mut statements: Vec<_> = folder.files().filter_map(statement).collect();
+    statements.sort_by_key(|statement| statement.language.is_some());
+    statements
+}
+
+/// The programs under `solutions/`, in the order of [`Label::FOLDERS`].
+fn solutions(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Solution>, Fault> {
+    let Some(entry) = folder.folders().find(|entry| entry.key == layout::SOLUTIONS) else {
+        return Ok(Vec::new());
+    };
+    let is_program = |entry: &&Entry| {
+        entry.kind == Kind::Folder || !(entry.is_note() || entry.key.ends_with(".txt"))
+    };
+    let names = Label::FOLDERS.map(|(name, _)| name);
+    let mut solutions = Vec::new();
+    for entry in Folder::read(&entry.path)?.entries.iter().filter(is_program) {
+        let known = names.iter().position(|name| fold(name) == fold(&entry.key));
+        let Some(rank) = known else {
+            let advice = match nearest(&entry.key, names) {
+                _ if entry.kind != Kind::Folder => {
+                    "move it into a label's folder, such as accepted/".into()
+                }
+                Some(name) => format!("did you mean `{name}`?"),
+                None => format!("the labels are {}", names.join(", ")),
+            };
+            warnings.push(format!("{} is not a label's folder; {advice}", entry.path.display()));
+            continue;
+        };
+        let (name, verdict) = Label::FOLDERS[rank];
+        for program in Folder::read(&entry.path)?.entries.iter().filter(is_program) {
+            if matches!(program.kind, Kind::Special | Kind::Dangling) {
+                let error = std::io::Error::other("it is not a regular file, nor a link to one");
+                return Err(Fault::Unreadable(program.path.clone(), error));
+            }
+            let submission = Submission::Path(program.path.clone());
+            solutions.push((rank, Solution { submission, label: Label::expecting(name, verdict) }));
+        }
+    }
+    solutions.sort_by_key(|&(rank, _)| rank);
+    Ok(solutions.into_iter().map(|(_, solution)| solution).collect())
+}

@@ -1,0 +1,300 @@
+//! Pairs inputs with answers.
+//!
+//! Files are first sorted into [`Slot`]s by name alone, so that a caller can choose among them.
+//! [`settle`] then reports everything that is wrong with the chosen ones at once.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+use rustix::fs::Access;
+use unicode_normalization::UnicodeNormalization;
+
+use super::fault::Fault;
+use super::folder::{Entry, Folder, Kind};
+use super::naming::{self, Reading, Role};
+use crate::text::{natural_cmp, visible_line};
+
+/// Whether an input must have its answer already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answers {
+    Required,
+    Optional,
+}
+
+#[derive(Debug)]
+struct Member {
+    entry: Entry,
+    reading: Reading,
+}
+
+/// The files in one folder that claim to be one case.
+#[derive(Debug)]
+pub struct Slot {
+    /// The names of the folders that lead to it.
+    pub trail: Vec<String>,
+    pub name: String,
+    members: Vec<Member>,
+    /// Where the answer belongs, if the input has none.
+    vacancy: Option<PathBuf>,
+}
+
+/// An input with its answer.
+#[derive(Debug)]
+pub struct Pair {
+    pub trail: Vec<String>,
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: PathBuf,
+}
+
+impl Slot {
+    fn with(&self, role: Role) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(move |member| member.reading.role == role)
+    }
+
+    fn is_paired(&self) -> bool {
+        self.with(Role::Input).next().is_some() && self.with(Role::Answer).next().is_some()
+    }
+
+    /// Whether this is surely meant as a case, unlike a lone `output-format.txt`.
+    pub fn is_firm(&self) -> bool {
+        self.is_paired() || self.members.iter().any(|member| member.reading.firm)
+    }
+
+    /// Whether this is `input.txt` or `01`: a case that lacks its answer, where there is no other.
+    pub fn is_lone_input(&self) -> bool {
+        let Member { entry, reading } = &self.members[0];
+        reading.role == Role::Input && (entry.key == "input.txt" || self.is_bare_number())
+    }
+
+    fn is_bare_number(&self) -> bool {
+        self.members[0].entry.key.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.members[0].entry.path
+    }
+}
+
+/// The slots of a folder and of those folders in it that `enter` accepts, at any depth.
+pub fn gather(folder: &Folder, enter: &dyn Fn(&Entry) -> bool) -> Result<Vec<Slot>, Fault> {
+    let mut slots = Vec::new();
+    descend(folder, enter, &mut Vec::new(), &mut Vec::new(), &mut slots)?;
+    Ok(slots)
+}
+
+fn descend(
+    folder: &Folder,
+    enter: &dyn Fn(&Entry) -> bool,
+    trail: &mut Vec<String>,
+    ancestors: &mut Vec<PathBuf>,
+    slots: &mut Vec<Slot>,
+) -> Result<(), Fault> {
+    let path = &folder.path;
+    let real = path.canonicalize().map_err(|error| Fault::Unreadable(path.clone(), error))?;
+    if ancestors.iter().any(|ancestor| ancestor.starts_with(&real)) {
+        return Err(Fault::Loop(path.clone()));
+    }
+    ancestors.push(real);
+    let sides = sides(folder);
+    slots.extend(sort_into_slots(folder, &sides, trail)?);
+    for entry in folder.folders().filter(|entry| enter(entry)) {
+        if sides.iter().all(|(_, side)| side.path != entry.path) {
+            trail.push(shown(entry.name()));
+            descend(&Folder::read(&entry.path)?, &|_| true, trail, ancestors, slots)?;
+            trail.pop();
+        }
+    }
+    ancestors.pop();
+    Ok(())
+}
+
+/// Folders such as `in/` and `out/`. Without inputs to go with it, `out/` is a build's.
+pub fn sides(folder: &Folder) -> Vec<(Role, &Entry)> {
+    let sides: Vec<_> =
+        folder.folders().filter_map(|entry| Some((Role::of(entry.name())?, entry))).collect();
+    let has_loose = |role| {
+        let mut readings = folder.files().filter_map(|file| read(file, None));
+        readings.any(|reading| reading.firm && reading.role == role)
+    };
+    let in_use = sides.is_empty()
+        || sides.iter().any(|(role, _)| *role == Role::Input)
+        || (has_loose(Role::Input) && !has_loose(Role::Answer));
+    if in_use { sides } else { Vec::new() }
+}
+
+/// What a file's name says, unless the file is a note or a compiler's `a.out`.
+fn read(entry: &Entry, side: Option<Role>) -> Option<Reading> {
+    let reading = naming::read(entry.name(), side)?;
+    let is_note = entry.is_note() && (reading.is_bare() || !reading.firm);
+    let is_program = entry.key == "a.out" && is_executable(entry);
+    (!is_note && !is_program).then_some(reading)
+}
+
+fn sort_into_slots(
+    folder: &Folder,
+    sides: &[(Role, &Entry)],
+    trail: &[String],
+) -> Result<Vec<Slot>, Fault> {
+    let member =
+        |entry: &Entry, side| Some(Member { reading: read(entry, side)?, entry: entry.clone() });
+    let mut members: Vec<_> = folder.files().filter_map(|file| member(file, None)).collect();
+    for (role, side) in sides {
+        let side = Folder::read(&side.path)?;
+        if let Some(nested) = side.folders().find(|_| *role == Role::Input) {
+            return Err(Fault::NestedSide(nested.path.clone()));
+        }
+        members.extend(side.files().filter_map(|file| member(file, Some(*role))));
+    }
+
+    let mut slots = Vec::new();
+    for mut members in bucket(members, |case| shown(case).to_lowercase()) {
+        // `sum` beside `sum.in` is the program, and so is `sum` beside only `sum.out`.
+        let is_input = |m: &Member| m.reading.role == Role::Input;
+        let is_doubtful = |m: &Member| m.reading.is_bare() && !m.reading.firm;
+        let has_sure_input = members.iter().any(|m| is_input(m) && !is_doubtful(m));
+        members.retain(|m| !is_doubtful(m) || !(has_sure_input || is_executable(&m.entry)));
+        // Letter case tells cases apart only where it must: `A.in` beside `a.in`.
+        let is_crowded = members.iter().filter(|m| is_input(m)).count() > 1;
+        for members in bucket(members, |case| if is_crowded { shown(case) } else { String::new() })
+        {
+            let named = members.iter().find(|m| is_input(m)).unwrap_or(&members[0]);
+            let case = &named.reading.case;
+            let name = shown(if case.is_empty() { named.entry.name() } else { case });
+            slots.push(Slot { trail: trail.to_vec(), name, members, vacancy: None });
+        }
+    }
+    slots.sort_by(|a, b| natural_cmp(&a.name, &b.name).then_with(|| a.path().cmp(b.path())));
+    place_missing_answers(&mut slots, folder, sides);
+    Ok(slots)
+}
+
+fn bucket(members: Vec<Member>, key: impl Fn(&[u8]) -> String) -> Vec<Vec<Member>> {
+    let mut buckets: HashMap<String, Vec<Member>> = HashMap::new();
+    for member in members {
+        buckets.entry(key(&member.reading.case)).or_default().push(member);
+    }
+    buckets.into_values().collect()
+}
+
+/// Names each missing answer as the answers of inputs like its own are named.
+fn place_missing_answers(slots: &mut [Slot], folder: &Folder, sides: &[(Role, &Entry)]) {
+    // A path cut around the case's name, as in `input/input` and `.txt`.
+    let frame = |member: &Member| {
+        let (path, name) = (member.entry.path.as_os_str().as_bytes(), member.entry.name());
+        let case = &member.reading.case;
+        let find = if name.starts_with(case) { memmem::find } else { memmem::rfind };
+        let at = path.len() - name.len() + find(name, case).filter(|_| !case.is_empty())?;
+        Some((path[..at].to_vec(), path[at + case.len()..].to_vec()))
+    };
+    let mut habits = HashMap::new();
+    for slot in slots.iter().rev() {
+        let first = |role| slot.with(role).next().and_then(frame);
+        habits.extend(first(Role::Input).zip(first(Role::Answer)));
+    }
+    let side = |role| sides.iter().find(|side| side.0 == role).map(|side| side.1);
+    let answer_folder = side(Role::Answer).map(|entry| entry.path.clone()).or_else(|| {
+        Some(folder.path.join(OsStr::from_bytes(&naming::opposite(side(Role::Input)?.name()))))
+    });
+    for slot in slots.iter_mut().filter(|slot| !slot.is_paired()) {
+        let Some(input) = slot.with(Role::Input).next() else { continue };
+        let (name, reading) = (input.entry.name(), &input.reading);
+        let habit = frame(input).and_then(|frame| habits.get(&frame));
+        let is_loose = input.entry.path.parent() == Some(&folder.path);
+        slot.vacancy = Some(match (habit, &answer_folder) {
+            (Some((before, after)), _) => {
+                OsStr::from_bytes(&[&before[..], &reading.case, after].concat()).into()
+            }
+            (None, Some(answers)) if !is_loose && reading.is_bare() => {
+                answers.join(OsStr::from_bytes(name))
+            }
+            (None, Some(answers)) if !is_loose => {
+                answers.join(OsStr::from_bytes(&reading.answer_name(name)))
+            }
+            (None, _) => folder.path.join(OsStr::from_bytes(&reading.answer_name(name))),
+        });
+    }
+}
+
+/// Turns slots into pairs, or says what is wrong with each. `problem` is named in the remedy.
+pub fn settle(
+    slots: Vec<Slot>,
+    answers: Answers,
+    problem: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Pair>, Fault> {
+    let has_firm = slots.iter().any(Slot::is_firm);
+    let (mut pairs, mut faults, mut unanswered) = (Vec::new(), Vec::new(), false);
+    for slot in slots {
+        if !(slot.is_firm() || slot.is_bare_number() || (!has_firm && slot.is_lone_input())) {
+            let Member { entry, reading } = &slot.members[0];
+            let is_numbered =
+                entry.key.ends_with(".txt") && reading.case.iter().any(u8::is_ascii_digit);
+            if !reading.is_bare() || is_numbered || entry.kind == Kind::Dangling {
+                let path = slot.path().display();
+                warnings.push(format!("{path} is not used as a case: no file pairs with it"));
+            }
+            continue;
+        }
+        faults.extend(slot.members.iter().filter_map(|member| unusable(&member.entry)));
+        let paths = |role| slot.with(role).map(|m| m.entry.path.clone()).collect::<Vec<_>>();
+        let (inputs, mut found) = (paths(Role::Input), paths(Role::Answer));
+        if answers == Answers::Optional {
+            found.extend(slot.vacancy);
+        }
+        match (&inputs[..], &found[..]) {
+            ([input], [answer]) => {
+                let (input, answer) = (input.clone(), answer.clone());
+                pairs.push(Pair { trail: slot.trail, name: slot.name, input, answer });
+            }
+            ([input], []) => {
+                unanswered = true;
+                faults.push(format!("{} has no answer", input.display()));
+            }
+            ([], _) => faults.push(format!("{} has no input; add it or remove this", and(&found))),
+            ([_], _) => faults.push(format!("{} answer one input; keep one", and(&found))),
+            _ => faults.push(format!("{} are inputs of one case; rename one", and(&inputs))),
+        }
+    }
+    if faults.is_empty() {
+        Ok(pairs)
+    } else {
+        Err(Fault::Cases { path: problem.to_owned(), faults, unanswered })
+    }
+}
+
+fn and(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(" and ")
+}
+
+fn unusable(entry: &Entry) -> Option<String> {
+    let cause = match entry.kind {
+        Kind::Dangling => "is a link to nothing; mend or remove it".to_owned(),
+        Kind::Special | Kind::Folder => "is not a regular file; save its data in one".to_owned(),
+        Kind::File => {
+            let error = rustix::fs::access(&entry.path, Access::READ_OK).err()?;
+            format!("cannot be read: {}", io::Error::from(error))
+        }
+    };
+    Some(format!("{} {cause}", entry.path.display()))
+}
+
+/// Whether a file is a program built for Linux or macOS.
+fn is_executable(entry: &Entry) -> bool {
+    let mut magic = [0; 4];
+    // Asking first spares ordinary inputs an open.
+    entry.kind == Kind::File
+        && (entry.key == "a.out" || rustix::fs::access(&entry.path, Access::EXEC_OK).is_ok())
+        && File::open(&entry.path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7FELF" | b"\xCF\xFA\xED\xFE")
+}
+
+/// A file's name as it appears in reports.
+pub fn shown(name: &[u8]) -> String {
+    visible_line(name).nfc().collect()
+}
