@@ -199,7 +199,7 @@ fn walk(root: &Path) -> Vec<(PathBuf, Find)> {
                 found.push((folder.path, Find::Declared));
                 walk.skip_current_dir();
             }
-            Ok(folder) if has_cases(&folder) => {
+            Ok(folder) if pairing::has_cases(&folder) => {
                 sides.extend(pairing::sides(&folder).iter().map(|(_, side)| side.path.clone()));
                 found.push((folder.path, Find::Cases));
             }
@@ -214,12 +214,6 @@ fn walk(root: &Path) -> Vec<(PathBuf, Find)> {
         }
     }
     found
-}
-
-/// Whether case files lie in the folder itself, or in its `in/` and `out/`. Faulty ones count.
-pub fn has_cases(folder: &Folder) -> bool {
-    let slots = pairing::gather(folder, &|_| false);
-    slots.map_or(true, |slots| slots.iter().any(|slot| slot.is_firm() || slot.is_lone_input()))
 }
 
 /// Replaces `sum/tests` and `sum/sample` with `sum`. Beside other problems, as in

@@ -1,4 +1,4 @@
-//! One folder's visible entries, in natural order. Only links cost a `stat`.
+//! One folder's visible entries, in a stable order. Only links cost a `stat`.
 
 use std::fs;
 use std::io;
@@ -35,7 +35,7 @@ pub struct Folder {
 impl Folder {
     pub fn read(path: &Path) -> Result<Self, Fault> {
         let mut entries = list(path).map_err(|error| Fault::Unreadable(path.to_owned(), error))?;
-        entries.sort_by(|a, b| natural_cmp(&a.key, &b.key).then_with(|| a.path.cmp(&b.path)));
+        entries.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         Ok(Self { path: path.to_owned(), entries })
     }
 
@@ -43,8 +43,16 @@ impl Folder {
         self.entries.iter().filter(|entry| entry.kind != Kind::Folder)
     }
 
+    /// In natural order.
     pub fn folders(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.kind == Kind::Folder)
+        self.in_order(|entry| entry.kind == Kind::Folder)
+    }
+
+    /// The entries that pass `test`, in natural order.
+    pub fn in_order(&self, test: fn(&&Entry) -> bool) -> impl Iterator<Item = &Entry> {
+        let mut entries: Vec<_> = self.entries.iter().filter(test).collect();
+        entries.sort_by(|a, b| natural_cmp(&a.key, &b.key));
+        entries.into_iter()
     }
 
     /// The entry that has one of `keys` for a name, in any letter case.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::discovery::{self, Site};
+use super::discovery::Site;
 use super::fault::Fault;
 use super::folder::{Entry, Folder, Kind};
 use super::manifest::Manifest;
@@ -101,7 +101,7 @@ fn slots(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Slot>, Fault
     let sides = pairing::sides(folder);
     for other in folder.folders().filter(|entry| !is_usual(entry)) {
         if sides.iter().all(|(_, side)| side.path != other.path)
-            && Folder::read(&other.path).is_ok_and(|other| discovery::has_cases(&other))
+            && Folder::read(&other.path).is_ok_and(|other| pairing::has_cases(&other))
         {
             warnings.push(format!(
                 "{} counts as another problem; to make it a group, move all cases into cases/",
@@ -141,7 +141,7 @@ fn solutions(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Solution
     };
     let names = Label::FOLDERS.map(|(name, _)| name);
     let mut solutions = Vec::new();
-    for entry in Folder::read(&entry.path)?.entries.iter().filter(is_program) {
+    for entry in Folder::read(&entry.path)?.in_order(is_program) {
         let known = names.iter().position(|name| fold(name) == fold(&entry.key));
         let Some(rank) = known else {
             let advice = match nearest(&entry.key, names) {
@@ -155,7 +155,7 @@ fn solutions(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Solution
             continue;
         };
         let (name, verdict) = Label::FOLDERS[rank];
-        for program in Folder::read(&entry.path)?.entries.iter().filter(is_program) {
+        for program in Folder::read(&entry.path)?.in_order(is_program) {
             if matches!(program.kind, Kind::Special | Kind::Dangling) {
                 let error = std::io::Error::other("it is not a regular file, nor a link to one");
                 return Err(Fault::Unreadable(program.path.clone(), error));

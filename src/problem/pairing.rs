@@ -114,6 +114,14 @@ fn descend(
     Ok(())
 }
 
+/// Whether case files lie in the folder itself, or in its `in/` and `out/`. Faulty ones count.
+pub fn has_cases(folder: &Folder) -> bool {
+    let is_case = |slot: &Slot| slot.is_firm() || slot.is_lone_input();
+    // One firm name spares a large folder from being paired twice.
+    folder.files().any(|file| read(file, None).is_some_and(|reading| reading.firm))
+        || gather(folder, &|_| false).map_or(true, |slots| slots.iter().any(is_case))
+}
+
 /// Folders such as `in/` and `out/`. Without inputs to go with it, `out/` is a build's.
 pub fn sides(folder: &Folder) -> Vec<(Role, &Entry)> {
     let sides: Vec<_> =
@@ -170,7 +178,9 @@ fn sort_into_slots(
         }
     }
     slots.sort_by(|a, b| natural_cmp(&a.name, &b.name).then_with(|| a.path().cmp(b.path())));
-    place_missing_answers(&mut slots, folder, sides);
+    if !slots.iter().all(Slot::is_paired) {
+        place_missing_answers(&mut slots, folder, sides);
+    }
     Ok(slots)
 }
 
@@ -296,5 +306,8 @@ fn is_executable(entry: &Entry) -> bool {
 
 /// A file's name as it appears in reports.
 pub fn shown(name: &[u8]) -> String {
+    if name.iter().all(u8::is_ascii_graphic) {
+        return String::from_utf8_lossy(name).into_owned();
+    }
     visible_line(name).nfc().collect()
 }
