@@ -30,7 +30,8 @@ pub fn is_case_folder(key: &str) -> bool {
 /// Whether a file holds settings under a mistyped name, or in another judge's format.
 pub fn is_foreign_manifest(key: &str) -> bool {
     ["problem.yaml", "problem.yml", "problem.xml"].contains(&key)
-        || (key.len() < 16 && strsim::osa_distance(key, MANIFESTS[0]) == 1)
+        || (key.len().abs_diff(MANIFESTS[0].len()) <= 1
+            && strsim::osa_distance(key, MANIFESTS[0]) == 1)
 }
 
 /// The language tag of a statement file, which is empty for `statement.md`.
