@@ -15,6 +15,8 @@ use super::walk::{Pair, first_token};
 
 /// How many bytes failed attempts may cover in all. Repetitive lines take quadratic time.
 const MAX_RETRIED: u64 = 1 << 30;
+/// Up to this many bytes, tokens are faster one by one than in batches.
+const SHORT_LINE: u64 = 128;
 
 enum Attempt {
     Found,
@@ -51,7 +53,7 @@ fn find_line(pair: &mut Pair, retried: &mut u64) -> io::Result<Option<Mismatch>>
             break Some(wrong_case.map_or_else(|| pair.mismatch(Cause::Missing), Ok)?);
         }
         let start = pair.output.mark();
-        let attempt = attempt(pair)?;
+        let attempt = attempt(pair, start)?;
         match attempt {
             Attempt::Found => break None,
             _ if !pair.answer.can_rewind(line) || !pair.output.can_rewind(start) => {
@@ -82,8 +84,8 @@ fn find_line(pair: &mut Pair, retried: &mut u64) -> io::Result<Option<Mismatch>>
     Ok(mismatch)
 }
 
-/// Matches the rest of the answer's line against the tokens that the output is at.
-fn attempt(pair: &mut Pair) -> io::Result<Attempt> {
+/// Matches the rest of the answer's line against the output, which is at the offset `start`.
+fn attempt(pair: &mut Pair, start: u64) -> io::Result<Attempt> {
     let within_line = |left: &[u8], right: &[u8]| !left.iter().chain(right).any(|&b| b == b'\n');
     loop {
         if !pair.pass_token()? {
@@ -95,7 +97,14 @@ fn attempt(pair: &mut Pair) -> io::Result<Attempt> {
             let same = &same[..memchr(b'\n', same).unwrap_or(same.len())];
             let length = scan::trim_end(same, in_token).len();
             pair.advance(length, length);
-            pair.skip_agreeing_tokens(within_line)?;
+            // Looking no further than has matched so far keeps a short attempt cheap.
+            let matched = pair.output.offset() - start;
+            if matched > SHORT_LINE {
+                pair.skip_agreeing_tokens::<true>(
+                    usize::try_from(matched).unwrap_or(usize::MAX),
+                    within_line,
+                )?;
+            }
         }
         match (pair.answer.skip(is_blank)?, pair.output.skip(is_blank)?) {
             (None | Some(b'\n'), _) => return Ok(Attempt::Found),

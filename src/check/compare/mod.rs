@@ -3,10 +3,12 @@
 //! A mode walks two [`Window`]s to the first [`Mismatch`], which `describe` and `diff` put into
 //! words. A result depends on the bytes alone, never on the sizes in which they were read.
 
+mod batch;
 mod contains;
 mod decimal;
 mod describe;
 mod diff;
+mod fixed;
 mod ignore;
 mod mismatch;
 mod numbers;
@@ -73,7 +75,7 @@ impl Comparer {
             relative: rel_tolerance.unwrap_or(0.0),
         });
         let patterns = settings.ignore.iter().map(|text| compile(text));
-        let rules = Rules { mode, ignore_case, tolerance };
+        let rules = Rules::new(mode, ignore_case, tolerance);
         Ok(Self { rules, patterns: patterns.collect::<Result<_, _>>()? })
     }
 
@@ -111,7 +113,8 @@ fn first_mismatch(
     answer: &mut dyn Read,
     output: &mut dyn Read,
 ) -> io::Result<Option<Mismatch>> {
-    let mut pair = Pair { rules, answer: Window::new(answer), output: Window::new(output) };
+    let (answer, output) = (Window::new(answer), Window::new(output));
+    let mut pair = Pair { rules, answer, output, runs: Default::default() };
     match rules.mode {
         Mode::Exact => pair.exact(),
         Mode::Lines => pair.lines(),

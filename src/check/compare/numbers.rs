@@ -7,16 +7,25 @@
 use std::io;
 use std::ops::Range;
 
+use super::batch::{self, Run, View};
 use super::decimal::MAX_NUMBER;
 use super::mismatch::{Cause, Mismatch};
 use super::scan::{self, is_digit};
-use super::walk::{BATCH, Pair};
+use super::walk::Pair;
 use super::window::{LOOKAHEAD, Window};
 
 pub fn walk(pair: &mut Pair) -> io::Result<Option<Mismatch>> {
+    let mut next_fast_pass = 0;
     loop {
-        pair.skip_identical(in_number)?;
-        skip_agreeing_numbers(pair)?;
+        let offset = pair.answer.offset();
+        if offset >= next_fast_pass {
+            pair.skip_identical(in_number)?;
+            skip_agreeing_numbers(pair)?;
+            // Text such as 1+2+3+… is one endless run, which each pass would scan in vain.
+            if pair.answer.offset() == offset {
+                next_fast_pass = offset + LOOKAHEAD as u64;
+            }
+        }
         let cause = match (seek(&mut pair.answer)?, seek(&mut pair.output)?) {
             (None, None) => return Ok(None),
             (Some(left), Some(right)) if pass_number(pair, left, right)? => continue,
@@ -37,6 +46,12 @@ fn in_number(byte: u8) -> bool {
 #[inline]
 pub fn find(text: &[u8], from: usize, previous: u8) -> Option<Range<usize>> {
     let first = from + text[from..].iter().position(|&byte| is_digit(byte))?;
+    Some(around(text, from, first, previous))
+}
+
+/// The number whose first digit is at `first`, and which starts no earlier than `from`.
+#[inline(always)]
+fn around(text: &[u8], from: usize, first: usize, previous: u8) -> Range<usize> {
     let before = |at: usize| if at == 0 { previous } else { text[at - 1] };
     let mut start = first;
     let leading_point = start > from
@@ -51,20 +66,17 @@ pub fn find(text: &[u8], from: usize, previous: u8) -> Option<Range<usize>> {
     if let length @ 1.. = exponent_mark(&text[end..]) {
         end = digits_end(text, end + length);
     }
-    Some(start..end)
+    start..end
 }
 
-#[inline]
+#[inline(always)]
 fn digits_end(text: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
     while let Some(&word) = text[at..].first_chunk() {
-        // A digit becomes 0 to 9, and the sum sets the top bit of every other value.
-        let values = u64::from_le_bytes(word) ^ (ONES * 0x30);
-        let others = (((values & (ONES * 0x7F)) + ONES * 0x76) | values) & (ONES * 0x80);
-        if others != 0 {
-            return at + others.trailing_zeros() as usize / 8;
+        let digits = scan::leading_digits(u64::from_le_bytes(word));
+        at += digits;
+        if digits < 8 {
+            return at;
         }
-        at += 8;
     }
     at + scan::run(&text[at..], is_digit)
 }
@@ -80,26 +92,53 @@ fn exponent_mark(text: &[u8]) -> usize {
 }
 
 /// Passes a batch of numbers that agree.
+#[inline(never)]
 fn skip_agreeing_numbers(pair: &mut Pair) -> io::Result<()> {
     let (before_answer, before_output) = (pair.answer.previous(), pair.output.previous());
     let (answer, output) = (pair.answer.ahead()?, pair.output.ahead()?);
-    let (answer, output) = (&answer[..answer.len().min(BATCH)], &output[..output.len().min(BATCH)]);
-    let (mut in_answer, mut in_output) = (0, 0);
-    while let Some(left) = find(answer, in_answer, before_answer)
-        && let Some(right) = find(output, in_output, before_output)
-        // Three more bytes, as in `e-1`, could continue a number.
-        && left.end + 3 <= answer.len()
-        && right.end + 3 <= output.len()
+    let (Some(answer_view), Some(output_view)) = (View::new(answer), View::new(output)) else {
+        return Ok(());
+    };
+    let run = |number: &Range<usize>| [number.start as u16, number.end as u16];
+    let mut expected = pair.runs.0.find(answer, in_number).iter();
+    let mut actual = pair.runs.1.find(output, in_number).iter();
+    let (mut in_answer, mut in_output) = (0..0, 0..0);
+    let mut passed = (0, 0);
+    while let Some(left) = next_number(answer, before_answer, &mut in_answer, &mut expected)
+        && let Some(right) = next_number(output, before_output, &mut in_output, &mut actual)
     {
-        let agree = scan::same_bytes(answer, left.clone(), output, right.clone())
+        let agree = pair.rules.plainly_same(answer_view, run(&left), output_view, run(&right))
             || pair.rules.same_number(&answer[left.clone()], &output[right.clone()]);
-        if !agree || left.len() > MAX_NUMBER {
+        if !agree {
             break;
         }
-        (in_answer, in_output) = (left.end, right.end);
+        passed = (left.end, right.end);
     }
-    pair.advance(in_answer, in_output);
+    pair.advance(passed.0, passed.1);
     Ok(())
+}
+
+/// The next number in what is left of the current run, or in the runs after it. A number never
+/// spans two runs, so its search need not wait for the one before it.
+#[inline(always)]
+fn next_number(
+    text: &[u8],
+    previous: u8,
+    run: &mut Range<usize>,
+    runs: &mut std::slice::Iter<Run>,
+) -> Option<Range<usize>> {
+    loop {
+        if run.start >= run.end {
+            *run = batch::range(*runs.next()?);
+        }
+        let Some(first) = text[run.clone()].iter().position(|&byte| is_digit(byte)) else {
+            run.start = run.end;
+            continue;
+        };
+        let number = around(text, run.start, run.start + first, previous);
+        run.start = number.end;
+        return Some(number);
+    }
 }
 
 /// Moves to the next number and returns its length, which is only a lower bound beyond

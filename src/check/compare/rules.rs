@@ -1,24 +1,44 @@
 //! When two tokens or two numbers count as the same.
 
+use super::batch::{self, Run, View};
 use super::decimal::{self, Tolerance};
+use super::fixed::FixedTolerance;
 use crate::model::Mode;
 
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub mode: Mode,
     pub ignore_case: bool,
-    pub tolerance: Option<Tolerance>,
+    tolerance: Option<Tolerance>,
+    fixed: Option<FixedTolerance>,
 }
 
 impl Rules {
-    #[inline]
+    pub fn new(mode: Mode, ignore_case: bool, tolerance: Option<Tolerance>) -> Self {
+        // Numbers of equal value agree even without a tolerance.
+        let by_value =
+            (mode == Mode::Numbers).then_some(Tolerance { absolute: 0.0, relative: 0.0 });
+        Self {
+            mode,
+            ignore_case,
+            tolerance,
+            fixed: tolerance.or(by_value).map(FixedTolerance::new),
+        }
+    }
+
+    /// A quick test that settles most items. False means only that it cannot tell.
+    #[inline(always)]
+    pub fn plainly_same(&self, answer: View, left: Run, output: View, right: Run) -> bool {
+        batch::identical(answer, left, output, right)
+            || self.fixed.as_ref().is_some_and(|fixed| fixed.allows(answer, left, output, right))
+    }
+
     pub fn same_token(&self, answer: &[u8], output: &[u8]) -> bool {
         self.tolerance.is_some_and(|tolerance| tolerance.allows(answer, output))
             || answer == output
             || (self.ignore_case && same_but_for_case(answer, output))
     }
 
-    #[inline]
     pub fn same_number(&self, answer: &[u8], output: &[u8]) -> bool {
         self.tolerance.is_some_and(|tolerance| tolerance.allows(answer, output))
             || answer == output

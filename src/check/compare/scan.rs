@@ -2,8 +2,6 @@
 //!
 //! The loops work on whole blocks without branches, in forms that the compiler vectorises.
 
-use std::ops::Range;
-
 /// Bytes 09 to 0D and 20. The standard library's test leaves out the vertical tab.
 #[inline]
 pub fn is_space(byte: u8) -> bool {
@@ -73,76 +71,18 @@ pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     at + left[at..].iter().zip(&right[at..]).take_while(|(left, right)| left == right).count()
 }
 
-/// Whether two ranges hold the same bytes. Short ones are compared without a call or a loop.
+/// The digit 0 in each byte of a word.
+pub const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+
+/// How many bytes of a word, from the lowest, are digits.
 #[inline(always)]
-pub fn same_bytes(
-    left: &[u8],
-    in_left: Range<usize>,
-    right: &[u8],
-    in_right: Range<usize>,
-) -> bool {
-    let length = in_left.end - in_left.start;
-    if length != in_right.end - in_right.start {
-        return false;
-    }
-    match (left[in_left.start..].first_chunk(), right[in_right.start..].first_chunk()) {
-        (Some(&left), Some(&right)) if length <= 16 => {
-            let unequal = u128::from_le_bytes(left) ^ u128::from_le_bytes(right);
-            unequal.trailing_zeros() as usize >= 8 * length
-        }
-        _ => left[in_left] == right[in_right],
-    }
+pub fn leading_digits(word: u64) -> usize {
+    not_digits(word ^ ZEROS).trailing_zeros() as usize / 8
 }
 
-/// The runs of a kind of byte in a slice that starts outside one or at its start. It stops
-/// short of the last partial block, and never yields a run whose end it has not seen.
-pub struct Runs<'a, K> {
-    blocks: std::slice::Iter<'a, [u8; 64]>,
-    kind: K,
-    /// Where the current block ends.
-    end: usize,
-    /// One bit for each place in the block where a run starts or ends, and that is still to come.
-    edges: u64,
-    /// 1 if the block ends inside a run.
-    inside: u64,
-}
-
-impl<'a, K: Fn(u8) -> bool + Copy> Runs<'a, K> {
-    pub fn new(bytes: &'a [u8], kind: K) -> Self {
-        Self { blocks: bytes.as_chunks().0.iter(), kind, end: 0, edges: 0, inside: 0 }
-    }
-
-    #[inline(always)]
-    fn next_edge(&mut self) -> Option<usize> {
-        while self.edges == 0 {
-            let mask = mask(self.blocks.next()?, self.kind);
-            self.edges = mask ^ (mask << 1 | self.inside);
-            self.inside = mask >> 63;
-            self.end += 64;
-        }
-        let edge = self.end - 64 + self.edges.trailing_zeros() as usize;
-        self.edges &= self.edges - 1;
-        Some(edge)
-    }
-}
-
-impl<K: Fn(u8) -> bool + Copy> Iterator for Runs<'_, K> {
-    type Item = Range<usize>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Range<usize>> {
-        Some(self.next_edge()?..self.next_edge()?)
-    }
-}
-
-/// One bit for each byte of a kind.
-#[inline(never)]
-fn mask(block: &[u8; 64], kind: impl Fn(u8) -> bool) -> u64 {
-    let mut flags = [0; 64];
-    for (flag, &byte) in flags.iter_mut().zip(block) {
-        *flag = u8::from(kind(byte));
-    }
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gather = |flags| u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |mask, &flags| mask << 8 | gather(flags))
+/// Zero if every byte is from 0 to 9. Otherwise its lowest set bit is in the first that is not.
+#[inline(always)]
+pub fn not_digits(values: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    (values.wrapping_add(ONES * 0x76) | values) & (ONES * 0x80)
 }

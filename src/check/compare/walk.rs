@@ -8,19 +8,19 @@ use std::io;
 
 use memchr::memchr;
 
+use super::batch::{self, Run, Runs, View, range};
 use super::decimal::MAX_NUMBER;
 use super::mismatch::{Cause, Mismatch};
 use super::rules::{Rules, same_letter};
-use super::scan::{self, Runs, in_token, is_blank, is_space};
+use super::scan::{self, in_token, is_blank, is_space};
 use super::window::{LOOKAHEAD, Window};
-
-/// How far a fast pass goes item by item before it looks for identical bytes again.
-pub const BATCH: usize = 8192;
 
 pub struct Pair<'a> {
     pub rules: &'a Rules,
     pub answer: Window<'a>,
     pub output: Window<'a>,
+    /// Scratch space for the answer and the output.
+    pub runs: (Runs, Runs),
 }
 
 impl Pair<'_> {
@@ -41,7 +41,7 @@ impl Pair<'_> {
     pub fn lines(&mut self) -> io::Result<Option<Mismatch>> {
         loop {
             self.skip_identical(in_token)?;
-            self.skip_agreeing_tokens(same_line_gap)?;
+            self.skip_agreeing_tokens::<true>(usize::MAX, same_line_gap)?;
             if !self.pass_line_gap()? {
                 return self.mismatch_or_whitespace(Cause::Spacing).map(Some);
             }
@@ -62,7 +62,7 @@ impl Pair<'_> {
     pub fn first_unequal_token(&mut self) -> io::Result<Option<Cause>> {
         loop {
             self.skip_identical(in_token)?;
-            self.skip_agreeing_tokens(|_, _| true)?;
+            self.skip_agreeing_tokens::<false>(usize::MAX, |_, _| true)?;
             return Ok(match (self.answer.skip(is_space)?, self.output.skip(is_space)?) {
                 (None, None) => None,
                 (Some(_), Some(_)) if self.pass_token()? => continue,
@@ -115,27 +115,35 @@ impl Pair<'_> {
         }
     }
 
-    /// Passes a batch of tokens that agree, as long as the whitespace before each does too.
-    #[inline]
-    pub fn skip_agreeing_tokens(
+    /// Passes a batch of tokens that agree, within `reach` bytes. With `SPACED`, the whitespace
+    /// before each must agree too.
+    #[inline(never)]
+    pub fn skip_agreeing_tokens<const SPACED: bool>(
         &mut self,
+        reach: usize,
         same_gap: impl Fn(&[u8], &[u8]) -> bool,
     ) -> io::Result<()> {
         let (answer, output) = (self.answer.ahead()?, self.output.ahead()?);
-
-        let mut expected = Runs::new(&answer[..answer.len().min(BATCH)], in_token);
-        let mut actual = Runs::new(&output[..output.len().min(BATCH)], in_token);
-        let (mut in_answer, mut in_output) = (0, 0);
-        while let (Some(left), Some(right)) = (expected.next(), actual.next()) {
-            let agree = same_gap(&answer[in_answer..left.start], &output[in_output..right.start])
-                && (scan::same_bytes(answer, left.clone(), output, right.clone())
-                    || self.rules.same_token(&answer[left.clone()], &output[right.clone()]));
+        let (Some(answer_view), Some(output_view)) = (View::new(answer), View::new(output)) else {
+            return Ok(());
+        };
+        let expected = self.runs.0.find(&answer[..answer.len().min(reach)], in_token);
+        let actual = self.runs.1.find(&output[..output.len().min(reach)], in_token);
+        let mut pairs = expected.iter().copied().zip(actual.iter().copied());
+        let mut ends = (0, 0);
+        while let Some((left, right)) =
+            first_unlike::<SPACED>(answer_view, output_view, &mut pairs, &mut ends)
+        {
+            let gaps = (range([ends.0, left[0]]), range([ends.1, right[0]]));
+            let agree = (!SPACED || same_gap(&answer[gaps.0], &output[gaps.1]))
+                && (self.rules.plainly_same(answer_view, left, output_view, right)
+                    || self.rules.same_token(&answer[range(left)], &output[range(right)]));
             if !agree {
                 break;
             }
-            (in_answer, in_output) = (left.end, right.end);
+            ends = (left[1], right[1]);
         }
-        self.advance(in_answer, in_output);
+        self.advance(ends.0.into(), ends.1.into());
         Ok(())
     }
 
@@ -196,19 +204,41 @@ impl Pair<'_> {
     }
 }
 
+/// Moves `ends` over identical pairs, and returns the first other pair. Most tokens of a large
+/// case pass through this loop, so it makes no calls.
+#[inline(always)]
+fn first_unlike<const SPACED: bool>(
+    answer: View,
+    output: View,
+    pairs: &mut impl Iterator<Item = (Run, Run)>,
+    ends: &mut (u16, u16),
+) -> Option<(Run, Run)> {
+    for (left, right) in pairs {
+        let starts = if SPACED { *ends } else { (left[0], right[0]) };
+        if !batch::identical(answer, [starts.0, left[1]], output, [starts.1, right[1]]) {
+            return Some((left, right));
+        }
+        *ends = (left[1], right[1]);
+    }
+    None
+}
+
 /// The token at the start, cut where it is known to be too long for a number.
 pub fn first_token(text: &[u8]) -> &[u8] {
     &text[..scan::run(&text[..text.len().min(LOOKAHEAD)], in_token)]
 }
 
 /// Whether two runs of whitespace have as many line feeds, and are the same after the last.
-#[inline]
-fn same_line_gap(mut answer: &[u8], mut output: &[u8]) -> bool {
+#[inline(always)]
+fn same_line_gap(answer: &[u8], output: &[u8]) -> bool {
     match (answer, output) {
-        ([left], [right]) => return left == right,
-        ([b'\n'], [b'\r' | b' ', b'\n']) | ([b' ', b'\n'], [b'\n']) => return true,
-        _ => {}
+        ([left], [right]) => left == right,
+        ([b'\n'], [b'\r' | b' ', b'\n']) | ([b' ', b'\n'], [b'\n']) => true,
+        _ => same_long_line_gap(answer, output),
     }
+}
+
+fn same_long_line_gap(mut answer: &[u8], mut output: &[u8]) -> bool {
     while let (Some(left), Some(right)) = (memchr(b'\n', answer), memchr(b'\n', output)) {
         (answer, output) = (&answer[left + 1..], &output[right + 1..]);
     }

@@ -8,8 +8,10 @@ use super::decimal::MAX_NUMBER;
 use super::mismatch::Spot;
 use super::scan;
 
-/// How much is in view until the stream ends: the longest number, and enough to see that it ends.
-pub const LOOKAHEAD: usize = MAX_NUMBER + 8;
+/// How much is in view until the stream ends: a batch, or the longest number and enough to see
+/// that it ends.
+pub const LOOKAHEAD: usize = super::batch::VIEW;
+const _: () = assert!(LOOKAHEAD > MAX_NUMBER + 3);
 /// How far a window can go back to its mark.
 pub const MAX_REWIND: u64 = 1 << 20;
 const HISTORY: usize = 512;

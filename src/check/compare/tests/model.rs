@@ -166,16 +166,35 @@ proptest! {
     })]
 
     #[test]
+    fn the_edge_of_a_tolerance_is_exact_for_numbers_of_every_length(
+        (digits, places) in (any::<i64>(), 0..19_u32).prop_map(|(it, places)| (it >> (it & 63), places)),
+        (allowed, step) in (0..1000_i128, -1..=1_i128),
+        mode in select(&MODES[1..]),
+    ) {
+        let write = |digits: i128| {
+            let (sign, one) = (if digits < 0 { "-" } else { "" }, 10_i128.pow(places));
+            format!("{sign}{}.{:02$}", digits.abs() / one, digits.abs() % one, places as usize)
+        };
+        let settings = within(mode, write(allowed).parse()?);
+        // The tail lets the batched pass see the numbers.
+        let [answer, output] = [0, allowed + step].map(|it| format!("{} ", write(i128::from(digits) + it)).repeat(2) + &" ".repeat(5000));
+        prop_assert_eq!(compare(&settings, answer, output).is_none(), (allowed + step).abs() <= allowed);
+    }
+
+    #[test]
     fn every_mode_agrees_with_the_model_however_the_bytes_arrive(
         settings in settings(),
         (answer, output) in near_texts(),
         // The longer lead puts the text across the place where a window first slides.
         lead in prop_oneof![12 => Just(0), 1 => 61_000..65_600_usize],
+        // A tail makes the text long enough for the batched pass.
+        tail in select(&[0, 5000][..]),
         sizes in prop::collection::vec(1..300_usize, 1..4),
     ) {
+        let tail = if settings.mode == Mode::Exact { 0 } else { tail };
         let Some(expected) = accepts(&settings, &answer, &output) else { return Ok(()) };
         let whitespace_only = accepts(&Comparison { mode: Mode::Tokens, ..settings.clone() }, &answer, &output);
-        let [answer, output] = [answer, output].map(|text| [vec![b'\n'; lead], text].concat());
+        let [answer, output] = [answer, output].map(|text| [vec![b'\n'; lead], text, vec![b'\n'; tail]].concat());
         let chunked = |text| Chunked(text, sizes.iter().cycle());
         let found = Comparer::new(&settings).unwrap().compare(chunked(&answer), chunked(&output))?;
         prop_assert_eq!(found.is_none(), expected, "{:?}", found);

@@ -103,6 +103,22 @@ fn tokens_and_numbers_of_any_length_are_compared_to_their_end() {
 }
 
 #[test]
+fn one_wrong_token_among_many_is_found() {
+    let text = |gap: &str, wrong| -> String {
+        (0..3000).map(|at| format!("{}{gap}", at + i32::from(at == wrong))).collect()
+    };
+    for (mode, gaps) in
+        MODES[1..].iter().zip([["\n", "\r\n"], [" ", "\n"], [" ", "  "], [" ", ", "]])
+    {
+        let answer = text(gaps[0], -1);
+        judges(&plain(*mode), &answer, &[&text(gaps[1], -1)], &[]);
+        for wrong in (0..3000).step_by(97).chain(1030..1050) {
+            judges(&plain(*mode), &answer, &[], &[&text(gaps[1], wrong)]);
+        }
+    }
+}
+
+#[test]
 fn one_wrong_byte_in_a_huge_line_gives_a_short_excerpt() {
     let line = |wrong: &'static [u8]| {
         io::repeat(b'a').take(3 << 20).chain(wrong).chain(io::repeat(b'a').take(1 << 20))
