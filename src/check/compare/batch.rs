@@ -53,6 +53,20 @@ pub fn identical(answer: View, left: Run, output: View, right: Run) -> bool {
         && first_bytes(word(answer, left) ^ word(output, right), length(left)) == 0
 }
 
+/// For each byte, the places of its set bits and their number.
+static SET_BITS: ([[u16; 8]; 256], [u8; 256]) = {
+    let (mut places, mut counts, mut turn) = ([[0; 8]; 256], [0; 256], 0);
+    while turn < 256 * 8 {
+        let (byte, bit) = (turn / 8, turn % 8);
+        if byte >> bit & 1 == 1 {
+            places[byte][counts[byte] as usize] = bit as u16;
+            counts[byte] += 1;
+        }
+        turn += 1;
+    }
+    (places, counts)
+};
+
 /// Finds the runs of a kind of byte, a batch at a time. Listing them before they are compared
 /// spares the branch that would be mispredicted at the end of each.
 #[derive(Default)]
@@ -67,25 +81,21 @@ impl Runs {
     #[inline(never)]
     pub fn find(&mut self, bytes: &[u8], kind: impl Fn(u8) -> bool + Copy) -> &[Run] {
         let blocks = bytes[..bytes.len().min(BATCH)].as_chunks::<64>().0;
-        if self.edges.len() < 64 * blocks.len() {
-            self.edges.resize(64 * blocks.len(), 0);
-        }
-        let (mut count, mut inside) = (0, 0);
-        for (block, base) in blocks.iter().zip((0_u16..).step_by(64)) {
+        self.edges.resize(BATCH + 8, 0);
+        let slots = &mut self.edges[..BATCH + 8];
+        let (mut count, mut inside, mut base) = (0, 0, [0_u16; 8]);
+        for block in blocks {
             let mask = mask(block, kind);
-            let mut edges = mask ^ (mask << 1 | inside);
+            let edges = mask ^ (mask << 1 | inside);
             inside = mask >> 63;
-            // Slots are filled in groups; the next block overwrites those that had no edge.
-            let slots = self.edges[count..count + 64].as_chunks_mut::<8>().0;
-            count += edges.count_ones() as usize;
-            for group in slots {
-                for slot in group {
-                    *slot = base + edges.trailing_zeros() as u16;
-                    edges &= edges.wrapping_sub(1);
-                }
-                if edges == 0 {
-                    break;
-                }
+            for bits in edges.to_le_bytes() {
+                // Eight slots are filled each time, and the next turn overwrites the spare ones.
+                let (places, found) =
+                    (&SET_BITS.0[usize::from(bits)], SET_BITS.1[usize::from(bits)]);
+                let places: [u16; 8] = std::array::from_fn(|at| places[at] + base[at]);
+                slots[count % BATCH..][..8].copy_from_slice(&places);
+                count += usize::from(found);
+                base = base.map(|base| base + 8);
             }
         }
         self.edges[..count].as_chunks().0

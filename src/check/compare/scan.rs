@@ -63,7 +63,7 @@ pub fn trim_end(bytes: &[u8], kind: impl Fn(u8) -> bool + Copy) -> &[u8] {
 pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     let length = left.len().min(right.len());
     let mut at = 0;
-    for step in [2048, 64] {
+    for step in [2048, 128, 16] {
         while at + step <= length && left[at..at + step] == right[at..at + step] {
             at += step;
         }
