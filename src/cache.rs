@@ -53,12 +53,42 @@ impl KeyBuilder {
 #[derive(Debug)]
 pub struct Cache {
     root: PathBuf,
+    /// Removes a cache that serves one command only.
+    _temporary: Option<TempDir>,
 }
 
 impl Cache {
     pub fn open(root: &Path) -> io::Result<Self> {
         fs::DirBuilder::new().recursive(true).mode(0o700).create(root)?;
-        Ok(Self { root: root.canonicalize()? })
+        rustix::fs::access(root, rustix::fs::Access::WRITE_OK)?;
+        Ok(Self { root: root.canonicalize()?, _temporary: None })
+    }
+
+    /// An empty cache that is removed when dropped.
+    pub fn temporary() -> io::Result<Self> {
+        let folder = TempDir::with_prefix("tribunal-cache-")?;
+        let cache = Self::open(&folder.path().join("cache"))?;
+        Ok(Self { _temporary: Some(folder), ..cache })
+    }
+
+    /// `$TRIBUNAL_CACHE`, else `tribunal` in the XDG cache folder.
+    pub fn default_root() -> Option<PathBuf> {
+        let variable =
+            |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        variable("TRIBUNAL_CACHE").or_else(|| {
+            let xdg = variable("XDG_CACHE_HOME").filter(|path| path.is_absolute());
+            Some(xdg.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("tribunal"))
+        })
+    }
+
+    /// A small value that was kept under `key`.
+    pub fn note(&self, key: Key) -> Option<Vec<u8>> {
+        fs::read(self.root.join(key.0.to_hex().as_str()).join("note")).ok()
+    }
+
+    /// Keeps a small value that can be found again at some cost, so a failure is ignored.
+    pub fn keep_note(&self, key: Key, value: &[u8]) {
+        let _ = self.entry(key, |folder| fs::write(folder.join("note"), value));
     }
 
     /// The folder of the entry named `key`, which `fill` makes first if it is absent.

@@ -7,10 +7,17 @@
 pub mod archive;
 pub mod cache;
 pub mod check;
+pub mod class;
+pub mod cli;
+pub mod config;
+pub mod judge;
+pub mod language;
 pub mod model;
+pub mod prepare;
 pub mod problem;
 pub mod report;
 pub mod sandbox;
 pub mod solvers;
 pub mod text;
 pub mod units;
+pub mod verify;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// The longest duration that a limit may name.
 pub const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
@@ -100,6 +100,44 @@ pub fn parse_duration(text: &str) -> Result<Duration, UnitError> {
         Ok(Duration::from_micros((seconds * 1e6).round() as u64))
     } else {
         Err(UnitError::DurationRange)
+    }
+}
+
+/// A limit in a settings file: a bare number, or a string with a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Written<T>(pub T);
+
+impl<'de> Deserialize<'de> for Written<Duration> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Quantity(parse_duration))
+    }
+}
+
+impl<'de> Deserialize<'de> for Written<ByteSize> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Quantity(str::parse))
+    }
+}
+
+struct Quantity<T>(fn(&str) -> Result<T, UnitError>);
+
+impl<T> de::Visitor<'_> for Quantity<T> {
+    type Value = Written<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number, or a number and its unit in quotes")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Written<T>, E> {
+        self.0(text).map(Written).map_err(E::custom)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Written<T>, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Written<T>, E> {
+        self.visit_str(&number.to_string())
     }
 }
 

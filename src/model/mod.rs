@@ -6,6 +6,7 @@ mod group;
 mod judgement;
 mod label;
 mod problem;
+mod run;
 mod submission;
 mod verdict;
 
@@ -15,5 +16,6 @@ pub use group::{Group, GroupResult, ScoreRule, Tally, VerdictRule};
 pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};
 pub use label::Label;
 pub use problem::{Case, Limits, Problem, Solution, Statement};
+pub use run::Failure;
 pub use submission::Submission;
 pub use verdict::Verdict;

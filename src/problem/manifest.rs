@@ -1,17 +1,17 @@
 //! `problem.toml`: its keys, and checks that point at the offending line.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::Range;
 use std::path::{Component, Path};
+use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 use toml::Spanned;
 
 use crate::model::{Comparison, Limits, Mode, ScoreRule, Submission};
 use crate::solvers;
 use crate::text::{Diagnostic, TomlFile, nearest};
-use crate::units::{UnitError, parse_duration};
+use crate::units::{ByteSize, Written};
 
 const MAX_POINTS: f64 = 1e6;
 
@@ -27,9 +27,9 @@ pub struct Keys {
     pub title: Option<String>,
     pub source: Option<String>,
     pub tags: Vec<String>,
-    time_limit: Option<Spanned<Quantity>>,
-    memory_limit: Option<Spanned<Quantity>>,
-    output_limit: Option<Spanned<Quantity>>,
+    time_limit: Option<Written<Duration>>,
+    memory_limit: Option<Written<ByteSize>>,
+    output_limit: Option<Written<ByteSize>>,
     reference: Option<Spanned<String>>,
     pub any_exit_code: bool,
     checker: CheckerKeys,
@@ -61,37 +61,6 @@ pub struct Listing {
     pub scoring: ScoreRule,
 }
 
-/// A limit as written: a bare number, or a string with a unit.
-struct Quantity(String);
-
-impl<'de> Deserialize<'de> for Quantity {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl de::Visitor<'_> for Visitor {
-            type Value = Quantity;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a number, or a number and its unit in quotes")
-            }
-
-            fn visit_str<E>(self, text: &str) -> Result<Quantity, E> {
-                Ok(Quantity(text.to_owned()))
-            }
-
-            fn visit_i64<E>(self, number: i64) -> Result<Quantity, E> {
-                Ok(Quantity(number.to_string()))
-            }
-
-            fn visit_f64<E>(self, number: f64) -> Result<Quantity, E> {
-                Ok(Quantity(number.to_string()))
-            }
-        }
-
-        deserializer.deserialize_any(Visitor)
-    }
-}
-
 impl Default for Manifest {
     fn default() -> Self {
         Self { file: TomlFile::new("problem.toml", ""), keys: Keys::default() }
@@ -104,25 +73,13 @@ impl Manifest {
         Ok(Self { keys: file.parse()?, file })
     }
 
-    pub fn limits(&self) -> Result<Limits, Diagnostic> {
+    pub fn limits(&self) -> Limits {
         let (keys, default) = (&self.keys, Limits::default());
-        Ok(Limits {
-            time: self.limit("time", &keys.time_limit, parse_duration)?.unwrap_or(default.time),
-            memory: self.limit("memory", &keys.memory_limit, str::parse)?.unwrap_or(default.memory),
-            output: self.limit("output", &keys.output_limit, str::parse)?.unwrap_or(default.output),
-        })
-    }
-
-    fn limit<T>(
-        &self,
-        kind: &str,
-        value: &Option<Spanned<Quantity>>,
-        parse: fn(&str) -> Result<T, UnitError>,
-    ) -> Result<Option<T>, Diagnostic> {
-        let Some(value) = value else { return Ok(None) };
-        parse(&value.get_ref().0).map(Some).map_err(|error| {
-            self.file.error(value.span(), format!("invalid {kind} limit"), error.to_string())
-        })
+        Limits {
+            time: keys.time_limit.map_or(default.time, |limit| limit.0),
+            memory: keys.memory_limit.map_or(default.memory, |limit| limit.0),
+            output: keys.output_limit.map_or(default.output, |limit| limit.0),
+        }
     }
 
     /// Adds the checker's settings one at a time, so that an error points at the one at fault.

@@ -66,6 +66,11 @@ pub fn locate(name: &Path) -> Result<PathBuf, ProblemError> {
     locate_under(Path::new(HOME), name)
 }
 
+/// `name` if it exists, else the problem with that id, else `name` for [`discover`] to complain of.
+pub fn path_or_id(name: PathBuf) -> PathBuf {
+    locate(&name).unwrap_or(name)
+}
+
 fn locate_under(home: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
     // `robot` is often also the user's executable, which must not hide the problem `robot`.
     if name.is_dir() || (name.exists() && discovery::is_problem_file(name)) {

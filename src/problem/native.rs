@@ -35,7 +35,7 @@ pub fn assemble(
     answers: Answers,
     mut warnings: Vec<String>,
 ) -> Result<Problem, Fault> {
-    let (limits, comparison) = (manifest.limits()?, manifest.comparison()?);
+    let (limits, comparison) = (manifest.limits(), manifest.comparison()?);
     let reference = manifest.reference(&site.folder)?;
     let pairs = pairing::settle(slots, answers, &site.path, &mut warnings)?;
     if pairs.is_empty() {

@@ -65,6 +65,10 @@ pub struct ReportFile {
 }
 
 impl ReportFile {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Creates missing folders and proves the path writable. A file already there is untouched.
     pub fn open(path: &Path) -> Result<Self, ReportError> {
         let format =

@@ -1,6 +1,31 @@
-//! Runs programs under limits and returns facts.
+//! Runs programs under limits and returns facts. Knows no answers.
+//!
+//! A [`Sandbox`] is a pool of [`Cell`]s. Each cell is a freshly executed helper process that
+//! starts programs one at a time, so a program's measured memory never includes Tribunal's.
+//! All `unsafe` code and everything specific to Linux is in this module.
+#![allow(unsafe_code)]
+
+mod capture;
+mod cell;
+mod channel;
+mod executable;
+mod facts;
+pub mod helper;
+mod pool;
+mod request;
+mod streams;
+
+use std::io;
 
 use serde::{Deserialize, Serialize};
+
+pub use capture::{Ends, Streams};
+pub use cell::{Cell, Scratch};
+pub use executable::{is_executable, is_too_large_to_load};
+pub use facts::{Ending, Facts, Stop, describe_signal};
+pub use pool::{Lease, Sandbox, stack_limit};
+pub use request::{Launch, Mount, Setup, View};
+pub use streams::{pipe, sealed_file};
 
 /// What stands between a program and the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,4 +34,26 @@ pub enum Isolation {
     Namespaces,
     Landlock,
     None,
+}
+
+/// A failure of the sandbox itself, as opposed to anything that a program did.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+#[error("cannot {step}: {cause}")]
+pub struct SandboxError {
+    pub step: String,
+    pub cause: String,
+}
+
+/// Names the step that a system call belongs to.
+trait During<T> {
+    fn during(self, step: impl std::fmt::Display) -> Result<T, SandboxError>;
+}
+
+impl<T, E: Into<io::Error>> During<T> for Result<T, E> {
+    fn during(self, step: impl std::fmt::Display) -> Result<T, SandboxError> {
+        self.map_err(|error| SandboxError {
+            step: step.to_string(),
+            cause: error.into().to_string(),
+        })
+    }
 }

@@ -1,0 +1,77 @@
+//! `tribunal compare`
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use super::{Exit, console};
+use crate::check::Comparer;
+use crate::model::{Comparison, Evidence, Mode};
+use crate::report::terminal;
+use crate::text::{open_case, read_case};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The expected output; - is standard input
+    answer: PathBuf,
+    /// The actual output; - is standard input
+    output: PathBuf,
+    /// Which differences matter [default: lines, or tokens with a tolerance]
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// Treat upper and lower case as equal
+    #[arg(long)]
+    ignore_case: bool,
+    /// Accept numbers within E of the answer
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
+    abs_tolerance: Option<f64>,
+    /// Accept numbers within E times the answer of it
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
+    rel_tolerance: Option<f64>,
+    /// Remove matches of this regular expression from both files first; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    ignore: Vec<String>,
+}
+
+pub fn main(args: Args) -> anyhow::Result<Exit> {
+    let Args { answer, output, mode, ignore_case, abs_tolerance, rel_tolerance, ignore } = args;
+    let comparison =
+        Comparison { ignore_case, abs_tolerance, rel_tolerance, ignore, ..Comparison::default() };
+    let comparison = comparison.with_mode(mode);
+    let comparer = Comparer::new(&comparison)?;
+    ensure!(
+        !(is_stdin(&answer) && is_stdin(&output)),
+        "only one of the two files can be standard input"
+    );
+
+    // A saved output may have come through a PowerShell redirect just as an answer may.
+    let raw = comparison.mode == Mode::Exact;
+    let compared = comparer.compare(open(&answer, raw)?, open(&output, raw)?);
+    let context = || format!("cannot compare {} with {}", output.display(), answer.display());
+    let Some(difference) = compared.with_context(context)? else {
+        console::print("AC\n")?;
+        return Ok(Exit::Success);
+    };
+    let evidence = Evidence {
+        answer: difference.answer,
+        output: difference.output,
+        diff: difference.diff,
+        ..Evidence::default()
+    };
+    console::print(&terminal::difference(&difference.message, &evidence))?;
+    Ok(Exit::Rejected)
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn open(path: &Path, raw: bool) -> anyhow::Result<Box<dyn Read>> {
+    let context = || format!("cannot read {}", path.display());
+    Ok(if is_stdin(path) {
+        Box::new(read_case(io::stdin(), raw).with_context(context)?)
+    } else {
+        Box::new(open_case(path, raw).with_context(context)?)
+    })
+}

@@ -1,0 +1,103 @@
+//! The flags shared by every command that runs programs, and the engine that they describe.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::console;
+use crate::cache::Cache;
+use crate::config::Config;
+use crate::judge::Engine;
+use crate::language::{Builder, Catalog};
+use crate::model::Limits;
+use crate::sandbox::{Sandbox, stack_limit};
+use crate::units::{ByteSize, MAX_DURATION, parse_duration};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// How many programs to run at once, at most one per usable core [default: all cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Replace the time limit, as in 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Replace the memory limit, as in 256MiB
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<ByteSize>,
+    /// Multiply the time limit, for a slower or faster machine
+    #[arg(long, value_name = "FACTOR", value_parser = parse_scale)]
+    time_scale: Option<f64>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+    /// Run programs unconfined
+    #[arg(long)]
+    no_sandbox: bool,
+    /// The settings file [default: the nearest tribunal.toml at or above the problems]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl RunFlags {
+    pub fn cache(&self) -> anyhow::Result<Cache> {
+        open_cache(self.no_cache)
+    }
+
+    /// Reads the settings that apply to the problems at `near`.
+    pub fn config(&self, near: &Path) -> anyhow::Result<Config> {
+        let config = self.config.as_deref().map_or_else(|| Config::find(near), Config::read)?;
+        if let Some(path) = &config.path {
+            console::note(&format!("using {}", path.display()));
+        }
+        Ok(config)
+    }
+
+    pub fn engine(&self, config: &Config, cache: Cache) -> anyhow::Result<Engine> {
+        // Programs that share a core slow each other down, and CPU-bound work gains nothing by it.
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let jobs = self.jobs.map_or(cores, |jobs| jobs.min(cores)).get();
+        let builder = Builder::new(Catalog::new(config)?, cache, Sandbox::new(jobs));
+        Engine::new(builder, jobs).context("cannot start threads")
+    }
+
+    /// Applies the limit flags, and warns once if the stack cannot follow the memory limit.
+    pub fn adjust<'a>(&self, all: impl IntoIterator<Item = &'a mut Limits>) {
+        let mut short_stack = None;
+        for limits in all {
+            let time =
+                self.time_limit.unwrap_or(limits.time).mul_f64(self.time_scale.unwrap_or(1.0));
+            limits.time = time.clamp(Duration::from_millis(1), MAX_DURATION);
+            limits.memory = self.memory_limit.unwrap_or(limits.memory);
+            if let (stack, true) = stack_limit(limits.memory) {
+                short_stack = Some(stack);
+            }
+        }
+        if let Some(stack) = short_stack {
+            console::warn(&format!(
+                "the hard stack limit is {stack}, so deep recursion may crash; raise it with `ulimit -Hs` in a new login"
+            ));
+        }
+    }
+}
+
+/// The user's cache, or a temporary one if that is not wanted or cannot be had.
+pub fn open_cache(bypass: bool) -> anyhow::Result<Cache> {
+    if let Some(root) = Cache::default_root().filter(|_| !bypass) {
+        match Cache::open(&root) {
+            Ok(cache) => return Ok(cache),
+            Err(error) => console::warn(&format!(
+                "cannot use {} as the cache: {error}; set TRIBUNAL_CACHE to a writable folder to keep builds",
+                root.display()
+            )),
+        }
+    }
+    Cache::temporary().context("cannot make a temporary folder; set TMPDIR to a writable one")
+}
+
+fn parse_scale(text: &str) -> Result<f64, &'static str> {
+    let scale = text.parse().ok().filter(|scale| (0.01..=1000.0).contains(scale));
+    scale.ok_or("expected a number from 0.01 to 1000")
+}

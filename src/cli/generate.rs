@@ -1,0 +1,156 @@
+//! `tribunal generate`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow};
+use rayon::prelude::*;
+
+use super::flags::RunFlags;
+use super::judge::submission_at;
+use super::{Exit, console};
+use crate::check::Comparer;
+use crate::judge::Engine;
+use crate::language::BuildRequest;
+use crate::model::{Evidence, Problem, Submission, Verdict};
+use crate::prepare::{Draft, DraftKind, draft_answer};
+use crate::problem;
+use crate::report::terminal;
+use crate::text::{visible, visible_line};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A problem's path, or its id under problems/
+    problem: PathBuf,
+    /// The model solution [default: the problem's reference]
+    #[arg(long, value_name = "SOLUTION")]
+    from: Option<PathBuf>,
+    /// Also show the answers that the solution disagrees with, and offer to replace them
+    #[arg(long)]
+    update: bool,
+    /// Replace those answers without asking
+    #[arg(short, long, requires = "update")]
+    yes: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+/// What to do with the answers that exist.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Keep,
+    Ask,
+    Replace,
+}
+
+pub fn main(args: Args) -> anyhow::Result<Exit> {
+    let path = problem::locate(&args.problem)?;
+    let engine = args.run.engine(&args.run.config(&path)?, args.run.cache()?)?;
+    let mut problem = problem::load_unanswered(&path, &engine.builder.cache)?;
+    args.run.adjust([&mut problem.limits]);
+    let solution =
+        args.from.as_deref().map(submission_at).transpose()?.or(problem.reference.clone());
+    let solution = solution.with_context(|| {
+        format!("{} has no reference; name a model solution with --from SOLUTION", path.display())
+    })?;
+    let existing = match (args.update, args.yes) {
+        (false, _) => Existing::Keep,
+        (true, false) => Existing::Ask,
+        (true, true) => Existing::Replace,
+    };
+    generate(&engine, &problem, &solution, existing)
+}
+
+pub fn generate(
+    engine: &Engine,
+    problem: &Problem,
+    solution: &Submission,
+    existing: Existing,
+) -> anyhow::Result<Exit> {
+    let cases: Vec<_> = problem
+        .cases
+        .iter()
+        .filter(|case| existing != Existing::Keep || !case.answer.exists())
+        .collect();
+    if cases.is_empty() {
+        console::print("every case has its answer; --update checks them against the solution\n")?;
+        return Ok(Exit::Success);
+    }
+    let request = BuildRequest { submission: solution, problem: &problem.id, language: None };
+    let program = engine
+        .builder
+        .build(request)
+        .program
+        .map_err(|error| anyhow!("cannot build {solution}\n{error}"))?;
+    let comparer = Comparer::new(&problem.comparison)?;
+    let draft = |&case| draft_answer(&program, problem, &comparer, case);
+    let drafts: Vec<Draft<'_>> =
+        engine.in_parallel(|| cases.par_iter().map(draft).collect::<Result<_, _>>())?;
+
+    let (mut exit, mut written, mut changed) = (Exit::Success, 0, Vec::new());
+    for draft in &drafts {
+        let (name, answer) = (visible_line(draft.case.name.as_bytes()), shown(&draft.case.answer));
+        match &draft.kind {
+            DraftKind::Same => {}
+            DraftKind::New { empty } => {
+                save(draft)?;
+                written += 1;
+                console::print(&format!("wrote {answer}\n"))?;
+                if *empty {
+                    console::warn(&format!(
+                        "{answer} is empty, because the solution printed nothing"
+                    ));
+                }
+            }
+            DraftKind::Changed(difference) => {
+                let difference = difference.clone();
+                let evidence = Evidence {
+                    answer: difference.answer,
+                    output: difference.output,
+                    diff: difference.diff,
+                    ..Evidence::default()
+                };
+                console::print(&format!(
+                    "{answer} would change\n{}\n",
+                    terminal::difference(&difference.message, &evidence)
+                ))?;
+                changed.push(draft);
+            }
+            DraftKind::Failed(failure, stderr) => {
+                exit = exit.max(if failure.verdict == Verdict::JudgeError {
+                    Exit::Trouble
+                } else {
+                    Exit::Rejected
+                });
+                let message = format!(
+                    "no answer for {name}: {}: {}\n{stderr}",
+                    failure.verdict.words(),
+                    failure.message
+                );
+                console::tell(&terminal::error(visible(message.as_bytes()).trim_end()));
+            }
+        }
+    }
+
+    let mut summary = format!("{written} written");
+    if existing == Existing::Replace
+        || (!changed.is_empty() && console::confirm("Replace these answers?"))
+    {
+        changed.iter().try_for_each(|draft| save(draft))?;
+        summary += &format!(", {} replaced", changed.len());
+    } else if !changed.is_empty() {
+        summary += &format!(", {} would change; add --yes to replace them", changed.len());
+        exit = exit.max(Exit::Rejected);
+    } else if existing == Existing::Ask {
+        summary += ", none would change";
+    }
+    console::print(&format!("answers: {summary}\n"))?;
+    Ok(exit)
+}
+
+fn save(draft: &Draft<'_>) -> anyhow::Result<()> {
+    draft.save().with_context(|| format!("cannot write {}", draft.case.answer.display()))
+}
+
+fn shown(path: &Path) -> String {
+    visible_line(path.as_os_str().as_encoded_bytes())
+}

@@ -1,0 +1,80 @@
+//! The command line: one file per subcommand. Results go to stdout, all else to stderr.
+
+mod compare;
+mod completions;
+mod console;
+mod exit;
+mod flags;
+mod generate;
+mod grade;
+mod judge;
+mod list;
+mod new;
+mod publish;
+mod run;
+mod solve;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::sandbox::helper;
+use exit::Exit;
+
+/// Judge programs against test cases: verify problems, judge a submission, grade a class
+#[derive(Debug, Parser)]
+#[command(name = "tribunal", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour; `auto` follows the terminal and NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    color: ColorChoice,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Check that each problem's reference and labelled solutions get their verdicts
+    Verify(verify::Args),
+    /// Judge one submission on one problem
+    Judge(judge::Args),
+    /// Build and run a program on any input, and show its output, time and memory
+    Run(run::Args),
+    /// Grade a class: every student's submission for every problem
+    Grade(grade::Args),
+    /// Make a problem's missing answers with a model solution
+    Generate(generate::Args),
+    /// Compare an output with an answer
+    Compare(compare::Args),
+    /// Run a built-in solver from standard input to standard output
+    Solve(solve::Args),
+    /// List problems
+    List(list::Args),
+    /// Make a working problem to edit
+    New(new::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == helper::ARGUMENT) {
+        return helper::main();
+    }
+    let cli = Cli::parse();
+    console::choose_colour(cli.color);
+    let outcome = match cli.command {
+        Command::Verify(args) => verify::main(args),
+        Command::Judge(args) => judge::main(args),
+        Command::Run(args) => run::main(args),
+        Command::Grade(args) => grade::main(args),
+        Command::Generate(args) => generate::main(args),
+        Command::Compare(args) => compare::main(args),
+        Command::Solve(args) => solve::main(args),
+        Command::List(args) => list::main(args),
+        Command::New(args) => new::main(args),
+        Command::Completions(args) => completions::main(args),
+    };
+    outcome.unwrap_or_else(|error| console::fail(&error)).into()
+}

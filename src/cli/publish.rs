@@ -1,0 +1,96 @@
+//! The flags that say where results go, and the sending of a report to those places.
+
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::model::{Problem, ProblemError, Report};
+use crate::report::{Format, ReportFile, terminal};
+
+/// What standard output carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum OutputFormat {
+    Text,
+    Json,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportFlags {
+    /// What to print
+    #[arg(long, default_value = "text")]
+    format: OutputFormat,
+    /// Also write a report: .json, .xml (JUnit), .csv or .md; may be repeated
+    #[arg(long = "report", value_name = "FILE")]
+    reports: Vec<PathBuf>,
+}
+
+/// The places for a report, all known to be writable.
+#[derive(Debug)]
+pub struct Publisher {
+    format: OutputFormat,
+    files: Vec<ReportFile>,
+}
+
+impl ReportFlags {
+    /// Called before judging, so that a wrong path does not cost a long run.
+    pub fn open(&self) -> anyhow::Result<Publisher> {
+        let files =
+            self.reports.iter().map(|path| ReportFile::open(path)).collect::<Result<_, _>>()?;
+        Ok(Publisher { format: self.format, files })
+    }
+}
+
+impl Publisher {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(ReportFile::path)
+    }
+
+    /// Sends the report everywhere. A failure in one place does not keep it from the others.
+    pub fn publish(
+        &self,
+        report: &Report,
+        view: impl FnOnce(&Report) -> String,
+    ) -> anyhow::Result<()> {
+        let written: Vec<_> = self.files.iter().map(|file| file.write(report)).collect();
+        match self.format {
+            OutputFormat::Text => console::print(&view(report))?,
+            OutputFormat::Json => {
+                let mut json = Vec::new();
+                Format::Json.write(report, &mut json)?;
+                console::print_raw(&json)?;
+            }
+        }
+        Ok(written.into_iter().collect::<Result<(), _>>()?)
+    }
+}
+
+/// Tells of broken and odd problems at once, before anything runs, and starts a report with them.
+pub fn announce(loaded: Vec<Result<Problem, ProblemError>>) -> (Vec<Problem>, Report) {
+    let (mut problems, mut report) = (Vec::new(), Report::default());
+    for problem in loaded {
+        match problem {
+            Ok(problem) => {
+                problem.warnings.iter().for_each(|warning| console::warn(warning));
+                report.warnings.extend(problem.warnings.iter().cloned());
+                problems.push(problem);
+            }
+            Err(error) => {
+                console::tell(&terminal::error(&error.message));
+                report.errors.push(error);
+            }
+        }
+    }
+    (problems, report)
+}
+
+/// Runs a workflow with live progress, then tells of the warnings that it added.
+pub fn with_progress<T>(
+    report: &mut Report,
+    work: impl FnOnce(&mut Report, crate::judge::Observer<'_>) -> T,
+) -> T {
+    let (progress, told) = (console::progress(), report.warnings.len());
+    let outcome = work(report, &|event| progress.on(event));
+    progress.finish();
+    report.warnings[told..].iter().for_each(|warning| console::warn(warning));
+    outcome
+}

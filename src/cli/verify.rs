@@ -1,0 +1,42 @@
+//! `tribunal verify`
+
+use std::path::PathBuf;
+
+use super::Exit;
+use super::flags::RunFlags;
+use super::publish::{ReportFlags, announce, with_progress};
+use crate::report::terminal;
+use crate::{problem, verify};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Problems, folders of problems, or ids under problems/
+    #[arg(value_name = "PATH", default_value = "problems")]
+    paths: Vec<PathBuf>,
+    /// Fail on skipped solutions and on warnings too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    report: ReportFlags,
+}
+
+pub fn main(args: Args) -> anyhow::Result<Exit> {
+    let publisher = args.report.open()?;
+    let paths: Vec<_> = args.paths.into_iter().map(problem::path_or_id).collect();
+    let (config, cache) = (args.run.config(&paths[0])?, args.run.cache()?);
+    let (mut problems, mut report) = announce(problem::discover(&paths, &cache));
+    args.run.adjust(problems.iter_mut().map(|problem| &mut problem.limits));
+    let engine = args.run.engine(&config, cache)?;
+
+    with_progress(&mut report, |report, observer| {
+        verify::verify(&engine, &problems, report, observer)
+    });
+    publisher.publish(&report, terminal::verification)?;
+    let passed = verify::passed(&report, args.strict);
+    if !passed && verify::passed(&report, false) {
+        super::console::note("--strict fails on skipped solutions and warnings");
+    }
+    Ok(Exit::success_if(passed).unless_troubled(&report))
+}

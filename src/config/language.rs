@@ -1,0 +1,144 @@
+//! The keys of a `[languages.ID]` table. docs/languages.md explains each.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use crate::units::{ByteSize, Written};
+
+/// A language as written down. Keys that are absent are taken from the built-in language of the
+/// same id.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LanguageTable {
+    pub name: Option<String>,
+    pub extensions: Option<Vec<String>>,
+    /// Extensions of files that are staged as text but not compiled by themselves.
+    pub headers: Option<Vec<String>>,
+    pub install: Option<String>,
+    /// Names or paths of the compiler or interpreter; the first that exists is `{tool}`.
+    pub tool: Option<Vec<String>>,
+    /// Other programs that the tool runs.
+    pub needs: Option<Vec<String>>,
+    pub locate: Option<Vec<String>>,
+    pub version: Option<Vec<String>>,
+    /// Files and folders that the toolchain reads outside its own; a final `*` is a wildcard.
+    pub paths: Option<Vec<String>>,
+    pub env: Option<BTreeMap<String, String>>,
+    pub entry: Option<EntryKind>,
+    /// Recognises a source that can start a program.
+    pub main: Option<Pattern>,
+    /// The name, without extension, under which a lone source is built.
+    pub rename: Option<String>,
+    /// Recognises a source that declares its own encoding, and so is not converted to UTF-8.
+    pub declared_encoding: Option<Pattern>,
+    pub flags: Option<Vec<String>>,
+    pub build: Option<Vec<String>>,
+    pub build_time_limit: Option<Written<Duration>>,
+    pub build_memory_limit: Option<Written<ByteSize>>,
+    pub run: Option<Vec<String>>,
+    pub support: Option<Support>,
+    /// What the runtime says when memory is refused.
+    pub out_of_memory: Option<Pattern>,
+    /// What the linker says of static data that it cannot place.
+    pub too_large: Option<Pattern>,
+    /// Parts of error output that only distract.
+    pub noise: Option<Pattern>,
+    pub hints: Option<Vec<Hint>>,
+    pub self_test: Option<SelfTest>,
+}
+
+/// How sources become a program, and what `{entry}` is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EntryKind {
+    /// One file is the start and loads the others.
+    #[default]
+    File,
+    /// All sources are linked together, except other files that have a `main`.
+    Linked,
+    /// The compiled class that has a `main` method.
+    Class,
+}
+
+/// Files made once per toolchain and shown to every build and run as `{support}`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Support {
+    pub files: BTreeMap<String, String>,
+    /// Adds to the files. It may only speed things up, since its failure is tolerated.
+    pub command: Vec<String>,
+    /// The command is run only for sources that match.
+    pub when: Option<Pattern>,
+}
+
+/// Advice for a compiler's message.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hint {
+    pub when: Pattern,
+    pub say: String,
+}
+
+/// A program that copies one line from its input to its output.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SelfTest {
+    pub file: String,
+    pub source: String,
+}
+
+/// A regular expression in which `^` and `$` match at each line. It is checked when read, and
+/// compiled only when used, since most runs need none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Pattern {
+    text: String,
+    compiled: std::sync::OnceLock<Option<Regex>>,
+}
+
+impl Pattern {
+    fn regex(&self) -> Option<&Regex> {
+        let compile = || RegexBuilder::new(&self.text).multi_line(true).crlf(true).build().ok();
+        self.compiled.get_or_init(compile).as_ref()
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.regex().is_some_and(|regex| regex.is_match(text))
+    }
+
+    pub fn remove_from(&self, text: &str) -> String {
+        self.regex().map_or(text.into(), |regex| regex.replace_all(text, "")).into_owned()
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match regex_syntax::ast::parse::Parser::new().parse(&text) {
+            Ok(_) => Ok(Self { text, compiled: Default::default() }),
+            Err(error) => Err(format!("invalid regular expression: {}", error.kind())),
+        }
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> Self {
+        pattern.text
+    }
+}
+
+impl LanguageTable {
+    /// These keys, and those of `base` where one is absent.
+    pub fn over(self, base: Self) -> Self {
+        macro_rules! merge {
+            ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
+        }
+        merge!(name extensions headers install tool needs locate version paths env entry main rename
+            declared_encoding flags build build_time_limit build_memory_limit run support
+            out_of_memory too_large noise hints self_test)
+    }
+}

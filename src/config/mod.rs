@@ -1,0 +1,40 @@
+//! `tribunal.toml`: a course's settings and its extra languages.
+
+mod language;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::text::{Diagnostic, TomlFile};
+pub use language::{EntryKind, Hint, LanguageTable, Pattern, SelfTest, Support};
+
+const FILE_NAME: &str = "tribunal.toml";
+
+/// The contents of the file, or the defaults where there is none.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+    /// New languages, and keys that replace those of the built-in ones.
+    pub languages: BTreeMap<String, LanguageTable>,
+}
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self { path: Some(path.to_owned()), ..TomlFile::read(path)?.parse()? })
+    }
+
+    /// Reads the nearest file at or above `start`.
+    pub fn find(start: &Path) -> Result<Self, Diagnostic> {
+        let start =
+            start.canonicalize().or_else(|_| std::path::absolute(start)).unwrap_or_default();
+        let found =
+            start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file());
+        let Some(path) = found else { return Ok(Self::default()) };
+        let here = std::env::current_dir().unwrap_or_default();
+        Self::read(path.strip_prefix(here).unwrap_or(&path))
+    }
+}

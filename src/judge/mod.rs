@@ -1,0 +1,67 @@
+//! Judges submissions on problems, many at a time, and announces each step as an event.
+//!
+//! Nothing here prints. A result never depends on the number of jobs or the order of runs.
+
+mod attempt;
+mod case;
+mod schedule;
+
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use crate::language::Builder;
+use crate::model::{Event, Judgement, Problem, Submission};
+
+/// Receives events, from any thread.
+pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+
+/// The one engine behind every command.
+#[derive(Debug)]
+pub struct Engine {
+    pub builder: Builder,
+    threads: ThreadPool,
+}
+
+/// One submission on one problem.
+#[derive(Clone, Debug)]
+pub struct Job<'a> {
+    pub problem: &'a Problem,
+    pub submission: Submission,
+    /// Overrides what the file's extension says.
+    pub language: Option<&'a str>,
+    /// For each case, whether to run it. The others are skipped.
+    pub selection: Option<&'a [bool]>,
+    /// Skips the cases after the first failure.
+    pub fail_fast: bool,
+    /// Makes a missing toolchain `SKIP` instead of `JE`.
+    pub optional: bool,
+}
+
+impl<'a> Job<'a> {
+    /// A job that runs every case.
+    pub fn new(problem: &'a Problem, submission: Submission) -> Self {
+        Self {
+            problem,
+            submission,
+            language: None,
+            selection: None,
+            fail_fast: false,
+            optional: false,
+        }
+    }
+}
+
+impl Engine {
+    pub fn new(builder: Builder, jobs: usize) -> Result<Self, ThreadPoolBuildError> {
+        Ok(Self { builder, threads: ThreadPoolBuilder::new().num_threads(jobs).build()? })
+    }
+
+    /// Judges every job, and returns the results in the same order.
+    pub fn judge(&self, jobs: &[Job<'_>], observer: Observer<'_>) -> Vec<Judgement> {
+        schedule::judge_all(self, jobs, observer)
+    }
+
+    /// Runs `work` so that its parallel iterators use this engine's threads.
+    pub fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.threads.install(work)
+    }
+}

@@ -1,0 +1,160 @@
+//! The known languages: the built-in ones with a course's changes laid over them.
+
+use std::path::Path;
+
+use super::template;
+use crate::config::{Config, LanguageTable};
+use crate::text::nearest;
+
+const BUILT_IN: &str = include_str!("languages.toml");
+
+/// A language whose table is complete enough to be used.
+#[derive(Debug)]
+pub struct Language {
+    pub id: String,
+    pub name: String,
+    pub table: LanguageTable,
+}
+
+/// All languages. A course's own come first, so they win a shared extension.
+#[derive(Debug)]
+pub struct Catalog {
+    languages: Vec<Language>,
+}
+
+/// A `[languages.ID]` table that cannot work.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: [languages.{id}] {fault}")]
+pub struct CatalogError {
+    file: String,
+    id: String,
+    fault: String,
+}
+
+impl Catalog {
+    pub fn new(config: &Config) -> Result<Self, CatalogError> {
+        let built_in: Config = toml::from_str(BUILT_IN).expect("the built-in languages are tested");
+        let mut built_in = built_in.languages;
+        let mut languages = Vec::new();
+        for (id, table) in &config.languages {
+            let table = table.clone().over(built_in.remove(id).unwrap_or_default());
+            check(&table).map_err(|fault| {
+                let similar = nearest(id, built_in.keys().map(String::as_str));
+                let hint = similar
+                    .map(|id| format!("; to change a built-in language, did you mean `{id}`?"));
+                let file = config.path.clone().unwrap_or_default().display().to_string();
+                CatalogError { file, id: id.clone(), fault: fault + &hint.unwrap_or_default() }
+            })?;
+            languages.push(Language::new(id.clone(), table));
+        }
+        languages.extend(built_in.into_iter().map(|(id, table)| Language::new(id, table)));
+        Ok(Self { languages })
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.languages
+    }
+
+    /// The language with this id, name or extension, in any letter case.
+    pub fn named(&self, name: &str) -> Result<&Language, String> {
+        let same = |text: &String| text.eq_ignore_ascii_case(name);
+        let found = (self.languages.iter().find(|language| same(&language.id))).or_else(|| {
+            self.languages.iter().find(|l| same(&l.name) || l.extensions().iter().any(same))
+        });
+        found.ok_or_else(|| {
+            let ids: Vec<_> = self.languages.iter().map(|language| language.id.as_str()).collect();
+            format!("unknown language `{name}`; the languages are {}", ids.join(", "))
+        })
+    }
+
+    /// The language of a source file, by its extension.
+    pub fn of_file(&self, path: &Path) -> Option<&Language> {
+        self.languages.iter().find(|language| language.is_source(path))
+    }
+}
+
+impl Language {
+    fn new(id: String, mut table: LanguageTable) -> Self {
+        for extension in table.extensions.iter_mut().chain(&mut table.headers).flatten() {
+            *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
+        }
+        Self { name: table.name.clone().unwrap_or_else(|| id.clone()), id, table }
+    }
+
+    pub fn extensions(&self) -> &[String] {
+        self.table.extensions.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_source(&self, path: &Path) -> bool {
+        has_extension(path, self.extensions())
+    }
+
+    pub(super) fn is_header(&self, path: &Path) -> bool {
+        has_extension(path, self.table.headers.as_deref().unwrap_or_default())
+    }
+
+    /// Whether error output holds this runtime's report of refused memory.
+    pub(super) fn ran_out_of_memory(&self, text: &str) -> bool {
+        self.table.out_of_memory.as_ref().is_some_and(|pattern| pattern.is_match(text))
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[String]) -> bool {
+    path.extension()
+        .is_some_and(|ours| extensions.iter().any(|known| ours.eq_ignore_ascii_case(known)))
+}
+
+fn check(table: &LanguageTable) -> Result<(), String> {
+    let required = [
+        (&table.extensions, r#"extensions = ["rb"]"#),
+        (&table.tool, r#"tool = ["ruby"]"#),
+        (&table.run, r#"run = ["{tool}", "{program}/{entry}"]"#),
+    ];
+    if let Some((_, example)) =
+        required.iter().find(|(key, _)| key.as_ref().is_none_or(Vec::is_empty))
+    {
+        return Err(format!("needs a line such as {example}"));
+    }
+    let commands = [&table.locate, &table.version, &table.build, &table.run];
+    let support = table.support.iter().flat_map(|support| &support.command);
+    let env = table.env.iter().flat_map(|env| env.values());
+    commands
+        .into_iter()
+        .flatten()
+        .flatten()
+        .chain(support)
+        .chain(env)
+        .try_for_each(|word| template::check(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn catalog(text: &str) -> Result<Catalog, CatalogError> {
+        Catalog::new(&toml::from_str(text).unwrap())
+    }
+
+    #[test]
+    fn built_in_languages_are_complete() {
+        for language in catalog("").unwrap().all() {
+            assert_eq!(check(&language.table), Ok(()), "{}", language.id);
+            assert!(language.table.self_test.is_some() && language.table.install.is_some());
+        }
+    }
+
+    #[test]
+    fn an_override_keeps_the_other_keys() {
+        let catalog = catalog("[languages.c]\nflags = ['-O0']").unwrap();
+        let c = catalog.of_file(Path::new("SUM.C")).unwrap();
+        assert_eq!((c.name.as_str(), c.table.flags.clone()), ("C", Some(vec!["-O0".to_owned()])));
+    }
+
+    #[test]
+    fn a_misspelt_id_or_placeholder_is_explained() {
+        let error = catalog("[languages.pyton]\nflags = []").unwrap_err().to_string();
+        assert!(error.contains("needs a line") && error.contains("`python`"), "{error}");
+        let error = catalog("[languages.c]\nrun = ['{progam}/a.out']").unwrap_err().to_string();
+        assert!(error.contains("{program}"), "{error}");
+    }
+}

@@ -1,0 +1,166 @@
+//! Runs one command of a toolchain in a cell, and keeps the files that it leaves.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+use walkdir::WalkDir;
+
+use super::program::resolve_first_word;
+use super::sources::{self, SourceFile};
+use super::template::Values;
+use super::{BuildError, Language, Toolchain};
+use crate::model::{Failure, Limits, Verdict};
+use crate::sandbox::{Launch, Mount, Sandbox, Setup, Streams, View, sealed_file};
+use crate::text::visible;
+use crate::units::ByteSize;
+
+const DEFAULT_LIMITS: Limits =
+    Limits { time: Duration::from_secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(1) };
+
+/// One use of a compiler.
+pub struct Compilation<'a> {
+    pub language: &'a Language,
+    pub toolchain: &'a Toolchain,
+    pub support: Option<&'a Mount>,
+    pub limits: Limits,
+    pub command: &'a [String],
+    pub values: Values,
+    pub files: &'a [SourceFile],
+}
+
+/// How a compiler ended.
+pub enum Compiled {
+    Succeeded,
+    /// With its log. The same sources always fail in the same way.
+    Failed(String),
+    /// With the limit that it passed, and its log.
+    Stopped(String, String),
+}
+
+pub fn build_limits(language: &Language) -> Limits {
+    let table = &language.table;
+    Limits {
+        time: table.build_time_limit.map_or(DEFAULT_LIMITS.time, |limit| limit.0),
+        memory: table.build_memory_limit.map_or(DEFAULT_LIMITS.memory, |limit| limit.0),
+        ..DEFAULT_LIMITS
+    }
+}
+
+impl Compilation<'_> {
+    /// On success, `into` receives the files that were given and those that were made.
+    pub fn run(&self, sandbox: &Sandbox, into: &Path) -> Result<Compiled, BuildError> {
+        let values =
+            self.values.clone().with_list("support", self.support.map(|support| &support.inside));
+        let mut command = values.expand(self.command);
+        if command.is_empty() {
+            write_files(self.files, into)?;
+            return Ok(Compiled::Succeeded);
+        }
+        resolve_first_word(&mut command);
+        let mounts = self.toolchain.mounts.iter().chain(self.support).cloned().collect();
+        let room = ByteSize(2 * sources::MAX_SIZE.0);
+        let mut cell = sandbox.lease(&Setup {
+            view: View::System(mounts),
+            memory: self.limits.memory,
+            room,
+        })?;
+        let scratch = cell.next_scratch()?;
+        for file in self.files {
+            scratch.put(&file.name, file.contents.as_slice())?;
+        }
+        let launch = Launch {
+            command,
+            env: self.toolchain.environment(self.language, &values),
+            folder: None,
+            cpu: self.limits.time,
+            wall: self.limits.wall(),
+            patient: true,
+        };
+        let (stdin, mut log) = (sealed_file(io::empty())?, Vec::new());
+        let streams = Streams {
+            stdin: stdin.as_fd(),
+            stdout: &mut log,
+            stderr: None,
+            output_limit: self.limits.output,
+        };
+        let facts = cell.run(&launch, streams)?;
+
+        let log = without_scratch_path(&visible(&log));
+        Ok(match Failure::of_run(&facts, &self.limits, false) {
+            None => {
+                copy_out(&cell.last_scratch()?.path(), into, self.limits.memory)?;
+                Compiled::Succeeded
+            }
+            Some(Failure { verdict: Verdict::JudgeError, message }) => {
+                return Err(BuildError::Internal(message));
+            }
+            Some(Failure { verdict: Verdict::RuntimeError, message }) if log.trim().is_empty() => {
+                Compiled::Failed(format!("the build failed without a word: {message}"))
+            }
+            Some(Failure { verdict: Verdict::RuntimeError, .. }) => Compiled::Failed(log),
+            Some(Failure { message, .. }) => Compiled::Stopped(message, log),
+        })
+    }
+}
+
+/// Some compilers print full paths, which differ from one build to the next.
+fn without_scratch_path(log: &str) -> String {
+    if log.is_empty() {
+        return String::new();
+    }
+    let scratch =
+        regex::Regex::new(r"/box/|/\S*tribunal-\w{6}/\d+/").expect("the pattern is fixed");
+    scratch.replace_all(log, "").into_owned()
+}
+
+pub fn write_files(files: &[SourceFile], into: &Path) -> io::Result<()> {
+    make_folder(into)?;
+    for file in files {
+        let folders: Vec<_> = file.name.ancestors().skip(1).collect();
+        folders.iter().rev().try_for_each(|folder| make_folder(&into.join(folder)))?;
+        fs::write(into.join(&file.name), &file.contents)?;
+        open_to_all(&into.join(&file.name))?;
+    }
+    Ok(())
+}
+
+/// Copies regular files only: a link would be followed later, with Tribunal's own rights. Hidden
+/// names are a toolchain's temporary files.
+fn copy_out(scratch: &Path, into: &Path, limit: ByteSize) -> Result<(), BuildError> {
+    let shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut total = 0_u64;
+    for entry in WalkDir::new(scratch).into_iter().filter_entry(shown) {
+        let left =
+            |cause: &dyn std::fmt::Display| BuildError::Rejected(format!("the build left {cause}"));
+        let entry = entry.map_err(|error| left(&format!("a file that cannot be read: {error}")))?;
+        let target = into.join(entry.path().strip_prefix(scratch).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            make_folder(&target)?;
+        } else if entry.file_type().is_file() {
+            // Sparse files and hard links cost the build nothing, but would fill the cache.
+            total = total.saturating_add(entry.path().metadata()?.len());
+            if total > limit.0 {
+                return Err(left(&format!("more than {limit} of files")));
+            }
+            fs::copy(entry.path(), &target)?;
+            open_to_all(&target)?;
+        }
+    }
+    Ok(())
+}
+
+fn make_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)?;
+    open_to_all(path)
+}
+
+/// Programs may run under another user id. The cache's own folder keeps other users out.
+pub fn open_to_all(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}

@@ -1,0 +1,145 @@
+//! Decides which language a submission is in and where its program starts.
+//!
+//! One rule serves both. Of the sources, those that have a `main` are kept if any does; then the
+//! one named after the problem; then the one named `main`; then the one nearest the top. If
+//! several remain, the submission is ambiguous: nothing is guessed.
+
+use std::path::{Path, PathBuf};
+
+use super::sources::SourceFile;
+use super::{BuildError, Catalog, Language};
+use crate::config::EntryKind;
+use crate::text::fold;
+
+const MAIN_NAMES: [&str; 3] = ["main", "index", "solution"];
+
+/// The language of a submission whose author did not name one.
+pub fn language_of<'a>(
+    files: &[SourceFile],
+    catalog: &'a Catalog,
+    problem: &str,
+) -> Result<Option<&'a Language>, BuildError> {
+    let sources: Vec<_> =
+        files.iter().filter_map(|file| Some((file, catalog.of_file(&file.name)?))).collect();
+    let one_language =
+        |sources: &[(&SourceFile, &Language)]| sources.iter().all(|s| s.1.id == sources[0].1.id);
+    if one_language(&sources) {
+        return Ok(sources.first().map(|source| source.1));
+    }
+    let likeliest = likeliest(sources, problem);
+    if one_language(&likeliest) { Ok(Some(likeliest[0].1)) } else { Err(ambiguous(&likeliest)) }
+}
+
+/// The file where the program starts, and the files to hand to the compiler.
+pub fn plan(
+    files: &[SourceFile],
+    language: &Language,
+    problem: &str,
+) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
+    let kind = language.table.entry.unwrap_or_default();
+    let mut sources: Vec<_> = files.iter().filter(|file| language.is_source(&file.name)).collect();
+    if kind == EntryKind::Linked {
+        let all = sources.clone();
+        sources
+            .retain(|file| !all.iter().any(|other| other != file && includes(other, &file.name)));
+    }
+    let candidates = likeliest(sources.iter().map(|&file| (file, language)).collect(), problem);
+    let entry = match candidates[..] {
+        [] => return Err(BuildError::Unreadable(format!("no {} source was found", language.name))),
+        // The compiled classes decide, or else the linker says that there is no `main`.
+        [(entry, _), ..] if kind == EntryKind::Class => entry,
+        [(entry, _), _, ..] if kind == EntryKind::Linked && !has_main(entry, language) => entry,
+        [(entry, _)] => entry,
+        _ => return Err(ambiguous(&candidates)),
+    };
+    if kind == EntryKind::Linked {
+        sources.retain(|&file| file == entry || !has_main(file, language));
+    }
+    Ok((entry.name.clone(), sources.iter().map(|file| file.name.clone()).collect()))
+}
+
+fn likeliest<'a, 'b>(
+    mut sources: Vec<(&'a SourceFile, &'b Language)>,
+    problem: &str,
+) -> Vec<(&'a SourceFile, &'b Language)> {
+    let stem = |file: &SourceFile| {
+        file.name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    };
+    let is_named =
+        |file: &SourceFile| is_problem_name(&stem(file), problem) || is_main_name(&stem(file));
+    // A script needs no `main`, so its name counts for as much as having one.
+    narrow(&mut sources, |(file, language)| {
+        has_main(file, language) || (language.table.rename.is_some() && is_named(file))
+    });
+    narrow(&mut sources, |(file, _)| is_problem_name(&stem(file), problem));
+    narrow(&mut sources, |(file, _)| is_main_name(&stem(file)));
+    let depth = |file: &SourceFile| file.name.components().count();
+    let top = sources.iter().map(|(file, _)| depth(file)).min();
+    narrow(&mut sources, |(file, _)| Some(depth(file)) == top);
+    sources
+}
+
+/// Chooses among the compiled classes that have a `main`. `file` is where the sources start.
+pub fn main_class(
+    mut classes: Vec<String>,
+    file: &Path,
+    problem: &str,
+) -> Result<String, BuildError> {
+    let simple = |class: &String| class.rsplit('.').next().unwrap_or_default().to_owned();
+    narrow(&mut classes, |class| is_problem_name(&simple(class), problem));
+    narrow(&mut classes, |class| is_main_name(&simple(class)));
+    narrow(&mut classes, |class| !class.contains('$'));
+    if classes.iter().all(|class| simple(class) != "Main") && file.components().count() == 1 {
+        narrow(&mut classes, |class| file.file_stem().is_some_and(|stem| *stem == *simple(class)));
+    }
+    match &classes[..] {
+        [class] => Ok(class.clone()),
+        [] => Err(BuildError::Rejected(
+            "no class has a main method; add `public static void main(String[] args)`".to_owned(),
+        )),
+        _ => Err(BuildError::Ambiguous(format!(
+            "several classes have a main method: {}; name the right one Main",
+            classes.join(", ")
+        ))),
+    }
+}
+
+/// Keeps the candidates that pass, unless none does.
+fn narrow<T>(candidates: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
+    if candidates.len() > 1 && candidates.iter().any(&passes) {
+        candidates.retain(passes);
+    }
+}
+
+fn is_problem_name(name: &str, problem: &str) -> bool {
+    !problem.is_empty() && fold(name) == fold(problem)
+}
+
+fn is_main_name(name: &str) -> bool {
+    MAIN_NAMES.contains(&fold(name).as_str())
+}
+
+fn has_main(file: &SourceFile, language: &Language) -> bool {
+    language.table.main.as_ref().is_some_and(|pattern| pattern.is_match(&file.text()))
+}
+
+/// A source that another one includes would be defined twice if it were linked as well.
+fn includes(file: &SourceFile, other: &Path) -> bool {
+    file.text().lines().any(|line| {
+        let directive = line
+            .trim_start()
+            .strip_prefix('#')
+            .and_then(|l| l.trim_start().strip_prefix("include"));
+        let target = directive.and_then(|rest| rest.split('"').nth(1));
+        target.is_some_and(|target| Path::new(target).file_name() == other.file_name())
+    })
+}
+
+fn ambiguous(candidates: &[(&SourceFile, &Language)]) -> BuildError {
+    let names: Vec<_> =
+        candidates.iter().take(8).map(|(file, _)| file.name.display().to_string()).collect();
+    BuildError::Ambiguous(format!(
+        "the program could start in any of {}; name the right file `main` or after the problem",
+        names.join(", ")
+    ))
+}

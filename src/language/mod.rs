@@ -1,0 +1,58 @@
+//! Languages as TOML data, and the builds that turn a submission into a program.
+
+mod build;
+mod catalog;
+mod compile;
+mod entry;
+mod jvm;
+mod locate;
+mod program;
+mod sources;
+mod template;
+mod toolchain;
+
+use std::io;
+
+use crate::sandbox::SandboxError;
+pub use build::{Build, BuildRequest, Builder};
+pub use catalog::{Catalog, CatalogError, Language};
+pub use program::{Program, Run};
+pub use toolchain::Toolchain;
+
+/// Why a submission did not become a program. The variant says whose fault it is.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BuildError {
+    /// The compiler's log.
+    #[error("{0}")]
+    Rejected(String),
+    /// The program declares more static data than the linker can place.
+    #[error("{0}")]
+    TooLarge(String),
+    /// There is nothing to build, or it cannot be read.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The files hold several programs.
+    #[error("{0}")]
+    Ambiguous(String),
+    /// The toolchain is absent or does not work.
+    #[error("{0}")]
+    NoToolchain(String),
+    /// Tribunal itself failed.
+    #[error("{0}")]
+    Internal(String),
+}
+
+impl From<SandboxError> for BuildError {
+    fn from(error: SandboxError) -> Self {
+        Self::Internal(error.to_string())
+    }
+}
+
+/// Reading a submission has its own errors, so what is left concerns the cache.
+impl From<io::Error> for BuildError {
+    fn from(error: io::Error) -> Self {
+        Self::Internal(format!(
+            "cannot store a build: {error}; free some space, or set TRIBUNAL_CACHE to another folder"
+        ))
+    }
+}

@@ -1,0 +1,213 @@
+//! A submission that is ready to run.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::os::fd::BorrowedFd;
+use std::path::{Path, PathBuf};
+
+use super::sources::Rename;
+use super::template::Values;
+use super::toolchain::plain_environment;
+use super::{Catalog, Language, Toolchain, locate};
+use crate::model::{Failure, Limits, Verdict};
+use crate::sandbox::{
+    Ending, Facts, Launch, Mount, Sandbox, SandboxError, Setup, Streams, View, is_too_large_to_load,
+};
+use crate::text::{clip, visible};
+use crate::units::ByteSize;
+
+const EXCERPT_END: usize = 7;
+const EXCERPT_WIDTH: usize = 160;
+
+/// Something that can be run any number of times, under any limits.
+#[derive(Clone, Debug)]
+pub struct Program<'a> {
+    pub(super) sandbox: &'a Sandbox,
+    pub(super) catalog: &'a Catalog,
+    pub(super) kind: Kind<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Kind<'a> {
+    Built(Built<'a>),
+    /// A ready executable, with its arguments.
+    Executable(Mount, Vec<OsString>),
+    /// A command of the user's own, whose first word is a full path.
+    Command(Vec<OsString>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Built<'a> {
+    pub language: &'a Language,
+    pub toolchain: &'a Toolchain,
+    pub files: Mount,
+    pub support: Option<Mount>,
+    pub entry: String,
+    pub renames: Vec<Rename>,
+}
+
+/// A finished run.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub facts: Facts,
+    /// What went wrong, whatever the output was.
+    pub failure: Option<Failure>,
+}
+
+impl Program<'_> {
+    /// What a cell needs in order to run this program under `limits`.
+    pub fn invocation(&self, limits: &Limits) -> (Setup, Launch) {
+        let (view, command, env, folder) = match &self.kind {
+            Kind::Built(built) => {
+                let values = built.values(limits.memory);
+                let mut command =
+                    values.expand(built.language.table.run.as_deref().unwrap_or_default());
+                resolve_first_word(&mut command);
+                let own = [&built.files].into_iter().chain(&built.support);
+                let mounts = built.toolchain.mounts.iter().chain(own).cloned().collect();
+                (
+                    View::System(mounts),
+                    command,
+                    built.toolchain.environment(built.language, &values),
+                    None,
+                )
+            }
+            Kind::Executable(file, arguments) => {
+                let command =
+                    [file.inside.clone().into()].into_iter().chain(arguments.clone()).collect();
+                (View::System(vec![file.clone()]), command, plain_environment(), None)
+            }
+            Kind::Command(words) => {
+                let folder = std::env::current_dir().ok().map(OsString::from);
+                (View::Host, words.clone(), std::env::vars_os().collect(), folder)
+            }
+        };
+        let setup = Setup { view, memory: limits.memory, room: ByteSize(0) };
+        (
+            setup,
+            Launch { command, env, folder, cpu: limits.time, wall: limits.wall(), patient: true },
+        )
+    }
+
+    /// Runs the program once. Its standard output is cut at the output limit.
+    pub fn run(
+        &self,
+        limits: &Limits,
+        any_exit_code: bool,
+        stdin: BorrowedFd<'_>,
+        stdout: &mut dyn Write,
+        stderr: &mut dyn Write,
+    ) -> Result<Run, SandboxError> {
+        let (setup, launch) = self.invocation(limits);
+        let streams = Streams { stdin, stdout, stderr: Some(stderr), output_limit: limits.output };
+        let facts = self.sandbox.lease(&setup)?.run(&launch, streams)?;
+        Ok(Run { facts, failure: Failure::of_run(&facts, limits, any_exit_code) })
+    }
+
+    /// Corrects a crash or a wrong answer that was really a refused request for memory. Such a
+    /// request never shows as resident, so only the runtime or the executable can tell.
+    pub fn diagnose(
+        &self,
+        failure: Failure,
+        facts: &Facts,
+        limits: &Limits,
+        stderr: &[u8],
+    ) -> Failure {
+        if !matches!(failure.verdict, Verdict::RuntimeError | Verdict::WrongAnswer) {
+            return failure;
+        }
+        let text = String::from_utf8_lossy(stderr);
+        let said_so = !text.is_empty()
+            && match &self.kind {
+                Kind::Built(built) => built.language.ran_out_of_memory(&text),
+                _ => self.catalog.all().iter().any(|language| language.ran_out_of_memory(&text)),
+            };
+        let never_loaded = || {
+            matches!(facts.ending, Ending::Signal(_))
+                && is_too_large_to_load(&self.executable(limits), limits.memory)
+        };
+        if said_so || never_loaded() {
+            Failure::new(
+                Verdict::MemoryLimit,
+                format!("asked for more than {} of memory", limits.memory),
+            )
+        } else {
+            failure
+        }
+    }
+
+    /// The file that is executed, as the host sees it.
+    fn executable(&self, limits: &Limits) -> PathBuf {
+        let (setup, launch) = self.invocation(limits);
+        let inside = PathBuf::from(launch.command.first().cloned().unwrap_or_default());
+        let View::System(mounts) = setup.view else { return inside };
+        let on_host = |mount: &Mount| {
+            let rest = inside.strip_prefix(&mount.inside).ok()?;
+            Some(mount.host.components().chain(rest.components()).collect())
+        };
+        mounts.iter().find_map(on_host).unwrap_or(inside)
+    }
+
+    /// The first and last lines of error output, which is where runtimes put a crash's cause.
+    pub fn excerpt(&self, stderr: &[u8]) -> String {
+        let text = self.readable(stderr);
+        let mut lines: Vec<_> = text.trim_matches('\n').lines().collect();
+        if lines.len() > 2 * EXCERPT_END + 1 {
+            lines.splice(EXCERPT_END..lines.len() - EXCERPT_END, ["…"]);
+        }
+        clip(lines.join("\n").as_bytes(), usize::MAX, EXCERPT_WIDTH)
+    }
+
+    /// Error output as visible text that speaks of the files by the names their author gave them.
+    pub fn readable(&self, stderr: &[u8]) -> String {
+        let text = visible(stderr);
+        match &self.kind {
+            Kind::Built(built) => {
+                let text = text.replace(&format!("{}/", built.files.inside.display()), "");
+                readable(&text, built.language, &built.renames)
+            }
+            _ => text,
+        }
+    }
+}
+
+impl Built<'_> {
+    fn values(&self, memory: ByteSize) -> Values {
+        (self.toolchain.values(memory))
+            .with("program", &self.files.inside)
+            .with("entry", &self.entry)
+            .with_list("support", self.support.iter().map(|support| &support.inside))
+    }
+}
+
+/// A cell executes paths only, so a bare name is looked up beforehand.
+pub(super) fn resolve_first_word(command: &mut [OsString]) {
+    if let Some(first) = command.first_mut()
+        && Path::new(first).components().count() == 1
+        && let Some(path) = locate::which(&first)
+    {
+        *first = path.into();
+    }
+}
+
+/// Removes a language's noise from a log, and gives renamed files their own names back.
+pub(super) fn readable(log: &str, language: &Language, renames: &[Rename]) -> String {
+    let mut log = language
+        .table
+        .noise
+        .as_ref()
+        .map_or_else(|| log.to_owned(), |noise| noise.remove_from(log));
+    for Rename { staged, original } in renames {
+        let mut parts = log.split(staged.as_str());
+        let mut restored = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            // `main.py` is also the end of `domain.py`, and `/lib/main.py` is another file.
+            let before = restored.strip_suffix("./").unwrap_or(&restored);
+            let is_other = before.ends_with(|c: char| c.is_alphanumeric() || "_/".contains(c));
+            restored += &if is_other { staged.clone() } else { visible(original.as_bytes()) };
+            restored += part;
+        }
+        log = restored;
+    }
+    log
+}

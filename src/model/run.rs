@@ -1,0 +1,64 @@
+//! From the facts of a run to its verdict.
+//!
+//! Messages name limits and never measurements, so that equal runs give equal reports.
+
+use std::time::Duration;
+
+use super::{Limits, Verdict};
+use crate::sandbox::{Ending, Facts, Stop, describe_signal};
+use crate::units::show_duration;
+
+/// A verdict other than AC, with the words that complete it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Limits {
+    /// How long a program may take by the clock, not counting waits for a processor.
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + Duration::from_secs(1)
+    }
+}
+
+impl Failure {
+    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
+        Self { verdict, message: message.to_string() }
+    }
+
+    /// What went wrong in a run, whatever its output. Measurements come before the way it ended,
+    /// since passing a limit is what causes many crashes.
+    pub fn of_run(facts: &Facts, limits: &Limits, any_exit_code: bool) -> Option<Self> {
+        let (verdict, message) = match (facts.stop, facts.ending) {
+            (stop, _) if stop == Some(Stop::Memory) || facts.memory > limits.memory => {
+                (Verdict::MemoryLimit, format!("used more than {} of memory", limits.memory))
+            }
+            (Some(Stop::Output), _) => {
+                (Verdict::OutputLimit, format!("printed more than {}", limits.output))
+            }
+            (stop, _) if stop == Some(Stop::Cpu) || facts.cpu > limits.time => {
+                let limit = show_duration(limits.time);
+                (Verdict::TimeLimit, format!("used more than {limit} of CPU time"))
+            }
+            (Some(Stop::Idle), _) => {
+                let limit = show_duration(limits.wall());
+                (Verdict::TimeLimit, format!("was still idle, sleeping or waiting, after {limit}"))
+            }
+            (Some(Stop::Starved), _) => {
+                let message =
+                    "the machine is too busy to time this run; judge again when it is quieter";
+                (Verdict::JudgeError, message.to_owned())
+            }
+            (Some(_), _) => (Verdict::JudgeError, "the run was cancelled".to_owned()),
+            (None, Ending::Signal(signal)) => {
+                (Verdict::RuntimeError, format!("killed by {}", describe_signal(signal)))
+            }
+            (None, Ending::Exit(code)) if code != 0 && !any_exit_code => {
+                (Verdict::RuntimeError, format!("exit code {code}"))
+            }
+            (None, Ending::Exit(_)) => return None,
+        };
+        Some(Self { verdict, message })
+    }
+}

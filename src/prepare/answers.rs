@@ -1,0 +1,84 @@
+//! Makes answers with a model solution. An answer is drafted first, and saved in a second step.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use tempfile::{NamedTempFile, TempPath};
+
+use super::{TrialError, open_case_file, run_case};
+use crate::check::{Comparer, Difference};
+use crate::language::Program;
+use crate::model::{Case, Failure, Problem};
+
+/// What the model solution made of one case.
+#[derive(Debug)]
+pub struct Draft<'a> {
+    pub case: &'a Case,
+    pub kind: DraftKind,
+    /// The output, waiting on disk so that many large answers need no memory.
+    output: Option<TempPath>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum DraftKind {
+    /// The case has no answer yet.
+    New {
+        empty: bool,
+    },
+    /// The present answer accepts the output.
+    Same,
+    Changed(Difference),
+    /// With an excerpt of standard error.
+    Failed(Failure, String),
+}
+
+pub fn draft_answer<'a>(
+    program: &Program<'_>,
+    problem: &Problem,
+    comparer: &Comparer,
+    case: &'a Case,
+) -> Result<Draft<'a>, TrialError> {
+    let trial = run_case(program, problem, case)?;
+    let kind = if let Some(failure) = trial.failure {
+        DraftKind::Failed(failure, program.excerpt(&trial.stderr))
+    } else if case.answer.exists() {
+        let compared =
+            comparer.compare(open_case_file(problem, &case.answer)?, trial.output.as_slice());
+        let compared = compared.map_err(|error| TrialError::File(case.answer.clone(), error))?;
+        compared.map_or(DraftKind::Same, DraftKind::Changed)
+    } else {
+        DraftKind::New { empty: trial.output.is_empty() }
+    };
+    let spool = || {
+        let mut file = NamedTempFile::with_prefix("tribunal-answer-")?;
+        file.write_all(&trial.output)?;
+        Ok(file.into_temp_path())
+    };
+    let wanted = matches!(kind, DraftKind::New { .. } | DraftKind::Changed(_));
+    let output = wanted
+        .then(spool)
+        .transpose()
+        .map_err(|error| TrialError::File(std::env::temp_dir(), error))?;
+    Ok(Draft { case, kind, output })
+}
+
+impl Draft<'_> {
+    /// Puts a new or changed answer in place, whole or not at all.
+    pub fn save(&self) -> io::Result<()> {
+        let Some(output) = &self.output else { return Ok(()) };
+        let answer = self.case.answer.canonicalize().unwrap_or_else(|_| self.case.answer.clone());
+        let folder = answer.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mode = answer.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
+        let mut file =
+            tempfile::Builder::new().permissions(mode).tempfile_in(Path::new(".").join(folder))?;
+        io::copy(&mut File::open(output)?, &mut file)?;
+        match self.kind {
+            DraftKind::Changed(_) => file.persist(&answer)?,
+            _ => file.persist_noclobber(&answer)?,
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Tribunal's handle on one helper process.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Component, Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use super::channel::Channel;
+use super::request::{Greeting, Reply, Request};
+use super::{During, Facts, Launch, SandboxError, Setup, helper};
+
+/// A place where programs run one after another, each with an empty scratch folder.
+#[derive(Debug)]
+pub struct Cell {
+    channel: Channel,
+    process: Child,
+    setup: Setup,
+    state: State,
+    scratch: Option<Scratch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    /// The helper's next message brings a fresh scratch folder.
+    Resetting,
+    Ready,
+    Running,
+    Broken,
+}
+
+impl Cell {
+    pub(super) fn spawn(greeting: Greeting) -> Result<Self, SandboxError> {
+        let (mut channel, theirs) = Channel::pair().during("make a socket for a cell")?;
+        channel.send(&greeting, &[]).during("set up a cell")?;
+        // This path still works after the binary has been replaced on disk. A process group of
+        // its own keeps Ctrl-C from the helper, which must live on to clean up.
+        let process = Command::new("/proc/self/exe")
+            .arg0("tribunal")
+            .arg(helper::ARGUMENT)
+            .env_clear()
+            .env("TMPDIR", std::env::temp_dir())
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .during("start a cell from /proc/self/exe")?;
+        Ok(Self { channel, process, setup: greeting.setup, state: State::Resetting, scratch: None })
+    }
+
+    pub(super) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub(super) fn is_reusable(&self) -> bool {
+        matches!(self.state, State::Resetting | State::Ready)
+    }
+
+    /// Closes the socket, upon which the helper ends what it runs and exits.
+    pub(super) fn dismiss(self) -> Child {
+        self.process
+    }
+
+    /// The scratch folder of the next run, to put files in.
+    pub fn next_scratch(&mut self) -> Result<&Scratch, SandboxError> {
+        if self.state == State::Resetting {
+            let (Reply::Ready, mut fds) = self.receive()? else { return Err(out_of_turn()) };
+            self.scratch = fds.pop().map(Scratch);
+            self.state = State::Ready;
+        }
+        self.scratch.as_ref().filter(|_| self.state == State::Ready).ok_or_else(out_of_turn)
+    }
+
+    /// The scratch folder as the last run left it. It lasts until the next run starts.
+    pub fn last_scratch(&self) -> Result<&Scratch, SandboxError> {
+        self.scratch.as_ref().filter(|_| self.state == State::Resetting).ok_or_else(out_of_turn)
+    }
+
+    /// Starts a program on the given standard input, output and error.
+    pub fn start(
+        &mut self,
+        launch: &Launch,
+        stdio: [BorrowedFd<'_>; 3],
+    ) -> Result<(), SandboxError> {
+        self.next_scratch()?;
+        self.state = State::Running;
+        self.channel.send(&Request::Start(launch.clone()), &stdio).during("reach a cell")
+    }
+
+    /// Asks for the current run to end now.
+    pub fn cancel(&mut self) -> Result<(), SandboxError> {
+        self.channel.send(&Request::Cancel, &[]).during("reach a cell")
+    }
+
+    /// Waits until every process of the current run is gone.
+    pub fn finish(&mut self) -> Result<Facts, SandboxError> {
+        let (Reply::Done(facts), _) = self.receive()? else { return Err(out_of_turn()) };
+        self.state = State::Resetting;
+        Ok(facts)
+    }
+
+    fn receive(&mut self) -> Result<(Reply, Vec<OwnedFd>), SandboxError> {
+        self.state = State::Broken;
+        match self.channel.receive().during("hear from a cell")? {
+            (Reply::Failed(error), _) => Err(error),
+            message => Ok(message),
+        }
+    }
+}
+
+/// Readable once [`Cell::finish`] would not wait.
+impl AsFd for Cell {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.channel.as_fd()
+    }
+}
+
+fn out_of_turn() -> SandboxError {
+    SandboxError { step: "use a cell".to_owned(), cause: "it answered out of turn".to_owned() }
+}
+
+/// The working folder of one run, as Tribunal reaches it.
+#[derive(Debug)]
+pub struct Scratch(OwnedFd);
+
+impl Scratch {
+    /// A path to the folder. After a run it holds whatever the program left, so links in it must
+    /// not be followed.
+    pub fn path(&self) -> PathBuf {
+        PathBuf::from(format!("/proc/self/fd/{}/.", self.0.as_raw_fd()))
+    }
+
+    /// Adds a file, before the run, that the program may read, change and execute.
+    pub fn put(&self, name: &Path, mut contents: impl Read) -> io::Result<()> {
+        let open_to_all = || Permissions::from_mode(0o777);
+        let mut path = self.path();
+        let mut parts = name.components().peekable();
+        while let Some(part) = parts.next() {
+            // The folder starts with one link, `dev`, and nothing may be written through it.
+            path.push(part);
+            if !matches!(part, Component::Normal(_)) {
+                return Err(io::Error::other("the name leads outside the working folder"));
+            }
+            if path.is_symlink() {
+                fs::remove_file(&path)?;
+            }
+            if parts.peek().is_some() && !path.is_dir() {
+                fs::create_dir(&path)?;
+                fs::set_permissions(&path, open_to_all())?;
+            }
+        }
+        let mut file = File::create(&path)?;
+        file.set_permissions(open_to_all())?;
+        io::copy(&mut contents, &mut file).map(drop)
+    }
+}

@@ -1,0 +1,69 @@
+//! What is known about a run once it is over.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::ByteSize;
+
+/// How a run ended and what it used, over all its threads and processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Facts {
+    pub ending: Ending,
+    /// Why the sandbox ended the run, if it did.
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident memory, including scratch files.
+    pub memory: ByteSize,
+}
+
+/// How the first process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+}
+
+/// The limit that ended a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    /// The wall limit passed while the program slept or waited.
+    Idle,
+    /// The wall limit passed because other work kept the program off the processors.
+    Starved,
+    Memory,
+    Output,
+    /// The caller no longer wanted the run.
+    Cancelled,
+}
+
+impl Facts {
+    /// Whether the program ended by itself with exit code zero.
+    pub fn succeeded(&self) -> bool {
+        self.stop.is_none() && self.ending == Ending::Exit(0)
+    }
+}
+
+/// A signal's name with its usual cause, such as `SIGSEGV (invalid memory access)`.
+pub fn describe_signal(signal: i32) -> String {
+    let text = match signal {
+        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
+        libc::SIGABRT => "SIGABRT (aborted, as by a failed assertion or an uncaught exception)",
+        libc::SIGFPE => "SIGFPE (arithmetic error, such as division by zero)",
+        libc::SIGBUS => "SIGBUS (invalid memory access)",
+        libc::SIGILL => "SIGILL (illegal instruction)",
+        libc::SIGTRAP => "SIGTRAP (trap)",
+        libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
+        libc::SIGXFSZ => "SIGXFSZ (file too large)",
+        libc::SIGSYS => "SIGSYS (bad system call)",
+        libc::SIGALRM => "SIGALRM",
+        libc::SIGHUP => "SIGHUP",
+        libc::SIGINT => "SIGINT",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGTERM => "SIGTERM",
+        _ => return format!("signal {signal}"),
+    };
+    text.to_owned()
+}

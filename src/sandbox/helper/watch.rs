@@ -1,0 +1,149 @@
+//! Follows one run, ends it at a limit, and gathers its facts.
+//!
+//! Limits are enforced by sampling, and address space is never limited: runtimes reserve far
+//! more than they use, and a refused allocation would look like a crash.
+
+use std::fs;
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
+
+use super::TALK;
+use super::family::Family;
+use super::scratch::Occupied;
+use super::spawn::Program;
+use crate::sandbox::channel::Channel;
+use crate::sandbox::request::Request;
+use crate::sandbox::{During, Ending, Facts, Launch, SandboxError, Stop};
+use crate::units::ByteSize;
+
+const SAMPLE_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+/// A survey can miss a process that is being handed to a new parent, so it is repeated this
+/// often even when no process id has been given out.
+const SAMPLES_PER_SURVEY: u32 = 20;
+/// A patient run ends after this many times its wall limit, whatever the load.
+const PATIENCE: u32 = 20;
+
+struct Watch<'a> {
+    program: Program,
+    launch: &'a Launch,
+    memory_limit: u64,
+    scratch: &'a Occupied,
+    family: Family,
+    peak: u64,
+    samples: u32,
+    newest_pid: String,
+    /// Whether the last sample found several processes over the limit together.
+    was_over: bool,
+    deadline: Duration,
+}
+
+/// Returns once every process of the run is gone, also on an error.
+pub fn watch(
+    program: Program,
+    launch: &Launch,
+    memory_limit: ByteSize,
+    scratch: &Occupied,
+    channel: &mut Channel,
+) -> Result<Facts, SandboxError> {
+    let mut watch = Watch {
+        family: Family::new(program.pid),
+        program,
+        launch,
+        memory_limit: memory_limit.0,
+        scratch,
+        peak: 0,
+        samples: 0,
+        newest_pid: String::new(),
+        was_over: false,
+        deadline: launch.wall,
+    };
+    let stop = watch.wait(channel);
+    let wall = watch.program.started.elapsed();
+    watch.family.end();
+    // Files and the kernel's peak need not have been there at the same time, so they are not added.
+    let memory = watch.peak.max(watch.family.reaped_peak()).max(scratch.used());
+    Ok(Facts {
+        ending: watch.family.ending().unwrap_or(Ending::Signal(libc::SIGKILL)),
+        stop: stop?,
+        cpu: watch.family.cpu(),
+        wall,
+        memory: ByteSize(memory),
+    })
+}
+
+impl Watch<'_> {
+    fn wait(&mut self, channel: &mut Channel) -> Result<Option<Stop>, SandboxError> {
+        loop {
+            let mut fds = [self.program.pidfd.as_fd(), channel.as_fd()]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            retry_on_intr(|| poll(&mut fds, Some(&SAMPLE_INTERVAL)))
+                .during("wait for a program")?;
+            let [ended, called] = fds.map(|fd| !fd.revents().is_empty());
+            if ended {
+                return Ok(None);
+            }
+            if called {
+                channel.receive::<Request>().during(TALK)?;
+                return Ok(Some(Stop::Cancelled));
+            }
+            if let Some(stop) = self.sample() {
+                return Ok(Some(stop));
+            }
+        }
+    }
+
+    fn sample(&mut self) -> Option<Stop> {
+        // The last field of this file is the newest process or thread id.
+        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+        let newest_pid = load.rsplit(' ').next().unwrap_or_default();
+        if newest_pid != self.newest_pid || self.samples.is_multiple_of(SAMPLES_PER_SURVEY) {
+            newest_pid.clone_into(&mut self.newest_pid);
+            self.family.reap();
+            self.family.survey();
+        }
+        self.samples = self.samples.wrapping_add(1);
+
+        self.family.sample_cpu();
+        if self.is_over_memory() {
+            Some(Stop::Memory)
+        } else if self.family.cpu() > self.launch.cpu {
+            Some(Stop::Cpu)
+        } else {
+            self.check_wall()
+        }
+    }
+
+    fn is_over_memory(&mut self) -> bool {
+        let (resident, files) = (self.family.resident(), self.scratch.used());
+        self.peak = self.peak.max(resident.largest + files);
+        let suspect = self.peak <= self.memory_limit && resident.sum + files > self.memory_limit;
+        let together = if suspect { self.family.proportional() + files } else { 0 };
+        let is_over = together > self.memory_limit;
+        // A child of `vfork` shows its parent's memory as its own for an instant, so an excess
+        // must be seen twice running.
+        if self.was_over || !is_over {
+            self.peak = self.peak.max(together);
+        }
+        self.was_over = is_over;
+        self.peak > self.memory_limit
+    }
+
+    fn check_wall(&mut self) -> Option<Stop> {
+        let (elapsed, limit) = (self.program.started.elapsed(), self.launch.wall);
+        if elapsed < self.deadline || self.family.ending().is_some() {
+            return None;
+        }
+        let delay = self.family.run_queue_delay();
+        if elapsed.saturating_sub(delay) >= limit - limit / 10 {
+            return Some(Stop::Idle);
+        }
+        if !self.launch.patient || elapsed >= limit * PATIENCE {
+            return Some(Stop::Starved);
+        }
+        self.deadline = (limit + delay).min(limit * PATIENCE);
+        None
+    }
+}

@@ -1,0 +1,101 @@
+//! What Tribunal and a cell say to each other.
+//!
+//! After the [`Greeting`], the cell repeats: `Ready` with a fresh scratch folder, then, once it
+//! has been told to `Start`, `Done`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Facts, Isolation, SandboxError};
+use crate::units::ByteSize;
+
+/// What is fixed for a cell's life. Runs with equal setups share cells.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    pub view: View,
+    pub memory: ByteSize,
+    /// Space for files that the caller puts in the scratch folder. They do not count as memory.
+    pub room: ByteSize,
+}
+
+/// The files that a program needs to read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum View {
+    /// The system's programs and libraries, and these.
+    System(Vec<Mount>),
+    /// Everything, for a command of the user's own.
+    Host,
+}
+
+/// A file or folder of the host, and the path by which a program reaches it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mount {
+    #[serde(with = "any_path")]
+    pub host: PathBuf,
+    #[serde(with = "any_path")]
+    pub inside: PathBuf,
+}
+
+impl Mount {
+    /// For toolchains, which expect to find themselves where they were installed.
+    pub fn in_place(path: PathBuf) -> Self {
+        Self { host: path.clone(), inside: path }
+    }
+}
+
+/// One program to start.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Launch {
+    /// The program's path, then its arguments.
+    pub command: Vec<OsString>,
+    /// The whole environment, except that `TMPDIR`, and `HOME` if absent, name the scratch folder.
+    pub env: Vec<(OsString, OsString)>,
+    /// The working folder, if it is not the scratch folder.
+    pub folder: Option<OsString>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Whether time spent waiting for a processor extends the wall limit.
+    pub patient: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Greeting {
+    pub isolation: Isolation,
+    pub setup: Setup,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Request {
+    /// Carries the three standard streams.
+    Start(Launch),
+    /// Ends the current run. Ignored if that is already over.
+    Cancel,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Reply {
+    /// Carries the scratch folder of the next run.
+    Ready,
+    Done(Facts),
+    /// The cell ends after saying this.
+    Failed(SandboxError),
+}
+
+/// Serde refuses a path that is not UTF-8, but takes any `OsString`.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(from).map(PathBuf::from)
+    }
+}
