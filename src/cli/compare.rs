@@ -18,7 +18,7 @@ pub struct Args {
     /// The actual output; - is standard input
     output: PathBuf,
     /// Which differences matter [default: lines, or tokens with a tolerance]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     mode: Option<Mode>,
     /// Treat upper and lower case as equal
     #[arg(long)]

@@ -86,7 +86,7 @@ pub fn generate(
     let drafts: Vec<Draft<'_>> =
         engine.in_parallel(|| cases.par_iter().map(draft).collect::<Result<_, _>>())?;
 
-    let (mut exit, mut written, mut changed) = (Exit::Success, 0, Vec::new());
+    let (mut exit, mut written, mut failed, mut changed) = (Exit::Success, 0, 0, Vec::new());
     for draft in &drafts {
         let (name, answer) = (visible_line(draft.case.name.as_bytes()), shown(&draft.case.answer));
         match &draft.kind {
@@ -109,13 +109,12 @@ pub fn generate(
                     diff: difference.diff,
                     ..Evidence::default()
                 };
-                console::print(&format!(
-                    "{answer} would change\n{}\n",
-                    terminal::difference(&difference.message, &evidence)
-                ))?;
+                let heading = format!("{answer} differs from the solution's output");
+                console::print(&(terminal::change(&heading, &evidence) + "\n"))?;
                 changed.push(draft);
             }
             DraftKind::Failed(failure, stderr) => {
+                failed += 1;
                 exit = exit.max(if failure.verdict == Verdict::JudgeError {
                     Exit::Trouble
                 } else {
@@ -132,6 +131,9 @@ pub fn generate(
     }
 
     let mut summary = format!("{written} written");
+    if failed > 0 {
+        summary += &format!(", {failed} failed");
+    }
     if existing == Existing::Replace
         || (!changed.is_empty() && console::confirm("Replace these answers?"))
     {
@@ -140,7 +142,7 @@ pub fn generate(
     } else if !changed.is_empty() {
         summary += &format!(", {} would change; add --yes to replace them", changed.len());
         exit = exit.max(Exit::Rejected);
-    } else if existing == Existing::Ask {
+    } else if existing == Existing::Ask && failed == 0 {
         summary += ", none would change";
     }
     console::print(&format!("answers: {summary}\n"))?;

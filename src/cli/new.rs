@@ -10,7 +10,7 @@ use super::generate::{Existing, generate};
 use super::{Exit, console};
 use crate::model::Submission;
 use crate::problem;
-use crate::text::visible;
+use crate::text::{shell_word, visible};
 
 const MANIFEST: &str = include_str!("templates/problem.toml.in");
 const STATEMENT: &str = include_str!("templates/statement.md");
@@ -76,7 +76,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     }
 
     let shown = visible(folder.as_os_str().as_encoded_bytes());
-    let mut next = format!("tribunal verify {shown}");
+    let mut next = format!("tribunal verify {}", shell_word(&shown));
     if args.from.is_some() {
         let engine = args.run.engine(&args.run.config(&folder)?, args.run.cache()?)?;
         let mut problem = problem::load_unanswered(&folder, &engine.builder.cache)?;
@@ -88,7 +88,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
                 "{shown}/cases/sample/1.in is a placeholder; put a real input there"
             ));
         }
-        next = format!("tribunal generate {shown} --update");
+        next = format!("tribunal generate {} --update", shell_word(&shown));
     }
     console::print(&format!(
         "made {shown}; edit statement.md and the inputs in cases/, then run `{next}`\n"

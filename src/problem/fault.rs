@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::archive::ArchiveError;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, shell_word};
 
 /// How many lines of a list a message shows.
 const MAX_LISTED: usize = 50;
@@ -81,9 +81,6 @@ fn generate_hint(problem: &Path, unanswered: bool) -> String {
     if !unanswered {
         return String::new();
     }
-    let mut word = problem.display().to_string();
-    if !word.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        word = format!("'{}'", word.replace('\'', "'\\''"));
-    }
+    let word = shell_word(&problem.to_string_lossy());
     format!("\nto make the missing answers, run: tribunal generate {word} --from SOLUTION")
 }

@@ -53,7 +53,11 @@ pub fn assemble(
     Ok(Problem {
         id: site.id.clone(),
         path: site.path.clone(),
-        title: keys.title.unwrap_or_else(|| site.id.clone()),
+        title: keys
+            .title
+            .map(|title| title.split_whitespace().collect::<Vec<_>>().join(" "))
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| site.id.clone()),
         source: keys.source,
         tags: keys.tags,
         statements: Vec::new(),

@@ -10,4 +10,4 @@ pub use case_file::{CaseReader, open_case, read_case};
 pub use encoding::{decode, guess_encoding};
 pub use names::{fold, natural_cmp, nearest};
 pub use toml_file::{Diagnostic, TomlFile};
-pub use visible::{clip, visible, visible_line};
+pub use visible::{clip, shell_word, visible, visible_line};

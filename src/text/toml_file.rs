@@ -103,6 +103,8 @@ fn syntax_hint(line: &str, message: &str) -> String {
     let (key, value) = (key.trim(), value.split(" #").next().unwrap_or_default().trim());
     let hint = if message.contains("duplicate") {
         "this is already set above; keep one of the two"
+    } else if line.starts_with("```") {
+        "this is Markdown's mark for code; remove the lines that start with ```"
     } else if line.starts_with("{\\rtf") {
         "this is rich text; save the file as plain text"
     } else if line.contains(['“', '”', '‘', '’', '„']) {

@@ -50,6 +50,15 @@ pub fn clip(bytes: &[u8], lines: usize, width: usize) -> String {
     shown.join("\n")
 }
 
+/// A path as one word of a suggested command, quoted if a shell would split or expand it.
+pub fn shell_word(path: &str) -> String {
+    if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+        path.to_owned()
+    } else {
+        format!("'{}'", path.replace('\'', "'\\''"))
+    }
+}
+
 fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')

@@ -51,10 +51,11 @@ fn results(problem: &str, students: &[Student]) -> Vec<String> {
 /// A broken problem has no rows, and leaves every total short of its points.
 fn totals(students: &[Student], problem_broken: bool) -> Vec<String> {
     let cells = |(_, rows): &Student| {
-        let score = rows.iter().filter_map(|row| row.score).sum();
+        // With no score at all, a sum of nothing would read as an earned zero.
+        let score = rows.iter().filter_map(|row| row.score).reduce(|sum, score| sum + score);
         let incomplete = problem_broken || rows.iter().any(|row| row.score.is_none());
         vec![
-            fraction(Some(score), rows.iter().map(|row| row.max_score).sum()),
+            fraction(score, rows.iter().map(|row| row.max_score).sum()),
             if incomplete { paint(UNSURE, "incomplete") } else { String::new() },
         ]
     };

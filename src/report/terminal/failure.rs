@@ -13,6 +13,12 @@ pub fn difference(message: &str, evidence: &Evidence) -> String {
     page([titled(&heading, Verdict::WrongAnswer, Some(evidence))])
 }
 
+/// The view of `generate` when an answer and the model solution disagree. Either may be the wrong
+/// one, so `heading` names no verdict.
+pub fn change(heading: &str, evidence: &Evidence) -> String {
+    page([titled(heading, Verdict::WrongAnswer, Some(evidence))])
+}
+
 pub(super) fn in_full(case: &CaseResult) -> String {
     titled(&headline(case), case.verdict, case.evidence.as_deref())
 }

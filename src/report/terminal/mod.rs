@@ -12,7 +12,7 @@ mod problems;
 mod verification;
 
 pub use class::class;
-pub use failure::difference;
+pub use failure::{change, difference};
 pub use judgement::judgement;
 pub use notice::{error, warning};
 pub use problems::problems;

@@ -83,5 +83,9 @@ fn slowest_accepted(rows: &[&Judgement]) -> Option<String> {
     });
     let (row, case, _) = runs.max_by(|a, b| a.2.total_cmp(&b.2))?;
     let (cpu, limit) = (show_duration(case.cpu), show_duration(row.limits.time));
-    Some(format!("slowest accepted: {cpu} of {limit} · {} · {}", short_name(row), line(&case.name)))
+    Some(format!(
+        "slowest accepted: {cpu} of {limit} · {} · case {}",
+        short_name(row),
+        line(&case.name)
+    ))
 }

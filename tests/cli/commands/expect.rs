@@ -1,0 +1,40 @@
+//! Assertions on a finished command, which show all of it when they fail.
+
+use serde_json::Value;
+
+use crate::workspace::Ran;
+
+pub trait Expect {
+    fn exits(&self, code: i32) -> &Self;
+    /// Standard output holds this text.
+    fn prints(&self, text: &str) -> &Self;
+    /// Standard error holds this text.
+    fn tells(&self, text: &str) -> &Self;
+}
+
+impl Expect for Ran {
+    #[track_caller]
+    fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn prints(&self, text: &str) -> &Self {
+        assert!(self.stdout.contains(text), "no {text:?} in\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn tells(&self, text: &str) -> &Self {
+        assert!(self.stderr.contains(text), "no {text:?} in\n{}", self.stderr);
+        self
+    }
+}
+
+/// One field of every object in an array, separated by spaces.
+pub fn column(objects: &Value, key: &str) -> String {
+    let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let fields = objects.as_array().unwrap().iter().map(|object| show(&object[key]));
+    fields.collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,61 @@
+//! `generate` makes answers, and never replaces one unasked.
+
+use super::expect::Expect;
+use super::samples::five_sums;
+use crate::workspace::Workspace;
+
+const MISSING: &str = "problems/sum/cases/new.out";
+const STALE: &str = "problems/sum/cases/t2.out";
+
+fn with_a_missing_and_a_stale_answer() -> Workspace {
+    let workspace = five_sums();
+    workspace.write("problems/sum/cases/new.in", "20 22\n");
+    workspace.write(STALE, "77\n");
+    workspace
+}
+
+#[test]
+fn only_missing_answers_are_written() {
+    let workspace = with_a_missing_and_a_stale_answer();
+    workspace.run(&["generate", "sum", "--from", "sum.c"]).exits(0).prints(MISSING);
+    assert_eq!([workspace.read(MISSING), workspace.read(STALE)], ["42\n", "77\n"]);
+    workspace.run(&["generate", "sum", "--from", "sum.c"]).exits(0).prints("--update");
+}
+
+#[test]
+fn update_shows_a_change_and_makes_it_only_with_yes() {
+    let workspace = with_a_missing_and_a_stale_answer();
+    let ran = workspace.run(&["generate", "sum", "--from", "sum.c", "--update"]);
+    ran.exits(1).prints(STALE).prints("77").prints("--yes");
+    assert!(!ran.stdout.contains("wrong answer"), "{ran:?}");
+    assert_eq!(workspace.read(STALE), "77\n");
+    let ran = workspace.run(&["generate", "sum", "--from", "sum.c", "--update", "--yes"]);
+    ran.exits(0).prints("1 replaced");
+    assert_eq!(workspace.read(STALE), "5\n");
+    workspace.run(&["judge", "sum", "sum.c"]).exits(0);
+}
+
+#[test]
+fn a_failing_solution_changes_no_answer() {
+    let workspace = with_a_missing_and_a_stale_answer();
+    let ran = workspace.run(&["generate", "sum", "--from", "failing.c", "--update", "--yes"]);
+    ran.exits(1).tells("exit code 3").tells("gave up");
+    assert!(!workspace.path(MISSING).exists());
+    assert_eq!(workspace.read(STALE), "77\n");
+}
+
+#[test]
+fn answers_that_could_not_be_checked_are_not_called_unchanged() {
+    let ran = five_sums().run(&["generate", "sum", "--from", "failing.c", "--update"]);
+    assert_eq!(ran.exits(1).stdout, "answers: 0 written, 5 failed\n");
+}
+
+#[test]
+fn the_reference_is_the_default_solution() {
+    let workspace = with_a_missing_and_a_stale_answer();
+    workspace.run(&["generate", "sum"]).exits(2).tells("--from");
+    workspace.write("problems/sum/model.c", workspace.read("sum.c"));
+    workspace.write("problems/sum/problem.toml", "reference = 'model.c'");
+    workspace.run(&["generate", "sum"]).exits(0);
+    assert_eq!(workspace.read(MISSING), "42\n");
+}
