@@ -49,13 +49,20 @@ pub fn read(
                         .chain(broken.iter().copied())
                         .any(|id| is_for(file, id))
                 };
+                let work: Vec<_> = problems
+                    .iter()
+                    .map(|problem| choose(&home, &files, problem, catalog))
+                    .collect();
+                // Any file may be the work that seems to be missing, as `sum.c.txt` or `lab.zip` is.
+                let lacks_work = work.iter().any(|handed| matches!(handed, Handed::Nothing));
                 let strays = files.iter().filter(|file| {
-                    !is_known(file) && (file.is_dir() || catalog.of_file(file).is_some())
+                    !is_known(file)
+                        && (lacks_work || file.is_dir() || catalog.of_file(file).is_some())
                 });
                 warnings.extend(strays.map(|file| {
                     format!("{} is not named after a problem, so it is not graded", file.display())
                 }));
-                problems.iter().map(|problem| choose(&home, &files, problem, catalog)).collect()
+                work
             }
             Err(error) => {
                 vec![
@@ -81,7 +88,15 @@ fn choose(home: &Path, files: &[PathBuf], problem: &Problem, catalog: &Catalog) 
             "{} is a link that leaves the student's folder",
             link.display()
         )),
-        ([], []) => Handed::Nothing,
+        ([], []) => files.iter().find(|file| is_misnamed(file, &problem.id, catalog)).map_or(
+            Handed::Nothing,
+            |file| {
+                Handed::Unreadable(format!(
+                    "{} has a second extension; unpack or rename it to have it graded",
+                    file.display()
+                ))
+            },
+        ),
         ([], [other, ..]) => Handed::Unreadable(format!(
             "no source found: {} is in no known language",
             other.display()
@@ -99,6 +114,12 @@ fn choose(home: &Path, files: &[PathBuf], problem: &Problem, catalog: &Catalog) 
 fn is_for(file: &Path, id: &str) -> bool {
     let name = if file.is_dir() { file.file_name() } else { file.file_stem() };
     fold(&name.unwrap_or_default().to_string_lossy()) == fold(id)
+}
+
+/// A source such as `sum.c.txt`, which an editor or an upload form gave another extension.
+fn is_misnamed(file: &Path, id: &str, catalog: &Catalog) -> bool {
+    let inner = file.with_extension("");
+    is_for(&inner, id) && catalog.of_file(&inner).is_some()
 }
 
 fn name_of(path: &Path) -> String {

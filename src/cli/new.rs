@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use super::flags::RunFlags;
 use super::generate::{Existing, generate};
@@ -83,7 +83,12 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         args.run.adjust([&mut problem.limits]);
         let answered =
             generate(&engine, &problem, &Submission::Path(folder.join(reference)), Existing::Keep);
-        if answered.unwrap_or_else(|error| console::fail(&error)) != Exit::Success {
+        let remedy = format!(
+            "made {shown}, but its reference does not work; mend it and run `tribunal generate {}`",
+            shell_word(&shown)
+        );
+        let answered = answered.map_err(|error| anyhow!("{error:#}\n{remedy}"))?;
+        if answered != Exit::Success {
             console::warn(&format!(
                 "{shown}/cases/sample/1.in is a placeholder; put a real input there"
             ));

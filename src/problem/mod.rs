@@ -39,7 +39,17 @@ pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<Result<Problem, Problem
     let mut is_new = |site: &Site| {
         seen.insert((site.id.clone(), site.folder.canonicalize().unwrap_or(site.folder.clone())))
     };
-    let found = paths.iter().flat_map(|path| discovery::sites(path, cache));
+    let found = paths.iter().flat_map(|path| {
+        // A lone word that names nothing is the default folder or a mistyped id.
+        let is_unknown = path.components().count() == 1 && matches!(path.try_exists(), Ok(false));
+        match is_unknown.then(|| locate(path)) {
+            Some(_) if path == Path::new(HOME) => {
+                vec![Err(Site::at(path).error(Fault::NoProblem(path.clone())))]
+            }
+            Some(Err(error)) => vec![Err(error)],
+            _ => discovery::sites(path, cache),
+        }
+    });
     found
         .filter(|site| site.as_ref().map_or(true, &mut is_new))
         .map(|site| native::load(&site?, Answers::Required))

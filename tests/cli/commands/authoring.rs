@@ -55,3 +55,11 @@ fn completions_cover_commands_and_flags() {
         Workspace::new().run(&["completions", shell]).exits(0).prints("verify").prints("fail-fast");
     }
 }
+
+#[test]
+fn new_from_fails_when_the_file_does_not_build() {
+    let workspace = Workspace::new();
+    workspace.write("mine.c", "not C");
+    let ran = workspace.run(&["new", "lab", "--from", "mine.c"]);
+    ran.exits(2).tells("mine.c:1").tells("tribunal generate problems/lab");
+}

@@ -103,3 +103,14 @@ fn results_are_the_same_for_any_number_of_jobs() {
         assert_eq!(serial, parallel, "{command:?}");
     }
 }
+
+#[test]
+fn work_under_an_unexpected_name_is_never_a_silent_zero() {
+    let workspace = five_sums();
+    workspace.write("submissions/student-a/sum.c.txt", SUM_C);
+    workspace.write("submissions/student-b/homework.txt", SUM_C);
+    let ran = workspace.run(&["grade", "--format", "json"]);
+    let rows = &ran.tells("student-b/homework.txt").json()["results"];
+    assert_eq!(column(rows, "status"), "unreadable missing");
+    assert_eq!(scores(rows), [None, Some(0.0)]);
+}

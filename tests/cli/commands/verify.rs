@@ -116,3 +116,9 @@ fn one_changed_digit_in_an_answer_fails_and_names_the_case() {
     let case = format!("small/{}: wrong answer", answer.file_stem().unwrap().display());
     workspace.run(&["verify"]).exits(1).prints(&case);
 }
+
+#[test]
+fn a_name_that_finds_no_problem_gets_a_remedy() {
+    Workspace::new().run(&["verify"]).exits(2).tells("tribunal new NAME");
+    Workspace::with_sum("").run(&["verify", "summ"]).exits(2).tells("did you mean `sum`");
+}
