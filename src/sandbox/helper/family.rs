@@ -98,10 +98,11 @@ impl Family {
         self.reaped_peak
     }
 
-    /// How long the living threads have waited for a processor while ready to run.
-    pub fn run_queue_delay(&self) -> Duration {
-        let files = self.members.iter().flat_map(|member| member.thread_files("schedstat"));
-        Duration::from_nanos(files.filter_map(|text| number(&text, 1)).sum())
+    /// Whether any thread is on a processor or waiting for one.
+    pub fn is_runnable(&self) -> bool {
+        let mut files = self.members.iter().flat_map(|member| member.thread_files("stat"));
+        // The state follows the name, which is in brackets and may itself hold any.
+        files.any(|text| text.rsplit_once(") ").is_some_and(|(_, rest)| rest.starts_with('R')))
     }
 
     /// How the first process ended, once it has been reaped.
@@ -152,9 +153,9 @@ impl Family {
 
 impl Member {
     fn thread_files(&self, name: &str) -> impl Iterator<Item = String> {
-        let read =
-            move |thread| fs::read_to_string(format!("/proc/{}/task/{thread}/{name}", self.pid));
-        self.threads.iter().flat_map(read)
+        let read = move |thread| fs::read(format!("/proc/{}/task/{thread}/{name}", self.pid));
+        // A thread's name is cut at 15 bytes, even in the middle of a character.
+        self.threads.iter().flat_map(read).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// A main thread that has exited shows no memory, so the first thread that does is asked.

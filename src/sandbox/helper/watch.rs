@@ -37,7 +37,11 @@ struct Watch<'a> {
     newest_pid: String,
     /// Whether the last sample found several processes over the limit together.
     was_over: bool,
-    deadline: Duration,
+    /// The time of the last sample, since the start.
+    sampled_at: Duration,
+    /// For how long samples found the run using or wanting a processor. The kernel's own count of
+    /// waiting will not do, since it vanishes with each thread that ends.
+    runnable: Duration,
 }
 
 /// Returns once every process of the run is gone, also on an error.
@@ -58,7 +62,8 @@ pub fn watch(
         samples: 0,
         newest_pid: String::new(),
         was_over: false,
-        deadline: launch.wall,
+        sampled_at: Duration::ZERO,
+        runnable: Duration::ZERO,
     };
     let stop = watch.wait(channel);
     let wall = watch.program.started.elapsed();
@@ -133,17 +138,20 @@ impl Watch<'_> {
 
     fn check_wall(&mut self) -> Option<Stop> {
         let (elapsed, limit) = (self.program.started.elapsed(), self.launch.wall);
-        if elapsed < self.deadline || self.family.ending().is_some() {
+        if self.family.is_runnable() {
+            self.runnable += elapsed - self.sampled_at;
+        }
+        self.sampled_at = elapsed;
+        if elapsed < limit || self.family.ending().is_some() {
             return None;
         }
-        let delay = self.family.run_queue_delay();
+        let delay = self.runnable.saturating_sub(self.family.cpu());
         if elapsed.saturating_sub(delay) >= limit - limit / 10 {
             return Some(Stop::Idle);
         }
         if !self.launch.patient || elapsed >= limit * PATIENCE {
             return Some(Stop::Starved);
         }
-        self.deadline = (limit + delay).min(limit * PATIENCE);
         None
     }
 }
