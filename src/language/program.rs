@@ -163,7 +163,8 @@ impl Program<'_> {
         let text = visible(stderr);
         match &self.kind {
             Kind::Built(built) => {
-                let text = text.replace(&format!("{}/", built.files.inside.display()), "");
+                let folder = format!("{}/", built.files.inside.display());
+                let text = text.replace(&format!("file://{folder}"), "").replace(&folder, "");
                 readable(&text, built.language, &built.renames)
             }
             _ => text,

@@ -102,11 +102,13 @@ fn is_clutter(path: &Path) -> bool {
 
 /// Converts sources to UTF-8 without a BOM and gives them names that the toolchain accepts.
 pub fn stage(files: &mut [SourceFile], language: &Language) -> Vec<Rename> {
-    let lone = files.len() == 1;
+    let only_file = files.len() == 1;
+    // Notes or data beside a source do not depend on its name, as other sources would.
+    let lone = only_file || files.iter().filter(|file| language.is_source(&file.name)).count() == 1;
     let mut renames = Vec::new();
     for index in 0..files.len() {
         let file = &mut files[index];
-        let is_source = lone || language.is_source(&file.name);
+        let is_source = only_file || language.is_source(&file.name);
         let declares_encoding = || {
             let pattern = language.table.declared_encoding.as_ref();
             std::str::from_utf8(&file.contents).is_err()
