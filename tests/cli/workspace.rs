@@ -97,3 +97,12 @@ impl Ran {
 pub fn assert_verdict(row: &Value, verdict: &str) {
     assert_eq!(row["verdict"], verdict, "{row:#}");
 }
+
+/// Asserts the verdict, and that the message of the row or of its first case holds `words`.
+#[track_caller]
+pub fn assert_explained(row: &Value, verdict: &str, words: &str) {
+    assert_verdict(row, verdict);
+    let messages = [&row["message"], &row["cases"][0]["message"]];
+    let found = messages.iter().filter_map(|text| text.as_str()).any(|text| text.contains(words));
+    assert!(found, "no message holds {words:?}: {row:#}");
+}
