@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::archive;
 use crate::language::Catalog;
 use crate::model::Problem;
 use crate::text::{fold, natural_cmp};
@@ -49,19 +50,33 @@ pub fn read(
                         .chain(broken.iter().copied())
                         .any(|id| is_for(file, id))
                 };
-                let work: Vec<_> = problems
+                let mut work: Vec<_> = problems
                     .iter()
                     .map(|problem| choose(&home, &files, problem, catalog))
                     .collect();
                 // Any file may be the work that seems to be missing, as `sum.c.txt` or `lab.zip` is.
                 let lacks_work = work.iter().any(|handed| matches!(handed, Handed::Nothing));
-                let strays = files.iter().filter(|file| {
-                    !is_known(file)
-                        && (lacks_work || file.is_dir() || catalog.of_file(file).is_some())
-                });
-                warnings.extend(strays.map(|file| {
+                let is_source = |file: &Path| file.is_dir() || catalog.of_file(file).is_some();
+                let strays: Vec<_> = files
+                    .iter()
+                    .filter(|file| !is_known(file) && (lacks_work || is_source(file)))
+                    .collect();
+                warnings.extend(strays.iter().map(|file| {
                     format!("{} is not named after a problem, so it is not graded", file.display())
                 }));
+                for (problem, handed) in problems.iter().zip(&mut work) {
+                    // A zero would be a guess while a file that may be this work lies unused.
+                    if matches!(handed, Handed::Nothing)
+                        && let Some(stray) =
+                            strays.iter().find(|file| may_hold(file, &problem.id, catalog))
+                    {
+                        let doubt = format!(
+                            "no file is named after the problem, but {} may be meant; rename or unpack it",
+                            stray.display()
+                        );
+                        *handed = Handed::Several(doubt);
+                    }
+                }
                 work
             }
             Err(error) => {
@@ -77,7 +92,8 @@ pub fn read(
 }
 
 fn choose(home: &Path, files: &[PathBuf], problem: &Problem, catalog: &Catalog) -> Handed {
-    let named = files.iter().filter(|file| is_for(file, &problem.id));
+    let is_empty_folder = |file: &Path| entries(file).is_ok_and(|inside| inside.is_empty());
+    let named = files.iter().filter(|file| is_for(file, &problem.id) && !is_empty_folder(file));
     let (sources, others): (Vec<_>, Vec<_>) =
         named.partition(|file| file.is_dir() || catalog.of_file(file).is_some());
     let is_own =
@@ -85,7 +101,7 @@ fn choose(home: &Path, files: &[PathBuf], problem: &Problem, catalog: &Catalog) 
     match (&sources[..], &others[..]) {
         ([source], _) if is_own(source) == Some(true) => Handed::One(source.to_path_buf()),
         ([link], _) => Handed::Unreadable(format!(
-            "{} is a link that leaves the student's folder",
+            "{} is a link that leads nowhere or leaves the student's folder",
             link.display()
         )),
         ([], []) => files.iter().find(|file| is_misnamed(file, &problem.id, catalog)).map_or(
@@ -114,6 +130,14 @@ fn choose(home: &Path, files: &[PathBuf], problem: &Problem, catalog: &Catalog) 
 fn is_for(file: &Path, id: &str) -> bool {
     let name = if file.is_dir() { file.file_name() } else { file.file_stem() };
     fold(&name.unwrap_or_default().to_string_lossy()) == fold(id)
+}
+
+/// Whether `file` is an archive, or is or holds a source with the problem's id in its name.
+fn may_hold(file: &Path, id: &str, catalog: &Catalog) -> bool {
+    let resembles =
+        |path: &Path| catalog.of_file(path).is_some() && fold(&name_of(path)).contains(&fold(id));
+    let mut inside = walkdir::WalkDir::new(file).max_depth(4).into_iter().flatten();
+    archive::is_zip(file) || inside.any(|entry| resembles(entry.path()))
 }
 
 /// A source such as `sum.c.txt`, which an editor or an upload form gave another extension.

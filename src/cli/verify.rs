@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::flags::RunFlags;
 use super::publish::{ReportFlags, announce, with_progress};
+use crate::model::Status;
 use crate::report::terminal;
 use crate::{problem, verify};
 
@@ -37,6 +38,9 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let passed = verify::passed(&report, args.strict);
     if !passed && verify::passed(&report, false) {
         super::console::note("--strict fails on skipped solutions and warnings");
+    }
+    if report.results.iter().any(|row| row.status != Status::Judged) {
+        return Ok(Exit::Trouble);
     }
     Ok(Exit::success_if(passed).unless_troubled(&report))
 }

@@ -17,6 +17,8 @@ pub struct LanguageTable {
     pub extensions: Option<Vec<String>>,
     /// Extensions of files that are staged as text but not compiled by themselves.
     pub headers: Option<Vec<String>>,
+    /// Extensions of another language's sources, which are linked in where both are present.
+    pub companions: Option<Vec<String>>,
     pub install: Option<String>,
     /// Names or paths of the compiler or interpreter; the first that exists is `{tool}`.
     pub tool: Option<Vec<String>>,
@@ -30,6 +32,8 @@ pub struct LanguageTable {
     pub entry: Option<EntryKind>,
     /// Recognises a source that can start a program.
     pub main: Option<Pattern>,
+    /// Its groups capture the names that a source imports or includes.
+    pub imports: Option<Pattern>,
     /// The name, without extension, under which a lone source is built.
     pub rename: Option<String>,
     /// Recognises a source that declares its own encoding, and so is not converted to UTF-8.
@@ -109,6 +113,14 @@ impl Pattern {
         self.regex().is_some_and(|regex| regex.is_match(text))
     }
 
+    /// What every group captured, in every match.
+    pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let matches = self.regex().into_iter().flat_map(move |regex| regex.captures_iter(text));
+        matches.flat_map(|found| {
+            found.iter().skip(1).flatten().map(|group| group.as_str()).collect::<Vec<_>>()
+        })
+    }
+
     pub fn remove_from(&self, text: &str) -> String {
         self.regex().map_or(text.into(), |regex| regex.replace_all(text, "")).into_owned()
     }
@@ -137,7 +149,7 @@ impl LanguageTable {
         macro_rules! merge {
             ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
         }
-        merge!(name extensions headers install tool needs locate version paths env entry main rename
+        merge!(name extensions headers companions imports install tool needs locate version paths env entry main rename
             declared_encoding flags build build_time_limit build_memory_limit run support
             out_of_memory too_large noise hints self_test)
     }

@@ -158,6 +158,29 @@ impl Builder {
     fn executable(&self, path: &Path) -> Result<Kind<'_>, BuildError> {
         let unreadable =
             |error| BuildError::Unreadable(format!("cannot read {}: {error}", path.display()));
+        let mut start = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(256).read_to_end(&mut start))
+            .map_err(unreadable)?;
+        if let Some(line) = start.strip_prefix(b"#!") {
+            let word = line
+                .trim_ascii_start()
+                .split(|byte| b" \t\n".contains(byte))
+                .next()
+                .unwrap_or_default();
+            let first_line = line.split(|&byte| byte == b'\n').next().unwrap_or_default();
+            if first_line.ends_with(b"\r") {
+                return Err(BuildError::Rejected(
+                    "the #! line ends in CRLF; save the script with LF line endings".to_owned(),
+                ));
+            }
+            if !is_executable(Path::new(&*String::from_utf8_lossy(word))) {
+                return Err(BuildError::NoToolchain(format!(
+                    "{}, named by the #! line, is not installed",
+                    clip(word, 1, LOG_WIDTH)
+                )));
+            }
+        }
         let key = Key::of("executable").file(path).map_err(unreadable)?.finish();
         let entry = self.cache.entry(key, |folder| {
             fs::copy(path, folder.join("program"))

@@ -89,8 +89,13 @@ impl Language {
         has_extension(path, self.extensions())
     }
 
+    pub(super) fn is_companion(&self, path: &Path) -> bool {
+        has_extension(path, self.table.companions.as_deref().unwrap_or_default())
+    }
+
     pub(super) fn is_header(&self, path: &Path) -> bool {
         has_extension(path, self.table.headers.as_deref().unwrap_or_default())
+            || self.is_companion(path)
     }
 
     /// Whether error output holds this runtime's report of refused memory.

@@ -14,7 +14,7 @@ use super::sources::{self, SourceFile};
 use super::template::Values;
 use super::{BuildError, Language, Toolchain};
 use crate::model::{Failure, Limits, Verdict};
-use crate::sandbox::{Launch, Mount, Sandbox, Setup, Streams, View, sealed_file};
+use crate::sandbox::{Ending, Launch, Mount, Sandbox, Setup, Streams, View, sealed_file};
 use crate::text::visible;
 use crate::units::ByteSize;
 
@@ -98,6 +98,14 @@ impl Compilation<'_> {
             Some(Failure { verdict: Verdict::JudgeError, message }) => {
                 return Err(BuildError::Internal(message));
             }
+            Some(Failure { verdict: Verdict::RuntimeError, message })
+                if was_the_machine(facts.ending, &log) =>
+            {
+                let last = log.lines().last().unwrap_or(&message);
+                return Err(BuildError::Internal(format!(
+                    "the machine ended the build ({last}); free memory or disk space and judge again"
+                )));
+            }
             Some(Failure { verdict: Verdict::RuntimeError, message }) if log.trim().is_empty() => {
                 Compiled::Failed(format!("the build failed without a word: {message}"))
             }
@@ -105,6 +113,18 @@ impl Compilation<'_> {
             Some(Failure { message, .. }) => Compiled::Stopped(message, log),
         })
     }
+}
+
+/// Whether a build failed for want of the machine's memory or disk, which says nothing of the sources.
+fn was_the_machine(ending: Ending, log: &str) -> bool {
+    // A quoted line of source has a `|` in its margin, and `#error` repeats the source's words.
+    let said = log.lines().filter(|line| !line.contains('|') && !line.contains("#error"));
+    let mut said = said.map(str::trim_end);
+    matches!(ending, Ending::Signal(libc::SIGKILL | libc::SIGTERM))
+        || said.any(|line| {
+            line.contains("fatal error: Killed signal")
+                || line.ends_with(": No space left on device")
+        })
 }
 
 /// Some compilers print full paths, which differ from one build to the next.

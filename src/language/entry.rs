@@ -1,8 +1,7 @@
 //! Decides which language a submission is in and where its program starts.
 //!
-//! One rule serves both. Of the sources, those that have a `main` are kept if any does; then the
-//! one named after the problem; then the one named `main`; then the one nearest the top. If
-//! several remain, the submission is ambiguous: nothing is guessed.
+//! One rule serves both, and docs/languages.md states it. Each step narrows down the sources,
+//! unless it would leave none. If several remain, the submission is ambiguous: nothing is guessed.
 
 use std::path::{Path, PathBuf};
 
@@ -38,11 +37,6 @@ pub fn plan(
 ) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
     let kind = language.table.entry.unwrap_or_default();
     let mut sources: Vec<_> = files.iter().filter(|file| language.is_source(&file.name)).collect();
-    if kind == EntryKind::Linked {
-        let all = sources.clone();
-        sources
-            .retain(|file| !all.iter().any(|other| other != file && includes(other, &file.name)));
-    }
     let candidates = likeliest(sources.iter().map(|&file| (file, language)).collect(), problem);
     let entry = match candidates[..] {
         [] => return Err(BuildError::Unreadable(format!("no {} source was found", language.name))),
@@ -53,7 +47,13 @@ pub fn plan(
         _ => return Err(ambiguous(&candidates)),
     };
     if kind == EntryKind::Linked {
+        sources.extend(files.iter().filter(|file| language.is_companion(&file.name)));
         sources.retain(|&file| file == entry || !has_main(file, language));
+        // A source that another one includes would be defined twice if it were linked as well.
+        let linked = sources.clone();
+        sources.retain(|&file| {
+            file == entry || !linked.iter().any(|other| loads(other, file, language))
+        });
     }
     Ok((entry.name.clone(), sources.iter().map(|file| file.name.clone()).collect()))
 }
@@ -67,6 +67,11 @@ fn likeliest<'a, 'b>(
     };
     let is_named =
         |file: &SourceFile| is_problem_name(&stem(file), problem) || is_main_name(&stem(file));
+    narrow(&mut sources, |(file, _)| !is_test_name(&stem(file)));
+    let all = sources.clone();
+    narrow(&mut sources, |(file, _)| {
+        !all.iter().any(|(other, language)| loads(other, file, language))
+    });
     // A script needs no `main`, so its name counts for as much as having one.
     narrow(&mut sources, |(file, language)| {
         has_main(file, language) || (language.table.rename.is_some() && is_named(file))
@@ -119,20 +124,36 @@ fn is_main_name(name: &str) -> bool {
     MAIN_NAMES.contains(&fold(name).as_str())
 }
 
-fn has_main(file: &SourceFile, language: &Language) -> bool {
-    language.table.main.as_ref().is_some_and(|pattern| pattern.is_match(&file.text()))
+fn is_test_name(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    lower.starts_with("test")
+        || lower.ends_with("_test")
+        || name.ends_with("Test")
+        || lower.ends_with(".test")
 }
 
-/// A source that another one includes would be defined twice if it were linked as well.
-fn includes(file: &SourceFile, other: &Path) -> bool {
-    file.text().lines().any(|line| {
-        let directive = line
-            .trim_start()
-            .strip_prefix('#')
-            .and_then(|l| l.trim_start().strip_prefix("include"));
-        let target = directive.and_then(|rest| rest.split('"').nth(1));
-        target.is_some_and(|target| Path::new(target).file_name() == other.file_name())
-    })
+fn has_main(file: &SourceFile, language: &Language) -> bool {
+    let text = file.text();
+    let mut pieces = text.split("/*");
+    let code: String = (pieces.next().into_iter())
+        .chain(pieces.map(|piece| piece.split_once("*/").map_or(piece, |(_, after)| after)))
+        .collect();
+    language.table.main.as_ref().is_some_and(|pattern| pattern.is_match(&code))
+}
+
+/// Whether `file` imports or includes `other`.
+fn loads(file: &SourceFile, other: &SourceFile, language: &Language) -> bool {
+    let Some(pattern) = language.table.imports.as_ref().filter(|_| file.name != other.name) else {
+        return false;
+    };
+    // `#include "add.h"` does not load add.c, but `import add` does load add.py.
+    let is_linked = language.table.entry == Some(EntryKind::Linked);
+    let name = if is_linked { other.name.file_name() } else { other.name.file_stem() };
+    let is_part_of_name =
+        |c: char| c.is_alphanumeric() || "_-".contains(c) || (is_linked && ".+".contains(c));
+    let text = file.text();
+    let mut words = pattern.groups(&text).flat_map(|names| names.split(|c| !is_part_of_name(c)));
+    words.any(|word| name.is_some_and(|name| name == word))
 }
 
 fn ambiguous(candidates: &[(&SourceFile, &Language)]) -> BuildError {

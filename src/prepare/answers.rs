@@ -10,7 +10,7 @@ use tempfile::{NamedTempFile, TempPath};
 use super::{TrialError, open_case_file, run_case};
 use crate::check::{Comparer, Difference};
 use crate::language::Program;
-use crate::model::{Case, Failure, Problem};
+use crate::model::{Case, Failure, Problem, Verdict};
 
 /// What the model solution made of one case.
 #[derive(Debug)]
@@ -47,7 +47,18 @@ pub fn draft_answer<'a>(
         let compared =
             comparer.compare(open_case_file(problem, &case.answer)?, trial.output.as_slice());
         let compared = compared.map_err(|error| TrialError::File(case.answer.clone(), error))?;
-        compared.map_or(DraftKind::Same, DraftKind::Changed)
+        match compared {
+            None => DraftKind::Same,
+            Some(_) if trial.output.trim_ascii().is_empty() => {
+                let message =
+                    "the solution printed nothing; delete the answer to have it made empty";
+                DraftKind::Failed(
+                    Failure::new(Verdict::WrongAnswer, message),
+                    program.excerpt(&trial.stderr),
+                )
+            }
+            Some(difference) => DraftKind::Changed(difference),
+        }
     } else {
         DraftKind::New { empty: trial.output.is_empty() }
     };

@@ -97,7 +97,10 @@ fn other_failures(cases: &[&CaseResult]) -> String {
 }
 
 fn last_line(row: &Judgement) -> String {
-    let mut parts = Vec::from_iter(row.score.map(|score| fraction(Some(score), row.max_score)));
+    // Passing some chosen cases says nothing of the score.
+    let is_partial = row.verdict == Some(Verdict::Accepted) && row.count(Verdict::Skipped) > 0;
+    let score = row.score.filter(|_| !is_partial);
+    let mut parts = Vec::from_iter(score.map(|score| fraction(Some(score), row.max_score)));
     if row.verdict == Some(Verdict::JudgeError) {
         parts.push("judge error, so there is no score; the submission is not at fault".to_owned());
     } else if let Some(slowest) = row.slowest_case() {

@@ -2,6 +2,7 @@
 
 mod caching;
 mod encodings;
+mod entry_point;
 mod errors;
 mod sources;
 mod toolchains;

@@ -59,3 +59,11 @@ fn the_reference_is_the_default_solution() {
     workspace.run(&["generate", "sum"]).exits(0);
     assert_eq!(workspace.read(MISSING), "42\n");
 }
+
+#[test]
+fn an_answer_is_never_replaced_by_nothing() {
+    let workspace = five_sums();
+    workspace.write("silent.c", "int main(void) { return 0; }");
+    workspace.run(&["generate", "sum", "--from", "silent.c", "--update", "--yes"]).exits(1);
+    assert_eq!(workspace.read(STALE), "5\n");
+}

@@ -114,3 +114,14 @@ fn work_under_an_unexpected_name_is_never_a_silent_zero() {
     assert_eq!(column(rows, "status"), "unreadable missing");
     assert_eq!(scores(rows), [None, Some(0.0)]);
 }
+
+#[test]
+fn work_under_a_similar_name_is_never_a_zero() {
+    let workspace = Workspace::with_sum("");
+    workspace.write("submissions/student-a/sum (1).c", SUM_C);
+    workspace.write("submissions/student-b/week1/sum.c", SUM_C);
+    let report = workspace.run(&["grade", "--format", "json"]).json();
+    for row in [&report["results"][0], &report["results"][1]] {
+        assert!(row["status"] == "ambiguous" && row["score"].is_null(), "{row:#}");
+    }
+}
