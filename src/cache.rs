@@ -81,6 +81,10 @@ impl Cache {
         })
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// A small value that was kept under `key`.
     pub fn note(&self, key: Key) -> Option<Vec<u8>> {
         fs::read(self.root.join(key.0.to_hex().as_str()).join("note")).ok()

@@ -17,6 +17,7 @@ pub fn grade(
     report: &mut Report,
     observer: Observer<'_>,
 ) -> io::Result<()> {
+    engine.builder.sandbox.hide([folder]);
     let broken: Vec<_> = report.errors.iter().map(|error| error.problem.as_str()).collect();
     let class =
         intake::read(folder, problems, &broken, &engine.builder.catalog, &mut report.warnings)?;

@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::judge::Engine;
 use crate::language::{Builder, Catalog};
 use crate::model::Limits;
-use crate::sandbox::{Sandbox, stack_limit};
+use crate::sandbox::{NoIsolation, Sandbox, stack_limit};
 use crate::units::{ByteSize, MAX_DURATION, parse_duration};
 
 #[derive(Debug, clap::Args)]
@@ -55,12 +55,33 @@ impl RunFlags {
         Ok(config)
     }
 
-    pub fn engine(&self, config: &Config, cache: Cache) -> anyhow::Result<Engine> {
+    pub fn jobs(&self) -> usize {
         // Programs that share a core slow each other down, and CPU-bound work gains nothing by it.
+        // This count heeds both the affinity mask and a container's CPU quota.
         let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let jobs = self.jobs.map_or(cores, |jobs| jobs.min(cores)).get();
-        let builder = Builder::new(Catalog::new(config)?, cache, Sandbox::new(jobs));
-        Engine::new(builder, jobs).context("cannot start threads")
+        self.jobs.map_or(cores, |jobs| jobs.min(cores)).get()
+    }
+
+    pub fn sandbox(&self) -> Result<Sandbox, NoIsolation> {
+        if self.no_sandbox {
+            Ok(Sandbox::unconfined(self.jobs()))
+        } else {
+            Sandbox::confined(self.jobs())
+        }
+    }
+
+    pub fn engine(&self, config: &Config, cache: Cache) -> anyhow::Result<Engine> {
+        self.engine_with(config, cache, self.sandbox()?)
+    }
+
+    pub fn engine_with(
+        &self,
+        config: &Config,
+        cache: Cache,
+        sandbox: Sandbox,
+    ) -> anyhow::Result<Engine> {
+        let builder = Builder::new(Catalog::new(config)?, cache, sandbox);
+        Engine::new(builder, self.jobs()).context("cannot start threads")
     }
 
     /// Applies the limit flags, and warns once if the stack cannot follow the memory limit.

@@ -12,7 +12,7 @@ use crate::check::Comparer;
 use crate::judge::Engine;
 use crate::language::BuildRequest;
 use crate::model::{Evidence, Problem, Submission, Verdict};
-use crate::prepare::{Draft, DraftKind, draft_answer};
+use crate::prepare::{Draft, DraftKind, conceal, draft_answer};
 use crate::problem;
 use crate::report::terminal;
 use crate::text::{visible, visible_line};
@@ -75,6 +75,7 @@ pub fn generate(
         console::print("every case has its answer; --update checks them against the solution\n")?;
         return Ok(Exit::Success);
     }
+    conceal(&engine.builder.sandbox, problem);
     let request = BuildRequest { submission: solution, problem: &problem.id, language: None };
     let program = engine
         .builder

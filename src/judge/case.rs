@@ -33,6 +33,7 @@ pub fn skipped(case: &Case) -> CaseResult {
         wall: Duration::ZERO,
         memory: ByteSize(0),
         message: String::new(),
+        rerun: None,
         evidence: None,
     }
 }
@@ -54,7 +55,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn try_examine(&self, case: &Case) -> Result<CaseResult, TrialError> {
-        let Trial { facts, mut failure, output, stderr } =
+        let Trial { facts, mut failure, output, stderr, rerun } =
             run_case(&self.program, self.problem, case)?;
         let mut difference = Difference::default();
         if failure.is_none() {
@@ -74,6 +75,7 @@ impl<'a> Examiner<'a> {
             cpu: facts.cpu,
             wall: facts.wall,
             memory: facts.memory,
+            rerun,
             ..skipped(case)
         };
         if let Some(Failure { verdict, message }) = failure {

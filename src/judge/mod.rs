@@ -6,10 +6,13 @@ mod attempt;
 mod case;
 mod schedule;
 
+use std::collections::HashSet;
+
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::language::Builder;
 use crate::model::{Event, Judgement, Problem, Submission};
+use crate::prepare::conceal;
 
 /// Receives events, from any thread.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
@@ -57,6 +60,16 @@ impl Engine {
 
     /// Judges every job, and returns the results in the same order.
     pub fn judge(&self, jobs: &[Job<'_>], observer: Observer<'_>) -> Vec<Judgement> {
+        let sandbox = &self.builder.sandbox;
+        let mut seen = HashSet::new();
+        for job in jobs.iter().filter(|job| seen.insert(std::ptr::from_ref(job.problem))) {
+            conceal(sandbox, job.problem);
+        }
+        sandbox.hide(jobs.iter().filter_map(|job| match &job.submission {
+            // A lone submission has nobody to be kept from, and may be a system program.
+            Submission::Path(path) if jobs.len() > 1 => Some(path),
+            _ => None,
+        }));
         schedule::judge_all(self, jobs, observer)
     }
 

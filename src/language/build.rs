@@ -21,8 +21,8 @@ use super::toolchain::no_toolchain;
 use super::{BuildError, Catalog, Language, Program, Toolchain, entry, jvm, locate};
 use crate::cache::{Cache, Key};
 use crate::config::{EntryKind, Support};
-use crate::model::{Limits, Submission};
-use crate::sandbox::{Ends, Mount, Sandbox, is_executable, sealed_file};
+use crate::model::{Failure, Limits, Submission};
+use crate::sandbox::{Ends, Mount, Sandbox, Streams, is_executable, sealed_file};
 use crate::text::clip;
 
 const LOG_LINES: usize = 40;
@@ -76,6 +76,7 @@ enum Outcome {
 
 impl Builder {
     pub fn new(catalog: Catalog, cache: Cache, sandbox: Sandbox) -> Self {
+        sandbox.hide([cache.root()]);
         let slots = catalog.all().iter().map(|_| Slot::default()).collect();
         Self { catalog, cache, sandbox, slots }
     }
@@ -332,13 +333,21 @@ impl Builder {
             let stdin = sealed_file(SELF_TEST_LINE.as_bytes())?;
             let (mut stdout, mut stderr) = (Vec::new(), Ends::default());
             let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
-            let run = program.run(&limits, false, stdin.as_fd(), &mut stdout, &mut stderr)?;
-            if run.failure.is_none() && stdout.trim_ascii() == SELF_TEST_LINE.trim().as_bytes() {
+            let (setup, launch) = program.invocation(&limits);
+            let streams = Streams {
+                stdin: stdin.as_fd(),
+                stdout: &mut stdout,
+                stderr: Some(&mut stderr),
+                output_limit: limits.output,
+            };
+            let facts =
+                self.sandbox.together(|| self.sandbox.lease(&setup)?.run(&launch, streams))?;
+            let failure = Failure::of_run(&facts, &limits, false);
+            if failure.is_none() && stdout.trim_ascii() == SELF_TEST_LINE.trim().as_bytes() {
                 return Ok(());
             }
-            let cause = run
-                .failure
-                .map_or("it did not copy its input".to_owned(), |failure| failure.message);
+            let cause =
+                failure.map_or("it did not copy its input".to_owned(), |failure| failure.message);
             let printed = clip(&[stdout, stderr.into_bytes()].concat(), 8, LOG_WIDTH);
             Err(BuildError::Rejected(format!("{cause}\n{printed}")))
         };

@@ -67,6 +67,7 @@ impl Compilation<'_> {
             view: View::System(mounts),
             memory: self.limits.memory,
             room,
+            processes: 1024,
         })?;
         let scratch = cell.next_scratch()?;
         for file in self.files {
@@ -87,7 +88,7 @@ impl Compilation<'_> {
             stderr: None,
             output_limit: self.limits.output,
         };
-        let facts = cell.run(&launch, streams)?;
+        let facts = sandbox.together(|| cell.run(&launch, streams))?;
 
         let log = without_scratch_path(&visible(&log));
         Ok(match Failure::of_run(&facts, &self.limits, false) {

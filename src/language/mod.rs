@@ -16,7 +16,7 @@ use std::io;
 use crate::sandbox::SandboxError;
 pub use build::{Build, BuildRequest, Builder};
 pub use catalog::{Catalog, CatalogError, Language};
-pub use program::{Program, Run};
+pub use program::Program;
 pub use toolchain::Toolchain;
 
 /// Why a submission did not become a program. The variant says whose fault it is.

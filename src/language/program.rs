@@ -1,8 +1,6 @@
 //! A submission that is ready to run.
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
 use super::sources::Rename;
@@ -10,9 +8,7 @@ use super::template::Values;
 use super::toolchain::plain_environment;
 use super::{Catalog, Language, Toolchain, locate};
 use crate::model::{Failure, Limits, Verdict};
-use crate::sandbox::{
-    Ending, Facts, Launch, Mount, Sandbox, SandboxError, Setup, Streams, View, is_too_large_to_load,
-};
+use crate::sandbox::{Ending, Facts, Launch, Mount, Sandbox, Setup, View, is_too_large_to_load};
 use crate::text::{clip, visible};
 use crate::units::ByteSize;
 
@@ -46,14 +42,6 @@ pub(super) struct Built<'a> {
     pub renames: Vec<Rename>,
 }
 
-/// A finished run.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub facts: Facts,
-    /// What went wrong, whatever the output was.
-    pub failure: Option<Failure>,
-}
-
 impl Program<'_> {
     /// What a cell needs in order to run this program under `limits`.
     pub fn invocation(&self, limits: &Limits) -> (Setup, Launch) {
@@ -82,26 +70,22 @@ impl Program<'_> {
                 (View::Host, words.clone(), std::env::vars_os().collect(), folder)
             }
         };
-        let setup = Setup { view, memory: limits.memory, room: ByteSize(0) };
+        let setup = Setup::new(view, limits.memory);
         (
             setup,
-            Launch { command, env, folder, cpu: limits.time, wall: limits.wall(), patient: true },
+            Launch {
+                command,
+                env,
+                folder,
+                cpu: limits.cutoff(),
+                wall: limits.wall(),
+                patient: true,
+            },
         )
     }
 
-    /// Runs the program once. Its standard output is cut at the output limit.
-    pub fn run(
-        &self,
-        limits: &Limits,
-        any_exit_code: bool,
-        stdin: BorrowedFd<'_>,
-        stdout: &mut dyn Write,
-        stderr: &mut dyn Write,
-    ) -> Result<Run, SandboxError> {
-        let (setup, launch) = self.invocation(limits);
-        let streams = Streams { stdin, stdout, stderr: Some(stderr), output_limit: limits.output };
-        let facts = self.sandbox.lease(&setup)?.run(&launch, streams)?;
-        Ok(Run { facts, failure: Failure::of_run(&facts, limits, any_exit_code) })
+    pub fn sandbox(&self) -> &Sandbox {
+        self.sandbox
     }
 
     /// Corrects a crash or a wrong answer that was really a refused request for memory. Such a

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GroupResult, Label, Limits, Problem, Verdict};
+use super::{GroupResult, Label, Limits, Problem, Rerun, Verdict};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
 
@@ -86,6 +86,8 @@ pub struct CaseResult {
     pub memory: ByteSize,
     /// One line that completes the verdict, such as `line 1: expected 5, got 7`.
     pub message: String,
+    /// Set if the case was run twice.
+    pub rerun: Option<Rerun>,
     /// Kept for failures only.
     pub evidence: Option<Box<Evidence>>,
 }

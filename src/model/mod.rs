@@ -16,6 +16,6 @@ pub use group::{Group, GroupResult, ScoreRule, Tally, VerdictRule};
 pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};
 pub use label::Label;
 pub use problem::{Case, Limits, Problem, Solution, Statement};
-pub use run::Failure;
+pub use run::{Failure, Rerun};
 pub use submission::Submission;
 pub use verdict::Verdict;

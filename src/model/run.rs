@@ -4,9 +4,15 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Limits, Verdict};
 use crate::sandbox::{Ending, Facts, Stop, describe_signal};
 use crate::units::show_duration;
+
+/// The parts of the time limit between which a run is near it.
+const NEAR_BELOW: f64 = 0.9;
+const NEAR_ABOVE: f64 = 1.25;
 
 /// A verdict other than AC, with the words that complete it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +21,41 @@ pub struct Failure {
     pub message: String,
 }
 
+/// Why a case was run a second time, with the machine to itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rerun {
+    /// Neighbours share caches and memory, so they can add to a program's CPU time.
+    NearLimit,
+    /// Waiting for a processor took the run to its wall limit.
+    Load,
+}
+
+impl Rerun {
+    pub fn needed(facts: &Facts, limits: &Limits) -> Option<Self> {
+        let is_near = facts.cpu > limits.time.mul_f64(NEAR_BELOW) && facts.cpu <= limits.cutoff();
+        match facts.stop {
+            Some(Stop::Starved) => Some(Self::Load),
+            None if is_near && facts.memory <= limits.memory => Some(Self::NearLimit),
+            _ => None,
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::NearLimit => "ended near the time limit",
+            Self::Load => "was held up by load on the machine",
+        }
+    }
+}
+
 impl Limits {
+    /// The CPU time at which a program is stopped. It lies past the limit, so that a near miss
+    /// can be told from a program that would never end.
+    pub fn cutoff(&self) -> Duration {
+        self.time.mul_f64(NEAR_ABOVE)
+    }
+
     /// How long a program may take by the clock, not counting waits for a processor.
     pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
@@ -49,6 +89,9 @@ impl Failure {
                 let message =
                     "the machine is too busy to time this run; judge again when it is quieter";
                 (Verdict::JudgeError, message.to_owned())
+            }
+            (Some(Stop::Processes), _) => {
+                (Verdict::RuntimeError, "started too many processes or threads".to_owned())
             }
             (Some(_), _) => (Verdict::JudgeError, "the run was cancelled".to_owned()),
             (None, Ending::Signal(signal)) => {

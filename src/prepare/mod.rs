@@ -4,4 +4,4 @@ mod answers;
 mod trial;
 
 pub use answers::{Draft, DraftKind, draft_answer};
-pub use trial::{Trial, TrialError, open_case_file, run_case};
+pub use trial::{Trial, TrialError, conceal, open_case_file, run_case};

@@ -9,7 +9,7 @@ use serde_json::Number;
 
 use super::wording::{block, line, status_name};
 use crate::model::{
-    CaseResult, Evidence, GroupResult, Judgement, Problem, ProblemError, Report, Verdict,
+    CaseResult, Evidence, GroupResult, Judgement, Problem, ProblemError, Report, Rerun, Verdict,
 };
 use crate::sandbox::Isolation;
 
@@ -69,6 +69,8 @@ struct Case<'a> {
     wall_ms: f64,
     memory_kib: u64,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rerun: Option<Rerun>,
     #[serde(skip_serializing_if = "Option::is_none")]
     evidence: Option<Excerpts>,
 }
@@ -187,6 +189,7 @@ fn case(case: &CaseResult) -> Case<'_> {
         wall_ms: millis(case.wall),
         memory_kib: case.memory.as_kib(),
         message: line(&case.message),
+        rerun: case.rerun,
         evidence: case.evidence.as_deref().map(excerpts),
     }
 }

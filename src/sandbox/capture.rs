@@ -22,6 +22,7 @@ const HEARTBEAT: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 const STALL: Duration = Duration::from_millis(500);
 /// The default capacity of a pipe.
 const CHUNK: usize = 64 << 10;
+const SMALLEST_PIPE: usize = 4 << 10;
 const LARGE_PIPE: usize = 1 << 20;
 
 /// Where a program's standard streams lead.
@@ -39,13 +40,14 @@ struct Drain<'a> {
     sink: &'a mut dyn Write,
     total: u64,
     limit: u64,
+    enlarged: bool,
 }
 
 impl<'a> Drain<'a> {
     fn new(sink: &'a mut dyn Write, limit: u64) -> io::Result<(Self, OwnedFd)> {
         let (pipe, writer) = pipe()?;
         fcntl_setfl(&pipe, OFlags::NONBLOCK)?;
-        Ok((Self { pipe, sink, total: 0, limit }, writer))
+        Ok((Self { pipe, sink, total: 0, limit, enlarged: false }, writer))
     }
 
     /// Moves one chunk, and tells whether more is likely to be waiting.
@@ -57,13 +59,13 @@ impl<'a> Drain<'a> {
         }
         let wanted = self.limit.saturating_sub(self.total).min(buffer.len() as u64);
         self.sink.write_all(&buffer[..wanted as usize])?;
-        let busy = buffer.len() >= CHUNK / 2;
-        if busy && self.total < CHUNK as u64 {
+        if buffer.len() >= CHUNK / 2 && !self.enlarged {
+            self.enlarged = true;
             // Refused when the user's pipes are over their allowance, which only costs speed.
             let _ = fcntl_setpipe_size(&self.pipe, LARGE_PIPE);
         }
         self.total += buffer.len() as u64;
-        Ok(busy)
+        Ok(buffer.len() >= SMALLEST_PIPE)
     }
 
     fn overflowed(&self) -> bool {

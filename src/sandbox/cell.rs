@@ -1,5 +1,6 @@
 //! Tribunal's handle on one helper process.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
@@ -9,8 +10,9 @@ use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use super::channel::Channel;
+use super::layout::Layout;
 use super::request::{Greeting, Reply, Request};
-use super::{During, Facts, Launch, SandboxError, Setup, helper};
+use super::{During, Facts, Isolation, Launch, SandboxError, Setup, helper};
 
 /// A place where programs run one after another, each with an empty scratch folder.
 #[derive(Debug)]
@@ -32,11 +34,13 @@ enum State {
 }
 
 impl Cell {
-    pub(super) fn spawn(greeting: Greeting) -> Result<Self, SandboxError> {
+    pub(super) fn spawn(
+        isolation: Isolation,
+        setup: &Setup,
+        hidden: &BTreeSet<PathBuf>,
+    ) -> Result<Self, SandboxError> {
         let (mut channel, theirs) = Channel::pair().during("make a socket for a cell")?;
-        channel.send(&greeting, &[]).during("set up a cell")?;
-        // This path still works after the binary has been replaced on disk. A process group of
-        // its own keeps Ctrl-C from the helper, which must live on to clean up.
+        // This path still works after the binary has been replaced on disk.
         let process = Command::new("/proc/self/exe")
             .arg0("tribunal")
             .arg(helper::ARGUMENT)
@@ -45,9 +49,15 @@ impl Cell {
             .stdin(theirs)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            .process_group(0)
             .spawn()
             .during("start a cell from /proc/self/exe")?;
+        let layout = if isolation == Isolation::None {
+            Layout::default()
+        } else {
+            Layout::of(&setup.view, hidden)
+        };
+        let greeting = Greeting { isolation, setup: setup.clone(), layout };
+        channel.send(&greeting, &[]).during("set up a cell")?;
         Ok(Self { channel, process, setup: greeting.setup, state: State::Resetting, scratch: None })
     }
 

@@ -35,6 +35,7 @@ pub enum Stop {
     Starved,
     Memory,
     Output,
+    Processes,
     /// The caller no longer wanted the run.
     Cancelled,
 }

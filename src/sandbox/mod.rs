@@ -1,7 +1,8 @@
 //! Runs programs under limits and returns facts. Knows no answers.
 //!
 //! A [`Sandbox`] is a pool of [`Cell`]s. Each cell is a freshly executed helper process that
-//! starts programs one at a time, so a program's measured memory never includes Tribunal's.
+//! starts programs one at a time, so a program's measured memory never includes Tribunal's. A
+//! cell raises its walls once and shows the same files all its life, which makes a run cheap.
 //! All `unsafe` code and everything specific to Linux is in this module.
 #![allow(unsafe_code)]
 
@@ -11,7 +12,9 @@ mod channel;
 mod executable;
 mod facts;
 pub mod helper;
+mod layout;
 mod pool;
+mod probe;
 mod request;
 mod streams;
 
@@ -24,6 +27,7 @@ pub use cell::{Cell, Scratch};
 pub use executable::{is_executable, is_too_large_to_load};
 pub use facts::{Ending, Facts, Stop, describe_signal};
 pub use pool::{Lease, Sandbox, stack_limit};
+pub use probe::NoIsolation;
 pub use request::{Launch, Mount, Setup, View};
 pub use streams::{pipe, sealed_file};
 

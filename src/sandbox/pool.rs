@@ -1,23 +1,29 @@
 //! The pool of cells.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Deref, DerefMut};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Child;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use rustix::process::{Resource, getrlimit};
 
-use super::request::Greeting;
-use super::{Cell, Isolation, Mount, SandboxError, Setup};
+use super::probe;
+use super::{Cell, Isolation, Mount, NoIsolation, SandboxError, Setup};
 use crate::units::ByteSize;
 
 /// Lends cells, and keeps those that come back for later runs with the same setup.
 #[derive(Debug)]
 pub struct Sandbox {
     isolation: Isolation,
+    /// Why namespaces are not used, where the fallback is.
+    refusal: Option<SandboxError>,
     capacity: usize,
     pool: Mutex<Pool>,
+    /// Paths that stay out of sight even where they lie in a folder that is shown.
+    hidden: RwLock<BTreeSet<PathBuf>>,
+    /// Shared by all runs, and held alone by one that must have the machine to itself.
+    turn: RwLock<()>,
 }
 
 #[derive(Debug, Default)]
@@ -26,12 +32,67 @@ struct Pool {
     idle: VecDeque<Cell>,
     /// Helpers that have been dismissed and not yet reaped.
     leaving: Vec<Child>,
+    /// Counts changes to what is hidden. A cell from before one is not kept.
+    generation: u64,
 }
 
 impl Sandbox {
-    /// A sandbox for `jobs` concurrent users.
-    pub fn new(jobs: usize) -> Self {
-        Self { isolation: Isolation::None, capacity: 4 * jobs + 4, pool: Mutex::default() }
+    /// A sandbox for `jobs` concurrent users, with the strongest isolation that the host allows.
+    pub fn confined(jobs: usize) -> Result<Self, NoIsolation> {
+        let mut sandbox = Self::unconfined(jobs);
+        (sandbox.isolation, sandbox.refusal) = probe::choose(&mut |isolation| {
+            let mut cell = probe::bare_cell(isolation)?;
+            let outcome = cell.next_scratch().map(drop);
+            sandbox.pool().leaving.push(cell.dismiss());
+            outcome
+        })?;
+        sandbox.hide(std::env::home_dir().into_iter().chain([std::env::temp_dir()]));
+        Ok(sandbox)
+    }
+
+    /// Limits and measurements, but no walls.
+    pub fn unconfined(jobs: usize) -> Self {
+        Self {
+            isolation: Isolation::None,
+            refusal: None,
+            capacity: 4 * jobs + 4,
+            pool: Mutex::default(),
+            hidden: RwLock::default(),
+            turn: RwLock::default(),
+        }
+    }
+
+    /// In what ways this sandbox is weaker than the best, and how to get that.
+    pub fn caveats(&self) -> Vec<String> {
+        match (&self.refusal, self.isolation) {
+            (Some(refusal), _) => probe::fallback_caveats(refusal),
+            (None, Isolation::None) => vec!["programs can do whatever you can".to_owned()],
+            (None, _) => Vec::new(),
+        }
+    }
+
+    /// Keeps files and folders from all programs started after this, wherever they lie.
+    pub fn hide(&self, paths: impl IntoIterator<Item: AsRef<Path>>) {
+        let mut hidden = self.hidden.write().unwrap_or_else(PoisonError::into_inner);
+        let known = hidden.len();
+        hidden.extend(paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()));
+        if hidden.len() > known {
+            let Pool { idle, leaving, generation } = &mut *self.pool();
+            leaving.extend(idle.drain(..).map(Cell::dismiss));
+            *generation += 1;
+        }
+    }
+
+    /// Runs programs in `work`, beside those of other threads.
+    pub fn together<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _turn = self.turn.read();
+        work()
+    }
+
+    /// Waits for all other programs to end, and lets none start during `work`.
+    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _turn = self.turn.write();
+        work()
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -49,21 +110,24 @@ impl Sandbox {
     }
 
     pub fn lease(&self, setup: &Setup) -> Result<Lease<'_>, SandboxError> {
-        let reused = {
+        let (reused, generation) = {
             let mut pool = self.pool();
             let position = pool.idle.iter().rposition(|cell| cell.setup() == setup);
-            position.and_then(|position| pool.idle.remove(position))
+            (position.and_then(|position| pool.idle.remove(position)), pool.generation)
         };
         let cell = match reused {
             Some(cell) => cell,
-            None => Cell::spawn(Greeting { isolation: self.isolation, setup: setup.clone() })?,
+            None => {
+                let hidden = self.hidden.read().unwrap_or_else(PoisonError::into_inner);
+                Cell::spawn(self.isolation, setup, &hidden)?
+            }
         };
-        Ok(Lease { sandbox: self, cell: Some(cell) })
+        Ok(Lease { sandbox: self, cell: Some(cell), generation })
     }
 
-    fn take_back(&self, cell: Cell) {
+    fn take_back(&self, cell: Cell, generation: u64) {
         let mut pool = self.pool();
-        let surplus = if cell.is_reusable() {
+        let surplus = if cell.is_reusable() && generation == pool.generation {
             pool.idle.push_back(cell);
             if pool.idle.len() > self.capacity { pool.idle.pop_front() } else { None }
         } else {
@@ -82,7 +146,7 @@ impl Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        let Pool { idle, mut leaving } = std::mem::take(&mut *self.pool());
+        let Pool { idle, mut leaving, .. } = std::mem::take(&mut *self.pool());
         leaving.extend(idle.into_iter().map(Cell::dismiss));
         for mut helper in leaving {
             let _ = helper.wait();
@@ -95,6 +159,7 @@ impl Drop for Sandbox {
 pub struct Lease<'a> {
     sandbox: &'a Sandbox,
     cell: Option<Cell>,
+    generation: u64,
 }
 
 impl Deref for Lease<'_> {
@@ -114,7 +179,7 @@ impl DerefMut for Lease<'_> {
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
         if let Some(cell) = self.cell.take() {
-            self.sandbox.take_back(cell);
+            self.sandbox.take_back(cell, self.generation);
         }
     }
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::layout::Layout;
 use super::{Facts, Isolation, SandboxError};
 use crate::units::ByteSize;
 
@@ -19,6 +20,14 @@ pub struct Setup {
     pub memory: ByteSize,
     /// Space for files that the caller puts in the scratch folder. They do not count as memory.
     pub room: ByteSize,
+    /// How many processes and threads may exist at once.
+    pub processes: u32,
+}
+
+impl Setup {
+    pub fn new(view: View, memory: ByteSize) -> Self {
+        Self { view, memory, room: ByteSize(0), processes: 256 }
+    }
 }
 
 /// The files that a program needs to read.
@@ -65,6 +74,7 @@ pub struct Launch {
 pub(super) struct Greeting {
     pub isolation: Isolation,
     pub setup: Setup,
+    pub layout: Layout,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

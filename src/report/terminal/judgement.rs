@@ -25,7 +25,7 @@ pub fn judgement(row: &Judgement, all_failures: bool) -> String {
         let others: Vec<_> = failures().filter(|case| !std::ptr::eq(*case, first)).collect();
         paragraphs.extend([in_full(first), other_failures(&others)]);
     }
-    paragraphs.extend([block(&row.message), last_line(row)]);
+    paragraphs.extend([block(&row.message), reruns(row), last_line(row)]);
     page(paragraphs)
 }
 
@@ -94,6 +94,20 @@ fn other_failures(cases: &[&CaseResult]) -> String {
         lines.push(paint(DIM, format!("and {}", counted(rest.len(), "more failure"))));
     }
     lines.join("\n")
+}
+
+fn reruns(row: &Judgement) -> String {
+    let note = |case: &CaseResult| {
+        Some(format!("{} {}, and was run again on its own", line(&case.name), case.rerun?.words()))
+    };
+    let mut notes: Vec<_> = row.cases.iter().filter_map(note).collect();
+    if notes.len() > MOST_OTHER_FAILURES {
+        notes = vec![format!(
+            "{} were run again on their own, for fair timing",
+            counted(notes.len(), "case")
+        )];
+    }
+    notes.into_iter().map(|note| paint(DIM, note)).collect::<Vec<_>>().join("\n")
 }
 
 fn last_line(row: &Judgement) -> String {

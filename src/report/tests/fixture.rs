@@ -76,6 +76,7 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
             wall: Duration::from_micros(micros * 11 / 10),
             memory: ByteSize::kib(if micros == 0 { 0 } else { 9120 }),
             message: message.to_owned(),
+            rerun: None,
             evidence: (verdict == WrongAnswer).then(|| Box::new(evidence())),
         }
     };

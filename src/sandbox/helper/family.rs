@@ -66,6 +66,10 @@ impl Family {
         }
     }
 
+    pub fn threads(&self) -> usize {
+        self.members.iter().map(|member| member.threads.len()).sum()
+    }
+
     pub fn sample_cpu(&mut self) {
         for member in &self.members {
             if let Some(time) = cpu_clock(member.pid) {
@@ -141,6 +145,10 @@ impl Family {
         while self.reap() {
             self.survey();
             self.sample_cpu();
+            if process::getpid().is_init() {
+                // SAFETY: as PID 1 of the cell's own namespace, "everyone" is exactly the run.
+                unsafe { libc::kill(-1, libc::SIGKILL) };
+            }
             // The group dies at once, however fast it forks. The rest have left the group.
             let _ = process::kill_process_group(self.leader, Signal::KILL);
             for member in &self.members {

@@ -6,18 +6,26 @@ use std::{mem, ptr};
 use rustix::fs::Mode;
 use rustix::process::{self, Resource, Rlimit};
 
+use super::scratch;
 use crate::sandbox::{During, SandboxError, Setup, stack_limit};
-use crate::units::ByteSize;
 
-/// Lets scratch files pass the memory limit, so that filling them is seen and is an MLE.
-pub const SCRATCH_SLACK: ByteSize = ByteSize::mib(1);
 const OPEN_FILES: u64 = 1024;
 
-pub fn settle(setup: &Setup) -> Result<(), SandboxError> {
+/// Sheds what came from Tribunal's process.
+pub fn detach() -> Result<(), SandboxError> {
+    // This keeps Ctrl-C from the helper, which must live on to clean up, and the terminal from programs.
+    process::setsid().during("leave the terminal")?;
     reset_signals();
+    // When the machine runs out of memory, programs are to die before anything of the user's.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     // SAFETY: marking descriptors close-on-exec closes none that this process uses.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
     process::umask(Mode::from_raw_mode(0o022));
+    Ok(())
+}
+
+/// Sets what programs inherit.
+pub fn settle(setup: &Setup) -> Result<(), SandboxError> {
     process::set_child_subreaper(Some(process::getpid())).during("adopt orphaned processes")?;
     // With huge pages, one touched byte can count as 2 MiB.
     rustix::thread::disable_transparent_huge_pages(true).during("turn off huge pages")?;
@@ -28,7 +36,7 @@ pub fn settle(setup: &Setup) -> Result<(), SandboxError> {
     process::setrlimit(Resource::Stack, stack).during("set the stack limit")?;
     lower(Resource::Core, 0)?;
     lower(Resource::Nofile, OPEN_FILES)?;
-    lower(Resource::Fsize, setup.memory.0 + setup.room.0 + SCRATCH_SLACK.0)
+    lower(Resource::Fsize, scratch::capacity(setup))
 }
 
 /// Sets a soft and hard limit, or as much of it as the present hard limit allows.

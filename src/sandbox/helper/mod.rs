@@ -3,8 +3,13 @@
 //! It has one thread and holds almost no memory. It outlives each run, so when Tribunal dies in
 //! any way, the closed socket tells it to kill what is left and clean up.
 
+mod fallback;
 mod family;
+mod filters;
+mod identity;
 mod inheritance;
+mod namespaces;
+mod root;
 mod scratch;
 mod spawn;
 mod watch;
@@ -13,9 +18,14 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::process::ExitCode;
 
+use rustix::io::Errno;
+use rustix::process::Resource;
+
 use super::channel::Channel;
 use super::request::{Greeting, Reply, Request};
-use super::{During, Launch, SandboxError};
+use super::{During, Isolation, Launch, SandboxError};
+use fallback::Fallback;
+pub(super) use fallback::{SIGNAL_SCOPE_SINCE, landlock_version};
 use scratch::Scratches;
 use spawn::Spawner;
 
@@ -34,19 +44,44 @@ pub fn main() -> ExitCode {
 }
 
 fn serve(channel: &mut Channel) -> Result<std::convert::Infallible, SandboxError> {
-    let (Greeting { setup, .. }, _) = channel.receive().during(TALK)?;
+    let (Greeting { isolation, setup, layout }, _) = channel.receive().during(TALK)?;
+    inheritance::detach()?;
+    let mut fallback = None;
+    let scratches = match isolation {
+        Isolation::Namespaces => {
+            namespaces::enter(&setup.view, &layout)?;
+            // Set inside, this counts the cell's processes alone. Two of them are helpers.
+            inheritance::lower(Resource::Nproc, u64::from(setup.processes) + 2)?;
+            Scratches::mounted(&setup)
+        }
+        Isolation::Landlock => {
+            fallback = Some(Fallback::new(&layout, setup.processes)?);
+            Scratches::in_temporary_folder()
+        }
+        Isolation::None => Scratches::in_temporary_folder(),
+    };
+    let mut scratches = scratches.during("make a folder in TMPDIR")?;
     inheritance::settle(&setup)?;
-    let mut scratches = Scratches::in_temporary_folder().during("make a temporary folder")?;
+    if isolation != Isolation::None {
+        filters::install_for_cell()?;
+    }
+
     let mut spawner = Spawner::new();
     loop {
-        let folder = scratches.renew().during("make a scratch folder")?;
-        channel.send(&Reply::Ready, &[folder.as_fd()]).during(TALK)?;
+        let mut scratch = scratches.renew().during("make a scratch folder")?;
+        let walls = fallback.as_ref().map(|fallback| fallback.walls(scratch.path())).transpose()?;
+        channel.send(&Reply::Ready, &[scratch.as_fd()]).during(TALK)?;
         let (launch, stdio) = next_launch(channel).during(TALK)?;
-        let scratch = scratches.occupy(folder);
-        let program = spawner.spawn(&launch, stdio, scratch.path())?;
-        let facts = watch::watch(program, &launch, setup.memory, &scratch, channel)?;
+        scratches.occupy(&mut scratch);
+        let program = spawner.spawn(&launch, stdio, scratch.path(), walls)?;
+        let facts = watch::watch(program, &launch, &setup, &scratch, channel)?;
         channel.send(&Reply::Done(facts), &[]).during(TALK)?;
     }
+}
+
+/// The error of the C library call that has just failed.
+fn last_errno() -> Errno {
+    Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::INVAL)
 }
 
 fn next_launch(channel: &mut Channel) -> io::Result<(Launch, [OwnedFd; 3])> {

@@ -1,76 +1,128 @@
 //! A fresh working folder for every run.
 
+use std::ffi::CString;
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
+use rustix::mount::{self, MountFlags, UnmountFlags};
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
-/// The source of a cell's scratch folders: numbered folders in a private temporary one.
+use crate::sandbox::Setup;
+use crate::units::ByteSize;
+
+/// Where a cell with a root of its own has its scratch folder.
+pub const MOUNT_POINT: &str = "/box";
+/// Lets scratch files pass the memory limit, so that filling them is seen and is an MLE.
+const SLACK: ByteSize = ByteSize::mib(1);
+const MAX_FILES: u32 = 16384;
+
+/// The most that a scratch folder ever needs to hold.
+pub fn capacity(setup: &Setup) -> u64 {
+    setup.memory.0 + setup.room.0 + SLACK.0
+}
+
+/// The source of a cell's scratch folders.
 pub struct Scratches {
-    root: PathBuf,
+    kind: Kind,
     made: u64,
 }
 
-/// The scratch folder of a run that is under way.
-pub struct Occupied {
+enum Kind {
+    /// A new tmpfs each time, with these options.
+    Mounted(CString),
+    /// Numbered folders in this private one.
+    Folders(PathBuf),
+}
+
+/// The scratch folder of one run.
+pub struct Scratch {
+    folder: OwnedFd,
     path: PathBuf,
+    is_mount: bool,
     /// What Tribunal put there before the run.
     baseline: u64,
 }
 
 impl Scratches {
+    pub fn mounted(setup: &Setup) -> io::Result<Self> {
+        let options = format!("mode=755,size={},nr_inodes={MAX_FILES}", capacity(setup));
+        Ok(Self { kind: Kind::Mounted(CString::new(options)?), made: 0 })
+    }
+
     pub fn in_temporary_folder() -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         builder.prefix("tribunal-").permissions(Permissions::from_mode(0o700));
-        Ok(Self { root: builder.tempdir()?.keep(), made: 0 })
-    }
-
-    fn path(&self, number: u64) -> PathBuf {
-        self.root.join(number.to_string())
+        Ok(Self { kind: Kind::Folders(builder.tempdir()?.keep()), made: 0 })
     }
 
     /// Makes the folder for the next run. The last one stays readable until that run starts.
-    pub fn renew(&mut self) -> io::Result<OwnedFd> {
+    pub fn renew(&mut self) -> io::Result<Scratch> {
         self.made += 1;
-        let path = self.path(self.made);
-        fs::create_dir(&path)?;
+        let path = match &self.kind {
+            Kind::Mounted(options) => {
+                if self.made > 1 {
+                    mount::unmount(MOUNT_POINT, UnmountFlags::DETACH)?;
+                }
+                let flags = MountFlags::NOSUID | MountFlags::NODEV;
+                mount::mount("tmpfs", MOUNT_POINT, "tmpfs", flags, options.as_c_str())?;
+                PathBuf::from(MOUNT_POINT)
+            }
+            Kind::Folders(root) => {
+                let path = root.join(self.made.to_string());
+                fs::create_dir(&path)?;
+                path
+            }
+        };
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let folder = rustix::fs::open(&path, flags, Mode::empty())?;
         // Many Node.js solutions read `dev/stdin`, without the leading slash.
         rustix::fs::symlinkat("/dev", &folder, "dev")?;
-        Ok(folder)
+        Ok(Scratch { folder, path, is_mount: matches!(self.kind, Kind::Mounted(_)), baseline: 0 })
     }
 
     /// Hands the folder from `renew` over to a run.
-    pub fn occupy(&self, _folder: OwnedFd) -> Occupied {
-        remove(&self.path(self.made - 1));
-        let mut scratch = Occupied { path: self.path(self.made), baseline: 0 };
+    pub fn occupy(&self, scratch: &mut Scratch) {
+        if let Kind::Folders(root) = &self.kind {
+            remove(&root.join((self.made - 1).to_string()));
+        }
         scratch.baseline = scratch.used();
-        scratch
     }
 }
 
 impl Drop for Scratches {
     fn drop(&mut self) {
-        remove(&self.root);
+        if let Kind::Folders(root) = &self.kind {
+            remove(root);
+        }
     }
 }
 
-impl Occupied {
+impl Scratch {
     pub fn path(&self) -> &Path {
         &self.path
     }
 
     /// The bytes that the run's own files take.
     pub fn used(&self) -> u64 {
-        let files = WalkDir::new(&self.path).into_iter().flatten();
-        let blocks: u64 = files.filter_map(|file| file.metadata().ok()).map(|m| m.blocks()).sum();
-        (blocks * 512).saturating_sub(self.baseline)
+        let bytes = if self.is_mount {
+            rustix::fs::fstatvfs(&self.folder)
+                .map_or(0, |fs| (fs.f_blocks - fs.f_bfree) * fs.f_frsize)
+        } else {
+            let files = WalkDir::new(&self.path).into_iter().flatten();
+            files.filter_map(|file| file.metadata().ok()).map(|file| file.blocks() * 512).sum()
+        };
+        bytes.saturating_sub(self.baseline)
+    }
+}
+
+impl AsFd for Scratch {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.folder.as_fd()
     }
 }
 

@@ -17,6 +17,8 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
+use super::fallback::Walls;
+use super::last_errno;
 use crate::sandbox::{During, Launch, SandboxError};
 
 const CHILD_STACK: usize = 128 << 10;
@@ -39,6 +41,7 @@ struct Plan<'a> {
     env: &'a [*const c_char],
     folder: &'a CString,
     stdio: &'a [OwnedFd; 3],
+    walls: Option<Walls>,
     failure: Option<(&'static str, Errno)>,
 }
 
@@ -52,6 +55,7 @@ impl Spawner {
         launch: &Launch,
         stdio: [OwnedFd; 3],
         scratch: &Path,
+        walls: Option<Walls>,
     ) -> Result<Program, SandboxError> {
         let name = launch.command.first().map(Path::new).unwrap_or(Path::new(""));
         let step = format_args!("start {}", name.display());
@@ -63,6 +67,7 @@ impl Spawner {
             env: &pointers(&env),
             folder: &CString::new(folder.as_bytes()).during(step)?,
             stdio: &stdio,
+            walls,
             failure: None,
         };
 
@@ -96,7 +101,7 @@ extern "C" fn child(plan: *mut c_void) -> c_int {
     127
 }
 
-fn execute(plan: &Plan<'_>) -> Result<Infallible, (&'static str, Errno)> {
+fn execute(plan: &mut Plan<'_>) -> Result<Infallible, (&'static str, Errno)> {
     let failed = |action| move |errno| (action, errno);
     process::setpgid(None, None).map_err(failed("make a process group for"))?;
     let [stdin, stdout, stderr] = plan.stdio;
@@ -106,9 +111,10 @@ fn execute(plan: &Plan<'_>) -> Result<Infallible, (&'static str, Errno)> {
         .map_err(failed("connect the streams of"))?;
     process::chdir(plan.folder.as_c_str()).map_err(failed("enter the working folder of"))?;
     process::set_parent_process_death_signal(Some(Signal::KILL)).map_err(failed("tether"))?;
+    plan.walls.as_mut().map_or(Ok(()), Walls::raise).map_err(failed("confine"))?;
     // SAFETY: both arrays end in a null pointer, and their strings outlive the call.
     unsafe { libc::execve(plan.command[0], plan.command.as_ptr(), plan.env.as_ptr()) };
-    Err(("execute", Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::NOEXEC)))
+    Err(("execute", last_errno()))
 }
 
 fn environment<'a>(launch: &'a Launch, scratch: &'a Path) -> impl Iterator<Item = Vec<u8>> {

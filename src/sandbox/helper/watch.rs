@@ -12,11 +12,11 @@ use rustix::io::retry_on_intr;
 
 use super::TALK;
 use super::family::Family;
-use super::scratch::Occupied;
+use super::scratch::Scratch;
 use super::spawn::Program;
 use crate::sandbox::channel::Channel;
 use crate::sandbox::request::Request;
-use crate::sandbox::{During, Ending, Facts, Launch, SandboxError, Stop};
+use crate::sandbox::{During, Ending, Facts, Launch, SandboxError, Setup, Stop};
 use crate::units::ByteSize;
 
 const SAMPLE_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
@@ -30,7 +30,8 @@ struct Watch<'a> {
     program: Program,
     launch: &'a Launch,
     memory_limit: u64,
-    scratch: &'a Occupied,
+    process_limit: usize,
+    scratch: &'a Scratch,
     family: Family,
     peak: u64,
     samples: u32,
@@ -48,15 +49,16 @@ struct Watch<'a> {
 pub fn watch(
     program: Program,
     launch: &Launch,
-    memory_limit: ByteSize,
-    scratch: &Occupied,
+    setup: &Setup,
+    scratch: &Scratch,
     channel: &mut Channel,
 ) -> Result<Facts, SandboxError> {
     let mut watch = Watch {
         family: Family::new(program.pid),
         program,
         launch,
-        memory_limit: memory_limit.0,
+        memory_limit: setup.memory.0,
+        process_limit: setup.processes as usize,
         scratch,
         peak: 0,
         samples: 0,
@@ -116,6 +118,9 @@ impl Watch<'_> {
             Some(Stop::Memory)
         } else if self.family.cpu() > self.launch.cpu {
             Some(Stop::Cpu)
+        } else if self.family.threads() > self.process_limit + 2 {
+            // In a cell with namespaces the kernel refuses first, and this is never reached.
+            Some(Stop::Processes)
         } else {
             self.check_wall()
         }

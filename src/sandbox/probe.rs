@@ -1,0 +1,66 @@
+//! Finds the strongest isolation that this host allows, by setting up a whole cell with it.
+//!
+//! Asking for a user namespace alone proves nothing: Ubuntu 24.04 grants one and then refuses
+//! every mount in it.
+
+use std::collections::BTreeSet;
+
+use super::helper::{SIGNAL_SCOPE_SINCE, landlock_version};
+use super::{Cell, Isolation, SandboxError, Setup, View};
+use crate::units::ByteSize;
+
+const NAMESPACE_REMEDY: &str = "allow user namespaces: on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; \
+    on Debian, `sudo sysctl kernel.unprivileged_userns_clone=1`; in Docker, run with \
+    `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`";
+
+/// Neither kind of isolation works here.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "programs cannot be isolated on this machine, so none is run\n  namespaces: {namespaces}\n  Landlock: {landlock}\n\
+    Use Linux 5.14 or later with Landlock enabled, or {NAMESPACE_REMEDY}.\n\
+    For programs that you trust, --no-sandbox runs them unconfined."
+)]
+pub struct NoIsolation {
+    namespaces: SandboxError,
+    landlock: SandboxError,
+}
+
+/// The isolation to use, and why namespaces are not it, if they are not.
+pub fn choose(
+    try_cell: &mut dyn FnMut(Isolation) -> Result<(), SandboxError>,
+) -> Result<(Isolation, Option<SandboxError>), NoIsolation> {
+    let Err(namespaces) = try_cell(Isolation::Namespaces) else {
+        return Ok((Isolation::Namespaces, None));
+    };
+    match try_cell(Isolation::Landlock) {
+        Ok(()) => Ok((Isolation::Landlock, Some(namespaces))),
+        Err(landlock) => Err(NoIsolation { namespaces, landlock }),
+    }
+}
+
+/// A cell that shows only the system.
+pub fn bare_cell(isolation: Isolation) -> Result<Cell, SandboxError> {
+    Cell::spawn(
+        isolation,
+        &Setup::new(View::System(Vec::new()), ByteSize::mib(64)),
+        &BTreeSet::new(),
+    )
+}
+
+/// What the fallback does not do, after the reason for using it.
+pub fn fallback_caveats(refusal: &SandboxError) -> Vec<String> {
+    let mut caveats = vec![
+        format!("namespaces are refused here ({refusal}); for full isolation, {NAMESPACE_REMEDY}"),
+        "programs can tell whether a path exists, and its size and times, but not its contents".to_owned(),
+        "programs can list other processes and their command lines".to_owned(),
+        "scratch files lie in the temporary folder, and only sampling bounds their total size".to_owned(),
+        "a program that starts too many processes is ended, and can briefly keep others from starting any".to_owned(),
+        "/tmp and /dev/shm are closed, so Python's multiprocessing locks fail; chmod does nothing".to_owned(),
+    ];
+    if landlock_version().is_ok_and(|version| version < SIGNAL_SCOPE_SINCE) {
+        caveats.push(
+            "before Linux 6.12, a program cannot signal its own children one by one".to_owned(),
+        );
+    }
+    caveats
+}
