@@ -106,9 +106,10 @@ impl RunFlags {
 
 /// The user's cache, or a temporary one if that is not wanted or cannot be had.
 pub fn open_cache(bypass: bool) -> anyhow::Result<Cache> {
+    let cap = super::cache::cap()?;
     if let Some(root) = Cache::default_root().filter(|_| !bypass) {
         match Cache::open(&root) {
-            Ok(cache) => return Ok(cache),
+            Ok(cache) => return Ok(cache.with_cap(cap)),
             Err(error) => console::warn(&format!(
                 "cannot use {} as the cache: {error}; set TRIBUNAL_CACHE to a writable folder to keep builds",
                 root.display()

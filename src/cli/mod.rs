@@ -1,5 +1,6 @@
 //! The command line: one file per subcommand. Results go to stdout, all else to stderr.
 
+mod cache;
 mod compare;
 mod completions;
 mod console;
@@ -54,6 +55,8 @@ enum Command {
     List(list::Args),
     /// Make a working problem to edit
     New(new::Args),
+    /// Show the cache's path, size and cap, or clear it
+    Cache(cache::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::main(args),
         Command::List(args) => list::main(args),
         Command::New(args) => new::main(args),
+        Command::Cache(args) => cache::main(args),
         Command::Completions(args) => completions::main(args),
     };
     outcome.unwrap_or_else(|error| console::fail(&error)).into()

@@ -1,6 +1,7 @@
 //! The subcommands, their flags and their exit codes.
 
 mod authoring;
+mod cache;
 mod cases;
 mod comparing;
 mod expect;

@@ -1,0 +1,103 @@
+//! Each `Cache` here stands for one process, since its locks are its own.
+
+use tempfile::TempDir;
+
+use super::*;
+
+const KIB: u64 = 1024;
+
+fn key(number: u32) -> Key {
+    Key::of("test").part(number.to_le_bytes()).finish()
+}
+
+/// Asks for an entry of 100 KiB, and tells whether it had to be filled.
+fn fills(cache: &Cache, number: u32) -> bool {
+    let mut filled = false;
+    let fill = |folder: &Path| {
+        filled = true;
+        fs::write(folder.join("file"), [7; 100 << 10])
+    };
+    let folder = cache.entry(key(number), fill).unwrap();
+    assert_eq!(folder.join("file").metadata().unwrap().len(), 100 * KIB);
+    filled
+}
+
+#[test]
+fn the_least_recently_used_entry_goes_first() {
+    let home = TempDir::new().unwrap();
+    let ask = |number| fills(&Cache::open(home.path()).unwrap().with_cap(400 * KIB), number);
+    assert_eq!([1, 2, 3, 1, 4].map(ask), [true, true, true, false, true]);
+    assert_eq!([1, 3, 4, 2].map(ask), [false, false, false, true]);
+}
+
+#[test]
+fn entries_in_use_outlive_eviction_and_clearing_until_their_user_ends() {
+    let home = TempDir::new().unwrap();
+    let open = || Cache::open(home.path()).unwrap().with_cap(1);
+    let user = open();
+    assert!(fills(&user, 1) && fills(&user, 2) && fills(&open(), 3));
+    assert_eq!(open().clear().unwrap(), Cleared { freed: 0, kept: 224 * KIB });
+    assert!(!fills(&user, 1) && !fills(&user, 2));
+    drop(user);
+    assert_eq!(open().size().unwrap(), 0);
+}
+
+#[test]
+fn an_entry_that_many_want_at_once_is_filled_once() {
+    let (home, count) = (TempDir::new().unwrap(), AtomicU64::new(0));
+    let caches = [(); 2].map(|()| Cache::open(home.path()).unwrap());
+    let fill = |_: &Path| {
+        count.fetch_add(1, Relaxed);
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        io::Result::Ok(())
+    };
+    std::thread::scope(|scope| {
+        for cache in caches.iter().cycle().take(6) {
+            scope.spawn(move || cache.entry(key(1), fill).unwrap());
+        }
+    });
+    assert_eq!(count.into_inner(), 1);
+}
+
+#[test]
+fn a_failed_fill_leaves_nothing() {
+    let cache = Cache::temporary().unwrap();
+    let fill = |folder: &Path| fs::write(folder.join("half"), "x").and(Err(io::Error::other("no")));
+    assert!(cache.entry(key(1), fill).is_err());
+    assert!(
+        !walkdir::WalkDir::new(cache.root()).into_iter().flatten().any(|f| f.file_name() == "half")
+    );
+    assert!(fills(&cache, 1));
+}
+
+#[test]
+fn notes_are_replaced_capped_and_not_believed_when_cut_short() {
+    let cache = Cache::temporary().unwrap().with_cap(40 * KIB);
+    for number in 0..50 {
+        cache.keep_note(key(number), b"old");
+        assert!(cache.size().unwrap() <= 40 * KIB);
+    }
+    assert_eq!(cache.note(key(0)), None);
+    cache.keep_note(key(49), b"newer");
+    assert_eq!(cache.note(key(49)).unwrap(), b"newer");
+    let file = File::options().write(true).open(cache.store.note(key(49))).unwrap();
+    file.set_len(35).unwrap();
+    assert_eq!(cache.note(key(49)), None);
+}
+
+#[test]
+fn a_cache_deleted_by_hand_is_made_again() {
+    let cache = Cache::temporary().unwrap();
+    assert!(fills(&cache, 1));
+    fs::remove_dir_all(cache.root()).unwrap();
+    assert!(fills(&cache, 1) && !fills(&cache, 1));
+}
+
+#[test]
+fn only_an_entrys_data_is_open_to_other_users() {
+    let cache = Cache::temporary().unwrap();
+    let data = cache.entry(key(1), |_| io::Result::Ok(())).unwrap();
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    let modes: Vec<_> = data.ancestors().take(5).map(mode).collect();
+    assert_eq!(modes, [0o755, 0o700, 0o700, 0o700, 0o700]);
+}
