@@ -4,6 +4,7 @@ mod cache;
 mod compare;
 mod completions;
 mod console;
+mod doctor;
 mod exit;
 mod flags;
 mod generate;
@@ -55,6 +56,8 @@ enum Command {
     List(list::Args),
     /// Make a working problem to edit
     New(new::Args),
+    /// Check this machine's sandbox and languages, and say how to fix what is missing
+    Doctor(doctor::Args),
     /// Show the cache's path, size and cap, or clear it
     Cache(cache::Args),
     /// Print a completion script for a shell
@@ -77,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::main(args),
         Command::List(args) => list::main(args),
         Command::New(args) => new::main(args),
+        Command::Doctor(args) => doctor::main(args),
         Command::Cache(args) => cache::main(args),
         Command::Completions(args) => completions::main(args),
     };

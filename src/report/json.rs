@@ -13,7 +13,7 @@ use crate::model::{
 };
 use crate::sandbox::Isolation;
 
-const SCHEMA: u32 = 1;
+pub(super) const SCHEMA: u32 = 1;
 
 #[derive(Serialize)]
 struct Results<'a> {
@@ -126,7 +126,7 @@ pub fn problems_json(problems: &[Problem], errors: &[ProblemError]) -> String {
     })
 }
 
-fn document(value: &impl Serialize) -> String {
+pub(super) fn document(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("plain structs always serialise");
     let mut text = String::with_capacity(json.len() + 1);
     for c in json.chars() {

@@ -4,6 +4,7 @@
 //! users' text safe for its own medium, and none shows an unknown score as a zero.
 
 mod csv;
+mod doctor;
 mod file;
 mod grouping;
 mod json;
@@ -16,6 +17,7 @@ pub mod terminal;
 mod tests;
 mod wording;
 
+pub use doctor::{CacheState, Diagnosis, Health, LanguageState};
 pub use file::{Format, ReportError, ReportFile};
 pub use json::problems_json;
 pub use progress::Progress;

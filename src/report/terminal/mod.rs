@@ -4,6 +4,7 @@
 //! Broken problems and warnings are only counted here, since the caller prints them to stderr.
 
 mod class;
+mod doctor;
 mod failure;
 mod judgement;
 mod layout;
@@ -12,6 +13,7 @@ mod problems;
 mod verification;
 
 pub use class::class;
+pub use doctor::doctor;
 pub use failure::{change, difference};
 pub use judgement::judgement;
 pub use notice::{error, warning};

@@ -4,6 +4,7 @@ mod authoring;
 mod cache;
 mod cases;
 mod comparing;
+mod doctor;
 mod expect;
 mod generate;
 mod grade;

@@ -1,0 +1,80 @@
+//! `tribunal doctor`
+
+use std::path::Path;
+
+use anyhow::Context;
+use rayon::prelude::*;
+
+use super::flags::RunFlags;
+use super::publish::OutputFormat;
+use super::{Exit, console};
+use crate::language::{Builder, Catalog, Language};
+use crate::report::{CacheState, Diagnosis, Health, LanguageState, terminal};
+use crate::sandbox::{Sandbox, stack_limit};
+use crate::units::MAX_SIZE;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// What to print
+    #[arg(long, default_value = "text")]
+    format: OutputFormat,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub fn main(args: Args) -> anyhow::Result<Exit> {
+    let problems = Path::new("problems");
+    let config = args.run.config(if problems.is_dir() { problems } else { Path::new(".") })?;
+    let (isolation, caveats, sandbox) = match args.run.sandbox() {
+        Ok(sandbox) => (Some(sandbox.isolation()), sandbox.caveats(), sandbox),
+        // Toolchains can still be looked for. Nothing is run in this stand-in.
+        Err(refusal) => (None, vec![refusal.to_string()], Sandbox::unconfined(1)),
+    };
+    let builder = Builder::new(Catalog::new(&config)?, args.run.cache()?, sandbox);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.run.jobs()).build();
+    let languages = threads.context("cannot start threads")?.install(|| {
+        let all = builder.catalog.all().par_iter().with_max_len(1);
+        all.map(|language| examine(&builder, language, isolation.is_some())).collect()
+    });
+
+    let (cache, (stack, stack_limited)) = (&builder.cache, stack_limit(MAX_SIZE));
+    let path = cache.root().display().to_string();
+    let size_bytes = cache.size().with_context(|| format!("cannot read the cache in {path}"))?;
+    let diagnosis = Diagnosis {
+        sandbox: isolation,
+        caveats,
+        cores: std::thread::available_parallelism().map_or(1, usize::from),
+        stack_kib: stack.as_kib(),
+        stack_limited,
+        cache: CacheState { path, size_bytes, cap_bytes: cache.cap() },
+        languages,
+    };
+    match args.format {
+        OutputFormat::Text => console::print(&terminal::doctor(&diagnosis))?,
+        OutputFormat::Json => console::print_raw(diagnosis.json().as_bytes())?,
+    }
+    Ok(Exit::success_if(diagnosis.is_ready()))
+}
+
+fn examine(builder: &Builder, language: &Language, may_run: bool) -> LanguageState {
+    let toolchain = builder.toolchain(language);
+    let (status, message) = match toolchain.as_ref().map_err(ToString::to_string) {
+        Err(message) if message.contains("` is not on the PATH") => (Health::Absent, message),
+        Err(message) => (Health::Broken, message),
+        Ok(_) if !may_run || language.table.self_test.is_none() => {
+            (Health::Untested, String::new())
+        }
+        Ok(_) => match builder.self_test(language) {
+            Ok(()) => (Health::Ok, String::new()),
+            Err(error) => (Health::Broken, error.to_string()),
+        },
+    };
+    let toolchain = toolchain.ok();
+    LanguageState {
+        id: language.id.clone(),
+        status,
+        path: toolchain.map(|toolchain| toolchain.tool.display().to_string()),
+        version: toolchain.map(|toolchain| toolchain.description.clone()),
+        message,
+    }
+}
