@@ -108,7 +108,12 @@ pub fn for_fallback(
     let ignored =
         ignored.chain([(SYS_ioctl, vec![(1, SeccompCmpOp::Eq, FS_IOC_SETFLAGS as c_int)])]);
 
-    let mut forbidden = Vec::new();
+    // The files in a folder that its owner cannot list would not be counted as memory.
+    let readable = S_IRUSR as c_int;
+    let ignored = ignored.chain([(SYS_umask, vec![masked(0, readable, readable)])]);
+    let mut forbidden = vec![(SYS_mkdirat, vec![masked(2, readable, 0)])];
+    #[cfg(target_arch = "x86_64")]
+    forbidden.push((SYS_mkdir, vec![masked(1, readable, 0)]));
     if !has_truncate {
         let without_writing = |flags| {
             [O_RDONLY, O_ACCMODE]
@@ -136,11 +141,7 @@ pub fn for_fallback(
         forbidden
             .extend(owners.map(|(call, command)| (call, vec![(1, SeccompCmpOp::Eq, command)])));
     }
-    let mut filters = vec![Filter::new(ignored, 0)?];
-    if !forbidden.is_empty() {
-        filters.push(Filter::new(forbidden, EPERM)?);
-    }
-    Ok(filters)
+    Ok(vec![Filter::new(ignored, 0)?, Filter::new(forbidden, EPERM)?])
 }
 
 impl Filter {
