@@ -2,5 +2,6 @@
 
 mod building;
 mod commands;
+mod isolation;
 mod running;
 mod workspace;

@@ -74,7 +74,10 @@ impl Workspace {
 
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
-        let Output { status, stdout, stderr } = command.output().unwrap();
+        Self::from_output(command.output().unwrap())
+    }
+
+    pub fn from_output(Output { status, stdout, stderr }: Output) -> Self {
         let [stdout, stderr] =
             [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         assert!(!stderr.contains("panicked at src/"), "{stderr}");
