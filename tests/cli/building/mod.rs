@@ -5,6 +5,7 @@ mod encodings;
 mod entry_point;
 mod errors;
 mod sources;
+mod speedups;
 mod toolchains;
 
 use std::fs::{self, Permissions};
