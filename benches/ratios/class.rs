@@ -1,0 +1,104 @@
+//! A class's worth of distinct sources in four languages, from an empty cache.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+
+use crate::fixture::Bench;
+use crate::measure::{medians, succeed};
+use crate::peers;
+use crate::table::{Goal, Line};
+
+/// Each language's extension, share of the class, and source, in which `@` is the student's number.
+const SOURCES: [(&str, usize, &str); 4] = [
+    (
+        "c",
+        25,
+        r#"#include <stdio.h>
+int main(void) { long a@, b; scanf("%ld %ld", &a@, &b); printf("%ld\n", a@ + b); }
+"#,
+    ),
+    (
+        "cpp",
+        35,
+        r#"#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    vector<long> v@(2);
+    for (auto &x : v@) cin >> x;
+    cout << accumulate(v@.begin(), v@.end(), 0L) << endl;
+}
+"#,
+    ),
+    (
+        "java",
+        20,
+        "import java.util.*;
+public class Sum@ {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        System.out.println(in.nextLong() + in.nextLong());
+    }
+}
+",
+    ),
+    ("py", 20, "a@, b = map(int, input().split())\nprint(a@ + b)\n"),
+];
+
+/// Gives problemtools the tools and language standards that Tribunal uses. Its own settings ask for
+/// PyPy, Java 21, debugging information and static linking.
+const SAME_TOOLCHAINS: &str = r#"
+c:
+  compile: 'gcc -O2 -std=gnu17 -o {binary} {files} -lm'
+cpp:
+  compile: 'g++ -O2 -std=gnu++20 -pthread -o {binary} {files}'
+java:
+  compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'
+python3:
+  compile: 'PYTHON -m py_compile {files}'
+  run: 'PYTHON "{mainfile}"'
+"#;
+
+pub fn against_verifyproblem(bench: &Bench) -> Result<Vec<Line>> {
+    let cases = bench.size(20, 2);
+    bench.sum_problem("sum", cases)?;
+    bench.sums("package/data/secret", "ans", cases)?;
+    fs::create_dir(bench.path("package/data/sample"))?;
+    bench.write("package/problem.yaml", "name: Sum\nlimits:\n  memory: 1024\n")?;
+    bench.write("package/problem_statement/problem.en.tex", "\\problemname{Sum}\n")?;
+    let mut sources = 0;
+    for (extension, share, source) in SOURCES {
+        for _ in 0..bench.size(share, 1) {
+            sources += 1;
+            let source = source.replace('@', &sources.to_string());
+            for folder in ["problems/sum/solutions", "package/submissions"] {
+                bench.write(format!("{folder}/accepted/Sum{sources}.{extension}"), &source)?;
+            }
+        }
+    }
+    let work = format!("{sources} sources, {cases} cases, empty cache, -j 2");
+    let Some(verifyproblem) = peers::program("verifyproblem") else {
+        return Ok(vec![Line::skipped(&work, "problemtools")]);
+    };
+    // Tribunal sees through a shim, so problemtools gets the real interpreter too.
+    let python =
+        succeed(bench.command("python3").args(["-c", "import sys; print(sys.executable)"]))?;
+    let languages = SAME_TOOLCHAINS.replace("PYTHON", python.stdout.trim());
+    bench.write("xdg/problemtools/languages.yaml", languages)?;
+
+    let ours = || {
+        let seconds = bench.accept(&["verify", "-j", "2", "sum"], sources * cases)?;
+        fs::remove_dir_all(bench.path("cache"))?;
+        Ok(seconds)
+    };
+    let theirs = || {
+        let mut command = bench.command(&verifyproblem);
+        command.args(["package", "-j", "2", "-t", "2", "-p", "submissions"]);
+        let finished = succeed(command.env("XDG_CONFIG_HOME", bench.path("xdg")))?;
+        let accepted = finished.stdout.matches("OK: AC").count();
+        ensure!(accepted == sources, "verifyproblem accepted {accepted}:\n{}", finished.stdout);
+        Ok(finished.seconds)
+    };
+    let [ours, theirs] = medians(bench.rounds, [&ours, &theirs])?;
+    Ok(vec![Line::timed(&work, ours, "verifyproblem", theirs, Goal::Faster(2.5))])
+}

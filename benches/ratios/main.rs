@@ -1,0 +1,98 @@
+//! The benchmark: `cargo bench [-- [--rounds N] [--smoke] ROW...]`.
+//!
+//! Each row times Tribunal as a whole process, in turn with a baseline or a peer, and compares
+//! medians. A wrong verdict fails its row, so a failure cannot pass as speed. To add a row, write a
+//! function that returns its lines and name it in `ROWS`.
+//!
+//! `TRIBUNAL_BINARY` names another binary to measure, and `TRIBUNAL_PEERS` a Python virtual
+//! environment that holds the peers.
+
+mod cases;
+mod class;
+mod compare;
+mod fixture;
+mod load;
+mod measure;
+mod peers;
+mod scaling;
+mod table;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+use fixture::Bench;
+use table::Line;
+
+type Row = fn(&Bench) -> Result<Vec<Line>>;
+
+/// Each row's name, default number of rounds and function.
+const ROWS: &[(&str, usize, Row)] = &[
+    ("cases-j1", 5, |bench| cases::against_bare_loop(bench, 1)),
+    ("cases-j2", 5, |bench| cases::against_bare_loop(bench, 2)),
+    ("cases-peers", 3, cases::against_peers),
+    ("latency", 51, cases::latency),
+    ("compare-identical", 11, compare::identical),
+    ("compare-tokens", 3, compare::tokens),
+    ("compare-floats", 3, compare::floats),
+    ("class", 1, class::against_verifyproblem),
+    ("scale-cases", 3, scaling::cases),
+    ("scale-submissions", 3, scaling::submissions),
+    ("memory", 3, scaling::memory),
+    ("load", 1, load::verdicts),
+];
+
+#[derive(Default)]
+struct Options {
+    rounds: Option<usize>,
+    /// Tiny sizes and one round, to show that the rows work.
+    smoke: bool,
+    rows: Vec<String>,
+}
+
+fn options() -> Result<Options> {
+    let mut options = Options::default();
+    let mut words = std::env::args().skip(1);
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "--bench" => {}
+            "--smoke" => options.smoke = true,
+            "--rounds" => {
+                let rounds = words.next().and_then(|word| word.parse().ok()).filter(|&n| n > 0);
+                options.rounds = Some(rounds.context("--rounds needs a positive number")?);
+            }
+            _ if ROWS.iter().any(|(name, ..)| name.starts_with(&word)) => options.rows.push(word),
+            _ => {
+                let names: Vec<_> = ROWS.iter().map(|row| row.0).collect();
+                bail!("no row starts with `{word}`; the rows are {}", names.join(", "));
+            }
+        }
+    }
+    Ok(options)
+}
+
+/// Fails when a row could not be measured. A missed goal is only reported.
+fn main() -> Result<ExitCode> {
+    // Cargo passes this under `cargo bench`, and not under `cargo test`.
+    if !std::env::args().any(|word| word == "--bench") {
+        return Ok(ExitCode::SUCCESS);
+    }
+    let Options { rounds, smoke, rows } = options()?;
+    let mut code = ExitCode::SUCCESS;
+    println!("{}", table::HEADER);
+    for &(name, default_rounds, row) in ROWS {
+        if !rows.is_empty() && !rows.iter().any(|start| name.starts_with(start)) {
+            continue;
+        }
+        let rounds = rounds.unwrap_or(if smoke { 1 } else { default_rounds });
+        match row(&Bench::new(rounds, smoke)?) {
+            Ok(lines) => lines.iter().for_each(|line| println!("{}", line.render(name, smoke))),
+            Err(error) => {
+                println!("| {name} | | | | | | failed |");
+                eprintln!("{name}: {error:#}");
+                code = ExitCode::FAILURE;
+            }
+        }
+    }
+    Ok(code)
+}
