@@ -60,7 +60,7 @@ impl<'a> Examiner<'a> {
         let mut difference = Difference::default();
         if failure.is_none() {
             let answer = open_case_file(self.problem, &case.answer)?;
-            let compared = self.comparer.compare(answer, output.as_slice());
+            let compared = self.comparer.compare(answer, output.reader());
             if let Some(found) =
                 compared.map_err(|error| TrialError::File(case.answer.clone(), error))?
             {

@@ -207,6 +207,8 @@ impl Builder {
 
         let mut key = Key::of("build");
         key.part(toolchain.fingerprint).part(start.as_os_str().as_encoded_bytes());
+        // What a compiler could read depends on its isolation.
+        key.part([self.sandbox.isolation() as u8]);
         key.part(if is_class { problem } else { "" });
         for file in &files {
             key.part(file.name.as_os_str().as_encoded_bytes()).part(&file.contents);

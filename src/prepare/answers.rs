@@ -1,7 +1,7 @@
 //! Makes answers with a model solution. An answer is drafted first, and saved in a second step.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -45,11 +45,11 @@ pub fn draft_answer<'a>(
         DraftKind::Failed(failure, program.excerpt(&trial.stderr))
     } else if case.answer.exists() {
         let compared =
-            comparer.compare(open_case_file(problem, &case.answer)?, trial.output.as_slice());
+            comparer.compare(open_case_file(problem, &case.answer)?, trial.output.reader());
         let compared = compared.map_err(|error| TrialError::File(case.answer.clone(), error))?;
         match compared {
             None => DraftKind::Same,
-            Some(_) if trial.output.trim_ascii().is_empty() => {
+            Some(_) if trial.output.is_blank() => {
                 let message =
                     "the solution printed nothing; delete the answer to have it made empty";
                 DraftKind::Failed(
@@ -60,11 +60,11 @@ pub fn draft_answer<'a>(
             Some(difference) => DraftKind::Changed(difference),
         }
     } else {
-        DraftKind::New { empty: trial.output.is_empty() }
+        DraftKind::New { empty: trial.output.is_blank() }
     };
     let spool = || {
         let mut file = NamedTempFile::with_prefix("tribunal-answer-")?;
-        file.write_all(&trial.output)?;
+        io::copy(&mut trial.output.reader(), &mut file)?;
         Ok(file.into_temp_path())
     };
     let wanted = matches!(kind, DraftKind::New { .. } | DraftKind::Changed(_));

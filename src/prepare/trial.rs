@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 
 use crate::language::Program;
 use crate::model::{Case, Failure, Mode, Problem, Rerun};
-use crate::sandbox::{Ends, Facts, Launch, Sandbox, SandboxError, Streams, sealed_file};
+use crate::sandbox::{Ends, Facts, Launch, Sandbox, SandboxError, Spool, Streams, sealed_file};
 use crate::text::open_case;
 
 /// A run whose output has not been checked.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Trial {
     pub facts: Facts,
     pub failure: Option<Failure>,
-    pub output: Vec<u8>,
+    pub output: Spool,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
     pub rerun: Option<Rerun>,
@@ -62,7 +62,7 @@ fn run_once(
     let limits = &problem.limits;
     let stdin = sealed_file(open_case_file(problem, &case.input)?);
     let stdin = stdin.map_err(|error| TrialError::File(case.input.clone(), error))?;
-    let (mut output, mut stderr) = (Vec::new(), Ends::default());
+    let (mut output, mut stderr) = (Spool::default(), Ends::default());
     let (setup, launch) = program.invocation(limits);
     let streams = Streams {
         stdin: stdin.as_fd(),

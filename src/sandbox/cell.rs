@@ -11,7 +11,7 @@ use std::process::{Child, Command, Stdio};
 
 use super::channel::Channel;
 use super::layout::Layout;
-use super::request::{Greeting, Reply, Request};
+use super::request::{Furnishing, Reply, Request};
 use super::{During, Facts, Isolation, Launch, SandboxError, Setup, helper};
 
 /// A place where programs run one after another, each with an empty scratch folder.
@@ -33,13 +33,19 @@ enum State {
     Broken,
 }
 
-impl Cell {
-    pub(super) fn spawn(
-        isolation: Isolation,
-        setup: &Setup,
-        hidden: &BTreeSet<PathBuf>,
-    ) -> Result<Self, SandboxError> {
+/// A cell whose walls are going up, and that shows no files yet.
+#[derive(Debug)]
+pub(super) struct BareCell {
+    channel: Channel,
+    process: Child,
+    isolation: Isolation,
+    is_walled: bool,
+}
+
+impl BareCell {
+    pub fn spawn(isolation: Isolation) -> Result<Self, SandboxError> {
         let (mut channel, theirs) = Channel::pair().during("make a socket for a cell")?;
+        channel.send(&isolation, &[]).during("set up a cell")?;
         // This path still works after the binary has been replaced on disk.
         let process = Command::new("/proc/self/exe")
             .arg0("tribunal")
@@ -51,16 +57,43 @@ impl Cell {
             .stderr(Stdio::null())
             .spawn()
             .during("start a cell from /proc/self/exe")?;
-        let layout = if isolation == Isolation::None {
-            Layout::default()
-        } else {
-            Layout::of(&setup.view, hidden)
-        };
-        let greeting = Greeting { isolation, setup: setup.clone(), layout };
-        channel.send(&greeting, &[]).during("set up a cell")?;
-        Ok(Self { channel, process, setup: greeting.setup, state: State::Resetting, scratch: None })
+        Ok(Self { channel, process, isolation, is_walled: false })
     }
 
+    /// Waits for the walls, and tells whether the host allowed them.
+    pub fn walled(mut self) -> Result<Self, SandboxError> {
+        if !self.is_walled
+            && let Err(error) = receive(&mut self.channel)
+        {
+            let _ = self.dismiss().wait();
+            return Err(error);
+        }
+        Ok(Self { is_walled: true, ..self })
+    }
+
+    pub fn furnish(self, setup: &Setup, hidden: &BTreeSet<PathBuf>) -> Result<Cell, SandboxError> {
+        let layout = match self.isolation {
+            Isolation::None => Layout::default(),
+            _ => Layout::of(&setup.view, hidden),
+        };
+        let Self { mut channel, process, .. } = self.walled()?;
+        channel.send(&Furnishing { setup: setup.clone(), layout }, &[]).during("set up a cell")?;
+        Ok(Cell { channel, process, setup: setup.clone(), state: State::Resetting, scratch: None })
+    }
+
+    pub fn dismiss(self) -> Child {
+        self.process
+    }
+}
+
+fn receive(channel: &mut Channel) -> Result<(Reply, Vec<OwnedFd>), SandboxError> {
+    match channel.receive().during("hear from a cell")? {
+        (Reply::Failed(error), _) => Err(error),
+        message => Ok(message),
+    }
+}
+
+impl Cell {
     pub(super) fn setup(&self) -> &Setup {
         &self.setup
     }
@@ -114,10 +147,7 @@ impl Cell {
 
     fn receive(&mut self) -> Result<(Reply, Vec<OwnedFd>), SandboxError> {
         self.state = State::Broken;
-        match self.channel.receive().during("hear from a cell")? {
-            (Reply::Failed(error), _) => Err(error),
-            message => Ok(message),
-        }
+        receive(&mut self.channel)
     }
 }
 

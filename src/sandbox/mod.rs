@@ -16,6 +16,7 @@ mod layout;
 mod pool;
 mod probe;
 mod request;
+mod spool;
 mod streams;
 
 use std::io;
@@ -29,6 +30,7 @@ pub use facts::{Ending, Facts, Stop, describe_signal};
 pub use pool::{Lease, Sandbox, stack_limit};
 pub use probe::NoIsolation;
 pub use request::{Launch, Mount, Setup, View};
+pub use spool::Spool;
 pub use streams::{pipe, sealed_file};
 
 /// What stands between a program and the host.

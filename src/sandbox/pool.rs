@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use rustix::process::{Resource, getrlimit};
 
+use super::cell::BareCell;
 use super::probe;
 use super::{Cell, Isolation, Mount, NoIsolation, SandboxError, Setup};
 use crate::units::ByteSize;
@@ -30,6 +31,8 @@ pub struct Sandbox {
 struct Pool {
     /// The least recently used comes first.
     idle: VecDeque<Cell>,
+    /// The cell that proved the isolation, until it is needed.
+    spare: Option<BareCell>,
     /// Helpers that have been dismissed and not yet reaped.
     leaving: Vec<Child>,
     /// Counts changes to what is hidden. A cell from before one is not kept.
@@ -39,13 +42,10 @@ struct Pool {
 impl Sandbox {
     /// A sandbox for `jobs` concurrent users, with the strongest isolation that the host allows.
     pub fn confined(jobs: usize) -> Result<Self, NoIsolation> {
+        let (isolation, spare, refusal) = probe::choose()?;
         let mut sandbox = Self::unconfined(jobs);
-        (sandbox.isolation, sandbox.refusal) = probe::choose(&mut |isolation| {
-            let mut cell = probe::bare_cell(isolation)?;
-            let outcome = cell.next_scratch().map(drop);
-            sandbox.pool().leaving.push(cell.dismiss());
-            outcome
-        })?;
+        (sandbox.isolation, sandbox.refusal) = (isolation, refusal);
+        sandbox.pool().spare = Some(spare);
         sandbox.hide(std::env::home_dir().into_iter().chain([std::env::temp_dir()]));
         Ok(sandbox)
     }
@@ -77,7 +77,7 @@ impl Sandbox {
         let known = hidden.len();
         hidden.extend(paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()));
         if hidden.len() > known {
-            let Pool { idle, leaving, generation } = &mut *self.pool();
+            let Pool { idle, leaving, generation, .. } = &mut *self.pool();
             leaving.extend(idle.drain(..).map(Cell::dismiss));
             *generation += 1;
         }
@@ -118,8 +118,10 @@ impl Sandbox {
         let cell = match reused {
             Some(cell) => cell,
             None => {
+                let spare = self.pool().spare.take();
+                let bare = spare.map_or_else(|| BareCell::spawn(self.isolation), Ok)?;
                 let hidden = self.hidden.read().unwrap_or_else(PoisonError::into_inner);
-                Cell::spawn(self.isolation, setup, &hidden)?
+                bare.furnish(setup, &hidden)?
             }
         };
         Ok(Lease { sandbox: self, cell: Some(cell), generation })
@@ -146,10 +148,11 @@ impl Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        let Pool { idle, mut leaving, .. } = std::mem::take(&mut *self.pool());
-        leaving.extend(idle.into_iter().map(Cell::dismiss));
-        for mut helper in leaving {
-            let _ = helper.wait();
+        let Pool { idle, spare, mut leaving, .. } = std::mem::take(&mut *self.pool());
+        leaving.extend(idle.into_iter().map(Cell::dismiss).chain(spare.map(BareCell::dismiss)));
+        // With namespaces, only the kernel has anything left to clean up, and that takes a while.
+        if self.isolation != Isolation::Namespaces {
+            leaving.iter_mut().for_each(|helper| drop(helper.wait()));
         }
     }
 }

@@ -1,13 +1,11 @@
-//! Finds the strongest isolation that this host allows, by setting up a whole cell with it.
+//! Finds the strongest isolation that this host allows, by raising the walls of a cell with it.
 //!
 //! Asking for a user namespace alone proves nothing: Ubuntu 24.04 grants one and then refuses
 //! every mount in it.
 
-use std::collections::BTreeSet;
-
+use super::cell::BareCell;
 use super::helper::{SIGNAL_SCOPE_SINCE, landlock_version};
-use super::{Cell, Isolation, SandboxError, Setup, View};
-use crate::units::ByteSize;
+use super::{Isolation, SandboxError};
 
 const NAMESPACE_REMEDY: &str = "allow user namespaces: on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; \
     on Debian, `sudo sysctl kernel.unprivileged_userns_clone=1`; in Docker, run with \
@@ -25,26 +23,17 @@ pub struct NoIsolation {
     landlock: SandboxError,
 }
 
-/// The isolation to use, and why namespaces are not it, if they are not.
-pub fn choose(
-    try_cell: &mut dyn FnMut(Isolation) -> Result<(), SandboxError>,
-) -> Result<(Isolation, Option<SandboxError>), NoIsolation> {
-    let Err(namespaces) = try_cell(Isolation::Namespaces) else {
-        return Ok((Isolation::Namespaces, None));
+/// The isolation to use, the cell that proved it, and why namespaces are not it, if they are not.
+pub fn choose() -> Result<(Isolation, BareCell, Option<SandboxError>), NoIsolation> {
+    let attempt = |isolation| BareCell::spawn(isolation)?.walled();
+    let namespaces = match attempt(Isolation::Namespaces) {
+        Ok(cell) => return Ok((Isolation::Namespaces, cell, None)),
+        Err(refusal) => refusal,
     };
-    match try_cell(Isolation::Landlock) {
-        Ok(()) => Ok((Isolation::Landlock, Some(namespaces))),
+    match attempt(Isolation::Landlock) {
+        Ok(cell) => Ok((Isolation::Landlock, cell, Some(namespaces))),
         Err(landlock) => Err(NoIsolation { namespaces, landlock }),
     }
-}
-
-/// A cell that shows only the system.
-pub fn bare_cell(isolation: Isolation) -> Result<Cell, SandboxError> {
-    Cell::spawn(
-        isolation,
-        &Setup::new(View::System(Vec::new()), ByteSize::mib(64)),
-        &BTreeSet::new(),
-    )
 }
 
 /// What the fallback does not do, after the reason for using it.
@@ -55,7 +44,7 @@ pub fn fallback_caveats(refusal: &SandboxError) -> Vec<String> {
         "programs can list other processes and their command lines".to_owned(),
         "scratch files lie in the temporary folder, and only sampling bounds their total size".to_owned(),
         "a program that starts too many processes is ended, and can briefly keep others from starting any".to_owned(),
-        "/tmp and /dev/shm are closed, so Python's multiprocessing locks fail; chmod does nothing".to_owned(),
+        "/tmp and /dev/shm are closed, so C's tmpfile and Python's multiprocessing locks fail; chmod does nothing".to_owned(),
     ];
     if landlock_version().is_ok_and(|version| version < SIGNAL_SCOPE_SINCE) {
         caveats.push(

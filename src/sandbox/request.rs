@@ -1,7 +1,8 @@
 //! What Tribunal and a cell say to each other.
 //!
-//! After the [`Greeting`], the cell repeats: `Ready` with a fresh scratch folder, then, once it
-//! has been told to `Start`, `Done`.
+//! A cell is first told its isolation, and answers `Walled` once that stands. It is then given its
+//! [`Furnishing`], and repeats: `Ready` with a fresh scratch folder, then, once it has been told
+//! to `Start`, `Done`.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
-use super::{Facts, Isolation, SandboxError};
+use super::{Facts, SandboxError};
 use crate::units::ByteSize;
 
 /// What is fixed for a cell's life. Runs with equal setups share cells.
@@ -71,8 +72,7 @@ pub struct Launch {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Greeting {
-    pub isolation: Isolation,
+pub(super) struct Furnishing {
     pub setup: Setup,
     pub layout: Layout,
 }
@@ -87,6 +87,7 @@ pub(super) enum Request {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Reply {
+    Walled,
     /// Carries the scratch folder of the next run.
     Ready,
     Done(Facts),

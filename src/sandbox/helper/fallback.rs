@@ -49,11 +49,8 @@ pub fn landlock_version() -> io::Result<u32> {
 }
 
 impl Fallback {
-    pub fn new(layout: &Layout, processes: u32) -> Result<Self, SandboxError> {
+    pub fn new() -> Result<Self, SandboxError> {
         let version = landlock_version().during("use Landlock")?;
-        let mut readable = layout.readable_trees();
-        // Runtimes read their own entry. Landlock keeps the private parts of all others closed.
-        readable.push("/proc".into());
         // Toolchains and the cache may lie in root's home, which another user cannot enter.
         // Landlock still decides what is opened.
         let passed_on = if identity::can_become_nobody() {
@@ -65,7 +62,14 @@ impl Fallback {
         identity::limit_privileges(CapabilitySet::empty(), passed_on)?;
         let filters =
             filters::for_fallback(version >= TRUNCATE_SINCE, version >= SIGNAL_SCOPE_SINCE)?;
-        Ok(Self { readable, filters, processes })
+        Ok(Self { readable: Vec::new(), filters, processes: 0 })
+    }
+
+    pub fn furnish(&mut self, layout: &Layout, processes: u32) {
+        self.readable = layout.readable_trees();
+        // Runtimes read their own entry. Landlock keeps the private parts of all others closed.
+        self.readable.push("/proc".into());
+        self.processes = processes;
     }
 
     pub fn walls(&self, scratch: &Path) -> Result<Walls, SandboxError> {

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::mem;
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use rustix::process::{self, Pid, Signal};
@@ -66,8 +67,8 @@ impl Family {
         }
     }
 
-    pub fn threads(&self) -> usize {
-        self.members.iter().map(|member| member.threads.len()).sum()
+    pub fn threads(&self) -> impl Iterator<Item = Pid> {
+        self.members.iter().flat_map(|member| member.threads.iter().copied())
     }
 
     pub fn sample_cpu(&mut self) {
@@ -95,6 +96,24 @@ impl Family {
     pub fn proportional(&self) -> u64 {
         let of = |member: &Member| member.proportional().unwrap_or_else(|| member.resident());
         self.members.iter().map(of).sum()
+    }
+
+    /// The bytes in files on `device` that have no name left but are still open.
+    pub fn deleted_files(&self, device: u64) -> u64 {
+        let open = self
+            .members
+            .iter()
+            .flat_map(|member| fs::read_dir(format!("/proc/{}/fd", member.pid)))
+            .flatten()
+            .flatten();
+        let deleted = open
+            .flat_map(|fd| fd.path().metadata())
+            .filter(|file| file.nlink() == 0 && file.dev() == device);
+        deleted
+            .map(|file| (file.ino(), file.blocks() * 512))
+            .collect::<HashMap<_, _>>()
+            .values()
+            .sum()
     }
 
     /// The highest resident size that the kernel recorded for any one reaped process.

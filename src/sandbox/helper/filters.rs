@@ -69,9 +69,7 @@ pub fn install_for_cell() -> Result<(), SandboxError> {
     forbidden
         .extend([SOCK_DGRAM, SOCK_RAW].map(|kind| (SYS_socketpair, vec![masked(1, 0xf, kind)])));
     forbidden.push((SYS_socketpair, vec![(0, SeccompCmpOp::Ne, AF_UNIX)]));
-    forbidden.extend(
-        [SYS_prlimit64, SYS_sched_setaffinity].map(|call| (call, vec![(0, SeccompCmpOp::Ne, 0)])),
-    );
+    forbidden.push((SYS_prlimit64, vec![(0, SeccompCmpOp::Ne, 0)]));
 
     let mut absent = Filter::new(absent, ENOSYS)?;
     absent.refuse_x32();
@@ -114,6 +112,7 @@ pub fn for_fallback(
     let mut forbidden = vec![(SYS_mkdirat, vec![masked(2, readable, 0)])];
     #[cfg(target_arch = "x86_64")]
     forbidden.push((SYS_mkdir, vec![masked(1, readable, 0)]));
+    forbidden.push((SYS_sched_setaffinity, vec![(0, SeccompCmpOp::Ne, 0)]));
     if !has_truncate {
         let without_writing = |flags| {
             [O_RDONLY, O_ACCMODE]

@@ -23,7 +23,9 @@ pub fn can_become_nobody() -> bool {
     let has_nobody = |map| {
         id_ranges(map).iter().any(|&(first, count)| (first..first + count).contains(&NOBODY.into()))
     };
-    process::geteuid().is_root() && has_nobody("uid_map") && has_nobody("gid_map")
+    let needed = CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::SETPCAP;
+    let is_able = || thread::capabilities(None).is_ok_and(|held| held.effective.contains(needed));
+    process::geteuid().is_root() && is_able() && has_nobody("uid_map") && has_nobody("gid_map")
 }
 
 /// Changes user but keeps the capabilities, which `exec` then drops unless they are passed on.

@@ -3,9 +3,11 @@
 //! It has one thread and holds almost no memory. It outlives each run, so when Tribunal dies in
 //! any way, the closed socket tells it to kill what is left and clean up.
 
+mod affinity;
 mod fallback;
 mod family;
 mod filters;
+mod footprint;
 mod identity;
 mod inheritance;
 mod namespaces;
@@ -19,13 +21,14 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::process::ExitCode;
 
 use rustix::io::Errno;
-use rustix::process::Resource;
 
 use super::channel::Channel;
-use super::request::{Greeting, Reply, Request};
+use super::request::{Furnishing, Reply, Request};
 use super::{During, Isolation, Launch, SandboxError};
+use affinity::Cores;
 use fallback::Fallback;
 pub(super) use fallback::{SIGNAL_SCOPE_SINCE, landlock_version};
+use footprint::Footprint;
 use scratch::Scratches;
 use spawn::Spawner;
 
@@ -44,37 +47,42 @@ pub fn main() -> ExitCode {
 }
 
 fn serve(channel: &mut Channel) -> Result<std::convert::Infallible, SandboxError> {
-    let (Greeting { isolation, setup, layout }, _) = channel.receive().during(TALK)?;
+    let (isolation, _) = channel.receive::<Isolation>().during(TALK)?;
     inheritance::detach()?;
-    let mut fallback = None;
-    let scratches = match isolation {
-        Isolation::Namespaces => {
-            namespaces::enter(&setup.view, &layout)?;
-            // Set inside, this counts the cell's processes alone. Two of them are helpers.
-            inheritance::lower(Resource::Nproc, u64::from(setup.processes) + 2)?;
-            Scratches::mounted(&setup)
-        }
-        Isolation::Landlock => {
-            fallback = Some(Fallback::new(&layout, setup.processes)?);
-            Scratches::in_temporary_folder()
-        }
-        Isolation::None => Scratches::in_temporary_folder(),
-    };
-    let mut scratches = scratches.during("make a folder in TMPDIR")?;
-    inheritance::settle(&setup)?;
+    let inside = (isolation == Isolation::Namespaces).then(namespaces::enter).transpose()?;
+    let footprint = Footprint::new();
+    if inside.is_some() {
+        root::begin()?;
+    }
+    let mut fallback = (isolation == Isolation::Landlock).then(Fallback::new).transpose()?;
     if isolation != Isolation::None {
         filters::install_for_cell()?;
     }
+    channel.send(&Reply::Walled, &[]).during(TALK)?;
 
-    let mut spawner = Spawner::new();
+    let (Furnishing { setup, layout }, _) = channel.receive().during(TALK)?;
+    if let Some(fallback) = &mut fallback {
+        fallback.furnish(&layout, setup.processes);
+    }
+    let scratches = match inside {
+        Some(inside) => inside.furnish(&setup, &layout).map(|()| Scratches::mounted(&setup))?,
+        None => Scratches::in_temporary_folder(),
+    };
+    let mut scratches = scratches.during("make a folder in TMPDIR")?;
+    inheritance::settle(&setup)?;
+    footprint.shed();
+
+    let (mut spawner, cores) = (Spawner::new(), Cores::allowed());
     loop {
         let mut scratch = scratches.renew().during("make a scratch folder")?;
         let walls = fallback.as_ref().map(|fallback| fallback.walls(scratch.path())).transpose()?;
         channel.send(&Reply::Ready, &[scratch.as_fd()]).during(TALK)?;
         let (launch, stdio) = next_launch(channel).during(TALK)?;
         scratches.occupy(&mut scratch);
+        cores.pin();
         let program = spawner.spawn(&launch, stdio, scratch.path(), walls)?;
-        let facts = watch::watch(program, &launch, &setup, &scratch, channel)?;
+        let facts = watch::watch(program, &launch, &setup, &scratch, &cores, channel)?;
+        cores.release(None);
         channel.send(&Reply::Done(facts), &[]).during(TALK)?;
     }
 }

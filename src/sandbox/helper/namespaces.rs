@@ -5,12 +5,12 @@
 use std::fs;
 use std::io::{self, Read, Write};
 
-use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::process::{self, Pid, Resource, Signal, WaitOptions};
 use rustix::thread::CapabilitySet;
 
-use super::{identity, root};
+use super::{identity, inheritance, root};
 use crate::sandbox::layout::Layout;
-use crate::sandbox::{During, SandboxError, View};
+use crate::sandbox::{During, SandboxError, Setup, View};
 
 pub const NEW_NAMESPACES: [libc::c_int; 7] = [
     libc::CLONE_NEWUSER,
@@ -24,9 +24,14 @@ pub const NEW_NAMESPACES: [libc::c_int; 7] = [
 /// Stands in for id 0 inside, since a program that runs as 0 would keep its capabilities.
 const ORDINARY_ID: u32 = 1000;
 
+/// A helper in its namespaces, which still has the host's files in reach and every capability.
+pub struct Inside {
+    is_root: bool,
+}
+
 /// Returns in a child that is inside. The calling process stays outside to map the child's user
 /// ids, waits for it, and exits.
-pub fn enter(view: &View, layout: &Layout) -> Result<(), SandboxError> {
+pub fn enter() -> Result<Inside, SandboxError> {
     const STEP: &str = "create a user namespace";
     let is_root = identity::can_become_nobody();
     let (mut mapped, mut announce) = io::pipe().during(STEP)?;
@@ -51,21 +56,29 @@ pub fn enter(view: &View, layout: &Layout) -> Result<(), SandboxError> {
     drop(announce);
     mapped.read_exact(&mut [0]).during(STEP)?;
     rustix::system::sethostname(b"tribunal").during("name the cell")?;
-    root::build(layout)?;
-    if is_root {
-        identity::become_nobody()?;
+    Ok(Inside { is_root })
+}
+
+impl Inside {
+    pub fn furnish(self, setup: &Setup, layout: &Layout) -> Result<(), SandboxError> {
+        root::finish(layout)?;
+        // Set inside, this counts the cell's processes alone, of which the helper is one.
+        inheritance::lower(Resource::Nproc, u64::from(setup.processes) + 1)?;
+        if self.is_root {
+            identity::become_nobody()?;
+        }
+        // Root's own command must read what root can. All of it is mounted read-only.
+        let passed_on = if self.is_root && setup.view == View::Host {
+            CapabilitySet::DAC_OVERRIDE
+        } else {
+            CapabilitySet::empty()
+        };
+        // These mount scratch folders, and measure programs that try to hide.
+        let kept =
+            CapabilitySet::SYS_ADMIN | CapabilitySet::SYS_PTRACE | CapabilitySet::DAC_READ_SEARCH;
+        identity::limit_privileges(kept, passed_on)?;
+        process::set_parent_process_death_signal(Some(Signal::KILL)).during("tether the cell")
     }
-    // Root's own command must read what root can. All of it is mounted read-only.
-    let passed_on = if is_root && *view == View::Host {
-        CapabilitySet::DAC_OVERRIDE
-    } else {
-        CapabilitySet::empty()
-    };
-    // These mount scratch folders, and measure programs that try to hide.
-    let kept =
-        CapabilitySet::SYS_ADMIN | CapabilitySet::SYS_PTRACE | CapabilitySet::DAC_READ_SEARCH;
-    identity::limit_privileges(kept, passed_on)?;
-    process::set_parent_process_death_signal(Some(Signal::KILL)).during(STEP)
 }
 
 fn map_ids(child: Pid, is_root: bool) -> io::Result<()> {

@@ -27,7 +27,8 @@ const LINKS: [(&str, &str); 6] = [
     ("/tmp", MOUNT_POINT),
 ];
 
-pub fn build(layout: &Layout) -> Result<(), SandboxError> {
+/// Makes an empty root. It uses every kind of mount call, so that a refusal shows here.
+pub fn begin() -> Result<(), SandboxError> {
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount::mount_change("/", private).during("mount in a user namespace")?;
     // Any folder will do to start from: the pivot uncovers it again.
@@ -38,25 +39,27 @@ pub fn build(layout: &Layout) -> Result<(), SandboxError> {
         .and_then(|()| std::env::set_current_dir("/"))
         .during("change the root folder")?;
 
+    fs::create_dir("/proc").during("make a mount point")?;
+    // The kernel allows this only while the host's /proc is in sight. The option hides the helper.
+    let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
+    mount::mount("proc", "/proc", "proc", flags, c"hidepid=ptraceable").during("mount /proc")?;
+    restrict(Path::new("/proc"), 0).during("make a mount read-only")
+}
+
+pub fn finish(layout: &Layout) -> Result<(), SandboxError> {
     for layer in &layout.0 {
         apply(layer).during(format_args!("mount {}", layer.mount().host.display()))?;
     }
     for device in DEVICES {
         bind(&Mount::in_place(device.into())).during(format_args!("mount {device}"))?;
     }
-    fs::create_dir(MOUNT_POINT)
-        .and_then(|()| fs::create_dir("/proc"))
-        .during("make a mount point")?;
+    fs::create_dir(MOUNT_POINT).during("make a mount point")?;
     for (link, target) in LINKS {
         // `/tmp` is taken when the view shows something under the host's.
         if fs::symlink_metadata(link).is_err() {
             symlink(target, link).during(format_args!("make {link}"))?;
         }
     }
-    // The kernel allows this only while the host's /proc is in sight. The option hides the helper.
-    let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-    mount::mount("proc", "/proc", "proc", flags, c"hidepid=ptraceable").during("mount /proc")?;
-
     mount::unmount(HOST, UnmountFlags::DETACH).during("leave the host's root folder")?;
     fs::remove_dir(HOST)
         .and_then(|()| restrict(Path::new("/"), 0))

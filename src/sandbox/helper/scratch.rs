@@ -18,7 +18,7 @@ use crate::units::ByteSize;
 /// Where a cell with a root of its own has its scratch folder.
 pub const MOUNT_POINT: &str = "/box";
 /// Lets scratch files pass the memory limit, so that filling them is seen and is an MLE.
-const SLACK: ByteSize = ByteSize::mib(1);
+const SLACK: ByteSize = ByteSize::mib(16);
 const MAX_FILES: u32 = 16384;
 
 /// The most that a scratch folder ever needs to hold.
@@ -105,6 +105,15 @@ impl Drop for Scratches {
 impl Scratch {
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The device on which files that are open but deleted must be counted apart, if there is one.
+    pub fn shared_device(&self) -> Option<u64> {
+        if self.is_mount {
+            None
+        } else {
+            rustix::fs::fstat(&self.folder).ok().map(|stat| stat.st_dev)
+        }
     }
 
     /// The bytes that the run's own files take.

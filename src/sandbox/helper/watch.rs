@@ -11,6 +11,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
 use super::TALK;
+use super::affinity::Cores;
 use super::family::Family;
 use super::scratch::Scratch;
 use super::spawn::Program;
@@ -32,6 +33,7 @@ struct Watch<'a> {
     memory_limit: u64,
     process_limit: usize,
     scratch: &'a Scratch,
+    cores: &'a Cores,
     family: Family,
     peak: u64,
     samples: u32,
@@ -51,6 +53,7 @@ pub fn watch(
     launch: &Launch,
     setup: &Setup,
     scratch: &Scratch,
+    cores: &Cores,
     channel: &mut Channel,
 ) -> Result<Facts, SandboxError> {
     let mut watch = Watch {
@@ -60,6 +63,7 @@ pub fn watch(
         memory_limit: setup.memory.0,
         process_limit: setup.processes as usize,
         scratch,
+        cores,
         peak: 0,
         samples: 0,
         newest_pid: String::new(),
@@ -110,6 +114,11 @@ impl Watch<'_> {
             newest_pid.clone_into(&mut self.newest_pid);
             self.family.reap();
             self.family.survey();
+            self.family
+                .threads()
+                .map(Some)
+                .chain([None])
+                .for_each(|thread| self.cores.release(thread));
         }
         self.samples = self.samples.wrapping_add(1);
 
@@ -118,7 +127,7 @@ impl Watch<'_> {
             Some(Stop::Memory)
         } else if self.family.cpu() > self.launch.cpu {
             Some(Stop::Cpu)
-        } else if self.family.threads() > self.process_limit + 2 {
+        } else if self.family.threads().count() > self.process_limit + 2 {
             // In a cell with namespaces the kernel refuses first, and this is never reached.
             Some(Stop::Processes)
         } else {
@@ -127,7 +136,9 @@ impl Watch<'_> {
     }
 
     fn is_over_memory(&mut self) -> bool {
-        let (resident, files) = (self.family.resident(), self.scratch.used());
+        let deleted =
+            self.scratch.shared_device().map_or(0, |device| self.family.deleted_files(device));
+        let (resident, files) = (self.family.resident(), self.scratch.used() + deleted);
         self.peak = self.peak.max(resident.largest + files);
         let suspect = self.peak <= self.memory_limit && resident.sum + files > self.memory_limit;
         let together = if suspect { self.family.proportional() + files } else { 0 };

@@ -51,8 +51,7 @@ fn an_answer_cannot_be_included_at_compile_time(scene: &Scene) {
         let include = format!("#include {:?}", scene.file(included));
         let source =
             format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\",\n{include}\n); }}");
-        // The comment makes each host build it anew.
-        scene.write("sum.c", format!("{source} // {host:?}"));
+        scene.write("sum.c", source);
         scene.tribunal(host, &["judge", problem, "sum.c"]).row()
     };
     for (problem, answer) in
