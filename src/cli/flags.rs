@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::judge::Engine;
 use crate::language::{Builder, Catalog};
 use crate::model::Limits;
-use crate::sandbox::{NoIsolation, Sandbox, stack_limit};
+use crate::sandbox::{NoIsolation, Sandbox, has_foreign_limits, stack_limit};
 use crate::units::{ByteSize, MAX_DURATION, parse_duration};
 
 #[derive(Debug, clap::Args)]
@@ -80,6 +80,11 @@ impl RunFlags {
         cache: Cache,
         sandbox: Sandbox,
     ) -> anyhow::Result<Engine> {
+        if has_foreign_limits() {
+            console::warn(
+                "a hard limit on CPU time or memory is in force (see `ulimit -Ha`); a program that meets it gets RE",
+            );
+        }
         let builder = Builder::new(Catalog::new(config)?, cache, sandbox);
         Engine::new(builder, self.jobs()).context("cannot start threads")
     }

@@ -75,8 +75,8 @@ enum Outcome {
 }
 
 impl Builder {
-    pub fn new(catalog: Catalog, cache: Cache, sandbox: Sandbox) -> Self {
-        sandbox.hide([cache.root()]);
+    pub fn new(catalog: Catalog, cache: Cache, mut sandbox: Sandbox) -> Self {
+        sandbox.set_store(cache.root());
         let slots = catalog.all().iter().map(|_| Slot::default()).collect();
         Self { catalog, cache, sandbox, slots }
     }
@@ -140,10 +140,7 @@ impl Builder {
         let binary = std::env::current_exe().map_err(|error| {
             BuildError::Internal(format!("cannot find Tribunal's own binary: {error}"))
         })?;
-        Ok(Kind::Executable(
-            self.sandbox.mount(&binary, "tribunal"),
-            vec!["solve".into(), name.into()],
-        ))
+        Ok(Kind::Solver(self.sandbox.mount(&binary, "tribunal"), name.to_owned()))
     }
 
     /// Whether `path` is a program as it stands. An archive often loses the permission to execute.
@@ -187,7 +184,7 @@ impl Builder {
             fs::copy(path, folder.join("program"))
                 .and_then(|_| open_to_all(&folder.join("program")))
         })?;
-        Ok(Kind::Executable(self.sandbox.mount(&entry.join("program"), "program"), Vec::new()))
+        Ok(Kind::Executable(self.sandbox.mount_build(&entry)))
     }
 
     /// Builds sources. `confirm` is asked whether a failure is really theirs.
@@ -250,7 +247,7 @@ impl Builder {
         let outcome = serde_json::from_slice(&fs::read(folder.join("outcome.json"))?);
         match outcome.map_err(std::io::Error::from)? {
             Outcome::Built { entry } => {
-                let files = self.sandbox.mount(&folder.join("files"), "program");
+                let files = self.sandbox.mount_build(&folder.join("files"));
                 Ok(Built { language, toolchain, files, support, entry, renames })
             }
             Outcome::Failed { log }

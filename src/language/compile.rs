@@ -74,6 +74,7 @@ impl Compilation<'_> {
             scratch.put(&file.name, file.contents.as_slice())?;
         }
         let launch = Launch {
+            build: None,
             command,
             env: self.toolchain.environment(self.language, &values),
             folder: None,
@@ -118,14 +119,18 @@ impl Compilation<'_> {
 
 /// Whether a build failed for want of the machine's memory or disk, which says nothing of the sources.
 fn was_the_machine(ending: Ending, log: &str) -> bool {
-    // A quoted line of source has a `|` in its margin, and `#error` repeats the source's words.
-    let said = log.lines().filter(|line| !line.contains('|') && !line.contains("#error"));
-    let mut said = said.map(str::trim_end);
+    const CAUSES: [&str; 5] = [
+        "fatal error: Killed signal",
+        ": No space left on device",
+        ": Disk quota exceeded",
+        ": Resource temporarily unavailable",
+        ": Cannot allocate memory",
+    ];
+    // These mark lines in which a compiler repeats the source's own words.
+    const QUOTES: [&str; 4] = ["|", "\"", "#error", "assert"];
+    let mut said = log.lines().filter(|line| !QUOTES.iter().any(|quote| line.contains(quote)));
     matches!(ending, Ending::Signal(libc::SIGKILL | libc::SIGTERM))
-        || said.any(|line| {
-            line.contains("fatal error: Killed signal")
-                || line.ends_with(": No space left on device")
-        })
+        || said.any(|line| CAUSES.iter().any(|cause| line.contains(cause)))
 }
 
 /// Some compilers print full paths, which differ from one build to the next.

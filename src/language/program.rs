@@ -26,8 +26,10 @@ pub struct Program<'a> {
 #[derive(Clone, Debug)]
 pub(super) enum Kind<'a> {
     Built(Built<'a>),
-    /// A ready executable, with its arguments.
-    Executable(Mount, Vec<OsString>),
+    /// The folder of a ready executable, which is named `program`.
+    Executable(Mount),
+    /// Tribunal's own binary, and the name of a built-in solver.
+    Solver(Mount, String),
     /// A command of the user's own, whose first word is a full path.
     Command(Vec<OsString>),
 }
@@ -51,8 +53,8 @@ impl Program<'_> {
                 let mut command =
                     values.expand(built.language.table.run.as_deref().unwrap_or_default());
                 resolve_first_word(&mut command);
-                let own = [&built.files].into_iter().chain(&built.support);
-                let mounts = built.toolchain.mounts.iter().chain(own).cloned().collect();
+
+                let mounts = built.toolchain.mounts.iter().chain(&built.support).cloned().collect();
                 (
                     View::System(mounts),
                     command,
@@ -60,10 +62,15 @@ impl Program<'_> {
                     None,
                 )
             }
-            Kind::Executable(file, arguments) => {
-                let command =
-                    [file.inside.clone().into()].into_iter().chain(arguments.clone()).collect();
-                (View::System(vec![file.clone()]), command, plain_environment(), None)
+            Kind::Executable(folder) => (
+                View::System(Vec::new()),
+                vec![folder.inside.join("program").into()],
+                plain_environment(),
+                None,
+            ),
+            Kind::Solver(binary, name) => {
+                let command = vec![binary.inside.clone().into(), "solve".into(), name.into()];
+                (View::System(vec![binary.clone()]), command, plain_environment(), None)
             }
             Kind::Command(words) => {
                 let folder = std::env::current_dir().ok().map(OsString::from);
@@ -74,6 +81,7 @@ impl Program<'_> {
         (
             setup,
             Launch {
+                build: self.build().map(|build| build.host.clone().into()),
                 command,
                 env,
                 folder,
@@ -122,14 +130,19 @@ impl Program<'_> {
 
     /// The file that is executed, as the host sees it.
     fn executable(&self, limits: &Limits) -> PathBuf {
-        let (setup, launch) = self.invocation(limits);
-        let inside = PathBuf::from(launch.command.first().cloned().unwrap_or_default());
-        let View::System(mounts) = setup.view else { return inside };
-        let on_host = |mount: &Mount| {
-            let rest = inside.strip_prefix(&mount.inside).ok()?;
-            Some(mount.host.components().chain(rest.components()).collect())
-        };
-        mounts.iter().find_map(on_host).unwrap_or(inside)
+        let inside =
+            PathBuf::from(self.invocation(limits).1.command.first().cloned().unwrap_or_default());
+        let on_host = self
+            .build()
+            .and_then(|build| Some(build.host.join(inside.strip_prefix(&build.inside).ok()?)));
+        on_host.unwrap_or(inside)
+    }
+
+    fn build(&self) -> Option<&Mount> {
+        match &self.kind {
+            Kind::Built(Built { files, .. }) | Kind::Executable(files) => Some(files),
+            Kind::Solver(..) | Kind::Command(_) => None,
+        }
     }
 
     /// The first and last lines of error output, which is where runtimes put a crash's cause.

@@ -27,7 +27,7 @@ pub struct Failure {
 pub enum Rerun {
     /// Neighbours share caches and memory, so they can add to a program's CPU time.
     NearLimit,
-    /// Waiting for a processor took the run to its wall limit.
+    /// Waiting for a processor took the run to its wall limit, or something outside killed it.
     Load,
 }
 
@@ -36,6 +36,8 @@ impl Rerun {
         let is_near = facts.cpu > limits.time.mul_f64(NEAR_BELOW) && facts.cpu <= limits.cutoff();
         match facts.stop {
             Some(Stop::Starved) => Some(Self::Load),
+            // Nobody here sent it, so it may have been the kernel, out of memory.
+            None if facts.ending == Ending::Signal(libc::SIGKILL) => Some(Self::Load),
             None if is_near && facts.memory <= limits.memory => Some(Self::NearLimit),
             _ => None,
         }
@@ -44,7 +46,7 @@ impl Rerun {
     pub fn words(self) -> &'static str {
         match self {
             Self::NearLimit => "ended near the time limit",
-            Self::Load => "was held up by load on the machine",
+            Self::Load => "may have suffered from load on the machine",
         }
     }
 }

@@ -49,7 +49,7 @@ pub fn run_case(
     // Interference only ever adds time, so the faster of two whole runs is the truer.
     let keeps_first = rerun == Rerun::NearLimit
         && first.facts.cpu <= problem.limits.time
-        && second.facts.cpu > first.facts.cpu;
+        && (second.facts.cpu > first.facts.cpu || second.facts.stop.is_some());
     Ok(Trial { rerun: Some(rerun), ..if keeps_first { first } else { second } })
 }
 

@@ -71,13 +71,20 @@ impl BareCell {
         Ok(Self { is_walled: true, ..self })
     }
 
-    pub fn furnish(self, setup: &Setup, hidden: &BTreeSet<PathBuf>) -> Result<Cell, SandboxError> {
+    pub fn furnish(
+        self,
+        setup: &Setup,
+        hidden: &BTreeSet<PathBuf>,
+        store: Option<&PathBuf>,
+    ) -> Result<Cell, SandboxError> {
         let layout = match self.isolation {
             Isolation::None => Layout::default(),
             _ => Layout::of(&setup.view, hidden),
         };
         let Self { mut channel, process, .. } = self.walled()?;
-        channel.send(&Furnishing { setup: setup.clone(), layout }, &[]).during("set up a cell")?;
+        channel
+            .send(&Furnishing { setup: setup.clone(), layout, store: store.map(Into::into) }, &[])
+            .during("set up a cell")?;
         Ok(Cell { channel, process, setup: setup.clone(), state: State::Resetting, scratch: None })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A [`Sandbox`] is a pool of [`Cell`]s. Each cell is a freshly executed helper process that
 //! starts programs one at a time, so a program's measured memory never includes Tribunal's. A
-//! cell raises its walls once and shows the same files all its life, which makes a run cheap.
+//! cell raises its walls once, for one toolchain, which makes a run cheap.
 //! All `unsafe` code and everything specific to Linux is in this module.
 #![allow(unsafe_code)]
 
@@ -27,7 +27,7 @@ pub use capture::{Ends, Streams};
 pub use cell::{Cell, Scratch};
 pub use executable::{is_executable, is_too_large_to_load};
 pub use facts::{Ending, Facts, Stop, describe_signal};
-pub use pool::{Lease, Sandbox, stack_limit};
+pub use pool::{Lease, Sandbox, has_foreign_limits, stack_limit};
 pub use probe::NoIsolation;
 pub use request::{Launch, Mount, Setup, View};
 pub use spool::Spool;

@@ -20,6 +20,7 @@ pub struct Sandbox {
     /// Why namespaces are not used, where the fallback is.
     refusal: Option<SandboxError>,
     capacity: usize,
+    store: Option<PathBuf>,
     pool: Mutex<Pool>,
     /// Paths that stay out of sight even where they lie in a folder that is shown.
     hidden: RwLock<BTreeSet<PathBuf>>,
@@ -55,6 +56,7 @@ impl Sandbox {
         Self {
             isolation: Isolation::None,
             refusal: None,
+            store: None,
             capacity: 4 * jobs + 4,
             pool: Mutex::default(),
             hidden: RwLock::default(),
@@ -109,6 +111,17 @@ impl Sandbox {
         }
     }
 
+    /// Names the folder that holds every build. It is hidden, but for one build at a time.
+    pub fn set_store(&mut self, store: &Path) {
+        self.hide([store]);
+        self.store = Some(store.to_owned());
+    }
+
+    /// Where programs find a folder of the store that is their [`Launch::build`](super::Launch).
+    pub fn mount_build(&self, folder: &Path) -> Mount {
+        self.mount(folder, super::helper::PROGRAM)
+    }
+
     pub fn lease(&self, setup: &Setup) -> Result<Lease<'_>, SandboxError> {
         let (reused, generation) = {
             let mut pool = self.pool();
@@ -121,7 +134,7 @@ impl Sandbox {
                 let spare = self.pool().spare.take();
                 let bare = spare.map_or_else(|| BareCell::spawn(self.isolation), Ok)?;
                 let hidden = self.hidden.read().unwrap_or_else(PoisonError::into_inner);
-                bare.furnish(setup, &hidden)?
+                bare.furnish(setup, &hidden, self.store.as_ref())?
             }
         };
         Ok(Lease { sandbox: self, cell: Some(cell), generation })
@@ -194,4 +207,9 @@ pub fn stack_limit(memory: ByteSize) -> (ByteSize, bool) {
     let wanted = memory.clamp(ByteSize::mib(1), ByteSize::mib(1024));
     let hard = ByteSize(getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX));
     (wanted.min(hard), hard < wanted)
+}
+
+/// Whether the user has a hard limit on CPU time or address space, which programs would inherit.
+pub fn has_foreign_limits() -> bool {
+    super::helper::UNWANTED_LIMITS.into_iter().any(|resource| getrlimit(resource).maximum.is_some())
 }

@@ -48,7 +48,7 @@ pub fn fallback_caveats(refusal: &SandboxError) -> Vec<String> {
     ];
     if landlock_version().is_ok_and(|version| version < SIGNAL_SCOPE_SINCE) {
         caveats.push(
-            "before Linux 6.12, a program cannot signal its own children one by one".to_owned(),
+            "before Linux 6.12, a program can signal only its first process or all of them, so `abort` in a child shows as SIGSEGV".to_owned(),
         );
     }
     caveats

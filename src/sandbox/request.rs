@@ -59,6 +59,8 @@ impl Mount {
 /// One program to start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Launch {
+    /// A folder in the store that this run may read, from [`Sandbox::mount_build`](super::Sandbox::mount_build).
+    pub build: Option<OsString>,
     /// The program's path, then its arguments.
     pub command: Vec<OsString>,
     /// The whole environment, except that `TMPDIR`, and `HOME` if absent, name the scratch folder.
@@ -75,6 +77,8 @@ pub struct Launch {
 pub(super) struct Furnishing {
     pub setup: Setup,
     pub layout: Layout,
+    /// The folder that holds every build.
+    pub store: Option<OsString>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -72,7 +72,7 @@ impl Fallback {
         self.processes = processes;
     }
 
-    pub fn walls(&self, scratch: &Path) -> Result<Walls, SandboxError> {
+    pub fn walls(&self, scratch: &Path, build: Option<&Path>) -> Result<Walls, SandboxError> {
         let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
         let ruleset = || {
             (Ruleset::default()
@@ -80,6 +80,7 @@ impl Fallback {
                 .scope(Scope::from_all(NEWEST))?)
             .create()?
             .add_rules(path_beneath_rules(&self.readable, AccessFs::from_read(NEWEST)))?
+            .add_rules(path_beneath_rules(build, AccessFs::from_read(NEWEST)))?
             .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
             .add_rules(path_beneath_rules([scratch], AccessFs::from_all(NEWEST) & !devices))
         };

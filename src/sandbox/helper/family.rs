@@ -98,6 +98,14 @@ impl Family {
         self.members.iter().map(of).sum()
     }
 
+    /// The most that any process has mapped of files that live in memory.
+    pub fn mapped_shared(&self) -> u64 {
+        let kib = |text: String| number(text.split_once("\nRssShmem:")?.1, 0);
+        let each =
+            self.members.iter().filter_map(|member| member.thread_files("status").find_map(kib));
+        each.max().unwrap_or(0) * 1024
+    }
+
     /// The bytes in files on `device` that have no name left but are still open.
     pub fn deleted_files(&self, device: u64) -> u64 {
         let open = self

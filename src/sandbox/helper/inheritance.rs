@@ -9,6 +9,8 @@ use rustix::process::{self, Resource, Rlimit};
 use super::scratch;
 use crate::sandbox::{During, SandboxError, Setup, stack_limit};
 
+/// A shell may have set these, and each would show as a crash.
+pub const UNWANTED_LIMITS: [Resource; 3] = [Resource::Cpu, Resource::As, Resource::Data];
 const OPEN_FILES: u64 = 1024;
 
 /// Sheds what came from Tribunal's process.
@@ -34,6 +36,11 @@ pub fn settle(setup: &Setup) -> Result<(), SandboxError> {
     let stack = Some(stack_limit(setup.memory).0.0);
     let stack = Rlimit { current: stack, ..process::getrlimit(Resource::Stack) };
     process::setrlimit(Resource::Stack, stack).during("set the stack limit")?;
+    for resource in UNWANTED_LIMITS {
+        let hard = process::getrlimit(resource).maximum;
+        process::setrlimit(resource, Rlimit { current: hard, maximum: hard })
+            .during("lift a limit")?;
+    }
     lower(Resource::Core, 0)?;
     lower(Resource::Nofile, OPEN_FILES)?;
     lower(Resource::Fsize, scratch::capacity(setup))

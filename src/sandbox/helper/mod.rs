@@ -13,23 +13,28 @@ mod inheritance;
 mod namespaces;
 mod root;
 mod scratch;
+mod shelf;
 mod spawn;
 mod watch;
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
 use std::process::ExitCode;
 
 use rustix::io::Errno;
 
 use super::channel::Channel;
 use super::request::{Furnishing, Reply, Request};
-use super::{During, Isolation, Launch, SandboxError};
+use super::{During, Isolation, Launch, SandboxError, View};
 use affinity::Cores;
 use fallback::Fallback;
 pub(super) use fallback::{SIGNAL_SCOPE_SINCE, landlock_version};
 use footprint::Footprint;
+pub(super) use inheritance::UNWANTED_LIMITS;
 use scratch::Scratches;
+pub(super) use shelf::MOUNT_POINT as PROGRAM;
+use shelf::Shelf;
 use spawn::Spawner;
 
 /// The first argument that makes the binary a helper. Its standard input is the socket.
@@ -60,10 +65,13 @@ fn serve(channel: &mut Channel) -> Result<std::convert::Infallible, SandboxError
     }
     channel.send(&Reply::Walled, &[]).during(TALK)?;
 
-    let (Furnishing { setup, layout }, _) = channel.receive().during(TALK)?;
+    let (Furnishing { setup, layout, store }, _) = channel.receive().during(TALK)?;
     if let Some(fallback) = &mut fallback {
         fallback.furnish(&layout, setup.processes);
     }
+    let store = store.filter(|_| inside.is_some() && setup.view != View::Host);
+    let mut shelf =
+        store.map(|store| Shelf::new(store.as_ref())).transpose().during("mount the cache")?;
     let scratches = match inside {
         Some(inside) => inside.furnish(&setup, &layout).map(|()| Scratches::mounted(&setup))?,
         None => Scratches::in_temporary_folder(),
@@ -75,9 +83,12 @@ fn serve(channel: &mut Channel) -> Result<std::convert::Infallible, SandboxError
     let (mut spawner, cores) = (Spawner::new(), Cores::allowed());
     loop {
         let mut scratch = scratches.renew().during("make a scratch folder")?;
-        let walls = fallback.as_ref().map(|fallback| fallback.walls(scratch.path())).transpose()?;
         channel.send(&Reply::Ready, &[scratch.as_fd()]).during(TALK)?;
         let (launch, stdio) = next_launch(channel).during(TALK)?;
+        shelf.iter_mut().try_for_each(|shelf| shelf.show(&launch.build)).during("mount a build")?;
+        let build = launch.build.as_ref().map(Path::new);
+        let walls =
+            fallback.as_ref().map(|fallback| fallback.walls(scratch.path(), build)).transpose()?;
         scratches.occupy(&mut scratch);
         cores.pin();
         let program = spawner.spawn(&launch, stdio, scratch.path(), walls)?;

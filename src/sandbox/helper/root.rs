@@ -68,15 +68,17 @@ pub fn finish(layout: &Layout) -> Result<(), SandboxError> {
 
 fn apply(layer: &Layer) -> io::Result<()> {
     match layer {
-        Layer::Show(mount) => {
-            bind(mount).and_then(|()| restrict(&mount.inside, libc::MOUNT_ATTR_NODEV))
-        }
+        Layer::Show(mount) => show(mount),
         Layer::Hide(mount) if mount.inside.is_dir() => empty_folder(&mount.inside),
         Layer::Hide(mount) => Ok(mount::mount_bind(on_host(Path::new(DEVICES[0])), &mount.inside)?),
         Layer::Link(link) => {
             make_parent(&link.inside).and_then(|()| symlink(&link.host, &link.inside))
         }
     }
+}
+
+pub fn show(mount: &Mount) -> io::Result<()> {
+    bind(mount).and_then(|()| restrict(&mount.inside, libc::MOUNT_ATTR_NODEV))
 }
 
 fn bind(Mount { host, inside }: &Mount) -> io::Result<()> {
@@ -97,7 +99,7 @@ fn make_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-fn empty_folder(path: &Path) -> io::Result<()> {
+pub fn empty_folder(path: &Path) -> io::Result<()> {
     Ok(mount::mount(
         "tmpfs",
         path,

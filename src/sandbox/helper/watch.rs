@@ -139,6 +139,8 @@ impl Watch<'_> {
         let deleted =
             self.scratch.shared_device().map_or(0, |device| self.family.deleted_files(device));
         let (resident, files) = (self.family.resident(), self.scratch.used() + deleted);
+        // A scratch file that is mapped is resident already.
+        let files = if files > 0 { files.saturating_sub(self.family.mapped_shared()) } else { 0 };
         self.peak = self.peak.max(resident.largest + files);
         let suspect = self.peak <= self.memory_limit && resident.sum + files > self.memory_limit;
         let together = if suspect { self.family.proportional() + files } else { 0 };

@@ -80,3 +80,14 @@ fn waiting_for_a_crowded_processor_is_not_idleness() {
         }
     });
 }
+
+#[test]
+fn a_shells_soft_limits_do_not_reach_programs() {
+    let workspace = Workspace::with_sum("");
+    let body = r#"void *volatile p = malloc(3000u << 20); puts(p ? "5" : "refused");"#;
+    workspace.write("sum.c", c(body));
+    let script = r#"ulimit -Sv 2500000 && exec "$0" judge --no-cache --format json sum sum.c"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, crate::workspace::BINARY]).current_dir(workspace.path(""));
+    assert_verdict(&crate::workspace::Ran::of(&mut shell).row(), "AC");
+}
