@@ -4,12 +4,25 @@
 //! left to start, it helps with the cases of those still running, so a single submission uses
 //! every thread too.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::attempt::Attempt;
 use super::{Engine, Job, Observer};
-use crate::model::{Event, Judgement};
+use crate::model::{Event, Judgement, Submission};
+
+/// The first job of each language comes first. That one may have to prepare its toolchain, and a
+/// second of the same language would only wait for it.
+fn starting_order(jobs: &[Job<'_>]) -> Vec<usize> {
+    let mut seen = HashSet::new();
+    let (firsts, rest): (Vec<_>, Vec<_>) =
+        (0..jobs.len()).partition(|&index| match &jobs[index].submission {
+            Submission::Path(path) => seen.insert(path.extension()),
+            _ => false,
+        });
+    [firsts, rest].concat()
+}
 
 pub fn judge_all(engine: &Engine, jobs: &[Job<'_>], observer: Observer<'_>) -> Vec<Judgement> {
     let cases = jobs.iter().map(|job| job.problem.cases.len()).sum();
@@ -20,10 +33,10 @@ pub fn judge_all(engine: &Engine, jobs: &[Job<'_>], observer: Observer<'_>) -> V
         attempts[index]
             .get_or_init(|| Attempt::begin(&engine.builder, index, &jobs[index], observer))
     };
-    let next = AtomicUsize::new(0);
+    let (order, next) = (starting_order(jobs), AtomicUsize::new(0));
     engine.threads.broadcast(|_| {
         let unstarted = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        unstarted.take_while(|&index| index < jobs.len()).map(built).for_each(Attempt::work);
+        unstarted.map_while(|turn| order.get(turn).copied()).map(built).for_each(Attempt::work);
         // Running jobs come before those that would have to be waited for.
         attempts.iter().filter_map(OnceLock::get).for_each(Attempt::work);
         (0..jobs.len()).map(built).for_each(Attempt::work);

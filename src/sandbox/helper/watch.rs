@@ -42,6 +42,7 @@ struct Watch<'a> {
     was_over: bool,
     /// The time of the last sample, since the start.
     sampled_at: Duration,
+    sampled_cpu: Duration,
     /// For how long samples found the run using or wanting a processor. The kernel's own count of
     /// waiting will not do, since it vanishes with each thread that ends.
     runnable: Duration,
@@ -69,6 +70,7 @@ pub fn watch(
         newest_pid: String::new(),
         was_over: false,
         sampled_at: Duration::ZERO,
+        sampled_cpu: Duration::ZERO,
         runnable: Duration::ZERO,
     };
     let stop = watch.wait(channel);
@@ -156,7 +158,9 @@ impl Watch<'_> {
 
     fn check_wall(&mut self) -> Option<Stop> {
         let (elapsed, limit) = (self.program.started.elapsed(), self.launch.wall);
-        if self.family.is_runnable() {
+        // A run that used much of the interval needs no asking, which is dear with many threads.
+        let used = self.family.cpu() - std::mem::replace(&mut self.sampled_cpu, self.family.cpu());
+        if used > (elapsed - self.sampled_at) / 2 || self.family.is_runnable() {
             self.runnable += elapsed - self.sampled_at;
         }
         self.sampled_at = elapsed;
