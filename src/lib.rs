@@ -10,6 +10,7 @@ pub mod check;
 pub mod class;
 pub mod cli;
 pub mod config;
+pub mod exam;
 pub mod judge;
 pub mod language;
 pub mod model;

@@ -3,6 +3,7 @@
 //! Each way of checking has a folder of its own, and describes a wrong output as a [`Difference`].
 
 mod compare;
+pub mod protocol;
 
 pub use compare::{Comparer, InvalidComparison};
 

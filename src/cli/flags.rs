@@ -11,7 +11,7 @@ use crate::cache::Cache;
 use crate::config::Config;
 use crate::judge::Engine;
 use crate::language::{Builder, Catalog};
-use crate::model::Limits;
+use crate::model::Problem;
 use crate::sandbox::{NoIsolation, Sandbox, stack_limit};
 use crate::units::{ByteSize, MAX_DURATION, parse_duration};
 
@@ -85,9 +85,19 @@ impl RunFlags {
     }
 
     /// Applies the limit flags, and warns once if the stack cannot follow the memory limit.
-    pub fn adjust<'a>(&self, all: impl IntoIterator<Item = &'a mut Limits>) {
+    pub fn adjust<'a>(&self, all: impl IntoIterator<Item = &'a mut Problem>) {
         let mut short_stack = None;
-        for limits in all {
+        for Problem { limits, allowances, .. } in all {
+            // A limit given by a flag is meant exactly.
+            for allowance in allowances.values_mut() {
+                if self.time_limit.is_some() {
+                    (allowance.time_factor, allowance.extra_time) = (1.0, Duration::ZERO);
+                }
+                if self.memory_limit.is_some() {
+                    (allowance.memory_factor, allowance.extra_memory) = (1.0, ByteSize(0));
+                }
+                allowance.extra_time = allowance.extra_time.mul_f64(self.time_scale.unwrap_or(1.0));
+            }
             let time =
                 self.time_limit.unwrap_or(limits.time).mul_f64(self.time_scale.unwrap_or(1.0));
             limits.time = time.clamp(Duration::from_millis(1), MAX_DURATION);

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use super::flags::RunFlags;
 use super::judge::submission_at;
 use super::{Exit, console};
-use crate::check::Comparer;
+use crate::exam::{Exam, Panel, conceal};
 use crate::judge::Engine;
 use crate::language::BuildRequest;
 use crate::model::{Evidence, Problem, Submission, Verdict};
-use crate::prepare::{Draft, DraftKind, conceal, draft_answer};
+use crate::prepare::{Draft, DraftKind, draft_answer};
 use crate::problem;
 use crate::report::terminal;
 use crate::text::{visible, visible_line};
@@ -46,7 +46,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let path = problem::locate(&args.problem)?;
     let engine = args.run.engine(&args.run.config(&path)?, args.run.cache()?)?;
     let mut problem = problem::load_unanswered(&path, &engine.builder.cache)?;
-    args.run.adjust([&mut problem.limits]);
+    args.run.adjust([&mut problem]);
     let solution =
         args.from.as_deref().map(submission_at).transpose()?.or(problem.reference.clone());
     let solution = solution.with_context(|| {
@@ -76,14 +76,15 @@ pub fn generate(
         return Ok(Exit::Success);
     }
     conceal(&engine.builder.sandbox, problem);
-    let request = BuildRequest { submission: solution, problem: &problem.id, language: None };
+    let request = BuildRequest::new(solution, &problem.id, &problem.recipe);
     let program = engine
         .builder
         .build(request)
         .program
         .map_err(|error| anyhow!("cannot build {solution}\n{error}"))?;
-    let comparer = Comparer::new(&problem.comparison)?;
-    let draft = |&case| draft_answer(&program, problem, &comparer, case);
+    let panel = Panel::new(&engine.builder, problem)?;
+    let exam = Exam::new(&panel, program);
+    let draft = |&case| draft_answer(&exam, case);
     let drafts: Vec<Draft<'_>> =
         engine.in_parallel(|| cases.par_iter().map(draft).collect::<Result<_, _>>())?;
 

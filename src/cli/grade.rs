@@ -30,7 +30,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let (config, cache) = (args.run.config(&paths[0])?, args.run.cache()?);
     let (mut problems, mut report) =
         announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
-    args.run.adjust(problems.iter_mut().map(|problem| &mut problem.limits));
+    args.run.adjust(&mut problems);
     let engine = args.run.engine(&config, cache)?;
 
     let folder = &args.submissions;

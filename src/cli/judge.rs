@@ -122,7 +122,7 @@ fn judge_once(
         problem::locate(&args.problem).and_then(|path| problem::load(&path, cache))
     };
     let (mut problems, mut report) = announce(vec![loaded]);
-    args.run.adjust(problems.iter_mut().map(|problem| &mut problem.limits));
+    args.run.adjust(&mut problems);
     if let Some(problem) = problems.first() {
         let selection = select(problem, &args.cases)?;
         let job = Job {

@@ -80,7 +80,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     if args.from.is_some() {
         let engine = args.run.engine(&args.run.config(&folder)?, args.run.cache()?)?;
         let mut problem = problem::load_unanswered(&folder, &engine.builder.cache)?;
-        args.run.adjust([&mut problem.limits]);
+        args.run.adjust([&mut problem]);
         let answered =
             generate(&engine, &problem, &Submission::Path(folder.join(reference)), Existing::Keep);
         let remedy = format!(

@@ -11,7 +11,7 @@ use super::flags::RunFlags;
 use super::judge::submission_at;
 use super::{Exit, console};
 use crate::language::{BuildError, BuildRequest};
-use crate::model::{Failure, Limits, Verdict};
+use crate::model::{Failure, Limits, Problem, Verdict};
 use crate::sandbox::{Ends, Streams, pipe, sealed_file};
 use crate::text::{open_case, read_case, visible};
 use crate::units::{MAX_DURATION, show_duration};
@@ -35,11 +35,17 @@ pub struct Args {
 
 pub fn main(args: Args) -> anyhow::Result<Exit> {
     let submission = submission_at(&args.submission)?;
-    let mut limits = Limits { time: DEFAULT_TIME, ..Limits::default() };
-    args.run.adjust([&mut limits]);
+    let mut problem = Problem {
+        limits: Limits { time: DEFAULT_TIME, ..Limits::default() },
+        ..Problem::default()
+    };
+    args.run.adjust([&mut problem]);
+    let limits = problem.limits;
     let engine = args.run.engine(&args.run.config(&args.submission)?, args.run.cache()?)?;
-    let request =
-        BuildRequest { submission: &submission, problem: "", language: args.language.as_deref() };
+    let request = BuildRequest {
+        language: args.language.as_deref(),
+        ..BuildRequest::new(&submission, "", &problem.recipe)
+    };
     let program = match engine.builder.build(request).program {
         Ok(program) => program,
         Err(BuildError::Rejected(log)) => {

@@ -28,7 +28,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let paths: Vec<_> = args.paths.into_iter().map(problem::path_or_id).collect();
     let (config, cache) = (args.run.config(&paths[0])?, args.run.cache()?);
     let (mut problems, mut report) = announce(problem::discover(&paths, &cache));
-    args.run.adjust(problems.iter_mut().map(|problem| &mut problem.limits));
+    args.run.adjust(&mut problems);
     let engine = args.run.engine(&config, cache)?;
 
     with_progress(&mut report, |report, observer| {

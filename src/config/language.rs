@@ -46,6 +46,8 @@ pub struct LanguageTable {
     pub support: Option<Support>,
     /// What the runtime says when memory is refused.
     pub out_of_memory: Option<Pattern>,
+    /// What the runtime says of an uncaught exception.
+    pub uncaught: Option<Pattern>,
     /// What the linker says of static data that it cannot place.
     pub too_large: Option<Pattern>,
     /// Parts of error output that only distract.
@@ -151,6 +153,6 @@ impl LanguageTable {
         }
         merge!(name extensions headers companions imports install tool needs locate version paths env entry main rename
             declared_encoding flags build build_time_limit build_memory_limit run support
-            out_of_memory too_large noise hints self_test)
+            out_of_memory uncaught too_large noise hints self_test)
     }
 }

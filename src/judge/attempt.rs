@@ -2,17 +2,18 @@
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::case::{self, Examiner};
+use super::case;
 use super::{Job, Observer};
+use crate::exam::{Exam, Panel};
 use crate::language::{BuildError, BuildRequest, Builder};
-use crate::model::{CaseResult, Event, Judgement, Status, Verdict};
+use crate::model::{CaseResult, Event, Judgement, Status, Submission, Verdict};
 
 pub struct Attempt<'a> {
     index: usize,
     job: &'a Job<'a>,
     observer: Observer<'a>,
     /// Absent when nothing can be run.
-    examiner: Option<Examiner<'a>>,
+    exam: Option<Exam<'a>>,
     /// The row as far as the build has filled it in.
     row: Judgement,
     progress: Mutex<Progress>,
@@ -33,6 +34,7 @@ impl<'a> Attempt<'a> {
     /// Builds the submission. If that fails, the job is over.
     pub fn begin(
         builder: &'a Builder,
+        panel: &'a Result<Panel<'a>, BuildError>,
         index: usize,
         job: &'a Job<'a>,
         observer: Observer<'a>,
@@ -48,36 +50,43 @@ impl<'a> Attempt<'a> {
         });
 
         let request = BuildRequest {
-            submission: &job.submission,
-            problem: &problem.id,
             language: job.language,
+            ..BuildRequest::new(&job.submission, &problem.id, &problem.recipe)
         };
         let build = builder.build(request);
         row.language = build.language.map(|language| language.id.clone());
         row.toolchain = build.toolchain.map(|toolchain| toolchain.description.clone());
-        let examiner = build.program.and_then(|program| Examiner::new(problem, program));
-        let examiner =
-            examiner.map_err(|error| record_failed_build(&mut row, error, job.optional)).ok();
+        row.limits = problem.limits_for(row.language.as_deref());
+        if matches!(&job.submission, Submission::Path(path) if path.is_dir()) {
+            row.entry = build.program.as_ref().ok().and_then(|program| program.entry());
+        }
+        let exam = panel
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|panel| Ok(Exam::new(panel, build.program?)));
+        let exam = exam.map_err(|error| record_failed_build(&mut row, error, job.optional)).ok();
 
-        let end = if examiner.is_some() { cases } else { 0 };
+        let end = if exam.is_some() { cases } else { 0 };
         let progress =
             Mutex::new(Progress { end, results: vec![None; end], ..Progress::default() });
-        Self { index, job, observer, examiner, row, progress, judgement: OnceLock::new() }
+        Self { index, job, observer, exam, row, progress, judgement: OnceLock::new() }
     }
 
     /// Runs cases until none is left to start. The thread that ends the last one concludes.
     pub fn work(&self) {
         let mut progress = self.progress();
-        while let Some(examiner) = self.examiner.as_ref().filter(|_| progress.next < progress.end) {
+        while let Some(exam) = self.exam.as_ref().filter(|_| progress.next < progress.end) {
             let number = progress.next;
             progress.next += 1;
-            if self.job.selection.is_some_and(|selection| !selection[number]) {
+            if self.job.selection.is_some_and(|selection| !selection[number])
+                || self.is_blocked(number, &progress.results)
+            {
                 continue;
             }
             progress.running += 1;
             drop(progress);
 
-            let result = examiner.examine(&self.job.problem.cases[number]);
+            let result = case::examine(exam, &self.job.problem.cases[number]);
             (self.observer)(Event::CaseJudged { job: self.index, case: &result });
 
             progress = self.progress();
@@ -99,18 +108,25 @@ impl<'a> Attempt<'a> {
 
     fn conclude(&self, progress: &mut Progress) -> Judgement {
         let mut row = self.row.clone();
-        if self.examiner.is_none() {
-            return row;
+        let Some(exam) = &self.exam else { return row };
+        // Cases past the first failure, or in a group whose requirement failed, may have run on
+        // other threads. Dropping them makes the result the same for any number of jobs.
+        let (problem, mut results) = (self.job.problem, std::mem::take(&mut progress.results));
+        results[progress.end..].fill(None);
+        let blocked: Vec<_> =
+            (0..results.len()).map(|number| self.is_blocked(number, &results)).collect();
+        for ((case, result), blocked) in problem.cases.iter().zip(results).zip(blocked) {
+            row.cases.push(match result {
+                _ if blocked => CaseResult {
+                    message: "a group that it requires failed".to_owned(),
+                    ..case::skipped(case)
+                },
+                result => result.unwrap_or_else(|| case::skipped(case)),
+            });
         }
-        // Cases past the first failure may have run on other threads. Dropping them makes the
-        // result the same for any number of jobs.
-        let mut results = std::mem::take(&mut progress.results).into_iter().take(progress.end);
-        let problem = self.job.problem;
-        let or_skipped = |case| results.next().flatten().unwrap_or_else(|| case::skipped(case));
-        row.cases = problem.cases.iter().map(or_skipped).collect();
+        row.message = input_advice(exam, &row.cases).unwrap_or_default();
 
-        let earned =
-            |case: &CaseResult| (case.verdict, f64::from(case.verdict == Verdict::Accepted));
+        let earned = |case: &CaseResult| (case.verdict, case.fraction);
         let tally = problem.root.tally(&row.cases.iter().map(earned).collect::<Vec<_>>());
         for (case, score) in row.cases.iter_mut().zip(tally.case_scores) {
             case.score = score;
@@ -121,9 +137,34 @@ impl<'a> Attempt<'a> {
         row
     }
 
+    fn is_blocked(&self, number: usize, results: &[Option<CaseResult>]) -> bool {
+        let has_failed =
+            |case: usize| results[case].as_ref().is_some_and(|result| result.verdict.is_failure());
+        self.job.problem.root.is_blocked(&self.job.problem.cases[number].group, &has_failed)
+    }
+
     fn progress(&self) -> MutexGuard<'_, Progress> {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Advice for a program that seems to fail because it looks for its input in a file.
+fn input_advice(exam: &Exam<'_>, cases: &[CaseResult]) -> Option<String> {
+    let staging = &exam.panel.problem.staging;
+    let is_given = |name: &str| {
+        staging
+            .input_names
+            .iter()
+            .chain(staging.files.iter().map(|file| &file.name))
+            .any(|given| given == name)
+    };
+    let failed = cases.iter().filter(|case| case.verdict.is_failure()).count();
+    let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+    let name = exam.program.input_names().iter().find(|name| failed > passed && !is_given(name))?;
+    Some(format!(
+        "The source names the file {name}, which this problem does not provide. Read standard input instead, \
+         or add `input = \"{name}\"` under [run] in problem.toml."
+    ))
 }
 
 fn record_failed_build(row: &mut Judgement, error: BuildError, optional: bool) {

@@ -10,9 +10,9 @@ use std::collections::HashSet;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use crate::exam::conceal;
 use crate::language::Builder;
 use crate::model::{Event, Judgement, Problem, Submission};
-use crate::prepare::conceal;
 
 /// Receives events, from any thread.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);

@@ -4,21 +4,25 @@
 //! left to start, it helps with the cases of those still running, so a single submission uses
 //! every thread too.
 
+use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::attempt::Attempt;
 use super::{Engine, Job, Observer};
+use crate::exam::Panel;
 use crate::model::{Event, Judgement};
 
 pub fn judge_all(engine: &Engine, jobs: &[Job<'_>], observer: Observer<'_>) -> Vec<Judgement> {
     let cases = jobs.iter().map(|job| job.problem.cases.len()).sum();
     observer(Event::Planned { jobs: jobs.len(), cases });
 
+    let panels: HashMap<_, _> = jobs.iter().map(|job| (identity(job), OnceLock::new())).collect();
     let attempts: Vec<OnceLock<Attempt<'_>>> = jobs.iter().map(|_| OnceLock::new()).collect();
     let built = |index: usize| {
-        attempts[index]
-            .get_or_init(|| Attempt::begin(&engine.builder, index, &jobs[index], observer))
+        let job = &jobs[index];
+        let panel = panels[&identity(job)].get_or_init(|| Panel::new(&engine.builder, job.problem));
+        attempts[index].get_or_init(|| Attempt::begin(&engine.builder, panel, index, job, observer))
     };
     let next = AtomicUsize::new(0);
     engine.threads.broadcast(|_| {
@@ -29,4 +33,9 @@ pub fn judge_all(engine: &Engine, jobs: &[Job<'_>], observer: Observer<'_>) -> V
         (0..jobs.len()).map(built).for_each(Attempt::work);
     });
     attempts.into_iter().filter_map(|attempt| attempt.into_inner()?.into_judgement()).collect()
+}
+
+/// Tells problems apart, since two may have one id.
+fn identity(job: &Job<'_>) -> usize {
+    std::ptr::from_ref(job.problem).addr()
 }

@@ -80,6 +80,8 @@ impl Compilation<'_> {
             cpu: self.limits.time,
             wall: self.limits.wall(),
             patient: true,
+            core: None,
+            diverts_stdout: false,
         };
         let (stdin, mut log) = (sealed_file(io::empty())?, Vec::new());
         let streams = Streams {

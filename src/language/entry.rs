@@ -34,10 +34,18 @@ pub fn plan(
     files: &[SourceFile],
     language: &Language,
     problem: &str,
+    chosen: Option<&SourceFile>,
 ) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
     let kind = language.table.entry.unwrap_or_default();
     let mut sources: Vec<_> = files.iter().filter(|file| language.is_source(&file.name)).collect();
-    let candidates = likeliest(sources.iter().map(|&file| (file, language)).collect(), problem);
+    let candidates = likeliest(
+        sources
+            .iter()
+            .filter(|file| chosen.is_none_or(|chosen| chosen == **file))
+            .map(|&file| (file, language))
+            .collect(),
+        problem,
+    );
     let entry = match candidates[..] {
         [] => return Err(BuildError::Unreadable(format!("no {} source was found", language.name))),
         // The compiled classes decide, or else the linker says that there is no `main`.
@@ -48,7 +56,9 @@ pub fn plan(
     };
     if kind == EntryKind::Linked {
         sources.extend(files.iter().filter(|file| language.is_companion(&file.name)));
-        sources.retain(|&file| file == entry || !has_main(file, language));
+        // A lone source stays beside a grader, so that the linker says what is wrong with its `main`.
+        let is_pair = chosen.is_some() && sources.len() == 2;
+        sources.retain(|&file| file == entry || is_pair || !has_main(file, language));
         // A source that another one includes would be defined twice if it were linked as well.
         let linked = sources.clone();
         sources.retain(|&file| {
@@ -56,6 +66,33 @@ pub fn plan(
         });
     }
     Ok((entry.name.clone(), sources.iter().map(|file| file.name.clone()).collect()))
+}
+
+/// The supplied source that starts the program, if one does.
+pub fn grader<'a>(supplied: &'a [SourceFile], language: &Language) -> Option<&'a SourceFile> {
+    let is_named = |file: &SourceFile| {
+        let stem = file.name.file_stem().unwrap_or_default().to_string_lossy();
+        language.table.entry.unwrap_or_default() == EntryKind::File
+            && (is_main_name(&stem) || fold(&stem) == "grader")
+    };
+    supplied
+        .iter()
+        .find(|file| language.is_source(&file.name) && (has_main(file, language) || is_named(file)))
+}
+
+/// Chooses among the executables that a problem's own build command made.
+pub fn executable(mut names: Vec<PathBuf>, problem: &str) -> Result<PathBuf, BuildError> {
+    let stem = |name: &PathBuf| name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    narrow(&mut names, |name| !is_test_name(&stem(name)));
+    narrow(&mut names, |name| is_problem_name(&stem(name), problem));
+    narrow(&mut names, |name| is_main_name(&stem(name)));
+    match &names[..] {
+        [name] => Ok(name.clone()),
+        [] => Err(BuildError::Rejected("the build made no executable".to_owned())),
+        _ => Err(BuildError::Ambiguous(format!(
+            "the build made several executables, {names:?}; name the right one as `executable` under [build]"
+        ))),
+    }
 }
 
 fn likeliest<'a, 'b>(
@@ -87,10 +124,19 @@ fn likeliest<'a, 'b>(
 /// Chooses among the compiled classes that have a `main`. `file` is where the sources start.
 pub fn main_class(
     mut classes: Vec<String>,
+    wanted: Option<&str>,
     file: &Path,
     problem: &str,
 ) -> Result<String, BuildError> {
     let simple = |class: &String| class.rsplit('.').next().unwrap_or_default().to_owned();
+    if let Some(wanted) = wanted {
+        let found = classes.into_iter().find(|class| class == wanted || simple(class) == wanted);
+        return found.ok_or_else(|| {
+            BuildError::Rejected(format!(
+                "this problem's programs must start in a class {wanted} with a main method"
+            ))
+        });
+    }
     narrow(&mut classes, |class| is_problem_name(&simple(class), problem));
     narrow(&mut classes, |class| is_main_name(&simple(class)));
     narrow(&mut classes, |class| !class.contains('$'));

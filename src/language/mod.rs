@@ -1,13 +1,18 @@
 //! Languages as TOML data, and the builds that turn a submission into a program.
 
 mod build;
+mod cached;
 mod catalog;
 mod compile;
 mod entry;
 mod jvm;
 mod locate;
 mod program;
+mod project;
+mod ready_made;
+mod self_test;
 mod sources;
+mod support;
 mod template;
 mod toolchain;
 

@@ -7,7 +7,7 @@ use super::sources::Rename;
 use super::template::Values;
 use super::toolchain::plain_environment;
 use super::{Catalog, Language, Toolchain, locate};
-use crate::model::{Failure, Limits, Verdict};
+use crate::model::{Failure, Limits, Supplied, Verdict};
 use crate::sandbox::{Ending, Facts, Launch, Mount, Sandbox, Setup, View, is_too_large_to_load};
 use crate::text::{clip, visible};
 use crate::units::ByteSize;
@@ -38,8 +38,13 @@ pub(super) struct Built<'a> {
     pub toolchain: &'a Toolchain,
     pub files: Mount,
     pub support: Option<Mount>,
+    pub flags: Vec<String>,
     pub entry: String,
+    /// Is run in place of the language's own command.
+    pub executable: Option<PathBuf>,
     pub renames: Vec<Rename>,
+    pub data: Vec<Supplied>,
+    pub input_names: Vec<String>,
 }
 
 impl Program<'_> {
@@ -48,8 +53,10 @@ impl Program<'_> {
         let (view, command, env, folder) = match &self.kind {
             Kind::Built(built) => {
                 let values = built.values(limits.memory);
-                let mut command =
-                    values.expand(built.language.table.run.as_deref().unwrap_or_default());
+                let mut command = match &built.executable {
+                    Some(name) => vec![built.files.inside.join(name).into()],
+                    None => values.expand(built.language.table.run.as_deref().unwrap_or_default()),
+                };
                 resolve_first_word(&mut command);
                 let own = [&built.files].into_iter().chain(&built.support);
                 let mounts = built.toolchain.mounts.iter().chain(own).cloned().collect();
@@ -80,12 +87,51 @@ impl Program<'_> {
                 cpu: limits.cutoff(),
                 wall: limits.wall(),
                 patient: true,
+                core: None,
+                diverts_stdout: false,
             },
         )
     }
 
     pub fn sandbox(&self) -> &Sandbox {
         self.sandbox
+    }
+
+    fn built(&self) -> Option<&Built<'_>> {
+        if let Kind::Built(built) = &self.kind { Some(built) } else { None }
+    }
+
+    pub fn language_id(&self) -> Option<&str> {
+        self.built().map(|built| built.language.id.as_str())
+    }
+
+    /// The source or class where the program starts.
+    pub fn entry(&self) -> Option<String> {
+        let built = self.built()?;
+        let renamed = built.renames.iter().find(|rename| rename.staged == built.entry);
+        let entry = renamed.map_or(&built.entry, |rename| &rename.original);
+        Some(
+            built
+                .executable
+                .as_ref()
+                .map_or_else(|| entry.clone(), |name| name.display().to_string()),
+        )
+    }
+
+    /// The submission's own files that it may expect in its working folder.
+    pub fn data_files(&self) -> &[Supplied] {
+        self.built().map_or(&[], |built| &built.data)
+    }
+
+    /// Names like `input.txt` that its sources mention.
+    pub fn input_names(&self) -> &[String] {
+        self.built().map_or(&[], |built| &built.input_names)
+    }
+
+    /// Whether error output holds the runtime's report of an uncaught exception.
+    pub fn crashed(&self, stderr: &[u8]) -> bool {
+        let pattern = self.built().and_then(|built| built.language.table.uncaught.as_ref());
+        pattern.is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(stderr)))
     }
 
     /// Corrects a crash or a wrong answer that was really a refused request for memory. Such a
@@ -161,6 +207,7 @@ impl Built<'_> {
         (self.toolchain.values(memory))
             .with("program", &self.files.inside)
             .with("entry", &self.entry)
+            .with_list("flags", &self.flags)
             .with_list("support", self.support.iter().map(|support| &support.inside))
     }
 }

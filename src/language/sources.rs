@@ -101,14 +101,14 @@ fn is_clutter(path: &Path) -> bool {
 }
 
 /// Converts sources to UTF-8 without a BOM and gives them names that the toolchain accepts.
-pub fn stage(files: &mut [SourceFile], language: &Language) -> Vec<Rename> {
-    let only_file = files.len() == 1;
+/// A lone source gets the name `stem`, if there is one.
+pub fn stage(files: &mut [SourceFile], language: &Language, stem: Option<&str>) -> Vec<Rename> {
     // Notes or data beside a source do not depend on its name, as other sources would.
-    let lone = only_file || files.iter().filter(|file| language.is_source(&file.name)).count() == 1;
+    let lone = files.iter().filter(|file| language.is_source(&file.name)).count() == 1;
     let mut renames = Vec::new();
     for index in 0..files.len() {
         let file = &mut files[index];
-        let is_source = only_file || language.is_source(&file.name);
+        let is_source = language.is_source(&file.name);
         let declares_encoding = || {
             let pattern = language.table.declared_encoding.as_ref();
             std::str::from_utf8(&file.contents).is_err()
@@ -120,7 +120,7 @@ pub fn stage(files: &mut [SourceFile], language: &Language) -> Vec<Rename> {
         if !is_source {
             continue;
         }
-        let name = staged_name(file, language, lone);
+        let name = staged_name(file, language, stem.filter(|_| lone));
         if files.iter().all(|other| other.name != name) {
             let original = std::mem::replace(&mut files[index].name, name.clone());
             let [staged, original] = [name, original].map(|name| name.display().to_string());
@@ -130,16 +130,11 @@ pub fn stage(files: &mut [SourceFile], language: &Language) -> Vec<Rename> {
     renames
 }
 
-fn staged_name(file: &SourceFile, language: &Language, lone: bool) -> PathBuf {
-    let extension = match file.name.extension() {
-        Some(extension) if language.is_source(&file.name) => {
-            extension.to_string_lossy().to_lowercase()
-        }
-        _ => language.extensions().first().cloned().unwrap_or_default(),
-    };
+fn staged_name(file: &SourceFile, language: &Language, stem: Option<&str>) -> PathBuf {
+    let extension = file.name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_java = language.table.entry == Some(EntryKind::Class) && extension == "java";
     let stem = (is_java.then(|| jvm::public_type(&file.text())).flatten())
-        .or_else(|| language.table.rename.clone().filter(|_| lone))
+        .or_else(|| stem.map(str::to_owned))
         .unwrap_or_else(|| {
             file.name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
         });

@@ -13,6 +13,8 @@ pub struct Group {
     pub groups: Vec<Group>,
     /// What the group's own cases are worth together. Smaller groups add theirs.
     pub points: f64,
+    /// The names of groups that must not fail, or this one is skipped. There are no circles.
+    pub requires: Vec<String>,
     pub verdict_rule: VerdictRule,
     pub score_rule: ScoreRule,
 }
@@ -61,6 +63,43 @@ pub struct Tally {
 impl Group {
     pub fn max_score(&self) -> f64 {
         self.groups.iter().fold(self.points, |sum, group| sum + group.max_score())
+    }
+
+    /// This group or one inside it, by name.
+    pub fn find(&self, name: &str) -> Option<&Self> {
+        if self.name == name {
+            Some(self)
+        } else {
+            self.groups.iter().find_map(|group| group.find(name))
+        }
+    }
+
+    /// The most that one of the group's own cases can be scored.
+    pub fn case_worth(&self) -> f64 {
+        match self.score_rule {
+            ScoreRule::Each => self.points / self.cases.len().max(1) as f64,
+            ScoreRule::All => self.points,
+        }
+    }
+
+    /// Whether a group in this tree that the group `name` requires, directly or not, has a failed case.
+    pub fn is_blocked(&self, name: &str, has_failed: &impl Fn(usize) -> bool) -> bool {
+        let requirements =
+            |name: &str| self.find(name).into_iter().flat_map(|group| &group.requires);
+        let mut required: Vec<_> = requirements(name).collect();
+        let mut seen = 0;
+        while let Some(&name) = required.get(seen) {
+            let further: Vec<_> =
+                requirements(name).filter(|name| !required.contains(name)).collect();
+            required.extend(further);
+            seen += 1;
+        }
+        required.iter().filter_map(|name| self.find(name)).any(|group| group.has_case(has_failed))
+    }
+
+    fn has_case(&self, test: &impl Fn(usize) -> bool) -> bool {
+        self.cases.iter().any(|&case| test(case))
+            || self.groups.iter().any(|group| group.has_case(test))
     }
 
     /// Scores the tree from each case's verdict and the fraction of its worth that it earned.

@@ -53,6 +53,8 @@ pub struct Judgement {
     pub language: Option<String>,
     /// What ran it, such as `Python 3.11.2`.
     pub toolchain: Option<String>,
+    /// Where a folder's program was found to start.
+    pub entry: Option<String>,
     pub status: Status,
     pub sandbox: Isolation,
     /// Set exactly when the status is `Judged`.
@@ -86,6 +88,10 @@ pub struct CaseResult {
     pub memory: ByteSize,
     /// One line that completes the verdict, such as `line 1: expected 5, got 7`.
     pub message: String,
+    /// What a checker program wrote for the student. `message` is then meant for staff alone.
+    pub student_message: Option<String>,
+    /// The part of its worth that the case earned by itself.
+    pub fraction: f64,
     /// Set if the case was run twice.
     pub rerun: Option<Rerun>,
     /// Kept for failures only.
@@ -104,6 +110,8 @@ pub struct Evidence {
     /// Empty where `answer` and `output` already show everything.
     pub diff: String,
     pub stderr: String,
+    /// The talk with an interactor: `>` marks what the program said, and `<` what it was told.
+    pub transcript: String,
 }
 
 impl Judgement {
@@ -115,6 +123,7 @@ impl Judgement {
             student: None,
             language: None,
             toolchain: None,
+            entry: None,
             status: Status::Judged,
             sandbox,
             verdict: None,

@@ -1,21 +1,27 @@
 //! Plain data and pure rules. Nothing here reads a file or runs a program.
 
+mod checker;
 mod comparison;
 mod event;
 mod group;
 mod judgement;
 mod label;
 mod problem;
+mod recipe;
 mod run;
+mod signature;
 mod submission;
 mod verdict;
 
+pub use checker::{Checker, Protocol, ScoreUnit, Tool};
 pub use comparison::{Comparison, Mode};
 pub use event::Event;
 pub use group::{Group, GroupResult, ScoreRule, Tally, VerdictRule};
 pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};
 pub use label::Label;
 pub use problem::{Case, Limits, Problem, Solution, Statement};
+pub use recipe::{Allowance, PerLanguage, Recipe, Staging, Supplied};
 pub use run::{Failure, Rerun};
+pub use signature::{Param, Scalar, Signature, Type};
 pub use submission::Submission;
 pub use verdict::Verdict;

@@ -1,15 +1,16 @@
 //! A problem, whatever format it was loaded from.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Group, Label, Submission};
+use super::{Allowance, Checker, Comparison, Group, Label, Recipe, Staging, Submission, Supplied};
 use crate::units::ByteSize;
 
 /// A problem that is ready to be judged.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
     /// The folder or archive, as the user named it.
@@ -22,7 +23,15 @@ pub struct Problem {
     pub limits: Limits,
     /// Whether an exit code other than zero is tolerated. A signal never is.
     pub any_exit_code: bool,
+    /// How much more than `limits` some languages get, by their ids.
+    pub allowances: BTreeMap<String, Allowance>,
     pub comparison: Comparison,
+    /// Takes the place of `comparison`.
+    pub checker: Option<Checker>,
+    /// Whether a case may lack its answer file, which is then taken as empty.
+    pub answers_optional: bool,
+    pub recipe: Recipe,
+    pub staging: Staging,
     /// In case order, which decides the first failure.
     pub cases: Vec<Case>,
     /// The unnamed group that holds all others.
@@ -33,8 +42,24 @@ pub struct Problem {
     pub warnings: Vec<String>,
 }
 
+impl Problem {
+    pub fn is_interactive(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| checker.interactive)
+    }
+
+    pub fn limits_for(&self, language: Option<&str>) -> Limits {
+        let allowance = language.and_then(|id| self.allowances.get(id));
+        allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
+    }
+
+    /// The score that a checker gives a perfect output when it counts in points.
+    pub fn worth(&self, case: &Case) -> f64 {
+        self.root.find(&case.group).map_or(0.0, Group::case_worth)
+    }
+}
+
 /// One input and its answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Case {
     /// Unique within the problem, such as `small/5`.
     pub name: String,
@@ -43,6 +68,10 @@ pub struct Case {
     pub sample: bool,
     pub input: PathBuf,
     pub answer: PathBuf,
+    /// Follow those that every case gets.
+    pub args: Vec<String>,
+    /// Lie in the working folder, beside those that every case gets.
+    pub files: Vec<Supplied>,
 }
 
 /// What one run may use.

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{TrialError, open_case_file, run_case};
-use crate::check::{Comparer, Difference};
-use crate::language::Program;
-use crate::model::{Case, Failure, Problem, Verdict};
+use crate::check::Difference;
+use crate::check::protocol::Feedback;
+use crate::exam::{Exam, ExamError};
+use crate::model::{Case, Failure, Verdict};
 
 /// What the model solution made of one case.
 #[derive(Debug)]
@@ -34,19 +34,20 @@ pub enum DraftKind {
     Failed(Failure, String),
 }
 
-pub fn draft_answer<'a>(
-    program: &Program<'_>,
-    problem: &Problem,
-    comparer: &Comparer,
-    case: &'a Case,
-) -> Result<Draft<'a>, TrialError> {
-    let trial = run_case(program, problem, case)?;
-    let kind = if let Some(failure) = trial.failure {
+pub fn draft_answer<'a>(exam: &Exam<'_>, case: &'a Case) -> Result<Draft<'a>, ExamError> {
+    let (program, input, mut feedback) = (&exam.program, exam.panel.input(case)?, Feedback::new());
+    let (trial, heard) = exam.attempt(&input, &mut feedback)?;
+    let rejection = heard
+        .filter(|heard| !heard.accepted)
+        .map(|heard| Failure::new(Verdict::WrongAnswer, heard.difference.message));
+    let kind = if let Some(failure) = trial.failure.or(rejection) {
         DraftKind::Failed(failure, program.excerpt(&trial.stderr))
+    } else if exam.panel.problem.is_interactive() && trial.output.is_blank() {
+        // The interactor has judged, and left nothing to keep.
+        DraftKind::Same
     } else if case.answer.exists() {
-        let compared =
-            comparer.compare(open_case_file(problem, &case.answer)?, trial.output.reader());
-        let compared = compared.map_err(|error| TrialError::File(case.answer.clone(), error))?;
+        let finding = exam.panel.check(&input, &trial.output, &mut feedback)?;
+        let compared = (!finding.accepted).then_some(finding.difference);
         match compared {
             None => DraftKind::Same,
             Some(_) if trial.output.is_blank() => {
@@ -71,7 +72,7 @@ pub fn draft_answer<'a>(
     let output = wanted
         .then(spool)
         .transpose()
-        .map_err(|error| TrialError::File(std::env::temp_dir(), error))?;
+        .map_err(|error| ExamError::File(std::env::temp_dir(), error))?;
     Ok(Draft { case, kind, output })
 }
 

@@ -74,7 +74,14 @@ fn draft(pairs: Vec<Pair>) -> Result<Vec<Draft>, Fault> {
         if let Some(rival) = inputs.insert(name.clone(), input.clone()) {
             return Err(Fault::Rivals(vec![rival, input]));
         }
-        let case = Case { name, group: group.to_owned(), sample: group == SAMPLE, input, answer };
+        let case = Case {
+            name,
+            group: group.to_owned(),
+            sample: group == SAMPLE,
+            input,
+            answer,
+            ..Case::default()
+        };
         groups.entry(case.group.clone()).or_default().push(case);
     }
     let new = |(name, cases)| Draft { name, cases, points: None, scoring: ScoreRule::Each };

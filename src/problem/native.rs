@@ -69,6 +69,7 @@ pub fn assemble(
         reference,
         solutions: Vec::new(),
         warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
+        ..Problem::default()
     })
 }
 

@@ -37,6 +37,8 @@ struct Row<'a> {
     student: Option<&'a str>,
     language: Option<&'a str>,
     toolchain: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry: Option<&'a str>,
     status: &'static str,
     sandbox: &'static str,
     verdict: Option<&'static str>,
@@ -70,6 +72,8 @@ struct Case<'a> {
     memory_kib: u64,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    student_message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     rerun: Option<Rerun>,
     #[serde(skip_serializing_if = "Option::is_none")]
     evidence: Option<Excerpts>,
@@ -82,6 +86,8 @@ struct Excerpts {
     output: String,
     diff: String,
     stderr: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    transcript: String,
 }
 
 #[derive(Serialize)]
@@ -151,6 +157,7 @@ fn row(row: &Judgement) -> Row<'_> {
         student: row.student.as_deref(),
         language: row.language.as_deref(),
         toolchain: row.toolchain.as_deref(),
+        entry: row.entry.as_deref(),
         status: status_name(row.status),
         sandbox: match row.sandbox {
             Isolation::Namespaces => "namespaces",
@@ -189,6 +196,7 @@ fn case(case: &CaseResult) -> Case<'_> {
         wall_ms: millis(case.wall),
         memory_kib: case.memory.as_kib(),
         message: line(&case.message),
+        student_message: case.student_message.as_deref().map(block),
         rerun: case.rerun,
         evidence: case.evidence.as_deref().map(excerpts),
     }
@@ -201,6 +209,7 @@ fn excerpts(evidence: &Evidence) -> Excerpts {
         output: block(&evidence.output),
         diff: block(&evidence.diff),
         stderr: block(&evidence.stderr),
+        transcript: block(&evidence.transcript),
     }
 }
 

@@ -67,13 +67,14 @@ pub(super) fn headline(case: &CaseResult) -> String {
 /// The excerpts worth showing, each under its title. A wrong answer keeps an empty side, because
 /// there the emptiness is the finding.
 pub(super) fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, String)> {
-    let Evidence { input, answer, output, diff, stderr } = evidence;
+    let Evidence { input, answer, output, diff, stderr, transcript } = evidence;
     let compared = verdict == Verdict::WrongAnswer && !(answer.is_empty() && output.is_empty());
     [
         ("input", input, false),
         ("expected", answer, compared),
         ("got", output, compared),
         ("diff", diff, false),
+        ("transcript", transcript, false),
         ("stderr", stderr, false),
     ]
     .into_iter()

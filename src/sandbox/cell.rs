@@ -1,18 +1,15 @@
 //! Tribunal's handle on one helper process.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use super::channel::Channel;
 use super::layout::Layout;
 use super::request::{Furnishing, Reply, Request};
-use super::{During, Facts, Isolation, Launch, SandboxError, Setup, helper};
+use super::{During, Facts, Isolation, Launch, SandboxError, Scratch, Setup, helper};
 
 /// A place where programs run one after another, each with an empty scratch folder.
 #[derive(Debug)]
@@ -138,6 +135,11 @@ impl Cell {
         self.channel.send(&Request::Cancel, &[]).during("reach a cell")
     }
 
+    /// Closes `fd` as soon as the current run is waiting and doing nothing else.
+    pub fn close_when_idle(&mut self, fd: OwnedFd) -> Result<(), SandboxError> {
+        self.channel.send(&Request::CloseWhenIdle, &[fd.as_fd()]).during("reach a cell")
+    }
+
     /// Waits until every process of the current run is gone.
     pub fn finish(&mut self) -> Result<Facts, SandboxError> {
         let (Reply::Done(facts), _) = self.receive()? else { return Err(out_of_turn()) };
@@ -160,40 +162,4 @@ impl AsFd for Cell {
 
 fn out_of_turn() -> SandboxError {
     SandboxError { step: "use a cell".to_owned(), cause: "it answered out of turn".to_owned() }
-}
-
-/// The working folder of one run, as Tribunal reaches it.
-#[derive(Debug)]
-pub struct Scratch(OwnedFd);
-
-impl Scratch {
-    /// A path to the folder. After a run it holds whatever the program left, so links in it must
-    /// not be followed.
-    pub fn path(&self) -> PathBuf {
-        PathBuf::from(format!("/proc/self/fd/{}/.", self.0.as_raw_fd()))
-    }
-
-    /// Adds a file, before the run, that the program may read, change and execute.
-    pub fn put(&self, name: &Path, mut contents: impl Read) -> io::Result<()> {
-        let open_to_all = || Permissions::from_mode(0o777);
-        let mut path = self.path();
-        let mut parts = name.components().peekable();
-        while let Some(part) = parts.next() {
-            // The folder starts with one link, `dev`, and nothing may be written through it.
-            path.push(part);
-            if !matches!(part, Component::Normal(_)) {
-                return Err(io::Error::other("the name leads outside the working folder"));
-            }
-            if path.is_symlink() {
-                fs::remove_file(&path)?;
-            }
-            if parts.peek().is_some() && !path.is_dir() {
-                fs::create_dir(&path)?;
-                fs::set_permissions(&path, open_to_all())?;
-            }
-        }
-        let mut file = File::create(&path)?;
-        file.set_permissions(open_to_all())?;
-        io::copy(&mut contents, &mut file).map(drop)
-    }
 }

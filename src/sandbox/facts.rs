@@ -16,6 +16,10 @@ pub struct Facts {
     pub wall: Duration,
     /// Peak resident memory, including scratch files.
     pub memory: ByteSize,
+    /// For how long it was seen on a processor or waiting for one.
+    pub busy: Duration,
+    /// Whether a descriptor given to `Cell::close_when_idle` was closed before the run ended.
+    pub closed_when_idle: bool,
 }
 
 /// How the first process ended.

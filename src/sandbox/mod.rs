@@ -9,6 +9,7 @@
 mod capture;
 mod cell;
 mod channel;
+mod dialogue;
 mod executable;
 mod facts;
 pub mod helper;
@@ -16,6 +17,7 @@ mod layout;
 mod pool;
 mod probe;
 mod request;
+mod scratch;
 mod spool;
 mod streams;
 
@@ -24,12 +26,14 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 pub use capture::{Ends, Streams};
-pub use cell::{Cell, Scratch};
+pub use cell::Cell;
+pub use dialogue::{Conversation, Dialogue};
 pub use executable::{is_executable, is_too_large_to_load};
 pub use facts::{Ending, Facts, Stop, describe_signal};
 pub use pool::{Lease, Sandbox, stack_limit};
 pub use probe::NoIsolation;
 pub use request::{Launch, Mount, Setup, View};
+pub use scratch::Scratch;
 pub use spool::Spool;
 pub use streams::{pipe, sealed_file};
 

@@ -7,6 +7,7 @@ use std::process::Child;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use rustix::process::{Resource, getrlimit};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu};
 
 use super::cell::BareCell;
 use super::probe;
@@ -35,6 +36,8 @@ struct Pool {
     spare: Option<BareCell>,
     /// Helpers that have been dismissed and not yet reaped.
     leaving: Vec<Child>,
+    /// The cores that pairs of programs are held to.
+    claimed: BTreeSet<usize>,
     /// Counts changes to what is hidden. A cell from before one is not kept.
     generation: u64,
 }
@@ -127,6 +130,17 @@ impl Sandbox {
         Ok(Lease { sandbox: self, cell: Some(cell), generation })
     }
 
+    /// The calling thread's core if no other claim is on it, else any free one.
+    pub fn claim_core(&self) -> CoreClaim<'_> {
+        let allowed = sched_getaffinity(None).unwrap_or_default();
+        let mut pool = self.pool();
+        let mut cores = [sched_getcpu()].into_iter().chain(0..CpuSet::MAX_CPU);
+        let core = cores.find(|&core| {
+            core < CpuSet::MAX_CPU && allowed.is_set(core) && pool.claimed.insert(core)
+        });
+        CoreClaim { sandbox: self, core }
+    }
+
     fn take_back(&self, cell: Cell, generation: u64) {
         let mut pool = self.pool();
         let surplus = if cell.is_reusable() && generation == pool.generation {
@@ -154,6 +168,25 @@ impl Drop for Sandbox {
         if self.isolation != Isolation::Namespaces {
             leaving.iter_mut().for_each(|helper| drop(helper.wait()));
         }
+    }
+}
+
+/// A core that is reserved until this is dropped.
+#[derive(Debug)]
+pub struct CoreClaim<'a> {
+    sandbox: &'a Sandbox,
+    core: Option<usize>,
+}
+
+impl CoreClaim<'_> {
+    pub fn number(&self) -> Option<usize> {
+        self.core
+    }
+}
+
+impl Drop for CoreClaim<'_> {
+    fn drop(&mut self) {
+        self.sandbox.pool().claimed.retain(|&core| Some(core) != self.core);
     }
 }
 

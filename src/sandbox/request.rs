@@ -69,6 +69,22 @@ pub struct Launch {
     pub wall: Duration,
     /// Whether time spent waiting for a processor extends the wall limit.
     pub patient: bool,
+    /// The one core to run on.
+    pub core: Option<usize>,
+    /// Makes the output stream descriptor 3, and sends what is printed to the error stream.
+    pub diverts_stdout: bool,
+}
+
+impl Launch {
+    /// Starts in the scratch folder. Arguments that name files in the former one still find them.
+    pub fn move_to_scratch(&mut self) {
+        let Some(folder) = self.folder.take().map(PathBuf::from) else { return };
+        for word in self.command.iter_mut().filter(|word| !word.is_empty()) {
+            if folder.join(&word).is_file() {
+                *word = folder.join(&word).into();
+            }
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -83,6 +99,8 @@ pub(super) enum Request {
     Start(Launch),
     /// Ends the current run. Ignored if that is already over.
     Cancel,
+    /// Carries a descriptor, to be closed once the current run has nothing left to do.
+    CloseWhenIdle,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -2,10 +2,12 @@
 
 use super::layout::{BAD, BOLD, DIM, GOOD, indent, pad, page, paint};
 use crate::model::{CaseResult, Evidence, Verdict};
-use crate::report::wording::{excerpts, explained, headline};
+use crate::report::wording::{excerpts, explained, headline, line};
 
 /// The cells given to an excerpt's title.
 const TITLE: usize = 10;
+/// The one title that needs more.
+const WIDE_TITLE: usize = 12;
 
 /// The view of `compare` when output and answer differ.
 pub fn difference(message: &str, evidence: &Evidence) -> String {
@@ -20,11 +22,20 @@ pub fn change(heading: &str, evidence: &Evidence) -> String {
 }
 
 pub(super) fn in_full(case: &CaseResult) -> String {
-    titled(&headline(case), case.verdict, case.evidence.as_deref())
+    let shown = titled(&headline(case), case.verdict, case.evidence.as_deref());
+    match case.student_message.as_deref().filter(|message| !message.is_empty()) {
+        Some(message) => format!("{shown}\n  {} {}", paint(DIM, "for the student:"), line(message)),
+        None => shown,
+    }
 }
 
 fn titled(heading: &str, verdict: Verdict, evidence: Option<&Evidence>) -> String {
     let mut lines = vec![paint(BOLD, heading)];
+    let width = if evidence.is_some_and(|evidence| !evidence.transcript.is_empty()) {
+        WIDE_TITLE
+    } else {
+        TITLE
+    };
     for (title, text) in evidence.into_iter().flat_map(|evidence| excerpts(verdict, evidence)) {
         let mut shown: Vec<_> = text.lines().map(|line| excerpt_line(title, line)).collect();
         if shown.is_empty() {
@@ -33,8 +44,8 @@ fn titled(heading: &str, verdict: Verdict, evidence: Option<&Evidence>) -> Strin
         if title == "diff" {
             shown.insert(0, format!("{} {}", paint(GOOD, "-expected"), paint(BAD, "+got")));
         }
-        lines.push(format!("  {}{}", pad(&paint(DIM, title), TITLE), shown[0]));
-        lines.extend(shown[1..].iter().map(|line| indent(line, 2 + TITLE)));
+        lines.push(format!("  {}{}", pad(&paint(DIM, title), width), shown[0]));
+        lines.extend(shown[1..].iter().map(|line| indent(line, 2 + width)));
     }
     lines.join("\n")
 }

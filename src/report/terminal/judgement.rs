@@ -31,6 +31,7 @@ pub fn judgement(row: &Judgement, all_failures: bool) -> String {
 
 fn heading(row: &Judgement) -> String {
     let mut parts = vec![paint(BOLD, line(&row.problem)), line(&row.submission)];
+    parts.extend(row.entry.as_deref().map(|entry| format!("starts in {}", line(entry))));
     parts.extend(row.toolchain.as_deref().map(line));
     parts.retain(|part| !part.is_empty());
     parts.join(" · ")

@@ -17,6 +17,7 @@ pub fn problem(id: &str, title: &str) -> Problem {
         sample: name.starts_with("sample"),
         input: format!("{name}.in").into(),
         answer: format!("{name}.out").into(),
+        ..Case::default()
     };
     let group = |name: &str, cases: &[usize], points| Group {
         name: name.to_owned(),
@@ -40,7 +41,7 @@ pub fn problem(id: &str, title: &str) -> Problem {
         root: Group { groups, ..Group::default() },
         reference: Some(Submission::Builtin(id.to_owned())),
         solutions: Vec::new(),
-        warnings: Vec::new(),
+        ..Problem::default()
     }
 }
 
@@ -51,6 +52,7 @@ pub fn evidence() -> Evidence {
         output: "7".to_owned(),
         diff: "-5\n+7\n 9".to_owned(),
         stderr: "turning\tleft".to_owned(),
+        transcript: String::new(),
     }
 }
 
@@ -76,6 +78,8 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
             wall: Duration::from_micros(micros * 11 / 10),
             memory: ByteSize::kib(if micros == 0 { 0 } else { 9120 }),
             message: message.to_owned(),
+            student_message: None,
+            fraction: f64::from(verdict == Accepted),
             rerun: None,
             evidence: (verdict == WrongAnswer).then(|| Box::new(evidence())),
         }
@@ -184,6 +188,7 @@ pub fn awkward() -> Report {
             output: text(),
             diff: text(),
             stderr: text(),
+            transcript: String::new(),
         })),
         ..row.cases[2].clone()
     }];

@@ -14,9 +14,9 @@ impl Cores {
         Self(sched_getaffinity(None).ok().filter(|cores| cores.count() > 1))
     }
 
-    /// Holds the helper, and so what it starts, to the core that it is on.
-    pub fn pin(&self) {
-        let core = sched_getcpu();
+    /// Holds the helper, and so what it starts, to a core, or else to the one that it is on.
+    pub fn pin(&self, core: Option<usize>) {
+        let core = core.unwrap_or_else(sched_getcpu);
         if self.0.is_some() && core < CpuSet::MAX_CPU {
             let mut only = CpuSet::new();
             only.set(core);

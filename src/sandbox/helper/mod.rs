@@ -79,7 +79,7 @@ fn serve(channel: &mut Channel) -> Result<std::convert::Infallible, SandboxError
         channel.send(&Reply::Ready, &[scratch.as_fd()]).during(TALK)?;
         let (launch, stdio) = next_launch(channel).during(TALK)?;
         scratches.occupy(&mut scratch);
-        cores.pin();
+        cores.pin(launch.core);
         let program = spawner.spawn(&launch, stdio, scratch.path(), walls)?;
         let facts = watch::watch(program, &launch, &setup, &scratch, &cores, channel)?;
         cores.release(None);

@@ -41,6 +41,7 @@ struct Plan<'a> {
     env: &'a [*const c_char],
     folder: &'a CString,
     stdio: &'a [OwnedFd; 3],
+    diverts_stdout: bool,
     walls: Option<Walls>,
     failure: Option<(&'static str, Errno)>,
 }
@@ -67,6 +68,7 @@ impl Spawner {
             env: &pointers(&env),
             folder: &CString::new(folder.as_bytes()).during(step)?,
             stdio: &stdio,
+            diverts_stdout: launch.diverts_stdout,
             walls,
             failure: None,
         };
@@ -112,6 +114,10 @@ fn execute(plan: &mut Plan<'_>) -> Result<Infallible, (&'static str, Errno)> {
     process::chdir(plan.folder.as_c_str()).map_err(failed("enter the working folder of"))?;
     process::set_parent_process_death_signal(Some(Signal::KILL)).map_err(failed("tether"))?;
     plan.walls.as_mut().map_or(Ok(()), Walls::raise).map_err(failed("confine"))?;
+    // SAFETY: this process has its own table of descriptors, and needs none of the helper's now.
+    if plan.diverts_stdout && unsafe { libc::dup2(1, 3) < 0 || libc::dup2(2, 1) < 0 } {
+        return Err(("connect the streams of", last_errno()));
+    }
     // SAFETY: both arrays end in a null pointer, and their strings outlive the call.
     unsafe { libc::execve(plan.command[0], plan.command.as_ptr(), plan.env.as_ptr()) };
     Err(("execute", last_errno()))

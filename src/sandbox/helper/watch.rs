@@ -4,7 +4,7 @@
 //! more than they use, and a refused allocation would look like a crash.
 
 use std::fs;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -24,6 +24,8 @@ const SAMPLE_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 /// A survey can miss a process that is being handed to a new parent, so it is repeated this
 /// often even when no process id has been given out.
 const SAMPLES_PER_SURVEY: u32 = 20;
+/// One sample may fall between two threads, or in a read from disk.
+const SAMPLES_UNTIL_IDLE: u32 = 4;
 /// A patient run ends after this many times its wall limit, whatever the load.
 const PATIENCE: u32 = 20;
 
@@ -45,6 +47,10 @@ struct Watch<'a> {
     /// For how long samples found the run using or wanting a processor. The kernel's own count of
     /// waiting will not do, since it vanishes with each thread that ends.
     runnable: Duration,
+    /// To be closed when the run is idle.
+    held: Vec<OwnedFd>,
+    idle_samples: u32,
+    closed_when_idle: bool,
 }
 
 /// Returns once every process of the run is gone, also on an error.
@@ -70,6 +76,9 @@ pub fn watch(
         was_over: false,
         sampled_at: Duration::ZERO,
         runnable: Duration::ZERO,
+        held: Vec::new(),
+        idle_samples: 0,
+        closed_when_idle: false,
     };
     let stop = watch.wait(channel);
     let wall = watch.program.started.elapsed();
@@ -82,6 +91,8 @@ pub fn watch(
         cpu: watch.family.cpu(),
         wall,
         memory: ByteSize(memory),
+        busy: watch.runnable,
+        closed_when_idle: watch.closed_when_idle,
     })
 }
 
@@ -97,8 +108,11 @@ impl Watch<'_> {
                 return Ok(None);
             }
             if called {
-                channel.receive::<Request>().during(TALK)?;
-                return Ok(Some(Stop::Cancelled));
+                let (Request::CloseWhenIdle, fds) = channel.receive().during(TALK)? else {
+                    return Ok(Some(Stop::Cancelled));
+                };
+                (self.held, self.idle_samples) = (fds, 0);
+                continue;
             }
             if let Some(stop) = self.sample() {
                 return Ok(Some(stop));
@@ -114,11 +128,8 @@ impl Watch<'_> {
             newest_pid.clone_into(&mut self.newest_pid);
             self.family.reap();
             self.family.survey();
-            self.family
-                .threads()
-                .map(Some)
-                .chain([None])
-                .for_each(|thread| self.cores.release(thread));
+            let threads = self.family.threads().map(Some).filter(|_| self.launch.core.is_none());
+            threads.chain([None]).for_each(|thread| self.cores.release(thread));
         }
         self.samples = self.samples.wrapping_add(1);
 
@@ -156,6 +167,13 @@ impl Watch<'_> {
         let (elapsed, limit) = (self.program.started.elapsed(), self.launch.wall);
         if self.family.is_runnable() {
             self.runnable += elapsed - self.sampled_at;
+            self.idle_samples = 0;
+        } else if !self.held.is_empty() {
+            self.idle_samples += 1;
+            if self.idle_samples == SAMPLES_UNTIL_IDLE {
+                self.held.clear();
+                self.closed_when_idle = true;
+            }
         }
         self.sampled_at = elapsed;
         if elapsed < limit || self.family.ending().is_some() {

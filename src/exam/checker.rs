@@ -1,0 +1,157 @@
+//! Builds a problem's checker or interactor, and runs it in a cell of its own.
+
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use super::{ExamError, Input, Panel, unusable};
+use crate::check::protocol::{
+    self, ANSWER, FEEDBACK, Feedback, INPUT, OUTPUT, Ruling, Testimony, one_line,
+};
+use crate::language::{BuildError, BuildRequest, Builder, Program};
+use crate::model::{
+    Case, Checker, Failure, PerLanguage, Protocol, Recipe, Submission, Supplied, Tool,
+};
+use crate::sandbox::{Ending, Ends, Facts, Launch, Lease, Scratch, Spool, Streams, sealed_file};
+use crate::units::ByteSize;
+
+/// A tmpfs costs only what is put in it, so this is just a bound on a case's three files.
+const ROOM: ByteSize = ByteSize::mib(16 << 10);
+
+/// A checker that is ready to run.
+pub struct Referee<'a> {
+    pub settings: &'a Checker,
+    path: &'a Path,
+    program: Program<'a>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn build(
+        builder: &'a Builder,
+        settings: &'a Checker,
+        tool: &'a Tool,
+    ) -> Result<Self, BuildError> {
+        let supplied = |path: &std::path::PathBuf| {
+            Some(Supplied { name: path.file_name()?.into(), path: path.clone() })
+        };
+        let files = PerLanguage::same(tool.headers.iter().filter_map(supplied).collect());
+        let recipe = Recipe { files, ..Recipe::default() };
+        let submission = Submission::Path(tool.path.clone());
+        let program = builder.build(BuildRequest::new(&submission, "", &recipe)).program.map_err(
+            |error| {
+                let name = tool.path.display();
+                match error {
+                    BuildError::NoToolchain(cause) => BuildError::NoToolchain(format!(
+                        "the checker {name} cannot be built: {cause}"
+                    )),
+                    other => {
+                        BuildError::Internal(format!("the checker {name} cannot be built\n{other}"))
+                    }
+                }
+            },
+        )?;
+        Ok(Self { settings, path: &tool.path, program })
+    }
+
+    /// A cell that holds the case's input and answer, and the command to start there.
+    pub fn stage(
+        &self,
+        panel: &Panel<'_>,
+        input: &Input<'_>,
+        feedback: &Feedback,
+    ) -> Result<(Lease<'_>, Launch), ExamError> {
+        let (mut setup, mut launch) = self.program.invocation(&self.settings.limits);
+        let arguments = protocol::arguments(self.settings.protocol);
+        launch.command.extend(arguments.iter().chain(&self.settings.args).map(Into::into));
+        setup.room = ROOM;
+
+        let mut cell = self.program.sandbox().lease(&setup)?;
+        let scratch = cell.next_scratch()?;
+        scratch.put(Path::new(INPUT), input.rewound()?).map_err(unusable(&input.case.input))?;
+        scratch
+            .put(Path::new(ANSWER), panel.answer(input.case)?)
+            .map_err(unusable(&input.case.answer))?;
+        if self.settings.protocol == Protocol::Icpc {
+            let folder = Path::new(FEEDBACK);
+            let restore = || {
+                feedback
+                    .iter()
+                    .try_for_each(|(name, bytes)| scratch.put(&folder.join(name), bytes.as_slice()))
+            };
+            scratch.put_folder(folder).and_then(|()| restore()).map_err(unusable(self.path))?;
+        }
+        Ok((cell, launch))
+    }
+
+    pub fn check(
+        &self,
+        panel: &Panel<'_>,
+        input: &Input<'_>,
+        output: &Spool,
+        feedback: &mut Feedback,
+    ) -> Result<Ruling, ExamError> {
+        let (mut cell, launch) = self.stage(panel, input, feedback)?;
+        let stdin = match self.settings.protocol {
+            Protocol::Icpc => sealed_file(output.reader()),
+            Protocol::Testlib => cell
+                .next_scratch()?
+                .put(Path::new(OUTPUT), output.reader())
+                .and_then(|()| sealed_file(io::empty())),
+        };
+        let (stdin, mut said) = (stdin.map_err(unusable(self.path))?, Ends::default());
+        let streams = Streams {
+            stdin: stdin.as_fd(),
+            stdout: &mut said,
+            stderr: None,
+            output_limit: self.settings.limits.output,
+        };
+        let facts = self.program.sandbox().together(|| cell.run(&launch, streams))?;
+        self.ruling(panel, input.case, &facts, &said.into_bytes(), cell.last_scratch()?, feedback)
+    }
+
+    /// Reads the checker's decision from how it ended and the files that it left.
+    pub fn ruling(
+        &self,
+        panel: &Panel<'_>,
+        case: &Case,
+        facts: &Facts,
+        stderr: &[u8],
+        scratch: &Scratch,
+        feedback: &mut Feedback,
+    ) -> Result<Ruling, ExamError> {
+        let fault = |cause: String| ExamError::Checker(self.path.to_owned(), cause);
+        let last_words = || one_line(self.program.excerpt(stderr).as_bytes());
+        let exit_code = match (Failure::of_run(facts, &self.settings.limits, true), facts.ending) {
+            // A runtime's exit code for an uncaught exception is also testlib's for a wrong answer.
+            (None, Ending::Exit(code)) if code != 0 && self.program.crashed(stderr) => {
+                return Err(fault(format!("crashed: {}", last_words())));
+            }
+            (None, Ending::Exit(code)) => code,
+            (failure, _) => {
+                let cause = failure.map(|failure| failure.message).unwrap_or_default();
+                return Err(fault(
+                    format!("failed: {cause}. {}", last_words()).trim_end().to_owned(),
+                ));
+            }
+        };
+        if self.settings.protocol == Protocol::Icpc {
+            feedback.clear();
+            for name in scratch.list(Path::new(FEEDBACK)) {
+                let contents = self.read(scratch, &Path::new(FEEDBACK).join(&name))?;
+                feedback.extend(contents.map(|contents| (name, contents)));
+            }
+        }
+        let testimony = Testimony { exit_code, stderr, feedback };
+        protocol::interpret(self.settings, &testimony, panel.problem.worth(case)).map_err(fault)
+    }
+
+    /// A file that the checker left, if it did.
+    fn read(&self, scratch: &Scratch, name: &Path) -> Result<Option<Vec<u8>>, ExamError> {
+        let Some(file) = scratch.open(name) else { return Ok(None) };
+        let mut contents = Vec::new();
+        file.take(self.settings.limits.memory.0)
+            .read_to_end(&mut contents)
+            .map_err(unusable(self.path))?;
+        Ok(Some(contents))
+    }
+}

@@ -1,0 +1,239 @@
+//! Runs one program on one case and checks what it did, for every kind of problem.
+
+mod checker;
+mod interaction;
+mod transcript;
+mod trial;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use crate::check::protocol::{Feedback, NEXT_PASS, Ruling};
+use crate::check::{Comparer, Difference};
+use crate::language::{BuildError, Builder, Program};
+use crate::model::{Case, Failure, Limits, Mode, Problem, Verdict};
+use crate::sandbox::{Sandbox, SandboxError, Spool, sealed_file};
+use crate::text::open_case;
+use checker::Referee;
+pub use trial::Trial;
+
+/// A problem with its means of checking, built once for all submissions.
+pub struct Panel<'a> {
+    pub problem: &'a Problem,
+    comparer: Comparer,
+    checker: Option<Referee<'a>>,
+    result_checker: Option<Referee<'a>>,
+}
+
+/// One program before a panel.
+pub struct Exam<'a> {
+    pub panel: &'a Panel<'a>,
+    pub program: Program<'a>,
+    /// The problem's limits, with the allowance for the program's language.
+    pub limits: Limits,
+}
+
+/// What a check found.
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    pub accepted: bool,
+    /// The part of the case's worth that was earned.
+    pub fraction: f64,
+    /// Its message is meant for staff.
+    pub difference: Difference,
+    /// Set by a checker program, whose other message may give the answer away.
+    pub for_student: Option<String>,
+}
+
+/// A checked run. Where there were several passes, it has the last one's streams and the
+/// largest measurements.
+#[derive(Debug)]
+pub struct Sitting {
+    pub trial: Trial,
+    pub finding: Finding,
+}
+
+/// A fault that is not the program's.
+#[derive(Debug, thiserror::Error)]
+pub enum ExamError {
+    #[error("cannot use {}: {}", .0.display(), .1)]
+    File(PathBuf, io::Error),
+    #[error("the checker {} {}", .0.display(), .1)]
+    Checker(PathBuf, String),
+    #[error(transparent)]
+    Sandbox(#[from] SandboxError),
+}
+
+/// The input of one run: the case's own, or what the checker made for a later pass.
+pub struct Input<'a> {
+    case: &'a Case,
+    file: File,
+}
+
+impl Input<'_> {
+    fn rewound(&self) -> Result<&File, ExamError> {
+        (&self.file).rewind().map(|()| &self.file).map_err(unusable(&self.case.input))
+    }
+}
+
+fn unusable(path: &Path) -> impl FnOnce(io::Error) -> ExamError {
+    move |error| ExamError::File(path.to_owned(), error)
+}
+
+impl<'a> Panel<'a> {
+    pub fn new(builder: &'a Builder, problem: &'a Problem) -> Result<Self, BuildError> {
+        let comparer = Comparer::new(&problem.comparison)
+            .map_err(|error| BuildError::Internal(error.to_string()))?;
+        let mut panel = Self { problem, comparer, checker: None, result_checker: None };
+        if let Some(settings) = &problem.checker {
+            let build = |tool| Referee::build(builder, settings, tool);
+            panel.checker = Some(build(&settings.program)?);
+            panel.result_checker = settings.result_checker.as_ref().map(build).transpose()?;
+        }
+        Ok(panel)
+    }
+
+    /// Opens an input or answer as if it had been saved cleanly, unless every byte counts.
+    pub fn open(&self, path: &Path) -> Result<impl Read + use<>, ExamError> {
+        open_case(path, self.problem.comparison.mode == Mode::Exact).map_err(unusable(path))
+    }
+
+    /// Under a checker program, a case need not have an answer.
+    fn answer(&self, case: &Case) -> Result<Box<dyn Read>, ExamError> {
+        match self.open(&case.answer) {
+            Err(ExamError::File(_, error))
+                if error.kind() == io::ErrorKind::NotFound && self.problem.answers_optional =>
+            {
+                Ok(Box::new(io::empty()))
+            }
+            opened => Ok(Box::new(opened?)),
+        }
+    }
+
+    pub fn input<'c>(&self, case: &'c Case) -> Result<Input<'c>, ExamError> {
+        Ok(Input {
+            case,
+            file: sealed_file(self.open(&case.input)?).map_err(unusable(&case.input))?,
+        })
+    }
+
+    /// Checks an output with the checker program, or else by comparing it with the answer.
+    pub fn check(
+        &self,
+        input: &Input<'_>,
+        output: &Spool,
+        feedback: &mut Feedback,
+    ) -> Result<Finding, ExamError> {
+        let is_interactive = self.problem.is_interactive();
+        if let Some(referee) = if is_interactive { &self.result_checker } else { &self.checker } {
+            return Ok(referee.check(self, input, output, feedback)?.into());
+        }
+        let compared = self.comparer.compare(self.answer(input.case)?, output.reader());
+        Ok(match compared.map_err(unusable(&input.case.answer))? {
+            Some(difference) => Finding { difference, ..Finding::default() },
+            None => Finding { accepted: true, fraction: 1.0, ..Finding::default() },
+        })
+    }
+}
+
+impl From<Ruling> for Finding {
+    fn from(ruling: Ruling) -> Self {
+        let Ruling { accepted, fraction, for_staff, for_student } = ruling;
+        Self {
+            accepted,
+            fraction,
+            difference: Difference { message: for_staff, ..Difference::default() },
+            for_student: Some(for_student),
+        }
+    }
+}
+
+impl<'a> Exam<'a> {
+    pub fn new(panel: &'a Panel<'a>, program: Program<'a>) -> Self {
+        Self { limits: panel.problem.limits_for(program.language_id()), panel, program }
+    }
+
+    /// Runs and checks the case, in as many passes as the checker asks for.
+    pub fn sit(&self, case: &Case) -> Result<Sitting, ExamError> {
+        let (mut input, mut feedback) = (self.panel.input(case)?, Feedback::new());
+        let mut sitting = self.pass(&input, &mut feedback)?;
+        let Some(checker) = &self.panel.problem.checker else { return Ok(sitting) };
+        for pass in 2.. {
+            let Some(next) =
+                feedback.remove(Path::new(NEXT_PASS)).filter(|_| sitting.trial.failure.is_none())
+            else {
+                break;
+            };
+            if pass > checker.passes {
+                let fault = format!(
+                    "asked for pass {pass}, but `passes` under [checker] allows {}",
+                    checker.passes
+                );
+                return Err(ExamError::Checker(checker.program.path.clone(), fault));
+            }
+            input.file = sealed_file(next.as_slice()).map_err(unusable(&case.input))?;
+            let earlier = std::mem::replace(&mut sitting, self.pass(&input, &mut feedback)?).trial;
+            sitting.trial.follow(earlier, pass);
+        }
+        Ok(sitting)
+    }
+
+    fn pass(&self, input: &Input<'_>, feedback: &mut Feedback) -> Result<Sitting, ExamError> {
+        let (mut trial, heard) = self.attempt(input, feedback)?;
+        let finding = match heard {
+            Some(heard)
+                if trial.failure.is_some()
+                    || !self.needs_second_check(input.case, &trial, &heard) =>
+            {
+                heard
+            }
+            _ if trial.failure.is_some() => Finding::default(),
+            Some(heard) => {
+                let checked = self.panel.check(input, &trial.output, feedback)?;
+                Finding { fraction: checked.fraction * heard.fraction, ..checked }
+            }
+            None => self.panel.check(input, &trial.output, feedback)?,
+        };
+        if trial.failure.is_none() && !finding.accepted {
+            let wrong = Failure::new(Verdict::WrongAnswer, &finding.difference.message);
+            trial.failure =
+                Some(self.program.diagnose(wrong, &trial.facts, &self.limits, &trial.stderr));
+        }
+        Ok(Sitting { trial, finding })
+    }
+
+    /// A testlib interactor may leave the verdict to whoever reads its result file.
+    fn needs_second_check(&self, case: &Case, trial: &Trial, heard: &Finding) -> bool {
+        heard.accepted
+            && (self.panel.result_checker.is_some()
+                || (!trial.output.is_blank() && case.answer.exists()))
+    }
+
+    /// Runs the program without checking its output. An interactor cannot help giving its finding.
+    pub fn attempt(
+        &self,
+        input: &Input<'_>,
+        feedback: &mut Feedback,
+    ) -> Result<(Trial, Option<Finding>), ExamError> {
+        let Some(interactor) =
+            self.panel.checker.as_ref().filter(|_| self.panel.problem.is_interactive())
+        else {
+            let (trial, ()) = self.fairly(|patient| Ok((self.run_alone(input, patient)?, ())))?;
+            return Ok((trial, None));
+        };
+        let (trial, (finding, left)) =
+            self.fairly(|patient| self.interact(interactor, input, feedback, patient))?;
+        *feedback = left;
+        Ok((trial, Some(finding)))
+    }
+}
+
+/// Keeps a problem's files from every program, even where they lie under a system folder.
+pub fn conceal(sandbox: &Sandbox, problem: &Problem) {
+    let files = problem.cases.iter().flat_map(|case| [case.input.as_path(), &case.answer]);
+    let places: BTreeSet<_> =
+        files.flat_map(|file| if file.is_symlink() { Some(file) } else { file.parent() }).collect();
+    sandbox.hide(places.into_iter().chain([problem.path.as_path()]));
+}

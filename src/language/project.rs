@@ -1,0 +1,148 @@
+//! Arranges a submission's files, and those that its problem supplies, for one build.
+
+use std::path::{Path, PathBuf};
+
+use super::sources::{self, Rename, SourceFile};
+use super::{BuildError, Language, entry};
+use crate::config::EntryKind;
+use crate::model::Recipe;
+use crate::units::ByteSize;
+
+/// A submission's own files are copied to every run, so there is a bound on them.
+const MOST_DATA: ByteSize = ByteSize::mib(8);
+
+/// Everything that one build is made from.
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub files: Vec<SourceFile>,
+    pub renames: Vec<Rename>,
+    /// The source where the program starts.
+    pub start: PathBuf,
+    /// The class where it starts, if that is not left to be found.
+    pub class: Option<String>,
+    /// What the compiler is given.
+    pub linked: Vec<PathBuf>,
+    /// The submission's own files that are not code.
+    pub data: Vec<PathBuf>,
+    /// Names like `input.txt` that the sources mention.
+    pub input_names: Vec<String>,
+}
+
+impl Project {
+    pub fn assemble(
+        mut files: Vec<SourceFile>,
+        language: &Language,
+        problem: &str,
+        recipe: &Recipe,
+    ) -> Result<Self, BuildError> {
+        // An executable from the student's own machine would pass for up to date.
+        files.retain(|file| !file.contents.starts_with(b"\x7fELF"));
+        let mut supplied = read_supplied(recipe, language)?;
+        sources::stage(&mut supplied, language, None);
+        let has_grader = supplied.iter().any(|file| language.is_source(&file.name));
+        // Whatever refers to the lone source by name needs that name kept.
+        let is_named_elsewhere =
+            has_grader || !recipe.command.is_empty() || !recipe.entry.of(&language.id).is_empty();
+        let usual = language.table.rename.as_deref().filter(|_| !is_named_elsewhere);
+        if let [only] = &mut files[..]
+            && !language.is_source(&only.name)
+        {
+            only.name.set_extension(&language.extensions()[0]);
+        }
+        let renames = sources::stage(&mut files, language, recipe.rename.as_deref().or(usual));
+
+        files.retain(|file| supplied.iter().all(|theirs| theirs.name != file.name));
+        let (data, input_names) = (data_files(&files, language), input_names(&files, language));
+        let own = files.len();
+        files.extend(supplied);
+
+        let wanted = recipe.entry.of(&language.id).as_str();
+        let is_class = language.table.entry == Some(EntryKind::Class);
+        let class = (is_class && !wanted.is_empty() && !language.is_source(Path::new(wanted)))
+            .then(|| wanted.to_owned());
+        let chosen = if language.is_source(Path::new(wanted)) {
+            Some(find(&files, wanted)?)
+        } else {
+            entry::grader(&files[own..], language)
+        };
+        let (start, linked) = match entry::plan(&files, language, problem, chosen) {
+            // The command decides what is compiled.
+            Err(BuildError::Ambiguous(_)) if !recipe.command.is_empty() => Default::default(),
+            planned => planned?,
+        };
+        let class = class
+            .or_else(|| Some(chosen.filter(|_| is_class)?.name.file_stem()?.to_str()?.to_owned()));
+        Ok(Self { files, renames, start, class, linked, data, input_names })
+    }
+}
+
+fn read_supplied(recipe: &Recipe, language: &Language) -> Result<Vec<SourceFile>, BuildError> {
+    let read = |file: &crate::model::Supplied| match std::fs::read(&file.path) {
+        Ok(contents) => Ok(SourceFile { name: file.name.clone(), contents }),
+        Err(error) => {
+            Err(BuildError::Internal(format!("cannot read {}: {error}", file.path.display())))
+        }
+    };
+    recipe.files.of(&language.id).iter().map(read).collect()
+}
+
+/// The file that a problem names as the entry point, in any letter case and below any folder.
+fn find<'a>(files: &'a [SourceFile], wanted: &str) -> Result<&'a SourceFile, BuildError> {
+    let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+    let named = files.iter().filter(|file| lower(&file.name).ends_with(lower(Path::new(wanted))));
+    match (named.min_by_key(|file| file.name.components().count()), files) {
+        (Some(file), _) | (None, [file]) => Ok(file),
+        _ => Err(BuildError::Rejected(format!(
+            "there is no {wanted}, where this problem's programs must start"
+        ))),
+    }
+}
+
+/// A copy of some case's input or output, left from the author's own trials, would be read or
+/// checked in place of the real one.
+fn is_case_like(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let is_usual =
+        ["input", "output"].iter().any(|word| stem.contains(word)) || ["in", "out"].contains(&stem);
+    ["in", "out", "inp", "ans"].contains(&extension) || (extension == "txt" && is_usual)
+}
+
+fn data_files(files: &[SourceFile], language: &Language) -> Vec<PathBuf> {
+    let is_code = |name: &Path| language.is_source(name) || language.is_header(name);
+    let mut data: Vec<_> = files
+        .iter()
+        .filter(|file| !is_code(&file.name) && !is_case_like(&file.name.to_string_lossy()))
+        .collect();
+    data.sort_by_key(|file| file.contents.len());
+    let mut total = 0;
+    let fitting = data.into_iter().take_while(|file| {
+        total += file.contents.len() as u64 + 4096;
+        total <= MOST_DATA.0
+    });
+    fitting.map(|file| file.name.clone()).collect()
+}
+
+fn input_names(files: &[SourceFile], language: &Language) -> Vec<String> {
+    let mut names = Vec::new();
+    for text in files.iter().filter(|file| language.is_source(&file.name)).map(SourceFile::text) {
+        let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '#']));
+        let quoted = code.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
+        let is_name = |word: &&str| {
+            word.len() < 40 && word.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+        };
+        let words = quoted.map(|word| word.trim_start_matches("./")).filter(is_name);
+        names.extend(
+            words
+                .filter(|word| {
+                    is_case_like(word)
+                        && word.contains('.')
+                        && !word.contains("out")
+                        && !word.ends_with(".ans")
+                })
+                .map(str::to_owned),
+        );
+    }
+    names.dedup();
+    names
+}

@@ -1,0 +1,77 @@
+//! Proves that a toolchain works, so that its faults are never taken for a submission's.
+
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use super::cached::{LOG_WIDTH, Order};
+use super::program::Kind;
+use super::project::Project;
+use super::sources::SourceFile;
+use super::toolchain::no_toolchain;
+use super::{BuildError, Builder, Language, Toolchain};
+use crate::cache::Key;
+use crate::model::{Failure, Limits, Recipe};
+use crate::sandbox::{Ends, Streams, sealed_file};
+use crate::text::clip;
+
+const SELF_TEST_LINE: &str = "Łódź ✓\n";
+
+impl Builder {
+    /// Runs the self-test unless this toolchain has passed it before, in this kind of sandbox.
+    pub(super) fn vouch_for(
+        &self,
+        language: &Language,
+        toolchain: &Toolchain,
+    ) -> Result<(), BuildError> {
+        let isolation = [self.sandbox.isolation() as u8];
+        let key = Key::of("self-test").part(toolchain.fingerprint).part(isolation).finish();
+        if self.cache.note(key).is_none() {
+            self.self_test(language)?;
+            self.cache.keep_note(key, b"passed");
+        }
+        Ok(())
+    }
+
+    /// Builds and runs the language's own small program, afresh but once in a process.
+    pub fn self_test(&self, language: &Language) -> Result<(), BuildError> {
+        let toolchain = self.toolchain(language)?;
+        let Some(test) = &language.table.self_test else { return Ok(()) };
+        let attempt = || {
+            // A file that no earlier build had keeps the cache from answering.
+            let nonce = format!("{:?} {}", std::time::SystemTime::now(), std::process::id());
+            let files = vec![
+                SourceFile { name: (&test.file).into(), contents: test.source.clone().into() },
+                SourceFile { name: "nonce".into(), contents: nonce.into() },
+            ];
+            let recipe = Recipe::default();
+            let project = Project::assemble(files, language, "", &recipe)?;
+            let order = Order { language, toolchain, project, problem: "", recipe: &recipe };
+            let program = self.program(Kind::Built(self.build_project(order, &|| Ok(()))?));
+            let stdin = sealed_file(SELF_TEST_LINE.as_bytes())?;
+            let (mut stdout, mut stderr) = (Vec::new(), Ends::default());
+            let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
+            let (setup, launch) = program.invocation(&limits);
+            let streams = Streams {
+                stdin: stdin.as_fd(),
+                stdout: &mut stdout,
+                stderr: Some(&mut stderr),
+                output_limit: limits.output,
+            };
+            let facts =
+                self.sandbox.together(|| self.sandbox.lease(&setup)?.run(&launch, streams))?;
+            let failure = Failure::of_run(&facts, &limits, false);
+            if failure.is_none() && stdout.trim_ascii() == SELF_TEST_LINE.trim().as_bytes() {
+                return Ok(());
+            }
+            let cause =
+                failure.map_or("it did not copy its input".to_owned(), |failure| failure.message);
+            let printed = clip(&[stdout, stderr.into_bytes()].concat(), 8, LOG_WIDTH);
+            Err(BuildError::Rejected(format!("{cause}\n{printed}")))
+        };
+        let explain = |error: BuildError| {
+            let cause = format!("{} fails its self-test\n{error}", toolchain.tool.display());
+            no_toolchain(language, cause.trim_end())
+        };
+        self.slot(language).self_test.get_or_init(|| attempt().map_err(explain)).clone()
+    }
+}

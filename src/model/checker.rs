@@ -1,0 +1,53 @@
+//! A problem's own program that decides whether an output is right.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Limits;
+
+/// A checker, or an interactor, and how to talk to it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Checker {
+    pub program: Tool,
+    pub protocol: Protocol,
+    /// Whether it talks with the submission while that runs.
+    pub interactive: bool,
+    /// The most times that it may have the submission run on one case.
+    pub passes: u32,
+    /// Follow the arguments of the protocol.
+    pub args: Vec<String>,
+    /// What its scores count, where that is not the protocol's own unit.
+    pub score_unit: Option<ScoreUnit>,
+    /// Judges the result file of a testlib interactor, in place of the built-in comparison.
+    pub result_checker: Option<Tool>,
+    pub limits: Limits,
+}
+
+/// A program that belongs to a problem.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Tool {
+    /// A source file, a folder of sources or an executable.
+    pub path: PathBuf,
+    /// Files that are built beside it, such as `testlib.h`.
+    pub headers: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Testlib,
+    Icpc,
+}
+
+/// The score that a checker gives for a perfect output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScoreUnit {
+    /// 1.
+    Fraction,
+    /// 100.
+    Percent,
+    /// What the case is worth.
+    Points,
+}

@@ -1,0 +1,97 @@
+//! The function that a function-style problem asks for.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+/// No real problem nests arrays this deeply, and every driver and parser can.
+pub const MAX_DEPTH: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Signature {
+    pub name: String,
+    pub params: Vec<Param>,
+    pub returns: Type,
+    /// Whether the elements of the returned array may come in any order.
+    pub ignore_order: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Param {
+    pub name: String,
+    pub kind: Type,
+}
+
+/// A scalar inside `depth` arrays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Type {
+    pub scalar: Scalar,
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Scalar {
+    /// 32 bits.
+    Int,
+    /// 64 bits.
+    Long,
+    /// Double precision.
+    Float,
+    Bool,
+    String,
+}
+
+impl Scalar {
+    const ALL: [Self; 5] = [Self::Int, Self::Long, Self::Float, Self::Bool, Self::String];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Int => "int",
+            Self::Long => "long",
+            Self::Float => "float",
+            Self::Bool => "bool",
+            Self::String => "string",
+        }
+    }
+}
+
+impl Type {
+    /// The type of an array's elements.
+    pub fn element(self) -> Option<Self> {
+        Some(Self { depth: self.depth.checked_sub(1)?, ..self })
+    }
+}
+
+impl FromStr for Type {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let compact = text.split_whitespace().collect::<String>().to_lowercase();
+        let name = compact.trim_end_matches("[]");
+        let depth = (compact.len() - name.len()) / 2;
+        match Scalar::ALL.into_iter().find(|scalar| scalar.name() == name) {
+            Some(scalar) if depth <= MAX_DEPTH => Ok(Self { scalar, depth }),
+            Some(_) => Err(format!("arrays nest at most {MAX_DEPTH} deep")),
+            None => {
+                Err("expected int, long, float, bool or string, with [] for each level of array"
+                    .to_owned())
+            }
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.scalar.name(), "[]".repeat(self.depth))
+    }
+}
+
+/// As in `solution(n: int) -> int[]`.
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let params: Vec<_> =
+            self.params.iter().map(|param| format!("{}: {}", param.name, param.kind)).collect();
+        write!(f, "{}({}) -> {}", self.name, params.join(", "), self.returns)
+    }
+}
