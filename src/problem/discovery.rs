@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::fault::Fault;
 use super::folder::{Folder, is_hidden};
-use super::{layout, pairing};
+use super::{attachments, layout, pairing};
 use crate::archive::{self, Bounds};
 use crate::cache::Cache;
 use crate::model::ProblemError;
@@ -201,6 +201,8 @@ fn walk(root: &Path) -> Vec<(PathBuf, Find)> {
             }
             Ok(folder) if pairing::has_cases(&folder) => {
                 sides.extend(pairing::sides(&folder).iter().map(|(_, side)| side.path.clone()));
+                let attached = folder.entries.iter().filter(|e| attachments::is_attachment(e));
+                sides.extend(attached.map(|entry| entry.path.clone()));
                 found.push((folder.path, Find::Cases));
             }
             Ok(folder) => {

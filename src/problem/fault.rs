@@ -60,6 +60,8 @@ pub enum Fault {
         "{0} is a folder among inputs or answers; give each group its own in/ and out/ instead"
     )]
     NestedSide(PathBuf),
+    #[error("cannot take arguments from {0}: {1}")]
+    Arguments(PathBuf, &'static str),
     #[error("{path} has broken cases:{}{}", lines(faults), generate_hint(path, *unanswered))]
     Cases { path: PathBuf, faults: Vec<String>, unanswered: bool },
 }

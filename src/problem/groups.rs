@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use toml::Spanned;
+
 use super::fault::Fault;
 use super::layout;
 use super::manifest::{Listing, Manifest};
@@ -20,6 +22,7 @@ struct Draft {
     cases: Vec<Case>,
     points: Option<f64>,
     scoring: ScoreRule,
+    requires: Vec<Spanned<String>>,
 }
 
 /// The cases in case order, and the root group.
@@ -36,13 +39,15 @@ pub fn arrange(pairs: Vec<Pair>, manifest: &Manifest) -> Result<(Vec<Case>, Grou
         sample.points = Some(0.0);
     }
     share_points(&mut drafts);
+    let requirements = requirements(&drafts, manifest)?;
 
     let (mut cases, mut root) = (Vec::new(), Group::default());
-    for draft in drafts {
+    for (draft, requires) in drafts.into_iter().zip(requirements) {
         root.groups.push(Group {
             name: draft.name,
             cases: (cases.len()..cases.len() + draft.cases.len()).collect(),
             points: draft.points.unwrap_or_default(),
+            requires,
             score_rule: draft.scoring,
             ..Group::default()
         });
@@ -66,7 +71,7 @@ fn draft(pairs: Vec<Pair>) -> Result<Vec<Draft>, Fault> {
     let wrappers = (0..).take_while(is_wrapper).count();
     let mut groups: HashMap<String, Vec<Case>> = HashMap::new();
     let mut inputs = HashMap::new();
-    for Pair { trail, name, input, answer } in pairs {
+    for Pair { trail, name, input, answer, attachments } in pairs {
         let mut folders = trail.iter().skip(wrappers).map(String::as_str);
         let group = folders.next().map_or(MAIN, group_name);
         let parts = Some(group).filter(|group| *group != MAIN).into_iter().chain(folders);
@@ -80,11 +85,18 @@ fn draft(pairs: Vec<Pair>) -> Result<Vec<Draft>, Fault> {
             sample: group == SAMPLE,
             input,
             answer,
-            ..Case::default()
+            args: attachments.args,
+            files: attachments.files,
         };
         groups.entry(case.group.clone()).or_default().push(case);
     }
-    let new = |(name, cases)| Draft { name, cases, points: None, scoring: ScoreRule::Each };
+    let new = |(name, cases)| Draft {
+        name,
+        cases,
+        points: None,
+        scoring: ScoreRule::Each,
+        requires: Vec::new(),
+    };
     let mut drafts: Vec<_> = groups.into_iter().map(new).collect();
     drafts.sort_by(|a, b| natural_cmp(&a.name, &b.name));
     Ok(drafts)
@@ -103,9 +115,7 @@ fn apply(
     let mut drafts = Vec::new();
     for listing in listings {
         let name = shown(group_name(&listing.name).as_bytes());
-        let exact = unlisted.iter().position(|draft| draft.name == name);
-        let loose = || unlisted.iter().position(|d| d.name.to_lowercase() == name.to_lowercase());
-        let Some(at) = exact.or_else(loose) else {
+        let Some(at) = position(&unlisted, &name) else {
             let label = match nearest(&name, unlisted.iter().map(|draft| draft.name.as_str())) {
                 Some(known) => format!("did you mean `{known}`?"),
                 None => format!("put its cases in cases/{name}/, or remove this table"),
@@ -119,6 +129,7 @@ fn apply(
         drafts.push(Draft {
             points: listing.points,
             scoring: listing.scoring,
+            requires: listing.requires.clone(),
             ..unlisted.remove(at)
         });
     }
@@ -142,6 +153,55 @@ fn apply(
     }
     drafts.extend(unlisted);
     Ok(drafts)
+}
+
+fn position(drafts: &[Draft], name: &str) -> Option<usize> {
+    let exact = drafts.iter().position(|draft| draft.name == name);
+    exact.or_else(|| drafts.iter().position(|d| d.name.to_lowercase() == name.to_lowercase()))
+}
+
+/// The groups that each draft requires, by their true names. None leads back to itself.
+fn requirements(drafts: &[Draft], manifest: &Manifest) -> Result<Vec<Vec<String>>, Fault> {
+    let mut edges = vec![Vec::new(); drafts.len()];
+    for (from, draft) in drafts.iter().enumerate() {
+        for written in &draft.requires {
+            let refuse = |title: String, label: &str| {
+                Err(manifest.file.error(written.span(), title, label).into())
+            };
+            let name = shown(group_name(written.get_ref()).as_bytes());
+            let Some(to) = position(drafts, &name) else {
+                let names: Vec<_> = drafts.iter().map(|draft| draft.name.as_str()).collect();
+                let label = match nearest(&name, names.iter().copied()) {
+                    Some(known) => format!("did you mean `{known}`?"),
+                    None => format!("the groups are {}", names.join(", ")),
+                };
+                return refuse(format!("unknown group `{name}`"), &label);
+            };
+            if to == from {
+                return refuse(format!("group `{name}` requires itself"), "remove this");
+            }
+            if reaches(&edges, to, from) {
+                let title = format!("groups `{}` and `{name}` require each other", draft.name);
+                return refuse(title, "this closes a circle; remove one of its requirements");
+            }
+            if !edges[from].contains(&to) {
+                edges[from].push(to);
+            }
+        }
+    }
+    let names =
+        |required: &Vec<usize>| required.iter().map(|&to| drafts[to].name.clone()).collect();
+    Ok(edges.iter().map(names).collect())
+}
+
+fn reaches(edges: &[Vec<usize>], start: usize, goal: usize) -> bool {
+    let (mut seen, mut open) = (vec![false; edges.len()], vec![start]);
+    while let Some(at) = open.pop() {
+        if !std::mem::replace(&mut seen[at], true) {
+            open.extend(&edges[at]);
+        }
+    }
+    seen[goal]
 }
 
 /// Shares what is left of the total equally among the cases of groups that have no points yet.

@@ -4,6 +4,7 @@
 //! format. `native` is the loader for folders with or without a `problem.toml`. A problem loads
 //! whole or is an error, and a file that looks like a case is never dropped without a word.
 
+mod attachments;
 mod beside;
 mod discovery;
 mod fault;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::attachments::is_attachment;
 use super::discovery::Site;
 use super::fault::Fault;
 use super::folder::{Entry, Folder, Kind};
@@ -37,6 +38,14 @@ pub fn assemble(
 ) -> Result<Problem, Fault> {
     let (limits, comparison) = (manifest.limits(), manifest.comparison()?);
     let reference = manifest.reference(&site.folder)?;
+    let checker = manifest.checker(&site.folder)?;
+    let (recipe, staging) = (manifest.recipe(&site.folder)?, manifest.staging(&site.folder)?);
+    let allowances = manifest.allowances()?;
+    // Where a checker has some answers, it reads them, and a missing one is a slip.
+    let answers_optional = checker
+        .as_ref()
+        .is_some_and(|checker| checker.interactive || !slots.iter().any(Slot::is_paired));
+    let answers = if answers_optional { Answers::Optional } else { answers };
     let pairs = pairing::settle(slots, answers, &site.path, &mut warnings)?;
     if pairs.is_empty() {
         return Err(Fault::NoCases(site.path.clone()));
@@ -63,13 +72,17 @@ pub fn assemble(
         statements: Vec::new(),
         limits,
         any_exit_code: keys.any_exit_code,
+        allowances,
         comparison,
+        checker,
+        answers_optional,
+        recipe,
+        staging,
         cases,
         root,
         reference,
         solutions: Vec::new(),
         warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
-        ..Problem::default()
     })
 }
 
@@ -95,7 +108,8 @@ fn slots(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Slot>, Fault
         let cases = Folder::read(&cases.path)?;
         warn_of_unknown_files(&cases, warnings);
         let slots = pairing::gather(&cases, &|_| true)?;
-        for group in cases.folders().filter(|entry| naming::Role::of(entry.name()).is_none()) {
+        let is_group = |e: &&Entry| naming::Role::of(e.name()).is_none() && !is_attachment(e);
+        for group in cases.folders().filter(is_group) {
             warn_of_unknown_files(&Folder::read(&group.path)?, warnings);
         }
         return Ok(slots);
@@ -104,7 +118,7 @@ fn slots(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Slot>, Fault
         return pairing::gather(folder, &|entry| entry.key != layout::SOLUTIONS);
     }
     let sides = pairing::sides(folder);
-    for other in folder.folders().filter(|entry| !is_usual(entry)) {
+    for other in folder.folders().filter(|entry| !is_usual(entry) && !is_attachment(entry)) {
         if sides.iter().all(|(_, side)| side.path != other.path)
             && Folder::read(&other.path).is_ok_and(|other| pairing::has_cases(&other))
         {
@@ -119,7 +133,9 @@ fn slots(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Slot>, Fault
 
 /// In `cases/`, a file that is neither a case nor a note is probably a misnamed case.
 fn warn_of_unknown_files(folder: &Folder, warnings: &mut Vec<String>) {
-    let is_unknown = |file: &&Entry| !file.is_note() && naming::read(file.name(), None).is_none();
+    let is_unknown = |file: &&Entry| {
+        !file.is_note() && !is_attachment(file) && naming::read(file.name(), None).is_none()
+    };
     warnings.extend(folder.files().filter(is_unknown).map(|file| {
         format!("{} is not used: cases are named like 1.in and 1.out", file.path.display())
     }));

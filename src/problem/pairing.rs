@@ -14,6 +14,7 @@ use memchr::memmem;
 use rustix::fs::Access;
 use unicode_normalization::UnicodeNormalization;
 
+use super::attachments::{self, Attachments, is_attachment};
 use super::fault::Fault;
 use super::folder::{Entry, Folder, Kind};
 use super::naming::{self, Reading, Role};
@@ -41,6 +42,9 @@ pub struct Slot {
     members: Vec<Member>,
     /// Where the answer belongs, if the input has none.
     vacancy: Option<PathBuf>,
+    attached: Vec<Entry>,
+    /// Attachments in its folder that are no case's. One slot carries them all.
+    strays: Vec<PathBuf>,
 }
 
 /// An input with its answer.
@@ -50,6 +54,7 @@ pub struct Pair {
     pub name: String,
     pub input: PathBuf,
     pub answer: PathBuf,
+    pub attachments: Attachments,
 }
 
 impl Slot {
@@ -57,7 +62,7 @@ impl Slot {
         self.members.iter().filter(move |member| member.reading.role == role)
     }
 
-    fn is_paired(&self) -> bool {
+    pub fn is_paired(&self) -> bool {
         self.with(Role::Input).next().is_some() && self.with(Role::Answer).next().is_some()
     }
 
@@ -103,7 +108,7 @@ fn descend(
     ancestors.push(real);
     let sides = sides(folder);
     slots.extend(sort_into_slots(folder, &sides, trail)?);
-    for entry in folder.folders().filter(|entry| enter(entry)) {
+    for entry in folder.folders().filter(|entry| enter(entry) && !is_attachment(entry)) {
         if sides.iter().all(|(_, side)| side.path != entry.path) {
             trail.push(shown(entry.name()));
             descend(&Folder::read(&entry.path)?, &|_| true, trail, ancestors, slots)?;
@@ -141,7 +146,7 @@ fn read(entry: &Entry, side: Option<Role>) -> Option<Reading> {
     let reading = naming::read(entry.name(), side)?;
     let is_note = entry.is_note() && (reading.is_bare() || !reading.firm);
     let is_program = entry.key == "a.out" && is_executable(entry);
-    (!is_note && !is_program).then_some(reading)
+    (!is_note && !is_program && !is_attachment(entry)).then_some(reading)
 }
 
 fn sort_into_slots(
@@ -152,9 +157,11 @@ fn sort_into_slots(
     let member =
         |entry: &Entry, side| Some(Member { reading: read(entry, side)?, entry: entry.clone() });
     let mut members: Vec<_> = folder.files().filter_map(|file| member(file, None)).collect();
+    let mut attached: Vec<_> = attachments::among(folder).collect();
     for (role, side) in sides {
         let side = Folder::read(&side.path)?;
-        if let Some(nested) = side.folders().find(|_| *role == Role::Input) {
+        attached.extend(attachments::among(&side));
+        if let Some(nested) = side.folders().find(|e| *role == Role::Input && !is_attachment(e)) {
             return Err(Fault::NestedSide(nested.path.clone()));
         }
         members.extend(side.files().filter_map(|file| member(file, Some(*role))));
@@ -174,14 +181,48 @@ fn sort_into_slots(
             let named = members.iter().find(|m| is_input(m)).unwrap_or(&members[0]);
             let case = &named.reading.case;
             let name = shown(if case.is_empty() { named.entry.name() } else { case });
-            slots.push(Slot { trail: trail.to_vec(), name, members, vacancy: None });
+            let (attached, strays) = Default::default();
+            slots.push(Slot {
+                trail: trail.to_vec(),
+                name,
+                members,
+                vacancy: None,
+                attached,
+                strays,
+            });
         }
     }
     slots.sort_by(|a, b| natural_cmp(&a.name, &b.name).then_with(|| a.path().cmp(b.path())));
     if !slots.iter().all(Slot::is_paired) {
         place_missing_answers(&mut slots, folder, sides);
     }
+    if !attached.is_empty() {
+        attach(&mut slots, attached);
+    }
     Ok(slots)
+}
+
+/// `1.args` and `input1.args` both go with `input1.txt`. Letter case only settles a tie.
+fn attach(slots: &mut [Slot], attached: Vec<(String, Entry)>) {
+    let mut owners = HashMap::new();
+    for (at, slot) in slots.iter().enumerate() {
+        let Some(input) = slot.with(Role::Input).next() else { continue };
+        let stem = shown(input.entry.path.file_stem().unwrap_or_default().as_bytes());
+        for name in [stem.to_lowercase(), stem, slot.name.to_lowercase()] {
+            owners.entry(name).or_insert(at);
+        }
+        owners.insert(slot.name.clone(), at);
+    }
+    for (name, entry) in attached {
+        match owners.get(&name).or_else(|| owners.get(&name.to_lowercase())) {
+            Some(&at) => slots[at].attached.push(entry),
+            None => {
+                if let Some(slot) = slots.first_mut() {
+                    slot.strays.push(entry.path);
+                }
+            }
+        }
+    }
 }
 
 fn bucket(members: Vec<Member>, key: impl Fn(&[u8]) -> String) -> Vec<Vec<Member>> {
@@ -241,6 +282,9 @@ pub fn settle(
     let has_firm = slots.iter().any(Slot::is_firm);
     let (mut pairs, mut faults, mut unanswered) = (Vec::new(), Vec::new(), false);
     for slot in slots {
+        warnings.extend(slot.strays.iter().map(|stray| {
+            format!("{} is not used: no input beside it has that name", stray.display())
+        }));
         if !(slot.is_firm() || slot.is_bare_number() || (!has_firm && slot.is_lone_input())) {
             let Member { entry, reading } = &slot.members[0];
             let is_numbered =
@@ -260,7 +304,8 @@ pub fn settle(
         match (&inputs[..], &found[..]) {
             ([input], [answer]) => {
                 let (input, answer) = (input.clone(), answer.clone());
-                pairs.push(Pair { trail: slot.trail, name: slot.name, input, answer });
+                let attachments = Attachments::read(&slot.attached)?;
+                pairs.push(Pair { trail: slot.trail, name: slot.name, input, answer, attachments });
             }
             ([input], []) => {
                 unanswered = true;

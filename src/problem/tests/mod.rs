@@ -1,7 +1,9 @@
 //! Problems as people lay them out, built in temporary folders.
 
+mod attachments;
 mod cases;
 mod finding;
+mod kinds;
 mod settings;
 
 use std::fs;

@@ -1,0 +1,96 @@
+//! Keys that may be written in several shapes: a string, a list, or a table by language.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
+
+use super::Manifest;
+use crate::model::PerLanguage;
+use crate::text::Diagnostic;
+
+/// Unlike an untagged enum, this keeps the place of every string.
+pub enum Value {
+    Text(String),
+    List(Vec<Spanned<String>>),
+    Table(BTreeMap<String, Spanned<Value>>),
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Shapes)
+    }
+}
+
+struct Shapes;
+
+impl<'de> de::Visitor<'de> for Shapes {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("text in quotes, or a list of it")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
+        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Value::List)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Value, A::Error> {
+        Deserialize::deserialize(de::value::MapAccessDeserializer::new(table)).map(Value::Table)
+    }
+}
+
+impl Manifest {
+    /// A list, where a lone string is a list of one.
+    pub(super) fn items<'a>(
+        &self,
+        value: impl Into<Option<&'a Spanned<Value>>>,
+    ) -> Result<Vec<Spanned<String>>, Diagnostic> {
+        let Some(value) = value.into() else { return Ok(Vec::new()) };
+        match value.get_ref() {
+            Value::Text(text) => Ok(vec![Spanned::new(value.span(), text.clone())]),
+            Value::List(items) => Ok(items.clone()),
+            Value::Table(_) => {
+                self.refuse(value, "unexpected table", "expected text in quotes, or a list of it")
+            }
+        }
+    }
+
+    /// A list of arguments, where a lone string is split like a shell's words.
+    pub(super) fn words<'a>(
+        &self,
+        value: impl Into<Option<&'a Spanned<Value>>>,
+    ) -> Result<Vec<String>, Diagnostic> {
+        let Some(value) = value.into() else { return Ok(Vec::new()) };
+        let items = self.items(value)?;
+        if let Some(item) = items.iter().find(|item| item.get_ref().contains('\0')) {
+            return self.refuse(item, "an argument cannot hold a NUL character", "remove it");
+        }
+        match value.get_ref() {
+            Value::Text(text) => shlex::split(text).map_or_else(
+                || self.refuse(value, "a quote is left open", "close it, or write a list of words"),
+                Ok,
+            ),
+            _ => Ok(items.into_iter().map(Spanned::into_inner).collect()),
+        }
+    }
+
+    /// One value for all languages, or a table of values by language id.
+    pub(super) fn per_language<T: Default>(
+        &self,
+        value: Option<&Spanned<Value>>,
+        read: impl Fn(&Spanned<Value>) -> Result<T, Diagnostic>,
+    ) -> Result<PerLanguage<T>, Diagnostic> {
+        let Some(value) = value else { return Ok(PerLanguage::default()) };
+        let Value::Table(table) = value.get_ref() else {
+            return read(value).map(PerLanguage::same);
+        };
+        let by_id = table.iter().map(|(id, value)| Ok((id.clone(), read(value)?)));
+        Ok(PerLanguage { all: T::default(), by_id: by_id.collect::<Result<_, Diagnostic>>()? })
+    }
+}
