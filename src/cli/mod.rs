@@ -15,6 +15,7 @@ mod new;
 mod publish;
 mod run;
 mod solve;
+mod templates;
 mod verify;
 mod watch;
 

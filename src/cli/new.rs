@@ -7,25 +7,21 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::flags::RunFlags;
 use super::generate::{Existing, generate};
+use super::templates::{Kind, PLACEHOLDER, Template};
 use super::{Exit, console};
 use crate::model::Submission;
 use crate::problem;
 use crate::text::{shell_word, visible};
 
-const MANIFEST: &str = include_str!("templates/problem.toml.in");
-const STATEMENT: &str = include_str!("templates/statement.md");
-const REFERENCE: (&str, &str) = ("solutions/accepted/sum.c", include_str!("templates/sum.c"));
-const MISTAKE: (&str, &str) =
-    ("solutions/wrong_answer/overflow.c", include_str!("templates/overflow.c"));
-const CASES: [(&str, [i64; 2]); 4] =
-    [("sample/1", [2, 3]), ("1", [0, 0]), ("2", [-7, 4]), ("3", [2_000_000_000, 2_000_000_000])];
-
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The new problem's id, which makes problems/ID, or a path such as ./ID
     name: PathBuf,
+    /// The kind of example to start from
+    #[arg(long, value_enum, default_value_t)]
+    kind: Kind,
     /// A solution of your own to become the reference
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "kind")]
     from: Option<PathBuf>,
     #[command(flatten)]
     run: RunFlags,
@@ -38,6 +34,8 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         fs::read_dir(&folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
     ensure!(is_free, "{} already exists; choose another name", folder.display());
 
+    let Template { manifest, statement, files: example } = args.kind.template();
+    let owned = |&(name, text): &(&str, &str)| (name.to_owned(), text.into());
     let mut files: Vec<(String, Vec<u8>)> = Vec::new();
     match &args.from {
         Some(path) => {
@@ -45,10 +43,10 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
                 fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             files.push((format!("solutions/accepted/{name}"), source));
+            // The example's cases mean nothing to another program.
+            files.push(owned(&PLACEHOLDER));
         }
-        None => {
-            files.extend([REFERENCE, MISTAKE].map(|(name, text)| (name.to_owned(), text.into())))
-        }
+        None => files.extend(example.iter().map(owned)),
     }
     let reference = files[0].0.clone();
     let title = std::path::absolute(&folder)?
@@ -58,16 +56,9 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         .into_owned();
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let manifest =
-        format!("title = {}\nreference = {}\n{MANIFEST}", quoted(&title), quoted(&reference));
+        format!("title = {}\nreference = {}\n{manifest}", quoted(&title), quoted(&reference));
     files.push(("problem.toml".to_owned(), manifest.into()));
-    files.push(("statement.md".to_owned(), format!("# {title}\n\n{STATEMENT}").into()));
-    // The example's inputs mean nothing to another program, so that one gets just the sample.
-    for (name, [a, b]) in &CASES[..if args.from.is_some() { 1 } else { CASES.len() }] {
-        files.push((format!("cases/{name}.in"), format!("{a} {b}\n").into()));
-        if args.from.is_none() {
-            files.push((format!("cases/{name}.out"), format!("{}\n", a + b).into()));
-        }
-    }
+    files.push(("statement.md".to_owned(), format!("# {title}\n\n{statement}").into()));
     for (name, contents) in files {
         let path = folder.join(name);
         let made = fs::create_dir_all(path.parent().unwrap_or(&folder))

@@ -9,6 +9,7 @@ mod expect;
 mod generate;
 mod grade;
 mod judge;
+mod new_kinds;
 mod reports;
 mod run;
 mod samples;
