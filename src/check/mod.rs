@@ -4,6 +4,7 @@
 
 mod compare;
 pub mod protocol;
+pub mod values;
 
 pub use compare::{Comparer, InvalidComparison};
 

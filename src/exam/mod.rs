@@ -11,6 +11,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::check::protocol::{Feedback, NEXT_PASS, Ruling};
+use crate::check::values::ValueComparer;
 use crate::check::{Comparer, Difference};
 use crate::language::{BuildError, Builder, Program};
 use crate::model::{Case, Failure, Limits, Mode, Problem, Verdict};
@@ -23,6 +24,8 @@ pub use trial::Trial;
 pub struct Panel<'a> {
     pub problem: &'a Problem,
     comparer: Comparer,
+    /// Takes the place of `comparer` in a function-style problem.
+    values: Option<ValueComparer>,
     checker: Option<Referee<'a>>,
     result_checker: Option<Referee<'a>>,
 }
@@ -86,7 +89,9 @@ impl<'a> Panel<'a> {
     pub fn new(builder: &'a Builder, problem: &'a Problem) -> Result<Self, BuildError> {
         let comparer = Comparer::new(&problem.comparison)
             .map_err(|error| BuildError::Internal(error.to_string()))?;
-        let mut panel = Self { problem, comparer, checker: None, result_checker: None };
+        let function = problem.recipe.function.as_ref();
+        let values = function.map(|function| ValueComparer::new(function, &problem.comparison));
+        let mut panel = Self { problem, comparer, values, checker: None, result_checker: None };
         if let Some(settings) = &problem.checker {
             let build = |tool| Referee::build(builder, settings, tool);
             panel.checker = Some(build(&settings.program)?);
@@ -130,7 +135,11 @@ impl<'a> Panel<'a> {
         if let Some(referee) = if is_interactive { &self.result_checker } else { &self.checker } {
             return Ok(referee.check(self, input, output, feedback)?.into());
         }
-        let compared = self.comparer.compare(self.answer(input.case)?, output.reader());
+        let answer = self.answer(input.case)?;
+        let compared = match &self.values {
+            Some(values) => values.compare(answer, output.reader()),
+            None => self.comparer.compare(answer, output.reader()),
+        };
         Ok(match compared.map_err(unusable(&input.case.answer))? {
             Some(difference) => Finding { difference, ..Finding::default() },
             None => Finding { accepted: true, fraction: 1.0, ..Finding::default() },

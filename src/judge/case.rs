@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
+use crate::check::values::call;
 use crate::exam::{Exam, ExamError, Sitting};
 use crate::model::{Case, CaseResult, Evidence, Failure, Verdict};
 use crate::text::clip;
@@ -10,6 +11,8 @@ use crate::units::ByteSize;
 
 const INPUT_LINES: usize = 12;
 const INPUT_WIDTH: usize = 100;
+/// The characters of each argument where a message names a call.
+const ARGUMENT_WIDTH: usize = 20;
 /// The part of an input that is read to make its excerpt.
 const INPUT_START: u64 = 64 << 10;
 
@@ -64,8 +67,16 @@ fn try_examine(exam: &Exam<'_>, case: &Case) -> Result<CaseResult, ExamError> {
     if std::str::from_utf8(&input).is_err_and(|error| error.error_len().is_some()) {
         result.message += " (the input is not UTF-8, which programs are told to expect)";
     }
+    let function = exam.panel.problem.recipe.function.as_ref();
+    if let Some(function) = function.filter(|_| verdict == Verdict::WrongAnswer) {
+        let joint = if result.message.is_empty() { "" } else { ": " };
+        result.message = call(function, &input, ARGUMENT_WIDTH) + joint + &result.message;
+    }
     result.evidence = Some(Box::new(Evidence {
-        input: clip(&input, INPUT_LINES, INPUT_WIDTH),
+        input: match function {
+            Some(function) => call(function, &input, INPUT_WIDTH),
+            None => clip(&input, INPUT_LINES, INPUT_WIDTH),
+        },
         answer: difference.answer,
         output: difference.output,
         diff: difference.diff,

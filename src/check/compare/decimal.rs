@@ -4,6 +4,7 @@
 //! digits decide, so 0.4 is within 0.3 of 0.1, and 2^53 + 1 is not within 0.5 of 2^53.
 
 use super::scan::is_digit;
+use crate::model::Comparison;
 
 /// The most bytes that a number has. Anything longer is compared as text.
 pub const MAX_NUMBER: usize = 4096;
@@ -18,20 +19,46 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    pub fn of(settings: &Comparison) -> Option<Self> {
+        settings.has_tolerance().then(|| Self {
+            absolute: settings.abs_tolerance.unwrap_or(0.0),
+            relative: settings.rel_tolerance.unwrap_or(0.0),
+        })
+    }
+
+    /// The distance allowed from `expected`, up to rounding.
+    #[inline]
+    pub fn limit(self, expected: f64) -> f64 {
+        self.absolute.max(self.relative * expected.abs())
+    }
+
     /// Whether both are decimal numbers within the range of a double, and close enough.
     #[inline]
     pub fn allows(self, answer: &[u8], output: &[u8]) -> bool {
         let Some(expected) = approximate(answer) else { return false };
         let Some(actual) = approximate(output) else { return false };
-        let distance = (expected - actual).abs();
-        let limit = self.absolute.max(self.relative * expected.abs());
+        self.plainly_allows(expected, actual).unwrap_or_else(|| {
+            answer == output || self.allows_exactly(answer, output) == Some(true)
+        })
+    }
+
+    /// Each finite double stands for its shortest digits, however a language printed it.
+    pub fn allows_doubles(self, expected: f64, actual: f64) -> bool {
+        expected == actual
+            || self.plainly_allows(expected, actual).unwrap_or_else(|| {
+                let (answer, output) = (format!("{expected:e}"), format!("{actual:e}"));
+                self.allows_exactly(answer.as_bytes(), output.as_bytes()) == Some(true)
+            })
+    }
+
+    /// `None` where rounding could change the result.
+    #[inline(always)]
+    fn plainly_allows(self, expected: f64, actual: f64) -> Option<bool> {
+        let (distance, limit) = ((expected - actual).abs(), self.limit(expected));
         // The second term covers values too small for a double to hold with full precision.
         let rounding = 4.0 * f64::EPSILON * (expected.abs() + actual.abs() + limit)
             + f64::MIN_POSITIVE * (1.0 + self.relative);
-        if (distance - limit).abs() > rounding {
-            return distance < limit;
-        }
-        answer == output || self.allows_exactly(answer, output) == Some(true)
+        ((distance - limit).abs() > rounding).then_some(distance < limit)
     }
 
     #[inline(never)]
@@ -69,6 +96,15 @@ pub fn same_value(left: &[u8], right: &[u8]) -> bool {
     left.digits().eq(right.digits())
         && (left.digits().next().is_none()
             || (left.negative, left.exponent) == (right.negative, right.exponent))
+}
+
+/// The value of a decimal number that is whole and fits 64 bits, such as `3.0` or `1e3`.
+pub fn whole_value(text: &[u8]) -> Option<i64> {
+    let number = Decimal::parse(text)?;
+    let sign = if number.negative { -1 } else { 1 };
+    let append = |value: i64, digit| value.checked_mul(10)?.checked_add(i64::from(sign * digit));
+    let scale = 10_i64.checked_pow(number.exponent.try_into().ok()?)?;
+    number.digits().try_fold(0, append)?.checked_mul(scale)
 }
 
 /// A number as its significant digits, with no zeros at either end, times a power of ten.

@@ -23,10 +23,11 @@ use std::io::{self, Read};
 
 use regex::bytes::Regex;
 
-use self::decimal::Tolerance;
+pub(super) use self::decimal::{Tolerance, whole_value};
 use self::ignore::WithoutPatterns;
 use self::mismatch::Mismatch;
 use self::rules::Rules;
+pub(super) use self::rules::fold;
 use self::walk::Pair;
 use self::window::Window;
 use super::Difference;
@@ -70,12 +71,8 @@ impl Comparer {
         if let Some((_, wish)) = wishes.iter().find(|(wished, _)| *wished && mode == Mode::Exact) {
             return Err(InvalidComparison::Exact { wish });
         }
-        let tolerance = settings.has_tolerance().then(|| Tolerance {
-            absolute: abs_tolerance.unwrap_or(0.0),
-            relative: rel_tolerance.unwrap_or(0.0),
-        });
         let patterns = settings.ignore.iter().map(|text| compile(text));
-        let rules = Rules::new(mode, ignore_case, tolerance);
+        let rules = Rules::new(mode, ignore_case, Tolerance::of(settings));
         Ok(Self { rules, patterns: patterns.collect::<Result<_, _>>()? })
     }
 

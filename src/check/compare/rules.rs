@@ -77,7 +77,7 @@ fn first_char(bytes: &[u8]) -> Option<char> {
 }
 
 /// Going through the upper case joins letters with two lower cases, such as σ and ς.
-fn fold(letter: char) -> char {
+pub fn fold(letter: char) -> char {
     fn single(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
         if letters.len() == 1 { letters.next() } else { None }
     }
