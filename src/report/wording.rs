@@ -61,7 +61,17 @@ pub(super) fn explained(verdict: Verdict, message: &str) -> String {
 
 /// A case's name, verdict and message.
 pub(super) fn headline(case: &CaseResult) -> String {
-    format!("{}: {}", line(&case.name), explained(case.verdict, &case.message))
+    let is_unexplained = case.verdict == Verdict::WrongAnswer
+        && case.message.is_empty()
+        && case.student_message.as_deref() == Some("");
+    let message = if is_unexplained { "the checker gave no reason" } else { &case.message };
+    format!("{}: {}", line(&case.name), explained(case.verdict, message))
+}
+
+/// `40% credit`, for a case that a checker gave neither nothing nor everything.
+pub(super) fn partial_credit(case: &CaseResult) -> Option<String> {
+    (case.fraction > 0.0 && case.fraction < 1.0)
+        .then(|| format!("{}% credit", show_score((100.0 * case.fraction).clamp(0.01, 99.99))))
 }
 
 /// The excerpts worth showing, each under its title. A wrong answer keeps an empty side, because

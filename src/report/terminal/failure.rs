@@ -23,10 +23,15 @@ pub fn change(heading: &str, evidence: &Evidence) -> String {
 
 pub(super) fn in_full(case: &CaseResult) -> String {
     let shown = titled(&headline(case), case.verdict, case.evidence.as_deref());
-    match case.student_message.as_deref().filter(|message| !message.is_empty()) {
-        Some(message) => format!("{shown}\n  {} {}", paint(DIM, "for the student:"), line(message)),
+    match for_student(case) {
+        Some(message) => format!("{shown}\n  {message}"),
         None => shown,
     }
+}
+
+pub(super) fn for_student(case: &CaseResult) -> Option<String> {
+    let message = case.student_message.as_deref().filter(|message| !message.is_empty())?;
+    Some(format!("{} {}", paint(DIM, "for the student:"), line(message)))
 }
 
 fn titled(heading: &str, verdict: Verdict, evidence: Option<&Evidence>) -> String {

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::failure::in_full;
+use super::failure::{for_student, in_full};
 use super::layout::{BOLD, DIM, WIDTH, columns, indent, page, paint, shorten, tint};
 use crate::model::{CaseResult, Judgement, Verdict};
 use crate::report::grouping::grouped;
-use crate::report::wording::{block, counted, fraction, headline, line, result_code, result_words};
+use crate::report::wording::{
+    block, counted, fraction, headline, line, partial_credit, result_code, result_words,
+};
 use crate::units::show_duration;
 
 const MARKS_PER_LINE: usize = 50;
@@ -81,11 +83,22 @@ fn every_case(row: &Judgement) -> String {
     let cells = |case: &CaseResult| {
         let mut cells = vec![line(&case.name), paint(tint(Some(case.verdict)), case.verdict)];
         if case.verdict != Verdict::Skipped {
-            cells.extend([show_duration(case.cpu), case.memory.to_string()]);
+            cells.extend([show_duration(case.cpu), case.memory.to_string(), remark(case)]);
         }
         cells
     };
     columns(&row.cases.iter().map(cells).collect::<Vec<_>>(), &[2, 3]).join("\n")
+}
+
+/// A partial score, and a checker's words on an accepted case, which no paragraph shows.
+fn remark(case: &CaseResult) -> String {
+    let mut parts = Vec::from_iter(partial_credit(case));
+    if case.verdict == Verdict::Accepted {
+        parts.push(line(&case.message));
+        parts.extend(for_student(case));
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join(" · ")
 }
 
 fn other_failures(cases: &[&CaseResult]) -> String {

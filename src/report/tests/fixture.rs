@@ -115,6 +115,25 @@ pub fn wrong_answer() -> Judgement {
     judged("robot", "student-a/robot.py", [Accepted, Accepted, WrongAnswer, TimeLimit])
 }
 
+/// A folder judged by an interactor: praised, partly right, and rejected with and without words.
+pub fn checked() -> Judgement {
+    let mut row =
+        judged("guess", "student-a/guess", [Accepted, Accepted, WrongAnswer, WrongAnswer]);
+    row.entry = Some("main.py".to_owned());
+    let said =
+        [("ok 3 queries", ""), ("9 queries", "Use fewer"), ("", ""), ("it was 4", "Too low")];
+    for (case, (for_staff, for_student)) in row.cases.iter_mut().zip(said) {
+        (case.message, case.student_message) = (for_staff.to_owned(), Some(for_student.to_owned()));
+        if let Some(evidence) = &mut case.evidence {
+            let (input, transcript) = ("4".to_owned(), "> ? 2\n< higher\n> ! 3".to_owned());
+            **evidence = Evidence { input, transcript, ..Evidence::default() };
+        }
+    }
+    (row.cases[1].fraction, row.cases[1].score, row.score) = (0.4, 5.0, Some(5.0));
+    row.groups.iter_mut().filter(|group| group.name == "small").for_each(|group| group.score = 5.0);
+    row
+}
+
 pub fn class() -> Report {
     let log =
         "robot.c: In function 'main':\nrobot.c:2:1: error: expected ';'\n    2 | }\n      | ^\n";

@@ -78,3 +78,9 @@ fn no_cell_is_a_formula() {
         assert_eq!(&record.unwrap()[0], cell);
     }
 }
+
+#[test]
+fn json_holds_the_entry_point_the_students_message_and_the_transcript() {
+    let report = Report { results: vec![fixture::checked()], ..Report::default() };
+    assert_snapshot!("checked_json", written(Format::Json, &report));
+}

@@ -23,6 +23,11 @@ fn judge_shows_each_kind_of_result() {
 }
 
 #[test]
+fn judge_shows_partial_credit_and_what_a_checker_said() {
+    assert_snapshot!("judge_checked", plain(terminal::judgement(&fixture::checked(), true)));
+}
+
+#[test]
 fn thousands_of_cases_fit_one_screen() {
     let mut row = fixture::wrong_answer();
     let copies = |(case, count): (&_, usize)| vec![Clone::clone(case); count];
