@@ -3,6 +3,8 @@
 //! Each way of checking has a folder of its own, and describes a wrong output as a [`Difference`].
 
 mod compare;
+pub mod protocol;
+pub mod values;
 
 pub use compare::{Comparer, InvalidComparison};
 

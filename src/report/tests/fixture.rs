@@ -17,6 +17,7 @@ pub fn problem(id: &str, title: &str) -> Problem {
         sample: name.starts_with("sample"),
         input: format!("{name}.in").into(),
         answer: format!("{name}.out").into(),
+        ..Case::default()
     };
     let group = |name: &str, cases: &[usize], points| Group {
         name: name.to_owned(),
@@ -40,7 +41,7 @@ pub fn problem(id: &str, title: &str) -> Problem {
         root: Group { groups, ..Group::default() },
         reference: Some(Submission::Builtin(id.to_owned())),
         solutions: Vec::new(),
-        warnings: Vec::new(),
+        ..Problem::default()
     }
 }
 
@@ -51,6 +52,7 @@ pub fn evidence() -> Evidence {
         output: "7".to_owned(),
         diff: "-5\n+7\n 9".to_owned(),
         stderr: "turning\tleft".to_owned(),
+        transcript: String::new(),
     }
 }
 
@@ -76,6 +78,8 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
             wall: Duration::from_micros(micros * 11 / 10),
             memory: ByteSize::kib(if micros == 0 { 0 } else { 9120 }),
             message: message.to_owned(),
+            student_message: None,
+            fraction: f64::from(verdict == Accepted),
             rerun: None,
             evidence: (verdict == WrongAnswer).then(|| Box::new(evidence())),
         }
@@ -109,6 +113,25 @@ fn unrun(
 
 pub fn wrong_answer() -> Judgement {
     judged("robot", "student-a/robot.py", [Accepted, Accepted, WrongAnswer, TimeLimit])
+}
+
+/// A folder judged by an interactor: praised, partly right, and rejected with and without words.
+pub fn checked() -> Judgement {
+    let mut row =
+        judged("guess", "student-a/guess", [Accepted, Accepted, WrongAnswer, WrongAnswer]);
+    row.entry = Some("main.py".to_owned());
+    let said =
+        [("ok 3 queries", ""), ("9 queries", "Use fewer"), ("", ""), ("it was 4", "Too low")];
+    for (case, (for_staff, for_student)) in row.cases.iter_mut().zip(said) {
+        (case.message, case.student_message) = (for_staff.to_owned(), Some(for_student.to_owned()));
+        if let Some(evidence) = &mut case.evidence {
+            let (input, transcript) = ("4".to_owned(), "> ? 2\n< higher\n> ! 3".to_owned());
+            **evidence = Evidence { input, transcript, ..Evidence::default() };
+        }
+    }
+    (row.cases[1].fraction, row.cases[1].score, row.score) = (0.4, 5.0, Some(5.0));
+    row.groups.iter_mut().filter(|group| group.name == "small").for_each(|group| group.score = 5.0);
+    row
 }
 
 pub fn class() -> Report {
@@ -184,6 +207,7 @@ pub fn awkward() -> Report {
             output: text(),
             diff: text(),
             stderr: text(),
+            transcript: String::new(),
         })),
         ..row.cases[2].clone()
     }];

@@ -90,7 +90,7 @@ fn serve(channel: &mut Channel) -> Result<std::convert::Infallible, SandboxError
         let walls =
             fallback.as_ref().map(|fallback| fallback.walls(scratch.path(), build)).transpose()?;
         scratches.occupy(&mut scratch);
-        cores.pin();
+        cores.pin(launch.core);
         let program = spawner.spawn(&launch, stdio, scratch.path(), walls)?;
         let facts = watch::watch(program, &launch, &setup, &scratch, &cores, channel)?;
         cores.release(None);
