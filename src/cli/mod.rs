@@ -15,6 +15,7 @@ mod new;
 mod publish;
 mod run;
 mod solve;
+mod starter;
 mod templates;
 mod verify;
 mod watch;
@@ -53,6 +54,8 @@ enum Command {
     Compare(compare::Args),
     /// Run a built-in solver from standard input to standard output
     Solve(solve::Args),
+    /// Print the starter code of a function-style problem
+    Starter(starter::Args),
     /// List problems
     List(list::Args),
     /// Make a working problem to edit
@@ -79,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Generate(args) => generate::main(args),
         Command::Compare(args) => compare::main(args),
         Command::Solve(args) => solve::main(args),
+        Command::Starter(args) => starter::main(args),
         Command::List(args) => list::main(args),
         Command::New(args) => new::main(args),
         Command::Doctor(args) => doctor::main(args),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
+use super::FunctionTable;
 use crate::units::{ByteSize, Written};
 
 /// A language as written down. Keys that are absent are taken from the built-in language of the
@@ -54,6 +55,7 @@ pub struct LanguageTable {
     pub noise: Option<Pattern>,
     pub hints: Option<Vec<Hint>>,
     pub self_test: Option<SelfTest>,
+    pub function: Option<FunctionTable>,
 }
 
 /// How sources become a program, and what `{entry}` is.
@@ -153,6 +155,6 @@ impl LanguageTable {
         }
         merge!(name extensions headers companions imports install tool needs locate version paths env entry main rename
             declared_encoding flags build build_time_limit build_memory_limit run support
-            out_of_memory uncaught too_large noise hints self_test)
+            out_of_memory uncaught too_large noise hints self_test function)
     }
 }

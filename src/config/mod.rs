@@ -1,5 +1,6 @@
 //! `tribunal.toml`: a course's settings and its extra languages.
 
+mod function;
 mod language;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::text::{Diagnostic, TomlFile};
+pub use function::{FunctionTable, PerType};
 pub use language::{EntryKind, Hint, LanguageTable, Pattern, SelfTest, Support};
 
 const FILE_NAME: &str = "tribunal.toml";

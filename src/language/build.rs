@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::cached::Order;
-use super::program::Kind;
+use super::function::Driver;
+use super::program::{Built, Kind};
 use super::project::Project;
 use super::ready_made::own_command;
 use super::sources::{self, SourceFile};
@@ -77,13 +78,42 @@ impl Builder {
                 self.check_allowed(language, request.recipe)?;
                 let toolchain = *toolchain.insert(self.toolchain(language)?);
                 self.vouch_for(language, toolchain)?;
-                let BuildRequest { problem, recipe, .. } = request;
-                let project = Project::assemble(files, language, problem, recipe)?;
-                let order = Order { language, toolchain, project, problem, recipe };
-                self.build_project(order, &|| self.self_test(language)).map(Kind::Built)
+self.build_sources(files, language, toolchain, request).map(Kind::Built)
             }),
         };
         Build { language, toolchain, program: kind.map(|kind| self.program(kind)) }
+    }
+
+    /// Where the problem asks for a function, sources without one that fits are refused, unless
+    /// they read their input themselves.
+    fn build_sources<'a>(
+        &'a self,
+        files: Vec<SourceFile>,
+        language: &'a Language,
+        toolchain: &'a Toolchain,
+        BuildRequest { problem, recipe, .. }: BuildRequest<'_>,
+    ) -> Result<Built<'a>, BuildError> {
+        let build = |project| {
+            let order = Order { language, toolchain, project, problem, recipe };
+            self.build_project(order, &|| self.self_test(language))
+        };
+        let assemble = |files, driver| Project::assemble(files, language, problem, recipe, driver);
+        let driver = recipe.function.as_ref().and_then(|wanted| Driver::new(language, wanted));
+        let Some(driver) = driver else { return build(assemble(files, None)?) };
+
+        let cause = match assemble(files.clone(), Some(driver))? {
+            project if !project.is_driven => driver.absence(),
+            _ if !recipe.command.is_empty() => {
+                return Err(BuildError::Internal(
+                    "a problem's own build command cannot build the driver of its [function]; remove `command` from [build]".to_owned(),
+                ));
+            }
+            project => match build(project) {
+                Err(BuildError::Rejected(log)) if driver.is_mismatch(&log) => log,
+                built => return built,
+            },
+        };
+        if driver.reads_input(&files) { build(assemble(files, None)?) } else { Err(driver.refusal(&cause)) }
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {

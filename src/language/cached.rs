@@ -65,7 +65,7 @@ impl Builder {
             Outcome::Built { entry, executable } => {
                 let (flags, files) =
                     (order.flags(), self.sandbox.mount(&folder.join("files"), "program"));
-                let Project { renames, data, input_names, .. } = order.project;
+                let Project { renames, data, input_names, is_driven, .. } = order.project;
                 let data =
                     data.into_iter().map(|name| Supplied { path: files.host.join(&name), name });
                 let data = data.filter(|file| file.path.is_file()).collect();
@@ -76,6 +76,7 @@ impl Builder {
                     files,
                     support,
                     entry,
+ is_driven,
                     executable,
                     renames,
                     data,
@@ -123,6 +124,7 @@ impl Order<'_, '_> {
             (
                 &project.start,
                 &project.class,
+ project.is_driven,
                 &project.linked,
                 self.flags(),
                 &recipe.command,
@@ -157,6 +159,10 @@ impl Order<'_, '_> {
         let linked = project.linked.iter().map(|name| Path::new(".").join(name));
         let values = self.toolchain.values(limits.memory).with("entry", &project.start);
         let values = values.with_list("sources", linked).with_list("flags", self.flags());
+        let driver = language.table.function.as_ref().filter(|_| project.is_driven);
+        let inner = values.clone().with_list("support", support.map(|support| &support.inside));
+        let values = values.with_list("build", inner.expand(command));
+        let command = driver.and_then(|table| table.build.as_deref()).unwrap_or(command);
         let compilation = Compilation {
             language,
             toolchain: self.toolchain,
@@ -192,7 +198,7 @@ impl Order<'_, '_> {
                 )));
             }
             Some(name.clone())
-        } else if self.is_class() {
+        } else if self.is_class() && !self.project.is_driven {
             let classes = files
                 .iter()
                 .filter(|file| file.extension().is_some_and(|extension| extension == "class"));

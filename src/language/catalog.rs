@@ -6,7 +6,7 @@ use super::template;
 use crate::config::{Config, LanguageTable};
 use crate::text::nearest;
 
-const BUILT_IN: &str = include_str!("languages.toml");
+const BUILT_IN: &str = concat!(include_str!("languages.toml"), include_str!("drivers/cpp.toml"), include_str!("drivers/java.toml"), include_str!("drivers/javascript.toml"), include_str!("drivers/python.toml"));
 
 /// A language whose table is complete enough to be used.
 #[derive(Debug)]
@@ -123,12 +123,17 @@ fn check(table: &LanguageTable) -> Result<(), String> {
     let commands = [&table.locate, &table.version, &table.build, &table.run];
     let support = table.support.iter().flat_map(|support| &support.command);
     let env = table.env.iter().flat_map(|env| env.values());
+    let driver = table.function.iter().flat_map(|function| function.build.iter().flatten());
+    let mut names = table.function.iter().flat_map(|function| function.files.keys());
+    if let Some(name) = names.find(|name| Path::new(name).file_name() != Some(name.as_ref())) {
+        return Err(format!("has the driver file `{name}`; give a name without a folder"));
+    }
     commands
         .into_iter()
         .flatten()
         .flatten()
         .chain(support)
-        .chain(env)
+        .chain(env).chain(driver.filter(|word| *word != "{build}"))
         .try_for_each(|word| template::check(word))
 }
 

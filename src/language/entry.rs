@@ -68,6 +68,34 @@ pub fn plan(
     Ok((entry.name.clone(), sources.iter().map(|file| file.name.clone()).collect()))
 }
 
+/// Chooses among the sources that define a problem's function, and gives the files to compile.
+pub fn plan_function(
+    files: &[SourceFile],
+    definers: Vec<&SourceFile>,
+    language: &Language,
+    problem: &str,
+) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
+    let mut candidates: Vec<_> = definers.iter().map(|&file| (file, language)).collect();
+    narrow(&mut candidates, |(file, _)| {
+        let stem = file.name.file_stem().unwrap_or_default().to_string_lossy();
+        is_problem_name(&stem, problem) || fold(&stem) == "solution"
+    });
+    let candidates = likeliest(candidates, problem);
+    let kind = language.table.entry.unwrap_or_default();
+    let chosen = match candidates[..] {
+        [(file, _)] => file,
+        [(file, _), ..] if kind == EntryKind::Class => file,
+        _ => return Err(ambiguous(&candidates)),
+    };
+    let (start, mut linked) = plan(files, language, problem, Some(chosen))?;
+    if kind == EntryKind::Linked {
+        let is_rival =
+            |file: &&SourceFile| *file != chosen && (has_main(file, language) || definers.contains(file));
+        linked.retain(|name| files.iter().filter(is_rival).all(|file| file.name != *name));
+    }
+    Ok((start, linked))
+}
+
 /// The supplied source that starts the program, if one does.
 pub fn grader<'a>(supplied: &'a [SourceFile], language: &Language) -> Option<&'a SourceFile> {
     let is_named = |file: &SourceFile| {

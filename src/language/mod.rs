@@ -5,6 +5,7 @@ mod cached;
 mod catalog;
 mod compile;
 mod entry;
+mod function;
 mod jvm;
 mod locate;
 mod program;
@@ -21,6 +22,7 @@ use std::io;
 use crate::sandbox::SandboxError;
 pub use build::{Build, BuildRequest, Builder};
 pub use catalog::{Catalog, CatalogError, Language};
+pub use function::starter;
 pub use program::Program;
 pub use toolchain::Toolchain;
 

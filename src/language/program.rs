@@ -40,6 +40,8 @@ pub(super) struct Built<'a> {
     pub support: Option<Mount>,
     pub flags: Vec<String>,
     pub entry: String,
+    /// Whether a driver calls the submission's function.
+    pub is_driven: bool,
     /// Is run in place of the language's own command.
     pub executable: Option<PathBuf>,
     pub renames: Vec<Rename>,
@@ -88,7 +90,7 @@ impl Program<'_> {
                 wall: limits.wall(),
                 patient: true,
                 core: None,
-                diverts_stdout: false,
+                diverts_stdout: self.is_driven(),
             },
         )
     }
@@ -99,6 +101,11 @@ impl Program<'_> {
 
     fn built(&self) -> Option<&Built<'_>> {
         if let Kind::Built(built) = &self.kind { Some(built) } else { None }
+    }
+
+    /// Whether its output is a function's return value, and all that it prints is error output.
+    pub fn is_driven(&self) -> bool {
+        self.built().is_some_and(|built| built.is_driven)
     }
 
     pub fn language_id(&self) -> Option<&str> {
@@ -204,9 +211,10 @@ impl Program<'_> {
 
 impl Built<'_> {
     fn values(&self, memory: ByteSize) -> Values {
+        let driver = self.language.table.function.as_ref().filter(|_| self.is_driven);
         (self.toolchain.values(memory))
             .with("program", &self.files.inside)
-            .with("entry", &self.entry)
+            .with("entry", driver.and_then(|table| table.entry.as_ref()).unwrap_or(&self.entry))
             .with_list("flags", &self.flags)
             .with_list("support", self.support.iter().map(|support| &support.inside))
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::function::Driver;
 use super::sources::{self, Rename, SourceFile};
 use super::{BuildError, Language, entry};
 use crate::config::EntryKind;
@@ -26,14 +27,18 @@ pub struct Project {
     pub data: Vec<PathBuf>,
     /// Names like `input.txt` that the sources mention.
     pub input_names: Vec<String>,
+    /// Whether the files include a driver, which calls the function in `start`.
+    pub is_driven: bool,
 }
 
 impl Project {
+    /// With a driver, the project is driven if a source seems to define the function.
     pub fn assemble(
         mut files: Vec<SourceFile>,
         language: &Language,
         problem: &str,
         recipe: &Recipe,
+        driver: Option<Driver<'_>>,
     ) -> Result<Self, BuildError> {
         // An executable from the student's own machine would pass for up to date.
         files.retain(|file| !file.contents.starts_with(b"\x7fELF"));
@@ -56,6 +61,21 @@ impl Project {
         let own = files.len();
         files.extend(supplied);
 
+        if let Some(driver) = driver
+            && let definers = driver.definers(&files[..own])?
+            && !definers.is_empty()
+        {
+            let (start, mut linked) = entry::plan_function(&files, definers, language, problem)?;
+            for file in driver.files(&start) {
+                files.retain(|other| other.name != file.name);
+                if language.is_source(&file.name) && !linked.contains(&file.name) {
+                    linked.push(file.name.clone());
+                }
+                files.push(file);
+            }
+            return Ok(Self { files, renames, start, class: None, linked, data, input_names, is_driven: true });
+        }
+
         let wanted = recipe.entry.of(&language.id).as_str();
         let is_class = language.table.entry == Some(EntryKind::Class);
         let class = (is_class && !wanted.is_empty() && !language.is_source(Path::new(wanted)))
@@ -72,7 +92,7 @@ impl Project {
         };
         let class = class
             .or_else(|| Some(chosen.filter(|_| is_class)?.name.file_stem()?.to_str()?.to_owned()));
-        Ok(Self { files, renames, start, class, linked, data, input_names })
+        Ok(Self { files, renames, start, class, linked, data, input_names, is_driven: false })
     }
 }
 

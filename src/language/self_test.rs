@@ -44,7 +44,7 @@ impl Builder {
                 SourceFile { name: "nonce".into(), contents: nonce.into() },
             ];
             let recipe = Recipe::default();
-            let project = Project::assemble(files, language, "", &recipe)?;
+            let project = Project::assemble(files, language, "", &recipe, None)?;
             let order = Order { language, toolchain, project, problem: "", recipe: &recipe };
             let program = self.program(Kind::Built(self.build_project(order, &|| Ok(()))?));
             let stdin = sealed_file(SELF_TEST_LINE.as_bytes())?;

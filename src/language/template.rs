@@ -1,8 +1,9 @@
-//! Placeholders in a language's commands.
+//! Placeholders in a language's commands and source templates.
 //!
 //! A value is put into its word as it is. No shell sees it and it is not searched for further
 //! placeholders, so a file's name is never code.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 
 use crate::text::nearest;
@@ -62,6 +63,17 @@ impl Values {
         word.push(rest);
         word
     }
+}
+
+/// Fills in a template of source code, in which any other braces belong to the code.
+pub fn fill(template: &str, texts: &BTreeMap<String, String>) -> String {
+    let mut pieces = template.split('{');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let known = piece.split_once('}').and_then(|(name, rest)| Some((texts.get(name)?, rest)));
+        filled.extend(known.map_or(["{", piece], |(text, rest)| [text, rest]));
+    }
+    filled
 }
 
 /// Refuses a word with a placeholder that does not exist.
