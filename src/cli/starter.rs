@@ -30,7 +30,9 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let problem = problem::load(&path, &open_cache(false)?)?;
     let (id, recipe) = (&problem.id, &problem.recipe);
     let signature = recipe.function.as_ref().with_context(|| {
-        format!("{id} asks for a whole program; only a problem with a [function] table has starter code")
+        format!(
+            "{id} asks for a whole program; only a problem with a [function] table has starter code"
+        )
     })?;
     let is_allowed = |language: &Language| {
         recipe.languages.is_empty() || recipe.languages.contains(&language.id)

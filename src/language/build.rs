@@ -78,7 +78,7 @@ impl Builder {
                 self.check_allowed(language, request.recipe)?;
                 let toolchain = *toolchain.insert(self.toolchain(language)?);
                 self.vouch_for(language, toolchain)?;
-self.build_sources(files, language, toolchain, request).map(Kind::Built)
+                self.build_sources(files, language, toolchain, request).map(Kind::Built)
             }),
         };
         Build { language, toolchain, program: kind.map(|kind| self.program(kind)) }
@@ -113,7 +113,11 @@ self.build_sources(files, language, toolchain, request).map(Kind::Built)
                 built => return built,
             },
         };
-        if driver.reads_input(&files) { build(assemble(files, None)?) } else { Err(driver.refusal(&cause)) }
+        if driver.reads_input(&files) {
+            build(assemble(files, None)?)
+        } else {
+            Err(driver.refusal(&cause))
+        }
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {

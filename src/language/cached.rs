@@ -76,7 +76,7 @@ impl Builder {
                     files,
                     support,
                     entry,
- is_driven,
+                    is_driven,
                     executable,
                     renames,
                     data,
@@ -124,7 +124,7 @@ impl Order<'_, '_> {
             (
                 &project.start,
                 &project.class,
- project.is_driven,
+                project.is_driven,
                 &project.linked,
                 self.flags(),
                 &recipe.command,

@@ -6,7 +6,13 @@ use super::template;
 use crate::config::{Config, LanguageTable};
 use crate::text::nearest;
 
-const BUILT_IN: &str = concat!(include_str!("languages.toml"), include_str!("drivers/cpp.toml"), include_str!("drivers/java.toml"), include_str!("drivers/javascript.toml"), include_str!("drivers/python.toml"));
+const BUILT_IN: &str = concat!(
+    include_str!("languages.toml"),
+    include_str!("drivers/cpp.toml"),
+    include_str!("drivers/java.toml"),
+    include_str!("drivers/javascript.toml"),
+    include_str!("drivers/python.toml")
+);
 
 /// A language whose table is complete enough to be used.
 #[derive(Debug)]
@@ -133,7 +139,8 @@ fn check(table: &LanguageTable) -> Result<(), String> {
         .flatten()
         .flatten()
         .chain(support)
-        .chain(env).chain(driver.filter(|word| *word != "{build}"))
+        .chain(env)
+        .chain(driver.filter(|word| *word != "{build}"))
         .try_for_each(|word| template::check(word))
 }
 

@@ -89,8 +89,9 @@ pub fn plan_function(
     };
     let (start, mut linked) = plan(files, language, problem, Some(chosen))?;
     if kind == EntryKind::Linked {
-        let is_rival =
-            |file: &&SourceFile| *file != chosen && (has_main(file, language) || definers.contains(file));
+        let is_rival = |file: &&SourceFile| {
+            *file != chosen && (has_main(file, language) || definers.contains(file))
+        };
         linked.retain(|name| files.iter().filter(is_rival).all(|file| file.name != *name));
     }
     Ok((start, linked))

@@ -73,7 +73,16 @@ impl Project {
                 }
                 files.push(file);
             }
-            return Ok(Self { files, renames, start, class: None, linked, data, input_names, is_driven: true });
+            return Ok(Self {
+                files,
+                renames,
+                start,
+                class: None,
+                linked,
+                data,
+                input_names,
+                is_driven: true,
+            });
         }
 
         let wanted = recipe.entry.of(&language.id).as_str();

@@ -2,6 +2,7 @@
 
 mod building;
 mod commands;
+mod functions;
 mod isolation;
 mod running;
 mod workspace;
