@@ -30,6 +30,7 @@ pub fn skipped(case: &Case) -> CaseResult {
         student_message: None,
         fraction: 0.0,
         rerun: None,
+        reused: false,
         evidence: None,
     }
 }

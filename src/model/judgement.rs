@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GroupResult, Label, Limits, Problem, Rerun, Verdict};
+use super::{Class, GroupResult, Label, Limits, Problem, Rerun, Verdict};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
 
@@ -19,6 +19,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// In a stable order that does not depend on which finished first.
     pub results: Vec<Judgement>,
+    /// Set by `grade`.
+    pub class: Option<Class>,
 }
 
 /// A problem that cannot be judged.
@@ -94,6 +96,8 @@ pub struct CaseResult {
     pub fraction: f64,
     /// Set if the case was run twice.
     pub rerun: Option<Rerun>,
+    /// Whether this comes from an earlier run in which nothing was different.
+    pub reused: bool,
     /// Kept for failures only.
     pub evidence: Option<Box<Evidence>>,
 }

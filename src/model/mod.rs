@@ -1,7 +1,10 @@
 //! Plain data and pure rules. Nothing here reads a file or runs a program.
 
 mod checker;
+mod class;
 mod comparison;
+mod disclosure;
+mod download;
 mod event;
 mod group;
 mod judgement;
@@ -14,7 +17,13 @@ mod submission;
 mod verdict;
 
 pub use checker::{Checker, Protocol, ScoreUnit, Tool};
+pub use class::{
+    Change, ChangeKind, Class, FileUse, Graded, Move, Passage, SimilarPair, Source, Student,
+    System, Task, Token, TokenKind, Work,
+};
 pub use comparison::{Comparison, Mode};
+pub use disclosure::Disclosure;
+pub use download::{Attempt, Download, HandIn, Handed};
 pub use event::Event;
 pub use group::{Group, GroupResult, ScoreRule, Tally, VerdictRule};
 pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};

@@ -19,6 +19,8 @@ pub struct Problem {
     /// Where the problem comes from.
     pub source: Option<String>,
     pub tags: Vec<String>,
+    /// Other names, or patterns with `*`, by which students' files are matched to it.
+    pub aliases: Vec<String>,
     pub statements: Vec<Statement>,
     pub limits: Limits,
     /// Whether an exit code other than zero is tolerated. A signal never is.

@@ -81,6 +81,7 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
             student_message: None,
             fraction: f64::from(verdict == Accepted),
             rerun: None,
+            reused: false,
             evidence: (verdict == WrongAnswer).then(|| Box::new(evidence())),
         }
     };
@@ -170,6 +171,7 @@ pub fn verification() -> Report {
     let go = "problems/robot/solutions/accepted/a.go";
     let go = unrun("robot", go, Status::Judged, Some(Skipped), "go was not found; install Go");
     Report {
+        class: None,
         errors: vec![ProblemError {
             problem: "sum".to_owned(),
             path: "problems/sum".into(),
@@ -212,5 +214,5 @@ pub fn awkward() -> Report {
         ..row.cases[2].clone()
     }];
     let error = ProblemError { problem: text(), path: text().into(), message: text() };
-    Report { errors: vec![error], warnings: vec![text()], results: vec![row] }
+    Report { errors: vec![error], warnings: vec![text()], results: vec![row], class: None }
 }

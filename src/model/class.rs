@@ -1,0 +1,168 @@
+//! A graded class. Gradebooks, pages and feedback are functions of these types.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Disclosure, Judgement};
+
+/// Everything that `grade` found, beyond the rows of the report.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Class {
+    pub title: String,
+    pub system: System,
+    pub problems: Vec<Task>,
+    /// In a stable order.
+    pub students: Vec<Graded>,
+    /// Files of the download that belong to no student.
+    pub strays: Vec<FileUse>,
+    /// What a perfect set of submissions earns.
+    pub max_total: f64,
+    pub disclosure: Disclosure,
+    /// The most similar pairs first.
+    pub similar: Vec<SimilarPair>,
+    /// What changed since the last time that this class was graded.
+    pub moves: Vec<Move>,
+}
+
+/// Where a download comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Canvas,
+    Moodle,
+    Blackboard,
+    /// A folder, checkout, archive or file for each student.
+    #[default]
+    Plain,
+}
+
+/// A problem's part in an assignment.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Task {
+    pub id: String,
+    pub title: String,
+    /// What full marks on it add to the total.
+    pub weight: f64,
+}
+
+/// Who a student is, as far as the download and the roster tell.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Student {
+    /// Unique in the class and the same on every run. It is the `student` of the report's rows.
+    pub key: String,
+    pub name: String,
+    /// The course system's id first, then logins, student numbers and addresses.
+    pub ids: Vec<String>,
+    /// Unknown without a roster or gradebook.
+    pub on_roster: Option<bool>,
+}
+
+/// One student's result.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Graded {
+    pub student: Student,
+    /// The attempt that counts, where the download has several or gives a time.
+    pub attempt: Option<String>,
+    /// One for each problem.
+    pub work: Vec<Work>,
+    /// Every file that the student handed in.
+    pub files: Vec<FileUse>,
+    /// The path that the course system expects for this student in a zip of feedback.
+    pub feedback_name: Option<String>,
+    /// The weighted sum of the scores. Like `total`, it is unknown if any score is.
+    pub subtotal: Option<f64>,
+    /// Late penalties and manual adjustments, in the order applied.
+    pub changes: Vec<Change>,
+    pub total: Option<f64>,
+}
+
+/// One student's work on one problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Work {
+    pub judgement: Judgement,
+    /// The text files that were judged.
+    pub sources: Vec<Source>,
+}
+
+/// A source file, decoded. It is raw text, which a report makes safe.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// In order, without overlaps. Space between them belongs to none.
+    pub tokens: Vec<Token>,
+}
+
+/// A range of bytes in a source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub start: u32,
+    pub end: u32,
+    pub kind: TokenKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TokenKind {
+    Keyword,
+    Name,
+    Number,
+    Text,
+    Comment,
+    Symbol,
+}
+
+/// What became of one file of the download.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct FileUse {
+    /// Its path in the download, through any archives.
+    pub path: PathBuf,
+    /// The problems that it was judged for.
+    pub used_for: Vec<String>,
+    /// Why not, if it was judged for none.
+    pub ignored: Option<String>,
+}
+
+/// Points added to a total, or taken from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub points: f64,
+    /// The student sees this.
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Late,
+    Manual,
+}
+
+/// Two submissions that have much in common: a lead for a person to read, never a penalty.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SimilarPair {
+    pub problem: String,
+    /// Their keys.
+    pub students: [String; 2],
+    /// From 0 to 1.
+    pub similarity: f64,
+    pub passages: Vec<[Passage; 2]>,
+}
+
+/// Lines of one of a submission's sources, counted from 1, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Passage {
+    pub source: usize,
+    pub first_line: u32,
+    pub last_line: u32,
+}
+
+/// A total or a score that differs from last time.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Move {
+    pub student: String,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+    pub reasons: Vec<String>,
+}

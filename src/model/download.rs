@@ -1,0 +1,53 @@
+//! A class's download, as intake found it. Nothing has been judged.
+
+use std::path::PathBuf;
+
+use jiff::civil::DateTime;
+
+use super::{FileUse, Student, System};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Download {
+    pub system: System,
+    /// In a stable order.
+    pub hand_ins: Vec<HandIn>,
+    /// Files that belong to no student.
+    pub strays: Vec<FileUse>,
+}
+
+/// All that one student handed in.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HandIn {
+    pub student: Student,
+    /// Oldest first. Empty for a student who is only on the roster.
+    pub attempts: Vec<Attempt>,
+    /// The path that the course system expects for this student in a zip of feedback.
+    pub feedback_name: Option<String>,
+}
+
+/// The files that a student handed in at one time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Attempt {
+    /// By the course system's clock, whose time zone it does not tell.
+    pub time: Option<DateTime>,
+    /// Set where the course system says that it was late, but not by how much.
+    pub marked_late: bool,
+    /// One for each problem.
+    pub work: Vec<Handed>,
+    pub files: Vec<FileUse>,
+}
+
+/// What an attempt holds for one problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Handed {
+    One {
+        /// A source or a folder, with files under their real names. It may lie in the cache.
+        path: PathBuf,
+        /// Where it lies in the download.
+        shown: String,
+    },
+    /// With what to tell the student.
+    Nothing(String),
+    Ambiguous(String),
+    Unreadable(String),
+}
