@@ -22,7 +22,7 @@ const ROOM: ByteSize = ByteSize::mib(16 << 10);
 pub struct Referee<'a> {
     pub settings: &'a Checker,
     path: &'a Path,
-    program: Program<'a>,
+    pub program: Program<'a>,
 }
 
 impl<'a> Referee<'a> {

@@ -100,6 +100,11 @@ impl<'a> Panel<'a> {
         Ok(panel)
     }
 
+    /// The checkers that take part in a verdict.
+    pub fn programs(&self) -> impl Iterator<Item = &Program<'a>> {
+        self.checker.iter().chain(&self.result_checker).map(|referee| &referee.program)
+    }
+
     /// Opens an input or answer as if it had been saved cleanly, unless every byte counts.
     pub fn open(&self, path: &Path) -> Result<impl Read + use<>, ExamError> {
         open_case(path, self.problem.comparison.mode == Mode::Exact).map_err(unusable(path))

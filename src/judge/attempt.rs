@@ -3,10 +3,18 @@
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::case;
+use super::memo::{self, Memo};
 use super::{Job, Observer};
 use crate::exam::{Exam, Panel};
 use crate::language::{BuildError, BuildRequest, Builder};
 use crate::model::{CaseResult, Event, Judgement, Status, Submission, Verdict};
+
+/// What all jobs on one problem share. The first to need a part makes it.
+#[derive(Default)]
+pub struct Shared<'a> {
+    panel: OnceLock<Result<Panel<'a>, BuildError>>,
+    case_keys: OnceLock<Vec<Option<String>>>,
+}
 
 pub struct Attempt<'a> {
     index: usize,
@@ -14,6 +22,7 @@ pub struct Attempt<'a> {
     observer: Observer<'a>,
     /// Absent when nothing can be run.
     exam: Option<Exam<'a>>,
+    memo: Option<Memo<'a>>,
     /// The row as far as the build has filled it in.
     row: Judgement,
     progress: Mutex<Progress>,
@@ -34,14 +43,14 @@ impl<'a> Attempt<'a> {
     /// Builds the submission. If that fails, the job is over.
     pub fn begin(
         builder: &'a Builder,
-        panel: &'a Result<Panel<'a>, BuildError>,
+        shared: &'a Shared<'a>,
         index: usize,
         job: &'a Job<'a>,
         observer: Observer<'a>,
     ) -> Self {
         let (problem, cases) = (job.problem, job.problem.cases.len());
         let mut row =
-            Judgement::blank(problem, job.submission.to_string(), builder.sandbox.isolation());
+            Judgement::blank(problem, job.name.map_or_else(|| job.submission.to_string(), str::to_owned), builder.sandbox.isolation());
         observer(Event::Started {
             job: index,
             problem: &problem.id,
@@ -60,16 +69,21 @@ impl<'a> Attempt<'a> {
         if matches!(&job.submission, Submission::Path(path) if path.is_dir()) {
             row.entry = build.program.as_ref().ok().and_then(|program| program.entry());
         }
+        let panel = shared.panel.get_or_init(|| Panel::new(builder, problem));
         let exam = panel
             .as_ref()
             .map_err(Clone::clone)
             .and_then(|panel| Ok(Exam::new(panel, build.program?)));
-        let exam = exam.map_err(|error| record_failed_build(&mut row, error, job.optional)).ok();
+        let exam = exam.map_err(|error| record_failed_build(&mut row, error, job)).ok();
+
+        let memo = exam.as_ref().filter(|_| job.reuses_results).and_then(|exam| {
+            Memo::open(&builder.cache, exam, shared.case_keys.get_or_init(|| memo::case_keys(problem)))
+        });
 
         let end = if exam.is_some() { cases } else { 0 };
         let progress =
             Mutex::new(Progress { end, results: vec![None; end], ..Progress::default() });
-        Self { index, job, observer, exam, row, progress, judgement: OnceLock::new() }
+        Self { index, job, observer, exam, memo, row, progress, judgement: OnceLock::new() }
     }
 
     /// Runs cases until none is left to start. The thread that ends the last one concludes.
@@ -86,7 +100,9 @@ impl<'a> Attempt<'a> {
             progress.running += 1;
             drop(progress);
 
-            let result = case::examine(exam, &self.job.problem.cases[number]);
+            let case = &self.job.problem.cases[number];
+let recalled = self.memo.as_ref().and_then(|memo| memo.recall(number, case));
+let result = recalled.unwrap_or_else(|| case::examine(exam, case));
             (self.observer)(Event::CaseJudged { job: self.index, case: &result });
 
             progress = self.progress();
@@ -112,6 +128,7 @@ impl<'a> Attempt<'a> {
         // Cases past the first failure, or in a group whose requirement failed, may have run on
         // other threads. Dropping them makes the result the same for any number of jobs.
         let (problem, mut results) = (self.job.problem, std::mem::take(&mut progress.results));
+        self.memo.iter().for_each(|memo| memo.keep(&results));
         results[progress.end..].fill(None);
         let blocked: Vec<_> =
             (0..results.len()).map(|number| self.is_blocked(number, &results)).collect();
@@ -167,16 +184,20 @@ fn input_advice(exam: &Exam<'_>, cases: &[CaseResult]) -> Option<String> {
     ))
 }
 
-fn record_failed_build(row: &mut Judgement, error: BuildError, optional: bool) {
+fn record_failed_build(row: &mut Judgement, error: BuildError, job: &Job<'_>) {
     (row.status, row.verdict, row.score) = match error {
         BuildError::Rejected(_) => (Status::Judged, Some(Verdict::CompileError), Some(0.0)),
         BuildError::TooLarge(_) => (Status::Judged, Some(Verdict::MemoryLimit), Some(0.0)),
         BuildError::Unreadable(_) => (Status::Unreadable, None, None),
         BuildError::Ambiguous(_) => (Status::Ambiguous, None, None),
-        BuildError::NoToolchain(_) if optional => (Status::Judged, Some(Verdict::Skipped), None),
+        BuildError::NoToolchain(_) if job.optional => (Status::Judged, Some(Verdict::Skipped), None),
         BuildError::NoToolchain(_) | BuildError::Internal(_) => {
             (Status::Judged, Some(Verdict::JudgeError), None)
         }
     };
-    row.message = error.to_string();
+    row.message = match &job.submission {
+        // A staged copy's place in the cache means nothing to a reader.
+        Submission::Path(path) if job.name.is_some() => error.to_string().replace(&path.display().to_string(), &row.submission),
+        _ => error.to_string(),
+    };
 }

@@ -4,6 +4,7 @@
 
 mod attempt;
 mod case;
+mod memo;
 mod schedule;
 
 use std::collections::HashSet;
@@ -29,6 +30,10 @@ pub struct Engine {
 pub struct Job<'a> {
     pub problem: &'a Problem,
     pub submission: Submission,
+    /// What reports call it, if not its path.
+    pub name: Option<&'a str>,
+    /// Takes results from earlier runs where nothing that matters has changed.
+    pub reuses_results: bool,
     /// Overrides what the file's extension says.
     pub language: Option<&'a str>,
     /// For each case, whether to run it. The others are skipped.
@@ -45,6 +50,8 @@ impl<'a> Job<'a> {
         Self {
             problem,
             submission,
+            name: None,
+            reuses_results: false,
             language: None,
             selection: None,
             fail_fast: false,

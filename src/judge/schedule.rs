@@ -8,9 +8,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Shared};
 use super::{Engine, Job, Observer};
-use crate::exam::Panel;
 use crate::model::{Event, Judgement, Submission};
 
 /// The first job of each language comes first. That one may have to prepare its toolchain, and a
@@ -29,12 +28,11 @@ pub fn judge_all(engine: &Engine, jobs: &[Job<'_>], observer: Observer<'_>) -> V
     let cases = jobs.iter().map(|job| job.problem.cases.len()).sum();
     observer(Event::Planned { jobs: jobs.len(), cases });
 
-    let panels: HashMap<_, _> = jobs.iter().map(|job| (identity(job), OnceLock::new())).collect();
+    let shared: HashMap<_, _> = jobs.iter().map(|job| (identity(job), Shared::default())).collect();
     let attempts: Vec<OnceLock<Attempt<'_>>> = jobs.iter().map(|_| OnceLock::new()).collect();
     let built = |index: usize| {
         let job = &jobs[index];
-        let panel = panels[&identity(job)].get_or_init(|| Panel::new(&engine.builder, job.problem));
-        attempts[index].get_or_init(|| Attempt::begin(&engine.builder, panel, index, job, observer))
+        attempts[index].get_or_init(|| Attempt::begin(&engine.builder, &shared[&identity(job)], index, job, observer))
     };
     let (order, next) = (starting_order(jobs), AtomicUsize::new(0));
     engine.threads.broadcast(|_| {

@@ -116,6 +116,13 @@ impl Program<'_> {
         self.built().is_some_and(|built| built.is_driven)
     }
 
+    /// Equal for two programs only if they were built alike from the same files, under the same names.
+    pub fn identity(&self) -> Option<String> {
+        let names = self.built().map(|built| (&built.renames, built.data.iter().map(|file| &file.name).collect::<Vec<_>>()));
+        // A build's place in the cache is named by the hash of all that went into it.
+        Some(format!("{:?} {names:?}", self.build()?.host))
+    }
+
     pub fn language_id(&self) -> Option<&str> {
         self.built().map(|built| built.language.id.as_str())
     }

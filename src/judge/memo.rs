@@ -1,0 +1,77 @@
+//! Results kept from earlier runs, so that a regrade runs only what has changed.
+//!
+//! A result is keyed by everything that can change it: the build, the checker, the limits and
+//! settings, the case's files, the isolation and Tribunal's version. Names and points are not in
+//! the key, so cases can be renamed or reweighted for free. A judge error is never kept.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use crate::cache::{Cache, Key, KeyBuilder};
+use crate::exam::Exam;
+use crate::model::{Case, CaseResult, Problem, Supplied, Verdict};
+
+/// What one program got on one problem's cases before.
+pub struct Memo<'a> {
+    cache: &'a Cache,
+    key: Key,
+    /// Absent for a case whose files cannot be read, which judging will report.
+    case_keys: &'a [Option<String>],
+    known: BTreeMap<String, CaseResult>,
+}
+
+/// A key for each case, from the contents of its files.
+pub fn case_keys(problem: &Problem) -> Vec<Option<String>> {
+    let key = |case: &Case| -> io::Result<String> {
+        let mut key = Key::of("case");
+        key.file(&case.input)?.part(format!("{:?}", case.args));
+        if case.answer.exists() {
+            key.file(&case.answer)?;
+        }
+        // A checker that counts in points is measured against the case's worth.
+        key.part(problem.checker.as_ref().map_or(0.0, |_| problem.worth(case)).to_le_bytes());
+        add_files(&mut key, &problem.staging.files)?;
+        add_files(&mut key, &case.files)?;
+        Ok(key.finish().to_string())
+    };
+    problem.cases.iter().map(|case| key(case).ok()).collect()
+}
+
+fn add_files(key: &mut KeyBuilder, files: &[Supplied]) -> io::Result<()> {
+    key.part(files.len().to_le_bytes());
+    files.iter().try_for_each(|file| key.part(file.name.as_os_str().as_encoded_bytes()).file(&file.path).map(drop))
+}
+
+impl<'a> Memo<'a> {
+    /// Only what was built from files has an identity, so other programs have no memo.
+    pub fn open(cache: &'a Cache, exam: &Exam<'_>, case_keys: &'a [Option<String>]) -> Option<Self> {
+        let Problem { id, any_exit_code, comparison, checker, answers_optional, recipe, staging, .. } = exam.panel.problem;
+        let checker = checker.as_ref().map(|c| (c.protocol, c.interactive, c.passes, &c.args, c.score_unit, c.limits));
+        let settings = (id, exam.limits, any_exit_code, comparison, checker, answers_optional, &recipe.function);
+        let staging = (&staging.input_names, &staging.output_name, &staging.args);
+        let mut key = Key::of("results");
+        key.part(format!("{settings:?} {staging:?} {:?}", exam.program.sandbox().isolation()));
+        for program in [&exam.program].into_iter().chain(exam.panel.programs()) {
+            key.part(program.identity()?);
+        }
+        let key = key.finish();
+        let known = cache.note(key).and_then(|note| serde_json::from_slice(&note).ok()).unwrap_or_default();
+        Some(Self { cache, key, case_keys, known })
+    }
+
+    pub fn recall(&self, number: usize, case: &Case) -> Option<CaseResult> {
+        let known = self.known.get(self.case_keys[number].as_ref()?)?.clone();
+        Some(CaseResult { name: case.name.clone(), group: case.group.clone(), sample: case.sample, reused: true, ..known })
+    }
+
+    /// Replaces what is kept with these results, one for each case, if any is new.
+    pub fn keep(&self, results: &[Option<CaseResult>]) {
+        let keyed = self.case_keys.iter().zip(results).filter_map(|(key, result)| Some((key.as_ref()?, result.as_ref()?)));
+        let kept: BTreeMap<_, _> = keyed.filter(|(_, result)| result.verdict != Verdict::JudgeError).collect();
+        if kept.keys().any(|key| !self.known.contains_key(*key))
+            && let Ok(note) = serde_json::to_vec(&kept)
+        {
+            self.cache.keep_note(self.key, &note);
+        }
+    }
+}
