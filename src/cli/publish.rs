@@ -13,12 +13,20 @@ pub enum OutputFormat {
     Json,
 }
 
+/// What standard output carries, for a command that judges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum ResultFormat {
+    Text,
+    Json,
+    Gradescope,
+}
+
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportFlags {
     /// What to print
     #[arg(long, default_value = "text")]
-    format: OutputFormat,
+    format: ResultFormat,
     /// Also write a report: .json, .xml (JUnit), .csv or .md; may be repeated
     #[arg(long = "report", value_name = "FILE")]
     reports: Vec<PathBuf>,
@@ -27,11 +35,19 @@ pub struct ReportFlags {
 /// The places for a report, all known to be writable.
 #[derive(Debug)]
 pub struct Publisher {
-    format: OutputFormat,
+    format: ResultFormat,
     files: Vec<ReportFile>,
 }
 
 impl ReportFlags {
+    /// The format for output other than results, of which Gradescope has no form of its own.
+    pub fn format(&self) -> OutputFormat {
+        match self.format {
+            ResultFormat::Text => OutputFormat::Text,
+            ResultFormat::Json | ResultFormat::Gradescope => OutputFormat::Json,
+        }
+    }
+
     /// Called before judging, so that a wrong path does not cost a long run.
     pub fn open(&self) -> anyhow::Result<Publisher> {
         let files =
@@ -52,13 +68,16 @@ impl Publisher {
         view: impl FnOnce(&Report) -> String,
     ) -> anyhow::Result<()> {
         let written: Vec<_> = self.files.iter().map(|file| file.write(report)).collect();
+        let print = |format: Format| -> anyhow::Result<()> {
+            let mut json = Vec::new();
+            format.write(report, &mut json)?;
+            console::print_raw(&json)?;
+            Ok(())
+        };
         match self.format {
-            OutputFormat::Text => console::print(&view(report))?,
-            OutputFormat::Json => {
-                let mut json = Vec::new();
-                Format::Json.write(report, &mut json)?;
-                console::print_raw(&json)?;
-            }
+            ResultFormat::Text => console::print(&view(report))?,
+            ResultFormat::Json => print(Format::Json)?,
+            ResultFormat::Gradescope => print(Format::Gradescope)?,
         }
         Ok(written.into_iter().collect::<Result<(), _>>()?)
     }

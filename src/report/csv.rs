@@ -24,10 +24,14 @@ const HEADER: [&str; 15] = [
     "message",
 ];
 
-pub(super) fn render(report: &Report) -> io::Result<Vec<u8>> {
+pub(super) fn writer() -> csv::Writer<Vec<u8>> {
     // Without the byte order mark, Excel reads the file in the system's legacy encoding.
     let start = "\u{FEFF}".as_bytes().to_vec();
-    let mut out = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start);
+    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start)
+}
+
+pub(super) fn render(report: &Report) -> io::Result<Vec<u8>> {
+    let mut out = writer();
     out.write_record(HEADER)?;
     for row in &report.results {
         out.write_record(record(row))?;
@@ -72,7 +76,7 @@ fn optional(value: Option<impl ToString>) -> String {
 
 /// Puts an apostrophe before whatever a spreadsheet would evaluate. Where the list separator is a
 /// semicolon, a cell also starts after each of those.
-fn inert(text: &str) -> String {
+pub(super) fn inert(text: &str) -> String {
     let guard = |part: &str| {
         let start = part.trim_start_matches([' ', '"']);
         let formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

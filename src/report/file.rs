@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{csv, json, junit, markdown};
+use super::{csv, gradescope, json, junit, markdown};
 use crate::model::Report;
 
 /// A kind of report file.
@@ -17,6 +17,8 @@ pub enum Format {
     Junit,
     Csv,
     Markdown,
+    /// For one student. No extension asks for it.
+    Gradescope,
 }
 
 impl Format {
@@ -37,6 +39,7 @@ impl Format {
             Self::Junit => junit::render(report)?.into_bytes(),
             Self::Csv => csv::render(report)?,
             Self::Markdown => markdown::render(report).into_bytes(),
+            Self::Gradescope => gradescope::render(report)?.into_bytes(),
         };
         out.write_all(&bytes)
     }

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::Number;
+use serde_json::{Map, Number, Value};
 
+use super::class_json;
 use super::wording::{block, line, status_name};
 use crate::model::{
     CaseResult, Evidence, GroupResult, Judgement, Problem, ProblemError, Report, Rerun, Verdict,
@@ -21,6 +22,8 @@ struct Results<'a> {
     errors: Vec<Error<'a>>,
     warnings: Vec<String>,
     results: Vec<Row<'a>>,
+    #[serde(flatten)]
+    class: Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -75,6 +78,8 @@ struct Case<'a> {
     student_message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rerun: Option<Rerun>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    reused: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     evidence: Option<Excerpts>,
 }
@@ -120,6 +125,7 @@ pub(super) fn render(report: &Report) -> String {
         errors: report.errors.iter().map(error).collect(),
         warnings: report.warnings.iter().map(|warning| block(warning)).collect(),
         results: report.results.iter().map(row).collect(),
+        class: report.class.as_ref().map(class_json::fields).unwrap_or_default(),
     })
 }
 
@@ -198,6 +204,7 @@ fn case(case: &CaseResult) -> Case<'_> {
         message: line(&case.message),
         student_message: case.student_message.as_deref().map(block),
         rerun: case.rerun,
+        reused: case.reused,
         evidence: case.evidence.as_deref().map(excerpts),
     }
 }
@@ -236,7 +243,7 @@ fn known_score(verdict: Verdict, score: f64) -> Option<Number> {
 }
 
 /// A whole value has no decimal point.
-fn number(value: f64) -> Option<Number> {
+pub(super) fn number(value: f64) -> Option<Number> {
     let whole = value as i64;
     if whole as f64 == value { Some(whole.into()) } else { Number::from_f64(value) }
 }

@@ -3,9 +3,13 @@
 //! Every report is a function of the results; only [`Progress`] follows events. Each format makes
 //! users' text safe for its own medium, and none shows an unknown score as a zero.
 
+pub mod class_files;
+mod class_json;
 mod csv;
 mod doctor;
+mod feedback;
 mod file;
+mod gradescope;
 mod grouping;
 mod json;
 mod junit;
@@ -17,6 +21,7 @@ pub mod terminal;
 mod tests;
 mod wording;
 
+pub use class_json::download_json;
 pub use doctor::{CacheState, Diagnosis, Health, LanguageState};
 pub use file::{Format, ReportError, ReportFile};
 pub use json::problems_json;

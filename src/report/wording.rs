@@ -25,6 +25,11 @@ pub(super) fn fraction(score: Option<f64>, max_score: f64) -> String {
     format!("{}/{}", score.map_or_else(|| "?".to_owned(), show_score), show_score(max_score))
 }
 
+/// `+5`, `-2.5`.
+pub(super) fn signed(points: f64) -> String {
+    format!("{}{}", if points > 0.0 { "+" } else { "" }, show_score(points))
+}
+
 pub(super) fn status_name(status: Status) -> &'static str {
     match status {
         Status::Judged => "judged",

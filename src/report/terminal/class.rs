@@ -1,9 +1,11 @@
 //! The view of `grade`: students by problems. A total that lacks a score says so.
 
+use super::class_notes::{effort, notes, rest};
 use super::layout::{
     BOLD, DIM, UNSURE, WIDTH, columns, indent, pad, pad_left, page, paint, tint, width,
 };
-use crate::model::{Judgement, Report};
+use crate::model::{ChangeKind, Class, Graded, Judgement, Report};
+use crate::report::feedback::points;
 use crate::report::grouping::grouped;
 use crate::report::outcome::{Outcome, offending_case};
 use crate::report::wording::{
@@ -11,25 +13,66 @@ use crate::report::wording::{
 };
 use crate::units::show_score;
 
+/// How many results that need a person are explained.
+const EXPLAINED: usize = 20;
+
 /// A student's name and rows.
 type Student<'a> = (&'a str, Vec<&'a Judgement>);
 
 pub fn class(report: &Report) -> String {
-    let students = grouped(&report.results, |row| row.student.as_ref().unwrap_or(&row.submission));
+    let students: Vec<Student> = match &report.class {
+        Some(class) if !report.results.is_empty() => class.students.iter().map(student).collect(),
+        _ => grouped(&report.results, |row| row.student.as_ref().unwrap_or(&row.submission)),
+    };
     let problems = grouped(&report.results, |row| &row.problem);
     let mut paragraphs = Vec::new();
     if !students.is_empty() {
         let mut names = vec![paint(BOLD, "student")];
         names.extend(students.iter().map(|(name, _)| line(name)));
         let mut body: Vec<_> = problems.iter().map(|(id, _)| results(id, &students)).collect();
-        body.push(totals(&students, !report.errors.is_empty()));
+        body.push(match &report.class {
+            Some(class) => weighted_totals(class, &students),
+            None => totals(&students, !report.errors.is_empty()),
+        });
         paragraphs.extend(tables(&names, body));
     }
     let unknown = |row: &&Judgement| matches!(Outcome::of(row), Outcome::Error | Outcome::Skipped);
-    paragraphs.push(report.results.iter().filter(unknown).map(note).collect::<Vec<_>>().join("\n"));
+    let unknown: Vec<_> = report.results.iter().filter(unknown).collect();
+    let explained = unknown.iter().copied().take(EXPLAINED).map(note);
+    paragraphs.push(explained.chain(rest(unknown.len(), EXPLAINED)).collect::<Vec<_>>().join("\n"));
+    if let Some(class) = &report.class {
+        paragraphs.extend(notes(class));
+        paragraphs.push(effort(class, &report.results));
+    }
     let size = counted(students.len(), "student");
     paragraphs.push(paint(BOLD, format!("{size} · {}", summary(report))));
     page(paragraphs)
+}
+
+fn student(graded: &Graded) -> Student<'_> {
+    (&graded.student.key, graded.work.iter().map(|work| &work.judgement).collect())
+}
+
+/// Where a total is unknown, the points known so far stand in for it.
+fn weighted_totals(class: &Class, students: &[Student]) -> Vec<String> {
+    let earned = |row: &&Judgement| {
+        points(row, class.problems.iter().find(|task| task.id == row.problem)?.weight)
+    };
+    let cells = |(graded, (_, rows)): (&Graded, &Student)| {
+        let known = || rows.iter().filter_map(earned).reduce(|sum, points| sum + points);
+        let has = |kind| graded.changes.iter().any(|change| change.kind == kind);
+        let marks = [
+            (graded.total.is_none(), "incomplete"),
+            (has(ChangeKind::Late), "late"),
+            (has(ChangeKind::Manual), "adjusted"),
+        ];
+        let marks: Vec<_> =
+            marks.iter().filter(|(is, _)| *is).map(|(_, mark)| paint(UNSURE, mark)).collect();
+        vec![fraction(graded.total.or_else(known), class.max_total), marks.join(", ")]
+    };
+    let mut rows = vec![vec![paint(BOLD, "total")]];
+    rows.extend(class.students.iter().zip(students).map(cells));
+    columns(&rows, &[0])
 }
 
 /// One problem's column, under its heading.

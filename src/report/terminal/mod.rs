@@ -4,7 +4,9 @@
 //! Broken problems and warnings are only counted here, since the caller prints them to stderr.
 
 mod class;
+mod class_notes;
 mod doctor;
+mod download;
 mod failure;
 mod judgement;
 mod layout;
@@ -14,6 +16,7 @@ mod verification;
 
 pub use class::class;
 pub use doctor::doctor;
+pub use download::download;
 pub use failure::{change, difference};
 pub use judgement::judgement;
 pub use notice::{error, warning};

@@ -1,0 +1,91 @@
+//! What a class adds to the JSON report, and the document of `grade --dry-run`.
+
+use serde_json::{Map, Value, json};
+
+use super::json::{SCHEMA, document, number};
+use super::wording::{block, line};
+use crate::model::{Attempt, Class, Download, FileUse, Graded, HandIn, Handed, Move, Problem};
+
+/// The report's further top-level fields.
+pub(super) fn fields(class: &Class) -> Map<String, Value> {
+    let fields = [
+        ("students", class.students.iter().map(student).collect()),
+        ("max_total", json!(number(class.max_total))),
+        ("similar", json!(class.similar)),
+        ("moves", class.moves.iter().map(moved).collect()),
+        ("strays", files(&class.strays)),
+    ];
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+fn student(graded: &Graded) -> Value {
+    let changes = graded.changes.iter().map(|change| {
+        json!({"kind": change.kind, "points": number(change.points), "reason": line(&change.reason)})
+    });
+    json!({
+        "key": graded.student.key,
+        "name": graded.student.name,
+        "ids": graded.student.ids,
+        "on_roster": graded.student.on_roster,
+        "attempt": graded.attempt,
+        "subtotal": graded.subtotal.and_then(number),
+        "changes": changes.collect::<Value>(),
+        "total": graded.total.and_then(number),
+        "files": files(&graded.files),
+    })
+}
+
+fn moved(moved: &Move) -> Value {
+    json!({
+        "student": moved.student,
+        "before": moved.before.and_then(number),
+        "after": moved.after.and_then(number),
+        "reasons": moved.reasons.iter().map(|reason| line(reason)).collect::<Value>(),
+    })
+}
+
+fn files(files: &[FileUse]) -> Value {
+    let file = |file: &FileUse| {
+        let (path, ignored) = (file.path.to_string_lossy(), file.ignored.as_deref().map(line));
+        json!({"path": path, "used_for": file.used_for, "ignored": ignored})
+    };
+    files.iter().map(file).collect()
+}
+
+/// The document of `grade --dry-run --format json`, ending in a line feed.
+pub fn download_json(download: &Download, problems: &[Problem]) -> String {
+    let student = |HandIn { student, attempts, .. }: &HandIn| {
+        json!({
+            "key": student.key,
+            "name": student.name,
+            "ids": student.ids,
+            "on_roster": student.on_roster,
+            "attempts": attempts.iter().map(|one| attempt(one, problems)).collect::<Value>(),
+        })
+    };
+    document(&json!({
+        "schema": SCHEMA,
+        "system": download.system,
+        "students": download.hand_ins.iter().map(student).collect::<Value>(),
+        "strays": files(&download.strays),
+    }))
+}
+
+fn attempt(attempt: &Attempt, problems: &[Problem]) -> Value {
+    let work = problems.iter().zip(&attempt.work).map(|(problem, handed)| {
+        let (status, submission, message) = match handed {
+            Handed::One { shown, .. } => ("matched", shown.as_str(), ""),
+            Handed::Nothing(why) => ("missing", "", why.as_str()),
+            Handed::Ambiguous(why) => ("ambiguous", "", why.as_str()),
+            Handed::Unreadable(why) => ("unreadable", "", why.as_str()),
+        };
+        let (problem, message) = (&problem.id, block(message));
+        json!({"problem": problem, "status": status, "submission": submission, "message": message})
+    });
+    json!({
+        "time": attempt.time.map(|time| time.to_string()),
+        "marked_late": attempt.marked_late,
+        "work": work.collect::<Value>(),
+        "files": files(&attempt.files),
+    })
+}
