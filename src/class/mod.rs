@@ -1,6 +1,7 @@
 //! Grades a class: every student's submission for every problem.
 
 mod intake;
+pub mod similarity;
 
 use std::io;
 use std::path::Path;

@@ -56,6 +56,64 @@ pub struct LanguageTable {
     pub hints: Option<Vec<Hint>>,
     pub self_test: Option<SelfTest>,
     pub function: Option<FunctionTable>,
+    pub syntax: Option<Syntax>,
+}
+
+/// Enough of a language's grammar to split a source into tokens.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Syntax {
+    /// Words between spaces.
+    pub keywords: String,
+    pub line_comments: Vec<String>,
+    pub block_comments: Vec<[String; 2]>,
+    /// Quotes of strings that end with their line at the latest.
+    pub strings: Vec<String>,
+    /// Quotes of strings that may span lines.
+    pub long_strings: Vec<String>,
+    /// Like `long_strings`, but a backslash escapes nothing.
+    pub raw_strings: Vec<String>,
+    /// Words between spaces that belong to a string which follows at once, in any letter case.
+    pub string_prefixes: String,
+    pub forms: Vec<Form>,
+}
+
+/// A piece of syntax that delimiters alone cannot describe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    NestedComments,
+    /// `'a`
+    Lifetimes,
+    /// `r#"text"#`
+    HashStrings,
+    /// `R"end(text)end"`
+    DelimitedStrings,
+    /// `1'000`
+    QuotedDigits,
+    /// Strings in backticks with code in `${}`.
+    Templates,
+    /// `/text/`
+    RegexLiterals,
+}
+
+/// What most languages have in common.
+impl Default for Syntax {
+    fn default() -> Self {
+        Self {
+            keywords: "and break case catch class const continue def do else elsif end false fn \
+                for foreach fun func function if import in let match my new not or return sub \
+                switch then true try unless until val var when while"
+                .into(),
+            line_comments: vec!["//".into(), "#".into()],
+            block_comments: vec![["/*".into(), "*/".into()]],
+            strings: vec!["\"".into(), "'".into()],
+            long_strings: Vec::new(),
+            raw_strings: Vec::new(),
+            string_prefixes: String::new(),
+            forms: Vec::new(),
+        }
+    }
 }
 
 /// How sources become a program, and what `{entry}` is.
@@ -155,6 +213,6 @@ impl LanguageTable {
         }
         merge!(name extensions headers companions imports install tool needs locate version paths env entry main rename
             declared_encoding flags build build_time_limit build_memory_limit run support
-            out_of_memory uncaught too_large noise hints self_test function)
+            out_of_memory uncaught too_large noise hints self_test function syntax)
     }
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::text::{Diagnostic, TomlFile};
 pub use function::{FunctionTable, PerType};
-pub use language::{EntryKind, Hint, LanguageTable, Pattern, SelfTest, Support};
+pub use language::{EntryKind, Form, Hint, LanguageTable, Pattern, SelfTest, Support, Syntax};
 
 const FILE_NAME: &str = "tribunal.toml";
 

@@ -15,6 +15,7 @@ mod self_test;
 mod sources;
 mod support;
 mod template;
+mod tokens;
 mod toolchain;
 
 use std::io;
@@ -24,6 +25,7 @@ pub use build::{Build, BuildRequest, Builder};
 pub use catalog::{Catalog, CatalogError, Language};
 pub use function::starter;
 pub use program::Program;
+pub use tokens::{read_sources, tokenize};
 pub use toolchain::Toolchain;
 
 /// Why a submission did not become a program. The variant says whose fault it is.
