@@ -1,0 +1,173 @@
+use std::io::{Cursor, Read};
+
+use anstream::adapter::strip_str;
+use serde_json::{Value, json};
+
+use super::fixture;
+use crate::model::*;
+use crate::report::{Format, class_files, download_json, terminal};
+
+fn graded_class() -> Class {
+    let rows = fixture::class().results;
+    let graded = |pair: &[Judgement]| {
+        let key = pair[0].student.clone().unwrap();
+        Graded {
+            student: Student {
+                name: format!("={key}"),
+                ids: vec![key.clone()],
+                key,
+                on_roster: Some(true),
+            },
+            work: pair
+                .iter()
+                .map(|row| Work { judgement: row.clone(), sources: Vec::new() })
+                .collect(),
+            ..Graded::default()
+        }
+    };
+    let mut students: Vec<_> = rows.chunks(2).map(graded).collect();
+    let late = Change { kind: ChangeKind::Late, points: -2.5, reason: "1 day late".to_owned() };
+    (students[0].subtotal, students[0].changes, students[0].total) =
+        (Some(25.0), vec![late], Some(22.5));
+    students[0].files = vec![ignored_file()];
+    (students[1].subtotal, students[1].total) = (Some(0.0), Some(0.0));
+    students[1].student.on_roster = Some(false);
+    let task = |id: &str, weight| Task { id: id.to_owned(), title: id.to_owned(), weight };
+    let problems = vec![task("robot", 40.0), task("snail", 20.0)];
+    Class { title: "hw".to_owned(), problems, students, max_total: 60.0, ..Class::default() }
+}
+
+fn ignored_file() -> FileUse {
+    let (path, ignored) = ("/home/staff/notes.pdf".into(), Some("not a source".to_owned()));
+    FileUse { path, used_for: Vec::new(), ignored }
+}
+
+fn report(class: Class) -> Report {
+    let work = class.students.iter().flat_map(|graded| &graded.work);
+    let results = work.map(|work| work.judgement.clone()).collect();
+    Report { results, class: Some(class), ..Report::default() }
+}
+
+fn as_json(format: Format, class: Class) -> std::io::Result<Value> {
+    let mut bytes = Vec::new();
+    format.write(&report(class), &mut bytes)?;
+    Ok(serde_json::from_slice(&bytes)?)
+}
+
+#[test]
+fn grades_are_bare_numbers_or_empty_and_no_cell_is_a_formula() {
+    let text = String::from_utf8(class_files::grades_csv(&graded_class())).unwrap();
+    assert_eq!(
+        text.lines().collect::<Vec<_>>(),
+        [
+            "\u{FEFF}key,name,id,robot,snail,subtotal,late,adjustment,total,attempt,notes",
+            "student-a,'=student-a,student-a,5,20,25,-2.5,0,22.5,,1 day late (-2.5)",
+            "학생-나,'=학생-나,학생-나,0,0,0,0,0,0,,not on the roster | snail: missing",
+            "00417,'=00417,00417,,,,,,,,robot: judge error | snail: unreadable",
+        ]
+    );
+}
+
+#[test]
+fn feedback_explains_the_total_and_shows_hidden_cases_only_as_far_as_allowed() {
+    let mut class = graded_class();
+    let text = class_files::feedback_text(&class, &class.students[0]);
+    for words in [
+        "Late: -2.5 (1 day late)",
+        "Total: 22.5/60",
+        "robot: 5/40",
+        "small/2: wrong answer\n",
+        "notes.pdf: not a source",
+    ] {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+    for words in ["expected", "turning", " ms", "/home"] {
+        assert!(!text.contains(words), "{words}: {text}");
+    }
+    assert!(
+        !class_files::feedback_text(&class, &class.students[2]).contains("cannot read the answer")
+    );
+    class.disclosure = Disclosure::Full;
+    assert!(class_files::feedback_text(&class, &class.students[0]).contains("expected 5, got 7"));
+}
+
+#[test]
+fn feedback_names_are_safe_and_differ_by_more_than_case() {
+    let graded = |key: &str| Graded {
+        student: Student { key: key.to_owned(), ..Student::default() },
+        ..Graded::default()
+    };
+    let students = ["A b", "a/B", "a-b-2", "..", "NUL", "학생"].map(graded).to_vec();
+    let names = class_files::feedback_file_names(&Class { students, ..Class::default() });
+    assert_eq!(names, ["A-b", "a-B-2", "a-b-2-2", "student", "student-NUL", "학생"]);
+}
+
+#[test]
+fn the_feedback_zip_uses_the_course_systems_names_where_they_stay_inside() {
+    let mut class = graded_class();
+    class.students[0].feedback_name = Some("a_1_assignsubmission_file_/feedback.txt".to_owned());
+    class.students[2].feedback_name = Some("../up.txt".to_owned());
+    let mut zip =
+        zip::ZipArchive::new(Cursor::new(class_files::feedback_zip(&class).unwrap())).unwrap();
+    let names = ["a_1_assignsubmission_file_/feedback.txt", "학생-나.txt", "00417.txt"];
+    for (name, graded) in names.iter().zip(&class.students) {
+        let mut text = String::new();
+        zip.by_name(name).unwrap().read_to_string(&mut text).unwrap();
+        assert_eq!(text, class_files::feedback_text(&class, graded));
+    }
+}
+
+#[test]
+fn the_view_of_a_large_class_has_weighted_totals_and_short_notes() {
+    let mut class = graded_class();
+    class.students = class.students.iter().cycle().take(999).cloned().collect();
+    let view = strip_str(&terminal::class(&report(class))).to_string();
+    assert!(view.contains("22.5/60  late") && view.contains("?/60  incomplete"), "{view}");
+    assert!(view.contains("not on the roster") && view.lines().count() < 1100, "{view}");
+}
+
+#[test]
+fn json_has_each_students_total_and_marks_only_reused_cases() {
+    let mut class = graded_class();
+    class.students[0].work[0].judgement.cases[0].reused = true;
+    let json = as_json(Format::Json, class).unwrap();
+    assert_eq!(
+        (&json["students"][0]["total"], &json["students"][2]["total"]),
+        (&json!(22.5), &Value::Null)
+    );
+    let cases = &json["results"][0]["cases"];
+    assert_eq!((cases[0].get("reused"), cases[1].get("reused")), (Some(&json!(true)), None));
+}
+
+#[test]
+fn gradescope_takes_one_student_and_gets_no_score_after_a_judge_error() {
+    let only = |index: usize| {
+        let class = graded_class();
+        as_json(
+            Format::Gradescope,
+            Class { students: vec![class.students[index].clone()], ..class },
+        )
+        .unwrap()
+    };
+    assert_eq!((&only(0)["score"], &only(0)["tests"][0]["score"]), (&json!(22.5), &json!(5)));
+    assert!(!only(2).to_string().contains("score\""), "{}", only(2));
+    assert!(as_json(Format::Gradescope, graded_class()).is_err());
+}
+
+#[test]
+fn a_dry_run_gives_the_reason_for_each_file_and_problem_left_out() {
+    let work = vec![Handed::Ambiguous("a.c or b.c".to_owned())];
+    let attempts = vec![Attempt { work, files: vec![ignored_file()], ..Attempt::default() }];
+    let download = Download {
+        hand_ins: vec![HandIn { attempts, ..HandIn::default() }],
+        ..Download::default()
+    };
+    let problems = [fixture::problem("robot", "Robot")];
+    let view = strip_str(&terminal::download(&download, &problems)).to_string();
+    assert!(
+        view.contains("notes.pdf ignored: not a source\n  robot is ambiguous: a.c or b.c"),
+        "{view}"
+    );
+    let json: Value = serde_json::from_str(&download_json(&download, &problems)).unwrap();
+    assert_eq!(json["students"][0]["attempts"][0]["work"][0]["status"], "ambiguous");
+}
