@@ -1,6 +1,8 @@
 //! Grades a class: every student's submission for every problem.
 
 mod intake;
+pub mod policy;
+pub mod sheets;
 pub mod similarity;
 
 use std::io;

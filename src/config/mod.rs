@@ -1,5 +1,6 @@
 //! `tribunal.toml`: a course's settings and its extra languages.
 
+mod assignment;
 mod function;
 mod language;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::text::{Diagnostic, TomlFile};
+pub use assignment::{AdjustmentTable, AssignmentTable, AttemptRule, Hidden, LateTable};
 pub use function::{FunctionTable, PerType};
 pub use language::{EntryKind, Form, Hint, LanguageTable, Pattern, SelfTest, Support, Syntax};
 
@@ -20,13 +22,19 @@ const FILE_NAME: &str = "tribunal.toml";
 pub struct Config {
     #[serde(skip)]
     pub path: Option<PathBuf>,
+    /// Kept for faults that show only once the problems and students are known.
+    #[serde(skip)]
+    pub file: Option<TomlFile>,
+    pub assignments: BTreeMap<String, AssignmentTable>,
     /// New languages, and keys that replace those of the built-in ones.
     pub languages: BTreeMap<String, LanguageTable>,
 }
 
 impl Config {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        Ok(Self { path: Some(path.to_owned()), ..TomlFile::read(path)?.parse()? })
+        let file = TomlFile::read(path)?;
+        let parsed = file.parse()?;
+        Ok(Self { path: Some(path.to_owned()), file: Some(file), ..parsed })
     }
 
     /// Reads the nearest file at or above `start`.

@@ -1,0 +1,160 @@
+//! Writes a class's totals into a copy of its gradebook.
+//!
+//! A cell gets a number only when that number is known to be the student's. Every other is left
+//! as it was, with a warning.
+
+use std::collections::BTreeMap;
+
+use super::gradebook::number;
+use super::matching::{Link, link};
+use super::table::Edits;
+use super::{Gradebook, listed};
+use crate::model::{Class, Graded, Status, System};
+use crate::units::show_score;
+
+const NO_ROW: &str = "no row is known to belong to these hand-ins, so enter them by hand";
+const IN_DOUBT: &str = "left unfilled, since a hand-in that was not matched may be theirs";
+const NOT_IN_CLASS: &str = "left unfilled, since they are not among those graded";
+const NOT_DOWNLOADED: &str =
+    "left unfilled, since the sheet shows a submission that the download lacks";
+const UNKNOWN: &str = "left unfilled, since the total is unknown; index.html says why";
+const EXCUSED: &str = "left as they were, since they are excused or not assigned";
+const REPLACED: &str = "the copy replaces a different grade that these already had";
+const COMMENTED: &str = "the copy replaces the feedback comments that these already had";
+const CAPPED: &str = "lowered to the maximum grade, since Moodle takes no more";
+
+impl Gradebook {
+    /// The sheet with the totals in its column and, for Moodle, `feedback` as the comments.
+    pub fn fill(
+        &self,
+        class: &Class,
+        feedback: &dyn Fn(&Graded) -> String,
+        warnings: &mut Vec<String>,
+    ) -> Vec<u8> {
+        let (file, entries) = (&self.roster.file, &self.roster.entries);
+        let mut notes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        let students: Vec<_> = class.students.iter().map(|g| (&g.student, handed_in(g))).collect();
+        let links = link(&self.roster, class.system, &students);
+
+        let mut owners = vec![None; entries.len()];
+        let mut in_doubt = vec![false; entries.len()];
+        let (mut any_matched, mut any_outsider, mut any_unknown) = (false, false, false);
+        for (graded, link) in class.students.iter().zip(links) {
+            match link {
+                Link::Sure(at) => {
+                    owners[at] = Some(graded);
+                    any_matched |= handed_in(graded);
+                    continue;
+                }
+                _ if !handed_in(graded) => continue,
+                Link::Doubtful(candidates) => candidates.iter().for_each(|&at| in_doubt[at] = true),
+                Link::Outsider => any_outsider = true,
+                Link::Unknown => any_unknown = true,
+            }
+            notes.entry(NO_ROW).or_default().push(graded.student.key.clone());
+        }
+        // When no id matches at all, the sheet is likelier wrong than the whole class absent.
+        let all_in_doubt = any_unknown || any_outsider && !any_matched;
+
+        let points = self.column.points.filter(|_| class.max_total > 0.0);
+        if points.is_none() && self.roster.system != System::Plain {
+            let heading = listed([&self.column.heading]);
+            warnings.push(format!(
+                "{file}: {heading} has no points to scale to, so totals are written as they are"
+            ));
+        }
+        let mut edits = Edits::new();
+        for (at, entry) in entries.iter().enumerate() {
+            let mut note = |why| notes.entry(why).or_default().push(entry.label());
+            for &row in &entry.rows {
+                let (graded, total) =
+                    match self.total_for(row, owners[at], all_in_doubt || in_doubt[at]) {
+                        Ok(found) => found,
+                        Err(why) => {
+                            note(why);
+                            continue;
+                        }
+                    };
+                let mut grade = points.map_or(total, |points| total / class.max_total * points);
+                if let Some(most) = points.filter(|_| self.roster.system == System::Moodle) {
+                    if grade > most + 0.005 {
+                        note(CAPPED);
+                    }
+                    grade = grade.min(most);
+                }
+                let old = number(self.table.text(row, self.column.index));
+                if old.is_some_and(|old| (old - grade).abs() > 0.0051) {
+                    note(REPLACED);
+                }
+                let mark = if self.decimal_comma { "," } else { "." };
+                edits.insert((row, self.column.index), show_score(grade).replace('.', mark));
+                if let Some(column) = self.comments {
+                    let text = feedback(graded);
+                    if !text.is_empty() {
+                        if !self.table.text(row, column).is_empty() {
+                            note(COMMENTED);
+                        }
+                        edits.insert((row, column), as_comment(&text));
+                    }
+                }
+            }
+        }
+        warnings.extend(notes.iter().map(|(why, who)| format!("{file}: {why}: {}", listed(who))));
+        self.table.edited(&edits)
+    }
+
+    /// The total for a row, or why it gets none.
+    fn total_for<'a>(
+        &self,
+        row: usize,
+        owner: Option<&'a Graded>,
+        in_doubt: bool,
+    ) -> Result<(&'a Graded, f64), &'static str> {
+        let old = self.table.text(row, self.column.index).to_lowercase();
+        if ["ex", "excused", "exempt", "n/a"].contains(&old.as_str()) {
+            return Err(EXCUSED);
+        }
+        if !owner.is_some_and(handed_in) {
+            if in_doubt {
+                return Err(IN_DOUBT);
+            }
+            let time = self.times.map_or("", |column| self.table.text(row, column));
+            if time.contains(char::is_numeric) {
+                return Err(NOT_DOWNLOADED);
+            }
+        }
+        let graded = owner.ok_or(NOT_IN_CLASS)?;
+        Ok((graded, graded.total.ok_or(UNKNOWN)?))
+    }
+}
+
+fn handed_in(graded: &Graded) -> bool {
+    !graded.files.is_empty()
+        || graded.work.iter().any(|work| work.judgement.status != Status::Missing)
+}
+
+/// Moodle shows comments as HTML. The opening tag also keeps a spreadsheet from seeing a formula.
+fn as_comment(text: &str) -> String {
+    // A spreadsheet's cell holds 32,767 characters.
+    const MOST: usize = 30_000;
+    let mut html = String::from("<pre>");
+    for c in text.trim_end().chars() {
+        match c {
+            _ if html.len() > MOST => {
+                html += "...";
+                break;
+            }
+            '&' => html += "&amp;",
+            '<' => html += "&lt;",
+            '>' => html += "&gt;",
+            '\n' => html += "<br>",
+            // Readers of CSV disagree about a backslash before a quote.
+            '"' | '\\' => html += &format!("&#{};", u32::from(c)),
+            _ if c.is_control() => html.push(' '),
+            _ if c.is_ascii() => html.push(c),
+            // Whatever encoding the upload is read in, this stays the same character.
+            _ => html += &format!("&#{};", u32::from(c)),
+        }
+    }
+    html + "</pre>"
+}

@@ -1,0 +1,303 @@
+//! Sheets as they are exported and saved, matched to a download and filled.
+
+use std::fs;
+
+use encoding_rs::{EUC_KR, WINDOWS_1252};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::layout::Layout;
+use super::table::Table;
+use super::*;
+use crate::model::{Attempt, Class, Download, FileUse, Graded, HandIn, Student, System};
+
+fn roster(bytes: impl AsRef<[u8]>) -> Result<Roster, String> {
+    let table = Table::parse(bytes.as_ref().to_vec())?;
+    Roster::of(Path::new("class.csv"), &table, &Layout::of(&table))
+}
+
+fn people(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    roster(bytes).unwrap().entries.iter().map(|entry| entry.label()).collect()
+}
+
+fn book(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Gradebook, String> {
+    Gradebook::of(Path::new("book.csv"), Table::parse(bytes.as_ref().to_vec())?, column, "HW 3")
+}
+
+/// Each student is `name` or `name#id`.
+fn download(system: System, students: &[&str]) -> Download {
+    let hand_in = |text: &&str| {
+        let mut parts = text.split('#').map(str::to_owned);
+        let name = parts.next().unwrap();
+        let student =
+            Student { key: text.to_string(), name, ids: parts.collect(), on_roster: None };
+        HandIn { student, attempts: vec![Attempt::default()], feedback_name: None }
+    };
+    Download { system, hand_ins: students.iter().map(hand_in).collect(), strays: Vec::new() }
+}
+
+fn enrolled(sheet: &str, system: System, students: &[&str]) -> (Vec<String>, String) {
+    let (mut download, mut warnings) = (download(system, students), Vec::new());
+    roster(sheet).unwrap().enrol(&mut download, &mut warnings);
+    let show = |HandIn { student: s, .. }: &HandIn| {
+        format!("{}={}", s.key, if s.on_roster == Some(true) { &s.name } else { "?" })
+    };
+    (download.hand_ins.iter().map(show).collect(), warnings.join("\n"))
+}
+
+/// Those who handed in get `total` of 200, and the others 0.
+fn filled(book: &Gradebook, mut download: Download, total: Option<f64>) -> (Vec<u8>, String) {
+    let mut warnings = Vec::new();
+    book.roster().enrol(&mut download, &mut warnings);
+    let file = FileUse { path: "a.c".into(), used_for: Vec::new(), ignored: None };
+    let graded = |hand_in: &HandIn| Graded {
+        student: hand_in.student.clone(),
+        files: vec![file.clone(); hand_in.attempts.len()],
+        total: if hand_in.attempts.is_empty() { Some(0.0) } else { total },
+        ..Graded::default()
+    };
+    let students = download.hand_ins.iter().map(graded).collect();
+    let class = Class { system: download.system, students, max_total: 200.0, ..Class::default() };
+    (book.fill(&class, &|_| "=1<2\nok".to_owned(), &mut warnings), warnings.join("\n"))
+}
+
+fn filled_text(sheet: &str, system: System, who: &[&str], total: Option<f64>) -> (String, String) {
+    let (bytes, warnings) = filled(&book(sheet, None).unwrap(), download(system, who), total);
+    (String::from_utf8(bytes).unwrap(), warnings)
+}
+
+fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(order).collect()
+}
+
+/// `{a}` and `{b}` stand for two students' cells.
+fn with(sheet: &str, a: &str, b: &str) -> String {
+    sheet.replace("{a}", a).replace("{b}", b)
+}
+
+const CANVAS: &str = "Student,ID,SIS Login ID,Section,HW 2 (7),HW 3 (8),Final Score (2026)\r\n\
+    ,,,,,Manual Posting,\r\n    Points Possible,,,,5.00,10.00,(read only)\r\n\
+    \"Alpha, Student\",101,student-a,S1,5.00,{a},1\r\n\"Beta, Student\",102,student-b,S1,,{b},1\r\n\
+    \"Student, Test\",999,f00d,S1,,,\r\n";
+const MOODLE: &str = "Identifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Grade can be changed\",\
+    \"Last modified (submission)\",\"Last modified (grade)\",\"Feedback comments\"\n\
+    \"Participant 11\",\"Student Alpha\",Submitted,{a},100.00,Yes,\"Friday, 6 March 2026, 12:05 AM\",-,{b}\n";
+
+mod reading {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_students() {
+        for sheet in [
+            "Name,ID\n\"Alpha, Sam\",00417\n",
+            "\u{FEFF}Name;ID\r\nAlpha, Sam;00417\r\n;\r\n",
+            "sep=;\nID;Name\n=\"00417\";Alpha, Sam",
+            "Course 1, spring\r\rStudent ID\tFull name\r\r00417\t Alpha, Sam \r",
+            "Students;\nMatrikelnummer;Name\n00417;Alpha, Sam\n00417;Alpha, Sam\n",
+            "Azonosító;Név\n00417;Alpha, Sam\n",
+        ] {
+            for bytes in
+                [sheet.into(), utf16(sheet, u16::to_le_bytes), utf16(sheet, u16::to_be_bytes)]
+            {
+                assert_eq!(people(bytes), ["Alpha, Sam (00417)"], "{sheet}");
+            }
+        }
+    }
+
+    #[test]
+    fn legacy_encodings_and_other_languages_are_read() {
+        assert_eq!(people(EUC_KR.encode("학번,이름\n1,학생가\n").0), ["학생가 (1)"]);
+        assert_eq!(people(WINDOWS_1252.encode("Nom;Prénom\nBêta;Élève\n").0), ["Élève Bêta"]);
+    }
+
+    #[test]
+    fn a_bare_list_loses_nobody_to_a_header() {
+        assert_eq!(people("student-a\nstudent-b\n"), ["student-a", "student-b"]);
+        assert_eq!(people("Alpha, Sam\nSam Beta\n"), ["Alpha Sam", "Sam Beta"]);
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_named_with_a_remedy() {
+        for (sheet, cause) in [
+            ("PK\x03\x04", "save it as CSV"),
+            ("Name,ID\n", "no students"),
+            ("Name,ID\n\"Alpha,1\nBeta,2\n", "line 2 is never closed"),
+            ("ID\n2.02E+09\n", "rounded ids"),
+        ] {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            fs::write(file.path(), sheet).unwrap();
+            let error = Roster::read(file.path()).unwrap_err().to_string();
+            assert!(
+                error.contains(cause) && error.contains(file.path().to_str().unwrap()),
+                "{error}"
+            );
+        }
+    }
+
+    #[test]
+    fn only_a_certain_date_is_read() {
+        let time = |text| dates::parse(text).map(|time| time.to_string());
+        for text in
+            ["Friday, March 6, 2026, 1:05 PM", "Freitag, 6. März 2026, 13:05", "2026-03-06 13:05"]
+        {
+            assert_eq!(time(text).unwrap(), "2026-03-06T13:05:00");
+        }
+        for text in ["3/6/26 13:05", "-", "6 March 2026, 13:05 PM", "31 April 2026, 1:00"] {
+            assert_eq!(time(text), None);
+        }
+    }
+}
+
+mod enrolling {
+    use super::*;
+
+    #[test]
+    fn ids_logins_and_names_in_either_order_match() {
+        let sheet = "First name,Last name,ID,Email\nSam,Álpha,417.0,student-a@example.org\n";
+        for name in ["00417", "Student-A", "alphasam", "Alpha, Sam", "sam_alpha", "hw3 417"] {
+            let expected = (vec![format!("{name}=Sam Álpha")], String::new());
+            assert_eq!(enrolled(sheet, System::Plain, &[name]), expected);
+        }
+    }
+
+    #[test]
+    fn the_absent_are_added_and_the_unlisted_flagged() {
+        let (students, warnings) = enrolled("Name,ID\nSam,1\nSam,2\n", System::Plain, &["other"]);
+        assert_eq!(students, ["other=?", "Sam (1)=Sam", "Sam (2)=Sam"]);
+        assert!(warnings.contains("nobody in it matches `other`"));
+    }
+
+    #[test]
+    fn two_candidates_are_never_told_apart_by_guess() {
+        for (sheet, system, who) in [
+            ("Name,ID\nSam,1\nSam,2\n", System::Plain, &["Sam"][..]),
+            ("ID\n0417\n00417\n", System::Plain, &["417"]),
+            ("Name,ID\nSam,1\n", System::Plain, &["1", "Sam"]),
+            ("Name,ID\nSam,1\nKit,2\n", System::Canvas, &["kit#1"]),
+        ] {
+            let (students, warnings) = enrolled(sheet, system, who);
+            assert_eq!(students, who.iter().map(|key| format!("{key}=?")).collect::<Vec<_>>());
+            assert!(warnings.contains("not matched for certain"));
+        }
+    }
+
+    #[test]
+    fn a_participant_number_is_not_a_student_number() {
+        assert_eq!(
+            enrolled("Name,ID\nSam,1\n", System::Moodle, &["Kit#1"]).0,
+            ["Kit#1=?", "Sam=Sam"]
+        );
+    }
+}
+
+mod filling {
+    use super::*;
+
+    #[test]
+    fn canvas_gets_scaled_totals_and_nothing_else_changes() {
+        let result = filled_text(&with(CANVAS, "", ""), System::Canvas, &["x#101"], Some(155.0));
+        assert_eq!(result, (with(CANVAS, "7.75", "0"), String::new()));
+    }
+
+    #[test]
+    fn unknown_totals_and_excused_students_are_left_alone() {
+        let sheet = with(CANVAS, "", "EX");
+        let (text, warnings) = filled_text(&sheet, System::Canvas, &["x#101"], None);
+        assert_eq!(text, sheet);
+        assert!(warnings.contains("total is unknown") && warnings.contains("excused"));
+    }
+
+    #[test]
+    fn no_zero_goes_to_a_row_that_an_unmatched_hand_in_may_own() {
+        let blank = with(CANVAS, "", "");
+        let fill = |system, who: &[&str]| filled_text(&blank, system, who, Some(200.0)).0;
+        assert_eq!(fill(System::Plain, &["student-a", "mystery"]), with(CANVAS, "10", ""));
+        assert_eq!(fill(System::Canvas, &["x#101", "dropped#5"]), with(CANVAS, "10", "0"));
+        assert_eq!(fill(System::Canvas, &["other#5"]), blank);
+    }
+
+    #[test]
+    fn moodle_gets_comments_that_are_neither_markup_nor_formula_and_gives_times() {
+        let sheet = with(MOODLE, "", "");
+        let (text, _) = filled_text(&sheet, System::Moodle, &["x#11"], Some(300.0));
+        assert_eq!(text, with(MOODLE, "100", "<pre>=1&lt;2<br>ok</pre>"));
+        let mut download = download(System::Moodle, &["x#11"]);
+        book(&sheet, None).unwrap().add_times(&mut download);
+        assert_eq!(
+            download.hand_ins[0].attempts[0].time.unwrap().to_string(),
+            "2026-03-06T00:05:00"
+        );
+    }
+
+    #[test]
+    fn a_submission_that_the_download_lacks_is_not_a_zero() {
+        let sheet = with(MOODLE, "", "");
+        let (text, warnings) = filled_text(&sheet, System::Moodle, &[], None);
+        assert!(text == sheet && warnings.contains("the download lacks"), "{warnings}");
+    }
+
+    #[test]
+    fn a_worksheet_in_an_unknown_language_is_known_by_its_shape() {
+        let sheet = "Tunniste;Koko nimi;Tila;Arvosana;Enintään;Voi muuttaa;Muokattu\n\
+                     Osallistuja 11;Sam Alpha;-;{a};10,00;Kyllä;-\n";
+        let (text, _) = filled_text(&with(sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
+        assert_eq!(text, with(sheet, "7,5", ""));
+    }
+
+    #[test]
+    fn blackboard_keeps_its_encoding_and_quotes() {
+        let sheet = "\u{FEFF}\"Last Name\"\t\"First Name\"\t\"Username\"\t\
+            \"Total [Total Pts: up to 5 Score] |1\"\t\"Lab [Total Pts: 1,000 Score] |2\"\r\n\
+            \"Ĉ\"\t\"Sam\"\t\"student-a\"\t\"\"\t\"{a}\"\r\n";
+        let saved = |a| utf16(&with(sheet, a, ""), u16::to_le_bytes);
+        let download = download(System::Blackboard, &["x#student-a"]);
+        let book = book(saved("Needs Grading"), None).unwrap();
+        assert_eq!(filled(&book, download, Some(150.0)).0, saved("750"));
+    }
+
+    #[test]
+    fn a_short_row_is_lengthened() {
+        let (text, _) = filled_text("Name,Note,HW 3\nSam\n", System::Plain, &["sam"], Some(1.5));
+        assert_eq!(text, "Name,Note,HW 3\nSam,,1.5\n");
+    }
+
+    #[test]
+    fn the_column_is_chosen_by_name_or_id_and_an_error_lists_the_candidates() {
+        for word in ["hw2", "7", "HW 2 (7)"] {
+            assert_eq!(book(CANVAS, Some(word)).unwrap().column.index, 4);
+        }
+        assert!(
+            book(CANVAS, Some("Final Score")).unwrap_err().ends_with(": `HW 2 (7)`, `HW 3 (8)`")
+        );
+        assert!(book(CANVAS.replace("HW 2", "hw3"), None).unwrap_err().contains("several"));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_damage_panics_and_filling_adds_no_line(
+        sheet in prop::sample::select(vec![CANVAS, MOODLE, "Name;HW 3\nx", "A [Total Pts: 1] |1\n", ""]),
+        damage in prop::collection::vec((any::<usize>(), prop::sample::select(b",;\t\"\n\r =(1\0\xFF\xB0".to_vec())), 0..8),
+        wide: bool,
+    ) {
+        let mut bytes = if wide { utf16(sheet, u16::to_be_bytes) } else { sheet.into() };
+        for (at, byte) in damage {
+            bytes.insert(at % (bytes.len() + 1), byte);
+        }
+        if let Ok(book) = book(&bytes, None) {
+            let mut download = download(System::Canvas, &["x#101", "Student Alpha"]);
+            book.add_times(&mut download);
+            let (after, _) = filled(&book, download, Some(1.0));
+            let breaks = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
+            prop_assert!(breaks(&after) <= breaks(&bytes));
+            prop_assert_eq!(book.table.edited(&Default::default()), bytes);
+        }
+    }
+}
