@@ -69,12 +69,15 @@ impl Gradebook {
                     || layout.body.clone().all(|row| table.text(row, column.index).is_empty())
             })?,
         };
+        let times = modification_times(&headings).filter(|_| is_moodle);
+        let named = headings.iter().position(|text| Heading::of(text) == Some(Heading::Feedback));
+        // In any language, the comments follow the time of the grade.
         let comments =
-            headings.iter().position(|text| Heading::of(text) == Some(Heading::Feedback));
+            named.or(times.map(|(_, graded)| graded + 1).filter(|&at| at + 1 == headings.len()));
         Ok(Self {
             decimal_comma: uses_decimal_comma(&table, &layout, column.index),
             comments: comments.filter(|&index| is_moodle && index != column.index),
-            times: submission_times(&headings).filter(|_| is_moodle),
+            times: times.map(|(submitted, _)| submitted),
             table,
             roster,
             column,
@@ -189,9 +192,10 @@ fn uses_decimal_comma(table: &Table, layout: &Layout, column: usize) -> bool {
     example.map_or(table.separator == b';', |text| text.contains(','))
 }
 
-/// The first of `Last modified (submission)` and `Last modified (grade)`, in any language.
-fn submission_times(headings: &[&str]) -> Option<usize> {
-    let stems: Vec<_> =
-        headings.iter().take(100).map(|text| text.split_once('(').map(|parts| parts.0)).collect();
-    (0..stems.len()).find(|&at| stems[at].is_some() && stems[at + 1..].contains(&stems[at]))
+/// `Last modified (submission)` and `Last modified (grade)`, which start alike in any language.
+fn modification_times(headings: &[&str]) -> Option<(usize, usize)> {
+    let stem = |at: usize| headings[at].split_once(['(', '（']).map(|(stem, _)| stem);
+    let end = headings.len().min(100);
+    let mut pairs = (0..end).flat_map(|first| (first + 1..end).map(move |second| (first, second)));
+    pairs.find(|&(first, second)| stem(first).is_some() && stem(first) == stem(second))
 }

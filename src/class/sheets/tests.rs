@@ -238,10 +238,10 @@ mod filling {
 
     #[test]
     fn a_worksheet_in_an_unknown_language_is_known_by_its_shape() {
-        let sheet = "Tunniste;Koko nimi;Tila;Arvosana;Enintään;Voi muuttaa;Muokattu\n\
-                     Osallistuja 11;Sam Alpha;-;{a};10,00;Kyllä;-\n";
+        let sheet = "Tunniste;Koko nimi;Tila;Arvosana;Enintään;Voi muuttaa;Aika (a);Aika (b);Palaute\n\
+                     Osallistuja 11;Sam Alpha;-;{a};10,00;Kyllä;-;-;{b}\n";
         let (text, _) = filled_text(&with(sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
-        assert_eq!(text, with(sheet, "7,5", ""));
+        assert_eq!(text, with(sheet, "7,5", "\"<pre>=1&lt;2<br>ok</pre>\""));
     }
 
     #[test]
