@@ -1,6 +1,9 @@
 //! Grades a class: every student's submission for every problem.
 
 mod intake;
+pub mod policy;
+pub mod sheets;
+pub mod similarity;
 
 use std::io;
 use std::path::Path;
