@@ -13,6 +13,10 @@ pub const OUTPUT: &str = "output";
 pub const FEEDBACK: &str = "feedback";
 pub const NEXT_PASS: &str = "nextpass.in";
 
+const PARTIAL: &str = "partially correct (";
+/// What testlib's builds add to the argument of `_pc` to make the exit code.
+const PARTIAL_BASES: [i32; 2] = [0, 50];
+
 const MESSAGE_LINES: usize = 6;
 const MESSAGE_WIDTH: usize = 200;
 
@@ -73,11 +77,17 @@ fn testlib(
 ) -> Result<Ruling, String> {
     let stderr = String::from_utf8_lossy(testimony.stderr);
     let after = |start: &str| stderr.lines().rev().find_map(|line| line.strip_prefix(start));
-    // `_pc(n)` exits with n itself, so only the words tell it from another outcome.
-    let fraction = match (after("partially correct ("), testimony.exit_code) {
-        (Some(rest), _) if stderr.starts_with("partially") => {
-            scale(rest.split(')').next().unwrap_or(rest), ScoreUnit::Percent)?
-        }
+    // `_pc(n)` exits with n itself, so only the words tell it from another outcome. They count
+    // where they come first, or where the code agrees: a message may quote the submission.
+    let number = |rest: &str| rest.split(')').next().unwrap_or(rest).to_owned();
+    let agrees = |part: &String| {
+        part.parse()
+            .is_ok_and(|part| PARTIAL_BASES.map(|base| testimony.exit_code - base).contains(&part))
+    };
+    let partial = stderr.strip_prefix(PARTIAL).map(number);
+    let partial = partial.or_else(|| after(PARTIAL).map(number).filter(agrees));
+    let fraction = match (partial, testimony.exit_code) {
+        (Some(part), _) => scale(&part, ScoreUnit::Percent)?,
         (_, 0) => 1.0,
         (_, 1 | 2 | 4 | 8) => 0.0,
         (_, 7) => {
@@ -142,8 +152,8 @@ fn fraction(score: &str, unit: ScoreUnit, worth: f64) -> Result<f64, String> {
     let full = match unit {
         ScoreUnit::Fraction => 1.0,
         ScoreUnit::Percent => 100.0,
-        // A sample is worth nothing, so there is nothing to take a part of.
-        ScoreUnit::Points if worth == 0.0 => return Ok(1.0),
+        // A sample is worth nothing, so there is nothing to take a part of. No points still fail it.
+        ScoreUnit::Points if worth == 0.0 => return Ok(f64::from(number > 0.0)),
         ScoreUnit::Points => worth,
     };
     // Checkers print a rounded figure for a worth such as 100/3.

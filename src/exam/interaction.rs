@@ -14,6 +14,8 @@ use crate::sandbox::{Conversation, Dialogue, Ending, Facts, Spool, Stop};
 
 /// A talk of more messages than this is long.
 const SHORT_TALK: usize = 1000;
+/// Under load, passing on more messages than this can use up the wall limit of a waiting program.
+const FEW_MESSAGES: usize = 20;
 
 /// A trial, the interactor's finding, and the feedback folder as it left it.
 type Interaction = (Trial, (Finding, Feedback));
@@ -44,7 +46,8 @@ impl Exam<'_> {
         };
         whole.0.transcript = opening.0.transcript + "\n…";
         if matches!(verdict(&whole), (Some(Verdict::RuntimeError), _) | (None, false))
-            && let Ok((replay, _)) = talk(Recording::Whole)
+            // It is patient, since passing every message on is slow and its time does not count.
+            && let Ok((replay, _)) = self.talk(interactor, input, feedback, true, Recording::Whole)
             && verdict(&replay) == verdict(&whole)
         {
             whole.0.transcript = replay.0.transcript;
@@ -74,8 +77,10 @@ impl Exam<'_> {
         (launch.core, partner_launch.core) = (core.number(), core.number());
 
         let mut transcript = Transcript::default();
+        let mut messages = 0;
         let mut listener = |side, bytes: &[u8]| {
-            transcript.hear(side, bytes) <= SHORT_TALK || recording == Recording::Whole
+            messages = transcript.hear(side, bytes);
+            messages <= SHORT_TALK || recording == Recording::Whole
         };
         let program_failed = |facts: &Facts| {
             Failure::of_run(facts, &self.limits, self.panel.problem.any_exit_code).is_some()
@@ -103,7 +108,8 @@ impl Exam<'_> {
             ..self.conclude(facts, Spool::default(), stderr)
         };
         let mut feedback = feedback.clone();
-        if abandoned {
+        let may_be_held_up = recording == Recording::WhileShort && messages > FEW_MESSAGES;
+        if abandoned || (may_be_held_up && facts.stop == Some(Stop::Idle)) {
             return Ok(((trial, (Finding::default(), feedback)), false));
         }
 
@@ -111,7 +117,12 @@ impl Exam<'_> {
         let ruling =
             interactor.ruling(self.panel, input.case, &partner, &said, scratch, &mut feedback);
         let mut finding = match ruling {
-            Ok(ruling) if !ruling.accepted && partner_ended_first => {
+            // A rejection excuses whatever follows it. Points do not, unless the program was stopped.
+            Ok(ruling)
+                if !ruling.accepted
+                    && partner_ended_first
+                    && (ruling.fraction == 0.0 || partner_failed(&partner)) =>
+            {
                 trial.failure = None;
                 ruling.into()
             }
