@@ -4,5 +4,6 @@ mod building;
 mod commands;
 mod functions;
 mod isolation;
+mod kinds;
 mod running;
 mod workspace;

@@ -26,7 +26,7 @@ macro_rules! for_each_user {
 
 mod choice;
 mod files;
-mod host;
+pub mod host;
 mod languages;
 mod leftovers;
 mod limits;
