@@ -15,7 +15,7 @@ use crate::peers;
 use crate::table::{Goal, Line};
 
 /// The least that any judge does: spawn, read, wait and compare.
-fn bare_loop(
+pub fn bare_loop(
     bench: &Bench,
     cases: usize,
     threads: usize,

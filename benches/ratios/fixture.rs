@@ -57,9 +57,15 @@ impl Bench {
 
     /// Builds a dynamically linked executable, `./program`.
     pub fn executable(&self, source: &str) -> Result<PathBuf> {
-        self.write("program.c", source)?;
-        succeed(self.command("cc").args(["-O2", "-w", "-o", "program", "program.c"]))?;
-        Ok(self.path("program"))
+        self.compile("program", source)
+    }
+
+    /// Saves a source as `NAME.c`, and builds `NAME` from it.
+    pub fn compile(&self, name: &str, source: &str) -> Result<PathBuf> {
+        let file = format!("{name}.c");
+        self.write(&file, source)?;
+        succeed(self.command("cc").args(["-O2", "-w", "-o", name, &file]))?;
+        Ok(self.path(name))
     }
 
     pub fn command(&self, program: impl AsRef<Path>) -> Command {

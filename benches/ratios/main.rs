@@ -11,6 +11,7 @@ mod cases;
 mod class;
 mod compare;
 mod fixture;
+mod kinds;
 mod load;
 mod measure;
 mod peers;
@@ -32,6 +33,8 @@ const ROWS: &[(&str, usize, Row)] = &[
     ("cases-j2", 5, |bench| cases::against_bare_loop(bench, 2)),
     ("cases-peers", 3, cases::against_peers),
     ("latency", 51, cases::latency),
+    ("checker", 5, kinds::checker),
+    ("interactive", 5, kinds::interactive),
     ("compare-identical", 11, compare::identical),
     ("compare-tokens", 3, compare::tokens),
     ("compare-floats", 3, compare::floats),
