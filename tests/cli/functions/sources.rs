@@ -23,7 +23,7 @@ fn python_functions_are_found_among_prints_mains_and_classes() {
             "import array\nsolution = lambda *both: array.array('i', both)\nexit()",
             "def solution(a, b):\n return [a, b]\nx, y = map(int, input().split())",
             "def solution():\n print([int(input()), int(input())])\nsolution()",
-            "print([int(line) for line in open(0)])",
+            "solution = list(map(int, open(0)))\nprint(solution)",
         ],
     );
     let files = [
@@ -45,6 +45,7 @@ fn javascript_functions_are_found_in_scripts_and_modules() {
             "module.exports = { solution(a, b) { return [BigInt(a), BigInt(b)]; } };",
             "exports.solution = async function (a, b) { return new Set([a, b]); };",
             "import fs from 'fs';\nconst solution = (a, b) => [a, b]; // end",
+            "process.stdin.on('data', (data) => {\nconst solution = (a, b) => `[${a},${b}]`;\nconsole.log(solution(...String(data).split('\\n'))); });",
             "export default function solution(a, b) { return [a, b]; }",
             "function solution(a, b) { return [a, b]; }\nrequire('fs').readFileSync(0, 'utf8').split(' ')[1].trim();",
             "console.log(`[${require('fs').readFileSync(0, 'utf8').trim().split('\\n')}]`);",
