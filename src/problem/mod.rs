@@ -17,6 +17,7 @@ mod native;
 mod pairing;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -8,7 +8,7 @@ use super::fault::Fault;
 use super::folder::{Entry, Folder, Kind};
 use super::manifest::Manifest;
 use super::pairing::{self, Answers, Slot};
-use super::{groups, layout, naming};
+use super::{groups, layout, naming, typing};
 use crate::model::{Label, Problem, ProblemError, Solution, Statement, Submission};
 use crate::text::{fold, nearest};
 
@@ -51,6 +51,14 @@ pub fn assemble(
         return Err(Fault::NoCases(site.path.clone()));
     }
     let (cases, root) = groups::arrange(pairs, &manifest)?;
+    if let Some(signature) = &recipe.function {
+        // A checker program reads answers in its own way, and `generate` is there to mend them.
+        let with_answers = checker.is_none() && answers == Answers::Required;
+        let faults = typing::misfits(signature, &cases, with_answers);
+        if !faults.is_empty() {
+            return Err(Fault::Cases { path: site.path.clone(), faults, unanswered: false });
+        }
+    }
     if limits.time >= SUSPECT_TIME {
         warnings.push(format!(
             "{} has a time limit of {} seconds; for milliseconds, write a unit, as in \"500ms\"",

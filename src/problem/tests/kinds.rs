@@ -13,12 +13,7 @@ const FUNCTION: &str = "[function]\nreturns = 'int[]'\n";
 fn tree(manifest: &str) -> Tree {
     let cases = ["sample", "a", "b", "c"].map(|g| format!("cases/{g}/1.in cases/{g}/1.out"));
     let files = "check.c testlib.h own.h tools/talk.cpp tools/own.h lib/grader.c lib/inc/g.h";
-    Tree::of(&format!("{} {files}", cases.join(" ")))
-        .with("cases/sample/1.out", "[]")
-        .with("cases/a/1.out", "[]")
-        .with("cases/b/1.out", "[]")
-        .with("cases/c/1.out", "[]")
-        .with("problem.toml", manifest)
+    Tree::of(&format!("{} {files}", cases.join(" "))).with("problem.toml", manifest)
 }
 
 fn load(manifest: &str) -> Problem {
@@ -110,6 +105,21 @@ fn a_signature_is_read_with_its_tolerance_and_order() {
     let signature = tree.with("problem.toml", manifest).load().unwrap().recipe.function.unwrap();
     assert_eq!(signature.to_string(), "solution(n: int, grid: string[][]) -> float[]");
     assert!(signature.ignore_order);
+}
+
+#[test]
+fn cases_that_do_not_fit_the_signature_are_each_named() {
+    let tree = Tree::of("")
+        .with("problem.toml", format!("{FUNCTION}params = ['n: int']"))
+        .with("1.in", "\u{FEFF}1\r\n")
+        .with("1.out", "1 2 3")
+        .with("2.in", "3000000000")
+        .with("2.out", "[]");
+    let fault = tree.fault();
+    assert_mentions(&fault, &["1.out does not fit", "2.in does not fit", "`n: int`"]);
+    assert!(!fault.contains("1.in") && !fault.contains("2.out"), "{fault}");
+    let tree = tree.with("2.in", "2");
+    assert_eq!(crate::problem::load_unanswered(&tree.root, &tree.cache).unwrap().cases.len(), 2);
 }
 
 #[test]
