@@ -6,7 +6,7 @@ use crate::workspace::{Workspace, assert_explained, assert_verdict};
 #[test]
 #[ignore = "needs python3, node, a JDK and g++"]
 fn every_starter_builds_and_runs() {
-    let params = ["class: long[][]", "b: string", "c: float", "d: bool"];
+    let params = ["a: long[][]", "b: string", "c: float", "d: bool"];
     for (returns, answer) in [("string[][]", "[]"), ("bool", "false")] {
         let workspace = problem(&params, returns, "[[1]]\n\"x\"\n2\ntrue\n", answer);
         for extension in ["py", "js", "java", "cpp"] {
