@@ -87,6 +87,17 @@ fn unusable(path: &Path) -> impl FnOnce(io::Error) -> ExamError {
 
 impl<'a> Panel<'a> {
     pub fn new(builder: &'a Builder, problem: &'a Problem) -> Result<Self, BuildError> {
+        if let Some(id) = problem
+            .allowances
+            .keys()
+            .find(|id| builder.catalog.all().iter().all(|known| known.id != **id))
+        {
+            let fault = format!(
+                "[allowances.{id}] in {} names no language; `tribunal doctor` lists them",
+                problem.path.display()
+            );
+            return Err(BuildError::Internal(fault));
+        }
         let comparer = Comparer::new(&problem.comparison)
             .map_err(|error| BuildError::Internal(error.to_string()))?;
         let function = problem.recipe.function.as_ref();

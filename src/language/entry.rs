@@ -35,6 +35,7 @@ pub fn plan(
     language: &Language,
     problem: &str,
     chosen: Option<&SourceFile>,
+    is_grader: bool,
 ) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
     let kind = language.table.entry.unwrap_or_default();
     let mut sources: Vec<_> = files.iter().filter(|file| language.is_source(&file.name)).collect();
@@ -57,7 +58,7 @@ pub fn plan(
     if kind == EntryKind::Linked {
         sources.extend(files.iter().filter(|file| language.is_companion(&file.name)));
         // A lone source stays beside a grader, so that the linker says what is wrong with its `main`.
-        let is_pair = chosen.is_some() && sources.len() == 2;
+        let is_pair = is_grader && sources.len() == 2;
         sources.retain(|&file| file == entry || is_pair || !has_main(file, language));
         // A source that another one includes would be defined twice if it were linked as well.
         let linked = sources.clone();
@@ -87,7 +88,7 @@ pub fn plan_function(
         [(file, _), ..] if kind == EntryKind::Class => file,
         _ => return Err(ambiguous(&candidates)),
     };
-    let (start, mut linked) = plan(files, language, problem, Some(chosen))?;
+    let (start, mut linked) = plan(files, language, problem, Some(chosen), false)?;
     if kind == EntryKind::Linked {
         let is_rival = |file: &&SourceFile| {
             *file != chosen && (has_main(file, language) || definers.contains(file))

@@ -94,7 +94,13 @@ impl Project {
         } else {
             entry::grader(&files[own..], language)
         };
-        let (start, linked) = match entry::plan(&files, language, problem, chosen) {
+        let (start, linked) = match entry::plan(
+            &files,
+            language,
+            problem,
+            chosen,
+            chosen.is_some_and(|chosen| files[own..].contains(chosen)),
+        ) {
             // The command decides what is compiled.
             Err(BuildError::Ambiguous(_)) if !recipe.command.is_empty() => Default::default(),
             planned => planned?,

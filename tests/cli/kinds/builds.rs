@@ -54,7 +54,7 @@ fn the_entry_chooses_among_several_programs() {
     let [five, six] = ["5", "6"].map(|sum| PRINTS_SUM.replace("SUM", sum));
     let judge = |entry: &str| {
         let workspace = Workspace::with_sum(&format!("[build]\nentry = '{entry}'"));
-        judge_folder(&workspace, &[("main.c", &six), ("start.c", &five), ("sum.c", &six)])
+        judge_folder(&workspace, &[("main.c", &six), ("start.c", &five)])
     };
     let row = judge("start.c");
     assert_eq!([&row["verdict"], &row["entry"]], ["AC", "start.c"]);
