@@ -123,7 +123,9 @@ impl<'a> Referee<'a> {
         let last_words = || one_line(self.program.excerpt(stderr).as_bytes());
         let exit_code = match (Failure::of_run(facts, &self.settings.limits, true), facts.ending) {
             // A runtime's exit code for an uncaught exception is also testlib's for a wrong answer.
-            (None, Ending::Exit(code)) if code != 0 && self.program.crashed(stderr) => {
+            (None, Ending::Exit(code))
+                if self.may_be_crash(code, stderr) && self.program.crashed(stderr) =>
+            {
                 return Err(fault(format!("crashed: {}", last_words())));
             }
             (None, Ending::Exit(code)) => code,
@@ -143,6 +145,12 @@ impl<'a> Referee<'a> {
         }
         let testimony = Testimony { exit_code, stderr, feedback };
         protocol::interpret(self.settings, &testimony, panel.problem.worth(case)).map_err(fault)
+    }
+
+    /// A checker may quote an output that holds a traceback, so a clear rejection is believed.
+    fn may_be_crash(&self, exit_code: i32, stderr: &[u8]) -> bool {
+        let rejects = stderr.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"wrong"));
+        !matches!(exit_code, 0 | 42 | 43) && !rejects
     }
 
     /// A file that the checker left, if it did.

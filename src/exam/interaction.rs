@@ -99,8 +99,13 @@ impl Exam<'_> {
             abandoned,
         } = dialogue.hold()?;
 
-        // The program was not idle by its own fault if the interactor was that busy.
-        if facts.stop == Some(Stop::Idle) && !patient && partner.busy > launch.wall / 10 {
+        // The program was not idle by its own fault if the interactor was that busy, and never
+        // had to wait long for it.
+        if facts.stop == Some(Stop::Idle)
+            && !patient
+            && partner.busy > launch.wall / 10
+            && partner.longest_rest < launch.wall / 2
+        {
             facts.stop = Some(Stop::Starved);
         }
         let mut trial = Trial {

@@ -124,7 +124,9 @@ impl<'a> Attempt<'a> {
                 result => result.unwrap_or_else(|| case::skipped(case)),
             });
         }
-        row.message = input_advice(exam, &row.cases).unwrap_or_default();
+        row.message = input_advice(exam, &row.cases)
+            .or_else(|| function_advice(exam, &row.cases))
+            .unwrap_or_default();
 
         let earned = |case: &CaseResult| (case.verdict, case.fraction);
         let tally = problem.root.tally(&row.cases.iter().map(earned).collect::<Vec<_>>());
@@ -161,10 +163,25 @@ fn input_advice(exam: &Exam<'_>, cases: &[CaseResult]) -> Option<String> {
     let failed = cases.iter().filter(|case| case.verdict.is_failure()).count();
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
     let name = exam.program.input_names().iter().find(|name| failed > passed && !is_given(name))?;
+    if let Some(given) = staging.input_names.first() {
+        return Some(format!(
+            "The source names the file {name}, but this problem's input is in {}.",
+            given.display()
+        ));
+    }
     Some(format!(
         "The source names the file {name}, which this problem does not provide. Read standard input instead, \
          or add `input = \"{name}\"` under [run] in problem.toml."
     ))
+}
+
+/// Advice for a source that was meant to define the function, but ran without a driver.
+fn function_advice(exam: &Exam<'_>, cases: &[CaseResult]) -> Option<String> {
+    let signature = exam.panel.problem.recipe.function.as_ref()?;
+    let none_passed = cases.iter().all(|case| case.verdict != Verdict::Accepted);
+    (none_passed && exam.program.lacks_its_driver()).then(|| {
+        format!("No function `{signature}` was found, and the source reads standard input, so it was run as a whole program.")
+    })
 }
 
 fn record_failed_build(row: &mut Judgement, error: BuildError, optional: bool) {

@@ -116,6 +116,12 @@ impl Program<'_> {
         self.built().is_some_and(|built| built.is_driven)
     }
 
+    /// Whether its language has a driver that it was built without.
+    pub fn lacks_its_driver(&self) -> bool {
+        self.built()
+            .is_some_and(|built| built.language.table.function.is_some() && !built.is_driven)
+    }
+
     pub fn language_id(&self) -> Option<&str> {
         self.built().map(|built| built.language.id.as_str())
     }

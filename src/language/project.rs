@@ -12,6 +12,10 @@ use crate::units::ByteSize;
 /// A submission's own files are copied to every run, so there is a bound on them.
 const MOST_DATA: ByteSize = ByteSize::mib(8);
 
+/// How executables and libraries begin: ELF, Mach-O (thin and universal), PE and `ar`.
+const PRODUCTS: [&[u8]; 5] =
+    [b"\x7fELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"!<arch>\n"];
+
 /// Everything that one build is made from.
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -41,7 +45,9 @@ impl Project {
         driver: Option<Driver<'_>>,
     ) -> Result<Self, BuildError> {
         // An executable from the student's own machine would pass for up to date.
-        files.retain(|file| !file.contents.starts_with(b"\x7fELF"));
+        let is_product =
+            |file: &SourceFile| PRODUCTS.iter().any(|magic| file.contents.starts_with(magic));
+        files.retain(|file| !is_product(file) && Some(&file.name) != recipe.executable.as_ref());
         let mut supplied = read_supplied(recipe, language)?;
         sources::stage(&mut supplied, language, None);
         let has_grader = supplied.iter().any(|file| language.is_source(&file.name));

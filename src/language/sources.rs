@@ -73,6 +73,12 @@ pub fn read(path: &Path) -> Result<Vec<SourceFile>, BuildError> {
         }
     }
     files.sort_by(|a, b| a.name.cmp(&b.name));
+    // Unpacking an archive often wraps a project in one more folder.
+    while let Some(top) = files.first().and_then(|file| file.name.iter().next()).map(PathBuf::from)
+        && files.iter().all(|file| file.name != top && file.name.starts_with(&top))
+    {
+        files.iter_mut().for_each(|file| file.name = file.name.iter().skip(1).collect());
+    }
     Ok(files)
 }
 

@@ -18,6 +18,8 @@ pub struct Facts {
     pub memory: ByteSize,
     /// For how long it was seen on a processor or waiting for one.
     pub busy: Duration,
+    /// The longest stretch in which it was not.
+    pub longest_rest: Duration,
     /// Whether a descriptor given to `Cell::close_when_idle` was closed before the run ended.
     pub closed_when_idle: bool,
 }

@@ -48,6 +48,8 @@ struct Watch<'a> {
     /// For how long samples found the run using or wanting a processor. The kernel's own count of
     /// waiting will not do, since it vanishes with each thread that ends.
     runnable: Duration,
+    runnable_at: Duration,
+    longest_rest: Duration,
     /// To be closed when the run is idle.
     held: Vec<OwnedFd>,
     idle_samples: u32,
@@ -78,6 +80,8 @@ pub fn watch(
         sampled_at: Duration::ZERO,
         sampled_cpu: Duration::ZERO,
         runnable: Duration::ZERO,
+        runnable_at: Duration::ZERO,
+        longest_rest: Duration::ZERO,
         held: Vec::new(),
         idle_samples: 0,
         closed_when_idle: false,
@@ -94,6 +98,7 @@ pub fn watch(
         wall,
         memory: ByteSize(memory),
         busy: watch.runnable,
+        longest_rest: watch.longest_rest,
         closed_when_idle: watch.closed_when_idle,
     })
 }
@@ -173,7 +178,7 @@ impl Watch<'_> {
         let used = self.family.cpu() - std::mem::replace(&mut self.sampled_cpu, self.family.cpu());
         if used > (elapsed - self.sampled_at) / 2 || self.family.is_runnable() {
             self.runnable += elapsed - self.sampled_at;
-            self.idle_samples = 0;
+            (self.runnable_at, self.idle_samples) = (elapsed, 0);
         } else if !self.held.is_empty() {
             self.idle_samples += 1;
             if self.idle_samples == SAMPLES_UNTIL_IDLE {
@@ -182,6 +187,7 @@ impl Watch<'_> {
             }
         }
         self.sampled_at = elapsed;
+        self.longest_rest = self.longest_rest.max(elapsed - self.runnable_at);
         if elapsed < limit || self.family.ending().is_some() {
             return None;
         }

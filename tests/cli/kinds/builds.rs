@@ -84,3 +84,12 @@ fn make_builds_a_project_in_the_sandbox() {
     assert_verdict(&judge("cat sum.c"), "AC");
     assert_explained(&judge("cat ANSWER"), "CE", "1.out");
 }
+
+#[test]
+fn a_wrapped_project_with_a_foreign_executable_is_built_afresh() {
+    let manifest = "[build]\ncommand = 'test -e sum || cc -DSUM=5 -o sum sum.c'";
+    let workspace = Workspace::with_sum(manifest);
+    workspace.write("work/hw/sum.c", PRINTS_SUM);
+    workspace.write("work/hw/sum", b"\xCF\xFA\xED\xFE");
+    assert_verdict(&workspace.run(&["judge", "--format", "json", "sum", "work"]).row(), "AC");
+}
