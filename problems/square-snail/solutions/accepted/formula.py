@@ -1,8 +1,5 @@
 # Computes each cell from its ring and its distance to that ring's top left corner.
-n = int(input())
-
-
-def number(row, column):
+def number(n, row, column):
     ring = min(row, column, n - 1 - row, n - 1 - column)
     side = n - 2 * ring
     distance = row + column - 2 * ring
@@ -10,4 +7,5 @@ def number(row, column):
     return n * n - side * side + place + 1
 
 
-print("[" + ",".join(str(number(r, c)) for r in range(n) for c in range(n)) + "]")
+def solution(n):
+    return [number(n, row, column) for row in range(n) for column in range(n)]
