@@ -7,6 +7,7 @@ mod csv;
 mod doctor;
 mod file;
 mod grouping;
+pub mod html;
 mod json;
 mod junit;
 mod markdown;
