@@ -11,6 +11,7 @@ mod feedback;
 mod file;
 mod gradescope;
 mod grouping;
+pub mod html;
 mod json;
 mod junit;
 mod markdown;
