@@ -3,6 +3,7 @@
 //! Only plain files and folders are written, and only inside the cache entry. Names come out as
 //! composed Unicode, whatever system packed them. Nothing here knows what the files are for.
 
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -70,55 +71,146 @@ pub fn is_litter(name: &[u8]) -> bool {
         || name.ends_with(b":Zone.Identifier")
 }
 
-/// The folder that holds the archive's files, less any litter.
-pub fn extract(path: &Path, bounds: Bounds, cache: &Cache) -> Result<PathBuf, ArchiveError> {
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a regular file").into());
+/// An open zip file, of which nothing has been written yet.
+pub struct Archive {
+    path: PathBuf,
+    zip: Zip,
+    pub entries: Vec<Entry>,
+}
+
+/// A file or folder in an archive.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// As the archive gives it, decoded.
+    pub name: String,
+    /// The name without whatever leads outside.
+    pub path: PathBuf,
+    pub size: u64,
+    pub is_folder: bool,
+    pub flaw: Option<Flaw>,
+}
+
+/// Why an entry is never written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    Outside,
+    Password,
+    Link,
+    Twin,
+}
+
+impl Entry {
+    pub fn refusal(&self) -> Option<ArchiveError> {
+        let name = &self.name;
+        Some(ArchiveError::Unsupported(match self.flaw? {
+            Flaw::Outside => return Some(ArchiveError::Outside(name.clone())),
+            Flaw::Password => "it needs a password".to_owned(),
+            Flaw::Link => format!("its entry `{name}` is a symbolic link"),
+            Flaw::Twin => format!("it holds two files with one name, `{name}`"),
+        }))
     }
-    let mut zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
-    let files = plan(&zip, bounds)?;
+}
+
+impl Archive {
+    pub fn open(path: &Path, most_entries: usize) -> Result<Self, ArchiveError> {
+        let refuse = |reason: String| Err(ArchiveError::Unsupported(reason));
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a regular file").into());
+        }
+        let zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
+        if zip.len() > most_entries {
+            return refuse(format!("it holds more than {most_entries} entries"));
+        }
+        let entries = list(&zip)?;
+        if zip.has_duplicate_names() && entries.iter().all(|entry| entry.flaw != Some(Flaw::Twin)) {
+            return refuse("it holds two files with one name".to_owned());
+        }
+        Ok(Self { path: path.to_owned(), zip, entries })
+    }
+
+    /// Writes the entries at these indices. Returns their folder, and why any of them is not
+    /// there: one bad entry does not cost the others.
+    pub fn extract_some(
+        &mut self,
+        wanted: &[usize],
+        cache: &Cache,
+    ) -> io::Result<(PathBuf, BTreeMap<usize, String>)> {
+        let indices: Vec<_> = wanted.iter().flat_map(|index| index.to_le_bytes()).collect();
+        let key = Key::of("part of a zip").file(&self.path)?.part(indices).finish();
+        let home = cache.entry(key, |home| {
+            let (folder, mut faults) = (home.join("files"), BTreeMap::new());
+            for &index in wanted {
+                let entry = &self.entries[index];
+                let write = || unpack(&mut self.zip, index, &entry.path, &folder);
+                match entry.refusal().map_or_else(write, Err) {
+                    Ok(()) => {}
+                    Err(ArchiveError::Io(error)) if !is_about_the_name(&error) => {
+                        return Err(error);
+                    }
+                    Err(error) => drop(faults.insert(index, error.to_string())),
+                }
+            }
+            fs::write(home.join("faults"), serde_json::to_vec(&faults)?)
+        })?;
+        Ok((home.join("files"), serde_json::from_slice(&fs::read(home.join("faults"))?)?))
+    }
+}
+
+/// Any other failure, such as a full disk, is the machine's and must not be remembered.
+fn is_about_the_name(error: &io::Error) -> bool {
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
+    matches!(error.kind(), AlreadyExists | InvalidFilename | IsADirectory | NotADirectory)
+}
+
+/// The folder that holds the archive's files, less any litter. Every entry is checked before
+/// anything is written.
+pub fn extract(path: &Path, bounds: Bounds, cache: &Cache) -> Result<PathBuf, ArchiveError> {
+    let Archive { mut zip, entries, .. } = Archive::open(path, bounds.entries)?;
+    let (mut files, mut size) = (Vec::new(), 0u64);
+    for (index, entry) in entries.iter().enumerate() {
+        let is_skipped =
+            entry.is_folder || entry.path.iter().any(|part| is_litter(part.as_encoded_bytes()));
+        if is_skipped && entry.flaw != Some(Flaw::Outside) {
+            continue;
+        }
+        entry.refusal().map_or(Ok(()), Err)?;
+        size = size.saturating_add(entry.size);
+        if size > bounds.size.0 {
+            let reason = format!("it unpacks to more than {}", bounds.size);
+            return Err(ArchiveError::Unsupported(reason));
+        }
+        files.push((index, &entry.path));
+    }
     cache.entry(Key::of("zip").file(path)?.finish(), |folder| {
         files.iter().try_for_each(|(index, name)| unpack(&mut zip, *index, name, folder))
     })
 }
 
-/// Checks every entry before anything is written, and lists the files to write.
-fn plan(zip: &Zip, bounds: Bounds) -> Result<Vec<(usize, PathBuf)>, ArchiveError> {
-    let refuse = |reason: String| Err(ArchiveError::Unsupported(reason));
-    if zip.len() > bounds.entries {
-        return refuse(format!("it holds more than {} entries", bounds.entries));
-    }
-    if zip.has_duplicate_names() {
-        return refuse("it holds two files with one name".to_owned());
-    }
+fn list(zip: &Zip) -> Result<Vec<Entry>, ArchiveError> {
     // One name is too short to guess from, and one system wrote them all.
     let legacy: Vec<_> = zip.file_names_raw().filter(|raw| str::from_utf8(raw).is_err()).collect();
     let encoding = guess_encoding(&legacy.join(&b'\n'));
-    let mut files = Vec::new();
-    let mut size = 0u64;
+    let (mut entries, mut seen) = (Vec::new(), HashSet::new());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
         let name = decode_name(entry.name_raw(), encoding);
-        let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let has_drive = name.get(1..3) == Some(":/");
-        if name.starts_with('/') || has_drive || parts.contains(&"..") {
-            return Err(ArchiveError::Outside(name));
-        }
-        let is_folder = name.ends_with('/') || parts.is_empty();
-        if is_folder || parts.iter().any(|part| is_litter(part.as_bytes())) {
-            continue;
-        }
-        size = size.saturating_add(entry.size());
-        if size > bounds.size.0 {
-            return refuse(format!("it unpacks to more than {}", bounds.size));
+        let parts = || name.split('/').skip(has_drive.into());
+        let path: PathBuf = parts().filter(|part| !matches!(*part, "" | "." | "..")).collect();
+        let is_folder = name.ends_with('/') || path.as_os_str().is_empty();
+        let is_rooted = name.starts_with('/') && name != "/";
+        let flaw = if is_rooted || has_drive || parts().any(|part| part == "..") {
+            Some(Flaw::Outside)
         } else if entry.encrypted() {
-            return refuse("it needs a password".to_owned());
+            Some(Flaw::Password)
         } else if entry.is_symlink() {
-            return refuse(format!("its entry `{name}` is a symbolic link"));
-        }
-        files.push((index, parts.iter().collect()));
+            Some(Flaw::Link)
+        } else {
+            (!is_folder && !seen.insert(path.clone())).then_some(Flaw::Twin)
+        };
+        entries.push(Entry { name, path, size: entry.size(), is_folder, flaw });
     }
-    Ok(files)
+    Ok(entries)
 }
 
 /// Backslashes are replaced after decoding, since that byte can be half of a legacy character.

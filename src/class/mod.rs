@@ -1,59 +1,125 @@
-//! Grades a class: every student's submission for every problem.
+//! Grades a class: from the download to every student's total.
 
-mod intake;
+pub mod intake;
+pub mod moves;
+pub mod out_folder;
 pub mod policy;
 pub mod sheets;
 pub mod similarity;
 
-use std::io;
-use std::path::Path;
+use rayon::prelude::*;
 
 use crate::judge::{Engine, Job, Observer};
-use crate::model::{Judgement, Problem, Report, Status, Submission};
-use intake::Handed;
+use crate::language::read_sources;
+use crate::model::{
+    Class, Download, Graded, HandIn, Handed, Judgement, Problem, Status, Submission, Work,
+};
+use policy::Policy;
 
-/// Adds a row to `report` for each student and problem, ordered by student.
+/// Judges the attempts that may count, and applies the assignment's rules.
 pub fn grade(
     engine: &Engine,
-    folder: &Path,
+    download: Download,
     problems: &[Problem],
-    report: &mut Report,
+    policy: &Policy,
     observer: Observer<'_>,
-) -> io::Result<()> {
-    engine.builder.sandbox.hide([folder]);
-    let broken: Vec<_> = report.errors.iter().map(|error| error.problem.as_str()).collect();
-    let class =
-        intake::read(folder, problems, &broken, &engine.builder.catalog, &mut report.warnings)?;
-    let cells = || {
-        class
-            .iter()
-            .flat_map(|student| problems.iter().zip(&student.work).map(move |cell| (student, cell)))
-    };
-
-    let jobs: Vec<_> = cells()
-        .filter_map(|(_, (problem, handed))| match handed {
-            Handed::One(path) => Some(Job::new(problem, Submission::Path(path.clone()))),
-            _ => None,
+) -> Class {
+    let candidates: Vec<_> =
+        download.hand_ins.iter().map(|hand_in| policy.candidates(hand_in)).collect();
+    let attempts = download
+        .hand_ins
+        .iter()
+        .zip(&candidates)
+        .flat_map(|(hand_in, chosen)| chosen.iter().map(|&index| &hand_in.attempts[index]));
+    let handed: Vec<_> = attempts
+        .flat_map(|attempt| problems.iter().zip(&attempt.work))
+        .filter_map(|(problem, handed)| {
+            if let Handed::One { path, shown } = handed {
+                Some((problem, path, shown))
+            } else {
+                None
+            }
         })
         .collect();
-    let mut judged = engine.judge(&jobs, observer).into_iter();
+    let jobs: Vec<_> = (handed.iter())
+        .map(|&(problem, path, shown)| Job {
+            name: Some(shown),
+            reuses_results: true,
+            ..Job::new(problem, Submission::Path(path.clone()))
+        })
+        .collect();
 
-    for (student, (problem, handed)) in cells() {
-        let unjudged = |status, score, message: &str| Judgement {
-            status,
-            score,
-            message: message.to_owned(),
-            ..Judgement::blank(problem, String::new(), engine.builder.sandbox.isolation())
+    let catalog = &engine.builder.catalog;
+    let sources: Vec<_> = engine.in_parallel(|| {
+        handed.par_iter().map(|(_, path, _)| read_sources(path, catalog)).collect()
+    });
+    let judged = engine.judge(&jobs, observer).into_iter().zip(sources);
+    let mut judged = judged.map(|(judgement, sources)| Work { judgement, sources });
+
+    let mut grade_attempt = |hand_in: &HandIn, attempt: Option<usize>| {
+        let nothing = Handed::Nothing(
+            if hand_in.attempts.is_empty() { "nothing was handed in" } else { "no attempt counts" }
+                .to_owned(),
+        );
+        let cell = |(number, problem): (usize, &Problem)| {
+            let handed =
+                attempt.map_or(&nothing, |attempt| &hand_in.attempts[attempt].work[number]);
+            let mut work = unjudged(engine, problem, handed).or_else(|| judged.next())?;
+            work.judgement.student = Some(hand_in.student.key.clone());
+            Some(work)
         };
-        let row = match handed {
-            Handed::One(_) => judged.next(),
-            Handed::Nothing => Some(unjudged(Status::Missing, Some(0.0), "nothing was handed in")),
-            Handed::Several(message) => Some(unjudged(Status::Ambiguous, None, message)),
-            Handed::Unreadable(message) => Some(unjudged(Status::Unreadable, None, message)),
-        };
-        report
-            .results
-            .extend(row.map(|row| Judgement { student: Some(student.name.clone()), ..row }));
+        policy.grade(hand_in, attempt, problems.iter().enumerate().filter_map(cell).collect())
+    };
+    let mut students = Vec::new();
+    for (hand_in, chosen) in download.hand_ins.iter().zip(&candidates) {
+        let best =
+            chosen.iter().map(|&attempt| grade_attempt(hand_in, Some(attempt))).reduce(better);
+        students.push(best.unwrap_or_else(|| grade_attempt(hand_in, None)));
     }
-    Ok(())
+
+    let mut class = Class {
+        title: policy.title.clone(),
+        system: download.system,
+        problems: policy.tasks.clone(),
+        students,
+        strays: download.strays,
+        max_total: policy.max_total(),
+        disclosure: policy.disclosure,
+        ..Class::default()
+    };
+    let starter: Vec<_> =
+        policy.starter.iter().flat_map(|path| read_sources(path, catalog)).collect();
+    class.similar = engine.in_parallel(|| similarity::rank(&class, &starter));
+    class
+}
+
+/// The attempt with the higher total, or the later of equals. One whose total is unknown may be
+/// the best, so it is what the teacher is shown, unless the other has lost nothing.
+fn better(earlier: Graded, later: Graded) -> Graded {
+    let is_flawless = |graded: &Graded| {
+        let full = |work: &Work| work.judgement.score == Some(work.judgement.max_score);
+        graded.work.iter().all(full) && graded.changes.iter().all(|change| change.points >= 0.0)
+    };
+    let keeps_earlier = match (earlier.total, later.total) {
+        (Some(first), Some(second)) => first > second,
+        (Some(_), None) => is_flawless(&earlier),
+        (None, Some(_)) => !is_flawless(&later),
+        (None, None) => false,
+    };
+    if keeps_earlier { earlier } else { later }
+}
+
+/// The row for a problem that has nothing to be judged.
+fn unjudged(engine: &Engine, problem: &Problem, handed: &Handed) -> Option<Work> {
+    let (status, score, message) = match handed {
+        Handed::One { .. } => return None,
+        Handed::Nothing(message) => (Status::Missing, Some(0.0), message),
+        Handed::Ambiguous(message) => (Status::Ambiguous, None, message),
+        Handed::Unreadable(message) => (Status::Unreadable, None, message),
+    };
+    let blank = Judgement::blank(problem, String::new(), engine.builder.sandbox.isolation());
+    Some(Work {
+        judgement: Judgement { status, score, message: message.clone(), ..blank },
+        sources: Vec::new(),
+    })
 }

@@ -60,9 +60,12 @@ impl OutFolder {
         }
         let ledger_path = path.join(LEDGER);
         let ledger = match fs::read(&ledger_path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ledger { version: VERSION, ..Ledger::default() },
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Ledger { version: VERSION, ..Ledger::default() }
+            }
             read => {
-                let value: serde_json::Value = serde_json::from_slice(&read.map_err(at(&ledger_path))?).unwrap_or_default();
+                let value: serde_json::Value =
+                    serde_json::from_slice(&read.map_err(at(&ledger_path))?).unwrap_or_default();
                 if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
                     return Err(OutError::Newer(ledger_path));
                 }
@@ -81,7 +84,11 @@ impl OutFolder {
     }
 
     /// Makes the folder hold `files`, and removes those of an earlier run that are not among them.
-    pub fn fill(&mut self, files: &[(String, Vec<u8>)], standing: Standing) -> Result<(), OutError> {
+    pub fn fill(
+        &mut self,
+        files: &[(String, Vec<u8>)],
+        standing: Standing,
+    ) -> Result<(), OutError> {
         let mut changed = Vec::new();
         let mut current = BTreeMap::new();
         for (name, contents) in files {
@@ -120,13 +127,20 @@ impl OutFolder {
         if !path.exists() {
             return Ok(None);
         }
-        let hash = path.is_file().then(|| fs::read(&path)).transpose().map_err(at(&path))?.map(|bytes| hash_of(&bytes));
-        let known = hash.filter(|hash| self.ledger.files.get(name).is_some_and(|known| known.contains(hash)));
+        let hash = path
+            .is_file()
+            .then(|| fs::read(&path))
+            .transpose()
+            .map_err(at(&path))?
+            .map(|bytes| hash_of(&bytes));
+        let known = hash
+            .filter(|hash| self.ledger.files.get(name).is_some_and(|known| known.contains(hash)));
         known.map(Some).ok_or(OutError::Foreign(path))
     }
 
     fn save_ledger(&self) -> Result<(), OutError> {
-        let bytes = serde_json::to_vec(&self.ledger).map_err(io::Error::from).map_err(at(&self.path))?;
+        let bytes =
+            serde_json::to_vec(&self.ledger).map_err(io::Error::from).map_err(at(&self.path))?;
         self.replace(LEDGER, &bytes)
     }
 

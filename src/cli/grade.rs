@@ -63,21 +63,31 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     );
     let paths: Vec<_> = args.problems.iter().cloned().map(problem::path_or_id).collect();
     let (config, cache) = (args.run.config(&paths[0])?, args.run.cache()?);
-    let (mut problems, mut report) = announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
+    let (mut problems, mut report) =
+        announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
     args.run.adjust(&mut problems);
     let broken: Vec<_> = report.errors.iter().map(|error| error.problem.as_str()).collect();
     let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &broken)?;
     let column = args.column.as_deref().or(policy.column.as_deref());
-    let gradebook = args.gradebook.as_deref().map(|path| Gradebook::read(path, column, &policy.title)).transpose()?;
+    let gradebook = args
+        .gradebook
+        .as_deref()
+        .map(|path| Gradebook::read(path, column, &policy.title))
+        .transpose()?;
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
 
     let engine = args.run.engine(&config, cache)?;
-    let private = [Some(&args.submissions), args.out.as_ref(), args.roster.as_ref(), args.gradebook.as_ref()];
+    let private =
+        [Some(&args.submissions), args.out.as_ref(), args.roster.as_ref(), args.gradebook.as_ref()];
     engine.builder.sandbox.hide(private.into_iter().flatten());
     let mut download = intake::read(&args.submissions, &problems, &broken, &engine.builder)?;
     if download.hand_ins.is_empty() && !problems.is_empty() {
         let example = args.submissions.join("STUDENT/PROBLEM.py");
-        bail!("no students in {}; expected a course system's download, or files such as {}", args.submissions.display(), example.display());
+        bail!(
+            "no students in {}; expected a course system's download, or files such as {}",
+            args.submissions.display(),
+            example.display()
+        );
     }
     let told = report.warnings.len();
     for roster in roster.into_iter().chain(gradebook.as_ref().map(Gradebook::roster)) {
@@ -97,24 +107,41 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let publisher = args.report.open()?;
     let names = [GRADES, RESULTS, INDEX, FEEDBACK_ZIP, GRADEBOOK];
     let names = &names[..names.len() - usize::from(gradebook.is_none())];
-    let mut out = args.out.as_deref().map(|path| open_out(path, &args.submissions, names)).transpose()?;
-    let mut class = with_progress(&mut report, |_, observer| class::grade(&engine, download, &problems, &policy, observer));
+    let mut out =
+        args.out.as_deref().map(|path| open_out(path, &args.submissions, names)).transpose()?;
+    let mut class = with_progress(&mut report, |_, observer| {
+        class::grade(&engine, download, &problems, &policy, observer)
+    });
 
-    let (standing, memory) = (Standing::of(&class), Memory::new(&engine.builder.cache, &args.submissions, &paths));
+    let (standing, memory) =
+        (Standing::of(&class), Memory::new(&engine.builder.cache, &args.submissions, &paths));
     let earlier = match &out {
         Some(out) => out.standing().cloned(),
         None => memory.recall(),
     };
     class.moves = earlier.map(|earlier| standing.moves_since(&earlier)).unwrap_or_default();
     let told = report.warnings.len();
-    let filled = gradebook.map(|sheet| sheet.fill(&class, &|graded| class_files::feedback_text(&class, graded), &mut report.warnings));
+    let filled = gradebook.map(|sheet| {
+        sheet.fill(
+            &class,
+            &|graded| class_files::feedback_text(&class, graded),
+            &mut report.warnings,
+        )
+    });
     report.warnings[told..].iter().for_each(|warning| console::warn(warning));
-    report.results = class.students.iter().flat_map(|graded| &graded.work).map(|work| work.judgement.clone()).collect();
+    report.results = class
+        .students
+        .iter()
+        .flat_map(|graded| &graded.work)
+        .map(|work| work.judgement.clone())
+        .collect();
     report.class = Some(class);
 
     // The results are shown even if the folder cannot take them.
     let saved = match (&mut out, &report.class) {
-        (Some(out), Some(class)) => engine.in_parallel(|| files(&report, class, filled)).and_then(|files| Ok(out.fill(&files, standing)?)),
+        (Some(out), Some(class)) => engine
+            .in_parallel(|| files(&report, class, filled))
+            .and_then(|files| Ok(out.fill(&files, standing)?)),
         _ => {
             memory.keep(&standing);
             Ok(())
@@ -129,26 +156,50 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
 }
 
 fn open_out(path: &Path, submissions: &Path, names: &[&str]) -> anyhow::Result<OutFolder> {
-    let real = |path: &Path| path.ancestors().find_map(|above| Path::new(".").join(above).canonicalize().ok());
-    let is_inside = real(path).zip(submissions.canonicalize().ok()).is_some_and(|(out, class)| out.starts_with(class));
-    ensure!(!is_inside, "{} lies among the submissions, where it would pass for a student; give --out another folder", path.display());
+    let real = |path: &Path| {
+        path.ancestors().find_map(|above| Path::new(".").join(above).canonicalize().ok())
+    };
+    let is_inside = real(path)
+        .zip(submissions.canonicalize().ok())
+        .is_some_and(|(out, class)| out.starts_with(class));
+    ensure!(
+        !is_inside,
+        "{} lies among the submissions, where it would pass for a student; give --out another folder",
+        path.display()
+    );
     Ok(OutFolder::open(path, names)?)
 }
 
-fn files(report: &Report, class: &Class, gradebook: Option<Vec<u8>>) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
+fn files(
+    report: &Report,
+    class: &Class,
+    gradebook: Option<Vec<u8>>,
+) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     let render = |format: Format| {
         let mut bytes = Vec::new();
         format.write(report, &mut bytes).map(|()| bytes)
     };
     let pages = class_files::feedback_file_names(class).into_par_iter().zip(&class.students);
-    let pages = pages.map(|(name, graded)| (format!("feedback/{name}.html"), html::feedback(class, graded).into_bytes()));
+    let pages = pages.map(|(name, graded)| {
+        (format!("feedback/{name}.html"), html::feedback(class, graded).into_bytes())
+    });
     let ((mut files, zip), (index, results)): ((Vec<_>, _), _) = rayon::join(
         || (pages.collect(), class_files::feedback_zip(class)),
         || rayon::join(|| render(Format::Html), || render(Format::Json)),
     );
     let zip = zip.context("cannot pack the feedback")?;
-    let whole = [(GRADES, class_files::grades_csv(class)), (RESULTS, results?), (INDEX, index?), (FEEDBACK_ZIP, zip)];
-    files.extend(whole.into_iter().chain(gradebook.map(|filled| (GRADEBOOK, filled))).map(|(name, bytes)| (name.to_owned(), bytes)));
+    let whole = [
+        (GRADES, class_files::grades_csv(class)),
+        (RESULTS, results?),
+        (INDEX, index?),
+        (FEEDBACK_ZIP, zip),
+    ];
+    files.extend(
+        whole
+            .into_iter()
+            .chain(gradebook.map(|filled| (GRADEBOOK, filled)))
+            .map(|(name, bytes)| (name.to_owned(), bytes)),
+    );
     Ok(files)
 }
 
@@ -160,7 +211,12 @@ struct Memory<'a> {
 
 impl<'a> Memory<'a> {
     fn new(cache: &'a Cache, submissions: &Path, problems: &[PathBuf]) -> Self {
-        let paths: Vec<_> = problems.iter().map(PathBuf::as_path).chain([submissions]).map(|path| path.canonicalize().ok()).collect();
+        let paths: Vec<_> = problems
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([submissions])
+            .map(|path| path.canonicalize().ok())
+            .collect();
         Self { cache, key: Key::of("standing").part(format!("{paths:?}")).finish() }
     }
 

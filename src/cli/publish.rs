@@ -27,7 +27,7 @@ pub struct ReportFlags {
     /// What to print
     #[arg(long, default_value = "text")]
     format: ResultFormat,
-    /// Also write a report: .json, .xml (JUnit), .csv or .md; may be repeated
+    /// Also write a report: .json, .xml (JUnit), .csv, .md or .html; may be repeated
     #[arg(long = "report", value_name = "FILE")]
     reports: Vec<PathBuf>,
 }

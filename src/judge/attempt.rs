@@ -49,8 +49,11 @@ impl<'a> Attempt<'a> {
         observer: Observer<'a>,
     ) -> Self {
         let (problem, cases) = (job.problem, job.problem.cases.len());
-        let mut row =
-            Judgement::blank(problem, job.name.map_or_else(|| job.submission.to_string(), str::to_owned), builder.sandbox.isolation());
+        let mut row = Judgement::blank(
+            problem,
+            job.name.map_or_else(|| job.submission.to_string(), str::to_owned),
+            builder.sandbox.isolation(),
+        );
         observer(Event::Started {
             job: index,
             problem: &problem.id,
@@ -77,7 +80,11 @@ impl<'a> Attempt<'a> {
         let exam = exam.map_err(|error| record_failed_build(&mut row, error, job)).ok();
 
         let memo = exam.as_ref().filter(|_| job.reuses_results).and_then(|exam| {
-            Memo::open(&builder.cache, exam, shared.case_keys.get_or_init(|| memo::case_keys(problem)))
+            Memo::open(
+                &builder.cache,
+                exam,
+                shared.case_keys.get_or_init(|| memo::case_keys(problem)),
+            )
         });
 
         let end = if exam.is_some() { cases } else { 0 };
@@ -101,8 +108,8 @@ impl<'a> Attempt<'a> {
             drop(progress);
 
             let case = &self.job.problem.cases[number];
-let recalled = self.memo.as_ref().and_then(|memo| memo.recall(number, case));
-let result = recalled.unwrap_or_else(|| case::examine(exam, case));
+            let recalled = self.memo.as_ref().and_then(|memo| memo.recall(number, case));
+            let result = recalled.unwrap_or_else(|| case::examine(exam, case));
             (self.observer)(Event::CaseJudged { job: self.index, case: &result });
 
             progress = self.progress();
@@ -207,14 +214,18 @@ fn record_failed_build(row: &mut Judgement, error: BuildError, job: &Job<'_>) {
         BuildError::TooLarge(_) => (Status::Judged, Some(Verdict::MemoryLimit), Some(0.0)),
         BuildError::Unreadable(_) => (Status::Unreadable, None, None),
         BuildError::Ambiguous(_) => (Status::Ambiguous, None, None),
-        BuildError::NoToolchain(_) if job.optional => (Status::Judged, Some(Verdict::Skipped), None),
+        BuildError::NoToolchain(_) if job.optional => {
+            (Status::Judged, Some(Verdict::Skipped), None)
+        }
         BuildError::NoToolchain(_) | BuildError::Internal(_) => {
             (Status::Judged, Some(Verdict::JudgeError), None)
         }
     };
     row.message = match &job.submission {
         // A staged copy's place in the cache means nothing to a reader.
-        Submission::Path(path) if job.name.is_some() => error.to_string().replace(&path.display().to_string(), &row.submission),
+        Submission::Path(path) if job.name.is_some() => {
+            error.to_string().replace(&path.display().to_string(), &row.submission)
+        }
         _ => error.to_string(),
     };
 }

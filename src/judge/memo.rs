@@ -39,15 +39,40 @@ pub fn case_keys(problem: &Problem) -> Vec<Option<String>> {
 
 fn add_files(key: &mut KeyBuilder, files: &[Supplied]) -> io::Result<()> {
     key.part(files.len().to_le_bytes());
-    files.iter().try_for_each(|file| key.part(file.name.as_os_str().as_encoded_bytes()).file(&file.path).map(drop))
+    files.iter().try_for_each(|file| {
+        key.part(file.name.as_os_str().as_encoded_bytes()).file(&file.path).map(drop)
+    })
 }
 
 impl<'a> Memo<'a> {
     /// Only what was built from files has an identity, so other programs have no memo.
-    pub fn open(cache: &'a Cache, exam: &Exam<'_>, case_keys: &'a [Option<String>]) -> Option<Self> {
-        let Problem { id, any_exit_code, comparison, checker, answers_optional, recipe, staging, .. } = exam.panel.problem;
-        let checker = checker.as_ref().map(|c| (c.protocol, c.interactive, c.passes, &c.args, c.score_unit, c.limits));
-        let settings = (id, exam.limits, any_exit_code, comparison, checker, answers_optional, &recipe.function);
+    pub fn open(
+        cache: &'a Cache,
+        exam: &Exam<'_>,
+        case_keys: &'a [Option<String>],
+    ) -> Option<Self> {
+        let Problem {
+            id,
+            any_exit_code,
+            comparison,
+            checker,
+            answers_optional,
+            recipe,
+            staging,
+            ..
+        } = exam.panel.problem;
+        let checker = checker
+            .as_ref()
+            .map(|c| (c.protocol, c.interactive, c.passes, &c.args, c.score_unit, c.limits));
+        let settings = (
+            id,
+            exam.limits,
+            any_exit_code,
+            comparison,
+            checker,
+            answers_optional,
+            &recipe.function,
+        );
         let staging = (&staging.input_names, &staging.output_name, &staging.args);
         let mut key = Key::of("results");
         key.part(format!("{settings:?} {staging:?} {:?}", exam.program.sandbox().isolation()));
@@ -55,19 +80,31 @@ impl<'a> Memo<'a> {
             key.part(program.identity()?);
         }
         let key = key.finish();
-        let known = cache.note(key).and_then(|note| serde_json::from_slice(&note).ok()).unwrap_or_default();
+        let known =
+            cache.note(key).and_then(|note| serde_json::from_slice(&note).ok()).unwrap_or_default();
         Some(Self { cache, key, case_keys, known })
     }
 
     pub fn recall(&self, number: usize, case: &Case) -> Option<CaseResult> {
         let known = self.known.get(self.case_keys[number].as_ref()?)?.clone();
-        Some(CaseResult { name: case.name.clone(), group: case.group.clone(), sample: case.sample, reused: true, ..known })
+        Some(CaseResult {
+            name: case.name.clone(),
+            group: case.group.clone(),
+            sample: case.sample,
+            reused: true,
+            ..known
+        })
     }
 
     /// Replaces what is kept with these results, one for each case, if any is new.
     pub fn keep(&self, results: &[Option<CaseResult>]) {
-        let keyed = self.case_keys.iter().zip(results).filter_map(|(key, result)| Some((key.as_ref()?, result.as_ref()?)));
-        let kept: BTreeMap<_, _> = keyed.filter(|(_, result)| result.verdict != Verdict::JudgeError).collect();
+        let keyed = self
+            .case_keys
+            .iter()
+            .zip(results)
+            .filter_map(|(key, result)| Some((key.as_ref()?, result.as_ref()?)));
+        let kept: BTreeMap<_, _> =
+            keyed.filter(|(_, result)| result.verdict != Verdict::JudgeError).collect();
         if kept.keys().any(|key| !self.known.contains_key(*key))
             && let Ok(note) = serde_json::to_vec(&kept)
         {

@@ -32,7 +32,9 @@ pub fn judge_all(engine: &Engine, jobs: &[Job<'_>], observer: Observer<'_>) -> V
     let attempts: Vec<OnceLock<Attempt<'_>>> = jobs.iter().map(|_| OnceLock::new()).collect();
     let built = |index: usize| {
         let job = &jobs[index];
-        attempts[index].get_or_init(|| Attempt::begin(&engine.builder, &shared[&identity(job)], index, job, observer))
+        attempts[index].get_or_init(|| {
+            Attempt::begin(&engine.builder, &shared[&identity(job)], index, job, observer)
+        })
     };
     let (order, next) = (starting_order(jobs), AtomicUsize::new(0));
     engine.threads.broadcast(|_| {

@@ -118,7 +118,9 @@ impl Program<'_> {
 
     /// Equal for two programs only if they were built alike from the same files, under the same names.
     pub fn identity(&self) -> Option<String> {
-        let names = self.built().map(|built| (&built.renames, built.data.iter().map(|file| &file.name).collect::<Vec<_>>()));
+        let names = self.built().map(|built| {
+            (&built.renames, built.data.iter().map(|file| &file.name).collect::<Vec<_>>())
+        });
         // A build's place in the cache is named by the hash of all that went into it.
         Some(format!("{:?} {names:?}", self.build()?.host))
     }

@@ -77,7 +77,7 @@ pub fn assemble(
             .unwrap_or_else(|| site.id.clone()),
         source: keys.source,
         tags: keys.tags,
-        aliases: Vec::new(),
+        aliases: keys.aliases,
         statements: Vec::new(),
         limits,
         any_exit_code: keys.any_exit_code,

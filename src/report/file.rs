@@ -17,6 +17,7 @@ pub enum Format {
     Junit,
     Csv,
     Markdown,
+    Html,
     /// For one student. No extension asks for it.
     Gradescope,
 }
@@ -28,6 +29,7 @@ impl Format {
             "xml" => Some(Self::Junit),
             "csv" => Some(Self::Csv),
             "md" | "markdown" => Some(Self::Markdown),
+            "html" | "htm" => Some(Self::Html),
             _ => None,
         }
     }
@@ -39,6 +41,7 @@ impl Format {
             Self::Junit => junit::render(report)?.into_bytes(),
             Self::Csv => csv::render(report)?,
             Self::Markdown => markdown::render(report).into_bytes(),
+            Self::Html => super::html::page(report).into_bytes(),
             Self::Gradescope => gradescope::render(report)?.into_bytes(),
         };
         out.write_all(&bytes)
@@ -49,7 +52,7 @@ impl Format {
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
     #[error(
-        "cannot tell the format of the report {}; end its name in .json, .xml (JUnit), .csv or .md",
+        "cannot tell the format of the report {}; end its name in .json, .xml (JUnit), .csv, .md or .html",
         .path.display()
     )]
     UnknownFormat { path: PathBuf },

@@ -33,6 +33,7 @@ pub struct Keys {
     pub title: Option<String>,
     pub source: Option<String>,
     pub tags: Vec<String>,
+    pub aliases: Vec<String>,
     time_limit: Option<Written<Duration>>,
     memory_limit: Option<Written<ByteSize>>,
     output_limit: Option<Written<ByteSize>>,

@@ -1,0 +1,1 @@
+//! Downloads made in the test.
