@@ -6,6 +6,7 @@ mod completions;
 mod console;
 mod doctor;
 mod exit;
+mod export;
 mod flags;
 mod generate;
 mod grade;
@@ -48,6 +49,8 @@ enum Command {
     Run(run::Args),
     /// Grade a class: every student's submission for every problem
     Grade(grade::Args),
+    /// Pack an assignment as an autograder for another system
+    Export(export::Args),
     /// Make a problem's missing answers with a model solution
     Generate(generate::Args),
     /// Compare an output with an answer
@@ -79,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Judge(args) => judge::main(args),
         Command::Run(args) => run::main(args),
         Command::Grade(args) => grade::main(args),
+        Command::Export(args) => export::main(args),
         Command::Generate(args) => generate::main(args),
         Command::Compare(args) => compare::main(args),
         Command::Solve(args) => solve::main(args),

@@ -6,6 +6,7 @@ mod cases;
 mod comparing;
 mod doctor;
 mod expect;
+mod export;
 mod generate;
 mod grade;
 mod judge;

@@ -1,0 +1,181 @@
+//! `tribunal export`: an assignment, packed for another system to run.
+
+mod contents;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
+
+use super::publish::announce;
+use super::{Exit, console, flags};
+use crate::class::policy::Policy;
+use crate::config::Config;
+use crate::language::Catalog;
+use crate::model::Problem;
+use crate::problem;
+use contents::Contents;
+
+/// The zip's comment, by which a later export knows that it may replace the file.
+const MARK: &str = "Written by tribunal export gradescope";
+const ASSIGNMENT: &str = "gradescope";
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    target: Target,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Target {
+    /// Write an autograder zip that holds the problems and this program
+    Gradescope(Gradescope),
+}
+
+#[derive(Debug, clap::Args)]
+struct Gradescope {
+    /// A problem, a folder of problems or an id under problems/; may be repeated
+    #[arg(long, value_name = "PATH", default_value = "problems")]
+    problems: Vec<PathBuf>,
+    /// The table of tribunal.toml to use [default: the one named after the problems' folder]
+    #[arg(long, value_name = "NAME")]
+    assignment: Option<String>,
+    /// The zip to write
+    #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
+    out: PathBuf,
+    /// Have the autograder run programs unconfined: they can then read answers and alter results
+    #[arg(long)]
+    no_sandbox: bool,
+    /// The settings file [default: the nearest tribunal.toml at or above the problems]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<Exit> {
+    let out = args.out.display();
+    ensure!(
+        is_replaceable(&args.out),
+        "{out} exists, and is not a zip that Tribunal exported; move it, or give --out another name"
+    );
+    let paths: Vec<_> = args.problems.iter().cloned().map(problem::path_or_id).collect();
+    let config = args.config.as_deref().map_or_else(|| Config::find(&paths[0]), Config::read)?;
+    config.path.iter().for_each(|path| console::note(&format!("using {}", path.display())));
+    let cache = flags::open_cache(false)?;
+    let (problems, report) =
+        announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
+    ensure!(report.errors.is_empty(), "nothing was exported; mend the broken problems first");
+    let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &[])?;
+    let contents = Contents::gather(&problems, &args.out, &cache)?;
+
+    let mut flags: Vec<_> =
+        args.no_sandbox.then(|| "--no-sandbox".to_owned()).into_iter().collect();
+    for place in &contents.problems {
+        flags.push(format!("--problems {}", shlex::try_quote(place)?));
+    }
+    let packages = packages(&Catalog::new(&config)?, &problems);
+    let texts = [
+        ("setup.sh", include_str!("export/setup.sh").replace("@PACKAGES@", &packages), 0o755),
+        (
+            "run_autograder",
+            include_str!("export/run_autograder.sh").replace("@FLAGS@", &flags.join(" ")),
+            0o755,
+        ),
+        ("tribunal.toml", settings(&config, &policy)?, 0o644),
+    ];
+    pack(&args.out, &texts, &contents).with_context(|| format!("cannot write {out}"))?;
+    let ids: Vec<_> = problems.iter().map(|problem| problem.id.as_str()).collect();
+    let points = crate::units::show_score(policy.max_total());
+    console::note(&format!(
+        "wrote {out} with {}; set the autograder's points in Gradescope to {points}",
+        ids.join(", ")
+    ));
+    Ok(Exit::Success)
+}
+
+fn is_replaceable(path: &Path) -> bool {
+    let Ok(found) = fs::symlink_metadata(path) else { return true };
+    let zip = || ZipArchive::new(File::open(path).ok()?).ok();
+    found.is_file() && zip().is_some_and(|zip| zip.comment() == MARK.as_bytes())
+}
+
+/// The apt packages of the languages that submissions may use, and that checkers do.
+fn packages(catalog: &Catalog, problems: &[Problem]) -> String {
+    let tools = problems.iter().flat_map(contents::tools);
+    let files = tools.flat_map(|tool| walkdir::WalkDir::new(&tool.path)).flatten();
+    let of_tools: Vec<_> = files.filter_map(|file| catalog.of_file(file.path())).collect();
+    let mut packages = BTreeSet::new();
+    for language in catalog.all() {
+        let allows = |problem: &Problem| {
+            let allowed = &problem.recipe.languages;
+            allowed.is_empty() || allowed.contains(&language.id)
+        };
+        if !problems.iter().any(allows) && of_tools.iter().all(|used| used.id != language.id) {
+            continue;
+        }
+        match language.table.install.as_deref().and_then(|hint| hint.split_once("apt install ")) {
+            Some((_, rest)) => {
+                packages.extend(rest.split('`').take(1).flat_map(str::split_whitespace));
+            }
+            None => console::warn(&format!(
+                "setup.sh does not install {}; put `apt install PACKAGE` in its `install` key in tribunal.toml",
+                language.name
+            )),
+        }
+    }
+    // A C compiler only recommends the library's headers, and Rust links with it.
+    if packages.contains("gcc") || packages.contains("rustc") {
+        packages.insert("libc6-dev");
+    }
+    packages.iter().flat_map(|name| shlex::try_quote(name)).collect::<Vec<_>>().join(" ")
+}
+
+/// The course's settings with one assignment, which keeps only what holds for every student.
+fn settings(config: &Config, policy: &Policy) -> anyhow::Result<String> {
+    let mut settings: toml::Table = match &config.path {
+        Some(path) => crate::text::TomlFile::read(path)?.parse()?,
+        None => toml::Table::new(),
+    };
+    let weights: toml::Table =
+        policy.tasks.iter().map(|task| (task.id.clone(), task.weight.into())).collect();
+    let assignment = toml::Table::from_iter([
+        ("title".to_owned(), policy.title.as_str().into()),
+        ("hidden".to_owned(), toml::Value::try_from(policy.disclosure)?),
+        ("weights".to_owned(), weights.into()),
+    ]);
+    let assignments = toml::Table::from_iter([(ASSIGNMENT.to_owned(), assignment.into())]);
+    settings.insert("assignments".to_owned(), assignments.into());
+    Ok(toml::to_string(&settings)?)
+}
+
+/// An earlier zip lasts until this one is whole.
+fn pack(out: &Path, texts: &[(&str, String, u32)], contents: &Contents) -> anyhow::Result<()> {
+    let folder = out.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut draft =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let mut zip = ZipWriter::new(draft.as_file_mut());
+    zip.set_comment(MARK)?;
+    let options = |mode| {
+        SimpleFileOptions::default().last_modified_time(DateTime::default()).unix_permissions(mode)
+    };
+    for (name, text, mode) in texts {
+        zip.start_file(name, options(*mode))?;
+        zip.write_all(text.as_bytes())?;
+    }
+    zip.start_file("tribunal", options(0o755).compression_method(CompressionMethod::Stored))?;
+    io::copy(&mut File::open(std::env::current_exe()?)?, &mut zip)?;
+    for (name, path) in &contents.files {
+        let mut file = File::open(path)?;
+        let is_executable = file.metadata()?.permissions().mode() & 0o100 != 0;
+        zip.start_file(name, options(if is_executable { 0o755 } else { 0o644 }))?;
+        io::copy(&mut file, &mut zip)?;
+    }
+    zip.finish()?;
+    draft.persist(out)?;
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Gradescope: its results, and the autograder zip with its scripts run as Gradescope runs them.
+
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::workspace::{Ran, SUM_C, Workspace};
+
+const COURSE: &str = r#"[assignments.hw]
+weights = { sum = 40 }
+deadline = 2020-01-01T00:00:00Z
+extensions = { student-b = 2020-01-03T00:00:00Z }
+adjustments = [{ student = "student-b", points = 5, reason = "extra work" }]
+"#;
+
+const ECHO_C: &str = r#"#include <stdio.h>
+int main(void) { int c; while ((c = getchar()) != EOF) { putchar(c); fputc(c, stderr); } }
+"#;
+
+fn course() -> Workspace {
+    let workspace = Workspace::with_sum("languages = [\"c\"]\n");
+    workspace.write("tribunal.toml", COURSE);
+    workspace.write("problems/sum/solutions/accepted/model.c", SUM_C);
+    workspace
+}
+
+/// Exports, and unpacks where Gradescope does.
+fn install(workspace: &Workspace, flags: &[&str]) {
+    let ran = workspace.run(&[&["export", "gradescope"], flags].concat());
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    let zip = File::open(workspace.path("autograder.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(workspace.path("autograder/source")).unwrap();
+}
+
+fn script(workspace: &Workspace, name: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.arg(workspace.path("autograder/source").join(name));
+    command.env("AUTOGRADER_ROOT", workspace.path("autograder"));
+    command
+}
+
+fn autograde(workspace: &Workspace) -> (Ran, Value) {
+    let ran = Ran::of(&mut script(workspace, "run_autograder"));
+    (ran, serde_json::from_str(&workspace.read("autograder/results/results.json")).unwrap())
+}
+
+fn write_script(workspace: &Workspace, name: &str, body: &str) {
+    let path = workspace.write(name, format!("#!/bin/sh\n{body}\n"));
+    fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+}
+
+#[test]
+fn the_autograder_gives_the_weighted_score_and_holds_no_solution_or_student() {
+    let workspace = course();
+    install(&workspace, &[]);
+    for name in ["setup.sh", "run_autograder", "tribunal"] {
+        let found = fs::metadata(workspace.path("autograder/source").join(name)).unwrap();
+        assert_eq!(found.permissions().mode() & 0o777, 0o755, "{name}");
+    }
+    assert!(workspace.path("autograder/source/problems/sum/cases/1.in").exists());
+    assert!(!workspace.path("autograder/source/problems/sum/solutions").exists());
+    assert!(!workspace.read("autograder/source/tribunal.toml").contains("student-b"));
+    fs::remove_dir_all(workspace.path("problems")).unwrap();
+
+    workspace.write("autograder/submission/sum.c", SUM_C);
+    workspace.write("autograder/submission/notes.pdf", "%PDF");
+    let (ran, results) = autograde(&workspace);
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    assert_eq!((&results["score"], &results["tests"][0]["max_score"]), (&40.into(), &40.into()));
+
+    fs::remove_dir_all(workspace.path("autograder/submission")).unwrap();
+    workspace.write("autograder/submission/a/sum.c", "int main(void) { return 0; }");
+    assert_eq!(autograde(&workspace).1["score"], 0);
+}
+
+#[test]
+fn an_autograder_that_cannot_judge_explains_and_gives_no_score() {
+    let workspace = course();
+    install(&workspace, &[]);
+    workspace.write("autograder/submission/sum.c", SUM_C);
+    for (failure, words) in
+        [("pass --no-sandbox", "export gradescope --no-sandbox"), ("", "did not finish")]
+    {
+        write_script(
+            &workspace,
+            "autograder/source/tribunal",
+            &format!("echo '{failure}' >&2; exit 2"),
+        );
+        let (ran, results) = autograde(&workspace);
+        assert_eq!((ran.code, results.get("score")), (Some(2), None));
+        assert!(results["output"].as_str().unwrap().contains(words), "{results}");
+    }
+}
+
+#[test]
+fn setup_installs_the_allowed_languages_once_the_binary_runs() {
+    let workspace = course();
+    install(&workspace, &[]);
+    write_script(&workspace, "bin/apt-get", "echo \"apt-get $*\"");
+    let path = format!("{}:{}", workspace.path("bin").display(), std::env::var("PATH").unwrap());
+    let setup = || Ran::of(script(&workspace, "setup.sh").env("PATH", &path));
+    let ran = setup();
+    assert!(ran.stdout.ends_with("--no-install-recommends gcc libc6-dev\n"), "{ran:?}");
+    write_script(&workspace, "autograder/source/tribunal", "exit 1");
+    let ran = setup();
+    assert!(ran.code == Some(1) && ran.stderr.contains("C library"), "{ran:?}");
+}
+
+#[test]
+fn the_reference_comes_along_and_other_solutions_do_not() {
+    let workspace = Workspace::with_sum("reference = \"solutions/accepted/model.c\"\n");
+    workspace.write("problems/sum/solutions/accepted/model.c", SUM_C);
+    workspace.write("problems/sum/solutions/accepted/other.c", SUM_C);
+    install(&workspace, &["--no-sandbox"]);
+    let packed = fs::read_dir(workspace.path("autograder/source/problems/sum/solutions/accepted"));
+    assert_eq!(
+        packed.unwrap().map(|file| file.unwrap().file_name()).collect::<Vec<_>>(),
+        ["model.c"]
+    );
+    workspace.write("autograder/submission/sum.c", SUM_C);
+    let (ran, results) = autograde(&workspace);
+    assert_eq!(results["score"], 100, "{ran:?}");
+}
+
+#[test]
+fn an_export_replaces_only_an_earlier_export() {
+    let workspace = course();
+    workspace.write("mine.zip", "mine");
+    let ran = workspace.run(&["export", "gradescope", "--out", "mine.zip"]);
+    assert_eq!((ran.code, workspace.read("mine.zip").as_str()), (Some(2), "mine"));
+    for _ in 0..2 {
+        assert_eq!(workspace.run(&["export", "gradescope"]).code, Some(0));
+    }
+}
+
+#[test]
+fn results_show_nothing_of_a_hidden_case_that_a_program_echoes() {
+    let workspace = Workspace::with_sum("");
+    workspace.write("problems/sum/cases/1.in", "MARKER\n");
+    workspace.write("problems/sum/cases/1.out", "MARKER too\n");
+    workspace.write("echo.c", ECHO_C);
+    let ran = workspace.run(&["judge", "sum", "echo.c", "--format", "gradescope"]);
+    assert_eq!(
+        (&ran.json()["score"], &ran.json()["tests"][0]["status"]),
+        (&0.into(), &"failed".into())
+    );
+    assert!(!ran.stdout.contains("MARKER"), "{ran:?}");
+}
