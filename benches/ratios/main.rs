@@ -11,6 +11,7 @@ mod cases;
 mod class;
 mod compare;
 mod fixture;
+mod grading;
 mod kinds;
 mod load;
 mod measure;
@@ -39,6 +40,8 @@ const ROWS: &[(&str, usize, Row)] = &[
     ("compare-tokens", 3, compare::tokens),
     ("compare-floats", 3, compare::floats),
     ("class", 1, class::against_verifyproblem),
+    ("grade-again", 5, grading::regrade),
+    ("grade-large", 3, grading::large_class),
     ("scale-cases", 3, scaling::cases),
     ("scale-submissions", 3, scaling::submissions),
     ("memory", 3, scaling::memory),

@@ -39,7 +39,12 @@ pub fn submissions(bench: &Bench) -> Result<Vec<Line>> {
             bench.write(format!("{class}/student-{student}/sum.c"), source)?;
         }
     }
-    let grade = |class, students: usize| bench.accept(&["grade", class], students * cases);
+    // A time limit that no earlier run had keeps results from being reused.
+    let limit = std::cell::Cell::new(2000);
+    let grade = |class, students: usize| {
+        let limit = format!("{}ms", limit.replace(limit.get() + 1));
+        bench.accept(&["grade", class, "--time-limit", &limit], students * cases)
+    };
     tenfold(bench, few, "submissions", [&|| grade("few", few), &|| grade("many", 10 * few)])
 }
 

@@ -30,7 +30,11 @@ impl Line {
         let faster =
             if gain < 1.0 { format!("{cost:.2}× slower") } else { format!("{gain:.2}× faster") };
         let (ratio, goal, met) = match goal {
-            Goal::AtMost(most) => (format!("{cost:.2}×"), format!("≤ {most}×"), Some(cost <= most)),
+            Goal::AtMost(most) => (
+                format!("{cost:.*}×", if most < 0.1 { 3 } else { 2 }),
+                format!("≤ {most}×"),
+                Some(cost <= most),
+            ),
             Goal::Faster(least) => (faster, format!("≥ {least}× faster"), Some(gain >= least)),
             Goal::None => (faster, String::new(), None),
         };

@@ -1,6 +1,7 @@
 //! Tests that drive the real binary, grouped by behaviour.
 
 mod building;
+mod class;
 mod commands;
 mod functions;
 mod isolation;

@@ -1,0 +1,68 @@
+//! What reaches a student, and what may be written where.
+
+use std::io::Read;
+
+use super::{RIGHT, assignment};
+use crate::workspace::Workspace;
+
+const MARKER: &str = "zebra7marker";
+const ECHO: &str = "#include <stdio.h>\nint main(void) { char s[99] = {0}; fread(s, 1, 98, stdin); puts(s); fputs(s, stderr); return EXIT; }";
+
+/// The text of every page and of every file in the zip.
+fn all_feedback(workspace: &Workspace) -> String {
+    let mut text = String::new();
+    for page in std::fs::read_dir(workspace.path("out/feedback")).unwrap() {
+        text += &std::fs::read_to_string(page.unwrap().path()).unwrap();
+    }
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(workspace.path("out/feedback.zip")).unwrap())
+            .unwrap();
+    for index in 0..zip.len() {
+        zip.by_index(index).unwrap().read_to_string(&mut text).unwrap();
+    }
+    text
+}
+
+#[test]
+fn hidden_data_reaches_no_student_even_when_echoed() {
+    let workspace = assignment();
+    workspace.write("problems/sum/cases/3.in", format!("{MARKER} in"));
+    workspace.write("problems/sum/cases/3.out", format!("{MARKER} out"));
+    workspace.write("problems/sum/cases/sample/1.in", "public7sample");
+    workspace.write("submissions/student-a/sum.c", ECHO.replace("EXIT", "0"));
+    workspace.write("submissions/student-b/sum.c", ECHO.replace("EXIT", "3"));
+    for (hidden, is_shown) in
+        [("", false), ("hidden = 'message'", false), ("hidden = 'input'", true)]
+    {
+        workspace.write("tribunal.toml", format!("[assignments.problems]\n{hidden}"));
+        assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(0));
+        let feedback = all_feedback(&workspace);
+        assert_eq!(feedback.contains(MARKER), is_shown, "{hidden}");
+        assert!(
+            feedback.contains("public7sample") && workspace.read("out/index.html").contains(MARKER)
+        );
+    }
+}
+
+#[test]
+fn a_file_that_tribunal_did_not_write_is_never_replaced() {
+    let workspace = assignment();
+    workspace.write("submissions/student-a/sum.c", RIGHT);
+    let refused = |name: &str| {
+        workspace.write(name, "mine");
+        let ran = workspace.run(&["grade", "--out", "out"]);
+        assert!(ran.code == Some(2) && ran.stderr.contains(name), "{ran:?}");
+        assert_eq!(workspace.read(name), "mine");
+        std::fs::remove_file(workspace.path(name)).unwrap();
+    };
+    refused("out/grades.csv");
+    workspace.write("out/notes.txt", "mine");
+    assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(0));
+    refused("out/feedback/student-a.html");
+
+    std::fs::remove_dir(workspace.path("out/feedback")).unwrap();
+    std::os::unix::fs::symlink(workspace.path("problems"), workspace.path("out/feedback")).unwrap();
+    assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(2));
+    assert!(!workspace.path("problems/student-a.html").exists());
+    assert_eq!(workspace.read("out/notes.txt"), "mine");
+}
