@@ -5,5 +5,6 @@ mod commands;
 mod functions;
 mod isolation;
 mod kinds;
+mod pages;
 mod running;
 mod workspace;
