@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use crate::judge::{Engine, Job, Observer};
 use crate::language::read_sources;
 use crate::model::{
-    Class, Download, Graded, HandIn, Handed, Judgement, Problem, Status, Submission, Work,
+    ChangeKind, Class, Download, Graded, HandIn, Handed, Judgement, Problem, Status, Submission,
+    Work,
 };
 use policy::Policy;
 
@@ -98,7 +99,8 @@ pub fn grade(
 fn better(earlier: Graded, later: Graded) -> Graded {
     let is_flawless = |graded: &Graded| {
         let full = |work: &Work| work.judgement.score == Some(work.judgement.max_score);
-        graded.work.iter().all(full) && graded.changes.iter().all(|change| change.points >= 0.0)
+        graded.work.iter().all(full)
+            && graded.changes.iter().all(|change| change.kind != ChangeKind::Late)
     };
     let keeps_earlier = match (earlier.total, later.total) {
         (Some(first), Some(second)) => first > second,

@@ -120,9 +120,14 @@ impl Standing {
         let dropped = earlier.weights.keys().filter(|id| !self.weights.contains_key(*id));
         reasons.extend(dropped.map(|id| format!("{id} is no longer graded")));
         let made = now.changes.iter().filter(|change| !before.changes.contains(change));
-        reasons.extend(
-            made.map(|change| format!("{} points: {}", show_score(change.points), change.reason)),
-        );
+        reasons.extend(made.map(|change| {
+            format!(
+                "{}{} points: {}",
+                if change.points > 0.0 { "+" } else { "" },
+                show_score(change.points),
+                change.reason
+            )
+        }));
         let lifted = before
             .changes
             .iter()

@@ -74,8 +74,16 @@ impl OutFolder {
         };
         let folder = Self { path: path.to_owned(), ledger, _lock: lock };
         names.iter().try_for_each(|name| folder.own_hash(name).map(drop))?;
+        // An edited page would stop the run too, and that is better known before it.
+        let mut pages = folder.ledger.files.keys().filter(|name| name.contains('/'));
+        pages.try_for_each(|name| folder.own_hash(name).map(drop))?;
         folder.save_ledger()?;
         Ok(folder)
+    }
+
+    /// Whether an earlier run's file of this name is still there, unedited.
+    pub fn holds(&self, name: &str) -> bool {
+        matches!(self.own_hash(name), Ok(Some(_)))
     }
 
     /// How the class stood when this folder was last filled.

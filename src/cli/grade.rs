@@ -56,7 +56,7 @@ pub struct Args {
     report: ReportFlags,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
+pub fn main(mut args: Args) -> anyhow::Result<Exit> {
     ensure!(
         args.gradebook.is_none() || args.out.is_some() || args.dry_run,
         "--gradebook writes a filled copy into --out; add --out FOLDER"
@@ -66,8 +66,16 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let (mut problems, mut report) =
         announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
     args.run.adjust(&mut problems);
+    if problems.is_empty() {
+        // Grades from an earlier run must not be replaced by none.
+        args.report.open()?.publish_to_stdout(&report, terminal::class)?;
+        return Ok(Exit::Trouble);
+    }
     let broken: Vec<_> = report.errors.iter().map(|error| error.problem.as_str()).collect();
     let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &broken)?;
+    if let Some(name) = &policy.name {
+        console::note(&format!("using [assignments.{name}]"));
+    }
     let column = args.column.as_deref().or(policy.column.as_deref());
     let gradebook = args
         .gradebook
@@ -80,15 +88,16 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let private =
         [Some(&args.submissions), args.out.as_ref(), args.roster.as_ref(), args.gradebook.as_ref()];
     engine.builder.sandbox.hide(private.into_iter().flatten());
+    let example = args.submissions.join("STUDENT/PROBLEM.py");
+    let expected =
+        format!("expected a course system's download, or files such as {}", example.display());
+    ensure!(args.submissions.exists(), "{} does not exist; {expected}", args.submissions.display());
     let mut download = intake::read(&args.submissions, &problems, &broken, &engine.builder)?;
-    if download.hand_ins.is_empty() && !problems.is_empty() {
-        let example = args.submissions.join("STUDENT/PROBLEM.py");
-        bail!(
-            "no students in {}; expected a course system's download, or files such as {}",
-            args.submissions.display(),
-            example.display()
-        );
-    }
+    ensure!(
+        !download.hand_ins.is_empty(),
+        "no students in {}; {expected}",
+        args.submissions.display()
+    );
     let told = report.warnings.len();
     for roster in roster.into_iter().chain(gradebook.as_ref().map(Gradebook::roster)) {
         roster.enrol(&mut download, &mut report.warnings);
@@ -97,6 +106,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     policy.check(&download, &mut report.warnings)?;
     report.warnings[told..].iter().for_each(|warning| console::warn(warning));
     if args.dry_run {
+        policy.set_aside_other_attempts(&mut download);
         match args.report.format() {
             OutputFormat::Text => console::print(&terminal::download(&download, &problems))?,
             _ => console::print_raw(download_json(&download, &problems).as_bytes())?,
@@ -105,8 +115,23 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     }
 
     let publisher = args.report.open()?;
+    if let Some(path) = publisher.taken_path() {
+        bail!(
+            "{} is not a report of Tribunal's; move it away, or give --report another name",
+            path.display()
+        );
+    }
     let names = [GRADES, RESULTS, INDEX, FEEDBACK_ZIP, GRADEBOOK];
+    let is_own =
+        |path: &&Path| args.out.iter().any(|out| names.iter().any(|name| out.join(name) == *path));
+    if let Some(path) = publisher.paths().find(is_own) {
+        bail!("--out writes {} itself; give --report another name", path.display());
+    }
     let names = &names[..names.len() - usize::from(gradebook.is_none())];
+    if !report.errors.is_empty() && args.out.as_ref().is_some_and(|out| out.join(GRADES).exists()) {
+        console::warn("a problem is broken, so the earlier results in --out are left as they are");
+        args.out = None;
+    }
     let mut out =
         args.out.as_deref().map(|path| open_out(path, &args.submissions, names)).transpose()?;
     let mut class = with_progress(&mut report, |_, observer| {
@@ -121,6 +146,16 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     };
     class.moves = earlier.map(|earlier| standing.moves_since(&earlier)).unwrap_or_default();
     let told = report.warnings.len();
+    if let (Some(_), [path], [problem]) = (&gradebook, &paths[..], &problems[..])
+        && policy.name.is_some()
+        && problem.path == *path
+        && problem::discover(&[path.join("..")], &engine.builder.cache).len() > 1
+    {
+        report.warnings.push(format!(
+            "the gradebook's column is filled from {} alone, not from the problems beside it",
+            problem.id
+        ));
+    }
     let filled = gradebook.map(|sheet| {
         sheet.fill(
             &class,
@@ -137,6 +172,11 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         .collect();
     report.class = Some(class);
 
+    if filled.is_none() && out.as_ref().is_some_and(|out| out.holds(GRADEBOOK)) {
+        console::warn(
+            "gradebook.csv from the earlier run is out of date, so it is removed; pass --gradebook to fill it again",
+        );
+    }
     // The results are shown even if the folder cannot take them.
     let saved = match (&mut out, &report.class) {
         (Some(out), Some(class)) => engine

@@ -61,6 +61,11 @@ impl Publisher {
         self.files.iter().map(ReportFile::path)
     }
 
+    /// A report's path at which some other file lies.
+    pub fn taken_path(&self) -> Option<&Path> {
+        self.files.iter().find(|file| file.is_taken()).map(ReportFile::path)
+    }
+
     /// Sends the report everywhere. A failure in one place does not keep it from the others.
     pub fn publish(
         &self,
@@ -68,6 +73,15 @@ impl Publisher {
         view: impl FnOnce(&Report) -> String,
     ) -> anyhow::Result<()> {
         let written: Vec<_> = self.files.iter().map(|file| file.write(report)).collect();
+        self.publish_to_stdout(report, view)?;
+        Ok(written.into_iter().collect::<Result<(), _>>()?)
+    }
+
+    pub fn publish_to_stdout(
+        &self,
+        report: &Report,
+        view: impl FnOnce(&Report) -> String,
+    ) -> anyhow::Result<()> {
         let print = |format: Format| -> anyhow::Result<()> {
             let mut json = Vec::new();
             format.write(report, &mut json)?;
@@ -79,7 +93,7 @@ impl Publisher {
             ResultFormat::Json => print(Format::Json)?,
             ResultFormat::Gradescope => print(Format::Gradescope)?,
         }
-        Ok(written.into_iter().collect::<Result<(), _>>()?)
+        Ok(())
     }
 }
 

@@ -13,7 +13,7 @@ use super::csv::{inert, writer};
 use super::feedback::{self, points};
 use super::outcome::Outcome;
 use super::wording::{result_words, signed};
-use crate::model::{ChangeKind, Class, Graded, Status};
+use crate::model::{ChangeKind, Class, Graded, Status, System};
 use crate::units::show_score;
 
 /// Leaves room in a file name's 255 bytes for a number and an extension.
@@ -97,6 +97,13 @@ pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
         let expected = graded.feedback_name.as_ref().filter(stays_inside);
         let name = match expected.filter(|name| taken.insert(caseless(name))) {
             Some(name) => name.clone(),
+            // A course system cannot place feedback for somebody who handed in nothing.
+            None if class.system != System::Plain
+                && graded.feedback_name.is_none()
+                && graded.files.is_empty() =>
+            {
+                continue;
+            }
             None => format!("{}.txt", claim(&stem, ".txt", &mut taken)),
         };
         zip.start_file(name, options)?;

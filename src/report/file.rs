@@ -1,7 +1,7 @@
 //! Report files: the format that a name asks for, and writing that never loses an earlier report.
 
 use std::fs::{self, OpenOptions, Permissions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -31,6 +31,17 @@ impl Format {
             "md" | "markdown" => Some(Self::Markdown),
             "html" | "htm" => Some(Self::Html),
             _ => None,
+        }
+    }
+
+    /// What every report in this format says near its start.
+    fn signature(self) -> &'static str {
+        match self {
+            Self::Json | Self::Gradescope => "\"schema\": 1,\n  \"errors\"",
+            Self::Junit => "<testsuites name=\"tribunal\"",
+            Self::Csv => "student,problem,submission,language,status,verdict,",
+            Self::Markdown => "# Tribunal report",
+            Self::Html => "<meta name=\"generator\" content=\"Tribunal\">",
         }
     }
 
@@ -82,6 +93,15 @@ impl ReportFile {
         let file = Self { path: path.to_owned(), format };
         file.probe().map_err(|cause| file.unwritable(cause))?;
         Ok(file)
+    }
+
+    /// Whether writing would replace something other than an earlier report.
+    pub fn is_taken(&self) -> bool {
+        let mut start = Vec::new();
+        let read = |file: fs::File| file.take(1024).read_to_end(&mut start);
+        self.path.is_file()
+            && fs::File::open(&self.path).and_then(read).is_ok_and(|length| length > 0)
+            && !String::from_utf8_lossy(&start).contains(self.format.signature())
     }
 
     /// Replaces the whole file. A reader sees the earlier report or this one, never a part,

@@ -34,8 +34,13 @@ pub fn choose<'a>(
         return called(name).map(Some).ok_or_else(unknown);
     }
     let folder = folder_name(problems);
-    let only = all.iter().next().filter(|(key, _)| {
-        all.len() == 1 && !differ_in_number(key, &folder) && !has_own_folder(config, key, problems)
+    // Last week's deadline would cost every student points, so a table with one must be named.
+    let is_general = fold(&folder) == "problems";
+    let only = all.iter().next().filter(|(key, table)| {
+        all.len() == 1
+            && (is_general || table.deadline.is_none())
+            && !differ_in_number(key, &folder)
+            && !has_own_folder(config, key, problems)
     });
     Ok(called(&folder).or(only))
 }

@@ -17,7 +17,7 @@ use toml::Spanned;
 
 use super::sheets::{is_called, listed};
 use crate::config::{AdjustmentTable, AssignmentTable, AttemptRule, Config, Hidden};
-use crate::model::{Disclosure, Download, Problem, Student, System, Task};
+use crate::model::{Disclosure, Download, Handed, Problem, Student, System, Task};
 use crate::text::{TomlFile, nearest};
 use crate::units::show_score;
 use lateness::{Lateness, Schedule};
@@ -32,6 +32,8 @@ pub struct PolicyError(String);
 
 #[derive(Clone, Debug)]
 pub struct Policy {
+    /// Of the table in tribunal.toml, if one applies.
+    pub name: Option<String>,
     pub title: String,
     /// One for each problem that is not broken, in order.
     pub tasks: Vec<Task>,
@@ -87,6 +89,7 @@ impl Policy {
         });
         let title = table.title.as_ref().or(chosen.map(|(name, _)| name));
         Ok(Self {
+            name: chosen.map(|(name, _)| name.clone()),
             title: title.cloned().unwrap_or_else(|| choice::folder_name(problems_path)),
             tasks: tasks(table, problems, broken, &source)?,
             disclosure: match table.hidden {
@@ -105,6 +108,25 @@ impl Policy {
             passed_over: config.assignments.keys().filter(|_| chosen.is_none()).cloned().collect(),
             source,
         })
+    }
+
+    /// Marks the files of attempts that will not be judged as ignored.
+    pub fn set_aside_other_attempts(&self, download: &mut Download) {
+        for hand_in in &mut download.hand_ins {
+            let candidates = self.candidates(hand_in);
+            let others = hand_in
+                .attempts
+                .iter_mut()
+                .enumerate()
+                .filter(|(index, _)| !candidates.contains(index));
+            for (_, attempt) in others {
+                let reason = "another attempt counts";
+                attempt.work.fill(Handed::Nothing(reason.to_owned()));
+                for file in &mut attempt.files {
+                    (file.used_for, file.ignored) = (Vec::new(), Some(reason.to_owned()));
+                }
+            }
+        }
     }
 
     pub fn max_total(&self) -> f64 {

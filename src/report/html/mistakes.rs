@@ -81,7 +81,7 @@ fn describe(row: &Judgement) -> String {
     match names.len() {
         0 => line(first_error(&row.message).lines().next().unwrap_or_default()),
         count if count == row.cases.len() => "Fails every case".to_owned(),
-        ..=MOST_NAMED_CASES => format!("Fails {}", names.join(", ")),
+        1..=MOST_NAMED_CASES => format!("Fails {}", names.join(", ")),
         count => {
             let rest = counted(count - MOST_NAMED_CASES, "more case");
             format!("Fails {} and {rest}", names[..MOST_NAMED_CASES].join(", "))

@@ -37,7 +37,7 @@ function filter(query) {
 }
 
 function show(id) {
-  details.innerHTML = document.getElementById(id).textContent;
+  details.innerHTML = document.getElementById(id).textContent.replaceAll("\f", "<");
   dialog.showModal();
   dialog.scrollTop = 0;
 }

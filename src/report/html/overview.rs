@@ -15,7 +15,7 @@ use crate::report::wording::{counted, line};
 use crate::units::show_score;
 
 /// The bytes that all sources and failures share, so that the page of a large class opens quickly.
-const ROOM: usize = 32 << 20;
+const ROOM: usize = 16 << 20;
 const MOST_PAIRS: usize = 100;
 const MOST_MISTAKES: usize = 50;
 
@@ -112,6 +112,8 @@ fn details(class: &Class) -> Vec<String> {
     let students = class.students.par_iter().zip(feedback_file_names(class));
     students
         .map(|(graded, name)| StudentPanel::for_teacher(class, graded, &name, room).to_string())
+        // A browser reads raw text much faster without `<` in it. Visible text has no form feeds.
+        .map(|markup| markup.replace('<', "\x0C"))
         .collect()
 }
 

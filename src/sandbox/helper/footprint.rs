@@ -16,9 +16,9 @@ impl Footprint {
 
     /// Lets go of the code that setting up has touched. A failure only makes tiny programs look
     /// a few MiB larger.
-    pub fn shed(self) {
+    pub fn shed(&self) {
         const RESET_PEAK: &[u8] = b"5";
-        let Some(mut control) = self.0 else { return };
+        let Some(mut control) = self.0.as_ref() else { return };
         // SAFETY: the callback has the signature that the function expects, and ignores the data.
         unsafe { libc::dl_iterate_phdr(Some(release_constant_pages), std::ptr::null_mut()) };
         let _ = control.write_all(RESET_PEAK);

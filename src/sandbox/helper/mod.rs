@@ -78,9 +78,8 @@ fn serve(channel: &mut Channel) -> Result<std::convert::Infallible, SandboxError
     };
     let mut scratches = scratches.during("make a folder in TMPDIR")?;
     inheritance::settle(&setup)?;
-    footprint.shed();
 
-    let (mut spawner, cores) = (Spawner::new(), Cores::allowed());
+    let (mut spawner, cores) = (Spawner::new(footprint), Cores::allowed());
     loop {
         let mut scratch = scratches.renew().during("make a scratch folder")?;
         channel.send(&Reply::Ready, &[scratch.as_fd()]).during(TALK)?;

@@ -18,6 +18,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::fallback::Walls;
+use super::footprint::Footprint;
 use super::last_errno;
 use crate::sandbox::{During, Launch, SandboxError};
 
@@ -32,6 +33,7 @@ pub struct Program {
 }
 
 pub struct Spawner {
+    footprint: Footprint,
     /// Of `u128`, for the alignment that a stack needs.
     stack: Vec<u128>,
 }
@@ -47,8 +49,9 @@ struct Plan<'a> {
 }
 
 impl Spawner {
-    pub fn new() -> Self {
-        Self { stack: Vec::with_capacity(CHILD_STACK / size_of::<u128>()) }
+    pub fn new(footprint: Footprint) -> Self {
+        footprint.shed();
+        Self { footprint, stack: Vec::with_capacity(CHILD_STACK / size_of::<u128>()) }
     }
 
     pub fn spawn(
@@ -76,6 +79,10 @@ impl Spawner {
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
         let stack_top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
         let mut pidfd: c_int = -1;
+        // Unoptimised code is so spread out that each run maps many megabytes of it again.
+        if cfg!(debug_assertions) {
+            self.footprint.shed();
+        }
         let started = Instant::now();
         // SAFETY: the stack and the plan outlive the child's use of them, since CLONE_VFORK holds
         // this thread until the child has executed or exited. No signal has a handler here.

@@ -76,7 +76,12 @@ fn check(
     let ran = workspace.run(&["grade", "download.zip", flag, "sheet.csv", "--out", "out"]);
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
 
-    let totals = column(&workspace, result, heading);
+    let mut totals = column(&workspace, result, heading);
+    if sheet.is_none() {
+        let mut rows: Vec<_> = column(&workspace, result, "name").into_iter().zip(totals).collect();
+        rows.sort();
+        totals = rows.into_iter().map(|(_, total)| total).collect();
+    }
     let expected: Vec<_> = (0..STUDENTS).map(|student| work(student).1).collect();
     assert_eq!(totals[totals.len() - STUDENTS..], expected, "{}", ran.stdout);
     let mut left: Vec<_> = std::fs::read_dir(workspace.path(""))

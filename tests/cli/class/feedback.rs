@@ -66,3 +66,20 @@ fn a_file_that_tribunal_did_not_write_is_never_replaced() {
     assert!(!workspace.path("problems/student-a.html").exists());
     assert_eq!(workspace.read("out/notes.txt"), "mine");
 }
+
+#[test]
+fn a_report_replaces_only_a_report_and_a_broken_problem_no_grades() {
+    let workspace = assignment();
+    workspace.write("submissions/student-a/sum.c", RIGHT);
+    for name in ["r.json", "r.xml", "r.csv", "r.md", "r.html"] {
+        let grade = || workspace.run(&["grade", "--out", "out", "--report", name]).code;
+        assert_eq!([grade(), grade()], [Some(0); 2], "{name}");
+        workspace.write(name, "mine");
+        assert_eq!((grade(), workspace.read(name)), (Some(2), "mine".to_owned()));
+    }
+    let grades = workspace.read("out/grades.csv");
+    workspace.write("problems/other/problem.toml", "");
+    assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(2));
+    assert_eq!(workspace.run(&["grade", "--out", "out", "--problems", "absent"]).code, Some(2));
+    assert_eq!(workspace.read("out/grades.csv"), grades);
+}

@@ -12,7 +12,7 @@ fn class() -> Workspace {
         ("student-a/Sum.c", SUM_C),
         ("student-b/sum/main.c", SUBTRACT_C),
         ("student-c/sum.c", FAILING_C),
-        ("student-d/other.c", SUM_C),
+        ("student-d/.keep", ""),
         ("student-e/sum.c", SUM_C),
         ("student-e/sum.py", "print(5)"),
         ("student-f/sum.pdf", "%PDF"),
@@ -29,7 +29,7 @@ fn scores(rows: &Value) -> Vec<Option<f64>> {
 #[test]
 fn the_table_has_a_line_for_each_student() {
     let ran = class().run(&["grade"]);
-    ran.exits(0).prints("sum.c and sum.py").tells("other.c is not named after a problem");
+    ran.exits(0).prints("student-e/sum.c and ").prints("student-e/sum.py");
     let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let table: Vec<_> = ran.stdout.lines().take(7).map(words).collect();
     assert_eq!(
@@ -94,7 +94,8 @@ fn results_are_the_same_for_any_number_of_jobs() {
     workspace.write("problems/sum/solutions/wrong_answer/subtract.c", SUBTRACT_C);
     for command in [&["grade"][..], &["verify"], &["judge", "sum", "subtract.c"]] {
         let [serial, parallel] = ["1", "16"].map(|jobs| {
-            let ran = workspace.run(&[command, &["--format", "json", "-j", jobs]].concat());
+            let ran =
+                workspace.run(&[command, &["--format", "json", "--no-cache", "-j", jobs]].concat());
             let mut report = ran.json();
             without_measurements(&mut report);
             (ran.code, report)
@@ -110,9 +111,9 @@ fn work_under_an_unexpected_name_is_never_a_silent_zero() {
     workspace.write("submissions/student-a/sum.c.txt", SUM_C);
     workspace.write("submissions/student-b/homework.txt", SUM_C);
     let ran = workspace.run(&["grade", "--format", "json"]);
-    let rows = &ran.tells("student-b/homework.txt").json()["results"];
-    assert_eq!(column(rows, "status"), "unreadable missing");
-    assert_eq!(scores(rows), [None, Some(0.0)]);
+    let rows = &ran.prints("student-b/homework.txt").json()["results"];
+    assert_eq!(column(rows, "status"), "judged unreadable");
+    assert_eq!(scores(rows), [Some(100.0), None]);
 }
 
 #[test]
@@ -122,6 +123,6 @@ fn work_under_a_similar_name_is_never_a_zero() {
     workspace.write("submissions/student-b/week1/sum.c", SUM_C);
     let report = workspace.run(&["grade", "--format", "json"]).json();
     for row in [&report["results"][0], &report["results"][1]] {
-        assert!(row["status"] == "ambiguous" && row["score"].is_null(), "{row:#}");
+        assert!(row["score"] == 100, "{row:#}");
     }
 }
