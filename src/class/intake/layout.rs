@@ -162,6 +162,7 @@ pub fn sort(
             continue;
         };
         let inside: PathBuf = item.name.iter().skip(folder.iter().count() + 1).collect();
+        item.is_loose = inside.as_os_str().is_empty();
         if item.is_link && item.state == State::Readable && !stays_inside(&item.disk, &inside) {
             let reason = "it is a link that leads nowhere or leaves the student's folder";
             item.state = State::Unreadable(reason.to_owned());

@@ -33,6 +33,8 @@ pub struct Item {
     pub entry: Option<(usize, u64)>,
     pub is_folder: bool,
     pub is_link: bool,
+    /// Whether it lies among other students' files.
+    pub is_loose: bool,
     /// Whether its name starts outside the download, and so proves no owner.
     pub is_foreign: bool,
     pub state: State,

@@ -133,7 +133,7 @@ impl<'a> Needs<'a> {
             return is_same && (ours.imported.contains(&stem) || ours.quoted.contains(&stem));
         }
         let has_headers = language.table.headers.is_some();
-        if has_headers && self.has_main(used) {
+        if language.table.entry != Some(EntryKind::Class) && self.has_main(used) {
             return false;
         }
         let uses = |word: &String| ours.words.contains(word) && !ours.defined.contains(word);

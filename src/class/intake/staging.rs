@@ -53,8 +53,7 @@ pub fn place(chosen: &BTreeSet<usize>, items: &[Item], cache: &Cache) -> io::Res
         return Ok(Handed::One { path: file.disk.clone(), shown });
     }
     let inside = items.iter().filter(|item| item.matters() && item.name.starts_with(base));
-    // The top of a flat download holds other students' files too.
-    let is_own_folder = !whole.as_os_str().is_empty() && files.iter().all(|file| !file.is_link);
+    let is_own_folder = files.iter().all(|file| !file.is_link && !file.is_loose);
     if lies_right && is_own_folder && inside.count() == files.len() {
         return Ok(Handed::One { path: home.to_owned(), shown });
     }

@@ -1,1 +1,400 @@
-//! Downloads made in the test.
+//! Downloads made in the test, read as folders and as zips.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::os::unix::fs::symlink;
+
+use tempfile::TempDir;
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+use zip::write::SimpleFileOptions;
+
+use super::*;
+use crate::config::Config;
+use crate::model::{Handed, System};
+
+type Files<'a> = [(&'a str, &'a [u8])];
+
+const PY: &[u8] = b"print(5)\n";
+const OTHER_PY: &[u8] = b"print(6)\n";
+
+fn pack(files: &Files) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, contents) in files {
+        zip.start_file(*name, stored).unwrap();
+        zip.write_all(contents).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn overwrite(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
+    while let Some(at) = memchr::memmem::find(&bytes, old) {
+        bytes[at..at + old.len()].copy_from_slice(new);
+    }
+    bytes
+}
+
+struct Desk {
+    home: TempDir,
+    cache: Cache,
+    problems: Vec<Problem>,
+}
+
+impl Desk {
+    fn new(ids: &[&str]) -> Self {
+        let home = TempDir::new().unwrap();
+        let cache = Cache::open(&home.path().join("cache")).unwrap();
+        let problem = |id: &&str| Problem { id: (*id).to_owned(), ..Problem::default() };
+        Self { home, cache, problems: ids.iter().map(problem).collect() }
+    }
+
+    fn read(&self, name: &str) -> Download {
+        let catalog = Catalog::new(&Config::default()).unwrap();
+        let (problems, names) = (&self.problems, Names::new(&self.problems, &["broken"]));
+        let course = Course { problems, names, catalog: &catalog, cache: &self.cache };
+        course.read(&self.home.path().join(name)).unwrap()
+    }
+
+    fn folder(&self, files: &Files) -> Download {
+        for (name, contents) in files {
+            let path = self.home.path().join("class").join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, contents).unwrap();
+        }
+        self.read("class")
+    }
+
+    fn zip(&self, bytes: &[u8]) -> Download {
+        fs::write(self.home.path().join("class.zip"), bytes).unwrap();
+        self.read("class.zip")
+    }
+
+    /// Checks the rows as a folder, as a zip, and as a zip with a wrapper folder.
+    #[track_caller]
+    fn expect(&self, files: &Files, expected: &[&str]) -> Download {
+        let names: Vec<_> = files.iter().map(|(name, _)| format!("week 3/{name}")).collect();
+        let wrapped: Vec<_> =
+            names.iter().zip(files).map(|(name, file)| (&**name, file.1)).collect();
+        assert_eq!(rows(&self.zip(&pack(files))), expected, "zipped");
+        assert_eq!(rows(&self.zip(&pack(&wrapped))), expected, "wrapped");
+        let download = self.folder(files);
+        assert_eq!(rows(&download), expected);
+        download
+    }
+}
+
+fn cell(handed: &Handed) -> String {
+    match handed {
+        Handed::One { path, .. } => {
+            let walk = WalkDir::new(path).sort_by_file_name().into_iter().map(Result::unwrap);
+            let files = walk.filter(|entry| !entry.file_type().is_dir());
+            files.map(|file| file.file_name().display().to_string()).collect::<Vec<_>>().join("+")
+        }
+        Handed::Nothing(_) => "nothing".to_owned(),
+        Handed::Ambiguous(_) => "ambiguous".to_owned(),
+        Handed::Unreadable(_) => "unreadable".to_owned(),
+    }
+}
+
+/// A line for each attempt: the student's key, and what is there for each problem.
+fn rows(download: &Download) -> Vec<String> {
+    let mut rows = Vec::new();
+    for HandIn { student, attempts, .. } in &download.hand_ins {
+        for attempt in attempts {
+            assert!(
+                attempt.files.iter().all(|file| file.used_for.is_empty() == file.ignored.is_some())
+            );
+            let cells: Vec<_> = attempt.work.iter().map(cell).collect();
+            rows.push(format!("{}: {}", student.key, cells.join(", ")));
+        }
+    }
+    rows
+}
+
+#[track_caller]
+fn assert_unreadable(download: &Download, student: usize, cause: &str) {
+    let handed = &download.hand_ins[student].attempts[0].work[0];
+    assert!(matches!(handed, Handed::Unreadable(why) if why.contains(cause)), "{handed:?}");
+}
+
+mod layouts {
+    use super::*;
+
+    #[test]
+    fn canvas_files_get_their_real_names_back() {
+        let files: &Files = &[
+            ("studenta_101_9001_Adder-2.java", b"class Adder { static void main() { Util.f(); } }"),
+            ("studenta_101_9002_Util-1.java", b"class Util {}"),
+            ("student_b_LATE_102_9003_lab-1.c", b"#include \"util.h\"\nint main() {}"),
+            ("student_b_LATE_102_9004_util-1.h", b""),
+            ("student_b_LATE_102_9005_Makefile-1", b""),
+            ("studentc_103_link.html", b""),
+        ];
+        let expected = [
+            "student_b_102: Makefile+lab.c+util.h",
+            "studenta_101: Adder.java+Util.java",
+            "studentc_103: unreadable",
+        ];
+        let desk = Desk::new(&["sum"]);
+        let download = desk.expect(files, &expected);
+        let [late, timely, _] = &download.hand_ins[..] else { panic!() };
+        assert_eq!(download.system, System::Canvas);
+        assert!(late.attempts[0].marked_late && !timely.attempts[0].marked_late);
+        assert_eq!(timely.feedback_name.as_deref(), Some("studenta_101_9001_feedback.txt"));
+    }
+
+    #[test]
+    fn a_number_in_a_problems_name_is_not_an_upload_number() {
+        let files: &Files = &[("a_1_7_lab-1.py", PY), ("a_1_8_lab-2-1.py", PY)];
+        Desk::new(&["lab-1", "lab-2"]).expect(files, &["a_1: lab-1.py, lab-2.py"]);
+    }
+
+    #[test]
+    fn moodle_may_use_folders_or_not() {
+        let files: &Files = &[
+            ("Student\u{2005}A_11_assignsubmission_file_/sum.py", PY),
+            ("Student B_12_assignsubmission_file/sum.py", PY),
+            ("Student C_13_assignsubmission_file_sum.py", PY),
+        ];
+        let expected = ["Student A_11: sum.py", "Student B_12: sum.py", "Student C_13: sum.py"];
+        let desk = Desk::new(&["sum"]);
+        let download = desk.expect(files, &expected);
+        let name = download.hand_ins[1].feedback_name.as_deref();
+        assert_eq!(name, Some("Student B_12_assignsubmission_file_feedback.txt"));
+    }
+
+    #[test]
+    fn blackboard_attempts_stay_apart() {
+        let files: &Files = &[
+            ("HW_3_s_a_attempt_2026-03-01-10-00-00_sum.py", PY),
+            ("HW_3_s_a_attempt_2026-03-01-10-00-00.txt", b"Name: Student A (s_a)\n"),
+            ("HW_3_s_a_attempt_2026-03-02-10-00-00_robot.py", PY),
+            ("HW_3_sb_attempt_2026-03-01-11-00-00_sum.py", PY),
+        ];
+        let expected = ["s_a: sum.py, nothing", "s_a: nothing, robot.py", "sb: sum.py, nothing"];
+        let first = &Desk::new(&["sum", "robot"]).expect(files, &expected).hand_ins[0];
+        assert_eq!(first.student.name, "Student A");
+        assert_eq!(first.attempts[1].time.unwrap().to_string(), "2026-03-02T10:00:00");
+    }
+
+    #[test]
+    fn a_checkout_is_used_in_place_and_tells_its_login() {
+        let desk = Desk::new(&["sum"]);
+        let files: &Files = &[
+            ("hw-3-one/sum.py", PY),
+            ("hw-3-one/.git/HEAD", b""),
+            ("hw-3-one/.git/config", b""),
+            ("hw-3-two/README.md", b""),
+        ];
+        let first = &desk.expect(files, &["hw-3-one: sum.py", "hw-3-two: nothing"]).hand_ins[0];
+        assert!(first.student.ids.contains(&"one".to_owned()));
+        assert_eq!(first.attempts[0].files.len(), 2);
+        let path = desk.home.path().join("class/hw-3-one/sum.py");
+        assert_eq!(first.attempts[0].work, [Handed::One { path, shown: "hw-3-one/sum.py".into() }]);
+    }
+
+    #[test]
+    fn a_student_may_be_one_file_or_one_zip() {
+        let zip = pack(&[("work/main.py", PY)]);
+        let files: &Files = &[
+            ("student-a.py", PY),
+            ("student-b.zip", &zip),
+            ("student-c_sum.py", PY),
+            ("list.csv", b""),
+        ];
+        let expected =
+            ["student-a: student-a.py", "student-b: main.py", "student-c: student-c_sum.py"];
+        assert_eq!(Desk::new(&["sum"]).expect(files, &expected).strays.len(), 1);
+    }
+
+    #[test]
+    fn the_only_student_is_not_a_wrapper() {
+        let files: &Files = &[("student-a/sum/main.py", PY), ("student-a/robot/main.py", PY)];
+        let desk = Desk::new(&["sum", "robot"]);
+        let download = desk.folder(files);
+        assert_eq!(rows(&download), ["student-a: main.py, main.py"]);
+    }
+
+    #[test]
+    fn korean_names_are_read_in_any_form() {
+        let desk = Desk::new(&["달팽이문제"]);
+        let name: String = "학생가/달팽이문제.py".nfd().collect();
+        desk.expect(
+            &[(&name, PY), ("학생나/x.py", PY)],
+            &["학생가: 달팽이문제.py", "학생나: x.py"],
+        );
+        let korean = encoding_rs::EUC_KR.encode("달팽이문제").0;
+        let zip = overwrite(pack(&[("a/XXXXXXXXXX.py", PY)]), b"XXXXXXXXXX", &korean);
+        assert_eq!(rows(&desk.zip(&zip)), ["a: 달팽이문제.py"]);
+    }
+}
+
+mod names {
+    use super::*;
+
+    #[test]
+    fn titles_aliases_patterns_and_decorations_match() {
+        let mut desk = Desk::new(&["snail", "square-snail"]);
+        desk.problems[0].title = "Slow Walk".to_owned();
+        desk.problems[1].aliases = vec!["Box".to_owned(), "q2*.py".to_owned()];
+        let files: &Files = &[
+            ("a/slow_walk.py", PY),
+            ("a/BOX.py", PY),
+            ("b/snail (1).py", PY),
+            ("b/Q2b.py", PY),
+            ("c/snail.py.txt", PY),
+            ("c/hw3_SquareSnail.py", PY),
+            ("d/snail/snail.py", PY),
+            ("d/snail/box.py", PY),
+        ];
+        let expected = [
+            "a: slow_walk.py, BOX.py",
+            "b: snail (1).py, Q2b.py",
+            "c: snail.py, hw3_SquareSnail.py",
+            "d: snail.py, box.py",
+        ];
+        desk.expect(files, &expected);
+    }
+
+    #[test]
+    fn helpers_go_only_with_the_files_that_need_them() {
+        let files: &Files = &[
+            ("a/sum.c", b"#include \"shared.h\"\nint main() {}"),
+            ("a/shared.h", b""),
+            ("a/shared.c", b""),
+            ("a/robot.c", b"int main() {}"),
+            ("b/sum.py", b"import shared"),
+            ("b/robot.py", b"from shared import f\nprint(sum([]))"),
+            ("b/shared.py", b""),
+            ("b/test_sum.py", b"import sum"),
+        ];
+        let expected =
+            ["a: shared.c+shared.h+sum.c, robot.c", "b: shared.py+sum.py, robot.py+shared.py"];
+        Desk::new(&["sum", "robot"]).expect(files, &expected);
+    }
+
+    #[test]
+    fn doubt_is_neither_a_guess_nor_a_zero() {
+        let files: &Files = &[
+            ("a/sum.py", PY),
+            ("a/sum (1).py", OTHER_PY),
+            ("b/sum.py", PY),
+            ("b/second.py", PY),
+            ("c/sum.py", PY),
+            ("c/rest.rar", b""),
+            ("d/sum.py", PY),
+            ("d/sum (1).py", PY),
+            ("d/report.pdf", b""),
+        ];
+        let expected = [
+            "a: ambiguous, nothing",
+            "b: sum.py, ambiguous",
+            "c: sum.py, unreadable",
+            "d: sum (1).py, nothing",
+        ];
+        Desk::new(&["sum", "robot"]).expect(files, &expected);
+    }
+
+    #[test]
+    fn a_lone_problem_takes_any_source_but_another_problems() {
+        let mut desk = Desk::new(&["sum"]);
+        desk.problems[0].path = desk.home.path().join("sum");
+        for id in ["sum", "robot"] {
+            fs::create_dir_all(desk.home.path().join(id).join("cases")).unwrap();
+        }
+        let files: &Files = &[
+            ("a/mine.py", PY),
+            ("b/robot.py", PY),
+            ("b/broken.py", PY),
+            ("c/one.py", PY),
+            ("c/two.py", OTHER_PY),
+        ];
+        desk.expect(files, &["a: mine.py", "b: nothing", "c: ambiguous"]);
+    }
+
+    #[test]
+    fn an_edited_file_is_staged_afresh() {
+        let desk = Desk::new(&["sum"]);
+        for contents in [PY, OTHER_PY] {
+            let download = desk.folder(&[("a/sum.py.txt", contents)]);
+            let Handed::One { path, .. } = &download.hand_ins[0].attempts[0].work[0] else {
+                panic!()
+            };
+            assert_eq!(fs::read(path).unwrap(), contents);
+        }
+    }
+}
+
+mod faults {
+    use super::*;
+
+    #[test]
+    fn a_bad_archive_costs_only_its_owner() {
+        let good = pack(&[("hw/sum.py", PY), ("__MACOSX/hw/._sum.py", b""), ("hw/.DS_Store", b"")]);
+        let deep =
+            (0..unpacking::MOST_DEPTH).fold(good.clone(), |zip, _| pack(&[("in.zip", &zip)]));
+        let files: &Files = &[
+            ("a.zip", &good),
+            ("b.zip", &good[..good.len() / 2]),
+            ("c.zip", &pack(&[("report.pdf", b"")])),
+            ("d.zip", &pack(&[("../sum.py", PY)])),
+            ("e.zip", &deep),
+            ("f.tar.gz", b""),
+        ];
+        let desk = Desk::new(&["sum"]);
+        let download = desk.zip(&pack(files));
+        assert_eq!(rows(&download)[0], "a: sum.py");
+        let causes = ["damaged", "no source found", "points outside", "nested", "pack it as a zip"];
+        for (student, cause) in causes.iter().enumerate() {
+            assert_unreadable(&download, student + 1, cause);
+        }
+    }
+
+    #[test]
+    fn a_bad_entry_in_the_download_costs_only_its_owner() {
+        let files: &Files =
+            &[("a/sum.py", PY), ("b/../../sum.py", PY), ("c/sum.py", b"intact"), ("../d.py", PY)];
+        let desk = Desk::new(&["sum"]);
+        let download = desk.zip(&overwrite(pack(files), b"intact", b"broken"));
+        assert_eq!(rows(&download), ["a: sum.py", "b: unreadable", "c: unreadable"]);
+        assert_unreadable(&download, 1, "points outside");
+        assert_unreadable(&download, 2, "damaged");
+        assert_eq!(download.strays.len(), 1);
+    }
+
+    #[test]
+    fn limits_hold_for_the_sum_of_a_students_archives() {
+        let names: Vec<_> = (0..unpacking::MOST_FILES).map(|n| format!("b/{n}.txt")).collect();
+        let mut many: Vec<_> = names.iter().map(|name| (&**name, PY)).collect();
+        let inner = pack(&many);
+        many.extend([("a/sum.py", PY), ("b/sum.py", PY), ("c/sum.zip", &inner)]);
+        let desk = Desk::new(&["sum"]);
+        let download = desk.zip(&pack(&many));
+        assert_eq!(rows(&download)[0], "a: sum.py");
+        assert_unreadable(&download, 1, "more than 5000 files");
+        assert_unreadable(&download, 2, "more than 5000 files");
+    }
+
+    #[test]
+    fn an_archive_is_refused_by_its_declared_size() {
+        let zip = pack(&[("sum.py", &[b'#'; 0x1234])]);
+        let huge = overwrite(
+            zip,
+            &[0x34, 0x12, 0, 0, 0x34, 0x12, 0, 0],
+            &[0x34, 0x12, 0, 0, 0, 0, 0, 0x20],
+        );
+        assert_unreadable(&Desk::new(&["sum"]).folder(&[("a/sum.zip", &huge)]), 0, "256 MiB");
+    }
+
+    #[test]
+    fn a_link_is_followed_only_inside_the_students_folder() {
+        let desk = Desk::new(&["sum"]);
+        desk.folder(&[("a/mine", PY), ("b/README.md", b"")]);
+        symlink("mine", desk.home.path().join("class/a/sum.py")).unwrap();
+        symlink("../a/mine", desk.home.path().join("class/b/sum.py")).unwrap();
+        let download = desk.read("class");
+        assert_eq!(rows(&download)[0], "a: sum.py");
+        assert_unreadable(&download, 1, "leaves the student's folder");
+    }
+}

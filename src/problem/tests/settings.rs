@@ -25,6 +25,7 @@ fn every_key_reaches_the_problem() {
         title = "로봇"
         source = "A book"
         tags = ["graphs"]
+        aliases = ["Walker", "q1*"]
         time_limit = 1.5
         memory_limit = 128
         output_limit = "1 KiB"
@@ -39,6 +40,7 @@ fn every_key_reaches_the_problem() {
     let problem = grouped(&format!("\u{FEFF}{}", manifest.replace('\n', "\r\n"))).load().unwrap();
     assert_eq!((problem.title.as_str(), problem.source.as_deref()), ("로봇", Some("A book")));
     assert_eq!(problem.tags, ["graphs"]);
+    assert_eq!(problem.aliases, ["Walker", "q1*"]);
     let (time, memory) = (Duration::from_millis(1500), ByteSize::mib(128));
     assert_eq!(problem.limits, Limits { time, memory, output: ByteSize::kib(1) });
     assert_eq!(problem.reference, Some(Submission::Builtin("robot".into())));
