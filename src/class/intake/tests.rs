@@ -136,7 +136,8 @@ mod layouts {
             "studenta_101: Adder.java+Util.java",
             "studentc_103: unreadable",
         ];
-        let download = Desk::new(&["sum"]).expect(files, &expected);
+        let desk = Desk::new(&["sum"]);
+        let download = desk.expect(files, &expected);
         let [late, timely, _] = &download.hand_ins[..] else { panic!() };
         assert_eq!(download.system, System::Canvas);
         assert!(late.attempts[0].marked_late && !timely.attempts[0].marked_late);
@@ -157,7 +158,8 @@ mod layouts {
             ("Student C_13_assignsubmission_file_sum.py", PY),
         ];
         let expected = ["Student A_11: sum.py", "Student B_12: sum.py", "Student C_13: sum.py"];
-        let download = Desk::new(&["sum"]).expect(files, &expected);
+        let desk = Desk::new(&["sum"]);
+        let download = desk.expect(files, &expected);
         let name = download.hand_ins[1].feedback_name.as_deref();
         assert_eq!(name, Some("Student B_12_assignsubmission_file_feedback.txt"));
     }
@@ -209,7 +211,8 @@ mod layouts {
     #[test]
     fn the_only_student_is_not_a_wrapper() {
         let files: &Files = &[("student-a/sum/main.py", PY), ("student-a/robot/main.py", PY)];
-        let download = Desk::new(&["sum", "robot"]).folder(files);
+        let desk = Desk::new(&["sum", "robot"]);
+        let download = desk.folder(files);
         assert_eq!(rows(&download), ["student-a: main.py, main.py"]);
     }
 
@@ -339,7 +342,8 @@ mod faults {
             ("e.zip", &deep),
             ("f.tar.gz", b""),
         ];
-        let download = Desk::new(&["sum"]).zip(&pack(files));
+        let desk = Desk::new(&["sum"]);
+        let download = desk.zip(&pack(files));
         assert_eq!(rows(&download)[0], "a: sum.py");
         let causes = ["damaged", "no source found", "points outside", "nested", "pack it as a zip"];
         for (student, cause) in causes.iter().enumerate() {
@@ -351,7 +355,8 @@ mod faults {
     fn a_bad_entry_in_the_download_costs_only_its_owner() {
         let files: &Files =
             &[("a/sum.py", PY), ("b/../../sum.py", PY), ("c/sum.py", b"intact"), ("../d.py", PY)];
-        let download = Desk::new(&["sum"]).zip(&overwrite(pack(files), b"intact", b"broken"));
+        let desk = Desk::new(&["sum"]);
+        let download = desk.zip(&overwrite(pack(files), b"intact", b"broken"));
         assert_eq!(rows(&download), ["a: sum.py", "b: unreadable", "c: unreadable"]);
         assert_unreadable(&download, 1, "points outside");
         assert_unreadable(&download, 2, "damaged");
@@ -364,7 +369,8 @@ mod faults {
         let mut many: Vec<_> = names.iter().map(|name| (&**name, PY)).collect();
         let inner = pack(&many);
         many.extend([("a/sum.py", PY), ("b/sum.py", PY), ("c/sum.zip", &inner)]);
-        let download = Desk::new(&["sum"]).zip(&pack(&many));
+        let desk = Desk::new(&["sum"]);
+        let download = desk.zip(&pack(&many));
         assert_eq!(rows(&download)[0], "a: sum.py");
         assert_unreadable(&download, 1, "more than 5000 files");
         assert_unreadable(&download, 2, "more than 5000 files");
@@ -390,21 +396,5 @@ mod faults {
         let download = desk.read("class");
         assert_eq!(rows(&download)[0], "a: sum.py");
         assert_unreadable(&download, 1, "leaves the student's folder");
-    }
-}
-
-#[test]
-fn zz_measure() {
-    let desk = Desk::new(&["sum", "robot"]);
-    let files: Vec<_> = (0..2000)
-        .map(|n| {
-            (format!("s{0}_{0}_{n}_{1}.py", n / 2, ["sum", "robot"][n % 2]), format!("print({n})"))
-        })
-        .collect();
-    let zip = pack(&files.iter().map(|(a, b)| (&**a, b.as_bytes())).collect::<Vec<_>>());
-    for _ in 0..2 {
-        let t = std::time::Instant::now();
-        desk.zip(&zip);
-        eprintln!("MEASURE {:?}", t.elapsed());
     }
 }
