@@ -77,25 +77,34 @@ pub fn regrade(bench: &Bench) -> Result<Vec<Line>> {
     ])
 }
 
-/// A Python program of about 100 lines that shares its statements, but not their order, with others.
+/// A Python program of about 100 lines, whose statements and expressions are drawn at random.
 fn program(student: usize) -> String {
     const STEPS: [&str; 8] = [
-        "x = sorted(y)[len(y) // 2]",
-        "for i in range(x):\n        y.append(i * i % 7)",
-        "if x > len(y):\n        return y[-1]",
-        "while x and y:\n        x -= y.pop()",
-        "y = [v + x for v in y if v != x]",
-        "x, y[0] = max(y), min(x, y[0])",
-        "d = {k: y.count(k) for k in set(y)}",
-        "print(*y, sep=',')",
+        "x = @",
+        "for i in range(@):\n        y.append(i)",
+        "if @ > x:\n        return y",
+        "while y and @:\n        x -= y.pop()",
+        "y = [@ for v in y]",
+        "x, y[0] = y[0], @",
+        "d = {k: @ for k in y}",
+        "print(@, sep=',')",
     ];
+    const TERMS: [&str; 8] =
+        ["x", "7", "len(y)", "y[x]", "y[-1]", "min(x, 2)", "sum(y[1:])", "y.count(x)"];
+    const SIGNS: [&str; 8] = ["+", "-", "*", "//", "%", "&", "^", "<<"];
     let mut choices = blake3::Hasher::new().update(&student.to_le_bytes()).finalize_xof();
+    let mut pick = |from: [&'static str; 8]| {
+        let mut byte = [0];
+        choices.fill(&mut byte);
+        from[usize::from(byte[0]) % from.len()]
+    };
     let mut source = String::new();
     for function in 0..8 {
-        let mut picks = [0; 8];
-        choices.fill(&mut picks);
-        let body = picks.map(|pick| STEPS[usize::from(pick) % STEPS.len()]).join("\n    ");
-        source += &format!("def f{function}(x, y):\n    {body}\n");
+        source += &format!("def f{function}(x, y):\n");
+        for _ in 0..8 {
+            let expression = [TERMS, SIGNS, TERMS, SIGNS, TERMS].map(&mut pick).join(" ");
+            source += &format!("    {}\n", pick(STEPS).replace('@', &expression));
+        }
     }
     let calls: Vec<_> = (0..8).map(|function| format!("f{function}(a, [b])")).collect();
     format!(

@@ -70,6 +70,10 @@ pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<E
         announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
     ensure!(report.errors.is_empty(), "nothing was exported; mend the broken problems first");
     let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &[])?;
+    ensure!(
+        policy.name.is_some() || config.assignments.is_empty(),
+        "no assignment in tribunal.toml is named after these problems; choose one with --assignment NAME"
+    );
     let contents = Contents::gather(&problems, &args.out, &cache)?;
 
     let mut flags: Vec<_> =

@@ -35,7 +35,7 @@ pub fn choose<'a>(
     }
     let folder = folder_name(problems);
     // Last week's deadline would cost every student points, so a table with one must be named.
-    let is_general = fold(&folder) == "problems";
+    let is_general = problems.ends_with("problems");
     let only = all.iter().next().filter(|(key, table)| {
         all.len() == 1
             && (is_general || table.deadline.is_none())

@@ -63,7 +63,8 @@ impl Layout {
         let cells = header.map_or(&[][..], |row| &table.rows[row]);
         let kinds: Vec<_> = cells.iter().map(|cell| Heading::of(&cell.text)).collect();
         let first = |kind| kinds.iter().position(|&other| other == Some(kind));
-        let titled = |title: &str| cells.iter().position(|cell| cell.text == title);
+        let titled =
+            |title: &str| cells.iter().position(|cell| cell.text.eq_ignore_ascii_case(title));
         let mut names = match [Heading::First, Heading::Last, Heading::Name].map(first) {
             // Beside a first name, `Name` and `Nom` mean the family name.
             [Some(a), Some(b), _] | [Some(a), None, Some(b)] => vec![a, b],
@@ -141,7 +142,8 @@ impl Layout {
                 ids.retain(|id| alone || counts.get(id) == Some(&1));
                 names.truncate(2);
             }
-            let name = names.join(" ");
+            let name =
+                names.iter().flat_map(|name| name.split_whitespace()).collect::<Vec<_>>().join(" ");
             match (self.system, ids.first_mut()) {
                 (System::Moodle, Some(id)) => *id = split_number(id).1,
                 (System::Canvas, None) => continue,
@@ -151,7 +153,8 @@ impl Layout {
             rounded |= ids.iter().any(|id| ROUNDED.is_match(id));
             let whole = ids.into_iter().filter(|id| !ROUNDED.is_match(id));
             let ids: Vec<_> = whole.map(|id| without_decimals(id).to_owned()).collect();
-            if name.is_empty() && ids.is_empty() {
+            // A ruler or a code fence is nobody.
+            if !ids.iter().chain([&name]).any(|text| text.contains(char::is_alphanumeric)) {
                 continue;
             }
             let index = *seen.entry((name.clone(), ids.clone())).or_insert(entries.len());

@@ -161,6 +161,20 @@ mod enrolling {
     }
 
     #[test]
+    fn odd_spaces_and_rows_of_marks_change_nothing() {
+        let sheet = "Name,ID\nSam\u{A0}Alpha,1\n```\n";
+        assert_eq!(enrolled(sheet, System::Plain, &["1"]).0, ["1=Sam Alpha"]);
+    }
+
+    #[test]
+    fn a_gradebooks_headings_may_be_in_capitals() {
+        let sheet = CANVAS.replacen("ID,SIS Login ID,Section", "id,sis login id,SECTION", 1);
+        let who = ["x#101", "y#102"];
+        let (text, _) = filled_text(&with(&sheet, "", ""), System::Canvas, &who, Some(100.0));
+        assert_eq!(text, with(&sheet, "5", "5"));
+    }
+
+    #[test]
     fn the_absent_are_added_and_the_unlisted_flagged() {
         let (students, warnings) = enrolled("Name,ID\nSam,1\nSam,2\n", System::Plain, &["other"]);
         assert_eq!(students, ["other=?", "Sam (1)=Sam", "Sam (2)=Sam"]);
