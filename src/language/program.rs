@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::sources::Rename;
 use super::template::Values;
-use super::toolchain::plain_environment;
+use super::toolchain::{SYSTEM_PATH, plain_environment};
 use super::{Catalog, Language, Toolchain, locate};
 use crate::model::{Failure, Limits, Supplied, Verdict};
 use crate::sandbox::{Ending, Facts, Launch, Mount, Sandbox, Setup, View, is_too_large_to_load};
@@ -248,11 +248,15 @@ impl Built<'_> {
     }
 }
 
-/// A cell executes paths only, so a bare name is looked up beforehand.
+/// A cell executes paths only, so a bare name is looked up beforehand. The system's folders come
+/// first, since a cell does not show the others on the user's `PATH`.
 pub(super) fn resolve_first_word(command: &mut [OsString]) {
     if let Some(first) = command.first_mut()
         && Path::new(first).components().count() == 1
-        && let Some(path) = locate::which(&first)
+        && let Some(path) = SYSTEM_PATH
+            .iter()
+            .find_map(|folder| locate::which(Path::new(folder).join(&first)))
+            .or_else(|| locate::which(&first))
     {
         *first = path.into();
     }

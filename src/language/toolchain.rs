@@ -11,7 +11,7 @@ use crate::cache::{Cache, Key};
 use crate::sandbox::{Mount, stack_limit};
 use crate::units::ByteSize;
 
-const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// What is shown of an installation prefix that also holds the user's own files.
 const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 

@@ -93,3 +93,14 @@ fn a_wrapped_project_with_a_foreign_executable_is_built_afresh() {
     workspace.write("work/hw/sum", b"\xCF\xFA\xED\xFE");
     assert_verdict(&workspace.run(&["judge", "--format", "json", "sum", "work"]).row(), "AC");
 }
+
+#[test]
+fn a_command_is_found_even_behind_a_folder_that_the_sandbox_hides() {
+    let workspace = Workspace::with_sum("[build]\ncommand = 'env cc -DSUM=5 -o sum sum.c'");
+    workspace.write("sum.c", PRINTS_SUM);
+    std::fs::create_dir(workspace.path("own")).unwrap();
+    std::os::unix::fs::symlink("/usr/bin/env", workspace.path("own/env")).unwrap();
+    let path = format!("{}:{}", workspace.path("own").display(), std::env::var("PATH").unwrap());
+    let mut command = workspace.command(&["judge", "--format", "json", "sum", "sum.c"]);
+    assert_verdict(&crate::workspace::Ran::of(command.env("PATH", path)).row(), "AC");
+}
