@@ -46,13 +46,6 @@ pub enum Stop {
     Cancelled,
 }
 
-impl Facts {
-    /// Whether the program ended by itself with exit code zero.
-    pub fn succeeded(&self) -> bool {
-        self.stop.is_none() && self.ending == Ending::Exit(0)
-    }
-}
-
 /// A signal's name with its usual cause, such as `SIGSEGV (invalid memory access)`.
 pub fn describe_signal(signal: i32) -> String {
     let text = match signal {
