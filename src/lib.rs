@@ -22,3 +22,5 @@ pub mod solvers;
 pub mod text;
 pub mod units;
 pub mod verify;
+#[cfg(feature = "web")]
+pub mod web;
