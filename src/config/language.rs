@@ -57,6 +57,10 @@ pub struct LanguageTable {
     pub self_test: Option<SelfTest>,
     pub function: Option<FunctionTable>,
     pub syntax: Option<Syntax>,
+    /// The whole program that the editor starts from. A toolchain's cache key is made of the
+    /// serialized table, and a new starter is no reason to build anything again.
+    #[serde(skip_serializing)]
+    pub starter: Option<String>,
 }
 
 /// Enough of a language's grammar to split a source into tokens.
@@ -213,6 +217,29 @@ impl LanguageTable {
         }
         merge!(name extensions headers companions imports install tool needs locate version paths env entry main rename
             declared_encoding flags build build_time_limit build_memory_limit run support
-            out_of_memory uncaught too_large noise hints self_test function syntax)
+            out_of_memory uncaught too_large noise hints self_test function syntax starter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table(text: &str) -> LanguageTable {
+        toml::from_str(text).unwrap()
+    }
+
+    #[test]
+    fn starter_is_inherited_unless_replaced() {
+        let merged = |text| table(text).over(table("starter = 'built in'")).starter;
+        assert_eq!(merged("flags = []").as_deref(), Some("built in"));
+        assert_eq!(merged("starter = 'ours'").as_deref(), Some("ours"));
+    }
+
+    #[test]
+    fn starter_stays_out_of_cache_keys() {
+        let key = |text| serde_json::to_string(&table(text)).unwrap();
+        assert_eq!(key("starter = 'a'"), key(""));
+        assert_ne!(key("flags = ['a']"), key(""));
     }
 }
