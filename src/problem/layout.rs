@@ -34,9 +34,20 @@ pub fn is_foreign_manifest(key: &str) -> bool {
             && strsim::osa_distance(key, MANIFESTS[0]) == 1)
 }
 
-/// The language tag of a statement file, which is empty for `statement.md`.
-pub fn statement_tag(key: &str) -> Option<&str> {
-    let middle = key.strip_prefix("statement")?.strip_suffix(".md")?;
+/// The stems and extensions of statements, the preferred first. Only the first makes its folder a
+/// problem, since any folder may have a README or a handout.
+pub const STATEMENTS: [(&str, &str); 5] = [
+    ("statement", ".md"),
+    ("statement", ".html"),
+    ("statement", ".txt"),
+    ("statement", ".pdf"),
+    README,
+];
+pub const README: (&str, &str) = ("readme", ".md");
+
+/// The language tag of a statement file of this form, which is empty for `statement.md`.
+pub fn statement_tag<'a>(key: &'a str, (stem, extension): (&str, &str)) -> Option<&'a str> {
+    let middle = key.strip_prefix(stem)?.strip_suffix(extension)?;
     if middle.is_empty() { Some(middle) } else { middle.strip_prefix('.') }
 }
 
@@ -67,5 +78,5 @@ pub fn is_declared(folder: &Folder) -> bool {
 }
 
 fn has_statement(folder: &Folder) -> bool {
-    folder.files().any(|file| statement_tag(&file.key).is_some())
+    folder.files().any(|file| statement_tag(&file.key, STATEMENTS[0]).is_some())
 }

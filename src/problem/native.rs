@@ -150,13 +150,21 @@ fn warn_of_unknown_files(folder: &Folder, warnings: &mut Vec<String>) {
     }));
 }
 
+/// One statement per language, the default first. A README counts only where there is no other.
 fn statements(folder: &Folder) -> Vec<Statement> {
-    let statement = |file: &Entry| {
-        let tag = layout::statement_tag(&file.key).filter(|_| file.kind == Kind::File)?;
-        let language = (!tag.is_empty()).then(|| tag.to_owned());
-        Some(Statement { language, path: file.path.clone() })
-    };
-    let mut statements: Vec<_> = folder.files().filter_map(statement).collect();
+    let mut statements: Vec<Statement> = Vec::new();
+    for form in layout::STATEMENTS {
+        if form == layout::README && !statements.is_empty() {
+            break;
+        }
+        for file in folder.files().filter(|file| file.kind == Kind::File) {
+            let Some(tag) = layout::statement_tag(&file.key, form) else { continue };
+            let language = (!tag.is_empty()).then(|| tag.to_owned());
+            if statements.iter().all(|known| known.language != language) {
+                statements.push(Statement { language, path: file.path.clone() });
+            }
+        }
+    }
     statements.sort_by_key(|statement| statement.language.is_some());
     statements
 }

@@ -1,1 +1,3 @@
 //! The practice judge.
+
+pub mod statement;

@@ -1,0 +1,182 @@
+//! Statements as people write them, in temporary folders.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::model::Case;
+
+struct Desk {
+    problem: Problem,
+    _home: TempDir,
+}
+
+impl Desk {
+    fn with(files: &[&str]) -> Self {
+        let home = TempDir::new().unwrap();
+        let path = home.path().join("p");
+        fs::create_dir_all(path.join("Solutions")).unwrap();
+        files.iter().for_each(|file| fs::write(path.join(file), "").unwrap());
+        Self { problem: Problem { path, title: "Robot".into(), ..Problem::default() }, _home: home }
+    }
+
+    fn render(&self, name: &str, content: impl AsRef<[u8]>) -> io::Result<Rendered> {
+        let path = self.problem.path.join(name);
+        fs::write(&path, content).unwrap();
+        render(&self.problem, &Statement { language: None, path }, "/f")
+    }
+}
+
+fn html(markdown: &str) -> String {
+    Desk::with(&[]).render("statement.md", markdown).unwrap().html.trim().to_owned()
+}
+
+#[track_caller]
+fn assert_shows(markdown: &str, part: &str) {
+    let html = html(markdown);
+    assert!(html.contains(part) && !html.contains("style="), "no `{part}` in:\n{html}");
+}
+
+#[test]
+fn every_delimiter_gives_mathml() {
+    for inline in ["$a_1$", r"\(a_1\)", "$$$a_1$$$", "$ a_1 $", "값$a_1$은"] {
+        assert_shows(inline, "<math display=\"inline\"><msub><mi>a</mi><mn>1</mn></msub></math>");
+    }
+    for block in ["$$a$$", r"\[a\]", "$$$$$$a$$$$$$", "> $$\n> a\n> $$"] {
+        assert_shows(block, "<math display=\"block\"><mi>a</mi></math>");
+    }
+    assert_shows("$a<b$", "<mo>&lt;</mo><mi>b</mi>");
+    assert_shows(r"$\color{red} x$", "mathcolor=\"rgb(255 0 0)\"");
+}
+
+#[test]
+fn prices_code_and_indices_are_not_maths() {
+    assert_eq!(html("$5 and $10, $5-$10"), "<p>$5 and $10, $5-$10</p>");
+    assert_eq!(html(r"`$a$` \$b\$ a\[i\]"), "<p><code>$a$</code> $b$ a[i]</p>");
+    assert_shows("[x](https://example.org/$a$)", "href=\"https://example.org/$a$\"");
+}
+
+#[test]
+fn maths_that_does_not_parse_is_shown_as_its_source() {
+    assert_shows(r"$\nope<b$", r#"<code class="st-latex">$\nope&lt;b$</code>"#);
+    assert_shows(r"$\def\a{\a\a}\a$", r">$\def\a{\a\a}\a$<");
+}
+
+#[test]
+fn korean_may_touch_emphasis() {
+    assert_eq!(
+        html("**합(sum)**을 값**\"a\"**"),
+        "<p><strong>합(sum)</strong>을 값<strong>\"a\"</strong></p>"
+    );
+    assert_shows("**$N$**개", "</math></strong>개");
+}
+
+#[test]
+fn tables_and_footnotes_use_classes_and_ids_of_their_own() {
+    assert_shows("|a|\n|-:|\n|$|x|$|", "<td class=\"st-right\"><math");
+    assert_shows("a[^main]\n\n[^main]: b", "href=\"#st-main\"");
+    assert_shows("a[^main]\n\n[^main]: b", "<div id=\"st-main\" class=\"st-footnote\">");
+}
+
+#[test]
+fn harmless_html_stays_and_unknown_tags_are_text() {
+    let kept = "<p>a<sub>1</sub><br><kbd>q</kbd></p>";
+    assert_eq!(html(kept), kept);
+    assert_eq!(html("vector<int> a<b and c>d"), "<p>vector&lt;int&gt; a&lt;b and c&gt;d</p>");
+}
+
+#[test]
+fn active_html_does_not_stay() {
+    let source = "<form><p class=card style='color:red' onclick=f()>a<script>f()</script>\
+        <style>p{}</style><a href='javascript:f()'>b</a></p></form>";
+    assert_eq!(html(source), "<p>ab</p>");
+    assert!(!html(r"$\operatorname{<img src=x>}$").contains("<img"));
+}
+
+#[test]
+fn the_title_is_not_repeated_and_headings_start_at_h2() {
+    assert_eq!(html("# robot\n## In\n### N"), "<h2>In</h2>\n<h3>N</h3>");
+    assert_eq!(html("# 로봇\n## 입력"), "<h2>로봇</h2>\n<h3>입력</h3>");
+}
+
+#[test]
+fn local_images_and_pdfs_are_attached_once() {
+    let source =
+        "![](a%20b.PNG) ![](<a b.PNG>) <img src='a b.PNG'> ![](a b.PNG) [p](n.pdf) [c](x.c)";
+    let Rendered { html, files } =
+        Desk::with(&["a b.PNG", "n.pdf", "x.c"]).render("s.md", source).unwrap();
+    let uses = |media_type| {
+        let file = files.iter().find(|file| file.media_type == media_type).unwrap();
+        html.matches(&format!("\"/f/{}\"", file.name)).count()
+    };
+    assert_eq!((files.len(), uses("image/png"), uses("application/pdf")), (2, 4, 1));
+    assert!(html.ends_with("</a> c</p>\n"), "{html}");
+}
+
+#[test]
+fn a_remote_image_is_a_link() {
+    assert_shows("![map](https://example.org/a.png)", "<p><a href=\"https://example.org/a.png\"");
+}
+
+#[test]
+fn secrets_and_files_outside_the_problem_are_never_attached() {
+    let mut desk = Desk::with(&["../out.png", "Solutions/a.png", "1.png", "2.png"]);
+    let path = desk.problem.path.clone();
+    std::os::unix::fs::symlink("1.png", path.join("link.png")).unwrap();
+    desk.problem.cases = vec![
+        Case { answer: path.join("1.png"), ..Case::default() },
+        Case { answer: path.join("2.png"), sample: true, ..Case::default() },
+    ];
+    let source = "![](../out.png) ![](Solutions/a.png) [a](1.png) ![](link.png) ![](2.png)";
+    let files = desk.render("s.md", source).unwrap().files;
+    assert!(matches!(&files[..], [file] if file.path.ends_with("2.png")), "{files:?}");
+
+    desk.problem.path.set_extension("zip");
+    fs::write(&desk.problem.path, "").unwrap();
+    let unpacked = Statement { language: None, path: path.join("s.md") };
+    assert_eq!(render(&desk.problem, &unpacked, "/f").unwrap().files, files);
+}
+
+#[test]
+fn text_html_and_pdf_are_statements_too() {
+    let desk = Desk::with(&[]);
+    let utf16: Vec<_> = "\u{feff}<b>한".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        desk.render("s.txt", utf16).unwrap().html,
+        "<pre class=\"st-plain\">&lt;b&gt;한</pre>"
+    );
+    let page = "<!DOCTYPE html><html><title>x</title><h1>Robot</h1><p>*a*</html>";
+    assert_eq!(desk.render("s.html", page).unwrap().html, "<p>*a*</p>");
+    let pdf = desk.render("s.pdf", vec![0; 2 << 20]).unwrap();
+    assert!(pdf.html.contains(&format!("href=\"/f/{}\"", pdf.files[0].name)));
+}
+
+#[test]
+fn a_statement_over_the_limit_is_an_error_naming_it() {
+    let error = Desk::with(&[]).render("big.md", vec![b'a'; (1 << 20) + 1]).unwrap_err();
+    assert!(error.to_string().contains("big.md: a statement may be at most 1 MiB"));
+    for crowded in [">".repeat(60_000), "$a$ ".repeat(10_001)] {
+        let error = Desk::with(&[]).render("big.md", crowded).unwrap_err();
+        assert!(error.to_string().contains("at most 100000 tags and 10000 formulas"));
+    }
+}
+
+#[test]
+fn deep_nesting_keeps_its_text() {
+    for opener in [">", "<div>", "- ", "*a ", "[", r"\(", "![](", "$1 "] {
+        assert_shows(&format!("{}end", opener.repeat(10_000)), "end");
+    }
+    for command in [r"\sqrt", r"\frac1", r"\not", r"\hat", r"\relax", "{"] {
+        for depth in [400, 10_000] {
+            let closers = if command == "{" { "}".repeat(depth) } else { String::new() };
+            assert_shows(&format!("${} 7{closers}$", command.repeat(depth)), "7");
+        }
+    }
+}
+
+#[test]
+fn languages_go_by_their_own_names() {
+    let names = [Some("ko"), Some("SV"), Some("xx"), None].map(language_name);
+    assert_eq!(names, ["한국어", "Svenska", "xx", "Default"]);
+}
