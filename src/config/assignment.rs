@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use crate::model::Disclosure;
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AssignmentTable {
@@ -65,4 +67,16 @@ pub enum Hidden {
     Message,
     Input,
     Full,
+}
+
+impl From<Hidden> for Disclosure {
+    fn from(hidden: Hidden) -> Self {
+        match hidden {
+            Hidden::None => Self::None,
+            Hidden::Verdict => Self::Verdict,
+            Hidden::Message => Self::Message,
+            Hidden::Input => Self::Input,
+            Hidden::Full => Self::Full,
+        }
+    }
 }

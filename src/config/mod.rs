@@ -1,16 +1,20 @@
 //! `tribunal.toml`: a course's settings and its extra languages.
 
 mod assignment;
+mod contest;
 mod function;
 mod language;
+pub mod times;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use toml::Spanned;
 
 use crate::text::{Diagnostic, TomlFile};
 pub use assignment::{AdjustmentTable, AssignmentTable, AttemptRule, Hidden, LateTable};
+pub use contest::{ContestTable, Scoring, ServeTable};
 pub use function::{FunctionTable, PerType};
 pub use language::{EntryKind, Form, Hint, LanguageTable, Pattern, SelfTest, Support, Syntax};
 
@@ -26,6 +30,8 @@ pub struct Config {
     #[serde(skip)]
     pub file: Option<TomlFile>,
     pub assignments: BTreeMap<String, AssignmentTable>,
+    pub serve: ServeTable,
+    pub contests: BTreeMap<Spanned<String>, ContestTable>,
     /// New languages, and keys that replace those of the built-in ones.
     pub languages: BTreeMap<String, LanguageTable>,
 }

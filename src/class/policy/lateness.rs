@@ -5,9 +5,10 @@ use jiff::tz::TimeZone;
 use toml::{Spanned, Value};
 
 use super::PolicyError;
-use super::values::{Length, Source, When, own_zone};
+use super::values::{Source, When};
 use crate::class::sheets::is_called;
 use crate::config::AssignmentTable;
+use crate::config::times::{self, Length};
 use crate::model::{Attempt, Student};
 use crate::units::show_score;
 
@@ -41,13 +42,7 @@ pub enum Lateness {
 
 impl Schedule {
     pub fn new(table: &AssignmentTable, source: &Source) -> Result<Self, PolicyError> {
-        let named = table.time_zone.as_ref().map(|name| {
-            TimeZone::get(name.get_ref()).map_err(|_| {
-                let label = "expected an IANA name, such as \"America/New_York\" or \"Asia/Seoul\"";
-                source.error(name.span(), format!("unknown time zone `{}`", name.get_ref()), label)
-            })
-        });
-        let zone = named.transpose()?.or_else(|| table.deadline.as_ref().and_then(own_zone));
+        let zone = times::zone(&source.0, table.time_zone.as_ref(), table.deadline.as_ref())?;
         let deadline = table.deadline.as_ref().map(|value| source.moment(value, zone.as_ref()));
         let deadline = deadline.transpose()?;
         let when = |value: &Spanned<Value>| match (source.when(value, zone.as_ref())?, deadline) {
@@ -76,7 +71,7 @@ impl Schedule {
             grace: late
                 .grace
                 .as_ref()
-                .map_or(Ok(Length::default()), |value| source.length(value))?,
+                .map_or(Ok(Length::default()), |value| times::length(&source.0, value))?,
             cutoff: late.cutoff.as_ref().map(when).transpose()?,
             flat: percent(&late.flat, 0.0)?,
             per_day: percent(&late.per_day, 0.0)?,

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 use super::sheets::{is_called, listed};
-use crate::config::{AdjustmentTable, AssignmentTable, AttemptRule, Config, Hidden};
+use crate::config::{AdjustmentTable, AssignmentTable, AttemptRule, Config};
 use crate::model::{Disclosure, Download, Handed, Problem, Student, System, Task};
 use crate::text::{TomlFile, nearest};
 use crate::units::show_score;
@@ -92,13 +92,7 @@ impl Policy {
             name: chosen.map(|(name, _)| name.clone()),
             title: title.cloned().unwrap_or_else(|| choice::folder_name(problems_path)),
             tasks: tasks(table, problems, broken, &source)?,
-            disclosure: match table.hidden {
-                Hidden::None => Disclosure::None,
-                Hidden::Verdict => Disclosure::Verdict,
-                Hidden::Message => Disclosure::Message,
-                Hidden::Input => Disclosure::Input,
-                Hidden::Full => Disclosure::Full,
-            },
+            disclosure: table.hidden.into(),
             starter: starter.collect::<Result<_, _>>()?,
             column: table.column.clone(),
             attempt: table.attempt,
