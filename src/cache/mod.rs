@@ -3,6 +3,7 @@
 //! Any number of Tribunals share it, and any may be killed at any moment. An entry is filled under
 //! another name and renamed into place, so it is whole or absent. Once a [`Cache`] has returned an
 //! entry, nobody evicts or clears it until that `Cache` is dropped, even if that exceeds the cap.
+//! Only passing entries can be let go earlier.
 
 mod claim;
 mod entry;
@@ -143,8 +144,33 @@ impl Cache {
         key: Key,
         fill: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<PathBuf, E> {
+        self.pinned_entry(key, true, fill)
+    }
+
+    /// Like [`Self::entry`], but kept only until [`Self::release`].
+    pub fn passing_entry<E: From<io::Error>>(
+        &self,
+        key: Key,
+        fill: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> Result<PathBuf, E> {
+        self.pinned_entry(key, false, fill)
+    }
+
+    /// For a process that lives long: says that no passing entry is in use now.
+    pub fn release(&self) {
+        if self.session().and_then(|session| session.release(&self.store)).is_ok() {
+            self.futile_below.store(0, Relaxed);
+        }
+    }
+
+    fn pinned_entry<E: From<io::Error>>(
+        &self,
+        key: Key,
+        is_lasting: bool,
+        fill: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> Result<PathBuf, E> {
         let session = self.session()?;
-        session.pin(&self.store, key)?;
+        session.pin(&self.store, key, is_lasting)?;
         let path = self.store.entry(key);
         if entry::reuse(&path) {
             return Ok(entry::data(&path));

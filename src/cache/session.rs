@@ -3,7 +3,7 @@
 //! The list is locked for as long as the process lives, and the kernel unlocks it however the
 //! process ends. So one descriptor protects any number of entries.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::{FileExt, PermissionsExt};
@@ -21,7 +21,8 @@ const KEY_LENGTH: usize = 2 * blake3::OUT_LEN;
 pub struct Session {
     folder: PathBuf,
     list: Lock,
-    pinned: Mutex<HashSet<Key>>,
+    /// Each with whether it outlasts a release.
+    pinned: Mutex<HashMap<Key, bool>>,
 }
 
 impl Session {
@@ -49,16 +50,27 @@ impl Session {
     }
 
     /// Keeps the entry named `key` from eviction, whether or not it exists yet.
-    pub fn pin(&self, store: &Store, key: Key) -> io::Result<()> {
+    pub fn pin(&self, store: &Store, key: Key, is_lasting: bool) -> io::Result<()> {
         let mut pinned = self.pinned.lock().unwrap_or_else(PoisonError::into_inner);
-        if !pinned.contains(&key) {
+        if !pinned.contains_key(&key) {
             // An eviction that has read the lists must end before this entry is looked for.
             let _still = store.hold_still()?;
             let offset = (pinned.len() * KEY_LENGTH) as u64;
             self.list.0.write_all_at(key.file_name().as_bytes(), offset)?;
-            pinned.insert(key);
         }
+        *pinned.entry(key).or_default() |= is_lasting;
         Ok(())
+    }
+
+    /// Lets go of all but the lasting entries.
+    pub fn release(&self, store: &Store) -> io::Result<()> {
+        let mut pinned = self.pinned.lock().unwrap_or_else(PoisonError::into_inner);
+        let lasting = pinned.iter().filter(|(_, is_lasting)| **is_lasting);
+        let list: String = lasting.map(|(key, _)| key.file_name()).collect();
+        let _still = store.hold_still()?;
+        self.list.0.write_all_at(list.as_bytes(), 0)?;
+        pinned.retain(|_, is_lasting| *is_lasting);
+        self.list.0.set_len(list.len() as u64)
     }
 }
 

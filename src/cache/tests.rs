@@ -101,3 +101,17 @@ fn only_an_entrys_data_is_open_to_other_users() {
     let modes: Vec<_> = data.ancestors().take(5).map(mode).collect();
     assert_eq!(modes, [0o755, 0o700, 0o700, 0o700, 0o700]);
 }
+
+#[test]
+fn a_release_frees_passing_entries_and_keeps_lasting_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::open(folder.path()).unwrap();
+    let fill = |folder: &Path| fs::write(folder.join("file"), "text");
+    let passing = cache.passing_entry(Key::of("passing").finish(), fill).unwrap();
+    let lasting = cache.entry(Key::of("lasting").finish(), fill).unwrap();
+    cache.clear().unwrap();
+    assert!(passing.exists() && lasting.exists());
+    cache.release();
+    cache.clear().unwrap();
+    assert!(!passing.exists() && lasting.exists());
+}

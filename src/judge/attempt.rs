@@ -93,36 +93,43 @@ impl<'a> Attempt<'a> {
         Self { index, job, observer, exam, memo, row, progress, judgement: OnceLock::new() }
     }
 
-    /// Runs cases until none is left to start. The thread that ends the last one concludes.
+    /// Runs cases until none is left to start.
     pub fn work(&self) {
+        while self.step() {}
+    }
+
+    /// Runs the next case, and says whether any is left to start. The thread that ends the last
+    /// one concludes.
+    pub fn step(&self) -> bool {
         let mut progress = self.progress();
-        while let Some(exam) = self.exam.as_ref().filter(|_| progress.next < progress.end) {
-            let number = progress.next;
+        let number = progress.next;
+        if let Some(exam) = self.exam.as_ref().filter(|_| number < progress.end) {
             progress.next += 1;
-            if self.job.selection.is_some_and(|selection| !selection[number])
-                || self.is_blocked(number, &progress.results)
+            if self.job.selection.is_none_or(|selection| selection[number])
+                && !self.is_blocked(number, &progress.results)
             {
-                continue;
-            }
-            progress.running += 1;
-            drop(progress);
+                progress.running += 1;
+                drop(progress);
 
-            let case = &self.job.problem.cases[number];
-            let recalled = self.memo.as_ref().and_then(|memo| memo.recall(number, case));
-            let result = recalled.unwrap_or_else(|| case::examine(exam, case));
-            (self.observer)(Event::CaseJudged { job: self.index, case: &result });
+                let case = &self.job.problem.cases[number];
+                let recalled = self.memo.as_ref().and_then(|memo| memo.recall(number, case));
+                let result = recalled.unwrap_or_else(|| case::examine(exam, case, self.job.aim));
+                (self.observer)(Event::CaseJudged { job: self.index, case: &result });
 
-            progress = self.progress();
-            progress.running -= 1;
-            if self.job.fail_fast && result.verdict.is_failure() {
-                progress.end = progress.end.min(number + 1);
+                progress = self.progress();
+                progress.running -= 1;
+                if self.job.fail_fast && result.verdict.is_failure() {
+                    progress.end = progress.end.min(number + 1);
+                }
+                progress.results[number] = Some(result);
             }
-            progress.results[number] = Some(result);
         }
-        if progress.running == 0 && self.judgement.get().is_none() {
+        let has_more = progress.next < progress.end;
+        if !has_more && progress.running == 0 && self.judgement.get().is_none() {
             let judgement = self.judgement.get_or_init(|| self.conclude(&mut progress));
             (self.observer)(Event::Finished { job: self.index, judgement });
         }
+        has_more
     }
 
     pub fn into_judgement(self) -> Option<Judgement> {

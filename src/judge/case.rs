@@ -3,8 +3,10 @@
 use std::io::Read;
 use std::time::Duration;
 
+use super::Aim;
+use crate::check::protocol::Feedback;
 use crate::check::values::call;
-use crate::exam::{Exam, ExamError, Sitting};
+use crate::exam::{Exam, ExamError, Finding, Sitting, Trial};
 use crate::model::{Case, CaseResult, Evidence, Failure, Verdict};
 use crate::text::clip;
 use crate::units::ByteSize;
@@ -15,6 +17,9 @@ const INPUT_WIDTH: usize = 100;
 const ARGUMENT_WIDTH: usize = 20;
 /// The part of an input that is read to make its excerpt.
 const INPUT_START: u64 = 64 << 10;
+/// How much of each stream is shown to someone who tries a program out.
+const STREAM_LINES: usize = 200;
+const STREAM_WIDTH: usize = 2000;
 
 pub fn skipped(case: &Case) -> CaseResult {
     CaseResult {
@@ -36,16 +41,58 @@ pub fn skipped(case: &Case) -> CaseResult {
 }
 
 /// The case's result. Its score is left to the group's rule.
-pub fn examine(exam: &Exam<'_>, case: &Case) -> CaseResult {
-    try_examine(exam, case).unwrap_or_else(|error| CaseResult {
+pub fn examine(exam: &Exam<'_>, case: &Case, aim: Aim) -> CaseResult {
+    try_examine(exam, case, aim).unwrap_or_else(|error| CaseResult {
         verdict: Verdict::JudgeError,
         message: error.to_string(),
         ..skipped(case)
     })
 }
 
-fn try_examine(exam: &Exam<'_>, case: &Case) -> Result<CaseResult, ExamError> {
-    let Sitting { trial, finding } = exam.sit(case)?;
+fn try_examine(exam: &Exam<'_>, case: &Case, aim: Aim) -> Result<CaseResult, ExamError> {
+    let sitting = if aim == Aim::StreamsUnchecked {
+        let (trial, _) = exam.attempt(&exam.panel.input(case)?, &mut Feedback::new())?;
+        Sitting { trial, finding: Finding::default() }
+    } else {
+        exam.sit(case)?
+    };
+    let streams = (aim != Aim::Verdict).then(|| streams(exam, case, &sitting.trial)).transpose()?;
+    let mut result = result_of(exam, case, sitting)?;
+    if let Some(streams) = streams {
+        let diff = result.evidence.map(|evidence| evidence.diff).unwrap_or_default();
+        result.evidence = Some(Box::new(Evidence { diff, ..streams }));
+    }
+    Ok(result)
+}
+
+fn streams(exam: &Exam<'_>, case: &Case, trial: &Trial) -> Result<Evidence, ExamError> {
+    let start = |stream: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        let read = stream.take(INPUT_START).read_to_end(&mut bytes);
+        read.map_err(|error| ExamError::File(case.input.clone(), error))?;
+        let mut text = clip(&bytes, STREAM_LINES, STREAM_WIDTH);
+        if bytes.len() as u64 == INPUT_START && !text.ends_with('…') {
+            text.push('…');
+        }
+        Ok::<_, ExamError>(text)
+    };
+    let has_answer = case.answer.exists();
+    Ok(Evidence {
+        input: start(&mut exam.panel.open(&case.input)?)?,
+        answer: if has_answer {
+            start(&mut exam.panel.open(&case.answer)?)?
+        } else {
+            String::new()
+        },
+        output: start(&mut trial.output.reader())?,
+        diff: String::new(),
+        stderr: exam.program.excerpt(&trial.stderr),
+        transcript: trial.transcript.clone(),
+    })
+}
+
+fn result_of(exam: &Exam<'_>, case: &Case, sitting: Sitting) -> Result<CaseResult, ExamError> {
+    let Sitting { trial, finding } = sitting;
     let mut result = CaseResult {
         verdict: Verdict::Accepted,
         cpu: trial.facts.cpu,

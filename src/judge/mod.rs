@@ -6,6 +6,7 @@ mod attempt;
 mod case;
 mod memo;
 mod schedule;
+mod seats;
 
 use std::collections::HashSet;
 
@@ -14,6 +15,7 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use crate::exam::conceal;
 use crate::language::Builder;
 use crate::model::{Event, Judgement, Problem, Submission};
+pub use case::skipped as pending_case;
 
 /// Receives events, from any thread.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
@@ -23,6 +25,7 @@ pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 pub struct Engine {
     pub builder: Builder,
     threads: ThreadPool,
+    seats: seats::Seats,
 }
 
 /// One submission on one problem.
@@ -42,6 +45,19 @@ pub struct Job<'a> {
     pub fail_fast: bool,
     /// Makes a missing toolchain `SKIP` instead of `JE`.
     pub optional: bool,
+    pub aim: Aim,
+}
+
+/// What is wanted of each case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aim {
+    /// Its verdict, with short excerpts if it fails.
+    #[default]
+    Verdict,
+    /// Its verdict, with the start of the input, answer and output, whether or not it fails.
+    Streams,
+    /// The same for an input that has no answer. A run that ends well counts as accepted.
+    StreamsUnchecked,
 }
 
 impl<'a> Job<'a> {
@@ -56,13 +72,15 @@ impl<'a> Job<'a> {
             selection: None,
             fail_fast: false,
             optional: false,
+            aim: Aim::Verdict,
         }
     }
 }
 
 impl Engine {
     pub fn new(builder: Builder, jobs: usize) -> Result<Self, ThreadPoolBuildError> {
-        Ok(Self { builder, threads: ThreadPoolBuilder::new().num_threads(jobs).build()? })
+        let threads = ThreadPoolBuilder::new().num_threads(jobs).build()?;
+        Ok(Self { builder, seats: seats::Seats::new(threads.current_num_threads()), threads })
     }
 
     /// Judges every job, and returns the results in the same order.
@@ -78,6 +96,22 @@ impl Engine {
             _ => None,
         }));
         schedule::judge_all(self, jobs, observer)
+    }
+
+    /// Judges one job, taking turns with those that other threads bring at the same time. The
+    /// caller has [concealed](conceal) the problem.
+    pub fn judge_in_turn(&self, job: &Job<'_>, observer: Observer<'_>) -> Judgement {
+        seats::judge(self, job, observer).expect("the last step of a job concludes it")
+    }
+
+    /// Runs programs in `work`, as one turn among those of [`Self::judge_in_turn`].
+    pub fn in_turn<T>(&self, work: impl FnOnce() -> T) -> T {
+        seats::seated(self, work)
+    }
+
+    /// How many programs run at once.
+    pub fn width(&self) -> usize {
+        self.threads.current_num_threads()
     }
 
     /// Runs `work` so that its parallel iterators use this engine's threads.

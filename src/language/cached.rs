@@ -54,7 +54,7 @@ impl Builder {
     ) -> Result<Built<'a>, BuildError> {
         let Order { language, toolchain, .. } = order;
         let support = self.support(language, toolchain, &order.project.files)?;
-        let folder = self.cache.entry(order.key(self), |folder| {
+        let folder = self.cache.passing_entry(order.key(self), |folder| {
             let outcome = order.compile(self, support.as_ref(), &folder.join("files"), confirm)?;
             let outcome = serde_json::to_vec(&outcome).map_err(std::io::Error::from)?;
             Ok::<_, BuildError>(fs::write(folder.join("outcome.json"), outcome)?)

@@ -1,0 +1,123 @@
+//! Shares the processors among jobs that arrive one at a time, as on a server.
+//!
+//! A job holds one seat, and passes it on between cases once it has had its turn, so a slow job
+//! delays others by a case and not by its whole length. Seats that nobody waits for help the
+//! running jobs with their cases.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::attempt::{Attempt, Shared};
+use super::{Engine, Job, Observer};
+use crate::model::Judgement;
+
+/// Most submissions are judged whole within this, so they finish in order of arrival.
+const TURN: Duration = Duration::from_secs(1);
+
+#[derive(Debug)]
+pub struct Seats {
+    count: usize,
+    line: Mutex<Line>,
+    moved: Condvar,
+}
+
+#[derive(Debug, Default)]
+struct Line {
+    taken: usize,
+    /// Those who wait hold the numbers from `called` up to `issued`.
+    issued: u64,
+    called: u64,
+}
+
+struct Seat<'a> {
+    seats: &'a Seats,
+    since: Instant,
+}
+
+impl Seats {
+    pub fn new(count: usize) -> Self {
+        Self { count, line: Mutex::default(), moved: Condvar::new() }
+    }
+
+    fn wait(&self) -> Seat<'_> {
+        let mut line = self.line();
+        let number = line.issued;
+        line.issued += 1;
+        let must_wait = |line: &mut Line| line.called != number || line.taken == self.count;
+        line = self.moved.wait_while(line, must_wait).unwrap_or_else(PoisonError::into_inner);
+        line.called += 1;
+        line.taken += 1;
+        self.moved.notify_all();
+        Seat { seats: self, since: Instant::now() }
+    }
+
+    fn spare(&self) -> Option<Seat<'_>> {
+        let mut line = self.line();
+        (line.taken < self.count && line.called == line.issued).then(|| {
+            line.taken += 1;
+            Seat { seats: self, since: Instant::now() }
+        })
+    }
+
+    fn line(&self) -> MutexGuard<'_, Line> {
+        self.line.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        self.seats.line().taken -= 1;
+        self.seats.moved.notify_all();
+    }
+}
+
+/// Runs `work` in a seat.
+pub fn seated<T>(engine: &Engine, work: impl FnOnce() -> T) -> T {
+    let _seat = engine.seats.wait();
+    work()
+}
+
+pub fn judge(engine: &Engine, job: &Job<'_>, observer: Observer<'_>) -> Option<Judgement> {
+    let (seats, shared) = (&engine.seats, Shared::default());
+    let seat = seats.wait();
+    let attempt = Attempt::begin(&engine.builder, &shared, 0, job, observer);
+    engine.threads.in_place_scope(|scope| {
+        let mut seat = seat;
+        for _ in 1..seats.count.min(job.problem.cases.len()) {
+            scope.spawn(|_| while seats.spare().is_some_and(|_seat| attempt.step()) {});
+        }
+        while attempt.step() {
+            if seat.since.elapsed() >= TURN {
+                drop(seat);
+                seat = seats.wait();
+            }
+        }
+    });
+    attempt.into_judgement()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seats_go_in_order_of_arrival_and_none_is_spare_while_anyone_waits() {
+        let (seats, order) = (Seats::new(1), Mutex::new(Vec::new()));
+        let first = seats.wait();
+        std::thread::scope(|scope| {
+            for arrival in 2..6 {
+                let (seats, order) = (&seats, &order);
+                scope.spawn(move || {
+                    let _seat = seats.wait();
+                    order.lock().unwrap().push((arrival, seats.spare().is_some()));
+                });
+                while seats.line().issued < arrival {
+                    std::thread::yield_now();
+                }
+            }
+            drop(first);
+        });
+        assert_eq!(*order.lock().unwrap(), [(2, false), (3, false), (4, false), (5, false)]);
+        assert!(seats.spare().is_some());
+    }
+}
