@@ -55,6 +55,11 @@ impl RunFlags {
         Ok(config)
     }
 
+    #[cfg(feature = "web")]
+    pub fn config_file(&self) -> Option<PathBuf> {
+        self.config.clone()
+    }
+
     pub fn jobs(&self) -> usize {
         // Programs that share a core slow each other down, and CPU-bound work gains nothing by it.
         // This count heeds both the affinity mask and a container's CPU quota.

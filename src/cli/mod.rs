@@ -15,6 +15,8 @@ mod list;
 mod new;
 mod publish;
 mod run;
+#[cfg(feature = "web")]
+mod serve;
 mod solve;
 mod starter;
 mod templates;
@@ -49,6 +51,9 @@ enum Command {
     Run(run::Args),
     /// Grade a class: every student's submission for every problem
     Grade(grade::Args),
+    /// Host a practice judge in the browser, for yourself or a class
+    #[cfg(feature = "web")]
+    Serve(serve::Args),
     /// Pack an assignment as an autograder for another system
     Export(export::Args),
     /// Make a problem's missing answers with a model solution
@@ -82,6 +87,8 @@ pub fn main() -> ExitCode {
         Command::Judge(args) => judge::main(args),
         Command::Run(args) => run::main(args),
         Command::Grade(args) => grade::main(args),
+        #[cfg(feature = "web")]
+        Command::Serve(args) => serve::main(args),
         Command::Export(args) => export::main(args),
         Command::Generate(args) => generate::main(args),
         Command::Compare(args) => compare::main(args),

@@ -10,7 +10,7 @@ use super::Hidden;
 #[serde(default, deny_unknown_fields)]
 pub struct ServeTable {
     pub title: Option<String>,
-    pub feedback: Hidden,
+    pub feedback: Option<Hidden>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

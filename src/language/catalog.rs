@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::template;
 use crate::config::{Config, LanguageTable};
+use crate::model::Recipe;
 use crate::text::nearest;
 
 const BUILT_IN: &str = concat!(
@@ -89,6 +90,12 @@ impl Language {
 
     pub fn extensions(&self) -> &[String] {
         self.table.extensions.as_deref().unwrap_or_default()
+    }
+
+    /// What an editor starts with. Empty where the language has nothing for the problem's kind.
+    pub fn starter_for(&self, recipe: &Recipe) -> String {
+        let driven = recipe.function.as_ref().and_then(|function| super::starter(self, function));
+        driven.or_else(|| self.table.starter.clone()).unwrap_or_default()
     }
 
     pub fn is_source(&self, path: &Path) -> bool {

@@ -44,6 +44,18 @@ pub struct Task {
     pub title: String,
     /// What full marks on it add to the total.
     pub weight: f64,
+    /// The problem's own bound on what students see.
+    #[serde(skip)]
+    pub feedback: Option<Disclosure>,
+}
+
+impl Class {
+    /// What students see of a problem's hidden cases: the stricter of two settings.
+    pub fn disclosure_of(&self, problem: &str) -> Disclosure {
+        let own =
+            self.problems.iter().find(|task| task.id == problem).and_then(|task| task.feedback);
+        own.map_or(self.disclosure, |own| own.min(self.disclosure))
+    }
 }
 
 /// Who a student is, as far as the download and the roster tell.

@@ -2,6 +2,9 @@
 //!
 //! Excerpts of what a program read or wrote are bounded and already visible text. Names and
 //! paths are raw, so a report makes them safe for its own medium.
+//!
+//! `serve` stores a [`Judgement`] as JSON for good. So no field of these types is renamed, and a
+//! new one has a default.
 
 use std::path::PathBuf;
 use std::time::Duration;

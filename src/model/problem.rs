@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Allowance, Checker, Comparison, Group, Label, Recipe, Staging, Submission, Supplied};
+use super::{
+    Allowance, Checker, Comparison, Disclosure, Group, Label, Recipe, Staging, Submission, Supplied,
+};
 use crate::units::ByteSize;
 
 /// A problem that is ready to be judged.
@@ -22,6 +24,8 @@ pub struct Problem {
     /// Other names, or patterns with `*`, by which students' files are matched to it.
     pub aliases: Vec<String>,
     pub statements: Vec<Statement>,
+    /// The most that students see of hidden cases, where the problem has a say.
+    pub feedback: Option<Disclosure>,
     pub limits: Limits,
     /// Whether an exit code other than zero is tolerated. A signal never is.
     pub any_exit_code: bool,

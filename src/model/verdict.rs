@@ -29,6 +29,22 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// All that a judged submission can get.
+    pub const FINAL: [Self; 8] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+        Self::JudgeError,
+    ];
+
+    pub fn from_code(code: &str) -> Option<Self> {
+        Self::FINAL.into_iter().chain([Self::Skipped]).find(|verdict| verdict.code() == code)
+    }
+
     pub fn code(self) -> &'static str {
         self.names().0
     }

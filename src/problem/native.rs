@@ -79,6 +79,7 @@ pub fn assemble(
         tags: keys.tags,
         aliases: keys.aliases,
         statements: Vec::new(),
+        feedback: keys.feedback,
         limits,
         any_exit_code: keys.any_exit_code,
         allowances,

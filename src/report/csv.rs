@@ -24,7 +24,7 @@ const HEADER: [&str; 15] = [
     "message",
 ];
 
-pub(super) fn writer() -> csv::Writer<Vec<u8>> {
+pub fn writer() -> csv::Writer<Vec<u8>> {
     // Without the byte order mark, Excel reads the file in the system's legacy encoding.
     let start = "\u{FEFF}".as_bytes().to_vec();
     csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start)
@@ -76,7 +76,7 @@ fn optional(value: Option<impl ToString>) -> String {
 
 /// Puts an apostrophe before whatever a spreadsheet would evaluate. Where the list separator is a
 /// semicolon, a cell also starts after each of those.
-pub(super) fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let guard = |part: &str| {
         let start = part.trim_start_matches([' ', '"']);
         let formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

@@ -28,7 +28,7 @@ impl Part {
     pub fn new(row: &Judgement, class: &Class) -> Self {
         let task = class.problems.iter().find(|task| task.id == row.problem);
         Self {
-            row: row.for_student(class.disclosure),
+            row: row.for_student(class.disclosure_of(&row.problem)),
             title: line(task.map_or(&row.problem, |task| &task.title)),
             weight: task.map_or(row.max_score, |task| task.weight),
         }

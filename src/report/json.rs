@@ -129,6 +129,11 @@ pub(super) fn render(report: &Report) -> String {
     })
 }
 
+/// One row of the report's `results`.
+pub fn row_json(judgement: &Judgement) -> impl Serialize {
+    row(judgement)
+}
+
 /// The document of `list --format json`, ending in a line feed.
 pub fn problems_json(problems: &[Problem], errors: &[ProblemError]) -> String {
     document(&Listing {
@@ -138,7 +143,8 @@ pub fn problems_json(problems: &[Problem], errors: &[ProblemError]) -> String {
     })
 }
 
-pub(super) fn document(value: &impl Serialize) -> String {
+/// JSON that is safe to print to a terminal, ending in a line feed.
+pub fn document(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("plain structs always serialise");
     let mut text = String::with_capacity(json.len() + 1);
     for c in json.chars() {
@@ -243,7 +249,7 @@ fn known_score(verdict: Verdict, score: f64) -> Option<Number> {
 }
 
 /// A whole value has no decimal point.
-pub(super) fn number(value: f64) -> Option<Number> {
+pub fn number(value: f64) -> Option<Number> {
     let whole = value as i64;
     if whole as f64 == value { Some(whole.into()) } else { Number::from_f64(value) }
 }

@@ -5,7 +5,7 @@
 
 pub mod class_files;
 mod class_json;
-mod csv;
+pub mod csv;
 mod doctor;
 mod feedback;
 mod file;
@@ -20,10 +20,10 @@ mod progress;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
-mod wording;
+pub mod wording;
 
 pub use class_json::download_json;
 pub use doctor::{CacheState, Diagnosis, Health, LanguageState};
 pub use file::{Format, ReportError, ReportFile};
-pub use json::problems_json;
+pub use json::{document as json_document, number as json_number, problems_json, row_json};
 pub use progress::Progress;

@@ -6,31 +6,31 @@ use crate::text::{visible, visible_line};
 use crate::units::show_score;
 
 /// A name or message as one visible line.
-pub(super) fn line(text: &str) -> String {
+pub fn line(text: &str) -> String {
     visible_line(text.as_bytes())
 }
 
 /// A message or excerpt as visible lines, without line feeds at its end.
-pub(super) fn block(text: &str) -> String {
+pub fn block(text: &str) -> String {
     visible(text.trim_end_matches('\n').as_bytes())
 }
 
 /// `1 case`, `2 cases`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `97/100`, or `?/100` where the score is unknown.
-pub(super) fn fraction(score: Option<f64>, max_score: f64) -> String {
+pub fn fraction(score: Option<f64>, max_score: f64) -> String {
     format!("{}/{}", score.map_or_else(|| "?".to_owned(), show_score), show_score(max_score))
 }
 
 /// `+5`, `-2.5`.
-pub(super) fn signed(points: f64) -> String {
+pub fn signed(points: f64) -> String {
     format!("{}{}", if points > 0.0 { "+" } else { "" }, show_score(points))
 }
 
-pub(super) fn status_name(status: Status) -> &'static str {
+pub fn status_name(status: Status) -> &'static str {
     match status {
         Status::Judged => "judged",
         Status::Missing => "missing",
@@ -40,22 +40,22 @@ pub(super) fn status_name(status: Status) -> &'static str {
 }
 
 /// A row's verdict code, or its status when it was not judged.
-pub(super) fn result_code(row: &Judgement) -> &'static str {
+pub fn result_code(row: &Judgement) -> &'static str {
     row.verdict.map_or(status_name(row.status), Verdict::code)
 }
 
 /// A row's verdict in words, or its status when it was not judged.
-pub(super) fn result_words(row: &Judgement) -> &'static str {
+pub fn result_words(row: &Judgement) -> &'static str {
     row.verdict.map_or(status_name(row.status), Verdict::words)
 }
 
 /// Whose row it is: the student, or else the submission.
-pub(super) fn author(row: &Judgement) -> String {
+pub fn author(row: &Judgement) -> String {
     line(row.student.as_ref().unwrap_or(&row.submission))
 }
 
 /// A verdict completed by its message: `wrong answer at line 1: expected 5, got 7`.
-pub(super) fn explained(verdict: Verdict, message: &str) -> String {
+pub fn explained(verdict: Verdict, message: &str) -> String {
     let joint = match message {
         "" => "",
         _ if message.starts_with("line ") => " at ",
@@ -65,7 +65,7 @@ pub(super) fn explained(verdict: Verdict, message: &str) -> String {
 }
 
 /// A case's name, verdict and message.
-pub(super) fn headline(case: &CaseResult) -> String {
+pub fn headline(case: &CaseResult) -> String {
     let is_unexplained = case.verdict == Verdict::WrongAnswer
         && case.message.is_empty()
         && case.student_message.as_deref() == Some("");
@@ -74,14 +74,14 @@ pub(super) fn headline(case: &CaseResult) -> String {
 }
 
 /// `40% credit`, for a case that a checker gave neither nothing nor everything.
-pub(super) fn partial_credit(case: &CaseResult) -> Option<String> {
+pub fn partial_credit(case: &CaseResult) -> Option<String> {
     (case.fraction > 0.0 && case.fraction < 1.0)
         .then(|| format!("{}% credit", show_score((100.0 * case.fraction).clamp(0.01, 99.99))))
 }
 
 /// The excerpts worth showing, each under its title. A wrong answer keeps an empty side, because
 /// there the emptiness is the finding.
-pub(super) fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, String)> {
+pub fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, String)> {
     let Evidence { input, answer, output, diff, stderr, transcript } = evidence;
     let compared = verdict == Verdict::WrongAnswer && !(answer.is_empty() && output.is_empty());
     [
@@ -99,7 +99,7 @@ pub(super) fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static s
 }
 
 /// A whole report in one line. Counts of zero are left out, except the first.
-pub(super) fn summary(report: &Report) -> String {
+pub fn summary(report: &Report) -> String {
     let rows = &report.results;
     let verdicts = |verdict| rows.iter().filter(|row| row.verdict == Some(verdict)).count();
     let (passed, skipped) = (Outcome::Passed.count(rows), Outcome::Skipped.count(rows));

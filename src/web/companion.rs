@@ -18,9 +18,6 @@ use serde::Deserialize;
 use crate::text::{TomlFile, fold, visible_line};
 use task::Task;
 
-/// The ports on `localhost` to which the extension sends without being told to.
-pub const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
-pub const DEFAULT_PORT: u16 = 10043;
 /// The size of the largest message that is read.
 pub const MAX_BYTES: usize = 16 << 20;
 const MAX_SAMPLES: usize = 200;

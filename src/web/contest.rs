@@ -33,8 +33,6 @@ pub struct Contest {
     pub problems: Vec<String>,
     pub start: Timestamp,
     pub end: Timestamp,
-    /// In which its times are shown.
-    pub zone: TimeZone,
     pub scoring: Scoring,
     /// Whole minutes for each rejected try at a problem that is solved later.
     pub penalty: SignedDuration,
@@ -139,7 +137,6 @@ fn contest(
         problems: table.problems.iter().map(|id| id.get_ref().clone()).collect(),
         start,
         end,
-        zone,
         scoring: table.scoring,
         penalty: penalty.transpose()?.unwrap_or(USUAL_PENALTY),
         freeze: freeze.transpose()?.filter(|&since| since < end),

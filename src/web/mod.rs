@@ -1,6 +1,49 @@
-//! The practice judge.
+//! The practice judge: pages, a JSON API and a queue in front of the one engine.
+//!
+//! `routes` lists every address with its audience, and `access` decides what a viewer sees. The
+//! database is the only record: a submission is stored before it is acknowledged, and the queue
+//! is rebuilt from it at each start. Nothing here prints.
 
-pub mod companion;
-pub mod contest;
-pub mod standings;
-pub mod statement;
+mod access;
+mod api;
+mod app;
+mod assets;
+mod companion;
+mod contest;
+mod dispatch;
+mod gradebook;
+mod guard;
+mod handing_in;
+mod judging;
+mod library;
+mod limits;
+mod links;
+mod listen;
+mod membership;
+mod pages;
+mod progress;
+mod queue;
+mod receiver;
+mod reply;
+pub mod routes;
+mod samples;
+mod scores;
+mod secrets;
+mod server;
+mod standings;
+mod statement;
+pub mod store;
+mod tryout;
+mod visit;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use guard::PublicUrl;
+pub use library::Sources;
+pub use membership::reset_password;
+pub use server::{Options, Server};
+
+/// What a lock guards here is whole between statements, so one panic need not stop the server.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

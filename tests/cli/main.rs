@@ -8,4 +8,6 @@ mod isolation;
 mod kinds;
 mod pages;
 mod running;
+#[cfg(feature = "web")]
+mod serving;
 mod workspace;

@@ -262,6 +262,7 @@ fn tasks(
     let task = |problem: &Problem| {
         let given = table.weights.iter().find(|(id, _)| *id.get_ref() == problem.id);
         Task {
+            feedback: problem.feedback,
             id: problem.id.clone(),
             title: problem.title.clone(),
             weight: given.map_or_else(|| problem.root.max_score(), |(_, weight)| *weight.get_ref()),

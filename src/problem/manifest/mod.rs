@@ -16,7 +16,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::model::Limits;
+use crate::model::{Disclosure, Limits};
 use crate::text::{Diagnostic, TomlFile};
 use crate::units::{ByteSize, Written};
 pub use listings::Listing;
@@ -34,6 +34,7 @@ pub struct Keys {
     pub source: Option<String>,
     pub tags: Vec<String>,
     pub aliases: Vec<String>,
+    pub feedback: Option<Disclosure>,
     time_limit: Option<Written<Duration>>,
     memory_limit: Option<Written<ByteSize>>,
     output_limit: Option<Written<ByteSize>>,

@@ -11,11 +11,11 @@ use crate::report::wording::line;
 use crate::text::visible;
 
 /// Lines that another listing shares, and the number of that passage in both.
-pub(super) type Marked = (usize, RangeInclusive<u32>);
+pub type Marked = (usize, RangeInclusive<u32>);
 
 #[derive(Template)]
 #[template(path = "listing.html")]
-pub(super) struct Listing {
+pub struct Listing {
     name: String,
     /// Markup.
     lines: String,

@@ -12,7 +12,7 @@ use crate::units::show_score;
     ext = "html",
     source = r#"<abbr class="{{ tone }}" title="{{ words }}">{{ code }}</abbr>"#
 )]
-pub(super) struct Badge {
+pub struct Badge {
     pub tone: &'static str,
     pub code: &'static str,
     pub words: &'static str,

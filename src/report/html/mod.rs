@@ -22,6 +22,11 @@ use askama::Template;
 
 use super::wording::line;
 use crate::model::{Class, Graded, Report};
+pub use listing::Listing;
+pub use marks::Badge;
+pub use work::{Excerpt, WorkPanel, is_measured};
+
+pub const STYLE: &str = include_str!("style.css");
 
 /// The teacher's overview where the report has a class, else the page of `judge` or `verify`.
 pub fn page(report: &Report) -> String {
@@ -68,5 +73,5 @@ fn framed(title: String, body: &impl Template, script: Option<&'static str>) -> 
     let body = body.to_string();
     // No text in the page can know the page's own hash, and equal results still give equal bytes.
     let nonce = blake3::hash(body.as_bytes()).to_hex()[..32].to_owned();
-    format!("{}\n", Frame { title, nonce, style: include_str!("style.css"), script, body })
+    format!("{}\n", Frame { title, nonce, style: STYLE, script, body })
 }

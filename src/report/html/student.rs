@@ -59,7 +59,8 @@ impl StudentPanel {
 
     pub fn for_student(class: &Class, graded: &Graded) -> Self {
         let panel = |work: &Work| {
-            work_panel(class, &work.judgement.for_student(class.disclosure), work, ROOM_ALONE)
+            let hidden = class.disclosure_of(&work.judgement.problem);
+            work_panel(class, &work.judgement.for_student(hidden), work, ROOM_ALONE)
         };
         let work = graded.work.iter().map(panel).collect();
         let mut panel =

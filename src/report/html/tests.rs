@@ -21,7 +21,8 @@ fn graded(name: &str, judgement: Judgement) -> Graded {
 }
 
 fn class(students: Vec<Graded>) -> Class {
-    let task = Task { id: "robot".to_owned(), title: "Robot".to_owned(), weight: 100.0 };
+    let task =
+        Task { id: "robot".to_owned(), title: "Robot".to_owned(), weight: 100.0, feedback: None };
     Class { problems: vec![task], students, max_total: 100.0, ..Class::default() }
 }
 

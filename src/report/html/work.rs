@@ -15,7 +15,7 @@ const MOST_FAILURES: usize = 10;
 
 #[derive(Template)]
 #[template(path = "work.html")]
-pub(super) struct WorkPanel {
+pub struct WorkPanel {
     title: String,
     badge: Badge,
     score: String,
@@ -51,7 +51,9 @@ pub(super) struct Failure {
     is_open: bool,
 }
 
-struct Excerpt {
+#[derive(Template)]
+#[template(path = "excerpt.html")]
+pub struct Excerpt {
     title: &'static str,
     /// Each with its tone.
     lines: Vec<(&'static str, String)>,
@@ -95,7 +97,7 @@ fn has_story(case: &CaseResult) -> bool {
 }
 
 /// A time of zero was not disclosed, or not measured.
-fn is_measured(case: &CaseResult) -> bool {
+pub fn is_measured(case: &CaseResult) -> bool {
     !case.cpu.is_zero() || case.memory.0 > 0
 }
 
@@ -153,7 +155,7 @@ impl Failure {
 }
 
 impl Excerpt {
-    fn new(title: &'static str, text: &str) -> Self {
+    pub fn new(title: &'static str, text: &str) -> Self {
         let toned = |line: &str| match (title, line.chars().next()) {
             ("diff", Some('-')) => ("good", line.to_owned()),
             ("diff", Some('+')) => ("bad", line.to_owned()),

@@ -32,7 +32,8 @@ fn graded_class() -> Class {
     students[0].files = vec![ignored_file()];
     (students[1].subtotal, students[1].total) = (Some(0.0), Some(0.0));
     students[1].student.on_roster = Some(false);
-    let task = |id: &str, weight| Task { id: id.to_owned(), title: id.to_owned(), weight };
+    let task =
+        |id: &str, weight| Task { id: id.to_owned(), title: id.to_owned(), weight, feedback: None };
     let problems = vec![task("robot", 40.0), task("snail", 20.0)];
     Class { title: "hw".to_owned(), problems, students, max_total: 60.0, ..Class::default() }
 }

@@ -1,5 +1,4 @@
 use jiff::SignedDuration;
-use jiff::tz::TimeZone;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -22,7 +21,6 @@ fn contest(scoring: Scoring) -> Contest {
         problems: vec!["a".into(), "b".into()],
         start: at(0),
         end: at(END),
-        zone: TimeZone::UTC,
         scoring,
         penalty: SignedDuration::from_mins(2),
         freeze: None,

@@ -1,0 +1,55 @@
+//! What all requests and judging threads share.
+
+use std::net::IpAddr;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicI64};
+
+use super::guard::Site;
+use super::judging::Task;
+use super::library::Library;
+use super::limits::Meter;
+use super::progress::Board;
+use super::queue::{Lane, Queue};
+use super::store::{Account, Store};
+use crate::judge::Engine;
+use crate::language::Language;
+use crate::model::Problem;
+
+pub struct App {
+    pub engine: Engine,
+    pub store: Store,
+    pub library: Library,
+    pub site: Site,
+    /// Whom every request stands for, on a server without accounts.
+    pub local: Option<Account>,
+    pub queue: Queue<Task>,
+    /// Submissions whose problem is broken or gone.
+    pub parked: Mutex<Vec<(Lane, i64)>>,
+    pub board: Board,
+    pub last_run: AtomicI64,
+    pub programs: Meter<i64>,
+    pub logins: Meter<IpAddr>,
+    pub guesses: Meter<(IpAddr, String)>,
+    /// Set once the server is told to stop. The same signal may have reached running programs.
+    pub is_stopping: AtomicBool,
+    /// These two tell the host.
+    pub note: fn(&str),
+    pub warn: fn(&str),
+}
+
+impl App {
+    pub fn has_accounts(&self) -> bool {
+        self.local.is_none()
+    }
+
+    pub fn installed_languages(&self) -> impl Iterator<Item = &Language> {
+        let builder = &self.engine.builder;
+        builder.catalog.all().iter().filter(|language| builder.toolchain(language).is_ok())
+    }
+
+    pub fn languages_for(&self, problem: &Problem) -> Vec<&Language> {
+        let allowed = &problem.recipe.languages;
+        let takes = |language: &&Language| allowed.is_empty() || allowed.contains(&language.id);
+        self.installed_languages().filter(takes).collect()
+    }
+}

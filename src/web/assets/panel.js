@@ -1,0 +1,85 @@
+// @ts-check
+// Sends the editor's form without leaving the page, and keeps the panel of a submission or run live.
+// The server holds each request for the panel until it has something new.
+
+const outcome = document.getElementById("outcome");
+const announcer = document.getElementById("announcer");
+const form = document.getElementById("solve");
+
+/** The only markup that script ever inserts is a panel, which the server has escaped. */
+const trust = { createHTML: (/** @type {string} */ markup) => markup };
+const policy = /** @type {typeof trust} */ (Reflect.get(window, "trustedTypes")?.createPolicy("panel", trust) ?? trust);
+
+let following = new AbortController();
+let isSending = false;
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @param {string} message */
+function complain(message) {
+  const alert = Object.assign(document.createElement("p"), { className: "alert", role: "alert", textContent: message });
+  outcome?.querySelector(":scope > .alert")?.remove();
+  outcome?.prepend(alert);
+  alert.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Response} response */
+async function reasonOf(response) {
+  const reason = await response.json().then((reply) => reply.error, () => null);
+  if (response.status === 401) return "You are logged out. Reload the page to log in; your draft is kept.";
+  return reason ?? `The judge answered with status ${response.status}. Try again.`;
+}
+
+/** Shows the panel at `address` until it is done. @param {string} address @param {string} seen */
+async function follow(address, seen) {
+  following.abort();
+  const { signal } = (following = new AbortController());
+  while (outcome && !signal.aborted) {
+    try {
+      const response = await fetch(`${address}/panel?seen=${seen}`, { signal, headers: { accept: "application/json" } });
+      if (response.status >= 500) throw new Error(response.statusText);
+      if (!response.ok) return complain(await reasonOf(response));
+      outcome.innerHTML = policy.createHTML(await response.text());
+    } catch {
+      if (signal.aborted) return;
+      complain("The judge cannot be reached. A submission is safe with it, and this page keeps trying.");
+      await pause(2000);
+      continue;
+    }
+    const { version = "", summary = "", done } = /** @type {HTMLElement} */ (outcome.firstElementChild).dataset;
+    if (announcer && announcer.textContent !== summary) announcer.textContent = summary;
+    if (form && (!seen || done !== undefined)) outcome.querySelector(".work")?.scrollIntoView({ block: "nearest" });
+    if (done !== undefined) return;
+    seen = version;
+    await pause(30);
+  }
+}
+
+/** @param {HTMLFormElement} form @param {string} action */
+async function send(form, action) {
+  const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+  const body = new URLSearchParams(fields.filter(([name]) => name !== "input" || action.endsWith("/run")));
+  try {
+    const response = await fetch(action, { method: "POST", body, headers: { accept: "application/json" } });
+    if (response.ok) void follow((await response.json()).location, "");
+    else complain(await reasonOf(response));
+  } catch {
+    complain("The judge cannot be reached. Your draft is kept; look under Submissions before you send it again.");
+  }
+}
+
+if (form instanceof HTMLFormElement) {
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (isSending) return;
+    isSending = true;
+    await send(form, event.submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "");
+    // A double click is one submission.
+    await pause(300);
+    isSending = false;
+  });
+}
+
+const first = outcome?.firstElementChild;
+if (first instanceof HTMLElement && !("done" in first.dataset)) void follow(first.dataset.address ?? "", first.dataset.version ?? "");

@@ -1,0 +1,219 @@
+//! The threads that take work from the queue, judge it and record the result.
+//!
+//! A submission is never given a result that may be untrue. While its problem is broken or the
+//! disk is full it stays pending, and if its problem changes under it, it is judged again.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::app::App;
+use super::lock;
+use super::progress::{Stage, Subject};
+use super::queue::Lane;
+use super::store::{Filter, StoreError, Submitted};
+use super::tryout::{self, Tryout};
+use crate::judge::{Job, pending_case};
+use crate::model::{Event, Judgement, Problem, Submission, Verdict};
+
+/// More jobs than cores are under way, so that slow ones can give way to the rest.
+pub const JOBS_PER_CORE: usize = 4;
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
+/// With less room than this in the cache or the temporary folder, a judge error is put down to that.
+const LEAST_ROOM: u64 = 16 << 20;
+const SIGNAL_GRACE: Duration = Duration::from_millis(20);
+const MOST_RESTARTS: usize = 3;
+
+pub enum Task {
+    Submission(i64),
+    Run(Box<Tryout>),
+}
+
+/// Why a submission must be tried again later.
+#[derive(Debug, thiserror::Error)]
+enum Setback {
+    #[error("cannot use the database: {0}")]
+    Store(#[from] StoreError),
+    #[error("cannot write a temporary file: {0}")]
+    Io(#[from] io::Error),
+    #[error("the disk of {} is full", .0.display())]
+    NoRoom(PathBuf),
+}
+
+impl App {
+    /// Queues what an earlier server left pending.
+    pub fn resume(&self) -> Result<(), StoreError> {
+        let filter = Filter { only_pending: true, ..Filter::default() };
+        for Submitted { id, account, round, .. } in
+            self.store.submissions(filter, u32::MAX)?.into_iter().rev()
+        {
+            self.enqueue(
+                if round > 1 { Lane::Rejudging } else { Lane::Submissions(account) },
+                [Task::Submission(id)],
+            );
+        }
+        Ok(())
+    }
+
+    pub fn rejudge(&self, filter: Filter<'_>) -> Result<usize, StoreError> {
+        let ids = self.store.reopen(filter)?;
+        self.enqueue(Lane::Rejudging, ids.iter().copied().map(Task::Submission));
+        Ok(ids.len())
+    }
+
+    pub fn enqueue(&self, lane: Lane, tasks: impl IntoIterator<Item = Task>) {
+        let is_shared = lane != Lane::Rejudging && self.has_accounts();
+        self.queue.push(lane, if is_shared { 1 } else { self.engine.width() }, tasks);
+    }
+
+    /// Reads changed problems, and lets the submissions that waited for them go on.
+    pub fn refresh(&self) -> bool {
+        let Some(before) = self.library.refresh(&self.engine.builder) else { return false };
+        let shelf = self.library.shelf();
+        shelf
+            .faults()
+            .filter(|new| before.faults().all(|old| old != *new))
+            .for_each(|fault| (self.warn)(fault));
+        for (lane, id) in std::mem::take(&mut *lock(&self.parked)) {
+            self.enqueue(lane, [Task::Submission(id)]);
+        }
+        true
+    }
+
+    pub fn work(&self) -> ! {
+        loop {
+            let (lane, task) = self.queue.take();
+            match task {
+                Task::Submission(id) => self.settle(lane, id),
+                Task::Run(tryout) => tryout::perform(self, &tryout),
+            }
+            self.queue.finish(lane, || self.engine.builder.cache.release());
+        }
+    }
+
+    fn settle(&self, lane: Lane, id: i64) {
+        self.persist(|| {
+            let Some(submitted) = self.store.submission(id)?.filter(|found| found.is_pending)
+            else {
+                return Ok(());
+            };
+            if let Some(row) = self.result_of(lane, &submitted)? {
+                self.persist(|| Ok(self.store.conclude(id, submitted.round, &row).map(drop)?));
+            }
+            Ok(())
+        });
+        self.board.remove(Subject::Submission(id));
+    }
+
+    /// Tries until it works, and tells the host once.
+    fn persist(&self, work: impl Fn() -> Result<(), Setback>) {
+        let Err(setback) = work() else { return };
+        (self.warn)(&format!("{setback}; submissions wait until that is mended"));
+        loop {
+            std::thread::sleep(RETRY_PAUSE);
+            if work().is_ok() {
+                return;
+            }
+        }
+    }
+
+    /// Nothing if the submission has to wait, for its problem or for the next start.
+    fn result_of(&self, lane: Lane, submitted: &Submitted) -> Result<Option<Judgement>, Setback> {
+        let (_folder, path) = self.stage(&submitted.language, &self.store.source(submitted.id)?)?;
+        let mut restarts = 0;
+        loop {
+            // Holding the list while looking keeps a refresh from passing in between.
+            let mut parked = lock(&self.parked);
+            let Some(offered) = self.library.shelf().find(&submitted.problem).cloned() else {
+                parked.push((lane, submitted.id));
+                return Ok(None);
+            };
+            drop(parked);
+            let job = Job {
+                language: Some(&submitted.language),
+                ..Job::new(&offered.problem, Submission::Path(path.clone()))
+            };
+            let mut row = self.judge_aloud(job, Subject::Submission(submitted.id));
+            if restarts < MOST_RESTARTS && !self.library.is_current(&offered) {
+                restarts += 1;
+                self.refresh();
+                continue;
+            }
+            if row.verdict == Some(Verdict::JudgeError) {
+                let folders = [self.engine.builder.cache.root().to_owned(), std::env::temp_dir()];
+                if let Some(full) = folders.into_iter().find(|folder| is_full(folder)) {
+                    return Err(Setback::NoRoom(full));
+                }
+            }
+            // A signal to the whole service also ends programs, which then seem to have crashed.
+            if matches!(row.verdict, Some(Verdict::JudgeError))
+                || row.cases.iter().any(|case| case.verdict == Verdict::RuntimeError)
+            {
+                std::thread::sleep(SIGNAL_GRACE);
+            }
+            if self.is_stopping.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            row.student = self.has_accounts().then(|| submitted.author.clone());
+            return Ok(Some(row));
+        }
+    }
+
+    pub fn file_name(&self, language: &str) -> String {
+        let known = self.engine.builder.catalog.named(language).ok();
+        let extension = known.and_then(|language| language.extensions().first());
+        format!("solution.{}", extension.map_or("txt", String::as_str))
+    }
+
+    /// Saves a source in a folder that lasts as long as the first value.
+    pub fn stage(&self, language: &str, source: &str) -> io::Result<(TempDir, PathBuf)> {
+        let folder = TempDir::with_prefix("tribunal-source-")?;
+        let path = folder.path().join(self.file_name(language));
+        std::fs::write(&path, source)?;
+        Ok((folder, path))
+    }
+
+    /// Judges, and posts each case as it ends. The result always has a verdict.
+    pub fn judge_aloud(&self, job: Job<'_>, subject: Subject) -> Judgement {
+        let name = self.file_name(job.language.unwrap_or_default());
+        let job = Job { name: Some(&name), ..job };
+        let blank = || self.blank(job.problem, &name);
+        let observer = |event: Event<'_>| match event {
+            Event::Started { .. } => self.board.post(subject, |progress| {
+                let cases = job.problem.cases.iter().map(pending_case).collect();
+                (progress.stage, progress.row) =
+                    (Stage::Running, Some(Judgement { cases, ..blank() }));
+            }),
+            Event::CaseJudged { case, .. } => self.board.post(subject, |progress| {
+                let mut cases = progress.row.iter_mut().flat_map(|row| &mut row.cases);
+                if let Some(place) = cases.find(|place| place.name == case.name) {
+                    place.verdict = case.verdict;
+                }
+            }),
+            Event::Planned { .. } | Event::Finished { .. } => {}
+        };
+        match catch_unwind(AssertUnwindSafe(|| self.engine.judge_in_turn(&job, &observer))) {
+            Ok(row) if row.verdict.is_some() => row,
+            Ok(row) => failed(blank(), row.message),
+            Err(_) => failed(blank(), "Tribunal itself failed; its log has the details".to_owned()),
+        }
+    }
+
+    pub fn blank(&self, problem: &Problem, name: &str) -> Judgement {
+        Judgement::blank(problem, name.to_owned(), self.engine.builder.sandbox.isolation())
+    }
+}
+
+pub fn failed(blank: Judgement, message: String) -> Judgement {
+    Judgement { verdict: Some(Verdict::JudgeError), message, ..blank }
+}
+
+fn is_full(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_ROOM
+    })
+}

@@ -1,0 +1,38 @@
+//! Standings from the database: the viewer's own, or those of all students.
+
+use std::collections::HashMap;
+
+use super::reply::Refusal;
+use super::standings::{Cell, Row, Tally};
+use super::store::{Account, Filter, Role};
+use super::visit::Visit;
+
+impl Visit {
+    /// Those who are ranked, by id.
+    pub fn students(&self) -> Result<HashMap<i64, Account>, Refusal> {
+        let role = if self.app.has_accounts() { Role::Student } else { Role::Local };
+        let accounts =
+            self.app.store.accounts()?.into_iter().filter(|account| account.role == role);
+        Ok(accounts.map(|account| (account.id, account)).collect())
+    }
+
+    pub fn standings(
+        &self,
+        mut tally: Tally,
+        students: &HashMap<i64, Account>,
+    ) -> Result<Vec<Row>, Refusal> {
+        self.app.store.entries(Filter::default(), |entry| {
+            if students.contains_key(&entry.account) {
+                tally.add(entry);
+            }
+        })?;
+        Ok(tally.rows())
+    }
+
+    /// One cell for each of the tally's problems, or none if the viewer has submitted nothing.
+    pub fn own_cells(&self, mut tally: Tally) -> Result<Vec<Cell>, Refusal> {
+        let own = Filter { account: Some(self.account()?.id), ..Filter::default() };
+        self.app.store.entries(own, |entry| tally.add(entry))?;
+        Ok(tally.rows().pop().map(|row| row.cells).unwrap_or_default())
+    }
+}

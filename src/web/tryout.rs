@@ -1,0 +1,108 @@
+//! A run on the samples or on the learner's own input. It touches no hidden case and is not stored.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::app::App;
+use super::judging::failed;
+use super::library::Offered;
+use super::progress::{Stage, Subject};
+use crate::exam::{Exam, Panel};
+use crate::judge::{Aim, Job};
+use crate::language::BuildRequest;
+use crate::model::{Case, Group, Judgement, Problem, Submission};
+use crate::prepare::{DraftKind, draft_answer};
+
+pub struct Tryout {
+    pub subject: Subject,
+    pub offered: Arc<Offered>,
+    pub language: String,
+    pub source: String,
+    /// Absent for a run on the samples.
+    pub input: Option<String>,
+    /// False in a contest, where the reference must not answer questions.
+    pub may_ask_reference: bool,
+}
+
+pub fn perform(app: &App, tryout: &Tryout) {
+    let (row, unchecked) = attempt(app, tryout).unwrap_or_else(|error| {
+        let message = format!("cannot write a temporary file: {error}");
+        (failed(app.blank(&tryout.offered.problem, ""), message), None)
+    });
+    app.board.post(tryout.subject, |progress| {
+        (progress.stage, progress.row, progress.unchecked) = (Stage::Done, Some(row), unchecked);
+    });
+}
+
+fn attempt(app: &App, tryout: &Tryout) -> io::Result<(Judgement, Option<String>)> {
+    let (folder, source) = app.stage(&tryout.language, &tryout.source)?;
+    let whole = &tryout.offered.problem;
+    let cases = match &tryout.input {
+        Some(input) => vec![own_case(folder.path(), input)?],
+        None => whole.cases.iter().filter(|case| case.sample).cloned().collect(),
+    };
+    let problem = narrowed(whole, cases);
+    let unchecked = match &tryout.input {
+        Some(_) if !tryout.may_ask_reference => {
+            Some("The reference gives no answers during a contest.".to_owned())
+        }
+        Some(_) => app.engine.in_turn(|| answer(app, &problem)).err(),
+        None => None,
+    };
+    let job = Job {
+        language: Some(&tryout.language),
+        aim: if unchecked.is_some() { Aim::StreamsUnchecked } else { Aim::Streams },
+        ..Job::new(&problem, Submission::Path(source))
+    };
+    Ok((app.judge_aloud(job, tryout.subject), unchecked))
+}
+
+fn own_case(folder: &Path, input: &str) -> io::Result<Case> {
+    let case = Case {
+        name: "your input".to_owned(),
+        sample: true,
+        input: folder.join("input"),
+        answer: folder.join("answer"),
+        ..Case::default()
+    };
+    std::fs::write(&case.input, input)?;
+    Ok(case)
+}
+
+/// The problem with these cases alone.
+fn narrowed(whole: &Problem, mut cases: Vec<Case>) -> Problem {
+    cases.iter_mut().for_each(|case| case.group.clear());
+    let root = Group { cases: (0..cases.len()).collect(), ..Group::default() };
+    Problem { cases, root, ..whole.clone() }
+}
+
+/// Has the reference answer the problem's one case, or says why it did not. What a reference of
+/// the teacher's prints could show its source, so only a built-in one is quoted.
+fn answer(app: &App, problem: &Problem) -> Result<(), String> {
+    if problem.is_interactive() && problem.answers_optional {
+        return Ok(());
+    }
+    let accepted = problem.solutions.iter().find(|solution| solution.label.is_accepted());
+    let reference = problem.reference.as_ref().or(accepted.map(|solution| &solution.submission));
+    let reference = reference.ok_or("This problem has no reference solution to compare with.")?;
+    let builder = &app.engine.builder;
+    let broken = |error: &dyn std::fmt::Display| {
+        (app.warn)(&format!("the reference of {} does not run: {error}", problem.id));
+        "The reference solution could not be run.".to_owned()
+    };
+    let panel = Panel::new(builder, problem).map_err(|error| broken(&error))?;
+    let build = builder.build(BuildRequest::new(reference, &problem.id, &problem.recipe));
+    let exam = Exam::new(&panel, build.program.map_err(|error| broken(&error))?);
+    let draft = draft_answer(&exam, &problem.cases[0]).map_err(|error| broken(&error))?;
+    match (&draft.kind, reference) {
+        (DraftKind::Failed(_, reason), Submission::Builtin(_)) if !reason.is_empty() => Err(
+            format!("The reference refused this input: {}", reason.trim_start_matches("error: ")),
+        ),
+        (DraftKind::Failed(..), _) => {
+            Err("The reference gave no answer for this input. Check it against the statement."
+                .to_owned())
+        }
+        _ => draft.save().map_err(|error| broken(&error)),
+    }
+}
