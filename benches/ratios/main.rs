@@ -17,6 +17,8 @@ mod load;
 mod measure;
 mod peers;
 mod scaling;
+#[cfg(feature = "web")]
+mod serving;
 mod table;
 
 use std::process::ExitCode;
@@ -45,6 +47,12 @@ const ROWS: &[(&str, usize, Row)] = &[
     ("scale-cases", 3, scaling::cases),
     ("scale-submissions", 3, scaling::submissions),
     ("memory", 3, scaling::memory),
+    #[cfg(feature = "web")]
+    ("serve-class", 1, serving::class),
+    #[cfg(feature = "web")]
+    ("serve-delay", 21, serving::delay),
+    #[cfg(feature = "web")]
+    ("serve-scoreboard", 11, serving::scoreboard),
     ("load", 1, load::verdicts),
 ];
 

@@ -1,4 +1,5 @@
 //! `tribunal serve`, through its pages and its API.
 
 mod api;
+mod description;
 pub mod server;
