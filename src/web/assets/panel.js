@@ -6,12 +6,13 @@ const outcome = document.getElementById("outcome");
 const announcer = document.getElementById("announcer");
 const form = document.getElementById("solve");
 
-/** The only markup that script ever inserts is a panel, which the server has escaped. */
+/** The only markup that script ever inserts is a part of a page, which the server has escaped. */
 const trust = { createHTML: (/** @type {string} */ markup) => markup };
 const policy = /** @type {typeof trust} */ (Reflect.get(window, "trustedTypes")?.createPolicy("panel", trust) ?? trust);
 
 let following = new AbortController();
-let isSending = false;
+/** The requests that are under way or only just sent. @type {Set<string>} */
+const sending = new Set();
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -29,6 +30,17 @@ async function reasonOf(response) {
   const reason = await response.json().then((reply) => reply.error, () => null);
   if (response.status === 401) return "You are logged out. Reload the page to log in; your draft is kept.";
   return reason ?? `The judge answered with status ${response.status}. Try again.`;
+}
+
+/** Brings the list of submissions under the editor up to date. @param {AbortSignal} signal */
+async function refreshRecent(signal) {
+  const page = document.createElement("template");
+  const markup = await fetch(location.pathname, { signal }).then((response) => response.text()).catch(() => "");
+  page.innerHTML = policy.createHTML(markup);
+  const recent = page.content.querySelector(".results > .recent");
+  if (!recent) return;
+  document.querySelector(".results > .recent")?.replaceWith(recent);
+  recent.dispatchEvent(new Event("inserted", { bubbles: true }));
 }
 
 /** Shows the panel at `address` until it is done. @param {string} address @param {string} seen */
@@ -49,17 +61,18 @@ async function follow(address, seen) {
     }
     const { version = "", summary = "", done } = /** @type {HTMLElement} */ (outcome.firstElementChild).dataset;
     if (announcer && announcer.textContent !== summary) announcer.textContent = summary;
-    if (form && (!seen || done !== undefined)) outcome.querySelector(".work")?.scrollIntoView({ block: "nearest" });
-    if (done !== undefined) return;
+    if (form && (!seen || done !== undefined)) {
+      outcome.querySelector(".work")?.scrollIntoView({ block: "nearest" });
+      outcome.parentElement?.scrollTo(0, 0);
+    }
+    if (done !== undefined) return form && address.startsWith("/submissions/") ? refreshRecent(signal) : undefined;
     seen = version;
     await pause(30);
   }
 }
 
-/** @param {HTMLFormElement} form @param {string} action */
-async function send(form, action) {
-  const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
-  const body = new URLSearchParams(fields.filter(([name]) => name !== "input" || action.endsWith("/run")));
+/** @param {string} action @param {URLSearchParams} body */
+async function send(action, body) {
   try {
     const response = await fetch(action, { method: "POST", body, headers: { accept: "application/json" } });
     if (response.ok) void follow((await response.json()).location, "");
@@ -72,12 +85,16 @@ async function send(form, action) {
 if (form instanceof HTMLFormElement) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (isSending) return;
-    isSending = true;
-    await send(form, event.submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "");
+    const action = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+    const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+    const body = new URLSearchParams(fields.filter(([name]) => name !== "input" || action.endsWith("/run")));
+    const request = `${action}?${body}`;
+    if (sending.has(request)) return;
+    sending.add(request);
+    await send(action, body);
     // A double click is one submission.
     await pause(300);
-    isSending = false;
+    sending.delete(request);
   });
 }
 

@@ -11,10 +11,14 @@ function all(selector) {
 }
 
 const local = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-for (const time of all("time")) {
-  time.title = time.textContent ?? "";
-  time.textContent = local.format(Date.parse(time.getAttribute("datetime") ?? ""));
+function showLocalTimes() {
+  for (const time of all("time:not([title])")) {
+    time.title = time.textContent ?? "";
+    time.textContent = local.format(Date.parse(time.getAttribute("datetime") ?? ""));
+  }
 }
+showLocalTimes();
+document.addEventListener("inserted", showLocalTimes);
 
 /** @param {HTMLElement} clock */
 function countDown(clock) {

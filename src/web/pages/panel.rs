@@ -28,7 +28,12 @@ pub(super) struct Panel {
 enum Body {
     /// The cases so far, by group.
     Live(Vec<(String, Vec<Chip>)>),
-    Judged(Box<WorkPanel>, Vec<Usage>),
+    Judged {
+        work: Box<WorkPanel>,
+        usage: Vec<Usage>,
+        /// Whether cases failed, and nothing of them may be shown.
+        is_withheld: bool,
+    },
     Tried {
         message: String,
         note: Option<String>,
@@ -67,7 +72,15 @@ impl Panel {
                     format!("{}, {}", result_words(row), fraction(row.score, row.max_score));
                 let measured = row.cases.iter().filter(|case| is_measured(case));
                 let work = WorkPanel::new(&panel.title, row, &[], ROOM);
-                panel.body = Body::Judged(Box::new(work), measured.map(Usage::new).collect());
+                let failures = || row.cases.iter().filter(|case| case.verdict.is_failure());
+                let is_hidden = |case: &CaseResult| !case.sample && case.evidence.is_none();
+                panel.body = Body::Judged {
+                    work: Box::new(work),
+                    usage: measured.map(Usage::new).collect(),
+                    is_withheld: row.score.is_some()
+                        && failures().next().is_some()
+                        && failures().all(is_hidden),
+                };
             }
             None if is_held && progress.stage == Stage::Queued => {
                 panel.summary = "saved, and waiting until its problem is repaired".to_owned();

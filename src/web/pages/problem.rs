@@ -8,7 +8,7 @@ use serde_json::json;
 use super::history::Table;
 use super::list::tag_links;
 use super::{Link, Section, framed};
-use crate::language::Language;
+use crate::language::{Language, starter};
 use crate::model::{Problem, Statement};
 use crate::report::wording::{block, line};
 use crate::units::show_duration;
@@ -71,16 +71,24 @@ pub fn page(visit: &Visit) -> Outcome {
         let to = format!("{address}?lang={}", links::encoded(tag.unwrap_or("default")));
         Link::new(&language_name(tag), to).current_if(place == chosen)
     };
+    let languages = visit.app.languages_for(problem);
+    // A function is best begun in a language whose starter is that function.
+    let has_function = |language: &&&Language| {
+        problem.recipe.function.iter().any(|function| starter(language, function).is_some())
+    };
+    let selected = match &edited {
+        Some(edited) => Some(&edited.language),
+        None => languages.iter().find(has_function).map(|language| &language.id),
+    };
     let option = |language: &Language| LanguageOption {
         id: language.id.clone(),
         name: line(&language.name),
         extensions: language.extensions().join(" "),
         starter: language.starter_for(&problem.recipe),
         syntax: json!(language.table.syntax.clone().unwrap_or_default()).to_string(),
-        is_selected: edited.as_ref().is_some_and(|edited| edited.language == language.id),
+        is_selected: selected == Some(&language.id),
     };
     let own = Filter { account: Some(account.id), problem: Some(&problem.id), ..Filter::default() };
-    let languages = visit.app.languages_for(problem);
     let page = Page {
         title: line(&problem.title),
         facts: facts(problem, &languages),
@@ -95,7 +103,7 @@ pub fn page(visit: &Visit) -> Outcome {
         statement: statement(visit, offered, chosen),
         samples: offered.samples(),
         input_name: if problem.is_interactive() { "The interactor's input" } else { "Input" },
-        languages: languages.into_iter().map(option).collect(),
+        languages: languages.iter().copied().map(option).collect(),
         draft_key: format!("{}-{}/{}", account.id, account.joined.as_second(), problem.id),
         source: edited
             .map(|edited| visit.app.store.source(edited.id))
