@@ -1,14 +1,19 @@
-//! Headless Chromium, driven over its DevTools pipe, so that no port is opened.
+//! Headless Chromium, driven through a chromedriver of the test's own on a free loopback port.
+//!
+//! A test fails if its browser's console ever holds an error, such as an exception or a breach of
+//! the page's policy. Nothing here waits for a time: only for a condition.
 
-use std::io::{BufRead, BufReader, Write};
+use std::fs::{self, File};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use ureq::Agent;
 
-/// Chromium reads commands from descriptor 3 and replies on 4. `timeout` ends one that hangs.
-const LAUNCH: &str = r#"exec timeout 180 chromium "$@" 3<&0 4>&1 </dev/null >&2"#;
 const FLAGS: [&str; 8] = [
     "--headless",
     "--remote-debugging-pipe",
@@ -19,37 +24,62 @@ const FLAGS: [&str; 8] = [
     "--disable-component-update",
     "--disable-sync",
 ];
+/// After this, what a test waits for is taken never to come.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+// WebDriver's characters for keys.
+pub const TAB: char = '\u{e004}';
+pub const ENTER: char = '\u{e006}';
+pub const ESCAPE: char = '\u{e00c}';
 
 pub struct Browser {
-    child: Child,
-    replies: BufReader<ChildStdout>,
-    session: Option<Value>,
-    sent: u64,
-    /// Exceptions, and complaints such as a breach of the page's policy.
-    pub errors: Vec<Value>,
-    _profile: TempDir,
+    driver: Child,
+    agent: Agent,
+    /// The address of the WebDriver session.
+    session: String,
+    folder: TempDir,
+}
+
+/// Asks until there is an answer, or patience runs out.
+fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match ask() {
+            None if start.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(25)),
+            answer => return answer,
+        }
+    }
 }
 
 impl Browser {
     /// With a window `width` pixels wide.
     pub fn new(width: u32) -> Self {
-        let profile = TempDir::new().unwrap();
-        let mut command = Command::new("sh");
-        command.args(["-c", LAUNCH, "sh"]).args(FLAGS);
-        command.arg(format!("--user-data-dir={}", profile.path().display()));
+        let folder = TempDir::new().unwrap();
+        let log = folder.path().join("driver.log");
+        let mut command = Command::new("chromedriver");
+        command.arg("--port=0").env("TMPDIR", folder.path()).process_group(0);
+        command.stdin(Stdio::null()).stdout(File::create(&log).unwrap()).stderr(Stdio::null());
+        let driver = command.spawn().expect("chromedriver should be installed");
+        let config = Agent::config_builder().http_status_as_error(false).proxy(None);
+        let agent = config.timeout_global(Some(PATIENCE)).build().into();
+        let mut browser = Self { driver, agent, session: String::new(), folder };
+        let port = eventually(|| {
+            let said = fs::read_to_string(&log).unwrap();
+            Some(said.split_once("successfully on port ")?.1.split_once('.')?.0.to_owned())
+        });
+        let port = port.unwrap_or_else(|| panic!("{:?}", fs::read_to_string(&log)));
+        browser.session = format!("http://127.0.0.1:{port}/session");
+        let mut flags = FLAGS.map(str::to_owned).to_vec();
+        flags.push(format!("--user-data-dir={}/profile", browser.folder.path().display()));
         // Chromium refuses to start its sandbox as root.
-        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = command.spawn().unwrap();
-        let replies = BufReader::new(child.stdout.take().unwrap());
-        let mut browser =
-            Self { child, replies, session: None, sent: 0, errors: Vec::new(), _profile: profile };
-        let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-        let attach = json!({ "targetId": tab["targetId"], "flatten": true });
-        browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
-        for domain in ["Page", "Runtime", "Log"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
-        }
+        flags.extend(geteuid().is_root().then(|| "--no-sandbox".to_owned()));
+        let wishes = json!({
+            "goog:chromeOptions": { "args": flags },
+            "goog:loggingPrefs": { "browser": "SEVERE" },
+            "unhandledPromptBehavior": "ignore",
+        });
+        let opened = browser.command("", json!({ "capabilities": { "alwaysMatch": wishes } }));
+        browser.session += &format!("/{}", opened["sessionId"].as_str().unwrap());
         let size =
             json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         browser.call("Emulation.setDeviceMetricsOverride", size);
@@ -58,21 +88,27 @@ impl Browser {
 
     pub fn open(&mut self, page: &Path) {
         assert!(page.is_file(), "{page:?}");
-        self.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
-        let is_loaded = format!(
-            "document.readyState == 'complete' && decodeURI(location.pathname) == {}",
-            json!(page)
-        );
-        while self.eval(&is_loaded) != true {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-        }
+        self.visit(&format!("file://{}", page.display()));
+    }
+
+    /// Returns when the page has loaded.
+    pub fn visit(&mut self, url: &str) {
+        self.command("/url", json!({ "url": url }));
     }
 
     pub fn eval(&mut self, expression: &str) -> Value {
-        let request = json!({ "expression": expression, "returnByValue": true });
-        let mut reply = self.call("Runtime.evaluate", request);
-        assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply:#}");
-        reply["result"]["value"].take()
+        self.try_eval(expression).unwrap_or_else(|fault| panic!("{expression}: {fault}"))
+    }
+
+    fn try_eval(&mut self, expression: &str) -> Result<Value, String> {
+        self.send("/execute/sync", &json!({ "script": format!("return {expression}"), "args": [] }))
+    }
+
+    /// Until an expression is true. It may fail meanwhile, as one page gives way to the next.
+    #[track_caller]
+    pub fn wait_until(&mut self, condition: &str) {
+        let met = eventually(|| self.try_eval(condition).ok().filter(|value| *value == true));
+        assert!(met.is_some(), "never {condition}: {}", self.eval("document.body.innerText"));
     }
 
     /// The text of each element that matches and is displayed.
@@ -89,50 +125,59 @@ impl Browser {
     /// Works a control as a user of the keyboard does.
     pub fn activate(&mut self, selector: &str) {
         self.focus(selector);
-        self.press(json!({ "key": "Enter", "windowsVirtualKeyCode": 13, "text": "\r" }));
+        self.press(&[ENTER]);
     }
 
-    pub fn escape(&mut self) {
-        self.press(json!({ "key": "Escape", "windowsVirtualKeyCode": 27 }));
+    /// Holds the keys down together, and lets go.
+    pub fn press(&mut self, keys: &[char]) {
+        let down = keys.iter().map(|key| ("keyDown", *key));
+        self.strike(down.chain(keys.iter().rev().map(|key| ("keyUp", *key))));
     }
 
-    fn press(&mut self, mut key: Value) {
-        for kind in ["keyDown", "keyUp"] {
-            key["type"] = kind.into();
-            self.call("Input.dispatchKeyEvent", key.clone());
-        }
+    /// Key by key, wherever the focus is.
+    pub fn type_text(&mut self, text: &str) {
+        let keys = text.chars().map(|key| if key == '\n' { ENTER } else { key });
+        self.strike(keys.flat_map(|key| [("keyDown", key), ("keyUp", key)]));
     }
 
+    fn strike(&mut self, strokes: impl Iterator<Item = (&'static str, char)>) {
+        let actions: Vec<_> =
+            strokes.map(|(kind, key)| json!({ "type": kind, "value": key })).collect();
+        let keyboard = json!({ "type": "key", "id": "keyboard", "actions": actions });
+        self.command("/actions", json!({ "actions": [keyboard] }));
+    }
+
+    /// Takes the errors that the console has gained.
+    pub fn errors(&mut self) -> Vec<String> {
+        let entries = self.command("/se/log", json!({ "type": "browser" }));
+        entries.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+    }
+
+    /// A command of the DevTools protocol.
     pub fn call(&mut self, method: &str, params: Value) -> Value {
-        self.sent += 1;
-        let mut request = json!({ "id": self.sent, "method": method, "params": params });
-        if let Some(session) = &self.session {
-            request["sessionId"] = session.clone();
-        }
-        let commands = self.child.stdin.as_mut().unwrap();
-        commands.write_all(format!("{request}\0").as_bytes()).expect("chromium should be running");
-        loop {
-            let mut bytes = Vec::new();
-            self.replies.read_until(0, &mut bytes).unwrap();
-            assert_eq!(bytes.pop(), Some(0), "chromium is missing or ended during {method}");
-            let mut reply: Value = serde_json::from_slice(&bytes).unwrap();
-            if reply["id"] == self.sent {
-                assert!(reply["error"].is_null(), "{method}: {reply}");
-                return reply["result"].take();
-            }
-            if reply["method"] == "Runtime.exceptionThrown"
-                || reply["params"]["entry"]["level"] == "error"
-            {
-                self.errors.push(reply);
-            }
-        }
+        self.command("/goog/cdp/execute", json!({ "cmd": method, "params": params }))
+    }
+
+    /// A command of WebDriver, by its path within the session.
+    pub fn command(&mut self, path: &str, body: Value) -> Value {
+        self.send(path, &body).unwrap_or_else(|fault| panic!("{path} {body}: {fault}"))
+    }
+
+    fn send(&mut self, path: &str, body: &Value) -> Result<Value, String> {
+        let request = self.agent.post(format!("{}{path}", self.session));
+        let mut response = request.content_type("application/json").send(body.to_string()).unwrap();
+        let bytes = response.body_mut().read_to_vec().unwrap();
+        let value = serde_json::from_slice::<Value>(&bytes).unwrap()["value"].take();
+        if response.status().is_success() { Ok(value) } else { Err(value["message"].to_string()) }
     }
 }
 
 impl Drop for Browser {
-    /// Chromium quits when its pipe closes.
     fn drop(&mut self) {
-        drop(self.child.stdin.take());
-        let _ = self.child.wait();
+        let errors = if std::thread::panicking() { Vec::new() } else { self.errors() };
+        let _ = self.agent.delete(&self.session).call();
+        let _ = kill_process_group(Pid::from_child(&self.driver), Signal::KILL);
+        let _ = self.driver.wait();
+        assert!(errors.is_empty(), "the console holds errors: {errors:#?}");
     }
 }

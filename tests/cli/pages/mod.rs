@@ -1,11 +1,11 @@
 //! The pages that the real binary writes, in a real browser.
 
-mod browser;
+pub mod browser;
 
 use serde_json::json;
 
 use crate::workspace::{SUM_C, Workspace};
-use browser::Browser;
+use browser::{Browser, ESCAPE};
 
 const DESKTOP: u32 = 1200;
 const PHONE: u32 = 360;
@@ -68,7 +68,7 @@ fn assert_fits(browser: &mut Browser, selector: &str) {
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and chromium-driver"]
 fn the_grid_sorts_by_number_with_unknown_totals_last_and_filters() {
     let (_workspace, mut browser) = overview(DESKTOP);
     for expected in [["0", "0", "50", "100", "?"], ["100", "50", "0", "0", "?"]] {
@@ -80,11 +80,10 @@ fn the_grid_sorts_by_number_with_unknown_totals_last_and_filters() {
     assert_eq!(browser.texts("#grid tbody button"), ["student-c", "student-b", AWKWARD_NAME]);
     browser.call("Input.insertText", json!({ "text": " Student-B" }));
     assert_eq!(browser.texts("#grid tbody button"), ["student-b"]);
-    assert!(browser.errors.is_empty(), "{:?}", browser.errors);
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and chromium-driver"]
 fn a_students_details_open_on_demand_print_alone_and_close_by_keyboard() {
     let (_workspace, mut browser) = overview(DESKTOP);
     assert_eq!(browser.eval("document.querySelectorAll('.code').length"), 0);
@@ -96,13 +95,13 @@ fn a_students_details_open_on_demand_print_alone_and_close_by_keyboard() {
     browser.call("Emulation.setEmulatedMedia", json!({ "media": "print" }));
     assert_eq!(browser.texts("h1, h2"), ["student-c"]);
     browser.call("Emulation.setEmulatedMedia", json!({ "media": "screen" }));
-    browser.escape();
+    browser.press(&[ESCAPE]);
     assert!(browser.texts("dialog").is_empty());
     assert_eq!(browser.eval("document.activeElement.innerText"), "student-c");
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and chromium-driver"]
 fn markup_in_names_sources_and_output_stays_text_and_fits_a_phone() {
     let (workspace, mut browser) = overview(PHONE);
     let check = |browser: &mut Browser| {
@@ -117,11 +116,10 @@ fn markup_in_names_sources_and_output_stays_text_and_fits_a_phone() {
     assert_fits(&mut browser, "dialog");
     open_feedback(&workspace, &mut browser, 4);
     check(&mut browser);
-    assert!(browser.errors.is_empty(), "{:?}", browser.errors);
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and chromium-driver"]
 fn a_hidden_case_that_a_program_echoes_reaches_the_teacher_and_no_student() {
     let (workspace, mut browser) = overview(DESKTOP);
     open_student(&mut browser, 2);
@@ -140,7 +138,7 @@ fn a_hidden_case_that_a_program_echoes_reaches_the_teacher_and_no_student() {
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and chromium-driver"]
 fn the_page_of_judge_shows_the_failure_in_light_and_dark() {
     let workspace = Workspace::with_sum("");
     workspace.write("echo.c", ECHO_C);
@@ -156,5 +154,4 @@ fn the_page_of_judge_shows_the_failure_in_light_and_dark() {
         browser.eval("getComputedStyle(document.body).backgroundColor")
     });
     assert_ne!(light, dark);
-    assert!(browser.errors.is_empty(), "{:?}", browser.errors);
 }
