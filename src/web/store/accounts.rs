@@ -265,7 +265,10 @@ impl Store {
     }
 
     pub fn revoke_token(&self, account: i64, id: i64) -> Result<(), StoreError> {
-        self.change("DELETE FROM credentials WHERE account = ? AND id = ?", params![account, id])
+        self.change(
+            "DELETE FROM credentials WHERE account = ? AND id = ? AND kind = ?",
+            params![account, id, Credential::Token.name()],
+        )
     }
 
     fn change(&self, statement: &str, values: impl rusqlite::Params) -> Result<(), StoreError> {
