@@ -21,7 +21,18 @@ impl Visit {
         mut tally: Tally,
         students: &HashMap<i64, Account>,
     ) -> Result<Vec<Row>, Refusal> {
-        self.app.store.entries(Filter::default(), |entry| {
+        // Contests may share a problem, and then one's standings must not undo another's freeze.
+        let contests = self.shelf.settings.contests.iter().filter(|_| !self.is_staff());
+        let frozen: Vec<_> = contests
+            .filter_map(|contest| Some((contest.frozen_since(self.now)?, &contest.problems)))
+            .collect();
+        self.app.store.entries(Filter::default(), |mut entry| {
+            let hides = |(since, problems): &(_, &Vec<String>)| {
+                entry.at >= *since && problems.iter().any(|id| id == entry.problem)
+            };
+            if frozen.iter().any(hides) {
+                (entry.verdict, entry.score) = (None, None);
+            }
             if students.contains_key(&entry.account) {
                 tally.add(entry);
             }
