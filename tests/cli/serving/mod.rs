@@ -1,6 +1,18 @@
 //! `tribunal serve`, through its pages and its API.
 
+mod accounts;
 mod api;
 mod browser;
+mod crashes;
 mod description;
+mod editing;
+mod full_disk;
+mod guards;
+mod markup;
+mod queue;
+mod records;
+mod routes;
+mod runs;
+mod scene;
+mod secrecy;
 pub mod server;

@@ -1,0 +1,81 @@
+//! Problems and settings that change while the server runs, and rejudging.
+
+use serde_json::json;
+
+use super::scene::*;
+use super::server::Server;
+use crate::workspace::{SUM_C, Workspace, assert_verdict};
+
+const MANIFEST: &str = "problems/sum/problem.toml";
+
+#[test]
+fn an_edit_counts_for_new_submissions_and_for_old_ones_after_a_rejudge() {
+    let workspace = Workspace::with_sum("");
+    let server = Server::start(&workspace, &[]);
+    let client = server.client();
+    add_case(&workspace, "added", "1", "1 1", "2");
+    until("it appears", || client.get("/problems/added").status == 200);
+    assert_verdict(&client.judged("sum", SUM_C), "AC");
+    assert_verdict(&client.judged("added", SUM_C), "AC");
+    replace(&workspace, "problems/sum/cases/1.out", "6");
+    assert_verdict(&client.judged("sum", &product()), "AC");
+    assert_verdict(&client.result(1), "AC");
+    client.form("/teacher/rejudge", &[("problem", "sum")]).assert(200, "2 submissions");
+    assert_verdict(&client.result(1), "WA");
+    client.get("/submissions/1").assert(200, "before the rejudge");
+    client.form("/submissions/2/rejudge", &[]).assert(303, "");
+    until("none waits", || client.pending() == 0);
+    assert_eq!(number(&workspace, "SELECT count(*) FROM results"), 6);
+}
+
+#[test]
+fn a_broken_problem_is_flagged_harms_no_other_and_keeps_its_submissions_waiting() {
+    let workspace = Workspace::with_sum("");
+    add_case(&workspace, "other", "1", "1 1", "2");
+    let server = Server::start(&workspace, CLASS);
+    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    student.judged("sum", SUM_C);
+    replace(&workspace, MANIFEST, "time_limt = 1");
+    until("it is flagged", || teacher.get("/teacher").text.contains("time_limt"));
+    student.post(SUBMISSIONS, &program("sum", SUM_C)).assert(503, "being repaired");
+    teacher.form("/submissions/1/rejudge", &[]);
+    assert_verdict(&student.judged("other", SUM_C), "AC");
+    student.get("/submissions/1").assert(200, "waiting until its problem is repaired");
+    teacher.get("/teacher/gradebook.csv").assert(200, "student-a,,100,,,incomplete");
+    replace(&workspace, MANIFEST, "");
+    assert_verdict(&student.result(1), "AC");
+    assert!(!teacher.get("/teacher").text.contains("time_limt"));
+}
+
+#[test]
+fn broken_settings_keep_the_contests_and_so_their_secrets() {
+    let workspace = Workspace::with_sum("");
+    workspace.write("tribunal.toml", contest("cup", "sum", 600));
+    let server = Server::start(&workspace, CLASS);
+    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    replace(&workspace, "tribunal.toml", "[contests.cup");
+    until("it is flagged", || teacher.get("/teacher").text.contains("1 broken"));
+    student.get("/contests/cup").assert(200, "upcoming");
+    student.get("/problems/sum").assert(404, "");
+    replace(&workspace, "tribunal.toml", &contest("cup", "sum", -1));
+    until("it starts", || student.get("/problems/sum").status == 200);
+}
+
+#[test]
+fn companion_saves_a_problem_from_the_extension_and_none_from_a_web_page() {
+    let workspace = Workspace::new();
+    let mut server = Server::start(&workspace, &["--companion=0"]);
+    let client = server.client();
+    server.url = format!("http://127.0.0.1:{}", server.banner.split_whitespace().last().unwrap());
+    let task = json!({
+        "name": "Sum", "group": "Round 1", "url": "https://judge.example/1", "memoryLimit": 128,
+        "timeLimit": 1500, "tests": [{ "input": "1 2\n", "output": "3\n" }],
+    });
+    let from = |origin| server.client().with("origin", origin);
+    from("https://other.example").post("/", &task).assert(403, "");
+    from("null").send("POST", "/", "text/plain", &task.to_string()).unwrap().assert(403, "");
+    assert_eq!(workspace.path("problems").read_dir().unwrap().count(), 0);
+    from("chrome-extension://made-up").post("/", &task).assert(200, "");
+    let listed = client.get("/api/v1/problems").json();
+    assert_verdict(&client.judged(listed[0]["id"].as_str().unwrap(), SUM_C), "AC");
+}

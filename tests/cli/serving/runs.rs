@@ -1,0 +1,112 @@
+//! Runs on the samples and on the learner's own input.
+
+use super::scene::*;
+use super::server::Server;
+use crate::workspace::{SUM_C, Workspace};
+
+const REFERENCE: &str = "reference = 'reference.c'\n";
+/// Accepts the first number of its input, as a checker or as an interactor.
+const FIRST_C: &str = "#include <stdio.h>\nint main(int n, char **v) { int a = 0, b = 1; \
+    fscanf(fopen(v[1], \"r\"), \"%d\", &a); scanf(\"%d\", &b); return a == b ? 42 : 43; }\n";
+const SEVEN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"7\"); }\n";
+
+/// Each run is a source, an input, and words of the panel that a student then sees.
+#[track_caller]
+fn assert_runs(workspace: &Workspace, runs: &[(&str, &str, &[&str])]) {
+    let server = Server::start(workspace, CLASS);
+    let student = server.student("student-a");
+    for (source, input, words) in runs {
+        let (_, panel) = student.run("sum", source, input);
+        assert!(words.iter().all(|word| panel.contains(word)), "{words:?}: {panel}");
+    }
+    assert_eq!(number(workspace, "SELECT count(*) FROM submissions"), 0);
+}
+
+#[test]
+fn without_a_reference_samples_are_checked_and_own_input_is_only_run() {
+    assert_runs(
+        &sampled(""),
+        &[
+            (SUM_C, "", &["pill good"]),
+            (&product(), "", &["pill bad", "200"]),
+            (SUM_C, "4000 321", &["not checked", "no reference", "4321"]),
+            ("#error oops\n", "1 2", &["oops"]),
+        ],
+    );
+}
+
+#[test]
+fn a_source_reference_answers_own_input_except_in_a_contest() {
+    let workspace = sampled(REFERENCE);
+    workspace.write("problems/sum/reference.c", SUM_C);
+    assert_runs(&workspace, &[(&product(), "4000 321", &["pill bad", "4321", "1284000"])]);
+    std::fs::remove_dir_all(workspace.path("tribunal-data")).unwrap();
+    workspace.write("tribunal.toml", contest("cup", "sum", -10));
+    let server = Server::start(&workspace, CLASS);
+    let (_, panel) = server.student("student-a").run("sum", &product(), "4000 321");
+    assert!(panel.contains("during a contest") && !panel.contains("4321"), "{panel}");
+}
+
+#[test]
+fn a_built_in_reference_answers_or_says_what_is_wrong_with_the_input() {
+    let robot = include_str!("../../../problems/robot/cases/sample/1.in");
+    assert_runs(
+        &sampled("reference = 'builtin:robot'"),
+        &[
+            (&SEVEN_C.replace('7', "9"), robot, &["pill good"]),
+            (SEVEN_C, robot, &["pill bad"]),
+            (SEVEN_C, "x", &["The reference refused this input", "not checked"]),
+        ],
+    );
+}
+
+#[test]
+fn a_checker_or_an_interactor_decides_on_own_input() {
+    for kind in ["", "interactive = true"] {
+        let checker = "[checker]\nprogram = 'check.c'\nprotocol = 'icpc'";
+        let workspace = sampled(&format!("{REFERENCE}{checker}\n{kind}"));
+        workspace.write("problems/sum/check.c", FIRST_C);
+        workspace.write("problems/sum/reference.c", if kind.is_empty() { ECHO_C } else { SEVEN_C });
+        assert_runs(
+            &workspace,
+            &[
+                (SEVEN_C, "", &["pill bad"]),
+                (SEVEN_C, "7 1", &["pill good"]),
+                (&SEVEN_C.replace('7', "8"), "7 1", &["pill bad"]),
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_function_style_problem_takes_own_arguments() {
+    let signature = "[function]\nparams = ['a: int', 'b: int']\nreturns = 'int'";
+    let workspace = Workspace::with_sum(&format!("{REFERENCE}{signature}"));
+    add_case(&workspace, "sum", "1", "2\n3\n", "5\n");
+    // C has no driver, so a program reads the arguments itself.
+    let right = SUM_C;
+    workspace.write("problems/sum/reference.c", right);
+    assert_runs(
+        &workspace,
+        &[
+            (&right.replace('+', "-"), "4000\n321", &["pill bad", "4321", "3679"]),
+            (right, "4000\n321", &["pill good"]),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_function_is_called_with_own_arguments() {
+    let signature = "[function]\nparams = ['a: int', 'b: int']\nreturns = 'int'";
+    let workspace = Workspace::with_sum(&format!("reference = 'reference.py'\n{signature}"));
+    add_case(&workspace, "sum", "1", "2\n3\n", "5\n");
+    workspace.write("problems/sum/reference.py", "def solution(a, b):\n    return a + b\n");
+    assert_runs(
+        &workspace,
+        &[
+            (SEVEN_C, "4000\n321", &["pill bad", "4321"]),
+            (SEVEN_C, "[", &["Check it against the statement"]),
+        ],
+    );
+}
