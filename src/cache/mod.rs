@@ -21,7 +21,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use claim::Claim;
 pub use key::{Key, KeyBuilder};
@@ -156,9 +156,9 @@ impl Cache {
         self.pinned_entry(key, false, fill)
     }
 
-    /// For a process that lives long: says that no passing entry is in use now.
-    pub fn release(&self) {
-        if self.session().and_then(|session| session.release(&self.store)).is_ok() {
+    /// For a process that lives long: says that no passing entry from before `moment` is in use.
+    pub fn release(&self, moment: Instant) {
+        if self.session().and_then(|session| session.release(&self.store, moment)).is_ok() {
             self.futile_below.store(0, Relaxed);
         }
     }

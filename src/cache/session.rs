@@ -9,6 +9,7 @@ use std::io;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use super::Key;
 use super::store::{Ledger, Lock, Store, abandoned, keyed, open_or_make};
@@ -21,8 +22,8 @@ const KEY_LENGTH: usize = 2 * blake3::OUT_LEN;
 pub struct Session {
     folder: PathBuf,
     list: Lock,
-    /// Each with whether it outlasts a release.
-    pinned: Mutex<HashMap<Key, bool>>,
+    /// Each passing one with when it was last asked for.
+    pinned: Mutex<HashMap<Key, Option<Instant>>>,
 }
 
 impl Session {
@@ -58,18 +59,20 @@ impl Session {
             let offset = (pinned.len() * KEY_LENGTH) as u64;
             self.list.0.write_all_at(key.file_name().as_bytes(), offset)?;
         }
-        *pinned.entry(key).or_default() |= is_lasting;
+        let is_passing = !is_lasting && pinned.get(&key) != Some(&None);
+        pinned.insert(key, is_passing.then(Instant::now));
         Ok(())
     }
 
-    /// Lets go of all but the lasting entries.
-    pub fn release(&self, store: &Store) -> io::Result<()> {
+    /// Lets go of the passing entries that nobody has asked for since `moment`.
+    pub fn release(&self, store: &Store, moment: Instant) -> io::Result<()> {
         let mut pinned = self.pinned.lock().unwrap_or_else(PoisonError::into_inner);
-        let lasting = pinned.iter().filter(|(_, is_lasting)| **is_lasting);
-        let list: String = lasting.map(|(key, _)| key.file_name()).collect();
+        let stays = |used: &Option<Instant>| used.is_none_or(|used| used >= moment);
+        let kept = pinned.iter().filter(|(_, used)| stays(used));
+        let list: String = kept.map(|(key, _)| key.file_name()).collect();
         let _still = store.hold_still()?;
         self.list.0.write_all_at(list.as_bytes(), 0)?;
-        pinned.retain(|_, is_lasting| *is_lasting);
+        pinned.retain(|_, used| stays(used));
         self.list.0.set_len(list.len() as u64)
     }
 }

@@ -107,11 +107,13 @@ fn a_release_frees_passing_entries_and_keeps_lasting_ones() {
     let folder = tempfile::tempdir().unwrap();
     let cache = Cache::open(folder.path()).unwrap();
     let fill = |folder: &Path| fs::write(folder.join("file"), "text");
+    let start = Instant::now();
     let passing = cache.passing_entry(Key::of("passing").finish(), fill).unwrap();
     let lasting = cache.entry(Key::of("lasting").finish(), fill).unwrap();
+    cache.release(start);
     cache.clear().unwrap();
     assert!(passing.exists() && lasting.exists());
-    cache.release();
+    cache.release(Instant::now());
     cache.clear().unwrap();
     assert!(!passing.exists() && lasting.exists());
 }

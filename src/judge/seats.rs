@@ -2,7 +2,7 @@
 //!
 //! A job holds one seat, and passes it on between cases once it has had its turn, so a slow job
 //! delays others by a case and not by its whole length. Seats that nobody waits for help the
-//! running jobs with their cases.
+//! running jobs with their cases. A job never waits for a helper, which finishes its case beside it.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -24,6 +24,7 @@ pub struct Seats {
 #[derive(Debug, Default)]
 struct Line {
     taken: usize,
+    helping: usize,
     /// Those who wait hold the numbers from `called` up to `issued`.
     issued: u64,
     called: u64,
@@ -32,6 +33,7 @@ struct Line {
 struct Seat<'a> {
     seats: &'a Seats,
     since: Instant,
+    is_spare: bool,
 }
 
 impl Seats {
@@ -48,14 +50,14 @@ impl Seats {
         line.called += 1;
         line.taken += 1;
         self.moved.notify_all();
-        Seat { seats: self, since: Instant::now() }
+        Seat { seats: self, since: Instant::now(), is_spare: false }
     }
 
     fn spare(&self) -> Option<Seat<'_>> {
         let mut line = self.line();
-        (line.taken < self.count && line.called == line.issued).then(|| {
-            line.taken += 1;
-            Seat { seats: self, since: Instant::now() }
+        (line.taken + line.helping < self.count && line.called == line.issued).then(|| {
+            line.helping += 1;
+            Seat { seats: self, since: Instant::now(), is_spare: true }
         })
     }
 
@@ -66,7 +68,8 @@ impl Seats {
 
 impl Drop for Seat<'_> {
     fn drop(&mut self) {
-        self.seats.line().taken -= 1;
+        let Line { taken, helping, .. } = &mut *self.seats.line();
+        *if self.is_spare { helping } else { taken } -= 1;
         self.seats.moved.notify_all();
     }
 }
@@ -119,5 +122,13 @@ mod tests {
         });
         assert_eq!(*order.lock().unwrap(), [(2, false), (3, false), (4, false), (5, false)]);
         assert!(seats.spare().is_some());
+    }
+
+    #[test]
+    fn a_job_does_not_wait_for_a_helper() {
+        let seats = Seats::new(1);
+        let (helper, _job) = (seats.spare().unwrap(), seats.wait());
+        drop(helper);
+        assert!(seats.spare().is_none());
     }
 }

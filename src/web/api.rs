@@ -158,7 +158,7 @@ pub fn submissions(visit: &Visit) -> Outcome {
 #[derive(Deserialize)]
 struct Patience {
     /// Seconds.
-    wait: Option<u64>,
+    wait: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -171,7 +171,10 @@ pub fn submission(visit: &Visit) -> Outcome {
     let (submitted, sighting) = visit.sight_submission(visit.id("submission")?)?;
     if let (Some(seconds), Some(mut changes)) = (wait, sighting.changes) {
         let end = async move { while changes.changed().await.is_ok() {} };
-        return Ok(Reply::after(Duration::from_secs(seconds).min(limits::LONGEST_WAIT), end));
+        return Ok(Reply::after(
+            Duration::from_secs_f64(seconds.min(limits::LONGEST_WAIT.as_secs_f64()).max(0.0)),
+            end,
+        ));
     }
     let (status, row) = (sighting.progress.stage, sighting.progress.row);
     let result = row.as_ref().filter(|_| status == Stage::Done).map(row_json);

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicI64};
 use super::guard::Site;
 use super::judging::Task;
 use super::library::Library;
-use super::limits::Meter;
+use super::limits::{Gates, Meter};
 use super::progress::Board;
 use super::queue::{Lane, Queue};
-use super::store::{Account, Store};
+use super::store::{Account, Store, Submitted};
 use crate::judge::Engine;
 use crate::language::Language;
 use crate::model::Problem;
@@ -23,13 +23,15 @@ pub struct App {
     /// Whom every request stands for, on a server without accounts.
     pub local: Option<Account>,
     pub queue: Queue<Task>,
-    /// Submissions whose problem is broken or gone.
-    pub parked: Mutex<Vec<(Lane, i64)>>,
+    /// Submissions whose problem is broken, gone or changing.
+    pub parked: Mutex<Vec<(Lane, Submitted)>>,
+    pub gates: Gates,
     pub board: Board,
     pub last_run: AtomicI64,
     pub programs: Meter<i64>,
     pub logins: Meter<IpAddr>,
-    pub guesses: Meter<(IpAddr, String)>,
+    /// By name, and by address unless the browser is known.
+    pub guesses: Meter<(Option<IpAddr>, String)>,
     /// Set once the server is told to stop. The same signal may have reached running programs.
     pub is_stopping: AtomicBool,
     /// These two tell the host.

@@ -77,11 +77,19 @@ async fn answer(app: Arc<App>, route: Route, request: Request) -> Response {
 async fn proceed(visit: Visit, route: Route, body: Body) -> Option<Response> {
     let (mut visit, mut checked) = blocking(visit, move |visit| authorise(visit, route)).await?;
     let is_wanted = checked.is_ok() && route.is_post;
+    let app = Arc::clone(&visit.app);
+    let is_large =
+        body.size_hint().upper().is_none_or(|length| length > limits::FORM_BODY_BYTES as u64);
+    let _room = match &visit.viewer {
+        Some(viewer) if is_wanted && is_large => Some(app.gates.large_body(viewer.id).await),
+        _ => None,
+    };
     match read_body(body, if is_wanted { route.body_limit } else { 0 }).await {
         Ok(body) => visit.body = body,
         Err(refusal) if is_wanted => checked = Err(refusal),
         Err(_) => {}
     }
+    let _turn = if route.hashes_password { app.gates.hashing.acquire().await.ok() } else { None };
     loop {
         (visit.now, visit.shelf) = (Timestamp::now(), visit.app.library.shelf());
         let before = std::mem::replace(&mut checked, Ok(()));

@@ -10,10 +10,10 @@ use serde::Deserialize;
 use super::contest::Scoring;
 use super::reply::{Outcome, Refusal, Reply};
 use super::standings::{Cell, Row, Tally};
-use super::store::Filter;
 use super::visit::Visit;
 use crate::report::csv::{inert, writer};
 use crate::text::natural_cmp;
+use crate::units::show_score;
 
 #[derive(Deserialize)]
 struct Choice {
@@ -56,16 +56,12 @@ pub fn download(visit: &Visit) -> Outcome {
     ))
 }
 
-/// A problem that is broken for the moment keeps its column, or totals would drop without a word.
+/// A problem that is broken or gone keeps its column, or totals would drop without a word.
 fn practice_problems(visit: &Visit) -> Result<Vec<String>, Refusal> {
-    let mut ids: Vec<_> = visit.problems().map(|offered| offered.problem.id.clone()).collect();
-    for error in &visit.shelf.broken {
-        let filter = Filter { problem: Some(&error.problem), ..Filter::default() };
-        if !ids.contains(&error.problem) && visit.app.store.count(filter)? > 0 {
-            ids.push(error.problem.clone());
-        }
-    }
-    Ok(ids)
+    let present = visit.problems().map(|offered| offered.problem.id.clone());
+    let absent =
+        visit.app.store.problems()?.into_iter().filter(|id| visit.shelf.find(id).is_none());
+    Ok(present.chain(absent).collect())
 }
 
 fn marks(row: Option<&Row>, problems: usize, is_icpc: bool) -> Vec<String> {
@@ -88,6 +84,6 @@ fn marks(row: Option<&Row>, problems: usize, is_icpc: bool) -> Vec<String> {
     };
     // Adding zero turns the negative zero of an empty sum into a plain one.
     let shown =
-        numbers.into_iter().map(|number| number.map(|n| (n + 0.0).to_string()).unwrap_or_default());
+        numbers.into_iter().map(|number| number.map(|n| show_score(n + 0.0)).unwrap_or_default());
     shown.chain([note.to_owned()]).collect()
 }

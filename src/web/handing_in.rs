@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use jiff::SignedDuration;
+
 use super::contest::Phase;
 use super::judging::Task;
 use super::library::Offered;
@@ -11,6 +13,7 @@ use super::limits;
 use super::progress::Subject;
 use super::queue::Lane;
 use super::reply::Refusal;
+use super::store::Filter;
 use super::tryout::Tryout;
 use super::visit::Visit;
 use crate::language::Language;
@@ -31,6 +34,15 @@ impl Visit {
         let lane = Lane::Submissions(account);
         if !self.is_staff() {
             self.check_pace(lane, limits::WAITING_SUBMISSIONS, "submissions")?;
+            let since = Some(self.now - SignedDuration::from_hours(24));
+            let (today, most) = (
+                Filter { account: Some(account), since, ..Filter::default() },
+                limits::SUBMISSIONS_A_DAY,
+            );
+            if self.app.store.count(today)? >= most {
+                let reason = format!("The limit is {most} submissions in 24 hours.");
+                return Err(Refusal::too_often(&reason, Duration::from_secs(3599)));
+            }
         }
         let subject = (offered.problem.id.as_str(), language.id.as_str());
         let id = self.app.store.submit(account, subject, program.source, self.now)?;

@@ -26,7 +26,6 @@ const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// With less room than this in the cache or the temporary folder, a judge error is put down to that.
 const LEAST_ROOM: u64 = 16 << 20;
 const SIGNAL_GRACE: Duration = Duration::from_millis(20);
-const MOST_RESTARTS: usize = 3;
 
 pub enum Task {
     Submission(i64),
@@ -59,10 +58,16 @@ impl App {
         Ok(())
     }
 
+    /// How many will be judged again. Results for a problem that is broken or gone stay.
     pub fn rejudge(&self, filter: Filter<'_>) -> Result<usize, StoreError> {
-        let ids = self.store.reopen(filter)?;
-        self.enqueue(Lane::Rejudging, ids.iter().copied().map(Task::Submission));
-        Ok(ids.len())
+        let (shelf, mut count) = (self.library.shelf(), 0);
+        let ids = shelf.problems.iter().map(|offered| offered.problem.id.as_str());
+        for id in ids.filter(|id| filter.problem.is_none_or(|wanted| wanted == *id)) {
+            let (all, unqueued) = self.store.reopen(Filter { problem: Some(id), ..filter })?;
+            self.enqueue(Lane::Rejudging, unqueued.into_iter().map(Task::Submission));
+            count += all;
+        }
+        Ok(count)
     }
 
     pub fn enqueue(&self, lane: Lane, tasks: impl IntoIterator<Item = Task>) {
@@ -71,96 +76,88 @@ impl App {
     }
 
     /// Reads changed problems, and lets the submissions that waited for them go on.
-    pub fn refresh(&self) -> bool {
-        let Some(before) = self.library.refresh(&self.engine.builder) else { return false };
+    pub fn refresh(&self, is_poll: bool) -> bool {
+        let before = self.library.refresh(&self.engine.builder, is_poll);
         let shelf = self.library.shelf();
-        shelf
-            .faults()
-            .filter(|new| before.faults().all(|old| old != *new))
-            .for_each(|fault| (self.warn)(fault));
-        for (lane, id) in std::mem::take(&mut *lock(&self.parked)) {
-            self.enqueue(lane, [Task::Submission(id)]);
+        if let Some(before) = &before {
+            let new = shelf.faults().filter(|new| before.faults().all(|old| old != *new));
+            new.for_each(|fault| (self.warn)(fault));
         }
-        true
+        let mut parked = lock(&self.parked);
+        for (lane, submitted) in
+            parked.extract_if(.., |(_, held)| shelf.find(&held.problem).is_some())
+        {
+            self.enqueue(lane, [Task::Submission(submitted.id)]);
+        }
+        before.is_some()
     }
 
     pub fn work(&self) -> ! {
         loop {
-            let (lane, task) = self.queue.take();
+            let (turn, task) = self.queue.take();
             match task {
-                Task::Submission(id) => self.settle(lane, id),
+                Task::Submission(id) => self.persist(|| self.settle(turn.lane, id)),
                 Task::Run(tryout) => tryout::perform(self, &tryout),
             }
-            self.queue.finish(lane, || self.engine.builder.cache.release());
+            self.engine.builder.cache.release(self.queue.finish(turn));
         }
     }
 
-    fn settle(&self, lane: Lane, id: i64) {
-        self.persist(|| {
-            let Some(submitted) = self.store.submission(id)?.filter(|found| found.is_pending)
-            else {
+    /// Goes round again if a rejudge begins meanwhile.
+    fn settle(&self, lane: Lane, id: i64) -> Result<(), Setback> {
+        while let Some(submitted) = self.store.submission(id)?.filter(|found| found.is_pending) {
+            let Some(row) = self.result_of(&submitted)? else {
+                self.board.post(Subject::Submission(id), |progress| {
+                    (progress.stage, progress.row) = (Stage::Queued, None);
+                });
+                lock(&self.parked).push((lane, submitted));
                 return Ok(());
             };
-            if let Some(row) = self.result_of(lane, &submitted)? {
-                self.persist(|| Ok(self.store.conclude(id, submitted.round, &row).map(drop)?));
+            if self.persist(|| Ok(self.store.conclude(id, submitted.round, &row)?)) {
+                break;
             }
-            Ok(())
-        });
+        }
         self.board.remove(Subject::Submission(id));
+        Ok(())
     }
 
     /// Tries until it works, and tells the host once.
-    fn persist(&self, work: impl Fn() -> Result<(), Setback>) {
-        let Err(setback) = work() else { return };
-        (self.warn)(&format!("{setback}; submissions wait until that is mended"));
-        loop {
-            std::thread::sleep(RETRY_PAUSE);
-            if work().is_ok() {
-                return;
+    fn persist<T>(&self, work: impl Fn() -> Result<T, Setback>) -> T {
+        work().unwrap_or_else(|setback| {
+            (self.warn)(&format!("{setback}; submissions wait until that is mended"));
+            loop {
+                std::thread::sleep(RETRY_PAUSE);
+                if let Ok(outcome) = work() {
+                    return outcome;
+                }
             }
-        }
+        })
     }
 
     /// Nothing if the submission has to wait, for its problem or for the next start.
-    fn result_of(&self, lane: Lane, submitted: &Submitted) -> Result<Option<Judgement>, Setback> {
+    fn result_of(&self, submitted: &Submitted) -> Result<Option<Judgement>, Setback> {
+        let offered = self.library.shelf().find(&submitted.problem).cloned();
+        let Some(offered) = offered.filter(|offered| self.library.is_current(offered)) else {
+            return Ok(None);
+        };
         let (_folder, path) = self.stage(&submitted.language, &self.store.source(submitted.id)?)?;
-        let mut restarts = 0;
-        loop {
-            // Holding the list while looking keeps a refresh from passing in between.
-            let mut parked = lock(&self.parked);
-            let Some(offered) = self.library.shelf().find(&submitted.problem).cloned() else {
-                parked.push((lane, submitted.id));
-                return Ok(None);
-            };
-            drop(parked);
-            let job = Job {
-                language: Some(&submitted.language),
-                ..Job::new(&offered.problem, Submission::Path(path.clone()))
-            };
-            let mut row = self.judge_aloud(job, Subject::Submission(submitted.id));
-            if restarts < MOST_RESTARTS && !self.library.is_current(&offered) {
-                restarts += 1;
-                self.refresh();
-                continue;
-            }
-            if row.verdict == Some(Verdict::JudgeError) {
-                let folders = [self.engine.builder.cache.root().to_owned(), std::env::temp_dir()];
-                if let Some(full) = folders.into_iter().find(|folder| is_full(folder)) {
-                    return Err(Setback::NoRoom(full));
-                }
-            }
-            // A signal to the whole service also ends programs, which then seem to have crashed.
-            if matches!(row.verdict, Some(Verdict::JudgeError))
-                || row.cases.iter().any(|case| case.verdict == Verdict::RuntimeError)
-            {
-                std::thread::sleep(SIGNAL_GRACE);
-            }
-            if self.is_stopping.load(Ordering::Relaxed) {
-                return Ok(None);
-            }
-            row.student = self.has_accounts().then(|| submitted.author.clone());
-            return Ok(Some(row));
+        let job = Job {
+            language: Some(&submitted.language),
+            ..Job::new(&offered.problem, Submission::Path(path))
+        };
+        let mut row = self.judge_aloud(job, Subject::Submission(submitted.id));
+        let has_failed = row.verdict == Some(Verdict::JudgeError);
+        let folders = [self.engine.builder.cache.root().to_owned(), std::env::temp_dir()];
+        if let Some(full) = folders.into_iter().find(|folder| has_failed && is_full(folder)) {
+            return Err(Setback::NoRoom(full));
         }
+        // A signal to the whole service also ends programs, which then seem to have crashed.
+        if has_failed || row.count(Verdict::RuntimeError) > 0 {
+            std::thread::sleep(SIGNAL_GRACE);
+        }
+        row.student = self.has_accounts().then(|| submitted.author.clone());
+        let holds = self.library.is_current(&offered) && !self.is_stopping.load(Ordering::Relaxed);
+        Ok(holds.then_some(row))
     }
 
     pub fn file_name(&self, language: &str) -> String {

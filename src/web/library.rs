@@ -1,7 +1,8 @@
 //! The problems and contests on offer, which follow their files.
 //!
 //! Files are polled rather than watched, because shared folders, containers and WSL often report
-//! no changes. A request works on one [`Shelf`] from start to end.
+//! no changes. A change is taken up once the files have stood still for a poll, so that a problem
+//! is not read halfway through being copied. A request works on one [`Shelf`] from start to end.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,8 @@ use crate::problem::{discover, reject_duplicate_ids};
 const LEAST_PAUSE: Duration = Duration::from_millis(400);
 /// Polling takes at most one part in this many of a core.
 const PAUSE_FACTOR: u32 = 50;
+/// One file that never stands still must not keep all other changes out.
+const MOST_RESTLESS_POLLS: u32 = 25;
 
 /// Where the problems and settings are, and how flags change them.
 pub struct Sources {
@@ -40,8 +43,24 @@ pub struct Library {
     /// The server's own folder, which may lie among the problems.
     data: PathBuf,
     shelf: Mutex<Arc<Shelf>>,
-    /// The state of the files that `shelf` was read from. Held while reading them again.
-    stamp: Mutex<Option<blake3::Hash>>,
+    /// Held while the files are read again.
+    watch: Mutex<Watch>,
+}
+
+#[derive(Default)]
+struct Watch {
+    /// The files as `shelf` was read from them, and as the last poll saw them.
+    read: Option<Stamp>,
+    seen: Option<Stamp>,
+    restless_polls: u32,
+}
+
+/// Changes with any file or folder that it covers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp {
+    hash: blake3::Hash,
+    /// When the newest of them was modified.
+    modified: Timestamp,
 }
 
 /// Everything on offer at one moment.
@@ -57,6 +76,7 @@ pub struct Shelf {
 
 #[derive(Clone, Default)]
 pub struct Settings {
+    has_file: bool,
     pub title: Option<String>,
     pub feedback: Disclosure,
     pub contests: Vec<Contest>,
@@ -64,7 +84,7 @@ pub struct Settings {
 
 pub struct Offered {
     pub problem: Problem,
-    stamp: blake3::Hash,
+    stamp: Stamp,
     statements: Vec<OnceLock<Result<Rendered, String>>>,
     samples: OnceLock<Vec<Sample>>,
 }
@@ -79,7 +99,7 @@ impl Sources {
 
 impl Library {
     pub fn new(sources: Sources, data: PathBuf) -> Self {
-        Self { sources, data, shelf: Mutex::default(), stamp: Mutex::default() }
+        Self { sources, data, shelf: Mutex::default(), watch: Mutex::default() }
     }
 
     pub fn paths(&self) -> &[PathBuf] {
@@ -91,20 +111,29 @@ impl Library {
     }
 
     /// Reads everything again if any file has changed, and then returns the shelf it replaced.
-    pub fn refresh(&self, builder: &Builder) -> Option<Arc<Shelf>> {
-        let mut known = lock(&self.stamp);
+    /// Only a poll waits for the files to stand still.
+    pub fn refresh(&self, builder: &Builder, is_poll: bool) -> Option<Arc<Shelf>> {
+        let mut watch = lock(&self.watch);
         let config = self.sources.config();
-        let mut stamp = blake3::Hasher::new();
-        let files = config.iter().filter_map(|config| config.path.as_ref());
-        for path in self.sources.paths.iter().chain(files) {
-            stamp.update(self.stamp_of(path).as_bytes());
-        }
-        let stamp = stamp.update(config.as_ref().err().map_or(&[], |e| e.as_bytes())).finalize();
-        if known.replace(stamp) == Some(stamp) {
+        let file = match &config {
+            Ok(config) => config.path.clone(),
+            Err(_) => None,
+        };
+        let complaint = config.as_ref().err().cloned().unwrap_or_default();
+        let stamp_now = || self.stamp(self.sources.paths.iter().chain(&file), &complaint);
+        let stamp = Some(stamp_now());
+        let is_still = std::mem::replace(&mut watch.seen, stamp) == stamp;
+        if watch.read == stamp {
             return None;
         }
-        let shelf = Arc::new(self.read(config, builder));
-        Some(std::mem::replace(&mut lock(&self.shelf), shelf))
+        watch.restless_polls += 1;
+        let is_due = !is_poll || watch.restless_polls > MOST_RESTLESS_POLLS;
+        let shelf = (is_still || is_due).then(|| self.read(config, builder))?;
+        if !is_due && Some(stamp_now()) != stamp {
+            return None;
+        }
+        (watch.read, watch.restless_polls) = (stamp, 0);
+        Some(std::mem::replace(&mut lock(&self.shelf), Arc::new(shelf)))
     }
 
     /// Calls `refresh` for ever.
@@ -123,7 +152,7 @@ impl Library {
 
     /// Whether the problem's files are still those that it was read from.
     pub fn is_current(&self, offered: &Offered) -> bool {
-        self.stamp_of(&offered.problem.path) == offered.stamp
+        self.stamp([&offered.problem.path], "") == offered.stamp
     }
 
     fn read(&self, config: Result<Config, String>, builder: &Builder) -> Shelf {
@@ -140,7 +169,7 @@ impl Library {
                     conceal(&builder.sandbox, &problem);
                     shelf.warnings.extend(problem.warnings.iter().cloned());
                     let statements = problem.statements.iter().map(|_| OnceLock::new()).collect();
-                    let stamp = self.stamp_of(&problem.path);
+                    let stamp = self.stamp([&problem.path], "");
                     shelf.problems.push(Arc::new(Offered {
                         problem,
                         stamp,
@@ -153,10 +182,16 @@ impl Library {
         }
         let ids = shelf.problems.iter().map(|offered| offered.problem.id.as_str());
         let ids: Vec<_> = ids.chain(shelf.broken.iter().map(|error| &*error.problem)).collect();
+        let before = self.shelf().settings.clone();
         let settings = config.and_then(|config| {
+            let text = config.path.iter().filter_map(|path| std::fs::read(path).ok()).next();
+            if before.has_file && text.is_none_or(|text| text.trim_ascii().is_empty()) {
+                return Err("tribunal.toml is gone or empty, so its last settings stay in force; restart the server to drop them".to_owned());
+            }
             let (contests, warnings) = contest::read(&config, &ids)?;
             shelf.warnings.extend(warnings);
             Ok(Settings {
+ has_file: std::fs::metadata(config.path.unwrap_or_default()).is_ok_and(|file| file.len() > 0),
                 title: config.serve.title,
                 feedback: config.serve.feedback.map_or(Disclosure::Message, Into::into),
                 contests,
@@ -165,28 +200,37 @@ impl Library {
         // Forgetting the contests over a typing slip would show their problems.
         shelf.settings = settings.unwrap_or_else(|error| {
             shelf.settings_error = Some(error);
-            self.shelf().settings.clone()
+            before
         });
         shelf
     }
 
-    /// Changes with any file at or under `path`, or with the zip that it lies in.
-    fn stamp_of(&self, path: &Path) -> blake3::Hash {
-        let path = path.ancestors().find(|path| path.is_file()).unwrap_or(path);
-        let root = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    /// Covers what is at or under `paths`, or the zips that they lie in, and `text`.
+    fn stamp<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>, text: &str) -> Stamp {
+        let (mut hasher, mut modified) = (blake3::Hasher::new(), 0);
         let counts = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !(entry.file_name() == ".git" || entry.path() == self.data)
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            // A package's `.timelimit` counts, and an editor's swap file does not.
+            let is_aside = is_hidden && entry.file_name() != ".timelimit";
+            entry.depth() == 0 || !(is_aside || entry.path() == self.data)
         };
-        let mut hasher = blake3::Hasher::new();
-        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
-        for entry in walk.into_iter().filter_entry(counts).flatten() {
-            hasher.update(entry.path().as_os_str().as_encoded_bytes());
-            if let Some(file) = entry.path().metadata().ok().filter(|file| !file.is_dir()) {
-                let facts = [file.ino() as i64, file.len() as i64, file.ctime(), file.ctime_nsec()];
-                hasher.update(facts.map(i64::to_le_bytes).as_flattened());
+        for path in paths {
+            let path = path.ancestors().find(|path| path.is_file()).unwrap_or(path);
+            let root = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+            for entry in walk.into_iter().filter_entry(counts).flatten() {
+                hasher.update(entry.path().as_os_str().as_encoded_bytes());
+                if let Ok(file) = entry.path().metadata() {
+                    let facts =
+                        [file.ino() as i64, file.len() as i64, file.ctime(), file.ctime_nsec()];
+                    hasher.update(facts.map(i64::to_le_bytes).as_flattened());
+                    modified = modified
+                        .max(file.mtime().saturating_mul(1000) + file.mtime_nsec() / 1_000_000);
+                }
             }
         }
-        hasher.finalize()
+        let modified = Timestamp::from_millisecond(modified).unwrap_or_default();
+        Stamp { hash: hasher.update(text.as_bytes()).finalize(), modified }
     }
 }
 
@@ -216,6 +260,10 @@ impl Shelf {
 }
 
 impl Offered {
+    pub fn modified(&self) -> Timestamp {
+        self.stamp.modified
+    }
+
     pub fn samples(&self) -> &[Sample] {
         self.samples.get_or_init(|| samples::read(&self.problem))
     }

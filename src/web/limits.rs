@@ -5,6 +5,8 @@ use std::hash::Hash;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use tokio::sync::Semaphore;
+
 use super::lock;
 
 pub const SOURCE_BYTES: usize = 256 << 10;
@@ -23,7 +25,9 @@ pub const WAITING_SUBMISSIONS: usize = 100;
 pub const WAITING_RUNS: usize = 4;
 /// Of one student, submissions and runs together.
 pub const PROGRAMS_A_MINUTE: u32 = 120;
-/// For one name from one address.
+/// Of one student, which bounds what they can put on the disk.
+pub const SUBMISSIONS_A_DAY: i64 = 1000;
+/// For one name from one address, apart from browsers that have logged in under it.
 pub const GUESSES_A_MINUTE: u32 = 10;
 /// Logins and joins from one address, behind which a whole school may sit.
 pub const LOGINS_A_MINUTE: u32 = 1200;
@@ -33,6 +37,29 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 const MINUTE: Duration = Duration::from_secs(60);
+
+/// Where costly requests wait their turn, holding neither a thread nor a body.
+#[derive(Debug)]
+pub struct Gates {
+    pub hashing: Semaphore,
+    large_bodies: Semaphore,
+    /// Each account has one of these, so that it cannot take all of `large_bodies`.
+    senders: [Semaphore; 64],
+}
+
+impl Default for Gates {
+    fn default() -> Self {
+        let senders = std::array::from_fn(|_| Semaphore::new(1));
+        Self { hashing: Semaphore::new(2), large_bodies: Semaphore::new(16), senders }
+    }
+}
+
+impl Gates {
+    pub async fn large_body(&self, account: i64) -> impl Send {
+        let own = &self.senders[account as usize % self.senders.len()];
+        (own.acquire().await, self.large_bodies.acquire().await)
+    }
+}
 
 /// Lets each key do a number of things a minute, even all at once.
 #[derive(Debug)]

@@ -11,7 +11,21 @@ use super::visit::Visit;
 use super::{limits, secrets};
 use crate::text::{fold, visible_line};
 
+/// Marks a browser that has logged in to an account before.
+pub const KNOWN_COOKIE: &str = "tribunal-known";
+
+/// Only the server can make it, since the hash's salt never leaves the database.
+fn mark_of(password_hash: &str) -> blake3::Hash {
+    blake3::derive_key("tribunal known browser", password_hash.as_bytes()).into()
+}
+
 impl Visit {
+    /// The value of [`KNOWN_COOKIE`] for an account.
+    pub fn mark(&self, account: &Account) -> Result<String, Refusal> {
+        let found = self.app.store.account_named(&account.name)?;
+        Ok(found.map(|(_, hash)| mark_of(&hash).to_string()).unwrap_or_default())
+    }
+
     pub fn join(
         &self,
         code: &str,
@@ -50,12 +64,17 @@ impl Visit {
     }
 
     pub fn log_in(&self, name: &str, password: &str) -> Result<Account, Refusal> {
-        self.count_login()?;
-        let guesser =
-            (self.client, fold(name).chars().take(limits::NAME_CHARACTERS).collect::<String>());
+        let (account, hash) = self.app.store.account_named(name)?.unzip();
+        // A classmate behind the same address must not be able to lock somebody out.
+        let mark = self.cookie(KNOWN_COOKIE).and_then(|mark| blake3::Hash::from_hex(mark).ok());
+        let is_known = mark.is_some() && mark == hash.as_deref().map(mark_of);
+        if !is_known {
+            self.count_login()?;
+        }
+        let name = fold(name).chars().take(limits::NAME_CHARACTERS).collect::<String>();
+        let guesser = ((!is_known).then_some(self.client), name);
         let counted = self.app.guesses.take(guesser.clone(), Instant::now());
         counted.map_err(|wait| Refusal::too_often("Too many wrong passwords.", wait))?;
-        let (account, hash) = self.app.store.account_named(name)?.unzip();
         let is_right = secrets::is_password(password, hash.as_deref());
         let wrong =
             || Refusal::new(StatusCode::UNAUTHORIZED, "The name or the password is not right.");

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Instant;
 
 use super::lock;
 
@@ -11,6 +12,13 @@ pub enum Lane {
     Submissions(i64),
     Runs(i64),
     Rejudging,
+}
+
+/// A piece of work's time of running.
+#[derive(Debug)]
+pub struct Turn {
+    pub lane: Lane,
+    start: Instant,
 }
 
 #[derive(Debug)]
@@ -24,7 +32,8 @@ struct State<T> {
     lanes: HashMap<Lane, Line<T>>,
     /// The lanes that have work, waiting or running. The first is served next.
     order: VecDeque<Lane>,
-    running: usize,
+    /// When each running turn began, the oldest first.
+    starts: Vec<Instant>,
 }
 
 #[derive(Debug)]
@@ -37,7 +46,7 @@ struct Line<T> {
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        let state = State { lanes: HashMap::new(), order: VecDeque::new(), running: 0 };
+        let state = State { lanes: HashMap::new(), order: VecDeque::new(), starts: Vec::new() };
         Self { state: Mutex::new(state), stirred: Condvar::new() }
     }
 }
@@ -58,7 +67,7 @@ impl<T> Queue<T> {
     }
 
     /// Waits for work, which counts as running until [`Self::finish`].
-    pub fn take(&self) -> (Lane, T) {
+    pub fn take(&self) -> (Turn, T) {
         let mut state = lock(&self.state);
         loop {
             if let Some(next) = state.next() {
@@ -68,19 +77,20 @@ impl<T> Queue<T> {
         }
     }
 
-    /// If nothing else is running, calls `tidy` before anything starts.
-    pub fn finish(&self, lane: Lane, tidy: impl FnOnce()) {
-        let State { lanes, order, running } = &mut *lock(&self.state);
-        let Some(line) = lanes.get_mut(&lane) else { return };
-        line.running -= 1;
-        *running -= 1;
-        if line.running == 0 && line.waiting.is_empty() {
-            lanes.remove(&lane);
-            order.retain(|other| *other != lane);
+    /// Returns a moment before which no work that is still running began.
+    pub fn finish(&self, Turn { lane, start }: Turn) -> Instant {
+        let State { lanes, order, starts } = &mut *lock(&self.state);
+        if let Some(line) = lanes.get_mut(&lane) {
+            line.running -= 1;
+            if line.running == 0 && line.waiting.is_empty() {
+                lanes.remove(&lane);
+                order.retain(|other| *other != lane);
+            }
         }
-        if *running == 0 {
-            tidy();
+        if let Some(place) = starts.iter().position(|other| *other == start) {
+            starts.remove(place);
         }
+        starts.first().copied().unwrap_or_else(Instant::now)
     }
 
     /// The work in a lane, waiting or running.
@@ -90,15 +100,16 @@ impl<T> Queue<T> {
 }
 
 impl<T> State<T> {
-    fn next(&mut self) -> Option<(Lane, T)> {
+    fn next(&mut self) -> Option<(Turn, T)> {
         let is_ready = |line: &Line<T>| line.running < line.width && !line.waiting.is_empty();
         let place = self.order.iter().position(|lane| is_ready(&self.lanes[lane]))?;
         let lane = self.order.remove(place)?;
         self.order.push_back(lane);
         let line = self.lanes.get_mut(&lane)?;
         line.running += 1;
-        self.running += 1;
-        Some((lane, line.waiting.pop_front()?))
+        let start = Instant::now();
+        self.starts.push(start);
+        Some((Turn { lane, start }, line.waiting.pop_front()?))
     }
 }
 
@@ -113,8 +124,8 @@ mod tests {
         queue.push(Lane::Submissions(2), 1, ["b1", "b2"]);
         queue.push(Lane::Rejudging, 2, ["r1"]);
         let served = [(); 7].map(|()| {
-            let (lane, work) = queue.take();
-            queue.finish(lane, || ());
+            let (turn, work) = queue.take();
+            queue.finish(turn);
             work
         });
         assert_eq!(served, ["a1", "b1", "r1", "a2", "b2", "a3", "a4"]);
@@ -122,14 +133,11 @@ mod tests {
     }
 
     #[test]
-    fn a_lane_runs_no_more_than_its_width_and_tidying_waits_for_all() {
+    fn a_lane_runs_no_more_than_its_width_and_the_oldest_turn_is_known() {
         let queue = Queue::default();
         queue.push(Lane::Rejudging, 2, [1, 2, 3]);
         let (first, second) = (queue.take(), queue.take());
         assert!(lock(&queue.state).next().is_none());
-        let mut tidied = Vec::new();
-        queue.finish(first.0, || tidied.push(first.1));
-        queue.finish(second.0, || tidied.push(second.1));
-        assert_eq!(tidied, [2]);
+        assert_eq!(queue.finish(second.0), first.0.start);
     }
 }

@@ -41,7 +41,7 @@ async fn receive(app: &Arc<App>, request: Request) -> Result<(), Refusal> {
         let folder = app.library.paths().first().ok_or_else(|| Refusal::absent("folder"))?;
         let saved =
             companion::save(folder, &body).map_err(|error| Refusal::invalid(error.to_string()))?;
-        app.refresh();
+        app.refresh(false);
         (app.note)(&format!(
             "{} {}",
             if saved.is_new { "saved" } else { "already have" },

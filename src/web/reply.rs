@@ -59,7 +59,7 @@ impl Reply {
     /// A value that no header can hold is left out.
     pub fn with(mut self, name: HeaderName, value: &str) -> Self {
         if let (Self::Now(response), Ok(value)) = (&mut self, HeaderValue::from_str(value)) {
-            response.headers_mut().insert(name, value);
+            response.headers_mut().append(name, value);
         }
         self
     }

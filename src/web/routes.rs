@@ -25,13 +25,22 @@ pub struct Route {
     /// Whether it is absent from a server without accounts.
     pub needs_accounts: bool,
     pub(super) body_limit: usize,
+    pub(super) hashes_password: bool,
     pub(super) handler: Handler,
 }
 
 type Handler = fn(&Visit) -> Outcome;
 
 pub(super) const fn get(path: &'static str, audience: Audience, handler: Handler) -> Route {
-    Route { is_post: false, path, audience, needs_accounts: false, body_limit: 0, handler }
+    Route {
+        is_post: false,
+        path,
+        audience,
+        needs_accounts: false,
+        body_limit: 0,
+        hashes_password: false,
+        handler,
+    }
 }
 
 const fn post(path: &'static str, audience: Audience, handler: Handler) -> Route {
@@ -41,6 +50,10 @@ const fn post(path: &'static str, audience: Audience, handler: Handler) -> Route
 impl Route {
     const fn with_code(self) -> Self {
         Self { body_limit: CODE_BODY_BYTES, ..self }
+    }
+
+    const fn with_password(self) -> Self {
+        Self { hashes_password: true, ..self.in_class() }
     }
 
     const fn in_class(self) -> Self {
@@ -55,12 +68,12 @@ impl Route {
 pub const ROUTES: &[Route] = &[
     get("/assets/{name}", Anyone, assets::serve),
     get("/login", Anyone, entrance::login_form).in_class(),
-    post("/login", Anyone, entrance::log_in).in_class(),
+    post("/login", Anyone, entrance::log_in).with_password(),
     get("/join", Anyone, entrance::join_form).in_class(),
-    post("/join", Anyone, entrance::join).in_class(),
+    post("/join", Anyone, entrance::join).with_password(),
     post("/logout", Anyone, entrance::log_out).in_class(),
     get("/account", Members, account::page).in_class(),
-    post("/account/password", Members, account::change_password).in_class(),
+    post("/account/password", Members, account::change_password).with_password(),
     post("/account/tokens", Members, account::make_token).in_class(),
     post("/account/tokens/{id}/revoke", Members, account::revoke_token).in_class(),
     get("/", Members, list::page),
@@ -82,10 +95,10 @@ pub const ROUTES: &[Route] = &[
     get("/teacher/gradebook.csv", Teachers, gradebook::download),
     post("/teacher/rejudge", Teachers, teacher::rejudge),
     post("/teacher/join-code", Teachers, teacher::change_code).in_class(),
-    post("/teacher/accounts/{id}/password", Teachers, teacher::reset_password).in_class(),
+    post("/teacher/accounts/{id}/password", Teachers, teacher::reset_password).with_password(),
     post("/teacher/accounts/{id}/role", Teachers, teacher::change_role).in_class(),
     get("/api/v1/openapi.json", Anyone, api::description),
-    post("/api/v1/tokens", Anyone, api::make_token).in_class(),
+    post("/api/v1/tokens", Anyone, api::make_token).with_password(),
     get("/api/v1/languages", Members, api::languages),
     get("/api/v1/problems", Members, api::problems),
     get("/api/v1/problems/{problem}", Members, api::problem),

@@ -37,6 +37,7 @@ impl Visit {
                 tally.add(entry);
             }
         })?;
+        tally.settle(|id| self.shelf.find(id).map(|offered| offered.problem.root.max_score()));
         Ok(tally.rows())
     }
 

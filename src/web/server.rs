@@ -64,6 +64,7 @@ impl Server {
             local: if has_accounts { None } else { store.local_account()? },
             queue: Default::default(),
             parked: Default::default(),
+            gates: Default::default(),
             board: Default::default(),
             // A page from before a restart must not find another run under its id.
             last_run: AtomicI64::new(Timestamp::now().as_millisecond()),
@@ -76,7 +77,7 @@ impl Server {
             note,
             warn,
         };
-        app.library.refresh(&app.engine.builder);
+        app.library.refresh(&app.engine.builder, false);
         let shelf = app.library.shelf();
         if let Some(error) = &shelf.settings_error {
             bail!("{error}");
@@ -147,7 +148,7 @@ impl Server {
         let app = Arc::clone(&self.0);
         std::thread::Builder::new()
             .name("library".into())
-            .spawn(move || Library::poll(|| app.refresh()))?;
+            .spawn(move || Library::poll(|| app.refresh(true)))?;
         Ok(())
     }
 }

@@ -125,6 +125,15 @@ impl Tally {
         }
     }
 
+    /// With points, nothing that is pending can improve on a problem's full `worth`.
+    pub fn settle(&mut self, worth: impl Fn(&str) -> Option<f64>) {
+        for (id, &column) in self.columns.iter().filter(|_| self.scoring == Scoring::Points) {
+            let Some(worth) = worth(id) else { continue };
+            let cells = self.accounts.values_mut().map(|cells| &mut cells[column]);
+            cells.filter(|cell| cell.score >= Some(worth)).for_each(|cell| cell.pending = 0);
+        }
+    }
+
     /// A row for each account with an entry, by rank and then by account.
     pub fn rows(self) -> Vec<Row> {
         let Self { accounts, scoring, penalty_minutes: per_try, .. } = self;

@@ -58,11 +58,15 @@ impl Visit {
     }
 
     pub fn session(&self) -> Option<&str> {
+        self.cookie(self.cookie_name())
+    }
+
+    pub fn cookie(&self, wanted: &str) -> Option<&str> {
         let lines = self.request.headers.get_all("cookie").iter();
         // Another program on this host may have left a cookie that is not ASCII.
         let pairs = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
         let mut pairs = pairs.filter_map(|pair| str::from_utf8(pair).ok()?.trim().split_once('='));
-        pairs.find(|(name, _)| *name == self.cookie_name()).map(|(_, value)| value)
+        pairs.find(|(name, _)| *name == wanted).map(|(_, value)| value)
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {

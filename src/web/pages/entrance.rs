@@ -5,6 +5,7 @@ use axum::http::header;
 use serde::Deserialize;
 
 use super::{Section, framed, with_fault};
+use crate::web::membership::KNOWN_COOKIE;
 use crate::web::reply::{Outcome, Reply};
 use crate::web::store::{Account, Credential};
 use crate::web::visit::Visit;
@@ -67,18 +68,19 @@ pub fn log_out(visit: &Visit) -> Outcome {
     if let Some(secret) = visit.session() {
         visit.app.store.end_session(secret)?;
     }
-    Ok(with_cookie(visit, Reply::redirect("/login"), "", 0))
+    Ok(with_cookie(visit, Reply::redirect("/login"), (visit.cookie_name(), ""), 0))
 }
 
 /// Starts a session.
 pub(super) fn admit(visit: &Visit, account: &Account, reply: Reply) -> Outcome {
     let secret = visit.grant(Credential::Session, account, "")?;
-    Ok(with_cookie(visit, reply, &secret, Credential::SESSION_LIFE.as_secs()))
+    let life = Credential::SESSION_LIFE.as_secs();
+    let reply = with_cookie(visit, reply, (visit.cookie_name(), &secret), life);
+    Ok(with_cookie(visit, reply, (KNOWN_COOKIE, &visit.mark(account)?), 12 * life))
 }
 
-fn with_cookie(visit: &Visit, reply: Reply, value: &str, seconds: i64) -> Reply {
-    let (name, secure) =
-        (visit.cookie_name(), if visit.app.site.is_secure() { "; Secure" } else { "" });
+fn with_cookie(visit: &Visit, reply: Reply, (name, value): (&str, &str), seconds: i64) -> Reply {
+    let secure = if visit.app.site.is_secure() { "; Secure" } else { "" };
     let cookie =
         format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
     reply.with(header::SET_COOKIE, &cookie)

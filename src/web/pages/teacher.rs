@@ -19,6 +19,8 @@ struct Page {
     faults: Vec<String>,
     judge_errors: i64,
     pending: i64,
+    /// Problems whose files are newer than some of their results, with the number of those.
+    outdated: Vec<(Link, i64)>,
     held: usize,
     /// Each with its id in `to`.
     problems: Vec<Link>,
@@ -45,6 +47,12 @@ pub fn page(visit: &Visit) -> Outcome {
             .map(|account| (account.clone(), Moment { at: account.joined }))
             .collect(),
     };
+    let mut outdated = Vec::new();
+    for offered in visit.problems() {
+        let (problem, count) =
+            (&offered.problem, store.judged_before(&offered.problem.id, offered.modified())?);
+        outdated.extend((count > 0).then(|| (Link::new(&problem.title, &problem.id), count)));
+    }
     let held = lock(&visit.app.parked).len();
     let page = Page {
         title: if has_accounts { "Teacher" } else { "Manage" },
@@ -53,6 +61,7 @@ pub fn page(visit: &Visit) -> Outcome {
             .count(Filter { verdict: Some(Verdict::JudgeError), ..Filter::default() })?,
         pending: store.count(Filter { only_pending: true, ..Filter::default() })?,
         held,
+        outdated,
         problems: visit
             .problems()
             .map(|offered| Link::new(&offered.problem.title, &offered.problem.id))
@@ -88,9 +97,10 @@ pub fn rejudge(visit: &Visit) -> Outcome {
 }
 
 pub fn rejudge_one(visit: &Visit) -> Outcome {
-    let id = visit.submission(visit.id("submission")?)?.id;
-    visit.app.rejudge(Filter { id: Some(id), ..Filter::default() })?;
-    Ok(Reply::redirect(&links::submission(id)))
+    let submitted = visit.submission(visit.id("submission")?)?;
+    let problem = Some(visit.problem(&submitted.problem)?.problem.id.as_str());
+    visit.app.rejudge(Filter { id: Some(submitted.id), problem, ..Filter::default() })?;
+    Ok(Reply::redirect(&links::submission(submitted.id)))
 }
 
 #[derive(Deserialize)]

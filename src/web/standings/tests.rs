@@ -162,3 +162,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn nothing_is_pending_after_full_marks() {
+    let mut tally = Tally::practice(&["a".to_owned()]);
+    for (account, score) in [(1, 100.0), (2, 99.0)] {
+        let at = Timestamp::UNIX_EPOCH;
+        tally.add(Entry {
+            account,
+            problem: "a",
+            at,
+            verdict: Some(Verdict::Accepted),
+            score: Some(score),
+        });
+        tally.add(Entry { account, problem: "a", at, verdict: None, score: None });
+    }
+    tally.settle(|_| Some(100.0));
+    assert_eq!(tally.rows().iter().map(|row| row.cells[0].pending).collect::<Vec<_>>(), [0, 1]);
+}

@@ -40,6 +40,7 @@ pub struct Submitted {
 pub struct Filter<'a> {
     pub id: Option<i64>,
     pub before: Option<i64>,
+    pub since: Option<Timestamp>,
     pub account: Option<i64>,
     pub problem: Option<&'a str>,
     pub verdict: Option<Verdict>,
@@ -54,6 +55,7 @@ impl Filter<'_> {
         let tests = [
             ("submissions.id = ?", self.id.map(Value::Integer)),
             ("submissions.id < ?", self.before.map(Value::Integer)),
+            ("at >= ?", self.since.map(|since| Value::Integer(since.as_millisecond()))),
             ("account = ?", self.account.map(Value::Integer)),
             (on_problem, self.problem.map(text)),
             ("verdict = ?", self.verdict.map(|verdict| text(verdict.code()))),
@@ -134,17 +136,39 @@ impl Store {
         })
     }
 
-    /// Begins a new round for these submissions, and returns their ids.
-    pub fn reopen(&self, filter: Filter<'_>) -> Result<Vec<i64>, StoreError> {
+    /// Begins a new round for these submissions. Returns their number, and the ids of those that
+    /// were not pending already.
+    pub fn reopen(&self, filter: Filter<'_>) -> Result<(usize, Vec<i64>), StoreError> {
         let (clause, values) = filter.clause();
         self.write(|change| {
-            let mut update = change.prepare(&format!(
-                "UPDATE submissions SET round = round + 1, pending = 1 WHERE {clause} RETURNING id"
+            let mut query = change.prepare(&format!(
+                "SELECT id FROM submissions WHERE {clause} AND NOT pending ORDER BY id"
             ))?;
-            let ids = update.query_map(params_from_iter(values), |row| row.get(0))?;
-            let mut ids = ids.collect::<Result<Vec<i64>, _>>()?;
-            ids.sort_unstable();
-            Ok(ids)
+            let ids = query
+                .query_map(params_from_iter(&values), |row| row.get(0))?
+                .collect::<Result<_, _>>()?;
+            let update =
+                format!("UPDATE submissions SET round = round + 1, pending = 1 WHERE {clause}");
+            Ok((change.execute(&update, params_from_iter(&values))?, ids))
+        })
+    }
+
+    /// The ids of all problems that have submissions.
+    pub fn problems(&self) -> Result<Vec<String>, StoreError> {
+        self.read(|database| {
+            let mut query =
+                database.prepare("SELECT DISTINCT problem FROM submissions ORDER BY problem")?;
+            Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// How many of a problem's submissions got their result before `moment`.
+    pub fn judged_before(&self, problem: &str, moment: Timestamp) -> Result<i64, StoreError> {
+        let query = "SELECT count(*) FROM submissions JOIN results ON submission = id AND results.round = submissions.round
+            WHERE problem = ?1 AND submissions.at < ?2 AND results.at < ?2";
+        let values = params![problem, moment.as_millisecond()];
+        self.read(|database| {
+            Ok(database.prepare_cached(query)?.query_one(values, |row| row.get(0))?)
         })
     }
 
