@@ -58,11 +58,12 @@ impl App {
         Ok(())
     }
 
-    /// How many will be judged again. Results for a problem that is broken or gone stay.
+    /// How many will be judged again. Results for a problem that is gone stay.
     pub fn rejudge(&self, filter: Filter<'_>) -> Result<usize, StoreError> {
         let (shelf, mut count) = (self.library.shelf(), 0);
-        let ids = shelf.problems.iter().map(|offered| offered.problem.id.as_str());
-        for id in ids.filter(|id| filter.problem.is_none_or(|wanted| wanted == *id)) {
+        for id in
+            shelf.ids().into_iter().filter(|id| filter.problem.is_none_or(|wanted| wanted == *id))
+        {
             let (all, unqueued) = self.store.reopen(Filter { problem: Some(id), ..filter })?;
             self.enqueue(Lane::Rejudging, unqueued.into_iter().map(Task::Submission));
             count += all;

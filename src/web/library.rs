@@ -4,6 +4,7 @@
 //! no changes. A change is taken up once the files have stood still for a poll, so that a problem
 //! is not read halfway through being copied. A request works on one [`Shelf`] from start to end.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -180,15 +181,13 @@ impl Library {
                 Err(error) => shelf.broken.push(error),
             }
         }
-        let ids = shelf.problems.iter().map(|offered| offered.problem.id.as_str());
-        let ids: Vec<_> = ids.chain(shelf.broken.iter().map(|error| &*error.problem)).collect();
         let before = self.shelf().settings.clone();
         let settings = config.and_then(|config| {
             let text = config.path.iter().filter_map(|path| std::fs::read(path).ok()).next();
             if before.has_file && text.is_none_or(|text| text.trim_ascii().is_empty()) {
                 return Err("tribunal.toml is gone or empty, so its last settings stay in force; restart the server to drop them".to_owned());
             }
-            let (contests, warnings) = contest::read(&config, &ids)?;
+            let (contests, warnings) = contest::read(&config, &Vec::from_iter(shelf.ids()))?;
             shelf.warnings.extend(warnings);
             Ok(Settings {
  has_file: std::fs::metadata(config.path.unwrap_or_default()).is_ok_and(|file| file.len() > 0),
@@ -237,6 +236,12 @@ impl Library {
 impl Shelf {
     pub fn find(&self, id: &str) -> Option<&Arc<Offered>> {
         self.problems.iter().find(|offered| offered.problem.id == id)
+    }
+
+    /// Of all problems, broken ones too.
+    pub fn ids(&self) -> BTreeSet<&str> {
+        let ids = self.problems.iter().map(|offered| offered.problem.id.as_str());
+        ids.chain(self.broken.iter().map(|error| &*error.problem)).collect()
     }
 
     /// The contests in this phase that have the problem.

@@ -54,7 +54,8 @@ impl Workspace {
 
     /// Tribunal, run in this folder. All tests share one cache, so each toolchain is prepared once.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        let mut command =
+            Command::new(std::env::var_os("TRIBUNAL_BINARY").unwrap_or(BINARY.into()));
         command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("TRIBUNAL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env_remove("CLICOLOR_FORCE");

@@ -69,7 +69,11 @@ pub fn page(visit: &Visit) -> Outcome {
     let translation = |(place, statement): (usize, &Statement)| {
         let tag = statement.language.as_deref();
         let to = format!("{address}?lang={}", links::encoded(tag.unwrap_or("default")));
-        Link::new(&language_name(tag), to).current_if(place == chosen)
+        let markup = offered.statement(place).and_then(|rendered| rendered.as_ref().ok());
+        // The default statement has no tag, and this word tells English well enough for a label.
+        let seems_english = markup.is_some_and(|rendered| rendered.html.contains(" the "));
+        Link::new(&language_name(tag.or(seems_english.then_some("en"))), to)
+            .current_if(place == chosen)
     };
     let languages = visit.app.languages_for(problem);
     // A function is best begun in a language whose starter is that function.

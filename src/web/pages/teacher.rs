@@ -98,8 +98,11 @@ pub fn rejudge(visit: &Visit) -> Outcome {
 
 pub fn rejudge_one(visit: &Visit) -> Outcome {
     let submitted = visit.submission(visit.id("submission")?)?;
-    let problem = Some(visit.problem(&submitted.problem)?.problem.id.as_str());
-    visit.app.rejudge(Filter { id: Some(submitted.id), problem, ..Filter::default() })?;
+    let filter =
+        Filter { id: Some(submitted.id), problem: Some(&submitted.problem), ..Filter::default() };
+    if visit.app.rejudge(filter)? == 0 {
+        return Err(Refusal::invalid("Its problem is gone, so it keeps its result."));
+    }
     Ok(Reply::redirect(&links::submission(submitted.id)))
 }
 

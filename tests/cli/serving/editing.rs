@@ -20,6 +20,7 @@ fn an_edit_counts_for_new_submissions_and_for_old_ones_after_a_rejudge() {
     replace(&workspace, "problems/sum/cases/1.out", "6");
     assert_verdict(&client.judged("sum", &product()), "AC");
     assert_verdict(&client.result(1), "AC");
+    client.get("/teacher").assert(200, "1 of sum");
     client.form("/teacher/rejudge", &[("problem", "sum")]).assert(200, "2 submissions");
     assert_verdict(&client.result(1), "WA");
     client.get("/submissions/1").assert(200, "before the rejudge");
@@ -48,6 +49,20 @@ fn a_broken_problem_is_flagged_harms_no_other_and_keeps_its_submissions_waiting(
 }
 
 #[test]
+fn a_removed_problem_keeps_its_results_and_its_column() {
+    let workspace = Workspace::with_sum("");
+    add_case(&workspace, "other", "1", "1 1", "2");
+    let server = Server::start(&workspace, CLASS);
+    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    student.judged("sum", SUM_C);
+    std::fs::remove_dir_all(workspace.path("problems/sum")).unwrap();
+    until("it is gone", || teacher.get("/problems/sum").status == 404);
+    teacher.form("/teacher/rejudge", &[("problem", "")]).assert(200, "0 submissions");
+    teacher.form("/submissions/1/rejudge", &[]).assert(400, "keeps its result");
+    teacher.get("/teacher/gradebook.csv").assert(200, "student-a,,0,100,100,");
+}
+
+#[test]
 fn broken_settings_keep_the_contests_and_so_their_secrets() {
     let workspace = Workspace::with_sum("");
     workspace.write("tribunal.toml", contest("cup", "sum", 600));
@@ -56,6 +71,9 @@ fn broken_settings_keep_the_contests_and_so_their_secrets() {
     replace(&workspace, "tribunal.toml", "[contests.cup");
     until("it is flagged", || teacher.get("/teacher").text.contains("1 broken"));
     student.get("/contests/cup").assert(200, "upcoming");
+    student.get("/problems/sum").assert(404, "");
+    replace(&workspace, "tribunal.toml", "");
+    until("it is missed", || teacher.get("/teacher").text.contains("gone or empty"));
     student.get("/problems/sum").assert(404, "");
     replace(&workspace, "tribunal.toml", &contest("cup", "sum", -1));
     until("it starts", || student.get("/problems/sum").status == 200);

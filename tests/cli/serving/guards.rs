@@ -115,6 +115,18 @@ fn guessing_is_slowed_for_that_name_alone() {
 }
 
 #[test]
+fn a_classmates_guesses_do_not_lock_out_a_known_browser() {
+    let workspace = Workspace::with_sum("");
+    let server = Server::start(&workspace, CLASS);
+    server.teacher();
+    let first = server.log_in("teacher-a", PASSWORD);
+    let mark = first.headers.get_all("set-cookie").iter().next_back().unwrap().to_str().unwrap();
+    until("guessing is refused", || server.log_in("teacher-a", "wrong").status == 429);
+    let known = server.client().with("cookie", mark.split(';').next().unwrap());
+    known.form("/login", &[("name", "teacher-a"), ("password", PASSWORD)]).assert(303, "");
+}
+
+#[test]
 fn two_hundred_requests_of_a_class_from_one_address_are_not_refused() {
     let workspace = Workspace::with_sum("");
     let server = Server::start(&workspace, CLASS);
