@@ -1,9 +1,10 @@
 //! The testlib and ICPC conventions for checkers: their arguments, and what their endings mean.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Checker, Protocol, ScoreUnit};
+use crate::model::{Checker, Protocol, ScoreUnit, Worth};
 use crate::text::clip;
 
 /// The files in a checker's working folder.
@@ -29,6 +30,8 @@ pub struct Ruling {
     pub accepted: bool,
     /// The part of the case's worth that was earned.
     pub fraction: f64,
+    /// Its score as it is, where the case's worth is open.
+    pub points: Option<f64>,
     /// May give the answer away.
     pub for_staff: String,
     pub for_student: String,
@@ -61,14 +64,26 @@ pub fn may_accept(protocol: Protocol, exit_code: i32) -> bool {
 pub fn interpret(
     checker: &Checker,
     testimony: &Testimony<'_>,
-    worth: f64,
+    worth: Worth,
 ) -> Result<Ruling, String> {
-    let scale =
-        |score: &str, usual: ScoreUnit| fraction(score, checker.score_unit.unwrap_or(usual), worth);
-    match checker.protocol {
+    let points = Cell::new(None);
+    let scale = |score: &str, usual: ScoreUnit| match worth {
+        Worth::Points(worth) => fraction(score, checker.score_unit.unwrap_or(usual), worth),
+        Worth::Open if usual == ScoreUnit::Points => {
+            let number = score.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+            points.set(number);
+            number.map(|_| 1.0).ok_or_else(|| {
+                format!("gave the score `{}`, which is not a number", one_line(score.as_bytes()))
+            })
+        }
+        Worth::Nothing if checker.protocol == Protocol::Icpc => Ok(1.0),
+        Worth::Open | Worth::Nothing => fraction(score, checker.score_unit.unwrap_or(usual), 0.0),
+    };
+    let ruling = match checker.protocol {
         Protocol::Testlib => testlib(testimony, scale),
         Protocol::Icpc => icpc(testimony, scale),
-    }
+    };
+    ruling.map(|ruling| Ruling { points: points.get(), ..ruling })
 }
 
 fn testlib(
@@ -107,6 +122,7 @@ fn testlib(
     Ok(Ruling {
         accepted: fraction >= 1.0,
         fraction,
+        points: None,
         for_staff: one_line(said.as_bytes()),
         for_student: String::new(),
     })
@@ -137,6 +153,7 @@ fn icpc(
     Ok(Ruling {
         accepted: testimony.exit_code == 42,
         fraction,
+        points: None,
         for_staff: message("judgemessage.txt").unwrap_or_else(|| one_line(testimony.stderr)),
         for_student: message("teammessage.txt").unwrap_or_default(),
     })

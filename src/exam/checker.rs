@@ -8,10 +8,8 @@ use super::{ExamError, Input, Panel, unusable};
 use crate::check::protocol::{
     self, ANSWER, FEEDBACK, Feedback, INPUT, OUTPUT, Ruling, Testimony, one_line,
 };
-use crate::language::{BuildError, BuildRequest, Builder, Program};
-use crate::model::{
-    Case, Checker, Failure, PerLanguage, Protocol, Recipe, Submission, Supplied, Tool,
-};
+use crate::language::{BuildError, Builder, Program};
+use crate::model::{Case, Checker, Failure, Protocol, Tool};
 use crate::sandbox::{Ending, Ends, Facts, Launch, Lease, Scratch, Spool, Streams, sealed_file};
 use crate::units::ByteSize;
 
@@ -31,25 +29,7 @@ impl<'a> Referee<'a> {
         settings: &'a Checker,
         tool: &'a Tool,
     ) -> Result<Self, BuildError> {
-        let supplied = |path: &std::path::PathBuf| {
-            Some(Supplied { name: path.file_name()?.into(), path: path.clone() })
-        };
-        let files = PerLanguage::same(tool.headers.iter().filter_map(supplied).collect());
-        let recipe = Recipe { files, ..Recipe::default() };
-        let submission = Submission::Path(tool.path.clone());
-        let program = builder.build(BuildRequest::new(&submission, "", &recipe)).program.map_err(
-            |error| {
-                let name = tool.path.display();
-                match error {
-                    BuildError::NoToolchain(cause) => BuildError::NoToolchain(format!(
-                        "the checker {name} cannot be built: {cause}"
-                    )),
-                    other => {
-                        BuildError::Internal(format!("the checker {name} cannot be built\n{other}"))
-                    }
-                }
-            },
-        )?;
+        let program = builder.build_tool(tool, "checker")?;
         Ok(Self { settings, path: &tool.path, program })
     }
 
@@ -62,7 +42,8 @@ impl<'a> Referee<'a> {
     ) -> Result<(Lease<'_>, Launch), ExamError> {
         let (mut setup, mut launch) = self.program.invocation(&self.settings.limits);
         let arguments = protocol::arguments(self.settings.protocol);
-        launch.command.extend(arguments.iter().chain(&self.settings.args).map(Into::into));
+        let further = self.settings.args.iter().chain(&input.case.checker_args);
+        launch.command.extend(arguments.iter().chain(further).map(Into::into));
         setup.room = ROOM;
 
         let mut cell = self.program.sandbox().lease(&setup)?;

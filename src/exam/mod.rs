@@ -1,6 +1,7 @@
 //! Runs one program on one case and checks what it did, for every kind of problem.
 
 mod checker;
+mod grader;
 mod interaction;
 mod transcript;
 mod trial;
@@ -28,6 +29,7 @@ pub struct Panel<'a> {
     values: Option<ValueComparer>,
     checker: Option<Referee<'a>>,
     result_checker: Option<Referee<'a>>,
+    grader: Option<Program<'a>>,
 }
 
 /// One program before a panel.
@@ -44,6 +46,8 @@ pub struct Finding {
     pub accepted: bool,
     /// The part of the case's worth that was earned.
     pub fraction: f64,
+    /// A checker's score, where that has no bound.
+    pub points: Option<f64>,
     /// Its message is meant for staff.
     pub difference: Difference,
     /// Set by a checker program, whose other message may give the answer away.
@@ -102,7 +106,10 @@ impl<'a> Panel<'a> {
             .map_err(|error| BuildError::Internal(error.to_string()))?;
         let function = problem.recipe.function.as_ref();
         let values = function.map(|function| ValueComparer::new(function, &problem.comparison));
-        let mut panel = Self { problem, comparer, values, checker: None, result_checker: None };
+        let grader =
+            problem.grader.as_ref().map(|tool| builder.build_tool(tool, "grader")).transpose()?;
+        let mut panel =
+            Self { problem, comparer, values, checker: None, result_checker: None, grader };
         if let Some(settings) = &problem.checker {
             let build = |tool| Referee::build(builder, settings, tool);
             panel.checker = Some(build(&settings.program)?);
@@ -152,9 +159,12 @@ impl<'a> Panel<'a> {
             return Ok(referee.check(self, input, output, feedback)?.into());
         }
         let answer = self.answer(input.case)?;
-        let compared = match &self.values {
-            Some(values) => values.compare(answer, output.reader()),
-            None => self.comparer.compare(answer, output.reader()),
+        let compared = match (&self.values, &input.case.comparison) {
+            (Some(values), _) => values.compare(answer, output.reader()),
+            (None, Some(own)) => Comparer::new(own)
+                .map_err(io::Error::other)
+                .and_then(|own| own.compare(answer, output.reader())),
+            (None, None) => self.comparer.compare(answer, output.reader()),
         };
         Ok(match compared.map_err(unusable(&input.case.answer))? {
             Some(difference) => Finding { difference, ..Finding::default() },
@@ -165,10 +175,11 @@ impl<'a> Panel<'a> {
 
 impl From<Ruling> for Finding {
     fn from(ruling: Ruling) -> Self {
-        let Ruling { accepted, fraction, for_staff, for_student } = ruling;
+        let Ruling { accepted, fraction, points, for_staff, for_student } = ruling;
         Self {
             accepted,
             fraction,
+            points,
             difference: Difference { message: for_staff, ..Difference::default() },
             for_student: Some(for_student),
         }

@@ -7,7 +7,7 @@ use super::memo::{self, Memo};
 use super::{Job, Observer};
 use crate::exam::{Exam, Panel};
 use crate::language::{BuildError, BuildRequest, Builder};
-use crate::model::{CaseResult, Event, Judgement, Status, Submission, Verdict};
+use crate::model::{CaseResult, Event, Judgement, Mark, Status, Submission, Verdict};
 
 /// What all jobs on one problem share. The first to need a part makes it.
 #[derive(Default)]
@@ -159,11 +159,23 @@ impl<'a> Attempt<'a> {
             .or_else(|| function_advice(exam, &row.cases))
             .unwrap_or_default();
 
-        let earned = |case: &CaseResult| (case.verdict, case.fraction);
-        let tally = problem.root.tally(&row.cases.iter().map(earned).collect::<Vec<_>>());
-        for (case, score) in row.cases.iter_mut().zip(tally.case_scores) {
-            case.score = score;
+        let mark = |case: &CaseResult| Mark {
+            verdict: case.verdict,
+            fraction: case.fraction,
+            points: case.points,
+        };
+        let marks: Vec<_> = row.cases.iter().map(mark).collect();
+        let tally =
+            problem.root.tally(&marks, &|arguments, results| exam.panel.grade(arguments, results));
+        for ((result, case), score) in
+            row.cases.iter_mut().zip(&problem.cases).zip(tally.case_scores)
+        {
+            match score {
+                Some(score) => result.score = score,
+                None => *result = case::skipped(case),
+            }
         }
+        row.message = tally.fault.unwrap_or(row.message);
         row.verdict = Some(tally.verdict);
         row.score = (tally.verdict != Verdict::JudgeError).then_some(tally.score);
         row.groups = tally.groups;

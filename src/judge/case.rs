@@ -34,6 +34,7 @@ pub fn skipped(case: &Case) -> CaseResult {
         message: String::new(),
         student_message: None,
         fraction: 0.0,
+        points: None,
         rerun: None,
         reused: false,
         evidence: None,
@@ -100,6 +101,7 @@ fn result_of(exam: &Exam<'_>, case: &Case, sitting: Sitting) -> Result<CaseResul
         memory: trial.facts.memory,
         student_message: finding.for_student,
         fraction: finding.fraction,
+        points: finding.points,
         rerun: trial.rerun,
         ..skipped(case)
     };

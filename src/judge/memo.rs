@@ -29,7 +29,8 @@ pub fn case_keys(problem: &Problem) -> Vec<Option<String>> {
             key.file(&case.answer)?;
         }
         // A checker that counts in points is measured against the case's worth.
-        key.part(problem.checker.as_ref().map_or(0.0, |_| problem.worth(case)).to_le_bytes());
+        let worth = problem.checker.as_ref().map(|_| problem.worth(case));
+        key.part(format!("{:?}", (worth, &case.comparison, &case.checker_args)));
         add_files(&mut key, &problem.staging.files)?;
         add_files(&mut key, &case.files)?;
         Ok(key.finish().to_string())

@@ -16,6 +16,7 @@ mod sources;
 mod support;
 mod template;
 mod tokens;
+mod tool;
 mod toolchain;
 
 use std::io;

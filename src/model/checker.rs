@@ -31,6 +31,14 @@ pub struct Tool {
     pub path: PathBuf,
     /// Files that are built beside it, such as `testlib.h`.
     pub headers: Vec<PathBuf>,
+    /// A language's id, where the extension does not tell.
+    pub language: Option<String>,
+}
+
+impl Tool {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, headers: Vec::new(), language: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

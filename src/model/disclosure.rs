@@ -73,6 +73,7 @@ impl CaseResult {
             message: message.to_owned(),
             student_message: None,
             fraction: self.fraction,
+            points: self.points,
             rerun: None,
             reused: false,
             evidence: evidence.map(Box::new),

@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Combine, Grading, Mark, Verdict, Worth};
+use crate::units::show_score;
+
+/// Scores are sums of decimals, so they may pass a bound by this much.
+const SLACK: f64 = 1e-6;
 
 /// A set of cases and smaller groups that is scored together.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,12 +15,19 @@ pub struct Group {
     /// Indices into the problem's cases, in case order.
     pub cases: Vec<usize>,
     pub groups: Vec<Group>,
-    /// What the group's own cases are worth together. Smaller groups add theirs.
+    /// What the group's own cases are worth together. Smaller groups add theirs, except under a
+    /// `grading`, where this is the most for the whole group.
     pub points: f64,
     /// The names of groups that must not fail, or this one is skipped. There are no circles.
     pub requires: Vec<String>,
     pub verdict_rule: VerdictRule,
+    /// Accepted as soon as one member is, whatever the rule says.
+    pub accepts_any: bool,
+    /// The members after the first that fails do not count.
+    pub stops_at_failure: bool,
     pub score_rule: ScoreRule,
+    /// Takes the place of `score_rule`.
+    pub grading: Option<Grading>,
 }
 
 /// How the members' verdicts become the group's. A judge error anywhere always wins.
@@ -25,8 +36,9 @@ pub enum VerdictRule {
     /// The first failure in case order.
     #[default]
     FirstFailure,
-    /// Accepted as soon as one member is.
-    AnyAccepted,
+    /// The first of RE, MLE, TLE, OLE and WA that any member has.
+    WorstFailure,
+    AlwaysAccepted,
 }
 
 /// How a group's points are earned.
@@ -56,13 +68,24 @@ pub struct Tally {
     pub score: f64,
     /// Every group that has cases of its own, in case order.
     pub groups: Vec<GroupResult>,
-    /// Each case's part of the score.
-    pub case_scores: Vec<f64>,
+    /// Each case's part of its group's score. Absent for one that comes after a stop.
+    pub case_scores: Vec<Option<f64>>,
+    /// Why the verdict is a judge error that no case has.
+    pub fault: Option<String>,
+}
+
+/// Runs the problem's grader with these arguments on the members' results.
+pub type Grader<'a> = &'a dyn Fn(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64), String>;
+
+enum Member<'a> {
+    Case(usize),
+    Group(&'a Group),
 }
 
 impl Group {
     pub fn max_score(&self) -> f64 {
-        self.groups.iter().fold(self.points, |sum, group| sum + group.max_score())
+        let parts = self.groups.iter().filter(|_| self.grading.is_none());
+        parts.fold(self.points, |sum, group| sum + group.max_score())
     }
 
     /// This group or one inside it, by name.
@@ -74,11 +97,13 @@ impl Group {
         }
     }
 
-    /// The most that one of the group's own cases can be scored.
-    pub fn case_worth(&self) -> f64 {
-        match self.score_rule {
-            ScoreRule::Each => self.points / self.cases.len().max(1) as f64,
-            ScoreRule::All => self.points,
+    /// What a checker's score counts on the group's own cases.
+    pub fn case_worth(&self) -> Worth {
+        match (&self.grading, self.score_rule) {
+            (Some(grading), _) if grading.takes_checker_scores => Worth::Open,
+            (Some(_), _) => Worth::Nothing,
+            (None, ScoreRule::Each) => Worth::Points(self.points / self.cases.len().max(1) as f64),
+            (None, ScoreRule::All) => Worth::Points(self.points),
         }
     }
 
@@ -97,105 +122,204 @@ impl Group {
         required.iter().filter_map(|name| self.find(name)).any(|group| group.has_case(has_failed))
     }
 
+    /// Whether the failures so far make it certain that a stop comes before `case`.
+    pub fn is_cut_off(&self, case: usize, has_failed: &impl Fn(usize) -> bool) -> bool {
+        let is_wanted = |other| other == case;
+        let holder = self.groups.iter().find(|group| group.has_case(&is_wanted));
+        let is_earlier = |group: &&Self| !group.has_case(&is_wanted) && group.first_case() < case;
+        let has_stopped = || {
+            self.cases.iter().any(|&own| own < case && has_failed(own))
+                || self.groups.iter().filter(is_earlier).any(|group| group.must_fail(has_failed))
+        };
+        (self.stops_at_failure && has_stopped())
+            || holder.is_some_and(|group| group.is_cut_off(case, has_failed))
+    }
+
+    pub fn has_stops(&self) -> bool {
+        self.stops_at_failure || self.groups.iter().any(Self::has_stops)
+    }
+
+    /// Whether the group fails, whatever its other cases get.
+    fn must_fail(&self, has_failed: &impl Fn(usize) -> bool) -> bool {
+        let is_forgiving = |grading: &Grading| {
+            grading.counts_last_only || matches!(grading.combine, Combine::Program(_))
+        };
+        let own = self.cases.iter().map(|&case| has_failed(case));
+        let mut failures = own.chain(self.groups.iter().map(|group| group.must_fail(has_failed)));
+        self.verdict_rule != VerdictRule::AlwaysAccepted
+            && !self.grading.as_ref().is_some_and(is_forgiving)
+            && if self.accepts_any {
+                failures.all(|failed| failed)
+            } else {
+                failures.any(|failed| failed)
+            }
+    }
+
     fn has_case(&self, test: &impl Fn(usize) -> bool) -> bool {
         self.cases.iter().any(|&case| test(case))
             || self.groups.iter().any(|group| group.has_case(test))
     }
 
-    /// Scores the tree from each case's verdict and the fraction of its worth that it earned.
-    pub fn tally(&self, cases: &[(Verdict, f64)]) -> Tally {
+    fn first_case(&self) -> usize {
+        let firsts = self.groups.iter().map(Self::first_case).chain(self.cases.first().copied());
+        firsts.min().unwrap_or(usize::MAX)
+    }
+
+    /// In case order.
+    fn members(&self) -> Vec<Member<'_>> {
+        let cases = self.cases.iter().map(|&case| (case, Member::Case(case)));
+        let groups = self.groups.iter().map(|group| (group.first_case(), Member::Group(group)));
+        let mut members: Vec<_> = cases.chain(groups).collect();
+        members.sort_by_key(|(first, _)| *first);
+        members.into_iter().map(|(_, member)| member).collect()
+    }
+
+    /// Scores the tree from a mark for each case.
+    pub fn tally(&self, marks: &[Mark], grader: Grader<'_>) -> Tally {
         let mut tally = Tally {
             verdict: Verdict::Skipped,
             score: 0.0,
             groups: Vec::new(),
-            case_scores: vec![0.0; cases.len()],
+            case_scores: vec![None; marks.len()],
+            fault: None,
         };
-        (tally.verdict, tally.score) = self.add_to(&mut tally, cases);
+        (tally.verdict, tally.score) = self.add_to(&mut tally, marks, grader);
         tally
     }
 
-    fn add_to(&self, tally: &mut Tally, cases: &[(Verdict, f64)]) -> (Verdict, f64) {
-        let mut verdicts: Vec<_> = self.cases.iter().map(|&case| cases[case].0).collect();
-        let mut score = 0.0;
-        if !self.cases.is_empty() {
-            let count = self.cases.len() as f64;
-            let worst = self.cases.iter().map(|&case| cases[case].1).fold(1.0, f64::min);
-            let mut earned = 0.0;
-            for &case in &self.cases {
-                let fraction = match self.score_rule {
-                    ScoreRule::Each => cases[case].1,
-                    ScoreRule::All => worst,
-                };
-                tally.case_scores[case] = self.points * fraction / count;
-                earned += fraction;
+    fn add_to(&self, tally: &mut Tally, marks: &[Mark], grader: Grader<'_>) -> (Verdict, f64) {
+        let place = tally.groups.len();
+        let (mut results, mut own, mut has_stopped) = (Vec::new(), Vec::new(), false);
+        for member in self.members() {
+            let result = match member {
+                Member::Group(group) if has_stopped => {
+                    group.skip(tally);
+                    continue;
+                }
+                Member::Case(_) if has_stopped => continue,
+                Member::Group(group) => group.add_to(tally, marks, grader),
+                Member::Case(case) => {
+                    own.push(case);
+                    let score =
+                        self.grading.as_ref().map_or(0.0, |rule| rule.case_score(marks[case]));
+                    tally.case_scores[case] = Some(score);
+                    (marks[case].verdict, score)
+                }
+            };
+            has_stopped = self.stops_at_failure && result.0.is_failure();
+            results.push(result);
+        }
+        let (whole, listed) = match &self.grading {
+            Some(grading) => {
+                let is_perfect =
+                    || !self.has_case(&|case| marks[case].verdict != Verdict::Accepted);
+                let graded =
+                    self.grade(grading, &results, is_perfect, grader).unwrap_or_else(|fault| {
+                        tally.fault.get_or_insert(fault);
+                        (Verdict::JudgeError, 0.0)
+                    });
+                (graded, graded)
             }
-            // Multiplying first keeps whole results whole, and full marks are never rounded.
-            score = if earned == count { self.points } else { self.points * earned / count };
-            tally.groups.push(GroupResult {
-                name: self.name.clone(),
-                verdict: self.verdict_rule.apply(&verdicts),
-                score,
-                max_score: self.points,
-            });
+            None => {
+                let score = self.share(&own, marks, &mut tally.case_scores);
+                let verdict = self.verdict(results.iter().map(|(verdict, _)| *verdict));
+                let whole = results.iter().fold(score, |sum, (_, earned)| sum + earned);
+                (
+                    (verdict, whole),
+                    (self.verdict(own.iter().map(|&case| marks[case].verdict)), score),
+                )
+            }
+        };
+        if !self.cases.is_empty() {
+            tally.groups.insert(place, self.result(listed));
         }
-        for group in &self.groups {
-            let (verdict, earned) = group.add_to(tally, cases);
-            verdicts.push(verdict);
-            score += earned;
-        }
-        (self.verdict_rule.apply(&verdicts), score)
+        whole
     }
-}
 
-impl VerdictRule {
-    fn apply(self, verdicts: &[Verdict]) -> Verdict {
-        let accepted = verdicts.contains(&Verdict::Accepted);
-        let failure = verdicts.iter().copied().find(|verdict| verdict.is_failure());
-        match failure {
-            _ if verdicts.contains(&Verdict::JudgeError) => Verdict::JudgeError,
-            _ if accepted && self == Self::AnyAccepted => Verdict::Accepted,
-            Some(failure) => failure,
-            None if accepted => Verdict::Accepted,
-            None => Verdict::Skipped,
+    fn result(&self, (verdict, score): (Verdict, f64)) -> GroupResult {
+        GroupResult { name: self.name.clone(), verdict, score, max_score: self.points }
+    }
+
+    fn skip(&self, tally: &mut Tally) {
+        tally.groups.extend((!self.cases.is_empty()).then(|| self.result((Verdict::Skipped, 0.0))));
+        self.groups.iter().for_each(|group| group.skip(tally));
+    }
+
+    /// Divides the points among the group's own cases, and returns what those that count earn.
+    fn share(&self, counted: &[usize], marks: &[Mark], scores: &mut [Option<f64>]) -> f64 {
+        if counted.is_empty() {
+            return 0.0;
+        }
+        let count = self.cases.len() as f64;
+        let worst = counted.iter().map(|&case| marks[case].fraction).fold(1.0, f64::min);
+        let mut earned = 0.0;
+        for &case in counted {
+            let fraction = match self.score_rule {
+                ScoreRule::Each => marks[case].fraction,
+                ScoreRule::All => worst,
+            };
+            scores[case] = Some(self.points * fraction / count);
+            earned += fraction;
+        }
+        // Multiplying first keeps whole results whole, and full marks are never rounded.
+        if earned == count { self.points } else { self.points * earned / count }
+    }
+
+    fn grade(
+        &self,
+        grading: &Grading,
+        results: &[(Verdict, f64)],
+        is_perfect: impl Fn() -> bool,
+        grader: Grader<'_>,
+    ) -> Result<(Verdict, f64), String> {
+        let has_error = results.iter().any(|(verdict, _)| *verdict == Verdict::JudgeError);
+        let counted =
+            &results[if grading.counts_last_only { results.len().saturating_sub(1) } else { 0 }..];
+        let scores = || counted.iter().map(|(_, score)| *score);
+        let verdict = self.verdict(counted.iter().map(|(verdict, _)| *verdict));
+        let (verdict, score) = match &grading.combine {
+            _ if has_error => (Verdict::JudgeError, 0.0),
+            _ if verdict == Verdict::Skipped => (verdict, 0.0),
+            Combine::Sum => (verdict, scores().sum()),
+            Combine::Average => (verdict, scores().sum::<f64>() / counted.len() as f64),
+            Combine::Least => (verdict, scores().fold(f64::INFINITY, f64::min)),
+            Combine::Most => (verdict, scores().fold(f64::NEG_INFINITY, f64::max)),
+            Combine::AllOrNothing => (verdict, if is_perfect() { self.points } else { 0.0 }),
+            Combine::Program(arguments) => {
+                let ran =
+                    counted.iter().copied().filter(|(verdict, _)| *verdict != Verdict::Skipped);
+                grader(arguments, &ran.collect::<Vec<_>>())?
+            }
+        };
+        let is_whole =
+            verdict == Verdict::Accepted && results.iter().all(|(v, _)| *v != Verdict::Skipped);
+        if let Some(range) = grading.range.as_ref().filter(|_| is_whole)
+            && !(range.start() - SLACK..=range.end() + SLACK).contains(&score)
+        {
+            let [score, least, most] = [score, *range.start(), *range.end()].map(show_score);
+            let name = if self.name.is_empty() { "the problem" } else { &self.name };
+            return Err(format!("{name} scores {score}, outside its range of {least} to {most}"));
+        }
+        Ok((verdict, if (score - self.points).abs() < SLACK { self.points } else { score }))
+    }
+
+    fn verdict(&self, verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
+        use Verdict::*;
+        let has = |wanted| verdicts.clone().any(|verdict| verdict == wanted);
+        let first = verdicts.clone().find(|verdict| verdict.is_failure());
+        let by_gravity = [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
+        match (first, self.verdict_rule) {
+            _ if has(JudgeError) => JudgeError,
+            (None, _) if !has(Accepted) => Skipped,
+            (None, _) | (_, VerdictRule::AlwaysAccepted) => Accepted,
+            _ if self.accepts_any && has(Accepted) => Accepted,
+            (Some(first), VerdictRule::FirstFailure) => first,
+            (Some(first), VerdictRule::WorstFailure) => {
+                by_gravity.into_iter().find(|&v| has(v)).unwrap_or(first)
+            }
         }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use Verdict::*;
-
-    fn tally(rule: ScoreRule, verdicts: [Verdict; 4]) -> Tally {
-        let group = |cases: &[usize], points| Group {
-            cases: cases.to_vec(),
-            points,
-            score_rule: rule,
-            ..Group::default()
-        };
-        let groups = vec![group(&[0], 10.0), group(&[1, 2, 3], 90.0)];
-        let root = Group { groups, ..Group::default() };
-        root.tally(&verdicts.map(|verdict| (verdict, f64::from(verdict == Accepted))))
-    }
-
-    #[test]
-    fn each_shares_points_and_all_needs_every_case() {
-        let verdicts = [Accepted, Accepted, WrongAnswer, TimeLimit];
-        let each = tally(ScoreRule::Each, verdicts);
-        assert_eq!((each.verdict, each.score), (WrongAnswer, 40.0));
-        assert_eq!(each.case_scores, [10.0, 30.0, 0.0, 0.0]);
-        assert_eq!(tally(ScoreRule::All, verdicts).case_scores, [10.0, 0.0, 0.0, 0.0]);
-    }
-
-    #[test]
-    fn a_judge_error_outranks_an_earlier_failure() {
-        let verdicts = [WrongAnswer, Accepted, Skipped, JudgeError];
-        assert_eq!(tally(ScoreRule::Each, verdicts).verdict, JudgeError);
-    }
-
-    #[test]
-    fn any_accepted_forgives_other_failures() {
-        assert_eq!(VerdictRule::AnyAccepted.apply(&[WrongAnswer, Accepted]), Accepted);
-        assert_eq!(VerdictRule::AnyAccepted.apply(&[WrongAnswer, TimeLimit]), WrongAnswer);
-    }
-}
+mod tests;

@@ -97,6 +97,9 @@ pub struct CaseResult {
     pub student_message: Option<String>,
     /// The part of its worth that the case earned by itself.
     pub fraction: f64,
+    /// The checker's score, where that has no bound.
+    #[serde(default)]
+    pub points: Option<f64>,
     /// Set if the case was run twice.
     pub rerun: Option<Rerun>,
     /// Whether this comes from an earlier run in which nothing was different.

@@ -6,9 +6,11 @@ mod comparison;
 mod disclosure;
 mod download;
 mod event;
+mod grading;
 mod group;
 mod judgement;
 mod label;
+mod package;
 mod problem;
 mod recipe;
 mod run;
@@ -25,9 +27,13 @@ pub use comparison::{Comparison, Mode};
 pub use disclosure::Disclosure;
 pub use download::{Attempt, Download, HandIn, Handed};
 pub use event::Event;
-pub use group::{Group, GroupResult, ScoreRule, Tally, VerdictRule};
+pub use grading::{Combine, Grading, Mark, Worth};
+pub use group::{Grader, Group, GroupResult, ScoreRule, Tally, VerdictRule};
 pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};
-pub use label::Label;
+pub use label::{Demand, Label};
+pub use package::{
+    Example, Expectation, Format, Probe, Timing, Validator, ValidatorArgs, ValidatorKind,
+};
 pub use problem::{Case, Limits, Problem, Solution, Statement};
 pub use recipe::{Allowance, PerLanguage, Recipe, Staging, Supplied};
 pub use run::{Failure, Rerun};

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowance, Checker, Comparison, Disclosure, Group, Label, Recipe, Staging, Submission, Supplied,
+    Allowance, Checker, Comparison, Disclosure, Example, Format, Group, Label, PerLanguage, Probe,
+    Recipe, Staging, Submission, Supplied, Timing, Tool, Validator, ValidatorArgs, Worth,
 };
 use crate::units::ByteSize;
 
@@ -17,6 +18,7 @@ pub struct Problem {
     pub id: String,
     /// The folder or archive, as the user named it.
     pub path: PathBuf,
+    pub format: Format,
     pub title: String,
     /// Where the problem comes from.
     pub source: Option<String>,
@@ -24,9 +26,16 @@ pub struct Problem {
     /// Other names, or patterns with `*`, by which students' files are matched to it.
     pub aliases: Vec<String>,
     pub statements: Vec<Statement>,
+    /// What statements show in place of the sample cases.
+    pub examples: Option<Vec<Example>>,
+    /// Files that anyone who may see the problem may have.
+    pub handouts: Vec<Supplied>,
+    /// What an editor starts with.
+    pub templates: PerLanguage<Option<PathBuf>>,
     /// The most that students see of hidden cases, where the problem has a say.
     pub feedback: Option<Disclosure>,
     pub limits: Limits,
+    pub timing: Option<Timing>,
     /// Whether an exit code other than zero is tolerated. A signal never is.
     pub any_exit_code: bool,
     /// How much more than `limits` some languages get, by their ids.
@@ -42,10 +51,20 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// The unnamed group that holds all others.
     pub root: Group,
+    /// For groups whose results a program combines.
+    pub grader: Option<Tool>,
+    /// Set while the most that can be scored has yet to be taken from the best accepted solution.
+    pub is_unbounded: bool,
+    /// Whether a lower score is the better one.
+    pub minimises: bool,
+    pub validators: Vec<Validator>,
+    pub probes: Vec<Probe>,
     pub reference: Option<Submission>,
     pub solutions: Vec<Solution>,
     /// Oddities that do not stop judging, each a sentence naming its file.
     pub warnings: Vec<String>,
+    /// The same, of what matters only to the problem's author. `verify` alone shows them.
+    pub remarks: Vec<String>,
 }
 
 impl Problem {
@@ -58,14 +77,24 @@ impl Problem {
         allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
     }
 
-    /// The score that a checker gives a perfect output when it counts in points.
-    pub fn worth(&self, case: &Case) -> f64 {
-        self.root.find(&case.group).map_or(0.0, Group::case_worth)
+    pub fn worth(&self, case: &Case) -> Worth {
+        self.root.find(&case.group).map_or(Worth::Points(0.0), Group::case_worth)
+    }
+
+    /// The reference, or else the first solution that is labelled as right.
+    pub fn model_solution(&self) -> Option<Solution> {
+        let label = || Label::expecting("reference", super::Verdict::Accepted);
+        let is_it = |solution: &&Solution| match &self.reference {
+            Some(reference) => solution.submission == *reference,
+            None => solution.label.is_accepted() && solution.skip.is_none(),
+        };
+        let unlisted = || Some(Solution::new(self.reference.clone()?, label()));
+        self.solutions.iter().find(is_it).cloned().or_else(unlisted)
     }
 }
 
 /// One input and its answer.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Case {
     /// Unique within the problem, such as `small/5`.
     pub name: String,
@@ -78,6 +107,11 @@ pub struct Case {
     pub args: Vec<String>,
     /// Lie in the working folder, beside those that every case gets.
     pub files: Vec<Supplied>,
+    /// Takes the place of the problem's.
+    pub comparison: Option<Comparison>,
+    /// Follow those that the checker gets for every case.
+    pub checker_args: Vec<String>,
+    pub validator_args: ValidatorArgs,
 }
 
 /// What one run may use.
@@ -100,6 +134,33 @@ impl Default for Limits {
 pub struct Solution {
     pub submission: Submission,
     pub label: Label,
+    /// What reports call it, where `submission` is a copy or lies in a zip.
+    pub name: Option<String>,
+    /// A language's id, where the extension does not tell.
+    pub language: Option<String>,
+    /// The file or class where it starts.
+    pub entry: Option<String>,
+    /// Why it cannot be run.
+    pub skip: Option<String>,
+    /// The cases on which it must fit in the time limit, with the room that [`Timing`] asks for.
+    pub bounds_time: Vec<usize>,
+    /// Whether it must pass the time limit by the margin of [`Timing`].
+    pub exceeds_time: bool,
+}
+
+impl Solution {
+    pub fn new(submission: Submission, label: Label) -> Self {
+        Self {
+            submission,
+            label,
+            name: None,
+            language: None,
+            entry: None,
+            skip: None,
+            bounds_time: Vec::new(),
+            exceeds_time: false,
+        }
+    }
 }
 
 /// A statement file.

@@ -27,6 +27,13 @@ pub struct Recipe {
     /// The executable that the command makes.
     pub executable: Option<PathBuf>,
     pub function: Option<Signature>,
+    /// For a language's id, the one to use in its place where that is installed and the
+    /// submission names none.
+    pub prefers: BTreeMap<String, String>,
+    /// A build may take this long, where that is more than its language allows.
+    pub build_time: Option<Duration>,
+    /// The most that a submission's own files may add up to.
+    pub most_source: Option<ByteSize>,
 }
 
 /// A value for all languages, and others for some of them.

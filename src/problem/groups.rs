@@ -87,6 +87,7 @@ fn draft(pairs: Vec<Pair>) -> Result<Vec<Draft>, Fault> {
             answer,
             args: attachments.args,
             files: attachments.files,
+            ..Case::default()
         };
         groups.entry(case.group.clone()).or_default().push(case);
     }

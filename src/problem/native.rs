@@ -78,7 +78,6 @@ pub fn assemble(
         source: keys.source,
         tags: keys.tags,
         aliases: keys.aliases,
-        statements: Vec::new(),
         feedback: keys.feedback,
         limits,
         any_exit_code: keys.any_exit_code,
@@ -91,8 +90,8 @@ pub fn assemble(
         cases,
         root,
         reference,
-        solutions: Vec::new(),
         warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
+        ..Problem::default()
     })
 }
 
@@ -200,7 +199,7 @@ fn solutions(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Solution
                 return Err(Fault::Unreadable(program.path.clone(), error));
             }
             let submission = Submission::Path(program.path.clone());
-            solutions.push((rank, Solution { submission, label: Label::expecting(name, verdict) }));
+            solutions.push((rank, Solution::new(submission, Label::expecting(name, verdict))));
         }
     }
     solutions.sort_by_key(|&(rank, _)| rank);

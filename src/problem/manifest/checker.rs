@@ -185,6 +185,6 @@ impl Manifest {
         if home != path {
             headers.extend(headers_in(home)?);
         }
-        Ok(Tool { path, headers })
+        Ok(Tool { path, headers, language: None })
     }
 }

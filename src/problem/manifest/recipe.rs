@@ -56,6 +56,7 @@ impl Manifest {
             command: command.unwrap_or_default(),
             executable: keys.executable.as_ref().map(|name| self.working_name(name)).transpose()?,
             function: self.signature()?,
+            ..Recipe::default()
         })
     }
 

@@ -58,7 +58,8 @@ pub fn evidence() -> Evidence {
 
 fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
     let problem = problem(id, id);
-    let tally = problem.root.tally(&verdicts.map(|v| (v, f64::from(v == Accepted))));
+    let tally =
+        problem.root.tally(&verdicts.map(crate::model::Mark::of), &|_, _| Err(String::new()));
     let result = |(index, case): (usize, &Case)| {
         let verdict = verdicts[index];
         let (message, micros) = match verdict {
@@ -73,13 +74,14 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
             group: case.group.clone(),
             sample: case.sample,
             verdict,
-            score: tally.case_scores[index],
+            score: tally.case_scores[index].unwrap(),
             cpu: Duration::from_micros(micros),
             wall: Duration::from_micros(micros * 11 / 10),
             memory: ByteSize::kib(if micros == 0 { 0 } else { 9120 }),
             message: message.to_owned(),
             student_message: None,
             fraction: f64::from(verdict == Accepted),
+            points: None,
             rerun: None,
             reused: false,
             evidence: (verdict == WrongAnswer).then(|| Box::new(evidence())),

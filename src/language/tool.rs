@@ -1,0 +1,32 @@
+//! Builds the programs that belong to a problem: checkers, validators, generators and graders.
+
+use std::path::PathBuf;
+
+use super::{BuildError, BuildRequest, Builder, Program};
+use crate::model::{PerLanguage, Recipe, Submission, Supplied, Tool};
+
+impl Builder {
+    /// `role` names it in errors, as in `checker`. A failure is never a submission's.
+    pub fn build_tool(&self, tool: &Tool, role: &str) -> Result<Program<'_>, BuildError> {
+        let supplied =
+            |path: &PathBuf| Some(Supplied { name: path.file_name()?.into(), path: path.clone() });
+        let files = PerLanguage::same(tool.headers.iter().filter_map(supplied).collect());
+        let recipe = Recipe { files, ..Recipe::default() };
+        let submission = Submission::Path(tool.path.clone());
+        let request = BuildRequest {
+            language: tool.language.as_deref(),
+            ..BuildRequest::new(&submission, "", &recipe)
+        };
+        self.build(request).program.map_err(|error| {
+            let name = tool.path.display();
+            match error {
+                BuildError::NoToolchain(cause) => {
+                    BuildError::NoToolchain(format!("the {role} {name} cannot be built: {cause}"))
+                }
+                other => {
+                    BuildError::Internal(format!("the {role} {name} cannot be built\n{other}"))
+                }
+            }
+        })
+    }
+}

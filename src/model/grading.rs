@@ -1,0 +1,71 @@
+//! How a group of a package combines its members' results, where shares of points cannot say it.
+
+use std::ops::RangeInclusive;
+
+use super::Verdict;
+
+/// Scores a group from its members, cases and smaller groups alike.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Grading {
+    pub combine: Combine,
+    /// The scores of the group's own cases.
+    pub accepted_score: f64,
+    pub rejected_score: f64,
+    /// Whether a checker's score, of any size, takes the place of those two.
+    pub takes_checker_scores: bool,
+    /// Only the last member counts, for verdict and score. It is how samples are left out.
+    pub counts_last_only: bool,
+    /// An accepted group's score outside this is a judge error.
+    pub range: Option<RangeInclusive<f64>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Combine {
+    #[default]
+    Sum,
+    Average,
+    Least,
+    Most,
+    /// The group's points if every case in it is accepted, and otherwise nothing.
+    AllOrNothing,
+    /// The problem's grader decides verdict and score, with these arguments.
+    Program(Vec<String>),
+}
+
+/// What a checker's score counts on one case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Worth {
+    /// A part of this many points.
+    Points(f64),
+    /// Itself, whatever its size.
+    Open,
+    Nothing,
+}
+
+/// What became of one case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    /// The part of its worth that it earned.
+    pub fraction: f64,
+    /// A checker's score, where the worth is [open](Worth::Open).
+    pub points: Option<f64>,
+}
+
+impl Mark {
+    /// All or nothing, as the verdict says.
+    pub fn of(verdict: Verdict) -> Self {
+        Self { verdict, fraction: f64::from(verdict == Verdict::Accepted), points: None }
+    }
+}
+
+impl Grading {
+    pub(super) fn case_score(&self, mark: Mark) -> f64 {
+        match (mark.verdict, mark.points) {
+            (Verdict::Skipped, _) => 0.0,
+            (_, Some(points)) if self.takes_checker_scores => points,
+            (Verdict::Accepted, _) => self.accepted_score,
+            _ => self.rejected_score,
+        }
+    }
+}
