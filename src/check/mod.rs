@@ -3,10 +3,12 @@
 //! Each way of checking has a folder of its own, and describes a wrong output as a [`Difference`].
 
 mod compare;
+mod icpc;
 pub mod protocol;
 pub mod values;
 
 pub use compare::{Comparer, InvalidComparison};
+pub use icpc::icpc_comparison;
 
 /// Why an output is wrong. Every field is visible text, and together they take under 2 KiB.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::{Exit, console};
-use crate::check::Comparer;
+use crate::check::{Comparer, icpc_comparison};
 use crate::model::{Comparison, Evidence, Mode};
 use crate::report::terminal;
 use crate::text::{open_case, read_case};
@@ -32,13 +32,29 @@ pub struct Args {
     /// Remove matches of this regular expression from both files first; may be repeated
     #[arg(long, value_name = "PATTERN")]
     ignore: Vec<String>,
+    /// Compare as the ICPC default output validator does with these flags; "" for none
+    #[arg(long, value_name = "FLAGS")]
+    #[arg(conflicts_with_all = ["mode", "ignore_case", "abs_tolerance", "rel_tolerance", "ignore"])]
+    icpc: Option<String>,
 }
 
 pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let Args { answer, output, mode, ignore_case, abs_tolerance, rel_tolerance, ignore } = args;
-    let comparison =
-        Comparison { ignore_case, abs_tolerance, rel_tolerance, ignore, ..Comparison::default() };
-    let comparison = comparison.with_mode(mode);
+    let Args { answer, output, mode, ignore_case, abs_tolerance, rel_tolerance, ignore, icpc } =
+        args;
+    let comparison = match icpc {
+        Some(flags) => {
+            let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
+            icpc_comparison(&flags).map_err(anyhow::Error::msg)?
+        }
+        None => Comparison {
+            ignore_case,
+            abs_tolerance,
+            rel_tolerance,
+            ignore,
+            ..Comparison::default()
+        }
+        .with_mode(mode),
+    };
     let comparer = Comparer::new(&comparison)?;
     ensure!(
         !(is_stdin(&answer) && is_stdin(&output)),
@@ -46,7 +62,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     );
 
     // A saved output may have come through a PowerShell redirect just as an answer may.
-    let raw = comparison.mode == Mode::Exact;
+    let raw = comparison.reads_raw();
     let compared = comparer.compare(open(&answer, raw)?, open(&output, raw)?);
     let context = || format!("cannot compare {} with {}", output.display(), answer.display());
     let Some(difference) = compared.with_context(context)? else {

@@ -15,7 +15,7 @@ use crate::check::protocol::{Feedback, NEXT_PASS, Ruling};
 use crate::check::values::ValueComparer;
 use crate::check::{Comparer, Difference};
 use crate::language::{BuildError, Builder, Program};
-use crate::model::{Case, Failure, Limits, Mode, Problem, Verdict};
+use crate::model::{Case, Failure, Limits, Problem, Verdict};
 use crate::sandbox::{Sandbox, SandboxError, Spool, sealed_file};
 use crate::text::open_case;
 use checker::Referee;
@@ -125,12 +125,13 @@ impl<'a> Panel<'a> {
 
     /// Opens an input or answer as if it had been saved cleanly, unless every byte counts.
     pub fn open(&self, path: &Path) -> Result<impl Read + use<>, ExamError> {
-        open_case(path, self.problem.comparison.mode == Mode::Exact).map_err(unusable(path))
+        open_case(path, self.problem.comparison.reads_raw()).map_err(unusable(path))
     }
 
     /// Under a checker program, a case need not have an answer.
     fn answer(&self, case: &Case) -> Result<Box<dyn Read>, ExamError> {
-        match self.open(&case.answer) {
+        let raw = case.comparison.as_ref().unwrap_or(&self.problem.comparison).reads_raw();
+        match open_case(&case.answer, raw).map_err(unusable(&case.answer)) {
             Err(ExamError::File(_, error))
                 if error.kind() == io::ErrorKind::NotFound && self.problem.answers_optional =>
             {

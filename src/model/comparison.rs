@@ -29,11 +29,20 @@ pub struct Comparison {
     pub rel_tolerance: Option<f64>,
     /// Regular expressions whose matches are removed from each line of answer and output.
     pub ignore: Vec<String>,
+    /// The rules of the ICPC default output validator: only ASCII letters have a case, numbers are
+    /// doubles, and mode `exact` binds whitespace alone, so it goes with the other settings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub icpc: bool,
 }
 
 impl Comparison {
     pub fn has_tolerance(&self) -> bool {
         self.abs_tolerance.is_some() || self.rel_tolerance.is_some()
+    }
+
+    /// Whether case files are read byte for byte, and not as if they had been saved cleanly.
+    pub fn reads_raw(&self) -> bool {
+        self.icpc || self.mode == Mode::Exact
     }
 
     /// Sets the mode that was asked for, or else the one that the other settings imply.

@@ -42,6 +42,22 @@ impl Tolerance {
         })
     }
 
+    /// Like [`Self::allows`], but both numbers and every step are rounded to doubles.
+    #[inline]
+    pub fn allows_rounded(self, answer: &[u8], output: &[u8]) -> bool {
+        let Some(expected) = approximate(answer) else { return false };
+        approximate(output).is_some_and(|actual| (expected - actual).abs() <= self.limit(expected))
+    }
+
+    /// A tolerance so much narrower that, among numbers below 10^8, what it allows exactly is
+    /// allowed by [`Self::allows_rounded`]. Rounding moves their distance by less than 2 × 10^-8,
+    /// and by less than 10^-15 of their size.
+    pub fn clear_of_rounding(self) -> Self {
+        let is_covered = self.absolute >= 1e-7 || self.relative >= 1e-12;
+        let absolute = if is_covered { self.absolute / 2.0 } else { 0.0 };
+        Self { absolute, relative: self.relative / 2.0 }
+    }
+
     /// Each finite double stands for its shortest digits, however a language printed it.
     pub fn allows_doubles(self, expected: f64, actual: f64) -> bool {
         expected == actual

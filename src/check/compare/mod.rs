@@ -57,22 +57,22 @@ pub struct Comparer {
 
 impl Comparer {
     pub fn new(settings: &Comparison) -> Result<Self, InvalidComparison> {
-        let &Comparison { mode, ignore_case, abs_tolerance, rel_tolerance, .. } = settings;
+        let &Comparison { mode, ignore_case, abs_tolerance, rel_tolerance, icpc, .. } = settings;
         for (kind, value) in [("absolute", abs_tolerance), ("relative", rel_tolerance)] {
             if let Some(value) = value.filter(|value| !value.is_finite() || *value < 0.0) {
                 return Err(InvalidComparison::Tolerance { kind, value });
             }
         }
         let wishes = [
-            (settings.has_tolerance(), "allow a tolerance"),
-            (ignore_case, "ignore letter case"),
+            (settings.has_tolerance() && !icpc, "allow a tolerance"),
+            (ignore_case && !icpc, "ignore letter case"),
             (!settings.ignore.is_empty(), "ignore patterns"),
         ];
         if let Some((_, wish)) = wishes.iter().find(|(wished, _)| *wished && mode == Mode::Exact) {
             return Err(InvalidComparison::Exact { wish });
         }
         let patterns = settings.ignore.iter().map(|text| compile(text));
-        let rules = Rules::new(mode, ignore_case, Tolerance::of(settings));
+        let rules = Rules::new(settings);
         Ok(Self { rules, patterns: patterns.collect::<Result<_, _>>()? })
     }
 
@@ -113,6 +113,7 @@ fn first_mismatch(
     let (answer, output) = (Window::new(answer), Window::new(output));
     let mut pair = Pair { rules, answer, output, runs: Default::default() };
     match rules.mode {
+        Mode::Exact if rules.is_lenient() => pair.exact_spacing(),
         Mode::Exact => pair.exact(),
         Mode::Lines => pair.lines(),
         Mode::Tokens => pair.tokens(),

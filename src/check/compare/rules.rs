@@ -3,27 +3,32 @@
 use super::batch::{self, Run, View};
 use super::decimal::{self, Tolerance};
 use super::fixed::FixedTolerance;
-use crate::model::Mode;
+use crate::model::{Comparison, Mode};
 
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub mode: Mode,
     pub ignore_case: bool,
+    icpc: bool,
     tolerance: Option<Tolerance>,
     fixed: Option<FixedTolerance>,
 }
 
 impl Rules {
-    pub fn new(mode: Mode, ignore_case: bool, tolerance: Option<Tolerance>) -> Self {
+    pub fn new(settings: &Comparison) -> Self {
+        let &Comparison { mode, ignore_case, icpc, .. } = settings;
+        let tolerance = Tolerance::of(settings);
         // Numbers of equal value agree even without a tolerance.
         let by_value =
             (mode == Mode::Numbers).then_some(Tolerance { absolute: 0.0, relative: 0.0 });
-        Self {
-            mode,
-            ignore_case,
-            tolerance,
-            fixed: tolerance.or(by_value).map(FixedTolerance::new),
-        }
+        let sure = tolerance.map(|whole| if icpc { whole.clear_of_rounding() } else { whole });
+        let fixed = sure.or(by_value).map(FixedTolerance::new);
+        Self { mode, ignore_case, icpc, tolerance, fixed }
+    }
+
+    /// Whether tokens with different bytes can agree.
+    pub fn is_lenient(&self) -> bool {
+        self.ignore_case || self.tolerance.is_some()
     }
 
     /// A quick test that settles most items. False means only that it cannot tell.
@@ -34,9 +39,20 @@ impl Rules {
     }
 
     pub fn same_token(&self, answer: &[u8], output: &[u8]) -> bool {
-        self.tolerance.is_some_and(|tolerance| tolerance.allows(answer, output))
-            || answer == output
-            || (self.ignore_case && same_but_for_case(answer, output))
+        let allows = |tolerance: Tolerance| match self.icpc {
+            true => tolerance.allows_rounded(answer, output),
+            false => tolerance.allows(answer, output),
+        };
+        self.tolerance.is_some_and(allows) || self.same_text(answer, output)
+    }
+
+    #[inline]
+    pub fn same_text(&self, answer: &[u8], output: &[u8]) -> bool {
+        match (self.ignore_case, self.icpc) {
+            (false, _) => answer == output,
+            (true, true) => answer.eq_ignore_ascii_case(output),
+            (true, false) => answer == output || same_but_for_case(answer, output),
+        }
     }
 
     pub fn same_number(&self, answer: &[u8], output: &[u8]) -> bool {

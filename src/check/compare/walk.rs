@@ -38,6 +38,23 @@ impl Pair<'_> {
         self.mismatch_or_whitespace(cause).map(Some)
     }
 
+    /// Whitespace must be the same byte for byte, and tokens must agree.
+    pub fn exact_spacing(&mut self) -> io::Result<Option<Mismatch>> {
+        loop {
+            self.skip_identical(in_token)?;
+            self.skip_agreeing_tokens::<true>(usize::MAX, |answer, output| answer == output)?;
+            self.skip_identical_run(is_space)?;
+            let cause = match (self.answer.peek()?, self.output.peek()?) {
+                (None, None) => return Ok(None),
+                (Some(left), Some(right)) if is_space(left) || is_space(right) => Cause::Spacing,
+                (Some(_), Some(_)) if self.pass_token()? => continue,
+                (Some(_), Some(_)) => Cause::Item,
+                (answer, _) => Cause::of_end(answer.is_none()),
+            };
+            return self.mismatch_or_whitespace(cause).map(Some);
+        }
+    }
+
     pub fn lines(&mut self) -> io::Result<Option<Mismatch>> {
         loop {
             self.skip_identical(in_token)?;
@@ -176,7 +193,7 @@ impl Pair<'_> {
                 && left.max(right) < reach
                 && answer.get(left).copied().is_some_and(in_token)
                 && let Some((first, second)) = same_letter(&answer[left..], &output[right..])
-                && (self.rules.ignore_case || answer[..first] == output[..second])
+                && self.rules.same_text(&answer[left..][..first], &output[right..][..second])
             {
                 (left, right) = (left + first, right + second);
             }

@@ -1,5 +1,6 @@
 //! The specification of the built-in checker.
 
+mod icpc;
 mod model;
 mod verdicts;
 mod wording;
