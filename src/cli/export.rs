@@ -66,8 +66,7 @@ pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<E
     let config = args.config.as_deref().map_or_else(|| Config::find(&paths[0]), Config::read)?;
     config.path.iter().for_each(|path| console::note(&format!("using {}", path.display())));
     let cache = flags::open_cache(false)?;
-    let (problems, report) =
-        announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
+    let (problems, report) = announce(problem::for_grading(problem::discover(&paths, &cache)));
     ensure!(report.errors.is_empty(), "nothing was exported; mend the broken problems first");
     let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &[])?;
     ensure!(

@@ -97,7 +97,11 @@ impl RunFlags {
     /// Applies the limit flags, and warns once if the stack cannot follow the memory limit.
     pub fn adjust<'a>(&self, all: impl IntoIterator<Item = &'a mut Problem>) {
         let mut short_stack = None;
-        for Problem { limits, allowances, .. } in all {
+        for Problem { limits, allowances, timing, .. } in all {
+            if let Some(timing) = timing {
+                timing.resolution.take_if(|_| self.time_limit.is_some());
+                timing.scale = self.time_scale.unwrap_or(1.0);
+            }
             // A limit given by a flag is meant exactly.
             for allowance in allowances.values_mut() {
                 if self.time_limit.is_some() {

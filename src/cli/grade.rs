@@ -6,7 +6,7 @@ use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
 
 use super::flags::RunFlags;
-use super::publish::{OutputFormat, ReportFlags, announce, with_progress};
+use super::publish::{OutputFormat, ReportFlags, announce, complete, with_progress};
 use super::{Exit, console};
 use crate::cache::{Cache, Key};
 use crate::class::moves::Standing;
@@ -64,8 +64,12 @@ pub fn main(mut args: Args) -> anyhow::Result<Exit> {
     let paths: Vec<_> = args.problems.iter().cloned().map(problem::path_or_id).collect();
     let (config, cache) = (args.run.config(&paths[0])?, args.run.cache()?);
     let (mut problems, mut report) =
-        announce(problem::reject_duplicate_ids(problem::discover(&paths, &cache)));
+        announce(problem::for_grading(problem::discover(&paths, &cache)));
     args.run.adjust(&mut problems);
+    let engine = args.run.engine(&config, cache)?;
+    if !args.dry_run {
+        problems = complete(&engine, problems, &mut report).problems;
+    }
     if problems.is_empty() {
         // Grades from an earlier run must not be replaced by none.
         args.report.open()?.publish_to_stdout(&report, terminal::class)?;
@@ -84,7 +88,6 @@ pub fn main(mut args: Args) -> anyhow::Result<Exit> {
         .transpose()?;
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
 
-    let engine = args.run.engine(&config, cache)?;
     let private =
         [Some(&args.submissions), args.out.as_ref(), args.roster.as_ref(), args.gradebook.as_ref()];
     engine.builder.sandbox.hide(private.into_iter().flatten());

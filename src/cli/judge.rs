@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, bail, ensure};
 
 use super::flags::RunFlags;
-use super::publish::{Publisher, ReportFlags, announce, with_progress};
+use super::publish::{Publisher, ReportFlags, announce, complete, with_progress};
 use super::{Exit, console, watch};
 use crate::judge::{Engine, Job};
 use crate::model::{Case, Problem, Report, Status, Submission, Verdict};
@@ -123,7 +123,7 @@ fn judge_once(
     };
     let (mut problems, mut report) = announce(vec![loaded]);
     args.run.adjust(&mut problems);
-    if let Some(problem) = problems.first() {
+    if let Some(problem) = complete(engine, problems, &mut report).problems.first() {
         let selection = select(problem, &args.cases)?;
         let job = Job {
             language: args.language.as_deref(),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::console;
+use crate::judge::{self, Completion, Engine};
 use crate::model::{Problem, ProblemError, Report};
 use crate::report::{Format, ReportFile, terminal};
 
@@ -116,10 +117,23 @@ pub fn announce(loaded: Vec<Result<Problem, ProblemError>>) -> (Vec<Problem>, Re
     (problems, report)
 }
 
+/// Makes and measures what the problems leave open, and tells of it. Those that fail become errors.
+pub fn complete(engine: &Engine, problems: Vec<Problem>, report: &mut Report) -> Completion {
+    let mut completion = with_progress(report, |_, observer| {
+        engine.in_parallel(|| {
+            judge::complete(&engine.builder, problems, |jobs| engine.judge(jobs, observer))
+        })
+    });
+    completion.notes.iter().for_each(|note| console::note(note));
+    completion.errors.iter().for_each(|error| console::tell(&terminal::error(&error.message)));
+    report.errors.append(&mut completion.errors);
+    completion
+}
+
 /// Runs a workflow with live progress, then tells of the warnings that it added.
 pub fn with_progress<T>(
     report: &mut Report,
-    work: impl FnOnce(&mut Report, crate::judge::Observer<'_>) -> T,
+    work: impl FnOnce(&mut Report, judge::Observer<'_>) -> T,
 ) -> T {
     let (progress, told) = (console::progress(), report.warnings.len());
     let outcome = work(report, &|event| progress.on(event));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::flags::RunFlags;
-use super::publish::{ReportFlags, announce, with_progress};
+use super::publish::{ReportFlags, announce, complete, with_progress};
 use crate::model::Status;
 use crate::report::terminal;
 use crate::{problem, verify};
@@ -31,8 +31,9 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     args.run.adjust(&mut problems);
     let engine = args.run.engine(&config, cache)?;
 
+    let completion = complete(&engine, problems, &mut report);
     with_progress(&mut report, |report, observer| {
-        verify::verify(&engine, &problems, report, observer)
+        verify::verify(&engine, completion, report, observer)
     });
     publisher.publish(&report, terminal::verification)?;
     let passed = verify::passed(&report, args.strict);

@@ -38,6 +38,8 @@ pub struct Exam<'a> {
     pub program: Program<'a>,
     /// The problem's limits, with the allowance for the program's language.
     pub limits: Limits,
+    /// A run may go on to this many times the time limit, to show how far past it it is.
+    pub headroom: f64,
 }
 
 /// What a check found.
@@ -189,7 +191,12 @@ impl From<Ruling> for Finding {
 
 impl<'a> Exam<'a> {
     pub fn new(panel: &'a Panel<'a>, program: Program<'a>) -> Self {
-        Self { limits: panel.problem.limits_for(program.language_id()), panel, program }
+        Self {
+            limits: panel.problem.limits_for(program.language_id()),
+            headroom: 1.0,
+            panel,
+            program,
+        }
     }
 
     /// Runs and checks the case, in as many passes as the checker asks for.

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::path::Path;
+use std::time::Duration;
 
 use super::{Exam, ExamError, Input, unusable};
 use crate::model::{Failure, Rerun, Verdict};
@@ -83,6 +84,8 @@ impl Exam<'_> {
         let (mut setup, mut launch) = self.program.invocation(&self.limits);
         launch.command.extend(staging.args.iter().chain(&case.args).map(Into::into));
         launch.patient = patient;
+        launch.cpu = launch.cpu.max(self.limits.time.mul_f64(self.headroom));
+        launch.wall = launch.wall.max(launch.cpu + Duration::from_secs(1));
         if !files.is_empty() || !input_names.is_empty() || staging.output_name.is_some() {
             let sizes = files
                 .iter()

@@ -4,16 +4,17 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::case;
 use super::memo::{self, Memo};
-use super::{Job, Observer};
+use super::{Job, Observer, twins};
 use crate::exam::{Exam, Panel};
 use crate::language::{BuildError, BuildRequest, Builder};
-use crate::model::{CaseResult, Event, Judgement, Mark, Status, Submission, Verdict};
+use crate::model::{CaseResult, Event, Judgement, Mark, Problem, Status, Submission, Verdict};
 
 /// What all jobs on one problem share. The first to need a part makes it.
 #[derive(Default)]
 pub struct Shared<'a> {
     panel: OnceLock<Result<Panel<'a>, BuildError>>,
     case_keys: OnceLock<Vec<Option<String>>>,
+    twins: OnceLock<Vec<usize>>,
 }
 
 pub struct Attempt<'a> {
@@ -23,6 +24,8 @@ pub struct Attempt<'a> {
     /// Absent when nothing can be run.
     exam: Option<Exam<'a>>,
     memo: Option<Memo<'a>>,
+    /// For each case, the first that is the same, and the results of those. Both may be empty.
+    twins: (&'a [usize], Vec<OnceLock<CaseResult>>),
     /// The row as far as the build has filled it in.
     row: Judgement,
     progress: Mutex<Progress>,
@@ -36,6 +39,7 @@ struct Progress {
     /// No case from this one on counts.
     end: usize,
     running: usize,
+    has_failure: bool,
     results: Vec<Option<CaseResult>>,
 }
 
@@ -61,11 +65,13 @@ impl<'a> Attempt<'a> {
             cases,
         });
 
-        let request = BuildRequest {
-            language: job.language,
-            ..BuildRequest::new(&job.submission, &problem.id, &problem.recipe)
+        let build = match job.solution {
+            Some(solution) => builder.build_solution(problem, solution),
+            None => builder.build(BuildRequest {
+                language: job.language,
+                ..BuildRequest::new(&job.submission, &problem.id, &problem.recipe)
+            }),
         };
-        let build = builder.build(request);
         row.language = build.language.map(|language| language.id.clone());
         row.toolchain = build.toolchain.map(|toolchain| toolchain.description.clone());
         row.limits = problem.limits_for(row.language.as_deref());
@@ -77,7 +83,14 @@ impl<'a> Attempt<'a> {
             .as_ref()
             .map_err(Clone::clone)
             .and_then(|panel| Ok(Exam::new(panel, build.program?)));
-        let exam = exam.map_err(|error| record_failed_build(&mut row, error, job)).ok();
+        let mut exam = exam.map_err(|error| record_failed_build(&mut row, error, job)).ok();
+        if let (Some(exam), Some(timing)) = (&mut exam, problem.timing)
+            && job.solution.is_some_and(|solution| solution.exceeds_time)
+        {
+            exam.headroom = timing.margin;
+        }
+        let firsts = shared.twins.get_or_init(|| twins::firsts(problem)).as_slice();
+        let twins = (firsts, firsts.iter().map(|_| OnceLock::new()).collect());
 
         let memo = exam.as_ref().filter(|_| job.reuses_results).and_then(|exam| {
             Memo::open(
@@ -90,7 +103,7 @@ impl<'a> Attempt<'a> {
         let end = if exam.is_some() { cases } else { 0 };
         let progress =
             Mutex::new(Progress { end, results: vec![None; end], ..Progress::default() });
-        Self { index, job, observer, exam, memo, row, progress, judgement: OnceLock::new() }
+        Self { index, job, observer, exam, memo, twins, row, progress, judgement: OnceLock::new() }
     }
 
     /// Runs cases until none is left to start.
@@ -106,18 +119,19 @@ impl<'a> Attempt<'a> {
         if let Some(exam) = self.exam.as_ref().filter(|_| number < progress.end) {
             progress.next += 1;
             if self.job.selection.is_none_or(|selection| selection[number])
-                && !self.is_blocked(number, &progress.results)
+                && !(progress.has_failure && self.is_pointless(number, &progress.results))
             {
                 progress.running += 1;
                 drop(progress);
 
                 let case = &self.job.problem.cases[number];
                 let recalled = self.memo.as_ref().and_then(|memo| memo.recall(number, case));
-                let result = recalled.unwrap_or_else(|| case::examine(exam, case, self.job.aim));
+                let result = recalled.unwrap_or_else(|| self.examine(exam, number));
                 (self.observer)(Event::CaseJudged { job: self.index, case: &result });
 
                 progress = self.progress();
                 progress.running -= 1;
+                progress.has_failure |= result.verdict.is_failure();
                 if self.job.fail_fast && result.verdict.is_failure() {
                     progress.end = progress.end.min(number + 1);
                 }
@@ -182,15 +196,33 @@ impl<'a> Attempt<'a> {
         row
     }
 
+    fn examine(&self, exam: &Exam<'_>, number: usize) -> CaseResult {
+        let (case, (firsts, results)) = (&self.job.problem.cases[number], &self.twins);
+        let run = || case::examine(exam, case, self.job.aim);
+        firsts
+            .get(number)
+            .map_or_else(run, |&first| results[first].get_or_init(run).clone().of_case(case))
+    }
+
     fn is_blocked(&self, number: usize, results: &[Option<CaseResult>]) -> bool {
-        let has_failed =
-            |case: usize| results[case].as_ref().is_some_and(|result| result.verdict.is_failure());
-        self.job.problem.root.is_blocked(&self.job.problem.cases[number].group, &has_failed)
+        let Problem { root, cases, .. } = self.job.problem;
+        root.is_blocked(&cases[number].group, &has_failed(results))
+    }
+
+    /// Whether the failures so far keep the case from counting.
+    fn is_pointless(&self, number: usize, results: &[Option<CaseResult>]) -> bool {
+        let root = &self.job.problem.root;
+        self.is_blocked(number, results)
+            || (root.has_stops() && root.is_cut_off(number, &has_failed(results)))
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn has_failed(results: &[Option<CaseResult>]) -> impl Fn(usize) -> bool {
+    |case| results[case].as_ref().is_some_and(|result| result.verdict.is_failure())
 }
 
 /// Advice for a program that seems to fail because it looks for its input in a file.
@@ -233,7 +265,7 @@ fn record_failed_build(row: &mut Judgement, error: BuildError, job: &Job<'_>) {
         BuildError::TooLarge(_) => (Status::Judged, Some(Verdict::MemoryLimit), Some(0.0)),
         BuildError::Unreadable(_) => (Status::Unreadable, None, None),
         BuildError::Ambiguous(_) => (Status::Ambiguous, None, None),
-        BuildError::NoToolchain(_) if job.optional => {
+        BuildError::NoToolchain(_) if job.solution.is_some() => {
             (Status::Judged, Some(Verdict::Skipped), None)
         }
         BuildError::NoToolchain(_) | BuildError::Internal(_) => {

@@ -88,13 +88,7 @@ impl<'a> Memo<'a> {
 
     pub fn recall(&self, number: usize, case: &Case) -> Option<CaseResult> {
         let known = self.known.get(self.case_keys[number].as_ref()?)?.clone();
-        Some(CaseResult {
-            name: case.name.clone(),
-            group: case.group.clone(),
-            sample: case.sample,
-            reused: true,
-            ..known
-        })
+        Some(CaseResult { reused: true, ..known.of_case(case) })
     }
 
     /// Replaces what is kept with these results, one for each case, if any is new.

@@ -4,9 +4,11 @@
 
 mod attempt;
 mod case;
+mod completion;
 mod memo;
 mod schedule;
 mod seats;
+mod twins;
 
 use std::collections::HashSet;
 
@@ -14,8 +16,9 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::exam::conceal;
 use crate::language::Builder;
-use crate::model::{Event, Judgement, Problem, Submission};
+use crate::model::{Event, Judgement, Problem, Solution, Submission};
 pub use case::skipped as pending_case;
+pub use completion::{Completion, complete};
 
 /// Receives events, from any thread.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
@@ -43,8 +46,8 @@ pub struct Job<'a> {
     pub selection: Option<&'a [bool]>,
     /// Skips the cases after the first failure.
     pub fail_fast: bool,
-    /// Makes a missing toolchain `SKIP` instead of `JE`.
-    pub optional: bool,
+    /// Set where it is one of the problem's own. What cannot be run here is then `SKIP`.
+    pub solution: Option<&'a Solution>,
     pub aim: Aim,
 }
 
@@ -71,8 +74,17 @@ impl<'a> Job<'a> {
             language: None,
             selection: None,
             fail_fast: false,
-            optional: false,
+            solution: None,
             aim: Aim::Verdict,
+        }
+    }
+
+    pub fn of_solution(problem: &'a Problem, solution: &'a Solution) -> Self {
+        Self {
+            name: solution.name.as_deref(),
+            language: solution.language.as_deref(),
+            solution: Some(solution),
+            ..Self::new(problem, solution.submission.clone())
         }
     }
 }

@@ -12,6 +12,7 @@ mod program;
 mod project;
 mod ready_made;
 mod self_test;
+mod solution;
 mod sources;
 mod support;
 mod template;

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Class, GroupResult, Label, Limits, Problem, Rerun, Verdict};
+use super::{Case, Class, GroupResult, Label, Limits, Problem, Rerun, Verdict};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
 
@@ -122,6 +122,13 @@ pub struct Evidence {
     pub stderr: String,
     /// The talk with an interactor: `>` marks what the program said, and `<` what it was told.
     pub transcript: String,
+}
+
+impl CaseResult {
+    /// The same result, as that of another case.
+    pub fn of_case(self, case: &Case) -> Self {
+        Self { name: case.name.clone(), group: case.group.clone(), sample: case.sample, ..self }
+    }
 }
 
 impl Judgement {

@@ -72,6 +72,11 @@ impl Problem {
         self.checker.as_ref().is_some_and(|checker| checker.interactive)
     }
 
+    /// Nothing while it has yet to be inferred.
+    pub fn known_time_limit(&self) -> Option<Duration> {
+        self.timing.is_none_or(|timing| timing.resolution.is_none()).then_some(self.limits.time)
+    }
+
     pub fn limits_for(&self, language: Option<&str>) -> Limits {
         let allowance = language.and_then(|id| self.allowances.get(id));
         allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
@@ -79,6 +84,28 @@ impl Problem {
 
     pub fn worth(&self, case: &Case) -> Worth {
         self.root.find(&case.group).map_or(Worth::Points(0.0), Group::case_worth)
+    }
+
+    /// A public case that is checked as the problem's first is.
+    pub fn case_like_the_others(&self, name: &str, input: PathBuf, answer: PathBuf) -> Case {
+        let first = self.cases.first().cloned().unwrap_or_default();
+        let Case { comparison, checker_args, .. } = first;
+        Case {
+            name: name.to_owned(),
+            sample: true,
+            input,
+            answer,
+            comparison,
+            checker_args,
+            ..Case::default()
+        }
+    }
+
+    /// The problem with these cases alone, which are worth nothing.
+    pub fn with_only(&self, mut cases: Vec<Case>) -> Self {
+        cases.iter_mut().for_each(|case| case.group.clear());
+        let root = Group { cases: (0..cases.len()).collect(), ..Group::default() };
+        Self { cases, root, ..self.clone() }
     }
 
     /// The reference, or else the first solution that is labelled as right.

@@ -111,6 +111,24 @@ fn locate_under(home: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
     Err(Site::at(name).error(fault))
 }
 
+/// Turns into errors the problems that cannot be part of a grade or a scoreboard.
+pub fn for_grading(
+    problems: Vec<Result<Problem, ProblemError>>,
+) -> Vec<Result<Problem, ProblemError>> {
+    let check = |Problem { id, path, .. }: Problem| {
+        let message = format!(
+            "{} has `objective: min`, which grades and scoreboards do not support, since they take a higher score as better; `judge` and `verify` take it",
+            path.display()
+        );
+        Err(ProblemError { problem: id, path, message })
+    };
+    let all = reject_duplicate_ids(problems).into_iter();
+    all.map(|problem| {
+        problem.and_then(|problem| if problem.minimises { check(problem) } else { Ok(problem) })
+    })
+    .collect()
+}
+
 /// Turns all problems that share an id into errors, for commands that match files to problems by
 /// name. Ids are compared by [`fold`], as those names are, and broken problems count.
 pub fn reject_duplicate_ids(

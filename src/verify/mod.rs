@@ -1,39 +1,59 @@
 //! Proves that a problem's reference and labelled solutions get the verdicts they should.
 
-use crate::judge::{Engine, Job, Observer};
-use crate::model::{Judgement, Label, Problem, Report, Status, Submission, Verdict};
-use crate::units::show_duration;
+mod margins;
+
+use crate::judge::{Completion, Engine, Job, Observer};
+use crate::model::{Format, Judgement, Label, Problem, Report, Solution, Status, Verdict};
 
 const REFERENCE: &str = "reference";
-/// An accepted run that takes more of the limit than this would fail on a slower machine.
-const THIN_MARGIN: f64 = 0.8;
 
-/// Judges every solution of `problems`, adding the rows and warnings to `report`.
-pub fn verify(engine: &Engine, problems: &[Problem], report: &mut Report, observer: Observer<'_>) {
-    let mut labels = Vec::new();
-    let mut jobs = Vec::new();
-    for problem in problems {
+/// Judges every solution of the problems, adding the rows and warnings to `report`.
+pub fn verify(
+    engine: &Engine,
+    completion: Completion,
+    report: &mut Report,
+    observer: Observer<'_>,
+) {
+    let Completion { problems, rows: mut known, .. } = completion;
+    let mut all = Vec::new();
+    for problem in &problems {
+        report.warnings.extend(problem.remarks.iter().cloned());
         let expected = expectations(problem);
         if expected.is_empty() {
-            report.warnings.push(format!(
-                "{} has nothing to verify; set `reference` in its problem.toml, or put a solution in solutions/accepted/",
-                problem.path.display()
+            let remedy = match problem.format {
+                Format::Native => {
+                    "set `reference` in its problem.toml, or put a solution in solutions/accepted/"
+                }
+                _ => "the package has no solutions",
+            };
+            report
+                .warnings
+                .push(format!("{} has nothing to verify; {remedy}", problem.path.display()));
+        }
+        for (place, solution) in expected {
+            all.push((
+                problem,
+                solution,
+                place.and_then(|place| known.remove(&(problem.path.clone(), place))),
             ));
         }
-        for (submission, label) in expected {
-            jobs.push(Job { optional: true, ..Job::new(problem, submission) });
-            labels.push(label);
-        }
     }
-    for (mut row, label) in engine.judge(&jobs, observer).into_iter().zip(labels) {
+    let open = all.iter().filter(|(.., known)| known.is_none());
+    let jobs: Vec<_> =
+        open.map(|(problem, solution, _)| Job::of_solution(problem, solution)).collect();
+    let mut judged = engine.judge(&jobs, observer).into_iter();
+    let first = report.results.len();
+    for (_, Solution { label, .. }, known) in &mut all {
+        let Some(mut row) = known.take().or_else(|| judged.next()) else { break };
         row.as_expected = (row.verdict != Some(Verdict::Skipped))
             .then(|| row.status == Status::Judged && label.mismatch(&row).is_none());
-        if label.is_accepted() {
-            report.warnings.extend(thin_margin(&row));
-        }
-        row.label = Some(label);
-        report.results.push(row);
+        report.results.push(Judgement { label: Some(label.clone()), ..row });
     }
+    let rows = all.iter().zip(&report.results[first..]);
+    let tried: Vec<_> =
+        rows.map(|((problem, solution, _), row)| (*problem, solution, row)).collect();
+    let warnings = margins::warnings(engine, &tried);
+    report.warnings.extend(warnings);
 }
 
 /// Whether every solution that ran got its label, and enough ran for that to mean something.
@@ -47,26 +67,20 @@ pub fn passed(report: &Report, strict: bool) -> bool {
         && (!strict || report.warnings.is_empty())
 }
 
-fn expectations(problem: &Problem) -> Vec<(Submission, Label)> {
-    let reference = problem
-        .reference
-        .iter()
-        .map(|r| (r.clone(), Label::expecting(REFERENCE, Verdict::Accepted)));
-    let others = problem.solutions.iter().filter(|solution| {
-        !(solution.label.is_accepted() && problem.reference.as_ref() == Some(&solution.submission))
+/// The solutions, each with its place in the problem. The reference comes first.
+fn expectations(problem: &Problem) -> Vec<(Option<usize>, Solution)> {
+    let is_reference = |solution: &Solution| {
+        solution.label.is_accepted() && problem.reference.as_ref() == Some(&solution.submission)
+    };
+    let reference = problem.reference.as_ref().and(problem.model_solution()).map(|solution| {
+        let label = Label::expecting(REFERENCE, Verdict::Accepted);
+        (problem.solutions.iter().position(is_reference), Solution { label, ..solution })
     });
-    reference
-        .chain(others.map(|solution| (solution.submission.clone(), solution.label.clone())))
-        .collect()
-}
-
-fn thin_margin(row: &Judgement) -> Option<String> {
-    let slowest = row.slowest_case().filter(|_| row.verdict == Some(Verdict::Accepted))?;
-    (slowest.cpu > row.limits.time.mul_f64(THIN_MARGIN)).then(|| {
-        format!(
-            "{} comes close to the time limit of {}; raise the limit, or a slower machine will fail it",
-            row.submission,
-            show_duration(row.limits.time)
-        )
-    })
+    let others = problem
+        .solutions
+        .iter()
+        .cloned()
+        .enumerate()
+        .filter(|(_, solution)| !is_reference(solution));
+    reference.into_iter().chain(others.map(|(place, solution)| (Some(place), solution))).collect()
 }

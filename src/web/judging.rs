@@ -78,7 +78,9 @@ impl App {
 
     /// Reads changed problems, and lets the submissions that waited for them go on.
     pub fn refresh(&self, is_poll: bool) -> bool {
-        let before = self.library.refresh(&self.engine.builder, is_poll);
+        let turn = self.queue.aside();
+        let before = self.library.refresh(&self.engine, is_poll);
+        self.queue.finish(turn);
         let shelf = self.library.shelf();
         if let Some(before) = &before {
             let new = shelf.faults().filter(|new| before.faults().all(|old| old != *new));

@@ -19,9 +19,9 @@ use super::statement::{self, Rendered};
 use super::{links, lock};
 use crate::config::Config;
 use crate::exam::conceal;
-use crate::language::Builder;
+use crate::judge::{Engine, Job, complete};
 use crate::model::{Disclosure, Problem, ProblemError};
-use crate::problem::{discover, reject_duplicate_ids};
+use crate::problem::{discover, for_grading};
 
 const LEAST_PAUSE: Duration = Duration::from_millis(400);
 /// Polling takes at most one part in this many of a core.
@@ -43,6 +43,7 @@ pub struct Library {
     sources: Sources,
     /// The server's own folder, which may lie among the problems.
     data: PathBuf,
+    note: fn(&str),
     shelf: Mutex<Arc<Shelf>>,
     /// Held while the files are read again.
     watch: Mutex<Watch>,
@@ -99,8 +100,8 @@ impl Sources {
 }
 
 impl Library {
-    pub fn new(sources: Sources, data: PathBuf) -> Self {
-        Self { sources, data, shelf: Mutex::default(), watch: Mutex::default() }
+    pub fn new(sources: Sources, data: PathBuf, note: fn(&str)) -> Self {
+        Self { sources, data, note, shelf: Mutex::default(), watch: Mutex::default() }
     }
 
     pub fn paths(&self) -> &[PathBuf] {
@@ -113,7 +114,7 @@ impl Library {
 
     /// Reads everything again if any file has changed, and then returns the shelf it replaced.
     /// Only a poll waits for the files to stand still.
-    pub fn refresh(&self, builder: &Builder, is_poll: bool) -> Option<Arc<Shelf>> {
+    pub fn refresh(&self, engine: &Engine, is_poll: bool) -> Option<Arc<Shelf>> {
         let mut watch = lock(&self.watch);
         let config = self.sources.config();
         let file = match &config {
@@ -129,7 +130,7 @@ impl Library {
         }
         watch.restless_polls += 1;
         let is_due = !is_poll || watch.restless_polls > MOST_RESTLESS_POLLS;
-        let shelf = (is_still || is_due).then(|| self.read(config, builder))?;
+        let shelf = (is_still || is_due).then(|| self.read(config, engine))?;
         if !is_due && Some(stamp_now()) != stamp {
             return None;
         }
@@ -156,32 +157,33 @@ impl Library {
         self.stamp([&offered.problem.path], "") == offered.stamp
     }
 
-    fn read(&self, config: Result<Config, String>, builder: &Builder) -> Shelf {
-        let mut shelf = Shelf::default();
+    fn read(&self, config: Result<Config, String>, engine: &Engine) -> Shelf {
+        let (mut shelf, old, builder) = (Shelf::default(), self.shelf(), &engine.builder);
         // An empty folder is no fault: problems may be on their way.
         let is_empty = |path: &PathBuf| path.read_dir().is_ok_and(|mut all| all.next().is_none());
         let paths: Vec<_> =
             self.sources.paths.iter().filter(|path| !is_empty(path)).cloned().collect();
-        let mut all = reject_duplicate_ids(discover(&paths, &builder.cache));
+        let mut all = for_grading(discover(&paths, &builder.cache));
         (self.sources.adjust)(all.iter_mut().flatten().collect());
         for loaded in all {
-            match loaded {
-                Ok(problem) => {
-                    conceal(&builder.sandbox, &problem);
-                    shelf.warnings.extend(problem.warnings.iter().cloned());
-                    let statements = problem.statements.iter().map(|_| OnceLock::new()).collect();
-                    let stamp = self.stamp([&problem.path], "");
-                    shelf.problems.push(Arc::new(Offered {
-                        problem,
-                        stamp,
-                        statements,
-                        samples: OnceLock::new(),
-                    }));
+            let offered = loaded.and_then(|problem| {
+                let kept = old
+                    .find(&problem.id)
+                    .filter(|kept| kept.problem.path == problem.path && self.is_current(kept));
+                kept.map_or_else(
+                    || self.offer(problem, engine).map(Arc::new),
+                    |kept| Ok(Arc::clone(kept)),
+                )
+            });
+            match offered {
+                Ok(offered) => {
+                    shelf.warnings.extend(offered.problem.warnings.iter().cloned());
+                    shelf.problems.push(offered);
                 }
                 Err(error) => shelf.broken.push(error),
             }
         }
-        let before = self.shelf().settings.clone();
+        let before = old.settings.clone();
         let settings = config.and_then(|config| {
             let text = config.path.iter().filter_map(|path| std::fs::read(path).ok()).next();
             if before.has_file && text.is_none_or(|text| text.trim_ascii().is_empty()) {
@@ -202,6 +204,21 @@ impl Library {
             before
         });
         shelf
+    }
+
+    /// Completing a package runs its programs, which take turns with the students'.
+    fn offer(&self, problem: Problem, engine: &Engine) -> Result<Offered, ProblemError> {
+        let stamp = self.stamp([&problem.path], "");
+        conceal(&engine.builder.sandbox, &problem);
+        let in_turns = |jobs: &[Job<'_>]| {
+            (self.note)(&format!("{}: timing its solutions", jobs[0].problem.id));
+            jobs.iter().map(|job| engine.judge_in_turn(job, &|_| ())).collect()
+        };
+        let mut done = complete(&engine.builder, vec![problem], in_turns);
+        done.notes.iter().for_each(|note| (self.note)(note));
+        let Some(problem) = done.problems.pop() else { return Err(done.errors.swap_remove(0)) };
+        let statements = problem.statements.iter().map(|_| OnceLock::new()).collect();
+        Ok(Offered { problem, stamp, statements, samples: OnceLock::new() })
     }
 
     /// Covers what is at or under `paths`, or the zips that they lie in, and `text`.

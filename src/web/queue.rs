@@ -12,6 +12,8 @@ pub enum Lane {
     Submissions(i64),
     Runs(i64),
     Rejudging,
+    /// Work that does not wait in the queue.
+    Aside,
 }
 
 /// A piece of work's time of running.
@@ -75,6 +77,14 @@ impl<T> Queue<T> {
             }
             state = self.stirred.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
+    }
+
+    /// Counts work from outside the queue as running.
+    pub fn aside(&self) -> Turn {
+        let mut state = lock(&self.state);
+        let start = Instant::now();
+        state.starts.push(start);
+        Turn { lane: Lane::Aside, start }
     }
 
     /// Returns a moment before which no work that is still running began.

@@ -59,7 +59,7 @@ impl Server {
             builder.catalog.all().par_iter().for_each(|language| drop(builder.toolchain(language)))
         });
         let app = App {
-            library: Library::new(sources, data.canonicalize()?),
+            library: Library::new(sources, data.canonicalize()?, note),
             site: Site { url, is_loopback_only: !has_accounts },
             local: if has_accounts { None } else { store.local_account()? },
             queue: Default::default(),
@@ -77,7 +77,7 @@ impl Server {
             note,
             warn,
         };
-        app.library.refresh(&app.engine.builder, false);
+        app.library.refresh(&app.engine, false);
         let shelf = app.library.shelf();
         if let Some(error) = &shelf.settings_error {
             bail!("{error}");

@@ -10,8 +10,7 @@ use super::library::Offered;
 use super::progress::{Stage, Subject};
 use crate::exam::{Exam, Panel};
 use crate::judge::{Aim, Job};
-use crate::language::BuildRequest;
-use crate::model::{Case, Group, Judgement, Problem, Submission};
+use crate::model::{Case, Judgement, Problem, Submission};
 use crate::prepare::{DraftKind, draft_answer};
 
 pub struct Tryout {
@@ -39,10 +38,10 @@ fn attempt(app: &App, tryout: &Tryout) -> io::Result<(Judgement, Option<String>)
     let (folder, source) = app.stage(&tryout.language, &tryout.source)?;
     let whole = &tryout.offered.problem;
     let cases = match &tryout.input {
-        Some(input) => vec![own_case(folder.path(), input)?],
+        Some(input) => vec![own_case(whole, folder.path(), input)?],
         None => whole.cases.iter().filter(|case| case.sample).cloned().collect(),
     };
-    let problem = narrowed(whole, cases);
+    let problem = whole.with_only(cases);
     let unchecked = match &tryout.input {
         Some(_) if !tryout.may_ask_reference => {
             Some("The reference gives no answers during a contest.".to_owned())
@@ -58,23 +57,11 @@ fn attempt(app: &App, tryout: &Tryout) -> io::Result<(Judgement, Option<String>)
     Ok((app.judge_aloud(job, tryout.subject), unchecked))
 }
 
-fn own_case(folder: &Path, input: &str) -> io::Result<Case> {
-    let case = Case {
-        name: "your input".to_owned(),
-        sample: true,
-        input: folder.join("input"),
-        answer: folder.join("answer"),
-        ..Case::default()
-    };
+fn own_case(problem: &Problem, folder: &Path, input: &str) -> io::Result<Case> {
+    let case =
+        problem.case_like_the_others("your input", folder.join("input"), folder.join("answer"));
     std::fs::write(&case.input, input)?;
     Ok(case)
-}
-
-/// The problem with these cases alone.
-fn narrowed(whole: &Problem, mut cases: Vec<Case>) -> Problem {
-    cases.iter_mut().for_each(|case| case.group.clear());
-    let root = Group { cases: (0..cases.len()).collect(), ..Group::default() };
-    Problem { cases, root, ..whole.clone() }
 }
 
 /// Has the reference answer the problem's one case, or says why it did not. What a reference of
@@ -83,19 +70,19 @@ fn answer(app: &App, problem: &Problem) -> Result<(), String> {
     if problem.is_interactive() && problem.answers_optional {
         return Ok(());
     }
-    let accepted = problem.solutions.iter().find(|solution| solution.label.is_accepted());
-    let reference = problem.reference.as_ref().or(accepted.map(|solution| &solution.submission));
-    let reference = reference.ok_or("This problem has no reference solution to compare with.")?;
+    let reference = problem
+        .model_solution()
+        .ok_or("This problem has no reference solution to compare with.")?;
     let builder = &app.engine.builder;
     let broken = |error: &dyn std::fmt::Display| {
         (app.warn)(&format!("the reference of {} does not run: {error}", problem.id));
         "The reference solution could not be run.".to_owned()
     };
     let panel = Panel::new(builder, problem).map_err(|error| broken(&error))?;
-    let build = builder.build(BuildRequest::new(reference, &problem.id, &problem.recipe));
+    let build = builder.build_solution(problem, &reference);
     let exam = Exam::new(&panel, build.program.map_err(|error| broken(&error))?);
     let draft = draft_answer(&exam, &problem.cases[0]).map_err(|error| broken(&error))?;
-    match (&draft.kind, reference) {
+    match (&draft.kind, reference.submission) {
         (DraftKind::Failed(_, reason), Submission::Builtin(_)) if !reason.is_empty() => Err(
             format!("The reference refused this input: {}", reason.trim_start_matches("error: ")),
         ),

@@ -13,8 +13,12 @@ pub fn problems(problems: &[Problem]) -> String {
             line(&problem.id),
             shorten(&line(&problem.title), TITLE_WIDTH),
             problem.cases.len().to_string(),
-            show_score(problem.root.max_score()),
-            show_duration(problem.limits.time),
+            if problem.is_unbounded {
+                "open".to_owned()
+            } else {
+                show_score(problem.root.max_score())
+            },
+            problem.known_time_limit().map_or("inferred".to_owned(), show_duration),
             problem.limits.memory.to_string(),
         ]
     };

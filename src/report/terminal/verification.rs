@@ -1,14 +1,14 @@
-//! The view of `verify`: a line per solution, and detail only where a label is not met.
+//! The view of `verify`: a table of solutions and groups, and detail only where a label is not met.
 
 use std::path::Path;
 
 use super::failure::in_full;
-use super::layout::{BAD, BOLD, DIM, GOOD, OUR_FAULT, UNSURE, columns, indent, page, paint};
-use crate::model::{Judgement, Report, Verdict};
+use super::layout::{BAD, BOLD, DIM, GOOD, OUR_FAULT, UNSURE, columns, indent, page, paint, tint};
+use crate::model::{GroupResult, Judgement, Report, Verdict};
 use crate::report::grouping::grouped;
 use crate::report::outcome::{Outcome, missed_label, offending_case};
 use crate::report::wording::{block, line, result_code, summary};
-use crate::units::show_duration;
+use crate::units::{show_duration, show_score};
 
 pub fn verification(report: &Report) -> String {
     let problems = grouped(&report.results, |row| &row.problem);
@@ -24,9 +24,31 @@ pub fn verification(report: &Report) -> String {
     page(paragraphs.chain([paint(style.bold(), summary(report))]))
 }
 
+/// With more groups than this, a table would not fit, and each row has only its verdict.
+const MOST_COLUMNS: usize = 16;
+
 fn problem(name: &str, rows: &[&Judgement]) -> String {
-    let table = columns(&rows.iter().map(|row| cells(row)).collect::<Vec<_>>(), &[]);
+    let all = rows.iter().find(|row| !row.groups.is_empty()).map_or(&[][..], |row| &row.groups);
+    let groups = if (2..=MOST_COLUMNS).contains(&all.len()) { all } else { &[] };
+    let is_scored = all.iter().any(|group| group.max_score > 0.0);
+    let mut table: Vec<_> = rows.iter().map(|row| cells(row, groups, is_scored)).collect();
+    if !groups.is_empty() {
+        let short =
+            |group: &GroupResult| line(group.name.strip_prefix("secret/").unwrap_or(&group.name));
+        let names = groups.iter().map(short).chain(is_scored.then(|| "score".to_owned()));
+        table.insert(
+            0,
+            [String::new(), String::new()]
+                .into_iter()
+                .chain(names.map(|name| paint(DIM, name)))
+                .collect(),
+        );
+    }
+    let mut table = columns(&table, &[]).into_iter();
     let mut lines = vec![paint(BOLD, line(name))];
+    lines.extend(
+        table.by_ref().take(usize::from(!groups.is_empty())).map(|heading| indent(&heading, 2)),
+    );
     for (row, text) in rows.iter().zip(table) {
         lines.push(indent(&text, 2));
         lines.extend(details(row).iter().map(|detail| indent(detail, 6)));
@@ -35,19 +57,35 @@ fn problem(name: &str, rows: &[&Judgement]) -> String {
     lines.join("\n")
 }
 
-fn cells(row: &Judgement) -> Vec<String> {
+fn cells(row: &Judgement, groups: &[GroupResult], is_scored: bool) -> Vec<String> {
     let (style, mark, words) = match Outcome::of(row) {
         Outcome::Passed => (GOOD, "✓", "as expected"),
         Outcome::Failed => (BAD, "✗", "NOT as expected"),
         Outcome::Error => (OUR_FAULT, "!", "judge error"),
         Outcome::Skipped => (UNSURE, "-", "not run"),
     };
-    vec![
+    let in_group = |column: &GroupResult| {
+        let own = row.groups.iter().find(|group| group.name == column.name);
+        let Some(group) = own.filter(|group| group.verdict != Verdict::Skipped) else {
+            return paint(DIM, "-");
+        };
+        let is_part = group.score > 0.0 && group.score != group.max_score;
+        let part = if is_part { format!(" {}", show_score(group.score)) } else { String::new() };
+        paint(tint(Some(group.verdict)), format!("{}{part}", group.verdict))
+    };
+    let mut cells = vec![
         format!("{} {}", paint(style, mark), short_name(row)),
         row.toolchain.as_deref().map(line).unwrap_or_default(),
+    ];
+    cells.extend(groups.iter().map(in_group));
+    cells.extend(
+        (is_scored && !groups.is_empty()).then(|| row.score.map(show_score).unwrap_or_default()),
+    );
+    cells.extend([
         paint(style, result_code(row)),
         paint(if style == GOOD { DIM } else { style }, words),
-    ]
+    ]);
+    cells
 }
 
 /// `accepted/a.py` for a solution in its label's folder, and `reference a.py` for any other.
