@@ -34,9 +34,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
             "{id} asks for a whole program; only a problem with a [function] table has starter code"
         )
     })?;
-    let is_allowed = |language: &Language| {
-        recipe.languages.is_empty() || recipe.languages.contains(&language.id)
-    };
+    let is_allowed = |language: &Language| language.is_allowed_by(recipe);
     ensure!(
         is_allowed(language),
         "{id} does not take {}; choose from {}",

@@ -15,6 +15,8 @@ use crate::units::{ByteSize, Written};
 #[serde(default, deny_unknown_fields)]
 pub struct LanguageTable {
     pub name: Option<String>,
+    /// The id of a language that supplies the absent keys, and whose place this one may take.
+    pub like: Option<String>,
     pub extensions: Option<Vec<String>>,
     /// Extensions of files that are staged as text but not compiled by themselves.
     pub headers: Option<Vec<String>>,
@@ -215,7 +217,7 @@ impl LanguageTable {
         macro_rules! merge {
             ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
         }
-        merge!(name extensions headers companions imports install tool needs locate version paths env entry main rename
+        merge!(name like extensions headers companions imports install tool needs locate version paths env entry main rename
             declared_encoding flags build build_time_limit build_memory_limit run support
             out_of_memory uncaught too_large noise hints self_test function syntax starter)
     }

@@ -191,12 +191,7 @@ impl From<Ruling> for Finding {
 
 impl<'a> Exam<'a> {
     pub fn new(panel: &'a Panel<'a>, program: Program<'a>) -> Self {
-        Self {
-            limits: panel.problem.limits_for(program.language_id()),
-            headroom: 1.0,
-            panel,
-            program,
-        }
+        Self { limits: program.limits_in(panel.problem), headroom: 1.0, panel, program }
     }
 
     /// Runs and checks the case, in as many passes as the checker asks for.

@@ -74,7 +74,7 @@ impl<'a> Attempt<'a> {
         };
         row.language = build.language.map(|language| language.id.clone());
         row.toolchain = build.toolchain.map(|toolchain| toolchain.description.clone());
-        row.limits = problem.limits_for(row.language.as_deref());
+        row.limits = build.language.map_or(problem.limits, |language| language.limits_in(problem));
         if matches!(&job.submission, Submission::Path(path) if path.is_dir()) {
             row.entry = build.program.as_ref().ok().and_then(|program| program.entry());
         }

@@ -8,6 +8,7 @@ use super::function::Driver;
 use super::program::{Built, Kind};
 use super::project::Project;
 use super::ready_made::own_command;
+use super::scripted::Shell;
 use super::sources::{self, SourceFile};
 use super::{BuildError, Catalog, Language, Program, Toolchain, entry};
 use crate::cache::Cache;
@@ -47,6 +48,7 @@ pub struct Builder {
     pub sandbox: Sandbox,
     /// One for each language of the catalog.
     slots: Vec<Slot>,
+    pub(super) shell: OnceLock<Result<Shell, BuildError>>,
 }
 
 /// What is found out about a toolchain at most once in a process.
@@ -62,7 +64,7 @@ impl Builder {
     pub fn new(catalog: Catalog, cache: Cache, mut sandbox: Sandbox) -> Self {
         sandbox.set_store(cache.root());
         let slots = catalog.all().iter().map(|_| Slot::default()).collect();
-        Self { catalog, cache, sandbox, slots }
+        Self { catalog, cache, sandbox, slots, shell: OnceLock::new() }
     }
 
     pub fn build(&self, request: BuildRequest<'_>) -> Build<'_> {
@@ -76,6 +78,7 @@ impl Builder {
             Submission::Path(path) => sources::read(path).and_then(|files| {
                 let language = *language.insert(self.language_of(path, &files, request)?);
                 self.check_allowed(language, request.recipe)?;
+                check_size(&files, request.recipe)?;
                 let toolchain = *toolchain.insert(self.toolchain(language)?);
                 self.vouch_for(language, toolchain)?;
                 self.build_sources(files, language, toolchain, request).map(Kind::Built)
@@ -153,7 +156,7 @@ impl Builder {
                 )));
             }
         }
-        if recipe.languages.is_empty() || recipe.languages.contains(&language.id) {
+        if language.is_allowed_by(recipe) {
             return Ok(());
         }
         let allowed =
@@ -166,6 +169,21 @@ impl Builder {
         )))
     }
 
+    /// What is used for sources whose extension says `language`: the problem's preference if that
+    /// works, or a language like it where the problem takes only that.
+    fn stand_in<'a>(&'a self, language: &'a Language, recipe: &Recipe) -> &'a Language {
+        let allowed = || self.catalog.all().iter().filter(|known| known.is_allowed_by(recipe));
+        let works = |known: &&Language| {
+            self.toolchain(known).is_ok_and(|toolchain| self.vouch_for(known, toolchain).is_ok())
+        };
+        let preferred = allowed().find(|known| recipe.prefers.get(&language.id) == Some(&known.id));
+        // The catalog lists a language before those that are like it.
+        let is_kin = |known: &&Language| {
+            known.id == language.id || known.table.like.as_ref() == Some(&language.id)
+        };
+        preferred.filter(works).or_else(|| allowed().find(is_kin)).unwrap_or(language)
+    }
+
     fn language_of(
         &self,
         path: &Path,
@@ -175,9 +193,10 @@ impl Builder {
         if let Some(name) = request.language {
             return self.catalog.named(name).map_err(BuildError::Unreadable);
         }
-        entry::language_of(files, &self.catalog, request.problem)?.ok_or_else(|| {
-            let known =
-                self.catalog.all().iter().filter_map(|language| language.extensions().first());
+        let found = entry::language_of(files, &self.catalog, request.problem)?;
+        found.map(|language| self.stand_in(language, request.recipe)).ok_or_else(|| {
+            let originals = self.catalog.all().iter().filter(|known| known.table.like.is_none());
+            let known = originals.filter_map(|language| language.extensions().first());
             let known: Vec<_> = known.map(|extension| format!(".{extension}")).collect();
             BuildError::Unreadable(format!(
                 "no source found in {}; a source's name ends in one of {}",
@@ -185,5 +204,57 @@ impl Builder {
                 known.join(" ")
             ))
         })
+    }
+}
+
+fn check_size(files: &[SourceFile], recipe: &Recipe) -> Result<(), BuildError> {
+    let size: u64 = files.iter().map(|file| file.contents.len() as u64).sum();
+    match recipe.most_source {
+        Some(most) if size > most.0 => Err(BuildError::Rejected(format!(
+            "the source is larger than this problem's limit of {most}; shorten it"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::units::ByteSize;
+
+    /// With no build command and no self-test, these need no cell.
+    const LANGUAGES: &str = "languages.shell = { extensions = ['sh'], tool = ['sh'], run = ['sh'] }
+        languages.twin.like = 'shell'
+        languages.absent = { like = 'shell', tool = ['no-such-tool'] }";
+
+    /// The id of the language that builds a source of 4 bytes.
+    fn built_by(recipe: &Recipe, language: Option<&str>) -> Result<String, BuildError> {
+        let catalog = Catalog::new(&toml::from_str(LANGUAGES).unwrap()).unwrap();
+        let builder = Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(1));
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.sh"), "true").unwrap();
+        let submission = Submission::Path(folder.path().join("a.sh"));
+        let request = BuildRequest { language, ..BuildRequest::new(&submission, "", recipe) };
+        let build = builder.build(request);
+        build.program.map(|_| build.language.unwrap().id.clone())
+    }
+
+    #[test]
+    fn the_preferred_language_is_used_where_it_works_and_none_is_named() {
+        let preferring = |id: &str| Recipe {
+            prefers: [("shell".to_owned(), id.to_owned())].into(),
+            ..Recipe::default()
+        };
+        assert_eq!(built_by(&preferring("twin"), None).unwrap(), "twin");
+        assert_eq!(built_by(&preferring("twin"), Some("shell")).unwrap(), "shell");
+        assert_eq!(built_by(&preferring("absent"), None).unwrap(), "shell");
+    }
+
+    #[test]
+    fn a_source_over_the_limit_is_rejected_naming_it() {
+        let within = |most| Recipe { most_source: Some(ByteSize(most)), ..Recipe::default() };
+        assert!(built_by(&within(4), None).is_ok());
+        let Err(BuildError::Rejected(log)) = built_by(&within(3), None) else { panic!() };
+        assert!(log.contains(&format!("limit of {}", ByteSize(3))), "{log}");
     }
 }

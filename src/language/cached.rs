@@ -102,7 +102,7 @@ impl Order<'_, '_> {
 
     /// The language's flags, without those that the problem's contradict, and then the problem's.
     fn flags(&self) -> Vec<String> {
-        let added = self.recipe.flags.of(&self.language.id);
+        let added = self.language.setting(&self.recipe.flags);
         let asks_for_warnings =
             added.iter().any(|flag| flag.starts_with("-W") && !flag.contains(','));
         let is_overruled = |flag: &str| match flag.split_once('=') {
@@ -154,7 +154,8 @@ impl Order<'_, '_> {
             Some(_) => &self.recipe.command,
             None => language.table.build.as_deref().unwrap_or_default(),
         };
-        let limits = build_limits(language);
+        let mut limits = build_limits(language);
+        limits.time = limits.time.max(self.recipe.build_time.unwrap_or_default());
         // The `./` keeps a name such as `-x.c` from being read as an option.
         let linked = project.linked.iter().map(|name| Path::new(".").join(name));
         let values = self.toolchain.values(limits.memory).with("entry", &project.start);

@@ -1,10 +1,11 @@
 //! The known languages: the built-in ones with a course's changes laid over them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::template;
 use crate::config::{Config, LanguageTable};
-use crate::model::Recipe;
+use crate::model::{Limits, PerLanguage, Problem, Recipe};
 use crate::text::nearest;
 
 const BUILT_IN: &str = concat!(
@@ -23,7 +24,8 @@ pub struct Language {
     pub table: LanguageTable,
 }
 
-/// All languages. A course's own come first, so they win a shared extension.
+/// All languages. A course's own come first, so they win a shared extension. Those that are
+/// `like` another come last, so they never do.
 #[derive(Debug)]
 pub struct Catalog {
     languages: Vec<Language>,
@@ -42,19 +44,31 @@ impl Catalog {
     pub fn new(config: &Config) -> Result<Self, CatalogError> {
         let built_in: Config = toml::from_str(BUILT_IN).expect("the built-in languages are tested");
         let mut built_in = built_in.languages;
-        let mut languages = Vec::new();
+        let mut tables = Vec::new();
         for (id, table) in &config.languages {
-            let table = table.clone().over(built_in.remove(id).unwrap_or_default());
-            check(&table).map_err(|fault| {
-                let similar = nearest(id, built_in.keys().map(String::as_str));
-                let hint = similar
-                    .map(|id| format!("; to change a built-in language, did you mean `{id}`?"));
-                let file = config.path.clone().unwrap_or_default().display().to_string();
-                CatalogError { file, id: id.clone(), fault: fault + &hint.unwrap_or_default() }
-            })?;
-            languages.push(Language::new(id.clone(), table));
+            tables.push((id.clone(), table.clone().over(built_in.remove(id).unwrap_or_default())));
         }
-        languages.extend(built_in.into_iter().map(|(id, table)| Language::new(id, table)));
+        let unchanged: Vec<_> = built_in.keys().cloned().collect();
+        tables.extend(built_in);
+        tables.sort_by_key(|(_, table)| table.like.is_some());
+
+        let mut languages = Vec::new();
+        for (id, table) in tables {
+            let refuse = |fault| {
+                let file = config.path.clone().unwrap_or_default().display().to_string();
+                CatalogError { file, id: id.clone(), fault }
+            };
+            let table = inherit(table, &languages).map_err(refuse)?;
+            if config.languages.contains_key(&id) {
+                check(&table).map_err(|fault| {
+                    let similar = nearest(&id, unchanged.iter().map(String::as_str));
+                    let hint = similar
+                        .map(|id| format!("; to change a built-in language, did you mean `{id}`?"));
+                    refuse(fault + &hint.unwrap_or_default())
+                })?;
+            }
+            languages.push(Language::new(id, table));
+        }
         Ok(Self { languages })
     }
 
@@ -81,7 +95,7 @@ impl Catalog {
 }
 
 impl Language {
-    fn new(id: String, mut table: LanguageTable) -> Self {
+    pub(super) fn new(id: String, mut table: LanguageTable) -> Self {
         for extension in table.extensions.iter_mut().chain(&mut table.headers).flatten() {
             *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
         }
@@ -90,6 +104,26 @@ impl Language {
 
     pub fn extensions(&self) -> &[String] {
         self.table.extensions.as_deref().unwrap_or_default()
+    }
+
+    /// Whether a problem takes this language, or the one that it is like.
+    pub fn is_allowed_by(&self, recipe: &Recipe) -> bool {
+        let is_ours = |id: &String| *id == self.id || Some(id) == self.table.like.as_ref();
+        recipe.languages.is_empty() || recipe.languages.iter().any(is_ours)
+    }
+
+    /// A problem's limits, with this language's allowance.
+    pub fn limits_in(&self, problem: &Problem) -> Limits {
+        problem.limits_for(Some(self.key_in(&problem.allowances)))
+    }
+
+    pub(super) fn setting<'a, T>(&self, values: &'a PerLanguage<T>) -> &'a T {
+        values.of(self.key_in(&values.by_id))
+    }
+
+    /// Its own id where that has an entry, and otherwise that of the language which it is like.
+    fn key_in<T>(&self, by_id: &BTreeMap<String, T>) -> &str {
+        self.table.like.as_ref().filter(|_| !by_id.contains_key(&self.id)).unwrap_or(&self.id)
     }
 
     /// What an editor starts with. Empty where the language has nothing for the problem's kind.
@@ -120,6 +154,20 @@ impl Language {
 fn has_extension(path: &Path, extensions: &[String]) -> bool {
     path.extension()
         .is_some_and(|ours| extensions.iter().any(|known| ours.eq_ignore_ascii_case(known)))
+}
+
+/// Completes a table from the language that it is `like`. Variables are inherited one by one.
+fn inherit(mut table: LanguageTable, known: &[Language]) -> Result<LanguageTable, String> {
+    let Some(like) = &table.like else { return Ok(table) };
+    let originals = || known.iter().filter(|language| language.table.like.is_none());
+    let base = originals().find(|language| language.id == *like).ok_or_else(|| {
+        let ids: Vec<_> = originals().map(|language| language.id.as_str()).collect();
+        format!("cannot be like `{like}`; choose from {}", ids.join(", "))
+    })?;
+    let mut base = base.table.clone();
+    base.name = None;
+    base.env.get_or_insert_default().extend(table.env.take().into_iter().flatten());
+    Ok(table.over(base))
 }
 
 fn check(table: &LanguageTable) -> Result<(), String> {
@@ -172,6 +220,25 @@ mod tests {
         let catalog = catalog("[languages.c]\nflags = ['-O0']").unwrap();
         let c = catalog.of_file(Path::new("SUM.C")).unwrap();
         assert_eq!((c.name.as_str(), c.table.flags.clone()), ("C", Some(vec!["-O0".to_owned()])));
+    }
+
+    #[test]
+    fn a_language_like_another_follows_its_changes_and_leaves_it_the_extension() {
+        let catalog =
+            catalog("[languages.python]\nflags = ['-O']\n[languages.pypy]\nstarter = 'x'").unwrap();
+        let pypy = &catalog.named("pypy").unwrap().table;
+        assert_eq!(pypy.flags, Some(vec!["-O".to_owned()]));
+        assert_eq!(pypy.env.as_ref().unwrap()["PYTHONUTF8"], "1");
+        assert_eq!(catalog.of_file(Path::new("a.py")).unwrap().id, "python");
+        assert_eq!(catalog.named("py").unwrap().id, "python");
+    }
+
+    #[test]
+    fn only_an_original_language_can_be_imitated() {
+        for like in ["pyton", "pypy", "mine"] {
+            let error = catalog(&format!("[languages.mine]\nlike = '{like}'")).unwrap_err();
+            assert!(error.to_string().contains(&format!("be like `{like}`; choose")), "{error}");
+        }
     }
 
     #[test]

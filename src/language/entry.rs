@@ -99,15 +99,31 @@ pub fn plan_function(
 }
 
 /// The supplied source that starts the program, if one does.
-pub fn grader<'a>(supplied: &'a [SourceFile], language: &Language) -> Option<&'a SourceFile> {
+pub fn grader<'a>(
+    supplied: &'a [SourceFile],
+    own: &[SourceFile],
+    language: &Language,
+) -> Option<&'a SourceFile> {
+    let is_file = language.table.entry.unwrap_or_default() == EntryKind::File;
     let is_named = |file: &SourceFile| {
         let stem = file.name.file_stem().unwrap_or_default().to_string_lossy();
-        language.table.entry.unwrap_or_default() == EntryKind::File
-            && (is_main_name(&stem) || fold(&stem) == "grader")
+        is_main_name(&stem) || fold(&stem) == "grader"
     };
-    supplied
-        .iter()
-        .find(|file| language.is_source(&file.name) && (has_main(file, language) || is_named(file)))
+    // A module may have a `main` for its own trials.
+    let is_library = |file: &SourceFile| {
+        is_file
+            && own.iter().any(|ours| loads(ours, file, language))
+            && !own.iter().any(|ours| loads(file, ours, language))
+    };
+    let starts = |file: &&SourceFile| {
+        (is_file && is_named(file)) || (has_main(file, language) && !is_library(file))
+    };
+    let sources = supplied.iter().filter(|file| language.is_source(&file.name));
+    let mut graders: Vec<_> = sources.filter(starts).collect();
+    narrow(&mut graders, |file| is_package_main(file));
+    narrow(&mut graders, |file| has_main(file, language));
+    narrow(&mut graders, |file| is_named(file));
+    graders.first().copied()
 }
 
 /// Chooses among the executables that a problem's own build command made.
@@ -134,6 +150,7 @@ fn likeliest<'a, 'b>(
     };
     let is_named =
         |file: &SourceFile| is_problem_name(&stem(file), problem) || is_main_name(&stem(file));
+    narrow(&mut sources, |(file, _)| is_package_main(file));
     narrow(&mut sources, |(file, _)| !is_test_name(&stem(file)));
     let all = sources.clone();
     narrow(&mut sources, |(file, _)| {
@@ -198,6 +215,11 @@ fn is_problem_name(name: &str, problem: &str) -> bool {
 
 fn is_main_name(name: &str) -> bool {
     MAIN_NAMES.contains(&fold(name).as_str())
+}
+
+/// Where Python itself starts a folder.
+fn is_package_main(file: &SourceFile) -> bool {
+    file.name == Path::new("__main__.py")
 }
 
 fn is_test_name(name: &str) -> bool {

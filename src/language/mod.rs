@@ -11,6 +11,7 @@ mod locate;
 mod program;
 mod project;
 mod ready_made;
+mod scripted;
 mod self_test;
 mod solution;
 mod sources;
@@ -51,6 +52,12 @@ pub enum BuildError {
     /// Tribunal itself failed.
     #[error("{0}")]
     Internal(String),
+}
+
+/// Whether the log of a [`BuildError::Rejected`] blames syntax that only Python 2 has. A log indents
+/// the source that it quotes, so only the language's hint can start a line in this way.
+pub fn looks_like_python_2(log: &str) -> bool {
+    log.lines().any(|line| line.starts_with("This looks like Python 2."))
 }
 
 impl From<SandboxError> for BuildError {

@@ -7,7 +7,7 @@ use super::sources::Rename;
 use super::template::Values;
 use super::toolchain::{SYSTEM_PATH, plain_environment};
 use super::{Catalog, Language, Toolchain, locate};
-use crate::model::{Failure, Limits, Supplied, Verdict};
+use crate::model::{Failure, Limits, Problem, Supplied, Verdict};
 use crate::sandbox::{Ending, Facts, Launch, Mount, Sandbox, Setup, View, is_too_large_to_load};
 use crate::text::{clip, visible};
 use crate::units::ByteSize;
@@ -131,8 +131,9 @@ impl Program<'_> {
             .is_some_and(|built| built.language.table.function.is_some() && !built.is_driven)
     }
 
-    pub fn language_id(&self) -> Option<&str> {
-        self.built().map(|built| built.language.id.as_str())
+    /// A problem's limits, with the allowance of this program's language.
+    pub fn limits_in(&self, problem: &Problem) -> Limits {
+        self.built().map_or(problem.limits, |built| built.language.limits_in(problem))
     }
 
     /// The source or class where the program starts.
@@ -148,7 +149,7 @@ impl Program<'_> {
         )
     }
 
-    /// The submission's own files that it may expect in its working folder.
+    /// The files, its own or its problem's, that it may expect in its working folder.
     pub fn data_files(&self) -> &[Supplied] {
         self.built().map_or(&[], |built| &built.data)
     }

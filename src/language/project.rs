@@ -17,7 +17,7 @@ const PRODUCTS: [&[u8]; 5] =
     [b"\x7fELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"!<arch>\n"];
 
 /// Everything that one build is made from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Project {
     pub files: Vec<SourceFile>,
     pub renames: Vec<Rename>,
@@ -27,7 +27,7 @@ pub struct Project {
     pub class: Option<String>,
     /// What the compiler is given.
     pub linked: Vec<PathBuf>,
-    /// The submission's own files that are not code.
+    /// The files, its own or supplied, that are not code.
     pub data: Vec<PathBuf>,
     /// Names like `input.txt` that the sources mention.
     pub input_names: Vec<String>,
@@ -53,7 +53,7 @@ impl Project {
         let has_grader = supplied.iter().any(|file| language.is_source(&file.name));
         // Whatever refers to the lone source by name needs that name kept.
         let is_named_elsewhere =
-            has_grader || !recipe.command.is_empty() || !recipe.entry.of(&language.id).is_empty();
+            has_grader || !recipe.command.is_empty() || !language.setting(&recipe.entry).is_empty();
         let usual = language.table.rename.as_deref().filter(|_| !is_named_elsewhere);
         if let [only] = &mut files[..]
             && !language.is_source(&only.name)
@@ -63,7 +63,9 @@ impl Project {
         let renames = sources::stage(&mut files, language, recipe.rename.as_deref().or(usual));
 
         files.retain(|file| supplied.iter().all(|theirs| theirs.name != file.name));
-        let (data, input_names) = (data_files(&files, language), input_names(&files, language));
+        let (mut data, input_names) = (data_files(&files, language), input_names(&files, language));
+        let names = supplied.iter().map(|file| &file.name);
+        data.extend(names.filter(|name| !is_code(name, language)).cloned());
         let own = files.len();
         files.extend(supplied);
 
@@ -91,14 +93,22 @@ impl Project {
             });
         }
 
-        let wanted = recipe.entry.of(&language.id).as_str();
+        let wanted = language.setting(&recipe.entry).as_str();
         let is_class = language.table.entry == Some(EntryKind::Class);
         let class = (is_class && !wanted.is_empty() && !language.is_source(Path::new(wanted)))
             .then(|| wanted.to_owned());
         let chosen = if language.is_source(Path::new(wanted)) {
             Some(find(&files, wanted)?)
         } else {
-            entry::grader(&files[own..], language)
+            let (ours, theirs) = files.split_at(own);
+            entry::grader(theirs, ours, language).or_else(|| {
+                // A supplied library is never the start, even where nothing imports it.
+                let is_file = language.table.entry.unwrap_or_default() == EntryKind::File;
+                let planned = (has_grader && is_file)
+                    .then(|| entry::plan(ours, language, problem, None, false));
+                let (start, _) = planned?.ok()?;
+                ours.iter().find(|file| file.name == start)
+            })
         };
         let (start, linked) = match entry::plan(
             &files,
@@ -117,14 +127,14 @@ impl Project {
     }
 }
 
-fn read_supplied(recipe: &Recipe, language: &Language) -> Result<Vec<SourceFile>, BuildError> {
+pub fn read_supplied(recipe: &Recipe, language: &Language) -> Result<Vec<SourceFile>, BuildError> {
     let read = |file: &crate::model::Supplied| match std::fs::read(&file.path) {
         Ok(contents) => Ok(SourceFile { name: file.name.clone(), contents }),
         Err(error) => {
             Err(BuildError::Internal(format!("cannot read {}: {error}", file.path.display())))
         }
     };
-    recipe.files.of(&language.id).iter().map(read).collect()
+    language.setting(&recipe.files).iter().map(read).collect()
 }
 
 /// The file that a problem names as the entry point, in any letter case and below any folder.
@@ -149,11 +159,16 @@ fn is_case_like(name: &str) -> bool {
     ["in", "out", "inp", "ans"].contains(&extension) || (extension == "txt" && is_usual)
 }
 
+fn is_code(name: &Path, language: &Language) -> bool {
+    language.is_source(name) || language.is_header(name)
+}
+
 fn data_files(files: &[SourceFile], language: &Language) -> Vec<PathBuf> {
-    let is_code = |name: &Path| language.is_source(name) || language.is_header(name);
     let mut data: Vec<_> = files
         .iter()
-        .filter(|file| !is_code(&file.name) && !is_case_like(&file.name.to_string_lossy()))
+        .filter(|file| {
+            !is_code(&file.name, language) && !is_case_like(&file.name.to_string_lossy())
+        })
         .collect();
     data.sort_by_key(|file| file.contents.len());
     let mut total = 0;

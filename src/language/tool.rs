@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{BuildError, BuildRequest, Builder, Program};
+use super::{BuildError, BuildRequest, Builder, Program, scripted};
 use crate::model::{PerLanguage, Recipe, Submission, Supplied, Tool};
 
 impl Builder {
@@ -17,7 +17,12 @@ impl Builder {
             language: tool.language.as_deref(),
             ..BuildRequest::new(&submission, "", &recipe)
         };
-        self.build(request).program.map_err(|error| {
+        let built = if scripted::has_scripts(&tool.path) {
+            self.build_scripted(&tool.path, &recipe)
+        } else {
+            self.build(request).program
+        };
+        built.map_err(|error| {
             let name = tool.path.display();
             match error {
                 BuildError::NoToolchain(cause) => {

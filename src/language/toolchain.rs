@@ -73,6 +73,16 @@ impl Toolchain {
         })
     }
 
+    /// Also shows the tools of `other`, which come first on the `PATH`.
+    pub(super) fn include(&mut self, other: &Self) {
+        self.fingerprint =
+            Key::of("toolchains").part(self.fingerprint).part(other.fingerprint).finish();
+        self.mounts.extend(other.mounts.iter().cloned());
+        self.mounts.sort_by(|a, b| a.host.cmp(&b.host));
+        self.mounts.dedup_by(|inner, outer| inner.host.starts_with(&outer.host));
+        self.search_path = [&*other.search_path, &self.search_path].join(":".as_ref());
+    }
+
     /// The placeholders that are known without a submission.
     pub(super) fn values(&self, memory: ByteSize) -> Values {
         // Runtimes refuse to start with less, which would look like a crash instead of an MLE.

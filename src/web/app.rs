@@ -50,8 +50,8 @@ impl App {
     }
 
     pub fn languages_for(&self, problem: &Problem) -> Vec<&Language> {
-        let allowed = &problem.recipe.languages;
-        let takes = |language: &&Language| allowed.is_empty() || allowed.contains(&language.id);
-        self.installed_languages().filter(takes).collect()
+        self.installed_languages()
+            .filter(|language| language.is_allowed_by(&problem.recipe))
+            .collect()
     }
 }

@@ -144,14 +144,14 @@ fn statement<'a>(
 }
 
 fn facts(problem: &Problem, languages: &[&Language]) -> Vec<String> {
-    let limits = |language| {
-        let limits = problem.limits_for(language);
+    let limits = |language: Option<&Language>| {
+        let limits = language.map_or(problem.limits, |language| language.limits_in(problem));
         format!("{}, {}", show_duration(limits.time), limits.memory)
     };
     let mut facts = vec![format!("Limits: {}", limits(None))];
-    let allowed = languages.iter().filter(|language| limits(Some(&language.id)) != limits(None));
+    let allowed = languages.iter().filter(|language| limits(Some(language)) != limits(None));
     facts.extend(
-        allowed.map(|language| format!("{}: {}", line(&language.name), limits(Some(&language.id)))),
+        allowed.map(|language| format!("{}: {}", line(&language.name), limits(Some(language)))),
     );
     facts.extend(problem.is_interactive().then(|| "Interactive".to_owned()));
     facts.extend(problem.recipe.function.as_ref().map(|function| line(&function.to_string())));
