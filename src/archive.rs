@@ -1,12 +1,12 @@
 //! Unpacks zip files into the cache, once for each content.
 //!
-//! Only plain files and folders are written, and only inside the cache entry. Names come out as
+//! Everything is written inside the cache entry, and no link leads out of it. Names come out as
 //! composed Unicode, whatever system packed them. Nothing here knows what the files are for.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -19,6 +19,9 @@ use crate::text::guess_encoding;
 use crate::units::ByteSize;
 
 type Zip = ZipArchive<BufReader<File>>;
+
+/// The longest target that Linux allows a link.
+const MAX_LINK: u64 = 4095;
 
 /// How much one archive may hold.
 #[derive(Clone, Copy, Debug)]
@@ -90,7 +93,7 @@ pub struct Entry {
     pub flaw: Option<Flaw>,
 }
 
-/// Why an entry is never written.
+/// Why an entry is not written as a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
     Outside,
@@ -166,11 +169,15 @@ fn is_about_the_name(error: &io::Error) -> bool {
 /// anything is written.
 pub fn extract(path: &Path, bounds: Bounds, cache: &Cache) -> Result<PathBuf, ArchiveError> {
     let Archive { mut zip, entries, .. } = Archive::open(path, bounds.entries)?;
-    let (mut files, mut size) = (Vec::new(), 0u64);
+    let (mut files, mut links, mut size) = (Vec::new(), Vec::new(), 0u64);
     for (index, entry) in entries.iter().enumerate() {
         let is_skipped =
             entry.is_folder || entry.path.iter().any(|part| is_litter(part.as_encoded_bytes()));
         if is_skipped && entry.flaw != Some(Flaw::Outside) {
+            continue;
+        }
+        if entry.flaw == Some(Flaw::Link) {
+            links.push((&entry.path, link_target(&mut zip, index, entry)?));
             continue;
         }
         entry.refusal().map_or(Ok(()), Err)?;
@@ -182,8 +189,39 @@ pub fn extract(path: &Path, bounds: Bounds, cache: &Cache) -> Result<PathBuf, Ar
         files.push((index, &entry.path));
     }
     cache.entry(Key::of("zip").file(path)?.finish(), |folder| {
-        files.iter().try_for_each(|(index, name)| unpack(&mut zip, *index, name, folder))
+        files.iter().try_for_each(|(index, name)| unpack(&mut zip, *index, name, folder))?;
+        // Every folder exists before any link does, so nothing is written through a link.
+        for (name, _) in &links {
+            fs::create_dir_all(folder.join(name).parent().unwrap_or(folder))?;
+        }
+        links.iter().try_for_each(|(name, target)| {
+            symlink(target, folder.join(name)).map_err(|error| {
+                io::Error::new(error.kind(), format!("entry `{}`: {error}", name.display())).into()
+            })
+        })
     })
+}
+
+/// Where a link leads, written so that it climbs only through its own real folders and then only
+/// descends. No chain of such links can leave the archive.
+fn link_target(zip: &mut Zip, index: usize, entry: &Entry) -> Result<PathBuf, ArchiveError> {
+    let mut bytes = Vec::new();
+    zip.by_index(index)?.take(MAX_LINK).read_to_end(&mut bytes)?;
+    let text = decode_name(&bytes, guess_encoding(&bytes));
+    let home = entry.path.parent().unwrap_or(Path::new(""));
+    let (mut target, mut is_inside) = (home.to_owned(), !text.starts_with('/'));
+    for part in text.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => is_inside &= target.pop(),
+            name => target.push(name),
+        }
+    }
+    if !is_inside {
+        let reason = format!("its link `{}` leads outside it, to `{text}`", entry.name);
+        return Err(ArchiveError::Unsupported(reason));
+    }
+    Ok(Path::new(".").join(home.iter().map(|_| "..").collect::<PathBuf>()).join(target))
 }
 
 fn list(zip: &Zip) -> Result<Vec<Entry>, ArchiveError> {

@@ -39,6 +39,11 @@ impl Site {
         Self { id, path: path.to_owned(), folder: path.to_owned(), archive: None }
     }
 
+    /// A folder that cannot be read is left to the native loader, which says so.
+    pub fn origin(&self) -> layout::Origin {
+        Folder::read(&self.folder).map_or(layout::Origin::Native, |folder| layout::origin(&folder))
+    }
+
     pub fn is_packed(&self) -> bool {
         self.archive.is_some()
     }
@@ -67,11 +72,16 @@ enum Find {
 
 /// Whether a file's name lets it stand for a problem.
 pub fn is_problem_file(path: &Path) -> bool {
-    archive::is_zip(path) || layout::MANIFESTS.contains(&&*key(path))
+    is_zip(path) || layout::names_problem(&key(path))
+}
+
+/// A `.kpp` file is a zip of an ICPC package.
+fn is_zip(path: &Path) -> bool {
+    archive::is_zip(path) || key(path).ends_with(".kpp")
 }
 
 fn is_archive(path: &Path) -> bool {
-    archive::is_zip(path) && !path.is_dir()
+    is_zip(path) && !path.is_dir()
 }
 
 fn key(path: &Path) -> String {
@@ -96,7 +106,7 @@ pub fn sites(path: &Path, cache: &Cache) -> Vec<Result<Site, ProblemError>> {
             };
             survey(path).into_iter().flat_map(open).collect()
         }
-        Ok(_) if archive::is_zip(path) => unpack(path, cache),
+        Ok(_) if is_zip(path) => unpack(path, cache),
         Ok(_) if is_problem_file(path) => vec![Ok(Site::at(parent(path)))],
         Ok(_) => return refuse(Fault::NotProblem(path.to_owned())),
     };
@@ -206,7 +216,7 @@ fn walk(root: &Path) -> Vec<(PathBuf, Find)> {
                 found.push((folder.path, Find::Cases));
             }
             Ok(folder) => {
-                let zips = folder.files().filter(|file| archive::is_zip(&file.path));
+                let zips = folder.files().filter(|file| is_zip(&file.path));
                 found.extend(zips.map(|zip| (zip.path.clone(), Find::Zip)));
             }
             Err(fault) => {

@@ -19,6 +19,12 @@ pub enum Fault {
     NestedArchive(PathBuf),
     #[error("answers cannot be written into the zip {0}; unpack it and use the folder")]
     Packed(PathBuf),
+    #[error("{0} is a problem package, which is never written to; make answers with its own tools")]
+    ReadOnly(PathBuf),
+    #[error("{0}: {1}")]
+    Package(PathBuf, String),
+    #[error("{0}: {1} is not supported, and verdicts could be wrong without it")]
+    Unsupported(PathBuf, String),
     #[error("{0} is not a problem; name a problem's folder, its problem.toml or a zip")]
     NotProblem(PathBuf),
     #[error(

@@ -1,12 +1,70 @@
 //! The names that give a file or folder its part in a problem. All are matched in lower case.
 
+use walkdir::WalkDir;
+
 use super::folder::{Entry, Folder};
 use crate::model::Label;
 
 /// Notepad adds `.txt` to a name that it does not know.
 pub const MANIFESTS: [&str; 2] = ["problem.toml", "problem.toml.txt"];
+pub const ICPC_MANIFEST: &str = "problem.yaml";
+pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
 pub const CASES: &str = "cases";
 pub const SOLUTIONS: &str = "solutions";
+
+/// Whose format a problem's folder is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Native,
+    Icpc,
+}
+
+pub fn origin(folder: &Folder) -> Origin {
+    let has = |key: &str| folder.entries.iter().any(|entry| entry.key == key);
+    if MANIFESTS.into_iter().any(has) {
+        Origin::Native
+    } else if has(ICPC_MANIFEST) {
+        Origin::Icpc
+    } else if folder.entries.iter().any(|entry| is_foreign_manifest(&entry.key)) {
+        Origin::Native
+    } else if has(DOMJUDGE_INI) || is_bare_package(folder) {
+        Origin::Icpc
+    } else {
+        Origin::Native
+    }
+}
+
+/// Whether a folder without settings is laid out as an ICPC package. With nothing but `sample`
+/// and `secret`, and no groups in those, it is a plain folder of cases.
+fn is_bare_package(folder: &Folder) -> bool {
+    let has = |key: &str| folder.entries.iter().any(|entry| entry.key == key);
+    let has_answer = |depth| {
+        let data = folder.entries.iter().filter(|entry| entry.key == "data");
+        let mut walks = data.flat_map(|data| ["sample", "secret"].map(|name| data.path.join(name)));
+        walks.any(|path| {
+            let mut files = WalkDir::new(path).min_depth(depth).into_iter().flatten();
+            files.any(|file| file.path().extension().is_some_and(|extension| extension == "ans"))
+        })
+    };
+    let parts = [
+        "submissions",
+        "statement",
+        "problem_statement",
+        "input_validators",
+        "input_format_validators",
+        "output_validator",
+        "output_validators",
+    ];
+    let has_parts = || parts.into_iter().any(has) || folder.path.join(".timelimit").exists();
+    !(has(CASES) || has(SOLUTIONS) || has_statement(folder))
+        && ((has("problem_statement") && has("submissions"))
+            || (has("data") && has_answer(if has_parts() { 1 } else { 2 })))
+}
+
+/// Whether a file by this name stands for the problem in its folder.
+pub fn names_problem(key: &str) -> bool {
+    MANIFESTS.contains(&key) || [ICPC_MANIFEST, DOMJUDGE_INI].contains(&key)
+}
 
 /// Whether a folder by this name only holds a problem's cases, and is no group.
 pub fn is_container(key: &str) -> bool {
@@ -29,7 +87,7 @@ pub fn is_case_folder(key: &str) -> bool {
 
 /// Whether a file holds settings under a mistyped name, or in another judge's format.
 pub fn is_foreign_manifest(key: &str) -> bool {
-    ["problem.yaml", "problem.yml", "problem.xml"].contains(&key)
+    ["problem.yml", "problem.xml"].contains(&key)
         || (key.len().abs_diff(MANIFESTS[0].len()) <= 1
             && strsim::osa_distance(key, MANIFESTS[0]) == 1)
 }
@@ -51,10 +109,10 @@ pub fn statement_tag<'a>(key: &'a str, (stem, extension): (&str, &str)) -> Optio
     if middle.is_empty() { Some(middle) } else { middle.strip_prefix('.') }
 }
 
-/// Whether a folder has settings, even under a name that is an error.
+/// Whether a folder is a package or has settings, even under a name that is an error.
 pub fn has_manifest(folder: &Folder) -> bool {
     let is_manifest = |key| MANIFESTS.contains(&key) || is_foreign_manifest(key);
-    folder.entries.iter().any(|entry| is_manifest(&entry.key))
+    folder.entries.iter().any(|entry| is_manifest(&entry.key)) || origin(folder) != Origin::Native
 }
 
 /// Whether a folder declares itself a problem, so that every case under it is its own.

@@ -1,8 +1,9 @@
 //! Finds problems and loads them, in place. Runs nothing.
 //!
 //! `discovery`, `naming` and `pairing` deal in folders and case files, whatever the package
-//! format. `native` is the loader for folders with or without a `problem.toml`. A problem loads
-//! whole or is an error, and a file that looks like a case is never dropped without a word.
+//! format. `native` is the loader for folders with or without a `problem.toml`, and `icpc` for
+//! ICPC packages. A problem loads whole or is an error, and a file that looks like a case is never
+//! dropped without a word.
 
 mod attachments;
 mod beside;
@@ -10,6 +11,7 @@ mod discovery;
 mod fault;
 mod folder;
 mod groups;
+mod icpc;
 mod layout;
 mod manifest;
 mod naming;
@@ -29,6 +31,7 @@ use crate::model::{Problem, ProblemError};
 use crate::text::{fold, nearest};
 use discovery::Site;
 use fault::Fault;
+use layout::Origin;
 use pairing::Answers;
 
 /// Where a problem is looked up by its id.
@@ -54,19 +57,29 @@ pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<Result<Problem, Problem
     });
     found
         .filter(|site| site.as_ref().map_or(true, &mut is_new))
-        .map(|site| native::load(&site?, Answers::Required))
+        .map(|site| load_site(&site?, cache))
         .collect()
 }
 
-/// The one problem at `path`: a folder, its `problem.toml` or a zip.
+/// The one problem at `path`: a folder, its file of settings or a zip.
 pub fn load(path: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
-    native::load(&discovery::only_site(path, cache)?, Answers::Required)
+    load_site(&discovery::only_site(path, cache)?, cache)
+}
+
+fn load_site(site: &Site, cache: &Cache) -> Result<Problem, ProblemError> {
+    match site.origin() {
+        Origin::Icpc => icpc::load(site, cache),
+        Origin::Native => native::load(site, Answers::Required),
+    }
 }
 
 /// Like [`load`], but an input may lack its answer. [`Case::answer`](crate::model::Case) is then
 /// where the answer belongs, in a folder that may not exist yet.
 pub fn load_unanswered(path: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
     let site = discovery::only_site(path, cache)?;
+    if site.origin() != Origin::Native {
+        return Err(site.error(Fault::ReadOnly(site.path.clone())));
+    }
     if site.is_packed() {
         return Err(site.error(Fault::Packed(site.path.clone())));
     }
