@@ -94,8 +94,9 @@ pub fn is_foreign_manifest(key: &str) -> bool {
 
 /// The stems and extensions of statements, the preferred first. Only the first makes its folder a
 /// problem, since any folder may have a README or a handout.
-pub const STATEMENTS: [(&str, &str); 5] = [
+pub const STATEMENTS: [(&str, &str); 6] = [
     ("statement", ".md"),
+    ("statement", ".tex"),
     ("statement", ".html"),
     ("statement", ".txt"),
     ("statement", ".pdf"),

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::handing_in::Program;
-use super::limits;
 use super::progress::Stage;
 use super::reply::{Outcome, Reply};
+use super::samples::starter_code;
 use super::standings::{Cell, Tally};
 use super::store::{Credential, Filter, Submitted};
 use super::visit::Visit;
+use super::{limits, links};
 use crate::language::Language;
 use crate::model::Problem;
 use crate::report::{json_number, row_json};
@@ -82,15 +83,18 @@ pub fn problem(visit: &Visit) -> Outcome {
     let cells = visit.own_cells(Tally::practice(std::slice::from_ref(&problem.id)))?;
     let statements = problem.statements.iter().enumerate().filter_map(|(place, statement)| {
         let rendered = offered.statement(place)?.as_ref().ok()?;
-        Some(json!({ "language": statement.language, "html": rendered.html }))
+        Some(json!({ "language": statement.language, "title": rendered.title.as_ref().unwrap_or(&problem.title), "html": rendered.html }))
     });
     let languages = visit.app.languages_for(problem).into_iter();
     let mut whole = summary(visit, problem, cells.first());
     whole["statements"] = statements.collect();
     whole["samples"] = json!(offered.samples());
-    whole["starters"] = languages
-        .map(|language| (language.id.clone(), language.starter_for(&problem.recipe)))
+    let handouts = problem.handouts.iter().map(|file| file.name.to_string_lossy());
+    whole["handouts"] = handouts
+        .map(|name| json!({ "name": name, "url": links::handout(&problem.id, &name) }))
         .collect();
+    whole["starters"] =
+        languages.map(|language| (language.id.clone(), starter_code(problem, language))).collect();
     Ok(Reply::json(&whole))
 }
 

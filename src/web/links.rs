@@ -13,6 +13,10 @@ pub fn problem(id: &str) -> String {
     format!("/problems/{}", encoded(id))
 }
 
+pub fn handout(id: &str, name: &str) -> String {
+    format!("{}/handouts/{}", problem(id), encoded(name))
+}
+
 pub fn contest(id: &str) -> String {
     format!("/contests/{}", encoded(id))
 }

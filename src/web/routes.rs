@@ -79,6 +79,7 @@ pub const ROUTES: &[Route] = &[
     get("/", Members, list::page),
     get("/problems/{problem}", Members, problem::page),
     get("/problems/{problem}/files/{name}", Members, problem::attachment),
+    get("/problems/{problem}/handouts/{name}", Members, problem::handout),
     post("/problems/{problem}/submit", Members, problem::submit).with_code(),
     post("/problems/{problem}/run", Members, problem::run).with_code(),
     get("/runs/{id}", Members, outcome::run_page),

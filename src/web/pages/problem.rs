@@ -9,13 +9,13 @@ use super::history::Table;
 use super::list::tag_links;
 use super::{Link, Section, framed};
 use crate::language::{Language, starter};
-use crate::model::{Problem, Statement};
+use crate::model::{Problem, Statement, Supplied};
 use crate::report::wording::{block, line};
 use crate::units::show_duration;
 use crate::web::handing_in::Program;
 use crate::web::library::Offered;
 use crate::web::reply::{Outcome, Refusal, Reply};
-use crate::web::samples::Sample;
+use crate::web::samples::{Sample, starter_code};
 use crate::web::statement::language_name;
 use crate::web::store::Filter;
 use crate::web::visit::Visit;
@@ -44,6 +44,8 @@ struct Page<'a> {
     statement: Option<Result<&'a str, String>>,
     samples: &'a [Sample],
     input_name: &'static str,
+    has_passes: bool,
+    handouts: Vec<Link>,
     languages: Vec<LanguageOption>,
     draft_key: String,
     source: String,
@@ -88,13 +90,22 @@ pub fn page(visit: &Visit) -> Outcome {
         id: language.id.clone(),
         name: line(&language.name),
         extensions: language.extensions().join(" "),
-        starter: language.starter_for(&problem.recipe),
+        starter: starter_code(problem, language),
         syntax: json!(language.table.syntax.clone().unwrap_or_default()).to_string(),
         is_selected: selected == Some(&language.id),
     };
     let own = Filter { account: Some(account.id), problem: Some(&problem.id), ..Filter::default() };
+    let rendered = offered.statement(chosen).and_then(|rendered| rendered.as_ref().ok());
+    let title = rendered.and_then(|rendered| rendered.title.as_ref()).unwrap_or(&problem.title);
+    let handout = |file: &Supplied| {
+        let name = file.name.to_string_lossy();
+        Link::new(&line(&name), links::handout(&problem.id, &name))
+    };
+    let shows_hidden_input = problem.is_interactive() && problem.examples.is_none();
     let page = Page {
-        title: line(&problem.title),
+        title: line(title),
+        handouts: problem.handouts.iter().map(handout).collect(),
+        has_passes: problem.checker.as_ref().is_some_and(|checker| checker.passes > 1),
         facts: facts(problem, &languages),
         source_of_problem: problem.source.as_deref().map(line),
         tags: tag_links(problem),
@@ -106,7 +117,7 @@ pub fn page(visit: &Visit) -> Outcome {
             .unwrap_or_default(),
         statement: statement(visit, offered, chosen),
         samples: offered.samples(),
-        input_name: if problem.is_interactive() { "The interactor's input" } else { "Input" },
+        input_name: if shows_hidden_input { "The interactor's input" } else { "Input" },
         languages: languages.iter().copied().map(option).collect(),
         draft_key: format!("{}-{}/{}", account.id, account.joined.as_second(), problem.id),
         source: edited
@@ -117,7 +128,7 @@ pub fn page(visit: &Visit) -> Outcome {
         all_submissions: format!("/submissions?problem={}", links::encoded(&problem.id)),
         address,
     };
-    framed(visit, Section::Problems, &problem.title, &page)
+    framed(visit, Section::Problems, title, &page)
 }
 
 /// The one asked for, else the one in the browser's first language, else the default.
@@ -186,6 +197,15 @@ pub fn attachment(visit: &Visit) -> Outcome {
         _ => "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
     };
     Ok(reply.with(header::CONTENT_SECURITY_POLICY, policy))
+}
+
+/// Always a download, since a handout may be any kind of file, a page with scripts too.
+pub fn handout(visit: &Visit) -> Outcome {
+    let (offered, name) = (visit.problem(visit.part(0))?, visit.part(1));
+    let file = offered.problem.handouts.iter().find(|file| file.name.to_string_lossy() == name);
+    let bytes = file.and_then(|file| std::fs::read(&file.path).ok());
+    let bytes = bytes.ok_or_else(|| Refusal::absent("file"))?;
+    Ok(Reply::download("application/octet-stream", name.rsplit('/').next().unwrap_or(name), bytes))
 }
 
 #[derive(Deserialize)]

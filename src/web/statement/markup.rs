@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::attachments::{Attachments, IMAGES, PDF};
-use super::prose::Formulas;
+use super::prose::{Formulas, MARKS};
 use super::sanitise::{ATTRIBUTES, HTML, MATHML};
 use super::tags::{Tag, Token, escape, tokens, unescape};
 
@@ -19,7 +19,25 @@ const WRAPPERS: [&str; 12] = [
     "font", "form",
 ];
 
-pub fn fit(html: &str, formulas: Formulas, title: &str, files: &mut Attachments) -> String {
+/// What a statement's own classes may be. They gain the prefix `st-`.
+const CLASSES: [&str; 5] = ["aside", "caps", "huge", "large", "notice"];
+
+/// What is known of the heading that a statement may start with.
+#[derive(Clone, Copy)]
+pub struct Heading<'a> {
+    /// The problem's title.
+    pub title: &'a str,
+    /// Whether a sole `h1` at the start is the title in other words.
+    pub may_differ: bool,
+}
+
+/// Returns the HTML, and the statement's own title if it has one.
+pub fn fit(
+    html: &str,
+    formulas: Formulas,
+    heading: Heading,
+    files: &mut Attachments,
+) -> (String, Option<String>) {
     let mut tokens = tokens(html);
     let closed: HashSet<_> = tags(&tokens).filter(|t| t.closes).map(|t| t.name.clone()).collect();
     let mut unseen = None;
@@ -34,7 +52,7 @@ pub fn fit(html: &str, formulas: Formulas, title: &str, files: &mut Attachments)
         }
         was_seen && unseen.is_none()
     });
-    drop_title(&mut tokens, title);
+    let title = take_title(&mut tokens, heading);
     let top = tags(&tokens).filter_map(level).min().unwrap_or(1);
     let mut page = Page { html: String::new(), open: Vec::new(), top, formulas, files };
     for token in &tokens {
@@ -47,7 +65,7 @@ pub fn fit(html: &str, formulas: Formulas, title: &str, files: &mut Attachments)
             Token::Tag(tag) => page.open(tag),
         }
     }
-    page.html
+    (page.html, title)
 }
 
 fn tags<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Tag<'a>> {
@@ -67,11 +85,11 @@ fn is_markup(tag: &Tag, closed: &HashSet<String>) -> bool {
             || tag.attributes.iter().all(|(key, value)| value.is_some() || *key == "download"))
 }
 
-/// Removes the first heading if it says only what the page's own does.
-fn drop_title(tokens: &mut Vec<Token>, title: &str) {
+/// Removes the first heading if it is the title, and returns it if it is not the page's own.
+fn take_title(tokens: &mut Vec<Token>, Heading { title, may_differ }: Heading) -> Option<String> {
     let is_heading = |token: &Token| matches!(token, Token::Tag(tag) if level(tag).is_some());
-    let Some(start) = tokens.iter().position(is_heading) else { return };
-    let Some(length) = tokens[start + 1..].iter().position(is_heading) else { return };
+    let start = tokens.iter().position(is_heading)?;
+    let length = tokens[start + 1..].iter().position(is_heading)?;
     let heading = start..start + length + 2;
     let text = tokens[heading.clone()].iter().map(|token| match token {
         Token::Text(text) => *text,
@@ -79,9 +97,20 @@ fn drop_title(tokens: &mut Vec<Token>, title: &str) {
         Token::Tag(_) => "",
     });
     let key = |text: &str| text.to_lowercase().replace(|c: char| c.is_whitespace() || c == '-', "");
-    if key(&unescape(&text.collect::<String>())) == key(title) {
+    let text = text.collect::<String>();
+    let is_plain = !text.contains('<') && !text.contains(MARKS);
+    let text = unescape(text.trim());
+    let is_same = text.is_empty() || key(&text) == key(title);
+    let count_h1 = |tokens: &[Token]| tags(tokens).filter(|tag| tag.name == "h1").count();
+    let is_first = tokens[..start]
+        .iter()
+        .all(|token| !matches!(token, Token::Text(text) if !text.trim().is_empty()));
+    let is_sole = count_h1(&tokens[heading.clone()]) == 2 && count_h1(tokens) == 2;
+    let is_other = !is_same && may_differ && is_plain && is_first && is_sole;
+    if is_same || is_other {
         tokens.drain(heading);
     }
+    is_other.then_some(text)
 }
 
 struct Page<'p, 'a> {
@@ -122,6 +151,7 @@ impl Page<'_, '_> {
         let align = tag.get("align").or(style.and_then(|(_, rest)| rest.split(';').next()));
         let class = match tag.get("class") {
             Some("footnote-definition") => Some("footnote"),
+            Some(class) if CLASSES.contains(&class) => Some(class),
             _ => ["left", "center", "right"]
                 .into_iter()
                 .find(|side| align.map(str::trim) == Some(side)),

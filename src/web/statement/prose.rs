@@ -16,7 +16,7 @@ use super::maths::Formula;
 const SLOT_START: char = '\u{fdd0}';
 const SLOT_END: char = '\u{fdd1}';
 const GLUE: char = '\u{fdd2}';
-const MARKS: [char; 3] = [SLOT_START, SLOT_END, GLUE];
+pub const MARKS: [char; 3] = [SLOT_START, SLOT_END, GLUE];
 
 /// Opener, closer, and whether the formula has a line to itself. Longer ones come first.
 const DELIMITERS: [(&str, &str, bool); 6] = [
@@ -44,11 +44,11 @@ pub fn markdown(source: &str) -> (String, Formulas) {
     let (mut formulas, mut text, mut done) = (Formulas::default(), String::new(), 0);
     for range in code {
         let start = range.start.max(done);
-        text += &formulas.lift(&bracket_spaced_images(&source[done..start]));
+        text += &formulas.lift(&bracket_spaced_images(&without_sample_marks(&source[done..start])));
         done = range.end.max(start);
         text += &source[start..done];
     }
-    text += &formulas.lift(&bracket_spaced_images(&source[done..]));
+    text += &formulas.lift(&bracket_spaced_images(&without_sample_marks(&source[done..])));
 
     let text = glue_emphasis(&text);
     let events = Parser::new_ext(&text, options).map(|mut event| {
@@ -77,6 +77,12 @@ pub fn html(source: &str) -> (String, Formulas) {
 impl Formulas {
     pub fn count(&self) -> usize {
         self.0.len()
+    }
+
+    /// Keeps a formula, and returns what stands for it.
+    pub fn slot(&mut self, formula: Formula) -> String {
+        self.0.push(Some(formula));
+        format!("{SLOT_START}{}{SLOT_END}", self.0.len() - 1)
     }
 
     /// Fills the slots in `text`. Each is filled once, so forged ones cannot multiply a formula.
@@ -133,8 +139,7 @@ impl Formulas {
             };
             let source = text[..text.len() - rest.len()].to_owned();
             let latex = if is_quote { latex.replace("\n>", "\n") } else { latex.to_owned() };
-            *lifted += &format!("{SLOT_START}{}{SLOT_END}", self.0.len());
-            self.0.push(Some(Formula { source, latex, display }));
+            *lifted += &self.slot(Formula { source, latex, display });
             text = rest;
         }
         *lifted += text;
@@ -175,6 +180,15 @@ fn glue_emphasis(text: &str) -> String {
         }
     }
     glued + text
+}
+
+/// Packages mark where their samples go, and the page shows those after the statement.
+pub fn without_sample_marks(text: &str) -> Cow<'_, str> {
+    static MARK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\{\{(nextsample|remainingsamples)\}\}|\\(nextsample|remainingsamples)\b")
+            .expect("the pattern is valid")
+    });
+    MARK.replace_all(text, "")
 }
 
 /// Markdown takes `![](my map.png)` for text unless the name stands in angle brackets.

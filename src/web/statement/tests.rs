@@ -1,5 +1,7 @@
 //! Statements as people write them, in temporary folders.
 
+mod latex;
+
 use std::fs;
 
 use tempfile::TempDir;
@@ -101,10 +103,61 @@ fn the_title_is_not_repeated_and_headings_start_at_h2() {
 }
 
 #[test]
+fn a_translated_title_replaces_the_pages_own() {
+    let desk = Desk::with(&[]);
+    let korean = |source: &str| {
+        let path = desk.problem.path.join("statement.ko.md");
+        fs::write(&path, source).unwrap();
+        render(&desk.problem, &Statement { language: Some("ko".into()), path }, "/f").unwrap()
+    };
+    let Rendered { title, html, .. } = korean("# 로봇\n## 입력");
+    assert_eq!((title.as_deref(), html.trim()), (Some("로봇"), "<h2>입력</h2>"));
+    for untitled in ["# 입력\n# 출력", "글\n# 입력", "## 입력"] {
+        assert_eq!(korean(untitled).title, None, "{untitled}");
+    }
+}
+
+#[test]
+fn marks_for_samples_are_dropped_outside_code() {
+    let source = "{{nextsample}}\n\n`{{nextsample}}`\n\n{{remainingsamples}}";
+    assert_eq!(html(source), "<p><code>{{nextsample}}</code></p>");
+}
+
+#[test]
+fn a_package_publishes_no_secret_wherever_it_lies() {
+    let private = ["data/secret", "submissions/accepted", "output_validator", "generators"];
+    let mut desk = Desk::with(&["problem.yaml"]);
+    let mut source = String::new();
+    for folder in private.iter().chain(&["statement", "data/sample"]) {
+        fs::create_dir_all(desk.problem.path.join(folder)).unwrap();
+        fs::write(desk.problem.path.join(folder).join("a.png"), "").unwrap();
+        source += &format!("![](../{folder}/a.png)");
+    }
+    let files = desk.render("statement/problem.md", &source).unwrap().files;
+    assert!(
+        files.len() == 2
+            && files
+                .iter()
+                .all(|f| !private.iter().any(|p| f.path.ends_with(format!("{p}/a.png"))))
+    );
+
+    let copy = desk.problem.path.with_file_name("copy").join("problem.md");
+    fs::create_dir(copy.parent().unwrap()).unwrap();
+    fs::write(&copy, source).unwrap();
+    let copy = Statement { language: None, path: copy };
+    assert_eq!(render(&desk.problem, &copy, "/f").unwrap().files, files);
+
+    let unpacked =
+        Statement { language: None, path: desk.problem.path.join("statement/problem.md") };
+    desk.problem.path.set_extension("zip");
+    assert_eq!(render(&desk.problem, &unpacked, "/f").unwrap().files, files);
+}
+
+#[test]
 fn local_images_and_pdfs_are_attached_once() {
     let source =
         "![](a%20b.PNG) ![](<a b.PNG>) <img src='a b.PNG'> ![](a b.PNG) [p](n.pdf) [c](x.c)";
-    let Rendered { html, files } =
+    let Rendered { html, files, .. } =
         Desk::with(&["a b.PNG", "n.pdf", "x.c"]).render("s.md", source).unwrap();
     let uses = |media_type| {
         let file = files.iter().find(|file| file.media_type == media_type).unwrap();

@@ -28,6 +28,7 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /", PAGE),
     ("GET /problems/{problem}", PAGE),
     ("GET /problems/{problem}/files/{name}", PAGE),
+    ("GET /problems/{problem}/handouts/{name}", [303, 404, 404, 404]),
     ("GET /runs/{id}", [303, 404, 200, 404]),
     ("GET /runs/{id}/panel", [303, 404, 200, 404]),
     ("POST /problems/{problem}/submit", FORM),
