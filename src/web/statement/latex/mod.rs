@@ -103,7 +103,7 @@ impl<'f, 'a> Converter<'f, 'a> {
                 Token::Char(c) => self.character(c),
                 Token::Open => self.page.open(Kind::Braces, ""),
                 Token::Close if self.page.innermost() == Some(Kind::Braces) => {
-                    drop(self.page.close())
+                    self.page.close();
                 }
                 Token::Close => {}
                 Token::Space => self.page.space(),

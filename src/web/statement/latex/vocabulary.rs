@@ -124,6 +124,8 @@ pub fn shorthand(name: &str) -> Option<(usize, &'static str)> {
         ("enquote", (1, "“#1”")),
         ("ensuremath", (1, r"\(#1\)")),
         ("num", (1, "#1")),
+        // Loaders replace constants, so this one has no value.
+        ("constant", (1, r"\{\{#1\}\}")),
         ("SI qty", (2, "#1~#2")),
         ("mbox hbox fbox text textrm textsf textup textmd textnormal", (1, "{#1}")),
         ("textcolor colorbox parbox scalebox raisebox rotatebox captionof", (2, "{#2}")),
