@@ -10,6 +10,7 @@ use crate::text::nearest;
 
 const BUILT_IN: &str = concat!(
     include_str!("languages.toml"),
+    include_str!("kotlin.toml"),
     include_str!("drivers/cpp.toml"),
     include_str!("drivers/java.toml"),
     include_str!("drivers/javascript.toml"),

@@ -175,9 +175,20 @@ pub fn main_class(
     file: &Path,
     problem: &str,
 ) -> Result<String, BuildError> {
-    let simple = |class: &String| class.rsplit('.').next().unwrap_or_default().to_owned();
+    let is_kotlin = file.extension().is_some_and(|extension| extension == "kt");
+    // Kotlin puts the functions of main.kt in a class MainKt.
+    let plain = |name: &str| match name.strip_suffix("Kt") {
+        Some(stem) if is_kotlin => stem.to_owned(),
+        _ => name.to_owned(),
+    };
+    let simple = |class: &String| plain(class.rsplit('.').next().unwrap_or_default());
     if let Some(wanted) = wanted {
-        let found = classes.into_iter().find(|class| class == wanted || simple(class) == wanted);
+        let is_wanted = |class: &String| {
+            class == wanted
+                || simple(class) == wanted
+                || (is_kotlin && fold(&simple(class)) == fold(&plain(wanted)))
+        };
+        let found = classes.into_iter().find(is_wanted);
         return found.ok_or_else(|| {
             BuildError::Rejected(format!(
                 "this problem's programs must start in a class {wanted} with a main method"
@@ -192,6 +203,9 @@ pub fn main_class(
     }
     match &classes[..] {
         [class] => Ok(class.clone()),
+        [] if is_kotlin => {
+            Err(BuildError::Rejected("there is no main function; add `fun main()`".to_owned()))
+        }
         [] => Err(BuildError::Rejected(
             "no class has a main method; add `public static void main(String[] args)`".to_owned(),
         )),

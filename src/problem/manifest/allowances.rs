@@ -14,7 +14,8 @@ use crate::units::{ByteSize, Written};
 
 const MAX_FACTOR: f64 = 100.0;
 /// What `allowances = true` gives: a factor on time, and extra seconds. Memory is doubled.
-const USUAL: [(&str, f64, u64); 3] = [("java", 2.0, 1), ("python", 3.0, 2), ("javascript", 3.0, 2)];
+const USUAL: [(&str, f64, u64); 4] =
+    [("java", 2.0, 1), ("kotlin", 2.0, 1), ("python", 3.0, 2), ("javascript", 3.0, 2)];
 
 #[derive(Default)]
 pub enum Allowances {

@@ -5,6 +5,7 @@ mod encodings;
 mod entry_point;
 mod errors;
 mod included;
+mod kotlin;
 mod pypy;
 mod scripts;
 mod sources;
