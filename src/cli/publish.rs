@@ -130,14 +130,18 @@ pub fn complete(engine: &Engine, problems: Vec<Problem>, report: &mut Report) ->
     completion
 }
 
-/// Runs a workflow with live progress, then tells of the warnings that it added.
+/// Runs a workflow with live progress, then tells of the warnings and errors that it added.
 pub fn with_progress<T>(
     report: &mut Report,
     work: impl FnOnce(&mut Report, judge::Observer<'_>) -> T,
 ) -> T {
     let (progress, told) = (console::progress(), report.warnings.len());
+    let errors_told = report.errors.len();
     let outcome = work(report, &|event| progress.on(event));
     progress.finish();
     report.warnings[told..].iter().for_each(|warning| console::warn(warning));
+    for error in &report.errors[errors_told..] {
+        console::tell(&terminal::error(&error.message));
+    }
     outcome
 }

@@ -14,7 +14,7 @@ use crate::sandbox::{Ending, Ends, Facts, Launch, Lease, Scratch, Spool, Streams
 use crate::units::ByteSize;
 
 /// A tmpfs costs only what is put in it, so this is just a bound on a case's three files.
-const ROOM: ByteSize = ByteSize::mib(16 << 10);
+pub(super) const ROOM: ByteSize = ByteSize::mib(16 << 10);
 
 /// A checker that is ready to run.
 pub struct Referee<'a> {

@@ -5,6 +5,7 @@ mod grader;
 mod interaction;
 mod transcript;
 mod trial;
+pub mod validation;
 
 use std::collections::BTreeSet;
 use std::fs::File;

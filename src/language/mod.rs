@@ -3,6 +3,7 @@
 mod build;
 mod cached;
 mod catalog;
+mod checktestdata;
 mod compile;
 mod entry;
 mod function;
@@ -26,6 +27,7 @@ use std::io;
 use crate::sandbox::SandboxError;
 pub use build::{Build, BuildRequest, Builder};
 pub use catalog::{Catalog, CatalogError, Language};
+pub use checktestdata::Checktestdata;
 pub use function::starter;
 pub use program::Program;
 pub use tokens::{read_sources, tokenize};

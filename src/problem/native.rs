@@ -50,7 +50,11 @@ pub fn assemble(
     if pairs.is_empty() {
         return Err(Fault::NoCases(site.path.clone()));
     }
-    let (cases, root) = groups::arrange(pairs, &manifest)?;
+    let (mut cases, root) = groups::arrange(pairs, &manifest)?;
+    let (validator, arguments) = manifest.validator(&site.folder)?.unzip();
+    for case in &mut cases {
+        case.validator_args.all = arguments.clone().unwrap_or_default();
+    }
     if let Some(signature) = &recipe.function {
         // A checker program reads answers in its own way, and `generate` is there to mend them.
         let with_answers = checker.is_none() && answers == Answers::Required;
@@ -89,6 +93,7 @@ pub fn assemble(
         staging,
         cases,
         root,
+        validators: validator.into_iter().collect(),
         reference,
         warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
         ..Problem::default()

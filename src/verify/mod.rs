@@ -1,5 +1,6 @@
 //! Proves that a problem's reference and labelled solutions get the verdicts they should.
 
+pub mod inputs;
 mod margins;
 
 use crate::judge::{Completion, Engine, Job, Observer};
@@ -15,6 +16,7 @@ pub fn verify(
     observer: Observer<'_>,
 ) {
     let Completion { problems, rows: mut known, .. } = completion;
+    inputs::check(engine, &problems, report);
     let mut all = Vec::new();
     for problem in &problems {
         report.warnings.extend(problem.remarks.iter().cloned());

@@ -137,7 +137,7 @@ impl Manifest {
             let label = "remove this, or set `interactive = true` and `protocol = \"testlib\"`";
             self.forbid(place(&keys.result_checker), title, label)?;
         }
-        let tool = |value| self.tool(folder, value);
+        let tool = |value| self.tool(folder, value, "the checker program");
         Ok(Some(Checker {
             protocol,
             interactive,
@@ -170,8 +170,13 @@ impl Manifest {
     }
 
     /// Of two headers with one name, the one nearer to the program is used.
-    fn tool(&self, folder: &Path, value: &Spanned<String>) -> Result<Tool, Diagnostic> {
-        let path = self.own_path(folder, value, "the checker program")?;
+    pub(super) fn tool(
+        &self,
+        folder: &Path,
+        value: &Spanned<String>,
+        what: &str,
+    ) -> Result<Tool, Diagnostic> {
+        let path = self.own_path(folder, value, what)?;
         let home = if path.is_dir() { &path } else { path.parent().unwrap_or(folder) };
         let headers_in = |place: &Path| match Folder::read(place) {
             Ok(place) => Ok(place.entries.into_iter().filter_map(|entry| {

@@ -6,6 +6,7 @@ mod function;
 mod listings;
 mod paths;
 mod recipe;
+mod validator;
 mod value;
 
 use std::collections::BTreeMap;
@@ -43,6 +44,7 @@ pub struct Keys {
     languages: Option<Spanned<value::Value>>,
     allowances: allowances::Allowances,
     checker: checker::CheckerKeys,
+    validator: Option<Spanned<value::Value>>,
     function: Option<function::FunctionKeys>,
     build: recipe::BuildKeys,
     run: recipe::RunKeys,

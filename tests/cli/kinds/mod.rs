@@ -9,6 +9,7 @@ mod files;
 mod interaction;
 mod passes;
 mod rules;
+mod validators;
 
 use std::process::Stdio;
 
