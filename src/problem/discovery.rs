@@ -209,7 +209,7 @@ fn walk(root: &Path) -> Vec<(PathBuf, Find)> {
                 found.push((folder.path, Find::Declared));
                 walk.skip_current_dir();
             }
-            Ok(folder) if pairing::has_cases(&folder) => {
+            Ok(folder) if pairing::has_cases(&folder) && !is_contest(&folder) => {
                 sides.extend(pairing::sides(&folder).iter().map(|(_, side)| side.path.clone()));
                 let attached = folder.entries.iter().filter(|e| attachments::is_attachment(e));
                 sides.extend(attached.map(|entry| entry.path.clone()));
@@ -226,6 +226,13 @@ fn walk(root: &Path) -> Vec<(PathBuf, Find)> {
         }
     }
     found
+}
+
+/// Whether a folder holds packages and no whole case, so that `contest.yaml.in` is no input.
+fn is_contest(folder: &Folder) -> bool {
+    folder.folders().any(|entry| Site::at(&entry.path).origin() != layout::Origin::Native)
+        && pairing::gather(folder, &|_| false)
+            .is_ok_and(|slots| !slots.iter().any(pairing::Slot::is_paired))
 }
 
 /// Replaces `sum/tests` and `sum/sample` with `sum`. Beside other problems, as in

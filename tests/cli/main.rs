@@ -6,6 +6,7 @@ mod commands;
 mod functions;
 mod isolation;
 mod kinds;
+mod packages;
 mod pages;
 mod running;
 #[cfg(feature = "web")]

@@ -8,12 +8,15 @@ use std::path::Path;
 
 use super::yaml::{self, Settings, Value};
 use crate::model::Case;
+use crate::problem::fault::Fault;
 
+const FILE: &str = "generators/generators.yaml";
+const REMEDY: &str = "make them with BAPCtools' `bt generate`";
 const MAX_NAMED: usize = 3;
 
 /// A sentence on the absent cases, if there are any or the file cannot be read.
 pub fn absent(package: &Path, cases: &[Case]) -> Option<String> {
-    let path = Some(package.join("generators/generators.yaml")).filter(|path| path.exists())?;
+    let path = Some(package.join(FILE)).filter(|path| path.exists())?;
     let data = match Settings::read(&path) {
         Ok(mut settings) => settings.take("data")?,
         Err(fault) => return Some(format!("declared cases may be absent: {fault}")),
@@ -41,11 +44,21 @@ pub fn absent(package: &Path, cases: &[Case]) -> Option<String> {
     let cases = if count == 1 { "case that is" } else { "cases that are" };
     (count > 0).then(|| {
         format!(
-            "{} declares {count} {cases} absent, such as {}; make them with BAPCtools' `bt generate`",
+            "{} declares {count} {cases} absent, such as {}; {REMEDY}",
             path.display(),
             names.join(", ")
         )
     })
+}
+
+/// Adds the likely remedy to a list of broken cases.
+pub fn explain(package: &Path, mut fault: Fault) -> Fault {
+    if let Fault::Cases { faults, .. } = &mut fault
+        && package.join(FILE).exists()
+    {
+        faults.insert(0, format!("if files that {FILE} declares are absent, {REMEDY}"));
+    }
+    fault
 }
 
 /// Those of a map, or of a list of maps.

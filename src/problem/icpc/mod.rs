@@ -84,7 +84,8 @@ impl Package<'_> {
                 .map_err(|cause| Fault::Package(folder.path.join("problem.yaml"), cause))?;
         let plain = checker.is_none().then_some(&comparison);
         let Gathered { mut cases, outline, probes } =
-            cases::gather((&data, &others), metadata, plain, notes)?;
+            cases::gather((&data, &others), metadata, plain, notes)
+                .map_err(|fault| generators::explain(&folder.path, fault))?;
         let absent = generators::absent(&folder.path, &cases);
         if cases.is_empty() {
             let remedy = "add some, such as data/secret/1.in and data/secret/1.ans".to_owned();

@@ -3,6 +3,7 @@
 mod attachments;
 mod cases;
 mod finding;
+mod icpc;
 mod kinds;
 mod settings;
 

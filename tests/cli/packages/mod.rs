@@ -1,0 +1,3 @@
+//! Other judges' problem packages, used as they are.
+
+mod icpc;
