@@ -1,4 +1,4 @@
-//! Finds what a package leaves to be measured: its time limit, and the most that can be scored.
+//! Makes the cases that a package lacks, then finds its time limit and the most that can be scored.
 //!
 //! What is found is kept in the cache, by the problem's contents and the toolchains. So the limit
 //! does not move from one run to the next, and neither do verdicts.
@@ -8,6 +8,8 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rayon::iter::Either;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -15,6 +17,7 @@ use super::{Job, memo};
 use crate::cache::Key;
 use crate::language::Builder;
 use crate::model::{Judgement, Problem, ProblemError, Solution, Submission, Timing, Verdict};
+use crate::prepare::make_cases;
 use crate::units::{MAX_DURATION, show_duration, show_score};
 
 /// The time limit while the true one is not known.
@@ -55,9 +58,12 @@ pub fn complete(
     problems: Vec<Problem>,
     judge: impl FnOnce(&[Job<'_>]) -> Vec<Judgement>,
 ) -> Completion {
-    let mut done = Completion::default();
-    let mut problems: Vec<_> =
-        problems.into_iter().map(|problem| (problem, Measures::default())).collect();
+    let make = |mut problem| match make_cases(builder, &mut problem) {
+        Ok(()) => Either::Left((problem, Measures::default())),
+        Err(error) => Either::Right(error),
+    };
+    let (mut problems, errors): (Vec<_>, _) = problems.into_par_iter().partition_map(make);
+    let mut done = Completion { errors, ..Completion::default() };
     let mut open = Vec::new();
     for (place, (problem, measures)) in problems.iter_mut().enumerate() {
         if resolution(problem).is_none() && !problem.is_unbounded {

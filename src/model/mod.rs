@@ -10,6 +10,7 @@ mod grading;
 mod group;
 mod judgement;
 mod label;
+mod making;
 mod package;
 mod problem;
 mod recipe;
@@ -31,6 +32,7 @@ pub use grading::{Combine, Grading, Mark, Worth};
 pub use group::{Grader, Group, GroupResult, ScoreRule, Tally, VerdictRule};
 pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};
 pub use label::{Demand, Label};
+pub use making::{Generation, Making};
 pub use package::{
     Example, Expectation, Format, Probe, Timing, Validator, ValidatorArgs, ValidatorKind,
 };

@@ -74,10 +74,13 @@ pub struct ValidatorArgs {
 pub struct Probe {
     pub case: Case,
     pub expectation: Expectation,
+    /// Whether validators meet its input. A test of the checker alone may have any input.
+    pub tests_input: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expectation {
+    ValidInput,
     InvalidInput,
     AcceptedOutput(PathBuf),
     RejectedOutput(PathBuf),

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowance, Checker, Comparison, Disclosure, Example, Format, Group, Label, PerLanguage, Probe,
-    Recipe, Staging, Submission, Supplied, Timing, Tool, Validator, ValidatorArgs, Worth,
+    Allowance, Checker, Comparison, Disclosure, Example, Format, Group, Label, Making, PerLanguage,
+    Probe, Recipe, Staging, Submission, Supplied, Timing, Tool, Validator, ValidatorArgs, Worth,
 };
 use crate::units::ByteSize;
 
@@ -139,6 +139,7 @@ pub struct Case {
     /// Follow those that the checker gets for every case.
     pub checker_args: Vec<String>,
     pub validator_args: ValidatorArgs,
+    pub making: Making,
 }
 
 /// What one run may use.

@@ -9,6 +9,8 @@ use crate::model::Label;
 pub const MANIFESTS: [&str; 2] = ["problem.toml", "problem.toml.txt"];
 pub const ICPC_MANIFEST: &str = "problem.yaml";
 pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
+/// A package that was converted for another judge keeps Polygon's descriptor under the first name.
+pub const POLYGON_MANIFESTS: [&str; 2] = ["problem.xml.polygon", "problem.xml"];
 pub const CASES: &str = "cases";
 pub const SOLUTIONS: &str = "solutions";
 
@@ -17,6 +19,7 @@ pub const SOLUTIONS: &str = "solutions";
 pub enum Origin {
     Native,
     Icpc,
+    Polygon,
 }
 
 pub fn origin(folder: &Folder) -> Origin {
@@ -25,6 +28,8 @@ pub fn origin(folder: &Folder) -> Origin {
         Origin::Native
     } else if has(ICPC_MANIFEST) {
         Origin::Icpc
+    } else if POLYGON_MANIFESTS.into_iter().any(has) {
+        Origin::Polygon
     } else if folder.entries.iter().any(|entry| is_foreign_manifest(&entry.key)) {
         Origin::Native
     } else if has(DOMJUDGE_INI) || is_bare_package(folder) {
@@ -63,7 +68,9 @@ fn is_bare_package(folder: &Folder) -> bool {
 
 /// Whether a file by this name stands for the problem in its folder.
 pub fn names_problem(key: &str) -> bool {
-    MANIFESTS.contains(&key) || [ICPC_MANIFEST, DOMJUDGE_INI].contains(&key)
+    MANIFESTS.contains(&key)
+        || [ICPC_MANIFEST, DOMJUDGE_INI].contains(&key)
+        || POLYGON_MANIFESTS.contains(&key)
 }
 
 /// Whether a folder by this name only holds a problem's cases, and is no group.
@@ -85,9 +92,9 @@ pub fn is_case_folder(key: &str) -> bool {
     is_container(key) || is_sample(key) || groups.contains(&key) || word == "subtask"
 }
 
-/// Whether a file holds settings under a mistyped name, or in another judge's format.
+/// Whether a file holds settings under a mistyped name.
 pub fn is_foreign_manifest(key: &str) -> bool {
-    ["problem.yml", "problem.xml"].contains(&key)
+    key == "problem.yml"
         || (key.len().abs_diff(MANIFESTS[0].len()) <= 1
             && strsim::osa_distance(key, MANIFESTS[0]) == 1)
 }

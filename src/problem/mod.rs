@@ -17,6 +17,7 @@ mod manifest;
 mod naming;
 mod native;
 mod pairing;
+mod polygon;
 #[cfg(test)]
 mod tests;
 mod typing;
@@ -69,6 +70,7 @@ pub fn load(path: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
 fn load_site(site: &Site, cache: &Cache) -> Result<Problem, ProblemError> {
     match site.origin() {
         Origin::Icpc => icpc::load(site, cache),
+        Origin::Polygon => polygon::load(site),
         Origin::Native => native::load(site, Answers::Required),
     }
 }

@@ -114,7 +114,10 @@ fn valid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -
     if validators.ready.is_empty() {
         return Vec::new();
     }
-    let probes = problem.probes.iter().filter(|p| p.expectation != Expectation::InvalidInput);
+    let probes = problem
+        .probes
+        .iter()
+        .filter(|p| p.tests_input && p.expectation != Expectation::InvalidInput);
     let cases: Vec<_> = problem.cases.iter().chain(probes.map(|probe| &probe.case)).collect();
     let checks: Vec<(&Case, &Inspector<'_>, Option<Key>)> = (cases.par_iter())
         .flat_map_iter(|&case| {
@@ -175,7 +178,7 @@ fn invalid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>)
 
 fn outputs(builder: &Builder, problem: &Problem) -> Vec<Remark> {
     let probes = problem.probes.iter().filter_map(|probe| match &probe.expectation {
-        Expectation::InvalidInput => None,
+        Expectation::ValidInput | Expectation::InvalidInput => None,
         Expectation::AcceptedOutput(output) => Some((&probe.case, output, true)),
         Expectation::RejectedOutput(output) => Some((&probe.case, output, false)),
     });
@@ -255,8 +258,11 @@ mod tests {
 
         fn probe(&self, expectation: Expectation, validators: Vec<Validator>) -> Report {
             let (input, answer) = (self.file("in", "2 3\n"), self.file("ans", "5\n"));
-            let probes =
-                vec![Probe { case: Case { input, answer, ..Case::default() }, expectation }];
+            let probes = vec![Probe {
+                case: Case { input, answer, ..Case::default() },
+                expectation,
+                tests_input: true,
+            }];
             let path = self.folder.path().to_owned();
             let mut report = Report::default();
             let problem = Problem { path, probes, validators, ..Problem::default() };

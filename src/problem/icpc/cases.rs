@@ -184,7 +184,7 @@ impl Walk<'_> {
                         None => Expectation::InvalidInput,
                     };
                     let case = self.case(files, &node.name, needs, &arguments)?;
-                    all.extend(case.map(|case| Probe { case, expectation }));
+                    all.extend(case.map(|case| Probe { case, expectation, tests_input: true }));
                 }
             }
         }
@@ -247,6 +247,7 @@ impl Walk<'_> {
             comparison,
             checker_args: checker,
             validator_args: validators,
+            ..Case::default()
         }))
     }
 }

@@ -5,6 +5,7 @@ mod cases;
 mod finding;
 mod icpc;
 mod kinds;
+mod polygon;
 mod settings;
 
 use std::fs;

@@ -1,3 +1,4 @@
 //! Other judges' problem packages, used as they are.
 
 mod icpc;
+mod polygon;

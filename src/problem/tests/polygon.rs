@@ -1,0 +1,204 @@
+//! Polygon packages.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Tree, assert_mentions, names};
+use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
+use crate::model::{Example, Expectation, Making, Mark, Problem, ScoreUnit, Verdict};
+use crate::units::ByteSize;
+
+const FILES: &str = "tests/01 tests/01.a tests/02 tests/02.a tests/03 tests/03.a tests/04 tests/04.a \
+                     files/a.cpp files/gen.cpp files/lib.h";
+const ONE: &str = "<tests><test/></tests>";
+
+fn descriptor(judging: &str, tests: &str, rest: &str) -> String {
+    format!(
+        r#"<problem short-name="sum"><judging {judging}><testset name="tests">
+<time-limit>1500</time-limit><memory-limit>67108864</memory-limit>
+<input-path-pattern>tests/%02d</input-path-pattern>
+<answer-path-pattern>tests/%02d.a</answer-path-pattern>
+{tests}</testset></judging>{rest}</problem>"#
+    )
+}
+
+fn package(judging: &str, tests: &str, rest: &str) -> Tree {
+    Tree::of(FILES).with("problem.xml", descriptor(judging, tests, rest))
+}
+
+fn score(problem: &Problem, verdicts: &[Verdict]) -> f64 {
+    let marks: Vec<_> = verdicts.iter().copied().map(Mark::of).collect();
+    problem.root.tally(&marks, &|_, _| unreachable!()).score
+}
+
+#[test]
+fn a_package_without_points_is_pass_fail() {
+    let tests = r#"<tests><test sample="true"/><test/></tests>"#;
+    let problem = package(r#"input-file="in.txt" output-file="stdout""#, tests, "").load().unwrap();
+    assert_eq!(names(&problem), "1 2");
+    assert_eq!([0, 1].map(|case| problem.cases[case].sample), [true, false]);
+    assert_eq!(problem.limits.time, Duration::from_millis(1500));
+    assert_eq!(problem.limits.memory, ByteSize::mib(64));
+    assert_eq!(problem.staging.input_names, [Path::new("in.txt")]);
+    assert_eq!(problem.staging.output_name, None);
+    assert_eq!(score(&problem, &[Accepted, Accepted]), 100.0);
+    assert_eq!(score(&problem, &[Accepted, WrongAnswer]), 0.0);
+}
+
+#[test]
+fn groups_follow_their_policies_and_dependencies() {
+    let tests = r#"<tests><test group="a" points="10"/><test group="a" points="30"/>
+        <test group="b" points="60"/><test group="b"/></tests>
+        <groups><group name="a" points-policy="each-test"/>
+        <group name="b" points-policy="complete-group">
+        <dependencies><dependency group="a"/></dependencies></group></groups>"#;
+    let problem = package("", tests, "").load().unwrap();
+    assert_eq!(problem.root.max_score(), 100.0);
+    assert_eq!(score(&problem, &[Accepted, Accepted, Accepted, WrongAnswer]), 40.0);
+    assert_eq!(score(&problem, &[WrongAnswer, Accepted, WrongAnswer, Accepted]), 30.0);
+    assert!(problem.root.is_blocked("b", &|case| case == 1));
+    assert_eq!(problem.cases[2].validator_args.all, ["--testset", "tests", "--group", "b"]);
+}
+
+#[test]
+fn the_checker_judges_what_the_interactor_leaves() {
+    let rest = r#"<files><resources><file path="files/lib.h"/></resources></files><assets>
+        <checker type="testlib"><source path="files/a.cpp" type="cpp.g++17"/></checker>
+        <interactor><source path="files/gen.cpp" type="cpp.ms2017"/></interactor></assets>"#;
+    let tree = package(r#"treat-points-from-checker-as-percent="true""#, ONE, rest);
+    let checker = tree.load().unwrap().checker.unwrap();
+    assert!(checker.interactive && checker.program.path.ends_with("gen.cpp"));
+    assert_eq!(checker.result_checker.unwrap().headers, [tree.root.join("files/lib.h")]);
+    assert_eq!(checker.score_unit, Some(ScoreUnit::Percent));
+}
+
+#[test]
+fn tags_become_labels_and_what_cannot_run_is_skipped() {
+    let solution = |tag: &str, kind: &str, extra: &str| {
+        format!(
+            r#"<solution tag="{tag}"><source path="files/a.cpp" type="{kind}"/>{extra}</solution>"#
+        )
+    };
+    let extra = r#"<extra-tags><extra-tag group="a" tag="accepted"/></extra-tags>"#;
+    let solutions = [
+        solution("main", "java21", ""),
+        solution("time-limit-exceeded", "python.pypy3-64", extra),
+        solution("accepted", "python.2", ""),
+        solution("accepted", "pas.fpc", ""),
+        solution("do-not-run", "c.gcc", ""),
+    ];
+    let rest = format!("<assets><solutions>{}</solutions></assets>", solutions.concat());
+    let tests = r#"<tests><test group="a"/><test group="b"/></tests>"#;
+    let problem = package("", tests, &rest).load().unwrap();
+    let [main, slow, skipped @ ..] = &problem.solutions[..] else { panic!() };
+    assert_eq!(problem.reference.as_ref(), Some(&main.submission));
+    assert_eq!((main.language.as_deref(), &main.bounds_time), (Some("java"), &vec![0, 1]));
+    assert_eq!((slow.language.as_deref(), &slow.bounds_time), (Some("pypy"), &vec![0]));
+    assert!(slow.exceeds_time && slow.label.required == [TimeLimit]);
+    assert_eq!(slow.label.demands[0].permitted, [Accepted]);
+    let reasons: Vec<_> = skipped.iter().map(|it| it.skip.clone().unwrap()).collect();
+    assert_mentions(&reasons.concat(), &["Python 2", "pas.fpc", "do-not-run"]);
+}
+
+#[test]
+fn graders_go_to_the_languages_that_they_name() {
+    let rest = r#"<files><resources><file for-types="cpp.*" path="files/a.cpp">
+        <stages><stage name="compile"/></stages><assets><asset name="solution"/></assets>
+        </file></resources></files>"#;
+    let files = package("", ONE, rest).load().unwrap().recipe.files;
+    assert_eq!((files.of("cpp").len(), files.of("c").len()), (1, 0));
+}
+
+#[test]
+fn only_what_is_missing_is_to_be_made() {
+    let tests = r#"<tests><test cmd="gen 1"/><test/><test/><test/>
+        <test cmd="gen -n 5 &quot;a b&quot;" from-file="5"/></tests>"#;
+    let rest = r#"<files><executables><executable><source path="files/gen.cpp"/></executable>
+        </executables></files>"#;
+    let cases = package("", tests, rest).load().unwrap().cases;
+    assert_eq!(cases[0].making, Making::default());
+    let generation = cases[4].making.input.as_ref().unwrap();
+    assert_eq!(generation.args, ["-n", "5", "a b"]);
+    assert_eq!(generation.output.as_deref(), Some(Path::new("5")));
+    assert!(cases[4].making.answer);
+    assert_mentions(&package("", tests, "").fault(), &["tests/05 is missing", "generator `gen`"]);
+}
+
+#[test]
+fn english_comes_first_and_latex_is_preferred() {
+    let rest = r#"<names><name language="russian" value="Сумма"/><name language="english" value="Sum"/>
+        </names><tags><tag value="math"/></tags><statements>
+        <statement language="russian" path="absent.tex" type="application/x-tex"/>
+        <statement language="russian" path="ru.pdf" type="application/pdf"/>
+        <statement language="english" path="en.html" type="text/html"/>
+        <statement language="english" path="en.tex" type="application/x-tex"/></statements>"#;
+    let files = ["ru.pdf", "en.html", "en.tex", "statements/english/example.01"];
+    let tree = files.iter().fold(package("", ONE, rest), |tree, file| tree.with(file, ""));
+    let problem = tree.load().unwrap();
+    let shown =
+        problem.statements.iter().map(|it| (it.language.as_deref(), tree.short(it.path.display())));
+    assert_eq!(
+        Vec::from_iter(shown),
+        [(Some("en"), "en.tex".into()), (Some("ru"), "ru.pdf".into())]
+    );
+    assert_eq!((problem.title.as_str(), problem.tags.concat().as_str()), ("Sum", "math"));
+    assert_eq!(
+        problem.examples.unwrap(),
+        [Example::Files { input: tree.root.join(files[3]), answer: None }]
+    );
+}
+
+#[test]
+fn tests_of_the_checker_and_validator_become_probes() {
+    let tests = |verdict: &str| {
+        format!(
+            r#"<source path="files/a.cpp"/><testset><input-path-pattern>tests/%02d</input-path-pattern>
+            <output-path-pattern>tests/%02d.a</output-path-pattern>
+            <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+            <tests><test verdict="{verdict}"/></tests></testset>"#
+        )
+    };
+    let (checker, validator) = (tests("presentation-error"), tests("invalid"));
+    let tree = package(
+        "",
+        ONE,
+        &format!(
+            "<assets><checker>{checker}</checker><validators><validator>{validator}</validator></validators></assets>"
+        ),
+    );
+    let expected =
+        [Expectation::RejectedOutput(tree.root.join("tests/01.a")), Expectation::InvalidInput];
+    let probes = tree.load().unwrap().probes;
+    assert_eq!(Vec::from_iter(probes.into_iter().map(|probe| probe.expectation)), expected);
+}
+
+#[test]
+fn a_contest_is_its_problems_and_a_download_has_its_short_name() {
+    let mut tree = Tree::of("contest.xml statements/english/statements.tex");
+    for folder in ["problems/b", "problems/sum-7$linux"] {
+        tree = tree.with(&format!("{folder}/problem.xml"), descriptor("", ONE, ""));
+        tree = tree.with(&format!("{folder}/tests/01"), "");
+    }
+    let problems = crate::problem::discover(std::slice::from_ref(&tree.root), &tree.cache);
+    assert_eq!(Vec::from_iter(problems.into_iter().map(|it| it.unwrap().id)), ["b", "sum"]);
+}
+
+#[test]
+fn what_is_unsupported_or_broken_is_refused_by_name() {
+    let circle = r#"<tests><test group="a"/></tests><groups><group name="a">
+        <dependencies><dependency group="a"/></dependencies></group></groups>"#;
+    let checker = |source: &str| format!("<assets><checker><source {source}/></checker></assets>");
+    for (judging, tests, rest, words) in [
+        (r#"run-count="2""#, ONE, "", "problem.xml:1: running a solution twice"),
+        ("", ONE, "<assets><scorer/></assets>", "<scorer> is not supported"),
+        ("", ONE, &checker(r#"path="files/a.cpp" type="pas.dpr""#), "`pas.dpr`"),
+        ("", ONE, &checker(r#"path="../a.cpp""#), "not a path inside the package"),
+        ("", circle, "", "form a circle"),
+        ("", r#"<tests><test points="NaN"/></tests>"#, "", "`points` must be a number"),
+        ("", "<test-count>99999999999</test-count>", "", "the most is 10000"),
+        ("", "<test-count>5</test-count>", "", "tests/05 is missing"),
+        ("", "<tests>", "", "not valid XML"),
+    ] {
+        assert_mentions(&package(judging, tests, rest).fault(), &[words]);
+    }
+}
