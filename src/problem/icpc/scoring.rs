@@ -20,6 +20,13 @@ enum Aggregation {
     Min,
 }
 
+/// What a group's own settings say of its score.
+struct Terms {
+    most: Option<f64>,
+    aggregation: Option<Aggregation>,
+    requires: Vec<String>,
+}
+
 /// The tree, and whether the best score is unknown.
 pub fn root(
     outline: Outline,
@@ -86,7 +93,7 @@ impl Scorer<'_> {
     ) -> Result<(Group, bool), Fault> {
         let Outline { name, mut cases, inner, mut settings, .. } = outline;
         let is_secret = name == "secret";
-        let (most, aggregation, mut requires) = self.read(&mut settings)?;
+        let Terms { most, aggregation, mut requires } = self.read(&mut settings)?;
         let most = most.unwrap_or(if is_secret { SECRET_SCORE } else { f64::INFINITY });
         let aggregation =
             aggregation.unwrap_or(if is_secret { Aggregation::Sum } else { Aggregation::PassFail });
@@ -160,10 +167,7 @@ impl Scorer<'_> {
     }
 
     /// Drafts have the same three settings under `scoring`.
-    fn read(
-        &mut self,
-        settings: &mut Settings,
-    ) -> Result<(Option<f64>, Option<Aggregation>, Vec<String>), Fault> {
+    fn read(&mut self, settings: &mut Settings) -> Result<Terms, Fault> {
         let mut draft = settings.section("scoring")?;
         let score = |settings: &mut Settings, key| {
             settings.read_as(
@@ -202,6 +206,6 @@ impl Scorer<'_> {
             }
         }
         draft.finish(self.remarks)?;
-        Ok((most, way, requires))
+        Ok(Terms { most, aggregation: way, requires })
     }
 }
