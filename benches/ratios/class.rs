@@ -45,20 +45,6 @@ public class Sum@ {
     ("py", 20, "a@, b = map(int, input().split())\nprint(a@ + b)\n"),
 ];
 
-/// Gives problemtools the tools and language standards that Tribunal uses. Its own settings ask for
-/// PyPy, Java 21, debugging information and static linking.
-const SAME_TOOLCHAINS: &str = r#"
-c:
-  compile: 'gcc -O2 -std=gnu17 -o {binary} {files} -lm'
-cpp:
-  compile: 'g++ -O2 -std=gnu++20 -pthread -o {binary} {files}'
-java:
-  compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'
-python3:
-  compile: 'PYTHON -m py_compile {files}'
-  run: 'PYTHON "{mainfile}"'
-"#;
-
 pub fn against_verifyproblem(bench: &Bench) -> Result<Vec<Line>> {
     let cases = bench.size(20, 2);
     bench.sum_problem("sum", cases)?;
@@ -80,11 +66,7 @@ pub fn against_verifyproblem(bench: &Bench) -> Result<Vec<Line>> {
     let Some(verifyproblem) = peers::program("verifyproblem") else {
         return Ok(vec![Line::skipped(&work, "problemtools")]);
     };
-    // Tribunal sees through a shim, so problemtools gets the real interpreter too.
-    let python =
-        succeed(bench.command("python3").args(["-c", "import sys; print(sys.executable)"]))?;
-    let languages = SAME_TOOLCHAINS.replace("PYTHON", python.stdout.trim());
-    bench.write("xdg/problemtools/languages.yaml", languages)?;
+    peers::use_our_toolchains(bench, "python3")?;
 
     let ours = || {
         let seconds = bench.accept(&["verify", "-j", "2", "sum"], sources * cases)?;

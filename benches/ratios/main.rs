@@ -10,6 +10,7 @@
 mod cases;
 mod class;
 mod compare;
+mod contest;
 mod fixture;
 mod grading;
 mod kinds;
@@ -42,6 +43,7 @@ const ROWS: &[(&str, usize, Row)] = &[
     ("compare-tokens", 3, compare::tokens),
     ("compare-floats", 3, compare::floats),
     ("class", 1, class::against_verifyproblem),
+    ("contest", 1, contest::against_verifyproblem),
     ("grade-again", 5, grading::regrade),
     ("grade-large", 3, grading::large_class),
     ("scale-cases", 3, scaling::cases),

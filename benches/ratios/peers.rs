@@ -6,10 +6,25 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 
+use crate::fixture::Bench;
 use crate::measure::succeed;
 
 /// online-judge-tools imports distutils, which setuptools provides from Python 3.12 on.
 const PACKAGES: [&str; 3] = ["setuptools", "online-judge-tools", "problemtools"];
+
+/// Gives problemtools the tools and language standards that Tribunal uses. Its own settings ask for
+/// PyPy, Java 21, debugging information and static linking.
+const SAME_TOOLCHAINS: &str = r#"
+c:
+  compile: 'gcc -O2 -std=gnu17 -o {binary} {files} -lm'
+cpp:
+  compile: 'g++ -O2 -std=gnu++20 -pthread -o {binary} {files}'
+java:
+  compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'
+python3:
+  compile: 'PYTHON -m py_compile {files}'
+  run: 'PYTHON "{mainfile}"'
+"#;
 
 static ENVIRONMENT: LazyLock<PathBuf> = LazyLock::new(|| {
     if let Some(folder) = std::env::var_os("TRIBUNAL_PEERS") {
@@ -45,4 +60,14 @@ pub fn default_validator() -> Option<PathBuf> {
 pub fn on_path(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
+}
+
+/// Writes problemtools' settings into `xdg`.
+pub fn use_our_toolchains(bench: &Bench, python: &str) -> Result<()> {
+    // Tribunal sees through a shim, so problemtools gets the real interpreter too.
+    let python = succeed(bench.command(python).args(["-c", "import sys; print(sys.executable)"]))?;
+    bench.write(
+        "xdg/problemtools/languages.yaml",
+        SAME_TOOLCHAINS.replace("PYTHON", python.stdout.trim()),
+    )
 }
