@@ -247,10 +247,10 @@ fn inferred(timing: &Timing, resolution: Duration, slowest: Duration) -> Duratio
     limit.unwrap_or(MAX_DURATION).clamp(Duration::from_millis(1), MAX_DURATION)
 }
 
-/// Gives a measuring run the problem's final limits, if they could not have changed it.
+/// Gives a measuring run the problem's final limits, if they could not have changed it. Packages
+/// have no allowances.
 fn carry_over(row: &mut Judgement, problem: &Problem) -> bool {
-    (row.limits, row.max_score) =
-        (problem.limits_for(row.language.as_deref()), problem.root.max_score());
+    (row.limits, row.max_score) = (problem.limits, problem.root.max_score());
     let (cpu, wall) = (row.limits.time.mul_f64(CLEAR), row.limits.wall().mul_f64(CLEAR));
     row.cases.iter().all(|case| case.cpu <= cpu && case.wall <= wall)
 }

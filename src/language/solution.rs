@@ -30,7 +30,7 @@ impl Builder {
                 Err(BuildError::Unreadable(_)) if build.language.is_none() => {
                     skipped("its language is not one that Tribunal knows; tribunal.toml can add it")
                 }
-                Err(BuildError::Rejected(log)) if log.contains("Python 2") => {
+                Err(BuildError::Rejected(log)) if super::looks_like_python_2(&log) => {
                     skipped("it is Python 2")
                 }
                 built => built,

@@ -19,7 +19,7 @@ use super::statement::{self, Rendered};
 use super::{links, lock};
 use crate::config::Config;
 use crate::exam::conceal;
-use crate::judge::{Engine, Job, complete};
+use crate::judge::{Engine, complete};
 use crate::model::{Disclosure, Problem, ProblemError};
 use crate::problem::{discover, for_grading};
 
@@ -74,6 +74,8 @@ pub struct Shelf {
     /// Why `settings` are those of an earlier moment.
     pub settings_error: Option<String>,
     pub settings: Settings,
+    /// Set where a problem counts as broken only because its solutions have yet to be timed.
+    is_partial: bool,
 }
 
 #[derive(Clone, Default)]
@@ -113,7 +115,7 @@ impl Library {
     }
 
     /// Reads everything again if any file has changed, and then returns the shelf it replaced.
-    /// Only a poll waits for the files to stand still.
+    /// Only a poll waits, for the files to stand still and for solutions to be timed.
     pub fn refresh(&self, engine: &Engine, is_poll: bool) -> Option<Arc<Shelf>> {
         let mut watch = lock(&self.watch);
         let config = self.sources.config();
@@ -130,11 +132,11 @@ impl Library {
         }
         watch.restless_polls += 1;
         let is_due = !is_poll || watch.restless_polls > MOST_RESTLESS_POLLS;
-        let shelf = (is_still || is_due).then(|| self.read(config, engine))?;
+        let shelf = (is_still || is_due).then(|| self.read(config, engine, is_poll))?;
         if !is_due && Some(stamp_now()) != stamp {
             return None;
         }
-        (watch.read, watch.restless_polls) = (stamp, 0);
+        (watch.read, watch.restless_polls) = (stamp.filter(|_| !shelf.is_partial), 0);
         Some(std::mem::replace(&mut lock(&self.shelf), Arc::new(shelf)))
     }
 
@@ -157,7 +159,7 @@ impl Library {
         self.stamp([&offered.problem.path], "") == offered.stamp
     }
 
-    fn read(&self, config: Result<Config, String>, engine: &Engine) -> Shelf {
+    fn read(&self, config: Result<Config, String>, engine: &Engine, may_wait: bool) -> Shelf {
         let (mut shelf, old, builder) = (Shelf::default(), self.shelf(), &engine.builder);
         // An empty folder is no fault: problems may be on their way.
         let is_empty = |path: &PathBuf| path.read_dir().is_ok_and(|mut all| all.next().is_none());
@@ -171,7 +173,7 @@ impl Library {
                     .find(&problem.id)
                     .filter(|kept| kept.problem.path == problem.path && self.is_current(kept));
                 kept.map_or_else(
-                    || self.offer(problem, engine).map(Arc::new),
+                    || self.offer(problem, engine, may_wait, &mut shelf.is_partial).map(Arc::new),
                     |kept| Ok(Arc::clone(kept)),
                 )
             });
@@ -207,14 +209,25 @@ impl Library {
     }
 
     /// Completing a package runs its programs, which take turns with the students'.
-    fn offer(&self, problem: Problem, engine: &Engine) -> Result<Offered, ProblemError> {
-        let stamp = self.stamp([&problem.path], "");
+    fn offer(
+        &self,
+        problem: Problem,
+        engine: &Engine,
+        may_wait: bool,
+        is_partial: &mut bool,
+    ) -> Result<Offered, ProblemError> {
+        let (stamp, id) = (self.stamp([&problem.path], ""), problem.id.clone());
         conceal(&engine.builder.sandbox, &problem);
-        let in_turns = |jobs: &[Job<'_>]| {
-            (self.note)(&format!("{}: timing its solutions", jobs[0].problem.id));
-            jobs.iter().map(|job| engine.judge_in_turn(job, &|_| ())).collect()
-        };
-        let mut done = complete(&engine.builder, vec![problem], in_turns);
+        let mut is_put_off = false;
+        let mut done = complete(&engine.builder, vec![problem], |jobs| {
+            is_put_off = !may_wait;
+            let jobs = jobs.iter().filter(|_| may_wait);
+            jobs.map(|job| engine.judge_in_turn(job, &|_| ())).collect()
+        });
+        for error in done.errors.iter_mut().filter(|_| is_put_off) {
+            error.message = format!("{id} opens once its solutions have been timed");
+            *is_partial = true;
+        }
         done.notes.iter().for_each(|note| (self.note)(note));
         let Some(problem) = done.problems.pop() else { return Err(done.errors.swap_remove(0)) };
         let statements = problem.statements.iter().map(|_| OnceLock::new()).collect();
