@@ -111,7 +111,11 @@ fn locate_under(home: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
     let wanted = wanted.trim_end_matches('/');
     let mut matches: Vec<_> = known.iter().filter(|(id, _)| id == wanted).collect();
     if matches.is_empty() {
-        matches.extend(known.iter().filter(|(id, _)| fold(id) == fold(wanted)));
+        matches.extend(
+            known
+                .iter()
+                .filter(|(id, _)| fold(id) == fold(wanted) || polygon::is_download_of(id, wanted)),
+        );
     }
     let fault = match matches[..] {
         [(_, path)] => return Ok(path.clone()),

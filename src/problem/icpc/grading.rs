@@ -153,7 +153,9 @@ fn combination(
     scheme: Scheme<'_>,
 ) -> Result<Grading, Fault> {
     let mut grading = Grading::default();
-    group.verdict_rule = VerdictRule::WorstFailure;
+    // DOMjudge ranks all failures alike.
+    group.verdict_rule =
+        if scheme.is_domjudge { VerdictRule::FirstFailure } else { VerdictRule::WorstFailure };
     if rules.is_custom {
         if !scheme.metadata.kind.is_scoring {
             return Err(settings.unsupported("a custom grader in a pass-fail problem"));

@@ -47,7 +47,7 @@ pub fn load(site: &Site) -> Result<Problem, ProblemError> {
 }
 
 /// Whether `name` is what Polygon calls a download of the problem, such as `sum-7$linux`.
-fn is_download_of(name: &str, short_name: &str) -> bool {
+pub fn is_download_of(name: &str, short_name: &str) -> bool {
     let name = name.split_once('$').map_or(name, |(name, _platform)| name);
     name.rsplit_once('-')
         .is_some_and(|(stem, revision)| stem == short_name && revision.parse::<u32>().is_ok())

@@ -5,14 +5,14 @@ use std::os::unix::fs::symlink;
 use crate::workspace::Workspace;
 
 /// A program that reads `n` and prints `expression`.
-fn printing(expression: &str) -> String {
+pub fn printing(expression: &str) -> String {
     format!(
         "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", {expression}); }}\n"
     )
 }
 
 /// The problem of doubling a number, with a small and a large group.
-fn double(yaml: &str) -> Workspace {
+pub fn double(yaml: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.write("double/problem.yaml", yaml);
     workspace.write("double/.timelimit", "5\n");

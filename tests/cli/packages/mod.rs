@@ -2,3 +2,7 @@
 
 mod icpc;
 mod polygon;
+mod scoring;
+#[cfg(feature = "web")]
+mod serving;
+mod timing;

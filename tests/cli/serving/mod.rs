@@ -13,6 +13,6 @@ mod queue;
 mod records;
 mod routes;
 mod runs;
-mod scene;
+pub mod scene;
 mod secrecy;
 pub mod server;

@@ -1,0 +1,75 @@
+//! Time limits that are inferred, and solutions that come close to a limit.
+
+use super::icpc::{double, printing};
+use crate::workspace::{Workspace, assert_verdict};
+
+/// A right solution that first burns this many milliseconds, an expression in `n`.
+fn burning(milliseconds: &str) -> String {
+    let burn = format!("while (clock() < ({milliseconds}) * 1000L); printf");
+    format!("#include <time.h>\n{}", printing("2 * n").replace("printf", &burn))
+}
+
+fn without_limit(yaml: &str) -> Workspace {
+    let workspace = double(yaml);
+    std::fs::remove_file(workspace.path("double/.timelimit")).unwrap();
+    workspace
+}
+
+#[test]
+fn a_missing_limit_is_inferred_by_the_formats_rule_shown_and_kept() {
+    for (yaml, limit) in [("", 2000), ("problem_format_version: 2025-09\n", 1000)] {
+        let workspace = without_limit(yaml);
+        workspace.write("double/submissions/accepted/slow.c", burning("n == 50 ? 250 : 0"));
+        workspace.write("mine.c", printing("2 * n"));
+        let verified = workspace.run(&["verify", "--format", "json", "double"]);
+        assert_eq!(verified.row()["time_limit_ms"], limit, "{verified:?}");
+        let judged = workspace.run(&["judge", "--format", "json", "double", "mine.c"]);
+        let note = verified.stderr.lines().find(|line| line.contains("inferred from")).unwrap();
+        assert!(judged.stderr.contains(note), "{judged:?}");
+        let with = |flag, value| {
+            workspace.run(&["judge", "--format", "json", flag, value, "double", "mine.c"]).row()
+        };
+        assert_eq!(with("--time-scale", "2")["time_limit_ms"], 2 * limit);
+        assert_eq!(with("--time-limit", "7")["time_limit_ms"], 7000);
+    }
+}
+
+#[test]
+fn without_a_solution_that_passes_no_limit_is_made_up() {
+    let workspace = without_limit("");
+    workspace.write("double/submissions/accepted/wrong.c", printing("n"));
+    let ran = workspace.run(&["judge", "double", "double/submissions/accepted/wrong.c"]);
+    assert!(ran.code == Some(2) && ran.stderr.contains("give one with --time-limit"), "{ran:?}");
+}
+
+#[test]
+fn solutions_close_to_the_limit_are_flagged_on_both_sides() {
+    let workspace = double("limits: {time_safety_margin: 4}\n");
+    workspace.write("double/.timelimit", "0.2\n");
+    workspace.write("double/submissions/accepted/tight.c", burning("60"));
+    workspace.write("double/submissions/time_limit_exceeded/barely.c", burning("400"));
+    workspace
+        .write("double/submissions/time_limit_exceeded/later.c", burning("n == 50 ? 9000 : 400"));
+    let ran = workspace.run(&["verify", "double"]);
+    let is_flagged = |name| ran.stderr.contains(&format!("{name}.c is close to the time limit"));
+    assert_eq!(
+        (ran.code, ["tight", "barely", "later"].map(is_flagged)),
+        (Some(0), [true, true, false]),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_case_that_is_linked_into_two_groups_runs_once() {
+    let workspace = double("");
+    for extension in ["in", "ans"] {
+        let link = workspace.path(format!("double/data/secret/b/2.{extension}"));
+        std::os::unix::fs::symlink(format!("../a/1.{extension}"), link).unwrap();
+    }
+    workspace.write("mine.c", burning("5"));
+    let row = workspace.run(&["judge", "--format", "json", "double", "mine.c"]).row();
+    assert_verdict(&row, "AC");
+    let (first, twin) = (&row["cases"][1], &row["cases"][3]);
+    assert_eq!(twin["name"], "secret/b/2");
+    assert_eq!([&first["cpu_ms"], &first["wall_ms"]], [&twin["cpu_ms"], &twin["wall_ms"]]);
+}
