@@ -61,7 +61,7 @@ pub fn against_verifyproblem(bench: &Bench) -> Result<Vec<Line>> {
     }
 
     let (mut theirs, mut tried, mut agreed) = (0.0, 0, 0);
-    for (folder, Package { solutions, limit }) in &packages {
+    for (&folder, Package { solutions, limit }) in &packages {
         let mut command = bench.command(&verifyproblem);
         command.args([
             folder,

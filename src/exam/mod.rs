@@ -12,11 +12,12 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use crate::cache::KeyBuilder;
 use crate::check::protocol::{Feedback, NEXT_PASS, Ruling};
 use crate::check::values::ValueComparer;
 use crate::check::{Comparer, Difference};
 use crate::language::{BuildError, Builder, Program};
-use crate::model::{Case, Failure, Limits, Problem, Verdict};
+use crate::model::{Case, Failure, Limits, Problem, Supplied, Verdict};
 use crate::sandbox::{Sandbox, SandboxError, Spool, sealed_file};
 use crate::text::open_case;
 use checker::Referee;
@@ -88,7 +89,16 @@ impl Input<'_> {
     }
 }
 
-fn unusable(path: &Path) -> impl FnOnce(io::Error) -> ExamError {
+/// Makes a key depend on the names and contents of files.
+pub fn add_files(key: &mut KeyBuilder, files: &[Supplied]) -> Result<(), ExamError> {
+    key.part(files.len().to_le_bytes());
+    for Supplied { name, path } in files {
+        key.part(name.as_os_str().as_encoded_bytes()).file(path).map_err(unusable(path))?;
+    }
+    Ok(())
+}
+
+pub fn unusable(path: &Path) -> impl FnOnce(io::Error) -> ExamError {
     move |error| ExamError::File(path.to_owned(), error)
 }
 

@@ -129,7 +129,14 @@ impl Exam<'_> {
     }
 
     pub(super) fn conclude(&self, facts: Facts, output: Spool, stderr: Vec<u8>) -> Trial {
-        let failure = Failure::of_run(&facts, &self.limits, self.panel.problem.any_exit_code);
+        // Without its headroom it would have been stopped, so what it did later does not count.
+        let is_late = self.headroom > 1.0 && facts.cpu > self.limits.cutoff();
+        let judged = if is_late {
+            Facts { stop: Some(Stop::Cpu), memory: ByteSize(0), ..facts }
+        } else {
+            facts
+        };
+        let failure = Failure::of_run(&judged, &self.limits, self.panel.problem.any_exit_code);
         let failure =
             failure.map(|failure| self.program.diagnose(failure, &facts, &self.limits, &stderr));
         Trial { facts, failure, output, stderr, transcript: String::new(), rerun: None }

@@ -11,7 +11,9 @@ use std::time::Duration;
 
 use super::{ExamError, unusable};
 use crate::cache::Key;
-use crate::language::{BuildError, Builder, Checktestdata, Program};
+use crate::language::{
+    BuildError, Builder, Checktestdata, Program, looks_like_python_2, ran_like_python_2,
+};
 use crate::model::{Case, Failure, Limits, Problem, Validator, ValidatorKind, Verdict};
 use crate::sandbox::{Ending, Ends, Facts, Streams, describe_signal, sealed_file};
 use crate::text::{clip, open_case, visible};
@@ -69,6 +71,9 @@ impl<'a> Validators<'a> {
             match Inspector::build(builder, problem, validator) {
                 Ok(inspector) => ready.push(inspector),
                 Err(BuildError::NoToolchain(why)) => absent.push((validator.name.clone(), why)),
+                Err(BuildError::Internal(log)) if looks_like_python_2(&log) => {
+                    absent.push((validator.name.clone(), "it is in Python 2".to_owned()));
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -255,6 +260,9 @@ impl<'a> Inspector<'a> {
             |failure: &Failure| facts.stop.is_some() || failure.verdict != Verdict::RuntimeError;
         if let Some(failure) = Failure::of_run(&facts, &LIMITS, true).filter(is_limit) {
             return unknown(&failure.message);
+        }
+        if ran_like_python_2(&said) {
+            return unknown("it is in Python 2");
         }
         let ending = match (kind, facts.ending) {
             (ValidatorKind::Icpc, Ending::Exit(42)) => return Validity::Valid,

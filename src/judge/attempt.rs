@@ -6,8 +6,10 @@ use super::case;
 use super::memo::{self, Memo};
 use super::{Job, Observer, twins};
 use crate::exam::{Exam, Panel};
-use crate::language::{BuildError, BuildRequest, Builder};
-use crate::model::{CaseResult, Event, Judgement, Mark, Problem, Status, Submission, Verdict};
+use crate::language::{BuildError, BuildRequest, Builder, ran_like_python_2};
+use crate::model::{
+    CaseResult, Event, Format, Judgement, Mark, Problem, Status, Submission, Verdict,
+};
 
 /// What all jobs on one problem share. The first to need a part makes it.
 #[derive(Default)]
@@ -168,6 +170,12 @@ impl<'a> Attempt<'a> {
                 },
                 result => result.unwrap_or_else(|| case::skipped(case)),
             });
+        }
+        let mut evidence = row.cases.iter().filter_map(|case| case.evidence.as_deref());
+        let is_foreign = self.job.solution.is_some() && problem.format != Format::Native;
+        if is_foreign && evidence.any(|evidence| ran_like_python_2(&evidence.stderr)) {
+            let message = "it is Python 2".to_owned();
+            return Judgement { verdict: Some(Verdict::Skipped), message, ..self.row.clone() };
         }
         row.message = input_advice(exam, &row.cases)
             .or_else(|| function_advice(exam, &row.cases))

@@ -159,15 +159,35 @@ fn key(
 ) -> io::Result<Key> {
     let mut key = Key::of("measures");
     let time = resolution(problem).is_none().then_some(problem.limits.time);
-    let settings = (time, problem.limits.memory, &problem.comparison, &problem.root, solutions);
+    let Problem { limits, comparison, root, recipe, checker, .. } = problem;
+    let talk = checker.as_ref().map(|c| (c.interactive, c.passes, &c.args, c.limits));
+    let starts = solutions
+        .iter()
+        .map(|(place, _)| &problem.solutions[*place])
+        .map(|s| (&s.language, &s.entry));
+    let settings = (
+        time,
+        limits.memory,
+        limits.output,
+        comparison,
+        root,
+        talk,
+        solutions,
+        Vec::from_iter(starts),
+    );
     key.part(format!("{settings:?} {:?}", memo::case_keys(problem)));
     let sources =
         solutions.iter().filter_map(|(place, _)| match &problem.solutions[*place].submission {
             Submission::Path(path) => Some(path),
             _ => None,
         });
-    let tools = problem.checker.iter().map(|checker| &checker.program).chain(&problem.grader);
-    for path in sources.chain(tools.map(|tool| &tool.path)) {
+    let tools = checker.iter().map(|checker| &checker.program).chain(&problem.grader);
+    let included =
+        recipe.files.by_id.values().chain([&recipe.files.all]).flatten().map(|file| &file.path);
+    for path in sources
+        .chain(tools.flat_map(|tool| tool.headers.iter().chain([&tool.path])))
+        .chain(included)
+    {
         for entry in WalkDir::new(path).sort_by_file_name() {
             let path = entry?.into_path();
             if path.is_file() {

@@ -5,11 +5,10 @@
 //! the key, so cases can be renamed or reweighted for free. A judge error is never kept.
 
 use std::collections::BTreeMap;
-use std::io;
 
-use crate::cache::{Cache, Key, KeyBuilder};
-use crate::exam::Exam;
-use crate::model::{Case, CaseResult, Problem, Supplied, Verdict};
+use crate::cache::{Cache, Key};
+use crate::exam::{Exam, add_files};
+use crate::model::{Case, CaseResult, Problem, Verdict};
 
 /// What one program got on one problem's cases before.
 pub struct Memo<'a> {
@@ -22,27 +21,20 @@ pub struct Memo<'a> {
 
 /// A key for each case, from the contents of its files.
 pub fn case_keys(problem: &Problem) -> Vec<Option<String>> {
-    let key = |case: &Case| -> io::Result<String> {
+    let key = |case: &Case| -> Option<String> {
         let mut key = Key::of("case");
-        key.file(&case.input)?.part(format!("{:?}", case.args));
+        key.file(&case.input).ok()?.part(format!("{:?}", case.args));
         if case.answer.exists() {
-            key.file(&case.answer)?;
+            key.file(&case.answer).ok()?;
         }
         // A checker that counts in points is measured against the case's worth.
         let worth = problem.checker.as_ref().map(|_| problem.worth(case));
         key.part(format!("{:?}", (worth, &case.comparison, &case.checker_args)));
-        add_files(&mut key, &problem.staging.files)?;
-        add_files(&mut key, &case.files)?;
-        Ok(key.finish().to_string())
+        add_files(&mut key, &problem.staging.files).ok()?;
+        add_files(&mut key, &case.files).ok()?;
+        Some(key.finish().to_string())
     };
-    problem.cases.iter().map(|case| key(case).ok()).collect()
-}
-
-fn add_files(key: &mut KeyBuilder, files: &[Supplied]) -> io::Result<()> {
-    key.part(files.len().to_le_bytes());
-    files.iter().try_for_each(|file| {
-        key.part(file.name.as_os_str().as_encoded_bytes()).file(&file.path).map(drop)
-    })
+    problem.cases.iter().map(key).collect()
 }
 
 impl<'a> Memo<'a> {

@@ -30,6 +30,7 @@ pub use catalog::{Catalog, CatalogError, Language};
 pub use checktestdata::Checktestdata;
 pub use function::starter;
 pub use program::Program;
+pub use solution::ran_like_python_2;
 pub use tokens::{read_sources, tokenize};
 pub use toolchain::Toolchain;
 

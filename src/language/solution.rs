@@ -39,3 +39,10 @@ impl Builder {
         build
     }
 }
+
+/// Whether error output shows a name that only Python 2 has.
+pub fn ran_like_python_2(stderr: &str) -> bool {
+    let is_missed =
+        |name: &&str| stderr.contains(&format!("NameError: name '{name}' is not defined"));
+    ["raw_input", "xrange", "long", "unicode", "reduce", "cmp"].iter().any(is_missed)
+}

@@ -15,6 +15,8 @@ pub struct Grading {
     pub takes_checker_scores: bool,
     /// Only the last member counts, for verdict and score. It is how samples are left out.
     pub counts_last_only: bool,
+    /// Whether the group scores nothing unless it is accepted.
+    pub needs_acceptance: bool,
     /// An accepted group's score outside this is a judge error.
     pub range: Option<RangeInclusive<f64>>,
 }
@@ -26,7 +28,7 @@ pub enum Combine {
     Average,
     Least,
     Most,
-    /// The group's points if every case in it is accepted, and otherwise nothing.
+    /// The group's points if it is accepted, and otherwise nothing.
     AllOrNothing,
     /// The problem's grader decides verdict and score, with these arguments.
     Program(Vec<String>),

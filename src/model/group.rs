@@ -211,10 +211,13 @@ impl Group {
         }
         let (whole, listed) = match &self.grading {
             Some(grading) => {
-                let is_perfect =
-                    || !self.has_case(&|case| marks[case].verdict != Verdict::Accepted);
+                let has =
+                    |test: fn(Verdict) -> bool| self.has_case(&|case| test(marks[case].verdict));
+                // Cases that were left out, with no failure to explain it, might have failed.
+                let is_settled =
+                    || !has(|verdict| verdict == Verdict::Skipped) || has(Verdict::is_failure);
                 let graded =
-                    self.grade(grading, &results, is_perfect, grader).unwrap_or_else(|fault| {
+                    self.grade(grading, &results, is_settled, grader).unwrap_or_else(|fault| {
                         tally.fault.get_or_insert(fault);
                         (Verdict::JudgeError, 0.0)
                     });
@@ -269,7 +272,7 @@ impl Group {
         &self,
         grading: &Grading,
         results: &[(Verdict, f64)],
-        is_perfect: impl Fn() -> bool,
+        is_settled: impl Fn() -> bool,
         grader: Grader<'_>,
     ) -> Result<(Verdict, f64), String> {
         let has_error = results.iter().any(|(verdict, _)| *verdict == Verdict::JudgeError);
@@ -284,13 +287,19 @@ impl Group {
             Combine::Average => (verdict, scores().sum::<f64>() / counted.len() as f64),
             Combine::Least => (verdict, scores().fold(f64::INFINITY, f64::min)),
             Combine::Most => (verdict, scores().fold(f64::NEG_INFINITY, f64::max)),
-            Combine::AllOrNothing => (verdict, if is_perfect() { self.points } else { 0.0 }),
+            Combine::AllOrNothing => (
+                verdict,
+                if verdict == Verdict::Accepted && is_settled() { self.points } else { 0.0 },
+            ),
             Combine::Program(arguments) => {
                 let ran =
                     counted.iter().copied().filter(|(verdict, _)| *verdict != Verdict::Skipped);
                 grader(arguments, &ran.collect::<Vec<_>>())?
             }
         };
+        if grading.needs_acceptance && verdict != Verdict::Accepted {
+            return Ok((verdict, 0.0));
+        }
         let is_whole =
             verdict == Verdict::Accepted && results.iter().all(|(v, _)| *v != Verdict::Skipped);
         if let Some(range) = grading.range.as_ref().filter(|_| is_whole)

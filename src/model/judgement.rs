@@ -155,6 +155,13 @@ impl Judgement {
         }
     }
 
+    /// What it adds to a total in which full marks are worth `weight`. A score that has no bound
+    /// can pass full marks, and adds no more for that.
+    pub fn points(&self, weight: f64) -> Option<f64> {
+        let most = self.max_score;
+        self.score.map(|score| if most > 0.0 { score.min(most) * weight / most } else { 0.0 })
+    }
+
     /// The case that gave the submission its verdict, unless it was accepted.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
         let verdict = self.verdict.filter(|verdict| verdict.is_failure())?;

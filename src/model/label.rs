@@ -135,7 +135,13 @@ impl Demand {
             return Some(format!("expected the checker to say `{words}`{scope}, but it did not"));
         }
         self.scores.iter().find_map(|(name, range)| {
-            let group = judgement.groups.iter().find(|group| group.name == *name)?;
+            let Some(group) = judgement.groups.iter().find(|group| group.name == *name) else {
+                return (name != "secret").then(|| {
+                    format!(
+                        "the score of {name} cannot be checked, since it has no cases of its own"
+                    )
+                });
+            };
             Some(format!("in {name}, {}", outside(range, group.score)?))
         })
     }

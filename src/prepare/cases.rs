@@ -14,9 +14,9 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::cache::{Key, KeyBuilder};
+use crate::cache::Key;
 use crate::check::protocol::Feedback;
-use crate::exam::{Exam, ExamError, Panel, conceal};
+use crate::exam::{Exam, ExamError, Panel, add_files, conceal, unusable};
 use crate::language::{BuildError, BuildRequest, Builder, Program};
 use crate::model::{
     Case, Checker, Failure, Generation, Limits, Making, Problem, ProblemError, Supplied, Verdict,
@@ -146,7 +146,7 @@ impl Batch<'_> {
         setup.room = LIMITS.output;
         let mut cell = program.sandbox().lease(&setup)?;
         for Supplied { name, path } in program.data_files().iter().chain(&self.generation.files) {
-            cell.next_scratch()?.put(name, File::open(path).map_err(unreadable(path))?)?;
+            cell.next_scratch()?.put(name, File::open(path).map_err(unusable(path))?)?;
         }
         let (mut printed, mut stderr) = (Spool::default(), Ends::default());
         let stdin = sealed_file(io::empty())?;
@@ -207,7 +207,7 @@ fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), Fault> {
     let answers = each(&wanted, |case| {
         let mut key = Key::of("made answer");
         key.part(common).part(format!("{:?}", (&case.args, &case.checker_args)));
-        key.file(&case.input).map_err(unreadable(&case.input))?;
+        key.file(&case.input).map_err(unusable(&case.input))?;
         add_files(&mut key, &case.files)?;
         let folder = builder.cache.entry(key.finish(), |into| solve(&exam, &name, case, into))?;
         Ok(folder.join(PRINTED))
@@ -267,17 +267,6 @@ fn solve(exam: &Exam<'_>, name: &str, case: &Case, into: &Path) -> Result<(), Fa
 
 fn failed(failure: &Failure, program: &Program<'_>, stderr: &[u8]) -> String {
     format!("failed: {}\n{}", failure.message, program.excerpt(stderr))
-}
-
-fn add_files(key: &mut KeyBuilder, files: &[Supplied]) -> Result<(), ExamError> {
-    for Supplied { name, path } in files {
-        key.part(name.as_os_str().as_encoded_bytes()).file(path).map_err(unreadable(path))?;
-    }
-    Ok(())
-}
-
-fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> ExamError {
-    move |error| ExamError::File(path.to_owned(), error)
 }
 
 fn store(mut contents: impl Read, path: &Path) -> io::Result<()> {

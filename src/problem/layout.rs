@@ -11,6 +11,7 @@ pub const ICPC_MANIFEST: &str = "problem.yaml";
 pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
 /// A package that was converted for another judge keeps Polygon's descriptor under the first name.
 pub const POLYGON_MANIFESTS: [&str; 2] = ["problem.xml.polygon", "problem.xml"];
+pub const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
 pub const CASES: &str = "cases";
 pub const SOLUTIONS: &str = "solutions";
 

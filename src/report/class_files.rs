@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
 use super::csv::{inert, writer};
-use super::feedback::{self, points};
+use super::feedback;
 use super::outcome::Outcome;
 use super::wording::{result_words, signed};
 use crate::model::{ChangeKind, Class, Graded, Status, System};
@@ -44,7 +44,7 @@ fn record(class: &Class, graded: &Graded) -> Vec<String> {
     let mut cells = vec![inert(&student.key), inert(&student.name), inert(id)];
     cells.extend(class.problems.iter().map(|task| {
         let mut rows = graded.work.iter().map(|work| &work.judgement);
-        number(rows.find(|row| row.problem == task.id).and_then(|row| points(row, task.weight)))
+        number(rows.find(|row| row.problem == task.id).and_then(|row| row.points(task.weight)))
     }));
     cells.extend([
         number(graded.subtotal),

@@ -12,11 +12,6 @@ const IN_FULL: usize = 5;
 /// How many failures of one problem, or ignored files, are named.
 const LISTED: usize = 50;
 
-/// What a row adds to the total, where its score is known.
-pub(super) fn points(row: &Judgement, weight: f64) -> Option<f64> {
-    row.score.map(|score| if row.max_score > 0.0 { score * weight / row.max_score } else { 0.0 })
-}
-
 /// One problem, as its student may see it.
 pub(super) struct Part {
     row: Judgement,
@@ -41,7 +36,7 @@ impl Part {
     }
 
     pub fn points(&self) -> Option<f64> {
-        points(&self.row, self.weight)
+        self.row.points(self.weight)
     }
 
     pub fn is_accepted(&self) -> bool {

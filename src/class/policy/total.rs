@@ -33,8 +33,7 @@ impl Policy {
         let student = &hand_in.student;
         let points = self.tasks.iter().map(|task| {
             let row = &work.iter().find(|work| work.judgement.problem == task.id)?.judgement;
-            let score = row.score?;
-            Some(if row.max_score > 0.0 { score * task.weight / row.max_score } else { 0.0 })
+            row.points(task.weight)
         });
         let subtotal = points.sum::<Option<f64>>().filter(|_| !self.any_broken);
 

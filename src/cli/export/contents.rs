@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use crate::cache::Cache;
 use crate::cli::console;
-use crate::model::{Problem, Submission, Tool};
+use crate::model::{Format, Problem, Submission, Tool};
 use crate::problem;
 
 const HOME: &str = "problems";
@@ -30,13 +30,30 @@ impl Contents {
     pub fn gather(problems: &[Problem], out: &Path, cache: &Cache) -> anyhow::Result<Self> {
         let (mut places, mut files) = (Vec::new(), BTreeSet::new());
         for problem in problems {
+            let name = problem.path.display();
+            ensure!(
+                problem.known_time_limit().is_some(),
+                "{name} has no time limit, and each run of the autograder would infer its own; `tribunal verify` shows one, to put in a file named .timelimit in the package"
+            );
+            ensure!(
+                !problem.is_unbounded,
+                "{name} has no highest score, which an autograder needs; give its scores a bound"
+            );
+            // These make answers, or say how the package is scored.
+            let keeps_solutions = problem.format == Format::Polygon
+                || problem.solutions.iter().any(|solution| solution.label.score.is_some());
             // A problem in a zip has a path through that zip.
             let place = plain(
                 problem.path.ancestors().find(|path| path.exists()).unwrap_or(&problem.path),
             )?;
             if place.is_dir() {
-                for path in needed(problem).into_iter().filter(|path| path.exists()) {
+                for path in needed(problem, cache).into_iter().filter(|path| path.exists()) {
                     files.extend(under(&plain(path)?, &[])?);
+                }
+                if keeps_solutions {
+                    console::warn(&format!(
+                        "{name} is packed with its solutions, since judging depends on them"
+                    ));
                 }
             } else if !problem.solutions.is_empty() {
                 console::warn(&format!(
@@ -45,7 +62,7 @@ impl Contents {
                 ));
             }
             if !places.contains(&place) {
-                files.extend(under(&place, &LEFT_OUT)?);
+                files.extend(under(&place, if keeps_solutions { &[] } else { &LEFT_OUT })?);
                 places.push(place);
             }
         }
@@ -90,17 +107,16 @@ impl Contents {
             .collect::<Result<_, _>>()
             .context("a problem does not load without its solutions and hidden files")?;
         let outline = |problems: &[Problem]| -> Vec<_> {
-            problems
-                .iter()
-                .map(|one| (one.id.clone(), one.cases.len(), one.root.max_score()))
-                .collect()
+            problems.iter().map(|one| (one.id.clone(), one.limits, one.root.clone())).collect()
         };
         ensure!(
             outline(&copies) == outline(originals),
             "the problems load differently once packed; give each a problem.toml, and keep its cases under cases/"
         );
         for problem in copies.iter().filter(|problem| problem.path.is_dir()) {
-            if let Some(path) = needed(problem).iter().find(|path| !path.starts_with(copy.path())) {
+            if let Some(path) =
+                needed(problem, cache).iter().find(|path| !path.starts_with(copy.path()))
+            {
                 bail!(
                     "{} names {} by its full path, which will not exist elsewhere; write the path from the problem's folder",
                     problem.id,
@@ -117,10 +133,11 @@ pub fn tools(problem: &Problem) -> impl Iterator<Item = &Tool> {
         .checker
         .iter()
         .flat_map(|checker| [&checker.program].into_iter().chain(&checker.result_checker))
+        .chain(&problem.grader)
 }
 
-/// What the problem's settings name, wherever it lies.
-fn needed(problem: &Problem) -> Vec<&PathBuf> {
+/// What the problem's settings name, wherever it lies, but for copies that loading makes again.
+fn needed<'a>(problem: &'a Problem, cache: &Cache) -> Vec<&'a PathBuf> {
     let mut paths: Vec<_> =
         tools(problem).flat_map(|tool| tool.headers.iter().chain([&tool.path])).collect();
     let built = &problem.recipe.files;
@@ -129,6 +146,7 @@ fn needed(problem: &Problem) -> Vec<&PathBuf> {
     if let Some(Submission::Path(path)) = &problem.reference {
         paths.push(path);
     }
+    paths.retain(|path| !path.starts_with(cache.root()));
     paths
 }
 
@@ -137,7 +155,7 @@ fn under(root: &Path, left_out: &[&str]) -> anyhow::Result<Vec<PathBuf>> {
     let walk = WalkDir::new(root).follow_links(true).into_iter().filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         let is_left_out = entry.depth() == 1 && left_out.contains(&name.as_str());
-        entry.depth() == 0 || !(name.starts_with('.') || is_left_out)
+        entry.depth() == 0 || name == ".timelimit" || !(name.starts_with('.') || is_left_out)
     });
     let entries: Vec<_> = walk
         .collect::<Result<_, _>>()

@@ -252,10 +252,11 @@ impl Walk<'_> {
     }
 }
 
-/// An interactor's input holds what the program has to find out.
+/// An interactor's input holds what the program has to find out, and an input that the statement
+/// replaces may too.
 fn is_input_secret(files: &Files, metadata: &Metadata) -> bool {
     let is_replaced = files.get(".interaction").or(files.get(".in.statement")).is_some();
-    metadata.kind.is_interactive && (is_replaced || metadata.version != Version::Current)
+    is_replaced || (metadata.kind.is_interactive && metadata.version != Version::Current)
 }
 
 /// What statements show, if that is not just the sample cases.
@@ -265,7 +266,7 @@ pub fn examples(samples: &[&Files], metadata: &Metadata) -> Option<Vec<Example>>
             return Some(Example::Dialogue(dialogue.clone()));
         }
         let own = files.get(".in").filter(|_| !is_input_secret(files, metadata));
-        let answer = files.get(".ans").filter(|_| !is_input_secret(files, metadata));
+        let answer = files.get(".ans").filter(|_| own.is_some() || !metadata.kind.is_interactive);
         Some(Example::Files {
             input: files.get(".in.statement").or(own)?.clone(),
             answer: files.get(".ans.statement").or(files.get(".out")).or(answer).cloned(),

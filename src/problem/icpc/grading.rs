@@ -77,7 +77,8 @@ pub fn root(
     let mut shared = scheme.metadata.grading.clone();
     let rules = usual.with(&mut shared)?;
     shared.finish(remarks)?;
-    let (root, is_open) = group(outline, &rules, scheme, remarks)?;
+    let (mut root, is_open) = group(outline, &rules, scheme, remarks)?;
+    root.grading.get_or_insert_default().needs_acceptance = !scheme.is_domjudge;
     Ok(if scheme.metadata.kind.is_scoring { (root, is_open) } else { (pass_or_fail(root), false) })
 }
 

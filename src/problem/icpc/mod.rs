@@ -103,7 +103,7 @@ impl Package<'_> {
         let (root, is_unbounded) = if is_legacy {
             let is_domjudge =
                 metadata.kind.is_scoring && listed.iter().any(|l| l.tags.score.is_some());
-            notes.remarks.extend(is_domjudge.then(|| {
+            notes.warnings.extend(is_domjudge.then(|| {
                 format!(
                     "{} has solutions with @EXPECTED_SCORE@, so it is scored as by DOMjudge: \
                      `accept_score` counts once for a group, and samples count nothing",

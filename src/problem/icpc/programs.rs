@@ -7,8 +7,8 @@ use super::{Notes, Package};
 use crate::model::{Checker, Protocol, Tool, Validator, ValidatorKind};
 use crate::problem::fault::Fault;
 use crate::problem::folder::{Entry, Folder, Kind};
+use crate::problem::layout::HEADERS;
 
-const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
 const SOURCES: [&str; 14] =
     ["c", "C", "cc", "cpp", "cxx", "c++", "java", "kt", "py", "py2", "py3", "js", "rs", "go"];
 const LITTER: [&str; 23] = [
@@ -191,6 +191,12 @@ impl Package<'_> {
         let mut validators = Vec::new();
         for home in inner(&self.folder, &["input_validators", "input_format_validators"])? {
             for entry in home.entries.iter().filter(|entry| is_program(entry)) {
+                let inside = Folder::read(&entry.path).ok();
+                let is_script = |file: &Entry| ["ctd", "viva"].contains(&extension(&file.path));
+                let entry = match inside.as_ref().map(|folder| &folder.entries[..]) {
+                    Some([only]) if is_script(only) => only,
+                    _ => entry,
+                };
                 let kind = match extension(&entry.path) {
                     "ctd" => ValidatorKind::Checktestdata,
                     "viva" => ValidatorKind::Viva,

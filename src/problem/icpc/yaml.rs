@@ -126,6 +126,14 @@ impl Settings {
                     format!("{unknown}; did you mean `{known}`?"),
                 ));
             }
+            let is_set = words(&self.map[key]).is_some_and(|words| !words.is_empty());
+            if is_set
+                && ["validator_flags", "output_validator_flags", "output_validator_args"]
+                    .contains(&&**key)
+            {
+                let remedy = "it belongs in another file or version of the format, and verdicts could be wrong without it";
+                return Err(Fault::Package(self.path, format!("{unknown}; {remedy}")));
+            }
             remarks.push(format!("{} has the {unknown}, which is not used", self.path.display()));
         }
         Ok(())

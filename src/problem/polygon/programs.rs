@@ -9,11 +9,11 @@ use super::descriptor::{Element, Outcome};
 use crate::model::{
     Checker, Limits, Problem, Protocol, ScoreUnit, Supplied, Tool, Validator, ValidatorKind,
 };
+use crate::problem::layout::HEADERS;
 use crate::units::ByteSize;
 
 const CHECKER_TIME: Duration = Duration::from_secs(30);
 const CHECKER_MEMORY: ByteSize = ByteSize::mib(1024);
-const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
 const TYPESETTING: [&str; 3] = ["sty", "tex", "ftl"];
 
 /// The id of the language that a source type such as `cpp.g++17` or `java21` stands for.

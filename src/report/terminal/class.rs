@@ -5,7 +5,6 @@ use super::layout::{
     BOLD, DIM, UNSURE, WIDTH, columns, indent, pad, pad_left, page, paint, tint, width,
 };
 use crate::model::{ChangeKind, Class, Graded, Judgement, Report};
-use crate::report::feedback::points;
 use crate::report::grouping::grouped;
 use crate::report::outcome::{Outcome, offending_case};
 use crate::report::wording::{
@@ -56,7 +55,7 @@ fn student(graded: &Graded) -> Student<'_> {
 /// Where a total is unknown, the points known so far stand in for it.
 fn weighted_totals(class: &Class, students: &[Student]) -> Vec<String> {
     let earned = |row: &&Judgement| {
-        points(row, class.problems.iter().find(|task| task.id == row.problem)?.weight)
+        row.points(class.problems.iter().find(|task| task.id == row.problem)?.weight)
     };
     let cells = |(graded, (_, rows)): (&Graded, &Student)| {
         let known = || rows.iter().filter_map(earned).reduce(|sum, points| sum + points);

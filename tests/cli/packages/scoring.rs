@@ -66,3 +66,27 @@ fn domjudge_takes_the_first_failure_and_the_format_the_worst() {
     };
     assert_eq!([verdict(""), verdict("@EXPECTED_SCORE@: 0")], ["RE", "WA"]);
 }
+
+#[test]
+fn a_grade_is_at_most_full_marks() {
+    let workspace = scored("");
+    workspace.write("class/student-a/double.c", printing("100 * n"));
+    assert_eq!(workspace.run(&GRADE).json()["students"][0]["total"], 104);
+}
+
+#[test]
+fn the_score_follows_the_verdict_of_the_whole() {
+    for (yaml, answer, verdict, score) in
+        [("type: scoring", "n == 50 ? 0 : 2 * n", "WA", 0), ("", "n == 1 ? 0 : 2 * n", "AC", 100)]
+    {
+        let workspace = double(yaml);
+        workspace.write(
+            "double/data/testdata.yaml",
+            "on_reject: continue\ngrader_flags: ignore_sample\n",
+        );
+        workspace.write("double/data/secret/testdata.yaml", "grader_flags: sum\n");
+        workspace.write("mine.c", printing(answer));
+        let row = workspace.run(&["judge", "--format", "json", "double", "mine.c"]).row();
+        assert_eq!((&row["verdict"], &row["score"]), (&verdict.into(), &score.into()));
+    }
+}

@@ -73,3 +73,38 @@ fn a_case_that_is_linked_into_two_groups_runs_once() {
     assert_eq!(twin["name"], "secret/b/2");
     assert_eq!([&first["cpu_ms"], &first["wall_ms"]], [&twin["cpu_ms"], &twin["wall_ms"]]);
 }
+
+#[test]
+fn a_limit_is_inferred_again_when_an_included_file_changes() {
+    let workspace = without_limit("");
+    workspace.write(
+        "double/submissions/accepted/a.c",
+        format!("#include \"load.h\"\n{}", burning("LOAD")),
+    );
+    let limit = |load| {
+        workspace.write("double/include/c/load.h", format!("#define LOAD {load}\n"));
+        workspace.run(&["verify", "--format", "json", "double"]).row()["time_limit_ms"].take()
+    };
+    assert_eq!([limit(0), limit(250)], [1000, 2000]);
+}
+
+#[test]
+fn running_on_past_the_limit_to_see_the_margin_does_not_change_a_verdict() {
+    let workspace = double("limits: {time_safety_margin: 20, memory: 32}\n");
+    workspace.write("double/.timelimit", "0.1\n");
+    let hog =
+        burning("300").replace("printf(", "for (long i = 0; ; i += 4096) hoard[i] = 1; printf(");
+    workspace.write(
+        "double/submissions/time_limit_exceeded/hog.c",
+        format!("volatile char hoard[1 << 28];\n{hog}"),
+    );
+    assert_verdict(&workspace.run(&["verify", "--format", "json", "double"]).row(), "TLE");
+}
+
+#[test]
+fn an_export_takes_a_stated_limit_along_and_refuses_to_guess_one() {
+    let export = ["export", "gradescope", "--problems", "double", "--out", "out.zip"];
+    let ran = double("").run(&export);
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    assert!(without_limit("").run(&export).stderr.contains("a file named .timelimit"));
+}
