@@ -1,0 +1,21 @@
+// Mistake: allows n / 2 rings, which is none at all for n = 1.
+#include <stdio.h>
+
+int table[1000][1000];
+int number;
+
+void ring(int top, int left, int side) {
+    if (side < 1) return;
+    for (int i = 0; i < side; i++) table[top + i][left] = ++number;
+    for (int i = 1; i < side; i++) table[top + side - 1][left + i] = ++number;
+    for (int i = side - 2; i > 0; i--) table[top + i][left + i] = ++number;
+}
+
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    for (int i = 0; i < n / 2; i++) ring(2 * i, i, n - 3 * i);
+    for (int r = 0; r < n; r++)
+        for (int c = 0; c <= r; c++) printf("%c%d", r ? ',' : '[', table[r][c]);
+    puts("]");
+}
