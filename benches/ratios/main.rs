@@ -20,6 +20,7 @@ mod peers;
 mod scaling;
 #[cfg(feature = "web")]
 mod serving;
+mod stress;
 mod table;
 
 use std::process::ExitCode;
@@ -49,6 +50,9 @@ const ROWS: &[(&str, usize, Row)] = &[
     ("scale-cases", 3, scaling::cases),
     ("scale-submissions", 3, scaling::submissions),
     ("memory", 3, scaling::memory),
+    ("stress-shrink", 1, stress::shrink),
+    ("stress-wrong", 1, stress::wrong),
+    ("stress-rate", 3, stress::rate),
     #[cfg(feature = "web")]
     ("serve-class", 1, serving::class),
     #[cfg(feature = "web")]
