@@ -18,6 +18,7 @@ pub mod prepare;
 pub mod problem;
 pub mod report;
 pub mod sandbox;
+pub mod shape;
 pub mod solvers;
 pub mod text;
 pub mod units;
