@@ -16,9 +16,11 @@ use super::publish::announce;
 use super::{Exit, console, flags};
 use crate::class::policy::Policy;
 use crate::config::Config;
-use crate::language::Catalog;
-use crate::model::Problem;
+use crate::language::{Builder, Catalog};
+use crate::model::{Problem, Submission};
+use crate::prepare::make_cases;
 use crate::problem;
+use crate::sandbox::Sandbox;
 use contents::Contents;
 
 /// The zip's comment, by which a later export knows that it may replace the file.
@@ -73,6 +75,7 @@ pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<E
         policy.name.is_some() || config.assignments.is_empty(),
         "no assignment in tribunal.toml is named after these problems; choose one with --assignment NAME"
     );
+    check_declared(&problems, &config)?;
     let contents = Contents::gather(&problems, &args.out, &cache)?;
 
     let mut flags: Vec<_> =
@@ -100,16 +103,38 @@ pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<E
     Ok(Exit::Success)
 }
 
+/// The autograder makes declared cases for itself, and would fail every student on a stale pin.
+fn check_declared(problems: &[Problem], config: &Config) -> anyhow::Result<()> {
+    for problem in problems.iter().filter(|problem| !problem.declarations.is_empty()) {
+        let Ok(sandbox) = Sandbox::confined(1) else {
+            let name = problem.path.display();
+            console::warn(&format!(
+                "the declared cases of {name} were not checked, since programs cannot be isolated here"
+            ));
+            continue;
+        };
+        let builder = Builder::new(Catalog::new(config)?, flags::open_cache(false)?, sandbox);
+        make_cases(&builder, &mut problem.clone())?;
+    }
+    Ok(())
+}
+
 fn is_replaceable(path: &Path) -> bool {
     let Ok(found) = fs::symlink_metadata(path) else { return true };
     let zip = || ZipArchive::new(File::open(path).ok()?).ok();
     found.is_file() && zip().is_some_and(|zip| zip.comment() == MARK.as_bytes())
 }
 
-/// The apt packages of the languages that submissions may use, and that checkers do.
+/// The apt packages of the languages that submissions may use, and that the problems' programs do.
 fn packages(catalog: &Catalog, problems: &[Problem]) -> String {
     let tools = problems.iter().flat_map(contents::tools);
-    let files = tools.flat_map(|tool| walkdir::WalkDir::new(&tool.path)).flatten();
+    let answering = problems.iter().filter(|problem| !problem.declarations.is_empty());
+    let references = answering.filter_map(|problem| match &problem.reference {
+        Some(Submission::Path(path)) => Some(path),
+        _ => None,
+    });
+    let paths = tools.map(|tool| &tool.path).chain(references);
+    let files = paths.flat_map(walkdir::WalkDir::new).flatten();
     let of_tools: Vec<_> = files.filter_map(|file| catalog.of_file(file.path())).collect();
     let mut packages = BTreeSet::new();
     for language in catalog.all() {

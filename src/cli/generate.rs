@@ -1,5 +1,7 @@
 //! `tribunal generate`
 
+mod declared;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
@@ -11,7 +13,7 @@ use super::{Exit, console};
 use crate::exam::{Exam, Panel, conceal};
 use crate::judge::Engine;
 use crate::language::BuildRequest;
-use crate::model::{Evidence, Problem, Submission, Verdict};
+use crate::model::{Case, Evidence, Problem, Submission, Verdict};
 use crate::prepare::{Draft, DraftKind, draft_answer};
 use crate::problem;
 use crate::report::terminal;
@@ -24,12 +26,15 @@ pub struct Args {
     /// The model solution [default: the problem's reference]
     #[arg(long, value_name = "SOLUTION")]
     from: Option<PathBuf>,
-    /// Also show the answers that the solution disagrees with, and offer to replace them
+    /// Also show the answers and pins that the solution disagrees with, and offer to replace them
     #[arg(long)]
     update: bool,
-    /// Replace those answers without asking
+    /// Replace them without asking
     #[arg(short, long, requires = "update")]
     yes: bool,
+    /// Write the declared cases out as files, which then take their place
+    #[arg(long)]
+    write: bool,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -49,15 +54,34 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     args.run.adjust([&mut problem]);
     let solution =
         args.from.as_deref().map(submission_at).transpose()?.or(problem.reference.clone());
-    let solution = solution.with_context(|| {
-        format!("{} has no reference; name a model solution with --from SOLUTION", path.display())
-    })?;
     let existing = match (args.update, args.yes) {
         (false, _) => Existing::Keep,
         (true, false) => Existing::Ask,
         (true, true) => Existing::Replace,
     };
-    generate(&engine, &problem, &solution, existing)
+    let (has_declared, mut exit) = (!problem.declarations.is_empty(), Exit::Success);
+    if !has_declared || (solution.is_some() && !wanting(&problem, existing).is_empty()) {
+        let solution = solution.with_context(|| {
+            format!(
+                "{} has no reference; name a model solution with --from SOLUTION",
+                path.display()
+            )
+        })?;
+        exit = generate(&engine, &problem, &solution, existing)?;
+    }
+    if has_declared {
+        exit = exit.max(declared::generate(&engine, &problem, existing, args.write)?);
+    } else if args.write {
+        console::note("no declared case is left to write out");
+    }
+    Ok(exit)
+}
+
+/// The cases with files that the solution is to run on.
+fn wanting(problem: &Problem, existing: Existing) -> Vec<&Case> {
+    let is_file = |case: &&Case| problem.declarations.iter().all(|it| it.case != case.name);
+    let is_wanted = |case: &&Case| existing != Existing::Keep || !case.answer.exists();
+    problem.cases.iter().filter(is_file).filter(is_wanted).collect()
 }
 
 pub fn generate(
@@ -66,11 +90,7 @@ pub fn generate(
     solution: &Submission,
     existing: Existing,
 ) -> anyhow::Result<Exit> {
-    let cases: Vec<_> = problem
-        .cases
-        .iter()
-        .filter(|case| existing != Existing::Keep || !case.answer.exists())
-        .collect();
+    let cases = wanting(problem, existing);
     if cases.is_empty() {
         console::print("every case has its answer; --update checks them against the solution\n")?;
         return Ok(Exit::Success);

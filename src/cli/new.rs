@@ -34,7 +34,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         fs::read_dir(&folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
     ensure!(is_free, "{} already exists; choose another name", folder.display());
 
-    let Template { manifest, statement, files: example } = args.kind.template();
+    let Template { shape, manifest, statement, files: example } = args.kind.template();
     let owned = |&(name, text): &(&str, &str)| (name.to_owned(), text.into());
     let mut files: Vec<(String, Vec<u8>)> = Vec::new();
     match &args.from {
@@ -55,8 +55,15 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         .to_string_lossy()
         .into_owned();
     let quoted = |text: &str| toml::Value::from(text).to_string();
-    let manifest =
-        format!("title = {}\nreference = {}\n{manifest}", quoted(&title), quoted(&reference));
+    let shape = match args.from {
+        Some(_) => format!("# shape = {} # what every input looks like", quoted("N: 1..100")),
+        None => format!("shape = {} # what every input looks like", quoted(shape)),
+    };
+    let manifest = format!(
+        "title = {}\nreference = {}\n{shape}\n{manifest}",
+        quoted(&title),
+        quoted(&reference)
+    );
     files.push(("problem.toml".to_owned(), manifest.into()));
     files.push(("statement.md".to_owned(), format!("# {title}\n\n{statement}").into()));
     for (name, contents) in files {

@@ -32,7 +32,7 @@ pub use grading::{Combine, Grading, Mark, Worth};
 pub use group::{Grader, Group, GroupResult, ScoreRule, Tally, VerdictRule};
 pub use judgement::{CaseResult, Evidence, Judgement, ProblemError, Report, Status};
 pub use label::{Demand, Label};
-pub use making::{Generation, Making};
+pub use making::{Declaration, Generation, Maker, Making, Pin};
 pub use package::{
     Example, Expectation, Format, Probe, Timing, Validator, ValidatorArgs, ValidatorKind,
 };

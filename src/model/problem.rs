@@ -7,9 +7,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowance, Checker, Comparison, Disclosure, Example, Format, Group, Label, Making, PerLanguage,
-    Probe, Recipe, Staging, Submission, Supplied, Timing, Tool, Validator, ValidatorArgs, Worth,
+    Allowance, Checker, Comparison, Declaration, Disclosure, Example, Format, Generation, Group,
+    Label, Making, PerLanguage, Probe, Recipe, Staging, Submission, Supplied, Timing, Tool,
+    Validator, ValidatorArgs, Worth,
 };
+use crate::shape::Shape;
 use crate::units::ByteSize;
 
 /// A problem that is ready to be judged.
@@ -57,6 +59,13 @@ pub struct Problem {
     pub is_unbounded: bool,
     /// Whether a lower score is the better one.
     pub minimises: bool,
+    /// What every input looks like.
+    pub shape: Option<Shape>,
+    /// The shape within a group's bounds, for the groups that have any.
+    pub group_shapes: BTreeMap<String, Shape>,
+    /// Prints an input, given a seed as its last argument.
+    pub generator: Option<Generation>,
+    pub declarations: Vec<Declaration>,
     pub validators: Vec<Validator>,
     pub probes: Vec<Probe>,
     pub reference: Option<Submission>,
@@ -80,6 +89,18 @@ impl Problem {
     pub fn limits_for(&self, language: Option<&str>) -> Limits {
         let allowance = language.and_then(|id| self.allowances.get(id));
         allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
+    }
+
+    /// What the inputs of this group look like.
+    pub fn shape_of(&self, group: &str) -> Option<&Shape> {
+        self.group_shapes.get(group).or(self.shape.as_ref())
+    }
+
+    /// Each declaration, with the place of its case.
+    pub fn declared(&self) -> impl Iterator<Item = (&Declaration, usize)> {
+        self.declarations.iter().filter_map(|declared| {
+            Some((declared, self.cases.iter().position(|case| case.name == declared.case)?))
+        })
     }
 
     pub fn worth(&self, case: &Case) -> Worth {

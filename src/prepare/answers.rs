@@ -80,17 +80,19 @@ impl Draft<'_> {
     /// Puts a new or changed answer in place, whole or not at all.
     pub fn save(&self) -> io::Result<()> {
         let Some(output) = &self.output else { return Ok(()) };
-        let answer = self.case.answer.canonicalize().unwrap_or_else(|_| self.case.answer.clone());
-        let folder = answer.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mode = answer.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
-        let mut file =
-            tempfile::Builder::new().permissions(mode).tempfile_in(Path::new(".").join(folder))?;
-        io::copy(&mut File::open(output)?, &mut file)?;
-        match self.kind {
-            DraftKind::Changed(_) => file.persist(&answer)?,
-            _ => file.persist_noclobber(&answer)?,
-        };
-        Ok(())
+        copy_whole(output, &self.case.answer, matches!(self.kind, DraftKind::Changed(_)))
     }
+}
+
+/// Copies a file whole or not at all. A file at `to` is an error, unless it is to be replaced.
+pub fn copy_whole(from: &Path, to: &Path, replace: bool) -> io::Result<()> {
+    let to = to.canonicalize().unwrap_or_else(|_| to.to_owned());
+    let folder = to.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mode = to.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let mut file =
+        tempfile::Builder::new().permissions(mode).tempfile_in(Path::new(".").join(folder))?;
+    io::copy(&mut File::open(from)?, &mut file)?;
+    if replace { file.persist(&to) } else { file.persist_noclobber(&to) }?;
+    Ok(())
 }

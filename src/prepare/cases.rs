@@ -5,73 +5,73 @@
 //! never kept, and the problem's own folder is never written to.
 
 use std::collections::BTreeSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::fault::{Fault, failed};
+use super::{declared, generator, pins};
 use crate::cache::Key;
 use crate::check::protocol::Feedback;
-use crate::exam::{Exam, ExamError, Panel, add_files, conceal, unusable};
-use crate::language::{BuildError, BuildRequest, Builder, Program};
+use crate::exam::{Exam, Panel, add_files, conceal, unusable};
+use crate::language::{BuildRequest, Builder, Program};
 use crate::model::{
-    Case, Checker, Failure, Generation, Limits, Making, Problem, ProblemError, Supplied, Verdict,
+    Case, Checker, Failure, Generation, Limits, Making, Problem, ProblemError, Verdict,
 };
-use crate::sandbox::{Ends, SandboxError, Spool, Streams, sealed_file};
-use crate::text::{shell_word, visible};
+use crate::text::visible;
 use crate::units::ByteSize;
 
 /// For a generator, and for the model solution unless the problem's own are higher.
-const LIMITS: Limits = Limits {
+pub(super) const LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
     memory: ByteSize::mib(2048),
     output: ByteSize::mib(1024),
 };
 /// The name of what a program printed, in its cache entry.
-const PRINTED: &str = "printed";
-
-#[derive(Debug, thiserror::Error)]
-enum Fault {
-    #[error("cannot make the input of case {0}: `{1}` {2}")]
-    Input(String, String, String),
-    #[error("cannot make the answer of case {0}: the solution {1} {2}")]
-    Answer(String, String, String),
-    #[error(
-        "answers are missing, and no solution that is labelled as right can make them; add one"
-    )]
-    NoSolution,
-    #[error("answers are missing, and the solution {0} that makes them cannot be built\n{1}")]
-    Solution(String, BuildError),
-    #[error("cannot store a case: {0}; free some space, or set TRIBUNAL_CACHE to another folder")]
-    Store(#[from] io::Error),
-    #[error(transparent)]
-    Build(#[from] BuildError),
-    #[error(transparent)]
-    Exam(#[from] ExamError),
-    #[error(transparent)]
-    Sandbox(#[from] SandboxError),
-}
+pub(super) const PRINTED: &str = "printed";
 
 /// Makes what each case's [`Making`] asks for, on the current rayon pool, and points the case at it.
+/// So it does for declared cases, which must match their pins.
 pub fn make_cases(builder: &Builder, problem: &mut Problem) -> Result<(), ProblemError> {
-    if problem.cases.iter().all(|case| case.making == Making::default()) {
+    make_afresh(builder, problem)?;
+    pins::check(problem).map_err(|fault| blame(problem, &fault))
+}
+
+/// Like [`make_cases`], but declared cases may differ from their pins.
+pub fn make_afresh(builder: &Builder, problem: &mut Problem) -> Result<(), ProblemError> {
+    if problem.declarations.is_empty()
+        && problem.cases.iter().all(|case| case.making == Making::default())
+    {
         return Ok(());
     }
     conceal(&builder.sandbox, problem);
-    let made = make_inputs(builder, problem).and_then(|()| make_answers(builder, problem));
-    made.map_err(|fault| ProblemError {
+    let made = make_inputs(builder, problem)
+        .and_then(|()| declared::make_inputs(builder, problem))
+        .and_then(|()| make_answers(builder, problem));
+    made.map_err(|fault| blame(problem, &fault))
+}
+
+fn blame(problem: &Problem, fault: &Fault) -> ProblemError {
+    ProblemError {
         problem: problem.id.clone(),
         path: problem.path.clone(),
         message: visible(format!("{}: {fault}", problem.path.display()).trim_end().as_bytes()),
-    })
+    }
+}
+
+/// Stands for the running executable in a key. Two builds may have one version.
+pub(super) fn binary() -> io::Result<String> {
+    let file = fs::metadata("/proc/self/exe").or_else(|_| std::env::current_exe()?.metadata())?;
+    Ok(format!("{:?}", (file.ino(), file.len(), file.modified()?)))
 }
 
 /// Works in parallel, but reports the first fault in order, whatever the scheduling.
-fn each<T: Sync, U: Send>(
+pub(super) fn each<T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<U, Fault> + Sync,
 ) -> Result<Vec<U>, Fault> {
@@ -131,7 +131,11 @@ impl Batch<'_> {
         let mut key = Key::of("generated inputs");
         key.part(format!("{:?}", (program.identity(), &self.generation.args, &outputs)));
         add_files(&mut key, &self.generation.files)?;
-        let folder = builder.cache.entry(key.finish(), |into| self.run(program, &outputs, into))?;
+        let folder = builder.cache.entry(key.finish(), |into| self.run(program, &outputs, into));
+        let folder = folder.map_err(|fault| match fault {
+            Fault::Generator(..) => Fault::Input(self.case.to_owned(), fault.to_string()),
+            other => other,
+        })?;
         Ok(self.cases.iter().map(|&(case, output)| (case, folder.join(stored(output)))).collect())
     }
 
@@ -141,43 +145,19 @@ impl Batch<'_> {
         outputs: &BTreeSet<Option<&Path>>,
         into: &Path,
     ) -> Result<(), Fault> {
-        let (mut setup, mut launch) = program.invocation(&LIMITS);
-        launch.command.extend(self.generation.args.iter().map(Into::into));
-        setup.room = LIMITS.output;
-        let mut cell = program.sandbox().lease(&setup)?;
-        for Supplied { name, path } in program.data_files().iter().chain(&self.generation.files) {
-            cell.next_scratch()?.put(name, File::open(path).map_err(unusable(path))?)?;
-        }
-        let (mut printed, mut stderr) = (Spool::default(), Ends::default());
-        let stdin = sealed_file(io::empty())?;
-        let streams = Streams {
-            stdin: stdin.as_fd(),
-            stdout: &mut printed,
-            stderr: Some(&mut stderr),
-            output_limit: LIMITS.output,
-        };
-        let facts = program.sandbox().together(|| cell.run(&launch, streams))?;
-        if let Some(failure) = Failure::of_run(&facts, &LIMITS, false) {
-            return Err(self.fault(failed(&failure, program, &stderr.into_bytes())));
-        }
+        let (cell, printed) = generator::run(program, self.generation, LIMITS.output)?;
         for &output in outputs {
             let path = into.join(stored(output));
             match output {
                 None => store(printed.reader(), &path)?,
                 Some(name) => {
-                    let absent = || self.fault(format!("wrote no file named {}", name.display()));
+                    let cause = format!("wrote no file named {}", name.display());
+                    let absent = || generator::blame(self.generation, cause);
                     store(cell.last_scratch()?.open(name).ok_or_else(absent)?, &path)?;
                 }
             }
         }
         Ok(())
-    }
-
-    fn fault(&self, cause: String) -> Fault {
-        let name = self.generation.generator.path.file_name().unwrap_or_default().to_string_lossy();
-        let words = [&*name].into_iter().chain(self.generation.args.iter().map(String::as_str));
-        let command = words.map(shell_word).collect::<Vec<_>>().join(" ");
-        Fault::Input(self.case.to_owned(), command, cause)
     }
 }
 
@@ -246,8 +226,10 @@ fn common_key(exam: &Exam<'_>, name: &str) -> Result<Key, Fault> {
     let talk = checker.as_ref().map(|checker| (checker.protocol, &checker.args));
     let given = (&staging.input_names, &staging.output_name, &staging.args);
     let mut key = Key::of("model solution");
-    // A built-in solver has no build, and the key has Tribunal's version.
-    key.part(exam.program.identity().as_deref().unwrap_or(name));
+    match exam.program.identity() {
+        Some(build) => key.part(build),
+        None => key.part(name).part(binary()?),
+    };
     // The mode decides whether inputs are cleaned.
     key.part(format!("{:?}", (interactor, talk, given, comparison.mode, any_exit_code)));
     add_files(&mut key, &staging.files)?;
@@ -263,10 +245,6 @@ fn solve(exam: &Exam<'_>, name: &str, case: &Case, into: &Path) -> Result<(), Fa
         return Err(Fault::Answer(case.name.clone(), name.to_owned(), cause));
     }
     Ok(store(trial.output.reader(), &into.join(PRINTED))?)
-}
-
-fn failed(failure: &Failure, program: &Program<'_>, stderr: &[u8]) -> String {
-    format!("failed: {}\n{}", failure.message, program.excerpt(stderr))
 }
 
 fn store(mut contents: impl Read, path: &Path) -> io::Result<()> {

@@ -13,6 +13,8 @@ const MAX_LISTED: usize = 50;
 pub enum Fault {
     #[error("cannot read {0}: {1}")]
     Unreadable(PathBuf, io::Error),
+    #[error("cannot write pins into {0}: {1}")]
+    Unpinnable(PathBuf, io::Error),
     #[error("cannot unpack {0}: {1}")]
     Archive(PathBuf, ArchiveError),
     #[error("{0} is a zip inside a zip; unpack the outer one and use the folder")]

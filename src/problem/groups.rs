@@ -1,14 +1,15 @@
 //! Sorts cases into groups, orders the groups and gives them their points.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
 use super::fault::Fault;
 use super::layout;
-use super::manifest::{Listing, Manifest};
+use super::manifest::{Listing, Manifest, Member};
 use super::pairing::{Pair, shown};
-use crate::model::{Case, Group, ScoreRule};
+use crate::model::{Case, Group, Making, ScoreRule};
 use crate::text::{natural_cmp, nearest};
 
 const SAMPLE: &str = "sample";
@@ -25,9 +26,42 @@ struct Draft {
     requires: Vec<Spanned<String>>,
 }
 
-/// The cases in case order, and the root group.
-pub fn arrange(pairs: Vec<Pair>, manifest: &Manifest) -> Result<(Vec<Case>, Group), Fault> {
-    let mut drafts = draft(pairs)?;
+impl Draft {
+    fn new(name: String, cases: Vec<Case>) -> Self {
+        Self { name, cases, points: None, scoring: ScoreRule::Each, requires: Vec::new() }
+    }
+}
+
+/// The cases that the settings declare.
+pub struct Declared<'a> {
+    pub members: Vec<Member>,
+    /// The folder in which case files are looked for.
+    pub home: &'a Path,
+    /// Whether they get answers.
+    pub answered: bool,
+}
+
+pub struct Arranged {
+    /// In case order.
+    pub cases: Vec<Case>,
+    pub root: Group,
+    /// The declared cases that no file stands for, each with its place in `cases`.
+    pub unwritten: Vec<(Member, usize)>,
+}
+
+pub fn arrange(
+    pairs: Vec<Pair>,
+    declared: Declared<'_>,
+    manifest: &Manifest,
+) -> Result<Arranged, Fault> {
+    let wrappers = wrappers(&pairs);
+    let home = declared.home.join(wrappers.iter().collect::<PathBuf>());
+    let mut drafts = draft(pairs, wrappers.len())?;
+    let add = |member: Member| {
+        declare(&mut drafts, &member.name, &home, declared.answered).map(|name| (member, name))
+    };
+    let unwritten: Vec<_> = declared.members.into_iter().filter_map(add).collect();
+    drafts.sort_by(|a, b| natural_cmp(&a.name, &b.name));
     let listings = manifest.listings()?;
     if !listings.is_empty() {
         drafts = apply(drafts, &listings, manifest)?;
@@ -53,22 +87,61 @@ pub fn arrange(pairs: Vec<Pair>, manifest: &Manifest) -> Result<(Vec<Case>, Grou
         });
         cases.extend(draft.cases);
     }
-    Ok((cases, root))
+    let place = |(member, name)| Some((member, cases.iter().position(|case| case.name == name)?));
+    let unwritten = unwritten.into_iter().filter_map(place).collect();
+    Ok(Arranged { cases, root, unwritten })
+}
+
+/// Adds a declared case as its files under `home` would, and returns its name, unless it is there.
+fn declare(drafts: &mut Vec<Draft>, written: &str, home: &Path, answered: bool) -> Option<String> {
+    let written = shown(written.as_bytes());
+    let (group, rest) = written.split_once('/').unwrap_or((MAIN, &written));
+    let at = position(drafts, group_name(group)).unwrap_or_else(|| {
+        drafts.push(Draft::new(group_name(group).to_owned(), Vec::new()));
+        drafts.len() - 1
+    });
+    let Draft { name: group, cases, .. } = &mut drafts[at];
+    let name = if group == MAIN { rest.to_owned() } else { format!("{group}/{rest}") };
+    if cases.iter().any(|case| case.name.to_lowercase() == name.to_lowercase()) {
+        return None;
+    }
+    let stem =
+        if group == MAIN && !rest.contains('/') { rest.into() } else { format!("{group}/{rest}") };
+    let case = Case {
+        name: name.clone(),
+        group: group.clone(),
+        sample: group == SAMPLE,
+        input: home.join(format!("{stem}.in")),
+        answer: home.join(format!("{stem}.out")),
+        making: Making { input: None, answer: answered },
+        ..Case::default()
+    };
+    let next = cases.iter().position(|case| natural_cmp(&case.name, &name).is_gt());
+    cases.insert(next.unwrap_or(cases.len()), case);
+    Some(name)
+}
+
+/// Whether `written`, in the settings, can stand for this group.
+pub fn is_named(group: &str, written: &str) -> bool {
+    group.to_lowercase() == shown(group_name(written).as_bytes()).to_lowercase()
 }
 
 fn group_name(folder: &str) -> &str {
     if layout::is_sample(&folder.to_lowercase()) { SAMPLE } else { folder }
 }
 
-/// One draft for each first folder of a trail, in natural order.
-fn draft(pairs: Vec<Pair>) -> Result<Vec<Draft>, Fault> {
-    // Folders such as `tests/` that hold every case are no group.
+/// Folders such as `tests/` that hold every case, and are no group.
+fn wrappers(pairs: &[Pair]) -> Vec<String> {
     let is_wrapper = |depth: &usize| {
         let folder = pairs.first().and_then(|pair| pair.trail.get(*depth));
         folder.is_some_and(|folder| layout::is_container(&folder.to_lowercase()))
             && pairs.iter().all(|pair| pair.trail.get(*depth) == folder)
     };
-    let wrappers = (0..).take_while(is_wrapper).count();
+    (0..).take_while(is_wrapper).map(|depth| pairs[0].trail[depth].clone()).collect()
+}
+
+/// One draft for each first folder of a trail, in natural order.
+fn draft(pairs: Vec<Pair>, wrappers: usize) -> Result<Vec<Draft>, Fault> {
     let mut groups: HashMap<String, Vec<Case>> = HashMap::new();
     let mut inputs = HashMap::new();
     for Pair { trail, name, input, answer, attachments } in pairs {
@@ -91,13 +164,7 @@ fn draft(pairs: Vec<Pair>) -> Result<Vec<Draft>, Fault> {
         };
         groups.entry(case.group.clone()).or_default().push(case);
     }
-    let new = |(name, cases)| Draft {
-        name,
-        cases,
-        points: None,
-        scoring: ScoreRule::Each,
-        requires: Vec::new(),
-    };
+    let new = |(name, cases)| Draft::new(name, cases);
     let mut drafts: Vec<_> = groups.into_iter().map(new).collect();
     drafts.sort_by(|a, b| natural_cmp(&a.name, &b.name));
     Ok(drafts)

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 pub use beside::beside;
 
 use crate::cache::Cache;
-use crate::model::{Problem, ProblemError};
+use crate::model::{Declaration, Pin, Problem, ProblemError};
 use crate::text::{fold, nearest};
 use discovery::Site;
 use fault::Fault;
@@ -86,6 +86,17 @@ pub fn load_unanswered(path: &Path, cache: &Cache) -> Result<Problem, ProblemErr
         return Err(site.error(Fault::Packed(site.path.clone())));
     }
     native::load(&site, Answers::Optional)
+}
+
+/// Writes pins into the settings of a problem that [`load_unanswered`] gave.
+pub fn write_pins(problem: &Problem, pins: &[(&Declaration, Pin)]) -> Result<(), ProblemError> {
+    let write = || {
+        let folder = folder::Folder::read(&problem.path)?;
+        let file = folder.only(&layout::MANIFESTS)?;
+        let path = file.map_or(problem.path.join(layout::MANIFESTS[0]), |file| file.path.clone());
+        manifest::write_pins(&path, pins).map_err(|error| Fault::Unpinnable(path, error))
+    };
+    write().map_err(|fault| Site::at(&problem.path).error(fault))
 }
 
 /// The path that a `PROBLEM` argument stands for: itself, or the problem with that id.

@@ -1,11 +1,13 @@
 //! Loads Tribunal's own format. A plain folder of cases is that format with everything left out.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::attachments::is_attachment;
 use super::discovery::Site;
 use super::fault::Fault;
 use super::folder::{Entry, Folder, Kind};
+use super::groups::{Arranged, Declared};
 use super::manifest::Manifest;
 use super::pairing::{self, Answers, Slot};
 use super::{groups, layout, naming, typing};
@@ -46,11 +48,19 @@ pub fn assemble(
         .as_ref()
         .is_some_and(|checker| checker.interactive || !slots.iter().any(Slot::is_paired));
     let answers = if answers_optional { Answers::Optional } else { answers };
+    let answered = !answers_optional
+        || slots.iter().any(Slot::is_paired)
+        || (slots.is_empty() && reference.is_some());
     let pairs = pairing::settle(slots, answers, &site.path, &mut warnings)?;
-    if pairs.is_empty() {
+    let members = manifest.members()?;
+    if pairs.is_empty() && members.is_empty() {
         return Err(Fault::NoCases(site.path.clone()));
     }
-    let (mut cases, root) = groups::arrange(pairs, &manifest)?;
+    let home = if members.is_empty() { PathBuf::new() } else { home(site, !pairs.is_empty())? };
+    let Arranged { mut cases, root, unwritten } =
+        groups::arrange(pairs, Declared { members, home: &home, answered }, &manifest)?;
+    let shape = manifest.shape(recipe.function.as_ref())?;
+    let group_shapes = manifest.group_shapes(shape.as_ref(), &root)?;
     let (validator, arguments) = manifest.validator(&site.folder)?.unzip();
     for case in &mut cases {
         case.validator_args.all = arguments.clone().unwrap_or_default();
@@ -70,18 +80,19 @@ pub fn assemble(
             limits.time.as_secs()
         ));
     }
-    let keys = manifest.keys;
-    Ok(Problem {
+    let keys = &manifest.keys;
+    let mut problem = Problem {
         id: site.id.clone(),
         path: site.path.clone(),
         title: keys
             .title
+            .as_ref()
             .map(|title| title.split_whitespace().collect::<Vec<_>>().join(" "))
             .filter(|title| !title.is_empty())
             .unwrap_or_else(|| site.id.clone()),
-        source: keys.source,
-        tags: keys.tags,
-        aliases: keys.aliases,
+        source: keys.source.clone(),
+        tags: keys.tags.clone(),
+        aliases: keys.aliases.clone(),
         feedback: keys.feedback,
         limits,
         any_exit_code: keys.any_exit_code,
@@ -93,10 +104,26 @@ pub fn assemble(
         staging,
         cases,
         root,
+        shape,
+        group_shapes,
+        generator: manifest.generator(&site.folder)?,
         validators: validator.into_iter().collect(),
         reference,
         warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
         ..Problem::default()
+    };
+    for (member, case) in unwritten {
+        problem.declarations.push(manifest.declaration(&site.folder, &problem, &member, case)?);
+    }
+    Ok(problem)
+}
+
+/// Where new case files belong. A new `cases/` would hide the cases that lie outside it.
+fn home(site: &Site, has_files: bool) -> Result<PathBuf, Fault> {
+    Ok(match Folder::read(&site.folder)?.only(&[layout::CASES])? {
+        Some(cases) => cases.path.clone(),
+        None if has_files => site.folder.clone(),
+        None => site.folder.join(layout::CASES),
     })
 }
 

@@ -39,6 +39,11 @@ impl TomlFile {
         Self { name: visible_line(name.as_bytes()), text }
     }
 
+    /// What spans are places in: decoded, and with line feeds only.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         if let Err(error) = toml::de::DeTable::parse(&self.text) {
             let span = error.span().unwrap_or_default();

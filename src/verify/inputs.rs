@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -17,6 +17,7 @@ use crate::judge::Engine;
 use crate::language::{BuildError, Builder};
 use crate::model::{Case, Expectation, Problem, ProblemError, Report};
 use crate::sandbox::Spool;
+use crate::text::open_case;
 
 const MOST_LISTED: usize = 10;
 
@@ -29,8 +30,9 @@ enum Remark {
 
 /// Adds to `report` at most one error for each problem, and a warning for what was not checked.
 pub fn check(engine: &Engine, problems: &[Problem], report: &mut Report) {
-    let has_work =
-        |problem: &&Problem| !problem.validators.is_empty() || !problem.probes.is_empty();
+    let has_work = |problem: &&Problem| {
+        problem.shape.is_some() || !problem.validators.is_empty() || !problem.probes.is_empty()
+    };
     let problems: Vec<_> = problems.iter().filter(has_work).collect();
     problems.iter().for_each(|problem| conceal(&engine.builder.sandbox, problem));
     let found: Vec<_> = engine.in_parallel(|| {
@@ -50,7 +52,7 @@ pub fn check(engine: &Engine, problems: &[Problem], report: &mut Report) {
         }
         if !faults.is_empty() {
             let message = format!(
-                "{path} fails validation; mend these files, or the program that judges them:{}",
+                "{path} fails validation; mend these files, or what judges them:{}",
                 list(&faults)
             );
             let (problem, path) = (problem.id.clone(), problem.path.clone());
@@ -59,14 +61,15 @@ pub fn check(engine: &Engine, problems: &[Problem], report: &mut Report) {
     }
 }
 
-fn list(lines: &[String]) -> String {
+pub(super) fn list(lines: &[String]) -> String {
     let more = lines.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
     let more = more.map(|more| format!("and {more} more"));
     lines.iter().take(MOST_LISTED).chain(&more).flat_map(|line| ["\n  ", line]).collect()
 }
 
 fn examine(builder: &Builder, problem: &Problem) -> Vec<Remark> {
-    let mut remarks = Vec::new();
+    let cases = problem.cases.par_iter();
+    let mut remarks: Vec<_> = cases.filter_map(|case| misfit(problem, case)).collect();
     match Validators::build(builder, problem) {
         Ok(validators) => {
             remarks.extend(validators.absent.iter().map(|(name, why)| {
@@ -81,8 +84,29 @@ fn examine(builder: &Builder, problem: &Problem) -> Vec<Remark> {
     remarks
 }
 
+/// How an input breaks the shape, or else its group's bounds.
+fn misfit(problem: &Problem, case: &Case) -> Option<Remark> {
+    let (shape, name) = (problem.shape.as_ref()?, name_of(problem, case, &case.input));
+    let input = match read(problem, case) {
+        Ok(input) => input,
+        Err(error) => return Some(Remark::Fault(format!("cannot read {name}: {error}"))),
+    };
+    let in_group = problem.shape_of(&case.group)?.validate(&input).err()?;
+    Some(Remark::Fault(match shape.validate(&input) {
+        Err(misfit) => format!("{name} does not fit the shape: {misfit}"),
+        Ok(()) => format!("{name} is outside the bounds of group {}: {in_group}", case.group),
+    }))
+}
+
+/// An input as programs get it.
+pub(super) fn read(problem: &Problem, case: &Case) -> io::Result<Vec<u8>> {
+    let mut input = Vec::new();
+    open_case(&case.input, problem.comparison.reads_raw())?.read_to_end(&mut input)?;
+    Ok(input)
+}
+
 /// A file that was unpacked or generated has no path that its author would know.
-fn name_of(problem: &Problem, case: &Case, file: &Path) -> String {
+pub(super) fn name_of(problem: &Problem, case: &Case, file: &Path) -> String {
     if file.starts_with(&problem.path) {
         file.display().to_string()
     } else {

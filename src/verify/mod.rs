@@ -2,6 +2,7 @@
 
 pub mod inputs;
 mod margins;
+mod weak;
 
 use crate::judge::{Completion, Engine, Job, Observer};
 use crate::model::{Format, Judgement, Label, Problem, Report, Solution, Status, Verdict};
@@ -20,6 +21,7 @@ pub fn verify(
     let mut all = Vec::new();
     for problem in &problems {
         report.warnings.extend(problem.remarks.iter().cloned());
+        report.warnings.extend(weak::warnings(problem));
         let expected = expectations(problem);
         if expected.is_empty() {
             let remedy = match problem.format {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tribunal::solvers;
+use tribunal::cache::Cache;
+use tribunal::{problem, solvers};
 use walkdir::WalkDir;
 
 use crate::naive;
@@ -33,6 +34,19 @@ fn every_answer_file_matches_the_naive_method_and_the_solver() {
             assert!(answer == naive::answer(solver.name, &input), "{path:?}: naive method differs");
             assert!(answer == output, "{path:?}: solver differs");
         }
+    }
+}
+
+#[test]
+fn the_snails_pins_are_those_of_the_naive_answers() {
+    let start = |text: &str| blake3::hash(text.as_bytes()).to_hex()[..16].to_owned();
+    for name in ["square-snail", "triangle-snail"] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(name);
+        let problem = problem::load(&path, &Cache::temporary().unwrap()).unwrap();
+        let pins = problem.declarations.iter().map(|declared| declared.pin.unwrap().to_string());
+        let naive = ["999\n", "1000\n"]
+            .map(|input| format!("{}-{}", start(input), start(&naive::answer(name, input))));
+        assert_eq!(pins.collect::<Vec<_>>(), naive, "{name}");
     }
 }
 

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use crate::cache::Cache;
 use crate::cli::console;
-use crate::model::{Format, Problem, Submission, Tool};
+use crate::model::{Format, Maker, Problem, Submission, Tool};
 use crate::problem;
 
 const HOME: &str = "problems";
@@ -129,11 +129,19 @@ impl Contents {
 }
 
 pub fn tools(problem: &Problem) -> impl Iterator<Item = &Tool> {
+    let generators = problem.declarations.iter().filter_map(|declared| match &declared.maker {
+        Maker::Program(generation) => Some(&generation.generator),
+        Maker::Shape { .. } => None,
+    });
+    // They choose among the inputs of declared cases.
+    let validators = problem.validators.iter().filter(|_| !problem.declarations.is_empty());
     problem
         .checker
         .iter()
         .flat_map(|checker| [&checker.program].into_iter().chain(&checker.result_checker))
         .chain(&problem.grader)
+        .chain(generators)
+        .chain(validators.map(|validator| &validator.tool))
 }
 
 /// What the problem's settings name, wherever it lies, but for copies that loading makes again.

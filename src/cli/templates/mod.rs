@@ -15,7 +15,9 @@ pub enum Kind {
 }
 
 pub struct Template {
-    /// `problem.toml` after its title and reference.
+    /// Its cases reach every bound.
+    pub shape: &'static str,
+    /// `problem.toml` after its title, reference and shape.
     pub manifest: &'static str,
     /// `statement.md` after its heading.
     pub statement: &'static str,
@@ -27,6 +29,7 @@ pub struct Template {
 pub const PLACEHOLDER: (&str, &str) = ("cases/sample/1.in", "2 3\n");
 
 const STANDARD: Template = Template {
+    shape: "a, b: -2_000_000_000..2_000_000_000",
     manifest: include_str!("standard/problem.toml.in"),
     statement: include_str!("standard/statement.md"),
     files: &[
@@ -40,10 +43,13 @@ const STANDARD: Template = Template {
         ("cases/2.out", "-3\n"),
         ("cases/3.in", "2000000000 2000000000\n"),
         ("cases/3.out", "4000000000\n"),
+        ("cases/4.in", "-2000000000 -2000000000\n"),
+        ("cases/4.out", "-4000000000\n"),
     ],
 };
 
 const FUNCTION: Template = Template {
+    shape: "numbers: 0..10 of -2_000_000_000..2_000_000_000",
     manifest: include_str!("function/problem.toml.in"),
     statement: include_str!("function/statement.md"),
     files: &[
@@ -59,10 +65,13 @@ const FUNCTION: Template = Template {
         ("cases/2.out", "-3\n"),
         ("cases/3.in", "[2000000000, 2000000000]\n"),
         ("cases/3.out", "4000000000\n"),
+        ("cases/4.in", "[1, 2, 3, 4, 5, 6, 7, 8, 9, -2000000000]\n"),
+        ("cases/4.out", "-1999999955\n"),
     ],
 };
 
 const CHECKER: Template = Template {
+    shape: "n: 2..1_000_000_000",
     manifest: include_str!("checker/problem.toml.in"),
     statement: include_str!("checker/statement.md"),
     files: &[
@@ -77,6 +86,7 @@ const CHECKER: Template = Template {
 };
 
 const INTERACTIVE: Template = Template {
+    shape: "secret: 1..1000",
     manifest: include_str!("interactive/problem.toml.in"),
     statement: include_str!("interactive/statement.md"),
     files: &[

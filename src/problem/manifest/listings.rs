@@ -18,6 +18,7 @@ pub struct GroupKeys {
     points: Option<Spanned<f64>>,
     scoring: ScoreRule,
     requires: Option<Spanned<Value>>,
+    pub(super) bounds: Option<Spanned<String>>,
 }
 
 /// One `[groups.NAME]` table.

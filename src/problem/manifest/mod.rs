@@ -1,11 +1,14 @@
 //! `problem.toml`: its keys, and checks that point at the offending line. Each table has a file.
 
 mod allowances;
+mod cases;
 mod checker;
 mod function;
 mod listings;
 mod paths;
+mod pinning;
 mod recipe;
+mod shape;
 mod validator;
 mod value;
 
@@ -20,7 +23,9 @@ use toml::Spanned;
 use crate::model::{Disclosure, Limits};
 use crate::text::{Diagnostic, TomlFile};
 use crate::units::{ByteSize, Written};
+pub use cases::Member;
 pub use listings::Listing;
+pub use pinning::write_pins;
 
 /// A parsed `problem.toml`, with its text for errors.
 pub struct Manifest {
@@ -45,6 +50,9 @@ pub struct Keys {
     allowances: allowances::Allowances,
     checker: checker::CheckerKeys,
     validator: Option<Spanned<value::Value>>,
+    shape: Option<Spanned<String>>,
+    generator: Option<Spanned<value::Value>>,
+    cases: Vec<Spanned<cases::CaseKeys>>,
     function: Option<function::FunctionKeys>,
     build: recipe::BuildKeys,
     run: recipe::RunKeys,

@@ -7,10 +7,9 @@ use regex::bytes::Regex;
 use toml::Spanned;
 
 use super::Manifest;
-use super::value::Value;
 use crate::model::{Validator, ValidatorKind};
 use crate::problem::folder::Folder;
-use crate::text::{Diagnostic, nearest};
+use crate::text::Diagnostic;
 
 const KEYS: [&str; 3] = ["program", "protocol", "args"];
 /// 42 as an exit code, a function's result or a constant, and not as a bound.
@@ -20,20 +19,7 @@ impl Manifest {
     /// The validator, and the arguments that every case gives it.
     pub fn validator(&self, folder: &Path) -> Result<Option<(Validator, Vec<String>)>, Diagnostic> {
         let Some(value) = &self.keys.validator else { return Ok(None) };
-        let [program, protocol, args] = match value.get_ref() {
-            Value::Table(table) => {
-                if let Some((key, at)) = table.iter().find(|(key, _)| !KEYS.contains(&key.as_str()))
-                {
-                    let label = match nearest(key, KEYS) {
-                        Some(known) => format!("did you mean `{known}`?"),
-                        None => format!("the keys of [validator] are {}", KEYS.join(", ")),
-                    };
-                    return self.refuse(at, format!("unknown key `{key}`"), label);
-                }
-                KEYS.map(|key| table.get(key))
-            }
-            _ => [Some(value), None, None],
-        };
+        let [program, protocol, args] = self.program_keys(value, "validator", KEYS)?;
         let Some(program) = program else {
             return self.refuse(value, "the validator has no program", "add `program = ...`");
         };
@@ -57,13 +43,6 @@ impl Manifest {
         };
         let name = tool.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Some((Validator { name, tool, kind }, self.words(args)?)))
-    }
-
-    fn text(&self, value: &Spanned<Value>) -> Result<Spanned<String>, Diagnostic> {
-        match value.get_ref() {
-            Value::Text(text) => Ok(Spanned::new(value.span(), text.clone())),
-            _ => self.refuse(value, "unexpected list or table", "expected text in quotes"),
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::Manifest;
 use crate::model::PerLanguage;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, nearest};
 
 /// Unlike an untagged enum, this keeps the place of every string.
 pub enum Value {
@@ -46,6 +46,33 @@ impl<'de> de::Visitor<'de> for Shapes {
 }
 
 impl Manifest {
+    pub(super) fn text(&self, value: &Spanned<Value>) -> Result<Spanned<String>, Diagnostic> {
+        match value.get_ref() {
+            Value::Text(text) => Ok(Spanned::new(value.span(), text.clone())),
+            _ => self.refuse(value, "unexpected list or table", "expected text in quotes"),
+        }
+    }
+
+    /// The values of `keys` in the table `name`. A value that is no table is that of the first key.
+    pub(super) fn program_keys<'a, const N: usize>(
+        &self,
+        value: &'a Spanned<Value>,
+        name: &str,
+        keys: [&str; N],
+    ) -> Result<[Option<&'a Spanned<Value>>; N], Diagnostic> {
+        let Value::Table(table) = value.get_ref() else {
+            return Ok(std::array::from_fn(|at| (at == 0).then_some(value)));
+        };
+        if let Some((key, at)) = table.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
+            let label = match nearest(key, keys) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => format!("the keys of [{name}] are {}", keys.join(", ")),
+            };
+            return self.refuse(at, format!("unknown key `{key}`"), label);
+        }
+        Ok(keys.map(|key| table.get(key)))
+    }
+
     /// A list, where a lone string is a list of one.
     pub(super) fn items<'a>(
         &self,

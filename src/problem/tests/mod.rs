@@ -2,6 +2,7 @@
 
 mod attachments;
 mod cases;
+mod declared;
 mod finding;
 mod icpc;
 mod kinds;

@@ -28,6 +28,7 @@ fn the_bundled_problems_pass_with_only_c_and_rust_installed() {
     let ran = Ran::of(workspace.command(&["verify", BUNDLED, "--format", "json"]).env("PATH", bin));
 
     let report = ran.exits(0).json();
+    assert_eq!(report["warnings"], serde_json::json!([]));
     let rows = report["results"].as_array().unwrap();
     for row in rows {
         let name = row["submission"].as_str().unwrap();

@@ -1,0 +1,85 @@
+//! The part of `generate` that pins declared cases, and writes them out.
+
+use std::path::Path;
+
+use anyhow::Context;
+
+use super::{Existing, shown};
+use crate::cli::{Exit, console};
+use crate::judge::Engine;
+use crate::model::Problem;
+use crate::prepare::{copy_whole, drift, make_afresh, make_cases, pin_of};
+use crate::problem;
+use crate::report::terminal;
+
+pub fn generate(
+    engine: &Engine,
+    problem: &Problem,
+    existing: Existing,
+    write: bool,
+) -> anyhow::Result<Exit> {
+    let mut made = problem.clone();
+    let make = if existing == Existing::Keep { make_cases } else { make_afresh };
+    engine.in_parallel(|| make(&engine.builder, &mut made))?;
+
+    let (mut exit, mut pins, mut changed) = (Exit::Success, Vec::new(), Vec::new());
+    for (declaration, at) in problem.declared() {
+        let (case, name) = (&made.cases[at], &declaration.case);
+        let pin = pin_of(case).with_context(|| format!("cannot read case {name}"))?;
+        let is_empty = case.answer.metadata().is_ok_and(|answer| answer.len() == 0)
+            && !problem.is_interactive();
+        if let Some(sentence) = drift(declaration, pin) {
+            if is_empty && declaration.pin.is_some_and(|old| old.answer != pin.answer) {
+                console::tell(&terminal::error(&format!(
+                    "no answer for {name}: the reference printed nothing; remove the case's `hash` to pin an empty answer"
+                )));
+                exit = Exit::Rejected;
+                continue;
+            }
+            console::print(&format!("{sentence}\n"))?;
+            changed.push((declaration, pin));
+        } else if declaration.pin.is_none() {
+            if is_empty {
+                let cause = "because the reference printed nothing";
+                console::warn(&format!("the answer of case {name} is empty, {cause}"));
+            }
+            pins.push((declaration, pin));
+        }
+    }
+
+    let mut summary = format!("{} added", pins.len());
+    if existing == Existing::Replace
+        || (!changed.is_empty() && console::confirm("Pin these cases as they are now?"))
+    {
+        summary += &format!(", {} replaced", changed.len());
+        pins.append(&mut changed);
+    } else if !changed.is_empty() {
+        summary += &format!(", {} would change; add --yes to replace them", changed.len());
+        exit = Exit::Rejected;
+    } else if exit == Exit::Success {
+        summary += &format!(", {} unchanged", problem.declarations.len() - pins.len());
+    }
+    if !pins.is_empty() {
+        problem::write_pins(problem, &pins)?;
+    }
+    console::print(&format!("pins: {summary}\n"))?;
+
+    if write && exit != Exit::Success {
+        console::note("no case is written out while one differs from its pin");
+    } else if write {
+        for (_, at) in problem.declared() {
+            let (from, to) = (&made.cases[at], &problem.cases[at]);
+            // An input that is left without its answer gets it from the next `generate`.
+            write_out(&from.input, &to.input)?;
+            if to.making.answer {
+                write_out(&from.answer, &to.answer)?;
+            }
+        }
+    }
+    Ok(exit)
+}
+
+fn write_out(from: &Path, to: &Path) -> anyhow::Result<()> {
+    copy_whole(from, to, false).with_context(|| format!("cannot write {}", shown(to)))?;
+    console::print(&format!("wrote {}\n", shown(to)))
+}

@@ -1,0 +1,70 @@
+//! Runs a generator program once, in the sandbox.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+
+use super::cases::LIMITS;
+use super::fault::{Fault, failed};
+use crate::exam::unusable;
+use crate::language::Program;
+use crate::model::{Failure, Generation, Limits, Supplied};
+use crate::sandbox::{Ends, Lease, Spool, Streams, sealed_file};
+use crate::text::{shell_word, visible};
+use crate::units::ByteSize;
+
+/// An input that is made from a seed is held in memory.
+const MAX_INPUT: ByteSize = ByteSize::mib(64);
+
+/// What the generator prints when `seed` is its last argument. An error is visible text.
+pub fn run_generator(
+    program: &Program<'_>,
+    generation: &Generation,
+    seed: u64,
+) -> Result<Vec<u8>, String> {
+    let mut generation = generation.clone();
+    generation.args.push(seed.to_string());
+    let read = || -> Result<_, Fault> {
+        let (_, printed) = run(program, &generation, MAX_INPUT)?;
+        let mut input = Vec::new();
+        printed.reader().read_to_end(&mut input)?;
+        Ok(input)
+    };
+    read().map_err(|fault| visible(fault.to_string().trim_end().as_bytes()))
+}
+
+/// The cell, which holds the files that the generator wrote, and what it printed.
+pub(super) fn run<'a>(
+    program: &'a Program<'_>,
+    generation: &Generation,
+    output: ByteSize,
+) -> Result<(Lease<'a>, Spool), Fault> {
+    let limits = Limits { output, ..LIMITS };
+    let (mut setup, mut launch) = program.invocation(&limits);
+    launch.command.extend(generation.args.iter().map(Into::into));
+    setup.room = output;
+    let mut cell = program.sandbox().lease(&setup)?;
+    for Supplied { name, path } in program.data_files().iter().chain(&generation.files) {
+        cell.next_scratch()?.put(name, File::open(path).map_err(unusable(path))?)?;
+    }
+    let (mut printed, mut stderr) = (Spool::default(), Ends::default());
+    let stdin = sealed_file(io::empty())?;
+    let streams = Streams {
+        stdin: stdin.as_fd(),
+        stdout: &mut printed,
+        stderr: Some(&mut stderr),
+        output_limit: output,
+    };
+    let facts = program.sandbox().together(|| cell.run(&launch, streams))?;
+    match Failure::of_run(&facts, &limits, false) {
+        Some(failure) => Err(blame(generation, failed(&failure, program, &stderr.into_bytes()))),
+        None => Ok((cell, printed)),
+    }
+}
+
+/// `cause` follows the generator's command line.
+pub(super) fn blame(generation: &Generation, cause: String) -> Fault {
+    let name = generation.generator.path.file_name().unwrap_or_default().to_string_lossy();
+    let words = [&*name].into_iter().chain(generation.args.iter().map(String::as_str));
+    Fault::Generator(words.map(shell_word).collect::<Vec<_>>().join(" "), cause)
+}

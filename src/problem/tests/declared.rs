@@ -1,0 +1,124 @@
+//! Shapes, generators and declared cases in `problem.toml`, and the writing of pins.
+
+use std::fs;
+
+use super::{Tree, assert_mentions, names};
+use crate::model::{Maker, Pin};
+use crate::problem::write_pins;
+
+const HEAD: &str = "reference = 'a.c'\ngenerator = { program = 'gen.c', args = 'x' }\n";
+const PIN: &str = "0000000000000001-00000000000000ff";
+
+fn tree(files: &str, manifest: &str) -> Tree {
+    Tree::of(&format!("a.c gen.c {files}")).with("problem.toml", manifest)
+}
+
+#[test]
+fn declared_cases_stand_where_their_files_would() {
+    let tables = "cases = [{name = 'Big/2'}, {name = 'new/r', count = 2}, {name = 'samples/1'}, {name = 'big/3'}]";
+    let tree = tree(
+        "cases/big/1.in cases/big/1.out cases/big/3.in cases/big/3.out",
+        &format!("{HEAD}{tables}"),
+    );
+    let problem = tree.load().unwrap();
+    assert_eq!(names(&problem), "sample/1 big/1 big/2 big/3 new/r-1 new/r-2");
+    let points: Vec<_> = problem.root.groups.iter().map(|group| group.points).collect();
+    assert_eq!(points, [0.0, 60.0, 40.0]);
+    let seeds: Vec<_> = problem.declared().map(|(declared, at)| (at, declared.seed)).collect();
+    assert_eq!(seeds, [(2, 1), (4, 1), (5, 2), (0, 1)]);
+}
+
+#[test]
+fn a_declared_case_is_written_out_where_it_hides_no_other() {
+    for (files, input) in [
+        ("", "cases/x.in"),
+        ("1.in 1.out", "x.in"),
+        ("tests/1.in tests/1.out", "tests/x.in"),
+        ("Cases/1.in Cases/1.out", "Cases/x.in"),
+    ] {
+        let tree = tree(files, &format!("{HEAD}[[cases]]\nname = 'x'"));
+        assert_eq!(tree.short(tree.load().unwrap().cases.last().unwrap().input.display()), input);
+    }
+}
+
+#[test]
+fn arguments_follow_the_generators_unless_the_table_has_its_own_program() {
+    let tables = "cases = [{name = 'a', args = 'y'}, {name = 'b', program = 'a.c', args = 'y'}]";
+    let problem = tree("", &format!("{HEAD}{tables}")).load().unwrap();
+    let args = problem.declarations.iter().map(|declared| match &declared.maker {
+        Maker::Program(generation) => generation.args.join(" "),
+        Maker::Shape { .. } => panic!("there is no shape"),
+    });
+    assert_eq!(args.collect::<Vec<_>>(), ["x y", "y"]);
+}
+
+#[test]
+fn a_table_that_cannot_be_followed_is_refused_in_place() {
+    for (head, table, words) in [
+        (HEAD, "name = '../x'", "invalid name"),
+        (HEAD, "name = 'in/x'", "means something else"),
+        (HEAD, "name = 'x'\ncount = 0", "invalid number"),
+        (HEAD, "name = 'x'\ncount = 9000000000000", "invalid number"),
+        (HEAD, "name = 'x'\n[[cases]]\nname = 'X'", "two cases"),
+        (HEAD, "name = 'x'\nhash = 'abc'", "invalid hash"),
+        (HEAD, "name = 'x'\nsed = 1", "did you mean `seed`"),
+        (HEAD, "name = 'x'\nargs = 'a'\nscale = 1", "not both"),
+        (HEAD, "name = 'x'\nbounds = 'n = 1'", "there is none"),
+        ("reference = 'a.c'\n", "name = 'x'", "nothing says how"),
+        ("reference = 'a.c'\n", "name = 'x'\nargs = 'a'", "for a generator"),
+        ("generator = 'gen.c'\n", "name = 'x'", "needs a reference"),
+        ("generator = 'gem.c'\n", "name = 'x'", "did you mean `gen.c`"),
+    ] {
+        let fault = tree("", &format!("{head}[[cases]]\n{table}")).fault();
+        assert_mentions(&fault, &[words, "problem.toml:"]);
+    }
+}
+
+#[test]
+fn pinning_changes_no_other_byte_in_any_encoding() {
+    let before = "# 달팽이 문제의 \"설정\" 파일입니다\n".to_owned()
+        + HEAD
+        + "\n[[cases]]\n  name = 'a'\n  args = [\n'b',\n] # it's 끝\n\n# next\n[[cases]]\nhash = '-' # old\nname = 'b'\n[[cases]]\nname = 'c'\ncount = 2";
+    let after = before.replace("끝\n", &format!("끝\n  hash = \"{PIN}\"\n"));
+    let after = after.replace("'-'", &format!("\"{PIN}\""))
+        + &format!("\nhash = \"\"\"\n{PIN}\n{PIN}\n\"\"\"");
+    let savers: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.into(),
+        |text| format!("\u{FEFF}{text}").replace('\n', "\r\n").into(),
+        |text| encoding_rs::EUC_KR.encode(text).0.into(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for save in savers {
+        let tree = tree("", "").with("problem.toml", save(&before));
+        let (problem, pin) = (tree.load().unwrap(), Pin { input: 1, answer: 255 });
+        let pins: Vec<_> = problem.declarations.iter().map(|declared| (declared, pin)).collect();
+        write_pins(&problem, &pins).unwrap();
+        assert_eq!(fs::read(tree.root.join("problem.toml")).unwrap(), save(&after));
+        assert!(tree.load().unwrap().declarations.iter().all(|it| it.pin == Some(pin)));
+    }
+}
+
+#[test]
+fn a_fault_in_a_shape_is_shown_where_it_is_written() {
+    let files = "cases/Small/1.in cases/Small/1.out";
+    for (manifest, place) in [
+        ("shape = \"\"\"\r\nN: 1..9\r\na: 1..Q\r\n\"\"\"", "problem.toml:3:7"),
+        ("shape = \"N: 1..9\\na: 1..Q\"", "problem.toml:1:25"),
+        ("shape = 'N: 1..9'\n[groups.small]\nbounds = 'Q <= 3'", "problem.toml:3:11"),
+        ("shape = 'Q: 1..9'\n[function]\nparams = 'n: int'\nreturns = 'int'", "problem.toml:1:10"),
+    ] {
+        let tree =
+            tree(files, manifest).with("cases/Small/1.in", "1").with("cases/Small/1.out", "1");
+        assert_mentions(&tree.fault(), &["`Q`", place]);
+    }
+}
+
+#[test]
+fn a_case_by_shape_keeps_within_its_groups_bounds() {
+    let manifest = "reference = 'a.c'\nshape = 'N: 1..100'\ngroups.small.bounds = 'N <= 7'\n[[cases]]\nname = 'Small/a'\nbounds = 'N >= 7'\nscale = 'small'";
+    let problem = tree("", manifest).load().unwrap();
+    let Maker::Shape { shape, scale } = &problem.declarations[0].maker else { panic!() };
+    assert_eq!((shape.generate(1, 100).unwrap(), *scale), (b"7\n".to_vec(), 25));
+    assert_mentions(&tree("", &manifest.replace("'small'", "101")).fault(), &["invalid scale"]);
+}
