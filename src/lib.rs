@@ -20,6 +20,7 @@ pub mod report;
 pub mod sandbox;
 pub mod shape;
 pub mod solvers;
+pub mod stress;
 pub mod text;
 pub mod units;
 pub mod verify;

@@ -6,6 +6,9 @@ pub mod out_folder;
 pub mod policy;
 pub mod sheets;
 pub mod similarity;
+mod stressing;
+
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -17,12 +20,14 @@ use crate::model::{
 };
 use policy::Policy;
 
-/// Judges the attempts that may count, and applies the assignment's rules.
+/// Judges the attempts that may count, and applies the assignment's rules. `stress` is how long
+/// to look for each one's failing input, if at all.
 pub fn grade(
     engine: &Engine,
     download: Download,
     problems: &[Problem],
     policy: &Policy,
+    (stress, warnings): (Option<Duration>, &mut Vec<String>),
     observer: Observer<'_>,
 ) -> Class {
     let candidates: Vec<_> =
@@ -54,7 +59,13 @@ pub fn grade(
     let sources: Vec<_> = engine.in_parallel(|| {
         handed.par_iter().map(|(_, path, _)| read_sources(path, catalog)).collect()
     });
-    let judged = engine.judge(&jobs, observer).into_iter().zip(sources);
+    let mut rows = engine.judge(&jobs, observer);
+    warnings.extend(
+        stress
+            .into_iter()
+            .flat_map(|time| stressing::attack(engine, problems, &jobs, &mut rows, time)),
+    );
+    let judged = rows.into_iter().zip(sources);
     let mut judged = judged.map(|(judgement, sources)| Work { judgement, sources });
 
     let mut grade_attempt = |hand_in: &HandIn, attempt: Option<usize>| {

@@ -1,6 +1,7 @@
 //! `tribunal grade`
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
@@ -17,6 +18,7 @@ use crate::class::{self, intake};
 use crate::model::{Class, Report};
 use crate::problem;
 use crate::report::{Format, class_files, download_json, html, terminal};
+use crate::units::parse_duration;
 
 const GRADES: &str = "grades.csv";
 const RESULTS: &str = "results.json";
@@ -50,6 +52,9 @@ pub struct Args {
     /// Show who and what was matched, and judge nothing
     #[arg(long)]
     dry_run: bool,
+    /// Look for a small failing input for each submission, for this long each
+    #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = parse_duration)]
+    stress: Option<Duration>,
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
@@ -137,8 +142,15 @@ pub fn main(mut args: Args) -> anyhow::Result<Exit> {
     }
     let mut out =
         args.out.as_deref().map(|path| open_out(path, &args.submissions, names)).transpose()?;
-    let mut class = with_progress(&mut report, |_, observer| {
-        class::grade(&engine, download, &problems, &policy, observer)
+    let mut class = with_progress(&mut report, |report, observer| {
+        class::grade(
+            &engine,
+            download,
+            &problems,
+            &policy,
+            (args.stress, &mut report.warnings),
+            observer,
+        )
     });
 
     let (standing, memory) =

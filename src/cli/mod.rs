@@ -19,6 +19,7 @@ mod run;
 mod serve;
 mod solve;
 mod starter;
+mod stress;
 mod templates;
 mod verify;
 mod watch;
@@ -49,6 +50,8 @@ enum Command {
     Judge(judge::Args),
     /// Build and run a program on any input, and show its output, time and memory
     Run(run::Args),
+    /// Find the smallest input on which a submission fails
+    Stress(stress::Args),
     /// Grade a class: every student's submission for every problem
     Grade(grade::Args),
     /// Host a practice judge in the browser, for yourself or a class
@@ -86,6 +89,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::main(args),
         Command::Judge(args) => judge::main(args),
         Command::Run(args) => run::main(args),
+        Command::Stress(args) => stress::main(args),
         Command::Grade(args) => grade::main(args),
         #[cfg(feature = "web")]
         Command::Serve(args) => serve::main(args),

@@ -1,12 +1,14 @@
 //! `tribunal verify`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::Exit;
 use super::flags::RunFlags;
 use super::publish::{ReportFlags, announce, complete, with_progress};
 use crate::model::Status;
 use crate::report::terminal;
+use crate::units::parse_duration;
 use crate::{problem, verify};
 
 #[derive(Debug, clap::Args)]
@@ -17,6 +19,9 @@ pub struct Args {
     /// Fail on skipped solutions and on warnings too
     #[arg(long)]
     strict: bool,
+    /// Also attack the accepted solutions with generated inputs, for this long each
+    #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = parse_duration)]
+    stress: Option<Duration>,
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
@@ -33,7 +38,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
 
     let completion = complete(&engine, problems, &mut report);
     with_progress(&mut report, |report, observer| {
-        verify::verify(&engine, completion, report, observer)
+        verify::verify(&engine, completion, args.stress, report, observer)
     });
     publisher.publish(&report, terminal::verification)?;
     let passed = verify::passed(&report, args.strict);

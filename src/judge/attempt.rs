@@ -206,7 +206,7 @@ impl<'a> Attempt<'a> {
 
     fn examine(&self, exam: &Exam<'_>, number: usize) -> CaseResult {
         let (case, (firsts, results)) = (&self.job.problem.cases[number], &self.twins);
-        let run = || case::examine(exam, case, self.job.aim);
+        let run = || case::run(exam, case, self.job.aim);
         firsts
             .get(number)
             .map_or_else(run, |&first| results[first].get_or_init(run).clone().of_case(case))

@@ -42,21 +42,31 @@ pub fn skipped(case: &Case) -> CaseResult {
 }
 
 /// The case's result. Its score is left to the group's rule.
-pub fn examine(exam: &Exam<'_>, case: &Case, aim: Aim) -> CaseResult {
-    try_examine(exam, case, aim).unwrap_or_else(|error| CaseResult {
+pub fn run(exam: &Exam<'_>, case: &Case, aim: Aim) -> CaseResult {
+    try_run(exam, case, aim).unwrap_or_else(|error| CaseResult {
         verdict: Verdict::JudgeError,
         message: error.to_string(),
         ..skipped(case)
     })
 }
 
-fn try_examine(exam: &Exam<'_>, case: &Case, aim: Aim) -> Result<CaseResult, ExamError> {
+fn try_run(exam: &Exam<'_>, case: &Case, aim: Aim) -> Result<CaseResult, ExamError> {
     let sitting = if aim == Aim::StreamsUnchecked {
         let (trial, _) = exam.attempt(&exam.panel.input(case)?, &mut Feedback::new())?;
         Sitting { trial, finding: Finding::default() }
     } else {
         exam.sit(case)?
     };
+    examine(exam, case, sitting, aim)
+}
+
+/// The result of a case that has been run.
+pub fn examine(
+    exam: &Exam<'_>,
+    case: &Case,
+    sitting: Sitting,
+    aim: Aim,
+) -> Result<CaseResult, ExamError> {
     let streams = (aim != Aim::Verdict).then(|| streams(exam, case, &sitting.trial)).transpose()?;
     let mut result = result_of(exam, case, sitting)?;
     if let Some(streams) = streams {

@@ -17,7 +17,7 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use crate::exam::conceal;
 use crate::language::Builder;
 use crate::model::{Event, Judgement, Problem, Solution, Submission};
-pub use case::skipped as pending_case;
+pub use case::{examine, skipped as pending_case};
 pub use completion::{Completion, complete};
 
 /// Receives events, from any thread.

@@ -37,6 +37,12 @@ impl Judgement {
                 self.message.clone()
             },
             cases: cases.map(|case| case.for_student(level(case))).collect(),
+            // That an accepted program has a fault is for the teacher to tell.
+            counterexample: (self
+                .counterexample
+                .as_deref()
+                .filter(|_| self.verdict != Some(Verdict::Accepted)))
+            .map(|case| Box::new(case.for_student(Disclosure::Full))),
             label: None,
             as_expected: None,
             ..self.clone()

@@ -78,6 +78,9 @@ pub struct Judgement {
     pub groups: Vec<GroupResult>,
     /// Every case of the problem, those not run as `SKIP`. Empty when nothing could be run.
     pub cases: Vec<CaseResult>,
+    /// A generated input on which it fails. It has no part in the verdict or the score.
+    #[serde(default)]
+    pub counterexample: Option<Box<CaseResult>>,
 }
 
 /// The result of one case.
@@ -152,6 +155,7 @@ impl Judgement {
             limits: problem.limits,
             groups: Vec::new(),
             cases: Vec::new(),
+            counterexample: None,
         }
     }
 

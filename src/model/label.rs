@@ -95,6 +95,9 @@ impl Label {
         if !is_met {
             return Some(format!("expected {wanted}, but got {overall}"));
         }
+        if let Some(case) = &judgement.counterexample {
+            return Some(format!("expected {wanted}, but a generated input got {}", case.verdict));
+        }
         if self.is_partial && judgement.score == Some(judgement.max_score) {
             return Some("expected a part of the points, but got all".to_owned());
         }

@@ -15,6 +15,7 @@ mod package;
 mod problem;
 mod recipe;
 mod run;
+mod search;
 mod signature;
 mod submission;
 mod verdict;
@@ -39,6 +40,7 @@ pub use package::{
 pub use problem::{Case, Limits, Problem, Solution, Statement};
 pub use recipe::{Allowance, PerLanguage, Recipe, Staging, Supplied};
 pub use run::{Failure, Rerun};
+pub use search::{Counterexample, Search};
 pub use signature::{Param, Scalar, Signature, Type};
 pub use submission::Submission;
 pub use verdict::Verdict;

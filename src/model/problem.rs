@@ -107,6 +107,11 @@ impl Problem {
         self.root.find(&case.group).map_or(Worth::Points(0.0), Group::case_worth)
     }
 
+    /// Whether new inputs can be made for it.
+    pub fn makes_inputs(&self) -> bool {
+        self.shape.is_some() || self.generator.is_some()
+    }
+
     /// A public case that is checked as the problem's first is.
     pub fn case_like_the_others(&self, name: &str, input: PathBuf, answer: PathBuf) -> Case {
         let first = self.cases.first().cloned().unwrap_or_default();

@@ -5,6 +5,7 @@
 //! ICPC packages. A problem loads whole or is an error, and a file that looks like a case is never
 //! dropped without a word.
 
+mod adding;
 mod attachments;
 mod beside;
 mod discovery;
@@ -25,6 +26,7 @@ mod typing;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+pub use adding::add_case;
 pub use beside::beside;
 
 use crate::cache::Cache;

@@ -57,7 +57,8 @@ impl Part {
             opening += &format!("\nHanded in: {}", line(&name.to_string_lossy()));
         }
         let mut parts = vec![opening, block(&row.message), self.groups()];
-        let failed: Vec<_> = row.cases.iter().filter(|case| case.verdict.is_failure()).collect();
+        let all = row.counterexample.as_deref().into_iter().chain(&row.cases);
+        let failed: Vec<_> = all.filter(|case| case.verdict.is_failure()).collect();
         let (mut shown, mut brief) = (0, Vec::new());
         for case in failed.iter().take(LISTED) {
             let evidence = case.evidence.as_deref().filter(|_| shown < IN_FULL);

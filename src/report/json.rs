@@ -54,6 +54,8 @@ struct Row<'a> {
     memory_limit_kib: u64,
     groups: Vec<Group<'a>>,
     cases: Vec<Case<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counterexample: Option<Case<'a>>,
 }
 
 #[derive(Serialize)]
@@ -187,6 +189,7 @@ fn row(row: &Judgement) -> Row<'_> {
         memory_limit_kib: row.limits.memory.as_kib(),
         groups: row.groups.iter().map(group).collect(),
         cases: row.cases.iter().map(case).collect(),
+        counterexample: row.counterexample.as_deref().map(case),
     }
 }
 

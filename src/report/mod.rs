@@ -17,6 +17,7 @@ mod junit;
 mod markdown;
 mod outcome;
 mod progress;
+mod search;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
@@ -27,3 +28,4 @@ pub use doctor::{CacheState, Diagnosis, Health, LanguageState};
 pub use file::{Format, ReportError, ReportFile};
 pub use json::{document as json_document, number as json_number, problems_json, row_json};
 pub use progress::Progress;
+pub use search::{effort, search_json};

@@ -44,7 +44,7 @@ pub(super) fn offending_case(row: &Judgement) -> Option<&CaseResult> {
     if row.label.is_none() || row.verdict == Some(Verdict::JudgeError) {
         row.deciding_case()
     } else {
-        row.cases.iter().find(|case| offends(row, case))
+        row.cases.iter().find(|case| offends(row, case)).or(row.counterexample.as_deref())
     }
 }
 

@@ -2,17 +2,22 @@
 
 pub mod inputs;
 mod margins;
+mod stressing;
 mod weak;
+
+use std::time::Duration;
 
 use crate::judge::{Completion, Engine, Job, Observer};
 use crate::model::{Format, Judgement, Label, Problem, Report, Solution, Status, Verdict};
 
 const REFERENCE: &str = "reference";
 
-/// Judges every solution of the problems, adding the rows and warnings to `report`.
+/// Judges every solution of the problems, adding the rows and warnings to `report`. `stress` is
+/// how long to attack each accepted one, if at all.
 pub fn verify(
     engine: &Engine,
     completion: Completion,
+    stress: Option<Duration>,
     report: &mut Report,
     observer: Observer<'_>,
 ) {
@@ -58,6 +63,22 @@ pub fn verify(
         rows.map(|((problem, solution, _), row)| (*problem, solution, row)).collect();
     let warnings = margins::warnings(engine, &tried);
     report.warnings.extend(warnings);
+
+    for (problem, time) in problems.iter().filter_map(|problem| Some((problem, stress?))) {
+        if !problem.makes_inputs() {
+            report.warnings.push(format!(
+                "--stress passed over {}, which has no `shape` or `generator`",
+                problem.path.display()
+            ));
+            continue;
+        }
+        let own = all
+            .iter()
+            .zip(&mut report.results[first..])
+            .filter(|((owner, ..), _)| std::ptr::eq(*owner, problem));
+        let own = own.map(|((_, solution, _), row)| (solution, row)).collect();
+        report.errors.extend(stressing::attack(engine, problem, own, time).err());
+    }
 }
 
 /// Whether every solution that ran got its label, and enough ran for that to mean something.

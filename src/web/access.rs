@@ -56,6 +56,12 @@ impl Visit {
         }
     }
 
+    /// Whether the viewer may have a failing input looked for, which is no part of a contest.
+    pub fn may_search(&self, id: &str) -> bool {
+        let is_allowed = self.is_staff() || !self.is_in(id, Phase::Running);
+        is_allowed && self.problem(id).is_ok_and(|offered| offered.problem.makes_inputs())
+    }
+
     pub fn contest(&self, id: &str) -> Result<&Contest, Refusal> {
         let found = self.shelf.settings.contests.iter().find(|contest| contest.id == id);
         found.ok_or_else(|| Refusal::absent("contest"))

@@ -14,7 +14,7 @@ use super::progress::Subject;
 use super::queue::Lane;
 use super::reply::Refusal;
 use super::store::Filter;
-use super::tryout::Tryout;
+use super::tryout::{Input, Tryout};
 use super::visit::Visit;
 use crate::language::Language;
 use crate::units::ByteSize;
@@ -50,14 +50,20 @@ impl Visit {
         Ok(id)
     }
 
-    /// The id of a new run on `input`, or else on the samples.
-    pub fn try_out(&self, program: Program<'_>, input: Option<String>) -> Result<i64, Refusal> {
+    /// The id of a new run.
+    pub fn try_out(&self, program: Program<'_>, input: Input) -> Result<i64, Refusal> {
         let account = self.account()?.id;
         let (offered, language) = self.check(program)?;
         match &input {
-            Some(input) => check_size("input", input, limits::INPUT_BYTES)?,
-            None if offered.problem.cases.iter().any(|case| case.sample) => {}
-            None => {
+            Input::Search if self.may_search(program.problem) => {}
+            Input::Search => {
+                return Err(Refusal::forbidden(
+                    "This problem offers no search for a failing input now.",
+                ));
+            }
+            Input::Own(input) => check_size("input", input, limits::INPUT_BYTES)?,
+            Input::Samples if offered.problem.cases.iter().any(|case| case.sample) => {}
+            Input::Samples => {
                 return Err(Refusal::invalid(
                     "This problem has no samples. Give an input of your own.",
                 ));

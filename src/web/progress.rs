@@ -35,8 +35,18 @@ pub struct Progress {
     pub version: u64,
     /// The cases so far, with those still to come as skipped. Nothing is removed from it.
     pub row: Option<Judgement>,
-    /// Why a run on the learner's own input has no answer to be checked against.
-    pub unchecked: Option<String>,
+    pub note: Note,
+}
+
+/// What a run has to say beside its cases.
+#[derive(Clone, Debug, Default)]
+pub enum Note {
+    #[default]
+    None,
+    /// Why the learner's own input has no answer to be checked against.
+    Unchecked(String),
+    /// How much was tried in search of a failing input.
+    Searched(String),
 }
 
 #[derive(Debug, Default)]

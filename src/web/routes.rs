@@ -88,6 +88,7 @@ pub const ROUTES: &[Route] = &[
     get("/submissions/{id}", Members, outcome::submission_page),
     get("/submissions/{id}/panel", Members, outcome::submission_panel),
     get("/submissions/{id}/source", Members, outcome::source),
+    post("/submissions/{id}/stress", Members, outcome::search),
     post("/submissions/{id}/rejudge", Teachers, teacher::rejudge_one),
     get("/scoreboard", Members, contests::practice),
     get("/contests", Members, contests::list),

@@ -1,60 +1,112 @@
-//! A run on the samples or on the learner's own input. It touches no hidden case and is not stored.
+//! A run on the samples, on the learner's own input, or in search of one that fails. It touches no
+//! hidden case and is not stored.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
 
 use super::app::App;
 use super::judging::failed;
 use super::library::Offered;
-use super::progress::{Stage, Subject};
+use super::progress::{Note, Stage, Subject};
 use crate::exam::{Exam, Panel};
 use crate::judge::{Aim, Job};
+use crate::language::BuildRequest;
 use crate::model::{Case, Judgement, Problem, Submission};
 use crate::prepare::{DraftKind, draft_answer};
+use crate::report::effort;
+use crate::stress::{Pace, Plan, Target};
 
 pub struct Tryout {
     pub subject: Subject,
     pub offered: Arc<Offered>,
     pub language: String,
     pub source: String,
-    /// Absent for a run on the samples.
-    pub input: Option<String>,
+    pub input: Input,
     /// False in a contest, where the reference must not answer questions.
     pub may_ask_reference: bool,
 }
 
+pub enum Input {
+    Samples,
+    Own(String),
+    /// Generated ones, until one fails.
+    Search,
+}
+
+const SEARCH_TIME: Duration = Duration::from_secs(5);
+
 pub fn perform(app: &App, tryout: &Tryout) {
-    let (row, unchecked) = attempt(app, tryout).unwrap_or_else(|error| {
+    let (row, note) = attempt(app, tryout).unwrap_or_else(|error| {
         let message = format!("cannot write a temporary file: {error}");
-        (failed(app.blank(&tryout.offered.problem, ""), message), None)
+        (failed(app.blank(&tryout.offered.problem, ""), message), Note::None)
     });
     app.board.post(tryout.subject, |progress| {
-        (progress.stage, progress.row, progress.unchecked) = (Stage::Done, Some(row), unchecked);
+        (progress.stage, progress.row, progress.note) = (Stage::Done, Some(row), note);
     });
 }
 
-fn attempt(app: &App, tryout: &Tryout) -> io::Result<(Judgement, Option<String>)> {
+fn attempt(app: &App, tryout: &Tryout) -> io::Result<(Judgement, Note)> {
     let (folder, source) = app.stage(&tryout.language, &tryout.source)?;
     let whole = &tryout.offered.problem;
     let cases = match &tryout.input {
-        Some(input) => vec![own_case(whole, folder.path(), input)?],
-        None => whole.cases.iter().filter(|case| case.sample).cloned().collect(),
+        Input::Search => return Ok(search(app, tryout, source)),
+        Input::Own(input) => vec![own_case(whole, folder.path(), input)?],
+        Input::Samples => whole.cases.iter().filter(|case| case.sample).cloned().collect(),
     };
     let problem = whole.with_only(cases);
     let unchecked = match &tryout.input {
-        Some(_) if !tryout.may_ask_reference => {
+        Input::Own(_) if !tryout.may_ask_reference => {
             Some("The reference gives no answers during a contest.".to_owned())
         }
-        Some(_) => app.engine.in_turn(|| answer(app, &problem)).err(),
-        None => None,
+        Input::Own(_) => app.engine.in_turn(|| answer(app, &problem)).err(),
+        _ => None,
     };
     let job = Job {
         language: Some(&tryout.language),
         aim: if unchecked.is_some() { Aim::StreamsUnchecked } else { Aim::Streams },
         ..Job::new(&problem, Submission::Path(source))
     };
-    Ok((app.judge_aloud(job, tryout.subject), unchecked))
+    Ok((app.judge_aloud(job, tryout.subject), unchecked.map_or(Note::None, Note::Unchecked)))
+}
+
+fn search(app: &App, tryout: &Tryout, source: PathBuf) -> (Judgement, Note) {
+    let (problem, builder) = (&tryout.offered.problem, &app.engine.builder);
+    app.board.post(tryout.subject, |progress| progress.stage = Stage::Running);
+    let source = Submission::Path(source);
+    let request = BuildRequest {
+        language: Some(&tryout.language),
+        ..BuildRequest::new(&source, &problem.id, &problem.recipe)
+    };
+    let ready = || {
+        Ok((
+            Target::new(&app.engine, problem, None, app.has_accounts())?,
+            builder.build(request).program?,
+        ))
+    };
+    // Asking again tries other inputs.
+    let seed = Timestamp::now().as_millisecond().unsigned_abs();
+    let plan = Plan { seed, time: SEARCH_TIME, pace: Pace::InTurn };
+    let blank = app.blank(problem, "");
+    match app.engine.in_turn(ready).and_then(|(target, program)| target.attack(program, plan)) {
+        Ok(search) => {
+            let note = Note::Searched(effort(&search));
+            (
+                Judgement {
+                    cases: Vec::from_iter(search.counterexample.map(|found| found.result)),
+                    ..blank
+                },
+                note,
+            )
+        }
+        Err(error) => {
+            (app.warn)(&format!("a search for a failing input of {} failed: {error}", problem.id));
+            (failed(blank, error.to_string()), Note::None)
+        }
+    }
 }
 
 fn own_case(problem: &Problem, folder: &Path, input: &str) -> io::Result<Case> {

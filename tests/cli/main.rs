@@ -11,4 +11,5 @@ mod pages;
 mod running;
 #[cfg(feature = "web")]
 mod serving;
+mod stressing;
 mod workspace;

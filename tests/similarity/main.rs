@@ -48,6 +48,7 @@ fn is_copy(pair: &SimilarPair) -> bool {
 fn class(sources: &[Source]) -> Class {
     let students = sources.iter().map(|source| {
         let judgement = Judgement {
+            counterexample: None,
             problem: "square-snail".into(),
             submission: source.name.clone(),
             student: None,

@@ -62,7 +62,8 @@ pub struct Excerpt {
 impl WorkPanel {
     /// Keeps to about `room` bytes, beyond the list of cases and the first failure.
     pub fn new(title: &str, row: &Judgement, sources: &[Source], mut room: usize) -> Self {
-        let mut told: Vec<_> = row.cases.iter().filter(|case| has_story(case)).collect();
+        let all = row.counterexample.as_deref().into_iter().chain(&row.cases);
+        let mut told: Vec<_> = all.filter(|case| has_story(case)).collect();
         told.sort_by_key(|case| case.verdict != Verdict::JudgeError);
         let mut failures = Vec::new();
         let half = room / 2;

@@ -12,6 +12,7 @@ mod judgement;
 mod layout;
 mod notice;
 mod problems;
+mod search;
 mod verification;
 
 pub use class::class;
@@ -21,4 +22,5 @@ pub use failure::{change, difference};
 pub use judgement::judgement;
 pub use notice::{error, warning};
 pub use problems::problems;
+pub use search::search;
 pub use verification::verification;

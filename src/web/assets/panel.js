@@ -98,5 +98,10 @@ if (form instanceof HTMLFormElement) {
   });
 }
 
+outcome?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (event.target instanceof HTMLFormElement) void send(event.target.getAttribute("action") ?? "", new URLSearchParams());
+});
+
 const first = outcome?.firstElementChild;
 if (first instanceof HTMLElement && !("done" in first.dataset)) void follow(first.dataset.address ?? "", first.dataset.version ?? "");

@@ -5,14 +5,17 @@ use serde::Deserialize;
 
 use super::history::author_link;
 use super::panel::Panel;
+use super::problem::onward;
 use super::{Link, Moment, Section, framed, language_name};
 use crate::language::tokenize;
-use crate::model::Source;
+use crate::model::{Judgement, Source, Verdict};
 use crate::report::html::Listing;
 use crate::report::wording::{fraction, result_words};
 use crate::web::access::Sighting;
+use crate::web::handing_in::Program;
 use crate::web::reply::{Outcome, Refusal, Reply};
 use crate::web::store::Submitted;
+use crate::web::tryout::Input;
 use crate::web::visit::Visit;
 use crate::web::{limits, links};
 
@@ -49,7 +52,19 @@ struct Seen {
 
 fn panel_of(visit: &Visit, submitted: &Submitted, sighting: &Sighting) -> Panel {
     let is_held = visit.shelf.find(&submitted.problem).is_none();
-    Panel::of_submission(submitted.id, links::submission(submitted.id), &sighting.progress, is_held)
+    let mut panel = Panel::of_submission(
+        submitted.id,
+        links::submission(submitted.id),
+        &sighting.progress,
+        is_held,
+    );
+    let has_failed = |row: &Judgement| {
+        row.score.is_some() && row.verdict != Some(Verdict::Accepted) && !row.groups.is_empty()
+    };
+    panel.offers_search = panel.is_done()
+        && sighting.progress.row.as_ref().is_some_and(has_failed)
+        && visit.may_search(&submitted.problem);
+    panel
 }
 
 pub fn submission_page(visit: &Visit) -> Outcome {
@@ -80,6 +95,12 @@ pub fn source(visit: &Visit) -> Outcome {
     let Submitted { id, language, .. } = visit.submission(visit.id("submission")?)?;
     let name = visit.app.file_name(&language);
     Ok(Reply::download("text/plain; charset=utf-8", &name, visit.app.store.source(id)?))
+}
+
+pub fn search(visit: &Visit) -> Outcome {
+    let Submitted { id, problem, language, .. } = &visit.submission(visit.id("submission")?)?;
+    let program = Program { problem, language, source: &visit.app.store.source(*id)? };
+    Ok(onward(visit, &links::run(visit.try_out(program, Input::Search)?)))
 }
 
 pub fn run_page(visit: &Visit) -> Outcome {

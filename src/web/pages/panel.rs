@@ -8,7 +8,7 @@ use crate::model::{CaseResult, Evidence, Judgement, Verdict};
 use crate::report::html::{Badge, Excerpt, WorkPanel, is_measured};
 use crate::report::wording::{block, explained, fraction, line, result_words};
 use crate::units::{show_duration, show_score};
-use crate::web::progress::{Progress, Stage};
+use crate::web::progress::{Note, Progress, Stage};
 
 /// For the failures of one submission.
 const ROOM: usize = 256 << 10;
@@ -20,6 +20,7 @@ pub(super) struct Panel {
     address: String,
     version: u64,
     is_done: bool,
+    pub offers_search: bool,
     /// The state in one sentence, which a screen reader is told.
     summary: String,
     body: Body,
@@ -93,18 +94,23 @@ impl Panel {
     pub fn of_run(address: String, progress: &Progress) -> Self {
         let mut panel = Self::waiting("Run".to_owned(), address, progress);
         let Some(row) = progress.row.as_ref().filter(|_| panel.is_done) else { return panel };
-        let is_checked = progress.unchecked.is_none();
+        let is_checked = !matches!(progress.note, Note::Unchecked(_));
         let first_failure = row.cases.iter().position(|case| case.verdict.is_failure());
         let tried =
             |(place, case)| Tried::new(case, is_checked, place == first_failure.unwrap_or(0));
         panel.summary = match row.cases.as_slice() {
+            [] if matches!(progress.note, Note::Searched(_)) => "no failing input found".to_owned(),
             [] => result_words(row).to_owned(),
             [case] => Tried::new(case, is_checked, true).words,
             all => format!("{} of {} samples passed", row.count(Verdict::Accepted), all.len()),
         };
         panel.body = Body::Tried {
             message: block(&row.message),
-            note: progress.unchecked.as_deref().filter(|_| !row.cases.is_empty()).map(block),
+            note: match &progress.note {
+                Note::Unchecked(why) if !row.cases.is_empty() => Some(block(why)),
+                Note::Searched(effort) => Some(block(effort)),
+                _ => None,
+            },
             cases: row.cases.iter().enumerate().map(tried).collect(),
         };
         panel
@@ -117,6 +123,7 @@ impl Panel {
         Self {
             title,
             address,
+            offers_search: false,
             version: progress.version,
             is_done: progress.stage == Stage::Done,
             summary: summary.to_owned(),

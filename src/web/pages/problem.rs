@@ -18,6 +18,7 @@ use crate::web::reply::{Outcome, Refusal, Reply};
 use crate::web::samples::{Sample, starter_code};
 use crate::web::statement::language_name;
 use crate::web::store::Filter;
+use crate::web::tryout::Input;
 use crate::web::visit::Visit;
 use crate::web::{limits, links};
 
@@ -240,10 +241,11 @@ pub fn submit(visit: &Visit) -> Outcome {
 
 pub fn run(visit: &Visit) -> Outcome {
     let form = Solve::read(visit)?;
-    let input = (!form.input.trim().is_empty()).then(|| form.input.clone());
+    let input =
+        if form.input.trim().is_empty() { Input::Samples } else { Input::Own(form.input.clone()) };
     Ok(onward(visit, &links::run(visit.try_out(form.program(visit), input)?)))
 }
 
-fn onward(visit: &Visit, to: &str) -> Reply {
+pub(super) fn onward(visit: &Visit, to: &str) -> Reply {
     if visit.wants_json() { Reply::json(&json!({ "location": to })) } else { Reply::redirect(to) }
 }

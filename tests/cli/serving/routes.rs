@@ -37,6 +37,7 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /submissions/{id}", OWN_PAGE),
     ("GET /submissions/{id}/panel", OWN_PAGE),
     ("GET /submissions/{id}/source", OWN_PAGE),
+    ("POST /submissions/{id}/stress", [401, 404, 403, 403]),
     ("POST /submissions/{id}/rejudge", [401, 403, 403, 303]),
     ("GET /scoreboard", PAGE),
     ("GET /contests", PAGE),

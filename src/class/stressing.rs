@@ -1,0 +1,52 @@
+//! Looks for a small failing input for each submission. No score changes.
+
+use std::time::Duration;
+
+use crate::judge::{Engine, Job};
+use crate::language::BuildRequest;
+use crate::model::{Judgement, Problem, Verdict};
+use crate::stress::attack_all;
+
+/// Puts what is found into `rows`, one for each job, and returns warnings for the teacher.
+pub fn attack(
+    engine: &Engine,
+    problems: &[Problem],
+    jobs: &[Job<'_>],
+    rows: &mut [Judgement],
+    time: Duration,
+) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for problem in problems {
+        let ran =
+            |row: &Judgement| row.verdict != Some(Verdict::JudgeError) && !row.cases.is_empty();
+        let places: Vec<_> = (0..jobs.len())
+            .filter(|&place| jobs[place].problem.id == problem.id && ran(&rows[place]))
+            .collect();
+        let build = |number: usize| {
+            engine
+                .builder
+                .build(BuildRequest::new(
+                    &jobs[places[number]].submission,
+                    &problem.id,
+                    &problem.recipe,
+                ))
+                .program
+        };
+        match attack_all(engine, problem, (places.len(), build), time, true) {
+            Ok(found) => places
+                .iter()
+                .zip(found)
+                .for_each(|(&place, case)| rows[place].counterexample = case.map(Box::new)),
+            Err(error) => warnings.push(format!("--stress passed over {}: {error}", problem.id)),
+        }
+    }
+    for row in rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)) {
+        warnings.extend(row.counterexample.as_ref().map(|case| {
+            format!(
+                "{} is accepted, and keeps its grade, but gets {} on a new input: {}",
+                row.submission, case.verdict, case.message
+            )
+        }));
+    }
+    warnings
+}

@@ -1,0 +1,77 @@
+//! Adds a case to a problem's folder.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::cache::Cache;
+use crate::model::{Case, Problem, ProblemError};
+use crate::text::open_case;
+
+/// The path of the input, and whether it is new. No file is replaced, and none is left behind
+/// unless the problem then loads with the case in it.
+pub fn add_case(
+    problem: &Problem,
+    input: &[u8],
+    answer: &[u8],
+    cache: &Cache,
+) -> Result<(PathBuf, bool), ProblemError> {
+    let is_same = |case: &&Case| {
+        let mut start = Vec::new();
+        let read = open_case(&case.input, false)
+            .and_then(|file| file.take(input.len() as u64 + 3).read_to_end(&mut start));
+        read.is_ok() && start.trim_ascii_end() == input.trim_ascii_end()
+    };
+    if let Some(case) = problem.cases.iter().find(is_same) {
+        return Ok((case.input.clone(), false));
+    }
+    let folder = home(problem, input);
+    let names =
+        (1..).map(|number| ["in", "out"].map(|end| folder.join(format!("stress-{number}.{end}"))));
+    let paths =
+        names.into_iter().find(|paths| !paths.iter().any(|path| path.exists())).unwrap_or_default();
+    let mut written = Vec::new();
+    let mut write = |path: &PathBuf, bytes: &[u8]| -> io::Result<()> {
+        fs::create_dir_all(&folder)?;
+        let mut file = File::create_new(path)?;
+        written.push(path.clone());
+        file.write_all(bytes)
+    };
+    let cause = match write(&paths[0], input).and_then(|()| write(&paths[1], answer)) {
+        Err(error) => error.to_string(),
+        Ok(())
+            if super::load(&problem.path, cache)
+                .is_ok_and(|new| new.cases.len() > problem.cases.len()) =>
+        {
+            return Ok((paths[0].clone(), true));
+        }
+        Ok(()) => "a case of that name does not fit how this problem lays out its files".to_owned(),
+    };
+    written.iter().for_each(|path| drop(fs::remove_file(path)));
+    let message = format!(
+        "cannot save {}: {cause}; `--format json` gives the whole input and answer",
+        paths[0].display()
+    );
+    Err(ProblemError { problem: problem.id.clone(), path: problem.path.clone(), message })
+}
+
+/// The folder of the first hidden group whose bounds the input keeps, or else of the last without any.
+fn home(problem: &Problem, input: &[u8]) -> PathBuf {
+    let own = || problem.cases.iter().filter(|case| case.input.starts_with(&problem.path));
+    let fits = |case: &Case| {
+        problem.group_shapes.get(&case.group).map(|shape| shape.validate(input).is_ok())
+    };
+    let hidden = || own().filter(|case| !case.sample);
+    let neighbour = hidden()
+        .find(|case| fits(case) == Some(true))
+        .or_else(|| hidden().rfind(|case| fits(case).is_none()));
+    match neighbour.and_then(|case| case.input.parent()) {
+        Some(folder) => folder.to_owned(),
+        // Beside the folder of samples, which is where hidden cases go.
+        None => own()
+            .next()
+            .and_then(|case| case.input.parent().and_then(Path::parent))
+            .unwrap_or(&problem.path)
+            .to_owned(),
+    }
+}

@@ -1,0 +1,116 @@
+//! Finds an input on which a program fails, and makes it small.
+//!
+//! A [`Target`] is a problem with its means of making, refusing and answering inputs. Inputs are
+//! numbered from the seed, and the failure with the lowest number is the one that is shrunk, so
+//! the result does not depend on the number of threads.
+
+mod hunt;
+mod inputs;
+mod shrink;
+mod target;
+
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::exam::{Exam, ExamError};
+use crate::judge::Engine;
+use crate::language::{BuildError, Program};
+use crate::model::{CaseResult, Counterexample, Problem, Search};
+pub use target::Target;
+
+/// Shrinking may take this long, or as long as the search may if that is more.
+const SHRINKING: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub seed: u64,
+    /// How long to search.
+    pub time: Duration,
+    pub pace: Pace,
+}
+
+/// How a search shares the processors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// It has them all.
+    Wide,
+    /// It stays on the calling thread.
+    Narrow,
+    /// The same, and each run takes its turn with a server's other work.
+    InTurn,
+}
+
+/// A fault that is not the attacked program's.
+#[derive(Debug, thiserror::Error)]
+pub enum StressError {
+    #[error("{0} has no way to make inputs; give its problem.toml a `shape` or a `generator`")]
+    NoInputs(String),
+    #[error(
+        "{0} has no reference or accepted solution to compare with; name one with --against SOLUTION"
+    )]
+    NoReference(String),
+    #[error("the reference {0} cannot be built\n{1}")]
+    Reference(String, BuildError),
+    #[error(
+        "the reference {name} fails on a generated input: {failure}\n{input}\n\
+         mend it, or rule such inputs out with the shape or a validator"
+    )]
+    Unanswered { name: String, failure: String, input: String },
+    #[error("no valid input came of {0} tries: {1}")]
+    Barren(u64, String),
+    #[error("{0}")]
+    Judging(String),
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    Exam(#[from] ExamError),
+    #[error("cannot hold an input in memory: {0}")]
+    Io(#[from] std::io::Error),
+}
+
+/// One program under attack.
+struct Attack<'a> {
+    target: &'a Target<'a>,
+    exam: Exam<'a>,
+    plan: Plan,
+    shrinking_runs: AtomicU64,
+}
+
+impl Target<'_> {
+    pub fn attack(&self, program: Program<'_>, plan: Plan) -> Result<Search, StressError> {
+        let attack = Attack {
+            target: self,
+            exam: Exam::new(&self.panel, program),
+            plan,
+            shrinking_runs: AtomicU64::new(0),
+        };
+        let mut search = attack.hunt()?;
+        if let Some(found) = search.counterexample.take() {
+            search.first_size = found.input.len();
+            search.counterexample =
+                Some(attack.shrink(found, Instant::now() + plan.time.max(SHRINKING))?);
+        }
+        search.shrinking_runs = attack.shrinking_runs.into_inner();
+        Ok(search)
+    }
+}
+
+/// Attacks many programs of one problem, and gives for each its failing case, if one is found.
+/// `build` makes the program at a place in the list. An error ends the work on this problem.
+pub fn attack_all<'a>(
+    engine: &'a Engine,
+    problem: &'a Problem,
+    (count, build): (usize, impl Fn(usize) -> Result<Program<'a>, BuildError> + Sync),
+    time: Duration,
+    avoids_hidden: bool,
+) -> Result<Vec<Option<CaseResult>>, StressError> {
+    let target = Target::new(engine, problem, None, avoids_hidden)?;
+    let plan = Plan { seed: 1, time, pace: if count == 1 { Pace::Wide } else { Pace::Narrow } };
+    let attack = |place| {
+        let found = target.attack(build(place)?, plan)?.counterexample;
+        Ok(found.map(|Counterexample { result, .. }| result))
+    };
+    engine.in_parallel(|| (0..count).into_par_iter().with_max_len(1).map(attack).collect())
+}

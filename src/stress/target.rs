@@ -1,0 +1,200 @@
+//! A problem that is ready to be attacked, and the trial of one input on it.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsRawFd;
+use std::path::PathBuf;
+
+use super::{Attack, Pace, StressError};
+use crate::check::protocol::Feedback;
+use crate::exam::validation::{Validators, Validity};
+use crate::exam::{Exam, Panel, conceal};
+use crate::judge::{Aim, Engine, examine};
+use crate::language::Program;
+use crate::model::{Case, Counterexample, Failure, Problem, Solution, Submission, Verdict};
+use crate::sandbox::sealed_file;
+use crate::solvers::{self, Solver};
+use crate::text::clip;
+
+/// What reports call the failing input.
+const NAME: &str = "failing input";
+
+pub struct Target<'a> {
+    pub(super) engine: &'a Engine,
+    pub(super) panel: Panel<'a>,
+    pub(super) generator: Option<Program<'a>>,
+    validators: Validators<'a>,
+    /// The problem's built-in reference, which refuses what the statement rules out. It is called
+    /// directly, since its time is of no interest.
+    solver: Option<&'static Solver>,
+    /// What answers, unless `solver` does, and its name.
+    reference: Option<(Program<'a>, String)>,
+    /// Inputs that must not be shown, by [`essence`].
+    hidden: HashSet<blake3::Hash>,
+}
+
+/// What became of one input.
+pub(super) enum Probe {
+    /// Why it is not one to try.
+    Refused(String),
+    /// The reference is too slow for it.
+    TooLarge,
+    Passed,
+    Failed(Box<Counterexample>),
+}
+
+/// The same for two inputs that differ only in spacing.
+fn essence(input: &[u8]) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    for token in input
+        .split(|byte| byte.is_ascii_whitespace() || *byte == b',')
+        .filter(|token| !token.is_empty())
+    {
+        hasher.update(token).update(b" ");
+    }
+    hasher.finalize()
+}
+
+/// A file in memory, and a path that opens it afresh while it lives.
+fn in_memory(bytes: &[u8]) -> io::Result<(File, PathBuf)> {
+    let file = sealed_file(bytes)?;
+    let path = format!("/proc/self/fd/{}", file.as_raw_fd());
+    Ok((file, path.into()))
+}
+
+impl<'a> Target<'a> {
+    /// With `avoids_hidden`, no hidden case's input is ever tried, so none can be shown.
+    pub fn new(
+        engine: &'a Engine,
+        problem: &'a Problem,
+        against: Option<Solution>,
+        avoids_hidden: bool,
+    ) -> Result<Self, StressError> {
+        let (builder, path) = (&engine.builder, || problem.path.display().to_string());
+        if !problem.makes_inputs() {
+            return Err(StressError::NoInputs(path()));
+        }
+        conceal(&builder.sandbox, problem);
+        let solver = match &problem.reference {
+            Some(Submission::Builtin(name)) => solvers::find(name),
+            _ => None,
+        };
+        let reference = match (against, solver) {
+            (None, Some(_)) => None,
+            (against, _) => {
+                let solution = against
+                    .or_else(|| problem.model_solution())
+                    .ok_or_else(|| StressError::NoReference(path()))?;
+                let name = solution.submission.to_string();
+                match builder.build_solution(problem, &solution).program {
+                    Ok(program) => Some((program, name)),
+                    Err(error) => return Err(StressError::Reference(name, error)),
+                }
+            }
+        };
+        let validators = Validators::build(builder, problem)?;
+        if let Some((name, why)) = validators.absent.first() {
+            return Err(StressError::Judging(format!(
+                "the validator {name} cannot be run, so inputs might be invalid: {why}"
+            )));
+        }
+        let generator =
+            problem.generator.as_ref().map(|made| builder.build_tool(&made.generator, "generator"));
+        let (panel, mut hidden) = (Panel::new(builder, problem)?, HashSet::new());
+        for case in problem.cases.iter().filter(|case| avoids_hidden && !case.sample) {
+            let mut input = Vec::new();
+            panel.open(&case.input)?.read_to_end(&mut input)?;
+            hidden.insert(essence(&input));
+        }
+        Ok(Self {
+            engine,
+            panel,
+            generator: generator.transpose()?,
+            validators,
+            solver,
+            reference,
+            hidden,
+        })
+    }
+
+    /// The answer, or what became of the input instead.
+    fn answer(&self, input: &[u8], case: &Case) -> Result<Result<Vec<u8>, Probe>, StressError> {
+        if !self.hidden.is_empty() && self.hidden.contains(&essence(input)) {
+            return Ok(Err(Probe::Refused("it is one of the hidden cases".to_owned())));
+        }
+        let solved = self.solver.map(|solver| (solver.solve)(&String::from_utf8_lossy(input)));
+        let solved = match solved.transpose() {
+            Ok(solved) => solved,
+            Err(invalid) => {
+                return Ok(Err(Probe::Refused(format!("the reference refuses it at {invalid}"))));
+            }
+        };
+        if !self.validators.ready.is_empty() {
+            let validator_args = self.panel.problem.cases[0].validator_args.clone();
+            match self.validators.check_bytes(input, &Case { validator_args, ..Case::default() }) {
+                Validity::Valid => {}
+                Validity::Invalid { validator, words } => {
+                    return Ok(Err(Probe::Refused(format!("{validator} says: {words}"))));
+                }
+                Validity::Unknown(why) => return Err(StressError::Judging(why)),
+            }
+        }
+        let Some((program, name)) = &self.reference else {
+            return Ok(Ok(solved.unwrap_or_default().into_bytes()));
+        };
+        let exam = Exam::new(&self.panel, program.clone());
+        let (trial, heard) = exam.attempt(&self.panel.input(case)?, &mut Feedback::new())?;
+        let rejection = heard
+            .filter(|heard| !heard.accepted)
+            .map(|heard| Failure::new(Verdict::WrongAnswer, heard.difference.message));
+        match trial.failure.or(rejection) {
+            Some(Failure { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. }) => {
+                Ok(Err(Probe::TooLarge))
+            }
+            Some(Failure { message, .. }) => {
+                let failure =
+                    format!("{message}\n{}", program.excerpt(&trial.stderr)).trim_end().to_owned();
+                Err(StressError::Unanswered {
+                    name: name.clone(),
+                    failure,
+                    input: clip(input, 12, 100),
+                })
+            }
+            None => {
+                let mut answer = Vec::new();
+                trial.output.reader().read_to_end(&mut answer)?;
+                Ok(Ok(answer))
+            }
+        }
+    }
+}
+
+impl Attack<'_> {
+    pub(super) fn in_turn<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.plan.pace == Pace::InTurn { self.target.engine.in_turn(work) } else { work() }
+    }
+
+    /// Tries one input on the program, under the limits of `exam`.
+    pub(super) fn probe(&self, exam: &Exam<'_>, input: Vec<u8>) -> Result<Probe, StressError> {
+        let (_input_file, path) = in_memory(&input)?;
+        let mut case = self.target.panel.problem.case_like_the_others(NAME, path, PathBuf::new());
+        self.in_turn(|| {
+            let answer = match self.target.answer(&input, &case)? {
+                Ok(answer) => answer,
+                Err(probe) => return Ok(probe),
+            };
+            let _answer_file;
+            (_answer_file, case.answer) = in_memory(&answer)?;
+            let sitting = exam.sit(&case)?;
+            let Some(failure) = &sitting.trial.failure else { return Ok(Probe::Passed) };
+            if failure.verdict == Verdict::JudgeError {
+                return Err(StressError::Judging(failure.message.clone()));
+            }
+            let mut output = Vec::new();
+            sitting.trial.output.reader().read_to_end(&mut output)?;
+            let result = examine(exam, &case, sitting, Aim::Verdict)?;
+            Ok(Probe::Failed(Box::new(Counterexample { input, answer, output, result })))
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! Attacks the accepted solutions. One that fails on a new input has missed its label.
+
+use std::time::Duration;
+
+use crate::judge::Engine;
+use crate::model::{Judgement, Problem, ProblemError, Solution};
+use crate::stress::attack_all;
+
+/// `tried` holds one problem's solutions and their rows.
+pub fn attack(
+    engine: &Engine,
+    problem: &Problem,
+    mut tried: Vec<(&Solution, &mut Judgement)>,
+    time: Duration,
+) -> Result<(), ProblemError> {
+    let model = problem.model_solution().map(|model| model.submission);
+    tried.retain(|(solution, row)| {
+        solution.label.is_accepted()
+            && row.as_expected == Some(true)
+            && Some(&solution.submission) != model.as_ref()
+    });
+    let build = |place: usize| engine.builder.build_solution(problem, tried[place].0).program;
+    let found =
+        attack_all(engine, problem, (tried.len(), build), time, false).map_err(|error| {
+            ProblemError {
+                problem: problem.id.clone(),
+                path: problem.path.clone(),
+                message: format!("{}: {error}", problem.path.display()),
+            }
+        })?;
+    for ((_, row), case) in tried.into_iter().zip(found) {
+        (row.as_expected, row.counterexample) = (Some(case.is_none()), case.map(Box::new));
+    }
+    Ok(())
+}

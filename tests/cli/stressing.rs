@@ -1,0 +1,182 @@
+//! The search for failing inputs, in each command that offers it.
+
+use serde_json::Value;
+
+use crate::workspace::{Ran, SUM_C, Workspace};
+
+const MANIFEST: &str = "reference = 'ref.c'\nshape = 'a: 0..1000, b: 0..1000'\n";
+/// Passes the one case, `2 3`.
+const WRONG: &str = "a >= 7 ? 0 : a + b";
+
+fn sum(more: &str) -> Workspace {
+    let workspace = Workspace::with_sum(&format!("{MANIFEST}{more}"));
+    workspace.write("problems/sum/ref.c", SUM_C);
+    workspace
+}
+
+fn source(expression: &str) -> String {
+    SUM_C.replace("a + b", expression)
+}
+
+fn stress(workspace: &Workspace, expression: &str, flags: &[&str]) -> Ran {
+    workspace.write("mine.c", source(expression));
+    Ran::of(
+        workspace
+            .command(&["stress", "sum", "mine.c", "--format", "json", "--seed", "1"])
+            .args(flags),
+    )
+}
+
+fn found(workspace: &Workspace, expression: &str, flags: &[&str]) -> Value {
+    let ran = stress(workspace, expression, &[flags, &["--for", "60s"]].concat());
+    assert_eq!(ran.code, Some(1), "{ran:?}");
+    ran.json()["counterexample"].take()
+}
+
+#[test]
+fn each_kind_of_failure_is_found_and_shrunk_to_the_least_input() {
+    let workspace = sum("time_limit = '50ms'");
+    let wrong = found(&workspace, WRONG, &[]);
+    assert_eq!(
+        [&wrong["input"], &wrong["answer"], &wrong["output"], &wrong["verdict"]],
+        ["7 0\n", "7\n", "0\n", "WA"]
+    );
+    for (expression, verdict) in [
+        ("b > 4 ? *(volatile int *)0 : a + b", "RE"),
+        ("({ for (volatile int c = b; c > 4;); a + b; })", "TLE"),
+    ] {
+        let failure = found(&workspace, expression, &[]);
+        assert_eq!([&failure["input"], &failure["verdict"]], ["0 5\n", verdict]);
+    }
+}
+
+#[test]
+fn the_result_is_the_same_for_any_number_of_jobs() {
+    let workspace = sum("");
+    let [one, two] = ["1", "2"].map(|jobs| {
+        found(&workspace, "a % 17 == 5 && b % 3 == 2 && a > 99 ? 0 : a + b", &["-j", jobs])
+    });
+    assert_eq!(one, two);
+}
+
+#[test]
+fn a_small_space_is_searched_to_its_end_and_counted() {
+    let workspace = sum("");
+    workspace.write("problems/sum/problem.toml", MANIFEST.replace("1000", "3"));
+    let ran = stress(&workspace, "b + a", &["--for", "100s"]);
+    assert_eq!(
+        (ran.code, &ran.json()["tried"], &ran.json()["counterexample"]),
+        (Some(0), &16.into(), &Value::Null)
+    );
+}
+
+#[test]
+fn inputs_that_the_validator_refuses_are_not_shown() {
+    let workspace = sum("validator = 'check.c'");
+    workspace.write(
+        "problems/sum/check.c",
+        "#include <stdio.h>\nint main(void) { int a; scanf(\"%d\", &a); return a == 7; }",
+    );
+    assert_eq!(found(&workspace, WRONG, &[])["input"], "8 0\n");
+}
+
+#[test]
+fn the_problems_checker_decides() {
+    let workspace = sum("[checker]\nabs_tolerance = 2");
+    assert_eq!(found(&workspace, "a + b + a", &[])["input"], "3 0\n");
+}
+
+#[test]
+fn a_generator_program_may_take_the_place_of_a_shape() {
+    let workspace = sum("");
+    workspace.write("problems/sum/problem.toml", "reference = 'ref.c'\ngenerator = 'make.c'\n");
+    let maker = "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **w) { printf(\"%d 41\\n\", atoi(w[1]) % 9); }";
+    workspace.write("problems/sum/make.c", maker);
+    assert!(
+        ["7 41\n", "8 41\n"].contains(&found(&workspace, WRONG, &[])["input"].as_str().unwrap())
+    );
+}
+
+#[test]
+fn a_reference_that_crashes_is_blamed_and_another_can_be_named() {
+    let workspace = sum("");
+    workspace.write("problems/sum/ref.c", source("*(volatile int *)0"));
+    let ran = stress(&workspace, "a + b", &[]);
+    assert!(
+        ran.code == Some(2) && ran.stderr.contains("ref.c fails on a generated input"),
+        "{ran:?}"
+    );
+    workspace.write("brute.c", SUM_C);
+    assert_eq!(found(&workspace, WRONG, &["--against", "brute.c"])["input"], "7 0\n");
+    assert!(
+        stress(&Workspace::with_sum(""), WRONG, &[]).stderr.contains("a `shape` or a `generator`")
+    );
+}
+
+#[test]
+fn a_saved_case_joins_the_group_whose_bounds_it_keeps_and_only_once() {
+    let workspace =
+        sum("[groups.main]\npoints = 50\nbounds = 'a <= 5'\n[groups.wide]\npoints = 50\n");
+    workspace.write("problems/sum/cases/wide/1.in", "6 900\n");
+    workspace.write("problems/sum/cases/wide/1.out", "906\n");
+    found(&workspace, WRONG, &["--save"]);
+    assert_eq!(
+        ["in", "out"].map(|end| workspace.read(format!("problems/sum/cases/wide/stress-1.{end}"))),
+        ["7 0\n", "7\n"]
+    );
+    assert!(stress(&workspace, WRONG, &["--save"]).stderr.contains("already"));
+    assert_eq!(workspace.run(&["judge", "sum", "mine.c"]).code, Some(1));
+}
+
+#[test]
+fn verify_fails_an_accepted_solution_that_stress_breaks() {
+    let workspace = sum("");
+    workspace.write("problems/sum/solutions/accepted/lucky.c", source(WRONG));
+    assert_eq!(workspace.run(&["verify"]).code, Some(0));
+    let ran = workspace.run(&["verify", "--stress=60s"]);
+    assert!(
+        ran.code == Some(1)
+            && ran.stdout.contains("generated input got WA")
+            && ran.stdout.contains("7 0"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn grade_shows_failing_students_an_input_that_is_no_hidden_case_and_changes_no_grade() {
+    let workspace = sum("");
+    workspace.write(
+        "submissions/student-a/sum.c",
+        source("a >= 2 && b >= 3 && a + b < 900 ? 0 : a + b"),
+    );
+    workspace.write("submissions/student-b/sum.c", source(WRONG));
+    let ran = workspace.run(&["grade", "--stress=60s", "--out", "out", "--format", "json"]);
+    let rows = ran.json()["results"].take();
+    assert_eq!([&rows[0]["score"], &rows[1]["score"]], [0, 100], "{ran:?}");
+    let input = rows[0]["counterexample"]["evidence"]["input"].as_str().unwrap();
+    assert_ne!(input, "2 3");
+    assert!(
+        workspace.read("out/feedback/student-a.html").contains(&format!("<code>{input}</code>"))
+    );
+    assert!(!workspace.read("out/feedback/student-b.html").contains("failing input"));
+    assert!(ran.stderr.contains("student-b/sum.c is accepted, and keeps its grade"), "{ran:?}");
+}
+
+#[test]
+#[cfg(feature = "web")]
+fn serve_finds_a_failing_input_except_in_a_contest() {
+    use crate::serving::scene::{CLASS, contest, replace, until};
+
+    let workspace = sum("");
+    let server = crate::serving::server::Server::start(&workspace, CLASS);
+    let student = server.student("student-a");
+    student.judged("sum", &source("a >= 1 ? -1 : a + b"));
+    let is_offered = || student.get("/submissions/1").text.contains("Find a failing input");
+    assert!(is_offered());
+    let panel = format!("{}/panel", student.form("/submissions/1/stress", &[]).header("location"));
+    until("the search ends", || student.get(&panel).text.contains(" data-done"));
+    student.get(&panel).assert(200, "<code>1 0</code>");
+    replace(&workspace, "tribunal.toml", &contest("cup", "sum", -1));
+    until("the contest begins", || !is_offered());
+    student.form("/submissions/1/stress", &[]).assert(403, "");
+}
