@@ -5,6 +5,7 @@
 //! is handed out. Arithmetic is exact, so a seed gives the same bytes on every machine.
 
 mod coverage;
+mod cut;
 mod expr;
 mod function;
 mod generate;
@@ -14,10 +15,13 @@ mod number;
 mod parse;
 mod plan;
 mod random;
-#[expect(dead_code, reason = "the shrinker reads the trace")]
 mod read;
 mod settle;
+mod shrink;
 mod style;
+mod survey;
+#[cfg(test)]
+mod tests;
 mod tighten;
 mod values;
 
@@ -98,8 +102,8 @@ impl Shape {
     }
 
     /// Valid inputs that are strictly simpler than a valid one, the boldest cuts first.
-    pub fn smaller(&self, _input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send + '_> {
-        Box::new(std::iter::empty())
+    pub fn smaller(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send + '_> {
+        Box::new(shrink::smaller(self, input))
     }
 
     /// A phrase for each bound that none of these valid inputs reaches.

@@ -162,7 +162,7 @@ fn look_back(variables: &mut [Variable]) {
         variable.size |= variable.role == Role::Length
             || (lone && variable.least.units >= 0 && variable.places == 0);
         let Variable { size, least, most, role, lows, highs, .. } = variable.clone();
-        if size {
+        if size || role == Role::Vertex {
             highs
                 .iter()
                 .flat_map(|bound| bound.expr.names())

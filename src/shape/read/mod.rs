@@ -2,12 +2,14 @@
 //!
 //! Its work is bounded by the length of the input, whatever counts the input claims.
 
+mod value;
+
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::expr::Expr;
 use super::number::Number;
-use super::plan::{Graph, Key, Line, List, Order, Repeat, Role, Slot, Statement, Value};
+use super::plan::{Graph, Key, Line, Order, Repeat, Slot, Statement};
 use super::{Misfit, Shape, graph};
 
 /// A byte offset, and what is wrong there.
@@ -191,26 +193,10 @@ impl<'a> Reader<'a> {
         let totals = self.totals.clone();
         let (cells, runs) =
             self.trace.as_ref().map_or((0, 0), |trace| (trace.cells.len(), trace.runs.len()));
-        let lenient = std::mem::take(&mut self.lenient);
         let mut faults = Vec::new();
-        for (lenient_now, line) in [false, true]
-            .into_iter()
-            .take(1 + usize::from(lenient))
-            .flat_map(|it| kinds.iter().map(move |line| (it, line)))
-        {
-            // Leniency must not turn a line that opens with `2` into one of the kind that opens with `1`.
-            if lenient_now
-                && faults[faults.len() - kinds.len()..]
-                    .first()
-                    .is_some_and(|(at, _)| *at == self.start)
-            {
-                faults.push((self.start, String::new()));
-                continue;
-            }
-            (self.at, self.lenient) = (self.start, lenient_now);
-            let outcome = self.line(line, keyed);
-            self.lenient = lenient;
-            match outcome {
+        for line in kinds {
+            self.at = self.start;
+            match self.line(line, keyed) {
                 Ok(key) => return Ok(key),
                 Err(fault) => faults.push(fault),
             }
@@ -287,10 +273,11 @@ impl<'a> Reader<'a> {
         let variable = &self.shape.variables[slot];
         let (places, (low, high)) = (variable.places, variable.range(&self.known));
         let (under, over) = (number.floor(places) < low, number.ceil(places) > high);
+        // A constant is not moved, since it may be what tells one kind of line from another.
         if (under || over)
             && self.lenient
             && !variable.size
-            && variable.role != Role::Choice
+            && variable.least != variable.most
             && low <= high
         {
             number = variable.number(if under { low } else { high });
@@ -357,166 +344,6 @@ impl<'a> Reader<'a> {
             trace.runs.push(Run { length: trace.cells.len() - 1, elements });
         }
         Ok(())
-    }
-
-    /// `width` is the length that a row shares with those before it.
-    fn value(&mut self, value: &Value, keyed: bool, width: Option<i128>) -> Read<Key> {
-        let name = &self.shape.variables[value.slot()].name;
-        let start = self.at;
-        let key = match value {
-            Value::Number(slot) => Key::Number(self.number(*slot)?),
-            Value::Word { choice, words, quoted } => {
-                self.gap();
-                let start = self.at;
-                let word = if *quoted {
-                    self.quoted()?.into_iter().map(|it| it.0).collect()
-                } else {
-                    self.token().to_owned()
-                };
-                let Some(index) = words.iter().position(|known| *known == word) else {
-                    return self.expected(start, &format!("`{}`", words.join("` or `")));
-                };
-                self.accept(*choice, Number::whole(index as i128), start..self.at)?;
-                Key::Text(word)
-            }
-            Value::Text { length, letter, alphabet } => {
-                Key::Text(self.string(*length, *letter, alphabet)?)
-            }
-            Value::List(list) => Key::List(self.list(list, keyed)?),
-        };
-        match (width, self.known[value.slot()].units) {
-            (Some(width), found) if found != width => {
-                Err((start, format!("{name} is {found}, but the first row's length is {width}")))
-            }
-            _ => Ok(key),
-        }
-    }
-
-    fn number(&mut self, slot: Slot) -> Read<i128> {
-        self.gap();
-        let (variable, start) = (&self.shape.variables[slot], self.at);
-        let token = self.token();
-        let digits = token.strip_prefix('-').unwrap_or(token).as_bytes();
-        let plain = !matches!(digits, [b'+', ..] | [b'0', b'0'..=b'9', ..])
-            && (variable.loose || !digits.iter().any(u8::is_ascii_alphabetic))
-            && (variable.places > 0 || token != "-0");
-        let places = digits
-            .iter()
-            .position(|&byte| byte == b'.')
-            .map_or(0, |point| digits.len() - point - 1);
-        match Number::parse(token) {
-            Some(number) if plain && (variable.loose || places <= variable.places as usize) => {
-                self.accept(slot, number, start..self.at)
-            }
-            _ if variable.loose => self.expected(start, &format!("a number for {}", variable.name)),
-            _ if variable.places == 0 => {
-                self.expected(start, &format!("an integer for {}", variable.name))
-            }
-            _ => self.expected(
-                start,
-                &format!(
-                    "a number with at most {} decimals for {}",
-                    variable.places, variable.name
-                ),
-            ),
-        }
-    }
-
-    /// The letters of a JSON string, and where each is written.
-    fn quoted(&mut self) -> Read<Vec<(char, Range<usize>)>> {
-        if !self.sign('"') {
-            return self.expected(self.at, "a string in quotes");
-        }
-        let mut letters = Vec::new();
-        loop {
-            let (start, rest) = (self.at, self.rest_of_line());
-            let unit = |from: usize| {
-                u16::from_str_radix(rest.get(from..from + 6)?.strip_prefix("\\u")?, 16).ok()
-            };
-            let letter = match rest.as_bytes() {
-                [b'"', ..] => {
-                    self.at += 1;
-                    return Ok(letters);
-                }
-                [b'\\', plain @ (b'"' | b'\\' | b'/'), ..] => Some((char::from(*plain), 2)),
-                [b'\\', ..] => char::decode_utf16([0, 6].into_iter().map_while(unit))
-                    .next()
-                    .and_then(Result::ok)
-                    .map(|letter| (letter, 6 * letter.len_utf16())),
-                _ => rest.chars().next().map(|letter| (letter, letter.len_utf8())),
-            };
-            let Some((letter, length)) = letter else {
-                return self.expected(start, "a printable letter or `\"`");
-            };
-            self.at += length;
-            letters.push((letter, start..self.at));
-        }
-    }
-
-    fn string(&mut self, length: Slot, letter: Slot, alphabet: &[char]) -> Read<String> {
-        let (mut text, mut count, mut elements) = (String::new(), 0, Vec::new());
-        self.gap();
-        let start = self.at;
-        let letters: Box<dyn Iterator<Item = (char, Range<usize>)>> = if self.shape.json {
-            Box::new(self.quoted()?.into_iter())
-        } else {
-            let word = if alphabet.contains(&' ') { self.rest_of_line() } else { self.token() };
-            self.at = start + word.len();
-            Box::new(
-                word.char_indices()
-                    .map(|(at, found)| (found, start + at..start + at + found.len_utf8())),
-            )
-        };
-        for (found, span) in letters {
-            let Some(index) = alphabet.iter().position(|&known| known == found) else {
-                let name = &self.shape.variables[letter].name;
-                return Err((
-                    span.start,
-                    format!("`{}` is not among the letters of {name}", found.escape_debug()),
-                ));
-            };
-            if self.trace.is_some() {
-                self.accept(letter, Number::whole(index as i128), span.clone())?;
-                elements.push(span);
-            }
-            text.push(found);
-            count += 1;
-        }
-        self.close_run(length, count, start, elements).map(|()| text)
-    }
-
-    fn list(&mut self, list: &List, keyed: bool) -> Read<Vec<Key>> {
-        let (json, variable) = (self.shape.json, &self.shape.variables[list.length]);
-        let exact = variable.exact().map(|count| count.value(&self.known).floor(0));
-        if json && !self.sign('[') {
-            return self.expected(self.at, "`[`");
-        }
-        let (mut keys, mut count, mut elements, mut width) = (Vec::new(), 0, Vec::new(), None);
-        let mut orderly = Orderly::default();
-        while if json {
-            !self.sign(']')
-        } else {
-            self.at < self.end && exact.is_none_or(|exact| (count as i128) < exact)
-        } {
-            if json && count > 0 && !self.sign(',') {
-                return self.expected(self.at, "`,` or `]`");
-            }
-            let before = self.at;
-            self.gap();
-            let start = std::mem::replace(&mut self.at, before);
-            let key = self.value(&list.element, keyed || list.order.any(), width)?;
-            if self.at == start {
-                return self.expected(start, "a value");
-            }
-            width = list.rectangular.then(|| self.known[list.element.slot()].units);
-            keys.extend(keyed.then(|| key.clone()));
-            if list.order.any() && !self.lenient {
-                orderly.admit(list.order, key, start, "the elements")?;
-            }
-            self.note(&mut elements, start..self.at);
-            count += 1;
-        }
-        self.close_run(list.length, count, self.at, elements).map(|()| keys)
     }
 
     fn repeat(&mut self, repeat: &Repeat) -> Read<()> {
