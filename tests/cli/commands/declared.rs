@@ -135,3 +135,13 @@ fn an_export_holds_what_makes_the_cases() {
     let mut zip = zip::ZipArchive::new(zip).unwrap();
     assert!(zip.by_name("problems/sum/solutions/gen.c").is_ok());
 }
+
+#[cfg(feature = "web")]
+#[test]
+fn the_server_makes_the_cases_and_shows_a_declared_sample() {
+    let workspace = declaring(&TABLES.replace("big/x", "sample/x").replace("40", "7310"));
+    let server = crate::serving::server::Server::start(&workspace, &[]);
+    server.client().get("/problems/sum").assert(200, "7312");
+    let wrong = SUM_C.replace("a + b", "b == 2 ? 0 : a + b");
+    assert_eq!(server.client().judged("sum", &wrong)["verdict"], "WA");
+}
