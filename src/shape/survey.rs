@@ -61,7 +61,7 @@ impl<'a> Parts<'a> {
         match value {
             Value::Number(_) => {}
             Value::Word { choice: slot, .. } | Value::Text { letter: slot, .. } => {
-                drop(self.spelled.insert(*slot, value))
+                self.spelled.insert(*slot, value);
             }
             Value::List(list) => {
                 self.widths.extend(list.rectangular.then(|| list.element.slot()));
