@@ -32,13 +32,26 @@ pub fn attack(
                 ))
                 .program
         };
-        match attack_all(engine, problem, (places.len(), build), time, true) {
-            Ok(found) => places
-                .iter()
-                .zip(found)
-                .for_each(|(&place, case)| rows[place].counterexample = case.map(Box::new)),
-            Err(error) => warnings.push(format!("--stress passed over {}: {error}", problem.id)),
+        let found = attack_all(engine, problem, (places.len(), build), time, true).unwrap_or_else(
+            |error| {
+                warnings.push(format!("--stress passed over {}: {error}", problem.id));
+                Vec::new()
+            },
+        );
+        let mut causes = Vec::new();
+        for (&place, finding) in places.iter().zip(found) {
+            match finding {
+                Ok(case) => rows[place].counterexample = case.map(Box::new),
+                Err(error) => causes.push(format!("{}: {error}", rows[place].submission)),
+            }
         }
+        warnings.extend(causes.first().map(|cause| {
+            format!(
+                "--stress gave up on {} of the submissions to {}, first on {cause}",
+                causes.len(),
+                problem.id
+            )
+        }));
     }
     for row in rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)) {
         warnings.extend(row.counterexample.as_ref().map(|case| {

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
 
 use super::flags::RunFlags;
 use super::judge::submission_at;
@@ -88,6 +88,14 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         }
     }
     if let Some(found) = search.counterexample.as_ref().filter(|_| args.save) {
+        if let Some(model) = problem.model_solution().filter(|_| args.against.is_some()) {
+            let program = builder.build_solution(&problem, &model).program?;
+            ensure!(
+                target.accepts(program, &found.input)?,
+                "nothing was saved, because the problem's own {} does not agree with the answer from --against",
+                model.submission
+            );
+        }
         let (path, is_new) =
             problem::add_case(&problem, &found.input, &found.answer, &builder.cache)?;
         console::note(&format!(

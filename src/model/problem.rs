@@ -112,10 +112,11 @@ impl Problem {
         self.shape.is_some() || self.generator.is_some()
     }
 
-    /// A public case that is checked as the problem's first is.
+    /// A public case that is checked as the problem's first is, and run so if that is a sample.
     pub fn case_like_the_others(&self, name: &str, input: PathBuf, answer: PathBuf) -> Case {
         let first = self.cases.first().cloned().unwrap_or_default();
-        let Case { comparison, checker_args, .. } = first;
+        let Case { comparison, checker_args, args, files, sample, .. } = first;
+        let (args, files) = if sample { (args, files) } else { Default::default() };
         Case {
             name: name.to_owned(),
             sample: true,
@@ -123,6 +124,8 @@ impl Problem {
             answer,
             comparison,
             checker_args,
+            args,
+            files,
             ..Case::default()
         }
     }

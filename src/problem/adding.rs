@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::layout;
 use crate::cache::Cache;
 use crate::model::{Case, Problem, ProblemError};
 use crate::text::open_case;
@@ -37,15 +38,23 @@ pub fn add_case(
         written.push(path.clone());
         file.write_all(bytes)
     };
-    let cause = match write(&paths[0], input).and_then(|()| write(&paths[1], answer)) {
-        Err(error) => error.to_string(),
-        Ok(())
-            if super::load(&problem.path, cache)
-                .is_ok_and(|new| new.cases.len() > problem.cases.len()) =>
-        {
+    // One answer among cases that have none would make the rest seem to lack theirs.
+    let needs_answer =
+        !problem.answers_optional || problem.cases.iter().any(|case| case.answer.exists());
+    let files = paths.iter().zip([input, answer]).take(1 + usize::from(needs_answer));
+    let cause = match files
+        .into_iter()
+        .try_for_each(|(path, bytes)| write(path, bytes))
+        .map(|()| super::load(&problem.path, cache))
+    {
+        Ok(Ok(new)) if new.cases.len() > problem.cases.len() => {
             return Ok((paths[0].clone(), true));
         }
-        Ok(()) => "a case of that name does not fit how this problem lays out its files".to_owned(),
+        Ok(Ok(_)) => {
+            "a case of that name does not fit how this problem lays out its files".to_owned()
+        }
+        Ok(Err(error)) => error.message,
+        Err(error) => error.to_string(),
     };
     written.iter().for_each(|path| drop(fs::remove_file(path)));
     let message = format!(
@@ -57,21 +66,21 @@ pub fn add_case(
 
 /// The folder of the first hidden group whose bounds the input keeps, or else of the last without any.
 fn home(problem: &Problem, input: &[u8]) -> PathBuf {
-    let own = || problem.cases.iter().filter(|case| case.input.starts_with(&problem.path));
     let fits = |case: &Case| {
         problem.group_shapes.get(&case.group).map(|shape| shape.validate(input).is_ok())
     };
-    let hidden = || own().filter(|case| !case.sample);
+    let hidden = || problem.cases.iter().filter(|case| !case.sample);
     let neighbour = hidden()
         .find(|case| fits(case) == Some(true))
         .or_else(|| hidden().rfind(|case| fits(case).is_none()));
-    match neighbour.and_then(|case| case.input.parent()) {
-        Some(folder) => folder.to_owned(),
-        // Beside the folder of samples, which is where hidden cases go.
-        None => own()
-            .next()
-            .and_then(|case| case.input.parent().and_then(Path::parent))
-            .unwrap_or(&problem.path)
-            .to_owned(),
-    }
+    // A declared case lies in the cache.
+    let own = || problem.cases.iter().filter(|case| case.input.starts_with(&problem.path));
+    let Some(Case { group, name, .. }) = neighbour else {
+        let above_samples = own().next().and_then(|case| case.input.parent()?.parent());
+        return above_samples.unwrap_or(&problem.path).to_owned();
+    };
+    let folder = own().find(|case| case.group == *group).and_then(|case| case.input.parent());
+    let declared =
+        || problem.path.join(layout::CASES).join(Path::new(name).parent().unwrap_or(Path::new("")));
+    folder.map_or_else(declared, Path::to_owned)
 }

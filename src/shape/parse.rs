@@ -73,7 +73,8 @@ pub fn names<'a>(tokens: &mut Tokens<'a>) -> Parsed<Vec<&'a str>> {
                 .map_err(|_| tokens.expected("a name and its range, as in `N: 1..100`"))?,
         );
         if !tokens.eat(",") {
-            return tokens.expect(":").map(|()| names);
+            let hint = "`:` after the names, as in `M, N: 1..100` or `a: N of 1..9`";
+            return if tokens.eat(":") { Ok(names) } else { Err(tokens.expected(hint)) };
         }
     }
 }

@@ -107,7 +107,7 @@ impl Tally {
             }
             Ok(Some((Probe::TooLarge, _))) => {
                 self.search.too_large += 1;
-                self.last_refusal = "the reference passes the time or memory limit".to_owned();
+                self.last_refusal = "the reference exceeds the time or memory limit".to_owned();
             }
             Ok(Some((probe, size))) => {
                 self.search.tried += 1;

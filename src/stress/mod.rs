@@ -51,6 +51,8 @@ pub enum StressError {
         "{0} has no reference or accepted solution to compare with; name one with --against SOLUTION"
     )]
     NoReference(String),
+    #[error("{0} has cases with arguments or files of their own, which a new input would lack")]
+    OwnFiles(String),
     #[error("the reference {0} cannot be built\n{1}")]
     Reference(String, BuildError),
     #[error(
@@ -79,13 +81,23 @@ struct Attack<'a> {
 }
 
 impl Target<'_> {
-    pub fn attack(&self, program: Program<'_>, plan: Plan) -> Result<Search, StressError> {
-        let attack = Attack {
+    fn aim<'a>(&'a self, program: Program<'a>, plan: Plan) -> Attack<'a> {
+        Attack {
             target: self,
             exam: Exam::new(&self.panel, program),
             plan,
             shrinking_runs: AtomicU64::new(0),
-        };
+        }
+    }
+
+    /// Whether a program is accepted on one input.
+    pub fn accepts(&self, program: Program<'_>, input: &[u8]) -> Result<bool, StressError> {
+        let attack = self.aim(program, Plan { seed: 0, time: Duration::ZERO, pace: Pace::Narrow });
+        Ok(matches!(attack.probe(&attack.exam, input.to_vec())?, target::Probe::Passed))
+    }
+
+    pub fn attack(&self, program: Program<'_>, plan: Plan) -> Result<Search, StressError> {
+        let attack = self.aim(program, plan);
         let mut search = attack.hunt()?;
         if let Some(found) = search.counterexample.take() {
             search.first_size = found.input.len();
@@ -97,20 +109,22 @@ impl Target<'_> {
     }
 }
 
-/// Attacks many programs of one problem, and gives for each its failing case, if one is found.
-/// `build` makes the program at a place in the list. An error ends the work on this problem.
+/// One program's failing case, if one is found.
+pub type Finding = Result<Option<CaseResult>, StressError>;
+
+/// Attacks many programs of one problem. `build` makes the program at a place in the list.
 pub fn attack_all<'a>(
     engine: &'a Engine,
     problem: &'a Problem,
     (count, build): (usize, impl Fn(usize) -> Result<Program<'a>, BuildError> + Sync),
     time: Duration,
     avoids_hidden: bool,
-) -> Result<Vec<Option<CaseResult>>, StressError> {
+) -> Result<Vec<Finding>, StressError> {
     let target = Target::new(engine, problem, None, avoids_hidden)?;
     let plan = Plan { seed: 1, time, pace: if count == 1 { Pace::Wide } else { Pace::Narrow } };
     let attack = |place| {
         let found = target.attack(build(place)?, plan)?.counterexample;
         Ok(found.map(|Counterexample { result, .. }| result))
     };
-    engine.in_parallel(|| (0..count).into_par_iter().with_max_len(1).map(attack).collect())
+    Ok(engine.in_parallel(|| (0..count).into_par_iter().with_max_len(1).map(attack).collect()))
 }

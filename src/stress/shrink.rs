@@ -65,7 +65,14 @@ impl Attack<'_> {
 
 impl Shrinking<'_> {
     fn cut(&self, input: &[u8]) -> Option<Counterexample> {
-        let shape = self.attack.target.panel.problem.shape.as_ref()?;
+        let shape = self
+            .attack
+            .target
+            .panel
+            .problem
+            .shape
+            .as_ref()
+            .filter(|_| Instant::now() < self.deadline)?;
         self.first_failure(shape.smaller(input), usize::MAX)
     }
 

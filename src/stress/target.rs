@@ -75,6 +75,9 @@ impl<'a> Target<'a> {
         if !problem.makes_inputs() {
             return Err(StressError::NoInputs(path()));
         }
+        if problem.cases.iter().any(|case| !case.args.is_empty() || !case.files.is_empty()) {
+            return Err(StressError::OwnFiles(path()));
+        }
         conceal(&builder.sandbox, problem);
         let solver = match &problem.reference {
             Some(Submission::Builtin(name)) => solvers::find(name),
@@ -186,10 +189,13 @@ impl Attack<'_> {
             };
             let _answer_file;
             (_answer_file, case.answer) = in_memory(&answer)?;
-            let sitting = exam.sit(&case)?;
+            let undecided = |cause: &dyn std::fmt::Display| {
+                StressError::Judging(format!("{cause}\nThe input was:\n{}", clip(&input, 12, 100)))
+            };
+            let sitting = exam.sit(&case).map_err(|error| undecided(&error))?;
             let Some(failure) = &sitting.trial.failure else { return Ok(Probe::Passed) };
             if failure.verdict == Verdict::JudgeError {
-                return Err(StressError::Judging(failure.message.clone()));
+                return Err(undecided(&failure.message));
             }
             let mut output = Vec::new();
             sitting.trial.output.reader().read_to_end(&mut output)?;

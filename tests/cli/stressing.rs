@@ -180,3 +180,71 @@ fn serve_finds_a_failing_input_except_in_a_contest() {
     until("the contest begins", || !is_offered());
     student.form("/submissions/1/stress", &[]).assert(403, "");
 }
+
+#[test]
+fn cases_with_arguments_of_their_own_are_not_imitated() {
+    let workspace = sum("");
+    workspace.write("problems/sum/cases/1.args", "--fast");
+    let ran = stress(&workspace, WRONG, &[]);
+    assert!(
+        ran.code == Some(2) && ran.stderr.contains("arguments or files of their own"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn an_answer_that_the_reference_disputes_is_not_saved() {
+    let workspace = sum("");
+    workspace.write("brute.c", source(WRONG));
+    let ran = stress(&workspace, "a + b", &["--against", "brute.c", "--save", "--for", "60s"]);
+    assert!(ran.code == Some(2) && ran.stderr.contains("nothing was saved"), "{ran:?}");
+    assert!(!workspace.path("problems/sum/cases/stress-1.in").exists());
+}
+
+#[test]
+fn a_case_is_saved_into_a_group_that_has_only_declared_ones() {
+    let workspace = sum(
+        "[groups.main]\npoints = 50\nbounds = 'a <= 5'\n[groups.wide]\npoints = 50\n[[cases]]\nname = 'wide/max'\nbounds = 'a = 1000'\n",
+    );
+    found(&workspace, WRONG, &["--save"]);
+    assert_eq!(workspace.read("problems/sum/cases/wide/stress-1.in"), "7 0\n");
+}
+
+/// Accepts the sum, fails itself on 77, and rejects all else. The case has no answer.
+fn with_checker() -> Workspace {
+    let workspace = sum("[checker]\nprogram = 'check.c'\nprotocol = 'icpc'\n");
+    std::fs::remove_file(workspace.path("problems/sum/cases/1.out")).unwrap();
+    let checker = r#"#include <stdio.h>
+int main(int n, char **w) { int a, b, c; fscanf(fopen(w[1], "r"), "%d %d", &a, &b); scanf("%d", &c); return c == a + b ? 42 : c == 77 ? 1 : 43; }"#;
+    workspace.write("problems/sum/check.c", checker);
+    workspace
+}
+
+#[test]
+fn a_saved_case_has_no_answer_where_the_others_have_none() {
+    let workspace = with_checker();
+    found(&workspace, WRONG, &["--save"]);
+    assert_eq!(
+        ["in", "out"]
+            .map(|end| workspace.path(format!("problems/sum/cases/stress-1.{end}")).exists()),
+        [true, false]
+    );
+}
+
+#[test]
+fn one_submission_that_upsets_the_checker_costs_the_others_nothing() {
+    let workspace = with_checker();
+    workspace.write("submissions/student-a/sum.c", source("a >= 7 ? 77 : a + b"));
+    workspace.write("submissions/student-b/sum.c", source(WRONG));
+    let ran = workspace.run(&["grade", "--stress=60s", "--format", "json"]);
+    assert_eq!(ran.json()["results"][1]["counterexample"]["verdict"], "WA", "{ran:?}");
+    assert!(ran.stderr.contains("first on submissions/student-a/sum.c"), "{ran:?}");
+}
+
+#[test]
+fn verify_attacks_a_reference_that_stands_alone() {
+    let workspace = sum("");
+    workspace.write("problems/sum/ref.c", source("a >= 7 ? *(volatile int *)0 : a + b"));
+    let ran = workspace.run(&["verify", "--stress=60s"]);
+    assert!(ran.code == Some(2) && ran.stderr.contains("fails on a generated input"), "{ran:?}");
+}
