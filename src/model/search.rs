@@ -22,7 +22,6 @@ pub struct Search {
     pub counterexample: Option<Counterexample>,
     /// The bytes of the failing input before it was shrunk.
     pub first_size: usize,
-    pub shrinking_runs: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]

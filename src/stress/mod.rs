@@ -9,7 +9,6 @@ mod inputs;
 mod shrink;
 mod target;
 
-use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -77,17 +76,11 @@ struct Attack<'a> {
     target: &'a Target<'a>,
     exam: Exam<'a>,
     plan: Plan,
-    shrinking_runs: AtomicU64,
 }
 
 impl Target<'_> {
     fn aim<'a>(&'a self, program: Program<'a>, plan: Plan) -> Attack<'a> {
-        Attack {
-            target: self,
-            exam: Exam::new(&self.panel, program),
-            plan,
-            shrinking_runs: AtomicU64::new(0),
-        }
+        Attack { target: self, exam: Exam::new(&self.panel, program), plan }
     }
 
     /// Whether a program is accepted on one input.
@@ -104,7 +97,6 @@ impl Target<'_> {
             search.counterexample =
                 Some(attack.shrink(found, Instant::now() + plan.time.max(SHRINKING))?);
         }
-        search.shrinking_runs = attack.shrinking_runs.into_inner();
         Ok(search)
     }
 }

@@ -4,7 +4,6 @@
 //! inputs that are shorter are tried too, and any that fails is cut in turn.
 
 use std::collections::HashSet;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -118,7 +117,6 @@ impl Shrinking<'_> {
                 if lock(&self.spent).contains(&hash) {
                     continue;
                 }
-                self.attack.shrinking_runs.fetch_add(1, Relaxed);
                 match self.attack.probe(&self.exam, input) {
                     Ok(Probe::Failed(found)) if found.result.verdict == self.verdict => {
                         let mut first = lock(&first);

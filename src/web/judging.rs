@@ -22,6 +22,7 @@ use crate::model::{Event, Judgement, Problem, Submission, Verdict};
 
 /// More jobs than cores are under way, so that slow ones can give way to the rest.
 pub const JOBS_PER_CORE: usize = 4;
+pub const PANICKED: &str = "Tribunal itself failed; its log has the details";
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// With less room than this in the cache or the temporary folder, a judge error is put down to that.
 const LEAST_ROOM: u64 = 16 << 20;
@@ -199,7 +200,7 @@ impl App {
         match catch_unwind(AssertUnwindSafe(|| self.engine.judge_in_turn(&job, &observer))) {
             Ok(row) if row.verdict.is_some() => row,
             Ok(row) => failed(blank(), row.message),
-            Err(_) => failed(blank(), "Tribunal itself failed; its log has the details".to_owned()),
+            Err(_) => failed(blank(), PANICKED.to_owned()),
         }
     }
 

@@ -2,6 +2,7 @@
 //! hidden case and is not stored.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::app::App;
-use super::judging::failed;
+use super::judging::{PANICKED, failed};
 use super::library::Offered;
 use super::progress::{Note, Stage, Subject};
 use crate::exam::{Exam, Panel};
@@ -40,10 +41,12 @@ pub enum Input {
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 
 pub fn perform(app: &App, tryout: &Tryout) {
-    let (row, note) = attempt(app, tryout).unwrap_or_else(|error| {
-        let message = format!("cannot write a temporary file: {error}");
-        (failed(app.blank(&tryout.offered.problem, ""), message), Note::None)
-    });
+    let failure = |message| (failed(app.blank(&tryout.offered.problem, ""), message), Note::None);
+    let (row, note) = match catch_unwind(AssertUnwindSafe(|| attempt(app, tryout))) {
+        Ok(Ok(outcome)) => outcome,
+        Ok(Err(error)) => failure(format!("cannot write a temporary file: {error}")),
+        Err(_) => failure(PANICKED.to_owned()),
+    };
     app.board.post(tryout.subject, |progress| {
         (progress.stage, progress.row, progress.note) = (Stage::Done, Some(row), note);
     });
