@@ -55,9 +55,10 @@ pub fn attack(
     }
     for row in rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)) {
         warnings.extend(row.counterexample.as_ref().map(|case| {
+            let input = case.evidence.as_ref().map_or("", |evidence| &evidence.input);
             format!(
-                "{} is accepted, and keeps its grade, but gets {} on a new input: {}",
-                row.submission, case.verdict, case.message
+                "{} is accepted, and keeps its grade, but gets {} on a new input:\n{input}",
+                row.submission, case.verdict
             )
         }));
     }

@@ -238,7 +238,7 @@ fn one_submission_that_upsets_the_checker_costs_the_others_nothing() {
     workspace.write("submissions/student-b/sum.c", source(WRONG));
     let ran = workspace.run(&["grade", "--stress=60s", "--format", "json"]);
     assert_eq!(ran.json()["results"][1]["counterexample"]["verdict"], "WA", "{ran:?}");
-    assert!(ran.stderr.contains("first on submissions/student-a/sum.c"), "{ran:?}");
+    assert!(ran.stderr.contains("first on student-a/sum.c"), "{ran:?}");
 }
 
 #[test]
