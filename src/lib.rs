@@ -13,6 +13,7 @@ pub mod config;
 pub mod exam;
 pub mod judge;
 pub mod language;
+pub mod locking;
 pub mod model;
 pub mod prepare;
 pub mod problem;

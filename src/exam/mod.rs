@@ -261,6 +261,15 @@ impl<'a> Exam<'a> {
                 || (!trial.output.is_blank() && case.answer.exists()))
     }
 
+    /// Runs the program for its output, as an answer. An interactor's rejection is its failure.
+    pub fn solve(&self, input: &Input<'_>, feedback: &mut Feedback) -> Result<Trial, ExamError> {
+        let (trial, heard) = self.attempt(input, feedback)?;
+        let rejection = heard
+            .filter(|heard| !heard.accepted)
+            .map(|heard| Failure::new(Verdict::WrongAnswer, heard.difference.message));
+        Ok(Trial { failure: trial.failure.or(rejection), ..trial })
+    }
+
     /// Runs the program without checking its output. An interactor cannot help giving its finding.
     pub fn attempt(
         &self,

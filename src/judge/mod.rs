@@ -82,7 +82,6 @@ impl<'a> Job<'a> {
     pub fn of_solution(problem: &'a Problem, solution: &'a Solution) -> Self {
         Self {
             name: solution.name.as_deref(),
-            language: solution.language.as_deref(),
             solution: Some(solution),
             ..Self::new(problem, solution.submission.clone())
         }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Shared};
 use super::{Engine, Job, Observer};
+use crate::locking::lock;
 use crate::model::Judgement;
 
 /// Most submissions are judged whole within this, so they finish in order of arrival.
@@ -62,7 +63,7 @@ impl Seats {
     }
 
     fn line(&self) -> MutexGuard<'_, Line> {
-        self.line.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.line)
     }
 }
 

@@ -36,11 +36,8 @@ pub enum DraftKind {
 
 pub fn draft_answer<'a>(exam: &Exam<'_>, case: &'a Case) -> Result<Draft<'a>, ExamError> {
     let (program, input, mut feedback) = (&exam.program, exam.panel.input(case)?, Feedback::new());
-    let (trial, heard) = exam.attempt(&input, &mut feedback)?;
-    let rejection = heard
-        .filter(|heard| !heard.accepted)
-        .map(|heard| Failure::new(Verdict::WrongAnswer, heard.difference.message));
-    let kind = if let Some(failure) = trial.failure.or(rejection) {
+    let trial = exam.solve(&input, &mut feedback)?;
+    let kind = if let Some(failure) = trial.failure {
         DraftKind::Failed(failure, program.excerpt(&trial.stderr))
     } else if exam.panel.problem.is_interactive() && trial.output.is_blank() {
         // The interactor has judged, and left nothing to keep.

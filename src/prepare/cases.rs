@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -19,10 +19,9 @@ use super::{declared, generator, pins};
 use crate::cache::Key;
 use crate::check::protocol::Feedback;
 use crate::exam::{Exam, Panel, add_files, conceal, unusable};
-use crate::language::{BuildRequest, Builder, Program};
-use crate::model::{
-    Case, Checker, Failure, Generation, Limits, Making, Problem, ProblemError, Verdict,
-};
+use crate::language::{Builder, Program};
+use crate::locking::lock;
+use crate::model::{Case, Checker, Generation, Limits, Making, Problem, ProblemError};
 use crate::text::visible;
 use crate::units::ByteSize;
 
@@ -77,7 +76,7 @@ pub(super) fn each<T: Sync, U: Send>(
 ) -> Result<Vec<U>, Fault> {
     let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
     let first_fault = items.par_iter().zip(&results).find_map_first(|(item, result)| {
-        let keep = |made| *result.lock().unwrap_or_else(PoisonError::into_inner) = Some(made);
+        let keep = |made| *lock(result) = Some(made);
         work(item).map(keep).err()
     });
     let made = results.into_iter().filter_map(|result| result.into_inner().ok().flatten());
@@ -175,12 +174,8 @@ fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), Fault> {
     let solution = problem.model_solution().ok_or(Fault::NoSolution)?;
     let name = solution.name.clone().unwrap_or_else(|| solution.submission.to_string());
     let lenient = lenient(problem);
-    let request = BuildRequest {
-        language: solution.language.as_deref(),
-        ..BuildRequest::new(&solution.submission, &problem.id, &problem.recipe)
-    };
-    let (program, panel) =
-        rayon::join(|| builder.build(request).program, || Panel::new(builder, &lenient));
+    let build = || builder.build_solution(problem, &solution).program;
+    let (program, panel) = rayon::join(build, || Panel::new(builder, &lenient));
     let (program, panel) = (program.map_err(|error| Fault::Solution(name.clone(), error))?, panel?);
     let exam = Exam::new(&panel, program);
     let common = common_key(&exam, &name)?;
@@ -237,10 +232,8 @@ fn common_key(exam: &Exam<'_>, name: &str) -> Result<Key, Fault> {
 }
 
 fn solve(exam: &Exam<'_>, name: &str, case: &Case, into: &Path) -> Result<(), Fault> {
-    let (trial, heard) = exam.attempt(&exam.panel.input(case)?, &mut Feedback::new())?;
-    let rejection = heard.filter(|heard| !heard.accepted).map(|heard| heard.difference.message);
-    let rejection = rejection.map(|message| Failure::new(Verdict::WrongAnswer, message));
-    if let Some(failure) = trial.failure.or(rejection) {
+    let trial = exam.solve(&exam.panel.input(case)?, &mut Feedback::new())?;
+    if let Some(failure) = trial.failure {
         let cause = failed(&failure, &exam.program, &trial.stderr);
         return Err(Fault::Answer(case.name.clone(), name.to_owned(), cause));
     }

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::inputs::{FULL, scale_of};
 use super::target::Probe;
 use super::{Attack, Pace, StressError};
+use crate::locking::lock;
 use crate::model::Search;
 
 /// After this many numbers in a row with nothing new to try, there is taken to be nothing left.
@@ -22,10 +23,6 @@ struct Tally {
     /// The lowest number that ended the search, and how.
     end: Option<(u64, Option<StressError>)>,
     last_refusal: String,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Attack<'_> {

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::hunt::lock;
 use super::target::Probe;
 use super::{Attack, StressError};
 use crate::exam::Exam;
+use crate::locking::lock;
 use crate::model::{Counterexample, Limits, Verdict};
 
 /// How many fresh inputs are tried in a round, and from how many numbers they are chosen.

@@ -147,11 +147,8 @@ impl<'a> Target<'a> {
             return Ok(Ok(solved.unwrap_or_default().into_bytes()));
         };
         let exam = Exam::new(&self.panel, program.clone());
-        let (trial, heard) = exam.attempt(&self.panel.input(case)?, &mut Feedback::new())?;
-        let rejection = heard
-            .filter(|heard| !heard.accepted)
-            .map(|heard| Failure::new(Verdict::WrongAnswer, heard.difference.message));
-        match trial.failure.or(rejection) {
+        let trial = exam.solve(&self.panel.input(case)?, &mut Feedback::new())?;
+        match trial.failure {
             Some(Failure { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. }) => {
                 Ok(Err(Probe::TooLarge))
             }

@@ -36,14 +36,8 @@ pub mod store;
 mod tryout;
 mod visit;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use crate::locking::lock;
 pub use guard::PublicUrl;
 pub use library::Sources;
 pub use membership::reset_password;
 pub use server::{Options, Server};
-
-/// What a lock guards here is whole between statements, so one panic need not stop the server.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
