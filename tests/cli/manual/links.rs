@@ -1,37 +1,51 @@
-//! Links lead somewhere, and the README leads to every page.
+//! Checks that every relative link leads somewhere, and that the index lists every page.
 
 use std::path::Path;
 
-use super::page::{Page, in_repository};
+use super::page::{PAGES, Page, repository_path};
 
-/// The anchors that GitHub gives a page's headings.
+/// Returns the anchors that GitHub gives a page's headings. A repeated heading gets a number.
 fn anchors(page: &Page) -> Vec<String> {
     let mut anchors = Vec::new();
     for heading in &page.headings {
         let mut stem = heading.to_lowercase().replace(' ', "-");
         stem.retain(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-        let numbered = (1..).map(|number| format!("{stem}-{number}"));
-        let free = [stem.clone()].into_iter().chain(numbered).find(|name| !anchors.contains(name));
-        anchors.extend(free);
+
+        let mut anchor = stem.clone();
+        let mut repeats = 0;
+        while anchors.contains(&anchor) {
+            repeats += 1;
+            anchor = format!("{stem}-{repeats}");
+        }
+        anchors.push(anchor);
     }
     anchors
 }
 
-fn resolves(page: &Page, target: &str) -> bool {
-    let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
-    let name = Path::new(&page.name);
-    let name = if file.is_empty() { name.to_owned() } else { name.with_file_name(file) };
-    let has_anchor = || anchors(&Page::read(name.to_str().unwrap())).contains(&anchor.to_owned());
-    in_repository(&name).exists() && (anchor.is_empty() || has_anchor())
+/// Tells whether a relative link on `page` names a file that exists, and a heading that it has.
+fn resolves(page: &Page, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let source = Path::new(&page.name);
+    let target = if file.is_empty() { source.to_owned() } else { source.with_file_name(file) };
+    if !repository_path(&target).exists() {
+        return false;
+    }
+    if anchor.is_empty() {
+        return true;
+    }
+    let target_page = Page::read(target.to_str().unwrap());
+    anchors(&target_page).contains(&anchor.to_owned())
 }
 
 #[test]
 fn every_relative_link_and_anchor_resolves() {
     let mut broken = Vec::new();
-    for page in Page::all() {
-        let relative = page.targets.iter().filter(|target| !target.contains("://"));
-        let unresolved = relative.filter(|target| !resolves(&page, target));
-        broken.extend(unresolved.map(|target| format!("{}: {target}", page.name)));
+    for page in PAGES.iter() {
+        for link in &page.links {
+            if !link.contains("://") && !resolves(page, link) {
+                broken.push(format!("{}: {link}", page.name));
+            }
+        }
     }
     assert!(broken.is_empty(), "these lead nowhere: {broken:#?}");
 }
@@ -39,16 +53,34 @@ fn every_relative_link_and_anchor_resolves() {
 #[test]
 fn a_link_to_an_absent_page_or_heading_is_noticed() {
     let page = Page::read("docs/grading.md");
-    assert!(resolves(&page, "../README.md#licence") && resolves(&page, "#grading-a-class"));
-    for target in ["README.md", "../README.md#grading", "#licence"] {
-        assert!(!resolves(&page, target), "{target}");
+    for link in ["../README.md#licence", "#grading-a-class"] {
+        assert!(resolves(&page, link), "{link}");
+    }
+    for link in ["CHANGELOG.md", "../README.md#grading", "#licence"] {
+        assert!(!resolves(&page, link), "{link}");
     }
 }
 
 #[test]
-fn every_page_is_in_the_readmes_tables() {
-    let listed = Page::read("README.md").tabled;
-    let mut names: Vec<_> = Page::all().into_iter().map(|page| page.name).collect();
-    names.retain(|name| name != "README.md" && !listed.contains(name));
-    assert!(names.is_empty(), "add these to the README's manual: {names:?}");
+fn the_readme_leads_to_the_index() {
+    assert!(Page::read("README.md").links.contains(&"docs/README.md".to_owned()));
+}
+
+#[test]
+fn the_index_lists_every_page() {
+    let index = Page::read("docs/README.md");
+    let mut unlisted = Vec::new();
+    for page in PAGES.iter() {
+        if page.name == "README.md" || page.name == index.name {
+            continue;
+        }
+        let link = match page.name.strip_prefix("docs/") {
+            Some(name) => name.to_owned(),
+            None => format!("../{}", page.name),
+        };
+        if !index.links.contains(&link) {
+            unlisted.push(link);
+        }
+    }
+    assert!(unlisted.is_empty(), "add these to docs/README.md: {unlisted:?}");
 }

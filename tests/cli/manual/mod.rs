@@ -1,13 +1,17 @@
-//! The README and the guides are true: their commands work, and their flags and links exist.
+//! Checks that the README and the manual are true: their commands work, and the flags and links
+//! that they name exist.
 //!
-//! Every command of every `sh` block is either run by a tour in `tours.rs`, or listed with its
-//! reason in `unrun.rs`. A block without a language that directly follows an `sh` block is the
-//! output of its last command. A synopsis goes in a `text` block.
+//! Every command in an `sh` block is either run by a tour in `tours.rs`, or listed with a reason in
+//! `exemptions.rs`. A block without a language that directly follows an `sh` block is the output of
+//! its last command. A synopsis, which cannot be run, goes in a `text` block.
 
-mod belongings;
+mod exemptions;
+mod fixtures;
+mod flags;
 mod links;
-mod names;
 mod page;
-mod reader;
+mod process;
+mod service;
+mod shell;
+mod tour;
 mod tours;
-mod unrun;

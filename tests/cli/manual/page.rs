@@ -1,94 +1,105 @@
-//! A page of the manual, taken apart.
+//! Parses the manual's Markdown pages into the parts that the tests check: code, links and headings.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
+/// Every page in `docs/`, and the three pages outside it.
+pub static PAGES: LazyLock<Vec<Page>> = LazyLock::new(|| {
+    let mut pages =
+        vec![Page::read("README.md"), Page::read("CHANGELOG.md"), Page::read("benches/README.md")];
+    for entry in walkdir::WalkDir::new(repository_path("docs")).sort_by_file_name() {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_some_and(|extension| extension == "md") {
+            let name = path.strip_prefix(repository_path("")).unwrap();
+            pages.push(Page::read(name.to_str().unwrap()));
+        }
+    }
+    pages
+});
+
 #[derive(Default)]
 pub struct Page {
-    /// From the root of the repository, as in `docs/api.md`.
+    /// The path from the root of the repository, as in `docs/grading.md`.
     pub name: String,
     pub blocks: Vec<Block>,
-    /// Inline code.
-    pub spans: Vec<String>,
-    /// Of links and images.
-    pub targets: Vec<String>,
-    /// The targets of those links that are in a table.
-    pub tabled: Vec<String>,
+    pub inline_code: Vec<String>,
+    /// The targets of links and images.
+    pub links: Vec<String>,
     pub headings: Vec<String>,
 }
 
+/// A block of code.
 pub struct Block {
     pub language: String,
     pub text: String,
-    /// No heading but the title comes before it.
-    pub in_opening: bool,
-    /// What an `sh` block is shown to print.
+    /// The nearest heading above the block.
+    pub section: String,
+    /// What the page shows as the output of an `sh` block's last command.
     pub output: Option<String>,
 }
 
-pub fn in_repository(name: impl AsRef<Path>) -> PathBuf {
+pub fn repository_path(name: impl AsRef<Path>) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
 impl Page {
-    pub fn all() -> Vec<Self> {
-        let mut names = vec!["README.md".to_owned(), "CHANGELOG.md".to_owned()];
-        for entry in walkdir::WalkDir::new(in_repository("docs")).sort_by_file_name() {
-            let path = entry.unwrap().into_path();
-            if path.extension().is_some_and(|extension| extension == "md") {
-                names.push(path.strip_prefix(in_repository("")).unwrap().display().to_string());
-            }
-        }
-        names.iter().map(|name| Self::read(name)).collect()
-    }
-
     pub fn read(name: &str) -> Self {
-        let text = fs::read_to_string(in_repository(name));
-        Self::parse(name, &text.unwrap_or_else(|error| panic!("{name}: {error}")))
+        match fs::read_to_string(repository_path(name)) {
+            Ok(markdown) => Self::parse(name, &markdown),
+            Err(error) => panic!("{name}: {error}"),
+        }
     }
 
-    fn parse(name: &str, text: &str) -> Self {
+    pub fn is_in_docs(&self) -> bool {
+        self.name.starts_with("docs/")
+    }
+
+    fn parse(name: &str, markdown: &str) -> Self {
         let mut page = Self { name: name.to_owned(), ..Self::default() };
-        let (mut words, mut language) = (String::new(), String::new());
-        let (mut in_table, mut after_commands) = (false, false);
-        for event in Parser::new_ext(text, Options::ENABLE_TABLES) {
+        // This collects the text of the current heading or code block.
+        let mut text = String::new();
+        let mut language = String::new();
+        let mut follows_commands = false;
+
+        for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
             match event {
                 Event::Start(Tag::CodeBlock(kind)) => {
-                    words.clear();
+                    text.clear();
                     language = match kind {
                         CodeBlockKind::Fenced(language) => language.to_string(),
                         CodeBlockKind::Indented => String::new(),
                     };
                 }
                 Event::End(TagEnd::CodeBlock) => {
-                    let (text, in_opening) = (words.clone(), page.headings.len() <= 1);
-                    if after_commands && language.is_empty() {
-                        page.blocks.last_mut().unwrap().output = Some(text);
+                    if follows_commands && language.is_empty() {
+                        page.blocks.last_mut().unwrap().output = Some(text.clone());
                     } else {
-                        let language = language.clone();
-                        page.blocks.push(Block { language, text, in_opening, output: None });
+                        page.blocks.push(Block {
+                            language: language.clone(),
+                            text: text.clone(),
+                            section: page.headings.last().cloned().unwrap_or_default(),
+                            output: None,
+                        });
                     }
-                    after_commands = language == "sh";
+                    follows_commands = language == "sh";
                 }
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                    page.targets.push(dest_url.to_string());
-                    page.tabled.extend(in_table.then(|| dest_url.to_string()));
+                    page.links.push(dest_url.to_string());
                 }
-                Event::Start(Tag::Heading { .. }) => words.clear(),
+                Event::Start(Tag::Heading { .. }) => text.clear(),
                 Event::End(TagEnd::Heading(_)) => {
-                    page.headings.push(words.clone());
-                    after_commands = false;
+                    page.headings.push(text.clone());
+                    follows_commands = false;
                 }
-                Event::Start(Tag::Table(_)) => in_table = true,
-                Event::End(TagEnd::Table) => (in_table, after_commands) = (false, false),
-                Event::End(_) => after_commands = false,
-                Event::Text(text) => words += &text,
+                Event::End(_) => follows_commands = false,
+                Event::Text(piece) => text += &piece,
                 Event::Code(code) => {
-                    words += &code;
-                    page.spans.push(code.to_string());
+                    text += &code;
+                    page.inline_code.push(code.to_string());
                 }
                 _ => {}
             }
@@ -98,25 +109,30 @@ impl Page {
 }
 
 impl Block {
-    /// The commands of an `sh` block, without their comments. A continued line and a here-document
-    /// stay with their command.
+    /// Returns the commands of an `sh` block, without their comments. A continued line and a
+    /// here-document stay with their command. Any other block has no commands.
     pub fn commands(&self) -> Vec<String> {
+        static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(^|\s+)#( .*)?$").unwrap());
+        static HERE_DOCUMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<<'?(\w+)").unwrap());
+
         if self.language != "sh" {
             return Vec::new();
         }
-        let comment = Regex::new(r"(^|\s+)#( .*)?$").unwrap();
-        let here_document = Regex::new(r"<<'?(\w+)").unwrap();
-        let (mut commands, mut lines) = (Vec::new(), self.text.lines());
+        let mut commands = Vec::new();
+        let mut lines = self.text.lines();
         while let Some(line) = lines.next() {
-            let mut command = comment.replace(line, "").trim().to_owned();
+            let mut command = COMMENT.replace(line, "").trim().to_owned();
             while command.ends_with('\\') {
                 command = format!("{command}\n{}", lines.next().unwrap());
             }
-            if let Some(end) = here_document.captures(line) {
-                let body: Vec<_> = lines.by_ref().take_while(|line| *line != &end[1]).collect();
-                command = format!("{command}\n{}\n{}", body.join("\n"), &end[1]);
+            if let Some(captures) = HERE_DOCUMENT.captures(line) {
+                let delimiter = &captures[1];
+                let body: Vec<_> = lines.by_ref().take_while(|line| *line != delimiter).collect();
+                command = format!("{command}\n{}\n{delimiter}", body.join("\n"));
             }
-            commands.extend((!command.is_empty()).then_some(command));
+            if !command.is_empty() {
+                commands.push(command);
+            }
         }
         commands
     }

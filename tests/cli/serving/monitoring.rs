@@ -11,7 +11,7 @@ use super::scene::*;
 use super::server::{Client, Server};
 use crate::workspace::{SUM_C, Workspace};
 
-const MANUAL: &str = include_str!("../../../docs/monitoring.md");
+const MANUAL: &str = include_str!("../../../docs/serving.md");
 
 #[track_caller]
 fn metric(client: &Client, series: &str) -> f64 {
