@@ -1,25 +1,23 @@
-//! Decides whether an output is right, and says why not.
+//! Decides whether an output is right, and explains why a wrong one is wrong.
 //!
-//! Each way of checking has a folder of its own, and describes a wrong output as a [`Difference`].
+//! An output can be checked in three ways:
+//!
+//! - [`Comparer`] is the built-in checker, which compares the output with the answer as text.
+//! - [`values`] compares the JSON value that a function returned with the answer.
+//! - [`protocol`] interprets the exit code and the messages of a problem's own checker program.
+//!
+//! The first two describe a wrong output as a [`Difference`]. Nothing in this module opens a file
+//! or runs a program: the callers do that, and pass in the bytes.
 
 mod compare;
-mod icpc;
+mod decimal;
+mod difference;
+mod icpc_flags;
+mod letter_case;
 pub mod protocol;
+mod tolerance;
 pub mod values;
 
 pub use compare::{Comparer, InvalidComparison};
-pub use icpc::icpc_comparison;
-
-/// Why an output is wrong. Every field is visible text, and together they take under 2 KiB.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Difference {
-    /// One line, such as `line 1: expected 5, got 7`.
-    pub message: String,
-    /// The answer at the first difference.
-    pub answer: String,
-    /// The output at the first difference.
-    pub output: String,
-    /// Rows around the first difference, each starting with ` `, `-` (answer) or `+` (output).
-    /// Empty where `answer` and `output` already show everything.
-    pub diff: String,
-}
+pub use difference::Difference;
+pub use icpc_flags::icpc_comparison;

@@ -1,232 +1,281 @@
-//! The testlib and ICPC conventions for checkers: their arguments, and what their endings mean.
+//! The testlib and ICPC conventions for checker programs: which arguments a checker takes, and what
+//! its exit code, messages and score mean. The caller runs the checker.
+//!
+//! A testlib checker reports through its exit code and its standard error. An ICPC checker exits
+//! with 42 or 43, and leaves scores and messages as files in a feedback folder.
+//!
+//! A checker that breaks its convention gives an error, never a verdict. Each error message
+//! continues a sentence that starts with the checker's name, as in "exited with code 9".
 
-use std::cell::Cell;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::model::{Checker, Protocol, ScoreUnit, Worth};
-use crate::text::clip;
+use crate::text::{clip, decode};
 
-/// The files in a checker's working folder.
+/// The name of the case's input in a checker's working folder.
 pub const INPUT: &str = "input";
+/// The name of the case's answer in a checker's working folder.
 pub const ANSWER: &str = "answer";
+/// The name of the submission's output in a checker's working folder.
 pub const OUTPUT: &str = "output";
+/// The name of the feedback folder in an ICPC checker's working folder.
 pub const FEEDBACK: &str = "feedback";
-pub const NEXT_PASS: &str = "nextpass.in";
 
+/// The feedback file by which an ICPC checker asks for another run of the submission. It holds the
+/// input of that run.
+pub const NEXT_PASS: &str = "nextpass.in";
+/// The feedback file that gives the score in points.
 const SCORE: &str = "score.txt";
+/// The feedback file that gives the score as a fraction of the case's points.
 const MULTIPLIER: &str = "score_multiplier.txt";
 
-const PARTIAL: &str = "partially correct (";
-/// What testlib's builds add to the argument of `_pc` to make the exit code.
-const PARTIAL_BASES: [i32; 2] = [0, 50];
+const ICPC_ACCEPTED: i32 = 42;
+const ICPC_REJECTED: i32 = 43;
 
-const MESSAGE_LINES: usize = 6;
-const MESSAGE_WIDTH: usize = 200;
+const MAX_MESSAGE_LINES: usize = 6;
+const MAX_MESSAGE_WIDTH: usize = 200;
 
-/// The files that an ICPC checker left in its feedback folder.
+/// The contents of the files that an ICPC checker left in its feedback folder, by name.
 pub type Feedback = BTreeMap<PathBuf, Vec<u8>>;
 
-/// What a checker decided. The messages are single lines of visible text.
+/// What a checker decided about an output. Each message is one line that is safe to print.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     pub accepted: bool,
-    /// The part of the case's worth that was earned.
+    /// The part of the case's points that the output earned, from 0 to 1.
     pub fraction: f64,
-    /// Its score as it is, where the case's worth is open.
+    /// The checker's own score, if it gave one for a case that has no maximum.
     pub points: Option<f64>,
-    /// May give the answer away.
+    /// The message that only staff may see, because it may give the answer away.
     pub for_staff: String,
+    /// The message that the checker wrote for the student, which is often empty.
     pub for_student: String,
 }
 
-/// How a checker ended.
+/// Everything that a checker reported by the time it exited.
 pub struct Testimony<'a> {
     pub exit_code: i32,
     pub stderr: &'a [u8],
     pub feedback: &'a Feedback,
 }
 
-/// A testlib interactor takes the same arguments as a checker, and writes the output file.
+impl Testimony<'_> {
+    /// Returns the text of a feedback file, if the checker wrote it.
+    fn file(&self, name: &str) -> Option<Cow<'_, str>> {
+        Some(decode(self.feedback.get(Path::new(name))?))
+    }
+
+    fn wrote(&self, name: &str) -> bool {
+        self.feedback.contains_key(Path::new(name))
+    }
+
+    /// Returns the error for an exit code that the convention, which `rule` states, does not have.
+    fn unknown_exit_code(&self, rule: &str) -> String {
+        let stderr = one_line(self.stderr);
+        let message = format!("exited with code {}, but {rule}. {stderr}", self.exit_code);
+        message.trim_end().to_owned()
+    }
+}
+
+/// Returns a checker's command-line arguments. An interactor takes the same ones, and under
+/// testlib it writes the output file itself.
 pub fn arguments(protocol: Protocol) -> [String; 3] {
     match protocol {
         Protocol::Testlib => [INPUT, OUTPUT, ANSWER].map(String::from),
-        Protocol::Icpc => [INPUT.to_owned(), ANSWER.to_owned(), format!("{FEEDBACK}/")],
+        Protocol::Icpc => [INPUT, ANSWER, &format!("{FEEDBACK}/")].map(String::from),
     }
 }
 
-/// Whether an exit code leaves the verdict open to what the submission does next.
+/// Returns whether a submission can still be accepted after its interactor exited with this code.
 pub fn may_accept(protocol: Protocol, exit_code: i32) -> bool {
     match protocol {
         Protocol::Testlib => !matches!(exit_code, 1..=4 | 8),
-        Protocol::Icpc => exit_code == 42,
+        Protocol::Icpc => exit_code == ICPC_ACCEPTED,
     }
 }
 
-/// `worth` is what the case can earn. An error is the checker's own failure, in words that follow its name.
-pub fn interpret(
+/// Interprets a checker's report on a case that can earn `worth`. An error means that the checker
+/// itself failed.
+pub fn interpret(checker: &Checker, report: &Testimony, worth: Worth) -> Result<Ruling, String> {
+    match checker.protocol {
+        Protocol::Testlib => interpret_testlib(checker, report, worth),
+        Protocol::Icpc => interpret_icpc(checker, report, worth),
+    }
+}
+
+fn interpret_testlib(
     checker: &Checker,
-    testimony: &Testimony<'_>,
+    report: &Testimony,
     worth: Worth,
 ) -> Result<Ruling, String> {
-    let points = Cell::new(None);
-    let scale = |score: &str, usual: ScoreUnit| match worth {
-        Worth::Points(worth) | Worth::Bounded(worth) => {
-            fraction(score, checker.score_unit.unwrap_or(usual), worth)
-        }
-        Worth::Open | Worth::Unbounded if usual == ScoreUnit::Points => {
-            let number = score.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-            points.set(number);
-            number.map(|_| 1.0).ok_or_else(|| {
-                format!("gave the score `{}`, which is not a number", one_line(score.as_bytes()))
-            })
-        }
-        Worth::Nothing if checker.protocol == Protocol::Icpc => Ok(1.0),
-        Worth::Open | Worth::Unbounded | Worth::Nothing | Worth::PassFail => {
-            fraction(score, checker.score_unit.unwrap_or(usual), 0.0)
+    let stderr = decode(report.stderr);
+    let fraction = if let Some(score) = testlib_partial_score(&stderr, report.exit_code) {
+        score_fraction(score, checker.score_unit.unwrap_or(ScoreUnit::Percent), worth)?
+    } else {
+        match report.exit_code {
+            0 => 1.0,
+            // These are a wrong answer, a wrong format, extra output and an early end of output.
+            1 | 2 | 4 | 8 => 0.0,
+            3 => return Err(format!("reported its own failure: {}", one_line(report.stderr))),
+            7 => {
+                let score = last_line_after(&stderr, "points ")
+                    .and_then(|rest| rest.split_whitespace().next())
+                    .ok_or("exited with code 7 but printed no `points X`")?;
+                score_fraction(score, checker.score_unit.unwrap_or(ScoreUnit::Fraction), worth)?
+            }
+            _ => return Err(report.unknown_exit_code("testlib checkers exit with 0 to 4, 7 or 8")),
         }
     };
-    let ruling = match checker.protocol {
-        Protocol::Testlib => testlib(testimony, scale),
-        Protocol::Icpc => check_score_files(testimony, worth).and_then(|()| icpc(testimony, scale)),
-    };
-    ruling.map(|ruling| Ruling { points: points.get(), ..ruling })
-}
 
-/// The judge errors of the 2025-09 package format. Other worths put up with any score file.
-fn check_score_files(testimony: &Testimony<'_>, worth: Worth) -> Result<(), String> {
-    let file = |name: &str| testimony.feedback.get(Path::new(name));
-    let written = [MULTIPLIER, SCORE].into_iter().find(|name| file(name).is_some());
-    let is_negative = |score: &Vec<u8>| {
-        String::from_utf8_lossy(score).trim().parse().is_ok_and(|score: f64| score < 0.0)
-    };
-    Err(match (worth, testimony.exit_code, written) {
-        (Worth::Points(_) | Worth::Open | Worth::Nothing, ..) => return Ok(()),
-        (_, 43, Some(name)) => {
-            format!(
-                "rejected the output but wrote {name}; write it only in the last pass, before exiting with 42"
-            )
-        }
-        (Worth::PassFail, 42, Some(name)) => format!(
-            "wrote {name} in a pass-fail group; set the group's `score_aggregation` to `sum` or `min`"
-        ),
-        (Worth::Unbounded, 42, Some(MULTIPLIER)) => format!(
-            "wrote {MULTIPLIER} in an unbounded group; write {SCORE}, or set the group's `max_score`"
-        ),
-        (Worth::Unbounded, 42, None) if file(NEXT_PASS).is_none() => format!(
-            "wrote no {SCORE} in an unbounded group; write one, or set the group's `max_score`"
-        ),
-        (Worth::Unbounded, 42, _) if file(SCORE).is_some_and(is_negative) => {
-            format!("wrote a negative score to {SCORE}; the least is 0")
-        }
-        _ => return Ok(()),
-    })
-}
-
-fn testlib(
-    testimony: &Testimony<'_>,
-    scale: impl Fn(&str, ScoreUnit) -> Result<f64, String>,
-) -> Result<Ruling, String> {
-    let stderr = String::from_utf8_lossy(testimony.stderr);
-    let after = |start: &str| stderr.lines().rev().find_map(|line| line.strip_prefix(start));
-    // `_pc(n)` exits with n itself, so only the words tell it from another outcome. They count
-    // where they come first, or where the code agrees: a message may quote the submission.
-    let number = |rest: &str| rest.split(')').next().unwrap_or(rest).to_owned();
-    let agrees = |part: &String| {
-        part.parse()
-            .is_ok_and(|part| PARTIAL_BASES.map(|base| testimony.exit_code - base).contains(&part))
-    };
-    let partial = stderr.strip_prefix(PARTIAL).map(number);
-    let partial = partial.or_else(|| after(PARTIAL).map(number).filter(agrees));
-    let fraction = match (partial, testimony.exit_code) {
-        (Some(part), _) => scale(&part, ScoreUnit::Percent)?,
-        (_, 0) => 1.0,
-        (_, 1 | 2 | 4 | 8) => 0.0,
-        (_, 7) => {
-            let score = after("points ").and_then(|rest| rest.split_whitespace().next());
-            scale(
-                score.ok_or("exited with code 7 but printed no `points X`")?,
-                ScoreUnit::Fraction,
-            )?
-        }
-        (_, 3) => return Err(format!("reported its own failure: {}", one_line(testimony.stderr))),
-        (_, code) => {
-            return Err(unknown_code(code, "testlib checkers exit with 0 to 4, 7 or 8", testimony));
-        }
-    };
-    let said = stderr.trim_start();
-    let said = said.strip_prefix("wrong answer ").unwrap_or(said);
+    let message = stderr.trim_start();
+    let message = message.strip_prefix("wrong answer ").unwrap_or(message);
     Ok(Ruling {
         accepted: fraction >= 1.0,
         fraction,
         points: None,
-        for_staff: one_line(said.as_bytes()),
+        for_staff: one_line(message.as_bytes()),
         for_student: String::new(),
     })
 }
 
-fn icpc(
-    testimony: &Testimony<'_>,
-    scale: impl Fn(&str, ScoreUnit) -> Result<f64, String>,
-) -> Result<Ruling, String> {
-    let file = |name: &str| {
-        testimony.feedback.get(Path::new(name)).map(|bytes| String::from_utf8_lossy(bytes))
-    };
-    let fraction = match (testimony.exit_code, file(SCORE), file(MULTIPLIER)) {
-        (43, ..) if file(NEXT_PASS).is_some() => {
+/// Returns the `n` of a testlib checker that ended with `_pc(n)`.
+///
+/// Such a checker exits with `n` or, in some builds, `n + 50`, so only its message
+/// "partially correct (n)" tells this from the other outcomes.
+fn testlib_partial_score(stderr: &str, exit_code: i32) -> Option<&str> {
+    const PREFIX: &str = "partially correct (";
+    if let Some(rest) = stderr.strip_prefix(PREFIX) {
+        return rest.split(')').next();
+    }
+
+    // A later line may be quoted from the submission, so it counts only if the exit code agrees.
+    let score = last_line_after(stderr, PREFIX)?.split(')').next()?;
+    let number = score.parse().ok()?;
+    [exit_code, exit_code - 50].contains(&number).then_some(score)
+}
+
+/// Returns the rest of the last line that starts with `prefix`.
+fn last_line_after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.lines().rev().find_map(|line| line.strip_prefix(prefix))
+}
+
+fn interpret_icpc(checker: &Checker, report: &Testimony, worth: Worth) -> Result<Ruling, String> {
+    if let Some(error) = score_file_error(report, worth) {
+        return Err(error);
+    }
+
+    let mut points = None;
+    let fraction = match report.exit_code {
+        ICPC_REJECTED if report.wrote(NEXT_PASS) => {
             return Err(format!("rejected the output but wrote {NEXT_PASS}"));
         }
-        (43, ..) => 0.0,
-        (42, None, None) => 1.0,
-        (42, Some(score), None) => scale(&score, ScoreUnit::Points)?,
-        (42, None, Some(multiplier)) => fraction(&multiplier, ScoreUnit::Fraction, 1.0)?,
-        (42, ..) => return Err("wrote both score.txt and score_multiplier.txt".to_owned()),
-        (code, ..) => {
-            return Err(unknown_code(code, "ICPC checkers exit with 42 or 43", testimony));
-        }
+        ICPC_REJECTED => 0.0,
+        ICPC_ACCEPTED => match (report.file(SCORE), report.file(MULTIPLIER)) {
+            (None, None) => 1.0,
+            (Some(_), Some(_)) => return Err(format!("wrote both {SCORE} and {MULTIPLIER}")),
+            (None, Some(multiplier)) => score_fraction(&multiplier, ScoreUnit::Fraction, worth)?,
+            (Some(score), None) => match worth {
+                Worth::Nothing => 1.0,
+                Worth::Open | Worth::Unbounded => {
+                    points = Some(parse_score(&score, f64::MIN, "a number")?);
+                    1.0
+                }
+                _ => {
+                    score_fraction(&score, checker.score_unit.unwrap_or(ScoreUnit::Points), worth)?
+                }
+            },
+        },
+        _ => return Err(report.unknown_exit_code("ICPC checkers exit with 42 or 43")),
     };
-    let message =
-        |name| file(name).map(|text| one_line(text.as_bytes())).filter(|text| !text.is_empty());
+
+    let message = |name| one_line(report.file(name).unwrap_or_default().as_bytes());
+    let mut for_staff = message("judgemessage.txt");
+    if for_staff.is_empty() {
+        for_staff = one_line(report.stderr);
+    }
     Ok(Ruling {
-        accepted: testimony.exit_code == 42,
+        accepted: report.exit_code == ICPC_ACCEPTED,
         fraction,
-        points: None,
-        for_staff: message("judgemessage.txt").unwrap_or_else(|| one_line(testimony.stderr)),
-        for_student: message("teammessage.txt").unwrap_or_default(),
+        points,
+        for_staff,
+        for_student: message("teammessage.txt"),
     })
 }
 
-fn fraction(score: &str, unit: ScoreUnit, worth: f64) -> Result<f64, String> {
-    let shown = one_line(score.as_bytes());
-    let number =
-        score.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
-    let number = number.ok_or_else(|| {
-        format!("gave the score `{shown}`, which is not a number of zero or more")
-    })?;
-    let full = match unit {
-        ScoreUnit::Fraction => 1.0,
-        ScoreUnit::Percent => 100.0,
-        // A sample is worth nothing, so there is nothing to take a part of. No points still fail it.
-        ScoreUnit::Points if worth == 0.0 => return Ok(f64::from(number > 0.0)),
-        ScoreUnit::Points => worth,
+/// Returns the error, if any, that version 2025-09 of the ICPC package format sees in the score
+/// files that a checker wrote or left out.
+fn score_file_error(report: &Testimony, worth: Worth) -> Option<String> {
+    let score_file = [MULTIPLIER, SCORE].into_iter().find(|name| report.wrote(name));
+    let error = match (worth, report.exit_code, score_file) {
+        // These kinds of worth come from other formats, which have no such rules.
+        (Worth::Points(_) | Worth::Open | Worth::Nothing, ..) => return None,
+        (_, ICPC_REJECTED, Some(name)) => format!(
+            "rejected the output but wrote {name}; write it only in the last pass, before exiting \
+             with 42"
+        ),
+        (Worth::PassFail, ICPC_ACCEPTED, Some(name)) => format!(
+            "wrote {name} in a pass-fail group; set the group's `score_aggregation` to `sum` or \
+             `min`"
+        ),
+        (Worth::Unbounded, ICPC_ACCEPTED, Some(MULTIPLIER)) => format!(
+            "wrote {MULTIPLIER} in an unbounded group; write {SCORE}, or set the group's \
+             `max_score`"
+        ),
+        (Worth::Unbounded, ICPC_ACCEPTED, None) if !report.wrote(NEXT_PASS) => format!(
+            "wrote no {SCORE} in an unbounded group; write one, or set the group's `max_score`"
+        ),
+        (Worth::Unbounded, ICPC_ACCEPTED, Some(SCORE))
+            if report.file(SCORE)?.trim().parse().is_ok_and(|score: f64| score < 0.0) =>
+        {
+            format!("wrote a negative score to {SCORE}; the least is 0")
+        }
+        _ => return None,
     };
-    // Checkers print a rounded figure for a worth such as 100/3.
-    match number / full {
-        part if (part - 1.0).abs() < 1e-6 => Ok(1.0),
-        part if part < 1.0 => Ok(part),
-        _ => Err(format!(
-            "gave the score {shown} where the most is {full}; set `score_unit` under [checker]"
-        )),
+    Some(error)
+}
+
+/// Converts a checker's score into the part of the case's points that it earns, from 0 to 1.
+fn score_fraction(score: &str, unit: ScoreUnit, worth: Worth) -> Result<f64, String> {
+    let number = parse_score(score, 0.0, "a number of zero or more")?;
+    let max = match (unit, worth) {
+        (ScoreUnit::Fraction, _) => 1.0,
+        (ScoreUnit::Percent, _) => 100.0,
+        (ScoreUnit::Points, Worth::Points(max) | Worth::Bounded(max)) if max != 0.0 => max,
+        // A case such as a sample has no points to take a part of. Any score but 0 passes it.
+        (ScoreUnit::Points, _) => return Ok(f64::from(number > 0.0)),
+    };
+
+    let fraction = number / max;
+    // Checkers print a rounded figure for a maximum such as 100/3.
+    if (fraction - 1.0).abs() < 1e-6 {
+        Ok(1.0)
+    } else if fraction < 1.0 {
+        Ok(fraction)
+    } else {
+        Err(format!(
+            "gave the score {} where the most is {max}; set `score_unit` under [checker]",
+            one_line(score.as_bytes())
+        ))
     }
 }
 
-fn unknown_code(code: i32, rule: &str, testimony: &Testimony<'_>) -> String {
-    format!("exited with code {code}, but {rule}. {}", one_line(testimony.stderr))
-        .trim_end()
-        .to_owned()
+/// Parses a finite score of at least `min`. The error says that the score is not `expected`.
+fn parse_score(score: &str, min: f64, expected: &str) -> Result<f64, String> {
+    match score.trim().parse() {
+        Ok(number) if (min..=f64::MAX).contains(&number) => Ok(number),
+        _ => {
+            Err(format!("gave the score `{}`, which is not {expected}", one_line(score.as_bytes())))
+        }
+    }
 }
 
+/// Returns the start of a program's message as one line that is safe to print, with ` / ` in place
+/// of each line break.
 pub fn one_line(text: &[u8]) -> String {
-    let clipped = clip(text.trim_ascii(), MESSAGE_LINES, MESSAGE_WIDTH);
-    clipped.lines().map(|line| line.trim_end_matches("\\r").trim()).collect::<Vec<_>>().join(" / ")
+    let clipped = clip(text.trim_ascii(), MAX_MESSAGE_LINES, MAX_MESSAGE_WIDTH);
+    // `clip` has already escaped each carriage return as a backslash and an `r`.
+    let lines: Vec<_> = clipped.lines().map(|line| line.trim_end_matches("\\r").trim()).collect();
+    lines.join(" / ")
 }

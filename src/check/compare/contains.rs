@@ -1,115 +1,125 @@
-//! The mode `contains`: finds each line of the answer, as a run of tokens within one line of the
-//! output, after the place where the line before it was found.
+//! Implements mode `contains`, in which the output may have extra text around the answer's lines.
 //!
-//! Taking the earliest place never spoils a later line, so nothing is searched twice except the
-//! tokens of a failed attempt.
+//! Each line of the answer must appear as consecutive tokens within one line of the output, after
+//! the place where the previous line was found. Taking the earliest match never spoils a later
+//! line, so the search goes back only over the tokens of a failed attempt.
 
 use std::io;
 
 use memchr::memchr;
 
 use super::mismatch::{Cause, Mismatch};
-use super::rules::same_but_for_case;
-use super::scan::{self, in_token, is_blank, is_space};
-use super::walk::{Pair, first_token};
+use super::pair::Pair;
+use super::scan::{common_prefix_len, in_token, is_blank, is_space, trim_end};
+use super::tokens::{compare_tokens, consume_equal_token, first_token, skip_equal_tokens};
+use crate::check::letter_case::eq_ignore_case;
 
-/// How many bytes failed attempts may cover in all. Repetitive lines take quadratic time.
-const MAX_RETRIED: u64 = 1 << 30;
-/// Up to this many bytes, tokens are faster one by one than in batches.
-const SHORT_LINE: u64 = 128;
+/// How many bytes all failed attempts may cover before the comparison gives up. Without a limit,
+/// long and repetitive lines would take quadratic time.
+const MAX_RETRIED_BYTES: u64 = 1 << 30;
+/// Until an attempt has matched this many bytes, tokens are faster one by one than in batches.
+const BATCH_THRESHOLD: u64 = 128;
 
-enum Attempt {
-    Found,
-    /// No later start in this line of the output has enough tokens either.
-    LineTooShort,
-    Differs,
-}
-
-pub fn search(pair: &mut Pair) -> io::Result<Option<Mismatch>> {
-    let mut retried = 0;
+/// Returns the first mismatch, or `None` if the output contains every line of the answer.
+pub fn compare_contains(pair: &mut Pair) -> io::Result<Option<Mismatch>> {
+    let mut retried_bytes = 0;
     loop {
-        pair.skip_identical(|byte| byte != b'\n')?;
+        // Whole lines that are identical need no search.
+        pair.skip_identical_items(|byte| byte != b'\n')?;
         if pair.answer.skip(is_space)?.is_none() {
             return Ok(None);
         }
-        if let Some(mut mismatch) = find_line(pair, &mut retried)? {
-            // Streams that are no longer wholly in view cannot be read a second time.
-            if pair.answer.can_rewind(0) && pair.output.can_rewind(0) {
-                pair.answer.rewind(0);
-                pair.output.rewind(0);
-                mismatch.whitespace_only = pair.first_unequal_token()?.is_none();
-            }
-            return Ok(Some(mismatch));
+
+        let mismatch = find_line(pair, &mut retried_bytes)?;
+        pair.answer.unmark();
+        pair.output.unmark();
+        let Some(mut mismatch) = mismatch else { continue };
+
+        // Seeing whether only whitespace differs takes a second reading, which is possible only
+        // while the start of both streams is still in memory.
+        if pair.answer.can_rewind(0) && pair.output.can_rewind(0) {
+            pair.answer.rewind(0);
+            pair.output.rewind(0);
+            mismatch.whitespace_only = compare_tokens(pair)?.is_none();
         }
+        return Ok(Some(mismatch));
     }
 }
 
-/// Passes the answer's next line and the first place where the output has it.
-fn find_line(pair: &mut Pair, retried: &mut u64) -> io::Result<Option<Mismatch>> {
-    let line = pair.answer.mark();
-    let mut wrong_case = None;
-    let mismatch = loop {
-        if pair.output.skip(is_space)?.is_none() {
-            break Some(wrong_case.map_or_else(|| pair.mismatch(Cause::Missing), Ok)?);
+/// Searches the output for the answer's next line. If it is found, both sides move past it and the
+/// result is `None`. The caller must clear the marks that this leaves on both windows.
+fn find_line(pair: &mut Pair, retried_bytes: &mut u64) -> io::Result<Option<Mismatch>> {
+    let line_start = pair.answer.mark();
+    // An attempt that failed only on letter case explains more than "the line is missing" does.
+    let mut case_mismatch = None;
+
+    while pair.output.skip(is_space)?.is_some() {
+        let attempt_start = pair.output.mark();
+        let Some(cause) = match_line(pair, attempt_start)? else { return Ok(None) };
+        if !pair.answer.can_rewind(line_start) || !pair.output.can_rewind(attempt_start) {
+            // The attempt matched too much to go back, so its failure is final.
+            return pair.mismatch(cause).map(Some);
         }
-        let start = pair.output.mark();
-        let attempt = attempt(pair, start)?;
-        match attempt {
-            Attempt::Found => break None,
-            _ if !pair.answer.can_rewind(line) || !pair.output.can_rewind(start) => {
-                let short = matches!(attempt, Attempt::LineTooShort);
-                break Some(pair.mismatch(if short { Cause::Spacing } else { Cause::Item })?);
+
+        // After unequal tokens, the next attempt starts one token later. If the output's line was
+        // too short, a later start in it would be too, so the search goes on from its end.
+        if cause == Cause::UnequalItems {
+            let expected = first_token(pair.answer.ahead()?);
+            let actual = first_token(pair.output.ahead()?);
+            if case_mismatch.is_none() && eq_ignore_case(expected, actual) {
+                case_mismatch = Some(pair.mismatch(cause)?);
             }
-            Attempt::LineTooShort => {}
-            Attempt::Differs => {
-                let (answer, output) = (pair.answer.ahead()?, pair.output.ahead()?);
-                let (answer, output) = (first_token(answer), first_token(output));
-                if wrong_case.is_none() && same_but_for_case(answer, output) {
-                    wrong_case = Some(pair.mismatch(Cause::Item)?);
-                }
-                *retried += pair.output.offset() - start;
-                pair.output.rewind(start);
-                pair.output.skip(in_token)?;
-            }
+            *retried_bytes += pair.output.offset() - attempt_start;
+            pair.output.rewind(attempt_start);
+            pair.output.skip(in_token)?;
         }
-        if *retried > MAX_RETRIED {
+        if *retried_bytes > MAX_RETRIED_BYTES {
             return Err(io::Error::other(
                 "the lines are too long and repetitive for mode `contains`; use mode `tokens`",
             ));
         }
-        pair.answer.rewind(line);
-    };
-    pair.answer.unmark();
-    pair.output.unmark();
-    Ok(mismatch)
+        pair.answer.rewind(line_start);
+    }
+
+    if case_mismatch.is_some() {
+        return Ok(case_mismatch);
+    }
+    pair.mismatch(Cause::MissingLine).map(Some)
 }
 
-/// Matches the rest of the answer's line against the output, which is at the offset `start`.
-fn attempt(pair: &mut Pair, start: u64) -> io::Result<Attempt> {
-    let within_line = |left: &[u8], right: &[u8]| !left.iter().chain(right).any(|&b| b == b'\n');
-    loop {
-        if !pair.pass_token()? {
-            return Ok(Attempt::Differs);
-        }
+/// Makes one attempt to match the answer's line against the output, which is at the offset
+/// `attempt_start`.
+///
+/// Returns `None` for a match, [`Cause::UnequalItems`] if two tokens differ, and
+/// [`Cause::Whitespace`] if the output's line ends too soon.
+fn match_line(pair: &mut Pair, attempt_start: u64) -> io::Result<Option<Cause>> {
+    while consume_equal_token(pair)? {
         if pair.answer.peek()? != Some(b'\n') {
-            let (answer, output) = (pair.answer.ahead()?, pair.output.ahead()?);
-            let same = &answer[..scan::common_prefix(answer, output)];
-            let same = &same[..memchr(b'\n', same).unwrap_or(same.len())];
-            let length = scan::trim_end(same, in_token).len();
-            pair.advance(length, length);
-            // Looking no further than has matched so far keeps a short attempt cheap.
-            let matched = pair.output.offset() - start;
-            if matched > SHORT_LINE {
-                pair.skip_agreeing_tokens::<true>(
-                    usize::try_from(matched).unwrap_or(usize::MAX),
-                    within_line,
-                )?;
-            }
+            skip_equal_tokens_in_line(pair, attempt_start)?;
         }
         match (pair.answer.skip(is_blank)?, pair.output.skip(is_blank)?) {
-            (None | Some(b'\n'), _) => return Ok(Attempt::Found),
-            (_, None | Some(b'\n')) => return Ok(Attempt::LineTooShort),
+            (None | Some(b'\n'), _) => return Ok(None),
+            (_, None | Some(b'\n')) => return Ok(Some(Cause::Whitespace)),
             _ => {}
         }
     }
+    Ok(Some(Cause::UnequalItems))
+}
+
+/// Speeds up an attempt by skipping some equal tokens, without leaving the line on either side.
+fn skip_equal_tokens_in_line(pair: &mut Pair, attempt_start: u64) -> io::Result<()> {
+    let answer = pair.answer.ahead()?;
+    let identical = &answer[..common_prefix_len(answer, pair.output.ahead()?)];
+    let in_line = &identical[..memchr(b'\n', identical).unwrap_or(identical.len())];
+    let length = trim_end(in_line, in_token).len();
+    pair.advance(length, length);
+
+    // Looking no further ahead than has matched so far keeps a short attempt cheap.
+    let matched = pair.output.offset() - attempt_start;
+    if matched > BATCH_THRESHOLD {
+        skip_equal_tokens::<true>(pair, matched as usize, |answer_gap, output_gap| {
+            !answer_gap.iter().chain(output_gap).any(|&byte| byte == b'\n')
+        })?;
+    }
+    Ok(())
 }

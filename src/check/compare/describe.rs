@@ -1,152 +1,194 @@
-//! Puts a mismatch into words: one line of message, and an excerpt of each side.
+//! Turns a [`Mismatch`] into the [`Difference`] that people read: a message of one line, an excerpt
+//! of each side, and a diff.
+//!
+//! An "item" is a number in mode `numbers`, and a token in the other modes. Nothing here affects
+//! the verdict, which has been decided by now.
 
 use std::ops::Range;
 
-use super::diff::{self, excerpt};
-use super::mismatch::{Cause, Mismatch, Spot};
-use super::numbers;
-use super::rules::{Rules, same_but_for_case};
-use super::scan::{self, is_digit, is_space};
+use super::diff::{diff, split_rows};
+use super::mismatch::{Cause, Mismatch};
+use super::numbers::find_number;
+use super::rules::Rules;
+use super::scan::{common_prefix_len, is_digit, is_space, run_len, trim_end};
+use super::snippet::{LINE_WIDTH, Snippet};
 use crate::check::Difference;
+use crate::check::letter_case::eq_ignore_case;
 use crate::model::Mode;
 
-/// Widths in bytes of visible text.
-const ITEM_WIDTH: usize = 48;
-const LINE_WIDTH: usize = 80;
+/// About how many bytes of each side a message quotes.
+const QUOTE_WIDTH: usize = 48;
+/// How many of the output's last lines are shown when a line is missing from it.
+const LAST_LINES: usize = 4;
 
-/// `filtered` tells that ignored patterns were removed from both sides.
-pub fn difference(mismatch: &Mismatch, rules: &Rules, filtered: bool) -> Difference {
-    let Mismatch { cause, answer, output, .. } = mismatch;
-    let (in_answer, in_output) = focus(mismatch, rules.mode);
-    let line = |spot: &Spot, at| {
-        excerpt(spot, diff::content(spot, spot.line_around(at), rules.mode), at, LINE_WIDTH)
-    };
-    let mut difference = Difference {
-        message: message(mismatch, rules.mode, filtered),
-        answer: line(answer, in_answer),
-        output: line(output, in_output),
-        diff: String::new(),
-    };
-    if *cause == Cause::Missing {
-        // Any part of the output could have held the line, and results tend to come last.
-        difference.output = diff::last_lines(output);
-    } else if rules.mode != Mode::Contains {
-        difference.diff = diff::around(mismatch, rules, (in_answer, in_output));
+impl Mismatch {
+    /// Describes the mismatch. `ignores_text` says that patterns removed text from both sides.
+    pub fn describe(&self, rules: &Rules, ignores_text: bool) -> Difference {
+        let shared_len = self.shared_len();
+        let excerpt = |side: &Snippet| {
+            side.line_excerpt(side.current_line(), side.position + shared_len, self.mode)
+        };
+        Difference {
+            message: self.summary(ignores_text) + self.hint(),
+            answer: excerpt(&self.answer),
+            output: match self.cause {
+                // Any part of the output could have held the line, and results tend to come last.
+                Cause::MissingLine => last_lines(&self.output),
+                _ => excerpt(&self.output),
+            },
+            diff: diff(self, rules, shared_len),
+        }
     }
-    difference
-}
 
-fn message(mismatch: &Mismatch, mode: Mode, filtered: bool) -> String {
-    let Mismatch { cause, answer, output, whitespace_only } = mismatch;
-    let (in_answer, in_output) = focus(mismatch, mode);
-    let (left, right) = (item(answer, *cause, mode), item(output, *cause, mode));
-    let expected = excerpt(answer, left.clone(), in_answer, ITEM_WIDTH);
-    let actual = excerpt(output, right.clone(), in_output, ITEM_WIDTH);
-    let place = place(mismatch);
-    let by_line = *cause == Cause::Spacing
-        || *whitespace_only
-        || (*cause == Cause::EndsEarly && left.is_empty())
-        || (*cause == Cause::GoesOn && right.is_empty());
-    let silent =
-        output.starts_stream && output.ends_stream && output.text.iter().all(|&b| is_space(b));
-    let mut message = match cause {
-        _ if silent && !left.is_empty() => {
+    /// Says where the difference is, what was expected and what was found.
+    fn summary(&self, ignores_text: bool) -> String {
+        let Self { answer, output, .. } = self;
+        let answer_line = answer.line;
+        let expected = self.quote_item(answer);
+        let actual = self.quote_item(output);
+        let expected_line = self.quote_line(answer);
+
+        let output_is_blank =
+            output.starts_stream && output.ends_stream && output.text.iter().copied().all(is_space);
+        if output_is_blank && !self.item(answer).is_empty() {
             let state = if output.text.is_empty() { "is empty" } else { "holds only whitespace" };
-            let but = if filtered { " apart from ignored text" } else { "" };
-            let whole_line = *cause == Cause::Missing;
-            let expected = if whole_line { quoted_line(answer, mode) } else { expected };
-            format!("the output {state}{but}: expected {expected}")
+            let caveat = if ignores_text { " apart from ignored text" } else { "" };
+            let expected = if self.cause == Cause::MissingLine { expected_line } else { expected };
+            return format!("the output {state}{caveat}: expected {expected}");
         }
-        Cause::Missing => {
-            let order = if answer.line > 1 { ", after the earlier lines" } else { "" };
-            let (line, text) = (answer.line, quoted_line(answer, mode));
-            format!("the output lacks line {line} of the answer, {text}{order}")
+
+        let location = self.location();
+        match self.cause {
+            Cause::MissingLine => {
+                let order = if answer_line > 1 { ", after the earlier lines" } else { "" };
+                format!("the output lacks line {answer_line} of the answer, {expected_line}{order}")
+            }
+            _ if self.is_about_lines() => {
+                format!("{location}: expected {expected_line}, got {}", self.quote_line(output))
+            }
+            Cause::OutputTooShort if self.mode == Mode::Numbers => format!(
+                "the output has too few numbers: expected {expected} from line {answer_line} of \
+                 the answer"
+            ),
+            Cause::OutputTooShort => {
+                format!("the output ends early: expected {expected} on line {answer_line}")
+            }
+            Cause::OutputTooLong if self.mode == Mode::Numbers => {
+                format!("{location}: expected no more numbers, got {actual}")
+            }
+            Cause::OutputTooLong => {
+                format!("{location}: expected the end of the output, got {actual}")
+            }
+            _ => format!("{location}: expected {expected}, got {actual}"),
         }
-        _ if by_line => {
-            let (expected, actual) = (quoted_line(answer, mode), quoted_line(output, mode));
-            format!("{place}: expected {expected}, got {actual}")
-        }
-        Cause::EndsEarly if mode == Mode::Numbers => {
-            format!(
-                "the output has too few numbers: expected {expected} from line {} of the answer",
-                answer.line
-            )
-        }
-        Cause::EndsEarly => {
-            format!("the output ends early: expected {expected} on line {}", answer.line)
-        }
-        Cause::GoesOn if mode == Mode::Numbers => {
-            format!("{place}: expected no more numbers, got {actual}")
-        }
-        Cause::GoesOn => format!("{place}: expected the end of the output, got {actual}"),
-        Cause::Item | Cause::Spacing => format!("{place}: expected {expected}, got {actual}"),
-    };
-    let shown = if by_line || *cause == Cause::Missing {
-        answer.line_around(answer.at)
-    } else {
-        left.clone()
-    };
-    if *whitespace_only {
-        message.push_str(" (only whitespace differs)");
-    } else if str::from_utf8(&answer.text[shown]).is_err() {
-        message.push_str(" (the answer is not UTF-8 here; if it is text, save it as UTF-8)");
-    } else if *cause == Cause::Item
-        && answer.is_whole(&left)
-        && output.is_whole(&right)
-        && mode != Mode::Numbers
-        && same_but_for_case(&answer.text[left], &output.text[right])
-    {
-        message.push_str(" (only letter case differs here)");
     }
-    message
+
+    /// Returns a remark on a cause that is easy to overlook, or an empty string.
+    fn hint(&self) -> &str {
+        let Self { answer, output, .. } = self;
+        let expected = self.item(answer);
+        let actual = self.item(output);
+        let quoted = if self.is_about_lines() { answer.current_line() } else { expected.clone() };
+
+        if self.whitespace_only {
+            " (only whitespace differs)"
+        } else if str::from_utf8(&answer.text[quoted]).is_err() {
+            " (the answer is not UTF-8 here; if it is text, save it as UTF-8)"
+        } else if self.cause == Cause::UnequalItems
+            && self.mode != Mode::Numbers
+            && answer.is_complete(&expected)
+            && output.is_complete(&actual)
+            && eq_ignore_case(&answer.text[expected], &output.text[actual])
+        {
+            " (only letter case differs here)"
+        } else {
+            ""
+        }
+    }
+
+    /// Returns whether the message must quote whole lines, because no item shows the difference.
+    fn is_about_lines(&self) -> bool {
+        match self.cause {
+            _ if self.whitespace_only => true,
+            Cause::Whitespace | Cause::MissingLine => true,
+            Cause::OutputTooShort => self.item(&self.answer).is_empty(),
+            Cause::OutputTooLong => self.item(&self.output).is_empty(),
+            Cause::UnequalItems => false,
+        }
+    }
+
+    /// Says where the difference is in the output, and in the answer if that is another line.
+    fn location(&self) -> String {
+        let Self { answer, output, .. } = self;
+        let mut location = format!("line {}", output.line);
+        if output.column > LINE_WIDTH as u64 {
+            location += &format!(", byte {}", output.column);
+        }
+        if self.cause == Cause::UnequalItems && answer.line != output.line {
+            location += &format!(" (line {} of the answer)", answer.line);
+        }
+        location
+    }
+
+    /// Returns the item at which one side stopped, or its next token if it stopped in whitespace.
+    /// The range is empty if there is no such item.
+    fn item(&self, side: &Snippet) -> Range<usize> {
+        let position = side.position;
+        if self.mode == Mode::Numbers {
+            // The comparison of a very long number stops among its digits.
+            let digits_start = trim_end(&side.text[..position], is_digit).len();
+            match find_number(&side.text, digits_start, b'\n') {
+                Some(number) if number.start <= position => number,
+                _ => position..position,
+            }
+        } else if self.cause == Cause::UnequalItems {
+            side.token_around(position)
+        } else {
+            side.token_around(position + run_len(&side.text[position..], is_space))
+        }
+    }
+
+    /// Returns how many bytes two unequal items still share after the positions. Excerpts are
+    /// centred that far on, at the first byte that differs.
+    fn shared_len(&self) -> usize {
+        if self.cause != Cause::UnequalItems {
+            return 0;
+        }
+        let rest = |side: &Snippet| side.position..self.item(side).end.max(side.position);
+        let Self { answer, output, .. } = self;
+        common_prefix_len(&answer.text[rest(answer)], &output.text[rest(output)])
+    }
+
+    fn quote_item(&self, side: &Snippet) -> String {
+        side.excerpt(self.item(side), side.position + self.shared_len(), QUOTE_WIDTH)
+    }
+
+    /// Shows the line at which one side stopped, in quotation marks so that its whitespace shows.
+    fn quote_line(&self, side: &Snippet) -> String {
+        let line = side.current_line();
+        let trimmed = side.trim_line(line.clone(), self.mode);
+        if line.is_empty() {
+            "the end of the output".to_owned()
+        } else if trimmed.is_empty() {
+            "a blank line".to_owned()
+        } else {
+            let shown = if self.mode == Mode::Exact { line } else { trimmed };
+            format!("\"{}\"", side.excerpt(shown, side.position, QUOTE_WIDTH))
+        }
+    }
 }
 
-/// Where in the output the difference is, and where in the answer if that is another line.
-fn place(Mismatch { cause, answer, output, .. }: &Mismatch) -> String {
-    let mut place = format!("line {}", output.line);
-    if output.column > LINE_WIDTH as u64 {
-        place += &format!(", byte {}", output.column);
-    }
-    if *cause == Cause::Item && answer.line != output.line {
-        place += &format!(" (line {} of the answer)", answer.line);
-    }
-    place
-}
+/// Shows the last few lines before the position, and the end of each if it is long.
+fn last_lines(output: &Snippet) -> String {
+    let lines = split_rows(trim_end(&output.text[..output.position], is_space), Mode::Lines);
+    let omitted = lines.len().saturating_sub(LAST_LINES);
 
-/// The token or number at a spot, or the next one if the other side has ended.
-fn item(spot: &Spot, cause: Cause, mode: Mode) -> Range<usize> {
-    let Spot { text, at, .. } = spot;
-    match (mode, cause) {
-        (Mode::Numbers, _) => {
-            let start = scan::trim_end(&text[..*at], is_digit).len();
-            let number = numbers::find(text, start, b'\n');
-            number.filter(|number| number.start <= *at).unwrap_or(*at..*at)
-        }
-        (_, Cause::Item) => spot.token_around(*at),
-        _ => spot.token_around(at + scan::run(&text[*at..], is_space)),
+    let mut shown = Vec::new();
+    if omitted > 0 {
+        shown.push("…".to_owned());
     }
-}
-
-/// The index on each side to centre excerpts on: the first byte of the items that differs.
-fn focus(Mismatch { cause, answer, output, .. }: &Mismatch, mode: Mode) -> (usize, usize) {
-    if *cause != Cause::Item {
-        return (answer.at, output.at);
+    for line in &lines[omitted..] {
+        shown.push(output.line_excerpt(line.clone(), line.end, Mode::Lines));
     }
-    let rest = |spot: &Spot| spot.at..item(spot, *cause, mode).end.max(spot.at);
-    let same = scan::common_prefix(&answer.text[rest(answer)], &output.text[rest(output)]);
-    (answer.at + same, output.at + same)
-}
-
-/// The line at a spot, in quotes so that its whitespace shows.
-fn quoted_line(spot: &Spot, mode: Mode) -> String {
-    let line = spot.line_around(spot.at);
-    let content = diff::content(spot, line.clone(), mode);
-    if line.is_empty() {
-        "the end of the output".to_owned()
-    } else if content.is_empty() {
-        "a blank line".to_owned()
-    } else {
-        let shown = if mode == Mode::Exact { line } else { content };
-        format!("\"{}\"", excerpt(spot, shown, spot.at, ITEM_WIDTH))
-    }
+    shown.join("\n")
 }

@@ -1,202 +1,201 @@
-//! Bounded, visible excerpts, and the diff around a mismatch.
+//! Builds the short diff that shows an answer and an output around their first mismatch.
 //!
-//! A row of the diff is what the mode compares: a line, a token or a number. Rows that the mode
-//! accepts as equal are never marked.
+//! A row of the diff is what the mode compares: a line, a token or a number. Rows are aligned by
+//! the mode's own equality, so a row that differs only in what the mode ignores is shown as
+//! unchanged. Only a few rows are read and shown, however much the two sides differ.
 
 use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
-use super::mismatch::{Mismatch, Spot};
+use super::mismatch::Mismatch;
+use super::modes::first_mismatch;
+use super::numbers::find_number;
 use super::rules::Rules;
-use super::scan::{self, is_space};
-use super::{first_mismatch, numbers};
+use super::scan::{in_token, is_space, run_len, trim_end};
+use super::snippet::Snippet;
 use crate::model::Mode;
-use crate::text::visible_line;
 
+/// The most unchanged rows that are shown before the mismatch, and after each change.
 const CONTEXT_ROWS: usize = 2;
-/// How many rows of each side are aligned, and how many rows are shown after the context.
-const COMPARED_ROWS: usize = 24;
-const SHOWN_ROWS: usize = 10;
-/// In bytes of visible text.
-const ROW_WIDTH: usize = 80;
+/// The most rows of each side that are aligned, from the mismatch on.
+const MAX_ALIGNED_ROWS: usize = 24;
+/// The most rows that are shown, from the mismatch on.
+const MAX_SHOWN_ROWS: usize = 10;
 
-/// A range as about `width` bytes of visible text, centred on `focus`, with `…` at each cut and
-/// `·` for each space at the end.
-pub fn excerpt(spot: &Spot, range: Range<usize>, focus: usize, width: usize) -> String {
-    let text = &spot.text[range.clone()];
-    let focus = scan::char_start(text, focus.clamp(range.start, range.end) - range.start);
-    let trailing = scan::trim_end(text, is_space).len();
-    let show = |piece: Range<usize>| match &text[piece.clone()] {
-        b" " if piece.start >= trailing => "·".to_owned(),
-        bytes => visible_line(bytes),
+/// Returns the diff, or an empty string if it would add nothing to the excerpts of the two sides.
+///
+/// The first byte that differs lies `shared_len` bytes after the position of each side.
+pub fn diff(mismatch: &Mismatch, rules: &Rules, shared_len: usize) -> String {
+    let Mismatch { answer, output, .. } = mismatch;
+    let mode = rules.mode;
+    let is_useful = match mode {
+        // The output may hold any amount of other text, which a diff would mark as wrong.
+        Mode::Contains => false,
+        // Excerpts leave out line endings, which matter in this mode.
+        Mode::Exact => true,
+        _ => !is_single_line(answer) || !is_single_line(output),
     };
-    let (mut start, mut end) = (focus, focus);
-    let (mut before, mut after) = (String::new(), String::new());
-    while before.len() + after.len() < width && (start > 0 || end < text.len()) {
-        if end < text.len() && (start == 0 || after.len() <= before.len()) {
-            let next = end + 1 + scan::run(&text[end + 1..], scan::is_continuation).min(3);
-            after += &show(end..next);
-            end = next;
-        } else {
-            let previous = scan::char_start(text, start - 1);
-            before.insert_str(0, &show(previous..start));
-            start = previous;
-        }
+    if !is_useful {
+        return String::new();
     }
-    let cut_before = start > 0 || (range.start == 0 && !spot.starts_stream);
-    let cut_after = end < text.len() || (range.end == spot.text.len() && !spot.ends_stream);
-    let mark = |cut| if cut { "…" } else { "" };
-    format!("{}{before}{after}{}", mark(cut_before), mark(cut_after))
+
+    let answer_side = Side::new(answer, output, shared_len, mode);
+    let output_side = Side::new(output, answer, shared_len, mode);
+    render(&answer_side, &output_side, align(&answer_side, &output_side, rules))
 }
 
-/// A line without its line feed, and without whitespace at its end if the mode ignores that.
-pub fn content(spot: &Spot, line: Range<usize>, mode: Mode) -> Range<usize> {
-    let ignored = |byte| byte == b'\n' || (mode != Mode::Exact && is_space(byte));
-    line.start..line.start + scan::trim_end(&spot.text[line], ignored).len()
+fn is_single_line(snippet: &Snippet) -> bool {
+    snippet.line == 1 && !trim_end(&snippet.text, is_space).contains(&b'\n')
 }
 
-/// The few lines before a spot.
-pub fn last_lines(spot: &Spot) -> String {
-    let text = scan::trim_end(&spot.text[..spot.at], is_space);
-    let lines: Vec<_> = pieces(text, Mode::Lines).collect();
-    let shown = lines[lines.len().saturating_sub(4)..]
-        .iter()
-        .map(|line| excerpt(spot, content(spot, line.clone(), Mode::Lines), line.end, ROW_WIDTH));
-    let cut = (lines.len() > 4).then(|| "…".to_owned());
-    cut.into_iter().chain(shown).collect::<Vec<_>>().join("\n")
-}
-
-/// The lines, tokens or numbers of a text.
-fn pieces(text: &[u8], mode: Mode) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let piece = match mode {
-            Mode::Numbers => numbers::find(text, at, b'\n')?,
+/// Returns the ranges of the numbers, the tokens or the lines of a text, depending on the mode.
+/// A line includes its line feed.
+pub fn split_rows(text: &[u8], mode: Mode) -> Vec<Range<usize>> {
+    let mut rows = Vec::new();
+    let mut from = 0;
+    loop {
+        let row = match mode {
+            Mode::Numbers => find_number(text, from, b'\n').unwrap_or_default(),
             Mode::Tokens => {
-                let start = at + scan::run(&text[at..], is_space);
-                start..start + scan::run(&text[start..], scan::in_token)
+                let start = from + run_len(&text[from..], is_space);
+                start..start + run_len(&text[start..], in_token)
             }
-            _ => at..text.len().min(at + scan::run(&text[at..], |byte| byte != b'\n') + 1),
+            _ => from..text.len().min(from + run_len(&text[from..], |byte| byte != b'\n') + 1),
         };
-        at = piece.end;
-        Some(piece).filter(|piece| !piece.is_empty())
-    })
+        if row.is_empty() {
+            return rows;
+        }
+        from = row.end;
+        rows.push(row);
+    }
 }
 
-/// The rows of one side.
+/// The rows of the answer or of the output, as ranges of its snippet.
 struct Side<'a> {
-    spot: &'a Spot,
+    snippet: &'a Snippet,
+    mode: Mode,
+    /// The index of the first byte that differs, on which the first of `rows` is centred.
     focus: usize,
+    /// The last few rows before the mismatch.
     context: Vec<Range<usize>>,
-    /// From the first difference on.
+    /// The rows from the mismatch on.
     rows: Vec<Range<usize>>,
-    /// More rows follow.
-    cut: bool,
+    /// Whether the stream goes on after `rows`.
+    has_more: bool,
 }
 
 impl<'a> Side<'a> {
-    fn new(spot: &'a Spot, other: &Spot, focus: usize, mode: Mode) -> Self {
+    fn new(snippet: &'a Snippet, other: &Snippet, shared_len: usize, mode: Mode) -> Self {
         let text = match mode {
-            Mode::Lines if spot.ends_stream => scan::trim_end(&spot.text, is_space),
-            _ => &spot.text,
+            // This mode ignores blank lines at the end, so they are not rows.
+            Mode::Lines if snippet.ends_stream => trim_end(&snippet.text, is_space),
+            _ => &snippet.text,
         };
-        let passed = |row: &Range<usize>| match mode {
-            Mode::Tokens | Mode::Numbers => row.end < spot.at || spot.at_end(),
-            _ if spot.at_end() && spot.line < other.line => true,
-            _ => row.start < spot.line_around(spot.at).start,
+        let line_start = snippet.current_line().start;
+        let is_before_mismatch = |row: &Range<usize>| match mode {
+            Mode::Tokens | Mode::Numbers => row.end < snippet.position || snippet.is_at_end(),
+            // A last line without a line feed has matched if the other side is on a later line.
+            _ => row.start < line_start || (snippet.is_at_end() && snippet.line < other.line),
         };
-        let mut all = pieces(text, mode).peekable();
-        let mut context: Vec<_> = std::iter::from_fn(|| all.next_if(passed)).collect();
+
+        let mut context = split_rows(text, mode);
+        let mut rows = context.split_off(context.partition_point(is_before_mismatch));
         context.drain(..context.len().saturating_sub(CONTEXT_ROWS));
-        let mut rows: Vec<_> = all.by_ref().take(COMPARED_ROWS).collect();
-        // A row that is cut short would seem to differ.
-        let mut first = true;
-        rows.retain(|row| std::mem::take(&mut first) || spot.is_whole(row));
-        Self { spot, focus, context, rows, cut: all.next().is_some() || !spot.ends_stream }
+
+        let has_more = rows.len() > MAX_ALIGNED_ROWS || !snippet.ends_stream;
+        rows.truncate(MAX_ALIGNED_ROWS);
+        // A row that the snippet cuts short would seem to differ. The first row really does.
+        if rows.len() > 1 {
+            rows.pop_if(|row| !snippet.is_complete(row));
+        }
+        Self { snippet, mode, focus: snippet.position + shared_len, context, rows, has_more }
     }
 
-    fn bytes(&self, index: usize) -> &[u8] {
-        &self.spot.text[self.rows[index].clone()]
+    fn row_bytes(&self, index: usize) -> &[u8] {
+        &self.snippet.text[self.rows[index].clone()]
     }
 
-    fn show(&self, sign: char, row: &Range<usize>, focus: usize, mode: Mode) -> String {
-        let text = excerpt(self.spot, content(self.spot, row.clone(), mode), focus, ROW_WIDTH);
-        let last = self.spot.ends_stream && row.end == self.spot.text.len();
-        let open = mode == Mode::Exact && last && !self.spot.text.ends_with(b"\n");
-        format!("{sign}{text}{}", if open { " (no line ending)" } else { "" })
+    /// Formats a row as a line of the diff. A long row is cut around the index `focus`.
+    fn format_row(&self, sign: char, row: &Range<usize>, focus: usize) -> String {
+        let snippet = self.snippet;
+        let is_last = snippet.ends_stream && row.end == snippet.text.len();
+        let lacks_ending = self.mode == Mode::Exact && is_last && !snippet.text.ends_with(b"\n");
+        let remark = if lacks_ending { " (no line ending)" } else { "" };
+        format!("{sign}{}{remark}", snippet.line_excerpt(row.clone(), focus, self.mode))
     }
 
-    fn show_rows(
-        &self,
-        sign: char,
-        rows: Range<usize>,
-        mode: Mode,
-    ) -> impl Iterator<Item = String> {
-        let focus = |index| if index == 0 { self.focus } else { 0 };
-        rows.map(move |index| self.show(sign, &self.rows[index], focus(index), mode))
+    /// Appends the first `max` of the rows that have the given indices to `lines`.
+    fn push_rows(&self, lines: &mut Vec<String>, sign: char, indices: Range<usize>, max: usize) {
+        for index in indices.take(max) {
+            let focus = if index == 0 { self.focus } else { 0 };
+            lines.push(self.format_row(sign, &self.rows[index], focus));
+        }
     }
 }
 
-/// Empty if each side is one line, which the excerpts show. They leave out line endings, so mode
-/// `exact` always has a diff.
-pub fn around(mismatch: &Mismatch, rules: &Rules, focus: (usize, usize)) -> String {
-    let mode = rules.mode;
-    let answer = Side::new(&mismatch.answer, &mismatch.output, focus.0, mode);
-    let output = Side::new(&mismatch.output, &mismatch.answer, focus.1, mode);
-    let one_line =
-        |spot: &Spot| spot.line == 1 && !scan::trim_end(&spot.text, is_space).contains(&b'\n');
-    if mode != Mode::Exact && one_line(answer.spot) && one_line(output.spot) {
-        return String::new();
+/// Returns the edits that turn the answer's rows into the output's.
+///
+/// The diff algorithm needs an equality that is transitive, and a tolerance is not. So each row
+/// gets an id, and a row of the output takes the id of the nearest answer row that accepts it.
+fn align(answer: &Side, output: &Side, rules: &Rules) -> Vec<DiffOp> {
+    let answer_count = answer.rows.len();
+    let mut answer_ids = Vec::new();
+    for index in 0..answer_count {
+        let first_copy =
+            (0..index).find(|&earlier| answer.row_bytes(earlier) == answer.row_bytes(index));
+        answer_ids.push(first_copy.unwrap_or(index));
     }
-    let leader = if answer.rows.is_empty() { &output } else { &answer };
-    let mut shown: Vec<_> =
-        leader.context.iter().map(|row| leader.show(' ', row, 0, mode)).collect();
-    let limit = shown.len() + SHOWN_ROWS;
-    let mut steps = align(&answer, &output, rules);
-    let mut cut = answer.cut || output.cut;
-    // Rows at the edge may have their partners just beyond it.
-    if cut && let Some(last) = steps.iter().rposition(|step| step.tag() == DiffTag::Equal) {
-        steps.truncate(last + 1);
+
+    let mut output_ids = Vec::new();
+    for index in 0..output.rows.len() {
+        // The two first rows are known to differ, even if the difference is out of view.
+        let first_candidate = usize::from(index == 0);
+        let mut candidates: Vec<_> = (first_candidate..answer_count).collect();
+        candidates.sort_by_key(|candidate| candidate.abs_diff(index));
+        let nearest = candidates.into_iter().find(|&candidate| {
+            let mut expected = answer.row_bytes(candidate);
+            matches!(first_mismatch(rules, &mut expected, &mut output.row_bytes(index)), Ok(None))
+        });
+        output_ids.push(nearest.map_or(answer_count + index, |row| answer_ids[row]));
     }
-    for step in steps {
-        let (tag, old, new) = step.as_tag_tuple();
-        let most = if tag == DiffTag::Equal { CONTEXT_ROWS } else { SHOWN_ROWS / 2 };
-        let first = |rows: &Range<usize>| rows.start..rows.end.min(rows.start + most);
+    capture_diff_slices(Algorithm::Myers, &answer_ids, &output_ids)
+}
+
+/// Formats the context and then the edits, and ends with `…` if anything is left out.
+fn render(answer: &Side, output: &Side, mut edits: Vec<DiffOp>) -> String {
+    let context_side = if answer.rows.is_empty() { output } else { answer };
+    let mut lines = Vec::new();
+    for row in &context_side.context {
+        lines.push(context_side.format_row(' ', row, 0));
+    }
+    let max_lines = lines.len() + MAX_SHOWN_ROWS;
+
+    // The last rows may only seem changed, because their partners lie just beyond the aligned rows.
+    let mut is_cut = answer.has_more || output.has_more;
+    if is_cut && let Some(last) = edits.iter().rposition(|edit| edit.tag() == DiffTag::Equal) {
+        edits.truncate(last + 1);
+    }
+
+    for edit in edits {
+        let (tag, answer_rows, output_rows) = edit.as_tag_tuple();
+        let row_count = answer_rows.len().max(output_rows.len());
+        let max_rows = if tag == DiffTag::Equal { CONTEXT_ROWS } else { MAX_SHOWN_ROWS / 2 };
         if tag == DiffTag::Equal {
-            shown.extend(answer.show_rows(' ', first(&old), mode));
+            answer.push_rows(&mut lines, ' ', answer_rows, max_rows);
         } else {
-            shown.extend(answer.show_rows('-', first(&old), mode));
-            shown.extend(output.show_rows('+', first(&new), mode));
+            answer.push_rows(&mut lines, '-', answer_rows, max_rows);
+            output.push_rows(&mut lines, '+', output_rows, max_rows);
         }
-        if old.len().max(new.len()) > most || shown.len() > limit {
-            cut = true;
+        if row_count > max_rows || lines.len() > max_lines {
+            is_cut = true;
             break;
         }
     }
-    shown.truncate(limit);
-    shown.extend(cut.then(|| " …".to_owned()));
-    shown.join("\n")
-}
 
-/// Aligns rows by the mode's own equality. A tolerance is not transitive, so each row of the
-/// output takes the identity of the nearest row of the answer that accepts it.
-fn align(answer: &Side, output: &Side, rules: &Rules) -> Vec<DiffOp> {
-    let count = answer.rows.len();
-    let first_copy =
-        |old| (0..old).find(|&it| answer.bytes(it) == answer.bytes(old)).unwrap_or(old);
-    let accepts = |old: usize, new: usize| {
-        let (mut expected, mut actual) = (answer.bytes(old), output.bytes(new));
-        // The first rows are known to differ, even where that is out of view.
-        (old, new) != (0, 0)
-            && matches!(first_mismatch(rules, &mut expected, &mut actual), Ok(None))
-    };
-    let identity = |new: usize| {
-        let mut candidates: Vec<_> = (0..count).collect();
-        candidates.sort_by_key(|old| old.abs_diff(new));
-        candidates.into_iter().find(|&old| accepts(old, new)).map_or(count + new, first_copy)
-    };
-    let old: Vec<_> = (0..count).map(first_copy).collect();
-    let new: Vec<_> = (0..output.rows.len()).map(identity).collect();
-    capture_diff_slices(Algorithm::Myers, &old, &new)
+    lines.truncate(max_lines);
+    if is_cut {
+        lines.push(" …".to_owned());
+    }
+    lines.join("\n")
 }

@@ -1,53 +1,66 @@
-//! Removes the matches of ignored patterns from a stream, line by line.
+//! Removes the text that a problem's `ignore` patterns match, before a stream is compared.
 //!
-//! A pattern never sees a line ending, so lines keep their numbers and are never joined.
+//! The patterns are applied to one line at a time, and never see its line ending. Lines therefore
+//! keep their numbers and are never joined.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use regex::bytes::Regex;
 
-/// How much of a line the patterns see. The rest of a longer line passes unchanged.
-pub const MAX_LINE: usize = 1 << 20;
+/// How many bytes of a line the patterns see. The rest of a longer line passes through unchanged.
+const MAX_LINE_LEN: usize = 1 << 20;
 
+/// A reader that yields its source without the matches of some patterns.
 pub struct WithoutPatterns<'a, R> {
     source: BufReader<R>,
     patterns: &'a [Regex],
+    /// The filtered line, or piece of a long line, that is being handed out.
     line: Cursor<Vec<u8>>,
-    spare: Vec<u8>,
-    /// The last piece that was read stops short of its line's end.
-    cut: bool,
+    /// The buffer in which the next version of `line` is built. It is kept to avoid allocations.
+    scratch: Vec<u8>,
+    /// Whether `line` stopped at [`MAX_LINE_LEN`], short of its line ending.
+    is_cut: bool,
 }
 
 impl<'a, R: Read> WithoutPatterns<'a, R> {
     pub fn new(source: R, patterns: &'a [Regex]) -> Self {
         let source = BufReader::new(source);
-        Self { source, patterns, line: Cursor::default(), spare: Vec::new(), cut: false }
+        Self { source, patterns, line: Cursor::default(), scratch: Vec::new(), is_cut: false }
     }
 
-    /// Returns false at the end of the stream.
+    /// Reads and filters the next line. Returns false at the end of the stream.
     fn next_line(&mut self) -> io::Result<bool> {
         self.line.set_position(0);
         let line = self.line.get_mut();
         line.clear();
-        let length = self.source.by_ref().take(MAX_LINE as u64).read_until(b'\n', line)?;
-        let continued = self.cut;
-        self.cut = length == MAX_LINE && !line.ends_with(b"\n");
-        if continued || length == 0 {
+        let length = self.source.by_ref().take(MAX_LINE_LEN as u64).read_until(b'\n', line)?;
+
+        let continues_long_line = self.is_cut;
+        self.is_cut = length == MAX_LINE_LEN && !line.ends_with(b"\n");
+        if continues_long_line || length == 0 {
             return Ok(length > 0);
         }
-        let ending = if line.ends_with(b"\r\n") { 2 } else { usize::from(line.ends_with(b"\n")) };
+
+        let ending_len = match line[..] {
+            [.., b'\r', b'\n'] => 2,
+            [.., b'\n'] => 1,
+            _ => 0,
+        };
         for pattern in self.patterns {
-            let text = &line[..line.len() - ending];
-            let mut kept = 0;
-            self.spare.clear();
-            // A match that touches the cut might be another, or none, in the whole line.
-            for found in pattern.find_iter(text).filter(|it| !self.cut || it.end() < text.len()) {
-                self.spare.extend_from_slice(&text[kept..found.start()]);
-                kept = found.end();
+            let text = &line[..line.len() - ending_len];
+            let mut last_match_end = 0;
+            self.scratch.clear();
+            for found in pattern.find_iter(text) {
+                // A match that touches the cut might be longer, or not match, in the whole line.
+                if self.is_cut && found.end() == text.len() {
+                    break;
+                }
+                self.scratch.extend_from_slice(&text[last_match_end..found.start()]);
+                last_match_end = found.end();
             }
-            if kept > 0 {
-                self.spare.extend_from_slice(&line[kept..]);
-                std::mem::swap(line, &mut self.spare);
+            if last_match_end > 0 {
+                self.scratch.extend_from_slice(&line[last_match_end..]);
+                std::mem::swap(line, &mut self.scratch);
             }
         }
         Ok(true)

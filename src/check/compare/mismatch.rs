@@ -1,68 +1,46 @@
-//! The facts of a first difference, before they are put into words.
+//! The facts about the first difference between an answer and an output.
+//!
+//! The comparison modes produce a [`Mismatch`], and `describe.rs` turns it into text for people.
+//! An "item" is what a mode compares: a number in mode `numbers`, and a token in the other modes.
 
-use std::ops::Range;
+use super::snippet::Snippet;
+use crate::model::Mode;
 
-use memchr::{memchr, memrchr};
-
-use super::scan::{self, in_token};
-
+/// Where and how an output first differs from the answer.
 pub struct Mismatch {
     pub cause: Cause,
-    pub answer: Spot,
-    pub output: Spot,
-    /// The whole output has the answer's tokens.
+    /// The mode that found the difference.
+    pub mode: Mode,
+    pub answer: Snippet,
+    pub output: Snippet,
+    /// Whether the output is known to have all the right tokens, so that only whitespace differs.
     pub whitespace_only: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The kind of a difference.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
-    /// Two tokens or numbers differ.
-    Item,
+    /// Two tokens or two numbers differ.
+    UnequalItems,
     /// At least one side has whitespace that the other lacks.
-    Spacing,
-    EndsEarly,
-    GoesOn,
-    /// The output does not contain the answer's line.
-    Missing,
+    Whitespace,
+    /// The output has ended, but the answer has more.
+    OutputTooShort,
+    /// The answer has ended, but the output has more.
+    OutputTooLong,
+    /// In mode `contains`, the output does not have the answer's line.
+    MissingLine,
 }
 
 impl Cause {
-    /// The cause where one side has another item and the other has none.
-    pub fn of_end(answer_ended: bool) -> Self {
-        if answer_ended { Self::GoesOn } else { Self::EndsEarly }
-    }
-}
-
-/// A place in a stream, with a bounded copy of what surrounds it.
-pub struct Spot {
-    pub text: Vec<u8>,
-    /// The place, as an index of `text`.
-    pub at: usize,
-    pub line: u64,
-    /// In bytes, from 1.
-    pub column: u64,
-    pub starts_stream: bool,
-    pub ends_stream: bool,
-}
-
-impl Spot {
-    pub fn at_end(&self) -> bool {
-        self.at == self.text.len()
-    }
-
-    /// The line around an index, with its line feed.
-    pub fn line_around(&self, at: usize) -> Range<usize> {
-        let start = memrchr(b'\n', &self.text[..at]).map_or(0, |feed| feed + 1);
-        start..memchr(b'\n', &self.text[at..]).map_or(self.text.len(), |feed| at + feed + 1)
-    }
-
-    /// The token that touches an index.
-    pub fn token_around(&self, at: usize) -> Range<usize> {
-        scan::trim_end(&self.text[..at], in_token).len()..at + scan::run(&self.text[at..], in_token)
-    }
-
-    /// Whether a range stays clear of the places where the copy is cut.
-    pub fn is_whole(&self, range: &Range<usize>) -> bool {
-        (range.start > 0 || self.starts_stream) && (range.end < self.text.len() || self.ends_stream)
+    /// Classifies the place at which a comparison cannot go on. Each argument is `Some` if that side
+    /// has another item, and `None` if it has ended. If both have ended, there is no difference.
+    pub fn from_next_items<T>(answer: Option<T>, output: Option<T>) -> Option<Self> {
+        match (answer, output) {
+            (None, None) => None,
+            (Some(_), Some(_)) => Some(Self::UnequalItems),
+            (Some(_), None) => Some(Self::OutputTooShort),
+            (None, Some(_)) => Some(Self::OutputTooLong),
+        }
     }
 }

@@ -1,89 +1,97 @@
-//! The mode `numbers`: finds the decimal numbers in any text, and compares only them.
+//! Implements mode `numbers`, which finds the decimal numbers in any text and compares only them.
 //!
-//! A number is digits with an optional fraction and exponent. A minus belongs to it unless a
-//! digit comes just before (`3-5`). So does a leading point, unless a letter, a digit or another
-//! point comes just before (`No.5`, `...5`).
+//! A number is digits with an optional fraction and exponent. A minus belongs to it unless a digit
+//! comes just before, as in `3-5`. So does a leading point, unless a letter, a digit or another
+//! point comes just before, as in `No.5` or `...5`.
+//!
+//! Since the byte before a text can decide what its first number is, the functions here take that
+//! byte as `previous`.
 
 use std::io;
 use std::ops::Range;
 
-use super::batch::{self, Run, View};
-use super::decimal::MAX_NUMBER;
-use super::mismatch::{Cause, Mismatch};
-use super::scan::{self, is_digit};
-use super::walk::Pair;
+use super::batch::{Batch, Run, range};
+use super::mismatch::Cause;
+use super::pair::Pair;
+use super::scan::{is_digit, leading_digits, run_len};
 use super::window::{LOOKAHEAD, Window};
+use crate::check::decimal::MAX_NUMBER_LEN;
 
-pub fn walk(pair: &mut Pair) -> io::Result<Option<Mismatch>> {
-    let mut next_fast_pass = 0;
+/// Returns `None` if both streams have equal numbers. Otherwise it leaves the pair at the first
+/// difference, and returns the cause.
+pub fn compare_numbers(pair: &mut Pair) -> io::Result<Option<Cause>> {
+    let mut next_fast_step = 0;
     loop {
         let offset = pair.answer.offset();
-        if offset >= next_fast_pass {
-            pair.skip_identical(in_number)?;
-            skip_agreeing_numbers(pair)?;
-            // Text such as 1+2+3+… is one endless run, which each pass would scan in vain.
+        if offset >= next_fast_step {
+            pair.skip_identical_items(may_be_in_number)?;
+            skip_equal_numbers(pair)?;
+            // Text such as 1+2+3+… is one endless run, which every fast step would scan in vain.
             if pair.answer.offset() == offset {
-                next_fast_pass = offset + LOOKAHEAD as u64;
+                next_fast_step = offset + LOOKAHEAD as u64;
             }
         }
-        let cause = match (seek(&mut pair.answer)?, seek(&mut pair.output)?) {
-            (None, None) => return Ok(None),
-            (Some(left), Some(right)) if pass_number(pair, left, right)? => continue,
-            (Some(_), Some(_)) => Cause::Item,
-            (answer, _) => Cause::of_end(answer.is_none()),
-        };
-        return pair.mismatch(cause).map(Some);
+
+        match (seek_number(&mut pair.answer)?, seek_number(&mut pair.output)?) {
+            (Some(answer_len), Some(output_len))
+                if consume_equal_number(pair, answer_len, output_len)? => {}
+            (answer, output) => return Ok(Cause::from_next_items(answer, output)),
+        }
     }
 }
 
-/// Bytes that can be part of a number.
 #[inline]
-fn in_number(byte: u8) -> bool {
+fn may_be_in_number(byte: u8) -> bool {
+    // Setting the bit 0x20 turns `E` into `e`. The operators avoid branches, to allow vectorising.
     is_digit(byte) | (byte == b'.') | (byte == b'-') | (byte == b'+') | (byte | 0x20 == b'e')
 }
 
-/// The first number at or after `from`. `previous` is the byte before `text`.
+/// Returns the first number that starts at or after the index `from`.
 #[inline]
-pub fn find(text: &[u8], from: usize, previous: u8) -> Option<Range<usize>> {
-    let first = from + text[from..].iter().position(|&byte| is_digit(byte))?;
-    Some(around(text, from, first, previous))
+pub fn find_number(text: &[u8], from: usize, previous: u8) -> Option<Range<usize>> {
+    let first_digit = from + text[from..].iter().position(|&byte| is_digit(byte))?;
+    Some(number_around(text, from, first_digit, previous))
 }
 
-/// The number whose first digit is at `first`, and which starts no earlier than `from`.
+/// Returns the number whose first digit is at `first_digit`. It starts no earlier than `from`.
 #[inline(always)]
-fn around(text: &[u8], from: usize, first: usize, previous: u8) -> Range<usize> {
-    let before = |at: usize| if at == 0 { previous } else { text[at - 1] };
-    let mut start = first;
-    let leading_point = start > from
+fn number_around(text: &[u8], from: usize, first_digit: usize, previous: u8) -> Range<usize> {
+    let byte_before = |index| if index == 0 { previous } else { text[index - 1] };
+    let mut start = first_digit;
+    let has_leading_point = start > from
         && text[start - 1] == b'.'
-        && !matches!(before(start - 1), b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z');
-    start -= usize::from(leading_point);
-    start -= usize::from(start > from && text[start - 1] == b'-' && !is_digit(before(start - 1)));
-    let mut end = digits_end(text, first);
-    if !leading_point && let [b'.', b'0'..=b'9', ..] = text[end..] {
+        && !matches!(byte_before(start - 1), b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z');
+    start -= usize::from(has_leading_point);
+    let has_minus = start > from && text[start - 1] == b'-' && !is_digit(byte_before(start - 1));
+    start -= usize::from(has_minus);
+
+    let mut end = digits_end(text, first_digit);
+    if !has_leading_point && let [b'.', b'0'..=b'9', ..] = text[end..] {
         end = digits_end(text, end + 1);
     }
-    if let length @ 1.. = exponent_mark(&text[end..]) {
-        end = digits_end(text, end + length);
+    let prefix_len = exponent_prefix_len(&text[end..]);
+    if prefix_len > 0 {
+        end = digits_end(text, end + prefix_len);
     }
     start..end
 }
 
+/// Returns where the digits that start at `index` end. It tests eight bytes at a time.
 #[inline(always)]
-fn digits_end(text: &[u8], mut at: usize) -> usize {
-    while let Some(&word) = text[at..].first_chunk() {
-        let digits = scan::leading_digits(u64::from_le_bytes(word));
-        at += digits;
+fn digits_end(text: &[u8], mut index: usize) -> usize {
+    while let Some(&word) = text[index..].first_chunk() {
+        let digits = leading_digits(u64::from_le_bytes(word));
+        index += digits;
         if digits < 8 {
-            return at;
+            return index;
         }
     }
-    at + scan::run(&text[at..], is_digit)
+    index + run_len(&text[index..], is_digit)
 }
 
-/// The length of the `e` and sign that start an exponent, or 0.
+/// Returns the length of the `e` and the sign if `text` starts with an exponent, and otherwise 0.
 #[inline]
-fn exponent_mark(text: &[u8]) -> usize {
+fn exponent_prefix_len(text: &[u8]) -> usize {
     match text {
         [b'e' | b'E', b'0'..=b'9', ..] => 1,
         [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => 2,
@@ -91,65 +99,79 @@ fn exponent_mark(text: &[u8]) -> usize {
     }
 }
 
-/// Passes a batch of numbers that agree.
+/// Skips the equal numbers at the start of the next batch. This is the fast step: it may stop
+/// before any number, and leave the decision to [`consume_equal_number`].
 #[inline(never)]
-fn skip_agreeing_numbers(pair: &mut Pair) -> io::Result<()> {
-    let (before_answer, before_output) = (pair.answer.previous(), pair.output.previous());
-    let (answer, output) = (pair.answer.ahead()?, pair.output.ahead()?);
-    let (Some(answer_view), Some(output_view)) = (View::new(answer), View::new(output)) else {
+fn skip_equal_numbers(pair: &mut Pair) -> io::Result<()> {
+    let answer_previous = pair.answer.previous();
+    let output_previous = pair.output.previous();
+    let answer = pair.answer.ahead()?;
+    let output = pair.output.ahead()?;
+    let (Some(answer_batch), Some(output_batch)) = (Batch::new(answer), Batch::new(output)) else {
         return Ok(());
     };
-    let run = |number: &Range<usize>| [number.start as u16, number.end as u16];
-    let mut expected = pair.runs.0.find(answer, in_number).iter();
-    let mut actual = pair.runs.1.find(output, in_number).iter();
-    let (mut in_answer, mut in_output) = (0..0, 0..0);
-    let mut passed = (0, 0);
-    while let Some(left) = next_number(answer, before_answer, &mut in_answer, &mut expected)
-        && let Some(right) = next_number(output, before_output, &mut in_output, &mut actual)
+    let mut answer_runs = pair.answer_runs.find(answer, may_be_in_number).iter();
+    let mut output_runs = pair.output_runs.find(output, may_be_in_number).iter();
+
+    let mut answer_run = 0..0;
+    let mut output_run = 0..0;
+    let mut answer_matched = 0;
+    let mut output_matched = 0;
+    while let Some(expected) =
+        next_number(answer, answer_previous, &mut answer_run, &mut answer_runs)
+        && let Some(actual) =
+            next_number(output, output_previous, &mut output_run, &mut output_runs)
     {
-        let agree = pair.rules.plainly_same(answer_view, run(&left), output_view, run(&right))
-            || pair.rules.same_number(&answer[left.clone()], &output[right.clone()]);
-        if !agree {
+        let answer_item = answer_batch.item([expected.start as u16, expected.end as u16]);
+        let output_item = output_batch.item([actual.start as u16, actual.end as u16]);
+        if !pair.rules.certainly_equal(answer_item, output_item)
+            && !pair.rules.numbers_equal(&answer[expected.clone()], &output[actual.clone()])
+        {
             break;
         }
-        passed = (left.end, right.end);
+        answer_matched = expected.end;
+        output_matched = actual.end;
     }
-    pair.advance(passed.0, passed.1);
+
+    pair.advance(answer_matched, output_matched);
     Ok(())
 }
 
-/// The next number in what is left of the current run, or in the runs after it. A number never
-/// spans two runs, so its search need not wait for the one before it.
+/// Takes the next number from `current_run`, or else from `later_runs`.
+///
+/// A run of bytes that may be in a number can hold no number (`e`) or several (`3-5`). A number
+/// never spans two runs, so the processor can start on a run before it has finished the last one.
 #[inline(always)]
 fn next_number(
     text: &[u8],
     previous: u8,
-    run: &mut Range<usize>,
-    runs: &mut std::slice::Iter<Run>,
+    current_run: &mut Range<usize>,
+    later_runs: &mut std::slice::Iter<Run>,
 ) -> Option<Range<usize>> {
     loop {
-        if run.start >= run.end {
-            *run = batch::range(*runs.next()?);
+        if current_run.start >= current_run.end {
+            *current_run = range(*later_runs.next()?);
         }
-        let Some(first) = text[run.clone()].iter().position(|&byte| is_digit(byte)) else {
-            run.start = run.end;
-            continue;
-        };
-        let number = around(text, run.start, run.start + first, previous);
-        run.start = number.end;
-        return Some(number);
+        let from = current_run.start;
+        if let Some(skipped) = text[current_run.clone()].iter().position(|&byte| is_digit(byte)) {
+            let number = number_around(text, from, from + skipped, previous);
+            current_run.start = number.end;
+            return Some(number);
+        }
+        current_run.start = current_run.end;
     }
 }
 
-/// Moves to the next number and returns its length, which is only a lower bound beyond
-/// [`MAX_NUMBER`].
-fn seek(window: &mut Window) -> io::Result<Option<usize>> {
+/// Moves to the next number and returns its length, or `None` if the stream ends first. A length
+/// above [`MAX_NUMBER_LEN`] is only a lower bound.
+fn seek_number(window: &mut Window) -> io::Result<Option<usize>> {
     loop {
         let previous = window.previous();
         let ahead = window.ahead()?;
         let length = ahead.len();
-        match find(&ahead[..length.min(LOOKAHEAD)], 0, previous) {
+        match find_number(&ahead[..length.min(LOOKAHEAD)], 0, previous) {
             Some(number) if number.start == 0 => return Ok(Some(number.end)),
+            // The number may run out of view, so the next turn measures it from its start.
             Some(number) => window.advance(number.start),
             // The last two bytes may be the `-.` of a number.
             None if length >= LOOKAHEAD => window.advance(LOOKAHEAD - 2),
@@ -161,31 +183,38 @@ fn seek(window: &mut Window) -> io::Result<Option<usize>> {
     }
 }
 
-fn pass_number(pair: &mut Pair, in_answer: usize, in_output: usize) -> io::Result<bool> {
-    if in_answer > MAX_NUMBER || in_output > MAX_NUMBER {
-        return pass_long_number(pair);
+/// Moves over the number that each side is at, and returns true, if the two are equal.
+fn consume_equal_number(pair: &mut Pair, answer_len: usize, output_len: usize) -> io::Result<bool> {
+    if answer_len > MAX_NUMBER_LEN || output_len > MAX_NUMBER_LEN {
+        return consume_identical_long_number(pair);
     }
-    let (answer, output) = (&pair.answer.ahead()?[..in_answer], &pair.output.ahead()?[..in_output]);
-    let same = pair.rules.same_number(answer, output);
-    if same {
-        pair.advance(in_answer, in_output);
+
+    let answer = &pair.answer.ahead()?[..answer_len];
+    let output = &pair.output.ahead()?[..output_len];
+    let equal = pair.rules.numbers_equal(answer, output);
+    if equal {
+        pair.advance(answer_len, output_len);
     }
-    Ok(same)
+    Ok(equal)
 }
 
-/// Compares the sign, the whole part, the fraction and the exponent as text.
-fn pass_long_number(pair: &mut Pair) -> io::Result<bool> {
-    let sign = |text: &[u8]| usize::from(text.starts_with(b"-"));
-    let point = |text: &[u8]| usize::from(matches!(text, [b'.', b'0'..=b'9', ..]));
-    let marks: [fn(&[u8]) -> usize; 3] = [sign, point, exponent_mark];
-    for mark in marks {
-        let (answer, output) = (pair.answer.ahead()?, pair.output.ahead()?);
-        let length = mark(answer);
-        if answer[..length] != output[..mark(output)] {
+/// Compares two numbers as text, because one is too long to parse. Stops at their end or at their
+/// first difference.
+fn consume_identical_long_number(pair: &mut Pair) -> io::Result<bool> {
+    // A number has three parts: the whole part, the fraction and the exponent. Each is a prefix
+    // followed by digits, and may be absent.
+    let minus_len = |text: &[u8]| usize::from(text.starts_with(b"-"));
+    let point_len = |text: &[u8]| usize::from(matches!(text, [b'.', b'0'..=b'9', ..]));
+    for prefix_len in [minus_len, point_len, exponent_prefix_len] {
+        let answer = pair.answer.ahead()?;
+        let output = pair.output.ahead()?;
+        let length = prefix_len(answer);
+        if answer[..length] != output[..prefix_len(output)] {
             return Ok(false);
         }
         pair.advance(length, length);
-        pair.skip_identical_run(is_digit)?;
+
+        pair.skip_identical_while(is_digit)?;
         if pair.answer.peek()?.is_some_and(is_digit) || pair.output.peek()?.is_some_and(is_digit) {
             return Ok(false);
         }

@@ -1,103 +1,80 @@
-//! When two tokens or two numbers count as the same.
+//! Decides whether two tokens, or two numbers, count as equal under a problem's settings.
+//!
+//! Identical bytes are always equal. The order of the arguments matters, because a relative
+//! tolerance is relative to the answer.
 
-use super::batch::{self, Run, View};
-use super::decimal::{self, Tolerance};
-use super::fixed::FixedTolerance;
+use super::batch::Item;
+use super::fixed_point::FixedPointTolerance;
+use crate::check::decimal::same_value;
+use crate::check::letter_case::eq_ignore_case;
+use crate::check::tolerance::Tolerance;
 use crate::model::{Comparison, Mode};
 
+/// The settings of a [`Comparison`], in the form that the comparison loops use.
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub mode: Mode,
     pub ignore_case: bool,
+    /// Whether the ICPC's rules apply: only ASCII letters have a case, and numbers are doubles.
     icpc: bool,
     tolerance: Option<Tolerance>,
-    fixed: Option<FixedTolerance>,
+    /// A shortcut for short numbers, which accepts nothing that the full rules would reject.
+    fast_tolerance: Option<FixedPointTolerance>,
 }
 
 impl Rules {
     pub fn new(settings: &Comparison) -> Self {
         let &Comparison { mode, ignore_case, icpc, .. } = settings;
-        let tolerance = Tolerance::of(settings);
-        // Numbers of equal value agree even without a tolerance.
-        let by_value =
-            (mode == Mode::Numbers).then_some(Tolerance { absolute: 0.0, relative: 0.0 });
-        let sure = tolerance.map(|whole| if icpc { whole.clear_of_rounding() } else { whole });
-        let fixed = sure.or(by_value).map(FixedTolerance::new);
-        Self { mode, ignore_case, icpc, tolerance, fixed }
+        let tolerance = Tolerance::from_settings(settings);
+        let fast_tolerance = match tolerance {
+            Some(tolerance) if icpc => Some(tolerance.with_rounding_margin()),
+            // This mode compares numbers by value, which is the same as a tolerance of zero.
+            None if mode == Mode::Numbers => Some(Tolerance::default()),
+            _ => tolerance,
+        };
+        let fast_tolerance = fast_tolerance.map(FixedPointTolerance::new);
+        Self { mode, ignore_case, icpc, tolerance, fast_tolerance }
     }
 
-    /// Whether tokens with different bytes can agree.
+    /// Returns whether tokens with different bytes can be equal.
     pub fn is_lenient(&self) -> bool {
         self.ignore_case || self.tolerance.is_some()
     }
 
-    /// A quick test that settles most items. False means only that it cannot tell.
+    /// Tests two tokens or numbers quickly. False means only that this test cannot tell.
     #[inline(always)]
-    pub fn plainly_same(&self, answer: View, left: Run, output: View, right: Run) -> bool {
-        batch::identical(answer, left, output, right)
-            || self.fixed.as_ref().is_some_and(|fixed| fixed.allows(answer, left, output, right))
+    pub fn certainly_equal(&self, answer: Item, output: Item) -> bool {
+        answer.is_short_and_identical(output)
+            || self.fast_tolerance.as_ref().is_some_and(|fast| fast.allows(answer, output))
     }
 
-    pub fn same_token(&self, answer: &[u8], output: &[u8]) -> bool {
-        let allows = |tolerance: Tolerance| match self.icpc {
-            true => tolerance.allows_rounded(answer, output),
-            false => tolerance.allows(answer, output),
+    /// Returns whether two tokens are equal as text, or are numbers within the tolerance.
+    pub fn tokens_equal(&self, answer: &[u8], output: &[u8]) -> bool {
+        let within_tolerance = match self.tolerance {
+            Some(tolerance) if self.icpc => tolerance.allows_rounded(answer, output),
+            Some(tolerance) => tolerance.allows(answer, output),
+            None => false,
         };
-        self.tolerance.is_some_and(allows) || self.same_text(answer, output)
+        within_tolerance || self.texts_equal(answer, output)
     }
 
+    /// Returns whether two texts are equal, without reading them as numbers.
     #[inline]
-    pub fn same_text(&self, answer: &[u8], output: &[u8]) -> bool {
-        match (self.ignore_case, self.icpc) {
-            (false, _) => answer == output,
-            (true, true) => answer.eq_ignore_ascii_case(output),
-            (true, false) => answer == output || same_but_for_case(answer, output),
+    pub fn texts_equal(&self, answer: &[u8], output: &[u8]) -> bool {
+        if !self.ignore_case {
+            answer == output
+        } else if self.icpc {
+            answer.eq_ignore_ascii_case(output)
+        } else {
+            answer == output || eq_ignore_case(answer, output)
         }
     }
 
-    pub fn same_number(&self, answer: &[u8], output: &[u8]) -> bool {
+    /// Returns whether two numbers are equal in mode `numbers`, where `2.5` equals `2.50` even
+    /// without a tolerance.
+    pub fn numbers_equal(&self, answer: &[u8], output: &[u8]) -> bool {
         self.tolerance.is_some_and(|tolerance| tolerance.allows(answer, output))
             || answer == output
-            || decimal::same_value(answer, output)
+            || same_value(answer, output)
     }
-}
-
-pub fn same_but_for_case(mut left: &[u8], mut right: &[u8]) -> bool {
-    if left.eq_ignore_ascii_case(right) {
-        return true;
-    }
-    while let Some((in_left, in_right)) = same_letter(left, right) {
-        (left, right) = (&left[in_left..], &right[in_right..]);
-    }
-    left.is_empty() && right.is_empty()
-}
-
-/// The lengths of the first characters, if they differ at most in case. A byte that is not UTF-8
-/// equals only itself.
-pub fn same_letter(left: &[u8], right: &[u8]) -> Option<(usize, usize)> {
-    let (first, second) = (left.first()?, right.first()?);
-    if first.is_ascii() && second.is_ascii() {
-        return first.eq_ignore_ascii_case(second).then_some((1, 1));
-    }
-    match (first_char(left), first_char(right)) {
-        (Some(left), Some(right)) if fold(left) == fold(right) => {
-            Some((left.len_utf8(), right.len_utf8()))
-        }
-        (None, None) if first == second => Some((1, 1)),
-        _ => None,
-    }
-}
-
-fn first_char(bytes: &[u8]) -> Option<char> {
-    bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()
-}
-
-/// Going through the upper case joins letters with two lower cases, such as σ and ς.
-pub fn fold(letter: char) -> char {
-    fn single(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
-        if letters.len() == 1 { letters.next() } else { None }
-    }
-    // The dotless ı is a letter of its own, although its upper case is I.
-    let upper = single(letter.to_uppercase()).filter(|_| letter != 'ı').unwrap_or(letter);
-    single(upper.to_lowercase()).unwrap_or(upper)
 }

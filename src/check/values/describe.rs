@@ -1,156 +1,198 @@
-//! Puts calls, differences and faults into short, visible words.
+//! Writes the messages and excerpts for function-style problems: the call that a case stands for,
+//! the difference between two JSON values, and the reason why a value is malformed.
+//!
+//! Text from an answer or an output is always cut short and made safe to print. Nothing here
+//! affects a verdict.
 
-use super::reader::{Fault, Reader, Token, is_number, string, word};
+use super::literal::{first_literal, is_json_number, parse_string};
+use super::reader::{ReadError, Reader};
+use super::token::Token;
 use crate::check::Difference;
 use crate::model::{Scalar, Signature, Type};
 use crate::text::visible_line;
 
-/// The most characters of one value in a message.
+/// The most characters of one value that a message quotes.
 const VALUE_WIDTH: usize = 32;
-/// The bytes of an excerpt before the difference, and its characters from there on.
-const BEFORE: usize = 24;
-const AFTER: usize = 36;
+/// About how many characters an excerpt shows before the difference.
+const WIDTH_BEFORE: usize = 24;
+/// About how many characters an excerpt shows from the difference on.
+const WIDTH_AFTER: usize = 36;
 
-/// The call that the start of an input stands for, such as `solution(4)`. Each argument is cut
-/// to `width` characters.
+/// Formats the call that a case's input stands for, such as `solution(4)`.
+///
+/// Each argument is cut to `width` characters. `input` may be just the start of the file, and an
+/// argument that it does not reach is shown as `…`.
 pub fn call(signature: &Signature, input: &[u8], width: usize) -> String {
     let mut lines = input.split(|&byte| byte == b'\n');
-    let argument =
-        |_| lines.next().map_or_else(|| "…".to_owned(), |line| cut(line.trim_ascii(), width));
-    let arguments: Vec<_> = signature.params.iter().map(argument).collect();
+    let mut arguments = Vec::new();
+    for _ in &signature.params {
+        arguments.push(match lines.next() {
+            Some(line) => truncate(line.trim_ascii(), width),
+            None => "…".to_owned(),
+        });
+    }
     format!("{}({})", signature.name, arguments.join(", "))
 }
 
-/// Why the last tokens of two readers disagree.
+/// Describes why two readers disagree. `expected` and `actual` are what each has just read. The
+/// whole answer must be valid.
 pub fn difference(
-    mut answer: Reader<'_>,
-    expected: Token<'_>,
-    mut output: Reader<'_>,
-    got: Result<Token<'_>, Fault>,
+    mut answer: Reader,
+    expected: Token,
+    mut output: Reader,
+    actual: Result<Token, ReadError>,
 ) -> Difference {
-    let mut shown = excerpts(&answer, &output);
-    shown.message = match (&expected, got) {
+    let mut difference = excerpts(&answer, &output);
+    let location = location_prefix(&answer, answer.token_depth);
+    let contrast = format!("{location}expected {}, got {}", found(&answer), found(&output));
+
+    difference.message = match (expected, actual) {
         _ if output.text.trim_ascii().is_empty() => {
-            format!("expected {}, but the output is empty", cut(answer.text.trim_ascii(), AFTER))
+            let expected = truncate(answer.text.trim_ascii(), WIDTH_AFTER);
+            format!("expected {expected}, but the output is empty")
         }
+        // One array has ended before the other, so both are read on to learn their lengths.
         (Token::Close, Ok(_)) | (_, Ok(Token::Close)) => {
-            let level = answer.level.min(output.level);
-            let place = place(&answer, level);
-            match (answer.length(level), output.length(level)) {
-                (Ok(wanted), Ok(found)) => format!("{place}{}", lengths(wanted, found)),
-                (_, Err(cause)) | (Err(cause), _) => fault(&output, cause),
+            let depth = answer.token_depth.min(output.token_depth);
+            let expected_len = answer.finish_array(depth).expect("the answer is valid");
+            match output.finish_array(depth) {
+                Ok(len) => location_prefix(&answer, depth) + &wrong_length(expected_len, len),
+                Err(error) => read_error(&output, error),
             }
         }
-        (Token::Text(wanted), Ok(Token::Text(found))) => {
-            let shared = wanted.chars().zip(found.chars()).take_while(|(a, b)| a == b).count();
-            let place = place(&answer, answer.level);
-            if shared < BEFORE {
-                format!("{place}expected {}, got {}", found_at(&answer), found_at(&output))
+        (Token::String(expected), Ok(Token::String(actual))) => {
+            let shared = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).count();
+            if shared < WIDTH_BEFORE {
+                contrast
             } else {
-                (shown.answer, shown.output) = (near(&answer, shared), near(&output, shared));
-                format!("{place}the strings differ at index {shared}")
+                // Quoting the start of each string would not show the difference.
+                difference.answer = string_excerpt(&answer, shared);
+                difference.output = string_excerpt(&output, shared);
+                format!("{location}the strings differ at index {shared}")
             }
         }
-        (Token::Open | Token::Close, Err(cause))
-        | (_, Err(cause @ (Fault::Separator | Fault::End))) => fault(&output, cause),
-        (_, got) => format!(
-            "{}expected {}, got {}{}",
-            place(&answer, answer.level),
-            found_at(&answer),
-            found_at(&output),
-            got.map_or_else(|_| format!(", which is not {}", wanted(&output)), |_| String::new())
-        ),
+        // The answer has no scalar here that the malformed text could be contrasted with.
+        (Token::Open | Token::Close, Err(error))
+        | (_, Err(error @ (ReadError::MissingSeparator | ReadError::TrailingText))) => {
+            read_error(&output, error)
+        }
+        (_, Err(ReadError::BadValue)) => {
+            format!("{contrast}, which is not {}", expected_type(&output))
+        }
+        (_, Ok(_)) => contrast,
     };
-    shown
+    difference
 }
 
-/// Each text around its reader's last token, with no message yet.
-pub fn excerpts(answer: &Reader<'_>, output: &Reader<'_>) -> Difference {
+/// Returns a difference that shows each text around its reader's last token, and has no message.
+pub fn excerpts(answer: &Reader, output: &Reader) -> Difference {
     Difference {
-        answer: around(answer.text, answer.start),
-        output: around(output.text, output.start),
+        answer: excerpt(answer.text, answer.token_start),
+        output: excerpt(output.text, output.token_start),
         ..Difference::default()
     }
 }
 
-pub fn fault(reader: &Reader<'_>, fault: Fault) -> String {
-    let (place, found) = (place(reader, reader.level), found_at(reader));
-    match fault {
-        Fault::Value => format!("{place}expected {}, got {found}", wanted(reader)),
-        Fault::Separator => {
-            format!("after {}, expected `,` or `]`, got {found}", index(reader, reader.level))
+/// Describes the error that a reader has just returned.
+pub fn read_error(reader: &Reader, error: ReadError) -> String {
+    let depth = reader.token_depth;
+    let found = found(reader);
+    match error {
+        ReadError::BadValue => {
+            let location = location_prefix(reader, depth);
+            format!("{location}expected {}, got {found}", expected_type(reader))
         }
-        Fault::End => format!("expected nothing after the value, got {found}"),
+        ReadError::MissingSeparator => {
+            format!("after {}, expected `,` or `]`, got {found}", subscripts(reader, depth))
+        }
+        ReadError::TrailingText => format!("expected nothing after the value, got {found}"),
     }
 }
 
-pub fn lengths(wanted: usize, found: usize) -> String {
-    format!("expected {}, got {found}", counted(wanted, "element"))
+/// Says that an array has the wrong number of elements.
+pub fn wrong_length(expected: usize, actual: usize) -> String {
+    format!("expected {}, got {actual}", counted(expected, "element"))
 }
 
+/// Formats a count with its noun, such as `1 line` or `2 lines`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A value as it was written, cut short.
+/// Quotes a value as it was written, cut short if it is long.
 pub fn value(text: &[u8]) -> String {
-    cut(text, VALUE_WIDTH)
+    truncate(text, VALUE_WIDTH)
 }
 
-fn wanted(reader: &Reader<'_>) -> String {
-    let kind = Type { depth: reader.kind.depth - reader.level, ..reader.kind };
-    let word = word(&reader.text[reader.start..]);
-    match kind.scalar {
-        _ if kind.depth > 0 => format!("an array ({kind})"),
-        Scalar::Int if is_number(word) => "an int (a whole number of 32 bits)".to_owned(),
-        Scalar::Long if is_number(word) => "a long (a whole number of 64 bits)".to_owned(),
-        Scalar::Int => "an int".to_owned(),
-        Scalar::Long => "a long".to_owned(),
-        Scalar::Float => "a finite JSON number".to_owned(),
-        Scalar::Bool => "true or false".to_owned(),
-        Scalar::String => "a valid JSON string".to_owned(),
+/// Names the type of value that belongs at the reader's last token.
+fn expected_type(reader: &Reader) -> String {
+    let Type { scalar, depth } = reader.value_type;
+    if depth > reader.token_depth {
+        return format!("an array ({})", Type { scalar, depth: depth - reader.token_depth });
     }
+
+    // A number that is not accepted as an integer has a fraction or is too large.
+    let is_number = is_json_number(first_literal(&reader.text[reader.token_start..]));
+    let name = match scalar {
+        Scalar::Int if is_number => "an int (a whole number of 32 bits)",
+        Scalar::Long if is_number => "a long (a whole number of 64 bits)",
+        Scalar::Int => "an int",
+        Scalar::Long => "a long",
+        Scalar::Float => "a finite JSON number",
+        Scalar::Bool => "true or false",
+        Scalar::String => "a valid JSON string",
+    };
+    name.to_owned()
 }
 
-fn index(reader: &Reader<'_>, level: usize) -> String {
-    reader.counts[..level].iter().map(|count| format!("[{}]", count.saturating_sub(1))).collect()
+/// Formats the reader's current index in each of the outermost `depth` arrays, as in `[2][0]`.
+fn subscripts(reader: &Reader, depth: usize) -> String {
+    let counts = &reader.element_counts[..depth];
+    counts.iter().map(|count| format!("[{}]", count.saturating_sub(1))).collect()
 }
 
-fn place(reader: &Reader<'_>, level: usize) -> String {
-    if level == 0 { String::new() } else { format!("at {}, ", index(reader, level)) }
+/// Returns the start of a message, such as `at [2][0], `. It is empty for the outermost value.
+fn location_prefix(reader: &Reader, depth: usize) -> String {
+    if depth == 0 { String::new() } else { format!("at {}, ", subscripts(reader, depth)) }
 }
 
-fn found_at(reader: &Reader<'_>) -> String {
-    match &reader.text[reader.start..] {
+/// Names or quotes what the text has at the reader's last token.
+fn found(reader: &Reader) -> String {
+    match &reader.text[reader.token_start..] {
         [] => "nothing".to_owned(),
         [b'[', ..] => "an array".to_owned(),
         [b'{', ..] => "an object".to_owned(),
-        [mark @ (b',' | b']'), ..] => format!("`{}`", char::from(*mark)),
-        rest => value(word(rest)),
+        [punctuation @ (b',' | b']'), ..] => format!("`{}`", char::from(*punctuation)),
+        rest => value(first_literal(rest)),
     }
 }
 
-/// The reader's last string, from a little before the character at `index`.
-fn near(reader: &Reader<'_>, index: usize) -> String {
-    let whole = string(&reader.text[reader.start..reader.at]).unwrap_or_default();
-    let part: String = whole.chars().skip(index - BEFORE).take(BEFORE + AFTER).collect();
+/// Shows the string that the reader has just read, around the character at `index`. The index must
+/// be at least [`WIDTH_BEFORE`].
+fn string_excerpt(reader: &Reader, index: usize) -> String {
+    let width = WIDTH_BEFORE + WIDTH_AFTER;
+    let whole = parse_string(&reader.text[reader.token_start..reader.position]).unwrap_or_default();
+    let part: String = whole.chars().skip(index - WIDTH_BEFORE).take(width).collect();
+    // The part is written as JSON again, with `…` in place of the opening quotation mark.
     let quoted = serde_json::Value::from(part).to_string();
-    format!("…{}", cut(&quoted.as_bytes()[1..], BEFORE + AFTER))
+    format!("…{}", truncate(&quoted.as_bytes()[1..], width))
 }
 
-/// The text around an offset, starting at an element where one is near.
-pub fn around(text: &[u8], at: usize) -> String {
-    let mut from = at.saturating_sub(BEFORE);
-    if from > 0 {
-        let comma = memchr::memchr(b',', &text[from..at]);
-        from = comma.map_or(at, |comma| from + comma + 1);
+/// Shows a JSON text around an index. An excerpt that cannot start with the text starts with `…`
+/// and a whole element.
+pub fn excerpt(text: &[u8], index: usize) -> String {
+    if index <= WIDTH_BEFORE {
+        return truncate(text.trim_ascii(), index + WIDTH_AFTER);
     }
-    let shown = cut(text[from..].trim_ascii(), at - from + AFTER);
-    if from > 0 { format!("…{shown}") } else { shown }
+    let earliest = index - WIDTH_BEFORE;
+    let comma = memchr::memchr(b',', &text[earliest..index]);
+    let start = comma.map_or(index, |comma| earliest + comma + 1);
+    format!("…{}", truncate(text[start..].trim_ascii(), index - start + WIDTH_AFTER))
 }
 
-/// At most `width` characters of visible text on one line, then `…` if there is more.
-fn cut(text: &[u8], width: usize) -> String {
+/// Returns at most `width` characters of printable text on one line, and `…` if there is more.
+fn truncate(text: &[u8], width: usize) -> String {
+    // A character has at most four bytes, so this is enough to see whether there is one too many.
     let start = visible_line(&text[..text.len().min(4 * (width + 1))]);
     match start.char_indices().nth(width) {
         Some((end, _)) => format!("{}…", &start[..end]),

@@ -1,18 +1,18 @@
-//! The ICPC default output validator.
+//! Tests that the built-in checker can stand in for the ICPC default output validator.
 
-use super::{compare, judges};
+use super::{assert_verdicts, compare};
 use crate::check::icpc_comparison;
 use crate::model::Comparison;
 
-fn read(flags: &str) -> Result<Comparison, String> {
+fn parse_flags(flags: &str) -> Result<Comparison, String> {
     icpc_comparison(&flags.split_whitespace().map(String::from).collect::<Vec<_>>())
 }
 
-/// Judges each output alone, and again amid enough text to take the fast pass.
+/// Checks each output alone, and again amid enough text for the fast step to handle it.
 #[track_caller]
-fn validates(flags: &str, answer: &str, accepted: &[&str], rejected: &[&str]) {
-    let settings = read(flags).unwrap();
-    judges(&settings, answer, accepted, rejected);
+fn assert_icpc_verdicts(flags: &str, answer: &str, accepted: &[&str], rejected: &[&str]) {
+    let settings = parse_flags(flags).unwrap();
+    assert_verdicts(&settings, answer, accepted, rejected);
     let amid = |text: &str, word: &str| format!("{0}{text}\n{0}", word.repeat(3000));
     let word = if settings.ignore_case { "X " } else { "x " };
     for output in accepted.iter().chain(rejected) {
@@ -23,62 +23,91 @@ fn validates(flags: &str, answer: &str, accepted: &[&str], rejected: &[&str]) {
 
 #[test]
 fn without_flags_whitespace_and_ascii_case_are_ignored() {
-    validates("", "Yes 1\n", &["yES\x0B1", " yes\x0C\r\n1"], &["yes1", "yes 1.0", "\u{FEFF}Yes 1"]);
-    validates("case_sensitive", "Yes", &["Yes\n"], &["yes"]);
+    assert_icpc_verdicts(
+        "",
+        "Yes 1\n",
+        &["yES\x0B1", " yes\x0C\r\n1"],
+        &["yes1", "yes 1.0", "\u{FEFF}Yes 1"],
+    );
+}
+
+#[test]
+fn case_sensitive_makes_case_matter() {
+    assert_icpc_verdicts("case_sensitive", "Yes", &["Yes\n"], &["yes"]);
 }
 
 #[test]
 fn only_ascii_letters_have_a_case() {
-    validates("", "ék", &["éK"], &["Ék", "é\u{212A}"]);
+    assert_icpc_verdicts("", "ék", &["éK"], &["Ék", "é\u{212A}"]);
     let long = |end: &str| format!("{}{end}", "a".repeat(9000));
-    validates("", &long("é"), &[&long("é").to_ascii_uppercase()], &[&long("É")]);
+    assert_icpc_verdicts("", &long("é"), &[&long("é").to_ascii_uppercase()], &[&long("É")]);
 }
 
 #[test]
 fn bytes_after_a_nul_count() {
-    validates("float_tolerance 1", "1\0a", &["1\0A"], &["1\0b", "1"]);
+    assert_icpc_verdicts("float_tolerance 1", "1\0a", &["1\0A"], &["1\0b", "1"]);
 }
 
 #[test]
 fn exact_whitespace_goes_with_case_and_tolerances() {
     let rejected = ["a  1\n", "a\t1\n", "a 1", " a 1\n", "a 1\r\n", "a 1\n\n", "a 1.2\n", "a1\n"];
-    validates("space_change_sensitive float_tolerance .1", "a 1\n", &["A 1.05\n"], &rejected);
-    validates("space_change_sensitive case_sensitive", "a 1", &["a 1"], &["A 1", "a 1\n"]);
-    let found = compare(&read("space_change_sensitive").unwrap(), "a b\n", "A  b\n").unwrap();
+    assert_icpc_verdicts(
+        "space_change_sensitive float_tolerance .1",
+        "a 1\n",
+        &["A 1.05\n"],
+        &rejected,
+    );
+    assert_icpc_verdicts(
+        "space_change_sensitive case_sensitive",
+        "a 1",
+        &["a 1"],
+        &["A 1", "a 1\n"],
+    );
+}
+
+#[test]
+fn whitespace_is_blamed_even_if_case_differs_too() {
+    let found =
+        compare(&parse_flags("space_change_sensitive").unwrap(), "a b\n", "A  b\n").unwrap();
     assert!(found.message.ends_with("(only whitespace differs)"), "{}", found.message);
 }
 
 #[test]
 fn numbers_are_decimal() {
     let rejected = ["0x10", "16e", "16e+", "1_6", "16f", "inf", "nan", "."];
-    validates("float_tolerance 0", "16", &["+16.", ".16E2", "016", "160e-1"], &rejected);
-    validates("float_tolerance 1", "inf", &["INF"], &["infinity", "1e999"]);
+    assert_icpc_verdicts("float_tolerance 0", "16", &["+16.", ".16E2", "016", "160e-1"], &rejected);
+    assert_icpc_verdicts("float_tolerance 1", "inf", &["INF"], &["infinity", "1e999"]);
 }
 
 #[test]
 fn numbers_are_rounded_to_doubles() {
-    validates("float_tolerance 0", "0.1", &["0.10000000000000001"], &["0.1000000000000001"]);
-    validates("float_absolute_tolerance 0.3", "0.1", &["0.39999"], &["0.4"]);
-    validates("float_absolute_tolerance 1e-8", "99999999", &[], &["99999999.000000009"]);
-    validates("float_relative_tolerance 1e-6", "0", &["1e-99999"], &["1e-300"]);
+    assert_icpc_verdicts(
+        "float_tolerance 0",
+        "0.1",
+        &["0.10000000000000001"],
+        &["0.1000000000000001"],
+    );
+    assert_icpc_verdicts("float_absolute_tolerance 0.3", "0.1", &["0.39999"], &["0.4"]);
+    assert_icpc_verdicts("float_absolute_tolerance 1e-8", "99999999", &[], &["99999999.000000009"]);
+    assert_icpc_verdicts("float_relative_tolerance 1e-6", "0", &["1e-99999"], &["1e-300"]);
 }
 
 #[test]
 fn a_relative_tolerance_is_relative_to_the_answer() {
-    validates("float_relative_tolerance 0.5", "2", &["1", "3"], &["4"]);
+    assert_icpc_verdicts("float_relative_tolerance 0.5", "2", &["1", "3"], &["4"]);
 }
 
 #[test]
 fn the_last_tolerance_counts() {
-    let settings = read("float_tolerance 1 float_absolute_tolerance 2").unwrap();
+    let settings = parse_flags("float_tolerance 1 float_absolute_tolerance 2").unwrap();
     assert_eq!((settings.abs_tolerance, settings.rel_tolerance), (Some(2.0), Some(1.0)));
 }
 
 #[test]
 fn a_bad_flag_is_named() {
-    assert!(read("case_sensitve").unwrap_err().contains("`case_sensitve`; did you mean"));
-    assert!(read("float_tolerance").unwrap_err().contains("followed by nothing"));
+    assert!(parse_flags("case_sensitve").unwrap_err().contains("`case_sensitve`; did you mean"));
+    assert!(parse_flags("float_tolerance").unwrap_err().contains("followed by nothing"));
     for value in ["-1", "nan", "1e999", "0x1", "case_sensitive"] {
-        assert!(read(&format!("float_tolerance {value}")).unwrap_err().contains(value));
+        assert!(parse_flags(&format!("float_tolerance {value}")).unwrap_err().contains(value));
     }
 }

@@ -1,9 +1,10 @@
-//! The specification of the built-in checker.
+//! Tests of the built-in checker, and the shorthands that they share.
 
 mod icpc;
+mod messages;
 mod model;
+mod properties;
 mod verdicts;
-mod wording;
 
 use super::Comparer;
 use crate::check::Difference;
@@ -11,11 +12,13 @@ use crate::model::{Comparison, Mode};
 
 const MODES: [Mode; 5] = [Mode::Exact, Mode::Lines, Mode::Tokens, Mode::Contains, Mode::Numbers];
 
+/// Returns the settings of a mode with no other options.
 fn plain(mode: Mode) -> Comparison {
     Comparison { mode, ..Comparison::default() }
 }
 
-fn within(mode: Mode, tolerance: f64) -> Comparison {
+/// Returns the settings of a mode with an absolute tolerance.
+fn with_tolerance(mode: Mode, tolerance: f64) -> Comparison {
     Comparison { abs_tolerance: Some(tolerance), ..plain(mode) }
 }
 
@@ -27,8 +30,9 @@ fn compare(
     Comparer::new(settings).unwrap().compare(answer.as_ref(), output.as_ref()).unwrap()
 }
 
+/// Asserts that each output is accepted or rejected as listed.
 #[track_caller]
-fn judges(settings: &Comparison, answer: &str, accepted: &[&str], rejected: &[&str]) {
+fn assert_verdicts(settings: &Comparison, answer: &str, accepted: &[&str], rejected: &[&str]) {
     for output in accepted {
         assert_eq!(compare(settings, answer, output), None, "{settings:?} {output:.80}");
     }

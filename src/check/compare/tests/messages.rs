@@ -1,4 +1,4 @@
-//! How a difference is described.
+//! Tests of the message, the excerpts and the diff that describe a difference.
 
 use super::*;
 
@@ -12,9 +12,12 @@ fn diff(settings: &Comparison, answer: &str, output: &str) -> String {
 
 #[test]
 fn a_short_difference_needs_no_diff() {
-    let [message, answer, output, diff] =
-        ["line 1: expected 5, got 7", "5", "7", ""].map(Into::into);
-    let expected = Difference { message, answer, output, diff };
+    let expected = Difference {
+        message: "line 1: expected 5, got 7".into(),
+        answer: "5".into(),
+        output: "7".into(),
+        diff: String::new(),
+    };
     assert_eq!(compare(&plain(Mode::Lines), "5\n", "7\n"), Some(expected));
 }
 
@@ -51,10 +54,14 @@ fn whitespace_is_blamed_only_when_nothing_else_differs() {
 }
 
 #[test]
-fn letter_case_and_a_foreign_encoding_are_pointed_out() {
+fn a_difference_in_letter_case_is_pointed_out() {
     let case = "line 1: expected Łódź, got łódź (only letter case differs here)";
     assert_eq!(message(Mode::Lines, "Łódź\n", "łódź\n"), case);
     assert_eq!(message(Mode::Contains, "Łódź\n", "city: łódź\n"), case);
+}
+
+#[test]
+fn an_answer_that_is_not_utf8_is_pointed_out() {
     let encoding = message(Mode::Lines, b"caf\xE9\n", "café\n");
     assert!(encoding.starts_with(r"line 1: expected caf\xE9, got café (the answer is not UTF-8"));
 }
@@ -64,12 +71,16 @@ fn invisible_bytes_are_shown() {
     let difference = compare(&plain(Mode::Exact), "a\nb\n", b"a\n<b>\0\xFE\x1B[1m\t \r\n").unwrap();
     assert_eq!(difference.output, r"<b>\x00\xFE\x1B[1m\t·\r");
     assert_eq!(difference.diff, format!(" a\n-b\n+{}", difference.output));
+}
+
+#[test]
+fn the_diff_points_out_a_missing_line_ending() {
     assert_eq!(diff(&plain(Mode::Exact), "5\n", "5"), "-5\n+5 (no line ending)");
 }
 
 #[test]
 fn the_diff_marks_only_what_the_mode_rejects() {
-    let lines = within(Mode::Lines, 0.1);
+    let lines = with_tolerance(Mode::Lines, 0.1);
     assert_eq!(diff(&lines, "1\n2\n3\n4\n", "1 \r\n7\r\n3.01\r\n4\n\n"), " 1\n-2\n+7\n 3\n 4");
     assert_eq!(diff(&lines, "1\n2\n", "1"), " 1\n-2");
     assert_eq!(diff(&lines, "1\n", "1\n2\n"), " 1\n+2");
