@@ -1,169 +1,193 @@
-//! Reads a case file as if it had been saved cleanly: no byte-order mark, UTF-8 in place of
-//! UTF-16, line feeds only, and one at the end. Every other byte stays as it is.
+//! Reads a test case's input or answer file as if it had been saved cleanly.
 //!
-//! The result never depends on the sizes of the reads. Bytes are cleaned in the caller's buffer,
-//! so a clean file costs one search for carriage returns.
+//! A byte-order mark is removed, and UTF-16 that has one becomes UTF-8. Every line ends in a line
+//! feed, the last one too. All other bytes stay as they are: case data need not be text, so no
+//! encoding is guessed.
+//!
+//! The file is streamed, and the result never depends on the sizes of the reads. Bytes are cleaned
+//! in the caller's buffer, so a clean file costs one search for carriage returns.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, Encoding, UTF_8};
 use memchr::{memchr, memchr2};
 
-/// How much of a file decides its encoding and its line endings.
-const HEAD: usize = 4096;
-const UTF16_CHUNK: u64 = 32 * 1024;
+/// How many bytes at the start of a file decide its style of line endings.
+const HEAD_BYTES: usize = 4096;
+/// How many bytes of UTF-16 are converted at a time.
+const UTF16_CHUNK_BYTES: usize = 32 * 1024;
 
 /// Opens a case file for reading. With `raw`, its bytes pass through unchanged.
 pub fn open_case(path: &Path, raw: bool) -> io::Result<impl Read + Send + use<>> {
     read_case(File::open(path)?, raw)
 }
 
-/// Like [`open_case`], for bytes from anywhere.
-pub fn read_case<R: Read>(mut source: R, raw: bool) -> io::Result<CaseReader<R>> {
-    if raw {
-        let text = Decoded { source, ready: Cursor::default(), utf16: None, ended: false };
-        return Ok(CaseReader { text, raw, cr_ends_lines: false, peeked: None, last: b'\n' });
+/// Does what [`open_case`] does, for bytes from any source.
+pub fn read_case<R: Read>(source: R, raw: bool) -> io::Result<CaseReader<R>> {
+    let mut source =
+        BomReader { source, buffered: Cursor::default(), utf16: None, is_at_end: false };
+    if !raw {
+        source.buffer_head()?;
     }
-    let mut head = Vec::with_capacity(HEAD);
-    let ended = source.by_ref().take(HEAD as u64).read_to_end(&mut head)? < HEAD;
-    let mut utf16 = None;
-    if head.starts_with("\u{FEFF}".as_bytes()) {
-        head.drain(..3);
-    } else if let Some(encoding) = utf16_encoding(&head) {
-        head = decode(utf16.insert(encoding.new_decoder_with_bom_removal()), &head, ended);
-    }
-    let cr_ends_lines = memchr(b'\n', &head).is_none();
-    let text = Decoded { source, ready: Cursor::new(head), utf16, ended };
-    Ok(CaseReader { text, raw, cr_ends_lines, peeked: None, last: b'\n' })
+    let lone_cr_ends_line = !source.buffered.get_ref().contains(&b'\n');
+    Ok(CaseReader { source, raw, lone_cr_ends_line, peeked: None, last_byte: b'\n' })
 }
 
-/// The cleaned bytes of a case file.
+/// A reader of the cleaned bytes of a case file.
 pub struct CaseReader<R> {
-    text: Decoded<R>,
+    source: BomReader<R>,
     raw: bool,
-    /// Holds until a line feed shows that a lone carriage return is data.
-    cr_ends_lines: bool,
-    /// The byte that was read to see what follows a carriage return.
+    /// Whether a carriage return without a line feed ends a line, as on the classic Mac OS. Once a
+    /// line feed has been seen, such a carriage return is data.
+    lone_cr_ends_line: bool,
+    /// The byte that was read ahead to see what follows a carriage return.
     peeked: Option<u8>,
-    last: u8,
+    /// The last byte that the caller was given.
+    last_byte: u8,
 }
 
 impl<R: Read> Read for CaseReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.raw || buffer.is_empty() {
-            return self.text.read(buffer);
+            return self.source.read(buffer);
         }
-        loop {
-            let mut length = 1;
-            match self.peeked.take() {
-                Some(byte) => buffer[0] = byte,
-                None => length = self.text.read(buffer)?,
-            }
-            if length == 0 {
-                buffer[0] = b'\n';
-                return Ok(usize::from(std::mem::replace(&mut self.last, b'\n') != b'\n'));
-            }
-            if buffer[length - 1] == b'\r' {
-                let mut next = [0];
-                match self.text.read_exact(&mut next) {
-                    Ok(()) => self.peeked = Some(next[0]),
-                    Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {}
-                    Err(error) => return Err(error),
-                }
-            }
+        // Cleaning leaves nothing of a chunk that is only the first half of a CRLF.
+        while let length @ 1.. = self.read_chunk(buffer)? {
             let length = self.clean_line_endings(&mut buffer[..length]);
             if length > 0 {
-                self.last = buffer[length - 1];
+                self.last_byte = buffer[length - 1];
                 return Ok(length);
             }
         }
+
+        // The source has ended, and its last line may lack a line feed.
+        if self.last_byte == b'\n' {
+            return Ok(0);
+        }
+        self.last_byte = b'\n';
+        buffer[0] = b'\n';
+        Ok(1)
     }
 }
 
-impl<R> CaseReader<R> {
-    /// Rewrites `chunk` in place and returns its new length.
+impl<R: Read> CaseReader<R> {
+    /// Reads bytes that are yet to be cleaned. If the last is a carriage return, the byte after it
+    /// is left in `peeked`.
+    fn read_chunk(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = match self.peeked.take() {
+            Some(byte) => {
+                buffer[0] = byte;
+                1
+            }
+            None => self.source.read(buffer)?,
+        };
+        if buffer[..length].ends_with(b"\r") {
+            let mut next = [0];
+            match self.source.read_exact(&mut next) {
+                Ok(()) => self.peeked = Some(next[0]),
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(length)
+    }
+
+    /// Rewrites the line endings of `chunk` in place, and returns its new length.
     fn clean_line_endings(&mut self, chunk: &mut [u8]) -> usize {
-        let (mut from, mut to) = (0, 0);
+        let mut read = 0;
+        let mut written = 0;
         loop {
-            let rest = &chunk[from..];
-            let found =
-                if self.cr_ends_lines { memchr2(b'\r', b'\n', rest) } else { memchr(b'\r', rest) };
-            let plain = found.unwrap_or(rest.len());
-            if from != to {
-                chunk.copy_within(from..from + plain, to);
-            }
-            (from, to) = (from + plain + 1, to + plain);
-            if found.is_none() {
-                return to;
-            }
-            chunk[to] = match (chunk[from - 1], chunk.get(from).copied().or(self.peeked)) {
-                (b'\n', _) => {
-                    self.cr_ends_lines = false;
-                    b'\n'
-                }
-                (_, Some(b'\n')) => continue,
-                (_, Some(_)) if !self.cr_ends_lines => b'\r',
-                _ => b'\n',
+            let rest = &chunk[read..];
+            let line_ending = if self.lone_cr_ends_line {
+                memchr2(b'\r', b'\n', rest)
+            } else {
+                memchr(b'\r', rest)
             };
-            to += 1;
+            let plain_length = line_ending.unwrap_or(rest.len());
+            if read != written {
+                chunk.copy_within(read..read + plain_length, written);
+            }
+            read += plain_length;
+            written += plain_length;
+            if line_ending.is_none() {
+                return written;
+            }
+
+            let byte = chunk[read];
+            read += 1;
+            let next = chunk.get(read).copied().or(self.peeked);
+            if byte == b'\n' {
+                self.lone_cr_ends_line = false;
+            } else if next == Some(b'\n') {
+                continue;
+            }
+            let is_data = next.is_some() && !self.lone_cr_ends_line;
+            chunk[written] = if is_data { byte } else { b'\n' };
+            written += 1;
         }
     }
 }
 
-/// The source without its byte-order mark, and out of UTF-16.
-struct Decoded<R> {
+/// A reader that removes a byte-order mark, and converts to UTF-8 if the mark names UTF-16.
+struct BomReader<R> {
     source: R,
-    ready: Cursor<Vec<u8>>,
+    /// Bytes that are handed out before any more of the source is read.
+    buffered: Cursor<Vec<u8>>,
     utf16: Option<Decoder>,
-    ended: bool,
+    is_at_end: bool,
 }
 
-impl<R: Read> Read for Decoded<R> {
+impl<R: Read> BomReader<R> {
+    /// Buffers the start of the source, and acts on its mark if it has one.
+    fn buffer_head(&mut self) -> io::Result<()> {
+        let mut head = self.read_source(HEAD_BYTES)?;
+        if let Some((encoding, mark_length)) = Encoding::for_bom(&head) {
+            head.drain(..mark_length);
+            // UTF-8 is not decoded, since that would replace its malformed bytes.
+            if encoding != UTF_8 {
+                self.utf16 = Some(encoding.new_decoder_without_bom_handling());
+            }
+        }
+        self.buffer(head);
+        Ok(())
+    }
+
+    /// Reads `count` bytes, or fewer if the source ends.
+    fn read_source(&mut self, count: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(count);
+        self.source.by_ref().take(count as u64).read_to_end(&mut bytes)?;
+        self.is_at_end = bytes.len() < count;
+        Ok(bytes)
+    }
+
+    /// Makes `bytes` the next to be handed out, after converting them if they are UTF-16.
+    fn buffer(&mut self, mut bytes: Vec<u8>) {
+        if let Some(decoder) = &mut self.utf16 {
+            let capacity = decoder.max_utf8_buffer_length(bytes.len()).expect("chunks are small");
+            let mut text = String::with_capacity(capacity);
+            // With that capacity the decoder takes all of its input.
+            let _ = decoder.decode_to_string(&bytes, &mut text, self.is_at_end);
+            bytes = text.into_bytes();
+        }
+        self.buffered = Cursor::new(bytes);
+    }
+}
+
+impl<R: Read> Read for BomReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let length = self.ready.read(buffer)?;
-            if length > 0 || self.ended || buffer.is_empty() {
+            let length = self.buffered.read(buffer)?;
+            if length > 0 || self.is_at_end || buffer.is_empty() {
                 return Ok(length);
             }
-            let Some(decoder) = &mut self.utf16 else { return self.source.read(buffer) };
-            let mut chunk = Vec::with_capacity(UTF16_CHUNK as usize);
-            self.ended = self.source.by_ref().take(UTF16_CHUNK).read_to_end(&mut chunk)? == 0;
-            self.ready = Cursor::new(decode(decoder, &chunk, self.ended));
+            if self.utf16.is_none() {
+                return self.source.read(buffer);
+            }
+            let chunk = self.read_source(UTF16_CHUNK_BYTES)?;
+            self.buffer(chunk);
         }
-    }
-}
-
-fn decode(decoder: &mut Decoder, bytes: &[u8], last: bool) -> Vec<u8> {
-    let room = decoder.max_utf8_buffer_length(bytes.len()).expect("chunks are small");
-    let mut text = String::with_capacity(room);
-    let _ = decoder.decode_to_string(bytes, &mut text, last);
-    text.into_bytes()
-}
-
-/// Without a mark, UTF-16 is well formed, free of control characters and mostly ASCII. That makes
-/// over a quarter of its bytes NUL, which no other text has.
-fn utf16_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    if let Some((encoding, _)) = Encoding::for_bom(head) {
-        return Some(encoding);
-    }
-    let (pairs, odd) = head.as_chunks::<2>();
-    if pairs.len() < 2 || !odd.is_empty() || memchr(0, head).is_none() {
-        return None;
-    }
-    let is_text = |unit: fn([u8; 2]) -> u16| {
-        let units = || pairs.iter().map(|&pair| unit(pair));
-        // The head may end inside a surrogate pair.
-        let broken = char::decode_utf16(units()).filter(Result::is_err).count();
-        broken <= usize::from(head.len() == HEAD)
-            && units().all(|unit| unit >= 0x20 || (0x09..=0x0D).contains(&unit))
-            && 2 * units().filter(|&unit| unit < 0x80).count() > pairs.len()
-    };
-    if is_text(u16::from_le_bytes) {
-        Some(UTF_16LE)
-    } else {
-        is_text(u16::from_be_bytes).then_some(UTF_16BE)
     }
 }
 
@@ -176,7 +200,8 @@ mod tests {
 
     fn cleaned_in_chunks(bytes: &[u8], size: usize) -> Vec<u8> {
         let mut reader = read_case(bytes, false).unwrap();
-        let (mut text, mut buffer) = (Vec::new(), vec![0; size]);
+        let mut text = Vec::new();
+        let mut buffer = vec![0; size];
         while let length @ 1.. = reader.read(&mut buffer).unwrap() {
             text.extend(&buffer[..length]);
         }
@@ -187,16 +212,21 @@ mod tests {
         cleaned_in_chunks(bytes, 100)
     }
 
+    /// Returns `text` in UTF-8 without a mark, and in UTF-8 and both kinds of UTF-16 with one.
+    fn in_each_encoding(text: &str) -> [Vec<u8>; 4] {
+        let marked = format!("\u{FEFF}{text}");
+        let little_endian = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big_endian = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        [text.into(), marked.into(), little_endian, big_endian]
+    }
+
     #[test]
     fn every_way_of_saving_gives_the_same_text() {
         for clean in ["2 3\nŁódź 上 😀\n".to_owned(), "12345 😀\n".repeat(5000)] {
             let crlf = clean.replace('\n', "\r\n");
-            let marked = format!("\u{FEFF}{crlf}");
-            for saved in [&clean, &crlf, &marked, &clean.replace('\n', "\r"), clean.trim_end()] {
-                let utf16 =
-                    |unit: fn(u16) -> [u8; 2]| saved.encode_utf16().flat_map(unit).collect();
-                for bytes in [saved.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-                    let bytes: Vec<u8> = bytes;
+            let cr = clean.replace('\n', "\r");
+            for saved in [&clean, &crlf, &cr, clean.trim_end()] {
+                for bytes in in_each_encoding(saved) {
                     assert!(cleaned(&bytes) == clean.as_bytes(), "{saved:.20}");
                 }
             }
@@ -210,7 +240,18 @@ mod tests {
         {
             assert_eq!(cleaned(bytes), bytes);
         }
+    }
+
+    #[test]
+    fn only_the_mark_is_removed_from_marked_utf8() {
         assert_eq!(cleaned(b"\xEF\xBB\xBF"), b"");
+        assert_eq!(cleaned(b"\xEF\xBB\xBFcaf\xE9\n"), b"caf\xE9\n");
+    }
+
+    #[test]
+    fn utf16_without_a_mark_is_data() {
+        let bytes = b"\x002\0 \x003\0\n";
+        assert_eq!(cleaned(bytes), bytes);
     }
 
     #[test]

@@ -108,6 +108,8 @@ fn syntax_hint(line: &str, message: &str) -> String {
     let (key, value) = (key.trim(), value.split(" #").next().unwrap_or_default().trim());
     let hint = if message.contains("duplicate") {
         "this is already set above; keep one of the two"
+    } else if line.contains('\0') {
+        "this line has zero bytes, as UTF-16 without a byte-order mark does; save the file as UTF-8"
     } else if line.starts_with("```") {
         "this is Markdown's mark for code; remove the lines that start with ```"
     } else if line.starts_with("{\\rtf") {
@@ -210,6 +212,8 @@ mod tests {
             ("time_limit = \"\\d\"", "single quotes"),
             ("time_limit = True", "lower case"),
             ("time_limit = true", "text in quotes"),
+            ("m\0o\0d\0e\0=\x001\0\n\0", "save the file as UTF-8"),
+            ("\0m\0o\0d\0e\0=\x001\0\n", "save the file as UTF-8"),
             ("// note", "starts with #"),
             ("mode = 'lines'\nmode = 'lines'", "already set"),
         ] {
