@@ -1,8 +1,9 @@
-//! Takes a lock whether or not a thread has panicked while holding it.
+//! Locks a mutex even if a thread has panicked while holding it.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// For data that is whole between statements, where one panic need not stop other threads.
+/// Locks `mutex` and ignores poisoning, so that one thread's panic does not stop the others. Use
+/// it only for data that a panic cannot leave half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,7 @@
-//! Sizes, durations and scores: how people write them and how they are shown.
+//! Parses sizes and durations as people write them, and formats sizes, durations and scores.
+//!
+//! Flags and settings files share these parsers. A parsed value is never zero and never above
+//! [`MAX_SIZE`] or [`MAX_DURATION`].
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,9 +10,13 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// The longest duration that a limit may name.
-pub const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
-/// The largest size that a limit may name.
-pub const MAX_SIZE: ByteSize = ByteSize::mib(1 << 20);
+pub const MAX_DURATION: Duration = Duration::from_hours(24);
+/// The largest size that a limit may name, which is 1024 GiB.
+pub const MAX_SIZE: ByteSize = ByteSize(1024 * GIB);
+
+const KIB: u64 = 1 << 10;
+const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
 
 /// A number of bytes.
 #[derive(
@@ -19,38 +26,41 @@ pub struct ByteSize(pub u64);
 
 impl ByteSize {
     pub const fn kib(count: u64) -> Self {
-        Self(count << 10)
+        Self(count * KIB)
     }
 
     pub const fn mib(count: u64) -> Self {
-        Self(count << 20)
+        Self(count * MIB)
     }
 
+    /// Returns the number of whole KiB.
     pub const fn as_kib(self) -> u64 {
-        self.0 >> 10
+        self.0 / KIB
     }
 
+    /// Returns the number of whole MiB.
     pub const fn as_mib(self) -> u64 {
-        self.0 >> 20
+        self.0 / MIB
     }
 }
 
+/// Shows the size in the largest unit that it fills, as in `1.5 MiB` or `128 MiB`.
 impl fmt::Display for ByteSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (shift, unit) = match self.0 {
-            0..0x400 => (0, "B"),
-            0x400..0x10_0000 => (10, "KiB"),
-            0x10_0000..0x4000_0000 => (20, "MiB"),
-            _ => (30, "GiB"),
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (unit_bytes, unit) = match self.0 {
+            0..KIB => (1, "B"),
+            KIB..MIB => (KIB, "KiB"),
+            MIB..GIB => (MIB, "MiB"),
+            _ => (GIB, "GiB"),
         };
-        let value = self.0 as f64 / (1u64 << shift) as f64;
-        let places = usize::from(value < 10.0 || shift == 30);
-        f.pad(&format!("{} {unit}", decimal(value, places)))
+        let value = self.0 as f64 / unit_bytes as f64;
+        let decimals = if value < 10.0 || unit_bytes == GIB { 1 } else { 0 };
+        f.pad(&format!("{} {unit}", show_decimal(value, decimals)))
     }
 }
 
-/// Why a size or duration could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// The reason why a size or a duration could not be parsed.
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub enum UnitError {
     #[error("expected a duration such as \"2s\", \"1.5s\" or \"500ms\"")]
     NotDuration,
@@ -64,31 +74,30 @@ pub enum UnitError {
     Comma,
 }
 
-/// A bare number is MiB. `MB` means MiB too, as it does in problem statements.
+/// Parses a size. A bare number counts MiB, and `MB` means MiB, as it does in problem statements.
 impl FromStr for ByteSize {
     type Err = UnitError;
 
     fn from_str(text: &str) -> Result<Self, UnitError> {
-        let (number, unit) = split_unit(text, UnitError::NotSize)?;
-        let shift = match unit.as_str() {
-            "b" | "byte" | "bytes" => 0,
-            "k" | "kb" | "kib" | "kilobyte" | "kilobytes" => 10,
-            "" | "m" | "mb" | "mib" | "megabyte" | "megabytes" => 20,
-            "g" | "gb" | "gib" | "gigabyte" | "gigabytes" => 30,
+        let (number, unit) = split_number_and_unit(text, UnitError::NotSize)?;
+        let unit_bytes = match unit.as_str() {
+            "b" | "byte" | "bytes" => 1,
+            "k" | "kb" | "kib" | "kilobyte" | "kilobytes" => KIB,
+            "" | "m" | "mb" | "mib" | "megabyte" | "megabytes" => MIB,
+            "g" | "gb" | "gib" | "gigabyte" | "gigabytes" => GIB,
             _ => return Err(UnitError::NotSize),
         };
-        let bytes = (number * (1u64 << shift) as f64).round();
-        if (1.0..=MAX_SIZE.0 as f64).contains(&bytes) {
-            Ok(Self(bytes as u64))
-        } else {
-            Err(UnitError::SizeRange)
+        let bytes = (number * unit_bytes as f64).round();
+        if !(1.0..=MAX_SIZE.0 as f64).contains(&bytes) {
+            return Err(UnitError::SizeRange);
         }
+        Ok(Self(bytes as u64))
     }
 }
 
-/// Reads a duration. A bare number is seconds.
+/// Parses a duration, to the nearest microsecond. A bare number counts seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, UnitError> {
-    let (number, unit) = split_unit(text, UnitError::NotDuration)?;
+    let (number, unit) = split_number_and_unit(text, UnitError::NotDuration)?;
     let seconds = match unit.as_str() {
         "ms" | "msec" | "millisecond" | "milliseconds" => number / 1000.0,
         "" | "s" | "sec" | "secs" | "second" | "seconds" => number,
@@ -96,40 +105,54 @@ pub fn parse_duration(text: &str) -> Result<Duration, UnitError> {
         "h" | "hour" | "hours" => number * 3600.0,
         _ => return Err(UnitError::NotDuration),
     };
-    if (0.001..=MAX_DURATION.as_secs_f64()).contains(&seconds) {
-        Ok(Duration::from_micros((seconds * 1e6).round() as u64))
-    } else {
-        Err(UnitError::DurationRange)
+    if !(0.001..=MAX_DURATION.as_secs_f64()).contains(&seconds) {
+        return Err(UnitError::DurationRange);
     }
+    Ok(Duration::from_micros((seconds * 1e6).round() as u64))
 }
 
-/// A limit in a settings file: a bare number, or a string with a unit.
+/// Splits `1.5 MB` into the number and the unit in lower case, which may be empty. The error is
+/// `not_a_number` if the text does not start with a number.
+fn split_number_and_unit(text: &str, not_a_number: UnitError) -> Result<(f64, String), UnitError> {
+    // "1,500" is one and a half in much of the world, so it is refused rather than guessed.
+    if text.contains(',') {
+        return Err(UnitError::Comma);
+    }
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let number = number.trim().parse().map_err(|_| not_a_number)?;
+    Ok((number, unit.trim().to_lowercase()))
+}
+
+/// A duration or a size that deserializes from what people write in a settings file: a bare
+/// number, or a string with a unit. It serializes as the plain value, for use in cache keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Written<T>(pub T);
 
 impl<'de> Deserialize<'de> for Written<Duration> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_any(Quantity(parse_duration))
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(QuantityVisitor(parse_duration))
     }
 }
 
 impl<'de> Deserialize<'de> for Written<ByteSize> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_any(Quantity(str::parse))
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(QuantityVisitor(str::parse))
     }
 }
 
-struct Quantity<T>(fn(&str) -> Result<T, UnitError>);
+/// A visitor that hands a string, or the text of a number, to the parser that it holds.
+struct QuantityVisitor<T>(fn(&str) -> Result<T, UnitError>);
 
-impl<T> de::Visitor<'_> for Quantity<T> {
+impl<T> de::Visitor<'_> for QuantityVisitor<T> {
     type Value = Written<T>;
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a number, or a number and its unit in quotes")
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Written<T>, E> {
-        self.0(text).map(Written).map_err(E::custom)
+        let Self(parse) = self;
+        parse(text).map(Written).map_err(E::custom)
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Written<T>, E> {
@@ -141,40 +164,31 @@ impl<T> de::Visitor<'_> for Quantity<T> {
     }
 }
 
-fn split_unit(text: &str, malformed: UnitError) -> Result<(f64, String), UnitError> {
-    let text = text.trim();
-    // "1,500" is one and a half in much of the world, so it is refused rather than guessed.
-    if text.contains(',') {
-        return Err(UnitError::Comma);
-    }
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let number = number.trim().parse().map_err(|_| malformed)?;
-    Ok((number, unit.to_lowercase()))
-}
-
 /// Shows a duration as `0.6 ms`, `41 ms` or `1.25 s`.
 pub fn show_duration(duration: Duration) -> String {
     let millis = duration.as_secs_f64() * 1000.0;
+    // Anything longer would round to `1000 ms`.
     if millis < 999.5 {
-        format!("{} ms", decimal(millis, usize::from(millis < 10.0)))
+        let decimals = if millis < 10.0 { 1 } else { 0 };
+        show_decimal(millis, decimals) + " ms"
     } else {
-        format!("{} s", decimal(millis / 1000.0, 2))
+        show_decimal(millis / 1000.0, 2) + " s"
     }
 }
 
 /// Shows a score with at most two decimal places.
 pub fn show_score(score: f64) -> String {
-    decimal(score, 2)
+    show_decimal(score, 2)
 }
 
-fn decimal(value: f64, places: usize) -> String {
+/// Rounds `value` to `decimals` places, and leaves out zeros at the end of its fraction.
+fn show_decimal(value: f64, decimals: usize) -> String {
     // Adding zero turns the negative zero of an empty sum into a plain one.
-    let text = format!("{:.places$}", value + 0.0);
-    if text.contains('.') {
-        text.trim_end_matches('0').trim_end_matches('.').to_owned()
-    } else {
-        text
+    let text = format!("{:.decimals$}", value + 0.0);
+    if decimals == 0 {
+        return text;
     }
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 #[cfg(test)]

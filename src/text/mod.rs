@@ -1,9 +1,14 @@
-//! Text as people really save it, and text made safe to show.
+//! Reads text however people saved it, and makes untrusted text safe to show.
+//!
+//! [`decode`] turns the bytes of a source, a statement or a settings file into text. Test data is
+//! not decoded: [`open_case`] streams it and only tidies how it was saved. This module knows
+//! nothing about judging, so every layer may use it.
 
 mod case_file;
 mod encoding;
 mod names;
 mod toml_file;
+mod toml_hints;
 mod visible;
 
 pub use case_file::{open_case, read_case};

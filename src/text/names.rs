@@ -1,21 +1,28 @@
-//! Orders and matches names the way people read them.
+//! Sorts and matches the names of files, problems and students the way people read them.
 
 use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Orders `t1`, `t2`, `t10`. Letter case and leading zeros only break ties, so two names are
-/// equal only when they are the same.
+/// Longer names get no suggestion, since an edit distance takes quadratic time.
+const MAX_SUGGESTION_CHARS: usize = 100;
+
+/// Orders numbers within names by value, as in `t1`, `t2`, `t10`. Letter case and leading zeros
+/// only break ties, so two names compare as equal only when they are identical.
 pub fn natural_cmp(a: &str, b: &str) -> Ordering {
-    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+    sort_keys(a).cmp(sort_keys(b)).then_with(|| a.cmp(b))
 }
 
-/// Each byte, or each whole number as the byte `0`, its length and its digits.
-fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+/// Returns a key for each run of digits in `name`, and for each other byte.
+///
+/// A key is a byte, a count of digits and those digits. Every number has the byte `0`, which sorts
+/// it where digits belong, and of two numbers the one with fewer digits is the smaller.
+fn sort_keys(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     runs.map(|run| {
         if run[0].is_ascii_digit() {
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            let leading_zeros = run.iter().take_while(|&&digit| digit == b'0').count();
+            let digits = &run[leading_zeros..];
             (b'0', digits.len(), digits)
         } else {
             (run[0].to_ascii_lowercase(), 0, &[][..])
@@ -23,41 +30,47 @@ fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
     })
 }
 
-/// Drops letter case and separators, so that `Square Snail` matches `square-snail` and
-/// decomposed Hangul matches composed. Numbers stay apart: `1-11` is not `11-1`.
+/// Returns the form in which names are compared: normalised Unicode, in lower case and without
+/// separators. So `Square Snail` matches `square-snail`, and decomposed Hangul matches composed.
+/// A separator between two digits becomes `-`, so that `1-11` differs from `11-1`.
 pub fn fold(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
-    let mut separated = false;
+    let mut follows_separator = false;
     for c in name.nfkc().flat_map(char::to_lowercase) {
+        // The range holds Unicode's zero-width characters, hyphens and dashes.
         if c.is_whitespace() || matches!(c, '-' | '_' | '.' | ',' | '\u{200B}'..='\u{2015}') {
-            separated = true;
+            follows_separator = true;
             continue;
         }
-        if separated && c.is_ascii_digit() && folded.ends_with(|c: char| c.is_ascii_digit()) {
+        let follows_digit = folded.ends_with(|last: char| last.is_ascii_digit());
+        if follows_separator && follows_digit && c.is_ascii_digit() {
             folded.push('-');
         }
         folded.push(c);
-        separated = false;
+        follows_separator = false;
     }
     folded
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
+/// Returns the candidate to suggest for a mistyped `word`, if any is close enough. That means
+/// that at most a third of the characters differ, or that one of the two contains the other.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = fold(word);
-    let length = word.chars().count();
-    let scored = candidates.into_iter().filter_map(|candidate| {
-        let other = fold(candidate);
-        let other_length = other.chars().count();
-        let (shorter, longer) = (length.min(other_length), length.max(other_length));
-        if longer > 100 {
+    let word_length = word.chars().count();
+    let close_candidates = candidates.into_iter().filter_map(|candidate| {
+        let folded = fold(candidate);
+        let length = folded.chars().count();
+        let max_length = word_length.max(length);
+        if max_length > MAX_SUGGESTION_CHARS {
             return None;
         }
-        let distance = strsim::osa_distance(&word, &other);
-        let is_part = shorter >= 3 && (other.contains(&word) || word.contains(&other));
-        (distance * 3 <= longer || is_part).then_some((distance, candidate))
+        let distance = strsim::osa_distance(&word, &folded);
+        let one_contains_other =
+            word_length.min(length) >= 3 && (folded.contains(&word) || word.contains(&folded));
+        (distance * 3 <= max_length || one_contains_other).then_some((distance, candidate))
     });
-    scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+    let (_, closest) = close_candidates.min_by_key(|&(distance, _)| distance)?;
+    Some(closest)
 }
 
 #[cfg(test)]

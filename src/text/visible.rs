@@ -1,14 +1,18 @@
-//! Turns untrusted bytes into text that is safe in a terminal, XML and JSON, and that hides
-//! nothing: two different inputs never look alike because of an unprintable character.
+//! Turns untrusted bytes, such as a program's output, into text for messages and reports.
+//!
+//! The text holds no character that a terminal would obey or that XML forbids. An unprintable
+//! character is shown as an escape and never dropped, so that a reader can see why two outputs
+//! differ. Markup is not escaped here: that is left to whoever writes the HTML, XML or JSON.
 
 use std::fmt::Write;
 
-/// Shows every byte. Line feeds and tabs stay; other control characters, invisible characters
-/// and invalid UTF-8 become escapes. Applying it twice changes nothing more.
+/// Returns `bytes` as text in which control characters, invisible characters and invalid UTF-8
+/// are escapes. Line feeds and tabs stay. Applying it to its own result changes nothing.
 pub fn visible(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
+            // Writing to a `String` cannot fail.
             let _ = match c {
                 '\n' | '\t' => text.write_char(c),
                 '\r' => text.write_str("\\r"),
@@ -24,33 +28,34 @@ pub fn visible(bytes: &[u8]) -> String {
     text
 }
 
-/// Like [`visible`], for places that hold one line: line feeds and tabs become escapes too.
+/// Does what [`visible`] does, and also escapes line feeds and tabs, so the result is one line.
 pub fn visible_line(bytes: &[u8]) -> String {
     visible(bytes).replace('\n', "\\n").replace('\t', "\\t")
 }
 
-/// The visible start of a text: at most `lines` lines of `width` characters, with `…` where
-/// something was cut.
-pub fn clip(bytes: &[u8], lines: usize, width: usize) -> String {
+/// Returns the start of `bytes` as [`visible`] shows it: at most `max_lines` lines of `max_chars`
+/// characters each, with `…` wherever something was cut.
+pub fn clip(bytes: &[u8], max_lines: usize, max_chars: usize) -> String {
+    // A character takes at most four bytes, so this many are enough to tell that a line is too
+    // long.
+    let max_bytes = 4 * max_chars + 4;
     let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
-    let mut shown = Vec::new();
-    for (number, line) in bytes.split(|&byte| byte == b'\n').enumerate() {
-        if number == lines {
-            shown.push("…".to_owned());
+    let mut lines = Vec::new();
+    for line in bytes.split(|&byte| byte == b'\n') {
+        if lines.len() == max_lines {
+            lines.push("…".to_owned());
             break;
         }
-        // A character takes at most four bytes, so this much always overfills a line that is cut.
-        let mut text = visible(&line[..line.len().min(4 * width + 4)]);
-        if let Some((end, _)) = text.char_indices().nth(width) {
-            text.truncate(end);
-            text.push('…');
+        let mut text = visible(line.get(..max_bytes).unwrap_or(line));
+        if let Some((end, _)) = text.char_indices().nth(max_chars) {
+            text.replace_range(end.., "…");
         }
-        shown.push(text);
+        lines.push(text);
     }
-    shown.join("\n")
+    lines.join("\n")
 }
 
-/// A path as one word of a suggested command, quoted if a shell would split or expand it.
+/// Returns `path` as one word of a suggested command, quoted if a shell would split or expand it.
 pub fn shell_word(path: &str) -> String {
     if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
         path.to_owned()
@@ -59,6 +64,8 @@ pub fn shell_word(path: &str) -> String {
     }
 }
 
+/// Tells whether `c` shows as nothing or passes for a plain space. The list holds the soft hyphen,
+/// zero-width and bidirectional controls, Hangul fillers, noncharacters and tag characters.
 fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')

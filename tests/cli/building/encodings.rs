@@ -1,25 +1,29 @@
-//! Sources in any editor's encoding, and text beyond ASCII in any locale.
+//! Tests that each language builds sources in any editor's encoding, and that its programs read and
+//! write text beyond ASCII even when Tribunal runs in the C locale.
 
 use super::judge_in_c_locale;
 use crate::workspace::{Workspace, assert_verdict};
 
-/// `source` copies a line and adds ` ✓`. `plain` prints 5, and `comment` starts a line comment.
+/// Checks that `echo_source`, which copies a line and adds ` ✓`, is accepted when it is saved as
+/// Notepad saves UTF-8: with a byte-order mark and CRLF.
 #[track_caller]
-fn assert_text_survives(name: &str, comment: &str, source: &str, plain: &str) {
-    let echo = Workspace::with_sum("time_limit = 10");
-    echo.write("problems/sum/cases/1.in", "Łódź\n");
-    echo.write("problems/sum/cases/1.out", "Łódź ✓\n");
-    let from_notepad = format!("\u{feff}{source}\n").replace('\n', "\r\n");
-    assert_verdict(&judge_in_c_locale(&echo, name, from_notepad), "AC");
+fn assert_unicode_survives(file_name: &str, echo_source: &str) {
+    let workspace = Workspace::with_sum("time_limit = 10");
+    workspace.write("problems/sum/cases/1.in", "Łódź\n");
+    workspace.write("problems/sum/cases/1.out", "Łódź ✓\n");
+    let from_notepad = format!("\u{feff}{echo_source}\n").replace('\n', "\r\n");
+    assert_verdict(&judge_in_c_locale(&workspace, file_name, from_notepad), "AC");
+}
 
+/// Checks that `source`, which prints 5, is accepted after a line comment in a legacy encoding.
+#[track_caller]
+fn assert_legacy_comments_build(file_name: &str, comment_mark: &str, source: &str) {
     let cp949: &[u8] = b"\xb5\xce \xbc\xf6\xc0\xc7 \xc7\xd5";
     let windows_1252: &[u8] = b"r\xe9sum\xe9 \x96 caf\xe9";
-    for words in [cp949, windows_1252] {
-        let source = [comment.as_bytes(), b" ", words, b"\r\n", plain.as_bytes()].concat();
-        assert_verdict(
-            &judge_in_c_locale(&Workspace::with_sum("time_limit = 10"), name, source),
-            "AC",
-        );
+    for comment in [cp949, windows_1252] {
+        let bytes = [comment_mark.as_bytes(), b" ", comment, b"\r\n", source.as_bytes()].concat();
+        let workspace = Workspace::with_sum("time_limit = 10");
+        assert_verdict(&judge_in_c_locale(&workspace, file_name, bytes), "AC");
     }
 }
 
@@ -29,20 +33,23 @@ const PLAIN_C: &str = "#include <stdio.h>\nint main() { puts(\"5\"); }";
 
 #[test]
 fn c_takes_any_encoding_and_keeps_unicode() {
-    assert_text_survives("a.c", "//", ECHO_C, PLAIN_C);
+    assert_unicode_survives("a.c", ECHO_C);
+    assert_legacy_comments_build("a.c", "//", PLAIN_C);
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn cpp_takes_any_encoding_and_keeps_unicode() {
-    assert_text_survives("a.cpp", "//", ECHO_C, PLAIN_C);
+    assert_unicode_survives("a.cpp", ECHO_C);
+    assert_legacy_comments_build("a.cpp", "//", PLAIN_C);
 }
 
 #[test]
 fn rust_takes_any_encoding_and_keeps_unicode() {
     let source = r#"fn main() {
         println!("{} ✓", std::io::stdin().lines().next().unwrap().unwrap()); }"#;
-    assert_text_survives("a.rs", "//", source, r#"fn main() { println!("5"); }"#);
+    assert_unicode_survives("a.rs", source);
+    assert_legacy_comments_build("a.rs", "//", r#"fn main() { println!("5"); }"#);
 }
 
 #[test]
@@ -51,13 +58,15 @@ fn java_takes_any_encoding_and_keeps_unicode() {
     let source = r#"public class Main { public static void main(String[] a) {
         System.out.println(new java.util.Scanner(System.in).nextLine() + " ✓"); } }"#;
     let plain = "class Main { public static void main(String[] a) { System.out.println(5); } }";
-    assert_text_survives("Main.java", "//", source, plain);
+    assert_unicode_survives("Main.java", source);
+    assert_legacy_comments_build("Main.java", "//", plain);
 }
 
 #[test]
 #[ignore = "needs python3"]
 fn python_takes_any_encoding_and_keeps_unicode() {
-    assert_text_survives("a.py", "#", "word = input()\nprint(word[:4], '✓')", "print(5)");
+    assert_unicode_survives("a.py", "word = input()\nprint(word[:4], '✓')");
+    assert_legacy_comments_build("a.py", "#", "print(5)");
 }
 
 #[test]
@@ -72,7 +81,8 @@ fn python_takes_a_source_in_its_declared_encoding() {
 fn javascript_takes_any_encoding_and_keeps_unicode() {
     let source =
         "const word = require('fs').readFileSync(0, 'utf8');\nconsole.log(word.trim(), '✓');";
-    assert_text_survives("a.js", "//", source, "console.log(5);");
+    assert_unicode_survives("a.js", source);
+    assert_legacy_comments_build("a.js", "//", "console.log(5);");
 }
 
 #[test]
@@ -80,5 +90,6 @@ fn javascript_takes_any_encoding_and_keeps_unicode() {
 fn go_takes_any_encoding_and_keeps_unicode() {
     let go = |body| format!("package main\nimport \"fmt\"\nfunc main() {{ {body} }}");
     let source = go(r#"var word string; fmt.Scan(&word); fmt.Println(word, "✓")"#);
-    assert_text_survives("a.go", "//", &source, &go("fmt.Println(5)"));
+    assert_unicode_survives("a.go", &source);
+    assert_legacy_comments_build("a.go", "//", &go("fmt.Println(5)"));
 }
