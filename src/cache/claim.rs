@@ -1,33 +1,37 @@
-//! The right to fill one entry, so that those who want the same one do the work once.
+//! The right to fill one cache entry, so that all who want the same entry do the work only once.
 //!
-//! A claim only saves work. Filling without one is safe, so any trouble here ends the wait.
+//! A claim only saves work. Filling an entry without one is safe, so any trouble here ends the
+//! wait.
 
 use std::fs::{self, TryLockError};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::store::{Lock, open_or_make};
+use super::file_lock::{LockedFile, open_or_create};
 
-/// The holder may be suspended, as by Ctrl-Z, and must not hold up others for ever.
-const PATIENCE: Duration = Duration::from_secs(60);
-const POLL: Duration = Duration::from_millis(4);
+/// The holder of a claim may be suspended, as by Ctrl-Z, and must not block others for ever.
+const MAX_WAIT: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
 
+/// A locked claim file, which is removed when this is dropped.
 pub struct Claim {
     path: PathBuf,
-    _lock: Lock,
+    _lock: LockedFile,
 }
 
 impl Claim {
-    pub fn wait_for(path: &Path) -> Option<Self> {
+    /// Waits until the claim file at `path` can be locked. Returns `None` if that fails or takes
+    /// too long.
+    pub fn wait_for(path: PathBuf) -> Option<Self> {
         let start = Instant::now();
-        while start.elapsed() < PATIENCE {
-            let file = open_or_make(path).ok()?;
+        while start.elapsed() < MAX_WAIT {
+            let file = open_or_create(&path).ok()?;
             match file.try_lock() {
-                // The last holder removed this file, and others now meet at a new one.
+                // The last holder has removed this file, so its lock excludes nobody. Try again.
                 Ok(()) if file.metadata().ok()?.nlink() == 0 => {}
-                Ok(()) => return Some(Self { path: path.to_owned(), _lock: Lock(file) }),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(POLL),
+                Ok(()) => return Some(Self { path, _lock: LockedFile(file) }),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(POLL_INTERVAL),
                 Err(TryLockError::Error(_)) => break,
             }
         }

@@ -1,7 +1,8 @@
-//! One entry: its data, and a record of their size.
+//! The folder of one cache entry, which holds a `data` folder and a *record* of its size.
 //!
 //! Nothing is synced to disk, so a power cut can leave files short, and a cleaner of old files can
-//! take some away. An entry is believed only while its files add up to its record.
+//! remove some. An entry is therefore used only while its files add up to its record. The record's
+//! modification time is the time at which the entry was last used.
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -11,74 +12,91 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use super::store::on_disk;
+use super::disk_space::{BLOCK_BYTES, size_on_disk};
 
-const RECORD: &str = "size";
+const RECORD_FILE: &str = "size";
 
-pub fn data(entry: &Path) -> PathBuf {
+/// The facts about an entry or a note that eviction goes by.
+pub struct Usage {
+    pub last_used: SystemTime,
+    /// The bytes that it takes on disk.
+    pub size: u64,
+}
+
+/// Returns the folder that holds the files of the entry at `entry`.
+pub fn data_folder(entry: &Path) -> PathBuf {
     entry.join("data")
 }
 
-/// Makes the data folder of a draft.
-pub fn begin(draft: &Path) -> io::Result<PathBuf> {
-    let data = data(draft);
+/// Creates the data folder of a *draft*, which is an entry that is not in its place yet.
+pub fn create_data_folder(draft: &Path) -> io::Result<PathBuf> {
+    let data = data_folder(draft);
     fs::create_dir(&data)?;
     // Programs under another user id read it through a bind mount.
     fs::set_permissions(&data, Permissions::from_mode(0o755))?;
     Ok(data)
 }
 
-/// Writes the record of a filled draft, and returns the bytes that it takes.
-pub fn seal(draft: &Path) -> io::Result<u64> {
+/// Writes the record of a draft that has been filled, and returns the bytes that the draft takes.
+pub fn write_record(draft: &Path) -> io::Result<u64> {
     let (size, record) = measure(draft)?;
-    fs::write(draft.join(RECORD), record)?;
-    touch(draft);
+    fs::write(draft.join(RECORD_FILE), record)?;
+    mark_used(draft);
     Ok(size)
 }
 
-/// Whether the entry is there and whole. If so, it counts as used now.
-pub fn reuse(entry: &Path) -> bool {
-    let is_whole = fs::read_to_string(entry.join(RECORD))
-        .is_ok_and(|recorded| measure(entry).is_ok_and(|(_, found)| found == recorded));
+/// Tells whether the entry exists and is whole. If so, it is marked as used now.
+pub fn try_reuse(entry: &Path) -> bool {
+    let Ok(recorded) = fs::read_to_string(entry.join(RECORD_FILE)) else { return false };
+    let is_whole = measure(entry).is_ok_and(|(_, measured)| measured == recorded);
     if is_whole {
-        touch(entry);
+        mark_used(entry);
     }
     is_whole
 }
 
-/// When the entry was last used, and the bytes that it takes.
-pub fn describe(entry: &Path) -> (SystemTime, u64) {
-    let recorded = || {
-        let file = File::open(entry.join(RECORD)).ok()?;
-        let size = io::read_to_string(&file).ok()?.split_once(' ')?.0.parse().ok()?;
-        Some((file.metadata().ok()?.modified().ok()?, size))
-    };
-    recorded().unwrap_or_else(|| {
-        (SystemTime::UNIX_EPOCH, measure(entry).map_or(on_disk(0), |(size, _)| size))
+/// Returns the entry's usage. An entry without a readable record counts as the oldest of all.
+pub fn usage(entry: &Path) -> Usage {
+    recorded_usage(entry).unwrap_or_else(|| Usage {
+        last_used: SystemTime::UNIX_EPOCH,
+        size: measure(entry).map_or(BLOCK_BYTES, |(size, _)| size),
     })
 }
 
+fn recorded_usage(entry: &Path) -> Option<Usage> {
+    let file = File::open(entry.join(RECORD_FILE)).ok()?;
+    let record = io::read_to_string(&file).ok()?;
+    let (size, _) = record.split_once(' ')?;
+    Some(Usage { last_used: file.metadata().ok()?.modified().ok()?, size: size.parse().ok()? })
+}
+
+/// Removes the entry, if it exists.
 pub fn remove(entry: &Path) -> io::Result<()> {
     match fs::remove_dir_all(entry) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        outcome => outcome,
+        result => result,
     }
 }
 
-fn touch(entry: &Path) {
-    let _ = File::open(entry.join(RECORD)).and_then(|file| file.set_modified(SystemTime::now()));
+fn mark_used(entry: &Path) {
+    if let Ok(record) = File::open(entry.join(RECORD_FILE)) {
+        let _ = record.set_modified(SystemTime::now());
+    }
 }
 
-/// The bytes on disk, and the record: those bytes, the count of names and the files' total length.
+/// Returns the bytes that the entry takes on disk, and the text that its record should have: those
+/// bytes, the number of its files and folders, and the total length of its files.
 fn measure(entry: &Path) -> io::Result<(u64, String)> {
-    let own_folder_and_record = 2 * on_disk(0);
-    let (mut size, mut names, mut lengths) = (own_folder_and_record, 0_u64, 0_u64);
-    for item in WalkDir::new(data(entry)) {
+    // The entry's own folder and its record take a block each.
+    let mut size = 2 * BLOCK_BYTES;
+    let mut item_count = 0_u64;
+    let mut total_length = 0_u64;
+    for item in WalkDir::new(data_folder(entry)) {
         let item = item?;
         let length = if item.file_type().is_file() { item.metadata()?.len() } else { 0 };
-        size = size.saturating_add(on_disk(length));
-        names += 1;
-        lengths = lengths.saturating_add(length);
+        size = size.saturating_add(size_on_disk(length));
+        item_count += 1;
+        total_length = total_length.saturating_add(length);
     }
-    Ok((size, format!("{size} {names} {lengths}\n")))
+    Ok((size, format!("{size} {item_count} {total_length}\n")))
 }

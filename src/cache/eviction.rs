@@ -1,63 +1,81 @@
-//! Counts the store and removes what was used least recently. Only this module scans all of it.
+//! Counts the bytes in the cache, and removes the entries and notes that were used least recently.
+//!
+//! Only this module scans the whole store. Its functions take the [`Ledger`] as proof that nobody
+//! else is changing the store, and they leave the ledger's total exact. An entry that a living
+//! process uses is never removed.
 
-use std::fs;
-use std::io;
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::{fs, io};
 
-use super::store::{Ledger, Store, keyed, on_disk};
-use super::{Cleared, Key, entry, session};
+use super::disk_space::size_on_disk;
+use super::entry::{self, Usage};
+use super::key::Key;
+use super::session::keys_in_use;
+use super::store::{Ledger, Store, list_by_key};
 
+/// The bytes that an eviction removed, and the bytes that are left.
+#[derive(Debug, PartialEq)]
+pub struct Cleared {
+    pub freed: u64,
+    pub kept: u64,
+}
+
+/// An entry or a note.
 struct Item {
     path: PathBuf,
-    used: SystemTime,
-    size: u64,
-    /// `None` for a note, which is read at once and so is never in use.
-    entry: Option<Key>,
+    usage: Usage,
+    /// The key of an entry. A note needs none, since it is read at once and so is never in use.
+    entry_key: Option<Key>,
 }
 
-/// Corrects the running total, and returns it.
+/// Counts the bytes in the store, corrects the ledger's total, and returns it.
 pub fn recount(store: &Store, ledger: &Ledger) -> io::Result<u64> {
-    let total = total(&inventory(store));
-    ledger.set_total(total).map(|()| total)
+    let total = total_size(&list_items(store));
+    ledger.set_total(total)?;
+    Ok(total)
 }
 
-/// Removes things until at most `goal` bytes are left, or all that is left is in use.
-pub fn shrink(store: &Store, ledger: &Ledger, goal: u64) -> io::Result<Cleared> {
-    let in_use = session::keys_in_use(store, ledger)?;
-    let mut items = inventory(store);
-    items.sort_by_key(|item| item.used);
-    let before = total(&items);
-    let mut kept = before;
+/// Removes items, oldest first, until at most `target_size` bytes are left or the rest is in use.
+pub fn shrink(store: &Store, ledger: &Ledger, target_size: u64) -> io::Result<Cleared> {
+    let in_use = keys_in_use(store, ledger)?;
+    let mut items = list_items(store);
+    items.sort_by_key(|item| item.usage.last_used);
+
+    let size_before = total_size(&items);
+    let mut kept = size_before;
     for item in items {
-        if kept <= goal {
+        if kept <= target_size {
             break;
         }
-        let removed = match item.entry {
+        let removal = match item.entry_key {
             Some(key) if in_use.contains(&key) => continue,
             Some(_) => entry::remove(&item.path),
             None => fs::remove_file(&item.path),
         };
-        if removed.is_ok() {
-            kept = kept.saturating_sub(item.size);
+        if removal.is_ok() {
+            kept = kept.saturating_sub(item.usage.size);
         }
     }
     ledger.set_total(kept)?;
-    Ok(Cleared { freed: before - kept, kept })
+    Ok(Cleared { freed: size_before - kept, kept })
 }
 
-fn total(items: &[Item]) -> u64 {
-    items.iter().map(|item| item.size).fold(0, u64::saturating_add)
+fn total_size(items: &[Item]) -> u64 {
+    items.iter().map(|item| item.usage.size).fold(0, u64::saturating_add)
 }
 
-fn inventory(store: &Store) -> Vec<Item> {
-    let entries = keyed(&store.entries()).map(|(key, path)| {
-        let (used, size) = entry::describe(&path);
-        Item { path, used, size, entry: Some(key) }
-    });
-    let notes = keyed(&store.notes()).filter_map(|(_, path)| {
-        let file = path.metadata().ok()?;
-        Some(Item { path, used: file.modified().ok()?, size: on_disk(file.len()), entry: None })
-    });
-    entries.chain(notes).collect()
+fn list_items(store: &Store) -> Vec<Item> {
+    let mut items = Vec::new();
+    for (key, path) in list_by_key(&store.entries) {
+        items.push(Item { usage: entry::usage(&path), path, entry_key: Some(key) });
+    }
+    for (_, path) in list_by_key(&store.notes) {
+        if let Ok(metadata) = path.metadata()
+            && let Ok(last_used) = metadata.modified()
+        {
+            let usage = Usage { last_used, size: size_on_disk(metadata.len()) };
+            items.push(Item { path, usage, entry_key: None });
+        }
+    }
+    items
 }

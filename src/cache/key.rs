@@ -1,14 +1,17 @@
-//! The names of entries and notes: the hash of everything that went into them.
+//! The keys that name the cache's entries and notes.
+//!
+//! A key is the hash of everything that went into the thing that it names. It includes Tribunal's
+//! version, so one release never reuses what another has cached.
 
 use std::fs::File;
-use std::io;
 use std::path::Path;
+use std::{fmt, io};
 
-/// The name of an entry.
+/// The name of an entry or a note. It is displayed in hexadecimal, which is also its file name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(blake3::Hash);
 
-/// Hashes a sequence of parts, so that moving a boundary between two changes the key.
+/// A key that is being hashed from a sequence of parts.
 pub struct KeyBuilder(blake3::Hasher);
 
 impl Key {
@@ -19,21 +22,19 @@ impl Key {
         builder
     }
 
-    pub(super) fn file_name(self) -> String {
-        self.0.to_hex().to_string()
-    }
-
-    pub(super) fn from_file_name(name: &[u8]) -> Option<Self> {
-        blake3::Hash::from_hex(name).ok().map(Self)
+    /// Parses a key as it is displayed.
+    pub(super) fn from_hex(hex: &[u8]) -> Option<Self> {
+        blake3::Hash::from_hex(hex).ok().map(Self)
     }
 }
 
-impl std::fmt::Display for Key {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)
     }
 }
 
+/// This lets one key be a part of another.
 impl AsRef<[u8]> for Key {
     fn as_ref(&self) -> &[u8] {
         self.0.as_bytes()
@@ -41,18 +42,20 @@ impl AsRef<[u8]> for Key {
 }
 
 impl KeyBuilder {
+    /// Adds a part. Its length is hashed too, so `ab` then `c` differs from `a` then `bc`.
     pub fn part(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
         let bytes = bytes.as_ref();
         self.0.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
         self
     }
 
-    /// Adds a file's contents, without holding them in memory.
+    /// Adds a file's contents as a part, without holding them in memory.
     pub fn file(&mut self, path: &Path) -> io::Result<&mut Self> {
         let hash = blake3::Hasher::new().update_reader(File::open(path)?)?.finalize();
         Ok(self.part(hash.as_bytes()))
     }
 
+    /// Returns the key of the parts added so far.
     pub fn finish(&self) -> Key {
         Key(self.0.finalize())
     }

@@ -1,112 +1,127 @@
-//! One process's use of the cache: a folder for its drafts, and a list of the entries it uses.
+//! One process's use of the cache: a folder for its drafts, and a list of the entries that it uses.
 //!
-//! The list is locked for as long as the process lives, and the kernel unlocks it however the
-//! process ends. So one descriptor protects any number of entries.
+//! An entry on the list is *pinned*, which means that eviction leaves it alone. The list's file is
+//! locked for as long as the process lives, and the kernel unlocks it however the process ends. So
+//! one file descriptor protects any number of entries, and a dead process protects none.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::{FileExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
+use std::{fs, io};
 
-use super::Key;
-use super::store::{Ledger, Lock, Store, abandoned, keyed, open_or_make};
+use super::file_lock::{LockedFile, lock_if_abandoned, open_or_create};
+use super::key::Key;
+use super::store::{Ledger, Store, create_private_temp_folder, list_by_key};
 use crate::locking::lock;
 
-const PREFIX: &str = "session-";
-const LIST: &str = "keys";
-const KEY_LENGTH: usize = 2 * blake3::OUT_LEN;
+const FOLDER_PREFIX: &str = "session-";
+/// The file that lists the pinned keys, in hexadecimal and with nothing between them.
+const KEY_LIST_FILE: &str = "keys";
+const HEX_KEY_LENGTH: usize = 2 * blake3::OUT_LEN;
+
+/// How long an entry stays pinned. Of two pins, the greater lasts longer.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Pin {
+    /// The entry was last asked for at this instant, and a release of a later instant unpins it.
+    Releasable(Instant),
+    /// The entry is pinned until the session ends.
+    Permanent,
+}
 
 #[derive(Debug)]
 pub struct Session {
-    folder: PathBuf,
-    list: Lock,
-    /// Each passing one with when it was last asked for.
-    pinned: Mutex<HashMap<Key, Option<Instant>>>,
+    /// The folder for this process's drafts and scratch folders.
+    pub folder: PathBuf,
+    key_list: LockedFile,
+    /// The keys that are in `key_list`.
+    pins: Mutex<HashMap<Key, Pin>>,
 }
 
 impl Session {
+    /// Starts a session, after removing those of dead processes.
     pub fn start(store: &Store) -> io::Result<Self> {
-        store.furnish()?;
-        // Holding the ledger keeps others from sweeping this folder before its list is locked.
-        let ledger = store.ledger()?;
-        sweep(store, &ledger)?;
-        let folder = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir_in(store.sessions())?;
-        let list = open_or_make(&folder.path().join(LIST))?;
-        list.try_lock()?;
-        Ok(Self { folder: folder.keep(), list: Lock(list), pinned: Mutex::default() })
+        store.create_folders()?;
+        // Holding the ledger keeps others from removing the new folder before its list is locked.
+        let ledger = store.lock_ledger()?;
+        remove_abandoned(store, &ledger)?;
+
+        let folder = create_private_temp_folder(&store.sessions, FOLDER_PREFIX)?;
+        let key_list = open_or_create(&folder.path().join(KEY_LIST_FILE))?;
+        key_list.try_lock()?;
+        Ok(Self { folder: folder.keep(), key_list: LockedFile(key_list), pins: Mutex::default() })
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    /// False once someone has deleted the cache folder by hand.
+    /// Tells whether the session's files still exist. The user may have deleted the cache by hand.
     pub fn is_intact(&self) -> bool {
-        self.folder.join(LIST).exists()
+        self.folder.join(KEY_LIST_FILE).exists()
     }
 
-    /// Keeps the entry named `key` from eviction, whether or not it exists yet.
-    pub fn pin(&self, store: &Store, key: Key, is_lasting: bool) -> io::Result<()> {
-        let mut pinned = lock(&self.pinned);
-        if !pinned.contains_key(&key) {
-            // An eviction that has read the lists must end before this entry is looked for.
-            let _still = store.hold_still()?;
-            let offset = (pinned.len() * KEY_LENGTH) as u64;
-            self.list.0.write_all_at(key.file_name().as_bytes(), offset)?;
+    /// Protects the entry named `key` from eviction, whether or not it exists yet. A pin that the
+    /// entry already has is never shortened.
+    pub fn pin(&self, store: &Store, key: Key, pin: Pin) -> io::Result<()> {
+        let mut pins = lock(&self.pins);
+        match pins.get(&key) {
+            Some(&existing) if existing >= pin => return Ok(()),
+            Some(_) => {}
+            None => {
+                // An eviction that has read the lists must end before this entry is looked for.
+                let _no_eviction = store.lock_shared()?;
+                let list_end = (pins.len() * HEX_KEY_LENGTH) as u64;
+                self.key_list.0.write_all_at(key.to_string().as_bytes(), list_end)?;
+            }
         }
-        let is_passing = !is_lasting && pinned.get(&key) != Some(&None);
-        pinned.insert(key, is_passing.then(Instant::now));
+        pins.insert(key, pin);
         Ok(())
     }
 
-    /// Lets go of the passing entries that nobody has asked for since `moment`.
-    pub fn release(&self, store: &Store, moment: Instant) -> io::Result<()> {
-        let mut pinned = lock(&self.pinned);
-        let stays = |used: &Option<Instant>| used.is_none_or(|used| used >= moment);
-        let kept = pinned.iter().filter(|(_, used)| stays(used));
-        let list: String = kept.map(|(key, _)| key.file_name()).collect();
-        let _still = store.hold_still()?;
-        self.list.0.write_all_at(list.as_bytes(), 0)?;
-        pinned.retain(|_, used| stays(used));
-        self.list.0.set_len(list.len() as u64)
+    /// Unpins the releasable entries that nobody has asked for since `cutoff`.
+    pub fn release(&self, store: &Store, cutoff: Instant) -> io::Result<()> {
+        let mut pins = lock(&self.pins);
+        let mut kept = pins.clone();
+        kept.retain(|_, pin| *pin >= Pin::Releasable(cutoff));
+        let list: String = kept.keys().map(Key::to_string).collect();
+
+        // No eviction may read the list while it is half written.
+        let _no_eviction = store.lock_shared()?;
+        self.key_list.0.write_all_at(list.as_bytes(), 0)?;
+        *pins = kept;
+        self.key_list.0.set_len(list.len() as u64)
     }
 }
 
-/// The keys that living processes use.
+/// Returns the keys that living processes have pinned, and removes what dead ones left.
 pub fn keys_in_use(store: &Store, ledger: &Ledger) -> io::Result<HashSet<Key>> {
     let mut keys = HashSet::new();
-    for list in sweep(store, ledger)? {
-        keys.extend(fs::read(list)?.chunks_exact(KEY_LENGTH).filter_map(Key::from_file_name));
+    for key_list in remove_abandoned(store, ledger)? {
+        keys.extend(fs::read(key_list)?.chunks_exact(HEX_KEY_LENGTH).filter_map(Key::from_hex));
     }
     Ok(keys)
 }
 
-/// Removes what dead processes left, and returns the lists of the living.
-fn sweep(store: &Store, _held: &Ledger) -> io::Result<Vec<PathBuf>> {
-    store.furnish()?;
-    for (_, claim) in keyed(&store.claims()) {
-        if let Some(_lock) = abandoned(&claim) {
+/// Removes the claims and sessions of dead processes, and returns the key lists of the living. The
+/// ledger is asked for as proof that no session is starting meanwhile.
+fn remove_abandoned(store: &Store, _ledger: &Ledger) -> io::Result<Vec<PathBuf>> {
+    store.create_folders()?;
+    for (_, claim) in list_by_key(&store.claims) {
+        if let Some(_lock) = lock_if_abandoned(&claim) {
             let _ = fs::remove_file(claim);
         }
     }
-    let mut living = Vec::new();
-    for item in fs::read_dir(store.sessions())? {
+
+    let mut living_key_lists = Vec::new();
+    for item in fs::read_dir(&store.sessions)? {
         let item = item?;
-        if !item.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes()) {
+        if !item.file_name().to_string_lossy().starts_with(FOLDER_PREFIX) {
             continue;
         }
-        let list = item.path().join(LIST);
-        if list.exists() && abandoned(&list).is_none() {
-            living.push(list);
+        let key_list = item.path().join(KEY_LIST_FILE);
+        if key_list.exists() && lock_if_abandoned(&key_list).is_none() {
+            living_key_lists.push(key_list);
         } else {
             let _ = fs::remove_dir_all(item.path());
         }
     }
-    Ok(living)
+    Ok(living_key_lists)
 }

@@ -1,51 +1,53 @@
-//! The folder of a cache that serves one command. If that command is killed, a later one removes it.
+//! The folder of a cache that serves one command, in the system's temporary folder.
+//!
+//! The command removes the folder when it ends. If it is killed, a later command does.
 
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::os::unix::fs::MetadataExt;
+use std::{env, fs, io};
 
 use tempfile::{NamedTempFile, TempDir};
 
-use super::store::{Lock, abandoned};
+use super::file_lock::{LockedFile, lock_if_abandoned};
+use super::store::create_private_temp_folder;
 
-const PREFIX: &str = "tribunal-cache-";
-/// Shows that Tribunal made the folder, and is locked while its maker lives.
-const OWNER: &str = "tribunal-owner";
+const FOLDER_PREFIX: &str = "tribunal-cache-";
+/// This file shows that Tribunal made the folder, and it is locked while its maker lives.
+const OWNER_FILE: &str = "tribunal-owner";
 
+/// A folder that is removed when this is dropped, or after this process has died.
 #[derive(Debug)]
-pub struct Temporary {
-    folder: TempDir,
-    _owner: Lock,
+pub struct TemporaryRoot {
+    pub folder: TempDir,
+    _owner_lock: LockedFile,
 }
 
-impl Temporary {
-    pub fn new(parent: &Path) -> io::Result<Self> {
-        sweep(parent);
-        let folder = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir_in(parent)?;
-        // Locked before it has its name, so that it never looks abandoned.
-        let owner = NamedTempFile::new_in(folder.path())?;
-        owner.as_file().try_lock()?;
-        Ok(Self { _owner: Lock(owner.persist(folder.path().join(OWNER))?), folder })
-    }
+impl TemporaryRoot {
+    /// Creates a new folder, after removing those that dead processes left.
+    pub fn create() -> io::Result<Self> {
+        remove_abandoned_roots();
+        let folder = create_private_temp_folder(&env::temp_dir(), FOLDER_PREFIX)?;
 
-    pub fn path(&self) -> &Path {
-        self.folder.path()
+        // The file is locked before it gets its name, so that it never looks abandoned.
+        let owner = NamedTempFile::new_in(&folder)?;
+        owner.as_file().try_lock()?;
+        let owner = owner.persist(folder.path().join(OWNER_FILE))?;
+        Ok(Self { folder, _owner_lock: LockedFile(owner) })
     }
 }
 
 /// Removes the temporary caches of this user's dead processes.
-pub fn sweep(parent: &Path) {
-    let user = rustix::process::geteuid().as_raw();
-    for item in fs::read_dir(parent).into_iter().flatten().flatten() {
-        if item.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
-            && item.metadata().is_ok_and(|folder| folder.is_dir() && folder.uid() == user)
-            && abandoned(&item.path().join(OWNER)).is_some()
+pub fn remove_abandoned_roots() {
+    for item in fs::read_dir(env::temp_dir()).into_iter().flatten().flatten() {
+        if item.file_name().to_string_lossy().starts_with(FOLDER_PREFIX)
+            && item.metadata().is_ok_and(|folder| folder.is_dir() && folder.uid() == user_id())
+            && lock_if_abandoned(&item.path().join(OWNER_FILE)).is_some()
         {
             let _ = fs::remove_dir_all(item.path());
         }
     }
+}
+
+/// Returns the id of the user who owns the files that this process creates.
+fn user_id() -> u32 {
+    rustix::process::geteuid().as_raw()
 }

@@ -1,8 +1,17 @@
-//! Each `Cache` here stands for one process, since its locks are its own.
+//! Tests of the cache. Each `Cache` here stands for one process, since its locks are its own.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use tempfile::TempDir;
 
-use super::*;
+use super::eviction::Cleared;
+use super::store::Store;
+use super::{Cache, Key};
 
 const KIB: u64 = 1024;
 
@@ -11,7 +20,7 @@ fn key(number: u32) -> Key {
 }
 
 /// Asks for an entry of 100 KiB, and tells whether it had to be filled.
-fn fills(cache: &Cache, number: u32) -> bool {
+fn had_to_fill(cache: &Cache, number: u32) -> bool {
     let mut filled = false;
     let fill = |folder: &Path| {
         filled = true;
@@ -25,7 +34,7 @@ fn fills(cache: &Cache, number: u32) -> bool {
 #[test]
 fn the_least_recently_used_entry_goes_first() {
     let home = TempDir::new().unwrap();
-    let ask = |number| fills(&Cache::open(home.path()).unwrap().with_cap(400 * KIB), number);
+    let ask = |number| had_to_fill(&Cache::open(home.path()).unwrap().with_cap(400 * KIB), number);
     assert_eq!([1, 2, 3, 1, 4].map(ask), [true, true, true, false, true]);
     assert_eq!([1, 3, 4, 2].map(ask), [false, false, false, true]);
 }
@@ -35,16 +44,17 @@ fn entries_in_use_outlive_eviction_and_clearing_until_their_user_ends() {
     let home = TempDir::new().unwrap();
     let open = || Cache::open(home.path()).unwrap().with_cap(1);
     let user = open();
-    assert!(fills(&user, 1) && fills(&user, 2) && fills(&open(), 3));
+    assert!(had_to_fill(&user, 1) && had_to_fill(&user, 2) && had_to_fill(&open(), 3));
     assert_eq!(open().clear().unwrap(), Cleared { freed: 0, kept: 224 * KIB });
-    assert!(!fills(&user, 1) && !fills(&user, 2));
+    assert!(!had_to_fill(&user, 1) && !had_to_fill(&user, 2));
     drop(user);
     assert_eq!(open().size().unwrap(), 0);
 }
 
 #[test]
 fn an_entry_that_many_want_at_once_is_filled_once() {
-    let (home, count) = (TempDir::new().unwrap(), AtomicU64::new(0));
+    let home = TempDir::new().unwrap();
+    let count = AtomicU64::new(0);
     let caches = [(); 2].map(|()| Cache::open(home.path()).unwrap());
     let fill = |_: &Path| {
         count.fetch_add(1, Relaxed);
@@ -67,30 +77,42 @@ fn a_failed_fill_leaves_nothing() {
     assert!(
         !walkdir::WalkDir::new(cache.root()).into_iter().flatten().any(|f| f.file_name() == "half")
     );
-    assert!(fills(&cache, 1));
+    assert!(had_to_fill(&cache, 1));
 }
 
 #[test]
-fn notes_are_replaced_capped_and_not_believed_when_cut_short() {
+fn old_notes_are_evicted_at_the_cap() {
     let cache = Cache::temporary().unwrap().with_cap(40 * KIB);
     for number in 0..50 {
         cache.keep_note(key(number), b"old");
         assert!(cache.size().unwrap() <= 40 * KIB);
     }
     assert_eq!(cache.note(key(0)), None);
-    cache.keep_note(key(49), b"newer");
-    assert_eq!(cache.note(key(49)).unwrap(), b"newer");
-    let file = File::options().write(true).open(cache.store.note(key(49))).unwrap();
-    file.set_len(35).unwrap();
-    assert_eq!(cache.note(key(49)), None);
+}
+
+#[test]
+fn a_note_can_be_replaced() {
+    let cache = Cache::temporary().unwrap();
+    cache.keep_note(key(1), b"old");
+    cache.keep_note(key(1), b"newer");
+    assert_eq!(cache.note(key(1)).unwrap(), b"newer");
+}
+
+#[test]
+fn a_note_that_was_cut_short_is_absent() {
+    let cache = Cache::temporary().unwrap();
+    cache.keep_note(key(1), b"value");
+    let path = Store::open(cache.root()).unwrap().notes.join(key(1).to_string());
+    File::options().write(true).open(path).unwrap().set_len(35).unwrap();
+    assert_eq!(cache.note(key(1)), None);
 }
 
 #[test]
 fn a_cache_deleted_by_hand_is_made_again() {
     let cache = Cache::temporary().unwrap();
-    assert!(fills(&cache, 1));
+    assert!(had_to_fill(&cache, 1));
     fs::remove_dir_all(cache.root()).unwrap();
-    assert!(fills(&cache, 1) && !fills(&cache, 1));
+    assert!(had_to_fill(&cache, 1) && !had_to_fill(&cache, 1));
 }
 
 #[test]
@@ -116,4 +138,16 @@ fn a_release_frees_passing_entries_and_keeps_lasting_ones() {
     cache.release(Instant::now());
     cache.clear().unwrap();
     assert!(!passing.exists() && lasting.exists());
+}
+
+#[test]
+fn a_lasting_entry_stays_so_when_it_is_also_asked_for_as_a_passing_one() {
+    let cache = Cache::temporary().unwrap();
+    let fill = |folder: &Path| fs::write(folder.join("file"), "text");
+    cache.passing_entry(key(1), fill).unwrap();
+    let folder = cache.entry(key(1), fill).unwrap();
+    cache.passing_entry(key(1), fill).unwrap();
+    cache.release(Instant::now());
+    cache.clear().unwrap();
+    assert!(folder.exists());
 }

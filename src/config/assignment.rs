@@ -1,4 +1,7 @@
-//! `[assignments.NAME]`, as written. Values keep their places, so that errors can point at them.
+//! The keys of an `[assignments.NAME]` table in `tribunal.toml`, which sets how a class is graded.
+//!
+//! A key that may be written in several ways, such as a time, stays a plain TOML `Value` here, and
+//! `class` interprets it. Values keep their spans so that its errors can point at them.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,45 +14,58 @@ use crate::model::Disclosure;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AssignmentTable {
+    /// The heading of the reports.
     pub title: Option<String>,
-    /// Points by problem id.
+    /// The points for full marks, by problem id.
     pub weights: BTreeMap<Spanned<String>, Spanned<f64>>,
     pub deadline: Option<Spanned<Value>>,
+    /// The IANA zone of the course system's clock, and of times written here without an offset.
     pub time_zone: Option<Spanned<String>>,
     pub late: LateTable,
     pub attempt: AttemptRule,
-    /// For each student, a new deadline or a length of time.
+    /// A new deadline, or a length of time to add to the deadline, by student.
     pub extensions: BTreeMap<Spanned<String>, Spanned<Value>>,
     pub adjustments: Vec<AdjustmentTable>,
     /// How much of a hidden case a student sees.
     pub feedback: Option<Disclosure>,
-    /// Relative to the file's folder.
+    /// The starter code that the similarity check discounts, relative to the folder of this file.
     pub starter: Vec<Spanned<PathBuf>>,
+    /// The name of the gradebook's column for this assignment.
     pub column: Option<String>,
 }
 
+/// The penalties for late work.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LateTable {
+    /// The penalty for each day that has begun since the deadline.
     pub per_day: Option<Spanned<Value>>,
+    /// The penalty for each hour that has begun since the deadline.
     pub per_hour: Option<Spanned<Value>>,
+    /// A penalty that is taken once, on top of the others.
     pub flat: Option<Spanned<Value>>,
+    /// The most that all penalties take together.
     pub cap: Option<Spanned<Value>>,
+    /// The length of time after the deadline in which work still counts as on time.
     pub grace: Option<Spanned<Value>>,
+    /// The time, or the length of time after the deadline, after which work earns nothing.
     pub cutoff: Option<Spanned<Value>>,
 }
 
-/// Which of a student's attempts counts.
+/// The rule for which of a student's attempts counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AttemptRule {
     #[default]
     Last,
+    /// The last attempt that was on time counts, or the first if all were late.
     LastOnTime,
     First,
+    /// The attempt with the most points after penalties counts.
     Best,
 }
 
+/// Points that the teacher adds to one student's total, with a reason that the student reads.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AdjustmentTable {

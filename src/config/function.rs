@@ -1,41 +1,48 @@
-//! The keys of a `[languages.ID.function]` table. docs/languages.md explains each.
+//! The keys of a `[languages.ID.function]` table in `tribunal.toml`.
+//!
+//! In a function-style problem a student writes one function, and a generated *driver* calls it
+//! with each case's arguments. This table holds the templates from which `language` makes the
+//! driver and the starter code. A word in braces, such as `{name}`, is a placeholder.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Pattern;
+use super::pattern::Pattern;
 
-/// How a language takes part in function-style problems. Its texts are templates.
+/// The way in which one language takes part in function-style problems.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FunctionTable {
-    /// Recognises a source that defines the function, with `{name}` for its name.
+    /// A pattern for a source that defines the function.
     pub defines: NamePattern,
-    /// Recognises a source that reads standard input.
+    /// A pattern for a source that reads standard input, and so is a whole program.
     pub reads_input: Option<Pattern>,
-    /// Recognises the log of a build that failed because the function does not fit.
+    /// A pattern for the log of a build that failed because the function has the wrong signature.
     pub mismatch: Option<Pattern>,
+    /// The language's name for each type.
     pub types: Option<PerType>,
-    /// What a starter returns.
+    /// The value of each type that the starter code returns.
     pub zeros: Option<PerType>,
-    /// Words that cannot name a parameter, between spaces.
+    /// The words that cannot name a parameter, separated by spaces.
     #[serde(default)]
     pub reserved: String,
-    /// Further placeholders, each with one item per parameter.
+    /// Further placeholders, by name, each of which expands to one item per parameter.
     #[serde(default)]
     pub lists: BTreeMap<String, ParamList>,
+    /// The template of the function's head.
     pub signature: String,
+    /// The template of the code that a student starts from.
     pub starter: String,
-    /// The driver's files, by name.
+    /// The templates of the driver's files, by file name.
     pub files: BTreeMap<String, String>,
-    /// Replaces the language's build command, which it may call as `{build}`.
+    /// A command that replaces the language's build command, and may include it as `{build}`.
     pub build: Option<Vec<String>>,
-    /// What `{entry}` is in the language's run command.
+    /// The value of `{entry}` in the language's run command.
     pub entry: Option<String>,
 }
 
-/// A text for each scalar, and one for an array of `{element}`.
+/// A template for each type that a parameter or a result can have.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PerType {
@@ -44,10 +51,11 @@ pub struct PerType {
     pub float: String,
     pub bool: String,
     pub string: String,
+    /// The template for any array, in which `{element}` is the type of its elements.
     pub array: String,
 }
 
-/// A text that is repeated for each parameter.
+/// A template that is repeated for `each` parameter, with a separator `between` the repetitions.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ParamList {
@@ -56,12 +64,13 @@ pub struct ParamList {
     pub between: String,
 }
 
-/// A pattern that is complete once `{name}` is filled in.
+/// A regular expression in which `{name}` stands for the function's name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "String")]
 pub struct NamePattern(String);
 
 impl NamePattern {
+    /// Returns the pattern for the function called `name`.
     pub fn with(&self, name: &str) -> Result<Pattern, String> {
         self.0.replace("{name}", &regex::escape(name)).try_into()
     }
@@ -72,12 +81,8 @@ impl TryFrom<String> for NamePattern {
 
     fn try_from(text: String) -> Result<Self, String> {
         let pattern = Self(text);
-        pattern.with("name").map(|_| pattern)
-    }
-}
-
-impl From<NamePattern> for String {
-    fn from(pattern: NamePattern) -> Self {
-        pattern.0
+        // Trying any name reports a syntax error now, while the file is being read.
+        pattern.with("name")?;
+        Ok(pattern)
     }
 }

@@ -1,153 +1,128 @@
-//! The keys of a `[languages.ID]` table. docs/languages.md explains each.
+//! The keys of a `[languages.ID]` table, which says how to build and run one language.
+//!
+//! The built-in languages are written in the same form as those in `tribunal.toml`. A command is a
+//! list of words, in which a word in braces, such as `{tool}`, is a placeholder that `language`
+//! fills in. The serialized table is part of a toolchain's cache key, so changing a key rebuilds.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FunctionTable, Pattern};
+use super::function::FunctionTable;
+use super::pattern::Pattern;
+use super::syntax::Syntax;
 use crate::units::{ByteSize, Written};
 
-/// A language as written down. Keys that are absent are taken from the built-in language of the
-/// same id.
+/// A language as it is written down. Every key is optional, since one that is absent is taken
+/// from the built-in language of the same id.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct LanguageTable {
+    /// The name that people see.
     pub name: Option<String>,
-    /// The id of a language that supplies the absent keys, and whose place this one may take.
+    /// The id of a language that supplies the absent keys, and for which this one may stand in.
     pub like: Option<String>,
+    /// The extensions of the language's sources.
     pub extensions: Option<Vec<String>>,
-    /// Extensions of files that are staged as text but not compiled by themselves.
+    /// The extensions of files that sources include, and that are not compiled by themselves.
     pub headers: Option<Vec<String>>,
-    /// Extensions of another language's sources, which are linked in where both are present.
+    /// The extensions of another language's sources, which are linked in where both are present.
     pub companions: Option<Vec<String>>,
+    /// The advice that is given when the tool is missing.
     pub install: Option<String>,
-    /// Names or paths of the compiler or interpreter; the first that exists is `{tool}`.
+    /// Names or paths of the compiler or interpreter. The first that exists is `{tool}`.
     pub tool: Option<Vec<String>>,
     /// Other programs that the tool runs.
     pub needs: Option<Vec<String>>,
+    /// A command that prints where the real tool is, in case `{tool}` is a version manager's shim.
     pub locate: Option<Vec<String>>,
+    /// A command that prints the tool's version.
     pub version: Option<Vec<String>>,
-    /// Files and folders that the toolchain reads outside its own; a name may end in `*`.
+    /// Files and folders that the toolchain reads outside its own folder. A name may end in `*`.
     pub paths: Option<Vec<String>>,
-    /// Folders in which libraries get installed, written like `paths`, under the toolchain's own.
+    /// The folders in which libraries get installed, relative to the toolchain's own folder.
     pub libraries: Option<Vec<String>>,
+    /// The environment variables of builds and runs.
     pub env: Option<BTreeMap<String, String>>,
     pub entry: Option<EntryKind>,
-    /// Recognises a source that can start a program.
+    /// A pattern for a source that can start a program.
     pub main: Option<Pattern>,
-    /// Its groups capture the names that a source imports or includes.
+    /// A pattern whose groups capture the names that a source imports or includes.
     pub imports: Option<Pattern>,
-    /// The name, without extension, under which a lone source is built.
+    /// The name, without its extension, under which a lone source is built.
     pub rename: Option<String>,
-    /// Recognises a source that declares its own encoding, and so is not converted to UTF-8.
+    /// A pattern for a source that declares its own encoding, and so is not converted to UTF-8.
     pub declared_encoding: Option<Pattern>,
+    /// The words that `{flags}` stands for.
     pub flags: Option<Vec<String>>,
+    /// The command that builds a program, in a folder that holds its sources.
     pub build: Option<Vec<String>>,
     pub build_time_limit: Option<Written<Duration>>,
     pub build_memory_limit: Option<Written<ByteSize>>,
+    /// The command that starts a program.
     pub run: Option<Vec<String>>,
     pub support: Option<Support>,
-    /// What the runtime says when memory is refused.
+    /// A pattern for what the runtime prints when it is refused memory.
     pub out_of_memory: Option<Pattern>,
-    /// What the runtime says of an uncaught exception.
+    /// A pattern for what the runtime prints about an uncaught exception.
     pub uncaught: Option<Pattern>,
-    /// What the linker says of static data that it cannot place.
+    /// A pattern for what the linker prints when a program's static data is too large.
     pub too_large: Option<Pattern>,
-    /// Parts of error output that only distract.
+    /// A pattern for distracting text, which is removed from build logs and error output.
     pub noise: Option<Pattern>,
     pub hints: Option<Vec<Hint>>,
     pub self_test: Option<SelfTest>,
     pub function: Option<FunctionTable>,
     pub syntax: Option<Syntax>,
-    /// The whole program that the editor starts from. A toolchain's cache key is made of the
-    /// serialized table, and a new starter is no reason to build anything again.
+    /// The whole program that the browser's editor starts from. It is left out of the cache key,
+    /// since a new starter is no reason to build anything again.
     #[serde(skip_serializing)]
     pub starter: Option<String>,
 }
 
-/// Enough of a language's grammar to split a source into tokens.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Syntax {
-    /// Words between spaces.
-    pub keywords: String,
-    pub line_comments: Vec<String>,
-    pub block_comments: Vec<[String; 2]>,
-    /// Quotes of strings that end with their line at the latest.
-    pub strings: Vec<String>,
-    /// Quotes of strings that may span lines.
-    pub long_strings: Vec<String>,
-    /// Like `long_strings`, but a backslash escapes nothing.
-    pub raw_strings: Vec<String>,
-    /// Words between spaces that belong to a string which follows at once, in any letter case.
-    pub string_prefixes: String,
-    pub forms: Vec<Form>,
-}
-
-/// A piece of syntax that delimiters alone cannot describe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Form {
-    NestedComments,
-    /// `'a`
-    Lifetimes,
-    /// `r#"text"#`
-    HashStrings,
-    /// `R"end(text)end"`
-    DelimitedStrings,
-    /// `1'000`
-    QuotedDigits,
-    /// Strings in backticks with code in `${}`.
-    Templates,
-    /// `/text/`
-    RegexLiterals,
-}
-
-/// What most languages have in common.
-impl Default for Syntax {
-    fn default() -> Self {
-        Self {
-            keywords: "and break case catch class const continue def do else elsif end false fn \
-                for foreach fun func function if import in let match my new not or return sub \
-                switch then true try unless until val var when while"
-                .into(),
-            line_comments: vec!["//".into(), "#".into()],
-            block_comments: vec![["/*".into(), "*/".into()]],
-            strings: vec!["\"".into(), "'".into()],
-            long_strings: Vec::new(),
-            raw_strings: Vec::new(),
-            string_prefixes: String::new(),
-            forms: Vec::new(),
+impl LanguageTable {
+    /// Returns this table with each absent key taken from `base`.
+    pub fn over(self, base: Self) -> Self {
+        // This builds a whole `Self`, so a key that is missing from the list does not compile.
+        macro_rules! merge {
+            ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
+        }
+        merge! {
+            name like extensions headers companions install tool needs locate version paths
+            libraries env entry main imports rename declared_encoding flags build build_time_limit
+            build_memory_limit run support out_of_memory uncaught too_large noise hints self_test
+            function syntax starter
         }
     }
 }
 
-/// How sources become a program, and what `{entry}` is.
+/// The way in which several sources become one program, which also decides what `{entry}` is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EntryKind {
-    /// One file is the start and loads the others.
+    /// One file starts the program and loads the others.
     #[default]
     File,
     /// All sources are linked together, except other files that have a `main`.
     Linked,
-    /// The compiled class that has a `main` method.
+    /// The compiled class that has a `main` method starts the program.
     Class,
 }
 
-/// Files made once per toolchain and shown to every build and run as `{support}`.
+/// Files that are made once per toolchain, in a folder that builds and runs see as `{support}`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Support {
+    /// The text of each file, by its name.
     pub files: BTreeMap<String, String>,
-    /// Adds to the files. It may only speed things up, since its failure is tolerated.
+    /// A command that makes more files. They may only speed things up, since it is allowed to fail.
     pub command: Vec<String>,
-    /// The command is run only for sources that match.
+    /// A pattern for the sources that need the command. It is not run for others.
     pub when: Option<Pattern>,
 }
 
-/// Advice for a compiler's message.
+/// Advice that is added to a build log: `when` the log matches, Tribunal will `say` this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hint {
@@ -155,24 +130,13 @@ pub struct Hint {
     pub say: String,
 }
 
-/// A program that copies one line from its input to its output.
+/// A program that shows that the toolchain works, by copying one line from input to output.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SelfTest {
+    /// The name of the program's file.
     pub file: String,
     pub source: String,
-}
-
-impl LanguageTable {
-    /// These keys, and those of `base` where one is absent.
-    pub fn over(self, base: Self) -> Self {
-        macro_rules! merge {
-            ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
-        }
-        merge!(name like extensions headers companions imports install tool needs locate version paths libraries env entry main rename
-            declared_encoding flags build build_time_limit build_memory_limit run support
-            out_of_memory uncaught too_large noise hints self_test function syntax starter)
-    }
 }
 
 #[cfg(test)]

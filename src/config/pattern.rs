@@ -1,37 +1,51 @@
-//! Regular expressions as values of settings.
+//! A regular expression that is the value of a setting.
+//!
+//! Its syntax is checked when the setting is read, but it is compiled only when first used, since
+//! most runs use few of the languages' patterns. A pattern that passes the check and still does not
+//! compile, such as one that names an unknown Unicode class, matches nothing.
+
+use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-/// A regular expression in which `^` and `$` match at each line. It is checked when read, and
-/// compiled only when used, since most runs need none.
+/// A regular expression in which `^` and `$` match at the start and end of each line.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Pattern {
     text: String,
-    compiled: std::sync::OnceLock<Option<Regex>>,
+    compiled: OnceLock<Option<Regex>>,
 }
 
 impl Pattern {
-    fn regex(&self) -> Option<&Regex> {
-        let compile = || RegexBuilder::new(&self.text).multi_line(true).crlf(true).build().ok();
-        self.compiled.get_or_init(compile).as_ref()
-    }
-
+    /// Tells whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
         self.regex().is_some_and(|regex| regex.is_match(text))
     }
 
-    /// What every group captured, in every match.
-    pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        let matches = self.regex().into_iter().flat_map(move |regex| regex.captures_iter(text));
-        matches.flat_map(|found| {
-            found.iter().skip(1).flatten().map(|group| group.as_str()).collect::<Vec<_>>()
-        })
+    /// Returns the text that each group captured, in every match.
+    pub fn groups<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let mut captured = Vec::new();
+        if let Some(regex) = self.regex() {
+            for captures in regex.captures_iter(text) {
+                // Group 0 is the whole match.
+                captured.extend(captures.iter().skip(1).flatten().map(|group| group.as_str()));
+            }
+        }
+        captured.into_iter()
     }
 
+    /// Returns `text` without any of the pattern's matches.
     pub fn remove_from(&self, text: &str) -> String {
-        self.regex().map_or(text.into(), |regex| regex.replace_all(text, "")).into_owned()
+        match self.regex() {
+            Some(regex) => regex.replace_all(text, "").into(),
+            None => text.into(),
+        }
+    }
+
+    fn regex(&self) -> Option<&Regex> {
+        let compile = || RegexBuilder::new(&self.text).multi_line(true).crlf(true).build().ok();
+        self.compiled.get_or_init(compile).as_ref()
     }
 }
 
@@ -40,7 +54,7 @@ impl TryFrom<String> for Pattern {
 
     fn try_from(text: String) -> Result<Self, String> {
         match regex_syntax::ast::parse::Parser::new().parse(&text) {
-            Ok(_) => Ok(Self { text, compiled: Default::default() }),
+            Ok(_) => Ok(Self { text, compiled: OnceLock::new() }),
             Err(error) => Err(format!("invalid regular expression: {}", error.kind())),
         }
     }

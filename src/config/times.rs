@@ -1,4 +1,7 @@
-//! Reads the times, time zones and lengths of time in `tribunal.toml`.
+//! Interprets the times, time zones and lengths of time in `tribunal.toml`.
+//!
+//! Assignments and contests share these rules. A time is never read in the zone of this machine: it
+//! has an offset of its own, or the table names a zone, or it is an error.
 
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
@@ -7,35 +10,34 @@ use toml::{Spanned, Value};
 
 use crate::text::{Diagnostic, TomlFile};
 
-const DAY: i64 = 86_400;
-
-/// Whole days follow the calendar, so one of them may last 23 or 25 hours.
+/// A length of time. Its days follow the calendar, so one of them may last 23 or 25 hours.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Length {
     days: i64,
     seconds: i64,
 }
 
-/// The moment that a date without a time stands for.
-#[derive(Clone, Copy, Debug)]
+/// The moment that a date stands for when it is written without a time of day.
 pub enum DayAlone {
+    /// The date means the start of that day.
     Beginning,
+    /// The date means 23:59:59 on that day.
     LastSecond,
+    /// The date means the start of the next day.
     NextMidnight,
 }
 
 impl Length {
-    /// Reads `15 min`, `2 days` or `1d 12h`.
+    /// Parses one or more counts with their units, as in `15 min`, `2 days` or `1d 12h`.
     fn parse(text: &str) -> Option<Self> {
         let mut length = Self::default();
-        let text = text.to_lowercase();
-        let mut rest = text.trim();
+        let mut rest = text;
         loop {
-            let (count, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+            let (count, after_count) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
             let count = i64::from(count.parse::<u16>().ok()?);
-            let (unit, tail) =
-                tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
-            match unit.trim() {
+            rest = after_count.trim_start_matches(|c: char| !c.is_ascii_digit());
+            let unit = after_count.strip_suffix(rest)?;
+            match unit.trim().to_lowercase().as_str() {
                 "w" | "week" | "weeks" => length.days += count * 7,
                 "d" | "day" | "days" => length.days += count,
                 "h" | "hour" | "hours" => length.seconds += count * 3600,
@@ -43,58 +45,70 @@ impl Length {
                 "s" | "sec" | "second" | "seconds" => length.seconds += count,
                 _ => return None,
             }
-            if tail.is_empty() {
+            if rest.is_empty() {
                 return (length.days < 100_000).then_some(length);
             }
-            rest = tail;
         }
     }
 
-    /// With days of 24 hours.
+    /// Returns the length as a fixed duration, with 24 hours to each day.
     pub fn elapsed(self) -> SignedDuration {
-        SignedDuration::from_secs(self.days * DAY + self.seconds)
+        SignedDuration::from_secs(self.days * 86_400 + self.seconds)
     }
 
+    /// Returns the moment that is this long after `start`, by the calendar of `zone`. A moment too
+    /// late to represent becomes the latest that there is.
     pub fn after(self, start: Timestamp, zone: &TimeZone) -> Timestamp {
-        let day = match self.days {
-            0 => Ok(start),
-            days => (zone.to_datetime(start).checked_add(SignedDuration::from_secs(days * DAY)))
-                .and_then(|local| zone.to_ambiguous_timestamp(local).later()),
-        };
-        day.and_then(|day| day.checked_add(SignedDuration::from_secs(self.seconds)))
-            .unwrap_or(Timestamp::MAX)
+        self.checked_after(start, zone).unwrap_or(Timestamp::MAX)
+    }
+
+    fn checked_after(
+        self,
+        mut moment: Timestamp,
+        zone: &TimeZone,
+    ) -> Result<Timestamp, jiff::Error> {
+        // Without days to add, going through local time could only move a time that occurs twice.
+        if self.days > 0 {
+            let days = SignedDuration::from_hours(self.days * 24);
+            let local_time = zone.to_datetime(moment).checked_add(days)?;
+            moment = zone.to_ambiguous_timestamp(local_time).later()?;
+        }
+        moment.checked_add(SignedDuration::from_secs(self.seconds))
     }
 }
 
-/// A value of any scalar type, as text.
+/// Returns a string, a date or a number as trimmed text, so that it means the same with or without
+/// quotes. Any other value gives an empty string.
 pub fn text_of(value: &Spanned<Value>) -> String {
     match value.get_ref() {
         Value::String(text) => text.trim().to_owned(),
-        Value::Datetime(moment) => moment.to_string(),
+        Value::Datetime(datetime) => datetime.to_string(),
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_string(),
         _ => String::new(),
     }
 }
 
-/// The fixed zone of a time that is written with an offset.
-fn own_zone(value: &Spanned<Value>) -> Option<TimeZone> {
-    Pieces::parse(&text_of(value)).ok()?.to_numeric_offset().map(TimeZone::fixed)
-}
-
-/// The zone of that name, or else the fixed zone of the time `first`.
+/// Returns the zone in which a table's times are read: the one called `name`, or else the offset
+/// that `main_time`, its deadline or start, is written with.
 pub fn zone(
     file: &TomlFile,
     name: Option<&Spanned<String>>,
-    first: Option<&Spanned<Value>>,
+    main_time: Option<&Spanned<Value>>,
 ) -> Result<Option<TimeZone>, Diagnostic> {
-    let Some(name) = name else { return Ok(first.and_then(own_zone)) };
+    let Some(name) = name else { return Ok(main_time.and_then(zone_of_offset)) };
     TimeZone::get(name.get_ref()).map(Some).map_err(|_| {
         let label = "expected an IANA name, such as \"America/New_York\" or \"Asia/Seoul\"";
-        file.error(name.span(), format!("unknown time zone `{}`", name.get_ref()), label)
+        file.error(name.span(), format!("unknown time zone `{name}`"), label)
     })
 }
 
+/// Returns the fixed zone of a time that is written with an offset.
+fn zone_of_offset(time: &Spanned<Value>) -> Option<TimeZone> {
+    Pieces::parse(&text_of(time)).ok()?.to_numeric_offset().map(TimeZone::fixed)
+}
+
+/// Parses `value` as a length of time.
 pub fn length(file: &TomlFile, value: &Spanned<Value>) -> Result<Length, Diagnostic> {
     Length::parse(&text_of(value)).ok_or_else(|| {
         let label = "write it as in \"15 min\", \"2 days\" or \"1d 12h\"";
@@ -102,34 +116,33 @@ pub fn length(file: &TomlFile, value: &Spanned<Value>) -> Result<Length, Diagnos
     })
 }
 
-/// A time that the clocks show twice means the second.
+/// Parses `value` as a moment, which is in `default_zone` unless it has an offset of its own. A
+/// time that occurs twice, because the clocks go back, means its second occurrence.
 pub fn moment(
     file: &TomlFile,
     value: &Spanned<Value>,
-    zone: Option<&TimeZone>,
+    default_zone: Option<&TimeZone>,
     day_alone: DayAlone,
 ) -> Result<Timestamp, Diagnostic> {
     let malformed = |_| {
-        file.error(
-            value.span(),
-            "this is not a date and time",
-            "write it as in 2026-03-06T23:59:59",
-        )
+        let label = "write it as in 2026-03-06T23:59:59";
+        file.error(value.span(), "this is not a date and time", label)
     };
     let text = text_of(value);
     let pieces = Pieces::parse(&text).map_err(malformed)?;
-    let zone = own_zone(value).or_else(|| zone.cloned()).ok_or_else(|| {
+    let Some(zone) = zone_of_offset(value).or(default_zone.cloned()) else {
         let label = "add `time_zone = \"Europe/Paris\"` or the like to the assignment or contest";
-        file.error(value.span(), "this time has no time zone", label)
-    })?;
+        return Err(file.error(value.span(), "this time has no time zone", label));
+    };
+
     let date = pieces.date();
-    let at = |time| zone.to_ambiguous_timestamp(date.to_datetime(time)).later();
-    let dawn = |day: jiff::civil::Date| zone.to_timestamp(day.at(0, 0, 0, 0));
-    match (pieces.time(), day_alone) {
-        (Some(time), _) => at(time),
-        (None, DayAlone::Beginning) => dawn(date),
-        (None, DayAlone::LastSecond) => at(jiff::civil::time(23, 59, 59, 0)),
-        (None, DayAlone::NextMidnight) => date.tomorrow().and_then(dawn),
-    }
-    .map_err(malformed)
+    let at_time = |time| zone.to_ambiguous_timestamp(date.to_datetime(time)).later();
+    let start_of = |day: jiff::civil::Date| zone.to_timestamp(day.into());
+    let moment = match (pieces.time(), day_alone) {
+        (Some(time), _) => at_time(time),
+        (None, DayAlone::Beginning) => start_of(date),
+        (None, DayAlone::LastSecond) => at_time(jiff::civil::time(23, 59, 59, 0)),
+        (None, DayAlone::NextMidnight) => date.tomorrow().and_then(start_of),
+    };
+    moment.map_err(malformed)
 }

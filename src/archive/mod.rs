@@ -1,0 +1,20 @@
+//! Lists zip files, and unpacks them into the cache so that each is unpacked only once.
+//!
+//! [`extract`] takes a whole archive or refuses it, which suits a problem package. [`Archive`]
+//! lists the entries and unpacks those that the caller picks, which suits a class's submissions,
+//! where one bad entry must not cost the others.
+//!
+//! Nothing is written outside the cache entry, and no link leads out of it. Names come out as
+//! composed Unicode, whatever system packed them. Nothing here knows what the files are for.
+
+mod error;
+mod file_names;
+mod listing;
+#[cfg(test)]
+pub(crate) mod tests;
+mod unpacking;
+
+pub use error::ArchiveError;
+pub use file_names::{is_litter, is_zip};
+pub use listing::{Archive, Entry, Flaw};
+pub use unpacking::{Bounds, extract};

@@ -1,0 +1,20 @@
+//! Estimates the disk space that files take, and tells when a disk is full.
+
+use std::path::Path;
+
+/// The block size of common file systems, which is also the least that a file or folder takes.
+pub const BLOCK_BYTES: u64 = 4096;
+/// A disk with fewer free bytes than this counts as full.
+const MIN_FREE_BYTES: u64 = 16 << 20;
+
+/// Returns the bytes that a file of this length takes, in whole blocks.
+pub fn size_on_disk(length: u64) -> u64 {
+    length.max(1).next_multiple_of(BLOCK_BYTES)
+}
+
+/// Tells whether the disk that holds `path` is full. A disk that reports no size never is.
+pub fn is_full(path: &Path) -> bool {
+    rustix::fs::statvfs(path).is_ok_and(|disk| {
+        disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES
+    })
+}
