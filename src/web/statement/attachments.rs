@@ -1,5 +1,7 @@
-//! Decides which local files a statement may publish. Every test is on the canonical path, so
-//! neither `..` nor a link leads out of the problem's folder or to its secrets.
+//! Decides which local files a statement may publish, and collects those that it links to.
+//!
+//! A file is *public* if it lies inside the problem and is not among its `secrets`. Every test is
+//! made on the canonical path, so neither `..` nor a symbolic link gets around it.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
@@ -8,14 +10,14 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::Attachment;
+use super::secrets::find_secrets;
 use crate::model::Problem;
 
-/// Extensions with their media types.
-pub type Types = &'static [(&'static str, &'static str)];
+/// A list of file extensions, each with its media type.
+pub type FileTypes = &'static [(&'static str, &'static str)];
 
-pub const PDF: Types = &[("pdf", "application/pdf")];
-pub const IMAGES: Types = &[
+pub const PDF: FileTypes = &[("pdf", "application/pdf")];
+pub const IMAGES: FileTypes = &[
     ("png", "image/png"),
     ("jpg", "image/jpeg"),
     ("jpeg", "image/jpeg"),
@@ -24,116 +26,110 @@ pub const IMAGES: Types = &[
     ("svg", "image/svg+xml"),
 ];
 
-/// The files by which the top of an unpacked problem is known.
-const MANIFESTS: [&str; 4] =
-    ["problem.yaml", "problem.xml", "problem.toml", "domjudge-problem.ini"];
-/// What packages keep from students at their top, besides all that is named for a validator.
-#[rustfmt::skip]
-const PRIVATE: [&str; 9] = [
-    "solutions", "solution", "submissions", "generators", "graders", "include", "problem_slide",
-    "scripts", "stresses",
-];
+/// A file that a statement shows or links to, and that anyone who sees the statement may read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attachment {
+    /// The last segment of the file's URL: a hash of its path within the problem, and its
+    /// extension.
+    pub name: String,
+    pub path: PathBuf,
+    pub media_type: &'static str,
+}
 
+/// The files that one statement has attached so far, and the rules for attaching more.
 pub struct Attachments<'a> {
     problem: &'a Problem,
     base_url: &'a str,
-    /// Where relative links start: the statement's folder, then the one that it may be a copy of.
-    folders: Vec<PathBuf>,
-    /// No file outside these is public.
+    /// The folders from which a relative link is tried, in order.
+    link_bases: Vec<PathBuf>,
+    /// The folders that hold the problem's files. Nothing outside them is public.
     roots: Vec<PathBuf>,
-    /// Files and folders that students may not see.
+    /// The secrets are found on first use, since most statements link to nothing.
     secrets: OnceCell<HashSet<PathBuf>>,
-    files: BTreeMap<String, Attachment>,
+    by_name: BTreeMap<String, Attachment>,
 }
 
 impl<'a> Attachments<'a> {
+    /// Starts an empty collection for the statement file at `statement`.
     pub fn new(problem: &'a Problem, statement: &Path, base_url: &'a str) -> io::Result<Self> {
+        // The parent of a bare file name is empty, which could not be made canonical.
         let folder = Path::new(".").join(statement.parent().unwrap_or(statement)).canonicalize()?;
-        let home = problem.path.canonicalize().ok().filter(|home| home.is_dir());
-        let (mut folders, mut roots) = (vec![folder.clone()], Vec::from_iter(home.clone()));
-        if !home.as_ref().is_some_and(|home| folder.starts_with(home)) {
-            // The deepest statement is Polygon's, in `statements/.html/english`.
-            let is_top = |top: &&Path| MANIFESTS.iter().any(|name| top.join(name).is_file());
-            roots.push(folder.ancestors().take(4).find(is_top).unwrap_or(&folder).to_owned());
-            folders.extend(
-                home.iter().flat_map(|home| {
-                    ["statement", "problem_statement"].map(|name| home.join(name))
-                }),
-            );
-        }
-        let (secrets, files) = Default::default();
-        Ok(Self { problem, base_url, folders, roots, secrets, files })
+        let mut link_bases = vec![folder.clone()];
+        let roots = match problem.path.canonicalize().ok().filter(|path| path.is_dir()) {
+            Some(problem_folder) if folder.starts_with(&problem_folder) => vec![problem_folder],
+            // The statement is a copy, and its links still mean the files beside the original.
+            Some(problem_folder) => {
+                link_bases.push(problem_folder.join("statement"));
+                link_bases.push(problem_folder.join("problem_statement"));
+                vec![problem_folder, package_root(&folder)]
+            }
+            // The problem is an archive, and the statement lies where that was unpacked.
+            None => vec![package_root(&folder)],
+        };
+        let secrets = OnceCell::new();
+        Ok(Self { problem, base_url, link_bases, roots, secrets, by_name: BTreeMap::new() })
     }
 
-    /// The URL of the file that a relative link names, if it is of these types and public.
-    pub fn link(&mut self, target: &str, types: Types) -> Option<String> {
-        let bare = target.split(['?', '#']).next().unwrap_or(target);
-        // A name may hold a literal `%` or `#`.
-        let names = [&*percent_decode_str(bare).decode_utf8_lossy(), target].map(str::to_owned);
-        let folders = self.folders.clone();
-        names.iter().find_map(|name| {
-            folders.iter().find_map(|folder| self.add(&folder.join(name.replace('\\', "/")), types))
-        })
-    }
-
-    /// The full name and the path of a public file, where `name` may lack its extension.
-    pub fn locate(&self, name: &str, extensions: &[&str]) -> Option<(String, PathBuf)> {
-        let completed = extensions.iter().map(|extension| format!("{name}.{extension}"));
-        std::iter::once(name.to_owned()).chain(completed).find_map(|name| {
-            let path = self.folders.iter().find_map(|folder| self.public(&folder.join(&name)))?;
-            let found = path.extension()?;
-            extensions.iter().any(|e| found.eq_ignore_ascii_case(e)).then_some((name, path))
-        })
-    }
-
-    /// The canonical path of a file that students may see.
-    fn public(&self, path: &Path) -> Option<PathBuf> {
-        let path = path.canonicalize().ok().filter(|path| path.is_file())?;
-        let secrets = self.secrets.get_or_init(|| self.find_secrets());
-        let is_inside = self.roots.iter().any(|root| path.starts_with(root));
-        (is_inside && !path.ancestors().any(|part| secrets.contains(part))).then_some(path)
-    }
-
-    pub fn add(&mut self, path: &Path, types: Types) -> Option<String> {
-        let path = self.public(path)?;
-        let inner = self.roots.iter().find_map(|root| path.strip_prefix(root).ok())?;
-        let found = path.extension()?;
-        let &(extension, media_type) = types.iter().find(|(e, _)| found.eq_ignore_ascii_case(e))?;
-        let hash = blake3::hash(inner.as_os_str().as_encoded_bytes()).to_hex();
+    /// Attaches the file at `path` and returns its URL, if it is public and of one of these types.
+    pub fn attach(&mut self, path: &Path, types: FileTypes) -> Option<String> {
+        let path = self.canonical_if_public(path)?;
+        let &(extension, media_type) =
+            types.iter().find(|(extension, _)| has_extension(&path, extension))?;
+        let relative_path = self.roots.iter().find_map(|root| path.strip_prefix(root).ok())?;
+        let hash = blake3::hash(relative_path.as_os_str().as_encoded_bytes()).to_hex();
         let name = format!("{}.{extension}", &hash[..24]);
         let url = format!("{}/{name}", self.base_url);
-        self.files.insert(name.clone(), Attachment { name, path, media_type });
+        self.by_name.insert(name.clone(), Attachment { name, path, media_type });
         Some(url)
     }
 
-    pub fn into_files(self) -> Vec<Attachment> {
-        self.files.into_values().collect()
-    }
-
-    fn find_secrets(&self) -> HashSet<PathBuf> {
-        let mut secrets = Vec::new();
-        for case in self.problem.cases.iter().filter(|case| !case.sample) {
-            secrets.extend([case.input.clone(), case.answer.clone()]);
-            secrets.extend(case.files.iter().map(|file| file.path.clone()));
-        }
-        let checker = self.problem.checker.iter().map(|checker| &checker.program);
-        let validators = self.problem.validators.iter().map(|validator| &validator.tool);
-        secrets.extend(
-            checker.chain(validators).chain(&self.problem.grader).map(|tool| tool.path.clone()),
-        );
-        let mut hide = |folder: &Path, is_private: fn(&str) -> bool| {
-            let entries = folder.read_dir().into_iter().flatten().flatten();
-            let private = entries
-                .filter(|entry| is_private(&entry.file_name().to_string_lossy().to_lowercase()));
-            secrets.extend(private.map(|entry| entry.path()).filter(|path| path.is_dir()));
-        };
-        for root in &self.roots {
-            hide(root, |name| PRIVATE.contains(&name) || name.contains("validator"));
-            hide(&root.join("data"), |name| name == "secret" || name.contains("valid_"));
-            if root.join("problem.xml").is_file() {
-                hide(root, |name| !name.starts_with("statement"));
+    /// Does what [`Self::attach`] does, for the file that the relative link `target` names.
+    pub fn attach_link(&mut self, target: &str, types: FileTypes) -> Option<String> {
+        let url_path = target.split(['?', '#']).next().unwrap_or(target);
+        // The target is also tried as it stands, since a file's name may hold a `%` or a `#`.
+        for name in [&percent_decode_str(url_path).decode_utf8_lossy(), target] {
+            for base in self.link_bases.clone() {
+                if let Some(url) = self.attach(&base.join(name.replace('\\', "/")), types) {
+                    return Some(url);
+                }
             }
         }
-        secrets.iter().filter_map(|path| path.canonicalize().ok()).collect()
+        None
     }
+
+    /// Finds a public file that has one of `extensions`, which `name` may leave out as in LaTeX.
+    /// Returns its full name and its path, without attaching it.
+    pub fn find_public(&self, name: &str, extensions: &[&str]) -> Option<(String, PathBuf)> {
+        let completed_names = extensions.iter().map(|extension| format!("{name}.{extension}"));
+        std::iter::once(name.to_owned()).chain(completed_names).find_map(|name| {
+            let mut bases = self.link_bases.iter();
+            let path = bases.find_map(|base| self.canonical_if_public(&base.join(&name)))?;
+            let is_wanted = extensions.iter().any(|extension| has_extension(&path, extension));
+            is_wanted.then_some((name, path))
+        })
+    }
+
+    pub fn into_files(self) -> Vec<Attachment> {
+        self.by_name.into_values().collect()
+    }
+
+    fn canonical_if_public(&self, path: &Path) -> Option<PathBuf> {
+        let path = path.canonicalize().ok().filter(|path| path.is_file())?;
+        let secrets = self.secrets.get_or_init(|| find_secrets(self.problem, &self.roots));
+        let is_inside = self.roots.iter().any(|root| path.starts_with(root));
+        let is_secret = path.ancestors().any(|ancestor| secrets.contains(ancestor));
+        (is_inside && !is_secret).then_some(path)
+    }
+}
+
+/// Returns the top of the problem that holds a statement's `folder`, or else that folder itself.
+fn package_root(folder: &Path) -> PathBuf {
+    let manifests = ["problem.yaml", "problem.xml", "problem.toml", "domjudge-problem.ini"];
+    let has_manifest = |root: &&Path| manifests.iter().any(|name| root.join(name).is_file());
+    // The deepest statement is Polygon's, three levels down in `statements/.html/english`.
+    folder.ancestors().take(4).find(has_manifest).unwrap_or(folder).to_owned()
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -1,7 +1,7 @@
-//! What the speakers of a statement's language call it.
+//! The names by which a page offers the translations of a statement, each in its own language.
 
 #[rustfmt::skip]
-const NAMES: &[(&str, &str)] = &[
+const NAMES_BY_TAG: &[(&str, &str)] = &[
     ("ar", "العربية"), ("bg", "Български"), ("bn", "বাংলা"), ("ca", "Català"), ("cs", "Čeština"),
     ("da", "Dansk"), ("de", "Deutsch"), ("el", "Ελληνικά"), ("en", "English"), ("es", "Español"),
     ("et", "Eesti"), ("fa", "فارسی"), ("fi", "Suomi"), ("fr", "Français"), ("he", "עברית"),
@@ -14,9 +14,14 @@ const NAMES: &[(&str, &str)] = &[
     ("zh", "中文"), ("zh-cn", "简体中文"), ("zh-tw", "繁體中文"),
 ];
 
-/// An unknown tag stands for itself.
+/// Returns the name for a language tag such as `ko` or `pt_BR`. An unknown tag is its own name, and
+/// a statement without a tag is called "Default".
 pub fn language_name(tag: Option<&str>) -> String {
     let Some(tag) = tag else { return "Default".to_owned() };
-    let key = tag.to_lowercase().replace('_', "-");
-    NAMES.iter().find(|(known, _)| *known == key).map_or(tag, |(_, name)| name).to_owned()
+    let normalised = tag.to_lowercase().replace('_', "-");
+    NAMES_BY_TAG
+        .iter()
+        .find(|(known, _)| *known == normalised)
+        .map_or(tag, |(_, name)| name)
+        .to_owned()
 }

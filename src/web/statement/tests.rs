@@ -1,25 +1,29 @@
-//! Statements as people write them, in temporary folders.
+//! Tests that render statements as people write them, in temporary problem folders.
 
 mod latex;
 
-use std::fs;
+use std::{fs, io};
 
 use tempfile::TempDir;
 
-use super::*;
-use crate::model::Case;
+use super::{Rendered, language_name, render};
+use crate::model::{Case, Problem, Statement};
 
-struct Desk {
+/// A problem called Robot, in a temporary folder that has a `Solutions` folder.
+struct Fixture {
     problem: Problem,
     _home: TempDir,
 }
 
-impl Desk {
-    fn with(files: &[&str]) -> Self {
+impl Fixture {
+    /// Creates the problem with these empty files.
+    fn with_files(files: &[&str]) -> Self {
         let home = TempDir::new().unwrap();
         let path = home.path().join("p");
         fs::create_dir_all(path.join("Solutions")).unwrap();
-        files.iter().for_each(|file| fs::write(path.join(file), "").unwrap());
+        for file in files {
+            fs::write(path.join(file), "").unwrap();
+        }
         Self { problem: Problem { path, title: "Robot".into(), ..Problem::default() }, _home: home }
     }
 
@@ -31,7 +35,7 @@ impl Desk {
 }
 
 fn html(markdown: &str) -> String {
-    Desk::with(&[]).render("statement.md", markdown).unwrap().html.trim().to_owned()
+    Fixture::with_files(&[]).render("statement.md", markdown).unwrap().html.trim().to_owned()
 }
 
 #[track_caller]
@@ -48,6 +52,10 @@ fn every_delimiter_gives_mathml() {
     for block in ["$$a$$", r"\[a\]", "$$$$$$a$$$$$$", "> $$\n> a\n> $$"] {
         assert_shows(block, "<math display=\"block\"><mi>a</mi></math>");
     }
+}
+
+#[test]
+fn operators_are_escaped_and_colours_become_attributes() {
     assert_shows("$a<b$", "<mo>&lt;</mo><mi>b</mi>");
     assert_shows(r"$\color{red} x$", "mathcolor=\"rgb(255 0 0)\"");
 }
@@ -104,11 +112,11 @@ fn the_title_is_not_repeated_and_headings_start_at_h2() {
 
 #[test]
 fn a_translated_title_replaces_the_pages_own() {
-    let desk = Desk::with(&[]);
+    let fixture = Fixture::with_files(&[]);
     let korean = |source: &str| {
-        let path = desk.problem.path.join("statement.ko.md");
+        let path = fixture.problem.path.join("statement.ko.md");
         fs::write(&path, source).unwrap();
-        render(&desk.problem, &Statement { language: Some("ko".into()), path }, "/f").unwrap()
+        render(&fixture.problem, &Statement { language: Some("ko".into()), path }, "/f").unwrap()
     };
     let Rendered { title, html, .. } = korean("# 로봇\n## 입력");
     assert_eq!((title.as_deref(), html.trim()), (Some("로봇"), "<h2>입력</h2>"));
@@ -126,31 +134,29 @@ fn marks_for_samples_are_dropped_outside_code() {
 #[test]
 fn a_package_publishes_no_secret_wherever_it_lies() {
     let private = ["data/secret", "submissions/accepted", "output_validator", "generators"];
-    let mut desk = Desk::with(&["problem.yaml"]);
+    let mut fixture = Fixture::with_files(&["problem.yaml"]);
     let mut source = String::new();
     for folder in private.iter().chain(&["statement", "data/sample"]) {
-        fs::create_dir_all(desk.problem.path.join(folder)).unwrap();
-        fs::write(desk.problem.path.join(folder).join("a.png"), "").unwrap();
+        fs::create_dir_all(fixture.problem.path.join(folder)).unwrap();
+        fs::write(fixture.problem.path.join(folder).join("a.png"), "").unwrap();
         source += &format!("![](../{folder}/a.png)");
     }
-    let files = desk.render("statement/problem.md", &source).unwrap().files;
-    assert!(
-        files.len() == 2
-            && files
-                .iter()
-                .all(|f| !private.iter().any(|p| f.path.ends_with(format!("{p}/a.png"))))
-    );
+    let files = fixture.render("statement/problem.md", &source).unwrap().files;
+    assert_eq!(files.len(), 2);
+    for folder in private {
+        assert!(!files.iter().any(|file| file.path.ends_with(format!("{folder}/a.png"))));
+    }
 
-    let copy = desk.problem.path.with_file_name("copy").join("problem.md");
+    let copy = fixture.problem.path.with_file_name("copy").join("problem.md");
     fs::create_dir(copy.parent().unwrap()).unwrap();
     fs::write(&copy, source).unwrap();
     let copy = Statement { language: None, path: copy };
-    assert_eq!(render(&desk.problem, &copy, "/f").unwrap().files, files);
+    assert_eq!(render(&fixture.problem, &copy, "/f").unwrap().files, files);
 
     let unpacked =
-        Statement { language: None, path: desk.problem.path.join("statement/problem.md") };
-    desk.problem.path.set_extension("zip");
-    assert_eq!(render(&desk.problem, &unpacked, "/f").unwrap().files, files);
+        Statement { language: None, path: fixture.problem.path.join("statement/problem.md") };
+    fixture.problem.path.set_extension("zip");
+    assert_eq!(render(&fixture.problem, &unpacked, "/f").unwrap().files, files);
 }
 
 #[test]
@@ -158,7 +164,7 @@ fn local_images_and_pdfs_are_attached_once() {
     let source =
         "![](a%20b.PNG) ![](<a b.PNG>) <img src='a b.PNG'> ![](a b.PNG) [p](n.pdf) [c](x.c)";
     let Rendered { html, files, .. } =
-        Desk::with(&["a b.PNG", "n.pdf", "x.c"]).render("s.md", source).unwrap();
+        Fixture::with_files(&["a b.PNG", "n.pdf", "x.c"]).render("s.md", source).unwrap();
     let uses = |media_type| {
         let file = files.iter().find(|file| file.media_type == media_type).unwrap();
         html.matches(&format!("\"/f/{}\"", file.name)).count()
@@ -174,43 +180,56 @@ fn a_remote_image_is_a_link() {
 
 #[test]
 fn secrets_and_files_outside_the_problem_are_never_attached() {
-    let mut desk = Desk::with(&["../out.png", "Solutions/a.png", "1.png", "2.png"]);
-    let path = desk.problem.path.clone();
+    let mut fixture = Fixture::with_files(&["../out.png", "Solutions/a.png", "1.png", "2.png"]);
+    let path = fixture.problem.path.clone();
     std::os::unix::fs::symlink("1.png", path.join("link.png")).unwrap();
-    desk.problem.cases = vec![
+    fixture.problem.cases = vec![
         Case { answer: path.join("1.png"), ..Case::default() },
         Case { answer: path.join("2.png"), sample: true, ..Case::default() },
     ];
     let source = "![](../out.png) ![](Solutions/a.png) [a](1.png) ![](link.png) ![](2.png)";
-    let files = desk.render("s.md", source).unwrap().files;
+    let files = fixture.render("s.md", source).unwrap().files;
     assert!(matches!(&files[..], [file] if file.path.ends_with("2.png")), "{files:?}");
 
-    desk.problem.path.set_extension("zip");
-    fs::write(&desk.problem.path, "").unwrap();
+    fixture.problem.path.set_extension("zip");
+    fs::write(&fixture.problem.path, "").unwrap();
     let unpacked = Statement { language: None, path: path.join("s.md") };
-    assert_eq!(render(&desk.problem, &unpacked, "/f").unwrap().files, files);
+    assert_eq!(render(&fixture.problem, &unpacked, "/f").unwrap().files, files);
 }
 
 #[test]
-fn text_html_and_pdf_are_statements_too() {
-    let desk = Desk::with(&[]);
+fn plain_text_is_decoded_and_escaped() {
+    let fixture = Fixture::with_files(&[]);
     let utf16: Vec<_> = "\u{feff}<b>한".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(
-        desk.render("s.txt", utf16).unwrap().html,
+        fixture.render("s.txt", utf16).unwrap().html,
         "<pre class=\"st-plain\">&lt;b&gt;한</pre>"
     );
+}
+
+#[test]
+fn a_whole_html_page_gives_only_its_body() {
+    let fixture = Fixture::with_files(&[]);
     let page = "<!DOCTYPE html><html><title>x</title><h1>Robot</h1><p>*a*</html>";
-    assert_eq!(desk.render("s.html", page).unwrap().html, "<p>*a*</p>");
-    let pdf = desk.render("s.pdf", vec![0; 2 << 20]).unwrap();
+    assert_eq!(fixture.render("s.html", page).unwrap().html, "<p>*a*</p>");
+}
+
+#[test]
+fn a_pdf_of_any_size_is_linked() {
+    let pdf = Fixture::with_files(&[]).render("s.pdf", vec![0; 2 << 20]).unwrap();
     assert!(pdf.html.contains(&format!("href=\"/f/{}\"", pdf.files[0].name)));
 }
 
 #[test]
 fn a_statement_over_the_limit_is_an_error_naming_it() {
-    let error = Desk::with(&[]).render("big.md", vec![b'a'; (1 << 20) + 1]).unwrap_err();
+    let error = Fixture::with_files(&[]).render("big.md", vec![b'a'; (1 << 20) + 1]).unwrap_err();
     assert!(error.to_string().contains("big.md: a statement may be at most 1 MiB"));
+}
+
+#[test]
+fn too_many_tags_or_formulas_are_an_error() {
     for crowded in [">".repeat(60_000), "$a$ ".repeat(10_001)] {
-        let error = Desk::with(&[]).render("big.md", crowded).unwrap_err();
+        let error = Fixture::with_files(&[]).render("big.md", crowded).unwrap_err();
         assert!(error.to_string().contains("at most 100000 tags and 10000 formulas"));
     }
 }
@@ -220,6 +239,10 @@ fn deep_nesting_keeps_its_text() {
     for opener in [">", "<div>", "- ", "*a ", "[", r"\(", "![](", "$1 "] {
         assert_shows(&format!("{}end", opener.repeat(10_000)), "end");
     }
+}
+
+#[test]
+fn a_deeply_nested_formula_keeps_its_text() {
     for command in [r"\sqrt", r"\frac1", r"\not", r"\hat", r"\relax", "{"] {
         for depth in [400, 10_000] {
             let closers = if command == "{" { "}".repeat(depth) } else { String::new() };

@@ -1,40 +1,54 @@
-//! Splits LaTeX into tokens, without its comments. What LaTeX reads verbatim is one token.
+//! Splits LaTeX into tokens, and drops its comments. Whatever LaTeX reads verbatim is one token.
 
 use std::rc::Rc;
 
-const VERBATIM: [&str; 6] =
+/// The environments whose contents are not LaTeX. Those of `comment` are dropped.
+const VERBATIM_ENVIRONMENTS: [&str; 6] =
     ["verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub enum Token {
-    /// Without its backslash.
+    /// A command's name without its backslash. It is a run of letters, or one other character.
     Command(Rc<str>),
     Char(char),
-    Open,
-    Close,
+    OpenBrace,
+    CloseBrace,
+    /// A run of white space without a blank line.
     Space,
-    /// A blank line.
+    /// A blank line, which ends a paragraph.
     Paragraph,
+    /// Verbatim text within a line, as from `\verb`.
     Code(Rc<str>),
+    /// A block of verbatim text, as from the `verbatim` environment.
     Listing(Rc<str>),
 }
 
 impl Token {
+    pub fn command(name: &str) -> Self {
+        Self::Command(name.into())
+    }
+
     pub fn is_command(&self, wanted: &str) -> bool {
         matches!(self, Self::Command(name) if **name == *wanted)
     }
 
-    /// Adds the token to `latex` as it might have been written.
-    pub fn write(&self, latex: &mut String) {
+    /// Tells whether this is a command whose name is a word. A space after it only ends that name.
+    fn is_word_command(&self) -> bool {
+        matches!(self, Self::Command(name) if name.starts_with(is_letter))
+    }
+
+    /// Appends the token to `latex` as it might have been written.
+    pub fn write_source(&self, latex: &mut String) {
         match self {
-            Self::Command(name) => {
-                latex.extend(["\\", name, if name.starts_with(is_letter) { " " } else { "" }]);
-            }
+            Self::Command(name) => latex.extend(["\\", name]),
             Self::Char(c) => latex.push(*c),
-            Self::Open => latex.push('{'),
-            Self::Close => latex.push('}'),
+            Self::OpenBrace => latex.push('{'),
+            Self::CloseBrace => latex.push('}'),
             Self::Space | Self::Paragraph => latex.push(' '),
             Self::Code(text) | Self::Listing(text) => latex.push_str(text),
+        }
+        if self.is_word_command() {
+            latex.push(' ');
         }
     }
 }
@@ -43,76 +57,112 @@ fn is_letter(c: char) -> bool {
     c.is_ascii_alphabetic()
 }
 
-pub fn tokens(mut text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    while let Some(c) = text.chars().next() {
+pub fn tokenise(latex: &str) -> Vec<Token> {
+    let mut lexer = Lexer { rest: latex, tokens: Vec::new() };
+    while let Some(c) = lexer.rest.chars().next() {
         if c.is_ascii_whitespace() {
-            let rest = text.trim_ascii_start();
-            let breaks = text[..text.len() - rest.len()].matches('\n').count();
-            let follows_word =
-                matches!(tokens.last(), Some(Token::Command(name)) if name.starts_with(is_letter));
-            if breaks > 1 {
-                tokens.push(Token::Paragraph);
-            } else if !follows_word {
-                tokens.push(Token::Space);
-            }
-            text = rest;
+            lexer.white_space();
             continue;
         }
-        text = &text[c.len_utf8()..];
+        lexer.rest = &lexer.rest[c.len_utf8()..];
         match c {
-            '%' => {
-                text = text.split_once('\n').map_or("", |(_, rest)| rest);
-                text = text.trim_start_matches([' ', '\t']);
-                tokens.extend(text.starts_with('\n').then_some(Token::Paragraph));
-            }
-            '\\' => text = command(text, &mut tokens),
-            '{' => tokens.push(Token::Open),
-            '}' => tokens.push(Token::Close),
-            _ => tokens.push(Token::Char(c)),
+            '%' => lexer.comment(),
+            '\\' => lexer.command(),
+            '{' => lexer.tokens.push(Token::OpenBrace),
+            '}' => lexer.tokens.push(Token::CloseBrace),
+            _ => lexer.tokens.push(Token::Char(c)),
         }
     }
-    tokens
+    lexer.tokens
 }
 
-/// Reads what follows a backslash, and returns the rest.
-fn command<'a>(text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
-    let letters = text.find(|c| !is_letter(c)).unwrap_or(text.len());
-    let (name, rest) = text.split_at(letters.max(text.chars().next().map_or(0, char::len_utf8)));
-    let until = |text: &'a str, end: &str| text.split_once(end).unwrap_or((text, ""));
-    match name {
-        "verb" | "lstinline" => {
-            let mut chars = rest.strip_prefix('*').unwrap_or(rest).chars();
-            let end = chars.next().map_or('|', |c| if c == '{' { '}' } else { c });
-            let (code, rest) =
-                chars.as_str().split_once([end, '\n']).unwrap_or((chars.as_str(), ""));
-            tokens.push(Token::Code(code.into()));
-            return rest;
-        }
-        // An address may hold `%`.
-        "url" | "href" if rest.starts_with('{') && !rest.starts_with("{#") => {
-            let (address, rest) = until(&rest[1..], "}");
-            tokens.extend([
-                Token::Command(name.into()),
-                Token::Code(address.replace('\\', "").into()),
-            ]);
-            return rest;
-        }
-        "begin" => {
-            let inside = |kind: &str| rest.strip_prefix('{')?.strip_prefix(kind)?.strip_prefix('}');
-            if let Some((kind, body)) = VERBATIM.iter().find_map(|&k| Some((k, inside(k)?))) {
-                let (body, rest) = until(body, &format!("\\end{{{kind}}}"));
-                let has_options = !kind.starts_with("verbatim") && body.starts_with(['[', '{']);
-                let body = match body.split_once('\n') {
-                    Some((first, lines)) if has_options || first.trim().is_empty() => lines,
-                    _ => body,
-                };
-                tokens.extend((kind != "comment").then(|| Token::Listing(body.trim_end().into())));
-                return rest;
-            }
-        }
-        _ => {}
+/// Each method reads one construct from the start of `rest`, and adds its tokens to `tokens`.
+struct Lexer<'a> {
+    rest: &'a str,
+    tokens: Vec<Token>,
+}
+
+impl<'a> Lexer<'a> {
+    /// Moves past the next `end`, or to the end of the source, and returns the text before it.
+    fn take_until(&mut self, end: &str) -> &'a str {
+        let (taken, rest) = self.rest.split_once(end).unwrap_or((self.rest, ""));
+        self.rest = rest;
+        taken
     }
-    tokens.push(Token::Command(if name.trim().is_empty() { " " } else { name }.into()));
-    rest
+
+    fn white_space(&mut self) {
+        let rest = self.rest.trim_ascii_start();
+        let space = &self.rest[..self.rest.len() - rest.len()];
+        self.rest = rest;
+        if space.matches('\n').count() > 1 {
+            self.tokens.push(Token::Paragraph);
+        } else if !self.tokens.last().is_some_and(Token::is_word_command) {
+            self.tokens.push(Token::Space);
+        }
+    }
+
+    /// Skips what follows a `%`, with the line break and the next line's indentation.
+    fn comment(&mut self) {
+        self.take_until("\n");
+        self.rest = self.rest.trim_start_matches([' ', '\t']);
+        if self.rest.starts_with('\n') {
+            self.tokens.push(Token::Paragraph);
+        }
+    }
+
+    /// Reads what follows a backslash.
+    fn command(&mut self) {
+        let letter_count = self.rest.find(|c| !is_letter(c)).unwrap_or(self.rest.len());
+        // A name that is not a word is one character long.
+        let (name, rest) = self.rest.split_at(letter_count.max(self.rest.ceil_char_boundary(1)));
+        self.rest = rest;
+        match name {
+            "verb" | "lstinline" => self.inline_code(),
+            // An address may hold a `%`, so it is read verbatim unless it is a macro's parameter.
+            "url" | "href" if rest.starts_with('{') && !rest.starts_with("{#") => {
+                let address = self.take_until("}")[1..].replace('\\', "");
+                self.tokens.extend([Token::command(name), Token::Code(address.into())]);
+            }
+            "begin" if let Some(environment) = verbatim_environment(rest) => {
+                self.listing(environment);
+            }
+            // A backslash before any white space is the command for a space.
+            _ if name.trim().is_empty() => self.tokens.push(Token::command(" ")),
+            _ => self.tokens.push(Token::command(name)),
+        }
+    }
+
+    /// Reads the argument of `\verb`, whose first character is its delimiter. It ends with its line
+    /// at the latest.
+    fn inline_code(&mut self) {
+        let mut chars = self.rest.strip_prefix('*').unwrap_or(self.rest).chars();
+        let delimiter = match chars.next() {
+            Some('{') | None => '}',
+            Some(c) => c,
+        };
+        let text = chars.as_str();
+        let (code, rest) = text.split_once([delimiter, '\n']).unwrap_or((text, ""));
+        self.rest = rest;
+        self.tokens.push(Token::Code(code.into()));
+    }
+
+    /// Reads a verbatim environment, from the `{name}` after its `\begin` to its `\end{name}`.
+    fn listing(&mut self, environment: &str) {
+        self.take_until("}");
+        let body = self.take_until(&format!("\\end{{{environment}}}"));
+        if environment == "comment" {
+            return;
+        }
+        let has_options = !environment.starts_with("verbatim") && body.starts_with(['[', '{']);
+        let code = match body.split_once('\n') {
+            Some((first_line, rest)) if has_options || first_line.trim().is_empty() => rest,
+            _ => body,
+        };
+        self.tokens.push(Token::Listing(code.trim_end().into()));
+    }
+}
+
+/// Returns the verbatim environment that `text` starts by naming in braces, if it does.
+fn verbatim_environment(text: &str) -> Option<&'static str> {
+    VERBATIM_ENVIRONMENTS.into_iter().find(|name| text.starts_with(&format!("{{{name}}}")))
 }

@@ -1,10 +1,15 @@
-//! What the commands and environments mean that need no code of their own.
+//! Tables of the LaTeX commands and environments that need no code of their own.
+//!
+//! Each function takes a name without its backslash, and returns `None` if its table lacks that
+//! name. A *tag* is what stands between `<` and `>` in HTML, such as `span class="caps"`.
 
-/// Finds `name` in a table whose keys are lists of names.
+/// Finds `name` in a table whose keys are lists of names, separated by spaces.
 fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table.iter().find(|(names, _)| names.split(' ').any(|n| n == name)).map(|(_, value)| *value)
+    let (_, value) = table.iter().find(|(names, _)| names.split(' ').any(|key| key == name))?;
+    Some(*value)
 }
 
+/// Returns the text of a command that stands for a symbol, a letter or a space.
 #[rustfmt::skip]
 pub fn symbol(name: &str) -> Option<&'static str> {
     Some(match name {
@@ -28,7 +33,7 @@ pub fn symbol(name: &str) -> Option<&'static str> {
     })
 }
 
-/// The combining character, and what the accent is by itself.
+/// Returns an accent's combining character, and the character that shows the accent by itself.
 #[rustfmt::skip]
 pub fn accent(name: &str) -> Option<(char, char)> {
     Some(match name {
@@ -41,7 +46,7 @@ pub fn accent(name: &str) -> Option<(char, char)> {
     })
 }
 
-/// The tag of a command that styles the rest of its group.
+/// Returns the tag of a command that styles the rest of its group, such as `\bf`.
 pub fn declaration(name: &str) -> Option<&'static str> {
     let table = [
         ("bf bfseries", "strong"),
@@ -55,7 +60,7 @@ pub fn declaration(name: &str) -> Option<&'static str> {
     find(&table, name)
 }
 
-/// The tag of a command that styles its argument.
+/// Returns the tag of a command that styles its argument, such as `\textbf`.
 pub fn style(name: &str) -> Option<&'static str> {
     let table = [
         ("textbf", "strong"),
@@ -70,7 +75,7 @@ pub fn style(name: &str) -> Option<&'static str> {
     find(&table, name)
 }
 
-/// The tag of a command whose argument is a block.
+/// Returns the tag of a command whose argument becomes a block, such as `\section`.
 pub fn block(name: &str) -> Option<&'static str> {
     let table = [
         ("problemname", "h1"),
@@ -83,7 +88,8 @@ pub fn block(name: &str) -> Option<&'static str> {
     find(&table, name)
 }
 
-/// The tag of an environment, which may be none, and the number of its arguments for layout.
+/// Returns an environment's tag, which may be empty, and the number of its arguments. Those only
+/// affect layout, and are skipped.
 pub fn environment(name: &str) -> Option<(&'static str, usize)> {
     let table = [
         ("itemize shortitems compactitem", ("ul", 0)),
@@ -102,9 +108,32 @@ pub fn environment(name: &str) -> Option<(&'static str, usize)> {
     find(&table, name)
 }
 
-/// A command in terms of others: the number of its arguments, and its body. Optional arguments
-/// before those are for layout.
-pub fn shorthand(name: &str) -> Option<(usize, &'static str)> {
+/// Returns the environment that the MathML renderer knows in place of a formula's own. It is empty
+/// if the formula needs none.
+pub fn formula_environment(name: &str) -> Option<&'static str> {
+    let table = [
+        ("equation displaymath math", ""),
+        ("align flalign eqnarray", "aligned"),
+        ("alignat", "alignedat"),
+        ("gather multline", "gathered"),
+    ];
+    find(&table, name)
+}
+
+/// Returns the MathML renderer's name for a command that puts text into a formula.
+pub fn formula_text_command(name: &str) -> Option<&'static str> {
+    let table = [
+        ("text mbox hbox textrm textnormal textsc", "text"),
+        ("texttt t", "texttt"),
+        ("textit emph", "textit"),
+        ("textbf", "textbf"),
+    ];
+    find(&table, name)
+}
+
+/// Returns the number of arguments and the body of a command that is defined in terms of others.
+/// An empty body drops the command together with its arguments.
+pub fn built_in_macro(name: &str) -> Option<(usize, &'static str)> {
     let table = [
         ("InputFile", (0, r"\section{Input}")),
         ("OutputFile", (0, r"\section{Output}")),
@@ -124,7 +153,7 @@ pub fn shorthand(name: &str) -> Option<(usize, &'static str)> {
         ("enquote", (1, "“#1”")),
         ("ensuremath", (1, r"\(#1\)")),
         ("num", (1, "#1")),
-        // Loaders replace constants, so this one has no value.
+        // A package's constants are replaced when it is loaded, so one that is left has no value.
         ("constant", (1, r"\{\{#1\}\}")),
         ("SI qty", (2, "#1~#2")),
         ("mbox hbox fbox text textrm textsf textup textmd textnormal", (1, "{#1}")),
@@ -135,6 +164,7 @@ pub fn shorthand(name: &str) -> Option<(usize, &'static str)> {
         // The page shows samples itself.
         ("Example Examples nextsample remainingsamples", (0, "")),
         ("exmp exmpfile", (2, "")),
+        // The rest only affect layout.
         ("setlength addtolength setcounter addtocounter rule", (2, "")),
         ("definecolor", (3, "")),
         (

@@ -1,9 +1,11 @@
-//! Statements in LaTeX.
+//! Tests of statements that are written in LaTeX.
 
-use super::*;
+use std::fs;
+
+use super::{Fixture, Rendered};
 
 fn html(latex: &str) -> String {
-    Desk::with(&[]).render("s.tex", latex).unwrap().html.replace('\n', "")
+    Fixture::with_files(&[]).render("s.tex", latex).unwrap().html.replace('\n', "")
 }
 
 #[track_caller]
@@ -16,8 +18,16 @@ fn assert_shows(latex: &str, part: &str) {
 fn prose_has_its_typography_and_code_does_not() {
     assert_eq!(html("``a''---\\\"o\\c{c} 5\\% % no\nb\n\nc"), "<p>“a”—öç 5% b</p><p>c</p>");
     assert_eq!(html(r"\t{--a} \verb|%<b>|"), "<p><code>--a</code> <code>%&lt;b&gt;</code></p>");
+}
+
+#[test]
+fn a_declaration_lasts_to_the_end_of_its_group() {
     assert_eq!(html("{\\bf a\n\nb} c"), "<p><strong>a</strong></p><p><strong>b</strong> c</p>");
     assert_eq!(html(r"\bf{a} b"), "<p><strong>a</strong> b</p>");
+}
+
+#[test]
+fn a_percent_sign_in_a_listing_or_an_address_starts_no_comment() {
     assert_shows("\\begin{verbatim}\n% $a\n\\end{verbatim}", "<pre><code>% $a</code></pre>");
     assert_shows(r"\href{https://example.org/a%20b}{c}", "href=\"https://example.org/a%20b\"");
 }
@@ -27,15 +37,19 @@ fn a_polygon_problem_has_a_title_and_sections_but_no_examples() {
     let source = r"\begin{problem}{Robo}{stdin}{stdout}{1 second}{64 megabytes} a \InputFile b
         \Examples \begin{example}\exmp{1}{2}\exmpfile{3}{4}\end{example}\nextsample\end{problem}";
     assert_eq!(html(source), "<p>a</p><h2>Input</h2><p>b</p>");
-    assert_eq!(Desk::with(&[]).render("s.tex", source).unwrap().title.unwrap(), "Robo");
+    assert_eq!(Fixture::with_files(&[]).render("s.tex", source).unwrap().title.unwrap(), "Robo");
     assert_eq!(html(r"\problemname{}\section*{In}"), "<h2>In</h2>");
 }
 
 #[test]
-fn lists_and_tables_keep_their_shape() {
+fn lists_keep_their_items_and_labels() {
     let list = r"\begin{itemize}\item a \item b\end{itemize}";
     assert_eq!(html(list), "<ul><li><p>a</p></li><li><p>b</p></li></ul>");
     assert_shows(r"\begin{description}\item[a] b\end{description}", "<strong>a</strong> b");
+}
+
+#[test]
+fn tables_keep_their_spans_and_alignments() {
     let table = r"\begin{tabular}{|p{2cm}|r|}\hline \multirow{2}{*}{a} & b \\ & c \\
         \multicolumn{2}{c}{d} \\ \hline\end{tabular}";
     let cells = html(table).replace(" class=\"st-", " ").replace("<p>", "").replace("</p>", "");
@@ -71,12 +85,12 @@ fn what_cannot_be_shown_leaves_a_trace() {
 
 #[test]
 fn public_files_are_found_without_their_extensions() {
-    let desk = Desk::with(&["a.png", "b.pdf"]);
-    fs::write(desk.problem.path.join("part.tex"), "included").unwrap();
-    fs::write(desk.problem.path.join("Solutions/s.tex"), "secret").unwrap();
+    let fixture = Fixture::with_files(&["a.png", "b.pdf"]);
+    fs::write(fixture.problem.path.join("part.tex"), "included").unwrap();
+    fs::write(fixture.problem.path.join("Solutions/s.tex"), "secret").unwrap();
     let source = r"\includegraphics[width=.5\textwidth]{a}\illustration{0.3}{b}{c}
         \input{part}\input{Solutions/s}";
-    let Rendered { html, files, .. } = desk.render("s.tex", source).unwrap();
+    let Rendered { html, files, .. } = fixture.render("s.tex", source).unwrap();
     assert_eq!(files.len(), 2);
     for part in ["width=\"50%\"", "figure b (PDF)</a>", "included", "Solutions/s cannot be shown"] {
         assert!(html.contains(part), "no `{part}` in:\n{html}");
@@ -84,13 +98,17 @@ fn public_files_are_found_without_their_extensions() {
 }
 
 #[test]
-fn endless_expansion_is_an_error_and_deep_nesting_is_not() {
+fn endless_expansion_is_an_error() {
     for (source, cause) in
         [(r"\def\a{\a\a}\a", "expand too far"), (r"\input{s}", "includes itself")]
     {
-        let error = Desk::with(&[]).render("s.tex", source).unwrap_err().to_string();
+        let error = Fixture::with_files(&[]).render("s.tex", source).unwrap_err().to_string();
         assert!(error.contains("s.tex") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn deep_nesting_keeps_its_text() {
     for opener in ["{", r"\emph{", r"\begin{quote}", r"\begin{tabular}{l}", "}"] {
         assert_shows(&format!("{}end", opener.repeat(5_000)), "end");
     }
