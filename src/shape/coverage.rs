@@ -1,78 +1,102 @@
-//! Finds the bounds that a problem's cases never reach.
+//! Finds the bounds of a shape that none of a problem's cases reaches, so that `verify` can warn of
+//! weak tests.
 //!
-//! It keeps quiet about bounds that a `where` or the rest of the shape may put out of reach.
+//! A bound is not reported if a `where`, a `sum` or an implied bound may put it out of reach.
 
-use super::expr::Expr;
-use super::number::Number;
-use super::plan::{Bound, Role, Variable};
-use super::{Shape, read};
+use super::model::{Expr, Shape, Variable, estimate};
+use super::validate::{Mode, Occurrence};
 
-/// Beyond this magnitude, a value that is not a size reaches a bound by coming within a hundredth of it.
-const WIDE: i128 = 1000;
+/// The magnitude, in units, above which a bound counts as large.
+const LARGE: i128 = 1000;
 
-pub fn unreached(shape: &Shape, inputs: &mut dyn Iterator<Item = Vec<u8>>) -> Vec<String> {
-    let goals: Vec<_> = shape
-        .variables
-        .iter()
-        .map(|variable| [false, true].map(|upper| goal(shape, variable, upper)))
-        .collect();
-    let mut reached = vec![[false; 2]; goals.len()];
-    for trace in inputs.filter_map(|input| read::trace(shape, &input, false)) {
-        for cell in trace.cells {
-            let variable = &shape.variables[cell.slot];
-            for (side, limit) in [cell.range.0, cell.range.1].into_iter().enumerate() {
-                let limit = match goals[cell.slot][side].map(|bound| &bound.expr) {
-                    Some(Expr::Constant(_)) => [variable.least, variable.most][side].units,
-                    _ => limit,
-                };
-                let slack =
-                    if !variable.size && limit.abs() > WIDE { limit.abs() / 100 } else { 0 };
-                reached[cell.slot][side] |= (cell.units - limit).abs() <= slack;
-            }
-        }
-    }
-    let mut phrases = Vec::new();
-    for (slot, variable) in shape.variables.iter().enumerate() {
-        for (side, word) in ["lower", "upper"].into_iter().enumerate() {
-            if let Some(bound) = goals[slot][side].filter(|_| !reached[slot][side]) {
-                let phrase = format!("{} = {}, its {word} bound", variable.name, bound.text);
-                if !phrases.contains(&phrase) {
-                    phrases.push(phrase);
-                }
-            }
-        }
-    }
-    phrases
+/// A bound that some case ought to reach.
+struct Goal<'a> {
+    variable: &'a Variable,
+    is_upper: bool,
+    /// Whether the bound is a constant, and not a formula whose value differs between inputs.
+    is_constant: bool,
+    description: String,
 }
 
-/// The tightest bound on one side, if a case should reach it.
-fn goal<'a>(shape: &Shape, variable: &'a Variable, upper: bool) -> Option<&'a Bound> {
-    if !matches!(variable.role, Role::Single | Role::Element | Role::Length)
-        || variable.conditioned
-        || variable.exact().is_some()
-        || (variable.places > 0 && !upper)
-    {
-        return None;
+impl Shape {
+    /// Describes each bound that none of the inputs reaches, as in "N = 100, its upper bound".
+    /// Invalid inputs are ignored.
+    pub fn unreached(&self, inputs: &mut dyn Iterator<Item = Vec<u8>>) -> Vec<String> {
+        // These are the goals that are still open, indexed by variable.
+        let mut goals: Vec<Vec<Goal>> = Vec::new();
+        for variable in &self.variables {
+            let lower = Goal::new(variable, false, &self.variables);
+            let upper = Goal::new(variable, true, &self.variables);
+            goals.push(lower.into_iter().chain(upper).collect());
+        }
+
+        for input in inputs {
+            for occurrence in self.trace(&input, Mode::Trace).unwrap_or_default().occurrences {
+                goals[occurrence.variable].retain(|goal| !goal.is_reached_by(&occurrence));
+            }
+        }
+
+        let mut descriptions = Vec::new();
+        for goal in goals.into_iter().flatten() {
+            if !descriptions.contains(&goal.description) {
+                descriptions.push(goal.description);
+            }
+        }
+        descriptions
     }
-    // How far out a bound lets values go, at its most generous.
-    let reach = |expr: &Expr| -> Number {
-        let (least, most) = expr.extent(&shape.variables);
-        if upper { most } else { least.negated() }
-    };
-    let (bounds, implied) = if upper {
-        (&variable.highs, &variable.implied_highs)
-    } else {
-        (&variable.lows, &variable.implied_lows)
-    };
-    let bound = bounds.iter().min_by(|a, b| reach(&a.expr).compare(reach(&b.expr)))?;
-    let summed = variable.total.filter(|_| upper).map(|limit| variable.number(limit));
-    let hidden = implied
-        .iter()
-        .map(reach)
-        .chain(summed)
-        .any(|other| other.compare(reach(&bound.expr)).is_lt());
-    // The least of a wide range of values seldom matters, unless it is far below zero.
-    let trivial =
-        !upper && !variable.size && variable.most.floor(0) > WIDE && variable.least.units > 0;
-    (!hidden && !trivial).then_some(bound)
+}
+
+impl<'a> Goal<'a> {
+    /// Returns the goal for the tightest bound on one side of a variable, if a case should reach
+    /// it.
+    fn new(variable: &'a Variable, is_upper: bool, variables: &[Variable]) -> Option<Self> {
+        if !variable.is_boundable() || variable.in_condition || variable.exact().is_some() {
+            return None;
+        }
+        // The lower bound of a decimal, or of a large range of positive values, seldom matters.
+        let is_large_and_positive = variable.min.units > 0 && variable.max.floor(0) > LARGE;
+        if !is_upper && (variable.decimals > 0 || (is_large_and_positive && !variable.is_size)) {
+            return None;
+        }
+
+        let (side, bounds, implied) = if is_upper {
+            ("upper", &variable.upper_bounds, &variable.implied_upper)
+        } else {
+            ("lower", &variable.lower_bounds, &variable.implied_lower)
+        };
+        // A bound's reach is the furthest that it lets values go. On both sides, less is tighter.
+        let reach = |expr| {
+            let range = estimate(expr, variables);
+            if is_upper { range.high } else { range.low.negated() }
+        };
+        let bound = bounds.iter().min_by(|a, b| reach(&a.expr).compare(reach(&b.expr)))?;
+
+        let mut other_limits: Vec<_> = implied.iter().map(reach).collect();
+        if is_upper && let Some(max_sum) = variable.max_sum {
+            other_limits.push(variable.number(max_sum));
+        }
+        if other_limits.iter().any(|other| other.compare(reach(&bound.expr)).is_lt()) {
+            return None;
+        }
+
+        Some(Self {
+            variable,
+            is_upper,
+            is_constant: matches!(bound.expr, Expr::Constant(_)),
+            description: format!("{} = {}, its {side} bound", variable.name, bound.text),
+        })
+    }
+
+    /// A size must meet its bound exactly. Other values may miss a large bound by a hundredth.
+    fn is_reached_by(&self, occurrence: &Occurrence) -> bool {
+        let variable = self.variable;
+        let limit = match (self.is_constant, self.is_upper) {
+            (true, true) => variable.max.units,
+            (true, false) => variable.min.units,
+            (false, true) => occurrence.range.high,
+            (false, false) => occurrence.range.low,
+        };
+        let slack = if !variable.is_size && limit.abs() > LARGE { limit.abs() / 100 } else { 0 };
+        (occurrence.units - limit).abs() <= slack
+    }
 }

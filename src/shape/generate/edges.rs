@@ -1,0 +1,139 @@
+//! Draws the edges of a random tree or graph, over vertices that count from 0.
+//!
+//! Until the vertices are relabelled at the end, an edge leads from a smaller vertex to a larger
+//! one unless the graph may have directed cycles. That is what keeps a directed graph acyclic. Any
+//! change to the draws or to their order changes the bytes that seeds generate.
+
+use std::collections::HashSet;
+
+use super::random::Random;
+use crate::shape::model::{Edge, GraphKind};
+
+/// The graph that is to be drawn.
+pub struct GraphRequest {
+    pub kind: GraphKind,
+    pub vertex_count: usize,
+    pub edge_count: usize,
+    /// Whether to draw no loops and to keep parents before their children, which suits the usual
+    /// conditions on an edge, `u != v` and `u < v`.
+    pub plain: bool,
+}
+
+impl GraphRequest {
+    /// Draws the edges, or returns `None` if no such graph exists.
+    pub fn draw(&self, random: &mut Random) -> Option<Vec<Edge>> {
+        let Self { kind, vertex_count, edge_count, plain } = *self;
+        let tree_edges = vertex_count.saturating_sub(1);
+        let has_no_possible_edge = vertex_count == 0 || (vertex_count == 1 && !self.allows_loops());
+        let max_edges = if kind.is_undirected_forest() {
+            tree_edges
+        } else if kind.simple || has_no_possible_edge {
+            self.pair_count()
+        } else {
+            usize::MAX
+        };
+        if edge_count > max_edges || (kind.connected && edge_count < tree_edges) {
+            return None;
+        }
+
+        let mut edges = Vec::new();
+        if kind.connected || kind.is_undirected_forest() || random.one_in(2) {
+            edges = draw_tree(random, vertex_count);
+            if edge_count < tree_edges {
+                random.shuffle(&mut edges);
+                edges.truncate(edge_count);
+            }
+        }
+        if edges.len() < edge_count {
+            self.add_edges(random, &mut edges);
+        }
+
+        if !plain && !random.one_in(3) {
+            self.relabel(random, &mut edges);
+        }
+        if !random.one_in(3) {
+            random.shuffle(&mut edges);
+        }
+        Some(edges)
+    }
+
+    fn allows_loops(&self) -> bool {
+        !self.kind.simple && !self.kind.acyclic && !self.plain
+    }
+
+    /// Returns how many different edges join two different vertices.
+    fn pair_count(&self) -> usize {
+        let ordered_pairs = self.vertex_count * self.vertex_count.saturating_sub(1);
+        if self.kind.allows_opposite_edges() { ordered_pairs } else { ordered_pairs / 2 }
+    }
+
+    /// Adds random edges until there are enough.
+    fn add_edges(&self, random: &mut Random, edges: &mut Vec<Edge>) {
+        let Self { kind, vertex_count, edge_count, .. } = *self;
+        let both_ways = kind.allows_opposite_edges();
+        let mut used: HashSet<Edge> = HashSet::new();
+        if kind.simple {
+            used.extend(edges.iter());
+        }
+
+        // In a dense simple graph most draws would be repeats, so the unused edges are listed.
+        if kind.simple && edge_count > self.pair_count() / 2 {
+            let mut unused = Vec::new();
+            for u in 0..vertex_count {
+                for v in 0..vertex_count {
+                    if (u < v || (both_ways && u > v)) && !used.contains(&[u, v]) {
+                        unused.push([u, v]);
+                    }
+                }
+            }
+            random.shuffle(&mut unused);
+            edges.extend(unused);
+            edges.truncate(edge_count);
+        }
+
+        while edges.len() < edge_count {
+            let u = random.below(vertex_count);
+            let v = random.below(vertex_count);
+            let edge = if both_ways { [u, v] } else { [u.min(v), u.max(v)] };
+            if (u != v || self.allows_loops()) && (!kind.simple || used.insert(edge)) {
+                edges.push(edge);
+            }
+        }
+    }
+
+    /// Renumbers the vertices at random, and swaps the ends of about half of any undirected edges.
+    fn relabel(&self, random: &mut Random, edges: &mut [Edge]) {
+        let kind = self.kind;
+        let mut labels: Vec<_> = (0..self.vertex_count).collect();
+        match &mut labels[..] {
+            // The root of a directed tree must stay the first vertex.
+            [_root, others @ ..] if kind.tree && kind.directed => random.shuffle(others),
+            all => random.shuffle(all),
+        }
+        for edge in edges {
+            *edge = edge.map(|vertex| labels[vertex]);
+            if !kind.directed && random.one_in(2) {
+                edge.reverse();
+            }
+        }
+    }
+}
+
+/// Draws a spanning tree as `[parent, child]` edges, in which each parent is the smaller vertex.
+fn draw_tree(random: &mut Random, vertex_count: usize) -> Vec<Edge> {
+    let form = random.below(8);
+    let mut edges = Vec::new();
+    for child in 1..vertex_count {
+        let previous = child - 1;
+        let parent = match form {
+            0 | 1 => previous,                             // a path
+            2 => 0,                                        // a star
+            3 => previous / 2,                             // a binary tree
+            4 => previous.saturating_sub(random.below(3)), // a deep tree with short branches
+            5 => previous.min(vertex_count / 2),           // a path that ends in a star
+            _ => random.below(child),
+        };
+        edges.push([parent, child]);
+    }
+    edges
+}
