@@ -6,16 +6,14 @@ use super::input::{Input, InvalidInput, quote};
 
 const MAX_SIDE: usize = 100;
 
-pub(super) fn solve(text: &str) -> Result<String, InvalidInput> {
+pub fn solve(text: &str) -> Result<String, InvalidInput> {
     let picture = read_picture(text)?;
-    let red_for_green: Vec<Vec<u8>> = picture
-        .iter()
-        .map(|row| row.iter().map(|&cell| if cell == b'G' { b'R' } else { cell }).collect())
-        .collect();
+    let red_for_green: Vec<_> = picture.iter().map(|row| row.replace('G', "R")).collect();
     Ok(format!("{} {}\n", count_regions(&picture), count_regions(&red_for_green)))
 }
 
-fn read_picture(text: &str) -> Result<Vec<Vec<u8>>, InvalidInput> {
+/// Reads the rows of a square picture, in which each cell is `R`, `G` or `B`.
+fn read_picture(text: &str) -> Result<Vec<String>, InvalidInput> {
     let mut input = Input::new(text);
     let side = input.line(1, "the size N")?.integer(0, "a size", 1..=MAX_SIDE)?;
     let expected_row = format!("a row of length {side} with no spaces");
@@ -28,13 +26,13 @@ fn read_picture(text: &str) -> Result<Vec<Vec<u8>>, InvalidInput> {
         if line.text.len() != side {
             return Err(line.invalid(expected_row, format!("length {}", line.text.len())));
         }
-        picture.push(line.text.as_bytes().to_vec());
+        picture.push(line.text.to_owned());
     }
     input.finish()?;
     Ok(picture)
 }
 
-fn count_regions(picture: &[Vec<u8>]) -> usize {
+fn count_regions(picture: &[String]) -> usize {
     let side = picture.len();
     let mut seen = vec![vec![false; side]; side];
     let mut regions = 0;
@@ -50,11 +48,11 @@ fn count_regions(picture: &[Vec<u8>]) -> usize {
 }
 
 /// Marks the whole region around one cell as seen.
-fn flood(picture: &[Vec<u8>], seen: &mut [Vec<bool>], row: usize, column: usize) {
-    let color = picture[row][column];
+fn flood(picture: &[String], seen: &mut [Vec<bool>], row: usize, column: usize) {
+    let color = picture[row].as_bytes()[column];
     let mut stack = vec![(row, column)];
     while let Some((row, column)) = stack.pop() {
-        let cell = picture.get(row).and_then(|cells| cells.get(column));
+        let cell = picture.get(row).and_then(|cells| cells.as_bytes().get(column));
         if cell == Some(&color) && !seen[row][column] {
             seen[row][column] = true;
             // A step off the top or left edge wraps to an index that `get` refuses.

@@ -1,7 +1,7 @@
 //! Reads a solver's input line by line, and says where it breaks the problem's format.
 //!
-//! A byte order mark, CRLF, blank lines and extra spacing carry no meaning. Which values share a
-//! line does, so that a short row is reported at that row.
+//! A byte-order mark, CRLF, blank lines and extra spacing are ignored. Each value must still be on
+//! the right line, so that a short row is reported at that row.
 
 use std::iter::Enumerate;
 use std::ops::RangeInclusive;
@@ -11,28 +11,31 @@ use std::str::Lines;
 const QUOTED_CHARS: usize = 24;
 
 /// The first place where an input breaks its problem's rules.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: expected {expected}, found {found}")]
 pub struct InvalidInput {
-    /// Counted from 1, blank lines included.
+    /// The line's number, counted from 1 with blank lines included.
     pub line: usize,
     pub expected: String,
     pub found: String,
 }
 
 /// The lines of an input that are not yet read.
-pub(super) struct Input<'a> {
+pub struct Input<'a> {
     lines: Enumerate<Lines<'a>>,
+    /// The number of the last line that was returned, or 0 before the first.
     last_read: usize,
 }
 
 impl<'a> Input<'a> {
     pub fn new(text: &'a str) -> Self {
+        // A generator's output reaches a solver as it was printed, so it may have a byte-order
+        // mark.
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Self { lines: text.lines().enumerate(), last_read: 0 }
     }
 
-    /// The next line, which holds `what` as exactly `count` values.
+    /// Reads the next line, which must hold exactly `count` values. `what` names them in an error.
     pub fn line(&mut self, count: usize, what: &str) -> Result<Line<'a>, InvalidInput> {
         let Some(line) = self.next_line() else {
             return Err(InvalidInput {
@@ -64,13 +67,14 @@ impl<'a> Input<'a> {
 }
 
 /// A line that is not blank, without the spacing around it.
-pub(super) struct Line<'a> {
+pub struct Line<'a> {
     number: usize,
     pub text: &'a str,
 }
 
 impl Line<'_> {
-    /// The value at `index`, an integer in `range` with no sign or leading zero.
+    /// Parses the value at `index`, which must be an integer in `range` with no sign or leading
+    /// zero.
     pub fn integer(
         &self,
         index: usize,
@@ -78,15 +82,17 @@ impl Line<'_> {
         range: RangeInclusive<usize>,
     ) -> Result<usize, InvalidInput> {
         let text = self.values().nth(index).unwrap_or_default();
-        text.parse::<usize>()
-            .ok()
-            .filter(|value| range.contains(value) && value.to_string() == text)
-            .ok_or_else(|| {
-                let expected = format!("{what} from {} to {}", range.start(), range.end());
-                self.invalid(expected, quote(text))
-            })
+        if let Ok(value) = text.parse::<usize>()
+            && range.contains(&value)
+            && value.to_string() == text
+        {
+            return Ok(value);
+        }
+        let expected = format!("{what} from {} to {}", range.start(), range.end());
+        Err(self.invalid(expected, quote(text)))
     }
 
+    /// Makes the error for a mistake on this line.
     pub fn invalid(&self, expected: impl Into<String>, found: impl Into<String>) -> InvalidInput {
         InvalidInput { line: self.number, expected: expected.into(), found: found.into() }
     }
@@ -96,8 +102,8 @@ impl Line<'_> {
     }
 }
 
-/// The start of `text`, escaped so that it is safe to print on a terminal.
-pub(super) fn quote(text: &str) -> String {
+/// Returns the start of `text` in backticks, escaped so that it is safe to print on a terminal.
+pub fn quote(text: &str) -> String {
     let start: String = text.chars().take(QUOTED_CHARS).collect();
     let ellipsis = if start.len() < text.len() { "…" } else { "" };
     format!("`{}{ellipsis}`", start.escape_debug())

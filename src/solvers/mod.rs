@@ -13,7 +13,6 @@ mod triangle_snail;
 pub use input::InvalidInput;
 
 /// A reference solution, named after the problem it solves.
-#[derive(Clone, Copy, Debug)]
 pub struct Solver {
     pub name: &'static str,
     /// Turns a whole input into a whole answer, which ends with a newline.

@@ -1,7 +1,8 @@
 //! Solves `robot`: the fewest commands that take a robot from one pose to another.
 //!
-//! Every step of the search is exactly one command. That is what makes breadth-first order the
-//! order of cost, so an about-turn is two steps and never one step that costs two.
+//! A command moves the robot one to three cells forward, or turns it by a quarter. Every step of
+//! the breadth-first search is exactly one command, so it finds the cheapest route first. That is
+//! why an about-turn is two steps, and never one step that costs two.
 
 use std::collections::VecDeque;
 
@@ -10,7 +11,7 @@ use super::input::{Input, InvalidInput, Line};
 const MAX_SIDE: usize = 100;
 const MAX_STRIDE: usize = 3;
 
-pub(super) fn solve(text: &str) -> Result<String, InvalidInput> {
+pub fn solve(text: &str) -> Result<String, InvalidInput> {
     let mut input = Input::new(text);
     let grid = Grid::read(&mut input)?;
     let start = grid.read_pose(&input.line(3, "the start's row, column and direction")?)?;
@@ -24,7 +25,7 @@ pub(super) fn solve(text: &str) -> Result<String, InvalidInput> {
     Ok(format!("{commands}\n"))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Direction {
     East,
     West,
@@ -33,10 +34,10 @@ enum Direction {
 }
 
 impl Direction {
-    /// In the order that the input numbers them, from 1.
+    /// The directions in the order in which the input numbers them, from 1.
     const ALL: [Self; 4] = [Self::East, Self::West, Self::South, Self::North];
 
-    /// The change in row and column for one cell forward.
+    /// Returns the change in row and column for one cell forward.
     fn offset(self) -> (isize, isize) {
         match self {
             Self::East => (0, 1),
@@ -55,7 +56,7 @@ impl Direction {
 }
 
 /// Where the robot stands, counted from 0, and which way it faces.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 struct Pose {
     row: usize,
     column: usize,
@@ -65,7 +66,7 @@ struct Pose {
 struct Grid {
     rows: usize,
     columns: usize,
-    /// Row after row.
+    /// Whether each cell is free, row after row.
     free: Vec<bool>,
 }
 
@@ -98,7 +99,7 @@ impl Grid {
         row < self.rows && column < self.columns && self.free[row * self.columns + column]
     }
 
-    /// The pose one cell forward, unless a wall or the edge is in the way.
+    /// Returns the pose one cell forward, unless a wall or the edge is in the way.
     fn forward(&self, pose: Pose) -> Option<Pose> {
         let (down, right) = pose.facing.offset();
         let row = pose.row.checked_add_signed(down)?;
@@ -112,20 +113,19 @@ impl Grid {
         moves.take(MAX_STRIDE).chain(turns)
     }
 
+    /// Returns `None` if the goal cannot be reached.
     fn fewest_commands(&self, start: Pose, goal: Pose) -> Option<usize> {
         let mut seen = vec![[false; Direction::ALL.len()]; self.free.len()];
-        let mut first_visit = |pose: Pose| {
-            let cell = &mut seen[pose.row * self.columns + pose.column];
-            !std::mem::replace(&mut cell[pose.facing as usize], true)
-        };
-        first_visit(start);
         let mut queue = VecDeque::from([(start, 0)]);
         while let Some((pose, commands)) = queue.pop_front() {
             if pose == goal {
                 return Some(commands);
             }
-            let unseen = self.after_one_command(pose).filter(|&next| first_visit(next));
-            queue.extend(unseen.map(|next| (next, commands + 1)));
+            let is_seen = &mut seen[pose.row * self.columns + pose.column][pose.facing as usize];
+            if !*is_seen {
+                *is_seen = true;
+                queue.extend(self.after_one_command(pose).map(|next| (next, commands + 1)));
+            }
         }
         None
     }

@@ -6,11 +6,12 @@
 use super::input::InvalidInput;
 use super::snail;
 
-pub(super) fn solve(text: &str) -> Result<String, InvalidInput> {
+pub fn solve(text: &str) -> Result<String, InvalidInput> {
     let side = snail::read_side(text)?;
     let mut rows = vec![vec![0; side]; side];
-    // Counted from 1, so that the walk can start just above the top left corner.
-    let (mut row, mut column) = (0, 1);
+    // Rows and columns count from 1, so the walk can start just above the top left corner.
+    let mut row = 0;
+    let mut column = 1;
     let mut number = 0;
     for leg in 0..2 * side - 1 {
         for _ in leg.div_ceil(2)..side {

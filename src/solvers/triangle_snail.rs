@@ -5,19 +5,23 @@
 use super::input::InvalidInput;
 use super::snail;
 
-pub(super) fn solve(text: &str) -> Result<String, InvalidInput> {
+pub fn solve(text: &str) -> Result<String, InvalidInput> {
     let side = snail::read_side(text)?;
     let mut rows: Vec<Vec<usize>> = (1..=side).map(|length| vec![0; length]).collect();
-    // Counted from 1, so that the walk can start just above the top corner.
-    let (mut row, mut column) = (0, 1);
+    // Rows and columns count from 1, so the walk can start just above the top corner.
+    let mut row = 0;
+    let mut column = 1;
     let mut number = 0;
     for leg in 0..side {
         for _ in leg..side {
-            (row, column) = match leg % 3 {
-                0 => (row + 1, column),
-                1 => (row, column + 1),
-                _ => (row - 1, column - 1),
-            };
+            match leg % 3 {
+                0 => row += 1,
+                1 => column += 1,
+                _ => {
+                    row -= 1;
+                    column -= 1;
+                }
+            }
             number += 1;
             rows[row - 1][column - 1] = number;
         }

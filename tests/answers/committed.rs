@@ -1,4 +1,4 @@
-//! Every case under problems/ is valid, new and rightly answered.
+//! Tests that every case under problems/ is valid, is no duplicate, and has the right answer.
 
 use std::collections::HashMap;
 use std::fs;
@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::naive;
 
-/// The path and text of each of a problem's inputs.
+/// Returns the path and text of each of a problem's inputs.
 fn inputs(problem: &str) -> Vec<(PathBuf, String)> {
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(problem).join("cases");
     let inputs: Vec<_> = WalkDir::new(cases)
@@ -39,13 +39,14 @@ fn every_answer_file_matches_the_naive_method_and_the_solver() {
 
 #[test]
 fn the_snails_pins_are_those_of_the_naive_answers() {
-    let start = |text: &str| blake3::hash(text.as_bytes()).to_hex()[..16].to_owned();
+    let short_hash = |text: &str| blake3::hash(text.as_bytes()).to_hex()[..16].to_owned();
     for name in ["square-snail", "triangle-snail"] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(name);
         let problem = problem::load(&path, &Cache::temporary().unwrap()).unwrap();
         let pins = problem.declarations.iter().map(|declared| declared.pin.unwrap().to_string());
-        let naive = ["999\n", "1000\n"]
-            .map(|input| format!("{}-{}", start(input), start(&naive::answer(name, input))));
+        let naive = ["999\n", "1000\n"].map(|input| {
+            format!("{}-{}", short_hash(input), short_hash(&naive::answer(name, input)))
+        });
         assert_eq!(pins.collect::<Vec<_>>(), naive, "{name}");
     }
 }

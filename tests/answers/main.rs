@@ -1,7 +1,7 @@
-//! The bundled problems' answers are right.
+//! Tests that the bundled problems' answers are right.
 //!
 //! `naive` solves each problem by a method of its own and shares no code with the solvers. Both
-//! the solvers and the committed answer files are held against it.
+//! the solvers and the committed answer files are compared with it.
 
 mod committed;
 mod naive;

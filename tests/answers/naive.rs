@@ -1,7 +1,7 @@
 //! A second way to solve each problem, for well-formed input only.
 //!
-//! Where a solver searches breadth first, floods or walks a spiral, these lower costs until none
-//! falls, merge labels and compute each cell on its own.
+//! Each method differs from its solver's. The robot's costs are relaxed until none falls, regions
+//! are found by merging labels, and each cell of a snail is computed from its position.
 
 pub fn answer(problem: &str, input: &str) -> String {
     let side = || input.trim().parse().unwrap();
@@ -14,22 +14,25 @@ pub fn answer(problem: &str, input: &str) -> String {
     }
 }
 
-/// Tries every command from every pose until none lowers a cost. `None` if the goal is walled off.
+/// Tries every command from every pose until none lowers a cost. Returns `None` if the goal is
+/// walled off.
 pub fn robot(input: &str) -> Option<String> {
     const UNREACHED: u32 = u32::MAX;
-    // Clockwise from north, so that a turn is one place along this list.
+    // These run clockwise from north, so that a turn is one step along the list.
     const HEADINGS: [(i32, i32); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
     const HEADING_OF_DIRECTION: [usize; 4] = [1, 3, 2, 0];
 
     let numbers: Vec<i32> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
-    let (rows, columns) = (numbers[0], numbers[1]);
+    let rows = numbers[0];
+    let columns = numbers[1];
     let (cells, ends) = numbers[2..].split_at((rows * columns) as usize);
     let cell = |row: i32, column: i32| ((row - 1) * columns + column - 1) as usize;
     let free = |row, column| {
         row >= 1 && row <= rows && column >= 1 && column <= columns && cells[cell(row, column)] == 0
     };
     let pose = |row, column, heading: usize| cell(row, column) * 4 + heading % 4;
-    let end = |at: &[i32]| pose(at[0], at[1], HEADING_OF_DIRECTION[at[2] as usize - 1]);
+    let read_pose =
+        |line: &[i32]| pose(line[0], line[1], HEADING_OF_DIRECTION[line[2] as usize - 1]);
 
     let mut commands = Vec::new();
     for row in 1..=rows {
@@ -49,7 +52,7 @@ pub fn robot(input: &str) -> Option<String> {
     }
 
     let mut cost = vec![UNREACHED; cells.len() * 4];
-    cost[end(&ends[..3])] = 0;
+    cost[read_pose(&ends[..3])] = 0;
     loop {
         let before = cost.clone();
         for &(from, to) in &commands {
@@ -58,7 +61,7 @@ pub fn robot(input: &str) -> Option<String> {
             }
         }
         if cost == before {
-            let fewest = cost[end(&ends[3..])];
+            let fewest = cost[read_pose(&ends[3..])];
             return (fewest != UNREACHED).then(|| format!("{fewest}\n"));
         }
         // The order does not change the result; alternating it needs far fewer rounds.
@@ -82,37 +85,44 @@ fn merged_labels(side: usize, alike: impl Fn(usize, usize) -> bool) -> usize {
         let left = (cell % side > 0).then(|| cell - 1);
         let above = cell.checked_sub(side);
         for neighbour in left.into_iter().chain(above).filter(|&other| alike(cell, other)) {
-            let [a, b] = [cell, neighbour].map(|mut label| {
-                while merged_into[label] != label {
-                    label = merged_into[label];
-                }
-                label
-            });
+            let a = final_label(&merged_into, cell);
+            let b = final_label(&merged_into, neighbour);
             merged_into[a.max(b)] = a.min(b);
         }
     }
     (0..side * side).filter(|&label| merged_into[label] == label).count()
 }
 
-/// A cell's number is the cells of all outer rings, plus its place along its own ring.
+fn final_label(merged_into: &[usize], mut label: usize) -> usize {
+    while merged_into[label] != label {
+        label = merged_into[label];
+    }
+    label
+}
+
+/// A cell's number is the count of cells in all outer rings, plus its position along its own ring.
 fn triangle_snail(n: usize) -> String {
     let area = |side: usize| side * (side + 1) / 2;
     let number = |row: usize, column: usize| {
         let ring = column.min(row - column).min(n - 1 - row);
-        let (side, row, column) = (n - 3 * ring, row - 2 * ring, column - ring);
-        let place =
+        let side = n - 3 * ring;
+        let row = row - 2 * ring;
+        let column = column - ring;
+        let position =
             if column == 0 || row == side - 1 { row + column } else { 3 * (side - 1) - row };
-        area(n) - area(side) + place + 1
+        area(n) - area(side) + position + 1
     };
     json((0..n).flat_map(|row| (0..=row).map(move |column| number(row, column))))
 }
 
+/// Numbers the cells ring by ring, as [`triangle_snail`] does.
 fn square_snail(n: usize) -> String {
     let number = |row: usize, column: usize| {
         let ring = row.min(column).min(n - 1 - row).min(n - 1 - column);
-        let (side, from_corner) = (n - 2 * ring, row + column - 2 * ring);
-        let place = if row >= column { from_corner } else { 4 * (side - 1) - from_corner };
-        n * n - side * side + place + 1
+        let side = n - 2 * ring;
+        let from_corner = row + column - 2 * ring;
+        let position = if row >= column { from_corner } else { 4 * (side - 1) - from_corner };
+        n * n - side * side + position + 1
     };
     json((0..n * n).map(|cell| number(cell / n, cell % n)))
 }

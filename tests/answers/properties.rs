@@ -1,4 +1,4 @@
-//! The solvers agree with the naive methods on random inputs, and survive any text.
+//! Tests that the solvers agree with the naive methods on random inputs, and survive any text.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -8,7 +8,7 @@ use tribunal::solvers;
 
 use crate::{naive, solve};
 
-/// A grid whose start and goal are free, though the goal may be walled off.
+/// Generates a grid whose start and goal are free, though the goal may be walled off.
 fn robot_input() -> impl Strategy<Value = String> {
     let grid = (1..=9usize, 1..=9usize, 0.0..0.5).prop_flat_map(|(rows, columns, walls)| {
         (Just(columns), vec(prop::bool::weighted(walls), rows * columns))
@@ -44,7 +44,7 @@ fn arbitrary_text() -> impl Strategy<Value = String> {
     vec(prop_oneof![4 => likely, 1 => any::<char>()], 0..12).prop_map(String::from_iter)
 }
 
-/// Each solver either gives the naive answer or a message that is safe to print.
+/// Asserts that each solver either gives the naive answer or a message that is safe to print.
 fn assert_answered_or_refused(text: &str) {
     for solver in solvers::ALL {
         match (solver.solve)(text) {
@@ -93,12 +93,12 @@ proptest! {
     #[test]
     fn a_damaged_input_is_answered_or_refused(
         mut input in well_formed_input(),
-        at in any::<Index>(),
+        index in any::<Index>(),
         damage in arbitrary_text(),
         kept in 0..3usize,
     ) {
-        let at = at.index(input.len());
-        input.replace_range(at..=at, &damage.chars().take(kept).collect::<String>());
+        let index = index.index(input.len());
+        input.replace_range(index..=index, &damage.chars().take(kept).collect::<String>());
         assert_answered_or_refused(&input);
     }
 }

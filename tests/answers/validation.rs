@@ -1,4 +1,4 @@
-//! A solver refuses what its statement rules out, and names the line and the rule.
+//! Tests that a solver refuses what its statement rules out, and names the line and the rule.
 
 use crate::solve;
 
