@@ -1,112 +1,109 @@
-//! Finds who handed in what, in a download of any layout.
+//! Reads a download of submissions, in any layout, and finds who handed in what.
 //!
-//! Every file ends up used or ignored with a reason. A fault in one student's files reaches no
-//! other student, and work that may be there never counts as missing.
+//! The steps are, in order:
+//! 1. `listing` lists the files of the folder or zip.
+//! 2. `layout` finds the folder that holds the students, and the course system that named them.
+//! 3. `grouping` groups the files by student and attempt.
+//! 4. `unpacking` writes zipped files to the cache.
+//! 5. `matching` decides which of an attempt's files are the submission for each problem.
+//!
+//! Every file is reported as used or as ignored, with a reason. A problem with one student's files
+//! does not affect another student, and work that may be there never counts as missing.
 
+mod context;
+mod error;
+mod file_names;
+mod grouping;
+mod item;
 mod layout;
 mod listing;
 mod matching;
 mod naming;
-mod needs;
 mod outline;
-mod staging;
 mod systems;
 #[cfg(test)]
 mod tests;
 mod unpacking;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::archive::ArchiveError;
-use crate::cache::Cache;
-use crate::language::{Builder, Catalog};
+use crate::language::Builder;
 use crate::model::{Download, HandIn, Problem};
-use layout::Pile;
-use naming::Names;
-use unpacking::Allowance;
+use context::IntakeContext;
+pub use error::IntakeError;
+use grouping::StudentFiles;
+use naming::ProblemNames;
+use unpacking::UnpackedTotals;
 
-/// Why nobody's files could be read.
-#[derive(Debug, thiserror::Error)]
-pub enum IntakeError {
-    #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: ArchiveError },
-    #[error("{} is neither a folder nor a zip file; unpack it and name the folder", .0.display())]
-    OtherKind(PathBuf),
-    #[error("cannot copy the download into the cache: {0}")]
-    Cache(#[from] io::Error),
-}
-
-/// What every step needs to know.
-struct Course<'a> {
-    problems: &'a [Problem],
-    names: Names,
-    catalog: &'a Catalog,
-    cache: &'a Cache,
-}
-
-/// Reads a folder or a zip. `broken` holds the ids of problems that could not be loaded.
+/// Reads the download at `path`, which is a folder or a zip. `broken_ids` names the problems that
+/// could not be loaded, so that their files are not taken for another problem's.
 pub fn read(
     path: &Path,
     problems: &[Problem],
-    broken: &[&str],
+    broken_ids: &[&str],
     builder: &Builder,
     warnings: &mut Vec<String>,
 ) -> Result<Download, IntakeError> {
-    let names = Names::new(problems, broken);
-    Course { problems, names, catalog: &builder.catalog, cache: &builder.cache }
-        .read(path, warnings)
+    let context = IntakeContext {
+        problems,
+        names: ProblemNames::new(problems, broken_ids),
+        catalog: &builder.catalog,
+        cache: &builder.cache,
+    };
+    read_download(path, &context, warnings)
 }
 
-impl Course<'_> {
-    fn read(&self, path: &Path, warnings: &mut Vec<String>) -> Result<Download, IntakeError> {
-        let mut listing = listing::of_download(path, &self.names)?;
-        if let Some(zip) = listing.lone_zip()
-            && let Ok(inner) = listing::of_download(zip, &self.names)
-            && layout::is_class(&inner.items, self)
-        {
-            listing = inner;
-        }
-        let folder =
-            layout::find_class(&listing.items, listing.zip.is_some(), self).unwrap_or_default();
-        warnings.extend(layout::doubt_of_canvas(&listing.items, &folder));
-        let (system, mut piles, strays) = layout::sort(listing.items, &folder, self);
-        if let Some(zip) = &mut listing.zip {
-            unpacking::unpack_download(zip, path, &mut piles, self.cache)?;
-        }
-        let hand_ins = piles.into_par_iter().map(|pile| self.hand_in(pile));
-        let download = Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, strays };
-        warnings.extend(layout::doubt(&folder, &download));
-        Ok(download)
+fn read_download(
+    path: &Path,
+    context: &IntakeContext,
+    warnings: &mut Vec<String>,
+) -> Result<Download, IntakeError> {
+    let mut listing = listing::list_download(path, &context.names)?;
+    // A folder that holds only a zip is either the downloaded class or a class of one student.
+    if let Some(zip) = listing.lone_zip()
+        && let Ok(inner) = listing::list_download(zip, &context.names)
+        && layout::find_class_folder(&inner.items, false, context).is_some()
+    {
+        listing = inner;
     }
 
-    fn hand_in(&self, pile: Pile) -> io::Result<HandIn> {
-        let Pile { mut student, feedback_name, batches } = pile;
-        let mut allowance = Allowance::after(batches.values().flat_map(|batch| &batch.items));
-        let mut attempts = Vec::new();
-        // The newest attempt is the likeliest to count, so it draws on the allowance first.
-        for (time, batch) in batches.into_iter().rev() {
-            if let Some(name) = batch.items.iter().find_map(systems::name_on_receipt) {
-                student.name = name;
-            }
-            let items = unpacking::open_archives(batch.items, &mut allowance, self)?;
-            let mut attempt = matching::assign(&items, self)?;
-            (attempt.time, attempt.marked_late) = (time, batch.is_late);
-            attempts.insert(0, attempt);
+    let class_folder = layout::find_class_folder(&listing.items, listing.zip.is_some(), context)
+        .unwrap_or_default();
+    let children = layout::children_of(&class_folder, &listing.items);
+    let system = layout::detect_system(&children);
+    warnings.extend(layout::canvas_warning(&children, system));
+
+    let attributions = grouping::attribute(children, system, context);
+    let (mut students, strays) =
+        grouping::group_by_student(listing.items, &class_folder, &attributions, system, context);
+    if let Some(zip) = &mut listing.zip {
+        unpacking::unpack_download(zip, path, &mut students, context.cache)?;
+    }
+
+    let hand_ins = students.into_par_iter().map(|files| read_hand_in(files, context));
+    let download = Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, strays };
+    warnings.extend(layout::wrapper_warning(&class_folder, &download));
+    Ok(download)
+}
+
+/// Opens one student's archives, and matches the files of each attempt to the problems.
+fn read_hand_in(files: StudentFiles, context: &IntakeContext) -> io::Result<HandIn> {
+    let mut unpacked = UnpackedTotals::default().plus(files.items());
+    let mut hand_in = files.hand_in;
+
+    // The newest attempt is the likeliest to count, so it is unpacked before the limits are hit.
+    for (time, upload) in files.uploads.into_iter().rev() {
+        if let Some(name) = upload.items.iter().find_map(systems::name_on_receipt) {
+            hand_in.student.name = name;
         }
-        Ok(HandIn { student, attempts, feedback_name })
+        let items = unpacking::open_archives(upload.items, &mut unpacked, context)?;
+        let mut attempt = matching::match_attempt(&items, context)?;
+        attempt.time = time;
+        attempt.marked_late = upload.is_late;
+        hand_in.attempts.insert(0, attempt);
     }
-
-    fn is_source(&self, name: &Path) -> bool {
-        self.catalog.of_file(name).is_some()
-    }
-
-    /// The name of a source such as `sum.py.txt`, to which an editor added an extension.
-    fn without_txt(&self, name: &Path) -> PathBuf {
-        let is_txt = name.extension().is_some_and(|last| last.eq_ignore_ascii_case("txt"));
-        let inner = name.with_extension("");
-        if is_txt && self.is_source(&inner) { inner } else { name.to_owned() }
-    }
+    Ok(hand_in)
 }

@@ -1,197 +1,211 @@
-//! Tells which problem the name of a file or folder stands for. A name that fits two fits none.
+//! Tells which problem the name of a student's file or folder stands for.
+//!
+//! Names are compared after `text::fold`, so letter case and separators do not matter. A name that
+//! fits two problems equally well stands for neither. Problems are identified by index.
 
-use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
+use globset::{GlobBuilder, GlobSet};
 
+use super::file_names::{file_name, has_extension, split_words, stem};
 use crate::model::Problem;
 use crate::text::fold;
 
-/// The problems being graded, in order, and then the course's others.
-pub struct Names(Vec<Known>);
+/// A problem's name is looked for in runs of at most this many words of a file's name.
+const MAX_NAME_WORDS: usize = 12;
+const SEPARATORS: [char; 3] = ['_', '-', ' '];
+/// A folder that holds any of these is a problem.
+const PROBLEM_MARKERS: [&str; 4] = ["problem.toml", "problem.yaml", "problem.xml", "cases"];
 
-#[derive(Default)]
-struct Known {
+/// The names of the problems being graded, in order, followed by those of the course's other
+/// problems. The others are known only so that their files are not graded by mistake.
+pub struct ProblemNames(Vec<NamedProblem>);
+
+struct NamedProblem {
     id: String,
     folded_id: String,
-    /// The id, the title and plain aliases, folded.
+    /// The id, the title and the aliases without a `*`, each as a `name_key`.
     keys: Vec<String>,
-    /// The folded pieces between stars.
-    patterns: Vec<Vec<String>>,
+    /// The aliases with a `*`, which match folded names.
+    patterns: GlobSet,
 }
 
-pub fn file_name(path: &Path) -> Cow<'_, str> {
-    path.file_name().unwrap_or_default().to_string_lossy()
-}
-
-pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// Splits at punctuation, before a capital, and between letters and digits.
-pub fn words(name: &str) -> Vec<String> {
-    let (mut words, mut last) = (Vec::<String>::new(), ' ');
-    for c in name.nfkc() {
-        let is_joined = last.is_alphanumeric()
-            && last.is_numeric() == c.is_numeric()
-            && !(last.is_lowercase() && c.is_uppercase());
-        match words.last_mut() {
-            _ if !c.is_alphanumeric() => {}
-            Some(word) if is_joined => word.extend(c.to_lowercase()),
-            _ => words.push(c.to_lowercase().collect()),
-        }
-        last = c;
-    }
-    words
-}
-
-fn key(name: &str) -> String {
-    fold(&words(name).join(" "))
-}
-
-/// `sum` for `sum (1)`, as a browser names a second download.
-fn without_copy_number(stem: &str) -> &str {
-    let original = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    original
-        .filter(|(_, count)| count.parse::<u8>().is_ok())
-        .map_or(stem, |(stem, _)| stem.trim_end())
-}
-
-fn only(mut found: impl Iterator<Item = usize>) -> Option<usize> {
-    let first = found.next()?;
-    found.all(|other| other == first).then_some(first)
-}
-
-impl Known {
-    fn new(id: &str, others: &[&String]) -> Self {
-        let (patterns, plain): (Vec<&str>, _) =
-            others.iter().map(|name| name.as_str()).partition(|name| name.contains('*'));
-        let keys = plain.into_iter().chain([id]).map(key).filter(|key| !key.is_empty());
-        Self {
-            id: id.to_owned(),
-            folded_id: fold(id),
-            keys: keys.collect(),
-            patterns: patterns.iter().map(|text| text.split('*').map(fold).collect()).collect(),
-        }
-    }
-}
-
-impl Names {
-    pub fn new(problems: &[Problem], broken: &[&str]) -> Self {
-        let graded = problems.iter().map(|problem| {
-            Known::new(
-                &problem.id,
-                &problem.aliases.iter().chain([&problem.title]).collect::<Vec<_>>(),
-            )
-        });
-        let mut known: Vec<_> = graded.collect();
-        for id in broken.iter().map(|id| (*id).to_owned()).chain(neighbours(problems)) {
-            if known.iter().all(|other| !other.keys.contains(&key(&id))) {
-                known.push(Known::new(&id, &[]));
+impl NamedProblem {
+    fn new<'a>(id: &str, other_names: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut keys = vec![name_key(id)];
+        let mut patterns = GlobSet::builder();
+        for name in other_names {
+            if !name.contains('*') {
+                keys.push(name_key(name));
+            } else if let Ok(glob) =
+                GlobBuilder::new(&alias_as_glob(name)).backslash_escape(false).build()
+            {
+                patterns.add(glob);
             }
         }
-        Self(known)
+        keys.retain(|key| !key.is_empty());
+
+        // Escaped globs fail to build only if they are far longer than any file's name.
+        let patterns = patterns.build().unwrap_or_default();
+        Self { id: id.to_owned(), folded_id: fold(id), keys, patterns }
+    }
+}
+
+impl ProblemNames {
+    /// Collects the names of `problems`, of the problems that could not be loaded, and of any that
+    /// lie beside a problem that is graded alone.
+    pub fn new(problems: &[Problem], broken_ids: &[&str]) -> Self {
+        let mut named = Vec::new();
+        for problem in problems {
+            let other_names = problem.aliases.iter().chain([&problem.title]);
+            named.push(NamedProblem::new(&problem.id, other_names));
+        }
+
+        let neighbours = neighbour_ids(problems).unwrap_or_default();
+        for id in broken_ids.iter().copied().chain(neighbours.iter().map(String::as_str)) {
+            if !named.iter().any(|problem| problem.keys.contains(&name_key(id))) {
+                named.push(NamedProblem::new(id, []));
+            }
+        }
+        Self(named)
     }
 
     pub fn id(&self, problem: usize) -> &str {
         &self.0[problem].id
     }
 
-    fn those(&self, fits: impl Fn(&Known) -> bool) -> impl Iterator<Item = usize> {
-        (0..self.0.len()).filter(move |&index| fits(&self.0[index]))
+    /// Returns whether `name` is the id, title or alias of one problem, with nothing added.
+    pub fn is_exact(&self, name: &str) -> bool {
+        self.find_exact(name).is_some()
     }
 
-    /// The problem that has this id, or else this title or alias.
-    pub fn exactly(&self, name: &str) -> Option<usize> {
-        let (folded, key) = (fold(name), key(name));
-        only(self.those(|known| known.folded_id == folded))
-            .or_else(|| only(self.those(|known| known.keys.contains(&key))))
-    }
-
-    /// The problem that a name stands for, whatever decorates it.
-    pub fn of(&self, name: &str, is_folder: bool) -> Option<usize> {
-        let has_extension = !is_folder || crate::archive::is_zip(Path::new(name));
-        let stem = if has_extension { stem(Path::new(name)) } else { name.to_owned() };
+    /// Returns the problem that a file or folder is named after. An exact name is preferred to an
+    /// alias with a `*`, and that to a name with other words around it, such as `hw3_sum.py`.
+    pub fn find(&self, name: &str, is_folder: bool) -> Option<usize> {
+        // An opened zip counts as a folder, but still has an extension.
+        let drops_extension = !is_folder || has_extension(name, &["zip"]);
+        let stem = if drops_extension { stem(name) } else { name.to_owned() };
         let stem = without_copy_number(&stem);
-        self.exactly(stem).or_else(|| self.exactly(name)).or_else(|| {
-            let forms = [fold(name), fold(stem)];
-            let fits = |known: &Known| {
-                known.patterns.iter().any(|pieces| forms.iter().any(|form| glob(pieces, form)))
-            };
-            only(self.those(fits)).or_else(|| self.within(stem))
-        })
+
+        self.find_exact(stem)
+            .or_else(|| self.find_exact(name))
+            .or_else(|| self.find_by_pattern(&fold(name), &fold(stem)))
+            .or_else(|| self.find_among_words(stem))
     }
 
-    /// The problem whose name is some of these words. `square snail` hides the `snail` in it.
-    fn within(&self, stem: &str) -> Option<usize> {
-        let words = words(stem);
-        let (mut found, mut covered) = (Vec::new(), 0);
+    /// Returns the problem that has this id, or else this title or alias.
+    fn find_exact(&self, name: &str) -> Option<usize> {
+        let folded = fold(name);
+        sole(&self.indices_where(|problem| problem.folded_id == folded))
+            .or_else(|| sole(&self.with_key(&name_key(name))))
+    }
+
+    fn find_by_pattern(&self, folded_name: &str, folded_stem: &str) -> Option<usize> {
+        sole(&self.indices_where(|problem| {
+            problem.patterns.is_match(folded_name) || problem.patterns.is_match(folded_stem)
+        }))
+    }
+
+    /// Returns the problem whose name is a run of the stem's words. A run inside a longer match
+    /// does not count, so `square snail` is not also taken for `snail`.
+    fn find_among_words(&self, stem: &str) -> Option<usize> {
+        let words = split_words(stem);
+        let mut found = Vec::new();
+        let mut matched_until = 0;
         for start in 0..words.len() {
-            for end in (covered.max(start) + 1..=words.len().min(start + 12)).rev() {
+            let min_end = matched_until.max(start) + 1;
+            let max_end = words.len().min(start + MAX_NAME_WORDS);
+            for end in (min_end..=max_end).rev() {
                 let key = fold(&words[start..end].join(" "));
+                let problems = self.with_key(&key);
                 // A lone letter or a small number is too often there by chance.
-                let is_small = key.parse::<u16>().is_ok_and(|number| number < 1000);
-                let before = found.len();
-                if key.len() > 1 && !is_small {
-                    found.extend(self.those(|known| known.keys.contains(&key)));
-                }
-                if found.len() > before {
-                    covered = end;
+                let is_chance = key.len() <= 1 || matches!(key.parse(), Ok(0..1000u16));
+                if !is_chance && !problems.is_empty() {
+                    found.extend(problems);
+                    matched_until = end;
                     break;
                 }
             }
         }
-        only(found.into_iter())
+        found.dedup();
+        sole(&found)
     }
 
-    /// `student-a` for `student-a_sum`, `student-a_sum (1)` or `sum-student-a`.
+    /// Removes a problem's name from the end or the start of a stem, which leaves the student's:
+    /// `student-a_sum`, `student-a_sum (1)` and `sum-student-a` all give `student-a`.
     pub fn without_problem<'a>(&self, stem: &'a str) -> &'a str {
-        let is_problem = |part: &str, mark: char| {
+        let names_problem = |part: &str, separator| {
             // The `a` of `student-a` is no problem's name, but the `p1` of `student-a-p1` is.
-            let is_distinct = mark == '_' || part.len() > 2 || words(part).len() > 1;
-            is_distinct && self.exactly(part).is_some()
+            let is_distinct = separator == "_" || part.len() > 2 || split_words(part).len() > 1;
+            is_distinct && self.is_exact(part)
         };
-        let plain = without_copy_number(stem);
-        let cuts = || {
-            let marks = plain.char_indices().filter(|(_, mark)| matches!(mark, '_' | '-' | ' '));
-            marks.map(|(at, mark)| (&plain[..at], mark, &plain[at + 1..]))
-        };
-        let before =
-            cuts().find(|&(_, mark, right)| is_problem(right, mark)).map(|(left, ..)| left);
-        let after = || {
-            cuts().rev().find(|&(left, mark, _)| is_problem(left, mark)).map(|(.., right)| right)
-        };
-        let rest = before.or_else(after).map(|rest| rest.trim_matches(['_', '-', ' ']));
-        rest.filter(|rest| !rest.is_empty()).unwrap_or(stem)
+
+        let name = without_copy_number(stem);
+        let before_problem = name.match_indices(SEPARATORS).find_map(|(index, separator)| {
+            names_problem(&name[index + 1..], separator).then_some(&name[..index])
+        });
+        let after_problem = name.rmatch_indices(SEPARATORS).find_map(|(index, separator)| {
+            names_problem(&name[..index], separator).then_some(&name[index + 1..])
+        });
+
+        let student = before_problem.or(after_problem).unwrap_or("").trim_matches(SEPARATORS);
+        if student.is_empty() { stem } else { student }
     }
 
-    /// Whether the last words of a name, its number included, are a problem's name.
+    /// Returns whether the last two or more words of a stem are a problem's name, as in
+    /// `my_lab-1` when there is a problem `lab-1`.
     pub fn ends_with_problem(&self, stem: &str) -> bool {
-        let words = words(stem);
-        (0..words.len().saturating_sub(1))
-            .any(|start| self.exactly(&words[start..].join(" ")).is_some())
+        let words = split_words(stem);
+        (0..words.len().saturating_sub(1)).any(|start| self.is_exact(&words[start..].join(" ")))
+    }
+
+    fn with_key(&self, key: &String) -> Vec<usize> {
+        self.indices_where(|problem| problem.keys.contains(key))
+    }
+
+    fn indices_where(&self, predicate: impl Fn(&NamedProblem) -> bool) -> Vec<usize> {
+        (0..self.0.len()).filter(|&index| predicate(&self.0[index])).collect()
     }
 }
 
-/// The ids of the problems that lie beside a problem that is graded alone.
-fn neighbours(problems: &[Problem]) -> Vec<String> {
-    let [problem] = problems else { return Vec::new() };
-    let home = problem.path.canonicalize().ok();
-    let beside =
-        home.as_deref().and_then(Path::parent).and_then(|parent| fs::read_dir(parent).ok());
-    let folders = beside.into_iter().flatten().flatten().map(|entry| entry.path());
-    let marks = ["problem.toml", "problem.yaml", "problem.xml", "cases"];
-    let found = folders.filter(|folder| marks.iter().any(|mark| folder.join(mark).exists()));
-    found.map(|folder| file_name(&folder).into_owned()).collect()
+/// Returns the problem if there is exactly one.
+fn sole(problems: &[usize]) -> Option<usize> {
+    if let [problem] = *problems { Some(problem) } else { None }
 }
 
-fn glob(pieces: &[String], name: &str) -> bool {
-    let [first, middle @ .., last] = pieces else { return false };
-    let rest = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    rest.and_then(|rest| {
-        middle.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))
-    })
-    .is_some()
+/// Returns the form in which names are compared: folded, and without any punctuation.
+fn name_key(name: &str) -> String {
+    fold(&split_words(name).join(" "))
+}
+
+/// Turns an alias into a glob for folded names, in which only `*` is special.
+fn alias_as_glob(alias: &str) -> String {
+    let literals: Vec<_> = alias.split('*').map(|text| globset::escape(&fold(text))).collect();
+    // A bare slash beside two stars would mean "any folders".
+    literals.join("*").replace('/', "[/]")
+}
+
+/// Removes the number that a browser gives to a second download: `sum (1)` becomes `sum`.
+fn without_copy_number(stem: &str) -> &str {
+    if let Some(unclosed) = stem.strip_suffix(')')
+        && let Some((original, number)) = unclosed.rsplit_once('(')
+        && number.parse::<u8>().is_ok()
+    {
+        return original.trim_end();
+    }
+    stem
+}
+
+/// If one problem is graded alone, returns the ids of the problems in the same parent folder.
+fn neighbour_ids(problems: &[Problem]) -> Option<Vec<String>> {
+    let [problem] = problems else { return None };
+    let problem_folder = problem.path.canonicalize().ok()?;
+    let entries = fs::read_dir(problem_folder.parent()?).ok()?;
+    let folders = entries.flatten().map(|entry| entry.path());
+    Some(folders.filter(|path| is_problem(path)).map(|path| file_name(&path).into()).collect())
+}
+
+fn is_problem(folder: &Path) -> bool {
+    PROBLEM_MARKERS.iter().any(|marker| folder.join(marker).exists())
 }

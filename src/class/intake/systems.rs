@@ -1,128 +1,150 @@
-//! The names that course systems give to files in a download, and expect in a zip of feedback.
-
-use std::sync::LazyLock;
+//! Reads the names that Canvas, Moodle and Blackboard give to the files in a download, and builds
+//! the names that they expect in a zip of feedback.
 
 use jiff::civil::DateTime;
-use regex::Regex;
+use regex::regex;
 
-use super::listing::{Item, State};
-use super::needs::read_text;
+use super::item::Item;
 use crate::model::{Student, System};
 
-/// The real name given to the text file that Blackboard adds to each attempt.
-pub const RECEIPT: &str = "Blackboard receipt.txt";
+/// The name that stands in for the text file that Blackboard adds to each attempt.
+pub const RECEIPT_NAME: &str = "Blackboard receipt.txt";
 
-static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(?<name>.*?)(?<late>_LATE|_late)?_(?:(?<id>[0-9]+)|anon_(?<anon>[0-9A-Za-z]+))_(?:(?<attachment>[0-9]+)_(?<file>.+)|(?<page>(?:text|link)\.html))$",
-    )
-});
-static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?<name>.*?)_(?<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
-});
-static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?<who>.+?_.+?)_attempt_(?<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_(?<file>.+)|\.txt)$")
-});
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the patterns are tested")
-}
-
-/// What the name of a file or folder at the top of a download tells.
-#[derive(Clone, Debug, Default)]
-pub struct Tag {
-    /// Tells students apart.
-    pub id: String,
-    pub name: String,
+/// Whose a file or folder at the top of a download is, and what else its name tells.
+#[derive(Default)]
+pub struct Attribution {
+    /// The text that tells this student from the others.
+    pub student_id: String,
+    pub student_name: String,
+    /// When the attempt was handed in. Only Blackboard tells this.
     pub time: Option<DateTime>,
+    /// Whether the attempt is marked late. Only Canvas tells this.
     pub is_late: bool,
-    /// The name that the student gave it; empty for a folder that is the student's whole.
-    pub file: String,
+    /// The name that the student gave the file. It is empty for a folder with all their files.
+    pub file_name: String,
+    /// The name under which the course system accepts feedback for this student.
     pub feedback_name: Option<String>,
 }
 
-impl Tag {
+impl Attribution {
+    /// Reads a name as `system` writes it. Returns `None` if it does not have that form.
+    pub fn parse(system: System, name: &str) -> Option<Self> {
+        let mut attribution = match system {
+            System::Canvas => parse_canvas(name),
+            System::Moodle => parse_moodle(name),
+            System::Blackboard => parse_blackboard(name),
+            System::Plain => None,
+        }?;
+        // The file's name is later joined to a folder of the cache, and must stay inside it.
+        if matches!(&*attribution.file_name, "." | "..") {
+            attribution.file_name.insert(0, '_');
+        }
+        Some(attribution)
+    }
+
     pub fn student(&self, system: System) -> Student {
-        let name = self.name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let id = &self.student_id;
+        let name = self.student_name.split_whitespace().collect::<Vec<_>>().join(" ");
         let key = match system {
-            System::Canvas | System::Moodle if !name.is_empty() => format!("{name}_{}", self.id),
-            _ => self.id.clone(),
+            System::Canvas | System::Moodle if !name.is_empty() => format!("{name}_{id}"),
+            _ => id.clone(),
         };
         let name = if name.is_empty() { key.clone() } else { name };
-        Student { key, name, ids: vec![self.id.clone()], on_roster: None }
+        Student { key, name, ids: vec![id.clone()], on_roster: None }
     }
 }
 
-/// For Blackboard the id still starts with the assignment, which only the whole class reveals.
-pub fn parse(system: System, top: &str) -> Option<Tag> {
-    // Canvas leaves the name out when grading is anonymous.
-    let is_anonymous = top.starts_with("anon_") || top.starts_with("LATE_anon_");
-    let padded = format!("{}{top}", if is_anonymous { "_" } else { "" });
-    let found = match system {
-        System::Canvas => CANVAS.captures(&padded),
-        System::Moodle => MOODLE.captures(top),
-        System::Blackboard => BLACKBOARD.captures(top),
-        System::Plain => None,
-    }?;
-    let part = |name| found.name(name).map(|part| part.as_str().to_owned());
-    let mut tag = Tag {
-        id: part("id").or_else(|| part("anon")).or_else(|| part("who"))?,
-        name: part("name").unwrap_or_default(),
-        is_late: part("late").is_some(),
-        file: part("file").or_else(|| part("page")).unwrap_or_default(),
-        ..Tag::default()
-    };
-    if system == System::Blackboard {
-        tag.time = Some(DateTime::strptime("%Y-%m-%d-%H-%M-%S", part("time")?).ok()?);
-        tag.file = part("file").unwrap_or_else(|| RECEIPT.to_owned());
-    } else if system == System::Moodle {
-        // Moodle splits the name at its first four underscores.
-        let name = tag.name.replace('_', " ");
-        tag.feedback_name = Some(format!("{name}_{}_assignsubmission_file_feedback.txt", tag.id));
-    } else if part("attachment").is_some() {
-        // Canvas finds the submission by the ids of the user and of one attachment.
-        tag.feedback_name = top.strip_suffix(&tag.file).map(|ids| format!("{ids}feedback.txt"));
-    }
-    // Staging joins this name to a folder of the cache.
-    if matches!(&*tag.file, "." | "..") {
-        tag.file.insert(0, '_');
-    }
-    Some(tag)
+/// Reads `NAME[_LATE]_ID_ATTACHMENT_FILE`, or `NAME[_LATE]_ID_text.html` for typed text.
+fn parse_canvas(name: &str) -> Option<Attribution> {
+    // Anonymous grading leaves out the student's name and the underscore after it.
+    let is_anonymous = name.starts_with("anon_") || name.starts_with("LATE_anon_");
+    let padded = if is_anonymous { &format!("_{name}") } else { name };
+    let parts = regex!(
+        r"^(?<name>.*?)(?<late>_LATE|_late)?_(?:(?<id>[0-9]+)|anon_(?<anon>[0-9A-Za-z]+))_(?:[0-9]+_(?<file>.+)|(?<page>(?:text|link)\.html))$"
+    )
+    .captures(padded)?;
+
+    // Canvas matches feedback by the student's and an attachment's ids, which precede the file.
+    let attachment = parts.name("file");
+    let ids = attachment.and_then(|file| name.strip_suffix(file.as_str()));
+    Some(Attribution {
+        student_id: parts.name("id").or(parts.name("anon"))?.as_str().to_owned(),
+        student_name: parts["name"].to_owned(),
+        time: None,
+        is_late: parts.name("late").is_some(),
+        file_name: attachment.or(parts.name("page"))?.as_str().to_owned(),
+        feedback_name: ids.map(|ids| format!("{ids}feedback.txt")),
+    })
 }
 
-/// Takes the assignment's title off Blackboard's ids. Both may hold underscores, so the title is
-/// the longest start that more than half of the students share.
-pub fn drop_assignment(tags: &mut [Option<Tag>]) {
-    let mut ids: Vec<_> = tags.iter().flatten().map(|tag| tag.id.clone()).collect();
+/// Reads `NAME_ID_assignsubmission_KIND[_FILE]`.
+fn parse_moodle(name: &str) -> Option<Attribution> {
+    let pattern = regex!(r"^(.*?)_([0-9]+)_assignsubmission_[a-z]+(?:_|$)(.*)$");
+    let (_, [student, id, file]) = pattern.captures(name)?.extract();
+    // Moodle splits a feedback file's name at underscores, so the student's name may hold none.
+    let spaced = student.replace('_', " ");
+    Some(Attribution {
+        student_id: id.to_owned(),
+        student_name: student.to_owned(),
+        file_name: file.to_owned(),
+        feedback_name: Some(format!("{spaced}_{id}_assignsubmission_file_feedback.txt")),
+        ..Attribution::default()
+    })
+}
+
+/// Reads `ASSIGNMENT_LOGIN_attempt_TIME_FILE`, or `ASSIGNMENT_LOGIN_attempt_TIME.txt` for the
+/// receipt. The id still starts with the assignment, until `strip_assignment_title` removes it.
+fn parse_blackboard(name: &str) -> Option<Attribution> {
+    let parts =
+        regex!(r"^(?<id>.+?_.+?)_attempt_(?<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_(?<file>.+)|\.txt)$")
+            .captures(name)?;
+    Some(Attribution {
+        student_id: parts["id"].to_owned(),
+        time: Some(DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts["time"]).ok()?),
+        file_name: parts.name("file").map_or(RECEIPT_NAME, |file| file.as_str()).to_owned(),
+        ..Attribution::default()
+    })
+}
+
+/// Removes the assignment's title from the start of Blackboard's ids. The title and the login may
+/// both hold underscores, so the title is taken to be the longest prefix that more than half of
+/// the students share.
+pub fn strip_assignment_title(attributions: Vec<&mut Attribution>) {
+    let mut ids: Vec<_> = attributions.iter().map(|file| file.student_id.clone()).collect();
     ids.sort();
     ids.dedup();
+
+    // A prefix that most of a sorted list shares is a prefix of its middle element.
     let Some(middle) = ids.get(ids.len() / 2) else { return };
-    let mut starts = middle.rmatch_indices('_').map(|(at, _)| &middle[..=at]);
-    let title =
-        starts.find(|&start| ids.iter().filter(|id| id.starts_with(start)).count() * 2 > ids.len());
-    for tag in tags.iter_mut().flatten() {
-        if let Some(id) = title.and_then(|title| tag.id.strip_prefix(title)) {
-            tag.id = id.to_owned();
+    let mut prefixes = middle.rmatch_indices('_').map(|(index, _)| &middle[..=index]);
+    let is_shared =
+        |prefix: &&str| ids.iter().filter(|id| id.starts_with(prefix)).count() * 2 > ids.len();
+    let Some(title) = prefixes.find(is_shared) else { return };
+
+    for attribution in attributions {
+        if let Some(login) = attribution.student_id.strip_prefix(title) {
+            attribution.student_id = login.to_owned();
         }
     }
 }
 
-/// Reads `Name: Student A (login)`, the first line of a receipt in any language.
+/// If the item is a Blackboard receipt, returns the student's name from its first line, which has
+/// the form `Name: Student A (login)` in any language.
 pub fn name_on_receipt(item: &Item) -> Option<String> {
-    if item.name.as_os_str() != RECEIPT || item.state != State::Readable {
+    if item.name.as_os_str() != RECEIPT_NAME || !item.is_readable() {
         return None;
     }
-    let text = read_text(&item.disk);
-    let (name, _) = text.lines().next()?.split_once(':')?.1.rsplit_once('(')?;
-    Some(name.trim().to_owned()).filter(|name| !name.is_empty())
+    let text = item.read_text();
+    let (_, name_and_login) = text.lines().next()?.split_once(':')?;
+    let name = name_and_login.rsplit_once('(')?.0.trim();
+    (!name.is_empty()).then(|| name.to_owned())
 }
 
-/// `Adder-2.java` as `Adder.java`: Canvas numbers a name that the student has uploaded before.
-pub fn without_upload_number(file: &str) -> Option<String> {
-    let (stem, rest) = file.rsplit_once('-')?;
-    let extension = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_count = (1..=2).contains(&(rest.len() - extension.len())) && !rest.starts_with('0');
-    let is_last = extension.is_empty() || extension.starts_with('.');
-    (is_count && is_last && !stem.trim_matches('.').is_empty())
-        .then(|| format!("{stem}{extension}"))
+/// Removes the number that Canvas adds to a name that the student has uploaded before:
+/// `Adder-2.java` becomes `Adder.java`. Returns `None` if there is no such number.
+pub fn without_upload_number(file_name: &str) -> Option<String> {
+    // The stem must be more than dots, so that the result is never `.` or `..`.
+    let pattern = regex!(r"^(.*[^.].*)-[1-9][0-9]?(\.[^-]*|)$");
+    let (_, [stem, extension]) = pattern.captures(file_name)?.extract();
+    Some(format!("{stem}{extension}"))
 }

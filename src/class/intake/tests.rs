@@ -1,4 +1,4 @@
-//! Downloads made in the test, read as folders and as zips.
+//! Tests of reading a download. Each builds its own, and reads it as a folder, as a zip or as both.
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -10,7 +10,9 @@ use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
 use super::*;
+use crate::cache::Cache;
 use crate::config::Config;
+use crate::language::Catalog;
 use crate::model::{Handed, System};
 
 type Files<'a> = [(&'a str, &'a [u8])];
@@ -28,20 +30,22 @@ fn pack(files: &Files) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+/// Replaces every `old` in `bytes` with `new`, which has the same length.
 fn overwrite(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
-    while let Some(at) = memchr::memmem::find(&bytes, old) {
-        bytes[at..at + old.len()].copy_from_slice(new);
+    while let Some(start) = memchr::memmem::find(&bytes, old) {
+        bytes[start..start + old.len()].copy_from_slice(new);
     }
     bytes
 }
 
-struct Desk {
+/// A temporary folder with a cache, and the problems that its downloads are matched to.
+struct Fixture {
     home: TempDir,
     cache: Cache,
     problems: Vec<Problem>,
 }
 
-impl Desk {
+impl Fixture {
     fn new(ids: &[&str]) -> Self {
         let home = TempDir::new().unwrap();
         let cache = Cache::open(&home.path().join("cache")).unwrap();
@@ -55,12 +59,19 @@ impl Desk {
 
     fn read_with_warnings(&self, name: &str) -> (Download, String) {
         let catalog = Catalog::new(&Config::default()).unwrap();
-        let (problems, names) = (&self.problems, Names::new(&self.problems, &["broken"]));
-        let course = Course { problems, names, catalog: &catalog, cache: &self.cache };
+        let names = ProblemNames::new(&self.problems, &["broken"]);
+        let context = IntakeContext {
+            problems: &self.problems,
+            names,
+            catalog: &catalog,
+            cache: &self.cache,
+        };
         let mut warnings = Vec::new();
-        (course.read(&self.home.path().join(name), &mut warnings).unwrap(), warnings.join("\n"))
+        let download = read_download(&self.home.path().join(name), &context, &mut warnings);
+        (download.unwrap(), warnings.join("\n"))
     }
 
+    /// Adds the files to the folder `class`, and reads that as a download.
     fn folder(&self, files: &Files) -> Download {
         for (name, contents) in files {
             let path = self.home.path().join("class").join(name);
@@ -94,6 +105,7 @@ impl Desk {
     }
 }
 
+/// Returns the names of a submission's files joined by `+`, or a word for why there are none.
 fn cell(handed: &Handed) -> String {
     match handed {
         Handed::One { path, .. } => {
@@ -107,7 +119,7 @@ fn cell(handed: &Handed) -> String {
     }
 }
 
-/// A line for each attempt: the student's key, and what is there for each problem.
+/// Returns a line for each attempt: the student's key, and what is there for each problem.
 fn rows(download: &Download) -> Vec<String> {
     let mut rows = Vec::new();
     for HandIn { student, attempts, .. } in &download.hand_ins {
@@ -146,8 +158,8 @@ mod layouts {
             "studenta_101: Adder.java+Util.java",
             "studentc_103: unreadable",
         ];
-        let desk = Desk::new(&["sum"]);
-        let download = desk.expect(files, &expected);
+        let fixture = Fixture::new(&["sum"]);
+        let download = fixture.expect(files, &expected);
         let [late, timely, _] = &download.hand_ins[..] else { panic!() };
         assert_eq!(download.system, System::Canvas);
         assert!(late.attempts[0].marked_late && !timely.attempts[0].marked_late);
@@ -157,14 +169,14 @@ mod layouts {
     #[test]
     fn a_number_in_a_problems_name_is_not_an_upload_number() {
         let files: &Files = &[("a_1_7_lab-1.py", PY), ("a_1_8_lab-2-1.py", PY)];
-        Desk::new(&["lab-1", "lab-2"]).expect(files, &["a_1: lab-1.py, lab-2.py"]);
+        Fixture::new(&["lab-1", "lab-2"]).expect(files, &["a_1: lab-1.py, lab-2.py"]);
     }
 
-    /// The students that files of these names are taken to be by, and the warnings.
+    /// Returns the students that files of these names are taken to be by, and the warnings.
     fn students(names: &[&str]) -> (Vec<String>, String) {
-        let desk = Desk::new(&["sum", "max"]);
-        desk.folder(&Vec::from_iter(names.iter().map(|name| (*name, PY))));
-        let (download, warnings) = desk.read_with_warnings("class");
+        let fixture = Fixture::new(&["sum", "max"]);
+        fixture.folder(&Vec::from_iter(names.iter().map(|name| (*name, PY))));
+        let (download, warnings) = fixture.read_with_warnings("class");
         (download.hand_ins.into_iter().map(|hand_in| hand_in.student.key).collect(), warnings)
     }
 
@@ -195,8 +207,12 @@ mod layouts {
         ] {
             assert_eq!(students(&names).0, [key]);
         }
+    }
+
+    #[test]
+    fn a_lone_letter_after_a_hyphen_is_part_of_the_students_name() {
         let files: &Files = &[("student-a.py", PY), ("student-b-p1.py", PY)];
-        let download = Desk::new(&["a", "p1"]).folder(files);
+        let download = Fixture::new(&["a", "p1"]).folder(files);
         let keys = download.hand_ins.iter().map(|hand_in| &hand_in.student.key);
         assert_eq!(Vec::from_iter(keys), ["student-a", "student-b"]);
     }
@@ -209,8 +225,8 @@ mod layouts {
             ("Student C_13_assignsubmission_file_sum.py", PY),
         ];
         let expected = ["Student A_11: sum.py", "Student B_12: sum.py", "Student C_13: sum.py"];
-        let desk = Desk::new(&["sum"]);
-        let download = desk.expect(files, &expected);
+        let fixture = Fixture::new(&["sum"]);
+        let download = fixture.expect(files, &expected);
         let name = download.hand_ins[1].feedback_name.as_deref();
         assert_eq!(name, Some("Student B_12_assignsubmission_file_feedback.txt"));
     }
@@ -224,24 +240,24 @@ mod layouts {
             ("HW_3_sb_attempt_2026-03-01-11-00-00_sum.py", PY),
         ];
         let expected = ["s_a: sum.py, nothing", "s_a: nothing, robot.py", "sb: sum.py, nothing"];
-        let first = &Desk::new(&["sum", "robot"]).expect(files, &expected).hand_ins[0];
+        let first = &Fixture::new(&["sum", "robot"]).expect(files, &expected).hand_ins[0];
         assert_eq!(first.student.name, "Student A");
         assert_eq!(first.attempts[1].time.unwrap().to_string(), "2026-03-02T10:00:00");
     }
 
     #[test]
     fn a_checkout_is_used_in_place_and_tells_its_login() {
-        let desk = Desk::new(&["sum"]);
+        let fixture = Fixture::new(&["sum"]);
         let files: &Files = &[
             ("hw-3-one/sum.py", PY),
             ("hw-3-one/.git/HEAD", b""),
             ("hw-3-one/.git/config", b""),
             ("hw-3-two/README.md", b""),
         ];
-        let first = &desk.expect(files, &["hw-3-one: sum.py", "hw-3-two: nothing"]).hand_ins[0];
+        let first = &fixture.expect(files, &["hw-3-one: sum.py", "hw-3-two: nothing"]).hand_ins[0];
         assert!(first.student.ids.contains(&"one".to_owned()));
         assert_eq!(first.attempts[0].files.len(), 2);
-        let path = desk.home.path().join("class/hw-3-one/sum.py");
+        let path = fixture.home.path().join("class/hw-3-one/sum.py");
         assert_eq!(
             first.attempts[0].work,
             [Handed::One { path, shown: "hw-3-one/sum.py".into(), entry: None }]
@@ -259,63 +275,63 @@ mod layouts {
         ];
         let expected =
             ["student-a: student-a.py", "student-b: main.py", "student-c: student-c_sum.py"];
-        assert_eq!(Desk::new(&["sum"]).expect(files, &expected).strays.len(), 1);
+        assert_eq!(Fixture::new(&["sum"]).expect(files, &expected).strays.len(), 1);
     }
 
     #[test]
     fn the_only_student_is_not_a_wrapper() {
         let files: &Files = &[("student-a/sum/main.py", PY), ("student-a/robot/main.py", PY)];
-        let desk = Desk::new(&["sum", "robot"]);
-        let download = desk.folder(files);
+        let fixture = Fixture::new(&["sum", "robot"]);
+        let download = fixture.folder(files);
         assert_eq!(rows(&download), ["student-a: main.py, main.py"]);
     }
 
     #[test]
     fn the_only_students_own_folders_are_not_students() {
         for [one, other] in [["part1", "Part 2"], ["code", "docs"], ["q1", "mine"]] {
-            let (sum, robot) =
-                (format!("student-a/{one}/sum.py"), format!("student-a/{other}/robot.py"));
-            Desk::new(&["sum", "robot"])
+            let sum = format!("student-a/{one}/sum.py");
+            let robot = format!("student-a/{other}/robot.py");
+            Fixture::new(&["sum", "robot"])
                 .expect_folder(&[(&sum, PY), (&robot, PY)], &["student-a: sum.py, robot.py"]);
         }
         let files: &Files = &[("hw/q1234567/sum.py", PY), ("hw/q7654321/sum.py", PY)];
-        Desk::new(&["sum"]).expect_folder(files, &["q1234567: sum.py", "q7654321: sum.py"]);
+        Fixture::new(&["sum"]).expect_folder(files, &["q1234567: sum.py", "q7654321: sum.py"]);
     }
 
     #[test]
     fn a_class_that_may_be_one_students_folders_gets_a_warning() {
-        let desk = Desk::new(&["sum", "robot"]);
-        desk.folder(&[("outer/easy/sum.py", PY), ("outer/hard/robot.py", PY)]);
-        let warning = desk.read_with_warnings("class").1;
+        let fixture = Fixture::new(&["sum", "robot"]);
+        fixture.folder(&[("outer/easy/sum.py", PY), ("outer/hard/robot.py", PY)]);
+        let warning = fixture.read_with_warnings("class").1;
         assert!(
             warning.starts_with("`outer` is taken to hold the students `easy`, `hard`"),
             "{warning}"
         );
-        desk.folder(&[("outer/hard/sum.py", PY)]);
-        assert_eq!(desk.read_with_warnings("class").1, "");
+        fixture.folder(&[("outer/hard/sum.py", PY)]);
+        assert_eq!(fixture.read_with_warnings("class").1, "");
     }
 
     #[test]
     fn one_file_each_may_lie_in_a_wrapper() {
         let expected = ["student-a: student-a.py", "student-b: student-b.py"];
         let wrapped: &Files = &[("week 3/student-a.py", PY), ("week 3/student-b.py", PY)];
-        assert_eq!(rows(&Desk::new(&["sum"]).zip(&pack(wrapped))), expected);
+        assert_eq!(rows(&Fixture::new(&["sum"]).zip(&pack(wrapped))), expected);
         let named: &Files =
             &[("hw3 submissions/student-a.py", PY), ("hw3 submissions/student-b.py", PY)];
-        Desk::new(&["sum"]).expect_folder(named, &expected);
+        Fixture::new(&["sum"]).expect_folder(named, &expected);
     }
 
     #[test]
     fn korean_names_are_read_in_any_form() {
-        let desk = Desk::new(&["달팽이문제"]);
+        let fixture = Fixture::new(&["달팽이문제"]);
         let name: String = "학생가/달팽이문제.py".nfd().collect();
-        desk.expect(
+        fixture.expect(
             &[(&name, PY), ("학생나/x.py", PY)],
             &["학생가: 달팽이문제.py", "학생나: x.py"],
         );
         let korean = encoding_rs::EUC_KR.encode("달팽이문제").0;
         let zip = overwrite(pack(&[("a/XXXXXXXXXX.py", PY)]), b"XXXXXXXXXX", &korean);
-        assert_eq!(rows(&desk.zip(&zip)), ["a: 달팽이문제.py"]);
+        assert_eq!(rows(&fixture.zip(&zip)), ["a: 달팽이문제.py"]);
     }
 }
 
@@ -324,9 +340,9 @@ mod names {
 
     #[test]
     fn titles_aliases_patterns_and_decorations_match() {
-        let mut desk = Desk::new(&["snail", "square-snail"]);
-        desk.problems[0].title = "Slow Walk".to_owned();
-        desk.problems[1].aliases = vec!["Box".to_owned(), "q2*.py".to_owned()];
+        let mut fixture = Fixture::new(&["snail", "square-snail"]);
+        fixture.problems[0].title = "Slow Walk".to_owned();
+        fixture.problems[1].aliases = vec!["Box".to_owned(), "q2*.py".to_owned()];
         let files: &Files = &[
             ("a/slow_walk.py", PY),
             ("a/BOX.py", PY),
@@ -343,7 +359,20 @@ mod names {
             "c: snail.py, hw3_SquareSnail.py",
             "d: snail.py, box.py",
         ];
-        desk.expect(files, &expected);
+        fixture.expect(files, &expected);
+    }
+
+    #[test]
+    fn only_a_star_is_special_in_an_alias() {
+        let mut problem = Problem { id: "sum".to_owned(), ..Problem::default() };
+        problem.aliases = ["Q[1]?*", "{a}\\*-*z", "**/x"].map(String::from).into();
+        let names = ProblemNames::new(&[problem], &[]);
+        for name in ["q[1]?.py", "Q[1]? final.py", "{a}\\z.py", "{A}\\ to Z.py"] {
+            assert_eq!(names.find(name, false), Some(0), "{name}");
+        }
+        for name in ["q1x.py", "q[1]x.py", "az.py", "{a}z.py", "x.py"] {
+            assert_eq!(names.find(name, false), None, "{name}");
+        }
     }
 
     #[test]
@@ -360,7 +389,7 @@ mod names {
         ];
         let expected =
             ["a: shared.c+shared.h+sum.c, robot.c", "b: shared.py+sum.py, robot.py+shared.py"];
-        Desk::new(&["sum", "robot"]).expect(files, &expected);
+        Fixture::new(&["sum", "robot"]).expect(files, &expected);
     }
 
     #[test]
@@ -370,7 +399,7 @@ mod names {
             ("a/add.go", b"package main\nfunc add() {}\n"),
             ("a/robot.go", b"package main\nfunc solve() {}\nfunc main() { solve() }\n"),
         ];
-        Desk::new(&["sum", "robot"]).expect_folder(files, &["a: add.go+sum.go, robot.go"]);
+        Fixture::new(&["sum", "robot"]).expect_folder(files, &["a: add.go+sum.go, robot.go"]);
     }
 
     #[test]
@@ -378,11 +407,11 @@ mod names {
         let files: &Files =
             &[("a/Testa_sum.py", PY), ("a/sum_old.py", OTHER_PY), ("b/Testa_hw1.py", PY)];
         let expected = ["a: ambiguous, nothing", "b: ambiguous, ambiguous"];
-        Desk::new(&["sum", "robot"]).expect(files, &expected);
+        Fixture::new(&["sum", "robot"]).expect(files, &expected);
     }
 
     #[test]
-    fn doubt_is_neither_a_guess_nor_a_zero() {
+    fn an_unclear_submission_is_neither_guessed_nor_counted_as_missing() {
         let files: &Files = &[
             ("a/sum.py", PY),
             ("a/sum (1).py", OTHER_PY),
@@ -400,15 +429,15 @@ mod names {
             "c: sum.py, unreadable",
             "d: sum (1).py, nothing",
         ];
-        Desk::new(&["sum", "robot"]).expect(files, &expected);
+        Fixture::new(&["sum", "robot"]).expect(files, &expected);
     }
 
     #[test]
     fn a_lone_problem_takes_any_source_but_another_problems() {
-        let mut desk = Desk::new(&["sum"]);
-        desk.problems[0].path = desk.home.path().join("sum");
+        let mut fixture = Fixture::new(&["sum"]);
+        fixture.problems[0].path = fixture.home.path().join("sum");
         for id in ["sum", "robot"] {
-            fs::create_dir_all(desk.home.path().join(id).join("cases")).unwrap();
+            fs::create_dir_all(fixture.home.path().join(id).join("cases")).unwrap();
         }
         let files: &Files = &[
             ("a/mine.py", PY),
@@ -417,14 +446,14 @@ mod names {
             ("c/one.py", PY),
             ("c/two.py", OTHER_PY),
         ];
-        desk.expect(files, &["a: mine.py", "b: nothing", "c: ambiguous"]);
+        fixture.expect(files, &["a: mine.py", "b: nothing", "c: ambiguous"]);
     }
 
     #[test]
     fn an_edited_file_is_staged_afresh() {
-        let desk = Desk::new(&["sum"]);
+        let fixture = Fixture::new(&["sum"]);
         for contents in [PY, OTHER_PY] {
-            let download = desk.folder(&[("a/sum.py.txt", contents)]);
+            let download = fixture.folder(&[("a/sum.py.txt", contents)]);
             let Handed::One { path, .. } = &download.hand_ins[0].attempts[0].work[0] else {
                 panic!()
             };
@@ -433,15 +462,15 @@ mod names {
     }
 }
 
-mod needs {
+mod dependencies {
     use super::*;
 
-    /// The files taken for `sum`, and after `@` the entry that the builder is given.
+    /// Returns the files taken for `sum`, and after `@` the entry that the builder is given.
     fn for_sum(files: &[(&str, &str)]) -> String {
         let names: Vec<_> = files.iter().map(|(name, _)| format!("a/{name}")).collect();
         let files = names.iter().zip(files).map(|(name, file)| (&**name, file.1.as_bytes()));
-        let desk = Desk::new(&["sum", "max"]);
-        let download = desk.folder(&Vec::from_iter(files.chain([("b/sum.py", PY)])));
+        let fixture = Fixture::new(&["sum", "max"]);
+        let download = fixture.folder(&Vec::from_iter(files.chain([("b/sum.py", PY)])));
         match &download.hand_ins[0].attempts[0].work[0] {
             one @ Handed::One { entry: Some(entry), .. } => format!("{} @{entry}", cell(one)),
             other => cell(other),
@@ -482,7 +511,7 @@ mod needs {
             ("sum.cpp", "# include \"max.cpp\"", "max.cpp"),
         ] {
             let taken = for_sum(&[(user, text), (used, "")]);
-            assert!(taken.contains(&*naming::file_name(Path::new(used))), "{text}: {taken}");
+            assert!(taken.contains(&*file_names::file_name(Path::new(used))), "{text}: {taken}");
         }
     }
 
@@ -528,15 +557,18 @@ mod needs {
 
     #[test]
     fn a_helper_is_found_by_whatever_it_gives() {
-        let trial = "\nfun main() {}";
+        let with_main = "\nfun main() {}";
         for (sum, aid) in [
             (("sum.kt", "fun main() { val gcd = gcd(1, 2) }"), ("aid.kt", "fun gcd() = 1")),
             (("sum.kt", "fun main() { print(MOD) }"), ("aid.kt", "const val MOD = 7")),
             (
                 ("sum.kt", "fun main() { 1.odd() }"),
-                ("aid.kt", &*format!("fun Int.odd() = 1{trial}")),
+                ("aid.kt", &*format!("fun Int.odd() = 1{with_main}")),
             ),
-            (("sum.kt", "fun main() = f(\"${g(1)}\")"), ("max.kt", &format!("fun g() = 1{trial}"))),
+            (
+                ("sum.kt", "fun main() = f(\"${g(1)}\")"),
+                ("max.kt", &format!("fun g() = 1{with_main}")),
+            ),
             (("sum.go", "func main() { f(in) }"), ("io.go", "var (\n out, in = g(), h()\n)")),
             (("sum.go", "func main() { var p P }"), ("aid.go", "type (\n O int\n P struct{}\n)")),
             (("sum.go", "type H []int\nfunc main() {}"), ("aid.go", "func (h *H) String() {}")),
@@ -587,14 +619,14 @@ mod needs {
     }
 }
 
-mod faults {
+mod bad_files {
     use super::*;
 
     #[test]
     fn a_bad_archive_costs_only_its_owner() {
         let good = pack(&[("hw/sum.py", PY), ("__MACOSX/hw/._sum.py", b""), ("hw/.DS_Store", b"")]);
         let deep =
-            (0..unpacking::MOST_DEPTH).fold(good.clone(), |zip, _| pack(&[("in.zip", &zip)]));
+            (0..unpacking::MAX_NESTING).fold(good.clone(), |zip, _| pack(&[("in.zip", &zip)]));
         let files: &Files = &[
             ("a.zip", &good),
             ("b.zip", &good[..good.len() / 2]),
@@ -603,8 +635,8 @@ mod faults {
             ("e.zip", &deep),
             ("f.tar.gz", b""),
         ];
-        let desk = Desk::new(&["sum"]);
-        let download = desk.zip(&pack(files));
+        let fixture = Fixture::new(&["sum"]);
+        let download = fixture.zip(&pack(files));
         assert_eq!(rows(&download)[0], "a: sum.py");
         let causes = ["damaged", "no source found", "points outside", "nested", "pack it as a zip"];
         for (student, cause) in causes.iter().enumerate() {
@@ -616,8 +648,8 @@ mod faults {
     fn a_bad_entry_in_the_download_costs_only_its_owner() {
         let files: &Files =
             &[("a/sum.py", PY), ("b/../../sum.py", PY), ("c/sum.py", b"intact"), ("../d.py", PY)];
-        let desk = Desk::new(&["sum"]);
-        let download = desk.zip(&overwrite(pack(files), b"intact", b"broken"));
+        let fixture = Fixture::new(&["sum"]);
+        let download = fixture.zip(&overwrite(pack(files), b"intact", b"broken"));
         assert_eq!(rows(&download), ["a: sum.py", "b: unreadable", "c: unreadable"]);
         assert_unreadable(&download, 1, "points outside");
         assert_unreadable(&download, 2, "damaged");
@@ -627,30 +659,33 @@ mod faults {
     #[test]
     fn two_spellings_of_one_name_cost_only_their_owner() {
         let files: &Files = &[("a/sum.py", PY), ("b/sum.py", PY), ("b\\sum.py", OTHER_PY)];
-        let desk = Desk::new(&["sum"]);
-        let download = desk.zip(&pack(files));
+        let fixture = Fixture::new(&["sum"]);
+        let download = fixture.zip(&pack(files));
         assert_eq!(rows(&download), ["a: sum.py", "b: unreadable"]);
         assert_unreadable(&download, 1, "two files with one name");
     }
 
     #[test]
     fn a_download_that_repeats_a_name_is_refused_rather_than_read_in_part() {
-        let (desk, files): (_, &Files) =
-            (Desk::new(&["sum"]), &[("a/sum.py", PY), ("a/twn.py", OTHER_PY)]);
-        let path = desk.home.path().join("class.zip");
+        let fixture = Fixture::new(&["sum"]);
+        let files: &Files = &[("a/sum.py", PY), ("a/twn.py", OTHER_PY)];
+        let path = fixture.home.path().join("class.zip");
         fs::write(&path, overwrite(pack(files), b"a/twn.py", b"a/sum.py")).unwrap();
-        let error = listing::of_download(&path, &Names::new(&desk.problems, &[])).err().unwrap();
+        let error = listing::list_download(&path, &ProblemNames::new(&fixture.problems, &[]))
+            .err()
+            .unwrap();
         assert!(error.to_string().contains("two files with one name; unpack it"), "{error}");
     }
 
     #[test]
     fn limits_hold_for_the_sum_of_a_students_archives() {
-        let names: Vec<_> = (0..unpacking::MOST_FILES).map(|n| format!("b/{n}.txt")).collect();
+        let names: Vec<_> =
+            (0..unpacking::MAX_FILES_PER_STUDENT).map(|n| format!("b/{n}.txt")).collect();
         let mut many: Vec<_> = names.iter().map(|name| (&**name, PY)).collect();
         let inner = pack(&many);
         many.extend([("a/sum.py", PY), ("b/sum.py", PY), ("c/sum.zip", &inner)]);
-        let desk = Desk::new(&["sum"]);
-        let download = desk.zip(&pack(&many));
+        let fixture = Fixture::new(&["sum"]);
+        let download = fixture.zip(&pack(&many));
         assert_eq!(rows(&download)[0], "a: sum.py");
         assert_unreadable(&download, 1, "more than 5000 files");
         assert_unreadable(&download, 2, "more than 5000 files");
@@ -664,16 +699,16 @@ mod faults {
             &[0x34, 0x12, 0, 0, 0x34, 0x12, 0, 0],
             &[0x34, 0x12, 0, 0, 0, 0, 0, 0x20],
         );
-        assert_unreadable(&Desk::new(&["sum"]).folder(&[("a/sum.zip", &huge)]), 0, "256 MiB");
+        assert_unreadable(&Fixture::new(&["sum"]).folder(&[("a/sum.zip", &huge)]), 0, "256 MiB");
     }
 
     #[test]
     fn a_link_is_followed_only_inside_the_students_folder() {
-        let desk = Desk::new(&["sum"]);
-        desk.folder(&[("a/mine", PY), ("b/README.md", b"")]);
-        symlink("mine", desk.home.path().join("class/a/sum.py")).unwrap();
-        symlink("../a/mine", desk.home.path().join("class/b/sum.py")).unwrap();
-        let download = desk.read("class");
+        let fixture = Fixture::new(&["sum"]);
+        fixture.folder(&[("a/mine", PY), ("b/README.md", b"")]);
+        symlink("mine", fixture.home.path().join("class/a/sum.py")).unwrap();
+        symlink("../a/mine", fixture.home.path().join("class/b/sum.py")).unwrap();
+        let download = fixture.read("class");
         assert_eq!(rows(&download)[0], "a: sum.py");
         assert_unreadable(&download, 1, "leaves the student's folder");
     }

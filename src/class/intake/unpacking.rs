@@ -1,173 +1,189 @@
-//! Unpacks the download and the zips inside it, within one allowance for each student.
+//! Unpacks a zipped download, and the zips that students handed in, into the cache.
 //!
-//! Sizes and counts are checked from an archive's directory, before any of it is written.
+//! Each student has one set of limits for all of their files together. Sizes and counts are
+//! checked from an archive's directory, before any of it is written. An archive that is damaged or
+//! over the limits affects only its own student.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use super::layout::Pile;
-use super::listing::{self, Item, State};
-use super::{Course, IntakeError};
-use crate::archive::{self, Archive, ArchiveError};
+use super::context::IntakeContext;
+use super::error::IntakeError;
+use super::file_names::is_unsupported_archive;
+use super::grouping::StudentFiles;
+use super::item::{Item, ItemState};
+use super::listing::list_zip;
+use crate::archive::{Archive, ArchiveError, is_zip};
 use crate::cache::Cache;
 use crate::units::ByteSize;
 
-pub const MOST_FILES: usize = 5000;
-pub const MOST_DEPTH: usize = 3;
-const MOST_BYTES: ByteSize = ByteSize::mib(256);
-const MOST_ARCHIVES: usize = 50;
-/// Counts what is never unpacked too, such as the inside of `.git`.
-const MOST_ENTRIES: usize = 100_000;
-const MOST_IN_DOWNLOAD: ByteSize = ByteSize::mib(16 * 1024);
+pub const MAX_FILES_PER_STUDENT: usize = 5000;
+const MAX_SIZE_PER_STUDENT: ByteSize = ByteSize::mib(256);
+const MAX_ARCHIVES_PER_STUDENT: usize = 50;
+pub const MAX_NESTING: usize = 3;
+/// The most entries in a student's zip, including those that are never unpacked, as in `.git`.
+const MAX_ARCHIVE_ENTRIES: usize = 100_000;
+const MAX_DOWNLOAD_SIZE: ByteSize = ByteSize::mib(16 * 1024);
 
-/// What has been unpacked for one student.
+/// How much has been unpacked for one student.
 #[derive(Clone, Copy, Default)]
-pub struct Allowance {
+pub struct UnpackedTotals {
     files: usize,
     bytes: u64,
     archives: usize,
 }
 
-impl Allowance {
-    pub fn after<'a>(items: impl IntoIterator<Item = &'a Item>) -> Self {
-        Self::default().with(items)
-    }
-
-    fn with<'a>(mut self, items: impl IntoIterator<Item = &'a Item>) -> Self {
-        for (_, size) in items.into_iter().filter_map(|item| item.entry) {
-            (self.files, self.bytes) = (self.files + 1, self.bytes.saturating_add(size));
+impl UnpackedTotals {
+    /// Returns the totals with those of `items` added that come from a zip.
+    pub fn plus<'a>(mut self, items: impl IntoIterator<Item = &'a Item>) -> Self {
+        for entry in items.into_iter().filter_map(|item| item.zip_entry) {
+            self.files += 1;
+            self.bytes = self.bytes.saturating_add(entry.size);
         }
         self
     }
 
-    fn check(self) -> Result<Self, String> {
-        let excess = if self.files > MOST_FILES {
-            format!("{MOST_FILES} files")
-        } else if self.bytes > MOST_BYTES.0 {
-            MOST_BYTES.to_string()
-        } else if self.archives > MOST_ARCHIVES {
-            format!("{MOST_ARCHIVES} archives")
+    /// Returns the totals if they are within the limits, or else a message for the student.
+    fn within_limits(self) -> Result<Self, String> {
+        let limit = if self.files > MAX_FILES_PER_STUDENT {
+            format!("{MAX_FILES_PER_STUDENT} files")
+        } else if self.bytes > MAX_SIZE_PER_STUDENT.0 {
+            MAX_SIZE_PER_STUDENT.to_string()
+        } else if self.archives > MAX_ARCHIVES_PER_STUDENT {
+            format!("{MAX_ARCHIVES_PER_STUDENT} archives")
         } else {
             return Ok(self);
         };
-        Err(format!("this student's files unpack to more than {excess}; hand in only the sources"))
+        Err(format!("this student's files unpack to more than {limit}; hand in only the sources"))
     }
 }
 
-fn items_of(pile: &mut Pile) -> impl Iterator<Item = &mut Item> {
-    pile.batches.values_mut().flat_map(|batch| &mut batch.items)
-}
-
-/// Writes the files of every student who is within the allowance.
+/// Unpacks from the download, which is `zip` at `path`, the files of every student who is within
+/// the limits. The files of the other students are marked as refused.
 pub fn unpack_download(
     zip: &mut Archive,
     path: &Path,
-    piles: &mut [Pile],
+    students: &mut [StudentFiles],
     cache: &Cache,
 ) -> Result<(), IntakeError> {
-    let mut total = 0;
-    for pile in piles.iter_mut() {
-        match Allowance::after(items_of(pile).map(|item| &*item)).check() {
-            Ok(used) => total += used.bytes,
-            Err(reason) => items_of(pile).filter(|item| item.entry.is_some()).for_each(|item| {
-                (item.entry, item.state) = (None, State::Refused(reason.clone()));
-            }),
+    let mut total_bytes = 0;
+    for student in students.iter_mut() {
+        match UnpackedTotals::default().plus(student.items()).within_limits() {
+            Ok(totals) => total_bytes += totals.bytes,
+            Err(reason) => {
+                for item in student.items_mut().filter(|item| item.zip_entry.is_some()) {
+                    item.zip_entry = None;
+                    item.state = ItemState::Refused(reason.clone());
+                }
+            }
         }
     }
-    if total > MOST_IN_DOWNLOAD.0 {
+    if total_bytes > MAX_DOWNLOAD_SIZE.0 {
         let cause =
-            ArchiveError::Unsupported(format!("it unpacks to more than {MOST_IN_DOWNLOAD}"));
+            ArchiveError::Unsupported(format!("it unpacks to more than {MAX_DOWNLOAD_SIZE}"));
         return Err(IntakeError::Unreadable { path: path.to_owned(), cause });
     }
-    write(zip, piles.iter_mut().flat_map(items_of).collect(), cache)?;
+
+    extract(zip, students.iter_mut().flat_map(StudentFiles::items_mut).collect(), cache)?;
     Ok(())
 }
 
-/// Gives each item its place on disk, and returns the faults of those that have none.
-fn write(
-    zip: &mut Archive,
-    items: Vec<&mut Item>,
-    cache: &Cache,
-) -> io::Result<BTreeMap<usize, String>> {
-    let wanted: Vec<_> = items.iter().filter_map(|item| Some(item.entry?.0)).collect();
-    let (folder, faults) = zip.extract_some(&wanted, cache)?;
+/// Writes the items to the cache and sets their paths on disk. An item that cannot be unpacked is
+/// marked as refused, and the cause for the first such entry of the zip is returned.
+fn extract(zip: &mut Archive, items: Vec<&mut Item>, cache: &Cache) -> io::Result<Option<String>> {
+    let indices: Vec<_> = items.iter().filter_map(|item| Some(item.zip_entry?.index)).collect();
+    let (folder, failures) = zip.extract_some(&indices, cache)?;
     for item in items {
-        let Some((index, _)) = item.entry else { continue };
-        match faults.get(&index) {
-            Some(fault) => item.state = State::Refused(format!("the archive is refused: {fault}")),
-            None => item.disk = folder.join(&zip.entries[index].path),
+        let Some(entry) = item.zip_entry else { continue };
+        match failures.get(&entry.index) {
+            Some(cause) => item.state = ItemState::refused(cause),
+            None => item.disk_path = folder.join(&zip.entries[entry.index].path),
         }
     }
-    Ok(faults)
+    Ok(failures.into_values().next())
 }
 
-/// Puts the contents of each zip in its place, as if it were a folder.
+/// Replaces each zip among one attempt's items with its contents, as if it were a folder. An
+/// archive that cannot be opened stays, marked as unreadable. Only a failure of the cache is an
+/// error.
 pub fn open_archives(
     items: Vec<Item>,
-    allowance: &mut Allowance,
-    course: &Course,
+    totals: &mut UnpackedTotals,
+    context: &IntakeContext,
 ) -> io::Result<Vec<Item>> {
-    let mut waiting: Vec<_> = items.into_iter().rev().map(|item| (item, 0)).collect();
-    let mut done = Vec::new();
-    while let Some((mut item, depth)) = waiting.pop() {
-        if item.state == State::Readable && listing::is_other_archive(&item.name) {
-            let reason =
-                "only zip archives are opened; unpack it in its place, or pack it as a zip";
-            item.state = State::Unreadable(reason.to_owned());
-        } else if item.state == State::Readable && archive::is_zip(&item.name) {
-            match open(&item, depth, allowance, course)? {
-                Ok(inside) if inside.is_empty() => {
-                    item.state = State::Unreadable("the archive is empty".to_owned());
-                }
-                Ok(inside) => {
-                    waiting.extend(inside.into_iter().rev().map(|item| (item, depth + 1)));
-                    continue;
-                }
-                Err(reason) => item.state = State::Unreadable(reason),
-            }
-        }
-        done.push(item);
+    let mut opener = ArchiveOpener { context, totals, output: Vec::new() };
+    for item in items {
+        opener.add(item, 0)?;
     }
-    Ok(done)
+    Ok(opener.output)
 }
 
-/// The outer error is the machine's, and the inner one the archive's.
-fn open(
-    packed: &Item,
-    depth: usize,
-    allowance: &mut Allowance,
-    course: &Course,
-) -> io::Result<Result<Vec<Item>, String>> {
-    let mut survey = || {
-        if depth >= MOST_DEPTH {
+struct ArchiveOpener<'a> {
+    context: &'a IntakeContext<'a>,
+    totals: &'a mut UnpackedTotals,
+    output: Vec<Item>,
+}
+
+impl ArchiveOpener<'_> {
+    /// Adds an item to the output, or its contents if it is a zip. `nesting` is the number of the
+    /// student's zips around it.
+    fn add(&mut self, item: Item, nesting: usize) -> io::Result<()> {
+        if item.is_readable() && is_unsupported_archive(&item.name) {
+            let reason =
+                "only zip archives are opened; unpack it in its place, or pack it as a zip";
+            return self.add_unreadable(item, reason.to_owned());
+        }
+        if !item.is_readable() || !is_zip(&item.name) {
+            self.output.push(item);
+            return Ok(());
+        }
+
+        let (mut zip, mut contents) = match self.list_within_limits(&item, nesting) {
+            Ok(listed) => listed,
+            Err(reason) => return self.add_unreadable(item, reason),
+        };
+        if let Some(cause) = extract(&mut zip, contents.iter_mut().collect(), self.context.cache)? {
+            return self.add_unreadable(item, cause);
+        }
+        for mut inner in contents {
+            inner.shown_path = item.shown_path.join(inner.shown_path);
+            inner.name = item.name.join(self.context.without_txt(&inner.name));
+            self.add(inner, nesting + 1)?;
+        }
+        Ok(())
+    }
+
+    fn add_unreadable(&mut self, item: Item, reason: String) -> io::Result<()> {
+        self.output.push(Item { state: ItemState::Unreadable(reason), ..item });
+        Ok(())
+    }
+
+    /// Opens and lists a zip, and adds it to the totals. The error is a message for the student.
+    fn list_within_limits(
+        &mut self,
+        zip_item: &Item,
+        nesting: usize,
+    ) -> Result<(Archive, Vec<Item>), String> {
+        if nesting >= MAX_NESTING {
             return Err(format!(
-                "zips are nested more than {MOST_DEPTH} deep; pack the sources once"
+                "zips are nested more than {MAX_NESTING} deep; pack the sources once"
             ));
         }
-        allowance.archives += 1;
-        allowance.check()?;
-        let zip = Archive::open(&packed.disk, MOST_ENTRIES).map_err(|error| error.to_string())?;
-        let items = listing::of_zip(&zip, &course.names);
-        for item in &items {
-            if let State::Refused(reason) = &item.state {
+        self.totals.archives += 1;
+        self.totals.within_limits()?;
+
+        let zip = Archive::open(&zip_item.disk_path, MAX_ARCHIVE_ENTRIES)
+            .map_err(|error| error.to_string())?;
+        let contents = list_zip(&zip, &self.context.names);
+        if contents.is_empty() {
+            return Err("the archive is empty".to_owned());
+        }
+        for item in &contents {
+            if let ItemState::Refused(reason) = &item.state {
                 return Err(reason.clone());
             }
         }
-        *allowance = allowance.with(&items).check()?;
-        Ok((zip, items))
-    };
-    let (mut zip, mut items) = match survey() {
-        Ok(found) => found,
-        Err(reason) => return Ok(Err(reason)),
-    };
-    if let Some((_, fault)) = write(&mut zip, items.iter_mut().collect(), course.cache)?.pop_first()
-    {
-        return Ok(Err(fault));
+        *self.totals = self.totals.plus(&contents).within_limits()?;
+        Ok((zip, contents))
     }
-    for item in &mut items {
-        item.shown = packed.shown.join(&item.shown);
-        item.name = packed.name.join(course.without_txt(&item.name));
-    }
-    Ok(Ok(items))
 }

@@ -1,63 +1,85 @@
-//! Picks the `[assignments.NAME]` that a run is about.
+//! Picks the `[assignments.NAME]` table that applies to the problems being graded.
+//!
+//! A name on the command line decides, and otherwise the name of the problems' folder. If neither
+//! does, a course's only assignment applies, unless there is a sign that it is for other problems.
 
 use std::path::Path;
 
-use super::PolicyError;
-use crate::class::sheets::listed;
-use crate::config::{AssignmentTable, Config};
+use super::error::PolicyError;
+use crate::class::sheets::quoted_list;
+use crate::config::Config;
 use crate::text::fold;
 
-/// The name that a folder of problems gives its assignment: `hw3`, also for `hw3/problems`.
-pub fn folder_name(problems: &Path) -> String {
-    let path = problems.canonicalize().unwrap_or_else(|_| problems.to_owned());
-    let mut names = path.iter().rev().map(|name| name.to_string_lossy());
-    names.find(|name| name != "problems").unwrap_or_default().into_owned()
-}
-
-pub fn choose<'a>(
+/// Returns the name of the assignment that applies, as `config` spells it, if any does.
+pub fn choose_assignment<'a>(
     config: &'a Config,
-    name: Option<&str>,
-    problems: &Path,
-) -> Result<Option<(&'a String, &'a AssignmentTable)>, PolicyError> {
-    let all = &config.assignments;
-    let called = |name: &str| {
-        let mut alike = all.iter().filter(|(key, _)| fold(key) == fold(name));
-        all.get_key_value(name).or_else(|| alike.next().filter(|_| alike.next().is_none()))
+    requested: Option<&str>,
+    problems_path: &Path,
+) -> Result<Option<&'a String>, PolicyError> {
+    let Some(requested) = requested else {
+        let by_folder = find_by_name(config, &folder_name(problems_path));
+        return Ok(by_folder.or_else(|| sole_assignment(config, problems_path)));
     };
-    if let Some(name) = name {
-        let remedy = if all.is_empty() {
-            "tribunal.toml defines none, so add [assignments.NAME] to it".to_owned()
-        } else {
-            format!("tribunal.toml has {}", listed(all.keys()))
-        };
-        let unknown = || PolicyError(format!("unknown assignment {}; {remedy}", listed([name])));
-        return called(name).map(Some).ok_or_else(unknown);
+    if let Some(name) = find_by_name(config, requested) {
+        return Ok(Some(name));
     }
-    let folder = folder_name(problems);
-    // Last week's deadline would cost every student points, so a table with one must be named.
-    let is_general = problems.ends_with("problems");
-    let only = all.iter().next().filter(|(key, table)| {
-        all.len() == 1
-            && (is_general || table.deadline.is_none())
-            && !differ_in_number(key, &folder)
-            && !has_own_folder(config, key, problems)
-    });
-    Ok(called(&folder).or(only))
+
+    let remedy = if config.assignments.is_empty() {
+        "tribunal.toml defines none, so add [assignments.NAME] to it".to_owned()
+    } else {
+        format!("tribunal.toml has {}", quoted_list(config.assignments.keys()))
+    };
+    Err(PolicyError::UnknownAssignment { name: quoted_list([requested]), remedy })
 }
 
-/// As `hw2` and `hw3` do.
-fn differ_in_number(a: &str, b: &str) -> bool {
-    let split =
-        |name: &str| -> (String, String) { fold(name).chars().partition(char::is_ascii_digit) };
-    let ((a_number, a_word), (b_number, b_word)) = (split(a), split(b));
-    a_word == b_word && a_number.trim_start_matches('0') != b_number.trim_start_matches('0')
+/// Returns the name that a folder of problems gives its assignment. It is `hw3` both for `hw3` and
+/// for `hw3/problems`.
+pub fn folder_name(problems_path: &Path) -> String {
+    let path = problems_path.canonicalize().unwrap_or(problems_path.to_owned());
+    let name = path.iter().rfind(|&name| name != "problems");
+    name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Whether a folder of this name lies beside the problems or the settings, apart from the problems.
-fn has_own_folder(config: &Config, name: &str, problems: &Path) -> bool {
-    let Ok(problems) = problems.canonicalize() else { return false };
-    let homes = [problems.parent(), config.path.as_deref().and_then(Path::parent)];
-    let mut folders =
-        homes.into_iter().flatten().filter_map(|home| home.join(name).canonicalize().ok());
-    folders.any(|own| own.is_dir() && !problems.starts_with(&own) && !own.starts_with(&problems))
+/// Finds the assignment with exactly this name, or else the only one that differs from it just in
+/// letter case and separators.
+fn find_by_name<'a>(config: &'a Config, name: &str) -> Option<&'a String> {
+    let alike: Vec<_> = config.assignments.keys().filter(|key| fold(key) == fold(name)).collect();
+    match alike[..] {
+        [only] => Some(only),
+        _ => alike.into_iter().find(|&key| key == name),
+    }
+}
+
+/// Returns the course's only assignment, unless it may be meant for other problems.
+fn sole_assignment<'a>(config: &'a Config, problems_path: &Path) -> Option<&'a String> {
+    let (name, table) = config.assignments.first_key_value()?;
+    // Last week's deadline would cost every student points, so a deadline is not applied to a
+    // folder that has a name of its own.
+    let is_deadline_safe = table.deadline.is_none() || problems_path.ends_with("problems");
+    let applies = config.assignments.len() == 1
+        && is_deadline_safe
+        && !differ_only_in_number(name, &folder_name(problems_path))
+        && !has_separate_folder(config, name, problems_path);
+    applies.then_some(name)
+}
+
+/// Returns whether two names are like `hw2` and `hw3`.
+fn differ_only_in_number(a: &str, b: &str) -> bool {
+    let digits_and_rest =
+        |name| -> (String, String) { fold(name).chars().partition(char::is_ascii_digit) };
+    let (a_digits, a_rest) = digits_and_rest(a);
+    let (b_digits, b_rest) = digits_and_rest(b);
+    a_rest == b_rest && a_digits.trim_start_matches('0') != b_digits.trim_start_matches('0')
+}
+
+/// Returns whether a folder with the assignment's name lies beside the problems or beside
+/// tribunal.toml, and neither holds the problems nor is part of them.
+fn has_separate_folder(config: &Config, name: &str, problems_path: &Path) -> bool {
+    let Ok(problems) = problems_path.canonicalize() else { return false };
+    let parents = [problems.parent(), config.path.as_deref().and_then(Path::parent)];
+    parents.into_iter().flatten().any(|parent| {
+        parent.join(name).canonicalize().is_ok_and(|folder| {
+            folder.is_dir() && !problems.starts_with(&folder) && !folder.starts_with(&problems)
+        })
+    })
 }

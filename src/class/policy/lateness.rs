@@ -1,152 +1,213 @@
-//! Whether an attempt is late, and what that costs. Lateness that is not known costs nothing.
+//! Reads an assignment's deadline and late rules, and tells how late an attempt is and what that
+//! costs.
+//!
+//! Doubt favours the student. An attempt without a time is on time, or pays the smallest penalty if
+//! the course system marks it late.
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use toml::{Spanned, Value};
 
-use super::PolicyError;
-use super::values::{Source, When};
-use crate::class::sheets::is_called;
+use crate::class::sheets::refers_to;
 use crate::config::AssignmentTable;
-use crate::config::times::{self, Length};
+use crate::config::times::{self, DayAlone, Length};
 use crate::model::{Attempt, Extension, Penalty, Student};
+use crate::text::{Diagnostic, TomlFile};
 use crate::units::show_score;
 
-#[derive(Clone, Debug)]
-pub struct Schedule {
-    /// That of the course system's clock, and of the calendar by which days are counted.
+const SECONDS_PER_HOUR: i64 = 3600;
+const SECONDS_PER_DAY: i64 = 86_400;
+
+/// An assignment's deadline, and what it costs to miss it.
+pub struct LateRules {
+    /// The time zone of the course system's clock, and of the calendar by which days are counted.
     zone: TimeZone,
     pub deadline: Option<Timestamp>,
-    pub extensions: Vec<(Spanned<String>, When)>,
+    /// The students' own deadlines, each with the name or id under which tribunal.toml gives it.
+    pub extensions: Vec<(Spanned<String>, LaterTime)>,
+    /// How long after the deadline an attempt is still on time.
     grace: Length,
-    cutoff: Option<When>,
-    flat: f64,
-    per_day: f64,
-    per_hour: f64,
-    cap: f64,
+    /// The time after which an attempt earns nothing.
+    cutoff: Option<LaterTime>,
+    flat_percent: f64,
+    percent_per_day: f64,
+    percent_per_hour: f64,
+    max_percent: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A time that is given either outright or relative to the deadline.
+#[derive(Clone, Copy)]
+pub enum LaterTime {
+    At(Timestamp),
+    AfterDeadline(Length),
+}
+
+/// How late an attempt is.
+#[derive(PartialEq)]
 pub enum Lateness {
-    /// Also when nothing tells otherwise.
+    /// The attempt is on time, or nothing shows that it is late.
     OnTime,
-    /// Late by an unknown time.
-    Flagged,
-    /// The days and the hours that have begun since the deadline.
-    By {
+    /// The course system marks the attempt as late, but does not say by how much.
+    MarkedLate,
+    /// The same delay in whole days and in whole hours, each rounded up.
+    Late {
         days: i64,
         hours: i64,
     },
     PastCutoff,
 }
 
-impl Schedule {
-    pub fn new(table: &AssignmentTable, source: &Source) -> Result<Self, PolicyError> {
-        let zone = times::zone(&source.0, table.time_zone.as_ref(), table.deadline.as_ref())?;
-        let deadline = table.deadline.as_ref().map(|value| source.moment(value, zone.as_ref()));
-        let deadline = deadline.transpose()?;
-        let when = |value: &Spanned<Value>| match (source.when(value, zone.as_ref())?, deadline) {
-            (When::At(moment), Some(deadline)) if moment < deadline => {
-                Err(source.error(value.span(), "this is before the deadline", "give a later time"))
-            }
-            (when, _) => Ok(when),
-        };
+impl LateRules {
+    /// Reads the rules from an assignment's table, which is part of `file`.
+    pub fn new(table: &AssignmentTable, file: &TomlFile) -> Result<Self, Diagnostic> {
         let late = &table.late;
-        if let (Some(_), Some(hourly)) = (&late.per_day, &late.per_hour) {
+        let zone = times::zone(file, table.time_zone.as_ref(), table.deadline.as_ref())?;
+        let read_time = |value| times::moment(file, value, zone.as_ref(), DayAlone::LastSecond);
+        let deadline = table.deadline.as_ref().map(read_time).transpose()?;
+
+        if let (Some(_), Some(per_hour)) = (&late.per_day, &late.per_hour) {
             let title = "both `per_day` and `per_hour` are set";
-            return Err(source.error(hourly.span(), title, "keep one of the two"));
+            return Err(file.error(per_hour.span(), title, "keep one of the two"));
         }
         if let (None, Some(cutoff)) = (deadline, &late.cutoff) {
-            let label = "add `deadline` to the assignment";
-            return Err(source.error(cutoff.span(), "a cutoff needs a deadline", label));
+            let hint = "add `deadline` to the assignment";
+            return Err(file.error(cutoff.span(), "a cutoff needs a deadline", hint));
         }
-        let percent = |value: &Option<Spanned<Value>>, default| {
-            value.as_ref().map_or(Ok(default), |value| source.percent(value))
+
+        let read_later_time = |value| {
+            // A date has one of these characters, and a length such as `2 days` has none.
+            if !times::text_of(value).contains(['-', '/', ':']) {
+                return times::length(file, value).map(LaterTime::AfterDeadline);
+            }
+            let time = read_time(value)?;
+            if deadline.is_some_and(|deadline| time < deadline) {
+                let title = "this is before the deadline";
+                return Err(file.error(value.span(), title, "give a later time"));
+            }
+            Ok(LaterTime::At(time))
         };
-        let extensions =
-            table.extensions.iter().map(|(who, value)| Ok((who.clone(), when(value)?)));
+        let mut extensions = Vec::new();
+        for (student, value) in &table.extensions {
+            extensions.push((student.clone(), read_later_time(value)?));
+        }
+
         Ok(Self {
             deadline,
-            extensions: extensions.collect::<Result<_, PolicyError>>()?,
-            grace: late
-                .grace
-                .as_ref()
-                .map_or(Ok(Length::default()), |value| times::length(&source.0, value))?,
-            cutoff: late.cutoff.as_ref().map(when).transpose()?,
-            flat: percent(&late.flat, 0.0)?,
-            per_day: percent(&late.per_day, 0.0)?,
-            per_hour: percent(&late.per_hour, 0.0)?,
-            cap: percent(&late.cap, 100.0)?,
+            extensions,
+            grace: match &late.grace {
+                Some(value) => times::length(file, value)?,
+                None => Length::default(),
+            },
+            cutoff: late.cutoff.as_ref().map(read_later_time).transpose()?,
+            flat_percent: read_percent(file, &late.flat, 0.0)?,
+            percent_per_day: read_percent(file, &late.per_day, 0.0)?,
+            percent_per_hour: read_percent(file, &late.per_hour, 0.0)?,
+            max_percent: read_percent(file, &late.cap, 100.0)?,
             zone: zone.unwrap_or(TimeZone::UTC),
         })
     }
 
-    pub fn penalises(&self) -> bool {
-        self.flat + self.per_day + self.per_hour > 0.0 || self.cutoff.is_some()
+    /// Returns whether being late can cost anything.
+    pub fn has_penalty(&self) -> bool {
+        self.flat_percent + self.percent_per_day + self.percent_per_hour > 0.0
+            || self.cutoff.is_some()
     }
 
-    pub fn extension(&self, student: &Student) -> Option<When> {
-        let own = self.extensions.iter().find(|(who, _)| is_called(student, who.get_ref()));
-        own.map(|&(_, when)| when)
-    }
-
-    /// The extension that the course system granted, unless the assignment has its own.
-    pub fn granted(&self, student: &Student, attempt: &Attempt) -> Option<Extension> {
-        attempt.extension.filter(|_| self.extension(student).is_none())
+    /// Returns the extension that tribunal.toml gives the student.
+    pub fn extension_of(&self, student: &Student) -> Option<LaterTime> {
+        let found = self.extensions.iter().find(|(name, _)| refers_to(name.get_ref(), student));
+        found.map(|&(_, time)| time)
     }
 
     pub fn lateness(&self, student: &Student, attempt: &Attempt) -> Lateness {
         let zone = &self.zone;
-        let extension = self.extension(student);
-        // Of two moments at which the clocks showed this time, the student gets the earlier.
+        let extension = self.extension_of(student);
+        // If the clocks showed this time twice, the student gets the earlier of the two.
         let time = attempt.time.and_then(|time| zone.to_ambiguous_timestamp(time).earlier().ok());
-        let (Some(time), Some(deadline)) = (time, self.deadline) else {
-            let flagged = attempt.marked_late && extension.is_none();
-            return if flagged { Lateness::Flagged } else { Lateness::OnTime };
+        let (Some(time), Some(mut deadline)) = (time, self.deadline) else {
+            let is_late = attempt.marked_late && extension.is_none();
+            return if is_late { Lateness::MarkedLate } else { Lateness::OnTime };
         };
-        let deadline = match (extension, attempt.extension) {
-            (Some(when), _) => when.given(deadline, zone),
-            (None, Some(Extension::Until(end))) => {
-                zone.to_ambiguous_timestamp(end).later().map_or(deadline, |end| end.max(deadline))
-            }
-            (None, _) => deadline,
-        };
+
+        // An extension in tribunal.toml overrides one from the course system.
+        if let Some(extension) = extension {
+            deadline = self.resolve(extension, deadline);
+        } else if let Some(Extension::Until(end)) = attempt.extension
+            && let Ok(end) = zone.to_ambiguous_timestamp(end).later()
+        {
+            deadline = deadline.max(end);
+        }
+
         if time <= self.grace.after(deadline, zone) {
             return Lateness::OnTime;
         }
-        if self.cutoff.is_some_and(|cutoff| time > cutoff.given(deadline, zone)) {
+        if self.cutoff.is_some_and(|cutoff| time > self.resolve(cutoff, deadline)) {
             return Lateness::PastCutoff;
         }
-        let begun = |seconds: i64, unit: i64| ((seconds + unit - 1) / unit).max(1);
-        let by_clock = zone.to_datetime(time).duration_since(zone.to_datetime(deadline));
-        Lateness::By {
-            days: begun(by_clock.as_secs(), 86_400),
-            hours: begun(time.duration_since(deadline).as_secs(), 3600),
+        // Days follow the calendar and hours the elapsed time, which differ when clocks change.
+        let by_calendar = zone.to_datetime(time).duration_since(zone.to_datetime(deadline));
+        Lateness::Late {
+            days: units_begun(by_calendar.as_secs(), SECONDS_PER_DAY),
+            hours: units_begun(time.duration_since(deadline).as_secs(), SECONDS_PER_HOUR),
         }
     }
 
-    /// Nothing for work that is on time.
+    /// Returns what the lateness costs, with the reason that the student reads, or `None` for an
+    /// attempt that is on time.
     pub fn penalty(&self, lateness: Lateness) -> Option<Penalty> {
-        let count =
-            |n: i64, unit: &str| format!("{n} {unit}{} late", if n == 1 { "" } else { "s" });
-        let (days, hours, how) = match lateness {
+        // At most one of the two rates is set.
+        let rate = self.percent_per_day + self.percent_per_hour;
+        let (units, mut reason) = match lateness {
             Lateness::OnTime => return None,
             Lateness::PastCutoff => {
-                return Some(Penalty {
-                    percent: 100.0,
-                    reason: "handed in after the cutoff".to_owned(),
-                });
+                let reason = "handed in after the cutoff".to_owned();
+                return Some(Penalty { percent: 100.0, reason });
             }
-            Lateness::Flagged => (1, 1, "marked late".to_owned()),
-            Lateness::By { days, hours } if self.per_hour > 0.0 => {
-                (days, hours, count(hours, "hour"))
+            Lateness::MarkedLate => (1, "marked late".to_owned()),
+            Lateness::Late { hours, .. } if self.percent_per_hour > 0.0 => {
+                (hours, describe_delay(hours, "hour"))
             }
-            Lateness::By { days, hours } => (days, hours, count(days, "day")),
+            Lateness::Late { days, .. } => (days, describe_delay(days, "day")),
         };
-        let percent = self.flat + self.per_day * days as f64 + self.per_hour * hours as f64;
-        let percent = percent.min(self.cap);
-        let reason =
-            if percent > 0.0 { format!("{how}: {}% off", show_score(percent)) } else { how };
+
+        let percent = (self.flat_percent + rate * units as f64).min(self.max_percent);
+        if percent > 0.0 {
+            reason += &format!(": {}% off", show_score(percent));
+        }
         Some(Penalty { percent, reason })
     }
+
+    fn resolve(&self, time: LaterTime, deadline: Timestamp) -> Timestamp {
+        match time {
+            LaterTime::At(time) => time,
+            LaterTime::AfterDeadline(length) => length.after(deadline, &self.zone),
+        }
+    }
+}
+
+/// Reads a percentage such as `10` or `"10%"`, or returns `default` if the setting is absent.
+fn read_percent(
+    file: &TomlFile,
+    setting: &Option<Spanned<Value>>,
+    default: f64,
+) -> Result<f64, Diagnostic> {
+    let Some(value) = setting else { return Ok(default) };
+    match times::text_of(value).trim_end_matches(['%', ' ']).parse() {
+        Ok(percent @ 0.0..=100.0) => Ok(percent),
+        _ => Err(file.error(
+            value.span(),
+            "this is not a percentage",
+            "write a number from 0 to 100",
+        )),
+    }
+}
+
+/// Returns how many units of time have begun within `seconds`, which is at least one.
+fn units_begun(seconds: i64, seconds_per_unit: i64) -> i64 {
+    ((seconds + seconds_per_unit - 1) / seconds_per_unit).max(1)
+}
+
+fn describe_delay(count: i64, unit: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {unit}{plural} late")
 }

@@ -1,7 +1,10 @@
-//! Assignments as teachers write them, applied to one student's attempts.
+//! Tests of assignments as teachers write them, applied to one student's attempts.
 
 use super::*;
-use crate::model::{Attempt, FileUse, Graded, Group, HandIn, Judgement, Work};
+use crate::config::Config;
+use crate::model::{
+    Attempt, Download, FileUse, Graded, Group, HandIn, Judgement, Problem, Student, Work,
+};
 use crate::sandbox::Isolation;
 
 /// Clocks in New York go forward on the night after this deadline.
@@ -22,14 +25,14 @@ fn load(text: &str, name: Option<&str>, folder: &str, broken: &[&str]) -> Result
     std::fs::write(&path, text).unwrap();
     let config = Config::read(&path).map_err(|error| error.to_string())?;
     Policy::new(&config, name, &home.path().join(folder), &problems(), broken)
-        .map_err(|error| error.0)
+        .map_err(|error| error.to_string())
 }
 
 fn policy(keys: &str) -> Result<Policy, String> {
     load(&format!("[assignments.hw3]\n{keys}"), None, "hw3", &[])
 }
 
-/// Each attempt is a time, `flag` or nothing.
+/// Builds a hand-in. Each attempt is a time, or `flag` for one that is only marked late, or empty.
 fn hand_in(attempts: &[&str]) -> HandIn {
     let attempt = |text: &&str| Attempt {
         time: text.parse().ok(),
@@ -55,15 +58,16 @@ fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> Graded {
     policy.grade(&hand_in, policy.candidates(&hand_in).pop(), work.into())
 }
 
-/// The total of work that earns 100.
+/// Returns the total of work that earns 100 before any change, handed in at `time`.
 fn total(keys: &str, time: &str) -> f64 {
     grade(&policy(keys).unwrap(), &[time], Some(50.0)).total.unwrap()
 }
 
+/// Checks the rules against the hand-ins, and returns the warnings or the error.
 fn check(keys: &str, hand_ins: Vec<HandIn>) -> Result<String, String> {
     let mut warnings = Vec::new();
     let download = Download { hand_ins, ..Download::default() };
-    policy(keys)?.check(&download, &mut warnings).map_err(|error| error.0)?;
+    policy(keys)?.check(&download, &mut warnings).map_err(|error| error.to_string())?;
     Ok(warnings.join("\n"))
 }
 
@@ -82,7 +86,8 @@ fn an_unknown_score_or_a_broken_problem_leaves_the_total_unknown() {
 
 #[test]
 fn the_assignment_is_chosen_by_name_by_folder_or_as_the_only_one() {
-    let (one, two) = ("[assignments.hw2]", "[assignments.hw2]\n[assignments.hw3]\ntitle = 'Three'");
+    let one = "[assignments.hw2]";
+    let two = "[assignments.hw2]\n[assignments.hw3]\ntitle = 'Three'";
     let title = |text, name, folder| load(text, name, folder, &[]).map(|policy| policy.title);
     assert_eq!(title(two, Some("hw2"), "hw3").unwrap(), "hw2");
     assert_eq!(title(two, None, "HW-3/problems").unwrap(), "Three");
@@ -92,7 +97,7 @@ fn the_assignment_is_chosen_by_name_by_folder_or_as_the_only_one() {
 }
 
 #[test]
-fn days_follow_the_calendar_and_hours_the_stopwatch_across_daylight_saving() {
+fn days_follow_the_calendar_and_hours_the_elapsed_time_across_daylight_saving() {
     let daily = format!("{DUE}late.per_day = 10");
     for (time, left) in [
         ("03-07T23:00:00", 100.0),
@@ -139,12 +144,17 @@ fn lateness_costs_nothing_by_default_or_unknown_and_one_step_when_only_flagged()
         [100.0, 100.0, 90.0]
     );
     assert_eq!(total(&format!("{keys}extensions.student-a = '1d'"), "flag"), 100.0);
+}
+
+#[test]
+fn a_late_rule_without_submission_times_gives_a_warning() {
+    let keys = format!("{DUE}late.per_day = 10\n");
     assert!(check(&keys, vec![hand_in(&["flag"])]).unwrap().contains("least penalty, 10%"));
     assert!(check(&keys, vec![hand_in(&[""])]).unwrap().contains("count as on time"));
 }
 
 #[test]
-fn the_rule_picks_the_attempts_and_other_files_are_marked() {
+fn the_attempt_rule_picks_the_attempts_to_judge() {
     let times = ["2026-03-01T10:00", "2026-03-02T10:00", "2026-03-09T10:00", "2026-04-01T10:00"];
     for (rule, expected) in
         [("first", &[0][..]), ("last_on_time", &[1]), ("last", &[2]), ("best", &[0, 1, 2])]
@@ -152,7 +162,11 @@ fn the_rule_picks_the_attempts_and_other_files_are_marked() {
         let policy = policy(&format!("{DUE}late.cutoff = '1 week'\nattempt = '{rule}'")).unwrap();
         assert_eq!(policy.candidates(&hand_in(&times)), expected);
     }
-    let graded = grade(&policy("").unwrap(), &times[..2], Some(1.0));
+}
+
+#[test]
+fn the_files_of_an_attempt_that_does_not_count_are_unused() {
+    let graded = grade(&policy("").unwrap(), &["2026-03-01T10:00", "2026-03-02T10:00"], Some(1.0));
     assert_eq!(graded.attempt.unwrap().to_string(), "2 of 2, 2026-03-02 10:00:00");
     assert!(graded.files[0].used_for.is_empty() && graded.files[1].ignored.is_none());
 }
@@ -168,8 +182,8 @@ fn adjustments_follow_the_penalty_and_never_make_a_total_negative() {
 }
 
 #[test]
-fn each_fault_is_pointed_at() {
-    for (keys, words) in [
+fn an_error_points_at_the_wrong_setting() {
+    for (keys, message) in [
         ("weights.robt = 1", "did you mean `robot`?"),
         ("weights.robot = nan", "out of range"),
         ("deadline = 2026-03-07T23:00:00", "no time zone"),
@@ -187,8 +201,9 @@ fn each_fault_is_pointed_at() {
         ("extensions = { student-a = '1d', 417 = '2d' }", "two extensions"),
     ] {
         let mut namesake = hand_in(&[]);
-        (namesake.student.key, namesake.student.ids) = ("other".to_owned(), Vec::new());
+        namesake.student.key = "other".to_owned();
+        namesake.student.ids.clear();
         let error = check(keys, vec![hand_in(&[]), namesake]).unwrap_err();
-        assert!(error.contains(words) && error.contains("tribunal.toml:2:"), "{error}");
+        assert!(error.contains(message) && error.contains("tribunal.toml:2:"), "{error}");
     }
 }

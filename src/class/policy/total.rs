@@ -1,89 +1,144 @@
-//! From a student's attempts to their total.
+//! Applies an assignment's rules to one student: which attempts may count, and what total the
+//! judged work earns.
+//!
+//! The weighted scores are summed, the late penalty takes its share of that sum, and the teacher's
+//! adjustments are added last.
 
-use super::Policy;
 use super::lateness::Lateness;
-use crate::class::sheets::is_called;
+use super::settings::Policy;
+use crate::class::sheets::refers_to;
 use crate::config::AttemptRule;
-use crate::model::{Change, ChangeKind, CountedAttempt, FileUse, Graded, HandIn, Penalty, Work};
+use crate::model::{
+    Attempt, Change, ChangeKind, CountedAttempt, Download, FileUse, Graded, HandIn, Penalty,
+    Student, Work,
+};
 
 impl Policy {
-    /// The attempts to judge, oldest first. Of several, the best total counts.
+    /// Returns the indices of the attempts to judge, oldest first. There are several only under the
+    /// rule that the best attempt counts.
     pub fn candidates(&self, hand_in: &HandIn) -> Vec<usize> {
-        let lateness = |at: usize| self.schedule.lateness(&hand_in.student, &hand_in.attempts[at]);
-        let all = 0..hand_in.attempts.len();
+        let lateness =
+            |index: usize| self.late_rules.lateness(&hand_in.student, &hand_in.attempts[index]);
+
         // An attempt after the cutoff earns nothing, so it does not displace an earlier one.
-        let mut open: Vec<_> =
-            all.clone().filter(|&at| lateness(at) != Lateness::PastCutoff).collect();
-        if open.is_empty() {
-            open.extend(all);
+        let mut eligible: Vec<_> = (0..hand_in.attempts.len()).collect();
+        if eligible.iter().any(|&index| lateness(index) != Lateness::PastCutoff) {
+            eligible.retain(|&index| lateness(index) != Lateness::PastCutoff);
         }
-        let one = match self.attempt {
-            AttemptRule::Best => return open,
-            AttemptRule::First => open.first(),
-            AttemptRule::Last => open.last(),
+
+        let chosen = match self.attempt_rule {
+            AttemptRule::Best => return eligible,
+            AttemptRule::First => eligible.first(),
+            AttemptRule::Last => eligible.last(),
             AttemptRule::LastOnTime => {
-                open.iter().rfind(|&&at| lateness(at) == Lateness::OnTime).or(open.first())
+                let on_time = eligible.iter().rfind(|&&index| lateness(index) == Lateness::OnTime);
+                on_time.or(eligible.first())
             }
         };
-        one.copied().into_iter().collect()
+        Vec::from_iter(chosen.copied())
     }
 
-    /// A student's result if `attempt` counts. `work` has one item for each task.
-    pub fn grade(&self, hand_in: &HandIn, attempt: Option<usize>, work: Vec<Work>) -> Graded {
+    /// Prepares a download for a dry run: notes each attempt's late penalty, and sets aside the
+    /// attempts that would not be judged.
+    pub fn preview(&self, download: &mut Download) {
+        for hand_in in &mut download.hand_ins {
+            let candidates = self.candidates(hand_in);
+            for (index, attempt) in hand_in.attempts.iter_mut().enumerate() {
+                attempt.penalty = self.late_penalty(&hand_in.student, attempt);
+                if !candidates.contains(&index) {
+                    attempt.is_set_aside = true;
+                    attempt.work.clear();
+                    for file in &mut attempt.files {
+                        mark_unused(file, "another attempt counts");
+                    }
+                }
+            }
+        }
+    }
+
+    /// Returns the student's result if the attempt at index `counted` is the one that counts.
+    /// `work` holds that attempt's judged work for each problem.
+    pub fn grade(&self, hand_in: &HandIn, counted: Option<usize>, work: Vec<Work>) -> Graded {
         let student = &hand_in.student;
-        let points = self.tasks.iter().map(|task| {
-            let row = &work.iter().find(|work| work.judgement.problem == task.id)?.judgement;
-            row.points(task.weight)
-        });
-        let subtotal = points.sum::<Option<f64>>().filter(|_| !self.any_broken);
+        let subtotal = self.subtotal(&work);
 
         let mut changes = Vec::new();
-        let counted = attempt.and_then(|at| hand_in.attempts.get(at));
-        let penalty =
-            counted.and_then(|one| self.schedule.penalty(self.schedule.lateness(student, one)));
-        if let (Some(Penalty { percent, reason }), Some(earned)) = (penalty, subtotal) {
+        if let Some(earned) = subtotal
+            && let Some(index) = counted
+            && let Some(Penalty { percent, reason }) =
+                self.late_penalty(student, &hand_in.attempts[index])
+        {
+            // A full penalty is not computed, since rounding could leave a trace of the points.
             let lost = if percent < 100.0 { earned * percent / 100.0 } else { earned };
             if lost > 0.0 {
                 changes.push(Change { kind: ChangeKind::Late, points: -lost, reason });
             }
         }
-        let own = self.adjustments.iter().filter(|one| is_called(student, one.student.get_ref()));
-        changes.extend(own.map(|adjustment| Change {
-            kind: ChangeKind::Adjustment,
-            points: *adjustment.points.get_ref(),
-            reason: adjustment.reason.get_ref().clone(),
-        }));
-        let changed: f64 = changes.iter().map(|change| change.points).sum();
+        for adjustment in &self.adjustments {
+            if refers_to(adjustment.student.get_ref(), student) {
+                changes.push(Change {
+                    kind: ChangeKind::Adjustment,
+                    points: *adjustment.points.get_ref(),
+                    reason: adjustment.reason.get_ref().clone(),
+                });
+            }
+        }
+
+        let net_change: f64 = changes.iter().map(|change| change.points).sum();
         Graded {
             student: student.clone(),
-            attempt: attempt.and_then(|at| describe(hand_in, at)),
+            attempt: counted.and_then(|index| describe_attempt(hand_in, index)),
             work,
-            files: files(hand_in, attempt),
+            files: files_of_all_attempts(hand_in, counted),
             feedback_name: hand_in.feedback_name.clone(),
             subtotal,
             changes,
             // Adding zero turns a negative zero into a plain one.
-            total: subtotal.map(|earned| (earned + changed).max(0.0) + 0.0),
+            total: subtotal.map(|earned| (earned + net_change).max(0.0) + 0.0),
         }
     }
+
+    /// Returns the weighted sum of the scores, or `None` if any score is unknown.
+    fn subtotal(&self, work: &[Work]) -> Option<f64> {
+        if self.has_broken_problem {
+            return None;
+        }
+        let points = self.tasks.iter().map(|task| {
+            let work = work.iter().find(|work| work.judgement.problem == task.id)?;
+            work.judgement.points(task.weight)
+        });
+        points.sum()
+    }
+
+    fn late_penalty(&self, student: &Student, attempt: &Attempt) -> Option<Penalty> {
+        self.late_rules.penalty(self.late_rules.lateness(student, attempt))
+    }
 }
 
-/// Nothing for a lone attempt without a time, of which there is nothing to tell.
-fn describe(hand_in: &HandIn, at: usize) -> Option<CountedAttempt> {
-    let (of, time) = (hand_in.attempts.len(), hand_in.attempts.get(at)?.time);
-    (of > 1 || time.is_some()).then_some(CountedAttempt { number: at + 1, of, time })
+/// Says which attempt counts. Returns `None` for a lone attempt without a time, since there is then
+/// nothing to say.
+fn describe_attempt(hand_in: &HandIn, index: usize) -> Option<CountedAttempt> {
+    let count = hand_in.attempts.len();
+    let time = hand_in.attempts[index].time;
+    (count > 1 || time.is_some()).then_some(CountedAttempt { number: index + 1, of: count, time })
 }
 
-fn files(hand_in: &HandIn, counted: Option<usize>) -> Vec<FileUse> {
+/// Returns every file that the student handed in. Those outside the counted attempt are unused.
+fn files_of_all_attempts(hand_in: &HandIn, counted: Option<usize>) -> Vec<FileUse> {
     let mut files = Vec::new();
-    for (at, attempt) in hand_in.attempts.iter().enumerate() {
-        files.extend(attempt.files.iter().filter(|file| file.is_handed_in()).map(|file| {
-            if counted == Some(at) {
-                return file.clone();
+    for (index, attempt) in hand_in.attempts.iter().enumerate() {
+        for mut file in attempt.files.iter().filter(|file| file.is_handed_in()).cloned() {
+            if counted != Some(index) {
+                let reason = format!("part of attempt {}, which does not count", index + 1);
+                mark_unused(&mut file, &reason);
             }
-            let why = format!("part of attempt {}, which does not count", at + 1);
-            FileUse { path: file.path.clone(), used_for: Vec::new(), ignored: Some(why) }
-        }));
+            files.push(file);
+        }
     }
     files
+}
+
+fn mark_unused(file: &mut FileUse, reason: &str) {
+    file.used_for.clear();
+    file.ignored = Some(reason.to_owned());
 }

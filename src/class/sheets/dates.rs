@@ -1,56 +1,68 @@
-//! Reads the times in Moodle's worksheet. A date such as 3/4/26 could be either of two days, so
-//! it is not read at all.
-
-use std::sync::LazyLock;
+//! Reads the times in Moodle's grading worksheet, in English, German, French or Spanish.
+//!
+//! A date such as 3/4/26 could be either of two days, so it is not read at all.
 
 use jiff::civil::DateTime;
-use regex::Regex;
+use regex::regex;
 
-use super::layout::pattern;
 use crate::model::Extension;
 
-const MONTHS: [&str; 4] = [
+const MONTH_NAMES: [&str; 4] = [
     "january february march april may june july august september october november december",
     "januar februar märz april mai juni juli august september oktober november dezember",
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
 ];
 
-/// The extension in a status such as `Submitted for grading - Extension granted until: DATE`.
-/// In any language it is the last part, and the only one with a date.
-pub fn extension(status: &str) -> Option<Extension> {
-    static MOMENT: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?:\d{4}|\d[/.]\d+[/.]\d).*\d[:.h]\d\d"));
-    let (_, notes) = status.split_once(" - ").filter(|(_, notes)| MOMENT.is_match(notes))?;
-    let date = notes.rsplit(" - ").next().and_then(|last| parse(last.split_once([':', '：'])?.1));
-    Some(date.map_or(Extension::Unread, Extension::Until))
+/// Returns the extension in a status such as `Submitted - Extension granted until: DATE`. In any
+/// language the extension is the status's last part, and the only one with a date and time.
+pub fn parse_extension(status: &str) -> Option<Extension> {
+    let (_, notes) = status.split_once(" - ")?;
+    let has_date_and_time = regex!(r"(?:\d{4}|\d[/.]\d+[/.]\d).*\d[:.h]\d\d").is_match(notes);
+    if !has_date_and_time {
+        return None;
+    }
+    let last_note = notes.rsplit(" - ").next()?;
+    let until = last_note.split_once([':', '：']).and_then(|(_, time)| parse_time(time));
+    Some(until.map_or(Extension::Unread, Extension::Until))
 }
 
-pub fn parse(text: &str) -> Option<DateTime> {
-    static FORMS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [
-            r"(?:\pL+,? )?(?<d>\d\d?)\.? (?:de )?(?<m>\pL+) (?:de )?(?<y>\d{4})",
-            r"(?:\pL+,? )?(?<m>\pL+) (?<d>\d\d?),? (?<y>\d{4})",
-            r"(?<y>\d{4})-(?<m>\d\d)-(?<d>\d\d)",
-        ]
-        .map(|day| {
-            pattern(&format!(r"^{day},?[ t](?<h>\d\d?):(?<i>\d\d)(?::(?<s>\d\d))? ?(?<p>[ap]m)?$"))
-        })
-    });
+/// Reads a time such as `Friday, 6 March 2026, 1:05 PM`, `March 6, 2026 13:05` or
+/// `2026-03-06 13:05`.
+pub fn parse_time(text: &str) -> Option<DateTime> {
     let text = text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
-    let parts = FORMS.iter().find_map(|form| form.captures(&text))?;
-    let number = |name: &str| parts.name(name)?.as_str().parse::<i8>().ok();
-    let month = number("m").or_else(|| {
-        let place = |names: &&str| {
-            names.split(' ').zip(1..).find(|(name, _)| *name == &parts["m"]).map(|(_, month)| month)
-        };
-        MONTHS.iter().find_map(place)
-    })?;
-    let hour = match (number("h")?, parts.name("p").map(|half| half.as_str())) {
-        (hour, None) => hour,
-        (hour @ 1..=12, Some(half)) => hour % 12 + if half == "pm" { 12 } else { 0 },
+    let time = regex!(
+        r"^(?<date>.*?),?[ t](?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d))? ?(?<half>(?:[ap]m)?)$"
+    )
+    .captures(&text)?;
+
+    let date_forms = [
+        regex!(r"^(?:\pL+,? )?(?<day>\d\d?)\.? (?:de )?(?<month>\pL+) (?:de )?(?<year>\d{4})$"),
+        regex!(r"^(?:\pL+,? )?(?<month>\pL+) (?<day>\d\d?),? (?<year>\d{4})$"),
+        regex!(r"^(?<year>\d{4})-(?<month>\d\d)-(?<day>\d\d)$"),
+    ];
+    let date = date_forms.iter().find_map(|form| form.captures(&time["date"]))?;
+
+    let hour = match (time["hour"].parse().ok()?, &time["half"]) {
+        (hour, "") => hour,
+        (hour @ 1..=12, "am") => hour % 12,
+        (hour @ 1..=12, "pm") => hour % 12 + 12,
         _ => return None,
     };
-    let (year, second) = (parts["y"].parse().ok()?, number("s").unwrap_or(0));
-    DateTime::new(year, month, number("d")?, hour, number("i")?, second, 0).ok()
+    let year = date["year"].parse().ok()?;
+    let month = parse_month(&date["month"])?;
+    let day = date["day"].parse().ok()?;
+    let minute = time["minute"].parse().ok()?;
+    let second = time.name("second").and_then(|second| second.as_str().parse().ok());
+    DateTime::new(year, month, day, hour, minute, second.unwrap_or(0), 0).ok()
+}
+
+/// Reads a month's name or number.
+fn parse_month(text: &str) -> Option<i8> {
+    for names in MONTH_NAMES {
+        if let Some(index) = names.split(' ').position(|name| name == text) {
+            return Some(index as i8 + 1);
+        }
+    }
+    text.parse().ok()
 }

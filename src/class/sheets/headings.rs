@@ -1,23 +1,28 @@
-//! What a column's heading says that it holds, in the languages that are known.
+//! Tells from a column's heading what the column holds, in the languages that are known. Letter
+//! case, accents and punctuation in a heading do not matter.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::matching::squeeze;
-use super::table::Cell;
+use super::identity::alphanumeric_key;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Heading {
+    /// A full name, or one part of the name if another column holds the other.
     Name,
-    First,
-    Last,
-    /// A number, login or address.
+    FirstName,
+    LastName,
+    /// A student number, login or email address.
     Id,
-    Maximum,
+    /// Moodle's maximum grade.
+    MaxGrade,
+    /// Moodle's feedback comments.
     Feedback,
 }
 
-const WORDS: [(Heading, &str); 6] = [
+/// The ways to write each heading, separated by `|`.
+const SPELLINGS: [(Heading, &str); 6] = [
     (
         Heading::Name,
         "name|names|student|students|full name|student name|display name|sortable name|\
@@ -26,12 +31,12 @@ const WORDS: [(Heading, &str); 6] = [
          полное имя|이름|성명|학생|학생명|전체 이름|氏名|名前|姓名|全名|họ và tên|họ tên|ad soyad",
     ),
     (
-        Heading::First,
+        Heading::FirstName,
         "first name|first|given name|forename|vorname|prénom|nombre|nombres|nome|voornaam|\
          förnamn|imię|имя|名",
     ),
     (
-        Heading::Last,
+        Heading::LastName,
         "last name|last|surname|family name|nachname|familienname|nom de famille|apellido|\
          apellidos|sobrenome|cognome|achternaam|efternamn|nazwisko|фамилия|성|姓",
     ),
@@ -47,7 +52,7 @@ const WORDS: [(Heading, &str); 6] = [
          nr albumu|логин|адрес электронной почты|학번|아이디|식별자|이메일|이메일 주소|学籍番号|\
          学生番号|メールアドレス|学号|學號|用户名|邮箱|mssv",
     ),
-    (Heading::Maximum, "maximum grade|bestwertung|note maximale|calificación máxima|nota máxima"),
+    (Heading::MaxGrade, "maximum grade|bestwertung|note maximale|calificación máxima|nota máxima"),
     (
         Heading::Feedback,
         "feedback comments|feedback als kommentar|feedback par commentaires|\
@@ -55,19 +60,19 @@ const WORDS: [(Heading, &str); 6] = [
     ),
 ];
 
-impl Heading {
-    pub fn of(text: &str) -> Option<Self> {
-        static KNOWN: LazyLock<HashMap<String, Heading>> = LazyLock::new(|| {
-            let each = |(kind, words): (Heading, &'static str)| {
-                words.split('|').map(move |word| (squeeze(word), kind))
-            };
-            WORDS.into_iter().flat_map(each).collect()
-        });
-        KNOWN.get(&squeeze(text)).copied()
+static BY_SPELLING: LazyLock<HashMap<String, Heading>> = LazyLock::new(|| {
+    let mut headings = HashMap::new();
+    for (heading, spellings) in SPELLINGS {
+        for spelling in spellings.split('|') {
+            headings.insert(alphanumeric_key(spelling), heading);
+        }
     }
+    headings
+});
 
-    /// How many cells of a row are known headings.
-    pub fn count(row: &[Cell]) -> usize {
-        row.iter().filter(|cell| Self::of(&cell.text).is_some()).count()
+impl Heading {
+    /// Returns the heading that a cell's text spells, if it is a known one.
+    pub fn parse(text: &str) -> Option<Self> {
+        BY_SPELLING.get(&alphanumeric_key(text)).copied()
     }
 }

@@ -1,145 +1,172 @@
-//! Decides which student of a sheet each student of a download is. Two candidates are never
-//! told apart by guess.
+//! Decides which entry of a sheet each student of a download is.
+//!
+//! Two candidates are never told apart by guess: a student who fits several entries, and students
+//! who fit the same entry, are all left in doubt.
 
 use std::collections::{BTreeSet, HashMap};
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::layout::Entry;
-use super::roster::Roster;
+use super::entries::RosterEntry;
+use super::identity::{alphanumeric_key, exact_id, loose_id, name_rotations};
 use crate::model::{Student, System};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Link {
-    /// This entry, which no other student claims.
-    Sure(usize),
-    /// Perhaps one of these.
+/// How a student matches a sheet. Entries are given by index.
+pub enum Match {
+    /// The student is this entry, and no other student is.
+    Certain(usize),
+    /// The student may be any of these entries.
     Doubtful(Vec<usize>),
-    /// The system's own id is not in the system's own sheet.
-    Outsider,
-    /// Nothing fits, so it could be anyone.
+    /// The student is not in the sheet: it comes from the download's own course system, and has
+    /// neither their id nor their name.
+    NotListed,
+    /// Nothing fits, so the student could be anyone.
     Unknown,
 }
 
-/// Only the letters and digits, in lower case and without accents.
-pub fn squeeze(text: &str) -> String {
-    let plain = text.nfkd().filter(|c| !('\u{300}'..='\u{36F}').contains(c)).nfc();
-    plain.flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
+/// A student to look for in a sheet.
+pub struct Query<'a> {
+    pub student: &'a Student,
+    /// Whether the student comes from the download, so that their first id is its course system's.
+    /// Other students were added from a roster.
+    pub is_from_download: bool,
 }
 
-/// A name squeezed, starting from each of its words, so that the family name may come first.
-fn orders(name: &str) -> Vec<String> {
-    let words: Vec<_> = name.split(|c: char| c.is_whitespace() || c == ',').map(squeeze).collect();
-    let from = |start: usize| words[start..].concat() + &words[..start].concat();
-    (0..words.len().min(8)).map(from).collect()
-}
+/// Returns a match for each query, in order.
+pub fn match_students<'a>(
+    queries: impl Iterator<Item = Query<'a>>,
+    download_system: System,
+    entries: &[RosterEntry],
+    sheet_system: System,
+) -> Vec<Match> {
+    let matcher = Matcher::new(entries, sheet_system, download_system);
+    let mut matches: Vec<_> = queries.map(|query| matcher.find(query)).collect();
 
-fn exact(id: &str) -> String {
-    id.trim().nfkc().flat_map(char::to_lowercase).collect()
-}
-
-/// An id without leading zeros, or an address without its domain.
-fn loose(id: &str) -> String {
-    let id = exact(id);
-    if id.bytes().all(|byte| byte.is_ascii_digit()) {
-        return id.trim_start_matches('0').to_owned();
+    let mut claim_counts = vec![0; entries.len()];
+    for found in &matches {
+        if let Match::Certain(index) = *found {
+            claim_counts[index] += 1;
+        }
     }
-    id.split('@').next().unwrap_or_default().to_owned()
+    for found in &mut matches {
+        if let Match::Certain(index) = *found
+            && claim_counts[index] > 1
+        {
+            *found = Match::Doubtful(vec![index]);
+        }
+    }
+    matches
 }
 
-/// Whether a teacher who writes `word` may mean this student.
-pub fn is_called(student: &Student, word: &str) -> bool {
-    let (id, name) = (exact(word), squeeze(word));
-    let mut ids = student.ids.iter().chain([&student.key]);
-    !name.is_empty()
-        && (ids.any(|own| exact(own) == id || loose(own) == id)
-            || orders(&student.name).contains(&name))
+/// Finds entries by one form of their ids or names.
+#[derive(Default)]
+struct EntryIndex(HashMap<String, Vec<usize>>);
+
+impl EntryIndex {
+    fn add(&mut self, key: String, entry: usize) {
+        if !key.is_empty() {
+            self.0.entry(key).or_default().push(entry);
+        }
+    }
+
+    /// Returns the entries that have any of the keys.
+    fn find(&self, keys: impl IntoIterator<Item = String>) -> BTreeSet<usize> {
+        keys.into_iter().filter_map(|key| self.0.get(&key)).flatten().copied().collect()
+    }
 }
 
 #[derive(Default)]
-struct Index(HashMap<String, Vec<usize>>);
+struct Matcher<'a> {
+    entries: &'a [RosterEntry],
+    download_system: System,
+    /// Whether the download's ids are the first ids of the sheet's entries.
+    shares_system_ids: bool,
+    by_first_id: EntryIndex,
+    by_exact_id: EntryIndex,
+    by_loose_id: EntryIndex,
+    by_alphanumeric_id: EntryIndex,
+    by_name: EntryIndex,
+}
 
-impl Index {
-    fn of(entries: &[Entry], forms: impl Fn(&Entry) -> Vec<String>) -> Self {
-        let mut index = Self::default();
-        for (at, entry) in entries.iter().enumerate() {
-            for form in forms(entry).into_iter().filter(|form| !form.is_empty()) {
-                index.0.entry(form).or_default().push(at);
+impl<'a> Matcher<'a> {
+    fn new(entries: &'a [RosterEntry], sheet_system: System, download_system: System) -> Self {
+        let shares_system_ids = sheet_system == download_system
+            && matches!(sheet_system, System::Canvas | System::Moodle);
+        let mut matcher = Self { entries, download_system, shares_system_ids, ..Self::default() };
+
+        for (index, entry) in entries.iter().enumerate() {
+            if let Some(id) = entry.ids.first() {
+                matcher.by_first_id.add(loose_id(id), index);
+            }
+            for id in portable_ids(&entry.ids, sheet_system) {
+                matcher.by_exact_id.add(exact_id(id), index);
+                matcher.by_loose_id.add(loose_id(id), index);
+                matcher.by_alphanumeric_id.add(alphanumeric_key(id), index);
+            }
+            for name in name_rotations(&entry.name) {
+                matcher.by_name.add(name, index);
             }
         }
-        index
+        matcher
     }
 
-    fn find(&self, forms: impl IntoIterator<Item = String>) -> BTreeSet<usize> {
-        forms.into_iter().filter_map(|form| self.0.get(&form)).flatten().copied().collect()
+    /// Matches one student, without regard to the others.
+    fn find(&self, Query { student, is_from_download }: Query) -> Match {
+        let with_name = self.by_name.find([alphanumeric_key(&student.name)]);
+        let with_first_id = self.by_first_id.find(student.ids.first().map(|id| loose_id(id)));
+
+        // The first id settles the match if it is the system's own, or came from this very entry.
+        let has_system_id = self.shares_system_ids && is_from_download && !student.ids.is_empty();
+        if let [index] = Vec::from_iter(with_first_id.clone())[..] {
+            let entry = &self.entries[index];
+            if has_system_id || (entry.ids == student.ids && entry.name == student.name) {
+                return Match::Certain(index);
+            }
+        }
+        if has_system_id {
+            let candidates = Vec::from_iter(&with_first_id | &with_name);
+            return if candidates.is_empty() {
+                Match::NotListed
+            } else {
+                Match::Doubtful(candidates)
+            };
+        }
+
+        let id_system = if is_from_download { self.download_system } else { System::Plain };
+        let Some(mut found) = self.search(student, id_system) else { return Match::Unknown };
+        // One system's id can be another student's number by chance, so the name must not disagree.
+        if found.is_disjoint(&with_name) {
+            found.extend(with_name);
+        }
+        let candidates = Vec::from_iter(found);
+        if let [index] = candidates[..] {
+            Match::Certain(index)
+        } else {
+            Match::Doubtful(candidates)
+        }
+    }
+
+    /// Returns the entries that the strictest successful comparison finds. A folder's name may be
+    /// an id, so the student's name and key are compared with ids too.
+    fn search(&self, student: &Student, id_system: System) -> Option<BTreeSet<usize>> {
+        let Student { ids, name, key, .. } = student;
+        let texts = portable_ids(ids, id_system).chain([name, key]);
+        let without_addresses = texts.clone().filter(|text| !text.contains('@'));
+        let numbers_in_name = name
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| word.bytes().filter(u8::is_ascii_digit).count() > 2);
+
+        let results = [
+            self.by_exact_id.find(texts.map(|text| exact_id(text))),
+            self.by_loose_id.find(without_addresses.map(|text| loose_id(text))),
+            self.by_name.find([alphanumeric_key(name)]),
+            self.by_alphanumeric_id.find([alphanumeric_key(name)]),
+            self.by_loose_id.find(numbers_in_name.map(loose_id)),
+        ];
+        results.into_iter().find(|found| !found.is_empty())
     }
 }
 
-/// A link for each student, who comes with whether they handed anything in.
-pub fn link(roster: &Roster, system: System, students: &[(&Student, bool)]) -> Vec<Link> {
-    let entries = &roster.entries;
-    // Moodle numbers participants anew for each assignment, so the number means nothing elsewhere.
-    let shared = |form: fn(&str) -> String| {
-        let skipped = usize::from(roster.system == System::Moodle);
-        Index::of(entries, |entry| entry.ids.iter().skip(skipped).map(|id| form(id)).collect())
-    };
-    let (by_id, by_loose_id, by_squeezed_id) = (shared(exact), shared(loose), shared(squeeze));
-    let by_own_id =
-        Index::of(entries, |entry| entry.ids.iter().take(1).map(|id| loose(id)).collect());
-    let by_name = Index::of(entries, |entry| orders(&entry.name));
-    let same_system = roster.system == system && matches!(system, System::Canvas | System::Moodle);
-
-    let link_one = |&(student, handed): &(&Student, bool)| {
-        let named = by_name.find([squeeze(&student.name)]);
-        let own = by_own_id.find(student.ids.first().map(|id| loose(id)));
-        let agrees = own
-            .iter()
-            .any(|&at| entries[at].ids == student.ids && entries[at].name == student.name);
-        if agrees && own.len() == 1 || same_system && handed && !student.ids.is_empty() {
-            return match (own.first(), own.len()) {
-                (Some(&at), 1) => Link::Sure(at),
-                (None, _) if named.is_empty() => Link::Outsider,
-                _ => Link::Doubtful(own.union(&named).copied().collect()),
-            };
-        }
-        let ids = student.ids.iter().skip(usize::from(handed && system == System::Moodle));
-        let words: Vec<&String> = ids.chain([&student.name, &student.key]).collect();
-        let numbers = student.name.split(|c: char| !c.is_alphanumeric());
-        let numbers = numbers.filter(|word| word.bytes().filter(u8::is_ascii_digit).count() > 2);
-        let steps = [
-            by_id.find(words.iter().map(|word| exact(word))),
-            by_loose_id
-                .find(words.iter().filter(|word| !word.contains('@')).map(|word| loose(word))),
-            named.clone(),
-            by_squeezed_id.find([squeeze(&student.name)]),
-            by_loose_id.find(numbers.map(loose)),
-        ];
-        let Some(mut found) = steps.into_iter().find(|found| !found.is_empty()) else {
-            return Link::Unknown;
-        };
-        // One system's id can be another student's number by chance.
-        if found.is_disjoint(&named) {
-            found.extend(&named);
-        }
-        match Vec::from_iter(found)[..] {
-            [at] => Link::Sure(at),
-            ref several => Link::Doubtful(several.to_vec()),
-        }
-    };
-    let mut links: Vec<_> = students.iter().map(link_one).collect();
-
-    let mut claims = vec![0; entries.len()];
-    for link in &links {
-        if let Link::Sure(at) = *link {
-            claims[at] += 1;
-        }
-    }
-    for link in &mut links {
-        if let Link::Sure(at) = *link
-            && claims[at] > 1
-        {
-            *link = Link::Doubtful(vec![at]);
-        }
-    }
-    links
+/// Returns the ids that mean something outside the system that gave them. That leaves out Moodle's
+/// first id, the participant number, which it assigns anew for each assignment.
+fn portable_ids(ids: &[String], system: System) -> impl Iterator<Item = &String> + Clone {
+    ids.iter().skip(usize::from(system == System::Moodle))
 }

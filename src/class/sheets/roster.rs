@@ -1,151 +1,187 @@
-//! Who is in the class, and what that adds to a download.
+//! The list of a class's students, and what it adds to a download: real names and ids, the students
+//! who handed in nothing, and warnings about hand-ins that match nobody.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::layout::{Entry, Layout, is_test_student};
-use super::matching::{Link, link};
+use super::entries::{ParsedEntries, RosterEntry, is_test_student, parse_entries};
+use super::layout::Layout;
+use super::matching::{Match, Query, match_students};
+use super::messages::{SheetError, printable_path, quoted_list};
 use super::table::Table;
-use super::{SheetError, listed};
-use crate::model::{Download, FileUse, HandIn, Student, System};
-use crate::text::{fold, natural_cmp, visible_line};
+use crate::model::{Download, HandIn, Student, System};
+use crate::text::{fold, natural_cmp};
 
-#[derive(Clone, Debug)]
+const NO_STUDENTS: &str =
+    "it lists no students; give each a row, under a heading such as Name, ID, Login or Email";
+const ROUNDED_IDS: &str = "a spreadsheet has rounded ids to forms like 2.02E+09, which match \
+                           nobody; export the sheet again, or format that column as text";
+
+/// The students that a sheet lists. There is at least one.
+#[derive(Clone)]
 pub struct Roster {
-    /// The file's name, safe to print.
-    pub(super) file: String,
+    /// The sheet's path, safe to print.
+    path: String,
+    /// The course system that exported the sheet.
     pub(super) system: System,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<RosterEntry>,
     has_rounded_ids: bool,
-    /// The entries for which the sheet shows a submission.
-    pub(super) submitted: HashSet<usize>,
 }
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self, SheetError> {
         Table::read(path)
-            .and_then(|table| Self::of(path, &table, &Layout::of(&table)))
+            .and_then(|table| Self::from_table(path, &table, &Layout::detect(&table)))
             .map_err(|cause| SheetError::new(path, &cause))
     }
 
-    pub(super) fn of(path: &Path, table: &Table, layout: &Layout) -> Result<Self, String> {
-        let (entries, has_rounded_ids) = layout.entries(table);
+    pub(super) fn from_table(path: &Path, table: &Table, layout: &Layout) -> Result<Self, String> {
+        let ParsedEntries { entries, has_rounded_ids } = parse_entries(table, layout);
         if entries.is_empty() {
-            let cause = if has_rounded_ids { ROUNDED } else { EMPTY };
+            let cause = if has_rounded_ids { ROUNDED_IDS } else { NO_STUDENTS };
             return Err(cause.to_owned());
         }
-        let file = visible_line(path.as_os_str().as_encoded_bytes());
-        Ok(Self {
-            file,
-            system: layout.system,
-            entries,
-            has_rounded_ids,
-            submitted: HashSet::new(),
-        })
+        Ok(Self { path: printable_path(path), system: layout.system, entries, has_rounded_ids })
     }
 
-    /// Gives students their real names and ids, flags those who are not listed, and adds those
-    /// who handed in nothing. No key changes.
+    /// Gives the download's students their real names and ids, flags those who are not listed, and
+    /// adds those who handed in nothing. No student's key changes.
     pub fn enrol(&self, download: &mut Download, warnings: &mut Vec<String>) {
-        let file = &self.file;
         if self.has_rounded_ids {
-            warnings.push(format!("{file}: {ROUNDED}"));
+            warnings.push(self.warning(ROUNDED_IDS));
         }
-        self.skip_test_student(download);
-        let links = self.links(download);
-        let mut accounted = vec![false; self.entries.len()];
+        if download.system == System::Canvas {
+            self.remove_test_student(download);
+        }
+
+        let matches = self.match_download(download);
+        // An entry that a hand-in may belong to must not be added as having handed in nothing.
+        let mut claimed = HashSet::new();
         let mut unlisted = Vec::new();
-        for (HandIn { student, .. }, link) in download.hand_ins.iter_mut().zip(links) {
+        for (HandIn { student, .. }, found) in download.hand_ins.iter_mut().zip(matches) {
             student.on_roster.get_or_insert(false);
-            match link {
-                Link::Sure(at) => {
-                    accounted[at] = true;
-                    complete(student, &self.entries[at]);
+            match found {
+                Match::Certain(index) => {
+                    copy_details(&self.entries[index], student);
+                    claimed.insert(index);
                 }
-                Link::Doubtful(candidates) => {
-                    // Whoever it is must not be listed as having handed in nothing.
-                    candidates.iter().for_each(|&at| accounted[at] = true);
-                    warnings.push(format!(
-                        "{file}: {} may be {}, but is not matched for certain; make sure that \
-                         the sheet is for this assignment, and that each student has one \
-                         hand-in, named by an id in the sheet",
-                        listed([&student.key]),
-                        listed(candidates.iter().map(|&at| self.entries[at].label())),
-                    ));
+                Match::Doubtful(candidates) => {
+                    warnings.push(self.warning(&format!(
+                        "{} may be {}, but is not matched for certain; make sure that the sheet \
+                         is for this assignment, and that each student has one hand-in, named by \
+                         an id in the sheet",
+                        quoted_list([&student.key]),
+                        quoted_list(candidates.iter().map(|&index| self.entries[index].label())),
+                    )));
+                    claimed.extend(candidates);
                 }
-                Link::Outsider | Link::Unknown => unlisted.push(student.key.clone()),
+                Match::NotListed | Match::Unknown => unlisted.push(&student.key),
             }
         }
         if !unlisted.is_empty() {
-            warnings.push(format!(
-                "{file}: nobody in it matches {}; add them, or name their hand-ins by an id in it",
-                listed(unlisted)
-            ));
+            warnings.push(self.warning(&format!(
+                "nobody in it matches {}; add them, or name their hand-ins by an id in it",
+                quoted_list(unlisted)
+            )));
         }
 
-        let mut keys: HashSet<_> = download.hand_ins.iter().map(|h| fold(&h.student.key)).collect();
-        let mut seen = HashSet::new();
-        let names = self.entries.iter().map(|entry| fold(&entry.name));
-        let shared: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
-        let mut absent = Vec::new();
-        for (at, entry) in self.entries.iter().enumerate().filter(|&(at, _)| !accounted[at]) {
-            absent.extend((!self.submitted.contains(&at)).then(|| entry.label()));
-            let name = fold(&entry.name);
-            let is_distinct = !name.is_empty() && !shared.contains(&name) && !keys.contains(&name);
-            let base = if is_distinct { entry.name.clone() } else { entry.label() };
-            let mut key = base.clone();
-            let mut number = entry.rows[0];
-            while !keys.insert(fold(&key)) {
-                number += 1;
-                key = format!("{base} ({number})");
-            }
-            let mut student = Student { key, name: base, ..Student::default() };
-            complete(&mut student, entry);
-            download.hand_ins.push(HandIn { student, ..HandIn::default() });
-        }
-        // No download tells who else a group's hand-in is for.
-        if !absent.is_empty() {
-            warnings.push(format!(
-                "{file}: these have no hand-in of their own and count as absent, even if a group's \
-                 hand-in is theirs too: {}",
-                listed(absent)
-            ));
-        }
+        self.add_unclaimed(&claimed, &mut download.hand_ins, warnings);
         download.hand_ins.sort_by(|a, b| natural_cmp(&a.student.key, &b.student.key));
     }
 
-    /// Leaves the files of Canvas's test student to nobody, unless the sheet lists such a student.
-    fn skip_test_student(&self, download: &mut Download) {
-        if download.system != System::Canvas {
-            return;
-        }
-        let mut linked = download.hand_ins.iter().zip(self.links(download));
-        let found = linked.position(|(HandIn { student, .. }, link)| {
-            is_test_student(&student.name)
-                && student.on_roster != Some(true)
-                && matches!(link, Link::Outsider | Link::Unknown)
+    /// Returns the match for each of the download's hand-ins, in order.
+    pub(super) fn match_download(&self, download: &Download) -> Vec<Match> {
+        let queries = download.hand_ins.iter().map(|hand_in| Query {
+            student: &hand_in.student,
+            is_from_download: !hand_in.attempts.is_empty(),
         });
-        let Some(at) = found else { return };
-        let files = download.hand_ins.remove(at).attempts.into_iter().flat_map(|one| one.files);
-        download.strays.extend(files.map(|FileUse { path, .. }| FileUse {
-            path,
-            used_for: Vec::new(),
-            ignored: Some("handed in by Canvas's test student".to_owned()),
-        }));
+        match_students(queries, download.system, &self.entries, self.system)
     }
 
-    pub(super) fn links(&self, download: &Download) -> Vec<Link> {
-        let students = download.hand_ins.iter().map(|h| (&h.student, !h.attempts.is_empty()));
-        link(self, download.system, &students.collect::<Vec<_>>())
+    /// Returns a warning that starts with the sheet's path.
+    pub(super) fn warning(&self, message: &str) -> String {
+        format!("{}: {message}", self.path)
+    }
+
+    /// Turns the files of Canvas's test student into strays, unless a sheet lists such a student.
+    fn remove_test_student(&self, download: &mut Download) {
+        let mut matched = download.hand_ins.iter().zip(self.match_download(download));
+        let position = matched.position(|(HandIn { student, .. }, found)| {
+            is_test_student(&student.name)
+                && student.on_roster != Some(true)
+                && matches!(found, Match::NotListed | Match::Unknown)
+        });
+        let Some(position) = position else { return };
+
+        for attempt in download.hand_ins.remove(position).attempts {
+            for mut file in attempt.files {
+                file.used_for.clear();
+                file.ignored = Some("handed in by Canvas's test student".to_owned());
+                download.strays.push(file);
+            }
+        }
+    }
+
+    /// Adds an empty hand-in for each entry that is not `claimed`, with a key that nobody else has.
+    fn add_unclaimed(
+        &self,
+        claimed: &HashSet<usize>,
+        hand_ins: &mut Vec<HandIn>,
+        warnings: &mut Vec<String>,
+    ) {
+        let mut keys: HashSet<_> = hand_ins.iter().map(|one| fold(&one.student.key)).collect();
+        let repeated_names = self.repeated_names();
+        let mut absent = Vec::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            if claimed.contains(&index) {
+                continue;
+            }
+            if !entry.has_submitted {
+                absent.push(entry.label());
+            }
+
+            // The key is the name, with the id if that is not unique, and then the row's number.
+            let folded = fold(&entry.name);
+            let needs_id =
+                folded.is_empty() || repeated_names.contains(&folded) || keys.contains(&folded);
+            let name = if needs_id { entry.label() } else { entry.name.clone() };
+            let mut key = name.clone();
+            let mut number = entry.rows[0];
+            while !keys.insert(fold(&key)) {
+                number += 1;
+                key = format!("{name} ({number})");
+            }
+
+            let mut student = Student { key, name, ..Student::default() };
+            copy_details(entry, &mut student);
+            hand_ins.push(HandIn { student, ..HandIn::default() });
+        }
+
+        // No download tells who else a group's hand-in is for.
+        if !absent.is_empty() {
+            warnings.push(self.warning(&format!(
+                "these have no hand-in of their own and count as absent, even if a group's \
+                 hand-in is theirs too: {}",
+                quoted_list(absent)
+            )));
+        }
+    }
+
+    /// Returns the folded names that several entries have.
+    fn repeated_names(&self) -> HashSet<String> {
+        let mut seen = HashSet::new();
+        let mut repeated = HashSet::new();
+        for entry in &self.entries {
+            if let Some(name) = seen.replace(fold(&entry.name)) {
+                repeated.insert(name);
+            }
+        }
+        repeated
     }
 }
 
-const EMPTY: &str =
-    "it lists no students; give each a row, under a heading such as Name, ID, Login or Email";
-const ROUNDED: &str = "a spreadsheet has rounded ids to forms like 2.02E+09, which match nobody; \
-                       export the sheet again, or format that column as text";
-
-fn complete(student: &mut Student, entry: &Entry) {
+/// Marks the student as listed, and gives them the entry's name and ids.
+fn copy_details(entry: &RosterEntry, student: &mut Student) {
     student.on_roster = Some(true);
     if !entry.name.is_empty() {
         student.name.clone_from(&entry.name);

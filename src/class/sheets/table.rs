@@ -1,8 +1,10 @@
-//! Splits a sheet into cells, and replaces some of them.
+//! Splits a CSV or similar file into cells, and writes a copy with some of them replaced.
 //!
-//! Cells are found in the bytes as saved, so whatever is not replaced stays exactly as it was.
-//! No legacy encoding uses a separator, a quote or a line end as part of another character.
+//! Cells are located in the bytes as they were saved, so the copy keeps the encoding, the
+//! byte-order mark and every byte that is not replaced. The split can work on bytes because the
+//! legacy encodings never use a comma, semicolon, tab, quote or line end inside another character.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -17,80 +19,173 @@ use crate::text::{decode, guess_encoding};
 const MAX_MIB: usize = 16;
 const MAX_ROWS: usize = 50_000;
 const MAX_CELLS: usize = 2_000_000;
-/// How far down a header is looked for.
-pub const TOP_ROWS: usize = 30;
-const SAVE_AS_CSV: &str = "open it in a spreadsheet and save it as CSV";
+/// The header is looked for in this many rows at the top.
+pub const HEADER_SEARCH_ROWS: usize = 30;
+const SAVE_AS_CSV: &str = "open it in a spreadsheet and save it as UTF-8 CSV";
 
-#[derive(Clone, Debug)]
+/// A sheet's cells, with the bytes that they were read from.
 pub struct Table {
     bytes: Vec<u8>,
     encoding: &'static Encoding,
     pub separator: u8,
-    /// Without blank rows. Each has at least one cell.
+    /// The rows that are not blank. Each has at least one cell.
     pub rows: Vec<Vec<Cell>>,
 }
 
-#[derive(Clone, Debug)]
 pub struct Cell {
-    /// Without quotes or surrounding space.
+    /// The decoded text, without quotes or surrounding space.
     pub text: String,
-    bytes: Range<usize>,
-    quoted: bool,
+    /// Where the cell lies in the file's bytes, quotes included.
+    span: Range<usize>,
+    is_quoted: bool,
 }
 
-/// New texts by row and column.
+/// The new text for each cell that is to be replaced, by row and column.
 pub type Edits = BTreeMap<(usize, usize), String>;
 
 impl Table {
+    /// Reads the file at `path`. The error gives the cause and the remedy, but not the path.
     pub fn read(path: &Path) -> Result<Self, String> {
         Self::parse(read_bounded(path).map_err(|error| format!("cannot read it: {error}"))?)
     }
 
     pub fn parse(bytes: Vec<u8>) -> Result<Self, String> {
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            return Err(format!("this is a workbook (.xlsx, .xls, .ods) or a zip; {SAVE_AS_CSV}"));
-        }
         let text = decode(&bytes);
-        let start = text.trim_start();
-        if text.contains('\0') || ["%PDF", "{\\rtf", "<"].iter().any(|s| start.starts_with(s)) {
-            return Err(format!("this is not a sheet in plain text; {SAVE_AS_CSV}"));
-        }
-        let declared = text.lines().next().and_then(|line| {
-            let line = line.trim_start_matches('"').to_ascii_lowercase();
-            line.strip_prefix("sep=")?.bytes().next().filter(|byte| b",;\t|".contains(byte))
-        });
-        let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| {
-            let mut wide = [UTF_16LE, UTF_16BE].into_iter().filter(|_| bytes.contains(&0));
-            let wide = wide.find(|wide| wide.decode_without_bom_handling(&bytes).0 == text);
-            (wide.unwrap_or_else(|| guess_encoding(&bytes)), 0)
-        });
+        check_is_plain_text(&bytes, &text)?;
+        let declared = declared_separator(&text);
+
+        let encoding = guess_encoding(&bytes);
         let mut table = Self { bytes, encoding, separator: b',', rows: Vec::new() };
-        let fit = |&separator: &u8| table.split(mark, separator, TOP_ROWS).ok().map(|r| fit(&r));
-        // The last of equals wins.
-        table.separator =
-            declared.or_else(|| b"\t;,".iter().copied().max_by_key(fit)).unwrap_or(b',');
-        table.rows = table.split(mark, table.separator, MAX_ROWS + 1)?;
+        table.separator = declared.unwrap_or_else(|| table.guess_separator());
+        table.rows = table.split_rows(table.separator, MAX_ROWS + 1)?;
         if table.rows.len() > MAX_ROWS {
             return Err(format!("a sheet may hold at most {MAX_ROWS} rows; export one class"));
         }
+        // The line that declares the separator is not part of the data.
         if declared.is_some() && !table.rows.is_empty() {
             table.rows.remove(0);
         }
         Ok(table)
     }
 
-    /// Empty where the row is too short.
+    /// Returns a cell's text, or an empty string if there is no such cell.
     pub fn text(&self, row: usize, column: usize) -> &str {
         self.rows.get(row).and_then(|row| row.get(column)).map_or("", |cell| &cell.text)
     }
 
-    fn width(&self) -> usize {
+    /// Returns the texts of a row's cells.
+    pub fn texts(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.rows[row].iter().map(|cell| &*cell.text)
+    }
+
+    /// Returns the separator that reveals the most known headings, or else splits the most rows, or
+    /// else the most cells. Of equals, the last is taken.
+    fn guess_separator(&self) -> u8 {
+        let score = |&separator: &u8| {
+            let rows = self.split_rows(separator, HEADER_SEARCH_ROWS).ok()?;
+            let headings = rows.iter().map(|row| count_headings(row)).max();
+            let split_rows = rows.iter().filter(|row| row.len() > 1).count();
+            let cells: usize = rows.iter().map(Vec::len).sum();
+            Some((headings, split_rows, cells))
+        };
+        [b'\t', b';', b','].into_iter().max_by_key(score).unwrap_or(b',')
+    }
+
+    /// Splits the file into rows, and stops after `max_rows` that are not blank.
+    fn split_rows(&self, separator: u8, max_rows: usize) -> Result<Vec<Vec<Cell>>, String> {
+        let mut offset = Encoding::for_bom(&self.bytes).map_or(0, |(_, mark_length)| mark_length);
+        let mut rows = Vec::new();
+        let mut row = Vec::new();
+        for _ in 0..MAX_CELLS {
+            let Some(cell) = self.read_cell(offset, separator) else {
+                let line = self.decode_span(0..offset).matches('\n').count() + 1;
+                return Err(format!(
+                    "the quote that opens on line {line} is never closed; close or remove it"
+                ));
+            };
+            let terminator = self.unit_at(cell.span.end);
+            offset = cell.span.end + self.unit_size();
+            row.push(cell);
+            if terminator == Some(separator) {
+                continue;
+            }
+
+            if row.iter().any(|cell| !cell.text.is_empty()) {
+                rows.push(row);
+            }
+            if terminator.is_none() || rows.len() == max_rows {
+                return Ok(rows);
+            }
+            row = Vec::new();
+        }
+        Err(format!("a sheet may hold at most {MAX_CELLS} cells; export fewer columns"))
+    }
+
+    /// Reads the cell that begins at byte `start`. Returns `None` if its quote is never closed.
+    fn read_cell(&self, start: usize, separator: u8) -> Option<Cell> {
+        let step = self.unit_size();
+        let mut end = start;
+        while self.unit_at(end) == Some(b' ') {
+            end += step;
+        }
+
+        let is_quoted = self.unit_at(end) == Some(b'"');
+        // A doubled quote reads as one quoted stretch right after another.
+        while self.unit_at(end) == Some(b'"') {
+            end += step;
+            while self.unit_at(end)? != b'"' {
+                end += step;
+            }
+            end += step;
+        }
+        while self.unit_at(end).is_some_and(|unit| ![separator, b'\r', b'\n'].contains(&unit)) {
+            end += step;
+        }
+        Some(Cell { text: unquote(&self.decode_span(start..end)), span: start..end, is_quoted })
+    }
+
+    /// Returns the file's bytes with the edits made. A row that is too short for one is lengthened.
+    pub fn with_edits(&self, edits: &Edits) -> Vec<u8> {
+        let separator = char::from(self.separator);
+        let mut output = Vec::new();
+        let mut copied_until = 0;
+        let mut last_columns: Vec<_> = self.rows.iter().map(|cells| cells.len() - 1).collect();
+
+        for (&(row, column), text) in edits {
+            let cells = &self.rows[row];
+            let old_cell = cells.get(column);
+            let row_end = cells[cells.len() - 1].span.end;
+            let replaced = old_cell.map_or(row_end..row_end, |cell| cell.span.clone());
+
+            let mut replacement = String::new();
+            while last_columns[row] < column {
+                replacement.push(separator);
+                last_columns[row] += 1;
+            }
+            let was_quoted = old_cell.is_some_and(|cell| cell.is_quoted);
+            if was_quoted || text.contains([separator, '"', '\r', '\n']) {
+                replacement += &format!("\"{}\"", text.replace('"', "\"\""));
+            } else {
+                replacement += text;
+            }
+
+            output.extend(&self.bytes[copied_until..replaced.start]);
+            output.extend(self.encode(&replacement));
+            copied_until = replaced.end;
+        }
+        output.extend(&self.bytes[copied_until..]);
+        output
+    }
+
+    /// Returns the number of bytes in one code unit of the file's encoding.
+    fn unit_size(&self) -> usize {
         if self.encoding == UTF_16LE || self.encoding == UTF_16BE { 2 } else { 1 }
     }
 
-    /// The code unit at an offset, or 0xFF for any that does not fit a byte.
-    fn unit(&self, at: usize) -> Option<u8> {
-        Some(match *self.bytes.get(at..at + self.width())? {
+    /// Returns the code unit at a byte offset, or `None` at the end of the file. A unit that does
+    /// not fit in a byte is returned as 0xFF, since only ASCII ones are looked for.
+    fn unit_at(&self, offset: usize) -> Option<u8> {
+        Some(match *self.bytes.get(offset..offset + self.unit_size())? {
             [byte] => byte,
             [byte, 0] if self.encoding == UTF_16LE => byte,
             [0, byte] if self.encoding == UTF_16BE => byte,
@@ -98,99 +193,57 @@ impl Table {
         })
     }
 
-    fn split(&self, mut at: usize, separator: u8, most: usize) -> Result<Vec<Vec<Cell>>, String> {
-        let (mut rows, mut row) = (Vec::new(), Vec::new());
-        for _ in 0..MAX_CELLS {
-            let cell = self.cell_at(at, separator).ok_or_else(|| {
-                let before = self.encoding.decode_without_bom_handling(&self.bytes[..at]).0;
-                let line = before.matches('\n').count() + 1;
-                format!("the quote that opens on line {line} is never closed; close or remove it")
-            })?;
-            let end = self.unit(cell.bytes.end);
-            at = cell.bytes.end + self.width();
-            row.push(cell);
-            if end != Some(separator) {
-                let row = std::mem::take(&mut row);
-                if row.iter().any(|cell| !cell.text.is_empty()) {
-                    rows.push(row);
-                }
-                if end.is_none() || rows.len() == most {
-                    return Ok(rows);
-                }
-            }
-        }
-        Err(format!("a sheet may hold at most {MAX_CELLS} cells; export fewer columns"))
-    }
-
-    fn cell_at(&self, start: usize, separator: u8) -> Option<Cell> {
-        let step = self.width();
-        let mut end = start;
-        while self.unit(end) == Some(b' ') {
-            end += step;
-        }
-        let quoted = self.unit(end) == Some(b'"');
-        // A doubled quote reads as one quoted stretch right after another.
-        while self.unit(end) == Some(b'"') {
-            end += step;
-            while self.unit(end)? != b'"' {
-                end += step;
-            }
-            end += step;
-        }
-        while self.unit(end).is_some_and(|unit| ![separator, b'\r', b'\n'].contains(&unit)) {
-            end += step;
-        }
-        let raw = self.encoding.decode_without_bom_handling(&self.bytes[start..end]).0;
-        let raw = raw.trim().trim_start_matches('\u{FEFF}');
-        let inner = raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        let text = inner.map_or_else(|| raw.to_owned(), |inner| inner.replace("\"\"", "\""));
-        // Exporters write ="00417" to keep a spreadsheet from reading a number.
-        let literal = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-        Some(Cell { text: literal.unwrap_or(&text).trim().to_owned(), bytes: start..end, quoted })
-    }
-
-    /// The file with some cells replaced. A row that is too short for one is lengthened.
-    pub fn edited(&self, edits: &Edits) -> Vec<u8> {
-        let separator = char::from(self.separator);
-        let (mut out, mut copied) = (Vec::new(), 0);
-        let mut previous = None;
-        for (&(row, column), text) in edits {
-            let cells = &self.rows[row];
-            let last = cells.len() - 1;
-            let old = cells.get(column);
-            let end = cells[last].bytes.end;
-            let range = old.map_or(end..end, |cell| cell.bytes.clone());
-            let reached = previous.filter(|&(r, _)| r == row).map_or(last, |(_, c)| last.max(c));
-            let mut new = separator.to_string().repeat(column.saturating_sub(reached));
-            if old.is_some_and(|cell| cell.quoted) || text.contains([separator, '"', '\r', '\n']) {
-                new += &format!("\"{}\"", text.replace('"', "\"\""));
-            } else {
-                new += text;
-            }
-            out.extend(&self.bytes[copied..range.start]);
-            out.extend(self.encode(&new));
-            (copied, previous) = (range.end, Some((row, column)));
-        }
-        out.extend(&self.bytes[copied..]);
-        out
+    fn decode_span(&self, span: Range<usize>) -> Cow<'_, str> {
+        self.encoding.decode_without_bom_handling(&self.bytes[span]).0
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
-        if self.width() == 1 {
+        if self.unit_size() == 1 {
             return self.encoding.encode(text).0.into_owned();
         }
-        let order = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        text.encode_utf16().flat_map(order).collect()
+        // encoding_rs cannot write UTF-16.
+        let to_bytes = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        text.encode_utf16().flat_map(to_bytes).collect()
     }
 }
 
-/// How well a separator suits: by the headings that it reveals, then by the rows and cells it splits.
-fn fit(rows: &[Vec<Cell>]) -> (usize, usize, usize) {
-    (
-        rows.iter().map(|row| Heading::count(row)).max().unwrap_or(0),
-        rows.iter().filter(|row| row.len() > 1).count(),
-        rows.iter().map(Vec::len).sum(),
-    )
+/// Returns how many cells of a row are known headings.
+pub fn count_headings(row: &[Cell]) -> usize {
+    row.iter().filter_map(|cell| Heading::parse(&cell.text)).count()
+}
+
+/// Rejects workbooks and other documents, which would be read as nonsense. `text` is `bytes`
+/// decoded.
+fn check_is_plain_text(bytes: &[u8], text: &str) -> Result<(), String> {
+    let cause = if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        "this is a workbook (.xlsx, .xls, .ods) or a zip"
+    } else if ["%PDF", "{\\rtf", "<"].iter().any(|start| text.trim_start().starts_with(start)) {
+        "this is not a sheet in plain text"
+    } else if text.contains('\0') {
+        "this is not a sheet in plain text, or is UTF-16 without a byte-order mark"
+    } else {
+        return Ok(());
+    };
+    Err(format!("{cause}; {SAVE_AS_CSV}"))
+}
+
+/// Returns the separator that a first line such as `sep=;` declares, as Excel's does.
+fn declared_separator(text: &str) -> Option<u8> {
+    let line = text.lines().next()?.trim_start_matches('"').to_ascii_lowercase();
+    line.strip_prefix("sep=")?.bytes().next().filter(|byte| b",;\t|".contains(byte))
+}
+
+/// Returns the text that a cell stands for, without quotes or surrounding space.
+fn unquote(raw: &str) -> String {
+    // A file that was converted twice may have a second byte-order mark, in its first cell.
+    let raw = raw.trim().trim_start_matches('\u{FEFF}');
+    let text = match raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(quoted) => &quoted.replace("\"\"", "\""),
+        None => raw,
+    };
+    // Exporters write ="00417" to keep a spreadsheet from reading a number.
+    let literal = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    literal.unwrap_or(text).trim().to_owned()
 }
 
 fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
@@ -198,9 +251,10 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
+    let max_bytes = MAX_MIB << 20;
     let mut bytes = Vec::new();
-    File::open(path)?.take((MAX_MIB << 20) as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_MIB << 20 {
+    File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes {
         return Err(io::Error::other(format!("a sheet may hold at most {MAX_MIB} MiB")));
     }
     Ok(bytes)

@@ -1,6 +1,7 @@
-//! Sheets as they are exported and saved, matched to a download and filled.
+//! Tests of reading sheets, matching them to a download, and filling them.
 
 use std::fs;
+use std::path::Path;
 
 use encoding_rs::{EUC_KR, WINDOWS_1252};
 use proptest::prelude::*;
@@ -13,18 +14,23 @@ use crate::model::{Attempt, Class, Download, Extension, FileUse, Graded, HandIn,
 
 fn roster(bytes: impl AsRef<[u8]>) -> Result<Roster, String> {
     let table = Table::parse(bytes.as_ref().to_vec())?;
-    Roster::of(Path::new("class.csv"), &table, &Layout::of(&table))
+    Roster::from_table(Path::new("class.csv"), &table, &Layout::detect(&table))
 }
 
-fn people(bytes: impl AsRef<[u8]>) -> Vec<String> {
+fn labels(bytes: impl AsRef<[u8]>) -> Vec<String> {
     roster(bytes).unwrap().entries.iter().map(|entry| entry.label()).collect()
 }
 
 fn book(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Gradebook, String> {
-    Gradebook::of(Path::new("book.csv"), Table::parse(bytes.as_ref().to_vec())?, column, "HW 3")
+    Gradebook::from_table(
+        Path::new("book.csv"),
+        Table::parse(bytes.as_ref().to_vec())?,
+        column,
+        "HW 3",
+    )
 }
 
-/// Each student is `name` or `name#id`.
+/// Builds a download with one attempt for each student, who is written `name` or `name#id`.
 fn download(system: System, students: &[&str]) -> Download {
     let hand_in = |text: &&str| {
         let mut parts = text.split('#').map(str::to_owned);
@@ -36,16 +42,21 @@ fn download(system: System, students: &[&str]) -> Download {
     Download { system, hand_ins: students.iter().map(hand_in).collect(), strays: Vec::new() }
 }
 
+/// Enrols the students, and returns `key=name` for each, with the warnings. The name of a student
+/// who is not on the roster is `?`.
 fn enrolled(sheet: &str, system: System, students: &[&str]) -> (Vec<String>, String) {
-    let (mut download, mut warnings) = (download(system, students), Vec::new());
+    let mut download = download(system, students);
+    let mut warnings = Vec::new();
     roster(sheet).unwrap().enrol(&mut download, &mut warnings);
-    let show = |HandIn { student: s, .. }: &HandIn| {
-        format!("{}={}", s.key, if s.on_roster == Some(true) { &s.name } else { "?" })
+    let show = |HandIn { student, .. }: &HandIn| {
+        let name = if student.on_roster == Some(true) { &student.name } else { "?" };
+        format!("{}={name}", student.key)
     };
     (download.hand_ins.iter().map(show).collect(), warnings.join("\n"))
 }
 
-/// Those who handed in get `total` of 200, and the others 0.
+/// Returns the filled sheet and the warnings. Those who handed in get `total` of 200, and the
+/// others 0.
 fn filled(book: &Gradebook, mut download: Download, total: Option<f64>) -> (Vec<u8>, String) {
     let mut warnings = Vec::new();
     book.roster().enrol(&mut download, &mut warnings);
@@ -65,17 +76,35 @@ fn filled(book: &Gradebook, mut download: Download, total: Option<f64>) -> (Vec<
     (book.fill(&class, &|_| "=1<2\nok".to_owned(), &mut warnings), warnings.join("\n"))
 }
 
-fn filled_text(sheet: &str, system: System, who: &[&str], total: Option<f64>) -> (String, String) {
-    let (bytes, warnings) = filled(&book(sheet, None).unwrap(), download(system, who), total);
+fn filled_text(
+    sheet: &str,
+    system: System,
+    students: &[&str],
+    total: Option<f64>,
+) -> (String, String) {
+    let (bytes, warnings) = filled(&book(sheet, None).unwrap(), download(system, students), total);
     (String::from_utf8(bytes).unwrap(), warnings)
+}
+
+fn with_mark(text: &str) -> String {
+    format!("\u{FEFF}{text}")
+}
+
+/// Returns the error from reading a file with these bytes as a roster. It must name the file.
+fn read_error(bytes: impl AsRef<[u8]>) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(file.path(), bytes).unwrap();
+    let error = Roster::read(file.path()).err().unwrap().to_string();
+    assert!(error.contains(file.path().to_str().unwrap()), "{error}");
+    error
 }
 
 fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(order).collect()
 }
 
-/// `{a}` and `{b}` stand for two students' cells.
-fn with(sheet: &str, a: &str, b: &str) -> String {
+/// Puts texts into the two cells that a sheet marks with `{a}` and `{b}`.
+fn with_cells(sheet: &str, a: &str, b: &str) -> String {
     sheet.replace("{a}", a).replace("{b}", b)
 }
 
@@ -100,41 +129,48 @@ mod reading {
             "Students;\nMatrikelnummer;Name\n00417;Alpha, Sam\n00417;Alpha, Sam\n",
             "Azonosító;Név\n00417;Alpha, Sam\n",
         ] {
+            let marked = with_mark(sheet);
             for bytes in
-                [sheet.into(), utf16(sheet, u16::to_le_bytes), utf16(sheet, u16::to_be_bytes)]
+                [sheet.into(), utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)]
             {
-                assert_eq!(people(bytes), ["Alpha, Sam (00417)"], "{sheet}");
+                assert_eq!(labels(bytes), ["Alpha, Sam (00417)"], "{sheet}");
             }
         }
     }
 
     #[test]
     fn legacy_encodings_and_other_languages_are_read() {
-        assert_eq!(people(EUC_KR.encode("학번,이름\n1,학생가\n").0), ["학생가 (1)"]);
-        assert_eq!(people(WINDOWS_1252.encode("Nom;Prénom\nBêta;Élève\n").0), ["Élève Bêta"]);
+        assert_eq!(labels(EUC_KR.encode("학번,이름\n1,학생가\n").0), ["학생가 (1)"]);
+        assert_eq!(labels(WINDOWS_1252.encode("Nom;Prénom\nBêta;Élève\n").0), ["Élève Bêta"]);
     }
 
     #[test]
     fn a_bare_list_loses_nobody_to_a_header() {
-        assert_eq!(people("student-a\nstudent-b\n"), ["student-a", "student-b"]);
-        assert_eq!(people("Alpha, Sam\nSam Beta\n"), ["Alpha Sam", "Sam Beta"]);
+        assert_eq!(labels("student-a\nstudent-b\n"), ["student-a", "student-b"]);
+        assert_eq!(labels("Alpha, Sam\nSam Beta\n"), ["Alpha Sam", "Sam Beta"]);
     }
 
     #[test]
     fn what_cannot_be_read_is_named_with_a_remedy() {
         for (sheet, cause) in [
-            ("PK\x03\x04", "save it as CSV"),
+            ("PK\x03\x04", "save it as UTF-8 CSV"),
             ("Name,ID\n", "no students"),
             ("Name,ID\n\"Alpha,1\nBeta,2\n", "line 2 is never closed"),
             ("ID\n2.02E+09\n", "rounded ids"),
         ] {
-            let file = tempfile::NamedTempFile::new().unwrap();
-            fs::write(file.path(), sheet).unwrap();
-            let error = Roster::read(file.path()).unwrap_err().to_string();
-            assert!(
-                error.contains(cause) && error.contains(file.path().to_str().unwrap()),
-                "{error}"
-            );
+            let error = read_error(sheet);
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn utf16_without_a_mark_is_refused_with_a_remedy() {
+        for sheet in ["Name,ID\nSam,1\n", "학번,이름\n1,학생나\n"] {
+            for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                let error = read_error(utf16(sheet, order));
+                assert!(error.contains("UTF-16 without a byte-order mark"), "{error}");
+                assert!(error.ends_with("save it as UTF-8 CSV"), "{error}");
+            }
         }
     }
 
@@ -153,13 +189,13 @@ mod reading {
             ("Lab 2026 - Tuesday 10:00", None),
             ("Friday, 20 March 2026, 11:59 PM", None),
         ] {
-            assert_eq!(dates::extension(status), expected, "{status}");
+            assert_eq!(dates::parse_extension(status), expected, "{status}");
         }
     }
 
     #[test]
     fn only_a_certain_date_is_read() {
-        let time = |text| dates::parse(text).map(|time| time.to_string());
+        let time = |text| dates::parse_time(text).map(|time| time.to_string());
         for text in
             ["Friday, March 6, 2026, 1:05 PM", "Freitag, 6. März 2026, 13:05", "2026-03-06 13:05"]
         {
@@ -192,9 +228,10 @@ mod enrolling {
     #[test]
     fn a_gradebooks_headings_may_be_in_capitals() {
         let sheet = CANVAS.replacen("ID,SIS Login ID,Section", "id,sis login id,SECTION", 1);
-        let who = ["x#101", "y#102"];
-        let (text, _) = filled_text(&with(&sheet, "", ""), System::Canvas, &who, Some(100.0));
-        assert_eq!(text, with(&sheet, "5", "5"));
+        let students = ["x#101", "y#102"];
+        let (text, _) =
+            filled_text(&with_cells(&sheet, "", ""), System::Canvas, &students, Some(100.0));
+        assert_eq!(text, with_cells(&sheet, "5", "5"));
     }
 
     #[test]
@@ -206,14 +243,14 @@ mod enrolling {
 
     #[test]
     fn two_candidates_are_never_told_apart_by_guess() {
-        for (sheet, system, who) in [
+        for (sheet, system, keys) in [
             ("Name,ID\nSam,1\nSam,2\n", System::Plain, &["Sam"][..]),
             ("ID\n0417\n00417\n", System::Plain, &["417"]),
             ("Name,ID\nSam,1\n", System::Plain, &["1", "Sam"]),
             ("Name,ID\nSam,1\nKit,2\n", System::Canvas, &["kit#1"]),
         ] {
-            let (students, warnings) = enrolled(sheet, system, who);
-            assert_eq!(students, who.iter().map(|key| format!("{key}=?")).collect::<Vec<_>>());
+            let (students, warnings) = enrolled(sheet, system, keys);
+            assert_eq!(students, keys.iter().map(|key| format!("{key}=?")).collect::<Vec<_>>());
             assert!(warnings.contains("not matched for certain"));
         }
     }
@@ -232,16 +269,17 @@ mod filling {
 
     #[test]
     fn canvas_gets_scaled_totals_and_nothing_else_changes() {
-        let who = ["x#101", "y#102"];
-        let result = filled_text(&with(CANVAS, "", ""), System::Canvas, &who, Some(155.0));
-        assert_eq!(result, (with(CANVAS, "7.75", "7.75"), String::new()));
+        let students = ["x#101", "y#102"];
+        let result =
+            filled_text(&with_cells(CANVAS, "", ""), System::Canvas, &students, Some(155.0));
+        assert_eq!(result, (with_cells(CANVAS, "7.75", "7.75"), String::new()));
     }
 
     #[test]
     fn a_groups_member_without_a_file_gets_zero_only_with_a_warning() {
         let (text, warnings) =
-            filled_text(&with(CANVAS, "", ""), System::Canvas, &["team1#101"], Some(200.0));
-        assert_eq!(text, with(CANVAS, "10", "0"));
+            filled_text(&with_cells(CANVAS, "", ""), System::Canvas, &["team1#101"], Some(200.0));
+        assert_eq!(text, with_cells(CANVAS, "10", "0"));
         assert!(
             warnings.ends_with("a group's hand-in is theirs too: `Beta, Student (102)`"),
             "{warnings}"
@@ -250,7 +288,7 @@ mod filling {
 
     #[test]
     fn unknown_totals_and_excused_students_are_left_alone() {
-        let sheet = with(CANVAS, "", "EX");
+        let sheet = with_cells(CANVAS, "", "EX");
         let (text, warnings) = filled_text(&sheet, System::Canvas, &["x#101"], None);
         assert_eq!(text, sheet);
         assert!(warnings.contains("total is unknown") && warnings.contains("excused"));
@@ -258,18 +296,23 @@ mod filling {
 
     #[test]
     fn no_zero_goes_to_a_row_that_an_unmatched_hand_in_may_own() {
-        let blank = with(CANVAS, "", "");
-        let fill = |system, who: &[&str]| filled_text(&blank, system, who, Some(200.0)).0;
-        assert_eq!(fill(System::Plain, &["student-a", "mystery"]), with(CANVAS, "10", ""));
-        assert_eq!(fill(System::Canvas, &["x#101", "dropped#5"]), with(CANVAS, "10", "0"));
+        let blank = with_cells(CANVAS, "", "");
+        let fill = |system, students: &[&str]| filled_text(&blank, system, students, Some(200.0)).0;
+        assert_eq!(fill(System::Plain, &["student-a", "mystery"]), with_cells(CANVAS, "10", ""));
+        assert_eq!(fill(System::Canvas, &["x#101", "dropped#5"]), with_cells(CANVAS, "10", "0"));
         assert_eq!(fill(System::Canvas, &["other#5"]), blank);
     }
 
     #[test]
-    fn moodle_gets_comments_that_are_neither_markup_nor_formula_and_gives_times() {
-        let sheet = with(MOODLE, "", "");
+    fn moodle_gets_comments_that_are_neither_markup_nor_formula() {
+        let sheet = with_cells(MOODLE, "", "");
         let (text, _) = filled_text(&sheet, System::Moodle, &["x#11"], Some(300.0));
-        assert_eq!(text, with(MOODLE, "100", "<pre>=1&lt;2<br>ok</pre>"));
+        assert_eq!(text, with_cells(MOODLE, "100", "<pre>=1&lt;2<br>ok</pre>"));
+    }
+
+    #[test]
+    fn moodles_worksheet_gives_submission_times() {
+        let sheet = with_cells(MOODLE, "", "");
         let mut download = download(System::Moodle, &["x#11"]);
         book(&sheet, None).unwrap().add_times(&mut download);
         assert_eq!(
@@ -282,17 +325,17 @@ mod filling {
     fn a_row_of_averages_below_a_worksheet_is_left_alone() {
         let sheet = format!("{MOODLE}Average,,,50,,,,,\n");
         let (text, warnings) =
-            filled_text(&with(&sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
+            filled_text(&with_cells(&sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
         assert_eq!(
             (text, warnings),
-            (with(&sheet, "75", "<pre>=1&lt;2<br>ok</pre>"), String::new())
+            (with_cells(&sheet, "75", "<pre>=1&lt;2<br>ok</pre>"), String::new())
         );
     }
 
     #[test]
     fn one_login_that_ends_in_a_digit_does_not_make_a_worksheet() {
         let sheet = "Username,Name,Grade,Maximum grade\nalpha,A A,{a},100\ngamma2,C C,{b},100\n";
-        let book = book(with(sheet, "", ""), None).unwrap();
+        let book = book(with_cells(sheet, "", ""), None).unwrap();
         let mut class = download(System::Plain, &["alpha", "gamma2"]);
         book.roster().enrol(&mut class, &mut Vec::new());
         let listed = class.hand_ins.iter().map(|hand_in| hand_in.student.on_roster);
@@ -302,13 +345,14 @@ mod filling {
     #[test]
     fn canvas_points_are_found_after_columns_have_moved() {
         let sheet = "ID,Student,HW 3 (8)\n,Points Possible,10\n101,Sam,{a}\n";
-        let (text, _) = filled_text(&with(sheet, "", ""), System::Canvas, &["x#101"], Some(100.0));
-        assert_eq!(text, with(sheet, "5", ""));
+        let (text, _) =
+            filled_text(&with_cells(sheet, "", ""), System::Canvas, &["x#101"], Some(100.0));
+        assert_eq!(text, with_cells(sheet, "5", ""));
     }
 
     #[test]
     fn a_submission_that_the_download_lacks_is_not_a_zero() {
-        let sheet = with(MOODLE, "", "");
+        let sheet = with_cells(MOODLE, "", "");
         let (text, warnings) = filled_text(&sheet, System::Moodle, &[], None);
         assert!(text == sheet && warnings.contains("the download lacks"), "{warnings}");
     }
@@ -317,8 +361,9 @@ mod filling {
     fn a_worksheet_in_an_unknown_language_is_known_by_its_shape() {
         let sheet = "Tunniste;Koko nimi;Tila;Arvosana;Enintään;Voi muuttaa;Aika (a);Aika (b);Palaute\n\
                      Osallistuja 11;Sam Alpha;-;{a};10,00;Kyllä;-;-;{b}\n";
-        let (text, _) = filled_text(&with(sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
-        assert_eq!(text, with(sheet, "7,5", "\"<pre>=1&lt;2<br>ok</pre>\""));
+        let (text, _) =
+            filled_text(&with_cells(sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
+        assert_eq!(text, with_cells(sheet, "7,5", "\"<pre>=1&lt;2<br>ok</pre>\""));
     }
 
     #[test]
@@ -326,10 +371,29 @@ mod filling {
         let sheet = "\u{FEFF}\"Last Name\"\t\"First Name\"\t\"Username\"\t\
             \"Total [Total Pts: up to 5 Score] |1\"\t\"Lab [Total Pts: 1,000 Score] |2\"\r\n\
             \"Ĉ\"\t\"Sam\"\t\"student-a\"\t\"\"\t\"{a}\"\r\n";
-        let saved = |a| utf16(&with(sheet, a, ""), u16::to_le_bytes);
+        let saved = |a| utf16(&with_cells(sheet, a, ""), u16::to_le_bytes);
         let download = download(System::Blackboard, &["x#student-a"]);
         let book = book(saved("Needs Grading"), None).unwrap();
         assert_eq!(filled(&book, download, Some(150.0)).0, saved("750"));
+    }
+
+    #[test]
+    fn filling_keeps_the_encoding_and_the_mark() {
+        let encoders: [fn(&str) -> Vec<u8>; 4] = [
+            |text| with_mark(text).into_bytes(),
+            |text| utf16(&with_mark(text), u16::to_le_bytes),
+            |text| utf16(&with_mark(text), u16::to_be_bytes),
+            |text| EUC_KR.encode(text).0.into_owned(),
+        ];
+        for encode in encoders {
+            let saved =
+                |grade| encode(&with_cells("학번,이름,HW 3\r\n1,학생가,{a}\r\n", grade, ""));
+            let book = book(saved(""), None).unwrap();
+            assert_eq!(
+                filled(&book, download(System::Plain, &["학생가"]), Some(7.0)).0,
+                saved("7")
+            );
+        }
     }
 
     #[test]
@@ -339,14 +403,18 @@ mod filling {
     }
 
     #[test]
-    fn the_column_is_chosen_by_name_or_id_and_an_error_lists_the_candidates() {
+    fn the_column_is_chosen_by_name_or_id() {
         for word in ["hw2", "7", "HW 2 (7)"] {
-            assert_eq!(book(CANVAS, Some(word)).unwrap().column.index, 4);
+            assert_eq!(book(CANVAS, Some(word)).unwrap().grade_column.index, 4);
         }
+    }
+
+    #[test]
+    fn a_column_name_that_fits_none_or_several_is_an_error() {
         assert!(
-            book(CANVAS, Some("Final Score")).unwrap_err().ends_with(": `HW 2 (7)`, `HW 3 (8)`")
+            book(CANVAS, Some("Final Score")).err().unwrap().ends_with(": `HW 2 (7)`, `HW 3 (8)`")
         );
-        assert!(book(CANVAS.replace("HW 2", "hw3"), None).unwrap_err().contains("several"));
+        assert!(book(CANVAS.replace("HW 2", "hw3"), None).err().unwrap().contains("several"));
     }
 }
 
@@ -362,11 +430,11 @@ proptest! {
     fn no_damage_panics_and_filling_adds_no_line(
         sheet in prop::sample::select(vec![CANVAS, MOODLE, "Name;HW 3\nx", "A [Total Pts: 1] |1\n", ""]),
         damage in prop::collection::vec((any::<usize>(), prop::sample::select(b",;\t\"\n\r =(1\0\xFF\xB0".to_vec())), 0..8),
-        wide: bool,
+        is_utf16: bool,
     ) {
-        let mut bytes = if wide { utf16(sheet, u16::to_be_bytes) } else { sheet.into() };
-        for (at, byte) in damage {
-            bytes.insert(at % (bytes.len() + 1), byte);
+        let mut bytes = if is_utf16 { utf16(&with_mark(sheet), u16::to_be_bytes) } else { sheet.into() };
+        for (offset, byte) in damage {
+            bytes.insert(offset % (bytes.len() + 1), byte);
         }
         if let Ok(book) = book(&bytes, None) {
             let mut download = download(System::Canvas, &["x#101", "Student Alpha"]);
@@ -374,7 +442,7 @@ proptest! {
             let (after, _) = filled(&book, download, Some(1.0));
             let breaks = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
             prop_assert!(breaks(&after) <= breaks(&bytes));
-            prop_assert_eq!(book.table.edited(&Default::default()), bytes);
+            prop_assert_eq!(book.table.with_edits(&Default::default()), bytes);
         }
     }
 }

@@ -1,56 +1,60 @@
-//! Hashes of short runs of an outline. A hash records which names within its run are the same
-//! name, but not what they are called.
+//! Hashes the short runs of a submission's normalized tokens. Two submissions are similar if they
+//! share many of these fingerprints.
+//!
+//! A hash records which names within its run are the same name, but not what they are called.
 
-use super::outline::{Mark, mix};
+use super::normalize::{NormalToken, mix_hash};
 
-/// Short runs survive edits to every other statement; long ones seldom agree by chance.
-const LENGTHS: [usize; 2] = [5, 10];
-/// Of this many runs in a row, the one with the least hash is kept.
-const WINDOW: usize = 2;
+/// Short runs survive edits to every other statement, and long ones seldom agree by chance.
+const RUN_LENGTHS: [usize; 2] = [5, 10];
+/// Winnowing keeps, of every this many consecutive runs, the one with the smallest hash.
+const WINNOW_WINDOW: usize = 2;
 
+/// The hash of one run of tokens. Fingerprints are ordered by hash first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fingerprint {
     pub hash: u64,
-    /// Its run, as indices of marks.
+    /// The index of the run's first token.
     pub start: usize,
     pub length: usize,
 }
 
-/// The fingerprints of every run.
-pub fn all(marks: &[Mark]) -> Vec<Fingerprint> {
-    rows(marks).into_iter().flatten().collect()
-}
-
-/// The fingerprints that winnowing keeps, sorted by hash. Outlines that share a stretch of
-/// `WINDOW` runs share one of them.
-pub fn winnowed(marks: &[Mark]) -> Vec<Fingerprint> {
+/// Returns the fingerprints that winnowing keeps, sorted. Two submissions that share
+/// `WINNOW_WINDOW` consecutive runs are sure to share one of them.
+pub fn winnowed(tokens: &[NormalToken]) -> Vec<Fingerprint> {
     let mut kept = Vec::new();
-    for row in rows(marks) {
-        let windows = row.windows(WINDOW.min(row.len()).max(1));
-        kept.extend(windows.filter_map(|window| window.iter().min().copied()));
+    for sequence in fingerprint_sequences(tokens) {
+        for window in sequence.windows(sequence.len().clamp(1, WINNOW_WINDOW)) {
+            kept.extend(window.iter().min());
+        }
     }
     kept.sort_unstable();
     kept.dedup();
     kept
 }
 
-/// For each part and length, the runs in order.
-fn rows(marks: &[Mark]) -> Vec<Vec<Fingerprint>> {
-    let mut rows = Vec::new();
-    let mut offset = 0;
-    for part in marks.chunk_by(|a, b| a.part == b.part) {
-        rows.extend(LENGTHS.map(|length| {
-            let runs = part.windows(length).zip(offset..);
-            runs.map(|(run, start)| Fingerprint { hash: hash(run), start, length }).collect()
-        }));
-        offset += part.len();
+/// Returns the fingerprints of all runs: one sequence of consecutive runs for each section of the
+/// code and each run length.
+pub fn fingerprint_sequences(tokens: &[NormalToken]) -> Vec<Vec<Fingerprint>> {
+    let mut sequences = Vec::new();
+    let mut section_start = 0;
+    for section in tokens.chunk_by(|a, b| a.section == b.section) {
+        for length in RUN_LENGTHS {
+            let runs = section.windows(length).zip(section_start..);
+            let sequence = runs.map(|(run, start)| Fingerprint { hash: hash(run), start, length });
+            sequences.push(sequence.collect());
+        }
+        section_start += section.len();
     }
-    rows
+    sequences
 }
 
-fn hash(run: &[Mark]) -> u64 {
-    run.iter().enumerate().fold(run.len() as u64, |hash, (index, mark)| {
-        let echo = if mark.echo <= index { mark.echo } else { 0 };
-        mix(mix(hash, mark.shape), echo as u64)
-    })
+fn hash(run: &[NormalToken]) -> u64 {
+    let mut hash = run.len() as u64;
+    for (index, token) in run.iter().enumerate() {
+        // A name that last occurred before the run counts as new, so the hash is the run's alone.
+        let distance = if token.repeat_distance <= index { token.repeat_distance } else { 0 };
+        hash = mix_hash(mix_hash(hash, token.shape), distance as u64);
+    }
+    hash
 }

@@ -1,86 +1,113 @@
-//! The stretches of two submissions that their shared fingerprints come from, as lines.
+//! Finds the lines that two similar submissions share, for a report to show side by side.
+//!
+//! Shared fingerprints that follow each other in both submissions are joined into stretches of
+//! tokens. No token is shown in more than one passage. Each array of two has the first submission's
+//! value first.
 
 use std::cmp::Reverse;
 
-use super::fingerprints::Fingerprint;
-use super::outline::Mark;
+use super::normalize::NormalToken;
 use super::scores::Profile;
 use crate::model::Passage;
 
 const MAX_PASSAGES: usize = 40;
-/// A fingerprint is tried at this many of its places, since code can repeat one without end.
-const MAX_PLACES: usize = 8;
-/// In marks: the gap that a passage bridges, and the length under which it is only noise.
+/// Only this many occurrences of a fingerprint are tried, since code can repeat one without end.
+const MAX_OCCURRENCES: usize = 8;
+/// Two stretches are joined if at most this many tokens lie between them.
 const MAX_GAP: usize = 6;
+/// A passage of fewer tokens is only noise, and is shown only if there is no other.
 const MIN_LENGTH: usize = 8;
 
-#[derive(Clone, Copy)]
+/// Tokens that match in the two submissions.
 struct Stretch {
+    /// The index of its first token in each submission.
     starts: [usize; 2],
     length: usize,
 }
 
 impl Stretch {
+    /// Returns how much later it starts in the first submission. Only stretches with the same shift
+    /// can continue each other.
     fn shift(&self) -> isize {
         self.starts[0] as isize - self.starts[1] as isize
     }
+
+    /// Returns the index of the source that it lies in, in each submission.
+    fn sources(&self, pair: [&Profile; 2]) -> [usize; 2] {
+        [pair[0].tokens[self.starts[0]].source, pair[1].tokens[self.starts[1]].source]
+    }
 }
 
-/// In the order of the first submission. Longer stretches win the marks that several claim.
-pub fn between(pair: [&Profile; 2]) -> Vec<[Passage; 2]> {
-    let mut stretches = stretches(pair);
+/// Returns the shared passages, in the order of the first submission. Where stretches overlap, the
+/// longer one gets the tokens.
+pub fn shared_passages(pair: [&Profile; 2]) -> Vec<[Passage; 2]> {
+    let mut stretches = join_neighbours(matching_runs(pair), pair);
     stretches.sort_by_key(|stretch| (Reverse(stretch.length), stretch.starts));
-    let mut taken = pair.map(|profile| vec![false; profile.marks.len()]);
-    let mut chosen = Vec::new();
+
+    let mut is_taken = pair.map(|profile| vec![false; profile.tokens.len()]);
+    let mut passages = Vec::new();
     for Stretch { starts, length } in stretches {
-        let is_free = |at: &usize| !taken[0][starts[0] + at] && !taken[1][starts[1] + at];
-        let Some(skipped) = (0..length).find(is_free) else { continue };
-        let length = (skipped..length).take_while(is_free).count();
-        if chosen.len() < MAX_PASSAGES && (length >= MIN_LENGTH || chosen.is_empty()) {
-            chosen.push([0, 1].map(|side| {
-                let range = starts[side] + skipped..starts[side] + skipped + length;
-                taken[side][range.clone()].fill(true);
-                lines(&pair[side].marks[range])
-            }));
+        // Only the first part of the stretch that is free in both submissions is used.
+        let is_free =
+            |offset: &usize| !is_taken[0][starts[0] + offset] && !is_taken[1][starts[1] + offset];
+        let Some(offset) = (0..length).find(is_free) else { continue };
+        let free_length = (offset..length).take_while(is_free).count();
+        if passages.len() == MAX_PASSAGES || (free_length < MIN_LENGTH && !passages.is_empty()) {
+            continue;
         }
+
+        let mut take = |side: usize| {
+            let start = starts[side] + offset;
+            is_taken[side][start..][..free_length].fill(true);
+            passage_of(&pair[side].tokens[start..][..free_length])
+        };
+        passages.push([take(0), take(1)]);
     }
-    chosen.sort_by_key(|sides| sides.map(|side| (side.source, side.first_line)));
-    chosen
+
+    passages.sort_by_key(|sides| sides.map(|side| (side.source, side.first_line)));
+    passages
 }
 
-fn stretches(pair: [&Profile; 2]) -> Vec<Stretch> {
+/// Returns a stretch for each way to pair up the occurrences of a shared fingerprint.
+fn matching_runs([first, second]: [&Profile; 2]) -> Vec<Stretch> {
     let mut stretches = Vec::new();
-    for ours in pair[0].fingerprints.chunk_by(|a, b| a.hash == b.hash) {
-        let hash = ours[0].hash;
-        let theirs = &pair[1].fingerprints;
-        let theirs = &theirs[theirs.partition_point(|other| other.hash < hash)..];
-        for a in ours.iter().take(MAX_PLACES) {
-            let same = |b: &&Fingerprint| b.hash == hash && b.length == a.length;
-            let places = theirs.iter().take(MAX_PLACES).filter(same);
-            stretches
-                .extend(places.map(|b| Stretch { starts: [a.start, b.start], length: a.length }));
+    for occurrences in first.fingerprints.chunk_by(|a, b| a.hash == b.hash) {
+        let start = second.fingerprints.partition_point(|other| other.hash < occurrences[0].hash);
+        for a in occurrences.iter().take(MAX_OCCURRENCES) {
+            for b in second.fingerprints[start..].iter().take(MAX_OCCURRENCES) {
+                if a.hash == b.hash && a.length == b.length {
+                    stretches.push(Stretch { starts: [a.start, b.start], length: a.length });
+                }
+            }
         }
     }
-    stretches.sort_by_key(|stretch| (stretch.shift(), stretch.starts));
-    let sources =
-        |stretch: &Stretch| [0, 1].map(|side| pair[side].marks[stretch.starts[side]].source);
-    stretches.dedup_by(|next, last| {
-        let joins = next.shift() == last.shift()
-            && next.starts[0] <= last.starts[0] + last.length + MAX_GAP
-            && sources(next) == sources(last);
-        if joins {
-            last.length = last.length.max(next.starts[0] + next.length - last.starts[0]);
-        }
-        joins
-    });
     stretches
 }
 
-fn lines(marks: &[Mark]) -> Passage {
-    let lines = || marks.iter().map(|mark| mark.line);
+/// Joins the stretches that overlap or nearly touch, in the same way in both submissions.
+fn join_neighbours(mut stretches: Vec<Stretch>, pair: [&Profile; 2]) -> Vec<Stretch> {
+    stretches.sort_by_key(|stretch| (stretch.shift(), stretch.starts));
+    let mut joined: Vec<Stretch> = Vec::new();
+    for next in stretches {
+        if let Some(last) = joined.last_mut()
+            && next.shift() == last.shift()
+            && next.starts[0] <= last.starts[0] + last.length + MAX_GAP
+            && next.sources(pair) == last.sources(pair)
+        {
+            last.length = last.length.max(next.starts[0] + next.length - last.starts[0]);
+        } else {
+            joined.push(next);
+        }
+    }
+    joined
+}
+
+/// Returns the lines that some tokens of one source lie on. There must be at least one token.
+fn passage_of(tokens: &[NormalToken]) -> Passage {
+    let lines = tokens.iter().map(|token| token.line);
     Passage {
-        source: marks.first().map_or(0, |mark| mark.source),
-        first_line: lines().min().unwrap_or(1),
-        last_line: lines().max().unwrap_or(1),
+        source: tokens[0].source,
+        first_line: lines.clone().min().unwrap_or(1),
+        last_line: lines.max().unwrap_or(1),
     }
 }

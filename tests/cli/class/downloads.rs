@@ -1,13 +1,15 @@
-//! One made-up class of 300, with every mess, gets the same grades from every kind of download.
+//! One made-up class, with every kind of messy hand-in, gets the same grades from every kind of
+//! download.
 
 use super::{Files, HALF, RIGHT, assignment, column, zip_of};
 use crate::workspace::Workspace;
 
-const STUDENTS: usize = 300;
+/// Each of the 15 kinds of hand-in in `work` occurs twice.
+const STUDENTS: usize = 30;
 const USES_HEADER: &str = "#include \"util.h\"\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", add(a, b)); }";
 const HEADER: &str = "#include <stdio.h>\nstatic long add(long a, long b) { return a + b; }";
 
-/// What a student handed in, and the total that it deserves. An unknown one is empty.
+/// Returns what a student handed in, and the total that it deserves. An unknown total is empty.
 fn work(student: usize) -> (Files, &'static str) {
     let file = |name: &str, contents: &[u8]| (name.to_owned(), contents.to_vec());
     let right = RIGHT.as_bytes();
@@ -39,122 +41,111 @@ fn work(student: usize) -> (Files, &'static str) {
     }
 }
 
-/// Letters alone, as a name has.
+/// Returns a name made of letters alone. The names sort as the students' numbers do.
 fn name(student: usize) -> String {
     format!("{student:03}").bytes().map(|digit| char::from(digit - b'0' + b'a')).collect()
 }
 
-/// Grades the class, with `place` naming each file, and checks one column of the result.
-fn check(
-    place: impl Fn(usize, &str) -> String,
-    extra: Files,
-    sheet: Option<String>,
-    heading: &str,
-) -> Workspace {
+fn expected_totals() -> Vec<&'static str> {
+    (0..STUDENTS).map(|student| work(student).1).collect()
+}
+
+/// Returns every student's files, each under the path that `path_in_download` gives it.
+fn class_files(path_in_download: impl Fn(usize, &str) -> String) -> Files {
+    let mut files = Files::new();
+    for student in 0..STUDENTS {
+        for (file, bytes) in work(student).0 {
+            files.push((path_in_download(student, &file), bytes));
+        }
+    }
+    files
+}
+
+/// Returns a sheet that has `header`, and then a row for each student.
+fn sheet(header: &str, row: impl Fn(usize) -> String) -> String {
+    (0..STUDENTS).fold(header.to_owned(), |text, student| text + &row(student) + "\r\n")
+}
+
+/// Grades a zip of the files, with the sheet passed to `sheet_flag`. The run must succeed, and
+/// write nothing beside the out folder.
+fn grade(files: &Files, sheet_flag: &str, sheet: &str) -> Workspace {
     let workspace = assignment();
-    let own = |student| {
-        work(student)
-            .0
-            .into_iter()
-            .map(|(file, bytes)| (place(student, &file), bytes))
-            .collect::<Files>()
-    };
-    workspace.write(
-        "download.zip",
-        zip_of(&(0..STUDENTS).flat_map(own).chain(extra).collect::<Files>()),
-    );
-    let roster: String = (0..STUDENTS)
-        .map(|student| format!("student-{};=Student, {0}\r\n", name(student)))
-        .collect();
-    workspace
-        .write("sheet.csv", sheet.clone().unwrap_or(format!("\u{FEFF}login;name\r\n{roster}")));
-    let (flag, result) = if sheet.is_some() {
-        ("--gradebook", "out/gradebook.csv")
-    } else {
-        ("--roster", "out/grades.csv")
-    };
-    let ran = workspace.run(&["grade", "download.zip", flag, "sheet.csv", "--out", "out"]);
+    workspace.write("download.zip", zip_of(files));
+    workspace.write("sheet.csv", sheet);
+    let ran = workspace.run(&["grade", "download.zip", sheet_flag, "sheet.csv", "--out", "out"]);
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
 
-    let mut totals = column(&workspace, result, heading);
-    if sheet.is_none() {
-        let mut rows: Vec<_> = column(&workspace, result, "name").into_iter().zip(totals).collect();
-        rows.sort();
-        totals = rows.into_iter().map(|(_, total)| total).collect();
-    }
-    let expected: Vec<_> = (0..STUDENTS).map(|student| work(student).1).collect();
-    assert_eq!(totals[totals.len() - STUDENTS..], expected, "{}", ran.stdout);
-    let mut left: Vec<_> = std::fs::read_dir(workspace.path(""))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name())
-        .collect();
-    left.sort();
-    assert_eq!(left, ["download.zip", "out", "problems", "sheet.csv"]);
+    let entries = std::fs::read_dir(workspace.path("")).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["download.zip", "out", "problems", "sheet.csv"]);
     workspace
 }
 
-fn sheet(start: &str, row: impl Fn(usize) -> String) -> Option<String> {
-    Some((0..STUDENTS).fold(start.to_owned(), |text, student| text + &row(student) + "\r\n"))
-}
-
 #[test]
-fn canvas() {
-    let place = |student: usize, file: &str| {
+fn a_canvas_download_fills_its_gradebook() {
+    let files = class_files(|student, file| {
         let late = if student % 7 == 3 { "_LATE" } else { "" };
-        format!(
-            "{}student{late}_{}_{}_{}",
-            name(student),
-            1000 + student,
-            9000 + file.len(),
-            file.replace("util.h", "util-1.h")
-        )
-    };
-    let start = "Student,ID,Section,Homework (7)\r\n    Points Possible,,,100.00\r\n";
-    check(
-        place,
-        Vec::new(),
-        sheet(start, |student| format!("\"{}, Student\",{},S1,", name(student), 1000 + student)),
-        "Homework (7)",
-    );
+        let attachment = 9000 + file.len();
+        let file = file.replace("util.h", "util-1.h");
+        format!("{}student{late}_{}_{attachment}_{file}", name(student), 1000 + student)
+    });
+    let header = "Student,ID,Section,Homework (7)\r\n    Points Possible,,,100.00\r\n";
+    let gradebook =
+        sheet(header, |student| format!("\"{}, Student\",{},S1,", name(student), 1000 + student));
+
+    let workspace = grade(&files, "--gradebook", &gradebook);
+    // The first row holds the points possible.
+    assert_eq!(column(&workspace, "out/gradebook.csv", "Homework (7)")[1..], expected_totals());
 }
 
 #[test]
-fn moodle() {
-    let place = |student: usize, file: &str| {
+fn a_moodle_download_fills_its_worksheet() {
+    let files = class_files(|student, file| {
         format!("Student {}_{}_assignsubmission_file/{file}", name(student), 1000 + student)
-    };
-    let start = "Identifier,\"Full name\",Grade,\"Maximum Grade\",\"Feedback comments\"\r\n";
-    check(
-        place,
-        Vec::new(),
-        sheet(start, |student| {
-            format!("\"Participant {}\",\"Student {}\",,100.00,", 1000 + student, name(student))
-        }),
-        "Grade",
-    );
+    });
+    let header = "Identifier,\"Full name\",Grade,\"Maximum Grade\",\"Feedback comments\"\r\n";
+    let worksheet = sheet(header, |student| {
+        format!("\"Participant {}\",\"Student {}\",,100.00,", 1000 + student, name(student))
+    });
+
+    let workspace = grade(&files, "--gradebook", &worksheet);
+    assert_eq!(column(&workspace, "out/gradebook.csv", "Grade"), expected_totals());
 }
 
 #[test]
-fn blackboard_counts_one_attempt_and_names_it() {
-    let attempt = |student: usize, day: u8, file: &str| {
+fn a_blackboard_download_fills_its_gradebook_from_the_last_attempt() {
+    let path_on_day = |student: usize, day: u8, file: &str| {
         format!("Homework_{}_attempt_2026-03-0{day}-12-00-00_{file}", name(student))
     };
-    let earlier =
-        vec![(attempt(14, 1, "sum.c"), HALF.into()), (attempt(14, 1, "other.c"), HALF.into())];
+    let mut files = class_files(|student, file| path_on_day(student, 2, file));
+    files.push((path_on_day(14, 1, "sum.c"), HALF.into()));
+    files.push((path_on_day(14, 1, "other.c"), HALF.into()));
     let heading = "Homework [Total Pts: 100 Score] |123";
-    let start = format!("Last Name,First Name,Username,{heading}\r\n");
-    let rows = sheet(&start, |student| format!("{0},Student,{0},", name(student)));
-    let workspace = check(|student, file| attempt(student, 2, file), earlier, rows, heading);
+    let header = format!("Last Name,First Name,Username,{heading}\r\n");
+    let gradebook = sheet(&header, |student| format!("{0},Student,{0},", name(student)));
+
+    let workspace = grade(&files, "--gradebook", &gradebook);
+    assert_eq!(column(&workspace, "out/gradebook.csv", heading), expected_totals());
     assert!(column(&workspace, "out/grades.csv", "attempt")[14].contains("2026-03-02"));
 }
 
 #[test]
-fn a_checkout_for_each_student_with_a_roster() {
-    let place = |student: usize, file: &str| format!("class/student-{}/{file}", name(student));
-    let workspace = check(place, vec![(place(0, ".git/HEAD"), b"ref".to_vec())], None, "total");
-    assert!(
-        column(&workspace, "out/grades.csv", "name")
-            .iter()
-            .all(|name| name.contains("Student, ") && !name.starts_with('='))
-    );
+fn checkouts_are_graded_under_the_rosters_names() {
+    let path = |student: usize, file: &str| format!("class/student-{}/{file}", name(student));
+    let mut files = class_files(path);
+    files.push((path(0, ".git/HEAD"), b"ref".to_vec()));
+    let roster = sheet("\u{FEFF}login;name\r\n", |student| {
+        format!("student-{0};=Student, {0}", name(student))
+    });
+
+    let workspace = grade(&files, "--roster", &roster);
+    let names = column(&workspace, "out/grades.csv", "name");
+    assert!(names.iter().all(|name| name.contains("Student, ") && !name.starts_with('=')));
+
+    let mut rows: Vec<_> =
+        names.iter().zip(column(&workspace, "out/grades.csv", "total")).collect();
+    rows.sort();
+    let totals: Vec<_> = rows.into_iter().map(|(_, total)| total).collect();
+    assert_eq!(totals, expected_totals());
 }

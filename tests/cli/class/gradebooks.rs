@@ -5,7 +5,7 @@ use crate::workspace::Workspace;
 
 const GRADE: [&str; 5] = ["grade", "--gradebook", "book.csv", "--out", "out"];
 
-/// Hands in a right program under each name.
+/// Returns a workspace with the gradebook, and a correct program handed in under each name.
 fn class(book: &str, names: &[&str]) -> Workspace {
     let workspace = assignment();
     workspace.write("book.csv", book);
@@ -26,7 +26,8 @@ fn a_cell_is_unfilled_where_an_unmatched_hand_in_may_be_more_of_the_work() {
     assert!(ran.stderr.contains("may be theirs: `sa`, `sc`"), "{ran:?}");
 }
 
-/// A row for each status, with participants numbered from 1, who all submitted on 15 March.
+/// Returns a Moodle worksheet with a row for each status. The participants are numbered from 1, and
+/// all submitted on 15 March.
 fn worksheet(statuses: &[&str]) -> String {
     let header = "Identifier,Full name,Status,Grade,Maximum Grade,\
                   Last modified (submission),Last modified (grade)\n";

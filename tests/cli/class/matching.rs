@@ -2,6 +2,7 @@
 
 use super::{assignment, column};
 
+/// Grades one student with these files, and returns the column of totals.
 fn total_of(files: &[(&str, &str)]) -> Vec<String> {
     let workspace = assignment();
     for (name, text) in files {

@@ -20,7 +20,7 @@ fn late_class() -> Workspace {
 }
 
 #[test]
-fn the_view_shows_lateness_and_the_attempt_that_does_not_count() {
+fn the_text_preview_shows_lateness_and_the_attempt_that_does_not_count() {
     let view = late_class().run(&["grade", "--dry-run"]).stdout;
     let attempts: Vec<_> =
         view.lines().filter_map(|line| line.strip_prefix("  attempt ")).collect();
@@ -34,16 +34,19 @@ fn the_view_shows_lateness_and_the_attempt_that_does_not_count() {
 }
 
 #[test]
-fn the_document_agrees_with_the_real_run() {
+fn the_json_preview_agrees_with_the_real_run() {
     let workspace = late_class();
     workspace.write("class.csv", "login\nsa\nsb\nsc\n");
     let flags = ["grade", "--roster", "class.csv", "--format", "json", "--dry-run"];
-    let (preview, real) = (workspace.run(&flags).json(), workspace.run(&flags[..5]).json());
-    let (attempts, graded) = (&preview["students"][0]["attempts"], &real["students"][0]);
+    let preview = workspace.run(&flags).json();
+    let real = workspace.run(&flags[..5]).json();
+    let attempts = &preview["students"][0]["attempts"];
+    let graded = &real["students"][0];
     assert_eq!([&attempts[0]["counts"], &attempts[1]["counts"]], [false, true]);
     assert_eq!(graded["attempt"], json!({"number": 2, "of": 2, "time": "2026-03-03T12:00:00"}));
     assert_eq!(attempts[1]["late"], json!({"percent": 20, "reason": "2 days late: 20% off"}));
-    assert_eq!((&graded["total"], &real["weights"]), (&json!(80), &json!({"sum": 100})));
+    assert_eq!(graded["total"], json!(80));
+    assert_eq!(real["weights"], json!({"sum": 100}));
     assert!(preview["warnings"][0].as_str().unwrap().ends_with("`sc`"), "{preview}");
     assert_eq!(preview["warnings"], real["warnings"]);
 }
@@ -65,6 +68,7 @@ fn blackboards_receipt_is_listed_but_is_not_among_the_students_files() {
         workspace.run(&["grade", "--dry-run"]).stdout.contains("ignored: Blackboard's receipt")
     );
     let student = &workspace.run(&["grade", "--format", "json"]).json()["students"][1];
-    assert_eq!((&student["name"], &student["total"]), (&json!("Student B"), &json!(100)));
+    assert_eq!(student["name"], "Student B");
+    assert_eq!(student["total"], json!(100));
     assert_eq!(student["files"].as_array().unwrap().len(), 1, "{student}");
 }

@@ -1,0 +1,55 @@
+//! Takes the names of students' files apart. Nothing here touches the disk.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The extensions of archives that are recognised but never opened.
+const UNSUPPORTED_ARCHIVES: [&str; 11] =
+    ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "egg", "alz", "zipx"];
+
+/// Returns the last part of a path, or an empty string if it has none.
+pub fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// Returns the last part of a path without its extension.
+pub fn stem(path: impl AsRef<Path>) -> String {
+    path.as_ref().file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Returns whether the path has one of the extensions, in any letter case.
+pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    let Some(actual) = path.as_ref().extension() else { return false };
+    extensions.iter().any(|extension| actual.eq_ignore_ascii_case(extension))
+}
+
+pub fn is_unsupported_archive(path: impl AsRef<Path>) -> bool {
+    has_extension(path, &UNSUPPORTED_ARCHIVES)
+}
+
+/// Returns whether the name is that of an archive of any kind.
+pub fn is_archive(name: &str) -> bool {
+    has_extension(name, &["zip"]) || is_unsupported_archive(name)
+}
+
+/// Splits a name into lower-case words: at punctuation, before a capital, and between letters and
+/// digits. `hw3_SquareSnail` gives `hw`, `3`, `square` and `snail`.
+pub fn split_words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for c in name.nfkc() {
+        let continues_word = previous.is_alphanumeric()
+            && previous.is_numeric() == c.is_numeric()
+            && !(previous.is_lowercase() && c.is_uppercase());
+        if c.is_alphanumeric() {
+            match words.last_mut() {
+                Some(word) if continues_word => word.extend(c.to_lowercase()),
+                _ => words.push(c.to_lowercase().collect()),
+            }
+        }
+        previous = c;
+    }
+    words
+}

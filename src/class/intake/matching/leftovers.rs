@@ -1,0 +1,78 @@
+//! Explains what matching left over: a problem that got no files, and a file that no problem used.
+//!
+//! A problem counts as missing, which scores zero, only if no leftover file could be its
+//! submission. Otherwise it is unreadable or ambiguous, and the teacher is asked to look.
+
+use super::attempt_file::{AttemptFile, DOCUMENT_EXTENSIONS, files_where};
+use crate::class::intake::context::IntakeContext;
+use crate::class::intake::file_names::{has_extension, stem};
+use crate::class::intake::item::COMPILER_OUTPUT;
+use crate::class::intake::systems::RECEIPT_NAME;
+use crate::model::{FileUse, Handed};
+
+const TEST_DATA_EXTENSIONS: [&str; 3] = ["in", "out", "ans"];
+const DATA_EXTENSIONS: [&str; 8] = ["txt", "csv", "json", "toml", "yml", "xml", "iml", "lock"];
+
+/// Returns the result for a problem for which no source was chosen. `unselected` holds the files
+/// that may be work and were chosen for no problem.
+pub fn explain_absence(
+    problem: usize,
+    unselected: &[&AttemptFile],
+    all_files: &[AttemptFile],
+) -> Handed {
+    let leftovers = files_where(unselected, |file| file.may_belong_to(problem));
+    if let Some(file) = leftovers.iter().find(|file| !file.item.is_readable()) {
+        return file.unreadable_result();
+    }
+    if let Some(file) = leftovers.iter().find(|file| file.is_source() && !file.is_auxiliary()) {
+        return Handed::Ambiguous(format!(
+            "no file is named after the problem, but {} may be meant; rename it, or add an alias",
+            file.item.shown_path.display()
+        ));
+    }
+
+    let has_sources = all_files.iter().any(|file| file.item.may_be_work() && file.is_source());
+    let wrong_format = leftovers.into_iter().find(|file| may_be_meant_as_work(file, has_sources));
+    let compiled = all_files.iter().find(|file| {
+        file.item.state == COMPILER_OUTPUT && (!has_sources || file.is_named_after(problem))
+    });
+    match wrong_format.or(compiled) {
+        Some(file) => Handed::Unreadable(format!(
+            "no source found: {} is in no known language",
+            file.item.shown_path.display()
+        )),
+        None => Handed::Nothing("nothing was handed in".to_owned()),
+    }
+}
+
+/// Returns whether the student may have meant a file as a submission, although it cannot be
+/// judged. `has_sources` tells whether the attempt has a source for any problem.
+fn may_be_meant_as_work(file: &AttemptFile, has_sources: bool) -> bool {
+    let is_never_work = matches!(&*stem(file.name).to_lowercase(), "readme" | "license")
+        || has_extension(file.name, &TEST_DATA_EXTENSIONS);
+    let accompanies_sources = has_extension(file.name, &DOCUMENT_EXTENSIONS)
+        || has_extension(file.name, &DATA_EXTENSIONS)
+        || file.is_build_file()
+        || file.is_code();
+    !is_never_work && (file.claim.is_some() || !has_sources || !accompanies_sources)
+}
+
+/// Returns why a file was judged for no problem. `work` has the result for each graded problem.
+pub fn why_unused(file: &AttemptFile, work: &[Handed], context: &IntakeContext) -> String {
+    if file.name == RECEIPT_NAME {
+        return FileUse::RECEIPT.to_owned();
+    }
+    if !file.is_code() {
+        return "not a source in a known language".to_owned();
+    }
+    let Some(claim) = file.claim else {
+        return "not named after a problem, and no submission needs it".to_owned();
+    };
+
+    let id = context.names.id(claim.problem);
+    match work.get(claim.problem) {
+        None => format!("it is for {id}, which is not being graded"),
+        Some(Handed::One { .. }) => format!("the submission for {id} does not need it"),
+        Some(_) => format!("the submission for {id} is in doubt"),
+    }
+}

@@ -1,0 +1,66 @@
+//! Decides which of an attempt's files are the submission for each problem.
+//!
+//! `claims` tells which problem each file is named after. `selection` chooses a problem's files,
+//! with `start` for the file where the program starts and `dependencies` for the files that it
+//! needs. `staging` gives the chosen files one path, and `leftovers` explains whatever remains.
+//!
+//! Two candidates that differ are never chosen between by guess, and a problem counts as missing
+//! only if no file is left over that could be its submission.
+
+mod attempt_file;
+mod claims;
+mod dependencies;
+mod leftovers;
+mod selection;
+mod staging;
+mod start;
+
+use std::io;
+
+use super::context::IntakeContext;
+use super::item::Item;
+use crate::model::{Attempt, FileUse, Handed};
+use attempt_file::AttemptFile;
+
+/// Matches the items of one attempt to the problems. Only a failure of the cache is an error.
+pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Attempt> {
+    let files = AttemptFile::list(items, context);
+    let selections: Vec<_> = (0..context.problems.len())
+        .map(|problem| selection::select(problem, &files, context))
+        .collect();
+
+    let mut unselected: Vec<_> = files.iter().filter(|file| file.item.may_be_work()).collect();
+    for selection in selections.iter().flatten() {
+        unselected.retain(|file| !selection.files.contains(file));
+    }
+
+    let mut attempt = Attempt::default();
+    let mut used_for = vec![Vec::new(); files.len()];
+    for (problem, selection) in selections.into_iter().enumerate() {
+        attempt.work.push(match selection {
+            Err(unjudgeable) => unjudgeable,
+            Ok(selection) if selection.files.is_empty() => {
+                leftovers::explain_absence(problem, &unselected, &files)
+            }
+            Ok(selection) => {
+                let entry_point = selection.entry_point(&context.problems[problem], context);
+                let handed = staging::stage(&selection.files, entry_point, items, context.cache)?;
+                if let Handed::One { .. } = handed {
+                    for file in selection.files {
+                        used_for[file.index].push(context.names.id(problem).to_owned());
+                    }
+                }
+                handed
+            }
+        });
+    }
+
+    for (file, used_for) in files.iter().zip(used_for) {
+        attempt.files.push(if used_for.is_empty() {
+            file.item.report_unused(&leftovers::why_unused(file, &attempt.work, context))
+        } else {
+            FileUse { path: file.item.shown_path.clone(), used_for, ignored: None }
+        });
+    }
+    Ok(attempt)
+}

@@ -1,0 +1,151 @@
+//! Reads an assignment's table in tribunal.toml into a `Policy`.
+//!
+//! Every setting that can be checked without the download is checked here, and an error points at
+//! its line. `checks` does the rest.
+
+use std::path::{Path, PathBuf};
+
+use super::choice::{choose_assignment, folder_name};
+use super::error::PolicyError;
+use super::lateness::LateRules;
+use crate::class::sheets::quoted_list;
+use crate::config::{AdjustmentTable, AssignmentTable, AttemptRule, Config};
+use crate::model::{Disclosure, Problem, Task};
+use crate::text::{Diagnostic, TomlFile, nearest};
+
+/// The largest weight or adjustment.
+const MAX_POINTS: f64 = 1e9;
+
+/// The rules by which one assignment is graded.
+pub struct Policy {
+    /// The name of the assignment's table in tribunal.toml. Without one, the defaults apply.
+    pub name: Option<String>,
+    pub title: String,
+    /// The weight and title of each problem that could be loaded, in order.
+    pub tasks: Vec<Task>,
+    /// The assignment's limit on what students see of hidden cases.
+    pub disclosure: Option<Disclosure>,
+    /// The code that the class was given, which does not count towards similarity.
+    pub starter: Vec<PathBuf>,
+    /// The name of the gradebook's column for this assignment.
+    pub column: Option<String>,
+    pub(super) attempt_rule: AttemptRule,
+    pub(super) late_rules: LateRules,
+    pub(super) adjustments: Vec<AdjustmentTable>,
+    /// Whether any problem could not be loaded, which makes every total unknown.
+    pub(super) has_broken_problem: bool,
+    /// The names of all assignments in tribunal.toml.
+    pub(super) all_names: Vec<String>,
+    /// The text of tribunal.toml, for errors to quote.
+    pub(super) file: TomlFile,
+}
+
+impl Policy {
+    /// Reads the assignment called `name`, or else the one that suits `problems_path`.
+    /// `broken_ids` names the problems that could not be loaded.
+    pub fn new(
+        config: &Config,
+        name: Option<&str>,
+        problems_path: &Path,
+        problems: &[Problem],
+        broken_ids: &[&str],
+    ) -> Result<Self, PolicyError> {
+        let name = choose_assignment(config, name, problems_path)?;
+        let table = match name {
+            Some(name) => &config.assignments[name],
+            None => &AssignmentTable::default(),
+        };
+        let file = config.file.clone().unwrap_or(TomlFile::new("", ""));
+
+        check_adjustments(table, &file)?;
+        let mut problem_ids: Vec<_> = problems.iter().map(|problem| &*problem.id).collect();
+        problem_ids.extend(broken_ids);
+        check_weights(table, &problem_ids, &file)?;
+
+        Ok(Self {
+            name: name.cloned(),
+            title: table.title.as_ref().or(name).cloned().unwrap_or(folder_name(problems_path)),
+            tasks: problems.iter().map(|problem| task_for(problem, table)).collect(),
+            disclosure: table.feedback,
+            starter: starter_paths(table, config, &file)?,
+            column: table.column.clone(),
+            attempt_rule: table.attempt,
+            late_rules: LateRules::new(table, &file)?,
+            adjustments: table.adjustments.clone(),
+            has_broken_problem: !broken_ids.is_empty(),
+            all_names: config.assignments.keys().cloned().collect(),
+            file,
+        })
+    }
+
+    /// Returns the total that full marks on every problem earn.
+    pub fn max_total(&self) -> f64 {
+        self.tasks.iter().map(|task| task.weight).sum()
+    }
+}
+
+fn check_adjustments(table: &AssignmentTable, file: &TomlFile) -> Result<(), Diagnostic> {
+    for AdjustmentTable { points, reason, .. } in &table.adjustments {
+        if !(-MAX_POINTS..=MAX_POINTS).contains(points.get_ref()) {
+            let hint = "write the points to add, such as 5 or -2.5";
+            return Err(file.error(points.span(), "this is out of range", hint));
+        }
+        if reason.get_ref().trim().is_empty() {
+            let hint = "say why; the student reads it";
+            return Err(file.error(reason.span(), "an adjustment needs a reason", hint));
+        }
+    }
+    Ok(())
+}
+
+fn check_weights(
+    table: &AssignmentTable,
+    problem_ids: &[&str],
+    file: &TomlFile,
+) -> Result<(), Diagnostic> {
+    for (key, weight) in &table.weights {
+        let id = key.get_ref().as_str();
+        if !problem_ids.contains(&id) {
+            let hint = match nearest(id, problem_ids.iter().copied()) {
+                Some(suggestion) => format!("did you mean `{suggestion}`?"),
+                None => format!("the problems are {}", quoted_list(problem_ids)),
+            };
+            return Err(file.error(key.span(), format!("unknown problem `{id}`"), hint));
+        }
+        if !(0.0..=MAX_POINTS).contains(weight.get_ref()) {
+            let hint = "write the problem's points, 0 or more";
+            return Err(file.error(weight.span(), "this weight is out of range", hint));
+        }
+    }
+    Ok(())
+}
+
+/// Returns a problem's part in the assignment. By default it weighs its own maximum score.
+fn task_for(problem: &Problem, table: &AssignmentTable) -> Task {
+    let weight = table.weights.get(problem.id.as_str());
+    Task {
+        id: problem.id.clone(),
+        title: problem.title.clone(),
+        weight: weight.map_or(problem.root.max_score(), |weight| *weight.get_ref()),
+        feedback: problem.feedback,
+    }
+}
+
+/// Resolves the paths of the starter code, which are relative to tribunal.toml and must exist.
+fn starter_paths(
+    table: &AssignmentTable,
+    config: &Config,
+    file: &TomlFile,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let folder = config.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let mut paths = Vec::new();
+    for relative in &table.starter {
+        let path = folder.join(relative.get_ref());
+        if !path.exists() {
+            let hint = "paths start at this file's folder";
+            return Err(file.error(relative.span(), "this starter code does not exist", hint));
+        }
+        paths.push(path);
+    }
+    Ok(paths)
+}
