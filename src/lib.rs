@@ -12,14 +12,16 @@ pub mod cli;
 #[cfg(feature = "cluster")]
 pub mod cluster;
 pub mod config;
-pub mod exam;
+pub mod digest;
 pub mod judge;
 pub mod language;
 pub mod locking;
 pub mod model;
 pub mod prepare;
 pub mod problem;
+pub mod record;
 pub mod report;
+pub mod runner;
 pub mod sandbox;
 pub mod shape;
 pub mod solvers;

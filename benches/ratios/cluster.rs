@@ -15,9 +15,9 @@ use tribunal::cache::Cache;
 use tribunal::cluster::worker::{self, Options};
 use tribunal::cluster::{Access, Voice};
 use tribunal::config::Config;
-use tribunal::judge::{Engine, Job, Observer, pending_case};
+use tribunal::judge::{Engine, Job, Observer};
 use tribunal::language::{Builder, Catalog};
-use tribunal::model::{CaseResult, Judgement, Verdict};
+use tribunal::model::{CaseResult, JobResult, Judgement, Outcome, Verdict};
 use tribunal::sandbox::{Isolation, Sandbox};
 
 use crate::fixture::{Bench, SUM_C};
@@ -167,16 +167,21 @@ pub fn rate(bench: &Bench) -> Result<Vec<Line>> {
 }
 
 /// Accepts every case without building or running anything.
-fn pretend(_: &Engine, job: &Job<'_>, _: Observer<'_>) -> Judgement {
-    let accept =
-        |case| CaseResult { verdict: Verdict::Accepted, fraction: 1.0, ..pending_case(case) };
-    let blank = Judgement::blank(job.problem, job.shown(), Isolation::None);
-    Judgement {
-        verdict: Some(Verdict::Accepted),
-        score: Some(blank.max_score),
-        cases: job.problem.cases.iter().map(accept).collect(),
-        ..blank
-    }
+fn pretend(_: &Engine, job: &Job<'_>, _: Observer<'_>) -> JobResult {
+    let spec = &job.problem.spec;
+    let accept = |case| CaseResult {
+        verdict: Verdict::Accepted,
+        fraction: 1.0,
+        ..CaseResult::skipped(case)
+    };
+    let judgement = Judgement {
+        verdict: Verdict::Accepted,
+        earned: spec.max_score(),
+        message: String::new(),
+        groups: Vec::new(),
+        cases: spec.cases.iter().map(accept).collect(),
+    };
+    JobResult::new(job.problem, job.name.clone(), Isolation::None, Outcome::Judged(judgement))
 }
 
 /// Real workers, each with its own connection and cache, whose judging alone is simulated. It

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::sandbox::host;
+
 /// The block size of common file systems, which is also the least that a file or folder takes.
 pub const BLOCK_BYTES: u64 = 4096;
 /// A disk with fewer free bytes than this counts as full.
@@ -14,7 +16,5 @@ pub fn size_on_disk(length: u64) -> u64 {
 
 /// Tells whether the disk that holds `path` is full. A disk that reports no size never is.
 pub fn is_full(path: &Path) -> bool {
-    rustix::fs::statvfs(path).is_ok_and(|disk| {
-        disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES
-    })
+    host::free_space(path).is_some_and(|bytes| bytes < MIN_FREE_BYTES)
 }

@@ -9,6 +9,7 @@ use tempfile::{NamedTempFile, TempDir};
 
 use super::file_lock::{LockedFile, lock_if_abandoned};
 use super::store::create_private_temp_folder;
+use crate::sandbox::host;
 
 const FOLDER_PREFIX: &str = "tribunal-cache-";
 /// This file shows that Tribunal made the folder, and it is locked while its maker lives.
@@ -39,15 +40,12 @@ impl TemporaryRoot {
 pub fn remove_abandoned_roots() {
     for item in fs::read_dir(env::temp_dir()).into_iter().flatten().flatten() {
         if item.file_name().to_string_lossy().starts_with(FOLDER_PREFIX)
-            && item.metadata().is_ok_and(|folder| folder.is_dir() && folder.uid() == user_id())
+            && item
+                .metadata()
+                .is_ok_and(|folder| folder.is_dir() && folder.uid() == host::user_id())
             && lock_if_abandoned(&item.path().join(OWNER_FILE)).is_some()
         {
             let _ = fs::remove_dir_all(item.path());
         }
     }
-}
-
-/// Returns the id of the user who owns the files that this process creates.
-fn user_id() -> u32 {
-    rustix::process::geteuid().as_raw()
 }

@@ -8,7 +8,6 @@ pub mod sheets;
 pub mod similarity;
 mod stressing;
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -16,9 +15,10 @@ use rayon::prelude::*;
 use crate::judge::{Engine, Job, Observer};
 use crate::language::read_sources;
 use crate::model::{
-    ChangeKind, Class, Download, Graded, HandIn, Handed, Judgement, PerLanguage, Problem, Status,
-    Submission, Work,
+    ChangeKind, Class, Download, Graded, HandIn, Handed, JobResult, Outcome, Problem, Row,
+    Submission, Work, Workflow,
 };
+use crate::runner::PreparedProblem;
 use policy::Policy;
 
 /// Judges the attempts that may count, and applies the assignment's rules. `stress` is how long
@@ -26,7 +26,7 @@ use policy::Policy;
 pub fn grade(
     engine: &Engine,
     download: Download,
-    problems: &[Problem],
+    problems: &[PreparedProblem],
     policy: &Policy,
     (stress, warnings): (Option<Duration>, &mut Vec<String>),
     observer: Observer<'_>,
@@ -48,18 +48,13 @@ pub fn grade(
             }
         })
         .collect();
-    // An entry is part of a problem's recipe, and so reaches a cluster's workers too.
-    let mut variants = HashMap::new();
-    for &(problem, .., entry) in &handed {
-        if let Some(entry) = entry {
-            variants.entry((&problem.id, entry)).or_insert_with(|| starting_in(problem, entry));
-        }
-    }
     let jobs: Vec<_> = (handed.iter())
         .map(|&(problem, path, shown, entry)| {
-            let problem = entry.map_or(problem, |entry| &variants[&(&problem.id, entry)]);
-            let job = Job::new(problem, Submission::Path(path.clone()));
-            Job { name: Some(shown), reuses_results: true, ..job }
+            let mut job = Job::new(problem, Submission::Path(path.clone()));
+            job.name = shown.clone();
+            job.options.entry = entry.cloned();
+            job.reuses_results = true;
+            job
         })
         .collect();
 
@@ -67,25 +62,26 @@ pub fn grade(
     let sources: Vec<_> = engine.in_parallel(|| {
         handed.par_iter().map(|(_, path, ..)| read_sources(path, catalog)).collect()
     });
-    let mut rows = engine.judge(&jobs, observer);
+    let results = engine.judge(&jobs, observer).into_iter();
+    let mut rows: Vec<_> = results.map(|result| Row::new(result, Workflow::Judge)).collect();
     warnings.extend(
         stress
             .into_iter()
             .flat_map(|time| stressing::attack(engine, problems, &jobs, &mut rows, time)),
     );
     let judged = rows.into_iter().zip(sources);
-    let mut judged = judged.map(|(judgement, sources)| Work { judgement, sources });
+    let mut judged = judged.map(|(row, sources)| Work { row, sources });
 
     let mut grade_attempt = |hand_in: &HandIn, attempt: Option<usize>| {
         let nothing = Handed::Nothing(
             if hand_in.attempts.is_empty() { "nothing was handed in" } else { "no attempt counts" }
                 .to_owned(),
         );
-        let cell = |(number, problem): (usize, &Problem)| {
+        let cell = |(number, problem): (usize, &PreparedProblem)| {
             let handed =
                 attempt.map_or(&nothing, |attempt| &hand_in.attempts[attempt].work[number]);
             let mut work = unjudged(engine, problem, handed).or_else(|| judged.next())?;
-            work.judgement.student = Some(hand_in.student.key.clone());
+            work.row.workflow = Workflow::Grade { student: hand_in.student.key.clone() };
             Some(work)
         };
         policy.grade(hand_in, attempt, problems.iter().enumerate().filter_map(cell).collect())
@@ -113,17 +109,11 @@ pub fn grade(
     class
 }
 
-fn starting_in(problem: &Problem, entry: &str) -> Problem {
-    let mut problem = problem.clone();
-    problem.recipe.entry = PerLanguage::same(entry.to_owned());
-    problem
-}
-
 /// The attempt with the higher total, or the later of equals. One whose total is unknown may be
 /// the best, so it is what the teacher is shown, unless the other has lost nothing.
 fn better(earlier: Graded, later: Graded) -> Graded {
     let is_flawless = |graded: &Graded| {
-        let full = |work: &Work| work.judgement.score == Some(work.judgement.max_score);
+        let full = |work: &Work| work.row.score() == Some(work.row.max_score);
         graded.work.iter().all(full)
             && graded.changes.iter().all(|change| change.kind != ChangeKind::Late)
     };
@@ -138,15 +128,13 @@ fn better(earlier: Graded, later: Graded) -> Graded {
 
 /// The row for a problem that has nothing to be judged.
 fn unjudged(engine: &Engine, problem: &Problem, handed: &Handed) -> Option<Work> {
-    let (status, score, message) = match handed {
+    let outcome = match handed {
         Handed::One { .. } => return None,
-        Handed::Nothing(message) => (Status::Missing, Some(0.0), message),
-        Handed::Ambiguous(message) => (Status::Ambiguous, None, message),
-        Handed::Unreadable(message) => (Status::Unreadable, None, message),
+        Handed::Nothing(message) => Outcome::Missing(message.clone()),
+        Handed::Ambiguous(message) => Outcome::Ambiguous(message.clone()),
+        Handed::Unreadable(message) => Outcome::Unreadable(message.clone()),
     };
-    let blank = Judgement::blank(problem, String::new(), engine.builder.sandbox.isolation());
-    Some(Work {
-        judgement: Judgement { status, score, message: message.clone(), ..blank },
-        sources: Vec::new(),
-    })
+    let result =
+        JobResult::new(problem, String::new(), engine.builder.sandbox.isolation(), outcome);
+    Some(Work { row: Row::new(result, Workflow::Judge), sources: Vec::new() })
 }

@@ -46,7 +46,7 @@ impl Standing {
             work: graded
                 .work
                 .iter()
-                .map(|work| (work.judgement.problem.clone(), WorkStanding::of(work)))
+                .map(|work| (work.row.problem.clone(), WorkStanding::of(work)))
                 .collect(),
         };
         Self {
@@ -142,12 +142,12 @@ impl Standing {
 
 impl WorkStanding {
     fn of(work: &Work) -> Self {
-        let (row, mut hash) = (&work.judgement, blake3::Hasher::new());
+        let (row, mut hash) = (&work.row, blake3::Hasher::new());
         for source in &work.sources {
             hash.update(&(source.text.len() as u64).to_le_bytes()).update(source.text.as_bytes());
         }
         Self {
-            score: row.score,
+            score: row.score(),
             sources: if work.sources.is_empty() {
                 String::new()
             } else {
@@ -155,7 +155,7 @@ impl WorkStanding {
             },
             toolchain: row.toolchain.clone(),
             limits: (row.limits.time.as_millis() as u64, row.limits.memory.as_kib()),
-            cases: row.cases.iter().map(|case| (case.name.clone(), case.verdict)).collect(),
+            cases: row.cases().iter().map(|case| (case.name.clone(), case.verdict)).collect(),
         }
     }
 

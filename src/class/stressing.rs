@@ -3,35 +3,29 @@
 use std::time::Duration;
 
 use crate::judge::{Engine, Job};
-use crate::language::BuildRequest;
-use crate::model::{Judgement, Problem, Verdict};
+use crate::model::{Row, Verdict};
+use crate::runner::PreparedProblem;
 use crate::stress::attack_all;
 
 /// Puts what is found into `rows`, one for each job, and returns warnings for the teacher.
 pub fn attack(
     engine: &Engine,
-    problems: &[Problem],
+    problems: &[PreparedProblem],
     jobs: &[Job<'_>],
-    rows: &mut [Judgement],
+    rows: &mut [Row],
     time: Duration,
 ) -> Vec<String> {
     let mut warnings = Vec::new();
     for problem in problems {
-        let ran =
-            |row: &Judgement| row.verdict != Some(Verdict::JudgeError) && !row.cases.is_empty();
+        let ran = |row: &Row| row.verdict() != Some(Verdict::JudgeError) && !row.cases().is_empty();
         let places: Vec<_> = (0..jobs.len())
-            .filter(|&place| jobs[place].problem.id == problem.id && ran(&rows[place]))
+            .filter(|&place| jobs[place].problem.info.id == problem.info.id && ran(&rows[place]))
             .collect();
-        let build = |number: usize| {
-            let Job { submission, problem, .. } = &jobs[places[number]];
-            engine
-                .builder
-                .build(BuildRequest::new(submission, &problem.id, &problem.recipe))
-                .program
-        };
+        let build =
+            |number: usize| engine.builder.build(jobs[places[number]].build_request()?).program;
         let found = attack_all(engine, problem, (places.len(), build), time, true).unwrap_or_else(
             |error| {
-                warnings.push(format!("--stress passed over {}: {error}", problem.id));
+                warnings.push(format!("--stress passed over {}: {error}", problem.info.id));
                 Vec::new()
             },
         );
@@ -49,11 +43,11 @@ pub fn attack(
             format!(
                 "--stress gave up on {} of the submissions to {}, first on {cause}",
                 causes.len(),
-                problem.id
+                problem.info.id
             )
         }));
     }
-    for row in rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)) {
+    for row in rows.iter().filter(|row| row.verdict() == Some(Verdict::Accepted)) {
         warnings.extend(row.counterexample.as_ref().map(|case| {
             let input = case.evidence.as_ref().map_or("", |evidence| &evidence.input);
             format!(

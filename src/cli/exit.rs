@@ -22,7 +22,7 @@ impl Exit {
     /// This, unless the report holds a broken problem or a judge error.
     pub fn unless_troubled(self, report: &Report) -> Self {
         let has_judge_error =
-            report.results.iter().any(|row| row.verdict == Some(Verdict::JudgeError));
+            report.results.iter().any(|row| row.verdict() == Some(Verdict::JudgeError));
         if has_judge_error || !report.errors.is_empty() { Self::Trouble } else { self }
     }
 }

@@ -94,7 +94,7 @@ pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<E
         ("tribunal.toml", settings(&config, &policy)?, 0o644),
     ];
     pack(&args.out, &texts, &contents).with_context(|| format!("cannot write {out}"))?;
-    let ids: Vec<_> = problems.iter().map(|problem| problem.id.as_str()).collect();
+    let ids: Vec<_> = problems.iter().map(|problem| problem.info.id.as_str()).collect();
     let points = crate::units::show_score(policy.max_total());
     console::note(&format!(
         "wrote {out} with {}; set the autograder's points in Gradescope to {points}",
@@ -105,9 +105,9 @@ pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<E
 
 /// The autograder makes declared cases for itself, and would fail every student on a stale pin.
 fn check_declared(problems: &[Problem], config: &Config) -> anyhow::Result<()> {
-    for problem in problems.iter().filter(|problem| !problem.declarations.is_empty()) {
+    for problem in problems.iter().filter(|problem| !problem.authoring.declarations.is_empty()) {
         let Ok(sandbox) = Sandbox::confined(1) else {
-            let name = problem.path.display();
+            let name = problem.info.path.display();
             console::warn(&format!(
                 "the declared cases of {name} were not checked, since programs cannot be isolated here"
             ));
@@ -129,19 +129,19 @@ fn is_replaceable(path: &Path) -> bool {
 /// in, and `try` for those that they merely allow.
 fn installs(catalog: &Catalog, problems: &[Problem]) -> String {
     let tools = problems.iter().flat_map(contents::tools);
-    let answering = problems.iter().filter(|problem| !problem.declarations.is_empty());
-    let references = answering.filter_map(|problem| match &problem.reference {
+    let answering = problems.iter().filter(|problem| !problem.authoring.declarations.is_empty());
+    let references = answering.filter_map(|problem| match &problem.authoring.reference {
         Some(Submission::Path(path)) => Some(path),
         _ => None,
     });
     let paths = tools.map(|tool| &tool.path).chain(references);
     let files = paths.flat_map(walkdir::WalkDir::new).flatten();
     let of_tools: Vec<_> = files.filter_map(|file| catalog.of_file(file.path())).collect();
-    let allows_any = problems.iter().any(|problem| problem.recipe.languages.is_empty());
+    let allows_any = problems.iter().any(|problem| problem.spec.build.languages.is_empty());
     let mut lines = Vec::new();
     for language in catalog.all() {
         let is_needed = of_tools.iter().any(|used| used.id == language.id)
-            || problems.iter().any(|problem| problem.recipe.languages.contains(&language.id));
+            || problems.iter().any(|problem| problem.spec.build.languages.contains(&language.id));
         if !is_needed && !allows_any {
             continue;
         }

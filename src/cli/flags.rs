@@ -109,8 +109,9 @@ impl RunFlags {
     /// Applies the limit flags, and warns once if the stack cannot follow the memory limit.
     pub fn adjust<'a>(&self, all: impl IntoIterator<Item = &'a mut Problem>) {
         let mut short_stack = None;
-        for Problem { limits, allowances, timing, .. } in all {
-            if let Some(timing) = timing {
+        for problem in all {
+            let crate::model::RunSpec { limits, allowances, .. } = &mut problem.spec.run;
+            if let Some(timing) = &mut problem.authoring.timing {
                 timing.resolution.take_if(|_| self.time_limit.is_some());
                 timing.scale = self.time_scale.unwrap_or(1.0);
             }

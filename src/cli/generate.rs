@@ -10,13 +10,13 @@ use rayon::prelude::*;
 use super::flags::RunFlags;
 use super::judge::submission_at;
 use super::{Exit, console};
-use crate::exam::{Exam, Panel, conceal};
 use crate::judge::Engine;
 use crate::language::BuildRequest;
 use crate::model::{Case, Evidence, Problem, Submission, Verdict};
 use crate::prepare::{Draft, DraftKind, draft_answer};
 use crate::problem;
 use crate::report::terminal;
+use crate::runner::{CaseRunner, PreparedProblem, ProblemTools};
 use crate::text::{visible, visible_line};
 
 #[derive(Debug, clap::Args)]
@@ -56,14 +56,14 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         Ok(problem)
     };
     let mut problem = load()?;
-    problem.warnings.iter().for_each(|warning| console::warn(warning));
+    problem.info.warnings.iter().for_each(|warning| console::warn(warning));
     let named = args.from.as_deref().map(submission_at).transpose()?;
     let existing = match (args.update, args.yes) {
         (false, _) => Existing::Keep,
         (true, false) => Existing::Ask,
         (true, true) => Existing::Replace,
     };
-    let (has_declared, mut exit) = (!problem.declarations.is_empty(), Exit::Success);
+    let (has_declared, mut exit) = (!problem.authoring.declarations.is_empty(), Exit::Success);
     if wanting(&problem, existing).is_empty() {
         if !has_declared {
             console::print(
@@ -73,7 +73,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     } else if let Some(solution) = named.or_else(|| own_model(&problem)) {
         exit = generate(&engine, &problem, &solution, existing)?;
         // A checker's first answers decide whether declared cases get any.
-        if has_declared && problem.answers_optional {
+        if has_declared && problem.spec.check.answers_optional {
             problem = load()?;
         }
     } else if !has_declared {
@@ -90,11 +90,11 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
 /// The reference, or else the first accepted solution, which is then named. Only a reference
 /// answers declared cases, so without one a checker's other cases must stay unanswered too.
 fn own_model(problem: &Problem) -> Option<Submission> {
-    if !problem.declarations.is_empty() {
-        return problem.reference.clone();
+    if !problem.authoring.declarations.is_empty() {
+        return problem.authoring.reference.clone();
     }
-    let model = problem.model_solution()?.submission;
-    if problem.reference.is_none() {
+    let model = problem.authoring.model_solution()?.submission;
+    if problem.authoring.reference.is_none() {
         console::note(&format!("there is no `reference`, so answers come from {model}"));
     }
     Some(model)
@@ -102,9 +102,10 @@ fn own_model(problem: &Problem) -> Option<Submission> {
 
 /// The cases with files that the solution is to run on.
 fn wanting(problem: &Problem, existing: Existing) -> Vec<&Case> {
-    let is_file = |case: &&Case| problem.declarations.iter().all(|it| it.case != case.name);
+    let is_file =
+        |case: &&Case| problem.authoring.declarations.iter().all(|it| it.case != case.name);
     let is_wanted = |case: &&Case| existing != Existing::Keep || !case.answer.exists();
-    problem.cases.iter().filter(is_file).filter(is_wanted).collect()
+    problem.spec.cases.iter().filter(is_file).filter(is_wanted).collect()
 }
 
 pub fn generate(
@@ -113,16 +114,16 @@ pub fn generate(
     solution: &Submission,
     existing: Existing,
 ) -> anyhow::Result<Exit> {
+    let problem = &PreparedProblem::new(problem.clone(), &engine.builder.sandbox);
     let cases = wanting(problem, existing);
-    conceal(&engine.builder.sandbox, problem);
-    let request = BuildRequest::new(solution, &problem.id, &problem.recipe);
+    let request = BuildRequest::for_problem(solution, &problem);
     let program = engine
         .builder
         .build(request)
         .program
         .map_err(|error| anyhow!("cannot build {solution}\n{error}"))?;
-    let panel = Panel::new(&engine.builder, problem)?;
-    let exam = Exam::new(&panel, program);
+    let panel = ProblemTools::build(&engine.builder, problem)?;
+    let exam = CaseRunner::new(&panel, program);
     let draft = |&case| draft_answer(&exam, case);
     let drafts: Vec<Draft<'_>> =
         engine.in_parallel(|| cases.par_iter().map(draft).collect::<Result<_, _>>())?;
@@ -150,7 +151,7 @@ pub fn generate(
                     diff: difference.diff,
                     ..Evidence::default()
                 };
-                let heading = if problem.checker.is_some() {
+                let heading = if problem.spec.check.checker.is_some() {
                     let words = visible_line(difference.message.as_bytes());
                     format!("{answer} does not suit the solution's output: {words}")
                 } else {

@@ -72,9 +72,11 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         announce(problem::for_grading(problem::discover(&paths, &cache)));
     args.run.adjust(&mut problems);
     let mut engine = args.run.engine(&config, cache)?;
+    let mut prepared = Vec::new();
     if !args.dry_run {
         args.cluster.delegate(&mut engine, &config)?;
-        problems = complete(&engine, problems, &mut report).problems;
+        prepared = complete(&engine, problems, &mut report).problems;
+        problems = prepared.iter().map(|problem| Problem::clone(problem)).collect();
     }
     if problems.is_empty() {
         // Grades from an earlier run must not be replaced by none.
@@ -103,7 +105,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         checked?;
     } else {
         checked?;
-        run.grade(download, &mut report)?;
+        run.grade(&prepared, download, &mut report)?;
     }
     Ok(Exit::Success.unless_troubled(&report))
 }
@@ -129,7 +131,7 @@ impl Run<'_> {
         let Args { submissions, out, roster, gradebook, .. } = self.args;
         let builder = &self.engine.builder;
         let given = [out, roster, gradebook].into_iter().flatten().chain([submissions]);
-        self.engine.hide(given.chain(self.problems.iter().map(|problem| &problem.path)));
+        self.engine.hide(given.chain(self.problems.iter().map(|problem| &problem.info.path)));
         let roster = roster.as_deref().map(Roster::read).transpose()?;
 
         let (name, example) = (submissions.display(), submissions.join("STUDENT/PROBLEM.py"));
@@ -160,7 +162,8 @@ impl Run<'_> {
         let ([path], [problem]) = (&self.paths[..], &self.problems[..]) else { return None };
         let has_others =
             || problem::discover(&[path.join("..")], &self.engine.builder.cache).len() > 1;
-        (self.policy.name.is_some() && problem.path == *path && has_others()).then_some(&problem.id)
+        (self.policy.name.is_some() && problem.info.path == *path && has_others())
+            .then_some(&problem.info.id)
     }
 
     fn preview(&self, mut download: Download, report: &Report) -> anyhow::Result<()> {
@@ -174,8 +177,13 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn grade(&self, download: Download, report: &mut Report) -> anyhow::Result<()> {
-        let Self { args, paths, engine, problems, policy, gradebook } = self;
+    fn grade(
+        &self,
+        problems: &[crate::runner::PreparedProblem],
+        download: Download,
+        report: &mut Report,
+    ) -> anyhow::Result<()> {
+        let Self { args, paths, engine, policy, gradebook, .. } = self;
         let publisher = args.report.open()?;
         let mut out = outputs::open(args, &publisher, report)?;
         let (mut class, filled) = with_progress(report, |Report { warnings, .. }, observer| {
@@ -194,7 +202,7 @@ impl Run<'_> {
         let earlier = out.as_ref().map_or_else(|| memory.recall(), |out| out.standing().cloned());
         class.moves = earlier.map(|earlier| standing.moves_since(&earlier)).unwrap_or_default();
         let work = class.students.iter().flat_map(|graded| &graded.work);
-        report.results = work.map(|work| work.judgement.clone()).collect();
+        report.results = work.map(|work| work.row.clone()).collect();
         report.class = Some(class);
 
         // The results are shown even if the folder cannot take them.

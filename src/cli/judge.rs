@@ -13,7 +13,7 @@ use super::publish::{Publisher, ReportFlags, announce, complete, with_progress};
 use super::watch::{self, Places};
 use super::{Exit, console};
 use crate::judge::{Engine, Job};
-use crate::model::{Case, Problem, Report, Status, Submission, Verdict};
+use crate::model::{Case, Outcome, Problem, Report, Row, Submission, Verdict, Workflow};
 use crate::problem;
 use crate::report::terminal;
 use crate::text::nearest;
@@ -109,7 +109,7 @@ fn watched(args: &Args, engine: &Engine, submission: &Submission, place: &Path) 
     if args.is_alone() {
         let home = Path::new(".").join(place.parent().unwrap_or(place));
         let (root, cases) = match problem::beside(place, &engine.builder.cache) {
-            Ok(problem) => (problem.path, problem.cases),
+            Ok(problem) => (problem.info.path, problem.spec.cases),
             Err(error) => (error.path, Vec::new()),
         };
         let files = cases.iter().flat_map(|case| [&case.input, &case.answer]);
@@ -156,33 +156,32 @@ fn judge_once(
     args.run.adjust(&mut problems);
     if let Some(problem) = complete(engine, problems, &mut report).problems.first() {
         let selection = select(problem, &args.cases)?;
-        let job = Job {
-            language: args.language.as_deref(),
-            selection: selection.as_deref(),
-            fail_fast: args.fail_fast,
-            ..Job::new(problem, submission.clone())
-        };
+        let mut job = Job::new(problem, submission.clone());
+        job.options.language = args.language.clone();
+        job.options.selection = selection;
+        job.options.fail_fast = args.fail_fast;
         with_progress(&mut report, |report, observer| {
-            report.results = engine.judge(&[job], observer)
+            let result = engine.judge(&[job], observer).remove(0);
+            report.results = vec![Row::new(result, Workflow::Judge)];
         });
     }
     let view = |report: &Report| {
         report.results.iter().map(|row| terminal::judgement(row, args.verbose)).collect()
     };
     publisher.publish(&report, view)?;
-    if report.results.iter().any(|row| row.status == Status::Unreadable) {
+    if report.results.iter().any(|row| matches!(row.outcome, Outcome::Unreadable(_))) {
         operands::tell_remedy(submission, args.language.as_deref());
     }
-    Ok(match report.results.first().filter(|row| row.status == Status::Judged) {
+    Ok(match report.results.first().filter(|row| row.verdict().is_some()) {
         Some(row) => {
-            Exit::success_if(row.verdict == Some(Verdict::Accepted)).unless_troubled(&report)
+            Exit::success_if(row.verdict() == Some(Verdict::Accepted)).unless_troubled(&report)
         }
         None => Exit::Trouble,
     })
 }
 
 fn select(problem: &Problem, patterns: &[String]) -> anyhow::Result<Option<Vec<bool>>> {
-    let mut selection = vec![false; problem.cases.len()];
+    let mut selection = vec![false; problem.spec.cases.len()];
     for pattern in patterns {
         let pattern = pattern.trim().trim_end_matches('/');
         ensure!(!pattern.is_empty(), "--case has an empty name; look for a stray comma");
@@ -194,10 +193,13 @@ fn select(problem: &Problem, patterns: &[String]) -> anyhow::Result<Option<Vec<b
         let by_last_part =
             |case: &Case| case.name.rsplit('/').next().is_some_and(|last| glob.is_match(last));
         let matches: &dyn Fn(&Case) -> bool =
-            if problem.cases.iter().any(in_full) { &in_full } else { &by_last_part };
-        if !problem.cases.iter().any(matches) {
-            let names =
-                problem.cases.iter().flat_map(|case| [case.name.as_str(), case.group.as_str()]);
+            if problem.spec.cases.iter().any(in_full) { &in_full } else { &by_last_part };
+        if !problem.spec.cases.iter().any(matches) {
+            let names = problem
+                .spec
+                .cases
+                .iter()
+                .flat_map(|case| [case.name.as_str(), case.group.as_str()]);
             let hint = match nearest(pattern, names.clone()) {
                 Some(name) => format!("did you mean `{name}`?"),
                 None => format!(
@@ -205,11 +207,11 @@ fn select(problem: &Problem, patterns: &[String]) -> anyhow::Result<Option<Vec<b
                     names.clone().next().unwrap_or_default()
                 ),
             };
-            bail!("{} has no case or group `{pattern}`; {hint}", problem.id);
+            bail!("{} has no case or group `{pattern}`; {hint}", problem.info.id);
         }
         selection
             .iter_mut()
-            .zip(&problem.cases)
+            .zip(&problem.spec.cases)
             .for_each(|(chosen, case)| *chosen |= matches(case));
     }
     Ok((!patterns.is_empty()).then_some(selection))

@@ -91,7 +91,7 @@ impl NatsFlags {
     ) -> anyhow::Result<()> {
         if let Some(access) = self.access()? {
             access.conceal(&engine.builder.sandbox)?;
-            engine.remote = Some(Box::new(Coordinator::connect(&access, config, patience, VOICE)?));
+            engine.set_executor(Coordinator::connect(&access, config, patience, VOICE)?);
         }
         Ok(())
     }

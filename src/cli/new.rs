@@ -110,7 +110,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
 fn limits(flags: &RunFlags) -> String {
     let mut blank = Problem::default();
     flags.adjust([&mut blank]);
-    let Limits { time, memory, .. } = blank.limits;
+    let Limits { time, memory, .. } = blank.spec.run.limits;
     let mebibytes = memory.0 as f64 / ByteSize::mib(1).0 as f64;
     format!("time_limit = \"{}s\"\nmemory_limit = \"{mebibytes}MiB\"\n", time.as_secs_f64())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::console;
-use crate::judge::{self, Completion, Engine};
+use crate::judge::{self, Engine, Preparation};
 use crate::model::{Problem, ProblemError, Report};
 use crate::report::{Format, ReportFile, terminal};
 
@@ -104,8 +104,8 @@ pub fn announce(loaded: Vec<Result<Problem, ProblemError>>) -> (Vec<Problem>, Re
     for problem in loaded {
         match problem {
             Ok(problem) => {
-                problem.warnings.iter().for_each(|warning| console::warn(warning));
-                report.warnings.extend(problem.warnings.iter().cloned());
+                problem.info.warnings.iter().for_each(|warning| console::warn(warning));
+                report.warnings.extend(problem.info.warnings.iter().cloned());
                 problems.push(problem);
             }
             Err(error) => {
@@ -118,10 +118,11 @@ pub fn announce(loaded: Vec<Result<Problem, ProblemError>>) -> (Vec<Problem>, Re
 }
 
 /// Makes and measures what the problems leave open, and tells of it. Those that fail become errors.
-pub fn complete(engine: &Engine, problems: Vec<Problem>, report: &mut Report) -> Completion {
+pub fn complete(engine: &Engine, problems: Vec<Problem>, report: &mut Report) -> Preparation {
     let mut completion = with_progress(report, |_, observer| {
-        engine
-            .in_parallel(|| judge::complete(engine, problems, |jobs| engine.judge(jobs, observer)))
+        engine.in_parallel(|| {
+            judge::prepare_problems(engine, problems, |jobs| engine.judge(jobs, observer))
+        })
     });
     completion.notes.iter().for_each(|note| console::note(note));
     completion.errors.iter().for_each(|error| console::tell(&terminal::error(&error.message)));

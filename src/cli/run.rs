@@ -11,7 +11,7 @@ use super::flags::RunFlags;
 use super::judge::{submission_at, unbuilt};
 use super::{Exit, console};
 use crate::language::{BuildError, BuildRequest};
-use crate::model::{Failure, Limits, Problem, Verdict};
+use crate::model::{Failure, Problem, Verdict};
 use crate::sandbox::{Ends, Streams, pipe, sealed_file};
 use crate::text::{open_case, read_case, visible};
 use crate::units::{MAX_DURATION, show_duration};
@@ -39,16 +39,14 @@ pub struct Args {
 
 pub fn main(args: Args) -> anyhow::Result<Exit> {
     let submission = submission_at(&args.submission)?;
-    let mut problem = Problem {
-        limits: Limits { time: DEFAULT_TIME, ..Limits::default() },
-        ..Problem::default()
-    };
+    let mut problem = Problem::default();
+    problem.spec.run.limits.time = DEFAULT_TIME;
     args.run.adjust([&mut problem]);
-    let limits = problem.limits;
+    let limits = problem.spec.run.limits;
     let engine = args.run.engine(&args.run.config(&args.submission)?, args.run.cache()?)?;
     let request = BuildRequest {
         language: args.language.as_deref(),
-        ..BuildRequest::new(&submission, "", &problem.recipe)
+        ..BuildRequest::new(&submission, "", &problem.spec.build)
     };
     let program = match engine.builder.build(request).program {
         Ok(program) => program,
@@ -59,7 +57,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         Err(error) => return Err(unbuilt(error, &submission, args.language.as_deref())),
     };
 
-    let (setup, mut launch) = program.invocation(&limits);
+    let mut execution = program.execution(&limits);
     let stdin = match args.input.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => {
             let copy = open_case(path, false).and_then(sealed_file);
@@ -73,7 +71,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         }
         None => {
             // The program may be waiting for a person to type.
-            launch.wall = MAX_DURATION;
+            execution.launch.wall = MAX_DURATION;
             relay_stdin()?
         }
     };
@@ -84,7 +82,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         stderr: Some(&mut stderr),
         output_limit: limits.output,
     };
-    let facts = engine.builder.sandbox.lease(&setup)?.run(&launch, streams);
+    let facts = engine.builder.sandbox.stage(&execution)?.run(&execution.launch, streams);
     if stdout.closed {
         return Ok(Exit::Success);
     }

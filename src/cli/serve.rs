@@ -139,11 +139,7 @@ fn banner(
     let base = match url {
         Some(url) => url.to_string(),
         None if address.ip().is_unspecified() => {
-            format!(
-                "http://{}:{}",
-                rustix::system::uname().nodename().to_string_lossy(),
-                address.port()
-            )
+            format!("http://{}:{}", crate::sandbox::host::name(), address.port())
         }
         None => format!("http://{address}"),
     };

@@ -28,7 +28,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let catalog = Catalog::new(&config)?;
     let language = catalog.named(&args.language).map_err(|message| anyhow!(message))?;
     let problem = problem::load(&path, &open_cache(false)?)?;
-    let (id, recipe) = (&problem.id, &problem.recipe);
+    let (id, recipe) = (&problem.info.id, &problem.spec.build);
     let signature = recipe.function.as_ref().with_context(|| {
         format!(
             "{id} asks for a whole program; only a problem with a [function] table has starter code"

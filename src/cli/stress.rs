@@ -64,7 +64,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let against = against
         .map(|solution| Solution::new(solution, Label::expecting("against", Verdict::Accepted)));
     let target = Target::new(&engine, &problem, against, false)?;
-    let request = BuildRequest::new(&submission, &problem.id, &problem.recipe);
+    let request = BuildRequest::for_problem(&submission, &problem);
     let build = builder.build(BuildRequest { language: args.language.as_deref(), ..request });
     let program = match build.program {
         Err(BuildError::Rejected(log)) => {
@@ -86,7 +86,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         OutputFormat::Json => console::print_raw(search_json(&search).as_bytes())?,
         OutputFormat::Text => {
             let name = submission.to_string();
-            let about = [&problem.id, &name]
+            let about = [&problem.info.id, &name]
                 .into_iter()
                 .chain(build.toolchain.map(|toolchain| &toolchain.description));
             console::print(&terminal::search(
@@ -96,7 +96,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         }
     }
     if let Some(found) = search.counterexample.as_ref().filter(|_| args.save) {
-        if let Some(model) = problem.model_solution().filter(|_| args.against.is_some()) {
+        if let Some(model) = problem.authoring.model_solution().filter(|_| args.against.is_some()) {
             let program = builder.build_solution(&problem, &model).program?;
             ensure!(
                 target.accepts(program, &found.input)?,

@@ -7,7 +7,6 @@ use super::Exit;
 use super::flags::RunFlags;
 use super::nats::BatchFlags;
 use super::publish::{ReportFlags, announce, complete, with_progress};
-use crate::model::Status;
 use crate::report::wording::line;
 use crate::report::{effort, terminal};
 use crate::units::parse_duration;
@@ -53,7 +52,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     if !passed && verify::passed(&report, false) {
         super::console::note("--strict fails on skipped solutions and warnings");
     }
-    if report.results.iter().any(|row| row.status != Status::Judged) {
+    if report.results.iter().any(|row| row.verdict().is_none()) {
         return Ok(Exit::Trouble);
     }
     Ok(Exit::success_if(passed).unless_troubled(&report))

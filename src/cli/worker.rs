@@ -7,7 +7,6 @@ use super::nats::{NatsFlags, VOICE};
 use super::{Exit, console};
 use crate::cluster::worker::{self, Options};
 use crate::config::Config;
-use crate::judge::Engine;
 use crate::report::wording::{counted, line};
 
 const MOST_NAME: usize = 64;
@@ -47,7 +46,13 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let (name, slots) = (args.name.unwrap_or_else(worker::default_name), engine.width());
     let banner =
         format!("Worker {name} takes {} at once from {}", counted(slots, "job"), access.address);
-    let options = Options { name, languages, slots, judge: Engine::judge_here, voice: VOICE };
+    let options = Options {
+        name,
+        languages,
+        slots,
+        judge: |engine, job, observer| engine.judge(std::slice::from_ref(job), observer).remove(0),
+        voice: VOICE,
+    };
     worker::run(engine, &access, options, |toolchains| {
         let all = if toolchains.is_empty() { "none".to_owned() } else { toolchains.join(", ") };
         drop(console::print(&format!("{}\nLanguages: {}\n", line(&banner), line(&all))));

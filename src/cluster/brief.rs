@@ -1,6 +1,6 @@
 //! A problem as it travels: what judging needs of it, with numbers in place of paths.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -14,10 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::parcel::{Contents, Digest, Item, Parcel};
 use crate::cache::Key;
 use crate::locking::lock;
-use crate::model::{
-    Allowance, Case, Checker, Comparison, Format, Group, Limits, Problem, Recipe, Staging, Timing,
-    Tool,
-};
+use crate::model::{JudgeSpec, Problem, SpecFile, SplitSpec};
+use crate::runner::PreparedProblem;
+use crate::sandbox::Sandbox;
 
 /// The name of a brief in its own parcel.
 pub const FILE_NAME: &str = "brief";
@@ -30,40 +29,23 @@ const MOST_STAMPS: usize = 50_000;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Brief {
-    terms: Terms,
-    pub parcels: Vec<Digest>,
-    /// Each path in `terms` is a place in this list.
-    places: Vec<Place>,
+    id: String,
     /// The problem's full path, which a worker on the same machine must hide.
-    pub home: Vec<u8>,
+    home: Vec<u8>,
+    /// The settings of the problem's spec, as in [`SplitSpec`].
+    settings: String,
+    /// One for each file of the spec, in order.
+    places: Vec<Place>,
+    pub parcels: Vec<Digest>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Place {
     /// Absent for a file that the problem lacks.
     parcel: Option<usize>,
     name: Vec<u8>,
     /// The coordinator's path, for messages.
     shown: String,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Terms {
-    id: String,
-    shown: String,
-    format: Format,
-    limits: Limits,
-    timing: Option<Timing>,
-    any_exit_code: bool,
-    allowances: BTreeMap<String, Allowance>,
-    comparison: Comparison,
-    checker: Option<Checker>,
-    answers_optional: bool,
-    recipe: Recipe,
-    staging: Staging,
-    cases: Vec<Case>,
-    root: Group,
-    grader: Option<Tool>,
 }
 
 /// The digests of parcels whose files have not been touched since, so that a server does not read
@@ -74,41 +56,9 @@ pub struct Stamps(Mutex<HashMap<Key, Digest>>);
 /// A problem on a worker.
 #[derive(Debug)]
 pub struct Arrived {
-    pub problem: Problem,
+    pub problem: PreparedProblem,
     /// Each path here, and what the coordinator calls it.
     pub names: Vec<(String, String)>,
-}
-
-impl Terms {
-    /// Every field is named, so that a new one cannot be left behind unconsidered.
-    #[rustfmt::skip]
-    fn of(problem: Problem) -> Self {
-        let Problem {
-            id, path, format, limits, timing, any_exit_code, allowances, comparison, checker,
-            answers_optional, recipe, staging, cases, root, grader,
-            title: _, source: _, tags: _, aliases: _, statements: _, examples: _, handouts: _,
-            templates: _, feedback: _, is_unbounded: _, minimises: _, shape: _, group_shapes: _,
-            generator: _, declarations: _, validators: _, probes: _, reference: _, solutions: _,
-            warnings: _, remarks: _,
-        } = problem;
-        let shown = path.display().to_string();
-        Self {
-            id, shown, format, limits, timing, any_exit_code, allowances, comparison, checker,
-            answers_optional, recipe, staging, cases, root, grader,
-        }
-    }
-
-    #[rustfmt::skip]
-    fn into_problem(self) -> Problem {
-        let Self {
-            id, shown, format, limits, timing, any_exit_code, allowances, comparison, checker,
-            answers_optional, recipe, staging, cases, root, grader,
-        } = self;
-        Problem {
-            id, path: shown.into(), format, limits, timing, any_exit_code, allowances, comparison,
-            checker, answers_optional, recipe, staging, cases, root, grader, ..Problem::default()
-        }
-    }
 }
 
 /// A program keeps its own name, in a folder of its own.
@@ -118,82 +68,101 @@ pub fn program_name(number: usize, path: &Path) -> PathBuf {
 
 /// The parcels of a problem. The last holds its brief.
 pub fn pack(problem: &Problem, stamps: &Stamps) -> io::Result<Vec<Parcel>> {
-    let (mut numbered, mut places) = (problem.clone(), Vec::new());
-    let (programs, data) = numbered.judged_paths();
-    let mut place = |path: &mut PathBuf, parcel, name: &Path| {
-        let name = name.as_os_str().as_bytes().to_vec();
-        places.push(Place { parcel, name, shown: path.display().to_string() });
-        std::mem::replace(path, (places.len() - 1).to_string().into())
-    };
-
-    let mut batches = Vec::new();
-    for path in programs {
-        let name = program_name(0, path);
-        let item = Item::Path(place(path, Some(batches.len()), &name));
-        batches.push(vec![(name, item)]);
-    }
-    let (mut known, mut room) = (HashMap::<_, PathBuf>::new(), None::<u64>);
-    for path in data {
-        let file = match path.metadata() {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                place(path, None, "absent".as_ref());
-                continue;
-            }
-            // Packing says what is wrong with it.
-            file => file.ok(),
-        };
-        let identity = file.as_ref().map(|file| (file.dev(), file.ino()));
-        if let Some(number) = identity.and_then(|identity| known.get(&identity)) {
-            path.clone_from(number);
-            continue;
-        }
-        let size = file.map_or(0, |file| file.len());
-        room = room.and_then(|room| room.checked_sub(size)).or_else(|| {
-            batches.push(Vec::new());
-            Some(PARCEL_SIZE.saturating_sub(size))
-        });
-        let last = batches.len() - 1;
-        let name = PathBuf::from(batches[last].len().to_string());
-        let item = Item::Path(place(path, Some(last), &name));
-        batches[last].push((name, item));
-        known.extend(identity.map(|identity| (identity, path.clone())));
-    }
-
-    let mut parcels: Vec<_> =
-        batches.into_iter().map(|contents| stamps.parcel(contents)).collect::<Result<_, _>>()?;
-    let home = std::path::absolute(&problem.path).unwrap_or_default();
-    let brief = Brief {
-        terms: Terms::of(numbered),
-        parcels: parcels.iter().map(|parcel| parcel.digest).collect(),
-        places,
-        home: home.into_os_string().into_encoded_bytes(),
-    };
-    let bytes = postcard::to_stdvec(&brief).map_err(|_| {
-        let path = problem.path.display();
+    let split = SplitSpec::of(&problem.spec).map_err(|_| {
+        let path = problem.info.path.display();
         io::Error::other(format!("{path} gives programs a file whose name is not UTF-8; rename it"))
     })?;
+    let mut packer = Packer::default();
+    let places = split.files.into_iter().map(|file| packer.add(file)).collect();
+    let mut parcels: Vec<_> = packer
+        .batches
+        .into_iter()
+        .map(|contents| stamps.parcel(contents))
+        .collect::<Result<_, _>>()?;
+    let home = std::path::absolute(&problem.info.path).unwrap_or_default();
+    let brief = Brief {
+        id: problem.info.id.clone(),
+        home: home.into_os_string().into_encoded_bytes(),
+        settings: split.settings,
+        places,
+        parcels: parcels.iter().map(|parcel| parcel.digest).collect(),
+    };
+    let bytes = postcard::to_stdvec(&brief).map_err(io::Error::other)?;
     parcels.push(Parcel::pack(vec![(FILE_NAME.into(), Item::Bytes(bytes))], io::sink())?);
     Ok(parcels)
 }
 
+/// Divides a problem's files among parcels. Each program has its own, and data files share them.
+#[derive(Default)]
+struct Packer {
+    batches: Vec<Contents>,
+    /// The index of the parcel that data files are being added to, and the bytes left in it.
+    open: Option<(usize, u64)>,
+    /// The places of the data files so far, by device and inode, so that links are sent once.
+    known: HashMap<(u64, u64), Place>,
+}
+
+impl Packer {
+    fn add(&mut self, SpecFile { path, is_program }: SpecFile) -> Place {
+        if is_program {
+            self.batches.push(Vec::new());
+            return self.put(self.batches.len() - 1, program_name(0, &path), path);
+        }
+        let file = match path.metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Place { parcel: None, name: Vec::new(), shown: path.display().to_string() };
+            }
+            // Packing says what is wrong with a file that cannot be read.
+            file => file.ok(),
+        };
+        let identity = file.as_ref().map(|file| (file.dev(), file.ino()));
+        if let Some(place) = identity.and_then(|identity| self.known.get(&identity)) {
+            return place.clone();
+        }
+        let size = file.map_or(0, |file| file.len());
+        let (parcel, room) = self.open.filter(|&(_, room)| room >= size).unwrap_or_else(|| {
+            self.batches.push(Vec::new());
+            (self.batches.len() - 1, PARCEL_SIZE)
+        });
+        self.open = Some((parcel, room.saturating_sub(size)));
+        let place = self.put(parcel, self.batches[parcel].len().to_string().into(), path);
+        self.known.extend(identity.map(|identity| (identity, place.clone())));
+        place
+    }
+
+    fn put(&mut self, parcel: usize, name: PathBuf, path: PathBuf) -> Place {
+        let shown = path.display().to_string();
+        let place =
+            Place { parcel: Some(parcel), name: name.as_os_str().as_bytes().to_vec(), shown };
+        self.batches[parcel].push((name, Item::Path(path)));
+        place
+    }
+}
+
 impl Brief {
-    /// `folders` are where the parcels have been unpacked, and `nowhere` holds no files.
-    pub fn arrive(self, folders: &[PathBuf], nowhere: &Path) -> Option<Arrived> {
-        let local = |(number, place): (usize, &Place)| {
-            Some(match place.parcel {
+    /// `folders` are where the parcels have been unpacked, and `nowhere` holds no files. It fails
+    /// if the spec has a setting that this build of Tribunal does not know.
+    pub fn arrive(self, folders: &[PathBuf], nowhere: &Path, sandbox: &Sandbox) -> Option<Arrived> {
+        let mut files = Vec::new();
+        let mut names = Vec::new();
+        for (number, place) in self.places.into_iter().enumerate() {
+            let path = match place.parcel {
                 Some(parcel) => folders.get(parcel)?.join(OsStr::from_bytes(&place.name)),
                 None => nowhere.join(format!("absent-{number}")),
-            })
-        };
-        let locals: Vec<_> = self.places.iter().enumerate().map(local).collect::<Option<_>>()?;
-        let mut problem = self.terms.into_problem();
-        let (programs, data) = problem.judged_paths();
-        for path in programs.into_iter().chain(data) {
-            *path = locals.get(path.to_str()?.parse::<usize>().ok()?)?.clone();
+            };
+            names.push((path.display().to_string(), place.shown));
+            files.push(path);
         }
-        let names = locals.iter().zip(self.places);
-        let names = names.map(|(local, place)| (local.display().to_string(), place.shown));
-        Some(Arrived { problem, names: names.collect() })
+        let spec: JudgeSpec = SplitSpec::join(&self.settings, files).ok()?;
+        if SplitSpec::of(&spec).ok()?.settings != self.settings {
+            return None;
+        }
+        let mut problem = Problem { spec, ..Problem::default() };
+        problem.info.id = self.id;
+        problem.info.path = OsStr::from_bytes(&self.home).into();
+        // The copy named 1 is the start of the one named 10, so longer names must be replaced first.
+        names.sort_by_key(|(local, _)| std::cmp::Reverse(local.len()));
+        Some(Arrived { problem: PreparedProblem::new(problem, sandbox), names })
     }
 }
 
@@ -236,6 +205,7 @@ mod tests {
 
     use super::super::{parcel, protocol};
     use super::*;
+    use crate::model::Case;
 
     fn case(folder: &Path, name: &str) -> Case {
         let [input, answer] = ["in", "out"].map(|end| folder.join(format!("{name}.{end}")));
@@ -250,7 +220,8 @@ mod tests {
         fs::write(&cases[0].answer, "5").unwrap();
         fs::write(&cases[1].input, vec![b'7'; PARCEL_SIZE as usize]).unwrap();
         std::os::unix::fs::symlink(&cases[0].input, &cases[2].input).unwrap();
-        let problem = Problem { cases: cases.to_vec(), ..Problem::default() };
+        let mut problem = Problem::default();
+        problem.spec.cases = cases.to_vec();
 
         let unpack = |parcel: &Parcel| {
             let folder = to.path().join(parcel.digest.to_string());
@@ -263,23 +234,50 @@ mod tests {
         assert_eq!(folders.len(), 3);
         let brief: Brief =
             protocol::decode(&fs::read(folders[2].join(FILE_NAME)).unwrap()).unwrap();
-        let Arrived { problem, names } = brief.arrive(&folders, &folders[2]).unwrap();
-        for (sent, arrived) in cases.iter().zip(&problem.cases) {
+        let Arrived { problem, names } =
+            brief.arrive(&folders, &folders[2], &Sandbox::unconfined(1)).unwrap();
+        for (sent, arrived) in cases.iter().zip(&problem.spec.cases) {
             assert_eq!(fs::read(&sent.input).ok(), fs::read(&arrived.input).ok());
             assert_eq!(fs::read(&sent.answer).ok(), fs::read(&arrived.answer).ok());
         }
-        assert_eq!(problem.cases[2].input, problem.cases[0].input);
+        assert_eq!(problem.spec.cases[2].input, problem.spec.cases[0].input);
         let [absent, shown] =
-            [&problem.cases[1], &cases[1]].map(|case| case.answer.display().to_string());
+            [&problem.spec.cases[1], &cases[1]].map(|case| case.answer.display().to_string());
         assert!(names.contains(&(absent, shown)));
+    }
+
+    #[test]
+    fn every_part_of_a_spec_reaches_the_worker() {
+        use crate::digest::Digester;
+        use crate::digest::tests::{changes, full_spec};
+        for change in changes() {
+            let (mut spec, _folder) = full_spec();
+            (change.apply)(&mut spec);
+            let problem = Problem { spec, ..Problem::default() };
+            let to = tempfile::tempdir().unwrap();
+            let unpack = |parcel: &Parcel| {
+                let folder = to.path().join(parcel.digest.to_string());
+                fs::create_dir(&folder).unwrap();
+                parcel::unpack(parcel.repack().unwrap(), &folder).unwrap();
+                folder
+            };
+            let folders: Vec<_> =
+                pack(&problem, &Stamps::default()).unwrap().iter().map(unpack).collect();
+            let last = folders.last().unwrap();
+            let brief: Brief = protocol::decode(&fs::read(last.join(FILE_NAME)).unwrap()).unwrap();
+            let arrived = brief.arrive(&folders, last, &Sandbox::unconfined(1)).unwrap();
+            let digest = |spec| Digester::default().of(spec).unwrap();
+            assert_eq!(digest(&arrived.problem.spec), digest(&problem.spec), "{}", change.part);
+        }
     }
 
     #[test]
     fn an_edit_that_keeps_size_and_time_changes_the_digest() {
         let (folder, stamps) = (tempfile::tempdir().unwrap(), Stamps::default());
-        let problem = Problem { cases: vec![case(folder.path(), "1")], ..Problem::default() };
+        let mut problem = Problem::default();
+        problem.spec.cases = vec![case(folder.path(), "1")];
         let digest_with = |answer: &str| {
-            let path = &problem.cases[0].answer;
+            let path = &problem.spec.cases[0].answer;
             fs::write(path, answer).unwrap();
             fs::File::open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
             pack(&problem, &stamps).unwrap()[0].digest

@@ -12,7 +12,7 @@ use super::scripted::Shell;
 use super::sources::{self, SourceFile};
 use super::{BuildError, Catalog, Language, Program, Toolchain};
 use crate::cache::Cache;
-use crate::model::{Recipe, Submission};
+use crate::model::{BuildSpec, PerLanguage, Problem, Submission};
 use crate::sandbox::Sandbox;
 
 /// What to build.
@@ -23,12 +23,18 @@ pub struct BuildRequest<'a> {
     pub problem: &'a str,
     /// Overrides what the file's extension says.
     pub language: Option<&'a str>,
-    pub recipe: &'a Recipe,
+    /// The file or class where the program starts, which overrides the problem's setting.
+    pub entry: Option<&'a str>,
+    pub recipe: &'a BuildSpec,
 }
 
 impl<'a> BuildRequest<'a> {
-    pub fn new(submission: &'a Submission, problem: &'a str, recipe: &'a Recipe) -> Self {
-        Self { submission, problem, language: None, recipe }
+    pub fn new(submission: &'a Submission, problem: &'a str, recipe: &'a BuildSpec) -> Self {
+        Self { submission, problem, language: None, entry: None, recipe }
+    }
+
+    pub fn for_problem(submission: &'a Submission, problem: &'a Problem) -> Self {
+        Self::new(submission, &problem.info.id, &problem.spec.build)
     }
 }
 
@@ -38,6 +44,13 @@ pub struct Build<'a> {
     pub language: Option<&'a Language>,
     pub toolchain: Option<&'a Toolchain>,
     pub program: Result<Program<'a>, BuildError>,
+}
+
+impl Build<'_> {
+    /// Makes the outcome of a build that failed before its language was known.
+    pub fn failed(error: BuildError) -> Self {
+        Self { language: None, toolchain: None, program: Err(error) }
+    }
 }
 
 /// Owns everything that builds share.
@@ -77,6 +90,11 @@ impl Builder {
     }
 
     pub fn build(&self, request: BuildRequest<'_>) -> Build<'_> {
+        if let Some(entry) = request.entry {
+            let entry = PerLanguage::same(entry.to_owned());
+            let recipe = &BuildSpec { entry, ..request.recipe.clone() };
+            return self.build(BuildRequest { entry: None, recipe, ..request });
+        }
         let (mut language, mut toolchain) = (None, None);
         let kind = match request.submission {
             Submission::Builtin(name) => self.built_in_solver(name),
@@ -153,7 +171,7 @@ impl Builder {
         Program { sandbox: &self.sandbox, catalog: &self.catalog, kind }
     }
 
-    fn check_allowed(&self, language: &Language, recipe: &Recipe) -> Result<(), BuildError> {
+    fn check_allowed(&self, language: &Language, recipe: &BuildSpec) -> Result<(), BuildError> {
         let in_problem =
             |cause| BuildError::Internal(format!("the problem's settings name an {cause}"));
         let keyed = recipe
@@ -185,9 +203,9 @@ impl Builder {
     }
 }
 
-fn check_size(files: &[SourceFile], recipe: &Recipe) -> Result<(), BuildError> {
+fn check_size(files: &[SourceFile], recipe: &BuildSpec) -> Result<(), BuildError> {
     let size: u64 = files.iter().map(|file| file.contents.len() as u64).sum();
-    match recipe.most_source {
+    match recipe.max_source_size {
         Some(most) if size > most.0 => Err(BuildError::Rejected(format!(
             "the source is larger than this problem's limit of {most}; shorten it"
         ))),
@@ -206,7 +224,7 @@ mod tests {
         languages.absent = { like = 'shell', tool = ['no-such-tool'] }";
 
     /// The id of the language that builds a source of 4 bytes.
-    fn built_by(recipe: &Recipe, language: Option<&str>) -> Result<String, BuildError> {
+    fn built_by(recipe: &BuildSpec, language: Option<&str>) -> Result<String, BuildError> {
         let catalog = Catalog::new(&toml::from_str(LANGUAGES).unwrap()).unwrap();
         let builder = Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(1));
         let folder = tempfile::tempdir().unwrap();
@@ -219,9 +237,9 @@ mod tests {
 
     #[test]
     fn the_preferred_language_is_used_where_it_works_and_none_is_named() {
-        let preferring = |id: &str| Recipe {
+        let preferring = |id: &str| BuildSpec {
             prefers: [("shell".to_owned(), id.to_owned())].into(),
-            ..Recipe::default()
+            ..BuildSpec::default()
         };
         assert_eq!(built_by(&preferring("twin"), None).unwrap(), "twin");
         assert_eq!(built_by(&preferring("twin"), Some("shell")).unwrap(), "shell");
@@ -230,7 +248,8 @@ mod tests {
 
     #[test]
     fn a_source_over_the_limit_is_rejected_naming_it() {
-        let within = |most| Recipe { most_source: Some(ByteSize(most)), ..Recipe::default() };
+        let within =
+            |most| BuildSpec { max_source_size: Some(ByteSize(most)), ..BuildSpec::default() };
         assert!(built_by(&within(4), None).is_ok());
         let Err(BuildError::Rejected(log)) = built_by(&within(3), None) else { panic!() };
         assert!(log.contains(&format!("limit of {}", ByteSize(3))), "{log}");

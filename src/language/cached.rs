@@ -17,7 +17,7 @@ use super::ready_made::is_elf;
 use super::{BuildError, Builder, Language, Toolchain, entry, jvm, locate};
 use crate::cache::Key;
 use crate::config::EntryKind;
-use crate::model::{Recipe, Supplied};
+use crate::model::{BuildSpec, Supplied};
 use crate::sandbox::Mount;
 use crate::text::clip;
 
@@ -29,7 +29,7 @@ pub struct Order<'a, 'b> {
     pub toolchain: &'a Toolchain,
     pub project: Project,
     pub problem: &'b str,
-    pub recipe: &'b Recipe,
+    pub recipe: &'b BuildSpec,
 }
 
 /// What a cache entry says about its `files` folder.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::template;
 use crate::config::{Config, LanguageTable};
-use crate::model::{Limits, PerLanguage, Problem, Recipe};
+use crate::model::{BuildSpec, Limits, PerLanguage, RunSpec};
 use crate::text::nearest;
 
 const BUILT_IN: &str = concat!(
@@ -108,14 +108,15 @@ impl Language {
     }
 
     /// Whether a problem takes this language, or the one that it is like.
-    pub fn is_allowed_by(&self, recipe: &Recipe) -> bool {
+    pub fn is_allowed_by(&self, recipe: &BuildSpec) -> bool {
         let is_ours = |id: &String| *id == self.id || Some(id) == self.table.like.as_ref();
         recipe.languages.is_empty() || recipe.languages.iter().any(is_ours)
     }
 
     /// A problem's limits, with this language's allowance.
-    pub fn limits_in(&self, problem: &Problem) -> Limits {
-        problem.limits_for(Some(self.key_in(&problem.allowances)))
+    pub fn limits_in(&self, run: &RunSpec) -> Limits {
+        let allowance = run.allowances.get(self.key_in(&run.allowances));
+        allowance.map_or(run.limits, |allowance| allowance.apply(run.limits))
     }
 
     pub(super) fn setting<'a, T>(&self, values: &'a PerLanguage<T>) -> &'a T {

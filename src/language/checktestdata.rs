@@ -13,7 +13,7 @@ use super::{Builder, Language, Program, Toolchain, locate};
 use crate::cache::Key;
 use crate::config::LanguageTable;
 use crate::model::Limits;
-use crate::sandbox::{Launch, Setup, View};
+use crate::sandbox::{Execution, View};
 
 const LOCATE: &str =
     "import sys, checktestdata; print(sys.executable, sys.base_prefix, sys.prefix, sep='\\n')";
@@ -68,10 +68,12 @@ fn pythons(script: &Path) -> Vec<String> {
 
 impl Checktestdata<'_> {
     /// Unlike a command of the user's own, it sees only the system and its installation.
-    pub fn invocation(&self, limits: &Limits) -> (Setup, Launch) {
-        let (setup, launch) = self.program.invocation(limits);
-        let view = View::System(self.toolchain.mounts.clone());
-        (Setup { view, ..setup }, Launch { env: self.env.clone(), folder: None, ..launch })
+    pub fn execution<'e>(&self, limits: &Limits) -> Execution<'e> {
+        let mut execution = self.program.execution(limits);
+        execution.setup.view = View::System(self.toolchain.mounts.clone());
+        execution.launch.env = self.env.clone();
+        execution.launch.folder = None;
+        execution
     }
 
     pub fn fingerprint(&self) -> Key {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::ready_made::is_elf;
 use super::sources::{self, SourceFile};
 use super::{BuildError, BuildRequest, Builder, Language, entry};
-use crate::model::{Recipe, Submission};
+use crate::model::{BuildSpec, Submission};
 
 /// Says whether a language's toolchain works.
 type Works<'a> = &'a dyn Fn(&Language) -> bool;
@@ -65,7 +65,7 @@ impl Builder {
     fn stand_in<'a>(
         &'a self,
         language: &'a Language,
-        recipe: &Recipe,
+        recipe: &BuildSpec,
         works: Works<'_>,
     ) -> &'a Language {
         let allowed = || self.catalog.all().iter().filter(|known| known.is_allowed_by(recipe));

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -18,8 +17,8 @@ use super::template::Values;
 use super::{BuildError, Language, Toolchain};
 use crate::model::{Failure, Limits, Verdict};
 use crate::sandbox::{
-    Disturbance, Ending, Facts, Launch, Lease, Mount, Sandbox, Setup, Streams, View,
-    is_exit_on_request, sealed_file, undisturbed,
+    Capture, Contents, Disturbance, Ending, Execution, Facts, Finished, Launch, Mount, Retry,
+    Sandbox, Setup, View, is_exit_on_request,
 };
 use crate::text::visible;
 use crate::units::ByteSize;
@@ -70,16 +69,20 @@ impl Compilation<'_> {
             return Ok(Compiled::Succeeded);
         }
         resolve_first_word(&mut command);
-        let (cell, facts, log) = undisturbed(|| {
-            let (cell, facts, log) = self.run_once(sandbox, &command, &values)?;
-            let doubt = Failure::of_run(&facts, &self.limits, false).and_then(|_| {
-                facts.disturbance.or(was_killed(&facts, &log).then_some(Disturbance::Signal))
-            });
-            Ok::<_, BuildError>(((cell, facts, log), doubt))
-        })?;
+        let disturbance = |finished: &Finished<'_>| {
+            let facts = &finished.facts;
+            Failure::of_run(facts, &self.limits, false)?;
+            let was_killed = was_killed(facts, &log_of(finished).ok()?);
+            facts.disturbance.or(was_killed.then_some(Disturbance::Signal))
+        };
+        let mut execution = self.execution(command, &values);
+        execution.retry = Retry::When(&disturbance);
+        let finished = sandbox.run(&execution)?;
+        let facts = finished.facts;
+        let log = log_of(&finished)?;
         Ok(match Failure::of_run(&facts, &self.limits, false) {
             None => {
-                copy_out(&cell.last_scratch()?.path(), into, self.limits.memory)?;
+                copy_out(&finished.scratch()?.path(), into, self.limits.memory)?;
                 Compiled::Succeeded
             }
             Some(Failure { verdict: Verdict::JudgeError, message }) => {
@@ -107,28 +110,17 @@ impl Compilation<'_> {
         })
     }
 
-    /// The cell, which holds what the compiler left, and the compiler's log.
-    fn run_once<'s>(
-        &self,
-        sandbox: &'s Sandbox,
-        command: &[OsString],
-        values: &Values,
-    ) -> Result<(Lease<'s>, Facts, String), BuildError> {
+    fn execution(&self, command: Vec<OsString>, values: &Values) -> Execution<'_> {
         let mounts = self.toolchain.mounts.iter().chain(self.support).cloned().collect();
-        let room = ByteSize(2 * sources::MAX_SIZE.0);
-        let mut cell = sandbox.lease(&Setup {
+        let setup = Setup {
             view: View::System(mounts),
             memory: self.limits.memory,
-            room,
+            room: ByteSize(2 * sources::MAX_SIZE.0),
             processes: 1024,
-        })?;
-        let scratch = cell.next_scratch()?;
-        for file in self.files {
-            scratch.put(&file.name, file.contents.as_slice())?;
-        }
+        };
         let launch = Launch {
             build: None,
-            command: command.to_vec(),
+            command,
             env: self.toolchain.environment(self.language, values),
             folder: None,
             cpu: self.limits.time,
@@ -137,16 +129,17 @@ impl Compilation<'_> {
             core: None,
             diverts_stdout: false,
         };
-        let (stdin, mut log) = (sealed_file(io::empty())?, Vec::new());
-        let streams = Streams {
-            stdin: stdin.as_fd(),
-            stdout: &mut log,
-            stderr: None,
-            output_limit: self.limits.output,
-        };
-        let facts = sandbox.together(|| cell.run(&launch, streams))?;
-        Ok((cell, facts, without_scratch_path(&visible(&log))))
+        let mut execution = Execution::new(setup, launch, self.limits.output);
+        execution.capture = Capture::Joined;
+        for file in self.files {
+            execution.add_file(&file.name, Contents::Bytes(&file.contents));
+        }
+        execution
     }
+}
+
+fn log_of(finished: &Finished<'_>) -> io::Result<String> {
+    Ok(without_scratch_path(&visible(&finished.stdout_bytes()?)))
 }
 
 /// Whether a build failed for want of the machine's memory or disk, which says nothing of the sources.

@@ -9,7 +9,7 @@ use super::sources::SourceFile;
 use super::template::fill;
 use super::{BuildError, Catalog, Language};
 use crate::config::{FunctionTable, PerType};
-use crate::model::{Recipe, Scalar, Signature, Type};
+use crate::model::{BuildSpec, Scalar, Signature, Type};
 
 type Texts = BTreeMap<String, String>;
 
@@ -29,7 +29,7 @@ pub fn starter(language: &Language, signature: &Signature) -> Option<String> {
 
 impl Language {
     /// What an editor starts with. Empty where the language has nothing for the problem's kind.
-    pub fn starter_for(&self, recipe: &Recipe) -> String {
+    pub fn starter_for(&self, recipe: &BuildSpec) -> String {
         let driven = recipe.function.as_ref().and_then(|function| starter(self, function));
         driven.or_else(|| self.table.starter.clone()).unwrap_or_default()
     }
@@ -39,7 +39,7 @@ impl Language {
 pub fn bare_function_advice(
     files: &[SourceFile],
     language: &Language,
-    recipe: &Recipe,
+    recipe: &BuildSpec,
     catalog: &Catalog,
 ) -> Option<String> {
     let name = &recipe.function.as_ref()?.name;

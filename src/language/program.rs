@@ -7,8 +7,10 @@ use super::sources::Rename;
 use super::template::Values;
 use super::toolchain::{SYSTEM_PATH, plain_environment};
 use super::{Catalog, Language, Toolchain, locate};
-use crate::model::{Failure, Limits, Problem, Supplied, Verdict};
-use crate::sandbox::{Ending, Facts, Launch, Mount, Sandbox, Setup, View, is_too_large_to_load};
+use crate::model::{Failure, Limits, RunSpec, Supplied, Verdict};
+use crate::sandbox::{
+    Ending, Execution, Facts, Launch, Mount, Sandbox, Setup, View, is_too_large_to_load,
+};
 use crate::text::{clip, visible};
 use crate::units::ByteSize;
 
@@ -51,9 +53,9 @@ pub(super) struct Built<'a> {
     pub input_names: Vec<String>,
 }
 
-impl Program<'_> {
-    /// What a cell needs in order to run this program under `limits`.
-    pub fn invocation(&self, limits: &Limits) -> (Setup, Launch) {
+impl<'a> Program<'a> {
+    /// Describes a run of this program under `limits`, with no files and no input.
+    pub fn execution<'e>(&self, limits: &Limits) -> Execution<'e> {
         let (view, command, env, folder) = match &self.kind {
             Kind::Built(built) => {
                 let values = built.values(limits.memory);
@@ -87,7 +89,7 @@ impl Program<'_> {
             }
         };
         let setup = Setup::new(view, limits.memory);
-        (
+        Execution::new(
             setup,
             Launch {
                 build: self.build().map(|build| build.host.clone().into()),
@@ -100,10 +102,11 @@ impl Program<'_> {
                 core: None,
                 diverts_stdout: self.is_driven(),
             },
+            limits.output,
         )
     }
 
-    pub fn sandbox(&self) -> &Sandbox {
+    pub fn sandbox(&self) -> &'a Sandbox {
         self.sandbox
     }
 
@@ -132,8 +135,8 @@ impl Program<'_> {
     }
 
     /// A problem's limits, with the allowance of this program's language.
-    pub fn limits_in(&self, problem: &Problem) -> Limits {
-        self.built().map_or(problem.limits, |built| built.language.limits_in(problem))
+    pub fn limits_in(&self, run: &RunSpec) -> Limits {
+        self.built().map_or(run.limits, |built| built.language.limits_in(run))
     }
 
     /// The source or class where the program starts.
@@ -199,8 +202,9 @@ impl Program<'_> {
 
     /// The file that is executed, as the host sees it.
     fn executable(&self, limits: &Limits) -> PathBuf {
-        let inside =
-            PathBuf::from(self.invocation(limits).1.command.first().cloned().unwrap_or_default());
+        let inside = PathBuf::from(
+            self.execution(limits).launch.command.first().cloned().unwrap_or_default(),
+        );
         let on_host = self
             .build()
             .and_then(|build| Some(build.host.join(inside.strip_prefix(&build.inside).ok()?)));

@@ -6,7 +6,7 @@ use super::function::Driver;
 use super::sources::{self, Rename, SourceFile};
 use super::{BuildError, Language, entry};
 use crate::config::EntryKind;
-use crate::model::Recipe;
+use crate::model::BuildSpec;
 use crate::units::ByteSize;
 
 /// A submission's own files are copied to every run, so there is a bound on them.
@@ -41,7 +41,7 @@ impl Project {
         mut files: Vec<SourceFile>,
         language: &Language,
         problem: &str,
-        recipe: &Recipe,
+        recipe: &BuildSpec,
         driver: Option<Driver<'_>>,
     ) -> Result<Self, BuildError> {
         // An executable from the student's own machine would pass for up to date.
@@ -127,7 +127,10 @@ impl Project {
     }
 }
 
-pub fn read_supplied(recipe: &Recipe, language: &Language) -> Result<Vec<SourceFile>, BuildError> {
+pub fn read_supplied(
+    recipe: &BuildSpec,
+    language: &Language,
+) -> Result<Vec<SourceFile>, BuildError> {
     let read = |file: &crate::model::Supplied| match std::fs::read(&file.path) {
         Ok(contents) => Ok(SourceFile { name: file.name.clone(), contents }),
         Err(error) => {

@@ -10,7 +10,7 @@ use super::program::Kind;
 use super::project::{Project, read_supplied};
 use super::{BuildError, Builder, Language, Program, Toolchain, locate, sources};
 use crate::config::LanguageTable;
-use crate::model::Recipe;
+use crate::model::BuildSpec;
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
 const TOOLS: [&str; 5] = ["cc", "c++", "gcc", "g++", "make"];
@@ -44,7 +44,7 @@ impl Builder {
     pub(super) fn build_scripted(
         &self,
         folder: &Path,
-        recipe: &Recipe,
+        recipe: &BuildSpec,
     ) -> Result<Program<'_>, BuildError> {
         let shell = self.shell.get_or_init(|| self.find_shell());
         let Shell { language, toolchain } = shell.as_ref().map_err(Clone::clone)?;

@@ -1,6 +1,5 @@
 //! Proves that a toolchain works, so that its faults are never taken for a submission's.
 
-use std::os::fd::AsFd;
 use std::time::Duration;
 
 use super::cached::Order;
@@ -11,8 +10,8 @@ use super::sources::SourceFile;
 use super::toolchain::no_toolchain;
 use super::{BuildError, Builder, Language, Toolchain};
 use crate::cache::Key;
-use crate::model::{Failure, Limits, Recipe};
-use crate::sandbox::{Ends, Streams, sealed_file};
+use crate::model::{BuildSpec, Failure, Limits};
+use crate::sandbox::{Retry, sealed_file};
 use crate::text::clip;
 
 const SELF_TEST_LINE: &str = "Łódź ✓\n";
@@ -44,22 +43,18 @@ impl Builder {
                 SourceFile { name: (&test.file).into(), contents: test.source.clone().into() },
                 SourceFile { name: "nonce".into(), contents: nonce.into() },
             ];
-            let recipe = Recipe::default();
+            let recipe = BuildSpec::default();
             let project = Project::assemble(files, language, "", &recipe, None)?;
             let order = Order { language, toolchain, project, problem: "", recipe: &recipe };
             let program = self.program(Kind::Built(self.build_project(order, &|| Ok(()))?));
             let stdin = sealed_file(SELF_TEST_LINE.as_bytes())?;
-            let (mut stdout, mut stderr) = (Vec::new(), Ends::default());
             let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
-            let (setup, launch) = program.invocation(&limits);
-            let streams = Streams {
-                stdin: stdin.as_fd(),
-                stdout: &mut stdout,
-                stderr: Some(&mut stderr),
-                output_limit: limits.output,
-            };
-            let facts =
-                self.sandbox.together(|| self.sandbox.lease(&setup)?.run(&launch, streams))?;
+            let mut execution = program.execution(&limits);
+            execution.stdin = Some(&stdin);
+            execution.retry = Retry::Never;
+            let finished = self.sandbox.run(&execution)?;
+            let facts = finished.facts;
+            let stdout = finished.stdout_bytes()?;
             let failure = Failure::of_run(&facts, &limits, false);
             if failure.is_none() && stdout.trim_ascii() == SELF_TEST_LINE.trim().as_bytes() {
                 return Ok(());
@@ -69,7 +64,7 @@ impl Builder {
             if facts.disturbance.is_some() {
                 return Err(BuildError::Internal(cause));
             }
-            let printed = clip(&[stdout, stderr.into_bytes()].concat(), 8, LOG_WIDTH);
+            let printed = clip(&[stdout, finished.stderr].concat(), 8, LOG_WIDTH);
             Err(BuildError::Rejected(format!("{cause}\n{printed}")))
         };
         let explain = |error: BuildError| {

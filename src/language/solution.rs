@@ -1,42 +1,33 @@
 //! Builds a problem's own solutions. One that cannot be run here has no toolchain, and is skipped.
 
-use super::{Build, BuildError, BuildRequest, Builder};
-use crate::model::{Format, PerLanguage, Problem, Recipe, Solution, Verdict};
+use super::{Build, BuildError, BuildRequest, Builder, looks_like_python_2};
+use crate::model::{Problem, Solution};
 
 impl Builder {
     pub fn build_solution(&self, problem: &Problem, solution: &Solution) -> Build<'_> {
-        let skipped = |reason: &str| Err(BuildError::NoToolchain(reason.to_owned()));
         if let Some(reason) = &solution.skip {
-            return Build { language: None, toolchain: None, program: skipped(reason) };
+            return Build::failed(BuildError::NoToolchain(reason.clone()));
         }
-        let with_entry = |entry: &String| Recipe {
-            entry: PerLanguage::same(entry.clone()),
-            ..problem.recipe.clone()
+        let build = self.build(BuildRequest {
+            language: solution.language.as_deref(),
+            entry: solution.entry.as_deref(),
+            ..BuildRequest::for_problem(&solution.submission, problem)
+        });
+        if solution.is_skipped_if_foreign() { build.skipped_if_foreign() } else { build }
+    }
+}
+
+impl Build<'_> {
+    /// Turns a failure that comes from an unknown language, or from Python 2, into a missing toolchain.
+    pub fn skipped_if_foreign(self) -> Self {
+        let reason = match &self.program {
+            Err(BuildError::Unreadable(_)) if self.language.is_none() => {
+                "its language is not one that Tribunal knows; tribunal.toml can add it"
+            }
+            Err(BuildError::Rejected(log)) if looks_like_python_2(log) => "it is Python 2",
+            _ => return self,
         };
-        let own = solution.entry.as_ref().map(with_entry);
-        let request = BuildRequest::new(
-            &solution.submission,
-            &problem.id,
-            own.as_ref().unwrap_or(&problem.recipe),
-        );
-        let mut build =
-            self.build(BuildRequest { language: solution.language.as_deref(), ..request });
-        // A package's authors may have had any language, where a native problem's have ours.
-        let label = &solution.label;
-        if problem.format != Format::Native
-            && !label.required.iter().chain(&label.overall).any(|v| *v == Verdict::CompileError)
-        {
-            build.program = match build.program {
-                Err(BuildError::Unreadable(_)) if build.language.is_none() => {
-                    skipped("its language is not one that Tribunal knows; tribunal.toml can add it")
-                }
-                Err(BuildError::Rejected(log)) if super::looks_like_python_2(&log) => {
-                    skipped("it is Python 2")
-                }
-                built => built,
-            };
-        }
-        build
+        Self { program: Err(BuildError::NoToolchain(reason.to_owned())), ..self }
     }
 }
 

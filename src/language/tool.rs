@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{BuildError, BuildRequest, Builder, Program, scripted};
-use crate::model::{PerLanguage, Recipe, Submission, Supplied, Tool};
+use crate::model::{BuildSpec, PerLanguage, Submission, Supplied, Tool};
 
 impl Builder {
     /// `role` names it in errors, as in `checker`. A failure is never a submission's.
@@ -11,7 +11,7 @@ impl Builder {
         let supplied =
             |path: &PathBuf| Some(Supplied { name: path.file_name()?.into(), path: path.clone() });
         let files = PerLanguage::same(tool.headers.iter().filter_map(supplied).collect());
-        let recipe = Recipe { files, ..Recipe::default() };
+        let recipe = BuildSpec { files, ..BuildSpec::default() };
         let submission = Submission::Path(tool.path.clone());
         let request = BuildRequest {
             language: tool.language.as_deref(),

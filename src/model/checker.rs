@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Limits;
+use super::spec_files::{program_file, program_files};
 
 /// A checker, or an interactor, and how to talk to it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,8 +35,10 @@ impl Checker {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tool {
     /// A source file, a folder of sources or an executable.
+    #[serde(with = "program_file")]
     pub path: PathBuf,
     /// Files that are built beside it, such as `testlib.h`.
+    #[serde(with = "program_files")]
     pub headers: Vec<PathBuf>,
     /// A language's id, where the extension does not tell.
     pub language: Option<String>,

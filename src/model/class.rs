@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{Disclosure, Judgement, Status};
+use super::{Disclosure, Outcome, Row};
 
 /// Everything that `grade` found, beyond the rows of the report.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -120,14 +120,14 @@ impl fmt::Display for CountedAttempt {
 /// One student's work on one problem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Work {
-    pub judgement: Judgement,
+    pub row: Row,
     /// The text files that were judged.
     pub sources: Vec<Source>,
 }
 
 impl Work {
     pub fn is_handed_in(&self) -> bool {
-        self.judgement.status != Status::Missing
+        !matches!(self.row.outcome, Outcome::Missing(_))
     }
 }
 

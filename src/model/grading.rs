@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Verdict;
 
@@ -20,7 +20,18 @@ pub struct Grading {
     /// Whether the group scores nothing unless it is accepted.
     pub needs_acceptance: bool,
     /// An accepted group's score outside this is a judge error.
+    #[serde(deserialize_with = "read_range")]
     pub range: Option<RangeInclusive<f64>>,
+}
+
+/// JSON has no infinity, so a bound that is infinite has been written as `null`.
+fn read_range<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<RangeInclusive<f64>>, D::Error> {
+    let range = Option::<RangeInclusive<Option<f64>>>::deserialize(deserializer)?;
+    Ok(range.map(|range| {
+        range.start().unwrap_or(f64::NEG_INFINITY)..=range.end().unwrap_or(f64::INFINITY)
+    }))
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +39,9 @@ pub enum Combine {
     #[default]
     Sum,
     Average,
+    #[serde(rename = "Least")]
     Least,
+    #[serde(rename = "Most")]
     Most,
     /// The group's points if it is accepted, and otherwise nothing.
     AllOrNothing,
@@ -37,7 +50,7 @@ pub enum Combine {
 }
 
 /// What a checker's score counts on one case.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Worth {
     /// A part of this many points.
     Points(f64),
@@ -61,7 +74,7 @@ pub enum CheckerScores {
 }
 
 /// What became of one case.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub verdict: Verdict,
     /// The part of its worth that it earned.

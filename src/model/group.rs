@@ -27,6 +27,7 @@ pub struct Group {
     pub stops_at_failure: bool,
     pub score_rule: ScoreRule,
     /// Takes the place of `score_rule`.
+    #[serde(rename = "grading")]
     pub grading: Option<Grading>,
     /// Set where the format makes a missing or needless score on the group's own cases a judge error.
     pub checker_scores: Option<CheckerScores>,
@@ -55,7 +56,7 @@ pub enum ScoreRule {
 }
 
 /// The verdict and score of one group.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,

@@ -3,13 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
-
-use super::{CaseResult, Judgement, Verdict};
+use super::{CaseResult, JobResult, Verdict};
 use crate::units::show_score;
 
 /// The result that a solution's author expects.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub name: String,
     /// Every case that runs gets one of these.
@@ -25,7 +23,7 @@ pub struct Label {
 }
 
 /// What a label asks of some of the cases.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Demand {
     /// How the author named them, such as `secret/group2`. Empty for all.
     pub scope: String,
@@ -78,9 +76,13 @@ impl Label {
     }
 
     /// Says how a judgement departs from this label, if it does.
-    pub fn mismatch(&self, judgement: &Judgement) -> Option<String> {
-        let overall = judgement.verdict.unwrap_or(Verdict::Skipped);
-        let ran = || judgement.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
+    pub fn mismatch(
+        &self,
+        result: &JobResult,
+        counterexample: Option<&CaseResult>,
+    ) -> Option<String> {
+        let overall = result.verdict().unwrap_or(Verdict::Skipped);
+        let ran = || result.cases().iter().filter(|case| case.verdict != Verdict::Skipped);
         let lists = [&self.required, &self.overall, &self.permitted];
         let wanted =
             either(lists.into_iter().find(|list| !list.is_empty()).unwrap_or(&self.permitted));
@@ -95,27 +97,27 @@ impl Label {
         if !is_met {
             return Some(format!("expected {wanted}, but got {overall}"));
         }
-        if let Some(case) = &judgement.counterexample {
+        if let Some(case) = counterexample {
             return Some(format!("expected {wanted}, but a generated input got {}", case.verdict));
         }
-        if self.is_partial && judgement.score == Some(judgement.max_score) {
+        if self.is_partial && result.score() == Some(result.max_score) {
             return Some("expected a part of the points, but got all".to_owned());
         }
         let missed = self
             .score
             .as_ref()
-            .zip(judgement.score)
+            .zip(result.score())
             .and_then(|(range, score)| outside(range, score));
-        missed.or_else(|| self.demands.iter().find_map(|demand| demand.mismatch(judgement)))
+        missed.or_else(|| self.demands.iter().find_map(|demand| demand.mismatch(result)))
     }
 }
 
 impl Demand {
-    fn mismatch(&self, judgement: &Judgement) -> Option<String> {
+    fn mismatch(&self, result: &JobResult) -> Option<String> {
         let counts = |case: &&CaseResult| {
             case.verdict != Verdict::Skipped && self.cases.contains(&case.name)
         };
-        let ran = || judgement.cases.iter().filter(counts);
+        let ran = || result.cases().iter().filter(counts);
         let scope =
             if self.scope.is_empty() { String::new() } else { format!(" on {}", self.scope) };
         if let Some(case) = ran().find(|case| !self.permitted.contains(&case.verdict)) {
@@ -138,7 +140,7 @@ impl Demand {
             return Some(format!("expected the checker to say `{words}`{scope}, but it did not"));
         }
         self.scores.iter().find_map(|(name, range)| {
-            let Some(group) = judgement.groups.iter().find(|group| group.name == *name) else {
+            let Some(group) = result.groups().iter().find(|group| group.name == *name) else {
                 return (name != "secret").then(|| {
                     format!(
                         "the score of {name} cannot be checked, since it has no cases of its own"

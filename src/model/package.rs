@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Case, Tool};
 
 /// Where a problem was loaded from. It is for display: no rule depends on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     #[default]
     Native,
@@ -30,7 +28,7 @@ impl Format {
 }
 
 /// A format's rule for the room that solutions must leave around the time limit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
     /// The limit is at least this many times the slowest run that must fit in it.
     pub factor: f64,

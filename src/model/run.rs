@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, Verdict};
-use crate::sandbox::{Disturbance, Ending, Facts, Stop, describe_signal, is_exit_on_request};
+use crate::sandbox::{Ending, Facts, Stop, describe_signal};
 use crate::units::show_duration;
 
 /// The parts of the time limit between which a run is near it.
@@ -41,7 +41,7 @@ impl Rerun {
         let is_near = facts.cpu > limits.time.mul_f64(NEAR_BELOW) && facts.cpu <= limits.cutoff();
         match facts.stop {
             Some(Stop::Starved) => Some(Self::Load),
-            None if facts.ending == Ending::Signal(libc::SIGKILL) => Some(Self::Load),
+            None if facts.was_killed_from_outside() => Some(Self::Load),
             None if is_near && facts.memory <= limits.memory => Some(Self::NearLimit),
             _ => None,
         }
@@ -49,11 +49,7 @@ impl Rerun {
 
     /// A JVM or a shell turns a request to end into an exit code.
     pub fn for_signal(facts: &Facts) -> Option<Self> {
-        let is_due = match facts.ending {
-            Ending::Signal(libc::SIGKILL) if facts.stop.is_none() => false,
-            Ending::Exit(code) if is_exit_on_request(code) => true,
-            _ => facts.disturbance == Some(Disturbance::Signal),
-        };
+        let is_due = facts.was_signalled() && !facts.was_killed_from_outside();
         is_due.then_some(Self::Signal)
     }
 

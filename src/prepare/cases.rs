@@ -1,39 +1,39 @@
-//! Makes the inputs and answers that a problem describes but does not ship, into the cache.
+//! The steps that make a problem's missing inputs and answers, in their order.
 //!
-//! A failure is never kept, and the problem's own folder is never written to.
+//! Each step keeps what it made in the cache, and points the cases at those files. A failure is
+//! never cached.
 
-use super::fault::Fault;
-use super::{declared, generated, pins, solved};
-use crate::exam::conceal;
+use super::error::PrepareError;
+use super::{answers, declared, generated, pins};
 use crate::language::Builder;
 use crate::model::{Making, Problem, ProblemError};
+use crate::runner::hide_files;
 use crate::text::visible;
 
-/// Makes what each case's [`Making`] asks for, on the current rayon pool, and points the case at it.
-/// So it does for declared cases, which must match their pins.
+/// Makes the files that the problem's cases lack, on the current rayon pool. Declared cases must
+/// come out as their pins say.
 pub fn make_cases(builder: &Builder, problem: &mut Problem) -> Result<(), ProblemError> {
-    make_afresh(builder, problem)?;
-    pins::check(problem).map_err(|fault| blame(problem, &fault))
+    make_cases_ignoring_pins(builder, problem)?;
+    pins::check(problem).map_err(|error| problem_error(problem, &error))
 }
 
-/// Like [`make_cases`], but declared cases may differ from their pins.
-pub fn make_afresh(builder: &Builder, problem: &mut Problem) -> Result<(), ProblemError> {
-    if problem.declarations.is_empty()
-        && problem.cases.iter().all(|case| case.making == Making::default())
-    {
+/// Works like [`make_cases`], but lets declared cases differ from their pins.
+pub fn make_cases_ignoring_pins(
+    builder: &Builder,
+    problem: &mut Problem,
+) -> Result<(), ProblemError> {
+    let has_all_files = problem.spec.cases.iter().all(|case| case.making == Making::default());
+    if has_all_files && problem.authoring.declarations.is_empty() {
         return Ok(());
     }
-    conceal(&builder.sandbox, problem);
-    let made = generated::make_inputs(builder, problem)
+    hide_files(problem, &builder.sandbox);
+    generated::make_inputs(builder, problem)
         .and_then(|()| declared::make_inputs(builder, problem))
-        .and_then(|()| solved::make_answers(builder, problem));
-    made.map_err(|fault| blame(problem, &fault))
+        .and_then(|()| answers::make_answers(builder, problem))
+        .map_err(|error| problem_error(problem, &error))
 }
 
-fn blame(problem: &Problem, fault: &Fault) -> ProblemError {
-    ProblemError {
-        problem: problem.id.clone(),
-        path: problem.path.clone(),
-        message: visible(format!("{}: {fault}", problem.path.display()).trim_end().as_bytes()),
-    }
+fn problem_error(problem: &Problem, error: &PrepareError) -> ProblemError {
+    let message = format!("{}: {error}", problem.info.path.display());
+    problem.error(visible(message.trim_end().as_bytes()))
 }

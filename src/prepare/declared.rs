@@ -1,50 +1,57 @@
-//! Makes the inputs of declared cases, into the cache.
+//! Makes the inputs of the cases that problem.toml declares, into the cache.
 //!
-//! An input is the first that the problem accepts, of those that a fixed series of seeds gives. So
-//! it is the same on every machine, and where a validator cannot answer, nothing is made.
+//! A fixed series of seeds gives candidate inputs, and the case gets the first one that the problem
+//! accepts. So a case is the same on every machine. If a validator cannot answer, nothing is made.
 
 use std::fs;
 use std::path::PathBuf;
 
-use super::fault::Fault;
-use super::generator::run_generator;
-use super::parallel::each;
-use super::storing::{PRINTED, binary};
+use super::error::PrepareError;
+use super::generator::{PRINTED, run_generator};
+use super::parallel::try_map;
 use crate::cache::Key;
 use crate::check::values::validate_input;
-use crate::exam::unusable;
-use crate::exam::validation::{Validators, Validity};
 use crate::language::Builder;
 use crate::model::{Case, Declaration, Maker, Problem, Submission};
+use crate::runner::file_error;
+use crate::runner::validation::{Validators, Validity};
+use crate::sandbox::host;
 use crate::solvers;
 
-pub(super) fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Fault> {
-    let declared: Vec<_> = problem.declared().collect();
-    let Some((first, _)) = declared.first() else { return Ok(()) };
-    let validators = Validators::build(builder, problem)?;
-    if let Some((name, why)) = validators.absent.first() {
-        let cause = format!("the validator {name}, which chooses it, cannot run: {why}");
-        return Err(Fault::Input(first.case.clone(), cause));
-    }
-    let inputs = each(&declared, |&(declaration, at)| {
-        Ok((at, input(builder, problem, &validators, declaration, &problem.cases[at])?))
-    })?;
-    drop((declared, validators));
-    for (at, input) in inputs {
-        problem.cases[at].input = input;
+/// Makes a candidate input from a seed, or says why it cannot.
+type MakeInput<'a> = Box<dyn Fn(u64) -> Result<Vec<u8>, String> + 'a>;
+
+pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), PrepareError> {
+    for (index, input) in inputs(builder, problem)? {
+        problem.spec.cases[index].input = input;
     }
     Ok(())
 }
 
-fn input(
+/// Returns the index of each declared case, with the path of its input.
+fn inputs(builder: &Builder, problem: &Problem) -> Result<Vec<(usize, PathBuf)>, PrepareError> {
+    let declared: Vec<_> = problem.declared().collect();
+    let Some((first, _)) = declared.first() else { return Ok(Vec::new()) };
+    let validators = Validators::build(builder, problem)?;
+    if let Some((name, reason)) = validators.absent.first() {
+        let cause = format!("the validator {name}, which chooses it, cannot run: {reason}");
+        return Err(PrepareError::Input { case: first.case.clone(), cause });
+    }
+    try_map(&declared, |&(declaration, index)| {
+        let case = &problem.spec.cases[index];
+        Ok((index, cached_input(builder, problem, &validators, declaration, case)?))
+    })
+}
+
+fn cached_input(
     builder: &Builder,
     problem: &Problem,
     validators: &Validators<'_>,
     declaration: &Declaration,
     case: &Case,
-) -> Result<PathBuf, Fault> {
+) -> Result<PathBuf, PrepareError> {
     let mut key = Key::of("declared input");
-    let make: Box<dyn Fn(u64) -> Result<Vec<u8>, String>> = match &declaration.maker {
+    let make: MakeInput<'_> = match &declaration.maker {
         Maker::Shape { shape, scale } => Box::new(|seed| shape.generate(seed, *scale)),
         Maker::Program(generation) => {
             let program = builder.build_tool(&generation.generator, "generator")?;
@@ -52,23 +59,27 @@ fn input(
             Box::new(move |seed| run_generator(&program, generation, seed))
         }
     };
-    // Shapes and built-in solvers are Tribunal's own code.
-    let rules = (problem.shape_of(&case.group), &problem.reference, &problem.recipe.function);
-    key.part(binary()?).part(format!("{:?}", (&declaration.maker, declaration.seed, rules)));
-    for inspector in &validators.ready {
-        key.part(inspector.key(key.finish(), case).map_err(unusable(&case.input))?);
+    // Shapes and built-in solvers are Tribunal's own code, so the key depends on this very binary.
+    key.part(host::own_binary_id()?);
+    key.part(format!("{:?}", (&declaration.maker, declaration.seed)));
+    // The key also holds all that `refusal` asks.
+    let shape = problem.authoring.shape_of(&case.group);
+    key.part(format!("{:?}", (shape, &problem.authoring.reference, &problem.spec.build.function)));
+    for validator in &validators.ready {
+        key.part(validator.key(key.finish(), case).map_err(file_error(&case.input))?);
     }
-    let fault = |cause| Fault::Input(case.name.clone(), cause);
-    let folder = builder.cache.entry(key.finish(), |into| {
+
+    let input_error = |cause| PrepareError::Input { case: case.name.clone(), cause };
+    let folder = builder.cache.entry(key.finish(), |folder| {
         let mut first_refusal = None;
         for seed in declaration.seeds() {
-            let input = make(seed).map_err(fault)?;
-            match refusal(problem, validators, case, &input).map_err(fault)? {
-                Some(words) => first_refusal = first_refusal.or(Some(words)),
-                None => return Ok(fs::write(into.join(PRINTED), input)?),
+            let input = make(seed).map_err(input_error)?;
+            match refusal(problem, validators, case, &input).map_err(input_error)? {
+                Some(reason) => first_refusal = first_refusal.or(Some(reason)),
+                None => return Ok(fs::write(folder.join(PRINTED), input)?),
             }
         }
-        Err(fault(format!(
+        Err(input_error(format!(
             "none of {} seeds gives a valid input; change its bounds or its generator\n\
              with seed {}, {}",
             Declaration::TRIES,
@@ -79,33 +90,35 @@ fn input(
     Ok(folder.join(PRINTED))
 }
 
-/// Who refuses the input and why, if anybody does. An error says why nobody can tell.
+/// Says what refuses the input and why, if anything does. An error says why that cannot be told.
 fn refusal(
     problem: &Problem,
     validators: &Validators<'_>,
     case: &Case,
     input: &[u8],
 ) -> Result<Option<String>, String> {
-    let by_shape = || {
-        let misfit = problem.shape_of(&case.group)?.validate(input).err()?;
-        Some(format!("it does not fit the shape: {misfit}"))
-    };
-    let by_function = || {
-        let cause = validate_input(problem.recipe.function.as_ref()?, input).err()?;
-        Some(format!("it does not fit [function]: {cause}"))
-    };
-    let by_solver = || {
-        let Some(Submission::Builtin(name)) = &problem.reference else { return None };
-        let cause = (solvers::find(name)?.solve)(&String::from_utf8_lossy(input)).err()?;
-        Some(format!("builtin:{name} says: {cause}"))
-    };
-    let refusal = by_shape().or_else(by_function).or_else(by_solver);
-    if refusal.is_some() || validators.ready.is_empty() {
-        return Ok(refusal);
+    if let Some(shape) = problem.authoring.shape_of(&case.group)
+        && let Err(cause) = shape.validate(input)
+    {
+        return Ok(Some(format!("it does not fit the shape: {cause}")));
+    }
+    if let Some(function) = &problem.spec.build.function
+        && let Err(cause) = validate_input(function, input)
+    {
+        return Ok(Some(format!("it does not fit [function]: {cause}")));
+    }
+    if let Some(Submission::Builtin(name)) = &problem.authoring.reference
+        && let Some(solver) = solvers::find(name)
+        && let Err(cause) = (solver.solve)(&String::from_utf8_lossy(input))
+    {
+        return Ok(Some(format!("builtin:{name} says: {cause}")));
+    }
+    if validators.ready.is_empty() {
+        return Ok(None);
     }
     match validators.check_bytes(input, case) {
         Validity::Valid => Ok(None),
-        Validity::Invalid { validator, words } => Ok(Some(format!("{validator} says: {words}"))),
-        Validity::Unknown(why) => Err(why),
+        Validity::Invalid { validator, reason } => Ok(Some(format!("{validator} says: {reason}"))),
+        Validity::Unknown(reason) => Err(reason),
     }
 }

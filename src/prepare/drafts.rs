@@ -1,4 +1,7 @@
-//! Makes answers with a model solution. An answer is drafted first, and saved in a second step.
+//! Makes answers with a model solution, for a problem's own folder.
+//!
+//! An answer is drafted first and saved in a second step, so that the caller can show what would
+//! change and ask before any answer is replaced.
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -9,8 +12,8 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::check::Difference;
 use crate::check::protocol::Feedback;
-use crate::exam::{Exam, ExamError, Panel, unusable};
 use crate::model::{Case, Failure, Verdict};
+use crate::runner::{CaseInput, CaseRunner, ProblemTools, RunError, file_error, open_case_file};
 use crate::sandbox::Spool;
 
 /// What the model solution made of one case.
@@ -18,98 +21,101 @@ use crate::sandbox::Spool;
 pub struct Draft<'a> {
     pub case: &'a Case,
     pub kind: DraftKind,
-    /// The output, waiting on disk so that many large answers need no memory.
+    /// A new or changed answer waits on disk, so that many large answers need no memory.
     output: Option<TempPath>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum DraftKind {
-    /// The case has no answer yet.
-    New {
-        empty: bool,
-    },
-    /// The present answer accepts the output.
+    /// The case has no answer yet. `empty` says that the solution printed nothing.
+    New { empty: bool },
+    /// The present answer accepts the solution's output.
     Same,
+    /// The present answer does not suit the solution's output, in this way.
     Changed(Difference),
-    /// With an excerpt of standard error.
+    /// The solution failed. The string is an excerpt of its error output.
     Failed(Failure, String),
 }
 
-pub fn draft_answer<'a>(exam: &Exam<'_>, case: &'a Case) -> Result<Draft<'a>, ExamError> {
-    let (program, input, mut feedback) = (&exam.program, exam.panel.input(case)?, Feedback::new());
-    let trial = exam.solve(&input, &mut feedback)?;
-    let kind = if let Some(failure) = trial.failure {
-        DraftKind::Failed(failure, program.excerpt(&trial.stderr))
-    } else if exam.panel.problem.is_interactive() && trial.output.is_blank() {
-        // The interactor has judged, and left nothing to keep.
+/// Runs the model solution on a case, and compares its output with the answer that the case has.
+pub fn draft_answer<'a>(runner: &CaseRunner<'_>, case: &'a Case) -> Result<Draft<'a>, RunError> {
+    let mut feedback = Feedback::new();
+    let run = runner.solve(case, &mut feedback)?;
+    let failed = |failure| DraftKind::Failed(failure, runner.program.excerpt(&run.stderr));
+    let kind = if let Some(failure) = run.failure {
+        failed(failure)
+    } else if runner.tools.spec.is_interactive() && run.output.is_blank() {
+        // The interactor has judged the solution, and left no result to keep.
         DraftKind::Same
-    } else if case.answer.exists() {
-        match staleness(exam.panel, case, &trial.output, feedback)? {
+    } else if !case.answer.exists() {
+        DraftKind::New { empty: run.output.is_blank() }
+    } else {
+        match fault_of_answer(runner.tools, case, &run.output, &feedback)? {
             None => DraftKind::Same,
-            Some(_) if trial.output.is_blank() => {
-                let message =
-                    "the solution printed nothing; delete the answer to have it made empty";
-                DraftKind::Failed(
-                    Failure::new(Verdict::WrongAnswer, message),
-                    program.excerpt(&trial.stderr),
-                )
-            }
+            Some(_) if run.output.is_blank() => failed(Failure::new(
+                Verdict::WrongAnswer,
+                "the solution printed nothing; delete the answer to have it made empty",
+            )),
             Some(difference) => DraftKind::Changed(difference),
         }
-    } else {
-        DraftKind::New { empty: trial.output.is_blank() }
     };
-
-    let wanted = matches!(kind, DraftKind::New { .. } | DraftKind::Changed(_));
-    let output = wanted.then(|| set_aside(&trial.output)).transpose()?;
+    let output = match kind {
+        DraftKind::New { .. } | DraftKind::Changed(_) => Some(to_temporary_file(&run.output)?),
+        DraftKind::Same | DraftKind::Failed(..) => None,
+    };
     Ok(Draft { case, kind, output })
 }
 
-/// What is wrong with a case's answer, given a right output.
-fn staleness(
-    panel: &Panel<'_>,
+/// Says what is wrong with a case's answer, given an `output` that is known to be right.
+fn fault_of_answer(
+    tools: &ProblemTools<'_>,
     case: &Case,
     output: &Spool,
-    feedback: Feedback,
-) -> Result<Option<Difference>, ExamError> {
-    let objection = |case: &Case, output: &Spool| {
-        let finding = panel.check(&panel.input(case)?, output, &mut feedback.clone())?;
-        Ok((!finding.accepted).then_some(finding.difference))
+    feedback: &Feedback,
+) -> Result<Option<Difference>, RunError> {
+    let rejection = |case: &Case, output: &Spool| {
+        let input = CaseInput::of(tools.spec, case)?;
+        let check = tools.check(&input, output, &mut feedback.clone())?;
+        Ok((!check.accepted).then_some(check.difference))
     };
-    let doubt = match objection(case, output) {
-        // A checker that reads the answer first fails on a wrong one.
-        Err(error @ ExamError::Checker(..)) => Err(error),
-        // One that never reads it lets a wrong one stand, and students see a sample's.
-        Ok(None) if case.sample && panel.programs().next().is_some() => {
+    let suspicion = match rejection(case, output) {
+        // A checker that reads the answer first fails if that is wrong.
+        Err(error @ RunError::Checker(..)) => Err(error),
+        // A checker that never reads the answer lets a wrong one stand, and students see a
+        // sample's answer. So that answer is checked as if it were an output.
+        Ok(None) if case.sample && tools.spec.check.checker.is_some() => {
             let mut answer = Spool::default();
-            io::copy(&mut panel.open(&case.answer)?, &mut answer)
-                .map_err(unusable(&case.answer))?;
-            objection(case, &answer)
+            io::copy(&mut open_case_file(tools.spec, &case.answer)?, &mut answer)
+                .map_err(file_error(&case.answer))?;
+            rejection(case, &answer)
         }
         settled => return settled,
     };
-    if let Ok(None) = doubt {
-        return doubt;
+    if let Ok(None) = suspicion {
+        return Ok(None);
     }
-    // The answer is to blame only if the output would do in its place.
-    let file = set_aside(output)?;
-    let replaced = objection(&Case { answer: file.to_path_buf(), ..case.clone() }, output);
-    match (doubt, replaced) {
-        (Err(error), Ok(None)) => {
+
+    // The answer is to blame only if all is well with the output in its place.
+    let replacement = to_temporary_file(output)?;
+    let replaced_case = Case { answer: replacement.to_path_buf(), ..case.clone() };
+    let is_to_blame = matches!(rejection(&replaced_case, output), Ok(None));
+    match suspicion {
+        Ok(difference) if is_to_blame => Ok(difference),
+        Ok(_) => Ok(None),
+        Err(error) if is_to_blame => {
             Ok(Some(Difference { message: error.to_string(), ..Difference::default() }))
         }
-        (Ok(_), Ok(Some(_)) | Err(_)) => Ok(None),
-        (doubt, _) => doubt,
+        Err(error) => Err(error),
     }
 }
 
-fn set_aside(output: &Spool) -> Result<TempPath, ExamError> {
+fn to_temporary_file(output: &Spool) -> Result<TempPath, RunError> {
     let write = || {
         let mut file = NamedTempFile::with_prefix("tribunal-answer-")?;
         io::copy(&mut output.reader(), &mut file)?;
         Ok(file.into_temp_path())
     };
-    write().map_err(unusable(&std::env::temp_dir()))
+    write().map_err(file_error(&std::env::temp_dir()))
 }
 
 impl Draft<'_> {
@@ -120,15 +126,19 @@ impl Draft<'_> {
     }
 }
 
-/// Copies a file whole or not at all. A file at `to` is an error, unless it is to be replaced.
+/// Copies a file whole or not at all. It is an error if `to` exists, unless `replace` is set. A
+/// file that is replaced keeps its permissions, and a link to it stays a link.
 pub fn copy_whole(from: &Path, to: &Path, replace: bool) -> io::Result<()> {
     let to = to.canonicalize().unwrap_or_else(|_| to.to_owned());
-    let folder = to.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mode = to.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
-    let mut file =
-        tempfile::Builder::new().permissions(mode).tempfile_in(Path::new(".").join(folder))?;
+    let folder = Path::new(".").join(to.parent().unwrap_or(Path::new("")));
+    fs::create_dir_all(&folder)?;
+    let permissions = to.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
     io::copy(&mut File::open(from)?, &mut file)?;
-    if replace { file.persist(&to) } else { file.persist_noclobber(&to) }?;
+    if replace {
+        file.persist(&to)?;
+    } else {
+        file.persist_noclobber(&to)?;
+    }
     Ok(())
 }

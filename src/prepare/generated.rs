@@ -1,98 +1,123 @@
 //! Makes the inputs that a package's generators print or write, into the cache.
 //!
-//! An input is keyed by its generator's build, arguments and files.
+//! One run of a generator can write the inputs of several cases. Its cache entry is keyed by the
+//! generator's build, its arguments and its files.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::fault::Fault;
-use super::generator::{self, LIMITS};
-use super::parallel::each;
-use super::storing::{PRINTED, store};
+use super::error::PrepareError;
+use super::generator::{self, PRINTED};
+use super::parallel::try_map;
 use crate::cache::Key;
-use crate::exam::add_files;
+use crate::digest::Digester;
 use crate::language::{Builder, Program};
-use crate::model::{Generation, Problem};
+use crate::model::{Case, Generation, Problem};
 
 /// One run of a generator, and the cases that take their inputs from it.
 struct Batch<'a> {
     generation: &'a Generation,
-    /// The first of those cases, for messages.
-    case: &'a str,
+    /// The name of the first of those cases, for messages.
+    first_case: &'a str,
+    /// Each case's index, with the file that is its input. `None` is what the generator prints.
     cases: Vec<(usize, Option<&'a Path>)>,
 }
 
-pub(super) fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Fault> {
-    let (mut batches, mut generators) = (Vec::<Batch<'_>>::new(), Vec::new());
-    for (index, case) in problem.cases.iter().enumerate() {
-        let Some(generation) = &case.making.input else { continue };
-        let member = (index, generation.output.as_deref());
-        let shares = |batch: &&mut Batch<'_>| {
-            let Generation { generator, args, files, .. } = batch.generation;
-            (args, generator, files) == (&generation.args, &generation.generator, &generation.files)
-        };
-        match batches.iter_mut().find(shares) {
-            Some(batch) => batch.cases.push(member),
-            None => batches.push(Batch { generation, case: &case.name, cases: vec![member] }),
-        }
-        if !generators.contains(&&generation.generator) {
-            generators.push(&generation.generator);
+pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), PrepareError> {
+    let batches = batches(&problem.spec.cases);
+    let mut tools = Vec::new();
+    for batch in &batches {
+        if !tools.contains(&&batch.generation.generator) {
+            tools.push(&batch.generation.generator);
         }
     }
-    let programs = each(&generators, |tool| Ok(builder.build_tool(tool, "generator")?))?;
-    let inputs = each(&batches, |batch| {
-        let place = generators.iter().position(|tool| **tool == batch.generation.generator);
-        batch.inputs(builder, &programs[place.unwrap_or_default()])
+    let programs = try_map(&tools, |tool| Ok(builder.build_tool(tool, "generator")?))?;
+    let inputs = try_map(&batches, |batch| {
+        let index = tools.iter().position(|&tool| *tool == batch.generation.generator);
+        batch.inputs(builder, &programs[index.expect("every generator has been built")])
     })?;
     for (index, input) in inputs.into_iter().flatten() {
-        let case = &mut problem.cases[index];
-        (case.input, case.making.input) = (input, None);
+        let case = &mut problem.spec.cases[index];
+        case.input = input;
+        case.making.input = None;
     }
     Ok(())
 }
 
+/// Groups the cases that lack their input by the run that makes it.
+fn batches(cases: &[Case]) -> Vec<Batch<'_>> {
+    let mut batches = Vec::<Batch<'_>>::new();
+    for (index, case) in cases.iter().enumerate() {
+        let Some(generation) = &case.making.input else { continue };
+        let member = (index, generation.output.as_deref());
+        match batches.iter_mut().find(|batch| batch.is_run_of(generation)) {
+            Some(batch) => batch.cases.push(member),
+            None => batches.push(Batch { generation, first_case: &case.name, cases: vec![member] }),
+        }
+    }
+    batches
+}
+
 impl Batch<'_> {
+    fn is_run_of(&self, other: &Generation) -> bool {
+        let own = self.generation;
+        own.args == other.args && own.generator == other.generator && own.files == other.files
+    }
+
+    /// Returns each case's index with the path of its input in the cache.
     fn inputs(
         &self,
         builder: &Builder,
         program: &Program<'_>,
-    ) -> Result<Vec<(usize, PathBuf)>, Fault> {
+    ) -> Result<Vec<(usize, PathBuf)>, PrepareError> {
         let outputs: BTreeSet<_> = self.cases.iter().map(|(_, output)| *output).collect();
         let mut key = Key::of("generated inputs");
         key.part(format!("{:?}", (program.identity(), &self.generation.args, &outputs)));
-        add_files(&mut key, &self.generation.files)?;
-        let folder = builder.cache.entry(key.finish(), |into| self.run(program, &outputs, into));
-        let folder = folder.map_err(|fault| match fault {
-            Fault::Generator(..) => Fault::Input(self.case.to_owned(), fault.to_string()),
-            other => other,
-        })?;
-        Ok(self.cases.iter().map(|&(case, output)| (case, folder.join(stored(output)))).collect())
+        key.part(Digester::default().of(&self.generation.files)?.as_bytes());
+
+        match builder.cache.entry(key.finish(), |folder| self.run(program, &outputs, folder)) {
+            Ok(folder) => {
+                let input = |&(index, output)| (index, folder.join(stored_name(output)));
+                Ok(self.cases.iter().map(input).collect())
+            }
+            Err(error @ PrepareError::Generator { .. }) => Err(PrepareError::Input {
+                case: self.first_case.to_owned(),
+                cause: error.to_string(),
+            }),
+            Err(error) => Err(error),
+        }
     }
 
+    /// Runs the generator, and copies each of `outputs` into `folder`.
     fn run(
         &self,
         program: &Program<'_>,
         outputs: &BTreeSet<Option<&Path>>,
-        into: &Path,
-    ) -> Result<(), Fault> {
-        let (cell, printed) = generator::run(program, self.generation, LIMITS.output)?;
+        folder: &Path,
+    ) -> Result<(), PrepareError> {
+        let finished = generator::run(program, self.generation, generator::LIMITS.output)?;
         for &output in outputs {
-            let path = into.join(stored(output));
-            match output {
-                None => store(printed.reader(), &path)?,
-                Some(name) => {
-                    let cause = format!("wrote no file named {}", name.display());
-                    let absent = || generator::blame(self.generation, cause);
-                    store(cell.last_scratch()?.open(name).ok_or_else(absent)?, &path)?;
-                }
-            }
+            let mut stored = File::create(folder.join(stored_name(output)))?;
+            let Some(name) = output else {
+                io::copy(&mut finished.stdout.reader(), &mut stored)?;
+                continue;
+            };
+            let Some(mut written) = finished.scratch()?.open(name) else {
+                let cause = format!("wrote no file named {}", name.display());
+                return Err(generator::error(self.generation, cause));
+            };
+            io::copy(&mut written, &mut stored)?;
         }
         Ok(())
     }
 }
 
-/// The name in the cache, which is plain whatever the generator's file is called.
-fn stored(output: Option<&Path>) -> String {
-    let hashed = |name: &Path| blake3::hash(name.as_os_str().as_encoded_bytes()).to_string();
-    output.map_or(PRINTED.to_owned(), hashed)
+/// Returns an output's name in the cache, which is a plain one whatever the generator called it.
+fn stored_name(output: Option<&Path>) -> String {
+    match output {
+        Some(name) => blake3::hash(name.as_os_str().as_encoded_bytes()).to_string(),
+        None => PRINTED.to_owned(),
+    }
 }

@@ -1,20 +1,20 @@
-//! Completes a problem by running things.
+//! Makes the inputs and answers that a problem describes but does not ship.
 //!
-//! `cases` makes into the cache what a problem describes but does not ship: `generated` and
-//! `declared` inputs, then `solved` answers. `drafts` are answers for the problem's own folder.
+//! [`make_cases`] makes them into the cache: first the inputs that a package's generators give
+//! (`generated`), then those of declared cases (`declared`), and then the `answers`. It never writes
+//! to the problem's own folder. `drafts` are answers that `tribunal generate` saves there.
 
+mod answers;
 mod cases;
 mod declared;
 mod drafts;
-mod fault;
+mod error;
 mod generated;
 mod generator;
 mod parallel;
 mod pins;
-mod solved;
-mod storing;
 
-pub use cases::{make_afresh, make_cases};
+pub use cases::{make_cases, make_cases_ignoring_pins};
 pub use drafts::{Draft, DraftKind, copy_whole, draft_answer};
 pub use generator::run_generator;
-pub use pins::{drift, pin_of};
+pub use pins::{describe_drift, pin_of};

@@ -1,22 +1,28 @@
-//! Makes many things at once.
+//! Makes many things at once, with an error that does not depend on the scheduling.
 
-use std::sync::Mutex;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::fault::Fault;
-use crate::locking::lock;
+use super::error::PrepareError;
 
-/// Works in parallel, but reports the first fault in order, whatever the scheduling.
-pub(super) fn each<T: Sync, U: Send>(
+/// Applies `make` to all items in parallel. If any fails, this returns the error of the first such
+/// item in the list, and starts no more work on later ones.
+pub fn try_map<T: Sync, U: Send + Sync>(
     items: &[T],
-    work: impl Fn(&T) -> Result<U, Fault> + Sync,
-) -> Result<Vec<U>, Fault> {
-    let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
-    let first_fault = items.par_iter().zip(&results).find_map_first(|(item, result)| {
-        let keep = |made| *lock(result) = Some(made);
-        work(item).map(keep).err()
-    });
-    let made = results.into_iter().filter_map(|result| result.into_inner().ok().flatten());
-    first_fault.map_or_else(|| Ok(made.collect()), Err)
+    make: impl Fn(&T) -> Result<U, PrepareError> + Sync,
+) -> Result<Vec<U>, PrepareError> {
+    let slots: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+    let first_error =
+        items.par_iter().zip(&slots).find_map_first(|(item, slot)| match make(item) {
+            Ok(made) => {
+                slot.get_or_init(|| made);
+                None
+            }
+            Err(error) => Some(error),
+        });
+    match first_error {
+        Some(error) => Err(error),
+        None => Ok(slots.into_iter().filter_map(OnceLock::into_inner).collect()),
+    }
 }

@@ -1,50 +1,62 @@
-//! Holds declared cases to their pins, so that a case never changes without its author's word.
+//! Holds declared cases to their pins, so that a case never changes without its setter's consent.
+//!
+//! A pin is the start of the hashes of a case's input and answer. It is written in problem.toml, so
+//! the way in which it is computed must never change.
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::fault::Fault;
-use crate::exam::unusable;
+use super::error::PrepareError;
 use crate::model::{Case, Declaration, Maker, Pin, Problem};
+use crate::runner::file_error;
 use crate::text::shell_word;
 
-const MOST_LISTED: usize = 10;
+/// An error lists at most this many changed cases.
+const MAX_LISTED: usize = 10;
 
-/// The pin of a case that is made. An absent answer counts as an empty one.
+/// Returns the pin of a case that has been made. A missing answer counts as an empty one.
 pub fn pin_of(case: &Case) -> io::Result<Pin> {
-    let start = |hash: blake3::Hash| {
-        hash.as_bytes().first_chunk().copied().map(u64::from_be_bytes).unwrap_or_default()
-    };
-    let hash = |path: &Path| -> io::Result<_> {
-        Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize())
-    };
-    let answer = if case.answer.exists() { hash(&case.answer)? } else { blake3::hash(b"") };
-    Ok(Pin { input: start(hash(&case.input)?), answer: start(answer) })
+    let answer = if case.answer.exists() { hash_file(&case.answer)? } else { blake3::hash(b"") };
+    Ok(Pin { input: first_bytes(hash_file(&case.input)?), answer: first_bytes(answer) })
 }
 
-/// A sentence on how the case differs from its pin, if it has one and does.
-pub fn drift(declaration: &Declaration, now: Pin) -> Option<String> {
-    let (pin, name) = (declaration.pin.filter(|pin| *pin != now)?, &declaration.case);
+fn hash_file(path: &Path) -> io::Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize())
+}
+
+fn first_bytes(hash: blake3::Hash) -> u64 {
+    u64::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"))
+}
+
+/// Says how a case, whose pin would now be `current`, differs from the pin that it has.
+pub fn describe_drift(declaration: &Declaration, current: Pin) -> Option<String> {
+    let pinned = declaration.pin.filter(|&pin| pin != current)?;
     let (file, cause) = match declaration.maker {
-        _ if pin.input == now.input => ("answer", "the reference gives another"),
+        _ if pinned.input == current.input => ("answer", "the reference gives another"),
         Maker::Shape { .. } => ("input", "its table, the shape or the validator gives another"),
         Maker::Program(_) => ("input", "its table, the generator or the validator gives another"),
     };
-    Some(format!("the {file} of case {name} has changed: {cause}"))
+    Some(format!("the {file} of case {} has changed: {cause}", declaration.case))
 }
 
-pub(super) fn check(problem: &Problem) -> Result<(), Fault> {
-    let mut lines = Vec::new();
-    for (declaration, at) in problem.declared().filter(|(declared, _)| declared.pin.is_some()) {
-        let case = &problem.cases[at];
-        lines.extend(drift(declaration, pin_of(case).map_err(unusable(&case.input))?));
+/// Fails if any declared case differs from its pin.
+pub fn check(problem: &Problem) -> Result<(), PrepareError> {
+    let mut changes = Vec::new();
+    for (declaration, index) in problem.declared().filter(|(it, _)| it.pin.is_some()) {
+        let case = &problem.spec.cases[index];
+        let current = pin_of(case).map_err(file_error(&case.input))?;
+        changes.extend(describe_drift(declaration, current));
     }
-    if lines.is_empty() {
+    if changes.is_empty() {
         return Ok(());
     }
-    if let more @ 1.. = lines.len().saturating_sub(MOST_LISTED) {
-        lines.splice(MOST_LISTED.., [format!("and {more} more")]);
+    if changes.len() > MAX_LISTED {
+        let unlisted = changes.split_off(MAX_LISTED);
+        changes.push(format!("and {} more", unlisted.len()));
     }
-    Err(Fault::Drift(lines.join("\n  "), shell_word(&problem.path.to_string_lossy())))
+    Err(PrepareError::Drift {
+        changes: changes.join("\n  "),
+        problem: shell_word(&problem.info.path.to_string_lossy()),
+    })
 }

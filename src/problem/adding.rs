@@ -23,7 +23,7 @@ pub fn add_case(
             .and_then(|file| file.take(input.len() as u64 + 3).read_to_end(&mut start));
         read.is_ok() && start.trim_ascii_end() == input.trim_ascii_end()
     };
-    if let Some(case) = problem.cases.iter().find(is_same) {
+    if let Some(case) = problem.spec.cases.iter().find(is_same) {
         return Ok((case.input.clone(), false));
     }
     let folder = home(problem, input);
@@ -39,14 +39,14 @@ pub fn add_case(
         file.write_all(bytes)
     };
     // One answer among cases that have none would make the rest seem to lack theirs.
-    let needs_answer = !problem.is_unanswered();
+    let needs_answer = !problem.spec.has_no_answers();
     let files = paths.iter().zip([input, answer]).take(1 + usize::from(needs_answer));
     let cause = match files
         .into_iter()
         .try_for_each(|(path, bytes)| write(path, bytes))
-        .map(|()| super::load(&problem.path, cache))
+        .map(|()| super::load(&problem.info.path, cache))
     {
-        Ok(Ok(new)) if new.cases.len() > problem.cases.len() => {
+        Ok(Ok(new)) if new.spec.cases.len() > problem.spec.cases.len() => {
             return Ok((paths[0].clone(), true));
         }
         Ok(Ok(_)) => {
@@ -60,26 +60,32 @@ pub fn add_case(
         "cannot save {}: {cause}; `--format json` gives the whole input and answer",
         paths[0].display()
     );
-    Err(ProblemError { problem: problem.id.clone(), path: problem.path.clone(), message })
+    Err(ProblemError { problem: problem.info.id.clone(), path: problem.info.path.clone(), message })
 }
 
 /// The folder of the first hidden group whose bounds the input keeps, or else of the last without any.
 fn home(problem: &Problem, input: &[u8]) -> PathBuf {
     let fits = |case: &Case| {
-        problem.group_shapes.get(&case.group).map(|shape| shape.validate(input).is_ok())
+        problem.authoring.group_shapes.get(&case.group).map(|shape| shape.validate(input).is_ok())
     };
-    let hidden = || problem.cases.iter().filter(|case| !case.sample);
+    let hidden = || problem.spec.cases.iter().filter(|case| !case.sample);
     let neighbour = hidden()
         .find(|case| fits(case) == Some(true))
         .or_else(|| hidden().rfind(|case| fits(case).is_none()));
     // A declared case lies in the cache.
-    let own = || problem.cases.iter().filter(|case| case.input.starts_with(&problem.path));
+    let own =
+        || problem.spec.cases.iter().filter(|case| case.input.starts_with(&problem.info.path));
     let Some(Case { group, name, .. }) = neighbour else {
         let above_samples = own().next().and_then(|case| case.input.parent()?.parent());
-        return above_samples.unwrap_or(&problem.path).to_owned();
+        return above_samples.unwrap_or(&problem.info.path).to_owned();
     };
     let folder = own().find(|case| case.group == *group).and_then(|case| case.input.parent());
-    let declared =
-        || problem.path.join(layout::CASES).join(Path::new(name).parent().unwrap_or(Path::new("")));
+    let declared = || {
+        problem
+            .info
+            .path
+            .join(layout::CASES)
+            .join(Path::new(name).parent().unwrap_or(Path::new("")))
+    };
     folder.map_or_else(declared, Path::to_owned)
 }

@@ -94,12 +94,13 @@ pub fn load_unanswered(path: &Path, cache: &Cache) -> Result<Problem, ProblemErr
 /// Writes pins into the settings of a problem that [`load_unanswered`] gave.
 pub fn write_pins(problem: &Problem, pins: &[(&Declaration, Pin)]) -> Result<(), ProblemError> {
     let write = || {
-        let folder = folder::Folder::read(&problem.path)?;
+        let folder = folder::Folder::read(&problem.info.path)?;
         let file = folder.only(&layout::MANIFESTS)?;
-        let path = file.map_or(problem.path.join(layout::MANIFESTS[0]), |file| file.path.clone());
+        let path =
+            file.map_or(problem.info.path.join(layout::MANIFESTS[0]), |file| file.path.clone());
         manifest::write_pins(&path, pins).map_err(|error| Fault::Unpinnable(path, error))
     };
-    write().map_err(|fault| Site::at(&problem.path).error(fault))
+    write().map_err(|fault| Site::at(&problem.info.path).error(fault))
 }
 
 /// The path that a `PROBLEM` argument stands for: itself, or the problem with that id.
@@ -158,7 +159,8 @@ fn with_id(home: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
 pub fn for_grading(
     problems: Vec<Result<Problem, ProblemError>>,
 ) -> Vec<Result<Problem, ProblemError>> {
-    let check = |Problem { id, path, .. }: Problem| {
+    let check = |problem: Problem| {
+        let (id, path) = (problem.info.id, problem.info.path);
         let message = format!(
             "{} has `objective: min`, which grades and scoreboards do not support, since they take a higher score as better; `judge` and `verify` take it",
             path.display()
@@ -167,7 +169,9 @@ pub fn for_grading(
     };
     let all = reject_duplicate_ids(problems).into_iter();
     all.map(|problem| {
-        problem.and_then(|problem| if problem.minimises { check(problem) } else { Ok(problem) })
+        problem.and_then(
+            |problem| if problem.authoring.minimises { check(problem) } else { Ok(problem) },
+        )
     })
     .collect()
 }
@@ -180,14 +184,14 @@ pub fn reject_duplicate_ids(
     let mut paths: HashMap<String, Vec<PathBuf>> = HashMap::new();
     for problem in &problems {
         let (id, path) = match problem {
-            Ok(problem) => (&problem.id, &problem.path),
+            Ok(problem) => (&problem.info.id, &problem.info.path),
             Err(error) => (&error.problem, &error.path),
         };
         paths.entry(fold(id)).or_default().push(path.clone());
     }
-    let check = |problem: Problem| match paths.get(&fold(&problem.id)) {
+    let check = |problem: Problem| match paths.get(&fold(&problem.info.id)) {
         Some(paths) if paths.len() > 1 => {
-            let site = Site { id: problem.id, ..Site::at(&problem.path) };
+            let site = Site { id: problem.info.id, ..Site::at(&problem.info.path) };
             Err(site.error(Fault::SharedId(paths.clone())))
         }
         _ => Ok(problem),

@@ -11,7 +11,10 @@ use super::groups::{Arranged, Declared};
 use super::manifest::Manifest;
 use super::pairing::{self, Answers, Slot};
 use super::{groups, layout, naming, solutions, typing};
-use crate::model::{Problem, ProblemError, Statement};
+use crate::model::{
+    Authoring, CheckSpec, JudgeSpec, Problem, ProblemError, ProblemInfo, RunSpec, ScoringSpec,
+    Statement,
+};
 
 /// A time limit this long, without a unit, was probably meant in milliseconds.
 const SUSPECT_TIME: Duration = Duration::from_secs(250);
@@ -23,8 +26,10 @@ pub fn load(site: &Site, answers: Answers) -> Result<Problem, ProblemError> {
         let mut warnings = Vec::new();
         let slots = slots(&folder, &mut warnings)?;
         let solutions = solutions::read(&folder, &mut warnings)?;
-        let problem = assemble(site, manifest, slots, answers, warnings)?;
-        Ok(Problem { statements: statements(&folder), solutions, ..problem })
+        let mut problem = assemble(site, manifest, slots, answers, warnings)?;
+        problem.info.statements = statements(&folder);
+        problem.authoring.solutions = solutions;
+        Ok(problem)
     };
     load().map_err(|fault| site.error(fault))
 }
@@ -80,7 +85,7 @@ pub fn assemble(
         ));
     }
     let keys = &manifest.keys;
-    let mut problem = Problem {
+    let info = ProblemInfo {
         id: site.id.clone(),
         path: site.path.clone(),
         title: keys
@@ -93,26 +98,32 @@ pub fn assemble(
         tags: manifest.strings(&keys.tags)?,
         aliases: manifest.strings(&keys.aliases)?,
         feedback: keys.feedback,
-        limits,
-        any_exit_code: keys.any_exit_code,
-        allowances,
-        comparison,
-        checker,
-        answers_optional,
-        recipe,
-        staging,
+        warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
+        ..ProblemInfo::default()
+    };
+    let spec = JudgeSpec {
+        build: recipe,
+        run: RunSpec { limits, allowances, any_exit_code: keys.any_exit_code, staging },
+        check: CheckSpec { comparison, checker, answers_optional },
+        scoring: ScoringSpec { root, grader: None },
         cases,
-        root,
+    };
+    let authoring = Authoring {
         shape,
         group_shapes,
         generator: manifest.generator(&site.folder)?,
         validators: validator.into_iter().collect(),
         reference,
-        warnings: warnings.iter().map(|warning| site.present(warning)).collect(),
-        ..Problem::default()
+        ..Authoring::default()
     };
+    let mut problem = Problem { info, spec, authoring };
     for (member, case) in unwritten {
-        problem.declarations.push(manifest.declaration(&site.folder, &problem, &member, case)?);
+        problem.authoring.declarations.push(manifest.declaration(
+            &site.folder,
+            &problem,
+            &member,
+            case,
+        )?);
     }
     Ok(problem)
 }

@@ -6,12 +6,12 @@
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::sandbox::host;
 use memchr::memmem;
-use rustix::fs::Access;
 use unicode_normalization::UnicodeNormalization;
 
 use super::attachments::{self, Attachments, is_attachment};
@@ -336,8 +336,8 @@ fn unusable(entry: &Entry) -> Option<String> {
         Kind::Dangling => "is a link to nothing; mend or remove it".to_owned(),
         Kind::Special | Kind::Folder => "is not a regular file; save its data in one".to_owned(),
         Kind::File => {
-            let error = rustix::fs::access(&entry.path, Access::READ_OK).err()?;
-            format!("cannot be read: {}", io::Error::from(error))
+            let error = host::check_readable(&entry.path).err()?;
+            format!("cannot be read: {error}")
         }
     };
     Some(format!("{} {cause}", entry.path.display()))
@@ -348,7 +348,7 @@ pub fn is_executable(entry: &Entry) -> bool {
     let mut magic = [0; 4];
     // Asking first spares ordinary inputs an open.
     entry.kind == Kind::File
-        && (entry.key == "a.out" || rustix::fs::access(&entry.path, Access::EXEC_OK).is_ok())
+        && (entry.key == "a.out" || host::may_execute(&entry.path))
         && File::open(&entry.path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
         && matches!(&magic, b"\x7FELF" | b"\xCF\xFA\xED\xFE")
 }

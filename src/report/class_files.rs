@@ -13,7 +13,7 @@ use super::csv::{inert, writer};
 use super::feedback;
 use super::outcome::Outcome;
 use super::wording::{result_words, signed};
-use crate::model::{ChangeKind, Class, Graded, Status, System, Task};
+use crate::model::{ChangeKind, Class, Graded, System, Task};
 use crate::units::show_score;
 
 /// Leaves room in a file name's 255 bytes for a number and an extension.
@@ -48,7 +48,7 @@ fn record(class: &Class, graded: &Graded) -> Vec<String> {
     let id = student.ids.first().map_or("", String::as_str);
     let mut cells = vec![inert(&student.key), inert(&student.name), inert(id)];
     cells.extend(class.problems.iter().map(|task| {
-        let mut rows = graded.work.iter().map(|work| &work.judgement);
+        let mut rows = graded.work.iter().map(|work| &work.row);
         number(rows.find(|row| row.problem == task.id).and_then(|row| row.points(task.weight)))
     }));
     cells.extend([
@@ -65,12 +65,14 @@ fn record(class: &Class, graded: &Graded) -> Vec<String> {
 fn notes(graded: &Graded) -> Vec<String> {
     let mut notes = Vec::new();
     notes.extend((graded.student.on_roster == Some(false)).then(|| "not on the roster".to_owned()));
-    for row in graded.work.iter().map(|work| &work.judgement) {
-        if row.status == Status::Missing || Outcome::of(row) == Outcome::Error {
+    for row in graded.work.iter().map(|work| &work.row) {
+        if matches!(row.outcome, crate::model::Outcome::Missing(_))
+            || Outcome::of(row) == Outcome::Error
+        {
             notes.push(format!("{}: {}", row.problem, result_words(row)));
         }
     }
-    if graded.total.is_none() && graded.work.iter().all(|work| work.judgement.score.is_some()) {
+    if graded.total.is_none() && graded.work.iter().all(|work| work.row.score().is_some()) {
         notes.push("a problem is broken".to_owned());
     }
     let changes = graded.changes.iter();
@@ -82,7 +84,7 @@ fn notes(graded: &Graded) -> Vec<String> {
 pub fn feedback_text(class: &Class, graded: &Graded) -> String {
     let mut parts = vec![feedback::heading(class, graded), feedback::total(class, graded)];
     for work in &graded.work {
-        let part = feedback::Part::new(&work.judgement, class);
+        let part = feedback::Part::new(&work.row, class);
         parts.push(format!("== {} ==\n{}", part.heading(), part.body()));
     }
     parts.push(feedback::ignored_files(graded));

@@ -95,7 +95,7 @@ fn attempt(attempt: &Attempt, problems: &[Problem]) -> Value {
             Handed::Ambiguous(why) => ("ambiguous", "", why.as_str()),
             Handed::Unreadable(why) => ("unreadable", "", why.as_str()),
         };
-        let (problem, message) = (&problem.id, block(message));
+        let (problem, message) = (&problem.info.id, block(message));
         json!({"problem": problem, "status": status, "submission": submission, "message": message})
     });
     let late = attempt

@@ -1,10 +1,10 @@
-//! What a student is told, as plain text. A row is read only after `Judgement::for_student`.
+//! What a student is told, as plain text. A row is read only after `Row::for_student`.
 
 use std::path::Path;
 
 use super::grouping::grouped;
 use super::wording::{block, counted, excerpts, explained, fraction, line, result_words, signed};
-use crate::model::{CaseResult, ChangeKind, Class, Disclosure, Graded, Judgement, Verdict};
+use crate::model::{CaseResult, ChangeKind, Class, Disclosure, Graded, Row, StudentView, Verdict};
 use crate::units::show_duration;
 
 /// How many failures of one problem are shown with their excerpts.
@@ -14,25 +14,25 @@ const LISTED: usize = 50;
 
 /// One problem, as its student may see it.
 pub(super) struct Part {
-    row: Judgement,
+    row: StudentView,
     pub title: String,
     pub weight: f64,
 }
 
 impl Part {
-    pub fn new(row: &Judgement, class: &Class) -> Self {
+    pub fn new(row: &Row, class: &Class) -> Self {
         let task = class.problems.iter().find(|task| task.id == row.problem);
         Self {
-            row: row.for_student(class.disclosure_of(&row.problem)),
+            row: StudentView::new(row, class.disclosure_of(&row.problem)),
             title: line(task.map_or(&row.problem, |task| &task.title)),
             weight: task.map_or(row.max_score, |task| task.weight),
         }
     }
 
     /// Outside a class, where no setting says how much to disclose.
-    pub fn alone(row: &Judgement) -> Self {
+    pub fn alone(row: &Row) -> Self {
         let (title, weight) = (line(&row.problem), row.max_score);
-        Self { row: row.for_student(Disclosure::default()), title, weight }
+        Self { row: StudentView::new(row, Disclosure::default()), title, weight }
     }
 
     pub fn points(&self) -> Option<f64> {
@@ -40,7 +40,7 @@ impl Part {
     }
 
     pub fn is_accepted(&self) -> bool {
-        self.row.verdict == Some(Verdict::Accepted)
+        self.row.verdict() == Some(Verdict::Accepted)
     }
 
     pub fn heading(&self) -> String {
@@ -50,14 +50,14 @@ impl Part {
     pub fn body(&self) -> String {
         let row = &self.row;
         let mut opening = format!("Result: {}", result_words(row));
-        if row.score.is_some() && self.weight != row.max_score {
-            opening += &format!(", {} before weighting", fraction(row.score, row.max_score));
+        if row.score().is_some() && self.weight != row.max_score {
+            opening += &format!(", {} before weighting", fraction(row.score(), row.max_score));
         }
         if let Some(name) = Path::new(&row.submission).file_name() {
             opening += &format!("\nHanded in: {}", line(&name.to_string_lossy()));
         }
-        let mut parts = vec![opening, block(&row.message), self.groups()];
-        let all = row.counterexample.as_deref().into_iter().chain(&row.cases);
+        let mut parts = vec![opening, block(row.message()), self.groups()];
+        let all = row.counterexample.as_deref().into_iter().chain(row.cases());
         let failed: Vec<_> = all.filter(|case| case.verdict.is_failure()).collect();
         let (mut shown, mut brief) = (0, Vec::new());
         for case in failed.iter().take(LISTED) {
@@ -78,8 +78,8 @@ impl Part {
     }
 
     fn groups(&self) -> String {
-        let cases = grouped(&self.row.cases, |case| &case.group);
-        let lines = self.row.groups.iter().filter(|group| !group.name.is_empty()).map(|group| {
+        let cases = grouped(&self.row.cases(), |case| &case.group);
+        let lines = self.row.groups().iter().filter(|group| !group.name.is_empty()).map(|group| {
             let mut facts = vec![group.verdict.words().to_owned()];
             if group.max_score > 0.0 {
                 let score = (group.verdict != Verdict::JudgeError).then_some(group.score);

@@ -48,7 +48,7 @@ pub(super) fn render(report: &Report) -> io::Result<String> {
             let [graded] = class.students.as_slice() else {
                 return Err(not_one(class.students.len()));
             };
-            let parts = graded.work.iter().map(|work| Part::new(&work.judgement, class)).collect();
+            let parts = graded.work.iter().map(|work| Part::new(&work.row, class)).collect();
             let output = vec![feedback::total(class, graded), feedback::ignored_files(graded)];
             (parts, graded.total, feedback::paragraphs(output))
         }

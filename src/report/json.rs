@@ -11,7 +11,7 @@ use super::class_json;
 use super::json_text::{SCHEMA, document, number};
 use super::wording::{block, line, status_name};
 use crate::model::{
-    CaseResult, Evidence, GroupResult, Judgement, Problem, ProblemError, Report, Rerun, Verdict,
+    CaseResult, Evidence, GroupResult, Problem, ProblemError, Report, Rerun, Row, Verdict,
 };
 use crate::sandbox::Isolation;
 
@@ -20,7 +20,7 @@ struct Results<'a> {
     schema: u32,
     errors: Vec<Error<'a>>,
     warnings: Vec<String>,
-    results: Vec<Row<'a>>,
+    results: Vec<JsonRow<'a>>,
     #[serde(flatten)]
     class: Map<String, Value>,
 }
@@ -33,7 +33,7 @@ struct Error<'a> {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct JsonRow<'a> {
     problem: &'a str,
     submission: &'a str,
     student: Option<&'a str>,
@@ -134,7 +134,7 @@ pub(super) fn render(report: &Report) -> String {
 }
 
 /// One row of the report's `results`.
-pub fn row_json(judgement: &Judgement) -> impl Serialize {
+pub fn row_json(judgement: &Row) -> impl Serialize {
     row(judgement)
 }
 
@@ -152,31 +152,31 @@ fn error(error: &ProblemError) -> Error<'_> {
     Error { problem: &error.problem, path, message: block(&error.message) }
 }
 
-fn row(row: &Judgement) -> Row<'_> {
-    Row {
+fn row(row: &Row) -> JsonRow<'_> {
+    JsonRow {
         problem: &row.problem,
         submission: &row.submission,
-        student: row.student.as_deref(),
+        student: row.student(),
         language: row.language.as_deref(),
         toolchain: row.toolchain.as_deref(),
         worker: row.worker.as_deref(),
         entry: row.entry.as_deref(),
-        status: status_name(row.status),
+        status: status_name(&row.outcome),
         sandbox: match row.sandbox {
             Isolation::Namespaces => "namespaces",
             Isolation::Landlock => "landlock",
             Isolation::None => "none",
         },
-        verdict: row.verdict.map(|verdict| verdict.code()),
-        score: row.score.and_then(number),
+        verdict: row.verdict().map(|verdict| verdict.code()),
+        score: row.score().and_then(number),
         max_score: number(row.max_score),
-        label: row.label.as_ref().map(|label| label.name.as_str()),
-        as_expected: row.as_expected,
-        message: block(&row.message),
+        label: row.label().map(|label| label.name.as_str()),
+        as_expected: row.as_expected(),
+        message: block(row.message()),
         time_limit_ms: number(millis(row.limits.time)),
         memory_limit_kib: row.limits.memory.as_kib(),
-        groups: row.groups.iter().map(group).collect(),
-        cases: row.cases.iter().map(case).collect(),
+        groups: row.groups().iter().map(group).collect(),
+        cases: row.cases().iter().map(case).collect(),
         counterexample: row.counterexample.as_deref().map(case),
     }
 }
@@ -220,20 +220,21 @@ fn excerpts(evidence: &Evidence) -> Excerpts {
 
 fn listed(problem: &Problem) -> Listed<'_> {
     Listed {
-        id: &problem.id,
-        title: &problem.title,
-        path: problem.path.to_string_lossy(),
-        format: problem.format.id(),
-        source: problem.source.as_deref(),
-        tags: &problem.tags,
+        id: &problem.info.id,
+        title: &problem.info.title,
+        path: problem.info.path.to_string_lossy(),
+        format: problem.info.format.id(),
+        source: problem.info.source.as_deref(),
+        tags: &problem.info.tags,
         time_limit_ms: problem.known_time_limit().map(millis).and_then(number),
-        memory_limit_kib: problem.limits.memory.as_kib(),
-        max_score: number(problem.root.max_score()).filter(|_| !problem.is_unbounded),
-        cases: problem.cases.len(),
-        samples: problem.cases.iter().filter(|case| case.sample).count(),
-        reference: problem.reference.as_ref().map(ToString::to_string),
-        solutions: problem.solutions.len(),
-        warnings: problem.warnings.iter().map(|warning| block(warning)).collect(),
+        memory_limit_kib: problem.spec.run.limits.memory.as_kib(),
+        max_score: number(problem.spec.scoring.root.max_score())
+            .filter(|_| !problem.authoring.infers_max_score),
+        cases: problem.spec.cases.len(),
+        samples: problem.spec.cases.iter().filter(|case| case.sample).count(),
+        reference: problem.authoring.reference.as_ref().map(ToString::to_string),
+        solutions: problem.authoring.solutions.len(),
+        warnings: problem.info.warnings.iter().map(|warning| block(warning)).collect(),
     }
 }
 

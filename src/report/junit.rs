@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::outcome::{Outcome, missed_label, offends};
 use super::wording::{author, block, excerpts, explained, line, result_code, result_words};
-use crate::model::{CaseResult, Judgement, ProblemError, Report, Verdict};
+use crate::model::{CaseResult, ProblemError, Report, Row, Verdict};
 use crate::units::show_score;
 
 pub(super) fn render(report: &Report) -> io::Result<String> {
@@ -28,29 +28,29 @@ fn broken_problem(error: &ProblemError) -> TestSuite {
     suite
 }
 
-fn suite(row: &Judgement) -> TestSuite {
+fn suite(row: &Row) -> TestSuite {
     let name = format!("{}: {}", line(&row.problem), author(row));
     let mut suite = TestSuite::new(&name);
-    suite.set_time(row.cases.iter().map(|case| case.wall).sum());
+    suite.set_time(row.cases().iter().map(|case| case.wall).sum());
     let properties = [
         ("result", Some(result_code(row).to_owned())),
-        ("score", row.score.map(show_score)),
+        ("score", row.score().map(show_score)),
         ("max_score", Some(show_score(row.max_score))),
         ("toolchain", row.toolchain.as_deref().map(line)),
         ("worker", row.worker.as_deref().map(line)),
-        ("label", row.label.as_ref().map(|label| line(&label.name))),
+        ("label", row.label().as_ref().map(|label| line(&label.name))),
     ];
     for (key, value) in properties {
         suite.add_properties(value.as_deref().map(|value| (key, value)));
     }
-    for mut test in row.cases.iter().map(|case| case_test(row, case)).chain(row_test(row)) {
+    for mut test in row.cases().iter().map(|case| case_test(row, case)).chain(row_test(row)) {
         test.set_classname(&name);
         suite.add_test_case(test);
     }
     suite
 }
 
-fn case_test(row: &Judgement, case: &CaseResult) -> TestCase {
+fn case_test(row: &Row, case: &CaseResult) -> TestCase {
     let outcome = match case.verdict {
         Verdict::JudgeError => Outcome::Error,
         Verdict::Skipped => Outcome::Skipped,
@@ -72,16 +72,16 @@ fn case_test(row: &Judgement, case: &CaseResult) -> TestCase {
 }
 
 /// The test of the row as a whole: its label, or a result that no case accounts for.
-fn row_test(row: &Judgement) -> Option<TestCase> {
+fn row_test(row: &Row) -> Option<TestCase> {
     let outcome = Outcome::of(row);
-    let name = match &row.label {
+    let name = match &row.label() {
         Some(_) => "label",
-        None if outcome == Outcome::Passed && !row.cases.is_empty() => return None,
+        None if outcome == Outcome::Passed && !row.cases().is_empty() => return None,
         None if row.deciding_case().is_some() => return None,
         None => "submission",
     };
     let message = missed_label(row).map_or(result_words(row).to_owned(), |reason| line(&reason));
-    Some(TestCase::new(name, status(outcome, result_code(row), &message, &row.message)))
+    Some(TestCase::new(name, status(outcome, result_code(row), &message, row.message())))
 }
 
 fn status(outcome: Outcome, kind: &str, message: &str, details: &str) -> TestCaseStatus {

@@ -8,7 +8,7 @@ use super::outcome::{Outcome, missed_label, offending_case};
 use super::wording::{
     author, block, excerpts, fraction, headline, line, result_code, result_words, summary,
 };
-use crate::model::{Judgement, Report, Verdict};
+use crate::model::{Report, Row, Verdict};
 use crate::units::show_duration;
 
 pub(super) fn render(report: &Report) -> String {
@@ -30,9 +30,9 @@ pub(super) fn render(report: &Report) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn table(rows: &[&Judgement]) -> String {
-    let labelled = rows.iter().any(|row| row.label.is_some());
-    let who = if rows.iter().any(|row| row.student.is_some()) { "Student" } else { "Submission" };
+fn table(rows: &[&Row]) -> String {
+    let labelled = rows.iter().any(|row| row.label().is_some());
+    let who = if rows.iter().any(|row| row.student().is_some()) { "Student" } else { "Submission" };
     let mut header = format!("| {who} | Toolchain | Result | Score | Cases | Slowest | Memory |");
     let mut rule = "| --- | --- | --- | ---: | ---: | ---: | ---: |".to_owned();
     if labelled {
@@ -45,14 +45,14 @@ fn table(rows: &[&Judgement]) -> String {
             code(&author(row)),
             code(row.toolchain.as_deref().unwrap_or_default()),
             result_code(row).to_owned(),
-            fraction(row.score, row.max_score),
+            fraction(row.score(), row.max_score),
         ];
         cells.extend(row.slowest_case().map_or_else(Default::default, |slowest| {
-            let passed = format!("{}/{}", row.count(Verdict::Accepted), row.cases.len());
+            let passed = format!("{}/{}", row.count(Verdict::Accepted), row.cases().len());
             [passed, show_duration(slowest.cpu), row.peak_memory().to_string()]
         }));
         if labelled {
-            cells.push(code(row.label.as_ref().map_or("", |label| &label.name)));
+            cells.push(code(row.label().as_ref().map_or("", |label| &label.name)));
             let answer = match Outcome::of(row) {
                 Outcome::Passed => "yes",
                 Outcome::Failed => "**no**",
@@ -65,13 +65,13 @@ fn table(rows: &[&Judgement]) -> String {
     lines.join("\n")
 }
 
-fn failure(row: &Judgement) -> Vec<String> {
+fn failure(row: &Row) -> Vec<String> {
     if Outcome::of(row) == Outcome::Passed {
         return Vec::new();
     }
     let mut blocks = Vec::from_iter(missed_label(row).map(|reason| code(&reason)));
-    if !row.message.is_empty() {
-        blocks.push(fenced("text", &row.message));
+    if !row.message().is_empty() {
+        blocks.push(fenced("text", row.message()));
     }
     if let Some(case) = offending_case(row) {
         blocks.push(code(&headline(case)));

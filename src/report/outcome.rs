@@ -1,6 +1,6 @@
 //! Whether a row is good news. Every format asks here, so that they all agree.
 
-use crate::model::{CaseResult, Judgement, Status, Verdict};
+use crate::model::{CaseResult, Row, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
@@ -13,42 +13,40 @@ pub(super) enum Outcome {
 }
 
 impl Outcome {
-    pub(super) fn of(row: &Judgement) -> Self {
-        match (row.verdict, &row.label) {
-            (None, _) if row.status == Status::Missing => Self::Failed,
+    pub(super) fn of(row: &Row) -> Self {
+        match (row.verdict(), &row.label()) {
+            (None, _) if matches!(row.outcome, crate::model::Outcome::Missing(_)) => Self::Failed,
             (None | Some(Verdict::JudgeError), _) => Self::Error,
             (Some(Verdict::Skipped), _) => Self::Skipped,
-            (_, Some(label)) if row.as_expected.unwrap_or(label.mismatch(row).is_none()) => {
-                Self::Passed
-            }
+            (_, Some(_)) if row.as_expected() == Some(true) => Self::Passed,
             (Some(Verdict::Accepted), None) => Self::Passed,
             _ => Self::Failed,
         }
     }
 
-    pub(super) fn count(self, rows: &[Judgement]) -> usize {
+    pub(super) fn count(self, rows: &[Row]) -> usize {
         rows.iter().filter(|row| Self::of(row) == self).count()
     }
 }
 
 /// Whether a case ran and got a verdict that its row should not have.
-pub(super) fn offends(row: &Judgement, case: &CaseResult) -> bool {
-    match &row.label {
+pub(super) fn offends(row: &Row, case: &CaseResult) -> bool {
+    match &row.label() {
         Some(label) => case.verdict != Verdict::Skipped && !label.permitted.contains(&case.verdict),
         None => case.verdict.is_failure(),
     }
 }
 
 /// The case that best explains why a row did not pass.
-pub(super) fn offending_case(row: &Judgement) -> Option<&CaseResult> {
-    if row.label.is_none() || row.verdict == Some(Verdict::JudgeError) {
+pub(super) fn offending_case(row: &Row) -> Option<&CaseResult> {
+    if row.label().is_none() || row.verdict() == Some(Verdict::JudgeError) {
         row.deciding_case()
     } else {
-        row.cases.iter().find(|case| offends(row, case)).or(row.counterexample.as_deref())
+        row.cases().iter().find(|case| offends(row, case)).or(row.counterexample.as_deref())
     }
 }
 
 /// How a row missed its label. A judge error says nothing about the solution, so it misses none.
-pub(super) fn missed_label(row: &Judgement) -> Option<String> {
-    row.label.as_ref().filter(|_| Outcome::of(row) == Outcome::Failed)?.mismatch(row)
+pub(super) fn missed_label(row: &Row) -> Option<String> {
+    if Outcome::of(row) == Outcome::Failed { row.label_mismatch() } else { None }
 }

@@ -95,7 +95,7 @@ mod tests {
         let judgement = &fixture::wrong_answer();
         let mut batch = Batch { bar: ProgressBar::hidden(), running: BTreeMap::new() };
         batch.advance(Event::Started { job: 3, problem: "sum", submission: "\x1b.c", cases: 5 });
-        batch.advance(Event::CaseJudged { job: 3, case: &judgement.cases[0] });
+        batch.advance(Event::CaseJudged { job: 3, case: &judgement.cases()[0] });
         assert_eq!((batch.bar.position(), batch.bar.message()), (1, "sum · \\x1B.c".to_owned()));
         batch.advance(Event::Finished { job: 3 });
         assert_eq!((batch.bar.position(), batch.bar.message()), (5, String::new()));

@@ -1,7 +1,7 @@
 //! The phrases that several formats share. Everything returned is visible text.
 
 use super::outcome::Outcome;
-use crate::model::{CaseResult, Evidence, Judgement, Report, Status, Verdict};
+use crate::model::{self, CaseResult, Evidence, Report, Row, Verdict};
 use crate::text::{visible, visible_line};
 use crate::units::show_score;
 
@@ -30,28 +30,28 @@ pub fn signed(points: f64) -> String {
     format!("{}{}", if points > 0.0 { "+" } else { "" }, show_score(points))
 }
 
-pub fn status_name(status: Status) -> &'static str {
-    match status {
-        Status::Judged => "judged",
-        Status::Missing => "missing",
-        Status::Unreadable => "unreadable",
-        Status::Ambiguous => "ambiguous",
+pub fn status_name(outcome: &model::Outcome) -> &'static str {
+    match outcome {
+        model::Outcome::Judged(_) => "judged",
+        model::Outcome::Missing(_) => "missing",
+        model::Outcome::Unreadable(_) => "unreadable",
+        model::Outcome::Ambiguous(_) => "ambiguous",
     }
 }
 
 /// A row's verdict code, or its status when it was not judged.
-pub fn result_code(row: &Judgement) -> &'static str {
-    row.verdict.map_or(status_name(row.status), Verdict::code)
+pub fn result_code(row: &Row) -> &'static str {
+    row.verdict().map_or(status_name(&row.outcome), Verdict::code)
 }
 
 /// A row's verdict in words, or its status when it was not judged.
-pub fn result_words(row: &Judgement) -> &'static str {
-    row.verdict.map_or(status_name(row.status), Verdict::words)
+pub fn result_words(row: &Row) -> &'static str {
+    row.verdict().map_or(status_name(&row.outcome), Verdict::words)
 }
 
 /// Whose row it is: the student, or else the submission.
-pub fn author(row: &Judgement) -> String {
-    line(row.student.as_ref().unwrap_or(&row.submission))
+pub fn author(row: &Row) -> String {
+    line(row.student().unwrap_or(&row.submission))
 }
 
 /// A verdict completed by its message: `wrong answer at line 1: expected 5, got 7`.
@@ -101,10 +101,10 @@ pub fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, Str
 /// A whole report in one line. Counts of zero are left out, except the first.
 pub fn summary(report: &Report) -> String {
     let rows = &report.results;
-    let verdicts = |verdict| rows.iter().filter(|row| row.verdict == Some(verdict)).count();
+    let verdicts = |verdict| rows.iter().filter(|row| row.verdict() == Some(verdict)).count();
     let (passed, skipped) = (Outcome::Passed.count(rows), Outcome::Skipped.count(rows));
     let mut parts = Vec::new();
-    if rows.iter().any(|row| row.label.is_some()) {
+    if rows.iter().any(|row| row.label().is_some()) {
         parts.push(format!("{passed} of {} as expected", counted(rows.len(), "solution")));
         let failed = Outcome::Failed.count(rows);
         parts.extend((failed > 0).then(|| format!("{failed} not as expected")));
@@ -113,9 +113,9 @@ pub fn summary(report: &Report) -> String {
     } else {
         parts.push(format!("{passed} of {} accepted", rows.len()));
     }
-    for status in [Status::Missing, Status::Unreadable, Status::Ambiguous] {
-        let count = rows.iter().filter(|row| row.status == status).count();
-        parts.extend((count > 0).then(|| format!("{count} {}", status_name(status))));
+    for status in ["missing", "unreadable", "ambiguous"] {
+        let count = rows.iter().filter(|row| status_name(&row.outcome) == status).count();
+        parts.extend((count > 0).then(|| format!("{count} {status}")));
     }
     parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
     for (count, noun) in [
@@ -125,7 +125,8 @@ pub fn summary(report: &Report) -> String {
     ] {
         parts.extend((count > 0).then(|| counted(count, noun)));
     }
-    let reruns = rows.iter().flat_map(|row| &row.cases).filter(|case| case.rerun.is_some()).count();
+    let reruns =
+        rows.iter().flat_map(|row| row.cases()).filter(|case| case.rerun.is_some()).count();
     parts.extend((reruns > 0).then(|| format!("{} repeated", counted(reruns, "run"))));
     parts.join(" · ")
 }

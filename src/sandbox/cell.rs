@@ -9,6 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::channel::Channel;
+use super::host::OWN_BINARY;
 use super::layout::Layout;
 use super::request::{Furnishing, Reply, Request};
 use super::stopwatch::Stopwatch;
@@ -18,9 +19,6 @@ use super::{
 
 /// A cell that answered this recently is taken to be sound, which spares tiny cases some system calls.
 const JUST_NOW: Duration = Duration::from_millis(2);
-
-/// This path still works after the binary has been replaced on disk.
-const OWN_BINARY: &str = "/proc/self/exe";
 
 /// A place where programs run one after another, each with an empty scratch folder.
 #[derive(Debug)]

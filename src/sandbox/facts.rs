@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Disturbance;
+use super::{Disturbance, is_exit_on_request};
 use crate::units::ByteSize;
 
 /// How a run ended and what it used, over all its threads and processes.
@@ -25,6 +25,31 @@ pub struct Facts {
     /// Whether a descriptor given to `Cell::close_when_idle` was closed before the run ended.
     pub closed_when_idle: bool,
     pub disturbance: Option<Disturbance>,
+}
+
+impl Facts {
+    /// Returns the disturbance if it was a freeze. A program's own clocks run on during a freeze,
+    /// so even a run that ended well cannot be believed after one.
+    pub fn freeze(&self) -> Option<Disturbance> {
+        self.disturbance.filter(|&disturbance| disturbance == Disturbance::Freeze)
+    }
+
+    /// Whether a signal from outside reached the run, or it exited as a shell or a JVM then does.
+    pub fn was_signalled(&self) -> bool {
+        self.disturbance == Some(Disturbance::Signal)
+            || matches!(self.ending, Ending::Exit(code) if is_exit_on_request(code))
+    }
+
+    /// Returns the disturbance that was seen, or else the signal that the exit code suggests.
+    pub fn likely_disturbance(&self) -> Option<Disturbance> {
+        self.disturbance.or(self.was_signalled().then_some(Disturbance::Signal))
+    }
+
+    /// Whether SIGKILL ended the run although the sandbox did not stop it. The kernel does that
+    /// when the machine is out of memory.
+    pub fn was_killed_from_outside(&self) -> bool {
+        self.stop.is_none() && self.ending == Ending::Signal(libc::SIGKILL)
+    }
 }
 
 /// How the first process ended.

@@ -12,8 +12,10 @@ mod channel;
 mod dialogue;
 mod disturbance;
 mod executable;
+mod execution;
 mod facts;
 pub mod helper;
+pub mod host;
 mod layout;
 #[cfg(target_env = "gnu")]
 mod name_service;
@@ -34,6 +36,7 @@ pub use cell::Cell;
 pub use dialogue::{Conversation, Dialogue};
 pub use disturbance::{Disturbance, is_exit_on_request, undisturbed};
 pub use executable::{is_executable, is_too_large_to_load};
+pub use execution::{Capture, Contents, Execution, Finished, Retry};
 pub use facts::{Ending, Facts, Stop, describe_signal};
 #[cfg(target_env = "gnu")]
 pub use name_service::use_built_in_name_services;

@@ -90,16 +90,16 @@ impl Sandbox {
         }
     }
 
-    /// Runs programs in `work`, beside those of other threads.
-    pub fn together<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.turn.read();
-        work()
-    }
-
-    /// Waits for all other programs to end, and lets none start during `work`.
-    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.turn.write();
-        work()
+    /// Calls `work`, which runs programs. If it `is_exclusive`, this waits for all other programs
+    /// to end, and lets none start meanwhile. Calls must not be nested.
+    pub fn in_turn<T>(&self, is_exclusive: bool, work: impl FnOnce() -> T) -> T {
+        if is_exclusive {
+            let _turn = self.turn.write();
+            work()
+        } else {
+            let _turn = self.turn.read();
+            work()
+        }
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -127,7 +127,7 @@ impl Sandbox {
         self.mount(folder, super::helper::PROGRAM)
     }
 
-    pub fn lease(&self, setup: &Setup) -> Result<Lease<'_>, SandboxError> {
+    pub(super) fn lease(&self, setup: &Setup) -> Result<Lease<'_>, SandboxError> {
         let (reused, generation) = {
             let mut pool = self.pool();
             let position = pool.idle.iter().rposition(|cell| cell.setup() == setup);

@@ -24,14 +24,15 @@ impl Attack<'_> {
         number: u64,
         scale: u8,
     ) -> Result<Result<Vec<u8>, String>, StressError> {
-        let problem = self.target.panel.problem;
+        let problem = self.target.problem;
         let mixed = blake3::hash([self.plan.seed, number].map(u64::to_le_bytes).as_flattened());
         let seed =
             mixed.as_bytes().iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte));
         let Some((program, generation)) =
-            self.target.generator.as_ref().zip(problem.generator.as_ref())
+            self.target.generator.as_ref().zip(problem.authoring.generator.as_ref())
         else {
             return Ok(problem
+                .authoring
                 .shape
                 .as_ref()
                 .map_or(Err(String::new()), |shape| shape.generate(seed, scale)));
@@ -40,7 +41,7 @@ impl Attack<'_> {
         let made = self
             .in_turn(|| run_generator(program, generation, seed >> 33))
             .map_err(StressError::Judging)?;
-        Ok(match problem.shape.iter().try_for_each(|shape| shape.validate(&made)) {
+        Ok(match problem.authoring.shape.iter().try_for_each(|shape| shape.validate(&made)) {
             Ok(()) => Ok(made),
             Err(misfit) => Err(format!("the generator's input does not fit the shape at {misfit}")),
         })

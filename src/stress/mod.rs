@@ -13,10 +13,11 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::exam::{Exam, ExamError};
 use crate::judge::Engine;
 use crate::language::{BuildError, Program};
-use crate::model::{Problem, Search};
+use crate::model::Search;
+use crate::runner::PreparedProblem;
+use crate::runner::{CaseRunner, RunError};
 pub use target::Target;
 
 /// Shrinking may take this long, or as long as the search may if that is more.
@@ -71,7 +72,7 @@ pub enum StressError {
     #[error(transparent)]
     Build(#[from] BuildError),
     #[error(transparent)]
-    Exam(#[from] ExamError),
+    CaseRunner(#[from] RunError),
     #[error("cannot hold an input in memory: {0}")]
     Io(#[from] std::io::Error),
 }
@@ -79,13 +80,13 @@ pub enum StressError {
 /// One program under attack.
 struct Attack<'a> {
     target: &'a Target<'a>,
-    exam: Exam<'a>,
+    exam: CaseRunner<'a>,
     plan: Plan,
 }
 
 impl Target<'_> {
     fn aim<'a>(&'a self, program: Program<'a>, plan: Plan) -> Attack<'a> {
-        Attack { target: self, exam: Exam::new(&self.panel, program), plan }
+        Attack { target: self, exam: CaseRunner::new(&self.panel, program), plan }
     }
 
     /// Whether a program is accepted on one input.
@@ -109,7 +110,7 @@ impl Target<'_> {
 /// Attacks many programs of one problem. `build` makes the program at a place in the list.
 pub fn attack_all<'a>(
     engine: &'a Engine,
-    problem: &'a Problem,
+    problem: &'a PreparedProblem,
     (count, build): (usize, impl Fn(usize) -> Result<Program<'a>, BuildError> + Sync),
     time: Duration,
     avoids_hidden: bool,

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use super::target::Probe;
 use super::{Attack, StressError};
-use crate::exam::Exam;
 use crate::locking::lock;
 use crate::model::{Counterexample, Limits, Verdict};
+use crate::runner::CaseRunner;
 
 /// How many fresh inputs are tried in a round, and from how many numbers they are chosen.
 const FRESH_INPUTS: usize = 600;
@@ -23,7 +23,7 @@ const HASTE: Duration = Duration::from_millis(400);
 
 struct Shrinking<'a> {
     attack: &'a Attack<'a>,
-    exam: Exam<'a>,
+    exam: CaseRunner<'a>,
     verdict: Verdict,
     deadline: Instant,
     /// Inputs that are known not to fail.
@@ -37,7 +37,7 @@ impl Attack<'_> {
         deadline: Instant,
     ) -> Result<Counterexample, StressError> {
         let (verdict, mut exam) =
-            (found.result.verdict, Exam::new(&self.target.panel, self.exam.program.clone()));
+            (found.result.verdict, CaseRunner::new(&self.target.panel, self.exam.program.clone()));
         if verdict == Verdict::TimeLimit {
             exam.limits = Limits { time: exam.limits.time.min(HASTE), ..exam.limits };
         }
@@ -67,8 +67,8 @@ impl Shrinking<'_> {
         let shape = self
             .attack
             .target
-            .panel
             .problem
+            .authoring
             .shape
             .as_ref()
             .filter(|_| Instant::now() < self.deadline)?;

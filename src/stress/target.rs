@@ -3,20 +3,18 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsRawFd;
 use std::path::PathBuf;
 
 use super::{Attack, Pace, StressError};
 use crate::check::protocol::Feedback;
-use crate::exam::validation::{Validators, Validity};
-use crate::exam::{Exam, Panel, conceal};
-use crate::judge::{Aim, Engine, examine};
+use crate::judge::Engine;
 use crate::language::Program;
 use crate::model::{
-    Case, Checker, Counterexample, Failure, Problem, Protocol, ScoreUnit, Solution, Submission,
-    Verdict,
+    Case, Checker, Counterexample, Failure, Protocol, ScoreUnit, Solution, Submission, Verdict,
 };
-use crate::sandbox::sealed_file;
+use crate::runner::validation::{Validators, Validity};
+use crate::runner::{CaseRunner, PreparedProblem, ProblemTools, open_case_file};
+use crate::sandbox::{host, sealed_file};
 use crate::solvers::{self, Solver};
 use crate::text::clip;
 
@@ -25,7 +23,8 @@ const NAME: &str = "failing input";
 
 pub struct Target<'a> {
     pub(super) engine: &'a Engine,
-    pub(super) panel: Panel<'a>,
+    pub(super) problem: &'a PreparedProblem,
+    pub(super) panel: ProblemTools<'a>,
     pub(super) generator: Option<Program<'a>>,
     validators: Validators<'a>,
     /// The problem's built-in reference, which refuses what the statement rules out. It is called
@@ -64,33 +63,32 @@ fn essence(input: &[u8]) -> blake3::Hash {
 /// A file in memory, and a path that opens it afresh while it lives.
 fn in_memory(bytes: &[u8]) -> io::Result<(File, PathBuf)> {
     let file = sealed_file(bytes)?;
-    let path = format!("/proc/self/fd/{}", file.as_raw_fd());
-    Ok((file, path.into()))
+    let path = host::path_of(&file);
+    Ok((file, path))
 }
 
 impl<'a> Target<'a> {
     /// With `avoids_hidden`, no hidden case's input is ever tried, so none can be shown.
     pub fn new(
         engine: &'a Engine,
-        problem: &'a Problem,
+        problem: &'a PreparedProblem,
         against: Option<Solution>,
         avoids_hidden: bool,
     ) -> Result<Self, StressError> {
-        let (builder, path) = (&engine.builder, || problem.path.display().to_string());
-        if !problem.makes_inputs() {
+        let (builder, path) = (&engine.builder, || problem.info.path.display().to_string());
+        if !problem.authoring.makes_inputs() {
             return Err(StressError::NoInputs(path()));
         }
-        if problem.cases.iter().any(|case| !case.args.is_empty() || !case.files.is_empty()) {
+        if problem.spec.cases.iter().any(|case| !case.args.is_empty() || !case.files.is_empty()) {
             return Err(StressError::OwnFiles(path()));
         }
         let gives_points = |checker: &Checker| {
             checker.protocol == Protocol::Testlib && checker.score_unit == Some(ScoreUnit::Points)
         };
-        if problem.checker.as_ref().is_some_and(gives_points) {
+        if problem.spec.check.checker.as_ref().is_some_and(gives_points) {
             return Err(StressError::Points(path()));
         }
-        conceal(&builder.sandbox, problem);
-        let solver = match &problem.reference {
+        let solver = match &problem.authoring.reference {
             Some(Submission::Builtin(name)) => solvers::find(name),
             _ => None,
         };
@@ -98,7 +96,7 @@ impl<'a> Target<'a> {
             (None, Some(_)) => None,
             (against, _) => {
                 let solution = against
-                    .or_else(|| problem.model_solution())
+                    .or_else(|| problem.authoring.model_solution())
                     .ok_or_else(|| StressError::NoReference(path()))?;
                 let name = solution.submission.to_string();
                 match builder.build_solution(problem, &solution).program {
@@ -113,22 +111,26 @@ impl<'a> Target<'a> {
                 "the validator {name} cannot be run, so inputs might be invalid: {why}"
             )));
         }
-        let generator =
-            problem.generator.as_ref().map(|made| builder.build_tool(&made.generator, "generator"));
-        let (panel, mut hidden) = (Panel::new(builder, problem)?, HashSet::new());
-        for case in problem.cases.iter().filter(|case| avoids_hidden && !case.sample) {
+        let generator = problem
+            .authoring
+            .generator
+            .as_ref()
+            .map(|made| builder.build_tool(&made.generator, "generator"));
+        let (panel, mut hidden) = (ProblemTools::build(builder, problem)?, HashSet::new());
+        for case in problem.spec.cases.iter().filter(|case| avoids_hidden && !case.sample) {
             let mut input = Vec::new();
-            panel.open(&case.input)?.read_to_end(&mut input)?;
+            open_case_file(&problem.spec, &case.input)?.read_to_end(&mut input)?;
             hidden.insert(essence(&input));
         }
         Ok(Self {
             engine,
+            problem,
             panel,
             generator: generator.transpose()?,
             validators,
             solver,
             reference,
-            is_unanswered: problem.is_interactive() && problem.is_unanswered(),
+            is_unanswered: problem.spec.is_interactive() && problem.spec.has_no_answers(),
             hidden,
         })
     }
@@ -146,10 +148,10 @@ impl<'a> Target<'a> {
             }
         };
         if !self.validators.ready.is_empty() {
-            let validator_args = self.panel.problem.cases[0].validator_args.clone();
+            let validator_args = self.problem.spec.cases[0].validator_args.clone();
             match self.validators.check_bytes(input, &Case { validator_args, ..Case::default() }) {
                 Validity::Valid => {}
-                Validity::Invalid { validator, words } => {
+                Validity::Invalid { validator, reason: words } => {
                     return Ok(Err(Probe::Refused(format!("{validator} says: {words}"))));
                 }
                 Validity::Unknown(why) => return Err(StressError::Judging(why)),
@@ -158,8 +160,8 @@ impl<'a> Target<'a> {
         let Some((program, name)) = &self.reference else {
             return Ok(Ok(solved.unwrap_or_default().into_bytes()));
         };
-        let exam = Exam::new(&self.panel, program.clone());
-        let trial = exam.solve(&self.panel.input(case)?, &mut Feedback::new())?;
+        let exam = CaseRunner::new(&self.panel, program.clone());
+        let trial = exam.solve(case, &mut Feedback::new())?;
         match trial.failure {
             Some(Failure { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. }) => {
                 Ok(Err(Probe::TooLarge))
@@ -188,9 +190,13 @@ impl Attack<'_> {
     }
 
     /// Tries one input on the program, under the limits of `exam`.
-    pub(super) fn probe(&self, exam: &Exam<'_>, input: Vec<u8>) -> Result<Probe, StressError> {
+    pub(super) fn probe(
+        &self,
+        exam: &CaseRunner<'_>,
+        input: Vec<u8>,
+    ) -> Result<Probe, StressError> {
         let (_input_file, path) = in_memory(&input)?;
-        let mut case = self.target.panel.problem.case_like_the_others(NAME, path, PathBuf::new());
+        let mut case = self.target.problem.spec.new_sample(NAME, path, PathBuf::new());
         self.in_turn(|| {
             let mut answer = match self.target.answer(&input, &case)? {
                 Ok(answer) => answer,
@@ -205,14 +211,14 @@ impl Attack<'_> {
             let undecided = |cause: &dyn std::fmt::Display| {
                 StressError::Judging(format!("{cause}\nThe input was:\n{}", clip(&input, 12, 100)))
             };
-            let sitting = exam.sit(&case).map_err(|error| undecided(&error))?;
-            let Some(failure) = &sitting.trial.failure else { return Ok(Probe::Passed) };
+            let sitting = exam.run_and_check(&case).map_err(|error| undecided(&error))?;
+            let Some(failure) = &sitting.run.failure else { return Ok(Probe::Passed) };
             if failure.verdict == Verdict::JudgeError {
                 return Err(undecided(&failure.message));
             }
             let mut output = Vec::new();
-            sitting.trial.output.reader().read_to_end(&mut output)?;
-            let result = examine(exam, &case, sitting, Aim::Verdict)?;
+            sitting.run.output.reader().read_to_end(&mut output)?;
+            let result = exam.case_result(&case, sitting)?;
             Ok(Probe::Failed(Box::new(Counterexample { input, answer, output, result })))
         })
     }

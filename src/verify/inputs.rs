@@ -11,11 +11,12 @@ use rayon::prelude::*;
 
 use crate::cache::{Cache, Key};
 use crate::check::protocol::Feedback;
-use crate::exam::validation::{Inspector, Validators, Validity};
-use crate::exam::{ExamError, Finding, Panel, conceal};
+use crate::digest::Digester;
 use crate::judge::Engine;
 use crate::language::{BuildError, Builder};
 use crate::model::{Case, Expectation, Problem, ProblemError, Report};
+use crate::runner::validation::{BuiltValidator, Validators, Validity};
+use crate::runner::{CaseInput, CheckResult, PreparedProblem, ProblemTools, RunError};
 use crate::sandbox::Spool;
 use crate::text::open_case;
 
@@ -29,12 +30,13 @@ enum Remark {
 }
 
 /// Adds to `report` at most one error for each problem, and a warning for what was not checked.
-pub fn check(engine: &Engine, problems: &[Problem], report: &mut Report) {
-    let has_work = |problem: &&Problem| {
-        problem.shape.is_some() || !problem.validators.is_empty() || !problem.probes.is_empty()
+pub fn check(engine: &Engine, problems: &[PreparedProblem], report: &mut Report) {
+    let has_work = |problem: &&PreparedProblem| {
+        problem.authoring.shape.is_some()
+            || !problem.authoring.validators.is_empty()
+            || !problem.authoring.probes.is_empty()
     };
     let problems: Vec<_> = problems.iter().filter(has_work).collect();
-    problems.iter().for_each(|problem| conceal(&engine.builder.sandbox, problem));
     let found: Vec<_> = engine.in_parallel(|| {
         problems.par_iter().map(|problem| examine(&engine.builder, problem)).collect()
     });
@@ -46,7 +48,7 @@ pub fn check(engine: &Engine, problems: &[Problem], report: &mut Report) {
                 Remark::Doubt(line) => doubts.push(line),
             }
         }
-        let path = problem.path.display();
+        let path = problem.info.path.display();
         if !doubts.is_empty() {
             report.warnings.push(format!("{path} is not fully validated:{}", list(&doubts)));
         }
@@ -55,7 +57,7 @@ pub fn check(engine: &Engine, problems: &[Problem], report: &mut Report) {
                 "{path} fails validation; mend these files, or what judges them:{}",
                 list(&faults)
             );
-            let (problem, path) = (problem.id.clone(), problem.path.clone());
+            let (problem, path) = (problem.info.id.clone(), problem.info.path.clone());
             report.errors.push(ProblemError { problem, path, message });
         }
     }
@@ -67,8 +69,8 @@ pub(super) fn list(lines: &[String]) -> String {
     lines.iter().take(MOST_LISTED).chain(&more).flat_map(|line| ["\n  ", line]).collect()
 }
 
-fn examine(builder: &Builder, problem: &Problem) -> Vec<Remark> {
-    let cases = problem.cases.par_iter();
+fn examine(builder: &Builder, problem: &PreparedProblem) -> Vec<Remark> {
+    let cases = problem.spec.cases.par_iter();
     let mut remarks: Vec<_> = cases.filter_map(|case| misfit(problem, case)).collect();
     match Validators::build(builder, problem) {
         Ok(validators) => {
@@ -86,12 +88,12 @@ fn examine(builder: &Builder, problem: &Problem) -> Vec<Remark> {
 
 /// How an input breaks the shape, or else its group's bounds.
 fn misfit(problem: &Problem, case: &Case) -> Option<Remark> {
-    let (shape, name) = (problem.shape.as_ref()?, name_of(problem, case, &case.input));
+    let (shape, name) = (problem.authoring.shape.as_ref()?, name_of(problem, case, &case.input));
     let input = match read(problem, case) {
         Ok(input) => input,
         Err(error) => return Some(Remark::Fault(format!("cannot read {name}: {error}"))),
     };
-    let in_group = problem.shape_of(&case.group)?.validate(&input).err()?;
+    let in_group = problem.authoring.shape_of(&case.group)?.validate(&input).err()?;
     Some(Remark::Fault(match shape.validate(&input) {
         Err(misfit) => format!("{name} does not fit the shape: {misfit}"),
         Ok(()) => format!("{name} is outside the bounds of group {}: {in_group}", case.group),
@@ -101,13 +103,13 @@ fn misfit(problem: &Problem, case: &Case) -> Option<Remark> {
 /// An input as programs get it.
 pub(super) fn read(problem: &Problem, case: &Case) -> io::Result<Vec<u8>> {
     let mut input = Vec::new();
-    open_case(&case.input, problem.comparison.reads_raw())?.read_to_end(&mut input)?;
+    open_case(&case.input, problem.spec.check.comparison.reads_raw())?.read_to_end(&mut input)?;
     Ok(input)
 }
 
 /// A file that was unpacked or generated has no path that its author would know.
 pub(super) fn name_of(problem: &Problem, case: &Case, file: &Path) -> String {
-    if file.starts_with(&problem.path) {
+    if file.starts_with(&problem.info.path) {
         file.display().to_string()
     } else {
         format!("case {}", case.name)
@@ -139,14 +141,15 @@ fn valid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -
         return Vec::new();
     }
     let probes = problem
+        .authoring
         .probes
         .iter()
         .filter(|p| p.tests_input && p.expectation != Expectation::InvalidInput);
-    let cases: Vec<_> = problem.cases.iter().chain(probes.map(|probe| &probe.case)).collect();
-    let checks: Vec<(&Case, &Inspector<'_>, Option<Key>)> = (cases.par_iter())
+    let cases: Vec<_> = problem.spec.cases.iter().chain(probes.map(|probe| &probe.case)).collect();
+    let checks: Vec<(&Case, &BuiltValidator<'_>, Option<Key>)> = (cases.par_iter())
         .flat_map_iter(|&case| {
             let input = contents(&case.input).ok();
-            let key = move |inspector: &Inspector<'_>| inspector.key(input?, case).ok();
+            let key = move |inspector: &BuiltValidator<'_>| inspector.key(input?, case).ok();
             validators.ready.iter().map(move |inspector| (case, inspector, key(inspector)))
         })
         .collect();
@@ -168,7 +171,7 @@ fn valid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -
         match complaints[first].as_ref()? {
             Validity::Valid => None,
             Validity::Unknown(why) => Some(Remark::Doubt(format!("{name}: {why}"))),
-            Validity::Invalid { words, .. } => {
+            Validity::Invalid { reason: words, .. } => {
                 Some(Remark::Fault(format!("{name} is invalid, says {validator}: {words}")))
             }
         }
@@ -177,7 +180,8 @@ fn valid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -
 }
 
 fn invalid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -> Vec<Remark> {
-    let probes = problem.probes.par_iter().filter(|p| p.expectation == Expectation::InvalidInput);
+    let probes =
+        problem.authoring.probes.par_iter().filter(|p| p.expectation == Expectation::InvalidInput);
     let remarks = probes.filter_map(|probe| {
         let (case, input) = (&probe.case, contents(&probe.case.input).ok());
         let mut doubt = validators.absent.first().map(|(name, _)| format!("{name} was not asked"));
@@ -185,7 +189,7 @@ fn invalid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>)
             let key = input.and_then(|input| inspector.key(input, case).ok());
             let key = key.map(|key| Key::of("invalid input").part(key).finish());
             let is_miss = |found: &Validity| !matches!(found, Validity::Invalid { .. });
-            let test = || Some(inspector.check_unmended(case)).filter(is_miss);
+            let test = || Some(inspector.check_uncleaned(case)).filter(is_miss);
             if let Validity::Unknown(why) = unless_passed(cache, key, test)? {
                 doubt = Some(why);
             }
@@ -200,8 +204,8 @@ fn invalid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>)
     remarks.collect()
 }
 
-fn outputs(builder: &Builder, problem: &Problem) -> Vec<Remark> {
-    let probes = problem.probes.iter().filter_map(|probe| match &probe.expectation {
+fn outputs(builder: &Builder, problem: &PreparedProblem) -> Vec<Remark> {
+    let probes = problem.authoring.probes.iter().filter_map(|probe| match &probe.expectation {
         Expectation::ValidInput | Expectation::InvalidInput => None,
         Expectation::AcceptedOutput(output) => Some((&probe.case, output, true)),
         Expectation::RejectedOutput(output) => Some((&probe.case, output, false)),
@@ -211,20 +215,28 @@ fn outputs(builder: &Builder, problem: &Problem) -> Vec<Remark> {
     if probes.is_empty() {
         return Vec::new();
     }
-    let panel = match Panel::new(builder, problem) {
+    let panel = match ProblemTools::build(builder, problem) {
         Ok(panel) => panel,
         Err(BuildError::NoToolchain(why)) => return untried(&why),
         Err(error) => return vec![Remark::Fault(error.to_string())],
     };
-    if problem.is_interactive() && panel.programs().count() < 2 {
+    if problem
+        .spec
+        .check
+        .checker
+        .as_ref()
+        .is_some_and(|it| it.interactive && it.result_checker.is_none())
+    {
         return untried("an interactor cannot judge a saved output");
     }
     let remarks = probes.into_par_iter().filter_map(|(case, output, is_right)| {
         let key = output_key(&panel, case, output, is_right).ok();
         let fault = unless_passed(&builder.cache, key, || match judge(&panel, case, output) {
             Ok(finding) if finding.accepted == is_right => None,
-            Ok(Finding { accepted: true, .. }) => Some("must be rejected, but is accepted".into()),
-            Ok(Finding { difference, .. }) => {
+            Ok(CheckResult { accepted: true, .. }) => {
+                Some("must be rejected, but is accepted".into())
+            }
+            Ok(CheckResult { difference, .. }) => {
                 Some(format!("must be accepted, but is rejected: {}", difference.message))
             }
             Err(error) => Some(format!("cannot be checked: {error}")),
@@ -234,20 +246,27 @@ fn outputs(builder: &Builder, problem: &Problem) -> Vec<Remark> {
     remarks.collect()
 }
 
-fn judge(panel: &Panel<'_>, case: &Case, path: &Path) -> Result<Finding, ExamError> {
+fn judge(panel: &ProblemTools<'_>, case: &Case, path: &Path) -> Result<CheckResult, RunError> {
     let mut output = Spool::default();
     let copied = File::open(path).and_then(|mut file| io::copy(&mut file, &mut output));
-    copied.map_err(|error| ExamError::File(path.to_owned(), error))?;
-    panel.check(&panel.input(case)?, &output, &mut Feedback::new())
+    copied.map_err(|error| RunError::File(path.to_owned(), error))?;
+    panel.check(&CaseInput::of(panel.spec, case)?, &output, &mut Feedback::new())
 }
 
-fn output_key(panel: &Panel<'_>, case: &Case, output: &Path, is_right: bool) -> io::Result<Key> {
-    let problem = panel.problem;
-    let programs: Vec<_> = panel.programs().map(|program| program.identity()).collect();
-    let settings = (&problem.checker, &problem.comparison, problem.worth(case), case, is_right);
-    let mut key = Key::of("probed output");
-    key.part(format!("{programs:?} {settings:?}"));
-    Ok(key.file(&case.input)?.file(&case.answer)?.file(output)?.finish())
+fn output_key(
+    panel: &ProblemTools<'_>,
+    case: &Case,
+    output: &Path,
+    is_right: bool,
+) -> io::Result<Key> {
+    let programs: Vec<_> = panel.identities().collect();
+    let digest =
+        Digester::default().of(&(&panel.spec.check, panel.spec.case_inputs(case), is_right))?;
+    Ok(Key::of("probed output")
+        .part(format!("{programs:?}"))
+        .part(digest.as_bytes())
+        .file(output)?
+        .finish())
 }
 
 #[cfg(test)]
@@ -289,7 +308,11 @@ mod tests {
             }];
             let path = self.folder.path().to_owned();
             let mut report = Report::default();
-            let problem = Problem { path, probes, validators, ..Problem::default() };
+            let mut problem = Problem::default();
+            problem.info.path = path;
+            problem.authoring.probes = probes;
+            problem.authoring.validators = validators;
+            let problem = PreparedProblem::new(problem, &self.engine.builder.sandbox);
             check(&self.engine, &[problem], &mut report);
             report
         }

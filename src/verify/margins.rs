@@ -1,18 +1,19 @@
 //! Warns of solutions that are close to the time limit, whose verdicts another machine may change.
 
 use crate::judge::{Engine, Job};
-use crate::model::{Judgement, Problem, Solution, Verdict};
+use crate::model::{JobResult, Row, Solution, Verdict};
+use crate::runner::PreparedProblem;
 use crate::units::{MAX_DURATION, show_duration};
 
 /// Where a format has no rule, an accepted run may take this part of the limit.
 const THIN_MARGIN: f64 = 0.8;
 
 /// One solution with its result.
-pub type Tried<'a> = (&'a Problem, &'a Solution, &'a Judgement);
+pub type Tried<'a> = (&'a PreparedProblem, &'a Solution, &'a Row);
 
 pub fn warnings(engine: &Engine, tried: &[Tried<'_>]) -> Vec<String> {
     let expected: Vec<_> =
-        tried.iter().copied().filter(|(.., row)| row.as_expected == Some(true)).collect();
+        tried.iter().copied().filter(|(.., row)| row.as_expected() == Some(true)).collect();
     let by_problem = expected.chunk_by(|a, b| std::ptr::eq(a.0, b.0));
     let mut warnings: Vec<_> = by_problem.flat_map(barely_fast).collect();
     warnings.extend(barely_slow(engine, &expected));
@@ -20,7 +21,7 @@ pub fn warnings(engine: &Engine, tried: &[Tried<'_>]) -> Vec<String> {
 }
 
 fn barely_fast(tried: &[Tried<'_>]) -> Vec<String> {
-    let Some(timing) = tried[0].0.timing else {
+    let Some(timing) = tried[0].0.authoring.timing else {
         let accepted = tried.iter().filter(|(_, solution, _)| solution.label.is_accepted());
         return accepted.filter_map(|(.., row)| thin_margin(row)).collect();
     };
@@ -28,7 +29,7 @@ fn barely_fast(tried: &[Tried<'_>]) -> Vec<String> {
         let cpu = solution
             .bounds_time
             .iter()
-            .filter_map(|&case| row.cases.get(case))
+            .filter_map(|&case| row.cases().get(case))
             .map(|case| case.cpu)
             .max()?;
         (cpu.as_secs_f64() * timing.factor > row.limits.time.as_secs_f64())
@@ -43,7 +44,7 @@ fn barely_fast(tried: &[Tried<'_>]) -> Vec<String> {
     Vec::from_iter(warning)
 }
 
-fn thin_margin(row: &Judgement) -> Option<String> {
+fn thin_margin(row: &Row) -> Option<String> {
     let slowest = row.slowest_case()?;
     (slowest.cpu > row.limits.time.mul_f64(THIN_MARGIN)).then(|| {
         format!(
@@ -59,26 +60,27 @@ fn thin_margin(row: &Judgement) -> Option<String> {
 fn barely_slow(engine: &Engine, tried: &[Tried<'_>]) -> Vec<String> {
     let mut doubtful = Vec::new();
     for &(problem, solution, row) in tried.iter().filter(|(_, solution, _)| solution.exceeds_time) {
-        let Some(timing) = problem.timing else { continue };
-        let mut roomy = problem.limits;
+        let Some(timing) = problem.authoring.timing else { continue };
+        let mut roomy = problem.spec.run.limits;
         roomy.time = roomy.time.mul_f64(timing.margin).min(MAX_DURATION);
         let mut slow =
-            row.cases.iter().filter(|case| case.verdict == Verdict::TimeLimit).peekable();
+            row.cases().iter().filter(|case| case.verdict == Verdict::TimeLimit).peekable();
         // One that was stopped under the limit was idle, and more time would not help it.
         if slow.peek().is_some()
             && slow.all(|case| row.limits.time < case.cpu && case.cpu < roomy.time)
         {
             let skipped: Vec<_> =
-                row.cases.iter().map(|case| case.verdict == Verdict::Skipped).collect();
-            doubtful.push((Problem { limits: roomy, ..problem.clone() }, solution, skipped));
+                row.cases().iter().map(|case| case.verdict == Verdict::Skipped).collect();
+            doubtful.push((problem.with_limits(roomy), solution, skipped));
         }
     }
-    let jobs = doubtful.iter().map(|(problem, solution, skipped)| Job {
-        selection: Some(skipped),
-        ..Job::of_solution(problem, solution)
+    let jobs = doubtful.iter().map(|(problem, solution, skipped)| {
+        let mut job = Job::of_solution(problem, solution);
+        job.options.selection = Some(skipped.clone());
+        job
     });
     let rows = engine.judge(&jobs.collect::<Vec<_>>(), &|_| ());
-    let warning = |row: &Judgement| {
+    let warning = |row: &JobResult| {
         let roomy = show_duration(row.limits.time);
         format!(
             "{} is close to the time limit: it is too slow, but would not be with {roomy}, so a faster machine may pass it",

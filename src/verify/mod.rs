@@ -7,8 +7,8 @@ mod weak;
 
 use std::time::Duration;
 
-use crate::judge::{Completion, Engine, Job, Observer};
-use crate::model::{Format, Judgement, Label, Problem, Report, Search, Solution, Status, Verdict};
+use crate::judge::{Engine, Job, Observer, Preparation};
+use crate::model::{Format, Label, Problem, Report, Row, Search, Solution, Verdict, Workflow};
 use crate::units::show_score;
 
 const REFERENCE: &str = "reference";
@@ -17,20 +17,20 @@ const REFERENCE: &str = "reference";
 /// how long to attack each accepted one, if at all. Returns those searches, by solution.
 pub fn verify(
     engine: &Engine,
-    completion: Completion,
+    completion: Preparation,
     stress: Option<Duration>,
     report: &mut Report,
     observer: Observer<'_>,
 ) -> Vec<(String, Search)> {
-    let Completion { problems, rows: mut known, .. } = completion;
+    let Preparation { problems, results: mut known, .. } = completion;
     inputs::check(engine, &problems, report);
     let mut all = Vec::new();
     for problem in &problems {
-        report.warnings.extend(problem.remarks.iter().cloned());
+        report.warnings.extend(problem.authoring.remarks.iter().cloned());
         report.warnings.extend(weak::warnings(problem));
         let expected = expectations(problem);
         if expected.is_empty() {
-            let remedy = match problem.format {
+            let remedy = match problem.info.format {
                 Format::Native => {
                     "set `reference` in its problem.toml, or put a solution in solutions/accepted/"
                 }
@@ -38,13 +38,13 @@ pub fn verify(
             };
             report
                 .warnings
-                .push(format!("{} has nothing to verify; {remedy}", problem.path.display()));
+                .push(format!("{} has nothing to verify; {remedy}", problem.info.path.display()));
         }
         for (place, solution) in expected {
             all.push((
                 problem,
                 solution,
-                place.and_then(|place| known.remove(&(problem.path.clone(), place))),
+                place.and_then(|place| known.remove(&(problem.info.path.clone(), place))),
             ));
         }
     }
@@ -54,10 +54,8 @@ pub fn verify(
     let mut judged = engine.judge(&jobs, observer).into_iter();
     let first = report.results.len();
     for (_, Solution { label, .. }, known) in &mut all {
-        let Some(mut row) = known.take().or_else(|| judged.next()) else { break };
-        row.as_expected = (row.verdict != Some(Verdict::Skipped))
-            .then(|| row.status == Status::Judged && label.mismatch(&row).is_none());
-        report.results.push(Judgement { label: Some(label.clone()), ..row });
+        let Some(result) = known.take().or_else(|| judged.next()) else { break };
+        report.results.push(Row::new(result, Workflow::Verify(Box::new(label.clone()))));
     }
     let rows = all.iter().zip(&report.results[first..]);
     let tried: Vec<_> =
@@ -68,12 +66,12 @@ pub fn verify(
 
     let mut searches = Vec::new();
     for (problem, time) in problems.iter().filter_map(|problem| Some((problem, stress?))) {
-        if !problem.makes_inputs() {
-            let cause = match problem.format {
+        if !problem.authoring.makes_inputs() {
+            let cause = match problem.info.format {
                 Format::Native => "add a `shape` or a `generator` to its problem.toml",
                 _ => "a package does not say how to make new inputs",
             };
-            let path = problem.path.display();
+            let path = problem.info.path.display();
             report.warnings.push(format!("--stress passed over {path}; {cause}"));
             continue;
         }
@@ -94,14 +92,14 @@ pub fn verify(
 /// nothing. Packages state the scores that they expect.
 fn shortfall(tried: &[margins::Tried<'_>]) -> Option<String> {
     let right = tried.iter().filter(|(problem, solution, row)| {
-        problem.format == Format::Native
+        problem.info.format == Format::Native
             && solution.label.is_accepted()
-            && row.as_expected == Some(true)
+            && row.as_expected() == Some(true)
     });
-    let scored = right.filter_map(|(problem, _, row)| Some((problem, row.score?, row.max_score)));
+    let scored = right.filter_map(|(problem, _, row)| Some((problem, row.score()?, row.max_score)));
     let (problem, best, most) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
     (best < most - 1e-6).then(|| {
-        let (path, [best, most]) = (problem.path.display(), [best, most].map(show_score));
+        let (path, [best, most]) = (problem.info.path.display(), [best, most].map(show_score));
         format!(
             "no accepted solution of {path} earns more than {best} of {most} points; \
              mend its checker's scores, or add a solution that earns all"
@@ -113,23 +111,31 @@ fn shortfall(tried: &[margins::Tried<'_>]) -> Option<String> {
 pub fn passed(report: &Report, strict: bool) -> bool {
     let rows = || report.results.iter();
     let is_reference =
-        |row: &Judgement| row.label.as_ref().is_some_and(|label| label.name == REFERENCE);
+        |row: &Row| row.label().as_ref().is_some_and(|label| label.name == REFERENCE);
     let may_be_skipped = |row| !strict && !is_reference(row);
-    rows().any(|row| row.as_expected.is_some())
-        && rows().all(|row| row.as_expected.unwrap_or_else(|| may_be_skipped(row)))
+    rows().any(|row| row.as_expected().is_some())
+        && rows().all(|row| row.as_expected().unwrap_or_else(|| may_be_skipped(row)))
         && (!strict || report.warnings.is_empty())
 }
 
 /// The solutions, each with its place in the problem. The reference comes first.
 fn expectations(problem: &Problem) -> Vec<(Option<usize>, Solution)> {
     let is_reference = |solution: &Solution| {
-        solution.label.is_accepted() && problem.reference.as_ref() == Some(&solution.submission)
+        solution.label.is_accepted()
+            && problem.authoring.reference.as_ref() == Some(&solution.submission)
     };
-    let reference = problem.reference.as_ref().and(problem.model_solution()).map(|solution| {
-        let label = Label::expecting(REFERENCE, Verdict::Accepted);
-        (problem.solutions.iter().position(is_reference), Solution { label, ..solution })
-    });
+    let reference =
+        problem.authoring.reference.as_ref().and(problem.authoring.model_solution()).map(
+            |solution| {
+                let label = Label::expecting(REFERENCE, Verdict::Accepted);
+                (
+                    problem.authoring.solutions.iter().position(is_reference),
+                    Solution { label, ..solution },
+                )
+            },
+        );
     let others = problem
+        .authoring
         .solutions
         .iter()
         .cloned()

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 
 use super::inputs::{list, name_of, read};
 use crate::cache::Key;
-use crate::exam::add_files;
+use crate::digest::Digester;
 use crate::model::{Case, Problem};
 use crate::shape::Shape;
 use crate::text::{open_case, shell_word};
 
 pub fn warnings(problem: &Problem) -> Vec<String> {
-    let path = problem.path.to_string_lossy();
-    let unpinned = problem.declarations.iter().filter(|declared| declared.pin.is_none());
+    let path = problem.info.path.to_string_lossy();
+    let unpinned = problem.authoring.declarations.iter().filter(|declared| declared.pin.is_none());
     let findings = [
         (
             "bounds that no case reaches; add cases, or tighten the bounds".into(),
@@ -32,12 +32,12 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
 fn unreached(problem: &Problem) -> Vec<String> {
     let among = |shape: &Shape, group: Option<&String>| {
         let cases =
-            problem.cases.iter().filter(|case| group.is_none_or(|name| case.group == *name));
+            problem.spec.cases.iter().filter(|case| group.is_none_or(|name| case.group == *name));
         shape.unreached(&mut cases.filter_map(|case| read(problem, case).ok()))
     };
-    let Some(shape) = &problem.shape else { return Vec::new() };
+    let Some(shape) = &problem.authoring.shape else { return Vec::new() };
     let overall = among(shape, None);
-    let in_groups = problem.group_shapes.iter().flat_map(|(name, shape)| {
+    let in_groups = problem.authoring.group_shapes.iter().flat_map(|(name, shape)| {
         let own = among(shape, Some(name)).into_iter().filter(|line| !overall.contains(line));
         own.map(move |line| format!("{line} in group {name}"))
     });
@@ -49,19 +49,19 @@ fn repeats(problem: &Problem) -> Vec<String> {
         let mut key = Key::of("repeated input");
         // Hidden cases may repeat a sample, so that it earns points.
         let settings = (case.sample, &case.args, &case.comparison, &case.checker_args);
-        let input = open_case(&case.input, problem.comparison.reads_raw()).ok()?;
+        let input = open_case(&case.input, problem.spec.check.comparison.reads_raw()).ok()?;
         let input = blake3::Hasher::new().update_reader(input).ok()?.finalize();
         key.part(input.as_bytes()).part(format!("{settings:?}"));
-        add_files(&mut key, &case.files).ok()?;
+        key.part(Digester::default().of(&case.files).ok()?.as_bytes());
         // An interactor may take its part from the answer file.
-        if problem.is_interactive() && case.answer.exists() {
+        if problem.spec.is_interactive() && case.answer.exists() {
             key.file(&case.answer).ok()?;
         }
         Some(key.finish())
     };
     let mut seen = HashMap::<_, Vec<&Case>>::new();
     let mut lines = Vec::new();
-    for (case, key) in problem.cases.iter().filter_map(|case| Some((case, key(case)?))) {
+    for (case, key) in problem.spec.cases.iter().filter_map(|case| Some((case, key(case)?))) {
         let earlier = seen.entry(key).or_default();
         // A link puts one case in a second group.
         let is_shared = |first: &Case| {

@@ -11,7 +11,7 @@ use super::progress::{Progress, Stage, Subject};
 use super::reply::Refusal;
 use super::store::{Filter, Submitted};
 use super::visit::Visit;
-use crate::model::{Disclosure, Judgement};
+use crate::model::{Disclosure, Row, StudentView};
 
 /// A submission or a run at one moment, without what the viewer may not see.
 pub struct Sighting {
@@ -39,7 +39,7 @@ impl Visit {
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Arc<Offered>> {
-        self.shelf.problems.iter().filter(|offered| self.may_know(&offered.problem.id))
+        self.shelf.problems.iter().filter(|offered| self.may_know(&offered.problem.info.id))
     }
 
     pub fn problem(&self, id: &str) -> Result<&Arc<Offered>, Refusal> {
@@ -58,7 +58,7 @@ impl Visit {
     /// Whether the viewer may have a failing input looked for, which is no part of a contest.
     pub fn may_search(&self, id: &str) -> bool {
         let is_allowed = self.is_staff() || !self.is_in(id, Phase::Running);
-        is_allowed && self.problem(id).is_ok_and(|offered| offered.problem.makes_inputs())
+        is_allowed && self.problem(id).is_ok_and(|offered| offered.problem.authoring.makes_inputs())
     }
 
     pub fn contest(&self, id: &str) -> Result<&Contest, Refusal> {
@@ -68,7 +68,10 @@ impl Visit {
 
     /// The problem's title, where the viewer may know it, else its id.
     pub fn title_of<'a>(&'a self, id: &'a str) -> &'a str {
-        self.shelf.find(id).filter(|_| self.may_know(id)).map_or(id, |found| &found.problem.title)
+        self.shelf
+            .find(id)
+            .filter(|_| self.may_know(id))
+            .map_or(id, |found| &found.problem.info.title)
     }
 
     /// How much of a problem's hidden cases the viewer sees.
@@ -78,13 +81,18 @@ impl Visit {
         };
         let phases = [Phase::Upcoming, Phase::Running].into_iter();
         let contests = phases.flat_map(|phase| self.shelf.contests_with(id, phase, self.now));
-        let usual = Disclosure::stricter(offered.problem.feedback, self.shelf.settings.feedback)
-            .unwrap_or(Disclosure::Message);
+        let usual =
+            Disclosure::stricter(offered.problem.info.feedback, self.shelf.settings.feedback)
+                .unwrap_or(Disclosure::Message);
         contests.map(|contest| contest.feedback).fold(usual, Disclosure::min)
     }
 
-    pub fn disclose(&self, row: Judgement) -> Judgement {
-        if self.is_staff() { row } else { row.for_student(self.disclosure(&row.problem)) }
+    pub fn disclose(&self, row: Row) -> Row {
+        if self.is_staff() {
+            row
+        } else {
+            StudentView::new(&row, self.disclosure(&row.problem)).into_row()
+        }
     }
 
     pub fn submission(&self, id: i64) -> Result<Submitted, Refusal> {

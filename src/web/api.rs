@@ -53,14 +53,14 @@ pub fn languages(visit: &Visit) -> Outcome {
 
 fn summary(visit: &Visit, problem: &Problem, own: Option<&Cell>) -> Value {
     json!({
-        "id": problem.id,
-        "title": problem.title,
-        "source": problem.source,
-        "tags": problem.tags,
-        "time_limit_ms": json_number(problem.limits.time.as_micros() as f64 / 1e3),
-        "memory_limit_kib": problem.limits.memory.as_kib(),
-        "max_score": json_number(problem.root.max_score()),
-        "interactive": problem.is_interactive(),
+        "id": problem.info.id,
+        "title": problem.info.title,
+        "source": problem.info.source,
+        "tags": problem.info.tags,
+        "time_limit_ms": json_number(problem.spec.run.limits.time.as_micros() as f64 / 1e3),
+        "memory_limit_kib": problem.spec.run.limits.memory.as_kib(),
+        "max_score": json_number(problem.spec.scoring.root.max_score()),
+        "interactive": problem.spec.is_interactive(),
         "languages": visit.app.languages_for(problem).iter().map(|language| &language.id).collect::<Vec<_>>(),
         "solved": own.is_some_and(|cell| cell.solved_minute.is_some()),
         "score": own.and_then(|cell| json_number(cell.score?)),
@@ -68,7 +68,7 @@ fn summary(visit: &Visit, problem: &Problem, own: Option<&Cell>) -> Value {
 }
 
 pub fn problems(visit: &Visit) -> Outcome {
-    let ids: Vec<_> = visit.problems().map(|offered| offered.problem.id.clone()).collect();
+    let ids: Vec<_> = visit.problems().map(|offered| offered.problem.info.id.clone()).collect();
     let cells = visit.own_cells(Tally::practice(&ids))?;
     let all = visit
         .problems()
@@ -80,18 +80,18 @@ pub fn problems(visit: &Visit) -> Outcome {
 pub fn problem(visit: &Visit) -> Outcome {
     let offered = visit.problem(visit.part(0))?;
     let problem = &offered.problem;
-    let cells = visit.own_cells(Tally::practice(std::slice::from_ref(&problem.id)))?;
-    let statements = problem.statements.iter().enumerate().filter_map(|(place, statement)| {
+    let cells = visit.own_cells(Tally::practice(std::slice::from_ref(&problem.info.id)))?;
+    let statements = problem.info.statements.iter().enumerate().filter_map(|(place, statement)| {
         let rendered = offered.statement(place)?.as_ref().ok()?;
-        Some(json!({ "language": statement.language, "title": rendered.title.as_ref().unwrap_or(&problem.title), "html": rendered.html }))
+        Some(json!({ "language": statement.language, "title": rendered.title.as_ref().unwrap_or(&problem.info.title), "html": rendered.html }))
     });
     let languages = visit.app.languages_for(problem).into_iter();
     let mut whole = summary(visit, problem, cells.first());
     whole["statements"] = statements.collect();
     whole["samples"] = json!(offered.samples());
-    let handouts = problem.handouts.iter().map(|file| file.name.to_string_lossy());
+    let handouts = problem.info.handouts.iter().map(|file| file.name.to_string_lossy());
     whole["handouts"] = handouts
-        .map(|name| json!({ "name": name, "url": links::handout(&problem.id, &name) }))
+        .map(|name| json!({ "name": name, "url": links::handout(&problem.info.id, &name) }))
         .collect();
     whole["starters"] =
         languages.map(|language| (language.id.clone(), starter_code(problem, language))).collect();

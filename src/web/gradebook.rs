@@ -59,7 +59,7 @@ pub fn download(visit: &Visit) -> Outcome {
 
 /// A problem that is broken or gone keeps its column, or totals would drop without a word.
 fn practice_problems(visit: &Visit) -> Result<Vec<String>, Refusal> {
-    let present = visit.problems().map(|offered| offered.problem.id.clone());
+    let present = visit.problems().map(|offered| offered.problem.info.id.clone());
     let absent =
         visit.app.store.problems()?.into_iter().filter(|id| visit.shelf.find(id).is_none());
     Ok(present.chain(absent).collect())

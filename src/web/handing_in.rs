@@ -45,7 +45,7 @@ impl Visit {
                 return Err(Refusal::too_often(&reason, Duration::from_secs(3599)));
             }
         }
-        let subject = (offered.problem.id.as_str(), language.id.as_str());
+        let subject = (offered.problem.info.id.as_str(), language.id.as_str());
         let id = self.app.store.submit(account, subject, program.source, self.now)?;
         self.app.enqueue(lane, [Task::Submission(id)]);
         Ok(id)
@@ -66,7 +66,7 @@ impl Visit {
                 check_size("input", input, limits::INPUT_BYTES)?;
                 check_arguments(&offered.problem, input)?;
             }
-            Input::Samples if offered.problem.cases.iter().any(|case| case.sample) => {}
+            Input::Samples if offered.problem.spec.cases.iter().any(|case| case.sample) => {}
             Input::Samples => {
                 return Err(Refusal::invalid(
                     "This problem has no samples. Give an input of your own.",

@@ -61,7 +61,7 @@ impl App {
         }
         match self.crew() {
             crew if crew.is_cut_off => troubles.extend([Trouble::NatsUnreachable]),
-            crew => troubles.extend((crew.workers == 0).then_some(Trouble::NoWorker)),
+            crew => troubles.extend((crew.count == 0).then_some(Trouble::NoWorker)),
         }
         if self.is_stopping.load(Ordering::Relaxed) {
             troubles.insert(Trouble::Stopping);

@@ -21,8 +21,10 @@ use super::progress::{Note, Stage, Subject};
 use super::queue::Lane;
 use super::store::{Filter, StoreError, Submitted};
 use super::tryout::{self, Tryout};
-use crate::judge::{Job, Unserved, await_signal, pending_case};
-use crate::model::{Event, Judgement, Problem, Submission, Verdict};
+use crate::judge::{Job, Unserved, await_signal};
+use crate::model::{
+    CaseResult, Event, JobResult, Judgement, Outcome, Problem, Row, Submission, Verdict, Workflow,
+};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// Before a submission that no worker could take is offered again.
@@ -35,7 +37,7 @@ pub enum Task {
 
 /// A result, and the digest of its problem's terms at the time.
 struct Reached {
-    row: Judgement,
+    row: Row,
     terms: Option<i64>,
 }
 
@@ -99,7 +101,7 @@ impl App {
             let new = shelf.faults().filter(|new| before.faults().all(|old| old != *new));
             new.for_each(|fault| (self.warn)(fault));
         }
-        let has_workers = self.crew().workers > 0;
+        let has_workers = self.crew().count > 0;
         let is_due = |Parked { submitted, until, .. }: &mut Parked| {
             has_workers && *until <= Instant::now() && shelf.find(&submitted.problem).is_some()
         };
@@ -137,7 +139,7 @@ impl App {
                 }
             };
             if self.persist(|| Ok(self.store.conclude(id, submitted.round, &row, terms)?)) {
-                let verdict = row.verdict.unwrap_or(Verdict::JudgeError);
+                let verdict = row.verdict().unwrap_or(Verdict::JudgeError);
                 self.metrics.record(&submitted, self.board.started(id), verdict);
                 break;
             }
@@ -168,20 +170,20 @@ impl App {
             return Ok(Err(Note::None));
         };
         let (_folder, path) = self.stage(&submitted.language, &self.store.source(submitted.id)?)?;
-        let job = Job {
-            language: Some(&submitted.language),
-            ..Job::new(&offered.problem, Submission::Path(path))
-        };
+        let mut job = Job::new(&offered.problem, Submission::Path(path));
+        job.options.language = Some(submitted.language.clone());
         let Ok(mut row) = self.judge_aloud(job, Subject::Submission(submitted.id)) else {
             return Ok(Err(Note::NoWorker));
         };
-        let has_failed = row.verdict == Some(Verdict::JudgeError);
+        let has_failed = row.verdict() == Some(Verdict::JudgeError);
         if has_failed && let Some(full) = self.engine.builder.cache.full_folder() {
             return Err(Setback::NoRoom(full));
         }
         await_signal(&row);
-        row.student = self.has_accounts().then(|| submitted.author.clone());
-        let terms = self.library.terms(&offered);
+        if self.has_accounts() {
+            row.workflow = Workflow::Grade { student: submitted.author.clone() };
+        }
+        let terms = self.library.terms(&offered).map(|digests| digests.current);
         let holds = self.library.is_current(&offered) && !self.is_stopping.load(Ordering::Relaxed);
         Ok(holds.then_some(Reached { row, terms }).ok_or(Note::None))
     }
@@ -201,33 +203,46 @@ impl App {
     }
 
     /// Judges, and posts each case as it ends. The result always has a verdict.
-    pub fn judge_aloud(&self, job: Job<'_>, subject: Subject) -> Result<Judgement, Unserved> {
-        let name = self.file_name(job.language.unwrap_or_default());
-        let job = Job { name: Some(&name), ..job };
-        let blank = || self.blank(job.problem, &name);
+    pub fn judge_aloud(&self, mut job: Job<'_>, subject: Subject) -> Result<Row, Unserved> {
+        job.name = self.file_name(job.options.language.as_deref().unwrap_or_default());
+        let blank = || self.blank(job.problem, &job.name, Vec::new());
         let observer = |event: Event<'_>| match event {
             Event::Started { .. } => self.board.post(subject, |progress| {
-                let cases = job.problem.cases.iter().map(pending_case).collect();
+                let cases = job.problem.spec.cases.iter().map(CaseResult::skipped).collect();
                 (progress.started, progress.note) = (Some(Timestamp::now()), Note::None);
                 (progress.stage, progress.row) =
-                    (Stage::Running, Some(Judgement { cases, ..blank() }));
+                    (Stage::Running, Some(self.blank(job.problem, &job.name, cases)));
             }),
             Event::CaseJudged { case, .. } => self.board.post(subject, |progress| {
-                let mut cases = progress.row.iter_mut().flat_map(|row| &mut row.cases);
-                if let Some(place) = cases.find(|place| place.name == case.name) {
+                if let Some(row) = &mut progress.row
+                    && let Outcome::Judged(judgement) = &mut row.result.outcome
+                    && let Some(place) = judgement.cases.iter_mut().find(|it| it.name == case.name)
+                {
                     place.verdict = case.verdict;
                 }
             }),
             Event::Planned { .. } | Event::Finished { .. } => {}
         };
-        match catch_unwind(AssertUnwindSafe(|| self.engine.judge_in_turn(&job, &observer))) {
-            Ok(Ok(row)) if row.verdict.is_none() => Ok(failed(blank(), row.message)),
-            Ok(outcome) => outcome,
+        let judge = || self.engine.try_judge(std::slice::from_ref(&job), &observer).remove(0);
+        match catch_unwind(AssertUnwindSafe(judge)) {
+            Ok(Ok(result)) if result.verdict().is_none() => {
+                Ok(failed(blank(), result.message().to_owned()))
+            }
+            Ok(result) => Ok(Row::new(result?, Workflow::Judge)),
             Err(_) => Ok(failed(blank(), PANICKED.to_owned())),
         }
     }
 
-    pub fn blank(&self, problem: &Problem, name: &str) -> Judgement {
-        Judgement::blank(problem, name.to_owned(), self.engine.builder.sandbox.isolation())
+    /// Makes a row with these cases, and with no verdict but `SKIP`.
+    pub fn blank(&self, problem: &Problem, name: &str, cases: Vec<CaseResult>) -> Row {
+        let outcome = Outcome::Judged(Judgement {
+            verdict: Verdict::Skipped,
+            earned: 0.0,
+            message: String::new(),
+            groups: Vec::new(),
+            cases,
+        });
+        let sandbox = self.engine.builder.sandbox.isolation();
+        Row::new(JobResult::new(problem, name.to_owned(), sandbox, outcome), Workflow::Judge)
     }
 }

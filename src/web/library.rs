@@ -17,12 +17,13 @@ use walkdir::WalkDir;
 use super::contest::{self, Contest, Phase};
 use super::samples::{self, Sample};
 use super::statement::{self, Rendered};
-use super::{links, lock, terms};
+use super::terms::SpecDigests;
+use super::{links, lock};
 use crate::config::Config;
-use crate::exam::conceal;
-use crate::judge::{Engine, Unserved, complete, unbuilt};
-use crate::model::{Disclosure, Problem, ProblemError};
+use crate::judge::{Engine, Unserved, prepare_problems};
+use crate::model::{Disclosure, Problem, ProblemError, SplitSpec};
 use crate::problem::{discover, for_grading};
+use crate::runner::{PreparedProblem, hide_files};
 
 const LEAST_PAUSE: Duration = Duration::from_millis(400);
 /// Polling takes at most one part in this many of a core.
@@ -84,12 +85,12 @@ pub struct Settings {
 }
 
 pub struct Offered {
-    pub problem: Problem,
+    pub problem: PreparedProblem,
     /// What judging reads from the cache: files that were unpacked or generated.
     cached: Vec<PathBuf>,
     /// Of the problem's own files, and of those in the cache.
     stamps: [Stamp; 2],
-    terms: Mutex<Option<i64>>,
+    terms: Mutex<Option<SpecDigests>>,
     statements: Vec<OnceLock<Result<Rendered, String>>>,
     samples: OnceLock<Vec<Sample>>,
 }
@@ -125,7 +126,7 @@ impl Library {
             Err(_) => None,
         };
         // A new worker may be the one that a problem's solutions could not be timed without.
-        let crew = engine.remote.as_ref().map(|remote| remote.crew());
+        let crew = engine.workers();
         let rest = format!("{:?} {crew:?}", config.as_ref().err());
         let old = self.shelf();
         let cached = || old.problems.iter().flat_map(|offered| &offered.cached);
@@ -160,15 +161,17 @@ impl Library {
 
     /// Whether the problem's files are still those that it was read from.
     pub fn is_current(&self, offered: &Offered) -> bool {
-        [self.stamp([&offered.problem.path], ""), self.stamp(&offered.cached, "")] == offered.stamps
+        [self.stamp([&offered.problem.info.path], ""), self.stamp(&offered.cached, "")]
+            == offered.stamps
     }
 
     /// The digest of what judging depends on, which reads every case on first use. There is none
     /// if the files cannot be read, or have changed by then.
-    pub fn terms(&self, offered: &Offered) -> Option<i64> {
+    pub fn terms(&self, offered: &Offered) -> Option<SpecDigests> {
         let mut known = lock(&offered.terms);
         if known.is_none() {
-            *known = terms::digest(&offered.problem).ok().filter(|_| self.is_current(offered));
+            *known =
+                SpecDigests::of(&offered.problem.spec).ok().filter(|_| self.is_current(offered));
         }
         *known
     }
@@ -183,9 +186,9 @@ impl Library {
         (self.sources.adjust)(all.iter_mut().flatten().collect());
         for loaded in all {
             let offered = loaded.and_then(|problem| {
-                let kept = old
-                    .find(&problem.id)
-                    .filter(|kept| kept.problem.path == problem.path && self.is_current(kept));
+                let kept = old.find(&problem.info.id).filter(|kept| {
+                    kept.problem.info.path == problem.info.path && self.is_current(kept)
+                });
                 kept.map_or_else(
                     || self.offer(problem, engine, may_wait, &mut shelf.is_partial).map(Arc::new),
                     |kept| Ok(Arc::clone(kept)),
@@ -193,7 +196,7 @@ impl Library {
             });
             match offered {
                 Ok(offered) => {
-                    shelf.warnings.extend(offered.problem.warnings.iter().cloned());
+                    shelf.warnings.extend(offered.problem.info.warnings.iter().cloned());
                     shelf.problems.push(offered);
                 }
                 Err(error) => shelf.broken.push(error),
@@ -230,15 +233,15 @@ impl Library {
         may_wait: bool,
         is_partial: &mut bool,
     ) -> Result<Offered, ProblemError> {
-        let (stamp, id) = (self.stamp([&problem.path], ""), problem.id.clone());
-        conceal(&engine.builder.sandbox, &problem);
+        let (stamp, id) = (self.stamp([&problem.info.path], ""), problem.info.id.clone());
+        hide_files(&problem, &engine.builder.sandbox);
         let mut is_put_off = false;
-        let mut done = complete(engine, vec![problem], |jobs| {
-            let judge = |job| match may_wait.then(|| engine.judge_in_turn(job, &|_| ()))? {
+        let mut done = prepare_problems(engine, vec![problem], |jobs| {
+            let judge = |job| match may_wait
+                .then(|| engine.try_judge(std::slice::from_ref(job), &|_| ()).remove(0))?
+            {
                 Err(Unserved::NoWorker(_)) => None,
-                outcome => {
-                    Some(outcome.unwrap_or_else(|why| unbuilt(&engine.builder, job, why.into())))
-                }
+                outcome => Some(outcome.unwrap_or_else(|why| engine.give_up(job, why))),
             };
             let rows: Option<Vec<_>> = jobs.iter().map(judge).collect();
             is_put_off = rows.is_none();
@@ -249,9 +252,12 @@ impl Library {
             *is_partial = true;
         }
         done.notes.iter().for_each(|note| (self.note)(note));
-        let Some(mut problem) = done.problems.pop() else { return Err(done.errors.swap_remove(0)) };
-        let statements = problem.statements.iter().map(|_| OnceLock::new()).collect();
-        let files = terms::files(&mut problem).into_iter().map(|path| path.clone());
+        let Some(problem) = done.problems.pop() else { return Err(done.errors.swap_remove(0)) };
+        let statements = problem.info.statements.iter().map(|_| OnceLock::new()).collect();
+        let files = SplitSpec::of(&problem.spec)
+            .into_iter()
+            .flat_map(|split| split.files)
+            .map(|file| file.path);
         let cached: Vec<_> =
             files.filter(|path| path.starts_with(engine.builder.cache.root())).collect();
         let stamps = [stamp, self.stamp(&cached, "")];
@@ -297,7 +303,7 @@ impl Library {
 
 impl Shelf {
     pub fn find(&self, id: &str) -> Option<&Arc<Offered>> {
-        self.problems.iter().find(|offered| offered.problem.id == id)
+        self.problems.iter().find(|offered| offered.problem.info.id == id)
     }
 
     /// Why the problem is broken, if it is.
@@ -307,7 +313,7 @@ impl Shelf {
 
     /// Of all problems, broken ones too.
     pub fn ids(&self) -> BTreeSet<&str> {
-        let ids = self.problems.iter().map(|offered| offered.problem.id.as_str());
+        let ids = self.problems.iter().map(|offered| offered.problem.info.id.as_str());
         ids.chain(self.broken.iter().map(|error| &*error.problem)).collect()
     }
 
@@ -338,9 +344,9 @@ impl Offered {
 
     /// The statement at this place among the problem's, rendered on first use.
     pub fn statement(&self, place: usize) -> Option<&Result<Rendered, String>> {
-        let (problem, file) = (&self.problem, self.problem.statements.get(place)?);
+        let (problem, file) = (&self.problem, self.problem.info.statements.get(place)?);
         Some(self.statements[place].get_or_init(|| {
-            statement::render(problem, file, &format!("{}/files", links::problem(&problem.id)))
+            statement::render(problem, file, &format!("{}/files", links::problem(&problem.info.id)))
                 .map_err(|error| format!("cannot show {}: {error}", file.path.display()))
         }))
     }

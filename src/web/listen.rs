@@ -10,12 +10,12 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use super::crowd::Crowd;
 use super::limits;
+use crate::sandbox::host;
 
 /// Descriptors that connections leave for judging and the database.
 const SPARE_DESCRIPTORS: u64 = 512;
@@ -27,18 +27,14 @@ pub struct Peer(pub IpAddr);
 
 /// Raises this process's limit on open files, and says how many connections fit under it.
 pub fn capacity() -> usize {
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let wanted = maximum.unwrap_or(u64::MAX).min(limits::CONNECTIONS as u64 + SPARE_DESCRIPTORS);
-    if current.is_some_and(|current| current < wanted) {
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
-    }
+    let wanted = host::raise_open_file_limit(limits::CONNECTIONS as u64 + SPARE_DESCRIPTORS);
     wanted.saturating_sub(SPARE_DESCRIPTORS).max(16) as usize
 }
 
 pub fn adopt(listener: std::net::TcpListener) -> io::Result<TcpListener> {
     listener.set_nonblocking(true)?;
     // The default backlog of 128 would drop a class that arrives at once.
-    rustix::net::listen(&listener, 4096)?;
+    host::set_backlog(&listener, 4096)?;
     TcpListener::from_std(listener)
 }
 

@@ -118,7 +118,7 @@ pub fn report(visit: &Visit) -> Outcome {
     all.register(
         "workers",
         "Workers that answer, or 1 on one machine",
-        ConstGauge::new(crew.workers),
+        ConstGauge::new(crew.count),
     );
     all.register(
         "worker_slots",

@@ -9,15 +9,15 @@ use std::collections::HashSet;
 use super::app::App;
 use super::reply::Refusal;
 use crate::check::values::validate_input;
-use crate::exam::validation::{Validators, Validity};
 use crate::model::{Case, Problem};
+use crate::runner::validation::{Validators, Validity};
 
 /// The most sets of validators' arguments that are tried, since each case may have its own.
 const MOST_ARGUMENTS: usize = 8;
 
 /// A function cannot even be called with other arguments than its own.
 pub fn check_arguments(problem: &Problem, input: &str) -> Result<(), Refusal> {
-    let mut signature = problem.recipe.function.iter();
+    let mut signature = problem.spec.build.function.iter();
     signature.try_for_each(|signature| validate_input(signature, input.as_bytes())).map_err(
         |cause| Refusal::invalid(format!("Your input is not valid for this problem: {cause}.")),
     )
@@ -35,10 +35,12 @@ pub fn validated(
         format!("Your input is not valid for this problem{detail}. Check it against the statement.")
     };
     let unknown = |why: &dyn std::fmt::Display| {
-        (app.warn)(&format!("an input of {} cannot be validated: {why}", problem.id));
+        (app.warn)(&format!("an input of {} cannot be validated: {why}", problem.info.id));
         "The problem's validator could not tell whether your input is valid.".to_owned()
     };
-    if let Some(misfit) = problem.shape.as_ref().and_then(|s| s.validate(typed.as_bytes()).err()) {
+    if let Some(misfit) =
+        problem.authoring.shape.as_ref().and_then(|s| s.validate(typed.as_bytes()).err())
+    {
         return Err(invalid(&match is_staff {
             true => format!(", at {misfit}"),
             false => format!(", at line {}, column {}", misfit.line, misfit.column),
@@ -46,13 +48,17 @@ pub fn validated(
     }
     let validators =
         Validators::build(&app.engine.builder, problem).map_err(|error| unknown(&error))?;
-    let mut readings = readings(typed, problem.shape.is_some());
+    let mut readings = readings(typed, problem.authoring.shape.is_some());
     if validators.ready.is_empty() {
-        return Ok(if problem.shape.is_some() { readings.remove(0) } else { typed.to_owned() });
+        return Ok(if problem.authoring.shape.is_some() {
+            readings.remove(0)
+        } else {
+            typed.to_owned()
+        });
     }
     // An input is valid if any group would take it, and the last is likely to take the most.
     let mut seen = HashSet::new();
-    let arguments = problem.cases.iter().rev().map(|case| &case.validator_args);
+    let arguments = problem.spec.cases.iter().rev().map(|case| &case.validator_args);
     let mut complaint = None;
     for arguments in arguments.filter(|arguments| seen.insert(*arguments)).take(MOST_ARGUMENTS) {
         let case = Case { validator_args: arguments.clone(), ..like.clone() };
@@ -60,7 +66,7 @@ pub fn validated(
         for reading in &readings {
             match validators.check_bytes(reading.as_bytes(), &case) {
                 Validity::Valid => return Ok(reading.clone()),
-                Validity::Invalid { validator, words } => {
+                Validity::Invalid { validator, reason: words } => {
                     said = format!("; {validator} says: {words}")
                 }
                 Validity::Unknown(why) => return Err(unknown(&why)),

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use tokio::sync::watch;
 
 use super::lock;
-use crate::model::Judgement;
+use crate::model::Row;
 
 /// The runs of one account whose results are kept.
 const KEPT_RUNS: usize = 4;
@@ -37,7 +37,7 @@ pub struct Progress {
     /// Counts changes.
     pub version: u64,
     /// The cases so far, with those still to come as skipped. Nothing is removed from it.
-    pub row: Option<Judgement>,
+    pub row: Option<Row>,
     pub note: Note,
 }
 

@@ -49,8 +49,8 @@ impl Turn {
 }
 
 pub fn read(problem: &Problem) -> Vec<Sample> {
-    let Some(examples) = &problem.examples else {
-        let cases = problem.cases.iter().filter(|case| case.sample).take(MOST_SAMPLES);
+    let Some(examples) = &problem.info.examples else {
+        let cases = problem.spec.cases.iter().filter(|case| case.sample).take(MOST_SAMPLES);
         return cases
             .filter_map(|case| files(case.name.clone(), &case.input, Some(&case.answer)))
             .collect();
@@ -106,12 +106,12 @@ fn turns(dialogue: &str) -> Vec<Turn> {
 
 /// The problem's template, if it has one that could be submitted, or else the language's.
 pub fn starter_code(problem: &Problem, language: &Language) -> String {
-    let template = problem.templates.of(&language.id).as_ref().and_then(|path| {
+    let template = problem.info.templates.of(&language.id).as_ref().and_then(|path| {
         let mut bytes = Vec::new();
         File::open(path).ok()?.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;
         (bytes.len() <= SOURCE_BYTES).then(|| decode(&bytes).replace("\r\n", "\n"))
     });
-    template.unwrap_or_else(|| language.starter_for(&problem.recipe))
+    template.unwrap_or_else(|| language.starter_for(&problem.spec.build))
 }
 
 #[cfg(test)]
@@ -124,11 +124,9 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let path = home.path().join("1.interaction");
         std::fs::write(&path, "<3\r\n<4\r\n>? 1\r\n---\r\n>! 2\r\n").unwrap();
-        let problem = Problem {
-            cases: vec![Case { input: path.clone(), sample: true, ..Case::default() }],
-            examples: Some(vec![Example::Dialogue(path)]),
-            ..Problem::default()
-        };
+        let mut problem = Problem::default();
+        problem.spec.cases = vec![Case { input: path.clone(), sample: true, ..Case::default() }];
+        problem.info.examples = Some(vec![Example::Dialogue(path)]);
         let turn = |pass, speaker, text: &str| Turn { pass, speaker, text: text.into() };
         let expected = vec![
             turn(1, Speaker::Judge, "3\n4\n"),

@@ -37,7 +37,9 @@ impl Visit {
                 tally.add(entry);
             }
         })?;
-        tally.settle(|id| self.shelf.find(id).map(|offered| offered.problem.root.max_score()));
+        tally.settle(|id| {
+            self.shelf.find(id).map(|offered| offered.problem.spec.scoring.root.max_score())
+        });
         Ok(tally.rows())
     }
 

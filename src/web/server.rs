@@ -54,7 +54,7 @@ impl Server {
         }
         let builder = &engine.builder;
         engine.hide(sources.paths.iter().chain([&data]));
-        if engine.remote.is_none() {
+        if engine.workers().is_none() {
             engine.in_parallel(|| {
                 builder
                     .catalog
@@ -121,7 +121,7 @@ impl Server {
             let (mut interrupt, mut terminate) =
                 (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
             // With a handler, a limit on file size fails the write instead of ending the process.
-            drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+            drop(signal(SignalKind::from_raw(crate::sandbox::host::FILE_TOO_LARGE_SIGNAL))?);
             self.start_threads()?;
             tokio::spawn(listen::serve(
                 listen::adopt(listener)?,

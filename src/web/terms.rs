@@ -1,65 +1,72 @@
-//! What judging depends on in a problem: its limits, cases, scoring, checker and supplied files.
-//!
-//! Each result is stored with the digest of these terms, which tells whether it is out of date. So
-//! the digest goes by contents alone, never by a file's place or time, or by Tribunal's version.
+//! The digest that is stored with each result, and that tells whether the result is outdated.
 
-use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::mem::take;
 
-use walkdir::WalkDir;
+use blake3::Hash;
 
-use crate::model::Problem;
+use crate::digest::Digester;
+use crate::model::{FILE_MARKER, JudgeSpec, SplitSpec};
 
-/// The files and folders that judging reads.
-pub fn files(problem: &mut Problem) -> Vec<&mut PathBuf> {
-    let (programs, data) = problem.judged_paths();
-    programs.into_iter().chain(data).collect()
+/// The digests of a problem's spec as it is now. A result with either of them is not outdated.
+#[derive(Clone, Copy, Debug)]
+pub struct SpecDigests {
+    /// New results are stored with this one.
+    pub current: i64,
+    /// What release 0.1.0 stored for the same spec.
+    pub of_first_release: i64,
 }
 
-/// Reads all of the problem's [`files`].
-pub fn digest(problem: &Problem) -> io::Result<i64> {
-    let mut problem = problem.clone();
-    for path in files(&mut problem) {
-        *path = contents(path)?.to_string().into();
+impl SpecDigests {
+    /// Reads all of the spec's files.
+    pub fn of(spec: &JudgeSpec) -> io::Result<Self> {
+        let mut digester = Digester::default();
+        let current = shorten(digester.of_spec(spec)?);
+        let of_first_release = first_release_digest(spec, &mut digester)?.map_or(current, shorten);
+        Ok(Self { current, of_first_release })
     }
-    problem.cases.iter_mut().for_each(|case| case.name.clear());
-    // Every field is named, so that a new one cannot be left out unconsidered.
-    #[rustfmt::skip]
-    let Problem {
-        limits, any_exit_code, allowances, comparison, checker, answers_optional, recipe, staging,
-        cases, root, grader, id: _, path: _, format: _, timing: _, title: _, source: _, tags: _,
-        aliases: _, statements: _, examples: _, handouts: _, templates: _, feedback: _,
-        is_unbounded: _, minimises: _, shape: _, group_shapes: _, generator: _, declarations: _,
-        validators: _, probes: _, reference: _, solutions: _, warnings: _, remarks: _,
-    } = problem;
-    let running = (limits, any_exit_code, allowances, recipe, staging);
-    let checking = (comparison, checker, answers_optional, cases, root, grader);
-    let (mut hasher, mut start) = (blake3::Hasher::new(), [0; 8]);
-    serde_json::to_writer(&mut hasher, &(running, checking))?;
-    hasher.finalize_xof().fill(&mut start);
-    Ok(i64::from_le_bytes(start))
 }
 
-/// Of a file, or of a folder's files with their names, but for hidden ones such as an editor's.
-fn contents(path: &Path) -> io::Result<blake3::Hash> {
+/// The database holds the first 64 bits of a digest.
+fn shorten(digest: Hash) -> i64 {
+    i64::from_le_bytes(*digest.as_bytes().first_chunk().expect("a hash has 32 bytes"))
+}
+
+/// Release 0.1.0 hashed these settings as JSON, in this order, with each file's digest in place of
+/// its path. There is no such digest if the spec uses a setting which that release did not have.
+fn first_release_digest(spec: &JudgeSpec, digester: &mut Digester) -> io::Result<Option<Hash>> {
+    let mut rest = spec.clone();
+    for case in &mut rest.cases {
+        case.name.clear();
+    }
+    let running = (
+        take(&mut rest.run.limits),
+        take(&mut rest.run.any_exit_code),
+        take(&mut rest.run.allowances),
+        take(&mut rest.build),
+        take(&mut rest.run.staging),
+    );
+    let checking = (
+        take(&mut rest.check.comparison),
+        take(&mut rest.check.checker),
+        take(&mut rest.check.answers_optional),
+        take(&mut rest.cases),
+        take(&mut rest.scoring.root),
+        take(&mut rest.scoring.grader),
+    );
+    if rest != JudgeSpec::default() {
+        return Ok(None);
+    }
+    let split = SplitSpec::of(&(running, checking))?;
+    let mut files = split.files.iter();
     let mut hasher = blake3::Hasher::new();
-    // An answer may be absent.
-    if !path.try_exists()? {
-        return Ok(hasher.finalize());
-    }
-    let counts = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(counts) {
-        let file = entry?.into_path();
-        if file.is_file() {
-            let name = file.strip_prefix(path).unwrap_or(&file).as_os_str().as_encoded_bytes();
-            let hash = blake3::Hasher::new().update_reader(File::open(&file)?)?.finalize();
-            hasher.update(name).update(b"\0").update(hash.as_bytes());
+    for settings in split.settings.split(FILE_MARKER) {
+        hasher.update(settings.as_bytes());
+        if let Some(file) = files.next() {
+            hasher.update(digester.of_file(&file.path)?.to_hex().as_bytes());
         }
     }
-    Ok(hasher.finalize())
+    Ok(Some(hasher.finalize()))
 }
 
 #[cfg(test)]
@@ -77,13 +84,20 @@ mod tests {
     ];
 
     /// In a new folder each time.
-    fn digest_with(changes: &[(&str, &str)]) -> i64 {
+    fn digests_with(changes: &[(&str, &str)]) -> SpecDigests {
         let folder = tempfile::TempDir::with_prefix("sum").unwrap();
         fs::create_dir(folder.path().join("cases")).unwrap();
         for (name, text) in FILES.iter().chain(changes) {
             fs::write(folder.path().join(name), text).unwrap();
         }
-        digest(&crate::problem::load(folder.path(), &Cache::temporary().unwrap()).unwrap()).unwrap()
+        SpecDigests::of(
+            &crate::problem::load(folder.path(), &Cache::temporary().unwrap()).unwrap().spec,
+        )
+        .unwrap()
+    }
+
+    fn digest_with(changes: &[(&str, &str)]) -> i64 {
+        digests_with(changes).current
     }
 
     #[test]
@@ -106,6 +120,6 @@ mod tests {
     /// With another digest, an upgrade would call every stored result out of date.
     #[test]
     fn the_digest_is_that_of_earlier_releases() {
-        assert_eq!(digest_with(&[]), -7237914588463210139);
+        assert_eq!(digests_with(&[]).of_first_release, -7237914588463210139);
     }
 }

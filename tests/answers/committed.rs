@@ -43,7 +43,8 @@ fn the_snails_pins_are_those_of_the_naive_answers() {
     for name in ["square-snail", "triangle-snail"] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(name);
         let problem = problem::load(&path, &Cache::temporary().unwrap()).unwrap();
-        let pins = problem.declarations.iter().map(|declared| declared.pin.unwrap().to_string());
+        let pins =
+            problem.authoring.declarations.iter().map(|declared| declared.pin.unwrap().to_string());
         let naive = ["999\n", "1000\n"].map(|input| {
             format!("{}-{}", short_hash(input), short_hash(&naive::answer(name, input)))
         });

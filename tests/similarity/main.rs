@@ -9,7 +9,10 @@ use disguise::disguise;
 use tribunal::class::similarity::{Profile, Starter, rank, scores};
 use tribunal::config::Config;
 use tribunal::language::{Catalog, read_sources, tokenize};
-use tribunal::model::{Class, Graded, Judgement, SimilarPair, Source, Status, Student, Work};
+use tribunal::model::{
+    Class, Graded, JobResult, Outcome, Problem, Row, SimilarPair, Source, Student, Verdict, Work,
+    Workflow,
+};
 use tribunal::sandbox::Isolation;
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::new(&Config::default()).unwrap());
@@ -47,30 +50,16 @@ fn is_copy(pair: &SimilarPair) -> bool {
 /// A student for each source, under its name.
 fn class(sources: &[Source]) -> Class {
     let students = sources.iter().map(|source| {
-        let judgement = Judgement {
-            counterexample: None,
-            problem: "square-snail".into(),
-            submission: source.name.clone(),
-            student: None,
-            language: CATALOG.of_file(Path::new(&source.name)).map(|language| language.id.clone()),
-            toolchain: None,
-            worker: None,
-            entry: None,
-            status: Status::Judged,
-            sandbox: Isolation::None,
-            verdict: None,
-            score: None,
-            max_score: 100.0,
-            label: None,
-            as_expected: None,
-            message: String::new(),
-            limits: Default::default(),
-            groups: Vec::new(),
-            cases: Vec::new(),
-        };
+        let outcome = Outcome::without_cases(Verdict::Accepted, String::new());
+        let mut result =
+            JobResult::new(&Problem::default(), source.name.clone(), Isolation::None, outcome);
+        result.problem = "square-snail".into();
+        result.language =
+            CATALOG.of_file(Path::new(&source.name)).map(|language| language.id.clone());
+        let row = Row::new(result, Workflow::Judge);
         Graded {
             student: Student { key: source.name.clone(), ..Default::default() },
-            work: vec![Work { judgement, sources: vec![source.clone()] }],
+            work: vec![Work { row, sources: vec![source.clone()] }],
             ..Default::default()
         }
     });

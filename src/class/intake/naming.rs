@@ -58,8 +58,8 @@ impl ProblemNames {
     pub fn new(problems: &[Problem], broken_ids: &[&str]) -> Self {
         let mut named = Vec::new();
         for problem in problems {
-            let other_names = problem.aliases.iter().chain([&problem.title]);
-            named.push(NamedProblem::new(&problem.id, other_names));
+            let other_names = problem.info.aliases.iter().chain([&problem.info.title]);
+            named.push(NamedProblem::new(&problem.info.id, other_names));
         }
 
         let neighbours = neighbour_ids(problems).unwrap_or_default();
@@ -200,7 +200,7 @@ fn without_copy_number(stem: &str) -> &str {
 /// If one problem is graded alone, returns the ids of the problems in the same parent folder.
 fn neighbour_ids(problems: &[Problem]) -> Option<Vec<String>> {
     let [problem] = problems else { return None };
-    let problem_folder = problem.path.canonicalize().ok()?;
+    let problem_folder = problem.info.path.canonicalize().ok()?;
     let entries = fs::read_dir(problem_folder.parent()?).ok()?;
     let folders = entries.flatten().map(|entry| entry.path());
     Some(folders.filter(|path| is_problem(path)).map(|path| file_name(&path).into()).collect())

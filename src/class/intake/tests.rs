@@ -49,7 +49,11 @@ impl Fixture {
     fn new(ids: &[&str]) -> Self {
         let home = TempDir::new().unwrap();
         let cache = Cache::open(&home.path().join("cache")).unwrap();
-        let problem = |id: &&str| Problem { id: (*id).to_owned(), ..Problem::default() };
+        let problem = |id: &&str| {
+            let mut problem = Problem::default();
+            problem.info.id = (*id).to_owned();
+            problem
+        };
         Self { home, cache, problems: ids.iter().map(problem).collect() }
     }
 
@@ -341,8 +345,8 @@ mod names {
     #[test]
     fn titles_aliases_patterns_and_decorations_match() {
         let mut fixture = Fixture::new(&["snail", "square-snail"]);
-        fixture.problems[0].title = "Slow Walk".to_owned();
-        fixture.problems[1].aliases = vec!["Box".to_owned(), "q2*.py".to_owned()];
+        fixture.problems[0].info.title = "Slow Walk".to_owned();
+        fixture.problems[1].info.aliases = vec!["Box".to_owned(), "q2*.py".to_owned()];
         let files: &Files = &[
             ("a/slow_walk.py", PY),
             ("a/BOX.py", PY),
@@ -364,8 +368,9 @@ mod names {
 
     #[test]
     fn only_a_star_is_special_in_an_alias() {
-        let mut problem = Problem { id: "sum".to_owned(), ..Problem::default() };
-        problem.aliases = ["Q[1]?*", "{a}\\*-*z", "**/x"].map(String::from).into();
+        let mut problem = Problem::default();
+        problem.info.id = "sum".to_owned();
+        problem.info.aliases = ["Q[1]?*", "{a}\\*-*z", "**/x"].map(String::from).into();
         let names = ProblemNames::new(&[problem], &[]);
         for name in ["q[1]?.py", "Q[1]? final.py", "{a}\\z.py", "{A}\\ to Z.py"] {
             assert_eq!(names.find(name, false), Some(0), "{name}");
@@ -435,7 +440,7 @@ mod names {
     #[test]
     fn a_lone_problem_takes_any_source_but_another_problems() {
         let mut fixture = Fixture::new(&["sum"]);
-        fixture.problems[0].path = fixture.home.path().join("sum");
+        fixture.problems[0].info.path = fixture.home.path().join("sum");
         for id in ["sum", "robot"] {
             fs::create_dir_all(fixture.home.path().join(id).join("cases")).unwrap();
         }

@@ -58,7 +58,7 @@ impl Policy {
         let file = config.file.clone().unwrap_or(TomlFile::new("", ""));
 
         check_adjustments(table, &file)?;
-        let mut problem_ids: Vec<_> = problems.iter().map(|problem| &*problem.id).collect();
+        let mut problem_ids: Vec<_> = problems.iter().map(|problem| &*problem.info.id).collect();
         problem_ids.extend(broken_ids);
         check_weights(table, &problem_ids, &file)?;
 
@@ -122,12 +122,12 @@ fn check_weights(
 
 /// Returns a problem's part in the assignment. By default it weighs its own maximum score.
 fn task_for(problem: &Problem, table: &AssignmentTable) -> Task {
-    let weight = table.weights.get(problem.id.as_str());
+    let weight = table.weights.get(problem.info.id.as_str());
     Task {
-        id: problem.id.clone(),
-        title: problem.title.clone(),
-        weight: weight.map_or(problem.root.max_score(), |weight| *weight.get_ref()),
-        feedback: problem.feedback,
+        id: problem.info.id.clone(),
+        title: problem.info.title.clone(),
+        weight: weight.map_or(problem.spec.scoring.root.max_score(), |weight| *weight.get_ref()),
+        feedback: problem.info.feedback,
     }
 }
 

@@ -3,7 +3,8 @@
 use super::*;
 use crate::config::Config;
 use crate::model::{
-    Attempt, Download, FileUse, Graded, Group, HandIn, Judgement, Problem, Student, Work,
+    Attempt, Download, FileUse, Graded, Group, HandIn, JobResult, Judgement, Outcome, Problem, Row,
+    Student, Verdict, Work, Workflow,
 };
 use crate::sandbox::Isolation;
 
@@ -12,10 +13,11 @@ const DUE: &str = "deadline = 2026-03-07T23:00:00\ntime_zone = 'America/New_York
 
 fn problems() -> [Problem; 2] {
     let root = Group { points: 100.0, cases: vec![0], ..Group::default() };
-    ["robot", "snail"].map(|id| Problem {
-        id: id.to_owned(),
-        root: root.clone(),
-        ..Problem::default()
+    ["robot", "snail"].map(|id| {
+        let mut problem = Problem::default();
+        problem.info.id = id.to_owned();
+        problem.spec.scoring.root = root.clone();
+        problem
     })
 }
 
@@ -47,12 +49,19 @@ fn hand_in(attempts: &[&str]) -> HandIn {
 }
 
 fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> Graded {
-    let work = problems().map(|problem| Work {
-        judgement: Judgement {
-            score,
-            ..Judgement::blank(&problem, String::new(), Isolation::None)
-        },
-        sources: Vec::new(),
+    let outcome = match score {
+        Some(earned) => Outcome::Judged(Judgement {
+            verdict: Verdict::Accepted,
+            earned,
+            message: String::new(),
+            groups: Vec::new(),
+            cases: Vec::new(),
+        }),
+        None => Outcome::Unreadable(String::new()),
+    };
+    let work = problems().map(|problem| {
+        let result = JobResult::new(&problem, String::new(), Isolation::None, outcome.clone());
+        Work { row: Row::new(result, Workflow::Judge), sources: Vec::new() }
     });
     let hand_in = hand_in(attempts);
     policy.grade(&hand_in, policy.candidates(&hand_in).pop(), work.into())

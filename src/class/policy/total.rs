@@ -104,8 +104,8 @@ impl Policy {
             return None;
         }
         let points = self.tasks.iter().map(|task| {
-            let work = work.iter().find(|work| work.judgement.problem == task.id)?;
-            work.judgement.points(task.weight)
+            let work = work.iter().find(|work| work.row.problem == task.id)?;
+            work.row.points(task.weight)
         });
         points.sum()
     }

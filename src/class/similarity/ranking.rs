@@ -96,7 +96,7 @@ fn group_into_pools(class: &Class) -> BTreeMap<(&str, String), Pool<'_>> {
     let mut language_by_extension = HashMap::new();
     for work in class.students.iter().flat_map(|graded| &graded.work) {
         if let Some(extension) = main_extension(work)
-            && let Some(language) = &work.judgement.language
+            && let Some(language) = &work.row.language
         {
             language_by_extension.insert(extension, language);
         }
@@ -107,12 +107,12 @@ fn group_into_pools(class: &Class) -> BTreeMap<(&str, String), Pool<'_>> {
         for work in &graded.work {
             let Some(extension) = main_extension(work) else { continue };
             let inferred = language_by_extension.get(&extension).copied().unwrap_or(&extension);
-            let mut language = work.judgement.language.as_ref().unwrap_or(inferred).to_lowercase();
+            let mut language = work.row.language.as_ref().unwrap_or(inferred).to_lowercase();
             if language == "cpp" || language == "c++" {
                 language = "c".to_owned();
             }
 
-            let pool = pools.entry((&*work.judgement.problem, language)).or_default();
+            let pool = pools.entry((&*work.row.problem, language)).or_default();
             pool.student_keys.push(&graded.student.key);
             pool.sources.push(&work.sources);
         }

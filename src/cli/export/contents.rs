@@ -30,21 +30,30 @@ impl Contents {
     pub fn gather(problems: &[Problem], out: &Path, cache: &Cache) -> anyhow::Result<Self> {
         let (mut places, mut files) = (Vec::new(), BTreeSet::new());
         for problem in problems {
-            let name = problem.path.display();
+            let name = problem.info.path.display();
             ensure!(
                 problem.known_time_limit().is_some(),
                 "{name} has no time limit, and each run of the autograder would infer its own; `tribunal verify` shows one, to put in a file named .timelimit in the package"
             );
             ensure!(
-                !problem.is_unbounded,
+                !problem.authoring.infers_max_score,
                 "{name} has no highest score, which an autograder needs; give its scores a bound"
             );
             // These make answers, or say how the package is scored.
-            let keeps_solutions = problem.format == Format::Polygon
-                || problem.solutions.iter().any(|solution| solution.label.score.is_some());
+            let keeps_solutions = problem.info.format == Format::Polygon
+                || problem
+                    .authoring
+                    .solutions
+                    .iter()
+                    .any(|solution| solution.label.score.is_some());
             // A problem in a zip has a path through that zip.
             let place = plain(
-                problem.path.ancestors().find(|path| path.exists()).unwrap_or(&problem.path),
+                problem
+                    .info
+                    .path
+                    .ancestors()
+                    .find(|path| path.exists())
+                    .unwrap_or(&problem.info.path),
             )?;
             if place.is_dir() {
                 for path in needed(problem, cache).into_iter().filter(|path| path.exists()) {
@@ -55,10 +64,10 @@ impl Contents {
                         "{name} is packed with its solutions, since judging depends on them"
                     ));
                 }
-            } else if !problem.solutions.is_empty() {
+            } else if !problem.authoring.solutions.is_empty() {
                 console::warn(&format!(
                     "{} is packed whole, solutions included; unzip it to leave them out",
-                    problem.path.display()
+                    problem.info.path.display()
                 ));
             }
             if !places.contains(&place) {
@@ -107,19 +116,24 @@ impl Contents {
             .collect::<Result<_, _>>()
             .context("a problem does not load without its solutions and hidden files")?;
         let outline = |problems: &[Problem]| -> Vec<_> {
-            problems.iter().map(|one| (one.id.clone(), one.limits, one.root.clone())).collect()
+            problems
+                .iter()
+                .map(|one| {
+                    (one.info.id.clone(), one.spec.run.limits, one.spec.scoring.root.clone())
+                })
+                .collect()
         };
         ensure!(
             outline(&copies) == outline(originals),
             "the problems load differently once packed; give each a problem.toml, and keep its cases under cases/"
         );
-        for problem in copies.iter().filter(|problem| problem.path.is_dir()) {
+        for problem in copies.iter().filter(|problem| problem.info.path.is_dir()) {
             if let Some(path) =
                 needed(problem, cache).iter().find(|path| !path.starts_with(copy.path()))
             {
                 bail!(
                     "{} names {} by its full path, which will not exist elsewhere; write the path from the problem's folder",
-                    problem.id,
+                    problem.info.id,
                     path.display()
                 );
             }
@@ -129,17 +143,21 @@ impl Contents {
 }
 
 pub fn tools(problem: &Problem) -> impl Iterator<Item = &Tool> {
-    let generators = problem.declarations.iter().filter_map(|declared| match &declared.maker {
-        Maker::Program(generation) => Some(&generation.generator),
-        Maker::Shape { .. } => None,
-    });
+    let generators =
+        problem.authoring.declarations.iter().filter_map(|declared| match &declared.maker {
+            Maker::Program(generation) => Some(&generation.generator),
+            Maker::Shape { .. } => None,
+        });
     // They choose among the inputs of declared cases.
-    let validators = problem.validators.iter().filter(|_| !problem.declarations.is_empty());
+    let validators =
+        problem.authoring.validators.iter().filter(|_| !problem.authoring.declarations.is_empty());
     problem
+        .spec
+        .check
         .checker
         .iter()
         .flat_map(|checker| checker.tools())
-        .chain(&problem.grader)
+        .chain(&problem.spec.scoring.grader)
         .chain(generators)
         .chain(validators.map(|validator| &validator.tool))
 }
@@ -148,10 +166,11 @@ pub fn tools(problem: &Problem) -> impl Iterator<Item = &Tool> {
 fn needed<'a>(problem: &'a Problem, cache: &Cache) -> Vec<&'a PathBuf> {
     let mut paths: Vec<_> =
         tools(problem).flat_map(|tool| tool.headers.iter().chain([&tool.path])).collect();
-    let built = &problem.recipe.files;
-    let supplied = built.by_id.values().chain([&built.all, &problem.staging.files]).flatten();
+    let built = &problem.spec.build.files;
+    let supplied =
+        built.by_id.values().chain([&built.all, &problem.spec.run.staging.files]).flatten();
     paths.extend(supplied.map(|file| &file.path));
-    if let Some(Submission::Path(path)) = &problem.reference {
+    if let Some(Submission::Path(path)) = &problem.authoring.reference {
         paths.push(path);
     }
     paths.retain(|path| !path.starts_with(cache.root()));

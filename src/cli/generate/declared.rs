@@ -10,7 +10,9 @@ use super::{Existing, shown};
 use crate::cli::{Exit, console};
 use crate::judge::Engine;
 use crate::model::{Declaration, Maker, Problem};
-use crate::prepare::{copy_whole, drift, make_afresh, make_cases, pin_of, run_generator};
+use crate::prepare::{
+    copy_whole, describe_drift, make_cases, make_cases_ignoring_pins, pin_of, run_generator,
+};
 use crate::problem;
 use crate::report::terminal;
 
@@ -24,16 +26,16 @@ pub fn generate(
     write: bool,
 ) -> anyhow::Result<Exit> {
     let mut made = problem.clone();
-    let make = if existing == Existing::Keep { make_cases } else { make_afresh };
+    let make = if existing == Existing::Keep { make_cases } else { make_cases_ignoring_pins };
     engine.in_parallel(|| make(&engine.builder, &mut made))?;
 
     let (mut exit, mut pins, mut changed) = (Exit::Success, Vec::new(), Vec::new());
     for (declaration, at) in problem.declared() {
-        let (case, name) = (&made.cases[at], &declaration.case);
+        let (case, name) = (&made.spec.cases[at], &declaration.case);
         let pin = pin_of(case).with_context(|| format!("cannot read case {name}"))?;
         let is_empty = case.answer.metadata().is_ok_and(|answer| answer.len() == 0)
-            && !problem.is_interactive();
-        if let Some(sentence) = drift(declaration, pin) {
+            && !problem.spec.is_interactive();
+        if let Some(sentence) = describe_drift(declaration, pin) {
             if is_empty && declaration.pin.is_some_and(|old| old.answer != pin.answer) {
                 console::tell(&terminal::error(&format!(
                     "no answer for case {name}: the reference printed nothing; remove the case's `pin` to pin an empty answer"
@@ -64,7 +66,7 @@ pub fn generate(
         summary += &format!(", {} would change; add --yes to replace them", changed.len());
         exit = Exit::Rejected;
     } else if exit == Exit::Success {
-        summary += &format!(", {} unchanged", problem.declarations.len() - pins.len());
+        summary += &format!(", {} unchanged", problem.authoring.declarations.len() - pins.len());
     }
     if !pins.is_empty() {
         problem::write_pins(problem, &pins)?;
@@ -75,7 +77,7 @@ pub fn generate(
         console::note("no case is written out while one differs from its pin");
     } else if write {
         for (_, at) in problem.declared() {
-            let (from, to) = (&made.cases[at], &problem.cases[at]);
+            let (from, to) = (&made.spec.cases[at], &problem.spec.cases[at]);
             // An input that is left without its answer gets it from the next `generate`.
             write_out(&from.input, &to.input)?;
             if to.making.answer {

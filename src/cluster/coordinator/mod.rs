@@ -3,7 +3,6 @@
 mod desk;
 mod lane;
 mod ledger;
-mod memo;
 mod office;
 mod order;
 mod roster;
@@ -18,14 +17,13 @@ use tokio::runtime::Runtime;
 
 use super::brief::Stamps;
 use super::link::Link;
-use super::protocol::{Greeting, Id, Needs};
+use super::protocol::{Greeting, MAX_KNOWN_CASES, Needs};
 use super::{Access, LinkError, Voice};
-use crate::cache::Key;
 use crate::config::Config;
-use crate::judge::{Crew, Job, Observer, Remote, Unserved, pending_case, unbuilt};
+use crate::judge::{Batch, Executed, Executor, Job, Unserved, Workers};
 use crate::language::{BuildError, Builder, Language};
 use crate::locking::lock;
-use crate::model::{CaseResult, Event, Judgement};
+use crate::model::{CaseResult, Event, JobResult};
 use desk::Desk;
 use ledger::{Caller, News};
 use office::{Office, State};
@@ -51,12 +49,10 @@ pub struct Coordinator {
 /// What one caller knows of one of its jobs.
 #[derive(Default)]
 struct Track {
-    /// Where its result is to be kept, and what it needs.
-    memo: Option<(Key, Needs)>,
+    needs: Needs,
     /// A job that is sent again tells of its start and its cases again.
     is_started: bool,
     told: HashSet<usize>,
-    outcome: Option<Result<Judgement, Unserved>>,
 }
 
 impl Coordinator {
@@ -141,107 +137,105 @@ impl Coordinator {
         caller: Caller,
     ) -> Result<Sent, BuildError> {
         let can_prefer = |language: &Language, needs: &Needs| self.can_prefer(language, needs);
-        let consignment = Consignment::new(builder, job, dossier?, &can_prefer)?;
-        let key = job.reuses_results.then(|| memo::key(&consignment.order));
-        let signatures = || self.office.state().roster.signatures(&consignment.needs);
-        if let Some(row) = key.and_then(|key| memo::recall(&builder.cache, key, signatures)) {
-            return Ok(Sent::Known(Box::new(row)));
+        let mut consignment = Consignment::new(builder, job, dossier?, &can_prefer)?;
+        let needs = consignment.needs.clone();
+        // Earlier results hold for as long as some worker has the very toolchains that gave them.
+        let known = &job.known;
+        if !known.fingerprints.is_empty()
+            && known.fingerprints.is_subset(&self.office.state().roster.signatures(&needs))
+        {
+            if let Some(result) = &known.whole {
+                return Ok(Sent::Known(Box::new(result.clone())));
+            }
+            consignment.order.known = known.marks.iter().copied().take(MAX_KNOWN_CASES).collect();
         }
-        let memo = key.map(|key| (key, consignment.needs.clone()));
         self.office.submit(Arc::new(consignment), caller);
-        Ok(Sent::Away(memo))
-    }
-
-    fn remember(&self, builder: &Builder, track: &Track, row: &Judgement, worker: Id) {
-        let Some((key, needs)) = &track.memo else { return };
-        let signature = self.office.state().roster.signature(worker, needs);
-        signature.iter().for_each(|signature| memo::keep(&builder.cache, *key, signature, row));
+        Ok(Sent::Away(needs))
     }
 }
 
 enum Sent {
-    Known(Box<Judgement>),
-    Away(Option<(Key, Needs)>),
+    Known(Box<JobResult>),
+    Away(Needs),
 }
 
 impl Track {
-    fn start(&mut self, place: usize, job: &Job<'_>, observer: Observer<'_>) {
-        if !std::mem::replace(&mut self.is_started, true) {
-            let (problem, cases) = (&job.problem.id, job.problem.cases.len());
-            observer(Event::Started { job: place, problem, submission: &job.shown(), cases });
+    fn start(&mut self, batch: &Batch<'_>, index: usize) {
+        if !self.is_started {
+            self.is_started = true;
+            batch.announce_start(index);
         }
     }
 
-    fn finish(&mut self, place: usize, job: &Job<'_>, row: Judgement, observer: Observer<'_>) {
-        self.start(place, job, observer);
-        observer(Event::Finished { job: place });
-        self.outcome = Some(Ok(row));
+    fn finish(
+        &mut self,
+        batch: &Batch<'_>,
+        index: usize,
+        result: JobResult,
+        fingerprint: Option<String>,
+    ) {
+        self.start(batch, index);
+        (batch.finish)(index, Ok(Executed { result, fingerprint }));
     }
 }
 
-impl Remote for Coordinator {
-    fn judge(
-        &self,
-        builder: &Builder,
-        jobs: &[Job<'_>],
-        observer: Observer<'_>,
-    ) -> Vec<Result<Judgement, Unserved>> {
+impl Executor for Coordinator {
+    fn run(&self, batch: &Batch<'_>) {
+        let Batch { builder, jobs, .. } = *batch;
+        let sandbox = builder.sandbox.isolation();
         let mut tracks: Vec<_> = jobs.iter().map(|_| Track::default()).collect();
-        let ((sender, news), mut dossiers) = (mpsc::channel(), HashMap::new());
-        for (place, (job, track)) in jobs.iter().zip(&mut tracks).enumerate() {
+        let (sender, news) = mpsc::channel();
+        let mut dossiers = HashMap::new();
+        for (index, (job, track)) in jobs.iter().zip(&mut tracks).enumerate() {
             self.gather();
             let dossier = dossiers
                 .entry(std::ptr::from_ref(job.problem))
                 .or_insert_with(|| Dossier::new(builder, job.problem, &self.stamps).map(Arc::new));
-            match self.send(builder, job, dossier.clone(), Caller(sender.clone(), place)) {
-                Ok(Sent::Away(memo)) => track.memo = memo,
-                Ok(Sent::Known(row)) => track.finish(place, job, *row, observer),
-                Err(error) => track.finish(place, job, unbuilt(builder, job, error), observer),
+            match self.send(builder, job, dossier.clone(), Caller(sender.clone(), index)) {
+                Ok(Sent::Away(needs)) => track.needs = needs,
+                Ok(Sent::Known(result)) => track.finish(batch, index, *result, None),
+                Err(error) => track.finish(batch, index, job.unbuilt(&error, sandbox), None),
             }
         }
         // The ledger drops its senders as the jobs end.
         drop(sender);
-        for (place, news) in news {
-            let (job, track) = (&jobs[place], &mut tracks[place]);
+        for (index, news) in news {
+            let job = &jobs[index];
+            let track = &mut tracks[index];
             match news {
-                News::Started => track.start(place, job, observer),
+                News::Started => track.start(batch, index),
                 News::Cases(cases) => {
                     for (number, verdict) in cases {
-                        if let Some(case) =
-                            job.problem.cases.get(number).filter(|_| track.told.insert(number))
+                        if let Some(case) = job.problem.spec.cases.get(number)
+                            && track.told.insert(number)
                         {
-                            let case = CaseResult { verdict, ..pending_case(case) };
-                            observer(Event::CaseJudged { job: place, case: &case });
+                            let case = CaseResult { verdict, ..CaseResult::skipped(case) };
+                            (batch.observer)(Event::CaseJudged { job: index, case: &case });
                         }
                     }
                 }
-                News::Judged(row, worker) => {
-                    self.remember(builder, track, &row, worker);
-                    track.finish(place, job, *row, observer);
+                News::Judged(result, worker) => {
+                    let signature = self.office.state().roster.signature(worker, &track.needs);
+                    track.finish(batch, index, *result, signature);
                 }
                 News::Failed(cause) => {
-                    track.finish(
-                        place,
-                        job,
-                        unbuilt(builder, job, BuildError::Internal(cause)),
-                        observer,
-                    );
+                    let result = job.unbuilt(&BuildError::Internal(cause), sandbox);
+                    track.finish(batch, index, result, None);
                 }
                 News::Setback(cause) => {
                     self.office.warn_once(&cause);
-                    track.outcome = Some(Err(Unserved::NoWorker(cause)));
+                    (batch.finish)(index, Err(Unserved::NoWorker(cause)));
                 }
-                News::Unserved(why) => track.outcome = Some(Err(why)),
+                News::Unserved(why) => (batch.finish)(index, Err(why)),
             }
         }
-        tracks.into_iter().map(|track| track.outcome.expect("every job ends")).collect()
     }
 
-    fn crew(&self) -> Crew {
+    fn workers(&self) -> Option<Workers> {
         let state = self.office.state();
         let mut crew = state.roster.crew(self.office.is_cut_off(state.unechoed));
         crew.is_cut_off |= state.lanes.values().any(|lane| lane.fault.is_some());
-        crew
+        Some(crew)
     }
 
     fn hide(&self, paths: &[&Path]) {

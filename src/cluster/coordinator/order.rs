@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use crate::cluster::brief::{self, Stamps, program_name};
 use crate::cluster::parcel::{Digest, Item, Parcel};
-use crate::cluster::protocol::{MOST_ENCLOSED, Need, Needs, Order, Program, SolutionTerms};
+use crate::cluster::protocol::{MOST_ENCLOSED, Need, Needs, Order, Program};
 use crate::judge::Job;
 use crate::language::{BuildError, BuildRequest, Builder, Language, Requirement};
-use crate::model::{Label, Problem, Recipe, Submission, Tool};
+use crate::model::{BuildSpec, Problem, Submission, Tool};
 
 /// What all jobs on one problem share.
 #[derive(Debug)]
@@ -44,14 +44,14 @@ fn need(requirement: Requirement<'_>) -> Option<Need> {
 impl Dossier {
     pub fn new(builder: &Builder, problem: &Problem, stamps: &Stamps) -> Result<Self, BuildError> {
         let parcels = brief::pack(problem, stamps).map_err(unsendable)?;
-        let checkers = problem.checker.iter().flat_map(|checker| checker.tools());
+        let checkers = problem.spec.check.checker.iter().flat_map(|checker| checker.tools());
         let tool_need = |tool: &Tool| {
-            let (program, recipe) = (Submission::Path(tool.path.clone()), Recipe::default());
+            let (program, recipe) = (Submission::Path(tool.path.clone()), BuildSpec::default());
             let language = tool.language.as_deref();
             let request = BuildRequest { language, ..BuildRequest::new(&program, "", &recipe) };
             need(builder.requirement(request, &|_| true).ok()?)
         };
-        let needs = checkers.chain(&problem.grader).filter_map(tool_need).collect();
+        let needs = checkers.chain(&problem.spec.scoring.grader).filter_map(tool_need).collect();
         Ok(Self { brief: parcels[parcels.len() - 1].digest, parcels, needs })
     }
 }
@@ -65,21 +65,16 @@ impl Consignment {
         dossier: Arc<Dossier>,
         can_prefer: &dyn Fn(&Language, &Needs) -> bool,
     ) -> Result<Self, BuildError> {
-        if let Some(reason) = job.solution.and_then(|solution| solution.skip.clone()) {
-            return Err(BuildError::NoToolchain(reason));
-        }
+        let request = job.build_request()?;
         let with = |need: Option<Need>| dossier.needs.iter().cloned().chain(need).collect();
         let works = |language: &Language| {
             can_prefer(language, &with(Some(Need::Language(language.id.clone()))))
         };
-        let named = job.solution.map_or(job.language, |solution| solution.language.as_deref());
-        let request = BuildRequest::new(&job.submission, &job.problem.id, &job.problem.recipe);
-        let requirement =
-            builder.requirement(BuildRequest { language: named, ..request }, &works)?;
-        let language = match requirement {
-            Requirement::Toolchain(language) => Some(language.id.as_str()),
-            _ => named,
-        };
+        let requirement = builder.requirement(request, &works)?;
+        let mut options = job.options.clone();
+        if let Requirement::Toolchain(language) = requirement {
+            options.language = Some(language.id.clone());
+        }
         let (program, sources) = match &job.submission {
             Submission::Builtin(name) => (Program::Builtin(name.clone()), None),
             Submission::Path(path) => sources(path).map_err(unsendable)?,
@@ -88,19 +83,12 @@ impl Consignment {
             }
         };
         let order = Order {
-            problem: job.problem.id.clone(),
+            problem: job.problem.info.id.clone(),
             brief: dossier.brief,
             program,
-            shown: job.shown(),
-            language: language.map(str::to_owned),
-            selection: job.selection.map(<[bool]>::to_vec),
-            fail_fast: job.fail_fast,
-            aim: job.aim,
-            solution: job.solution.map(|solution| SolutionTerms {
-                label: Label { demands: Vec::new(), ..solution.label.clone() },
-                entry: solution.entry.clone(),
-                exceeds_time: solution.exceeds_time,
-            }),
+            shown: job.name.clone(),
+            options,
+            known: Vec::new(),
         };
         Ok(Self { order, needs: with(need(requirement)), dossier, sources })
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::cache::Key;
 use crate::cluster::protocol::{Greeting, Id, Need, Needs, Presence, SILENCE};
-use crate::judge::Crew;
+use crate::judge::Workers;
 use crate::sandbox::Isolation;
 
 #[derive(Debug, Default)]
@@ -125,10 +125,10 @@ impl Roster {
         })
     }
 
-    pub fn crew(&self, is_cut_off: bool) -> Crew {
+    pub fn crew(&self, is_cut_off: bool) -> Workers {
         let working = || self.members.values().filter_map(Member::working).filter(|_| !is_cut_off);
-        Crew {
-            workers: working().count(),
+        Workers {
+            count: working().count(),
             slots: working().map(|presence| presence.slots).sum(),
             toolchains: self.toolchains.clone(),
             is_cut_off,

@@ -13,11 +13,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::parcel::Digest;
-use crate::judge::Aim;
-use crate::model::{Judgement, Label, Verdict};
+use crate::judge::JobOptions;
+use crate::model::{Mark, Verdict};
+use crate::record::ResultRecord;
 use crate::sandbox::Isolation;
 
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 pub const STREAM: &str = "TRIBUNAL_JOBS";
 pub const BUCKET: &str = "tribunal";
@@ -35,6 +36,8 @@ pub const LEAST_PAYLOAD: usize = 256 << 10;
 pub const PART: usize = 128 << 10;
 /// A smaller parcel of sources rides in its ticket, which saves five round trips.
 pub const MOST_ENCLOSED: usize = 32 << 10;
+/// A ticket carries the known results of at most this many cases, so that it fits in a message.
+pub const MAX_KNOWN_CASES: usize = 10_000;
 
 /// Tells processes apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -209,25 +212,15 @@ pub struct Order {
     pub brief: Digest,
     pub program: Program,
     pub shown: String,
-    pub language: Option<String>,
-    pub selection: Option<Vec<bool>>,
-    pub fail_fast: bool,
-    pub aim: Aim,
-    pub solution: Option<SolutionTerms>,
+    pub options: JobOptions,
+    /// What the first cases got in an earlier run. The worker does not run those again.
+    pub known: Vec<Option<Mark>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Program {
     Builtin(String),
     Files { parcel: Digest, name: Vec<u8>, enclosed: Option<Vec<u8>> },
-}
-
-/// What judging needs to know of one of a problem's own solutions.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SolutionTerms {
-    pub label: Label,
-    pub entry: Option<String>,
-    pub exceeds_time: bool,
 }
 
 /// One try of one worker at one job.
@@ -252,7 +245,7 @@ pub enum Word {
 }
 
 /// A worker's result, or why it has none.
-pub type Outcome = Result<Judgement, String>;
+pub type Outcome = Result<ResultRecord, String>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reply {

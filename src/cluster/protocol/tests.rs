@@ -2,13 +2,13 @@ use serde_reflection::{Tracer, TracerConfig};
 
 use super::*;
 use crate::cluster::brief::Brief;
-use crate::model::{
-    CheckerScores, Combine, Format, Mode, Protocol, Rerun, Scalar, ScoreRule, ScoreUnit, Status,
-    VerdictRule,
-};
+use crate::judge::Author;
+use crate::model::Rerun;
+use crate::record::Status;
+use crate::runner::EvidenceMode;
 
 /// The hash of the layout of every message, for each protocol. A released line never changes.
-const LAYOUTS: [(u32, &str); 1] = [(1, "15b48ed3c10c182d")];
+const LAYOUTS: [(u32, &str); 2] = [(1, "15b48ed3c10c182d"), (2, "")];
 
 #[test]
 fn a_change_to_any_message_needs_a_new_protocol() {
@@ -16,9 +16,7 @@ fn a_change_to_any_message_needs_a_new_protocol() {
     macro_rules! trace {
         ($($kind:ty),*) => { $(tracer.trace_simple_type::<$kind>().unwrap();)* };
     }
-    trace!(Verdict, Isolation, Status, Rerun, Aim, Need, Program, Word, Reply);
-    trace!(Combine, Format, Mode, Protocol, Scalar, ScoreRule, ScoreUnit, VerdictRule);
-    trace!(CheckerScores);
+    trace!(Verdict, Isolation, Status, Rerun, EvidenceMode, Author, Need, Program, Word, Reply);
     trace!(Call, Presence, Ticket<Order>, Grip, Outcome, Brief);
     let layout = blake3::hash(format!("{:?}", tracer.registry().unwrap()).as_bytes()).to_hex();
     assert_eq!(LAYOUTS.last(), Some(&(PROTOCOL, &layout[..16])));

@@ -46,10 +46,13 @@ pub fn problem(held: &Held, digest: Digest) -> Result<Arc<Arrived>, FetchError> 
     let folder = parcel(held, digest)?;
     let brief: Brief =
         decode(&fs::read(folder.join(brief::FILE_NAME))?).ok_or(FetchError::Damaged)?;
-    held.shop.engine.builder.sandbox.hide([OsStr::from_bytes(&brief.home)]);
     let folders = brief.parcels.iter().map(|&digest| parcel(held, digest));
     let folders: Vec<_> = folders.collect::<Result<_, _>>()?;
-    let arrived = Arc::new(brief.arrive(&folders, &folder).ok_or(FetchError::Damaged)?);
+    let arrived = Arc::new(
+        brief
+            .arrive(&folders, &folder, &held.shop.engine.builder.sandbox)
+            .ok_or(FetchError::Damaged)?,
+    );
     lock(recent).insert(digest, (Arc::clone(&arrived), now));
     Ok(arrived)
 }

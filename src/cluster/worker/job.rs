@@ -13,12 +13,12 @@ use super::fetching::{self, FetchError};
 use super::shop::{Held, Shop};
 use crate::cluster::brief::Arrived;
 use crate::cluster::protocol::{
-    Id, Order, Outcome, PART, PULSE, Reply, SolutionTerms, Ticket, Word, decode, encode,
+    Id, Order, Outcome, PART, PULSE, Reply, Ticket, Word, decode, encode,
 };
-use crate::judge::{Job, await_signal, unbuilt};
+use crate::judge::{Job, await_signal};
 use crate::language::BuildError;
 use crate::locking::lock;
-use crate::model::{Event, Judgement, Solution, Verdict};
+use crate::model::{Event, JobResult, Verdict};
 
 /// Cases are told of in batches, so a short job sends no such message.
 const PROGRESS: Duration = Duration::from_millis(150);
@@ -59,9 +59,9 @@ pub async fn take(
     let outcome = match supervise(&held, course, order).await {
         Ok(row) => {
             let verdict =
-                row.verdict.map_or("no verdict".to_owned(), |verdict| verdict.to_string());
+                row.verdict().map_or("no verdict".to_owned(), |verdict| verdict.to_string());
             note(&format!("judged {title}: {verdict}"));
-            Ok(row)
+            Ok((&row).into())
         }
         Err(None) => return note(&format!("left {title}, which is no longer this worker's")),
         Err(Some(cause)) => {
@@ -78,7 +78,7 @@ async fn supervise(
     held: &Arc<Held>,
     course: Arc<Course>,
     order: Order,
-) -> Result<Judgement, Option<String>> {
+) -> Result<JobResult, Option<String>> {
     let ended = Arc::new(Ended::default());
     let mut judging = tokio::task::spawn_blocking({
         let (held, ended) = (Arc::clone(held), Arc::clone(&ended));
@@ -107,28 +107,17 @@ fn judge(
     course: &Course,
     order: &Order,
     ended: &Ended,
-) -> Result<Judgement, FetchError> {
+) -> Result<JobResult, FetchError> {
     let Arrived { problem, names } = &*fetching::problem(held, order.brief)?;
     let (submission, _tray) = fetching::submission(held, &order.program)?;
-    let solution =
-        order.solution.clone().map(|SolutionTerms { label, entry, exceeds_time }| Solution {
-            language: order.language.clone(),
-            entry,
-            exceeds_time,
-            ..Solution::new(submission.clone(), label)
-        });
-    let job = Job {
-        name: Some(&order.shown),
-        language: order.language.as_deref(),
-        selection: order.selection.as_deref(),
-        fail_fast: order.fail_fast,
-        solution: solution.as_ref(),
-        aim: order.aim,
-        ..Job::new(problem, submission)
-    };
+    let mut job = Job::new(problem, submission);
+    job.name = order.shown.clone();
+    job.options = order.options.clone();
+    // The coordinator has checked that these hold, so they come without fingerprints.
+    job.known.marks = order.known.clone();
     let observer = |event: Event<'_>| {
         if let Event::CaseJudged { case, .. } = event {
-            let number = problem.cases.iter().position(|known| known.name == case.name);
+            let number = problem.spec.cases.iter().position(|known| known.name == case.name);
             lock(ended).extend(number.map(|number| (number, case.verdict)));
         }
     };
@@ -137,19 +126,22 @@ fn judge(
     let judge = || {
         catch_unwind(AssertUnwindSafe(|| (shop.options.judge)(&engine, &job, &observer)))
             .unwrap_or_else(|_| {
-                unbuilt(&engine.builder, &job, BuildError::Internal(PANICKED.to_owned()))
+                job.unbuilt(
+                    &BuildError::Internal(PANICKED.to_owned()),
+                    engine.builder.sandbox.isolation(),
+                )
             })
     };
     let was_leaving = shop.is_leaving();
     let mut row = judge();
     // The signal that tells a worker to leave may have ended its programs too.
-    if !was_leaving && row.verdict != Some(Verdict::Accepted) {
+    if !was_leaving && row.verdict() != Some(Verdict::Accepted) {
         await_signal(&row);
         if shop.is_leaving() {
             row = judge();
         }
     }
-    if row.verdict == Some(Verdict::JudgeError) && engine.builder.cache.full_folder().is_some() {
+    if row.verdict() == Some(Verdict::JudgeError) && engine.builder.cache.full_folder().is_some() {
         return Err(io::Error::from(io::ErrorKind::StorageFull).into());
     }
     rename(&mut row, names, &shop.engine.builder.cache.root().display().to_string());
@@ -157,11 +149,17 @@ fn judge(
 }
 
 /// Has messages speak of the coordinator's files, and not of their copies under `cache`.
-fn rename(row: &mut Judgement, names: &[(String, String)], cache: &str) {
-    let messages = row.cases.iter_mut().map(|case| &mut case.message).chain([&mut row.message]);
-    for message in messages.filter(|message| message.contains(cache)) {
-        // The copy named 1 is the start of the one named 10, which comes later.
-        for (here, there) in names.iter().rev() {
+fn rename(row: &mut JobResult, names: &[(String, String)], cache: &str) {
+    use crate::model::Outcome::*;
+    let messages = match &mut row.outcome {
+        Judged(judgement) => {
+            let of_cases = judgement.cases.iter_mut().map(|case| &mut case.message);
+            of_cases.chain([&mut judgement.message]).collect()
+        }
+        Missing(message) | Unreadable(message) | Ambiguous(message) => vec![message],
+    };
+    for message in messages.into_iter().filter(|message| message.contains(cache)) {
+        for (here, there) in names {
             *message = message.replace(here, there);
         }
     }

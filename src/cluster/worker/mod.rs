@@ -23,7 +23,7 @@ use super::protocol::{CALLS, Greeting, Need, PULSE};
 use super::{Access, LinkError, Voice};
 use crate::judge::{Engine, Job, Observer};
 use crate::locking::lock;
-use crate::model::Judgement;
+use crate::model::JobResult;
 use course::Course;
 use patrons::Patrons;
 use shop::Shop;
@@ -37,14 +37,14 @@ pub struct Options {
     pub languages: Vec<String>,
     /// How many jobs to hold at once.
     pub slots: usize,
-    /// [`Engine::judge_here`], unless judging is simulated.
-    pub judge: fn(&Engine, &Job<'_>, Observer<'_>) -> Judgement,
+    /// This calls [`Engine::judge`], unless judging is simulated.
+    pub judge: fn(&Engine, &Job<'_>, Observer<'_>) -> JobResult,
     pub voice: Voice,
 }
 
 /// The host's name and the process id.
 pub fn default_name() -> String {
-    format!("{}-{}", rustix::system::uname().nodename().to_string_lossy(), std::process::id())
+    format!("{}-{}", crate::sandbox::host::name(), std::process::id())
 }
 
 /// Calls `announce` with its toolchains once it takes jobs. After SIGTERM or SIGINT it finishes
@@ -93,7 +93,7 @@ async fn work(shop: &Shop, mut patrons: Patrons, announce: impl FnOnce()) -> Res
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     // A file past the size limit then fails one job, and does not end the worker.
-    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+    drop(signal(SignalKind::from_raw(crate::sandbox::host::FILE_TOO_LARGE_SIGNAL))?);
     let (link, Voice { note, warn }) = (&shop.link, shop.options.voice);
     let mut calls = link.client.subscribe(CALLS).await.map_err(std::io::Error::other)?;
     let mut pulses = tokio::time::interval(PULSE);

@@ -26,7 +26,10 @@ use super::fault::Fault;
 use super::folder::Folder;
 use crate::cache::Cache;
 use crate::check::icpc_comparison;
-use crate::model::{Format, Problem, ProblemError};
+use crate::model::{
+    Authoring, CheckSpec, Format, JudgeSpec, Problem, ProblemError, ProblemInfo, RunSpec,
+    ScoringSpec,
+};
 use cases::Gathered;
 use data::Node;
 use metadata::{Metadata, Version};
@@ -51,13 +54,11 @@ pub fn load(site: &Site, cache: &Cache) -> Result<Problem, ProblemError> {
         let mut notes = Notes::default();
         let folder = Folder::read(&site.folder)?;
         let metadata = Metadata::read(&folder, &mut notes.remarks)?;
-        let problem = Package { site, folder, metadata, cache }.assemble(&mut notes)?;
+        let mut problem = Package { site, folder, metadata, cache }.assemble(&mut notes)?;
         let present = |notes: Vec<String>| notes.iter().map(|note| site.present(note)).collect();
-        Ok(Problem {
-            warnings: present(notes.warnings),
-            remarks: present(notes.remarks),
-            ..problem
-        })
+        problem.info.warnings = present(notes.warnings);
+        problem.authoring.remarks = present(notes.remarks);
+        Ok(problem)
     };
     load().map_err(|fault| site.error(fault))
 }
@@ -131,7 +132,7 @@ impl Package<'_> {
         let title = title.map(|title| title.split_whitespace().collect::<Vec<_>>().join(" "));
         let mut handouts = self.handouts(&samples)?;
         let (recipe, staging) = self.recipe()?;
-        Ok(Problem {
+        let info = ProblemInfo {
             id: site.id.clone(),
             path: site.path.clone(),
             format: match metadata.version {
@@ -145,23 +146,26 @@ impl Package<'_> {
             examples: cases::examples(&samples, metadata),
             templates: self.templates(&mut handouts)?,
             handouts,
-            limits: metadata.bounds.limits,
+            ..ProblemInfo::default()
+        };
+        let authoring = Authoring {
             timing: Some(metadata.bounds.timing),
-            comparison,
-            checker,
-            answers_optional: metadata.kind.is_interactive || metadata.kind.is_multi_pass,
-            recipe,
-            staging,
-            grader,
-            is_unbounded,
+            infers_max_score: is_unbounded,
             minimises: metadata.minimises,
             validators: self.validators(notes)?,
             probes,
             solutions: self.solutions(&listed, is_legacy, (&cases, &root), &mut notes.remarks)?,
+            ..Authoring::default()
+        };
+        let answers_optional = metadata.kind.is_interactive || metadata.kind.is_multi_pass;
+        let spec = JudgeSpec {
+            build: recipe,
+            run: RunSpec { limits: metadata.bounds.limits, staging, ..RunSpec::default() },
+            check: CheckSpec { comparison, checker, answers_optional },
+            scoring: ScoringSpec { root, grader },
             cases,
-            root,
-            ..Problem::default()
-        })
+        };
+        Ok(Problem { info, spec, authoring })
     }
 
     /// Whether groups and labels follow the legacy rules. A draft shows which by its files.

@@ -5,19 +5,19 @@ use std::fs;
 use super::Package;
 use super::files::{files_under, inner};
 use super::programs::{is_header, is_source, language_ids};
-use crate::model::{Recipe, Staging, Supplied};
+use crate::model::{BuildSpec, Staging, Supplied};
 use crate::problem::fault::Fault;
 
 /// Where a Python program of several files starts.
 pub const PYTHON_MAIN: &str = "__main__.py";
 
 impl Package<'_> {
-    pub fn recipe(&self) -> Result<(Recipe, Staging), Fault> {
-        let mut recipe = Recipe {
+    pub fn recipe(&self) -> Result<(BuildSpec, Staging), Fault> {
+        let mut recipe = BuildSpec {
             prefers: [("python".to_owned(), "pypy".to_owned())].into(),
             build_time: Some(self.metadata.bounds.build_time),
-            most_source: self.metadata.bounds.code,
-            ..Recipe::default()
+            max_source_size: self.metadata.bounds.code,
+            ..BuildSpec::default()
         };
         if let Some(codes) = &self.metadata.languages {
             let ids = codes.iter().flat_map(|code| language_ids(code));

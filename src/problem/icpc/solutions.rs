@@ -87,6 +87,7 @@ impl Package<'_> {
             let folder = listed.folder.as_str();
             let mut solution =
                 Solution::new(Submission::Path(listed.path.clone()), Label::anything(folder));
+            solution.may_be_foreign = true;
             let name = self.site.path.join("submissions").join(&listed.name);
             solution.name = Some(name.display().to_string());
             let has_default = !is_legacy && expectations::has_default(folder);

@@ -117,8 +117,8 @@ impl Manifest {
         member: &Member,
         case: usize,
     ) -> Result<Declaration, Diagnostic> {
-        let (keys, case) = (self.keys.cases[member.table].get_ref(), &problem.cases[case]);
-        if case.making.answer && problem.reference.is_none() {
+        let (keys, case) = (self.keys.cases[member.table].get_ref(), &problem.spec.cases[case]);
+        if case.making.answer && problem.authoring.reference.is_none() {
             let label = "add `reference = ...` above the first table";
             return self.refuse(
                 &keys.name,
@@ -151,13 +151,14 @@ impl Manifest {
         if let Some(program) = &keys.program {
             return self.generation(folder, program, keys.args.as_ref()).map(Maker::Program);
         }
-        if let Some(generator) = problem.generator.as_ref().filter(|_| by_shape.is_none()) {
+        if let Some(generator) = problem.authoring.generator.as_ref().filter(|_| by_shape.is_none())
+        {
             let args = [generator.args.clone(), self.words(&keys.args)?].concat();
             return Ok(Maker::Program(Generation { args, ..generator.clone() }));
         }
         let label = "add `program = ...` here, or `generator = ...` above the first table";
         self.forbid(place(&keys.args), "arguments are for a generator, and there is none", label)?;
-        let shape = match (&keys.bounds, problem.shape_of(group)) {
+        let shape = match (&keys.bounds, problem.authoring.shape_of(group)) {
             (Some(bounds), shape) => self.bounded(shape, bounds)?,
             (None, Some(shape)) => shape.clone(),
             (None, None) => {

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::value::Value;
 use super::{Manifest, is_on, place};
-use crate::model::{Recipe, Staging};
+use crate::model::{BuildSpec, Staging};
 use crate::text::Diagnostic;
 
 /// Characters that mean more to a shell than splitting words does. Braces are placeholders.
@@ -34,7 +34,7 @@ pub struct RunKeys {
 }
 
 impl Manifest {
-    pub fn recipe(&self, folder: &Path) -> Result<Recipe, Diagnostic> {
+    pub fn recipe(&self, folder: &Path) -> Result<BuildSpec, Diagnostic> {
         let keys = &self.keys.build;
         let languages = self.strings(&self.keys.languages)?;
         if languages.is_empty() {
@@ -47,7 +47,7 @@ impl Manifest {
             self.forbid(place(&keys.executable), title, "add `command = ...`, or remove this")?;
         }
         let files = |value: &Spanned<Value>| self.supplied(folder, &self.items(value)?);
-        Ok(Recipe {
+        Ok(BuildSpec {
             languages,
             flags: self.per_language(keys.flags.as_ref(), |value| self.words(value))?,
             entry: self.per_language(keys.entry.as_ref(), |value| self.entry(value))?,
@@ -56,7 +56,7 @@ impl Manifest {
             command: command.unwrap_or_default(),
             executable: keys.executable.as_ref().map(|name| self.working_name(name)).transpose()?,
             function: self.signature()?,
-            ..Recipe::default()
+            ..BuildSpec::default()
         })
     }
 

@@ -125,10 +125,11 @@ pub fn add_probes(root: Element<'_>, problem: &mut Problem) -> Outcome<()> {
         for (number, test) in (1..).zip(tests(testset)?.into_iter().flatten()) {
             let name = format!("{role}-tests/{number}");
             match probe(testset, test, number, &name)? {
-                Ok(probe) => problem.probes.push(probe),
-                Err(cause) => {
-                    problem.remarks.push(test.fault(&format!("{name} is not run: {cause}")))
-                }
+                Ok(probe) => problem.authoring.probes.push(probe),
+                Err(cause) => problem
+                    .authoring
+                    .remarks
+                    .push(test.fault(&format!("{name} is not run: {cause}"))),
             }
         }
     }

@@ -21,7 +21,7 @@ pub fn arrange(testset: Element<'_>, problem: &mut Problem) -> Outcome<()> {
     let points: Vec<_> = written.iter().map(|points| points.unwrap_or_default()).collect();
 
     let mut groups: Vec<Group> = Vec::new();
-    for (index, case) in problem.cases.iter_mut().enumerate() {
+    for (index, case) in problem.spec.cases.iter_mut().enumerate() {
         if case.group.is_empty() {
             case.group = TESTSET.to_owned();
         }
@@ -47,8 +47,8 @@ pub fn arrange(testset: Element<'_>, problem: &mut Problem) -> Outcome<()> {
     }
     refuse_circles(testset, &groups)?;
 
-    problem.root = if groups.iter().any(|group| group.points > 0.0) {
-        groups.iter_mut().for_each(|group| split(group, &points, &mut problem.cases));
+    problem.spec.scoring.root = if groups.iter().any(|group| group.points > 0.0) {
+        groups.iter_mut().for_each(|group| split(group, &points, &mut problem.spec.cases));
         Group { groups, ..Group::default() }
     } else if written.iter().any(Option::is_some) && gives_own_points(problem) {
         return Err(testset.unsupported("a checker's points on tests that have no `points`"));
@@ -123,7 +123,8 @@ fn pass_fail(mut groups: Vec<Group>) -> Group {
 
 /// Whether a checker calls testlib's `quitp` with a score that is no part of anything.
 fn gives_own_points(problem: &Problem) -> bool {
-    let checker = problem.checker.iter().filter(|it| it.score_unit == Some(ScoreUnit::Points));
+    let checker =
+        problem.spec.check.checker.iter().filter(|it| it.score_unit == Some(ScoreUnit::Points));
     let tools = checker.flat_map(|checker| checker.tools());
     let mut sources = tools.filter_map(|tool| fs::read(&tool.path).ok());
     sources.any(|source| memchr::memmem::find(&source, b"quitp").is_some())

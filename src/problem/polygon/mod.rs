@@ -18,7 +18,7 @@ use super::discovery::Site;
 use super::fault::Fault;
 use super::folder::{Folder, Kind};
 use super::layout::POLYGON_MANIFESTS;
-use crate::model::{Format, Limits, Problem, ProblemError, Timing};
+use crate::model::{Format, Limits, Problem, ProblemError, ProblemInfo, Timing};
 use crate::units::{ByteSize, MAX_DURATION, MAX_SIZE};
 use descriptor::{Descriptor, Element, Outcome};
 use programs::Resources;
@@ -55,38 +55,40 @@ pub fn is_download_of(name: &str, short_name: &str) -> bool {
 
 fn assemble(site: &Site, root: Element<'_>) -> Outcome<Problem> {
     let short_name = root.get("short-name").filter(|name| is_download_of(&site.id, name));
-    let mut problem = Problem {
+    let info = ProblemInfo {
         id: short_name.unwrap_or(&site.id).to_owned(),
         path: site.path.clone(),
         format: Format::Polygon,
         tags: root.all("tags/tag").filter_map(|tag| tag.get("value")).map(String::from).collect(),
-        timing: Some(TIMING),
-        ..Problem::default()
+        ..ProblemInfo::default()
     };
+    let mut problem = Problem { info, ..Problem::default() };
+    problem.authoring.timing = Some(TIMING);
     let judging = root.required("judging")?;
     refuse_unsupported(root, judging)?;
-    let testset = testset(judging, &mut problem.remarks)?;
-    problem.limits = limits(testset)?;
+    let testset = testset(judging, &mut problem.authoring.remarks)?;
+    problem.spec.run.limits = limits(testset)?;
 
     let resources = Resources::read(root)?;
-    problem.checker = programs::checker(root, judging, &resources)?;
+    problem.spec.check.checker = programs::checker(root, judging, &resources)?;
     resources.supply(&mut problem);
-    if !problem.is_interactive() {
-        problem.staging.input_names.extend(stream_file(judging, "input-file", "stdin")?);
-        problem.staging.output_name = stream_file(judging, "output-file", "stdout")?;
+    if !problem.spec.is_interactive() {
+        problem.spec.run.staging.input_names.extend(stream_file(judging, "input-file", "stdin")?);
+        problem.spec.run.staging.output_name = stream_file(judging, "output-file", "stdout")?;
     }
-    problem.cases = cases::read(root, testset, &resources)?;
+    problem.spec.cases = cases::read(root, testset, &resources)?;
     groups::arrange(testset, &mut problem)?;
     programs::add_validators(root, &resources, &mut problem)?;
     cases::add_probes(root, &mut problem)?;
     solutions::add(root, site, &mut problem)?;
     statements::add(root, &mut problem)?;
-    if problem.is_interactive() {
+    if problem.spec.is_interactive() {
         // An interactor's input holds what the program has to find out.
-        problem.cases.iter_mut().for_each(|case| case.sample = false);
-        problem.examples.get_or_insert_default();
+        problem.spec.cases.iter_mut().for_each(|case| case.sample = false);
+        problem.info.examples.get_or_insert_default();
     }
-    problem.remarks = problem.remarks.iter().map(|remark| site.present(remark)).collect();
+    problem.authoring.remarks =
+        problem.authoring.remarks.iter().map(|remark| site.present(remark)).collect();
     Ok(problem)
 }
 

@@ -104,8 +104,8 @@ impl<'a> Resources<'a> {
 
     /// Gives submissions what is meant for solutions.
     pub fn supply(&self, problem: &mut Problem) {
-        problem.staging.files.clone_from(&self.for_runs);
-        let files = &mut problem.recipe.files;
+        problem.spec.run.staging.files.clone_from(&self.for_runs);
+        let files = &mut problem.spec.build.files;
         for (file, types) in &self.for_builds {
             for kind in types.split([';', ',']).map(|kind| kind.trim().trim_end_matches(['*', '.']))
             {
@@ -123,7 +123,7 @@ impl<'a> Resources<'a> {
             }
             if has_extension(&file.name, &["py"]) {
                 // The name by which Polygon's graders import a solution.
-                problem.recipe.rename = Some("solution".to_owned());
+                problem.spec.build.rename = Some("solution".to_owned());
             }
         }
         for own in files.by_id.values_mut() {
@@ -211,9 +211,15 @@ pub fn add_validators(
         match resources.tool(Source::of(element)?) {
             Ok(tool) => {
                 let name = tool.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                problem.validators.push(Validator { name, tool, kind: ValidatorKind::Testlib });
+                problem.authoring.validators.push(Validator {
+                    name,
+                    tool,
+                    kind: ValidatorKind::Testlib,
+                });
             }
-            Err(cause) => problem.remarks.push(format!("the validator {cause}, so it is not run")),
+            Err(cause) => {
+                problem.authoring.remarks.push(format!("the validator {cause}, so it is not run"))
+            }
         }
     }
     Ok(())

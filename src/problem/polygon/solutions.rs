@@ -28,23 +28,26 @@ pub fn add(root: Element<'_>, site: &Site, problem: &mut Problem) -> Outcome<()>
             name: Some(site.present(&inner.to_string_lossy())),
             language: language.map(String::from),
             skip,
-            bounds_time: (0..problem.cases.len()).filter(|_| label.is_accepted()).collect(),
+            bounds_time: (0..problem.spec.cases.len()).filter(|_| label.is_accepted()).collect(),
             exceeds_time: label.required == [TimeLimit],
+            may_be_foreign: true,
             ..Solution::new(Submission::Path(path.clone()), label)
         };
         let mut scoped = Vec::new();
         for extra in extras().filter(is_ours) {
             let Some(name) = extra.get("group") else { continue };
-            match problem.root.find(name).zip(self::label(extra.need("tag")?)) {
+            match problem.spec.scoring.root.find(name).zip(self::label(extra.need("tag")?)) {
                 Some(pair) => scoped.push(pair),
-                None => problem.remarks.push(extra.fault("this tag or its group is unknown")),
+                None => {
+                    problem.authoring.remarks.push(extra.fault("this tag or its group is unknown"))
+                }
             }
         }
         narrow(&mut solution, &scoped, problem);
         if element.get("tag") == Some("main") && solution.skip.is_none() {
-            problem.reference.get_or_insert(solution.submission.clone());
+            problem.authoring.reference.get_or_insert(solution.submission.clone());
         }
-        problem.solutions.push(solution);
+        problem.authoring.solutions.push(solution);
     }
     Ok(())
 }
@@ -77,14 +80,14 @@ fn label(tag: &str) -> Option<Label> {
 fn narrow(solution: &mut Solution, scoped: &[(&Group, Label)], problem: &Problem) {
     let demand = |scope: &str, cases: &BTreeSet<usize>, permitted: &[Verdict]| Demand {
         scope: scope.to_owned(),
-        cases: cases.iter().map(|&case| problem.cases[case].name.clone()).collect(),
+        cases: cases.iter().map(|&case| problem.spec.cases[case].name.clone()).collect(),
         permitted: permitted.to_vec(),
         required: Vec::new(),
         scores: Vec::new(),
         message: None,
     };
     let own = solution.label.permitted.clone();
-    let mut others: BTreeSet<_> = (0..problem.cases.len()).collect();
+    let mut others: BTreeSet<_> = (0..problem.spec.cases.len()).collect();
     for (group, label) in scoped {
         let parts = group.groups.iter().chain([*group]);
         let cases: BTreeSet<_> = parts.flat_map(|part| &part.cases).copied().collect();

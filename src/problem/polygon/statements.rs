@@ -19,7 +19,8 @@ pub fn add(root: Element<'_>, problem: &mut Problem) -> Outcome<()> {
     let is_foreign = |element: &Element<'_>| element.get("language") != Some("english");
     let names = root.all("names/name").filter(|name| name.get("value").is_some());
     let title = names.min_by_key(is_foreign).and_then(|name| name.get("value"));
-    problem.title = title.unwrap_or(&problem.id).split_whitespace().collect::<Vec<_>>().join(" ");
+    problem.info.title =
+        title.unwrap_or(&problem.info.id).split_whitespace().collect::<Vec<_>>().join(" ");
 
     let form = |element: &Element<'_>| FORMS.iter().position(|it| element.get("type") == Some(it));
     let mut listed: Vec<_> =
@@ -27,12 +28,15 @@ pub fn add(root: Element<'_>, problem: &mut Problem) -> Outcome<()> {
     listed.sort_by_key(|element| (is_foreign(element), form(element)));
     for element in listed {
         let (language, path) = (element.get("language").map(tag), element.path()?);
-        if path.is_file() && problem.statements.iter().all(|known| known.language != language) {
-            problem.statements.push(Statement { language, path });
+        if path.is_file() && problem.info.statements.iter().all(|known| known.language != language)
+        {
+            problem.info.statements.push(Statement { language, path });
         }
         for home in ["statements", "statement-sections"] {
-            if let Some(language) = element.get("language").filter(|_| problem.examples.is_none()) {
-                problem.examples = examples(&element.place(&format!("{home}/{language}"))?);
+            if let Some(language) =
+                element.get("language").filter(|_| problem.info.examples.is_none())
+            {
+                problem.info.examples = examples(&element.place(&format!("{home}/{language}"))?);
             }
         }
     }

@@ -9,9 +9,9 @@ fn arguments_are_split_like_a_shells_words_however_the_file_was_saved() {
         .with("cases/1.args", "\u{FEFF}-n 3 'two words'\r\n$HOME\r\n")
         .with("cases/3.ARGS.txt", b"\xFF\xFEa\0 \0b\0");
     let problem = tree.load().unwrap();
-    let args: Vec<_> = problem.cases.iter().map(|case| case.args.join("|")).collect();
+    let args: Vec<_> = problem.spec.cases.iter().map(|case| case.args.join("|")).collect();
     assert_eq!(args, ["-n|3|two words|$HOME", "", "a|b"]);
-    assert_eq!(problem.warnings, [""; 0]);
+    assert_eq!(problem.info.warnings, [""; 0]);
 }
 
 #[test]
@@ -29,8 +29,8 @@ fn a_cases_files_are_never_a_group_or_another_problem() {
         let mut found = discover(std::slice::from_ref(&tree.root), &tree.cache);
         assert_eq!(found.len(), 1, "{input}");
         let problem = found.remove(0).unwrap();
-        assert_eq!((names(&problem), &problem.warnings), ("1".to_owned(), &Vec::new()));
-        let case = &problem.cases[0];
+        assert_eq!((names(&problem), &problem.info.warnings), ("1".to_owned(), &Vec::new()));
+        let case = &problem.spec.cases[0];
         let staged: Vec<_> = case.files.iter().map(|file| file.name.to_str().unwrap()).collect();
         assert_eq!(staged, ["7.in", "7.out", "deep/words.csv"]);
         assert_eq!(case.args, ["x"]);
@@ -40,7 +40,10 @@ fn a_cases_files_are_never_a_group_or_another_problem() {
 #[test]
 fn attachments_of_no_case_get_a_warning() {
     let problem = Tree::of("1.in 1.out 2.args 3.files/a.txt").load().unwrap();
-    assert_mentions(&problem.warnings.concat(), &["2.args is not used", "3.files is not used"]);
+    assert_mentions(
+        &problem.info.warnings.concat(),
+        &["2.args is not used", "3.files is not used"],
+    );
 }
 
 #[test]

@@ -38,9 +38,9 @@ fn every_common_naming_pairs_amid_sources_and_litter() {
             .with(answer, "");
         let problem = tree.load().unwrap();
         assert_eq!(names(&problem), name);
-        assert_eq!(problem.cases[0].input, tree.root.join(input));
-        assert_eq!(problem.cases[0].answer, tree.root.join(answer));
-        assert_eq!(problem.warnings, [""; 0]);
+        assert_eq!(problem.spec.cases[0].input, tree.root.join(input));
+        assert_eq!(problem.spec.cases[0].answer, tree.root.join(answer));
+        assert_eq!(problem.info.warnings, [""; 0]);
     }
 }
 
@@ -51,8 +51,8 @@ fn a_zip_of_any_naming_loads_under_the_name_of_the_zip() {
             let zip = pack(&[&format!("{wrapper}{input}"), &format!("{wrapper}{answer}")]);
             let tree = Tree::of("").with("Sum.ZIP", zip);
             let problem = load(&tree.root.join("Sum.ZIP"), &tree.cache).unwrap();
-            assert_eq!((problem.id.as_str(), names(&problem).as_str()), ("Sum", name));
-            assert_eq!(fs::read(&problem.cases[0].answer).unwrap(), b"content");
+            assert_eq!((problem.info.id.as_str(), names(&problem).as_str()), ("Sum", name));
+            assert_eq!(fs::read(&problem.spec.cases[0].answer).unwrap(), b"content");
         }
     }
 }
@@ -120,7 +120,7 @@ fn files_that_may_be_cases_are_never_dropped_in_silence() {
         let tree = Tree::of(files);
         let problem = tree.load().unwrap();
         assert_eq!(names(&problem), "1");
-        assert_mentions(&tree.short(problem.warnings.concat()), &[unused]);
+        assert_mentions(&tree.short(problem.info.warnings.concat()), &[unused]);
     }
 }
 
@@ -138,11 +138,11 @@ fn missing_answers_follow_the_naming_of_the_folder() {
         ("in/big", "out/big"),
     ] {
         let tree = Tree::of(files);
-        let cases = load_unanswered(&tree.root, &tree.cache).unwrap().cases;
+        let cases = load_unanswered(&tree.root, &tree.cache).unwrap().spec.cases;
         assert_eq!(cases.last().unwrap().answer, tree.root.join(answer));
         let answered =
             cases.iter().fold(tree, |tree, case| tree.with(case.answer.to_str().unwrap(), ""));
-        assert_eq!(answered.load().unwrap().cases, cases);
+        assert_eq!(answered.load().unwrap().spec.cases, cases);
     }
 }
 
@@ -154,5 +154,5 @@ fn names_that_are_not_utf8_pair_by_their_bytes() {
     }
     let problem = load_unanswered(&tree.root, &tree.cache).unwrap();
     assert_eq!(names(&problem), "\\xFD \\xFE");
-    assert_eq!(problem.cases[0].answer, tree.root.join(OsStr::from_bytes(b"\xFD.out")));
+    assert_eq!(problem.spec.cases[0].answer, tree.root.join(OsStr::from_bytes(b"\xFD.out")));
 }

@@ -22,7 +22,8 @@ fn declared_cases_stand_where_their_files_would() {
     );
     let problem = tree.load().unwrap();
     assert_eq!(names(&problem), "sample/1 big/1 big/2 big/3 new/r-1 new/r-2");
-    let points: Vec<_> = problem.root.groups.iter().map(|group| group.points).collect();
+    let points: Vec<_> =
+        problem.spec.scoring.root.groups.iter().map(|group| group.points).collect();
     assert_eq!(points, [0.0, 60.0, 40.0]);
     let seeds: Vec<_> = problem.declared().map(|(declared, at)| (at, declared.seed)).collect();
     assert_eq!(seeds, [(2, 1), (4, 1), (5, 2), (0, 1)]);
@@ -37,7 +38,10 @@ fn a_declared_case_is_written_out_where_it_hides_no_other() {
         ("Cases/1.in Cases/1.out", "Cases/x.in"),
     ] {
         let tree = tree(files, &format!("{HEAD}[[cases]]\nname = 'x'"));
-        assert_eq!(tree.short(tree.load().unwrap().cases.last().unwrap().input.display()), input);
+        assert_eq!(
+            tree.short(tree.load().unwrap().spec.cases.last().unwrap().input.display()),
+            input
+        );
     }
 }
 
@@ -45,7 +49,7 @@ fn a_declared_case_is_written_out_where_it_hides_no_other() {
 fn arguments_follow_the_generators_unless_the_table_has_its_own_program() {
     let tables = "cases = [{name = 'a', args = 'y'}, {name = 'b', program = 'a.c', args = 'y'}]";
     let problem = tree("", &format!("{HEAD}{tables}")).load().unwrap();
-    let args = problem.declarations.iter().map(|declared| match &declared.maker {
+    let args = problem.authoring.declarations.iter().map(|declared| match &declared.maker {
         Maker::Program(generation) => generation.args.join(" "),
         Maker::Shape { .. } => panic!("there is no shape"),
     });
@@ -92,10 +96,11 @@ fn pinning_changes_no_other_byte_in_any_encoding() {
     for save in savers {
         let tree = tree("", "").with("problem.toml", save(&before));
         let (problem, pin) = (tree.load().unwrap(), Pin { input: 1, answer: 255 });
-        let pins: Vec<_> = problem.declarations.iter().map(|declared| (declared, pin)).collect();
+        let pins: Vec<_> =
+            problem.authoring.declarations.iter().map(|declared| (declared, pin)).collect();
         write_pins(&problem, &pins).unwrap();
         assert_eq!(fs::read(tree.root.join("problem.toml")).unwrap(), save(&after));
-        assert!(tree.load().unwrap().declarations.iter().all(|it| it.pin == Some(pin)));
+        assert!(tree.load().unwrap().authoring.declarations.iter().all(|it| it.pin == Some(pin)));
     }
 }
 
@@ -118,7 +123,7 @@ fn a_fault_in_a_shape_is_shown_where_it_is_written() {
 fn a_case_by_shape_keeps_within_its_groups_bounds() {
     let manifest = "reference = 'a.c'\nshape = 'N: 1..100'\ngroups.small.bounds = 'N <= 7'\n[[cases]]\nname = 'Small/a'\nbounds = 'N >= 7'\nscale = 'small'";
     let problem = tree("", manifest).load().unwrap();
-    let Maker::Shape { shape, scale } = &problem.declarations[0].maker else { panic!() };
+    let Maker::Shape { shape, scale } = &problem.authoring.declarations[0].maker else { panic!() };
     assert_eq!((shape.generate(1, 100).unwrap(), *scale), (b"7\n".to_vec(), 25));
     assert_mentions(&tree("", &manifest.replace("'small'", "101")).fault(), &["invalid scale"]);
 }

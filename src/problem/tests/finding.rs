@@ -8,7 +8,7 @@ use crate::problem::{beside, discover, locate_under, reject_duplicate_ids};
 fn found(tree: &Tree, paths: &[&str]) -> String {
     let paths: Vec<_> = paths.iter().map(|path| tree.root.join(path)).collect();
     let ids = discover(&paths, &tree.cache).into_iter().map(|problem| match problem {
-        Ok(problem) => problem.id,
+        Ok(problem) => problem.info.id,
         Err(error) => format!("!{}", error.problem),
     });
     ids.collect::<Vec<_>>().join(" ")

@@ -22,13 +22,13 @@ fn package(yaml: &str, cases: &str) -> Tree {
 
 fn tally(problem: &Problem, verdicts: &[Verdict]) -> (Verdict, f64) {
     let marks: Vec<_> = verdicts.iter().map(|&verdict| Mark::of(verdict)).collect();
-    let tally = problem.root.tally(&marks, &|_, _| Err("no grader".to_owned()));
+    let tally = problem.spec.scoring.root.tally(&marks, &|_, _| Err("no grader".to_owned()));
     (tally.verdict, tally.score)
 }
 
 fn solution<'a>(problem: &'a Problem, name: &str) -> &'a Solution {
     let is_it = |solution: &&Solution| solution.name.as_ref().unwrap().ends_with(name);
-    problem.solutions.iter().find(is_it).unwrap()
+    problem.authoring.solutions.iter().find(is_it).unwrap()
 }
 
 #[test]
@@ -36,8 +36,8 @@ fn cases_come_in_byte_order_with_the_formats_defaults() {
     let cases = "secret/2 secret/10 secret/a/1 secret/B secret/a-b sample/1";
     let problem = package("# nothing\n", cases).load().unwrap();
     assert_eq!(names(&problem), "sample/1 secret/10 secret/2 secret/B secret/a/1 secret/a-b");
-    assert_eq!((problem.format, problem.known_time_limit()), (Format::IcpcLegacy, None));
-    assert_eq!(problem.limits.memory, ByteSize::mib(2048));
+    assert_eq!((problem.info.format, problem.known_time_limit()), (Format::IcpcLegacy, None));
+    assert_eq!(problem.spec.run.limits.memory, ByteSize::mib(2048));
     assert_eq!(tally(&problem, &[Accepted; 6]), (Accepted, 100.0));
 }
 
@@ -49,9 +49,9 @@ fn packages_are_found_whole_even_without_settings_or_beside_a_stray_input() {
          c/problem.yaml c/problem.toml c/1.in c/1.out",
     );
     let found = discover(std::slice::from_ref(&tree.root), &tree.cache);
-    let formats: Vec<_> = found.into_iter().map(|problem| problem.unwrap().format).collect();
+    let formats: Vec<_> = found.into_iter().map(|problem| problem.unwrap().info.format).collect();
     assert_eq!(formats, [Format::IcpcLegacy, Format::IcpcLegacy, Format::Native]);
-    assert_eq!(load(&tree.root.join("b/problem.yaml"), &tree.cache).unwrap().id, "b");
+    assert_eq!(load(&tree.root.join("b/problem.yaml"), &tree.cache).unwrap().info.id, "b");
     let refusal = load_unanswered(&tree.root.join("b"), &tree.cache).unwrap_err();
     assert_mentions(&refusal.message, &["never written to"]);
 }
@@ -73,7 +73,7 @@ fn links_in_a_zip_work_unless_they_lead_outside() {
     };
     let problem = load_with("../sample/1.in").unwrap();
     assert_eq!(
-        (&*problem.id, fs::read(&problem.cases[1].input).unwrap()),
+        (&*problem.info.id, fs::read(&problem.spec.cases[1].input).unwrap()),
         ("sum", b"# text".into())
     );
     assert_mentions(&load_with("../../../../1.in").unwrap_err().message, &["leads outside"]);
@@ -107,7 +107,7 @@ fn what_would_change_verdicts_is_refused_by_name() {
     let tree = package("validation: custom", "secret/1").with("output_validators/a.c", "");
     assert_mentions(&tree.with("output_validators/b.c", "").fault(), &["more than one"]);
     let problem = package("colour: red", "secret/1").load().unwrap();
-    assert_mentions(&problem.remarks.concat(), &["`colour`"]);
+    assert_mentions(&problem.authoring.remarks.concat(), &["`colour`"]);
 }
 
 #[test]
@@ -135,21 +135,24 @@ fn legacy_groups_inherit_their_settings_key_by_key() {
         .unwrap();
     assert_eq!(tally(&problem, &[WrongAnswer, Accepted, Accepted, TimeLimit]), (Accepted, 30.0));
     assert_eq!(
-        (problem.root.max_score(), problem.root.find("secret/b").unwrap().points),
+        (
+            problem.spec.scoring.root.max_score(),
+            problem.spec.scoring.root.find("secret/b").unwrap().points
+        ),
         (100.0, 70.0)
     );
-    assert_eq!(problem.cases[3].comparison.as_ref().unwrap().abs_tolerance, Some(1e-3));
+    assert_eq!(problem.spec.cases[3].comparison.as_ref().unwrap().abs_tolerance, Some(1e-3));
 }
 
 #[test]
 fn domjudge_gives_accept_score_once_for_a_group() {
     let tree = package("type: scoring", "sample/1 secret/a/1 secret/a/2")
         .with("data/secret/a/testdata.yaml", "accept_score: 10");
-    assert_eq!(tree.load().unwrap().root.max_score(), 21.0);
+    assert_eq!(tree.load().unwrap().spec.scoring.root.max_score(), 21.0);
     let problem =
         tree.with("submissions/partial/a.c", "// @EXPECTED_SCORE@: 7.5\n").load().unwrap();
     assert_eq!(tally(&problem, &[Accepted; 3]), (Accepted, 10.0));
-    assert_eq!(problem.solutions[0].label.score, Some(7.45..=7.55));
+    assert_eq!(problem.authoring.solutions[0].label.score, Some(7.45..=7.55));
 }
 
 #[test]
@@ -161,8 +164,8 @@ fn current_groups_share_points_and_require_earlier_ones() {
         .with(b, "max_score: 60\nscore_aggregation: sum\nrequire_pass: secret/a");
     let problem = tree.load().unwrap();
     assert_eq!(tally(&problem, &[Accepted, Accepted, Accepted, WrongAnswer, Accepted]).1, 70.0);
-    assert_eq!(problem.cases[4].group, "secret/b");
-    assert!(problem.root.is_blocked("secret/b", &|case| case == 1));
+    assert_eq!(problem.spec.cases[4].group, "secret/b");
+    assert!(problem.spec.scoring.root.is_blocked("secret/b", &|case| case == 1));
     assert_mentions(&tree.with(b, "max_score: 60\nrequire_pass: secret/b").fault(), &["earlier"]);
 }
 
@@ -174,10 +177,10 @@ fn scalars_and_constants_reach_programs_as_written() {
             .with("statement/problem.en.tex", "\\problemname{A \\& \\emph{B}} \\constant{k.tex}")
             .with("submissions/accepted/a.c", "{{n}} {{other}}");
     let problem = tree.load().unwrap();
-    assert_eq!(problem.cases[0].args, ["007", "1.50", "no", "5"]);
-    assert_eq!(problem.title, "A & B");
-    assert!(fs::read_to_string(&problem.statements[0].path).unwrap().ends_with(" five"));
-    let Submission::Path(copy) = &problem.solutions[0].submission else { panic!() };
+    assert_eq!(problem.spec.cases[0].args, ["007", "1.50", "no", "5"]);
+    assert_eq!(problem.info.title, "A & B");
+    assert!(fs::read_to_string(&problem.info.statements[0].path).unwrap().ends_with(" five"));
+    let Submission::Path(copy) = &problem.authoring.solutions[0].submission else { panic!() };
     assert_eq!(fs::read_to_string(copy).unwrap(), "1e9 {{other}}");
 }
 
@@ -192,7 +195,7 @@ fn legacy_labels_come_from_folders_and_tags_and_litter_is_no_solution() {
         .with("submissions/mixed/m.c", "/* @EXPECTED_RESULTS@: CORRECT, TIMELIMIT */")
         .load()
         .unwrap();
-    assert_eq!(problem.solutions.len(), 4);
+    assert_eq!(problem.authoring.solutions.len(), 4);
     let accepted = solution(&problem, "a.C");
     assert_eq!((accepted.language.as_deref(), &accepted.bounds_time[..]), (Some("cpp"), &[0][..]));
     assert_mentions(solution(&problem, "old.py").skip.as_ref().unwrap(), &["Python 2"]);
@@ -228,11 +231,11 @@ fn an_interactive_sample_shows_its_dialogue_and_hides_its_input() {
         .with("output_validators/talk/talk.c", "")
         .with("data/sample/2.interaction", "");
     let problem = tree.load().unwrap();
-    assert!(problem.is_interactive() && !problem.cases[0].sample);
+    assert!(problem.spec.is_interactive() && !problem.spec.cases[0].sample);
     let dialogue = Example::Dialogue(tree.root.join("data/sample/2.interaction"));
-    assert_eq!(problem.examples, Some(vec![dialogue]));
+    assert_eq!(problem.info.examples, Some(vec![dialogue]));
     assert_eq!(
-        (problem.cases.len(), &problem.probes[0].expectation),
+        (problem.spec.cases.len(), &problem.authoring.probes[0].expectation),
         (1, &Expectation::InvalidInput)
     );
 }
@@ -242,7 +245,7 @@ fn cases_that_are_declared_but_absent_are_counted() {
     let yaml = "data:\n  sample:\n    data:\n      1: {in: x}\n  secret:\n    data:\n      \
                 - small: gen 1\n      - '': gen 2\n      - big: {generate: gen, count: 2}\n";
     let with = |cases| package("", cases).with("generators/generators.yaml", yaml);
-    let remarks = with("sample/1 secret/1-small secret/2").load().unwrap().remarks;
+    let remarks = with("sample/1 secret/1-small secret/2").load().unwrap().authoring.remarks;
     assert_mentions(&remarks.concat(), &["declares 2 cases", "secret/big"]);
     assert_mentions(&with("").fault(), &["no cases", "declares 5 cases"]);
 }
@@ -276,8 +279,14 @@ fn a_scope_that_matches_no_case_is_an_error_unless_its_cases_may_be_absent() {
         &with("secret/esy").fault(),
         &["matches no case", "did you mean `secret/easy`"],
     );
-    assert_mentions(&with("sample").load().unwrap().remarks.concat(), &["accepted.sample"]);
+    assert_mentions(
+        &with("sample").load().unwrap().authoring.remarks.concat(),
+        &["accepted.sample"],
+    );
     let ungenerated = with("secret/hard")
         .with("generators/generators.yaml", "data: {secret: {data: {hard: gen}}}");
-    assert_mentions(&ungenerated.load().unwrap().remarks.concat(), &["accepted.secret/hard"]);
+    assert_mentions(
+        &ungenerated.load().unwrap().authoring.remarks.concat(),
+        &["accepted.secret/hard"],
+    );
 }

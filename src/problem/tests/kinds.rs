@@ -40,7 +40,7 @@ fn a_checker_program_gets_its_settings_and_the_nearest_headers() {
         "[checker]\nprogram = 'tools/talk.cpp'\nprotocol = 'testlib'\ninteractive = true\n\
          args = '-e \"1 2\"'\nscore_unit = 'percent'\nresult_checker = 'check.c'\ntime_limit = 3",
     );
-    let checker = tree.load().unwrap().checker.unwrap();
+    let checker = tree.load().unwrap().spec.check.checker.unwrap();
     let headers = |paths: &[std::path::PathBuf]| -> Vec<_> {
         paths.iter().map(|path| tree.short(path.display())).collect()
     };
@@ -51,7 +51,7 @@ fn a_checker_program_gets_its_settings_and_the_nearest_headers() {
     assert_eq!(checker.args, ["-e", "1 2"]);
     assert_eq!(checker.limits.time, Duration::from_secs(3));
     assert_eq!(checker.limits.memory, ByteSize::mib(1024));
-    assert_eq!(load(&format!("{ICPC}passes = 2")).checker.unwrap().passes, 2);
+    assert_eq!(load(&format!("{ICPC}passes = 2")).spec.check.checker.unwrap().passes, 2);
 }
 
 #[test]
@@ -84,17 +84,17 @@ fn checker_settings_that_nothing_would_use_are_refused() {
 #[test]
 fn a_testlib_interactors_result_may_be_compared_with_a_tolerance() {
     let problem = load(&format!("{TESTLIB}interactive = true\nabs_tolerance = 0.5"));
-    assert_eq!(problem.comparison.abs_tolerance, Some(0.5));
+    assert_eq!(problem.spec.check.comparison.abs_tolerance, Some(0.5));
 }
 
 #[test]
 fn a_checker_needs_every_answer_or_none_and_an_interactor_needs_none() {
     let with = |files: &str, manifest: &str| Tree::of(files).with("problem.toml", manifest);
-    assert!(with("check.c 1.in 2.in", ICPC).load().unwrap().answers_optional);
-    assert!(!with("check.c 1.in 1.out", ICPC).load().unwrap().answers_optional);
+    assert!(with("check.c 1.in 2.in", ICPC).load().unwrap().spec.check.answers_optional);
+    assert!(!with("check.c 1.in 1.out", ICPC).load().unwrap().spec.check.answers_optional);
     assert_mentions(&with("check.c 1.in 1.out 2.in", ICPC).fault(), &["2.in has no answer"]);
     let interactive = with("check.c 1.in 1.out 2.in", &format!("{ICPC}interactive = true"));
-    assert!(interactive.load().unwrap().answers_optional);
+    assert!(interactive.load().unwrap().spec.check.answers_optional);
 }
 
 #[test]
@@ -102,7 +102,8 @@ fn a_signature_is_read_with_its_tolerance_and_order() {
     let manifest = "[checker]\nabs_tolerance = 0.1\nignore_order = true\n\
                     [function]\nparams = ['n:int', ' grid : String[][] ']\nreturns = 'float[]'";
     let tree = Tree::of("").with("1.in", "1\n[]\n").with("1.out", "[0.5]");
-    let signature = tree.with("problem.toml", manifest).load().unwrap().recipe.function.unwrap();
+    let signature =
+        tree.with("problem.toml", manifest).load().unwrap().spec.build.function.unwrap();
     assert_eq!(signature.to_string(), "solution(n: int, grid: string[][]) -> float[]");
     assert!(signature.ignore_order);
 }
@@ -119,7 +120,10 @@ fn cases_that_do_not_fit_the_signature_are_each_named() {
     assert_mentions(&fault, &["1.out does not fit", "2.in does not fit", "`n: int`"]);
     assert!(!fault.contains("1.in") && !fault.contains("2.out"), "{fault}");
     let tree = tree.with("2.in", "2");
-    assert_eq!(crate::problem::load_unanswered(&tree.root, &tree.cache).unwrap().cases.len(), 2);
+    assert_eq!(
+        crate::problem::load_unanswered(&tree.root, &tree.cache).unwrap().spec.cases.len(),
+        2
+    );
 }
 
 #[test]
@@ -153,7 +157,13 @@ fn a_signature_must_be_valid_in_every_language() {
 
 #[test]
 fn build_and_run_keys_reach_the_problem() {
-    let Problem { recipe, staging, .. } = load(
+    let Problem {
+        spec:
+            crate::model::JudgeSpec {
+                build: recipe, run: crate::model::RunSpec { staging, .. }, ..
+            },
+        ..
+    } = load(
         "languages = ['c', 'java']\n[build]\nflags = '-Wall -O1'\nrename = 'robot'\n\
          entry = { c = './main.c', java = 'app.Main' }\nfiles.c = ['lib', 'tools/own.h']\n\
          command = ['make', 'a b']\nexecutable = 'bin/robot'\n\
@@ -179,7 +189,7 @@ fn build_and_run_keys_reach_the_problem() {
 
 #[test]
 fn a_command_goes_through_the_shell_only_if_it_has_shell_syntax() {
-    let command = |text: &str| load(&format!("[build]\ncommand = '{text}'")).recipe.command;
+    let command = |text: &str| load(&format!("[build]\ncommand = '{text}'")).spec.build.command;
     assert_eq!(command("make CC=cc \"a b\""), ["make", "CC=cc", "a b"]);
     for text in ["cc *.c", "make a && make b", "CC=cc make"] {
         assert_eq!(command(text), ["/bin/sh", "-c", text]);
@@ -211,7 +221,9 @@ fn bad_build_and_run_keys_point_at_their_line() {
 #[test]
 fn allowances_are_off_unless_asked_for_and_tables_stand_alone() {
     let limits = |manifest: &str, id: &str| {
-        let Limits { time, memory, .. } = load(manifest).limits_for(Some(id));
+        let run = load(manifest).spec.run;
+        let allowance = run.allowances.get(id).copied().unwrap_or_default();
+        let Limits { time, memory, .. } = allowance.apply(run.limits);
         (time.as_secs_f64(), memory.as_mib())
     };
     assert_eq!(limits("", "python"), (2.0, 256));
@@ -232,7 +244,7 @@ fn allowances_are_off_unless_asked_for_and_tables_stand_alone() {
 #[test]
 fn requirements_name_real_groups_and_form_no_circle() {
     let start = "[groups.a]\nrequires = 'b'\n[groups.b]\nrequires = ['C', 'samples']\n[groups.c]\n";
-    assert_eq!(load(start).root.find("b").unwrap().requires, ["c", "sample"]);
+    assert_eq!(load(start).spec.scoring.root.find("b").unwrap().requires, ["c", "sample"]);
     assert_refused(
         start,
         &[

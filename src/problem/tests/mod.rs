@@ -61,7 +61,7 @@ impl Tree {
 }
 
 fn names(problem: &Problem) -> String {
-    problem.cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>().join(" ")
+    problem.spec.cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]

@@ -28,7 +28,7 @@ fn package(judging: &str, tests: &str, rest: &str) -> Tree {
 
 fn score(problem: &Problem, verdicts: &[Verdict]) -> f64 {
     let marks: Vec<_> = verdicts.iter().copied().map(Mark::of).collect();
-    problem.root.tally(&marks, &|_, _| unreachable!()).score
+    problem.spec.scoring.root.tally(&marks, &|_, _| unreachable!()).score
 }
 
 #[test]
@@ -36,11 +36,11 @@ fn a_package_without_points_is_pass_fail() {
     let tests = r#"<tests><test sample="true"/><test/></tests>"#;
     let problem = package(r#"input-file="in.txt" output-file="stdout""#, tests, "").load().unwrap();
     assert_eq!(names(&problem), "1 2");
-    assert_eq!([0, 1].map(|case| problem.cases[case].sample), [true, false]);
-    assert_eq!(problem.limits.time, Duration::from_millis(1500));
-    assert_eq!(problem.limits.memory, ByteSize::mib(64));
-    assert_eq!(problem.staging.input_names, [Path::new("in.txt")]);
-    assert_eq!(problem.staging.output_name, None);
+    assert_eq!([0, 1].map(|case| problem.spec.cases[case].sample), [true, false]);
+    assert_eq!(problem.spec.run.limits.time, Duration::from_millis(1500));
+    assert_eq!(problem.spec.run.limits.memory, ByteSize::mib(64));
+    assert_eq!(problem.spec.run.staging.input_names, [Path::new("in.txt")]);
+    assert_eq!(problem.spec.run.staging.output_name, None);
     assert_eq!(score(&problem, &[Accepted, Accepted]), 100.0);
     assert_eq!(score(&problem, &[Accepted, WrongAnswer]), 0.0);
 }
@@ -53,11 +53,11 @@ fn groups_follow_their_policies_and_dependencies() {
         <group name="b" points-policy="complete-group">
         <dependencies><dependency group="a"/></dependencies></group></groups>"#;
     let problem = package("", tests, "").load().unwrap();
-    assert_eq!(problem.root.max_score(), 100.0);
+    assert_eq!(problem.spec.scoring.root.max_score(), 100.0);
     assert_eq!(score(&problem, &[Accepted, Accepted, Accepted, WrongAnswer]), 40.0);
     assert_eq!(score(&problem, &[WrongAnswer, Accepted, WrongAnswer, Accepted]), 30.0);
-    assert!(problem.root.is_blocked("b", &|case| case == 1));
-    assert_eq!(problem.cases[2].validator_args.all, ["--testset", "tests", "--group", "b"]);
+    assert!(problem.spec.scoring.root.is_blocked("b", &|case| case == 1));
+    assert_eq!(problem.spec.cases[2].validator_args.all, ["--testset", "tests", "--group", "b"]);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn the_checker_judges_what_the_interactor_leaves() {
         <checker type="testlib"><source path="files/a.cpp" type="cpp.g++17"/></checker>
         <interactor><source path="files/gen.cpp" type="cpp.ms2017"/></interactor></assets>"#;
     let tree = package(r#"treat-points-from-checker-as-percent="true""#, ONE, rest);
-    let checker = tree.load().unwrap().checker.unwrap();
+    let checker = tree.load().unwrap().spec.check.checker.unwrap();
     assert!(checker.interactive && checker.program.path.ends_with("gen.cpp"));
     assert_eq!(checker.result_checker.unwrap().headers, [tree.root.join("files/lib.h")]);
     assert_eq!(checker.score_unit, Some(ScoreUnit::Percent));
@@ -90,8 +90,8 @@ fn tags_become_labels_and_what_cannot_run_is_skipped() {
     let rest = format!("<assets><solutions>{}</solutions></assets>", solutions.concat());
     let tests = r#"<tests><test group="a"/><test group="b"/></tests>"#;
     let problem = package("", tests, &rest).load().unwrap();
-    let [main, slow, skipped @ ..] = &problem.solutions[..] else { panic!() };
-    assert_eq!(problem.reference.as_ref(), Some(&main.submission));
+    let [main, slow, skipped @ ..] = &problem.authoring.solutions[..] else { panic!() };
+    assert_eq!(problem.authoring.reference.as_ref(), Some(&main.submission));
     assert_eq!((main.language.as_deref(), &main.bounds_time), (Some("java"), &vec![0, 1]));
     assert_eq!((slow.language.as_deref(), &slow.bounds_time), (Some("pypy"), &vec![0]));
     assert!(slow.exceeds_time && slow.label.required == [TimeLimit]);
@@ -105,7 +105,7 @@ fn graders_go_to_the_languages_that_they_name() {
     let rest = r#"<files><resources><file for-types="cpp.*" path="files/a.cpp">
         <stages><stage name="compile"/></stages><assets><asset name="solution"/></assets>
         </file></resources></files>"#;
-    let files = package("", ONE, rest).load().unwrap().recipe.files;
+    let files = package("", ONE, rest).load().unwrap().spec.build.files;
     assert_eq!((files.of("cpp").len(), files.of("c").len()), (1, 0));
 }
 
@@ -115,7 +115,7 @@ fn only_what_is_missing_is_to_be_made() {
         <test cmd="gen -n 5 &quot;a b&quot;" from-file="5"/></tests>"#;
     let rest = r#"<files><executables><executable><source path="files/gen.cpp"/></executable>
         </executables></files>"#;
-    let cases = package("", tests, rest).load().unwrap().cases;
+    let cases = package("", tests, rest).load().unwrap().spec.cases;
     assert_eq!(cases[0].making, Making::default());
     let generation = cases[4].making.input.as_ref().unwrap();
     assert_eq!(generation.args, ["-n", "5", "a b"]);
@@ -135,15 +135,18 @@ fn english_comes_first_and_latex_is_preferred() {
     let files = ["ru.pdf", "en.html", "en.tex", "statements/english/example.01"];
     let tree = files.iter().fold(package("", ONE, rest), |tree, file| tree.with(file, ""));
     let problem = tree.load().unwrap();
-    let shown =
-        problem.statements.iter().map(|it| (it.language.as_deref(), tree.short(it.path.display())));
+    let shown = problem
+        .info
+        .statements
+        .iter()
+        .map(|it| (it.language.as_deref(), tree.short(it.path.display())));
     assert_eq!(
         Vec::from_iter(shown),
         [(Some("en"), "en.tex".into()), (Some("ru"), "ru.pdf".into())]
     );
-    assert_eq!((problem.title.as_str(), problem.tags.concat().as_str()), ("Sum", "math"));
+    assert_eq!((problem.info.title.as_str(), problem.info.tags.concat().as_str()), ("Sum", "math"));
     assert_eq!(
-        problem.examples.unwrap(),
+        problem.info.examples.unwrap(),
         [Example::Files { input: tree.root.join(files[3]), answer: None }]
     );
 }
@@ -168,7 +171,7 @@ fn tests_of_the_checker_and_validator_become_probes() {
     );
     let expected =
         [Expectation::RejectedOutput(tree.root.join("tests/01.a")), Expectation::InvalidInput];
-    let probes = tree.load().unwrap().probes;
+    let probes = tree.load().unwrap().authoring.probes;
     assert_eq!(Vec::from_iter(probes.into_iter().map(|probe| probe.expectation)), expected);
 }
 
@@ -180,7 +183,7 @@ fn a_contest_is_its_problems_and_a_download_has_its_short_name() {
         tree = tree.with(&format!("{folder}/tests/01"), "");
     }
     let problems = crate::problem::discover(std::slice::from_ref(&tree.root), &tree.cache);
-    assert_eq!(Vec::from_iter(problems.into_iter().map(|it| it.unwrap().id)), ["b", "sum"]);
+    assert_eq!(Vec::from_iter(problems.into_iter().map(|it| it.unwrap().info.id)), ["b", "sum"]);
 }
 
 #[test]
@@ -209,7 +212,7 @@ fn an_interactive_sample_shows_its_example_and_never_its_input() {
         <statements><statement language="english" path="en.tex" type="application/x-tex"/></statements>"#;
     let tree = package("", r#"<tests><test sample="true"/></tests>"#, rest);
     let problem = tree.load().unwrap();
-    assert_eq!((problem.cases[0].sample, problem.examples), (false, Some(Vec::new())));
+    assert_eq!((problem.spec.cases[0].sample, problem.info.examples), (false, Some(Vec::new())));
     let problem = tree.with("statements/english/example.01", "").load().unwrap();
-    assert_eq!((problem.cases[0].sample, problem.examples.unwrap().len()), (false, 1));
+    assert_eq!((problem.spec.cases[0].sample, problem.info.examples.unwrap().len()), (false, 1));
 }

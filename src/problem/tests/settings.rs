@@ -16,12 +16,20 @@ fn grouped(manifest: &str) -> Tree {
 }
 
 fn points(problem: &Problem) -> Vec<(&str, f64)> {
-    problem.root.groups.iter().map(|group| (group.name.as_str(), group.points)).collect()
+    problem
+        .spec
+        .scoring
+        .root
+        .groups
+        .iter()
+        .map(|group| (group.name.as_str(), group.points))
+        .collect()
 }
 
 #[test]
 fn a_long_time_limit_is_doubted_only_without_a_unit() {
-    let doubts = |limit| grouped(&format!("time_limit = {limit}")).load().unwrap().warnings.len();
+    let doubts =
+        |limit| grouped(&format!("time_limit = {limit}")).load().unwrap().info.warnings.len();
     assert_eq!(["2", "2000", "'2000'", "'2000s'", "'10m'"].map(doubts), [0, 1, 1, 0, 0]);
 }
 
@@ -44,14 +52,17 @@ fn every_key_reaches_the_problem() {
         rel_tolerance = 1e-6
     "#;
     let problem = grouped(&format!("\u{FEFF}{}", manifest.replace('\n', "\r\n"))).load().unwrap();
-    assert_eq!((problem.title.as_str(), problem.source.as_deref()), ("로봇", Some("A book")));
-    assert_eq!(problem.tags, ["graphs"]);
-    assert_eq!(problem.aliases, ["Walker", "q1*"]);
+    assert_eq!(
+        (problem.info.title.as_str(), problem.info.source.as_deref()),
+        ("로봇", Some("A book"))
+    );
+    assert_eq!(problem.info.tags, ["graphs"]);
+    assert_eq!(problem.info.aliases, ["Walker", "q1*"]);
     let (time, memory) = (Duration::from_millis(1500), ByteSize::mib(128));
-    assert_eq!(problem.limits, Limits { time, memory, output: ByteSize::kib(1) });
-    assert_eq!(problem.reference, Some(Submission::Builtin("robot".into())));
-    let checker = problem.comparison;
-    assert!(problem.any_exit_code && checker.ignore_case);
+    assert_eq!(problem.spec.run.limits, Limits { time, memory, output: ByteSize::kib(1) });
+    assert_eq!(problem.authoring.reference, Some(Submission::Builtin("robot".into())));
+    let checker = problem.spec.check.comparison;
+    assert!(problem.spec.run.any_exit_code && checker.ignore_case);
     assert_eq!((checker.mode, checker.ignore), (Mode::Tokens, vec!["a+".into(), "b".into()]));
     assert_eq!((checker.abs_tolerance, checker.rel_tolerance), (Some(1.0), Some(1e-6)));
 }
@@ -84,8 +95,8 @@ fn without_groups_every_hidden_case_is_worth_the_same() {
     let problem = grouped("").load().unwrap();
     assert_eq!(points(&problem), [("sample", 0.0), ("large", 25.0), ("small", 75.0)]);
     assert_eq!(names(&problem), "sample/1 large/1 small/1 small/2 small/3");
-    assert_eq!(problem.root.groups[2].cases, [2, 3, 4]);
-    assert!(problem.cases.iter().all(|case| case.sample == (case.group == "sample")));
+    assert_eq!(problem.spec.scoring.root.groups[2].cases, [2, 3, 4]);
+    assert!(problem.spec.cases.iter().all(|case| case.sample == (case.group == "sample")));
 }
 
 #[test]
@@ -93,7 +104,7 @@ fn shares_add_up_to_exactly_one_hundred() {
     for count in 1..=15 {
         let files: String =
             (0..count).map(|n| format!("cases/{n}/1.in cases/{n}/1.out ")).collect();
-        assert_eq!(Tree::of(&files).load().unwrap().root.max_score(), 100.0);
+        assert_eq!(Tree::of(&files).load().unwrap().spec.scoring.root.max_score(), 100.0);
     }
 }
 
@@ -102,7 +113,7 @@ fn listed_groups_keep_their_order_and_those_without_points_share_the_rest() {
     let tree = grouped("[groups.small]\npoints = 30\nscoring = 'all'\n[groups.large]");
     let problem = tree.load().unwrap();
     assert_eq!(points(&problem), [("sample", 0.0), ("small", 30.0), ("large", 70.0)]);
-    assert_eq!(problem.root.groups[1].score_rule, ScoreRule::All);
+    assert_eq!(problem.spec.scoring.root.groups[1].score_rule, ScoreRule::All);
 }
 
 #[test]
@@ -118,12 +129,13 @@ fn solutions_take_the_label_of_their_folder_and_statements_their_language() {
          solutions/accepted/a/main.c solutions/accepted/README.md solutions/accepted/.keep",
     );
     let problem = tree.load().unwrap();
-    let solutions = problem.solutions.iter().map(|s| (tree.short(&s.submission), &*s.label.name));
+    let solutions =
+        problem.authoring.solutions.iter().map(|s| (tree.short(&s.submission), &*s.label.name));
     let expected =
         [("solutions/accepted/a", "accepted"), ("solutions/wrong_answer/b.c", "wrong_answer")];
     assert_eq!(solutions.collect::<Vec<_>>(), expected.map(|(path, label)| (path.into(), label)));
-    assert_mentions(&problem.warnings.concat(), &["acepted", "did you mean `accepted`?"]);
-    let languages: Vec<_> = problem.statements.iter().map(|s| s.language.as_deref()).collect();
+    assert_mentions(&problem.info.warnings.concat(), &["acepted", "did you mean `accepted`?"]);
+    let languages: Vec<_> = problem.info.statements.iter().map(|s| s.language.as_deref()).collect();
     assert_eq!(languages, [None, Some("ko")]);
 }
 
@@ -132,8 +144,8 @@ fn each_language_has_its_best_statement_and_a_readme_is_the_last_resort() {
     let found = |files: &str| {
         let tree = Tree::of(&format!("1.in 1.out {files}"));
         let problem = tree.load().unwrap();
-        assert_eq!(problem.warnings, [""; 0]);
-        let names = problem.statements.iter().map(|s| tree.short(s.path.display()));
+        assert_eq!(problem.info.warnings, [""; 0]);
+        let names = problem.info.statements.iter().map(|s| tree.short(s.path.display()));
         names.collect::<Vec<_>>().join(" ")
     };
     assert_eq!(found("README.ko.md ReadMe.md"), "ReadMe.md README.ko.md");
@@ -160,7 +172,7 @@ fn any_manifest_loads_or_gets_a_printable_error_naming_it() {
     let outcome = TestRunner::new(Config { cases: 1000, ..seeded }).run(&lines, |lines| {
         std::fs::write(tree.root.join("problem.toml"), lines.join("\n")).unwrap();
         match tree.load() {
-            Ok(problem) => prop_assert!(problem.root.max_score().is_finite()),
+            Ok(problem) => prop_assert!(problem.spec.scoring.root.max_score().is_finite()),
             Err(error) => {
                 prop_assert!(error.message.contains("problem.toml"), "{error}");
                 prop_assert!(
@@ -177,7 +189,7 @@ fn any_manifest_loads_or_gets_a_printable_error_naming_it() {
 fn a_lone_string_is_a_list_of_one() {
     let problem = grouped("tags = 'dp'\naliases = 'q1'\nchecker.ignore = 'a b'").load().unwrap();
     assert_eq!(
-        [problem.tags, problem.aliases, problem.comparison.ignore],
+        [problem.info.tags, problem.info.aliases, problem.spec.check.comparison.ignore],
         [["dp"], ["q1"], ["a b"]]
     );
 }

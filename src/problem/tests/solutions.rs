@@ -18,7 +18,7 @@ fn what_a_build_leaves_is_no_solution_but_a_lone_executable_is() {
         tree = tree.with(&name, b"\x7FELF");
         fs::set_permissions(tree.root.join(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
-    let solutions = tree.load().unwrap().solutions;
+    let solutions = tree.load().unwrap().authoring.solutions;
     let names = Vec::from_iter(solutions.iter().map(|it| tree.short(&it.submission)));
     assert_eq!(names, ["solutions/accepted/a.c", "solutions/accepted/lone"]);
 }
@@ -26,7 +26,7 @@ fn what_a_build_leaves_is_no_solution_but_a_lone_executable_is() {
 #[test]
 fn rejected_asks_for_a_failure_of_any_kind() {
     let problem = with_solutions("rejected/a.c").load().unwrap();
-    let required = &problem.solutions[0].label.required;
+    let required = &problem.authoring.solutions[0].label.required;
     assert_eq!(
         [WrongAnswer, MemoryLimit, Accepted].map(|it| required.contains(&it)),
         [true, true, false]
@@ -42,6 +42,6 @@ fn an_unknown_label_gets_no_misleading_guess() {
         ("partially_accepted", "the labels are"),
     ] {
         let problem = with_solutions(&format!("{folder}/a.c")).load().unwrap();
-        assert_mentions(&problem.warnings.concat(), &[advice]);
+        assert_mentions(&problem.info.warnings.concat(), &[advice]);
     }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::marks::Opener;
 use super::student::Files;
-use crate::model::{Class, Judgement, Report};
+use crate::model::{Class, Report, Row};
 use crate::report::grouping::grouped;
 use crate::report::outcome::{Outcome, missed_label};
 use crate::report::wording::{author, block, headline, line, result_words};
@@ -25,7 +25,7 @@ struct Item {
 impl Attention {
     /// Solutions that missed their label or could not be judged, broken problems and warnings.
     pub fn of_run(report: &Report) -> Self {
-        let labelled = report.results.iter().filter(|row| row.label.is_some());
+        let labelled = report.results.iter().filter(|row| row.label().is_some());
         let items = labelled.filter_map(|row| {
             let (words, message) = match Outcome::of(row) {
                 Outcome::Failed => {
@@ -56,7 +56,7 @@ impl Attention {
         let students = || class.students.iter().zip(openers);
         let mut unscored = Vec::new();
         for (graded, opener) in students() {
-            let rows = graded.work.iter().map(|work| &work.judgement);
+            let rows = graded.work.iter().map(|work| &work.row);
             for row in
                 rows.filter(|row| matches!(Outcome::of(row), Outcome::Error | Outcome::Skipped))
             {
@@ -86,9 +86,9 @@ impl Attention {
     }
 }
 
-fn cause(row: &Judgement) -> String {
+fn cause(row: &Row) -> String {
     match row.deciding_case() {
-        Some(case) if row.message.is_empty() => headline(case),
-        _ => block(&row.message),
+        Some(case) if row.message().is_empty() => headline(case),
+        _ => block(row.message()),
     }
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::model::{Judgement, Status, Verdict};
+use crate::model::{Row, Verdict};
 use crate::report::wording::{result_code, result_words};
 use crate::units::show_score;
 
@@ -29,9 +29,13 @@ impl Badge {
         Self { tone, code: verdict.code(), words: verdict.words() }
     }
 
-    pub fn of_row(row: &Judgement) -> Self {
-        let unjudged = if row.status == Status::Missing { "absent" } else { "unsure" };
-        let tone = row.verdict.map_or(unjudged, |verdict| Self::of_verdict(verdict).tone);
+    pub fn of_row(row: &Row) -> Self {
+        let unjudged = if matches!(row.outcome, crate::model::Outcome::Missing(_)) {
+            "absent"
+        } else {
+            "unsure"
+        };
+        let tone = row.verdict().map_or(unjudged, |verdict| Self::of_verdict(verdict).tone);
         Self { tone, code: result_code(row), words: result_words(row) }
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::marks::{Badge, Opener};
 use super::work::Failure;
-use crate::model::{CaseResult, Judgement, Verdict};
+use crate::model::{CaseResult, Row, Verdict};
 use crate::report::grouping::grouped;
 use crate::report::wording::line;
 
@@ -19,7 +19,7 @@ pub(super) struct Mistake {
 }
 
 /// The mistakes that several students share, the commonest first.
-pub(super) fn shared<'a>(rows: impl Iterator<Item = (&'a Judgement, &'a Opener)>) -> Vec<Mistake> {
+pub(super) fn shared<'a>(rows: impl Iterator<Item = (&'a Row, &'a Opener)>) -> Vec<Mistake> {
     let signed: Vec<_> =
         rows.filter_map(|(row, opener)| Some((signature(row)?, row, opener))).collect();
     let mut mistakes = Vec::new();
@@ -39,10 +39,10 @@ pub(super) fn shared<'a>(rows: impl Iterator<Item = (&'a Judgement, &'a Opener)>
 }
 
 /// Equal for equal mistakes. A judge error is nobody's mistake.
-fn signature(row: &Judgement) -> Option<String> {
-    match row.verdict? {
+fn signature(row: &Row) -> Option<String> {
+    match row.verdict()? {
         Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => None,
-        Verdict::CompileError => Some(format!("{:?}", (&row.problem, first_error(&row.message)))),
+        Verdict::CompileError => Some(format!("{:?}", (&row.problem, first_error(row.message())))),
         _ => {
             let failures = failures(row).map(|case| (&case.name, case.verdict, symptom(case)));
             Some(format!("{:?}", (&row.problem, failures.collect::<Vec<_>>())))
@@ -50,8 +50,8 @@ fn signature(row: &Judgement) -> Option<String> {
     }
 }
 
-fn failures(row: &Judgement) -> impl Iterator<Item = &CaseResult> {
-    row.cases.iter().filter(|case| case.verdict.is_failure())
+fn failures(row: &Row) -> impl Iterator<Item = &CaseResult> {
+    row.cases().iter().filter(|case| case.verdict.is_failure())
 }
 
 /// Leaves out what differs between programs with one fault: times, sizes and a traceback's places.
@@ -76,11 +76,11 @@ fn first_error(log: &str) -> &str {
     named.unwrap_or(log.trim())
 }
 
-fn describe(row: &Judgement) -> String {
+fn describe(row: &Row) -> String {
     let names: Vec<_> = failures(row).map(|case| line(&case.name)).collect();
     match names.len() {
-        0 => line(first_error(&row.message).lines().next().unwrap_or_default()),
-        count if count == row.cases.len() => "Fails every case".to_owned(),
+        0 => line(first_error(row.message()).lines().next().unwrap_or_default()),
+        count if count == row.cases().len() => "Fails every case".to_owned(),
         1 => format!("Fails case {}", names[0]),
         2..=MOST_NAMED_CASES => format!("Fails cases {}", names.join(", ")),
         count => {

@@ -9,7 +9,7 @@ use super::mistakes::{self, Mistake};
 use super::pairs::Pair;
 use super::statistics::{Distribution, PassRates};
 use super::student::{ROOM_ALONE, StudentPanel, name};
-use crate::model::{ChangeKind, Class, Graded, Judgement, Move, Report, Task};
+use crate::model::{ChangeKind, Class, Graded, Move, Report, Row, Task};
 use crate::report::class_files::feedback_file_names;
 use crate::report::wording::{counted, line};
 use crate::units::show_score;
@@ -29,7 +29,7 @@ pub(super) struct Overview {
     attention: Attention,
     /// Each problem's id and weight.
     columns: Vec<(String, String)>,
-    rows: Vec<Row>,
+    rows: Vec<GridRow>,
     moves: Vec<Moved>,
     distribution: Distribution,
     rates: Vec<PassRates>,
@@ -41,7 +41,7 @@ pub(super) struct Overview {
     details: Vec<String>,
 }
 
-struct Row {
+struct GridRow {
     student: Opener,
     /// What the filter matches beside the row's own text.
     ids: String,
@@ -71,9 +71,10 @@ impl Overview {
                 class.students.iter().filter_map(|graded| row_for(graded, task)).collect();
             PassRates::new(task, &rows)
         };
-        let mut mistakes = mistakes::shared(students().flat_map(|(graded, opener)| {
-            graded.work.iter().map(move |work| (&work.judgement, opener))
-        }));
+        let mut mistakes =
+            mistakes::shared(students().flat_map(|(graded, opener)| {
+                graded.work.iter().map(move |work| (&work.row, opener))
+            }));
         let mistakes_left_out = mistakes.len().saturating_sub(MOST_MISTAKES);
         mistakes.truncate(MOST_MISTAKES);
         let pairs = class.similar.iter().take(MOST_PAIRS);
@@ -89,7 +90,7 @@ impl Overview {
             handed_in: class.students.iter().filter(|graded| graded.has_handed_in()).count(),
             attention: Attention::of_class(report, class, &openers),
             columns: class.problems.iter().map(column).collect(),
-            rows: students().map(|(graded, opener)| Row::new(class, graded, opener)).collect(),
+            rows: students().map(|(graded, opener)| GridRow::new(class, graded, opener)).collect(),
             moves: class.moves.iter().map(|moved| Moved::new(moved, class, &openers)).collect(),
             distribution: Distribution::new(class),
             rates: class
@@ -127,11 +128,11 @@ fn worth(class: &Class, task: &Task) -> String {
     }
 }
 
-fn row_for<'a>(graded: &'a Graded, task: &Task) -> Option<&'a Judgement> {
-    graded.work.iter().map(|work| &work.judgement).find(|row| row.problem == task.id)
+fn row_for<'a>(graded: &'a Graded, task: &Task) -> Option<&'a Row> {
+    graded.work.iter().map(|work| &work.row).find(|row| row.problem == task.id)
 }
 
-impl Row {
+impl GridRow {
     fn new(class: &Class, graded: &Graded, opener: &Opener) -> Self {
         let changed = |kind| graded.changes.iter().any(|change| change.kind == kind);
         let tags = [
@@ -139,7 +140,8 @@ impl Row {
             ("adjusted", changed(ChangeKind::Adjustment)),
             ("not on the roster", graded.student.on_roster == Some(false)),
         ];
-        let cell = |task| row_for(graded, task).map(|row| (Badge::of_row(row), points(row.score)));
+        let cell =
+            |task| row_for(graded, task).map(|row| (Badge::of_row(row), points(row.score())));
         Self {
             student: opener.clone(),
             ids: line(&format!("{} {}", graded.student.key, graded.student.ids.join(" "))),

@@ -45,7 +45,7 @@ impl Side {
         let mut students = class.students.iter().zip(openers);
         let (graded, opener) =
             students.find(|(graded, _)| graded.student.key == pair.students[side])?;
-        let work = graded.work.iter().find(|work| work.judgement.problem == pair.problem)?;
+        let work = graded.work.iter().find(|work| work.row.problem == pair.problem)?;
         let mut room = ROOM_PER_SIDE;
         let listing = |(place, source): (usize, &Source)| {
             let passages = (1..).zip(pair.passages.iter().map(|both| both[side]));

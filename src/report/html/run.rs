@@ -6,7 +6,7 @@ use super::attention::Attention;
 use super::marks::Badge;
 use super::student::ROOM_ALONE;
 use super::work::WorkPanel;
-use crate::model::{Judgement, Report};
+use crate::model::{Report, Row};
 use crate::report::outcome::{Outcome, missed_label};
 use crate::report::wording::{author, fraction, line, summary};
 
@@ -16,10 +16,10 @@ pub(super) struct Run {
     summary: String,
     attention: Attention,
     is_labelled: bool,
-    rows: Vec<Row>,
+    rows: Vec<TableRow>,
 }
 
-struct Row {
+struct TableRow {
     problem: String,
     author: String,
     badge: Badge,
@@ -36,15 +36,15 @@ impl Run {
         Self {
             summary: summary(report),
             attention: Attention::of_run(report),
-            is_labelled: report.results.iter().any(|row| row.label.is_some()),
-            rows: report.results.iter().map(Row::new).collect(),
+            is_labelled: report.results.iter().any(|row| row.label().is_some()),
+            rows: report.results.iter().map(TableRow::new).collect(),
         }
     }
 }
 
-impl Row {
-    fn new(row: &Judgement) -> Self {
-        let label = row.label.as_ref().map(|label| line(&label.name));
+impl TableRow {
+    fn new(row: &Row) -> Self {
+        let label = row.label().map(|label| line(&label.name));
         let mut panel = WorkPanel::new(&author(row), row, &[], ROOM_ALONE);
         panel.facts.insert(0, line(&row.problem));
         panel.facts.extend(label.iter().map(|label| format!("labelled {label}")));
@@ -52,7 +52,7 @@ impl Row {
             problem: line(&row.problem),
             author: author(row),
             badge: Badge::of_row(row),
-            score: fraction(row.score, row.max_score),
+            score: fraction(row.score(), row.max_score),
             label: label.unwrap_or_default(),
             as_expected: match Outcome::of(row) {
                 Outcome::Passed => ("good", "yes"),

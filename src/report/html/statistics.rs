@@ -1,7 +1,7 @@
 //! The class in numbers. An unknown score counts nowhere, least of all as a zero.
 
 use super::marks::{Bar, points};
-use crate::model::{Class, Judgement, Task, Verdict};
+use crate::model::{Class, Row, Task, Verdict};
 use crate::report::grouping::grouped;
 use crate::report::wording::line;
 use crate::units::show_score;
@@ -66,8 +66,8 @@ impl Distribution {
 }
 
 impl PassRates {
-    pub fn new(task: &Task, rows: &[&Judgement]) -> Self {
-        let cases: Vec<_> = rows.iter().flat_map(|row| &row.cases).collect();
+    pub fn new(task: &Task, rows: &[&Row]) -> Self {
+        let cases: Vec<_> = rows.iter().flat_map(|row| row.cases()).collect();
         let mut rates = Vec::new();
         for (name, results) in grouped(&cases, |case| &case.name) {
             let count = |verdict| results.iter().filter(|case| case.verdict == verdict).count();

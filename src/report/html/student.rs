@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::marks::points;
 use super::work::WorkPanel;
-use crate::model::{ChangeKind, Class, Disclosure, FileUse, Graded, Judgement, Student, Work};
+use crate::model::{ChangeKind, Class, Disclosure, FileUse, Graded, Row, Student, Work};
 use crate::report::wording::{fraction, line};
 use crate::units::show_score;
 
@@ -42,8 +42,8 @@ impl StudentPanel {
     /// `room` is in bytes, for each problem.
     pub fn for_teacher(class: &Class, graded: &Graded, feedback_name: &str, room: usize) -> Self {
         let panel = |work: &Work| {
-            let mut panel = work_panel(class, &work.judgement, work, room);
-            let path = &work.judgement.submission;
+            let mut panel = work_panel(class, &work.row, work, room);
+            let path = &work.row.submission;
             panel.facts.extend((!path.is_empty()).then(|| line(path)));
             panel
         };
@@ -59,15 +59,15 @@ impl StudentPanel {
 
     pub fn for_student(class: &Class, graded: &Graded) -> Self {
         let panel = |work: &Work| {
-            let hidden = class.disclosure_of(&work.judgement.problem);
-            work_panel(class, &work.judgement.for_student(hidden), work, ROOM_ALONE)
+            let hidden = class.disclosure_of(&work.row.problem);
+            work_panel(class, &crate::model::StudentView::new(&work.row, hidden), work, ROOM_ALONE)
         };
         let work = graded.work.iter().map(panel).collect();
         let mut panel =
             Self::new(class, graded, work, Files::new(&graded.files, without_folders_of_staff));
-        let hides_some = |Work { judgement: row, .. }: &Work| {
+        let hides_some = |Work { row, .. }: &Work| {
             class.disclosure_of(&row.problem) < Disclosure::Full
-                && row.cases.iter().any(|case| !case.sample)
+                && row.cases().iter().any(|case| !case.sample)
         };
         if graded.work.iter().any(hides_some) {
             panel.notes.push("Sample cases are shown in full. The other cases are hidden, so you see less of them.");
@@ -96,7 +96,7 @@ pub(super) fn name(student: &Student) -> String {
     line(if student.name.is_empty() { &student.key } else { &student.name })
 }
 
-fn work_panel(class: &Class, row: &Judgement, work: &Work, room: usize) -> WorkPanel {
+fn work_panel(class: &Class, row: &Row, work: &Work, room: usize) -> WorkPanel {
     let task = class.problems.iter().find(|task| task.id == row.problem);
     let title = task.map(|task| &task.title).filter(|title| !title.is_empty());
     let mut panel = WorkPanel::new(title.unwrap_or(&row.problem), row, &work.sources, room);

@@ -12,11 +12,11 @@ fn source(text: &str, tokens: &[(u32, u32, TokenKind)]) -> Source {
     Source { name: "robot.py".to_owned(), text: text.to_owned(), tokens }
 }
 
-fn graded(name: &str, judgement: Judgement) -> Graded {
+fn graded(name: &str, judgement: Row) -> Graded {
     Graded {
         student: Student { key: name.to_owned(), name: name.to_owned(), ..Student::default() },
-        total: judgement.score,
-        work: vec![Work { judgement, sources: vec![source("a = 1\nb = 2\nc = 3\n", &[])] }],
+        total: judgement.score(),
+        work: vec![Work { row: judgement, sources: vec![source("a = 1\nb = 2\nc = 3\n", &[])] }],
         ..Graded::default()
     }
 }
@@ -74,7 +74,7 @@ fn an_unknown_total_counts_in_no_statistic() {
 #[test]
 fn a_shared_mistake_needs_the_same_wrong_output() {
     let mut other = fixture::wrong_answer();
-    other.cases[2].evidence.as_mut().unwrap().output = "8".to_owned();
+    fixture::judgement_of(&mut other).cases[2].evidence.as_mut().unwrap().output = "8".to_owned();
     let same = ["student-a", "student-b"].map(|name| graded(name, fixture::wrong_answer()));
     let page = overview(class([&same[..], &[graded("student-c", other)]].concat()));
     let mistakes = section(&page, "mistakes");
@@ -132,8 +132,9 @@ fn feedback_shows_of_a_hidden_case_only_what_is_disclosed() {
 #[test]
 fn users_text_stays_text_on_every_page() {
     let text = format!("</script><!--<u>\"{AWKWARD}");
-    let mut row = Judgement { message: text.clone(), ..fixture::wrong_answer() };
-    row.cases[2].evidence.as_mut().unwrap().diff = format!("+{text}");
+    let mut row = fixture::wrong_answer();
+    fixture::judgement_of(&mut row).message = text.clone();
+    fixture::judgement_of(&mut row).cases[2].evidence.as_mut().unwrap().diff = format!("+{text}");
     let mut student = graded(&text, row.clone());
     student.work[0].sources = vec![source(&text, &[(0, 12, TokenKind::Text)])];
     let class = Class { title: text.clone(), ..class(vec![student]) };

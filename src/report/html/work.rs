@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::listing::Listing;
 use super::marks::{Badge, Bar};
-use crate::model::{CaseResult, Evidence, GroupResult, Judgement, Source, Verdict};
+use crate::model::{CaseResult, Evidence, GroupResult, Row, Source, Verdict};
 use crate::report::wording::{block, excerpts, fraction, headline, line, partial_credit};
 use crate::units::show_duration;
 
@@ -61,8 +61,8 @@ pub struct Excerpt {
 
 impl WorkPanel {
     /// Keeps to about `room` bytes, beyond the list of cases and the first failure.
-    pub fn new(title: &str, row: &Judgement, sources: &[Source], mut room: usize) -> Self {
-        let all = row.counterexample.as_deref().into_iter().chain(&row.cases);
+    pub fn new(title: &str, row: &Row, sources: &[Source], mut room: usize) -> Self {
+        let all = row.counterexample.as_deref().into_iter().chain(row.cases());
         let mut told: Vec<_> = all.filter(|case| has_story(case)).collect();
         told.sort_by_key(|case| case.verdict != Verdict::JudgeError);
         let mut failures = Vec::new();
@@ -79,10 +79,10 @@ impl WorkPanel {
         Self {
             title: line(title),
             badge: Badge::of_row(row),
-            score: fraction(row.score, row.max_score),
+            score: fraction(row.score(), row.max_score),
             facts: facts(row),
-            message: block(&row.message),
-            groups: row.groups.iter().map(|group| GroupLine::new(group, row)).collect(),
+            message: block(row.message()),
+            groups: row.groups().iter().map(|group| GroupLine::new(group, row)).collect(),
             failures_left_out: told.len() - failures.len(),
             failures,
             listings: sources.iter().map(|source| Listing::new(source, &[], &mut room)).collect(),
@@ -102,14 +102,14 @@ pub fn is_measured(case: &CaseResult) -> bool {
     !case.cpu.is_zero() || case.memory.0 > 0
 }
 
-fn facts(row: &Judgement) -> Vec<String> {
+fn facts(row: &Row) -> Vec<String> {
     let mut facts = Vec::from_iter(row.toolchain.as_deref().map(line));
     facts.extend(row.worker.as_deref().map(|worker| format!("on {}", line(worker))));
     facts.extend(row.entry.as_deref().map(|entry| format!("starts at {}", line(entry))));
     // The slowest of the cases that are disclosed would pass for the slowest of all.
     let is_whole =
-        row.groups.iter().all(|group| row.cases.iter().any(|case| case.group == group.name))
-            && row.cases.iter().all(|case| case.verdict == Verdict::Skipped || is_measured(case));
+        row.groups().iter().all(|group| row.cases().iter().any(|case| case.group == group.name))
+            && row.cases().iter().all(|case| case.verdict == Verdict::Skipped || is_measured(case));
     if let Some(slowest) = row.slowest_case().filter(|_| is_whole) {
         let (used, limit) = (show_duration(slowest.cpu), show_duration(row.limits.time));
         facts.push(format!("slowest {used} of {limit}"));
@@ -119,7 +119,7 @@ fn facts(row: &Judgement) -> Vec<String> {
 }
 
 impl GroupLine {
-    fn new(group: &GroupResult, row: &Judgement) -> Self {
+    fn new(group: &GroupResult, row: &Row) -> Self {
         let chip = |case: &CaseResult| {
             let short = case.name.strip_prefix(&group.name).and_then(|rest| rest.strip_prefix('/'));
             let usage = || format!(", {}, {}", show_duration(case.cpu), case.memory);
@@ -129,14 +129,14 @@ impl GroupLine {
                 usage: if is_measured(case) { usage() } else { String::new() },
             }
         };
-        let score = (group.max_score > 0.0 && row.score.is_some()).then(|| {
+        let score = (group.max_score > 0.0 && row.score().is_some()).then(|| {
             (fraction(Some(group.score), group.max_score), Bar::new(group.score, group.max_score))
         });
         Self {
             name: line(&group.name),
             badge: Badge::of_verdict(group.verdict),
             score,
-            cases: row.cases.iter().filter(|case| case.group == group.name).map(chip).collect(),
+            cases: row.cases().iter().filter(|case| case.group == group.name).map(chip).collect(),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::class_notes::{effort, notes, rest};
 use super::layout::{
     BOLD, DIM, UNSURE, WIDTH, columns, indent, pad, pad_left, page, paint, tint, width,
 };
-use crate::model::{ChangeKind, Class, Graded, Judgement, Report};
+use crate::model::{ChangeKind, Class, Graded, Report, Row};
 use crate::report::grouping::grouped;
 use crate::report::outcome::{Outcome, offending_case};
 use crate::report::wording::{
@@ -16,12 +16,12 @@ use crate::units::show_score;
 const EXPLAINED: usize = 20;
 
 /// A student's name and rows.
-type Student<'a> = (&'a str, Vec<&'a Judgement>);
+type Student<'a> = (&'a str, Vec<&'a Row>);
 
 pub fn class(report: &Report) -> String {
     let students: Vec<Student> = match &report.class {
         Some(class) if !report.results.is_empty() => class.students.iter().map(student).collect(),
-        _ => grouped(&report.results, |row| row.student.as_ref().unwrap_or(&row.submission)),
+        _ => grouped(&report.results, |row| row.student().unwrap_or(&row.submission)),
     };
     let problems = grouped(&report.results, |row| &row.problem);
     let mut paragraphs = Vec::new();
@@ -35,7 +35,7 @@ pub fn class(report: &Report) -> String {
         });
         paragraphs.extend(tables(&names, body));
     }
-    let unknown = |row: &&Judgement| matches!(Outcome::of(row), Outcome::Error | Outcome::Skipped);
+    let unknown = |row: &&Row| matches!(Outcome::of(row), Outcome::Error | Outcome::Skipped);
     let unknown: Vec<_> = report.results.iter().filter(unknown).collect();
     let explained = unknown.iter().copied().take(EXPLAINED).map(note);
     paragraphs.push(explained.chain(rest(unknown.len(), EXPLAINED)).collect::<Vec<_>>().join("\n"));
@@ -49,14 +49,13 @@ pub fn class(report: &Report) -> String {
 }
 
 fn student(graded: &Graded) -> Student<'_> {
-    (&graded.student.key, graded.work.iter().map(|work| &work.judgement).collect())
+    (&graded.student.key, graded.work.iter().map(|work| &work.row).collect())
 }
 
 /// Where a total is unknown, the points known so far stand in for it.
 fn weighted_totals(class: &Class, students: &[Student]) -> Vec<String> {
-    let earned = |row: &&Judgement| {
-        row.points(class.problems.iter().find(|task| task.id == row.problem)?.weight)
-    };
+    let earned =
+        |row: &&Row| row.points(class.problems.iter().find(|task| task.id == row.problem)?.weight);
     let cells = |(graded, (_, rows)): (&Graded, &Student)| {
         let known = || rows.iter().filter_map(earned).reduce(|sum, points| sum + points);
         let has = |kind| graded.changes.iter().any(|change| change.kind == kind);
@@ -80,11 +79,11 @@ fn results(problem: &str, students: &[Student]) -> Vec<String> {
         let Some(row) = rows.iter().find(|row| row.problem == problem) else {
             return paint(DIM, "-");
         };
-        let result = paint(tint(row.verdict), result_code(row));
-        if row.verdict.is_none() {
+        let result = paint(tint(row.verdict()), result_code(row));
+        if row.verdict().is_none() {
             return result;
         }
-        let score = row.score.map_or_else(|| "?".to_owned(), show_score);
+        let score = row.score().map_or_else(|| "?".to_owned(), show_score);
         format!("{} {}", pad(&result, 3), pad_left(&score, 3))
     };
     [paint(BOLD, line(problem))].into_iter().chain(students.iter().map(cell)).collect()
@@ -94,8 +93,8 @@ fn results(problem: &str, students: &[Student]) -> Vec<String> {
 fn totals(students: &[Student], problem_broken: bool) -> Vec<String> {
     let cells = |(_, rows): &Student| {
         // With no score at all, a sum of nothing would read as an earned zero.
-        let score = rows.iter().filter_map(|row| row.score).reduce(|sum, score| sum + score);
-        let incomplete = problem_broken || rows.iter().any(|row| row.score.is_none());
+        let score = rows.iter().filter_map(|row| row.score()).reduce(|sum, score| sum + score);
+        let incomplete = problem_broken || rows.iter().any(|row| row.score().is_none());
         vec![
             fraction(score, rows.iter().map(|row| row.max_score).sum()),
             if incomplete { paint(UNSURE, "incomplete") } else { String::new() },
@@ -125,11 +124,11 @@ fn tables(names: &[String], body: Vec<Vec<String>>) -> Vec<String> {
     tables.iter().map(|rows| columns(rows, &[]).join("\n")).collect()
 }
 
-fn note(row: &Judgement) -> String {
+fn note(row: &Row) -> String {
     let case = offending_case(row);
     let result = case.map_or_else(|| result_words(row).to_owned(), headline);
     let place = format!("{} · {}", author(row), line(&row.problem));
-    let mut lines = vec![format!("{place} · {}", paint(tint(row.verdict), result))];
-    lines.extend((!row.message.is_empty()).then(|| indent(&block(&row.message), 2)));
+    let mut lines = vec![format!("{place} · {}", paint(tint(row.verdict()), result))];
+    lines.extend((!row.message().is_empty()).then(|| indent(&block(row.message()), 2)));
     lines.join("\n")
 }

@@ -1,7 +1,7 @@
 //! What follows the table of a class. Each list is cut short, however large the class.
 
 use super::layout::{BOLD, DIM, indent, paint};
-use crate::model::{Class, FileUse, Graded, Judgement, Status, Verdict};
+use crate::model::{Class, FileUse, Graded, Row, Verdict};
 use crate::report::wording::{counted, line, signed};
 use crate::units::show_score;
 
@@ -49,7 +49,7 @@ fn changes(graded: &Graded) -> Vec<String> {
 
 /// An ignored file matters most where it may be the missing work under another name.
 fn overlooked(graded: &Graded) -> Vec<String> {
-    let lacks_work = graded.work.iter().any(|work| work.judgement.status == Status::Missing);
+    let lacks_work = graded.work.iter().any(|work| !work.is_handed_in());
     graded.files.iter().filter(|file| lacks_work && file.ignored.is_some()).map(ignored).collect()
 }
 
@@ -72,8 +72,8 @@ pub(super) fn rest(count: usize, shown: usize) -> Option<String> {
 }
 
 /// How much work the run was, and how many files it passed over.
-pub(super) fn effort(class: &Class, rows: &[Judgement]) -> String {
-    let cases = rows.iter().flat_map(|row| &row.cases);
+pub(super) fn effort(class: &Class, rows: &[Row]) -> String {
+    let cases = rows.iter().flat_map(|row| row.cases());
     let (reused, run): (Vec<_>, Vec<_>) =
         cases.filter(|case| case.verdict != Verdict::Skipped).partition(|case| case.reused);
     let mut text = format!("{} run, {} reused", counted(run.len(), "case"), reused.len());

@@ -62,7 +62,7 @@ fn matches(attempt: &Attempt, problems: &[Problem]) -> String {
             Handed::Unreadable(why) => ("unreadable", why),
         };
         let why = if why.is_empty() { String::new() } else { format!(": {}", line(why)) };
-        Some(format!("{} is {}{why}", line(&problem.id), paint(UNSURE, status)))
+        Some(format!("{} is {}{why}", line(&problem.info.id), paint(UNSURE, status)))
     });
     attempt.files.iter().map(file).chain(unmatched).collect::<Vec<_>>().join("\n")
 }

@@ -10,16 +10,16 @@ const TITLE_WIDTH: usize = 30;
 pub fn problems(problems: &[Problem]) -> String {
     let cells = |problem: &Problem| {
         vec![
-            line(&problem.id),
-            shorten(&line(&problem.title), TITLE_WIDTH),
-            problem.cases.len().to_string(),
-            if problem.is_unbounded {
+            line(&problem.info.id),
+            shorten(&line(&problem.info.title), TITLE_WIDTH),
+            problem.spec.cases.len().to_string(),
+            if problem.authoring.infers_max_score {
                 "open".to_owned()
             } else {
-                show_score(problem.root.max_score())
+                show_score(problem.spec.scoring.root.max_score())
             },
             problem.known_time_limit().map_or("inferred".to_owned(), show_duration),
-            problem.limits.memory.to_string(),
+            problem.spec.run.limits.memory.to_string(),
         ]
     };
     let mut rows: Vec<_> = problems.iter().map(cells).collect();

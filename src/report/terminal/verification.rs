@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::failure::in_full;
 use super::layout::{BAD, BOLD, DIM, GOOD, OUR_FAULT, UNSURE, columns, indent, page, paint, tint};
-use crate::model::{GroupResult, Judgement, Report, Verdict};
+use crate::model::{GroupResult, Report, Row, Verdict};
 use crate::report::grouping::grouped;
 use crate::report::outcome::{Outcome, missed_label, offending_case};
 use crate::report::wording::{block, line, result_code, summary};
@@ -27,8 +27,8 @@ pub fn verification(report: &Report) -> String {
 /// With more groups than this, a table would not fit, and each row has only its verdict.
 const MOST_COLUMNS: usize = 16;
 
-fn problem(name: &str, rows: &[&Judgement]) -> String {
-    let all = rows.iter().find(|row| !row.groups.is_empty()).map_or(&[][..], |row| &row.groups);
+fn problem(name: &str, rows: &[&Row]) -> String {
+    let all = rows.iter().find(|row| !row.groups().is_empty()).map_or(&[][..], |row| row.groups());
     let groups = if (2..=MOST_COLUMNS).contains(&all.len()) { all } else { &[] };
     let is_scored = all.iter().any(|group| group.max_score > 0.0);
     let mut table: Vec<_> = rows.iter().map(|row| cells(row, groups, is_scored)).collect();
@@ -57,16 +57,16 @@ fn problem(name: &str, rows: &[&Judgement]) -> String {
     lines.join("\n")
 }
 
-fn cells(row: &Judgement, groups: &[GroupResult], is_scored: bool) -> Vec<String> {
+fn cells(row: &Row, groups: &[GroupResult], is_scored: bool) -> Vec<String> {
     let (style, mark, words) = match Outcome::of(row) {
         Outcome::Passed => (GOOD, "✓", "as expected"),
         Outcome::Failed => (BAD, "✗", "NOT as expected"),
-        Outcome::Error if row.verdict.is_none() => (OUR_FAULT, "!", "not judged"),
+        Outcome::Error if row.verdict().is_none() => (OUR_FAULT, "!", "not judged"),
         Outcome::Error => (OUR_FAULT, "!", "judge error"),
         Outcome::Skipped => (UNSURE, "-", "not run"),
     };
     let in_group = |column: &GroupResult| {
-        let own = row.groups.iter().find(|group| group.name == column.name);
+        let own = row.groups().iter().find(|group| group.name == column.name);
         let Some(group) = own.filter(|group| group.verdict != Verdict::Skipped) else {
             return paint(DIM, "-");
         };
@@ -80,7 +80,7 @@ fn cells(row: &Judgement, groups: &[GroupResult], is_scored: bool) -> Vec<String
     ];
     cells.extend(groups.iter().map(in_group));
     cells.extend(
-        (is_scored && !groups.is_empty()).then(|| row.score.map(show_score).unwrap_or_default()),
+        (is_scored && !groups.is_empty()).then(|| row.score().map(show_score).unwrap_or_default()),
     );
     cells.extend([
         paint(style, result_code(row)),
@@ -90,8 +90,8 @@ fn cells(row: &Judgement, groups: &[GroupResult], is_scored: bool) -> Vec<String
 }
 
 /// `accepted/a.py` for a solution in its label's folder, and `reference a.py` for any other.
-fn short_name(row: &Judgement) -> String {
-    let Some(label) = &row.label else { return line(&row.submission) };
+fn short_name(row: &Row) -> String {
+    let Some(label) = &row.label() else { return line(&row.submission) };
     let path = Path::new(&row.submission);
     let folder = path.ancestors().skip(1).find(|folder| folder.ends_with(&label.name));
     line(&match folder.and_then(|folder| path.strip_prefix(folder).ok()) {
@@ -100,21 +100,21 @@ fn short_name(row: &Judgement) -> String {
     })
 }
 
-fn details(row: &Judgement) -> Vec<String> {
+fn details(row: &Row) -> Vec<String> {
     if Outcome::of(row) == Outcome::Passed {
         return Vec::new();
     }
     let reason = missed_label(row);
-    let message = Some(&row.message).filter(|m| !m.is_empty() && Some(*m) != reason.as_ref());
+    let message = Some(row.message()).filter(|m| !m.is_empty() && Some(*m) != reason.as_deref());
     let message = message.map(|message| block(message));
     let parts = [reason.as_deref().map(line), message, offending_case(row).map(in_full)];
     parts.into_iter().flatten().collect()
 }
 
 /// How close the solutions that should pass come to the time limit.
-fn slowest_accepted(rows: &[&Judgement]) -> Option<String> {
+fn slowest_accepted(rows: &[&Row]) -> Option<String> {
     let accepted = rows.iter().filter(|row| {
-        row.verdict == Some(Verdict::Accepted) && Outcome::of(row) == Outcome::Passed
+        row.verdict() == Some(Verdict::Accepted) && Outcome::of(row) == Outcome::Passed
     });
     let runs = accepted.filter_map(|row| {
         let case = row.slowest_case()?;

@@ -9,19 +9,16 @@ use crate::report::{Format, class_files, download_json, terminal};
 
 fn graded_class() -> Class {
     let rows = fixture::class().results;
-    let graded = |pair: &[Judgement]| {
-        let key = pair[0].student.clone().unwrap();
+    let graded = |pair: &[Row]| {
+        let key = pair[0].student().unwrap();
         Graded {
             student: Student {
                 name: format!("={key}"),
-                ids: vec![key.clone()],
-                key,
+                ids: vec![key.to_owned()],
+                key: key.to_owned(),
                 on_roster: Some(true),
             },
-            work: pair
-                .iter()
-                .map(|row| Work { judgement: row.clone(), sources: Vec::new() })
-                .collect(),
+            work: pair.iter().map(|row| Work { row: row.clone(), sources: Vec::new() }).collect(),
             ..Graded::default()
         }
     };
@@ -45,7 +42,7 @@ fn ignored_file() -> FileUse {
 
 fn report(class: Class) -> Report {
     let work = class.students.iter().flat_map(|graded| &graded.work);
-    let results = work.map(|work| work.judgement.clone()).collect();
+    let results = work.map(|work| work.row.clone()).collect();
     Report { results, class: Some(class), ..Report::default() }
 }
 
@@ -129,8 +126,13 @@ fn the_feedback_zip_uses_the_course_systems_names_where_they_stay_inside() {
 #[test]
 fn the_feedback_zip_leaves_out_only_those_who_handed_in_nothing() {
     let mut class = Class { system: System::Blackboard, ..graded_class() };
-    class.students[1].work.iter_mut().for_each(|work| work.judgement.status = Status::Missing);
-    class.students[2].work.iter_mut().for_each(|work| work.judgement.status = Status::Unreadable);
+    class.students[1]
+        .work
+        .iter_mut()
+        .for_each(|work| work.row.result.outcome = crate::model::Outcome::Missing(String::new()));
+    class.students[2].work.iter_mut().for_each(|work| {
+        work.row.result.outcome = crate::model::Outcome::Unreadable(String::new())
+    });
     let zip =
         zip::ZipArchive::new(Cursor::new(class_files::feedback_zip(&class).unwrap())).unwrap();
     assert_eq!(Vec::from_iter(zip.file_names().flatten()), ["student-a.txt", "00417.txt"]);
@@ -148,7 +150,7 @@ fn the_view_of_a_large_class_has_weighted_totals_and_short_notes() {
 #[test]
 fn json_has_each_students_total_and_marks_only_reused_cases() {
     let mut class = graded_class();
-    class.students[0].work[0].judgement.cases[0].reused = true;
+    super::fixture::judgement_of(&mut class.students[0].work[0].row).cases[0].reused = true;
     let json = as_json(Format::Json, class).unwrap();
     assert_eq!(
         (&json["students"][0]["total"], &json["students"][2]["total"]),

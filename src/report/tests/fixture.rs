@@ -27,22 +27,15 @@ pub fn problem(id: &str, title: &str) -> Problem {
     };
     let groups =
         vec![group("sample", &[0], 0.0), group("small", &[1, 2], 25.0), group("large", &[3], 75.0)];
-    Problem {
-        id: id.to_owned(),
-        path: format!("problems/{id}").into(),
-        title: title.to_owned(),
-        source: None,
-        tags: vec!["simulation".to_owned()],
-        statements: Vec::new(),
-        limits: Limits::default(),
-        any_exit_code: false,
-        comparison: Comparison::default(),
-        cases: ["sample/1", "small/1", "small/2", "large/1"].map(case).to_vec(),
-        root: Group { groups, ..Group::default() },
-        reference: Some(Submission::Builtin(id.to_owned())),
-        solutions: Vec::new(),
-        ..Problem::default()
-    }
+    let mut problem = Problem::default();
+    problem.info.id = id.to_owned();
+    problem.info.path = format!("problems/{id}").into();
+    problem.info.title = title.to_owned();
+    problem.info.tags = vec!["simulation".to_owned()];
+    problem.spec.cases = ["sample/1", "small/1", "small/2", "large/1"].map(case).to_vec();
+    problem.spec.scoring.root.groups = groups;
+    problem.authoring.reference = Some(Submission::Builtin(id.to_owned()));
+    problem
 }
 
 pub fn evidence() -> Evidence {
@@ -56,10 +49,13 @@ pub fn evidence() -> Evidence {
     }
 }
 
-fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
+fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Row {
     let problem = problem(id, id);
-    let tally =
-        problem.root.tally(&verdicts.map(crate::model::Mark::of), &|_, _| Err(String::new()));
+    let tally = problem
+        .spec
+        .scoring
+        .root
+        .tally(&verdicts.map(crate::model::Mark::of), &|_, _| Err(String::new()));
     let result = |(index, case): (usize, &Case)| {
         let verdict = verdicts[index];
         let (message, micros) = match verdict {
@@ -87,91 +83,103 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Judgement {
             evidence: (verdict == WrongAnswer).then(|| Box::new(evidence())),
         }
     };
-    Judgement {
-        language: Some("python".to_owned()),
-        toolchain: Some("Python 3.11".to_owned()),
-        verdict: Some(tally.verdict),
-        score: (tally.verdict != JudgeError).then_some(tally.score),
-        cases: problem.cases.iter().enumerate().map(result).collect(),
+    let judgement = Judgement {
+        verdict: tally.verdict,
+        earned: tally.score,
+        message: String::new(),
+        cases: problem.spec.cases.iter().enumerate().map(result).collect(),
         groups: tally.groups.clone(),
-        ..Judgement::blank(&problem, submission.to_owned(), Isolation::None)
-    }
+    };
+    let mut row = row(id, submission, Outcome::Judged(judgement));
+    row.result.language = Some("python".to_owned());
+    row.result.toolchain = Some("Python 3.11".to_owned());
+    row
 }
 
-fn unrun(
-    id: &str,
-    submission: &str,
-    status: Status,
-    verdict: Option<Verdict>,
-    message: &str,
-) -> Judgement {
-    Judgement {
-        status,
-        verdict,
-        score: (status == Status::Missing || verdict == Some(CompileError)).then_some(0.0),
-        message: message.to_owned(),
-        ..Judgement::blank(&problem(id, id), submission.to_owned(), Isolation::None)
-    }
+fn row(id: &str, submission: &str, outcome: Outcome) -> Row {
+    let result = JobResult::new(&problem(id, id), submission.to_owned(), Isolation::None, outcome);
+    Row::new(result, Workflow::Judge)
 }
 
-pub fn wrong_answer() -> Judgement {
+/// Returns the judgement of a row that has one, for a test to change it.
+pub fn judgement_of(row: &mut Row) -> &mut Judgement {
+    let Outcome::Judged(judgement) = &mut row.result.outcome else { panic!("it was not judged") };
+    judgement
+}
+
+pub fn wrong_answer() -> Row {
     judged("robot", "student-a/robot.py", [Accepted, Accepted, WrongAnswer, TimeLimit])
 }
 
 /// A folder judged by an interactor: praised, partly right, and rejected with and without words.
-pub fn checked() -> Judgement {
+pub fn checked() -> Row {
     let mut row =
         judged("guess", "student-a/guess", [Accepted, Accepted, WrongAnswer, WrongAnswer]);
-    row.entry = Some("main.py".to_owned());
+    row.result.entry = Some("main.py".to_owned());
+    let judgement = judgement_of(&mut row);
     let said =
         [("ok 3 queries", ""), ("9 queries", "Use fewer"), ("", ""), ("it was 4", "Too low")];
-    for (case, (for_staff, for_student)) in row.cases.iter_mut().zip(said) {
+    for (case, (for_staff, for_student)) in judgement.cases.iter_mut().zip(said) {
         (case.message, case.student_message) = (for_staff.to_owned(), Some(for_student.to_owned()));
         if let Some(evidence) = &mut case.evidence {
             let (input, transcript) = ("4".to_owned(), "> ? 2\n< higher\n> ! 3".to_owned());
             **evidence = Evidence { input, transcript, ..Evidence::default() };
         }
     }
-    (row.cases[1].fraction, row.cases[1].score, row.score) = (0.4, 5.0, Some(5.0));
-    row.groups.iter_mut().filter(|group| group.name == "small").for_each(|group| group.score = 5.0);
+    judgement.cases[1].fraction = 0.4;
+    judgement.cases[1].score = 5.0;
+    judgement.earned = 5.0;
+    judgement
+        .groups
+        .iter_mut()
+        .filter(|group| group.name == "small")
+        .for_each(|group| group.score = 5.0);
     row
 }
 
 pub fn class() -> Report {
     let log =
         "robot.c: In function 'main':\nrobot.c:2:1: error: expected ';'\n    2 | }\n      | ^\n";
-    let of = |student: &str, row| Judgement { student: Some(student.to_owned()), ..row };
+    let of = |student: &str, row| Row {
+        workflow: Workflow::Grade { student: student.to_owned() },
+        ..row
+    };
     let results = vec![
         of("student-a", wrong_answer()),
         of("student-a", judged("snail", "student-a/snail.py", [Accepted; 4])),
-        of("학생-나", unrun("robot", "학생-나/robot.c", Status::Judged, Some(CompileError), log)),
-        of("학생-나", unrun("snail", "", Status::Missing, None, "")),
+        of(
+            "학생-나",
+            row("robot", "학생-나/robot.c", Outcome::without_cases(CompileError, log.into())),
+        ),
+        of("학생-나", row("snail", "", Outcome::Missing(String::new()))),
         of(
             "00417",
             judged("robot", "00417/robot.py", [Accepted, WrongAnswer, JudgeError, Skipped]),
         ),
         of(
             "00417",
-            unrun("snail", "00417/snail.zip", Status::Unreadable, None, "the zip is cut short"),
+            row("snail", "00417/snail.zip", Outcome::Unreadable("the zip is cut short".into())),
         ),
     ];
     Report { results, ..Report::default() }
 }
 
 pub fn verification() -> Report {
-    let labelled = |name: &str, verdict, row: Judgement| {
-        let label = Label::expecting(name, verdict);
-        let as_expected = (row.verdict != Some(Skipped)).then(|| label.mismatch(&row).is_none());
-        Judgement { label: Some(label), as_expected, ..row }
+    let labelled = |name: &str, verdict, row: Row| Row {
+        workflow: Workflow::Verify(Box::new(Label::expecting(name, verdict))),
+        ..row
     };
     let solution = |name: &str, verdict, file: &str, verdicts| {
         let path = format!("problems/robot/solutions/{name}/{file}");
         labelled(name, verdict, judged("robot", &path, verdicts))
     };
     let wrong = [Accepted, WrongAnswer, Accepted, Skipped];
-    let reference = judged("robot", "builtin:robot", [Accepted; 4]);
+    let mut reference = judged("robot", "builtin:robot", [Accepted; 4]);
+    reference.result.language = None;
+    reference.result.toolchain = None;
     let go = "problems/robot/solutions/accepted/a.go";
-    let go = unrun("robot", go, Status::Judged, Some(Skipped), "go was not found; install Go");
+    let go =
+        row("robot", go, Outcome::without_cases(Skipped, "go was not found; install Go".into()));
     Report {
         class: None,
         errors: vec![ProblemError {
@@ -181,11 +189,7 @@ pub fn verification() -> Report {
         }],
         warnings: vec!["problems/robot has no statement".to_owned()],
         results: vec![
-            labelled(
-                "reference",
-                Accepted,
-                Judgement { language: None, toolchain: None, ..reference },
-            ),
+            labelled("reference", Accepted, reference),
             labelled("accepted", Accepted, go),
             solution("accepted", Accepted, "로봇.py", wrong),
             solution("wrong_answer", WrongAnswer, "about_turn.py", wrong),
@@ -198,10 +202,14 @@ pub fn verification() -> Report {
 pub fn awkward() -> Report {
     let text = || AWKWARD.to_owned();
     let mut row = wrong_answer();
-    (row.problem, row.submission, row.message) = (text(), text(), text());
-    (row.student, row.language, row.toolchain) = (Some(text()), Some(text()), Some(text()));
-    row.label = Some(Label::expecting(AWKWARD, Accepted));
-    row.cases = vec![CaseResult {
+    row.result.problem = text();
+    row.result.submission = text();
+    row.result.language = Some(text());
+    row.result.toolchain = Some(text());
+    row.workflow = Workflow::Grade { student: text() };
+    let judgement = judgement_of(&mut row);
+    judgement.message = text();
+    judgement.cases = vec![CaseResult {
         name: text(),
         group: text(),
         message: text(),
@@ -213,8 +221,15 @@ pub fn awkward() -> Report {
             stderr: text(),
             transcript: String::new(),
         })),
-        ..row.cases[2].clone()
+        ..judgement.cases[2].clone()
     }];
+    let label = Box::new(Label::expecting(AWKWARD, Accepted));
+    let labelled = Row { workflow: Workflow::Verify(label), ..row.clone() };
     let error = ProblemError { problem: text(), path: text().into(), message: text() };
-    Report { errors: vec![error], warnings: vec![text()], results: vec![row], class: None }
+    Report {
+        errors: vec![error],
+        warnings: vec![text()],
+        results: vec![row, labelled],
+        class: None,
+    }
 }

@@ -72,7 +72,7 @@ fn no_cell_is_a_formula() {
         ("Student, A", "Student, A"),
     ] {
         let mut report = fixture::class();
-        report.results[0].student = Some(name.to_owned());
+        report.results[0].workflow = crate::model::Workflow::Grade { student: name.to_owned() };
         let text = written(Format::Csv, &report);
         let record = csv::Reader::from_reader(text.as_bytes()).into_records().next().unwrap();
         assert_eq!(&record.unwrap()[0], cell);

@@ -3,7 +3,7 @@ use insta::assert_snapshot;
 use unicode_width::UnicodeWidthStr;
 
 use super::fixture::{self, AWKWARD};
-use crate::model::{Evidence, Judgement, Report};
+use crate::model::{Evidence, Report, Row};
 use crate::report::terminal;
 
 fn plain(view: String) -> String {
@@ -31,7 +31,8 @@ fn judge_shows_partial_credit_and_what_a_checker_said() {
 fn thousands_of_cases_fit_one_screen() {
     let mut row = fixture::wrong_answer();
     let copies = |(case, count): (&_, usize)| vec![Clone::clone(case); count];
-    row.cases = row.cases.iter().zip([70, 1000, 900, 30]).flat_map(copies).collect();
+    let cases = row.cases().iter().zip([70, 1000, 900, 30]).flat_map(copies).collect();
+    super::fixture::judgement_of(&mut row).cases = cases;
     assert_snapshot!("judge_large", plain(terminal::judgement(&row, false)));
 }
 
@@ -48,7 +49,11 @@ fn grade_marks_a_total_that_lacks_a_score() {
 #[test]
 fn a_wide_class_continues_in_another_table() {
     let first = fixture::class().results.remove(0);
-    let row = |number| Judgement { problem: format!("문제-{number:02}"), ..first.clone() };
+    let row = |number| {
+        let mut row: Row = first.clone();
+        row.result.problem = format!("문제-{number:02}");
+        row
+    };
     let view = plain(terminal::class(&Report {
         results: (0..20).map(row).collect(),
         ..Report::default()

@@ -34,8 +34,8 @@ impl Shelf {
     fn load(&self, changes: Value) -> (Problem, String) {
         let cache = Cache::open(&self.0.path().join("cache")).unwrap();
         let problem = crate::problem::load(&self.send(changes).unwrap().path, &cache).unwrap();
-        assert_eq!(problem.warnings, [""; 0]);
-        let statement = fs::read_to_string(&problem.statements[0].path).unwrap();
+        assert_eq!(problem.info.warnings, [""; 0]);
+        let statement = fs::read_to_string(&problem.info.statements[0].path).unwrap();
         (problem, statement)
     }
 
@@ -48,13 +48,13 @@ impl Shelf {
 fn a_saved_problem_loads_with_its_limits_and_samples() {
     let shelf = Shelf::new();
     let (problem, statement) = shelf.load(json!({}));
-    assert_eq!((&*problem.id, &*problem.title), ("a-두-수의-합", "A. 두 수의 합"));
-    assert_eq!(problem.tags, ["Judge", "Round 1"]);
-    assert_eq!(problem.limits.time, Duration::from_millis(1500));
-    assert_eq!(problem.limits.memory, ByteSize::mib(128));
-    assert_eq!(problem.cases.iter().filter(|case| case.sample).count(), 2);
-    assert_eq!(fs::read(&problem.cases[0].answer).unwrap(), b"3\n");
-    assert!(problem.root.max_score() > 0.0);
+    assert_eq!((&*problem.info.id, &*problem.info.title), ("a-두-수의-합", "A. 두 수의 합"));
+    assert_eq!(problem.info.tags, ["Judge", "Round 1"]);
+    assert_eq!(problem.spec.run.limits.time, Duration::from_millis(1500));
+    assert_eq!(problem.spec.run.limits.memory, ByteSize::mib(128));
+    assert_eq!(problem.spec.cases.iter().filter(|case| case.sample).count(), 2);
+    assert_eq!(fs::read(&problem.spec.cases[0].answer).unwrap(), b"3\n");
+    assert!(problem.spec.scoring.root.max_score() > 0.0);
     assert!(statement.contains("<https://judge.example/1>"));
     assert_eq!(shelf.count(), 1);
 }
@@ -63,18 +63,21 @@ fn a_saved_problem_loads_with_its_limits_and_samples() {
 fn named_files_are_kept_and_a_pattern_becomes_standard_streams() {
     let file = |name| json!({"type": "file", "fileName": name});
     let (named, _) = Shelf::new().load(json!({"input": file("a.in"), "output": file("a.out")}));
-    assert_eq!(named.staging.input_names, [Path::new("a.in")]);
-    assert_eq!(named.staging.output_name, Some("a.out".into()));
+    assert_eq!(named.spec.run.staging.input_names, [Path::new("a.in")]);
+    assert_eq!(named.spec.run.staging.output_name, Some("a.out".into()));
     let pattern = json!({"type": "regex", "pattern": "a_.*[.]txt"});
     let (plain, statement) = Shelf::new().load(json!({"input": pattern, "output": file("a.out")}));
-    assert!(plain.staging.input_names.is_empty() && plain.staging.output_name.is_none());
+    assert!(
+        plain.spec.run.staging.input_names.is_empty()
+            && plain.spec.run.staging.output_name.is_none()
+    );
     assert!(statement.contains("standard input"));
 }
 
 #[test]
 fn an_unreadable_limit_is_the_default_and_the_statement_says_so() {
     let (problem, statement) = Shelf::new().load(json!({"timeLimit": null, "memoryLimit": 0}));
-    assert_eq!(problem.limits, Default::default());
+    assert_eq!(problem.spec.run.limits, Default::default());
     assert_eq!(statement.matches("is not known").count(), 2);
 }
 
@@ -84,7 +87,7 @@ fn any_name_gives_a_safe_id_and_stays_text() {
     for (name, id) in
         [("../../x", "x"), ("?!", "problem"), ("a\"\n[run]", "a-run"), (&long, &long[..180])]
     {
-        assert_eq!(Shelf::new().load(json!({"name": name})).0.id, id);
+        assert_eq!(Shelf::new().load(json!({"name": name})).0.info.id, id);
     }
     let (_, statement) = Shelf::new().load(json!({"name": "<b>$x$"}));
     assert!(statement.starts_with("# \\<b\\>\\$x\\$\n"), "{statement}");
@@ -106,7 +109,7 @@ fn the_same_problem_again_changes_nothing_even_after_a_rename() {
 fn other_problems_of_one_name_or_one_page_get_folders_of_their_own() {
     let shelf = Shelf::new();
     fs::create_dir_all(shelf.folder().join("Two_Sum")).unwrap();
-    let id = |changes| shelf.load(changes).0.id;
+    let id = |changes| shelf.load(changes).0.info.id;
     assert_eq!(id(json!({"name": "Two Sum"})), "two-sum-2");
     assert_eq!(id(json!({"name": "Two Sum", "url": "https://judge.example/2"})), "two-sum-3");
     assert_eq!(id(json!({"name": "B", "tests": [{"input": "5\n", "output": "6\n"}]})), "b");

@@ -117,7 +117,8 @@ struct Scoreboard {
 /// problem still counts, or totals would drop without a word.
 pub fn practice(visit: &Visit) -> Outcome {
     let is_open = |id: &str| !visit.is_in(id, Phase::Upcoming) && !visit.is_in(id, Phase::Running);
-    let offered = visit.problems().map(|offered| (&offered.problem.id, &offered.problem.title));
+    let offered =
+        visit.problems().map(|offered| (&offered.problem.info.id, &offered.problem.info.title));
     let tried = visit.app.store.problems()?;
     let broken = tried
         .iter()
@@ -193,7 +194,10 @@ pub fn page(visit: &Visit) -> Outcome {
     let own = visit.own_cells(Tally::contest(contest, None))?;
     let ids = contest.problems.iter().enumerate().filter(|_| has_started || visit.is_staff());
     let problems = ids.clone().map(|(place, id)| {
-        let worth = visit.shelf.find(id).map_or(0.0, |offered| offered.problem.root.max_score());
+        let worth = visit
+            .shelf
+            .find(id)
+            .map_or(0.0, |offered| offered.problem.spec.scoring.root.max_score());
         (
             letter(place),
             Link::new(visit.title_of(id), links::problem(id)),

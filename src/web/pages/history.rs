@@ -114,7 +114,7 @@ pub fn page(visit: &Visit) -> Outcome {
         title: whose
             .map_or("Submissions".to_owned(), |account| format!("Submissions of {}", account.name)),
         problems: problems
-            .map(|p| Link::option(p).current_if(Some(&p.id) == problem.as_ref()))
+            .map(|p| Link::option(p).current_if(Some(&p.info.id) == problem.as_ref()))
             .collect(),
         verdicts: Verdict::FINAL
             .map(|v| Link::new(v.words(), v.code()).current_if(Some(v) == verdict))

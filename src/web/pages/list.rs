@@ -73,8 +73,10 @@ impl Mark {
 
 impl Search {
     fn finds(&self, problem: &Problem, mark: &Mark) -> bool {
-        let texts =
-            [&problem.id, &problem.title].into_iter().chain(&problem.tags).chain(&problem.source);
+        let texts = [&problem.info.id, &problem.info.title]
+            .into_iter()
+            .chain(&problem.info.tags)
+            .chain(&problem.info.source);
         let is_found = |word: &str| texts.clone().any(|text| fold(text).contains(&fold(word)));
         let has_status = match self.status.as_str() {
             "solved" => mark.is_solved(),
@@ -82,32 +84,32 @@ impl Search {
             _ => true,
         };
         has_status
-            && (self.tag.is_empty() || problem.tags.iter().any(|tag| line(tag) == self.tag))
+            && (self.tag.is_empty() || problem.info.tags.iter().any(|tag| line(tag) == self.tag))
             && self.q.split_whitespace().take(16).all(is_found)
     }
 }
 
 pub fn page(visit: &Visit) -> Outcome {
     let problems: Vec<_> = visit.problems().map(|offered| &offered.problem).collect();
-    let ids: Vec<_> = problems.iter().map(|problem| problem.id.clone()).collect();
+    let ids: Vec<_> = problems.iter().map(|problem| problem.info.id.clone()).collect();
     let cells = visit.own_cells(Tally::practice(&ids))?;
     let mut list = List {
         search: visit.query()?,
-        tags: problems.iter().flat_map(|problem| &problem.tags).map(|tag| line(tag)).collect(),
+        tags: problems.iter().flat_map(|problem| &problem.info.tags).map(|tag| line(tag)).collect(),
         rows: Vec::new(),
         solved: 0,
         total: problems.len(),
         is_staff: visit.is_staff(),
     };
     for (place, problem) in problems.into_iter().enumerate() {
-        let mark = Mark::new(cells.get(place), problem.root.max_score());
+        let mark = Mark::new(cells.get(place), problem.spec.scoring.root.max_score());
         list.solved += usize::from(mark.is_solved());
         if list.search.finds(problem, &mark) {
             list.rows.push(Row {
-                link: Link::new(&problem.title, links::problem(&problem.id)),
+                link: Link::new(&problem.info.title, links::problem(&problem.info.id)),
                 tags: tag_links(problem),
                 mark,
-                is_secret: visit.app.has_accounts() && visit.is_secret(&problem.id),
+                is_secret: visit.app.has_accounts() && visit.is_secret(&problem.info.id),
             });
         }
     }
@@ -116,5 +118,5 @@ pub fn page(visit: &Visit) -> Outcome {
 
 pub(super) fn tag_links(problem: &Problem) -> Vec<Link> {
     let link = |tag: &String| Link::new(tag, format!("/?tag={}", links::encoded(&line(tag))));
-    problem.tags.iter().map(link).collect()
+    problem.info.tags.iter().map(link).collect()
 }

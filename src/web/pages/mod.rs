@@ -66,7 +66,8 @@ impl Link {
     }
 
     /// A problem in a menu, with its id in `to`. The id shows too, since titles may be shared.
-    fn option(Problem { id, title, .. }: &Problem) -> Self {
+    fn option(problem: &Problem) -> Self {
+        let crate::model::ProblemInfo { id, title, .. } = &problem.info;
         let text = if fold(title) == fold(id) { title } else { &format!("{title} ({id})") };
         Self::new(text, id)
     }

@@ -8,7 +8,7 @@ use super::panel::Panel;
 use super::problem::onward;
 use super::{Link, Moment, Section, framed, language_name};
 use crate::language::tokenize;
-use crate::model::{Judgement, Source, Verdict};
+use crate::model::{Row, Source, Verdict};
 use crate::report::html::Listing;
 use crate::report::wording::{fraction, result_words};
 use crate::web::access::Sighting;
@@ -64,8 +64,10 @@ fn panel_of(visit: &Visit, submitted: &Submitted, sighting: &Sighting) -> Panel 
         &sighting.progress,
         is_held,
     );
-    let has_failed = |row: &Judgement| {
-        row.score.is_some() && row.verdict != Some(Verdict::Accepted) && !row.groups.is_empty()
+    let has_failed = |row: &Row| {
+        row.score().is_some()
+            && row.verdict() != Some(Verdict::Accepted)
+            && !row.groups().is_empty()
     };
     panel.offers_search = panel.is_done()
         && sighting.progress.row.as_ref().is_some_and(has_failed)
@@ -89,7 +91,7 @@ pub fn submission_page(visit: &Visit) -> Outcome {
         language: language_name(visit, language),
         at: Moment { at: submitted.at },
         earlier: earlier
-            .map(|row| format!("{}, {}", result_words(&row), fraction(row.score, row.max_score))),
+            .map(|row| format!("{}, {}", result_words(&row), fraction(row.score(), row.max_score))),
         may_rejudge: visit.is_staff(),
         panel: panel_of(visit, &submitted, &sighting),
         listing: Listing::new(&source, &[], &mut { LISTING_ROOM }),

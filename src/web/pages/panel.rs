@@ -4,7 +4,7 @@
 
 use askama::Template;
 
-use crate::model::{CaseResult, Evidence, Judgement, Verdict};
+use crate::model::{CaseResult, Evidence, Row, Verdict};
 use crate::report::html::{Badge, Excerpt, WorkPanel, is_measured};
 use crate::report::wording::{block, explained, fraction, line, result_words};
 use crate::units::{show_duration, show_score};
@@ -70,15 +70,15 @@ impl Panel {
         match progress.row.as_ref().filter(|_| panel.is_done) {
             Some(row) => {
                 panel.summary =
-                    format!("{}, {}", result_words(row), fraction(row.score, row.max_score));
-                let measured = row.cases.iter().filter(|case| is_measured(case));
+                    format!("{}, {}", result_words(row), fraction(row.score(), row.max_score));
+                let measured = row.cases().iter().filter(|case| is_measured(case));
                 let work = WorkPanel::new(&panel.title, row, &[], ROOM);
-                let failures = || row.cases.iter().filter(|case| case.verdict.is_failure());
+                let failures = || row.cases().iter().filter(|case| case.verdict.is_failure());
                 let is_hidden = |case: &CaseResult| !case.sample && case.evidence.is_none();
                 panel.body = Body::Judged {
                     work: Box::new(work),
                     usage: measured.map(Usage::new).collect(),
-                    is_withheld: row.score.is_some()
+                    is_withheld: row.score().is_some()
                         && failures().next().is_some()
                         && failures().all(is_hidden),
                 };
@@ -98,10 +98,10 @@ impl Panel {
         let mut panel = Self::waiting("Run".to_owned(), address, progress);
         let Some(row) = progress.row.as_ref().filter(|_| panel.is_done) else { return panel };
         let is_checked = !matches!(progress.note, Note::Unchecked(_));
-        let first_failure = row.cases.iter().position(|case| case.verdict.is_failure());
+        let first_failure = row.cases().iter().position(|case| case.verdict.is_failure());
         let tried =
             |(place, case)| Tried::new(case, is_checked, place == first_failure.unwrap_or(0));
-        panel.summary = match row.cases.as_slice() {
+        panel.summary = match row.cases() {
             [] if matches!(progress.note, Note::Searched(_)) => "no failing input found".to_owned(),
             [] if progress.note == Note::NoWorker => "no worker can run it now".to_owned(),
             [] => result_words(row).to_owned(),
@@ -109,13 +109,13 @@ impl Panel {
             all => format!("{} of {} samples passed", row.count(Verdict::Accepted), all.len()),
         };
         panel.body = Body::Tried {
-            message: block(&row.message),
+            message: block(row.message()),
             note: match &progress.note {
-                Note::Unchecked(why) if !row.cases.is_empty() => Some(block(why)),
+                Note::Unchecked(why) if !row.cases().is_empty() => Some(block(why)),
                 Note::Searched(effort) => Some(block(effort)),
                 _ => None,
             },
-            cases: row.cases.iter().enumerate().map(tried).collect(),
+            cases: row.cases().iter().enumerate().map(tried).collect(),
         };
         panel
     }
@@ -140,12 +140,12 @@ impl Panel {
     }
 }
 
-fn chips(row: &Judgement) -> Vec<(String, Vec<Chip>)> {
+fn chips(row: &Row) -> Vec<(String, Vec<Chip>)> {
     let chip = |case: &CaseResult| {
         let badge = (case.verdict != Verdict::Skipped).then(|| Badge::of_verdict(case.verdict));
         (line(case.name.rsplit('/').next().unwrap_or_default()), badge)
     };
-    let groups = row.cases.chunk_by(|a, b| a.group == b.group);
+    let groups = row.cases().chunk_by(|a, b| a.group == b.group);
     groups.map(|cases| (line(&cases[0].group), cases.iter().map(chip).collect())).collect()
 }
 

@@ -67,7 +67,7 @@ struct LanguageOption {
 pub fn page(visit: &Visit) -> Outcome {
     let (offered, choice) = (visit.problem(visit.part(0))?, visit.query::<Choice>()?);
     let (problem, account) = (&offered.problem, visit.account()?);
-    let address = links::problem(&problem.id);
+    let address = links::problem(&problem.info.id);
     let edited = choice.edit.map(|id| visit.submission(id)).transpose()?;
     let chosen = chosen_statement(visit, problem, choice.lang.as_deref());
     let translation = |(place, statement): (usize, &Statement)| {
@@ -82,7 +82,7 @@ pub fn page(visit: &Visit) -> Outcome {
     let languages = visit.app.languages_for(problem);
     // A function is best begun in a language whose starter is that function.
     let has_function = |language: &&&Language| {
-        problem.recipe.function.iter().any(|function| starter(language, function).is_some())
+        problem.spec.build.function.iter().any(|function| starter(language, function).is_some())
     };
     let selected = match &edited {
         Some(edited) => Some(&edited.language),
@@ -96,23 +96,26 @@ pub fn page(visit: &Visit) -> Outcome {
         syntax: json!(language.table.syntax.clone().unwrap_or_default()).to_string(),
         is_selected: selected == Some(&language.id),
     };
-    let own = Filter { account: Some(account.id), problem: Some(&problem.id), ..Filter::default() };
+    let own =
+        Filter { account: Some(account.id), problem: Some(&problem.info.id), ..Filter::default() };
     let rendered = offered.statement(chosen).and_then(|rendered| rendered.as_ref().ok());
-    let title = rendered.and_then(|rendered| rendered.title.as_ref()).unwrap_or(&problem.title);
+    let title =
+        rendered.and_then(|rendered| rendered.title.as_ref()).unwrap_or(&problem.info.title);
     let handout = |file: &Supplied| {
         let name = file.name.to_string_lossy();
-        Link::new(&line(&name), links::handout(&problem.id, &name))
+        Link::new(&line(&name), links::handout(&problem.info.id, &name))
     };
-    let shows_hidden_input = problem.is_interactive() && problem.examples.is_none();
+    let shows_hidden_input = problem.spec.is_interactive() && problem.info.examples.is_none();
     let page = Page {
         title: line(title),
-        handouts: problem.handouts.iter().map(handout).collect(),
-        has_passes: problem.checker.as_ref().is_some_and(|checker| checker.passes > 1),
+        handouts: problem.info.handouts.iter().map(handout).collect(),
+        has_passes: problem.spec.check.checker.as_ref().is_some_and(|checker| checker.passes > 1),
         facts: facts(problem, &languages),
-        source_of_problem: problem.source.as_deref().map(line),
+        source_of_problem: problem.info.source.as_deref().map(line),
         tags: tag_links(problem),
-        translations: problem.statements.iter().enumerate().map(translation).collect(),
+        translations: problem.info.statements.iter().enumerate().map(translation).collect(),
         statement_language: problem
+            .info
             .statements
             .get(chosen)
             .and_then(|s| s.language.as_deref())
@@ -121,13 +124,13 @@ pub fn page(visit: &Visit) -> Outcome {
         samples: offered.samples(),
         input_name: if shows_hidden_input { "The interactor's input" } else { "Input" },
         languages: languages.iter().copied().map(option).collect(),
-        draft_key: format!("{}-{}/{}", account.id, account.joined.as_second(), problem.id),
+        draft_key: format!("{}-{}/{}", account.id, account.joined.as_second(), problem.info.id),
         source: edited
             .map(|edited| visit.app.store.source(edited.id))
             .transpose()?
             .unwrap_or_default(),
         recent: Table::new(visit, &visit.submissions(own, RECENT)?, false),
-        all_submissions: format!("/submissions?problem={}", links::encoded(&problem.id)),
+        all_submissions: format!("/submissions?problem={}", links::encoded(&problem.info.id)),
         address,
     };
     framed(visit, Section::Problems, title, &page)
@@ -138,7 +141,8 @@ fn chosen_statement(visit: &Visit, problem: &Problem, asked: Option<&str>) -> us
     let preferred = visit.header("accept-language").and_then(|list| list.split([',', ';']).next());
     let wanted = asked.or(preferred).unwrap_or_default().trim();
     let find = |wanted: &str| {
-        let mut tags = problem.statements.iter().map(|statement| statement.language.as_deref());
+        let mut tags =
+            problem.info.statements.iter().map(|statement| statement.language.as_deref());
         tags.position(|tag| tag.is_some_and(|tag| tag.eq_ignore_ascii_case(wanted)))
     };
     find(wanted).or_else(|| find(wanted.split('-').next()?)).unwrap_or(0)
@@ -158,7 +162,8 @@ fn statement<'a>(
 
 fn facts(problem: &Problem, languages: &[&Language]) -> Vec<String> {
     let limits = |language: Option<&Language>| {
-        let limits = language.map_or(problem.limits, |language| language.limits_in(problem));
+        let limits = language
+            .map_or(problem.spec.run.limits, |language| language.limits_in(&problem.spec.run));
         format!("{}, {}", show_duration(limits.time), limits.memory)
     };
     let mut facts = vec![format!("Limits: {}", limits(None))];
@@ -166,9 +171,9 @@ fn facts(problem: &Problem, languages: &[&Language]) -> Vec<String> {
     facts.extend(
         allowed.map(|language| format!("{}: {}", line(&language.name), limits(Some(language)))),
     );
-    facts.extend(problem.is_interactive().then(|| "Interactive".to_owned()));
-    facts.extend(problem.recipe.function.as_ref().map(|function| line(&function.to_string())));
-    let staging = &problem.staging;
+    facts.extend(problem.spec.is_interactive().then(|| "Interactive".to_owned()));
+    facts.extend(problem.spec.build.function.as_ref().map(|function| line(&function.to_string())));
+    let staging = &problem.spec.run.staging;
     let files = [
         ("Input file", staging.input_names.first()),
         ("Output file", staging.output_name.as_ref()),
@@ -185,7 +190,7 @@ fn facts(problem: &Problem, languages: &[&Language]) -> Vec<String> {
 pub fn attachment(visit: &Visit) -> Outcome {
     let offered = visit.problem(visit.part(0))?;
     let statements =
-        (0..offered.problem.statements.len()).filter_map(|place| offered.statement(place));
+        (0..offered.problem.info.statements.len()).filter_map(|place| offered.statement(place));
     let file = statements
         .flatten()
         .flat_map(|rendered| &rendered.files)
@@ -204,7 +209,8 @@ pub fn attachment(visit: &Visit) -> Outcome {
 /// Always a download, since a handout may be any kind of file, a page with scripts too.
 pub fn handout(visit: &Visit) -> Outcome {
     let (offered, name) = (visit.problem(visit.part(0))?, visit.part(1));
-    let file = offered.problem.handouts.iter().find(|file| file.name.to_string_lossy() == name);
+    let file =
+        offered.problem.info.handouts.iter().find(|file| file.name.to_string_lossy() == name);
     let bytes = file.and_then(|file| std::fs::read(&file.path).ok());
     let bytes = bytes.ok_or_else(|| Refusal::absent("file"))?;
     Ok(Reply::download("application/octet-stream", name.rsplit('/').next().unwrap_or(name), bytes))

@@ -50,7 +50,7 @@ pub fn page(visit: &Visit) -> Outcome {
     let mut outdated = Vec::new();
     for offered in store.problems()?.iter().filter_map(|id| visit.shelf.find(id)) {
         let Some(terms) = visit.app.library.terms(offered) else { continue };
-        let (problem, count) = (&offered.problem, store.outdated(&offered.problem.id, terms)?);
+        let (problem, count) = (&offered.problem, store.outdated(&offered.problem.info.id, terms)?);
         outdated.extend((count > 0).then(|| (Link::option(problem), count)));
     }
     let held = lock(&visit.app.parked).len();

@@ -55,7 +55,7 @@ impl<'a> Attachments<'a> {
         // The parent of a bare file name is empty, which could not be made canonical.
         let folder = Path::new(".").join(statement.parent().unwrap_or(statement)).canonicalize()?;
         let mut link_bases = vec![folder.clone()];
-        let roots = match problem.path.canonicalize().ok().filter(|path| path.is_dir()) {
+        let roots = match problem.info.path.canonicalize().ok().filter(|path| path.is_dir()) {
             Some(problem_folder) if folder.starts_with(&problem_folder) => vec![problem_folder],
             // The statement is a copy, and its links still mean the files beside the original.
             Some(problem_folder) => {

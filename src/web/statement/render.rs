@@ -61,7 +61,7 @@ fn render_on_this_thread(
         };
         draft.check_size()?;
         let title_rule = TitleRule {
-            problem_title: &problem.title,
+            problem_title: &problem.info.title,
             may_differ: statement.language.is_some() || extension == "tex",
         };
         let embedded = embed(draft, title_rule, &mut attachments);

@@ -18,14 +18,14 @@ const PRIVATE_FOLDERS: [&str; 9] = [
 /// Returns the canonical paths of the secrets of `problem`, whose files lie under `roots`.
 pub fn find_secrets(problem: &Problem, roots: &[PathBuf]) -> HashSet<PathBuf> {
     let mut secrets = Vec::new();
-    for case in problem.cases.iter().filter(|case| !case.sample) {
+    for case in problem.spec.cases.iter().filter(|case| !case.sample) {
         secrets.extend([case.input.clone(), case.answer.clone()]);
         secrets.extend(case.files.iter().map(|file| file.path.clone()));
     }
 
-    let checker = problem.checker.iter().map(|checker| &checker.program);
-    let validators = problem.validators.iter().map(|validator| &validator.tool);
-    let tools = checker.chain(validators).chain(&problem.grader);
+    let checker = problem.spec.check.checker.iter().map(|checker| &checker.program);
+    let validators = problem.authoring.validators.iter().map(|validator| &validator.tool);
+    let tools = checker.chain(validators).chain(&problem.spec.scoring.grader);
     secrets.extend(tools.map(|tool| tool.path.clone()));
 
     for root in roots {

@@ -24,11 +24,14 @@ impl Fixture {
         for file in files {
             fs::write(path.join(file), "").unwrap();
         }
-        Self { problem: Problem { path, title: "Robot".into(), ..Problem::default() }, _home: home }
+        let mut problem = Problem::default();
+        problem.info.path = path;
+        problem.info.title = "Robot".into();
+        Self { problem, _home: home }
     }
 
     fn render(&self, name: &str, content: impl AsRef<[u8]>) -> io::Result<Rendered> {
-        let path = self.problem.path.join(name);
+        let path = self.problem.info.path.join(name);
         fs::write(&path, content).unwrap();
         render(&self.problem, &Statement { language: None, path }, "/f")
     }
@@ -114,7 +117,7 @@ fn the_title_is_not_repeated_and_headings_start_at_h2() {
 fn a_translated_title_replaces_the_pages_own() {
     let fixture = Fixture::with_files(&[]);
     let korean = |source: &str| {
-        let path = fixture.problem.path.join("statement.ko.md");
+        let path = fixture.problem.info.path.join("statement.ko.md");
         fs::write(&path, source).unwrap();
         render(&fixture.problem, &Statement { language: Some("ko".into()), path }, "/f").unwrap()
     };
@@ -137,8 +140,8 @@ fn a_package_publishes_no_secret_wherever_it_lies() {
     let mut fixture = Fixture::with_files(&["problem.yaml"]);
     let mut source = String::new();
     for folder in private.iter().chain(&["statement", "data/sample"]) {
-        fs::create_dir_all(fixture.problem.path.join(folder)).unwrap();
-        fs::write(fixture.problem.path.join(folder).join("a.png"), "").unwrap();
+        fs::create_dir_all(fixture.problem.info.path.join(folder)).unwrap();
+        fs::write(fixture.problem.info.path.join(folder).join("a.png"), "").unwrap();
         source += &format!("![](../{folder}/a.png)");
     }
     let files = fixture.render("statement/problem.md", &source).unwrap().files;
@@ -147,15 +150,15 @@ fn a_package_publishes_no_secret_wherever_it_lies() {
         assert!(!files.iter().any(|file| file.path.ends_with(format!("{folder}/a.png"))));
     }
 
-    let copy = fixture.problem.path.with_file_name("copy").join("problem.md");
+    let copy = fixture.problem.info.path.with_file_name("copy").join("problem.md");
     fs::create_dir(copy.parent().unwrap()).unwrap();
     fs::write(&copy, source).unwrap();
     let copy = Statement { language: None, path: copy };
     assert_eq!(render(&fixture.problem, &copy, "/f").unwrap().files, files);
 
     let unpacked =
-        Statement { language: None, path: fixture.problem.path.join("statement/problem.md") };
-    fixture.problem.path.set_extension("zip");
+        Statement { language: None, path: fixture.problem.info.path.join("statement/problem.md") };
+    fixture.problem.info.path.set_extension("zip");
     assert_eq!(render(&fixture.problem, &unpacked, "/f").unwrap().files, files);
 }
 
@@ -181,9 +184,9 @@ fn a_remote_image_is_a_link() {
 #[test]
 fn secrets_and_files_outside_the_problem_are_never_attached() {
     let mut fixture = Fixture::with_files(&["../out.png", "Solutions/a.png", "1.png", "2.png"]);
-    let path = fixture.problem.path.clone();
+    let path = fixture.problem.info.path.clone();
     std::os::unix::fs::symlink("1.png", path.join("link.png")).unwrap();
-    fixture.problem.cases = vec![
+    fixture.problem.spec.cases = vec![
         Case { answer: path.join("1.png"), ..Case::default() },
         Case { answer: path.join("2.png"), sample: true, ..Case::default() },
     ];
@@ -191,8 +194,8 @@ fn secrets_and_files_outside_the_problem_are_never_attached() {
     let files = fixture.render("s.md", source).unwrap().files;
     assert!(matches!(&files[..], [file] if file.path.ends_with("2.png")), "{files:?}");
 
-    fixture.problem.path.set_extension("zip");
-    fs::write(&fixture.problem.path, "").unwrap();
+    fixture.problem.info.path.set_extension("zip");
+    fs::write(&fixture.problem.info.path, "").unwrap();
     let unpacked = Statement { language: None, path: path.join("s.md") };
     assert_eq!(render(&fixture.problem, &unpacked, "/f").unwrap().files, files);
 }

@@ -10,12 +10,22 @@ use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, Row, params, params_from_iter};
 
 use super::{Store, StoreError, moment};
-use crate::model::{Judgement, Verdict};
+use crate::model::{self, Verdict, Workflow};
+use crate::record::ResultRecord;
 use crate::units::ByteSize;
 use crate::web::standings::Entry;
+use crate::web::terms::SpecDigests;
 
 const SELECT: &str = "SELECT submissions.id, account, name, problem, language, at, round, pending,
     verdict, score, max_score, cpu_us, memory FROM submissions JOIN accounts ON accounts.id = account";
+
+/// The JSON that is stored for each result.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct StoredResult {
+    student: Option<String>,
+    #[serde(flatten)]
+    result: ResultRecord,
+}
 
 /// A submission, with the gist of its latest result.
 #[derive(Clone, Debug)]
@@ -125,10 +135,13 @@ impl Store {
         &self,
         id: i64,
         round: i64,
-        row: &Judgement,
+        row: &model::Row,
         terms: Option<i64>,
     ) -> Result<bool, StoreError> {
-        let json = serde_json::to_string(row)?;
+        let json = serde_json::to_string(&StoredResult {
+            student: row.student().map(str::to_owned),
+            result: (&row.result).into(),
+        })?;
         let usage = row
             .slowest_case()
             .map(|case| (case.cpu.as_micros() as i64, row.peak_memory().0 as i64));
@@ -138,8 +151,8 @@ impl Store {
                 "UPDATE submissions SET pending = 0, verdict = ?, score = ?, max_score = ?, cpu_us = ?,
                  memory = ?, terms = ? WHERE id = ? AND round = ? AND pending",
             )?;
-            let verdict = row.verdict.map(Verdict::code);
-            if update.execute(params![verdict, row.score, row.max_score, cpu, memory, terms, id, round])? == 0 {
+            let verdict = row.verdict().map(Verdict::code);
+            if update.execute(params![verdict, row.score(), row.max_score, cpu, memory, terms, id, round])? == 0 {
                 return Ok(false);
             }
             change
@@ -176,10 +189,9 @@ impl Store {
     }
 
     /// How many of a problem's results are not known to have been reached under these terms.
-    pub fn outdated(&self, problem: &str, terms: i64) -> Result<i64, StoreError> {
-        let query =
-            "SELECT count(*) FROM submissions WHERE problem = ? AND NOT pending AND terms IS NOT ?";
-        let values = params![problem, terms];
+    pub fn outdated(&self, problem: &str, terms: SpecDigests) -> Result<i64, StoreError> {
+        let query = "SELECT count(*) FROM submissions WHERE problem = ? AND NOT pending AND terms IS NOT ? AND terms IS NOT ?";
+        let values = params![problem, terms.current, terms.of_first_release];
         self.read(|database| {
             Ok(database.prepare_cached(query)?.query_one(values, |row| row.get(0))?)
         })
@@ -219,13 +231,16 @@ impl Store {
     }
 
     /// The result of the last round that ended before `round`.
-    pub fn result_before(&self, id: i64, round: i64) -> Result<Option<Judgement>, StoreError> {
+    pub fn result_before(&self, id: i64, round: i64) -> Result<Option<model::Row>, StoreError> {
         self.read(|database| {
             let mut query = database.prepare_cached(
                 "SELECT judgement FROM results WHERE submission = ? AND round < ? ORDER BY round DESC LIMIT 1",
             )?;
             let json: Option<String> = query.query_one([id, round], |row| row.get(0)).optional()?;
-            Ok(json.as_deref().map(serde_json::from_str).transpose()?)
+            let Some(json) = json else { return Ok(None) };
+            let StoredResult { student, result } = serde_json::from_str(&json)?;
+            let workflow = student.map_or(Workflow::Judge, |student| Workflow::Grade { student });
+            Ok(Some(model::Row::new(result.into(), workflow)))
         })
     }
 

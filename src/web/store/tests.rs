@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use super::schema::STEPS;
 use super::*;
-use crate::model::{Judgement, Problem, Verdict};
+use crate::model::{Problem, Verdict};
 use crate::sandbox::Isolation;
 
 fn with_one_submission() -> (TempDir, Store, i64) {
@@ -16,9 +16,11 @@ fn with_one_submission() -> (TempDir, Store, i64) {
     (folder, store, id)
 }
 
-fn judged(verdict: Verdict) -> Judgement {
-    let blank = Judgement::blank(&Problem::default(), String::new(), Isolation::None);
-    Judgement { verdict: Some(verdict), ..blank }
+fn judged(verdict: Verdict) -> crate::model::Row {
+    let outcome = crate::model::Outcome::without_cases(verdict, String::new());
+    let result =
+        crate::model::JobResult::new(&Problem::default(), String::new(), Isolation::None, outcome);
+    crate::model::Row::new(result, crate::model::Workflow::Judge)
 }
 
 #[test]
@@ -30,7 +32,8 @@ fn a_round_takes_one_result_and_a_stale_round_none() {
     assert_eq!([reopen(), reopen()], [(1, vec![id]), (1, vec![])]);
     assert!(!store.conclude(id, 2, &judged(Verdict::TimeLimit), None).unwrap());
     assert!(store.conclude(id, 3, &judged(Verdict::Accepted), None).unwrap());
-    let verdict_before = |round| store.result_before(id, round).unwrap().unwrap().verdict.unwrap();
+    let verdict_before =
+        |round| store.result_before(id, round).unwrap().unwrap().verdict().unwrap();
     assert_eq!([verdict_before(3), verdict_before(4)], [Verdict::WrongAnswer, Verdict::Accepted]);
 }
 

@@ -49,7 +49,7 @@ pub fn select<'a>(
     }
 
     // A problem's own build command may use any file, so it is given all that could be meant.
-    if !context.problems[problem].recipe.command.is_empty() && !selection.is_folder {
+    if !context.problems[problem].spec.build.command.is_empty() && !selection.is_folder {
         selection.add(files_where(&candidates, |file| {
             file.may_belong_to(problem)
                 && file.item.is_readable()
@@ -99,7 +99,7 @@ fn select_by_name<'a>(
         selection.add([named]);
         selection.start = Some(named);
         // A problem that tests a function supplies the program around it.
-        if context.problems[problem].recipe.function.is_none()
+        if context.problems[problem].spec.build.function.is_none()
             && let Some(driver) = find_driver(named, unclaimed, is_only_problem)
         {
             selection.start = Some(driver);
@@ -182,7 +182,7 @@ impl<'a> Selection<'a> {
     ) -> Option<EntryPoint<'a>> {
         let start = self.start.filter(|start| start.can_start())?;
 
-        let recipe = &problem.recipe;
+        let recipe = &problem.spec.build;
         let mut supplied_files = recipe.files.by_id.values().flatten().chain(&recipe.files.all);
         let is_settled_by_problem = recipe.entry != PerLanguage::default()
             || !recipe.command.is_empty()

@@ -10,7 +10,7 @@ use std::sync::mpsc::Sender;
 use super::order::Consignment;
 use crate::cluster::protocol::{Grip, Id, Needs, Outcome, Reply, SILENCE, decode};
 use crate::judge::Unserved;
-use crate::model::{Judgement, Verdict};
+use crate::model::{JobResult, Verdict};
 
 /// A job is a judge error once this many workers have died with it, or failed at it.
 pub const TRIES: usize = 3;
@@ -22,7 +22,7 @@ const MOST_SLIPS: usize = 20;
 pub enum News {
     Started,
     Cases(Vec<(usize, Verdict)>),
-    Judged(Box<Judgement>, Id),
+    Judged(Box<JobResult>, Id),
     Failed(String),
     /// The cluster is at fault, and may be mended.
     Setback(String),
@@ -168,14 +168,15 @@ impl Ledger {
         let Some(Record { failures, consignment, .. }) = self.records.get_mut(&grip.job) else {
             return;
         };
-        if !outcome.as_ref().is_ok_and(|row| row.verdict != Some(Verdict::JudgeError)) {
+        let outcome = outcome.map(JobResult::from);
+        if !outcome.as_ref().is_ok_and(|row| row.verdict() != Some(Verdict::JudgeError)) {
             failures.push(grip.worker);
             if failures.len() < TRIES && has_other(&consignment.needs, failures) {
                 return self.line_up(grip.job);
             }
         }
         let news = match outcome {
-            Ok(row) => News::Judged(Box::new(Judgement { worker: Some(name), ..row }), grip.worker),
+            Ok(row) => News::Judged(Box::new(JobResult { worker: Some(name), ..row }), grip.worker),
             Err(cause) => News::Setback(format!("the worker {name} failed: {cause}")),
         };
         self.end(grip.job, news);

@@ -21,7 +21,7 @@ const AMONG_MANY: HasOther<'_> = &|_, _| true;
 fn consignment() -> Arc<Consignment> {
     let catalog = Catalog::new(&Config::default()).unwrap();
     let builder = Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(1));
-    let problem = Problem::default();
+    let problem = crate::runner::PreparedProblem::new(Problem::default(), &builder.sandbox);
     let dossier = Arc::new(Dossier::new(&builder, &problem, &Stamps::default()).unwrap());
     let job = Job::new(&problem, Submission::Builtin("robot".to_owned()));
     Arc::new(Consignment::new(&builder, &job, dossier, &|_, _| true).unwrap())
@@ -45,8 +45,9 @@ fn claim(ledger: &mut Ledger, grip: Grip, has_other: HasOther<'_>) -> Reply {
 }
 
 fn result(verdict: Verdict) -> Vec<u8> {
-    let blank = Judgement::blank(&Problem::default(), String::new(), Isolation::None);
-    encode(&Outcome::Ok(Judgement { verdict: Some(verdict), ..blank }))
+    let outcome = crate::model::Outcome::without_cases(verdict, String::new());
+    let result = JobResult::new(&Problem::default(), String::new(), Isolation::None, outcome);
+    encode(&Outcome::Ok((&result).into()))
 }
 
 fn deliver(ledger: &mut Ledger, grip: Grip, verdict: Verdict, has_other: HasOther<'_>) -> Reply {
@@ -61,7 +62,7 @@ fn fall_silent(ledger: &mut Ledger) {
 fn endings(news: &Receiver<(usize, News)>) -> Vec<(usize, String)> {
     let ending = |(job, news)| match news {
         News::Started | News::Cases(_) => None,
-        News::Judged(row, _) => Some((job, format!("{} by {}", row.verdict?, row.worker?))),
+        News::Judged(row, _) => Some((job, format!("{} by {}", row.verdict()?, row.worker?))),
         News::Failed(cause) | News::Setback(cause) => Some((job, cause)),
         News::Unserved(why) => Some((job, why.to_string())),
     };

@@ -86,8 +86,8 @@ fn what_cannot_be_shown_leaves_a_trace() {
 #[test]
 fn public_files_are_found_without_their_extensions() {
     let fixture = Fixture::with_files(&["a.png", "b.pdf"]);
-    fs::write(fixture.problem.path.join("part.tex"), "included").unwrap();
-    fs::write(fixture.problem.path.join("Solutions/s.tex"), "secret").unwrap();
+    fs::write(fixture.problem.info.path.join("part.tex"), "included").unwrap();
+    fs::write(fixture.problem.info.path.join("Solutions/s.tex"), "secret").unwrap();
     let source = r"\includegraphics[width=.5\textwidth]{a}\illustration{0.3}{b}{c}
         \input{part}\input{Solutions/s}";
     let Rendered { html, files, .. } = fixture.render("s.tex", source).unwrap();

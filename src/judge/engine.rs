@@ -1,0 +1,141 @@
+//! The [`Engine`], through which every command, the server and the workers have jobs judged.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use rayon::ThreadPoolBuildError;
+
+use super::local::LocalExecutor;
+use super::{Batch, Executed, Executor, Job, Observer, Unserved, Workers, result_cache};
+use crate::language::{Builder, Catalog};
+use crate::model::{Event, JobResult, Submission, Verdict};
+
+/// A signal that is sent to a whole service reaches all its processes within this time.
+const SIGNAL_DELAY: Duration = Duration::from_millis(20);
+
+/// Judges jobs with one executor, under the result cache.
+#[derive(Debug)]
+pub struct Engine {
+    pub builder: Builder,
+    /// This machine's threads. They also do the work that is not a job, such as making cases.
+    local: Arc<LocalExecutor>,
+    /// This is `local`, unless the engine has been given a cluster.
+    executor: Arc<dyn Executor>,
+}
+
+impl Engine {
+    /// Makes an engine that runs up to `width` programs at once on this machine.
+    pub fn new(builder: Builder, width: usize) -> Result<Self, ThreadPoolBuildError> {
+        let local = Arc::new(LocalExecutor::new(width)?);
+        Ok(Self { builder, executor: local.clone(), local })
+    }
+
+    /// Has all later jobs run by `executor`.
+    pub fn set_executor(&mut self, executor: impl Executor + 'static) {
+        self.executor = Arc::new(executor);
+    }
+
+    /// Makes an engine for other languages, which shares this one's threads and executor.
+    pub fn with_catalog(&self, catalog: Catalog) -> Self {
+        Self {
+            builder: self.builder.with_catalog(catalog),
+            local: self.local.clone(),
+            executor: self.executor.clone(),
+        }
+    }
+
+    /// Judges every job, and returns the results in the same order. A job that no worker takes is
+    /// a judge error, or is skipped if it is a problem's own solution and lacks a toolchain.
+    pub fn judge(&self, jobs: &[Job<'_>], observer: Observer<'_>) -> Vec<JobResult> {
+        let results = jobs.iter().zip(self.try_judge(jobs, observer));
+        results.map(|(job, result)| result.unwrap_or_else(|why| self.give_up(job, why))).collect()
+    }
+
+    /// Works like [`Self::judge`], for a caller that would rather send an unserved job again later.
+    /// Any number of threads may call this at once, and their jobs then take turns.
+    pub fn try_judge(
+        &self,
+        jobs: &[Job<'_>],
+        observer: Observer<'_>,
+    ) -> Vec<Result<JobResult, Unserved>> {
+        // A lone submission has nobody to be hidden from, and it may be a system program.
+        if jobs.len() > 1 {
+            self.builder.sandbox.hide(jobs.iter().filter_map(|job| match &job.submission {
+                Submission::Path(path) => Some(path),
+                _ => None,
+            }));
+        }
+        let cases = jobs.iter().map(|job| job.problem.spec.cases.len()).sum();
+        observer(Event::Planned { cases });
+
+        let mut jobs = jobs.to_vec();
+        let mut entries = Vec::new();
+        if jobs.iter().any(|job| job.reuses_results) {
+            let is_remote = self.workers().is_some();
+            let cache = &self.builder.cache;
+            entries = self.in_parallel(|| result_cache::look_up(cache, &mut jobs, is_remote));
+        }
+
+        let results: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
+        let finish = |index: usize, executed: Result<Executed, Unserved>| {
+            let result = executed.map(|executed| match entries.get(index) {
+                Some(Some(entry)) => entry.complete(&self.builder.cache, executed),
+                _ => executed.result,
+            });
+            if result.is_ok() {
+                observer(Event::Finished { job: index });
+            }
+            results[index].get_or_init(|| result);
+        };
+        self.executor.run(&Batch {
+            builder: &self.builder,
+            jobs: &jobs,
+            observer,
+            finish: &finish,
+        });
+        results.into_iter().map(|slot| slot.into_inner().expect("every job finishes")).collect()
+    }
+
+    /// Makes the final result of a job that no worker took.
+    pub fn give_up(&self, job: &Job<'_>, why: Unserved) -> JobResult {
+        job.unbuilt(&why.into(), self.builder.sandbox.isolation())
+    }
+
+    /// Describes the cluster's workers, if jobs run on other machines.
+    pub fn workers(&self) -> Option<Workers> {
+        self.executor.workers()
+    }
+
+    /// Hides files and folders from all programs, on whichever machine they run.
+    pub fn hide<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) {
+        let paths: Vec<_> = paths.into_iter().map(PathBuf::as_path).collect();
+        self.builder.sandbox.hide(&paths);
+        self.executor.hide(&paths);
+    }
+
+    /// Calls `work`, which runs one program at a time, when it is its turn among the jobs.
+    pub fn in_turn<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _slot = self.local.scheduler.wait_for_slot();
+        work()
+    }
+
+    /// Calls `work` so that its parallel iterators use this engine's threads.
+    pub fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.local.threads.install(work)
+    }
+
+    /// Returns how many programs run at once on this machine.
+    pub fn width(&self) -> usize {
+        self.local.threads.current_num_threads()
+    }
+}
+
+/// A signal to a whole service also ends its programs, which then seem to have failed. If `result`
+/// could come from that, this waits until such a signal would have reached this process too. The
+/// caller can then tell whether it is being stopped, and discard the result.
+pub fn await_signal(result: &JobResult) {
+    if result.verdict() == Some(Verdict::JudgeError) || result.count(Verdict::RuntimeError) > 0 {
+        std::thread::sleep(SIGNAL_DELAY);
+    }
+}

@@ -1,0 +1,203 @@
+//! Takes one job from its build to its result, on this machine.
+//!
+//! Any number of threads may call [`JobRun::step`] at once, each for one run of the program. Runs
+//! start in case order, and the thread that ends the last one scores the job.
+
+use std::sync::{Mutex, OnceLock};
+
+use super::plan::{PlannedRun, plan_runs};
+use super::scoring::{self, has_failed};
+use super::{Author, Batch, Executed, Job};
+use crate::cache::Key;
+use crate::language::{Build, BuildError, Builder};
+use crate::locking::lock;
+use crate::model::{CaseResult, Event, JobResult, Mark, Submission};
+use crate::runner::{CaseRunner, ProblemTools};
+
+/// What all jobs on one problem share. The first job that needs a part makes it.
+#[derive(Default)]
+pub struct SharedSetup<'a> {
+    tools: OnceLock<Result<ProblemTools<'a>, BuildError>>,
+    runs: OnceLock<Vec<PlannedRun>>,
+}
+
+/// A job whose build is over.
+pub struct JobRun<'a> {
+    batch: &'a Batch<'a>,
+    /// The job's index in the batch.
+    index: usize,
+    job: &'a Job<'a>,
+    build: Build<'a>,
+    /// An error means that the submission or one of the problem's tools could not be built.
+    runner: Result<CaseRunner<'a>, BuildError>,
+    /// There are no runs if there is no runner.
+    runs: &'a [PlannedRun],
+    fingerprint: Option<String>,
+    /// The job's known marks, if this very build gave them, and otherwise none.
+    known_marks: &'a [Option<Mark>],
+    progress: Mutex<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    /// The index of the next run to start.
+    next_run: usize,
+    /// How many runs have started and not yet ended.
+    running: usize,
+    /// The index of the earliest case that is known to have failed.
+    first_failure: Option<usize>,
+    /// The result of each case that has one so far.
+    results: Vec<Option<CaseResult>>,
+    is_finished: bool,
+}
+
+impl<'a> JobRun<'a> {
+    /// Builds the submission of the job at `index`, and the problem's tools if no job has yet.
+    pub fn start(batch: &'a Batch<'a>, index: usize, setup: &'a SharedSetup<'a>) -> Self {
+        batch.announce_start(index);
+        let job = &batch.jobs[index];
+        let build = build_submission(batch.builder, job);
+        let tools = setup.tools.get_or_init(|| ProblemTools::build(batch.builder, job.problem));
+        let runner = match (tools, &build.program) {
+            (Err(error), _) | (_, Err(error)) => Err(error.clone()),
+            (Ok(tools), Ok(program)) => Ok(CaseRunner {
+                headroom: job.options.headroom.unwrap_or(1.0),
+                ..CaseRunner::new(tools, program.clone())
+            }),
+        };
+        let runs: &[PlannedRun] = match runner {
+            Ok(_) => setup.runs.get_or_init(|| plan_runs(&job.problem.spec)),
+            Err(_) => &[],
+        };
+
+        let fingerprint = runner.as_ref().ok().and_then(fingerprint);
+        let is_same_build =
+            job.known.fingerprints.iter().all(|it| Some(it) == fingerprint.as_ref());
+        let known_marks = if is_same_build { job.known.marks.as_slice() } else { &[] };
+
+        let results = vec![None; job.problem.spec.cases.len()];
+        let progress = Mutex::new(Progress { results, ..Progress::default() });
+        Self { batch, index, job, build, runner, runs, fingerprint, known_marks, progress }
+    }
+
+    pub fn planned_runs(&self) -> usize {
+        self.runs.len()
+    }
+
+    /// Does the next run, unless none of its cases counts. Returns whether any is left to start.
+    pub fn step(&self) -> bool {
+        let mut progress = lock(&self.progress);
+        if let (Ok(runner), Some(run)) = (&self.runner, self.runs.get(progress.next_run)) {
+            progress.next_run += 1;
+            let mut cases = run.cases.clone();
+            cases.retain(|&case| self.is_wanted(case, &progress));
+            if !cases.is_empty() {
+                progress.running += 1;
+                drop(progress);
+                let results = self.decide(runner, &cases);
+                progress = lock(&self.progress);
+                progress.running -= 1;
+                for (case, result) in cases.into_iter().zip(results) {
+                    progress.record(case, result);
+                }
+            }
+        }
+
+        let has_more = progress.next_run < self.runs.len();
+        if !has_more && progress.running == 0 && !progress.is_finished {
+            progress.is_finished = true;
+            let results = std::mem::take(&mut progress.results);
+            drop(progress);
+            let fingerprint = self.fingerprint.clone();
+            (self.batch.finish)(
+                self.index,
+                Ok(Executed { result: self.result(results), fingerprint }),
+            );
+        }
+        has_more
+    }
+
+    /// Whether a case was asked for, and can still count after the failures so far.
+    fn is_wanted(&self, case: usize, progress: &Progress) -> bool {
+        let options = &self.job.options;
+        if options.selection.as_ref().is_some_and(|selection| !selection[case]) {
+            return false;
+        }
+        let Some(first_failure) = progress.first_failure else { return true };
+        if options.fail_fast && first_failure < case {
+            return false;
+        }
+        let spec = &self.job.problem.spec;
+        let root = &spec.scoring.root;
+        let has_failed = has_failed(&progress.results);
+        let is_cut_off = root.has_stops() && root.is_cut_off(case, &has_failed);
+        !is_cut_off && !root.is_blocked(&spec.cases[case].group, &has_failed)
+    }
+
+    /// Returns a result for each of the cases of one run. It runs the program unless that is known.
+    fn decide(&self, runner: &CaseRunner<'_>, cases: &[usize]) -> Vec<CaseResult> {
+        let all_cases = &self.job.problem.spec.cases;
+        let first = &all_cases[cases[0]];
+        let result = match self.known_marks.get(cases[0]) {
+            Some(&Some(Mark { verdict, fraction, points })) => {
+                CaseResult { verdict, fraction, points, reused: true, ..CaseResult::skipped(first) }
+            }
+            _ => runner.judge_case(first, self.job.options.evidence),
+        };
+        let results: Vec<_> =
+            cases.iter().map(|&case| result.copied_to(&all_cases[case])).collect();
+        for case in &results {
+            (self.batch.observer)(Event::CaseJudged { job: self.index, case });
+        }
+        results
+    }
+
+    fn result(&self, case_results: Vec<Option<CaseResult>>) -> JobResult {
+        let job = self.job;
+        let sandbox = self.batch.builder.sandbox.isolation();
+        let mut result = match &self.runner {
+            Ok(runner) => {
+                let outcome = scoring::outcome(runner, &job.options, case_results);
+                JobResult::new(job.problem, job.name.clone(), sandbox, outcome)
+            }
+            Err(error) => job.unbuilt(error, sandbox),
+        };
+        if let Some(language) = self.build.language {
+            result.language = Some(language.id.clone());
+            result.limits = language.limits_in(&job.problem.spec.run);
+        }
+        result.toolchain = self.build.toolchain.map(|toolchain| toolchain.description.clone());
+        if let (Submission::Path(path), Ok(program)) = (&job.submission, &self.build.program)
+            && path.is_dir()
+        {
+            result.entry = program.entry();
+        }
+        result
+    }
+}
+
+impl Progress {
+    fn record(&mut self, case: usize, result: CaseResult) {
+        if result.verdict.is_failure() {
+            self.first_failure = Some(self.first_failure.unwrap_or(case).min(case));
+        }
+        self.results[case] = Some(result);
+    }
+}
+
+fn build_submission<'a>(builder: &'a Builder, job: &Job<'_>) -> Build<'a> {
+    let build = job.build_request().map_or_else(Build::failed, |request| builder.build(request));
+    if job.options.author == Author::PackageSetter { build.skipped_if_foreign() } else { build }
+}
+
+/// Names the builds of the program and the tools, and the kind of sandbox that they run in. Only a
+/// program that was made from files has an identity, so the results of others are never cached.
+fn fingerprint(runner: &CaseRunner<'_>) -> Option<String> {
+    let mut key = Key::of("builds");
+    key.part(format!("{:?}", (runner.limits, runner.program.sandbox().isolation())));
+    key.part(runner.program.identity()?);
+    for identity in runner.tools.identities() {
+        key.part(identity?);
+    }
+    Some(key.finish().to_string())
+}

@@ -1,0 +1,118 @@
+//! The executor that runs jobs on this machine's threads.
+//!
+//! Each thread takes whole jobs in order, which keeps one submission in one cell. When no job is
+//! left to start, a thread helps with the cases of those that are still running, so that a single
+//! submission uses every core too. All of this happens in the [`FairScheduler`]'s slots, which lets
+//! the batches of several callers share the machine.
+
+use std::collections::{HashMap, HashSet};
+use std::ptr;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::{Scope, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use super::job_run::{JobRun, SharedSetup};
+use super::scheduler::FairScheduler;
+use super::{Batch, Executor, Job};
+use crate::model::Submission;
+
+#[derive(Debug)]
+pub struct LocalExecutor {
+    pub threads: ThreadPool,
+    pub scheduler: FairScheduler,
+}
+
+/// The state of one batch, which all its threads share.
+struct BatchRun<'a> {
+    batch: &'a Batch<'a>,
+    scheduler: &'a FairScheduler,
+    /// For each problem, by its address, what its jobs share. Two problems may have one id.
+    setups: &'a HashMap<usize, SharedSetup<'a>>,
+    /// The indices of the jobs, in the order in which they start.
+    order: Vec<usize>,
+    /// The position in `order` of the next job to start.
+    next: AtomicUsize,
+    /// For each job, its run, once its program has been built.
+    runs: Vec<OnceLock<JobRun<'a>>>,
+}
+
+impl LocalExecutor {
+    pub fn new(width: usize) -> Result<Self, ThreadPoolBuildError> {
+        let threads = ThreadPoolBuilder::new().num_threads(width).build()?;
+        Ok(Self { scheduler: FairScheduler::new(threads.current_num_threads()), threads })
+    }
+}
+
+impl Executor for LocalExecutor {
+    fn run(&self, batch: &Batch<'_>) {
+        let jobs = batch.jobs;
+        let setups =
+            jobs.iter().map(|job| (problem_address(job), SharedSetup::default())).collect();
+        let run = BatchRun {
+            batch,
+            scheduler: &self.scheduler,
+            setups: &setups,
+            order: starting_order(jobs),
+            next: AtomicUsize::new(0),
+            runs: jobs.iter().map(|_| OnceLock::new()).collect(),
+        };
+        // The calling thread works too, so a lone job never waits for a thread of the pool.
+        self.threads.in_place_scope(|scope| {
+            for _ in 1..self.scheduler.slots().min(jobs.len()) {
+                scope.spawn(|scope| run.work(scope));
+            }
+            run.work(scope);
+        });
+    }
+}
+
+impl BatchRun<'_> {
+    /// Takes jobs until none is left to start, and then helps with those that are still running.
+    fn work<'s>(&'s self, scope: &Scope<'s>) {
+        let mut slot = self.scheduler.wait_for_slot();
+        while let Some(&index) = self.order.get(self.next.fetch_add(1, Ordering::Relaxed)) {
+            let setup = &self.setups[&problem_address(&self.batch.jobs[index])];
+            let run = self.runs[index].get_or_init(|| JobRun::start(self.batch, index, setup));
+            // Other threads may have run out of work while this job was being built.
+            if self.next.load(Ordering::Relaxed) >= self.order.len() {
+                for _ in 1..self.scheduler.slots().min(run.planned_runs()) {
+                    scope.spawn(|_| self.help(run));
+                }
+            }
+            while run.step() {
+                slot = slot.pass_on_if_due();
+            }
+        }
+        drop(slot);
+        for run in self.runs.iter().filter_map(OnceLock::get) {
+            self.help(run);
+        }
+    }
+
+    /// Runs cases of another thread's job for as long as a slot is spare.
+    fn help(&self, run: &JobRun<'_>) {
+        while let Some(_slot) = self.scheduler.spare_slot()
+            && run.step()
+        {}
+    }
+}
+
+fn problem_address(job: &Job<'_>) -> usize {
+    ptr::from_ref(job.problem).addr()
+}
+
+/// Puts the first job of each language first. That job may have to prepare its toolchain, and a
+/// second one of the same language would only wait for it.
+fn starting_order(jobs: &[Job<'_>]) -> Vec<usize> {
+    let mut extensions = HashSet::new();
+    let mut firsts = Vec::new();
+    let mut others = Vec::new();
+    for (index, job) in jobs.iter().enumerate() {
+        match &job.submission {
+            Submission::Path(path) if extensions.insert(path.extension()) => firsts.push(index),
+            _ => others.push(index),
+        }
+    }
+    [firsts, others].concat()
+}

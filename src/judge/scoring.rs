@@ -1,0 +1,72 @@
+//! Makes a job's outcome from the results of its cases.
+//!
+//! With several threads, a case may have run although a failure elsewhere keeps it from counting.
+//! Its result is dropped here, so that the outcome is the same for any number of threads.
+
+use super::{Author, JobOptions, advice};
+use crate::language::ran_like_python_2;
+use crate::model::{CaseResult, JudgeSpec, Judgement, Outcome, Verdict};
+use crate::runner::CaseRunner;
+
+/// `results` has an entry for each case of the problem, which is `None` if the case was not run.
+pub fn outcome(
+    runner: &CaseRunner<'_>,
+    options: &JobOptions,
+    results: Vec<Option<CaseResult>>,
+) -> Outcome {
+    let spec = runner.tools.spec;
+    let mut cases = counted_results(spec, options.fail_fast, results);
+    if options.author == Author::PackageSetter && cases.iter().any(failed_as_python_2) {
+        return Outcome::without_cases(Verdict::Skipped, "it is Python 2".to_owned());
+    }
+    let advice = advice::for_results(runner, &cases);
+
+    let marks: Vec<_> = cases.iter().map(CaseResult::mark).collect();
+    let grader = |arguments: &_, results: &_| runner.tools.grade(arguments, results);
+    let tally = spec.scoring.root.tally(&marks, &grader);
+    for (index, score) in tally.case_scores.into_iter().enumerate() {
+        match score {
+            Some(score) => cases[index].score = score,
+            // The case comes after a failure at which its group stops.
+            None => cases[index] = CaseResult::skipped(&spec.cases[index]),
+        }
+    }
+    Outcome::Judged(Judgement {
+        verdict: tally.verdict,
+        earned: tally.score,
+        message: tally.fault.or(advice).unwrap_or_default(),
+        groups: tally.groups,
+        cases,
+    })
+}
+
+/// Returns a function that says whether the case at an index has run and failed.
+pub fn has_failed(results: &[Option<CaseResult>]) -> impl Fn(usize) -> bool {
+    |case| results[case].as_ref().is_some_and(|result| result.verdict.is_failure())
+}
+
+/// Returns a result for every case, with those that do not count as skipped.
+fn counted_results(
+    spec: &JudgeSpec,
+    fail_fast: bool,
+    mut results: Vec<Option<CaseResult>>,
+) -> Vec<CaseResult> {
+    let first_failure = (0..results.len()).position(has_failed(&results));
+    if fail_fast && let Some(first_failure) = first_failure {
+        results[first_failure + 1..].fill(None);
+    }
+    let mut counted = Vec::new();
+    for (case, result) in spec.cases.iter().zip(&results) {
+        let skipped = CaseResult::skipped(case);
+        counted.push(if spec.scoring.root.is_blocked(&case.group, &has_failed(&results)) {
+            CaseResult { message: "a group that it requires failed".to_owned(), ..skipped }
+        } else {
+            result.clone().unwrap_or(skipped)
+        });
+    }
+    counted
+}
+
+fn failed_as_python_2(case: &CaseResult) -> bool {
+    case.evidence.as_ref().is_some_and(|evidence| ran_like_python_2(&evidence.stderr))
+}

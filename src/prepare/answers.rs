@@ -1,0 +1,106 @@
+//! Makes the answers that a problem does not ship, by running its model solution, into the cache.
+//!
+//! An answer is keyed by the builds of the solution and the interactor, and by the digest of the
+//! spec that they run under.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::error::{PrepareError, describe_failure};
+use super::generator::{self, PRINTED};
+use super::parallel::try_map;
+use crate::cache::Key;
+use crate::check::protocol::Feedback;
+use crate::digest::Digester;
+use crate::language::Builder;
+use crate::model::{Case, Limits, Problem};
+use crate::runner::{CaseRunner, PreparedProblem, ProblemTools, file_error};
+use crate::sandbox::host;
+
+pub fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), PrepareError> {
+    if !problem.spec.cases.iter().any(|case| case.making.answer) {
+        return Ok(());
+    }
+    let solution = problem.authoring.model_solution().ok_or(PrepareError::NoSolution)?;
+    let name = solution.display_name();
+    let lenient = PreparedProblem::new(lenient(problem), &builder.sandbox);
+    let (build, tools) = rayon::join(
+        || builder.build_solution(&lenient, &solution),
+        || ProblemTools::build(builder, &lenient),
+    );
+    let program = build.program.map_err(|error| PrepareError::Solution(name.clone(), error))?;
+    let tools = tools?;
+    let runner = CaseRunner::new(&tools, program);
+
+    let shared_key = shared_key(&runner, &name).map_err(file_error(&problem.info.path))?;
+    let unanswered: Vec<_> = lenient.spec.cases.iter().filter(|case| case.making.answer).collect();
+    let answers = try_map(&unanswered, |case| {
+        let digest = Digester::default().of(&lenient.spec.case_inputs(case));
+        let digest = digest.map_err(file_error(&case.input))?;
+        let key = Key::of("made answer").part(shared_key).part(digest.as_bytes()).finish();
+        builder.cache.entry(key, |folder| write_answer(&runner, &name, case, folder))
+    })?;
+
+    let unanswered = problem.spec.cases.iter_mut().filter(|case| case.making.answer);
+    for (case, folder) in unanswered.zip(answers) {
+        case.answer = folder.join(PRINTED);
+        case.making.answer = false;
+    }
+    Ok(())
+}
+
+/// Returns the problem with generous limits, without scoring, and with no checker but an interactor.
+fn lenient(problem: &Problem) -> Problem {
+    let mut problem = problem.clone();
+    let spec = &mut problem.spec;
+    raise(&mut spec.run.limits);
+    spec.scoring.grader = None;
+    spec.check.answers_optional = true;
+    spec.check.checker.take_if(|checker| !checker.interactive);
+    if let Some(interactor) = &mut spec.check.checker {
+        interactor.result_checker = None;
+        raise(&mut interactor.limits);
+    }
+    problem
+}
+
+/// Raises each limit to at least a generator's.
+fn raise(limits: &mut Limits) {
+    limits.time = limits.time.max(generator::LIMITS.time);
+    limits.memory = limits.memory.max(generator::LIMITS.memory);
+    limits.output = limits.output.max(generator::LIMITS.output);
+}
+
+/// Returns a key for what all answers of a problem depend on.
+fn shared_key(runner: &CaseRunner<'_>, solution_name: &str) -> io::Result<Key> {
+    let mut key = Key::of("model solution");
+    match runner.program.identity() {
+        Some(identity) => key.part(identity),
+        // A built-in solver is part of this very binary.
+        None => key.part(solution_name).part(host::own_binary_id()?),
+    };
+    for identity in runner.tools.identities().flatten() {
+        key.part(identity);
+    }
+    key.part(Digester::default().of(&runner.tools.spec.without_cases())?.as_bytes());
+    Ok(key.finish())
+}
+
+fn write_answer(
+    runner: &CaseRunner<'_>,
+    solution_name: &str,
+    case: &Case,
+    folder: &Path,
+) -> Result<(), PrepareError> {
+    let run = runner.solve(case, &mut Feedback::new())?;
+    if let Some(failure) = run.failure {
+        return Err(PrepareError::Answer {
+            case: case.name.clone(),
+            solution: solution_name.to_owned(),
+            cause: describe_failure(&failure, &runner.program, &run.stderr),
+        });
+    }
+    io::copy(&mut run.output.reader(), &mut File::create(folder.join(PRINTED))?)?;
+    Ok(())
+}

@@ -1,0 +1,188 @@
+//! Runs a submission on a case, with the files that it is given and with fair timing.
+//!
+//! A verdict must not depend on what else the machine is doing. So a run that other work may have
+//! changed is repeated, if need be with the machine to itself.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use super::{CaseInput, ProblemTools, RunError, file_error, tool};
+use crate::language::Program;
+use crate::model::{Failure, Limits, Rerun, Verdict};
+use crate::sandbox::{Contents, Execution, Facts, Retry, Spool, Stop};
+use crate::units::ByteSize;
+
+/// The room for a run's files is rounded up to this, so that cases of different sizes share a cell.
+const MIN_ROOM: ByteSize = ByteSize::mib(64);
+/// A file in a working folder takes up to this much more room than its contents.
+const FILE_OVERHEAD: u64 = 4096;
+
+/// One built program, ready to be run on the cases of one problem.
+pub struct CaseRunner<'a> {
+    pub tools: &'a ProblemTools<'a>,
+    pub program: Program<'a>,
+    /// The problem's limits, with the allowance for the program's language.
+    pub limits: Limits,
+    /// A run may go on to this many times the time limit, to show by how much it exceeds it.
+    pub headroom: f64,
+}
+
+/// What a program did in one run, before its output is checked.
+#[derive(Debug)]
+pub struct RunOutput {
+    pub facts: Facts,
+    pub failure: Option<Failure>,
+    pub output: Spool,
+    /// The start and the end of standard error.
+    pub stderr: Vec<u8>,
+    /// The exchange with the interactor, as visible text.
+    pub transcript: String,
+    pub rerun: Option<Rerun>,
+}
+
+/// Whether a run shares the machine with other programs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sharing {
+    Shared,
+    /// No other program of Tribunal's runs meanwhile, and time spent waiting for a processor does
+    /// not count towards the wall limit.
+    Exclusive,
+}
+
+impl<'a> CaseRunner<'a> {
+    pub fn new(tools: &'a ProblemTools<'a>, program: Program<'a>) -> Self {
+        Self { limits: program.limits_in(&tools.spec.run), headroom: 1.0, tools, program }
+    }
+
+    /// Calls `run`, and calls it again if a signal or other work may have changed the verdict. `T`
+    /// is whatever else the caller gets from a run.
+    pub(super) fn with_fair_timing<T>(
+        &self,
+        run: impl Fn(Sharing) -> Result<(RunOutput, T), RunError>,
+    ) -> Result<(RunOutput, T), RunError> {
+        let (mut output, mut extra) = run(Sharing::Shared)?;
+        if let Some(rerun) = Rerun::for_signal(&output.facts) {
+            (output, extra) = run(Sharing::Shared)?;
+            output.rerun = Some(rerun);
+        }
+        if let Some(rerun) = Rerun::needed(&output.facts, &self.limits) {
+            let (second, second_extra) = run(Sharing::Exclusive)?;
+            // Interference only ever adds time, so the faster of two whole runs is the truer one.
+            let keeps_first = rerun == Rerun::NearLimit
+                && output.facts.cpu <= self.limits.time
+                && (second.facts.cpu > output.facts.cpu || second.facts.stop.is_some());
+            if !keeps_first {
+                output = second;
+                extra = second_extra;
+            }
+            output.rerun = Some(rerun);
+        }
+        Ok((output, extra))
+    }
+
+    /// Runs a program that talks to no interactor.
+    pub(super) fn run_plain(
+        &self,
+        input: &CaseInput<'_>,
+        sharing: Sharing,
+    ) -> Result<RunOutput, RunError> {
+        let mut execution = self.execution(input, sharing)?;
+        execution.stdin = Some(&input.file);
+        let finished = self.program.sandbox().run(&execution)?;
+
+        let Some(name) = &self.tools.spec.run.staging.output_name else {
+            return Ok(self.run_output(finished.facts, finished.stdout, finished.stderr));
+        };
+        let file = finished.scratch()?.open(name);
+        let mut run = self.run_output(finished.facts, finished.stdout, finished.stderr);
+        self.take_output_file(&mut run, name, file)?;
+        Ok(run)
+    }
+
+    /// Describes a run of the program, with the arguments and files that the case gives it.
+    pub(super) fn execution<'e>(
+        &'e self,
+        input: &CaseInput<'e>,
+        sharing: Sharing,
+    ) -> Result<Execution<'e>, RunError> {
+        let staging = &self.tools.spec.run.staging;
+        let mut execution = self.program.execution(&self.limits);
+        execution.add_arguments(staging.args.iter().chain(&input.case.args));
+        // Signals are left to `with_fair_timing`, or a program could get itself several more tries.
+        execution.retry = Retry::AfterFreeze;
+        execution.is_exclusive = sharing == Sharing::Exclusive;
+
+        let launch = &mut execution.launch;
+        launch.patient = sharing == Sharing::Exclusive;
+        launch.cpu = launch.cpu.max(self.limits.time.mul_f64(self.headroom));
+        launch.wall = launch.wall.max(launch.cpu + Duration::from_secs(1));
+
+        // An output file that was handed in with the program must not pass for this run's.
+        tool::add_files(&mut execution, self.program.data_files());
+        execution.files.retain(|(name, _)| Some(name) != staging.output_name.as_ref());
+        tool::add_files(&mut execution, staging.files.iter().chain(&input.case.files));
+        // In an interactive problem, the input is the interactor's secret.
+        if self.tools.interactor.is_none() {
+            for name in &staging.input_names {
+                execution.add_file(name, input.contents()?);
+            }
+        }
+        if !execution.files.is_empty() || staging.output_name.is_some() {
+            execution.setup.room = room_for(&execution);
+            execution.launch.move_to_scratch();
+        }
+        Ok(execution)
+    }
+
+    /// Decides from a run's facts whether it failed, whatever its output.
+    pub(super) fn run_output(&self, facts: Facts, output: Spool, stderr: Vec<u8>) -> RunOutput {
+        let mut counted = facts;
+        // Without its headroom the run would have been stopped, so what it did later does not count.
+        if self.headroom > 1.0 && facts.cpu > self.limits.cutoff() {
+            counted.stop = Some(Stop::Cpu);
+            counted.memory = ByteSize(0);
+        }
+        let failure = Failure::of_run(&counted, &self.limits, self.tools.spec.run.any_exit_code)
+            .map(|failure| self.program.diagnose(failure, &facts, &self.limits, &stderr));
+        RunOutput { facts, failure, output, stderr, transcript: String::new(), rerun: None }
+    }
+
+    /// Replaces what the program printed with the file that it was asked to write.
+    fn take_output_file(
+        &self,
+        run: &mut RunOutput,
+        name: &Path,
+        file: Option<File>,
+    ) -> Result<(), RunError> {
+        let printed = std::mem::take(&mut run.output);
+        let Some(mut file) = file else {
+            let mut message = format!("wrote no file named {}", name.display());
+            if !printed.is_blank() {
+                message += "; what it printed to standard output does not count";
+            }
+            run.failure.get_or_insert(Failure::new(Verdict::WrongAnswer, message));
+            return Ok(());
+        };
+        if file.metadata().map_err(file_error(name))?.len() > self.limits.output.0 {
+            // The file also counts as memory, but it is as output that it is too large.
+            let facts = Facts { stop: Some(Stop::Output), memory: ByteSize(0), ..run.facts };
+            run.failure = Failure::of_run(&facts, &self.limits, false);
+        } else {
+            io::copy(&mut file, &mut run.output).map_err(file_error(name))?;
+        }
+        Ok(())
+    }
+}
+
+/// Returns the room that a run's files need, which must not count as the program's memory.
+fn room_for(execution: &Execution<'_>) -> ByteSize {
+    let metadata = execution.files.iter().filter_map(|(_, contents)| match contents {
+        Contents::Path(path) => path.metadata().ok(),
+        Contents::File(file) => file.metadata().ok(),
+        _ => None,
+    });
+    let total: u64 = metadata.map(|file| file.len() + FILE_OVERHEAD).sum();
+    ByteSize(total.next_power_of_two()).max(MIN_ROOM)
+}

@@ -1,0 +1,161 @@
+//! Runs a problem's checker program or interactor, in a cell of its own, and reads its decision.
+//!
+//! What the exit codes and files of each protocol mean is in `check::protocol`.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::case_files::open_answer;
+use super::{CaseInput, RunError, file_error, tool};
+use crate::check::Difference;
+use crate::check::protocol::{
+    self, ANSWER, FEEDBACK, Feedback, INPUT, OUTPUT, Testimony, one_line,
+};
+use crate::language::{BuildError, Builder, Program};
+use crate::model::{Case, Checker, JudgeSpec, Protocol, Tool};
+use crate::sandbox::{Capture, Contents, Ending, Execution, Facts, Scratch, Spool, sealed_file};
+
+/// What a check found, whether a checker program or the built-in comparison made it.
+#[derive(Clone, Debug, Default)]
+pub struct CheckResult {
+    pub accepted: bool,
+    /// The part of the case's worth that was earned, from 0 to 1.
+    pub fraction: f64,
+    /// The checker's score, in a group whose scores have no bound.
+    pub points: Option<f64>,
+    /// What is wrong with the output. Its message may give the answer away, so it is for staff.
+    pub difference: Difference,
+    /// What a checker program wrote for the student.
+    pub for_student: Option<String>,
+}
+
+/// A checker or an interactor that has been built.
+pub(super) struct CheckerProgram<'a> {
+    spec: &'a JudgeSpec,
+    pub settings: &'a Checker,
+    /// The path of its source, which errors name.
+    path: &'a Path,
+    pub program: Program<'a>,
+}
+
+impl<'a> CheckerProgram<'a> {
+    pub fn build(
+        builder: &'a Builder,
+        spec: &'a JudgeSpec,
+        settings: &'a Checker,
+        tool: &'a Tool,
+    ) -> Result<Self, BuildError> {
+        let program = builder.build_tool(tool, "checker")?;
+        Ok(Self { spec, settings, path: &tool.path, program })
+    }
+
+    /// Checks an output. `feedback` holds the files of an ICPC checker's feedback folder, which it
+    /// keeps from one pass to the next.
+    pub fn check(
+        &self,
+        input: &CaseInput<'_>,
+        output: &Spool,
+        feedback: &mut Feedback,
+    ) -> Result<CheckResult, RunError> {
+        let stdin;
+        let mut execution = self.execution(input, feedback)?;
+        execution.capture = Capture::JoinedEnds;
+        match self.settings.protocol {
+            Protocol::Testlib => execution.add_file(OUTPUT, Contents::Output(output)),
+            Protocol::Icpc => {
+                stdin = sealed_file(output.reader()).map_err(file_error(self.path))?;
+                execution.stdin = Some(&stdin);
+            }
+        }
+        let finished = self.program.sandbox().run(&execution)?;
+        self.decision(input.case, &finished.facts, &finished.stderr, finished.scratch()?, feedback)
+    }
+
+    /// Describes a run whose working folder holds the checker's own data files, and the case's
+    /// input and answer.
+    pub fn execution<'e>(
+        &'e self,
+        input: &CaseInput<'_>,
+        feedback: &'e Feedback,
+    ) -> Result<Execution<'e>, RunError> {
+        let case = input.case;
+        let mut execution = tool::execution(&self.program, &self.settings.limits);
+        execution.add_arguments(protocol::arguments(self.settings.protocol));
+        execution.add_arguments(self.settings.args.iter().chain(&case.checker_args));
+
+        // Files that are left over from its author's own tests would pass for this run's.
+        let reserved = [INPUT, ANSWER, OUTPUT, FEEDBACK];
+        execution.files.retain(|(name, _)| !reserved.iter().any(|it| name.starts_with(it)));
+
+        let answer =
+            sealed_file(open_answer(self.spec, case)?).map_err(file_error(&case.answer))?;
+        execution.add_file(INPUT, input.contents()?);
+        execution.add_file(ANSWER, Contents::File(answer));
+        if self.settings.protocol == Protocol::Icpc {
+            execution.add_file(FEEDBACK, Contents::Folder);
+            for (name, bytes) in feedback {
+                execution.add_file(Path::new(FEEDBACK).join(name), Contents::Bytes(bytes));
+            }
+        }
+        Ok(execution)
+    }
+
+    /// Reads the checker's decision from how it ended and from the files that it left.
+    pub fn decision(
+        &self,
+        case: &Case,
+        facts: &Facts,
+        stderr: &[u8],
+        scratch: &Scratch,
+        feedback: &mut Feedback,
+    ) -> Result<CheckResult, RunError> {
+        let checker_error = |cause| RunError::Checker(self.path.to_owned(), cause);
+        let exit_code = self.exit_code(facts, stderr).map_err(checker_error)?;
+        if self.settings.protocol == Protocol::Icpc {
+            *feedback = self.read_feedback(scratch)?;
+        }
+        let testimony = Testimony { exit_code, stderr, feedback };
+        let ruling = protocol::interpret(self.settings, &testimony, self.spec.worth(case))
+            .map_err(checker_error)?;
+        Ok(CheckResult {
+            accepted: ruling.accepted,
+            fraction: ruling.fraction,
+            points: ruling.points,
+            difference: Difference { message: ruling.for_staff, ..Difference::default() },
+            for_student: Some(ruling.for_student),
+        })
+    }
+
+    /// Returns the exit code of a checker that came to a decision, or else says how it failed.
+    fn exit_code(&self, facts: &Facts, stderr: &[u8]) -> Result<i32, String> {
+        let excerpt = || one_line(self.program.excerpt(stderr).as_bytes());
+        let failure = tool::failure(facts, &self.settings.limits, true);
+        let (None, Ending::Exit(code)) = (&failure, facts.ending) else {
+            let cause = failure.map(|failure| failure.message).unwrap_or_default();
+            return Err(format!("failed: {cause}. {}", excerpt()).trim_end().to_owned());
+        };
+
+        // A runtime's exit code for an uncaught exception is also testlib's for a wrong answer. But
+        // a checker may quote an output that holds a traceback, so a clear rejection is believed.
+        let says_wrong = stderr.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"wrong"));
+        let is_clear = matches!(code, 0 | 42 | 43) || says_wrong;
+        if !is_clear && self.program.crashed(stderr) {
+            return Err(format!("crashed: {}", excerpt()));
+        }
+        Ok(code)
+    }
+
+    fn read_feedback(&self, scratch: &Scratch) -> Result<Feedback, RunError> {
+        let folder = Path::new(FEEDBACK);
+        let mut feedback = Feedback::new();
+        for name in scratch.list(folder) {
+            let Some(file) = scratch.open(&folder.join(&name)) else { continue };
+            let mut contents = Vec::new();
+            file.take(self.settings.limits.memory.0)
+                .read_to_end(&mut contents)
+                .map_err(file_error(self.path))?;
+            feedback.insert(name, contents);
+        }
+        Ok(feedback)
+    }
+}

@@ -1,0 +1,116 @@
+//! Runs a program on a case and has its output checked, in as many passes as the checker asks for.
+//!
+//! Most problems have one pass. In a multi-pass problem the checker writes the input of the next
+//! pass into its feedback folder, and the program is then run again on that.
+
+use std::path::Path;
+
+use super::interaction::interact;
+use super::{CaseInput, CaseRunner, CheckResult, RunError, RunOutput};
+use crate::check::protocol::{Feedback, NEXT_PASS};
+use crate::model::{Case, Failure, Verdict};
+
+/// A run whose output has been checked. A rejected output shows as the run's `failure`.
+#[derive(Debug)]
+pub struct CheckedRun {
+    /// After several passes, this has the last pass's streams and the largest measurements.
+    pub run: RunOutput,
+    pub check: CheckResult,
+}
+
+impl CaseRunner<'_> {
+    /// Runs and checks all passes of a case.
+    pub fn run_and_check(&self, case: &Case) -> Result<CheckedRun, RunError> {
+        let mut feedback = Feedback::new();
+        let mut checked = self.run_pass(&CaseInput::of(self.tools.spec, case)?, &mut feedback)?;
+        let Some(checker) = &self.tools.spec.check.checker else { return Ok(checked) };
+
+        let mut pass = 1;
+        while checked.run.failure.is_none()
+            && let Some(next_input) = feedback.remove(Path::new(NEXT_PASS))
+        {
+            pass += 1;
+            if pass > checker.passes {
+                let allowed = checker.passes;
+                let cause =
+                    format!("asked for pass {pass}, but `passes` under [checker] allows {allowed}");
+                return Err(RunError::Checker(checker.program.path.clone(), cause));
+            }
+            let earlier = checked.run;
+            checked =
+                self.run_pass(&CaseInput::new(case, next_input.as_slice())?, &mut feedback)?;
+            add_earlier_passes(&mut checked.run, earlier, pass);
+        }
+        Ok(checked)
+    }
+
+    /// Runs a model solution on a case, to get its output as an answer. If an interactor rejects
+    /// the solution, that is the run's failure.
+    pub fn solve(&self, case: &Case, feedback: &mut Feedback) -> Result<RunOutput, RunError> {
+        let input = CaseInput::of(self.tools.spec, case)?;
+        let (mut run, interactor_result) = self.run_unchecked(&input, feedback)?;
+        if let Some(CheckResult { accepted: false, difference, .. }) = interactor_result {
+            run.failure.get_or_insert(Failure::new(Verdict::WrongAnswer, difference.message));
+        }
+        Ok(run)
+    }
+
+    /// Runs one pass without checking the output. An interactor always gives its own result, and
+    /// that is returned too.
+    pub(super) fn run_unchecked(
+        &self,
+        input: &CaseInput<'_>,
+        feedback: &mut Feedback,
+    ) -> Result<(RunOutput, Option<CheckResult>), RunError> {
+        let Some(interactor) = &self.tools.interactor else {
+            return self.with_fair_timing(|sharing| Ok((self.run_plain(input, sharing)?, None)));
+        };
+        let (run, decision) =
+            self.with_fair_timing(|sharing| interact(self, interactor, input, feedback, sharing))?;
+        *feedback = decision.feedback;
+        Ok((run, Some(decision.check)))
+    }
+
+    fn run_pass(
+        &self,
+        input: &CaseInput<'_>,
+        feedback: &mut Feedback,
+    ) -> Result<CheckedRun, RunError> {
+        let (mut run, interactor_result) = self.run_unchecked(input, feedback)?;
+        if run.failure.is_some() {
+            return Ok(CheckedRun { run, check: interactor_result.unwrap_or_default() });
+        }
+        let check = match interactor_result {
+            None => self.tools.check(input, &run.output, feedback)?,
+            Some(first) if first.accepted && self.has_result_to_check(input.case, &run) => {
+                let second = self.tools.check(input, &run.output, feedback)?;
+                CheckResult { fraction: first.fraction * second.fraction, ..second }
+            }
+            Some(first) => first,
+        };
+        if !check.accepted {
+            let wrong = Failure::new(Verdict::WrongAnswer, &check.difference.message);
+            run.failure = Some(self.program.diagnose(wrong, &run.facts, &self.limits, &run.stderr));
+        }
+        Ok(CheckedRun { run, check })
+    }
+
+    /// A testlib interactor may write a result file, and leave the verdict to whoever reads that.
+    fn has_result_to_check(&self, case: &Case, run: &RunOutput) -> bool {
+        self.tools.checker.is_some() || (!run.output.is_blank() && case.answer.exists())
+    }
+}
+
+/// Makes `run`, which is pass number `pass`, the record of all passes so far.
+fn add_earlier_passes(run: &mut RunOutput, earlier: RunOutput, pass: u32) {
+    run.facts.cpu = run.facts.cpu.max(earlier.facts.cpu);
+    run.facts.wall = run.facts.wall.max(earlier.facts.wall);
+    run.facts.memory = run.facts.memory.max(earlier.facts.memory);
+    run.rerun = run.rerun.or(earlier.rerun);
+    if !earlier.transcript.is_empty() {
+        run.transcript = format!("{}\n(pass {pass})\n{}", earlier.transcript, run.transcript);
+    }
+    if let Some(failure) = &mut run.failure {
+        failure.message = format!("in pass {pass}: {}", failure.message);
+    }
+}

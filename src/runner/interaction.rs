@@ -1,0 +1,223 @@
+//! Runs a submission against an interactor, each in its own cell.
+//!
+//! Their messages are recorded for the report, which means passing them through Tribunal. That is
+//! slow, so an exchange that turns out to be long starts over on plain pipes. It is recorded again,
+//! in full, only if it fails.
+
+use std::io;
+use std::path::Path;
+
+use super::case_runner::Sharing;
+use super::checker::CheckerProgram;
+use super::transcript::Transcript;
+use super::{CaseInput, CaseRunner, CheckResult, RunError, RunOutput, file_error};
+use crate::check::protocol::{Feedback, OUTPUT, may_accept};
+use crate::model::{Failure, Protocol, Verdict};
+use crate::sandbox::{Conversation, Dialogue, Ending, Facts, Lease, Spool, Stop, undisturbed};
+
+/// An exchange of more messages than this is long.
+const MAX_RECORDED_MESSAGES: usize = 1000;
+/// Under load, passing on more messages than this can use up the wall limit of a waiting program.
+const MAX_HARMLESS_MESSAGES: usize = 20;
+
+/// What the interactor decided, and its feedback folder as it left it.
+pub struct Decision {
+    pub check: CheckResult,
+    pub feedback: Feedback,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Recording {
+    /// Record the messages, and stop both programs if the exchange turns out to be long.
+    WhileShort,
+    Off,
+    Whole,
+}
+
+/// The parties to an interactive run on one input.
+struct Interaction<'a> {
+    runner: &'a CaseRunner<'a>,
+    interactor: &'a CheckerProgram<'a>,
+    input: &'a CaseInput<'a>,
+    feedback: &'a Feedback,
+}
+
+/// One run of the two programs, before it is judged.
+struct Exchange<'a> {
+    conversation: Conversation,
+    transcript: String,
+    /// Whether recording stopped the exchange or may have made it time out, so that it says nothing.
+    is_incomplete: bool,
+    interactor_cell: Lease<'a>,
+}
+
+/// Runs one pass of an interactive case.
+pub fn interact(
+    runner: &CaseRunner<'_>,
+    interactor: &CheckerProgram<'_>,
+    input: &CaseInput<'_>,
+    feedback: &Feedback,
+    sharing: Sharing,
+) -> Result<(RunOutput, Decision), RunError> {
+    let interaction = Interaction { runner, interactor, input, feedback };
+    runner.program.sandbox().in_turn(sharing == Sharing::Exclusive, || interaction.run(sharing))
+}
+
+impl Interaction<'_> {
+    fn run(&self, sharing: Sharing) -> Result<(RunOutput, Decision), RunError> {
+        let start = self.exchange(sharing, Recording::WhileShort)?;
+        if !start.is_incomplete {
+            return self.judge(start);
+        }
+        drop(start.interactor_cell);
+        let (mut run, decision) = self.judge(self.exchange(sharing, Recording::Off)?)?;
+        run.transcript = start.transcript + "\n…";
+
+        // The end of the exchange explains these verdicts. The replay gets the lenient wall limit,
+        // since passing every message on is slow and its time does not count.
+        let verdict = verdict_of(&run, &decision);
+        if matches!(verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
+            && let Ok(exchange) = self.exchange(Sharing::Exclusive, Recording::Whole)
+            && let Ok((replay, replay_decision)) = self.judge(exchange)
+            && verdict_of(&replay, &replay_decision) == verdict
+        {
+            run.transcript = replay.transcript;
+        }
+        Ok((run, decision))
+    }
+
+    /// Runs the two programs, and again if something outside disturbed them.
+    fn exchange(&self, sharing: Sharing, recording: Recording) -> Result<Exchange<'_>, RunError> {
+        undisturbed(|| {
+            let exchange = self.exchange_once(sharing, recording)?;
+            let [program, interactor] = exchange.conversation.facts;
+            Ok((exchange, program.freeze().max(interactor.disturbance)))
+        })
+    }
+
+    fn exchange_once(
+        &self,
+        sharing: Sharing,
+        recording: Recording,
+    ) -> Result<Exchange<'_>, RunError> {
+        let sandbox = self.runner.program.sandbox();
+        let mut program = self.runner.execution(self.input, sharing)?;
+        let mut interactor = self.interactor.execution(self.input, self.feedback)?;
+        if sharing == Sharing::Exclusive {
+            program.launch.wall += self.interactor.settings.limits.wall();
+        }
+        interactor.launch.wall += program.launch.wall;
+        let mut program_cell = sandbox.stage(&program)?;
+        let mut interactor_cell = sandbox.stage(&interactor)?;
+
+        // The two take turns, so one core serves both, and waking the other is far cheaper there.
+        let core = sandbox.claim_core();
+        program.launch.core = core.number();
+        interactor.launch.core = core.number();
+
+        let mut transcript = Transcript::default();
+        let mut messages = 0;
+        let mut listener = |side, bytes: &[u8]| {
+            transcript.add(side, bytes);
+            messages += 1;
+            messages <= MAX_RECORDED_MESSAGES || recording == Recording::Whole
+        };
+        let dialogue = Dialogue {
+            cells: [&mut program_cell, &mut interactor_cell],
+            launches: [&program.launch, &interactor.launch],
+            listener: if recording == Recording::Off { None } else { Some(&mut listener) },
+            has_failed: [&|facts| self.program_failed(facts), &|facts| self.is_rejection(facts)],
+        };
+        let mut conversation = dialogue.hold()?;
+
+        // The program was not idle by its own fault if the interactor was busy for much of the
+        // time, and never had to wait long for the program.
+        let [program_facts, interactor_facts] = &mut conversation.facts;
+        if program_facts.stop == Some(Stop::Idle)
+            && sharing == Sharing::Shared
+            && interactor_facts.busy > program.launch.wall / 10
+            && interactor_facts.longest_rest < program.launch.wall / 2
+        {
+            program_facts.stop = Some(Stop::Starved);
+        }
+        let was_slowed = recording == Recording::WhileShort
+            && messages > MAX_HARMLESS_MESSAGES
+            && program_facts.stop == Some(Stop::Idle);
+        Ok(Exchange {
+            is_incomplete: conversation.abandoned || was_slowed,
+            conversation,
+            transcript: transcript.into_text(),
+            interactor_cell,
+        })
+    }
+
+    /// Decides which of the two programs is to blame, if either is.
+    fn judge(&self, exchange: Exchange<'_>) -> Result<(RunOutput, Decision), RunError> {
+        let [program_facts, interactor_facts] = exchange.conversation.facts;
+        let [program_stderr, interactor_stderr] = exchange.conversation.stderr;
+        let interactor_ended_first = exchange.conversation.partner_ended_first;
+        let mut run = self.runner.run_output(program_facts, Spool::default(), program_stderr);
+        run.transcript = exchange.transcript;
+
+        let scratch = exchange.interactor_cell.last_scratch()?;
+        let mut feedback = self.feedback.clone();
+        let decision = self.interactor.decision(
+            self.input.case,
+            &interactor_facts,
+            &interactor_stderr,
+            scratch,
+            &mut feedback,
+        );
+        // Once the interactor has rejected the program, a later crash of the program is only a
+        // consequence. Giving part of the points counts so only if it got the program stopped.
+        if let Ok(check) = &decision
+            && !check.accepted
+            && interactor_ended_first
+            && (check.fraction == 0.0 || self.is_rejection(&interactor_facts))
+        {
+            run.failure = None;
+        }
+
+        let Some(failure) = &mut run.failure else {
+            let check = decision?;
+            let settings = self.interactor.settings;
+            if settings.protocol == Protocol::Testlib
+                && let Some(mut result_file) = scratch.open(Path::new(OUTPUT))
+            {
+                io::copy(&mut result_file, &mut run.output)
+                    .map_err(file_error(&settings.program.path))?;
+            }
+            return Ok((run, Decision { check, feedback }));
+        };
+        // Many interactors crash on the end of input that a failed program leaves them with. So an
+        // interactor's error counts only if it came first, or if the interactor exceeded a limit.
+        if interactor_ended_first || interactor_facts.stop.is_some() {
+            decision?;
+        }
+        if program_facts.stop == Some(Stop::Idle) {
+            failure.message += "; does it flush its output after each message?";
+        }
+        Ok((run, Decision { check: CheckResult::default(), feedback }))
+    }
+
+    fn program_failed(&self, facts: &Facts) -> bool {
+        let any_exit_code = self.runner.tools.spec.run.any_exit_code;
+        Failure::of_run(facts, &self.runner.limits, any_exit_code).is_some()
+    }
+
+    /// Whether the interactor ended in a way that rules out accepting the program.
+    fn is_rejection(&self, facts: &Facts) -> bool {
+        match facts.ending {
+            Ending::Exit(code) => !may_accept(self.interactor.settings.protocol, code),
+            Ending::Signal(_) => true,
+        }
+    }
+}
+
+fn verdict_of(run: &RunOutput, decision: &Decision) -> Verdict {
+    match &run.failure {
+        Some(failure) => failure.verdict,
+        None if decision.check.accepted => Verdict::Accepted,
+        None => Verdict::WrongAnswer,
+    }
+}

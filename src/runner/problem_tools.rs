@@ -1,0 +1,116 @@
+//! A problem's means of checking and scoring, built once on this machine for all submissions.
+
+use std::io;
+
+use super::case_files::open_answer;
+use super::checker::CheckerProgram;
+use super::{CaseInput, CheckResult, PreparedProblem, RunError, file_error, grader};
+use crate::check::Comparer;
+use crate::check::protocol::Feedback;
+use crate::check::values::ValueComparer;
+use crate::language::{BuildError, Builder, Program};
+use crate::model::{JudgeSpec, Verdict};
+use crate::sandbox::Spool;
+
+/// The comparison, the checker and the grader of one problem, ready to be used.
+pub struct ProblemTools<'a> {
+    pub spec: &'a JudgeSpec,
+    comparer: Comparer,
+    /// This replaces `comparer` in a function-style problem.
+    value_comparer: Option<ValueComparer>,
+    /// The program that talks with the submission while that runs.
+    pub(super) interactor: Option<CheckerProgram<'a>>,
+    /// The program that checks an output. In an interactive problem, that output is the result file
+    /// which the interactor wrote.
+    pub(super) checker: Option<CheckerProgram<'a>>,
+    grader: Option<Program<'a>>,
+}
+
+impl<'a> ProblemTools<'a> {
+    pub fn build(builder: &'a Builder, problem: &'a PreparedProblem) -> Result<Self, BuildError> {
+        check_allowances(builder, problem)?;
+        let spec = &problem.spec;
+        let comparison = &spec.check.comparison;
+        let function = spec.build.function.as_ref();
+        let mut tools = Self {
+            spec,
+            comparer: Comparer::new(comparison)
+                .map_err(|error| BuildError::Internal(error.to_string()))?,
+            value_comparer: function.map(|function| ValueComparer::new(function, comparison)),
+            interactor: None,
+            checker: None,
+            grader: None,
+        };
+        if let Some(grader) = &spec.scoring.grader {
+            tools.grader = Some(builder.build_tool(grader, "grader")?);
+        }
+        if let Some(settings) = &spec.check.checker {
+            let build = |tool| CheckerProgram::build(builder, spec, settings, tool);
+            if settings.interactive {
+                tools.interactor = Some(build(&settings.program)?);
+                tools.checker = settings.result_checker.as_ref().map(build).transpose()?;
+            } else {
+                tools.checker = Some(build(&settings.program)?);
+            }
+        }
+        Ok(tools)
+    }
+
+    /// Yields an identity for the build of each of the tools (see [`Program::identity`]).
+    pub fn identities(&self) -> impl Iterator<Item = Option<String>> {
+        let checkers = self.interactor.iter().chain(&self.checker).map(|checker| &checker.program);
+        checkers.chain(&self.grader).map(Program::identity)
+    }
+
+    /// Checks an output with the checker program, or else by comparing it with the answer.
+    pub fn check(
+        &self,
+        input: &CaseInput<'_>,
+        output: &Spool,
+        feedback: &mut Feedback,
+    ) -> Result<CheckResult, RunError> {
+        if let Some(checker) = &self.checker {
+            return checker.check(input, output, feedback);
+        }
+        let case = input.case;
+        let answer = open_answer(self.spec, case)?;
+        let compared = if let Some(value_comparer) = &self.value_comparer {
+            value_comparer.compare(answer, output.reader())
+        } else if let Some(comparison) = &case.comparison {
+            let comparer = Comparer::new(comparison).map_err(io::Error::other);
+            comparer.and_then(|comparer| comparer.compare(answer, output.reader()))
+        } else {
+            self.comparer.compare(answer, output.reader())
+        };
+        Ok(match compared.map_err(file_error(&case.answer))? {
+            Some(difference) => CheckResult { difference, ..CheckResult::default() },
+            None => CheckResult { accepted: true, fraction: 1.0, ..CheckResult::default() },
+        })
+    }
+
+    /// Has the problem's grader make one verdict and score of those of a group's members.
+    pub fn grade(
+        &self,
+        arguments: &[String],
+        results: &[(Verdict, f64)],
+    ) -> Result<(Verdict, f64), String> {
+        let (Some(program), Some(tool)) = (&self.grader, &self.spec.scoring.grader) else {
+            return Err("a group asks for a grader, but the problem has none".to_owned());
+        };
+        grader::grade(program, arguments, results)
+            .map_err(|cause| format!("the grader {} {cause}", tool.path.display()))
+    }
+}
+
+/// An allowance for a misspelt language would silently give that language too little time.
+fn check_allowances(builder: &Builder, problem: &PreparedProblem) -> Result<(), BuildError> {
+    for id in problem.spec.run.allowances.keys() {
+        if builder.catalog.all().iter().all(|language| language.id != *id) {
+            return Err(BuildError::Internal(format!(
+                "[allowances.{id}] in {} names no language; `tribunal doctor` lists them",
+                problem.info.path.display()
+            )));
+        }
+    }
+    Ok(())
+}

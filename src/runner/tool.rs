@@ -1,0 +1,51 @@
+//! What the runs of a problem's own programs have in common: checkers, validators, generators and
+//! graders.
+//!
+//! Unlike a submission, a tool is not being timed. So it is run again only when something outside
+//! has disturbed it, which is the default of an [`Execution`].
+
+use std::time::Duration;
+
+use crate::language::Program;
+use crate::model::{Failure, Limits, Supplied, Verdict};
+use crate::sandbox::{Contents, Disturbance, Execution, Facts};
+use crate::units::ByteSize;
+
+/// The limits of a tool for which the problem sets none.
+pub const LIMITS: Limits = Limits {
+    time: Duration::from_secs(60),
+    memory: ByteSize::mib(2048),
+    output: ByteSize::mib(64),
+};
+
+/// The most that a tool's working folder may hold. It costs only what is put in it.
+pub(super) const ROOM: ByteSize = ByteSize::mib(16 << 10);
+
+pub(super) const SIGNALLED: &str =
+    "a signal that Tribunal did not send reached it, also when it was run again";
+
+/// Describes a run of a tool, with its own data files in its working folder.
+pub fn execution<'a>(program: &'a Program<'_>, limits: &Limits) -> Execution<'a> {
+    let mut execution = program.execution(limits);
+    execution.setup.room = ROOM;
+    add_files(&mut execution, program.data_files());
+    execution
+}
+
+/// Adds a problem's files to the working folder of a run.
+pub fn add_files<'a>(execution: &mut Execution<'a>, files: impl IntoIterator<Item = &'a Supplied>) {
+    for file in files {
+        execution.add_file(&file.name, Contents::Path(&file.path));
+    }
+}
+
+/// Says what went wrong in a tool's run. A tool that caught a signal from outside may exit with any
+/// code, so such a run is not believed.
+pub fn failure(facts: &Facts, limits: &Limits, any_exit_code: bool) -> Option<Failure> {
+    match Failure::of_run(facts, limits, any_exit_code) {
+        None if facts.disturbance == Some(Disturbance::Signal) => {
+            Some(Failure::new(Verdict::JudgeError, SIGNALLED))
+        }
+        failure => failure,
+    }
+}

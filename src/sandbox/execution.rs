@@ -1,0 +1,186 @@
+//! [`Execution`] describes one command to run in the sandbox, and [`Sandbox::run`] runs it.
+//!
+//! Compilers, submissions, checkers, validators and generators all run this way. The sandbox
+//! borrows a cell, fills its working folder, runs the command, and repeats all that if something
+//! outside disturbed the run. It returns facts, and leaves the verdict to the caller.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+use super::{
+    Disturbance, During, Ends, Facts, Launch, Lease, Sandbox, SandboxError, Scratch, Setup, Spool,
+    Streams, sealed_file, undisturbed,
+};
+use crate::units::ByteSize;
+
+/// One command, with its files, streams, limits and retry rule.
+pub struct Execution<'a> {
+    /// The cell that the command needs: what it may see, and how much memory it may use.
+    pub setup: Setup,
+    /// The command line, its environment and its time limits.
+    pub launch: Launch,
+    /// What to put in the working folder, by name. A later file replaces one of the same name.
+    pub files: Vec<(PathBuf, Contents<'a>)>,
+    /// Standard input is read from the start of this file. Without one it is empty.
+    pub stdin: Option<&'a File>,
+    pub capture: Capture,
+    /// The run is stopped when its standard output exceeds this.
+    pub output_limit: ByteSize,
+    pub retry: Retry<'a>,
+    /// Whether to wait until no other program runs, and to let none start meanwhile.
+    pub is_exclusive: bool,
+}
+
+/// Where an entry of the working folder comes from.
+pub enum Contents<'a> {
+    /// A copy of the file at this path.
+    Path(&'a Path),
+    /// A copy of this open file, from its start.
+    File(File),
+    Bytes(&'a [u8]),
+    /// The output of an earlier run.
+    Output(&'a Spool),
+    /// An empty folder that the program may write to.
+    Folder,
+}
+
+/// What to keep of a program's standard output and standard error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Capture {
+    /// Keep all of standard output, and the start and the end of standard error.
+    Separate,
+    /// Keep all of both, as one stream in [`Finished::stdout`].
+    Joined,
+    /// Keep the start and the end of both, as one stream in [`Finished::stderr`].
+    JoinedEnds,
+}
+
+/// Decides whether a run is repeated. [`undisturbed`] bounds how often that happens.
+pub enum Retry<'a> {
+    Never,
+    /// Repeat a run during which its cell or Tribunal stood still.
+    AfterFreeze,
+    /// Also repeat a run that a signal from outside may have reached.
+    AfterDisturbance,
+    /// Repeat a run if this function names a disturbance.
+    When(&'a dyn Fn(&Finished<'_>) -> Option<Disturbance>),
+}
+
+/// A run that has ended. It keeps its cell, so drop it as soon as its files have been read.
+pub struct Finished<'s> {
+    pub facts: Facts,
+    pub stdout: Spool,
+    pub stderr: Vec<u8>,
+    cell: Lease<'s>,
+}
+
+impl<'a> Execution<'a> {
+    /// Makes an execution with no files and no input, which is repeated after any disturbance.
+    pub fn new(setup: Setup, launch: Launch, output_limit: ByteSize) -> Self {
+        Self {
+            setup,
+            launch,
+            files: Vec::new(),
+            stdin: None,
+            capture: Capture::Separate,
+            output_limit,
+            retry: Retry::AfterDisturbance,
+            is_exclusive: false,
+        }
+    }
+
+    pub fn add_arguments(&mut self, arguments: impl IntoIterator<Item: Into<OsString>>) {
+        self.launch.command.extend(arguments.into_iter().map(Into::into));
+    }
+
+    pub fn add_file(&mut self, name: impl Into<PathBuf>, contents: Contents<'a>) {
+        self.files.push((name.into(), contents));
+    }
+}
+
+impl Finished<'_> {
+    /// Returns the working folder as the program left it.
+    pub fn scratch(&self) -> Result<&Scratch, SandboxError> {
+        self.cell.last_scratch()
+    }
+
+    /// Reads the captured standard output into memory.
+    pub fn stdout_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.stdout.reader().read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+impl Sandbox {
+    /// Runs a command to its end, and again if its retry rule says so.
+    pub fn run(&self, execution: &Execution<'_>) -> Result<Finished<'_>, SandboxError> {
+        self.in_turn(execution.is_exclusive, || {
+            undisturbed(|| {
+                let finished = self.run_once(execution)?;
+                let disturbance = match execution.retry {
+                    Retry::Never => None,
+                    Retry::AfterFreeze => finished.facts.freeze(),
+                    Retry::AfterDisturbance => finished.facts.likely_disturbance(),
+                    Retry::When(decide) => decide(&finished),
+                };
+                Ok((finished, disturbance))
+            })
+        })
+    }
+
+    /// Borrows a cell and fills its working folder. This is for a caller that connects the
+    /// program's streams itself, to another program or to a terminal.
+    pub fn stage(&self, execution: &Execution<'_>) -> Result<Lease<'_>, SandboxError> {
+        let mut cell = self.lease(&execution.setup)?;
+        for (name, contents) in &execution.files {
+            let shown = if let Contents::Path(path) = contents { *path } else { name };
+            put(cell.next_scratch()?, name, contents)
+                .during(format_args!("use {}", shown.display()))?;
+        }
+        Ok(cell)
+    }
+
+    fn run_once(&self, execution: &Execution<'_>) -> Result<Finished<'_>, SandboxError> {
+        const INPUT_STEP: &str = "prepare a program's input";
+        let mut cell = self.stage(execution)?;
+        let mut stdin = match execution.stdin {
+            Some(file) => file,
+            None => &sealed_file(io::empty()).during(INPUT_STEP)?,
+        };
+        stdin.rewind().during(INPUT_STEP)?;
+
+        let mut stdout = Spool::default();
+        let mut stderr = Ends::default();
+        let mut streams = Streams {
+            stdin: stdin.as_fd(),
+            stdout: &mut stdout,
+            stderr: None,
+            output_limit: execution.output_limit,
+        };
+        match execution.capture {
+            Capture::Separate => streams.stderr = Some(&mut stderr),
+            Capture::Joined => {}
+            Capture::JoinedEnds => streams.stdout = &mut stderr,
+        }
+        let facts = cell.run(&execution.launch, streams)?;
+        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), cell })
+    }
+}
+
+fn put(scratch: &Scratch, name: &Path, contents: &Contents<'_>) -> io::Result<()> {
+    match contents {
+        Contents::Path(path) => scratch.put(name, File::open(path)?),
+        Contents::File(file) => {
+            let mut file = file;
+            file.rewind()?;
+            scratch.put(name, file)
+        }
+        Contents::Bytes(bytes) => scratch.put(name, *bytes),
+        Contents::Output(output) => scratch.put(name, output.reader()),
+        Contents::Folder => scratch.put_folder(name),
+    }
+}
