@@ -126,15 +126,15 @@ fn split_number_and_unit(text: &str, not_a_number: UnitError) -> Result<(f64, St
 /// A duration or a size that deserializes from what people write in a settings file: a bare
 /// number, or a string with a unit. It serializes as the plain value, for use in cache keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Written<T>(pub T);
+pub struct Quantity<T>(pub T);
 
-impl<'de> Deserialize<'de> for Written<Duration> {
+impl<'de> Deserialize<'de> for Quantity<Duration> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(QuantityVisitor(parse_duration))
     }
 }
 
-impl<'de> Deserialize<'de> for Written<ByteSize> {
+impl<'de> Deserialize<'de> for Quantity<ByteSize> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(QuantityVisitor(str::parse))
     }
@@ -144,22 +144,22 @@ impl<'de> Deserialize<'de> for Written<ByteSize> {
 struct QuantityVisitor<T>(fn(&str) -> Result<T, UnitError>);
 
 impl<T> de::Visitor<'_> for QuantityVisitor<T> {
-    type Value = Written<T>;
+    type Value = Quantity<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a number, or a number and its unit in quotes")
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Written<T>, E> {
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Quantity<T>, E> {
         let Self(parse) = self;
-        parse(text).map(Written).map_err(E::custom)
+        parse(text).map(Quantity).map_err(E::custom)
     }
 
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Written<T>, E> {
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Quantity<T>, E> {
         self.visit_str(&number.to_string())
     }
 
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Written<T>, E> {
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Quantity<T>, E> {
         self.visit_str(&number.to_string())
     }
 }

@@ -9,7 +9,7 @@ pub fn is_zip(path: &Path) -> bool {
 
 /// Tells whether `name` is that of a file or folder which macOS or Windows adds by itself, to hold
 /// thumbnails or other metadata.
-pub fn is_litter(name: &[u8]) -> bool {
+pub fn is_os_metadata(name: &[u8]) -> bool {
     let known_names = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"];
     known_names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
         || name.starts_with(b"._")

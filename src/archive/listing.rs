@@ -1,7 +1,7 @@
 //! Opens a zip file and lists its entries, without writing anything.
 //!
 //! An entry's `path` is always relative and has no `..`, so it is safe to join to a folder. An
-//! entry that must not be written as a plain file has a [`Flaw`], which `unpacking` acts on.
+//! entry that must not be written as a plain file has a [`EntryDefect`], which `unpacking` acts on.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -34,16 +34,16 @@ pub struct Entry {
     /// The unpacked size in bytes, as the archive declares it.
     pub size: u64,
     pub is_folder: bool,
-    pub flaw: Option<Flaw>,
+    pub defect: Option<EntryDefect>,
 }
 
 /// The reason why an entry cannot be written as a plain file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Flaw {
+pub enum EntryDefect {
     /// The name is absolute or holds `..`.
     Outside,
     /// The entry is encrypted.
-    Password,
+    Encrypted,
     /// The entry is a symbolic link.
     Link,
     /// An earlier file has the same path.
@@ -52,13 +52,13 @@ pub enum Flaw {
 
 impl Entry {
     /// Returns the error that reports the entry's flaw, if it has one.
-    pub fn refusal(&self) -> Option<ArchiveError> {
+    pub fn error(&self) -> Option<ArchiveError> {
         let name = &self.name;
-        Some(match self.flaw? {
-            Flaw::Outside => Outside(name.clone()),
-            Flaw::Password => Unsupported("it needs a password".to_owned()),
-            Flaw::Link => Unsupported(format!("its entry `{name}` is a symbolic link")),
-            Flaw::DuplicatePath => {
+        Some(match self.defect? {
+            EntryDefect::Outside => Outside(name.clone()),
+            EntryDefect::Encrypted => Unsupported("it needs a password".to_owned()),
+            EntryDefect::Link => Unsupported(format!("its entry `{name}` is a symbolic link")),
+            EntryDefect::DuplicatePath => {
                 Unsupported(format!("it holds two files with one name, `{name}`"))
             }
         })
@@ -104,17 +104,17 @@ fn list_entries(reader: &ZipReader) -> Result<Vec<Entry>, ArchiveError> {
         // Some packers add an entry named `/` for the top of the archive, which is harmless.
         let is_absolute = has_drive || (name.starts_with('/') && name != "/");
         let flaw = if is_absolute || name.split('/').any(|part| part == "..") {
-            Some(Flaw::Outside)
+            Some(EntryDefect::Outside)
         } else if header.encrypted() {
-            Some(Flaw::Password)
+            Some(EntryDefect::Encrypted)
         } else if header.is_symlink() {
-            Some(Flaw::Link)
+            Some(EntryDefect::Link)
         } else if !is_folder && !file_paths.insert(path.clone()) {
-            Some(Flaw::DuplicatePath)
+            Some(EntryDefect::DuplicatePath)
         } else {
             None
         };
-        entries.push(Entry { name, path, size: header.size(), is_folder, flaw });
+        entries.push(Entry { name, path, size: header.size(), is_folder, defect: flaw });
     }
     Ok(entries)
 }

@@ -15,6 +15,6 @@ pub(crate) mod tests;
 mod unpacking;
 
 pub use error::ArchiveError;
-pub use file_names::{is_litter, is_zip};
-pub use listing::{Archive, Entry, Flaw};
-pub use unpacking::{Bounds, extract};
+pub use file_names::{is_os_metadata, is_zip};
+pub use listing::{Archive, Entry, EntryDefect};
+pub use unpacking::{ArchiveLimits, extract};

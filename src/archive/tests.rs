@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use unicode_normalization::UnicodeNormalization;
 use zip::write::SimpleFileOptions;
 
-use super::{Archive, Bounds, extract};
+use super::{Archive, ArchiveLimits, extract};
 use crate::cache::Cache;
 use crate::units::ByteSize;
 
@@ -30,7 +30,7 @@ fn overwrite(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 /// Unpacks a zip and returns the paths of its files, or the error.
-fn extracted_names(bytes: &[u8], bounds: Bounds) -> Result<Vec<String>, String> {
+fn extracted_names(bytes: &[u8], bounds: ArchiveLimits) -> Result<Vec<String>, String> {
     let home = TempDir::new().unwrap();
     let path = home.path().join("a.zip");
     let cache = home.path().join("cache");
@@ -49,20 +49,20 @@ fn extracted_names(bytes: &[u8], bounds: Bounds) -> Result<Vec<String>, String> 
 fn names_from_any_system_come_out_composed_and_without_litter() {
     let decomposed: String = "로봇/1.in".nfd().collect();
     let zip = pack(&[&decomposed, "a\\2.in", "__MACOSX/a/._2.in", "a/.DS_Store"]);
-    assert_eq!(extracted_names(&zip, Bounds::default()).unwrap(), ["a/2.in", "로봇/1.in"]);
+    assert_eq!(extracted_names(&zip, ArchiveLimits::default()).unwrap(), ["a/2.in", "로봇/1.in"]);
 }
 
 #[test]
 fn names_in_a_legacy_encoding_are_decoded() {
     let korean = encoding_rs::EUC_KR.encode("달팽이문제").0;
     let zip = overwrite(pack(&["XXXXXXXXXX/1.in"]), b"XXXXXXXXXX", &korean);
-    assert_eq!(extracted_names(&zip, Bounds::default()).unwrap(), ["달팽이문제/1.in"]);
+    assert_eq!(extracted_names(&zip, ArchiveLimits::default()).unwrap(), ["달팽이문제/1.in"]);
 }
 
 #[test]
 fn entries_that_point_outside_are_refused() {
     for name in ["../1.in", "a/../../1.in", "..\\1.in", "C:\\1.in"] {
-        let error = extracted_names(&pack(&[name]), Bounds::default()).unwrap_err();
+        let error = extracted_names(&pack(&[name]), ArchiveLimits::default()).unwrap_err();
         assert!(error.contains("points outside"), "{error}");
     }
 }
@@ -83,7 +83,7 @@ fn the_very_same_name_twice_is_refused_also_beside_names_that_only_come_out_alik
 #[test]
 fn archives_past_a_bound_are_refused() {
     let zip = pack(&["a", "b"]);
-    let bounds = |entries, size| Bounds { entries, size: ByteSize(size) };
+    let bounds = |entries, size| ArchiveLimits { max_entries: entries, max_size: ByteSize(size) };
     assert_eq!(extracted_names(&zip, bounds(2, 14)).unwrap(), ["a", "b"]);
     assert!(extracted_names(&zip, bounds(1, 14)).unwrap_err().contains("more than 1 entries"));
     assert!(extracted_names(&zip, bounds(2, 13)).unwrap_err().contains("more than 13 B"));
@@ -93,6 +93,6 @@ fn archives_past_a_bound_are_refused() {
 fn truncated_and_corrupted_archives_are_damaged() {
     let zip = pack(&["a"]);
     for bytes in [zip[..zip.len() / 2].to_vec(), overwrite(zip.clone(), b"content", b"CONTENT")] {
-        assert!(extracted_names(&bytes, Bounds::default()).unwrap_err().contains("damaged"));
+        assert!(extracted_names(&bytes, ArchiveLimits::default()).unwrap_err().contains("damaged"));
     }
 }

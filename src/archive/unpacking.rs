@@ -10,8 +10,8 @@ use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use super::error::ArchiveError::{self, Damaged, Unsupported};
-use super::file_names::is_litter;
-use super::listing::{Archive, Entry, Flaw, ZipReader, normalise_name};
+use super::file_names::is_os_metadata;
+use super::listing::{Archive, Entry, EntryDefect, ZipReader, normalise_name};
 use crate::cache::{Cache, Key};
 use crate::text::decode;
 use crate::units::ByteSize;
@@ -21,43 +21,43 @@ const MAX_LINK_BYTES: u64 = 4095;
 
 /// The limits on what one archive may hold.
 #[derive(Clone, Copy)]
-pub struct Bounds {
+pub struct ArchiveLimits {
     /// The greatest number of entries.
-    pub entries: usize,
+    pub max_entries: usize,
     /// The greatest size of all files together, once they are unpacked.
-    pub size: ByteSize,
+    pub max_size: ByteSize,
 }
 
-impl Default for Bounds {
+impl Default for ArchiveLimits {
     fn default() -> Self {
-        Self { entries: 100_000, size: ByteSize::mib(4096) }
+        Self { max_entries: 100_000, max_size: ByteSize::mib(4096) }
     }
 }
 
 /// Unpacks the whole archive at `path` and returns its folder in the cache. Empty folders and an
 /// operating system's own files are left out. Every entry is checked before any is written.
-pub fn extract(path: &Path, limits: Bounds, cache: &Cache) -> Result<PathBuf, ArchiveError> {
-    let Archive { mut reader, entries, .. } = Archive::open(path, limits.entries)?;
+pub fn extract(path: &Path, limits: ArchiveLimits, cache: &Cache) -> Result<PathBuf, ArchiveError> {
+    let Archive { mut reader, entries, .. } = Archive::open(path, limits.max_entries)?;
     let mut files = Vec::new();
     let mut links = Vec::new();
     let mut total_size = 0_u64;
     for (index, entry) in entries.iter().enumerate() {
-        let is_unwanted =
-            entry.is_folder || entry.path.iter().any(|part| is_litter(part.as_encoded_bytes()));
+        let is_unwanted = entry.is_folder
+            || entry.path.iter().any(|part| is_os_metadata(part.as_encoded_bytes()));
         // A name that points outside refuses the archive even if the entry is not wanted.
-        if is_unwanted && entry.flaw != Some(Flaw::Outside) {
+        if is_unwanted && entry.defect != Some(EntryDefect::Outside) {
             continue;
         }
-        if entry.flaw == Some(Flaw::Link) {
+        if entry.defect == Some(EntryDefect::Link) {
             links.push((entry, read_link_target(&mut reader, index, entry)?));
             continue;
         }
-        if let Some(error) = entry.refusal() {
+        if let Some(error) = entry.error() {
             return Err(error);
         }
         total_size = total_size.saturating_add(entry.size);
-        if total_size > limits.size.0 {
-            return Err(Unsupported(format!("it unpacks to more than {}", limits.size)));
+        if total_size > limits.max_size.0 {
+            return Err(Unsupported(format!("it unpacks to more than {}", limits.max_size)));
         }
         files.push((index, entry));
     }
@@ -80,7 +80,7 @@ pub fn extract(path: &Path, limits: Bounds, cache: &Cache) -> Result<PathBuf, Ar
 impl Archive {
     /// Unpacks the entries at `indices`. Returns their folder in the cache and, by index, the
     /// reason why any of them is missing from it: one bad entry does not cost the others.
-    pub fn extract_some(
+    pub fn extract_entries(
         &mut self,
         indices: &[usize],
         cache: &Cache,
@@ -153,7 +153,7 @@ fn write_file(
     entry: &Entry,
     folder: &Path,
 ) -> Result<(), ArchiveError> {
-    if let Some(error) = entry.refusal() {
+    if let Some(error) = entry.error() {
         return Err(error);
     }
     let contents = reader.by_index(index)?;

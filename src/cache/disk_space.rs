@@ -15,6 +15,6 @@ pub fn size_on_disk(length: u64) -> u64 {
 }
 
 /// Tells whether the disk that holds `path` is full. A disk that reports no size never is.
-pub fn is_full(path: &Path) -> bool {
+pub fn is_disk_full(path: &Path) -> bool {
     host::free_space(path).is_some_and(|bytes| bytes < MIN_FREE_BYTES)
 }

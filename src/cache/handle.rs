@@ -15,7 +15,7 @@ use std::time::{Instant, SystemTime};
 use tempfile::{NamedTempFile, TempDir};
 
 use super::claim::Claim;
-use super::disk_space::{is_full, size_on_disk};
+use super::disk_space::{is_disk_full, size_on_disk};
 use super::entry;
 use super::eviction::{Cleared, recount, shrink};
 use super::key::Key;
@@ -97,8 +97,8 @@ impl Cache {
 
     /// Returns the cache's folder or the system's temporary folder, if its disk is full. Judging
     /// writes nowhere else.
-    pub fn full_folder(&self) -> Option<PathBuf> {
-        [self.root.clone(), env::temp_dir()].into_iter().find(|folder| is_full(folder))
+    pub fn folder_on_full_disk(&self) -> Option<PathBuf> {
+        [self.root.clone(), env::temp_dir()].into_iter().find(|folder| is_disk_full(folder))
     }
 
     /// Counts the bytes that all entries and notes take.
@@ -113,7 +113,7 @@ impl Cache {
     }
 
     /// Returns the value of the note named `key`, unless the note is absent or damaged.
-    pub fn note(&self, key: Key) -> Option<Vec<u8>> {
+    pub fn read_note(&self, key: Key) -> Option<Vec<u8>> {
         let mut file = File::open(self.store.notes.join(key.to_string())).ok()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).ok()?;
@@ -124,7 +124,7 @@ impl Cache {
     }
 
     /// Stores or replaces a note. A failure is ignored, since the value can be computed again.
-    pub fn keep_note(&self, key: Key, value: &[u8]) {
+    pub fn store_note(&self, key: Key, value: &[u8]) {
         let _ = self.write_note(key, value);
     }
 
@@ -154,7 +154,7 @@ impl Cache {
     }
 
     /// Does what [`Self::entry`] does, but [`Self::release`] can end this entry's protection early.
-    pub fn passing_entry<E: From<io::Error>>(
+    pub fn releasable_entry<E: From<io::Error>>(
         &self,
         key: Key,
         fill: impl FnOnce(&Path) -> Result<(), E>,

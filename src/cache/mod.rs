@@ -23,7 +23,7 @@ mod temporary;
 #[cfg(test)]
 mod tests;
 
-pub use disk_space::is_full;
+pub use disk_space::is_disk_full;
 pub use eviction::Cleared;
 pub use handle::{Cache, DEFAULT_CAP};
 pub use key::{Key, KeyBuilder};

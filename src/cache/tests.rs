@@ -84,27 +84,27 @@ fn a_failed_fill_leaves_nothing() {
 fn old_notes_are_evicted_at_the_cap() {
     let cache = Cache::temporary().unwrap().with_cap(40 * KIB);
     for number in 0..50 {
-        cache.keep_note(key(number), b"old");
+        cache.store_note(key(number), b"old");
         assert!(cache.size().unwrap() <= 40 * KIB);
     }
-    assert_eq!(cache.note(key(0)), None);
+    assert_eq!(cache.read_note(key(0)), None);
 }
 
 #[test]
 fn a_note_can_be_replaced() {
     let cache = Cache::temporary().unwrap();
-    cache.keep_note(key(1), b"old");
-    cache.keep_note(key(1), b"newer");
-    assert_eq!(cache.note(key(1)).unwrap(), b"newer");
+    cache.store_note(key(1), b"old");
+    cache.store_note(key(1), b"newer");
+    assert_eq!(cache.read_note(key(1)).unwrap(), b"newer");
 }
 
 #[test]
 fn a_note_that_was_cut_short_is_absent() {
     let cache = Cache::temporary().unwrap();
-    cache.keep_note(key(1), b"value");
+    cache.store_note(key(1), b"value");
     let path = Store::open(cache.root()).unwrap().notes.join(key(1).to_string());
     File::options().write(true).open(path).unwrap().set_len(35).unwrap();
-    assert_eq!(cache.note(key(1)), None);
+    assert_eq!(cache.read_note(key(1)), None);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn a_release_frees_passing_entries_and_keeps_lasting_ones() {
     let cache = Cache::open(folder.path()).unwrap();
     let fill = |folder: &Path| fs::write(folder.join("file"), "text");
     let start = Instant::now();
-    let passing = cache.passing_entry(Key::of("passing").finish(), fill).unwrap();
+    let passing = cache.releasable_entry(Key::of("passing").finish(), fill).unwrap();
     let lasting = cache.entry(Key::of("lasting").finish(), fill).unwrap();
     cache.release(start);
     cache.clear().unwrap();
@@ -144,9 +144,9 @@ fn a_release_frees_passing_entries_and_keeps_lasting_ones() {
 fn a_lasting_entry_stays_so_when_it_is_also_asked_for_as_a_passing_one() {
     let cache = Cache::temporary().unwrap();
     let fill = |folder: &Path| fs::write(folder.join("file"), "text");
-    cache.passing_entry(key(1), fill).unwrap();
+    cache.releasable_entry(key(1), fill).unwrap();
     let folder = cache.entry(key(1), fill).unwrap();
-    cache.passing_entry(key(1), fill).unwrap();
+    cache.releasable_entry(key(1), fill).unwrap();
     cache.release(Instant::now());
     cache.clear().unwrap();
     assert!(folder.exists());

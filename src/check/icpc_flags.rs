@@ -1,8 +1,8 @@
 //! Translates the flags of the ICPC default output validator into a [`Comparison`], so that the
 //! built-in checker can stand in for that validator.
 
-use crate::model::{Comparison, Mode};
-use crate::text::{nearest, visible_line};
+use crate::model::{Comparison, ComparisonMode};
+use crate::text::{suggest, visible_line};
 
 const FLAGS: [&str; 5] = [
     "case_sensitive",
@@ -17,15 +17,19 @@ const FLAGS: [&str; 5] = [
 /// If a tolerance is given twice, the last one counts. Version 2025-09 of the package format
 /// forbids such repeats, but legacy packages have them.
 pub fn icpc_comparison(flags: &[String]) -> Result<Comparison, String> {
-    let mut comparison =
-        Comparison { mode: Mode::Tokens, ignore_case: true, icpc: true, ..Comparison::default() };
+    let mut comparison = Comparison {
+        mode: ComparisonMode::Tokens,
+        ignore_case: true,
+        icpc: true,
+        ..Comparison::default()
+    };
 
     let mut arguments = flags.iter();
     while let Some(flag) = arguments.next() {
         let mut take_tolerance = || parse_tolerance(flag, arguments.next()).map(Some);
         match flag.as_str() {
             "case_sensitive" => comparison.ignore_case = false,
-            "space_change_sensitive" => comparison.mode = Mode::Exact,
+            "space_change_sensitive" => comparison.mode = ComparisonMode::Exact,
             "float_absolute_tolerance" => comparison.abs_tolerance = take_tolerance()?,
             "float_relative_tolerance" => comparison.rel_tolerance = take_tolerance()?,
             "float_tolerance" => {
@@ -53,7 +57,7 @@ fn parse_tolerance(flag: &str, argument: Option<&String>) -> Result<f64, String>
 }
 
 fn unknown_flag_message(flag: &str) -> String {
-    let advice = match nearest(flag, FLAGS) {
+    let advice = match suggest(flag, FLAGS) {
         Some(known) => format!("did you mean `{known}`?"),
         None => format!("its flags are {}", FLAGS.join(", ")),
     };

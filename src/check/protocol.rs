@@ -11,21 +11,21 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Checker, Protocol, ScoreUnit, Worth};
+use crate::model::{CaseWorth, Checker, CheckerProtocol, ScoreUnit};
 use crate::text::{clip, decode};
 
 /// The name of the case's input in a checker's working folder.
-pub const INPUT: &str = "input";
+pub const INPUT_FILE: &str = "input";
 /// The name of the case's answer in a checker's working folder.
-pub const ANSWER: &str = "answer";
+pub const ANSWER_FILE: &str = "answer";
 /// The name of the submission's output in a checker's working folder.
-pub const OUTPUT: &str = "output";
+pub const OUTPUT_FILE: &str = "output";
 /// The name of the feedback folder in an ICPC checker's working folder.
-pub const FEEDBACK: &str = "feedback";
+pub const FEEDBACK_FOLDER: &str = "feedback";
 
 /// The feedback file by which an ICPC checker asks for another run of the submission. It holds the
 /// input of that run.
-pub const NEXT_PASS: &str = "nextpass.in";
+pub const NEXT_PASS_FILE: &str = "nextpass.in";
 /// The feedback file that gives the score in points.
 const SCORE: &str = "score.txt";
 /// The feedback file that gives the score as a fraction of the case's points.
@@ -38,30 +38,30 @@ const MAX_MESSAGE_LINES: usize = 6;
 const MAX_MESSAGE_WIDTH: usize = 200;
 
 /// The contents of the files that an ICPC checker left in its feedback folder, by name.
-pub type Feedback = BTreeMap<PathBuf, Vec<u8>>;
+pub type FeedbackFiles = BTreeMap<PathBuf, Vec<u8>>;
 
 /// What a checker decided about an output. Each message is one line that is safe to print.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
+pub struct CheckerDecision {
     pub accepted: bool,
     /// The part of the case's points that the output earned, from 0 to 1.
     pub fraction: f64,
     /// The checker's own score, if it gave one for a case that has no maximum.
     pub points: Option<f64>,
     /// The message that only staff may see, because it may give the answer away.
-    pub for_staff: String,
+    pub staff_message: String,
     /// The message that the checker wrote for the student, which is often empty.
-    pub for_student: String,
+    pub student_message: String,
 }
 
 /// Everything that a checker reported by the time it exited.
-pub struct Testimony<'a> {
+pub struct CheckerReport<'a> {
     pub exit_code: i32,
     pub stderr: &'a [u8],
-    pub feedback: &'a Feedback,
+    pub feedback: &'a FeedbackFiles,
 }
 
-impl Testimony<'_> {
+impl CheckerReport<'_> {
     /// Returns the text of a feedback file, if the checker wrote it.
     fn file(&self, name: &str) -> Option<Cow<'_, str>> {
         Some(decode(self.feedback.get(Path::new(name))?))
@@ -81,35 +81,41 @@ impl Testimony<'_> {
 
 /// Returns a checker's command-line arguments. An interactor takes the same ones, and under
 /// testlib it writes the output file itself.
-pub fn arguments(protocol: Protocol) -> [String; 3] {
+pub fn arguments(protocol: CheckerProtocol) -> [String; 3] {
     match protocol {
-        Protocol::Testlib => [INPUT, OUTPUT, ANSWER].map(String::from),
-        Protocol::Icpc => [INPUT, ANSWER, &format!("{FEEDBACK}/")].map(String::from),
+        CheckerProtocol::Testlib => [INPUT_FILE, OUTPUT_FILE, ANSWER_FILE].map(String::from),
+        CheckerProtocol::Icpc => {
+            [INPUT_FILE, ANSWER_FILE, &format!("{FEEDBACK_FOLDER}/")].map(String::from)
+        }
     }
 }
 
 /// Returns whether a submission can still be accepted after its interactor exited with this code.
-pub fn may_accept(protocol: Protocol, exit_code: i32) -> bool {
+pub fn may_accept(protocol: CheckerProtocol, exit_code: i32) -> bool {
     match protocol {
-        Protocol::Testlib => !matches!(exit_code, 1..=4 | 8),
-        Protocol::Icpc => exit_code == ICPC_ACCEPTED,
+        CheckerProtocol::Testlib => !matches!(exit_code, 1..=4 | 8),
+        CheckerProtocol::Icpc => exit_code == ICPC_ACCEPTED,
     }
 }
 
 /// Interprets a checker's report on a case that can earn `worth`. An error means that the checker
 /// itself failed.
-pub fn interpret(checker: &Checker, report: &Testimony, worth: Worth) -> Result<Ruling, String> {
+pub fn interpret(
+    checker: &Checker,
+    report: &CheckerReport,
+    worth: CaseWorth,
+) -> Result<CheckerDecision, String> {
     match checker.protocol {
-        Protocol::Testlib => interpret_testlib(checker, report, worth),
-        Protocol::Icpc => interpret_icpc(checker, report, worth),
+        CheckerProtocol::Testlib => interpret_testlib(checker, report, worth),
+        CheckerProtocol::Icpc => interpret_icpc(checker, report, worth),
     }
 }
 
 fn interpret_testlib(
     checker: &Checker,
-    report: &Testimony,
-    worth: Worth,
-) -> Result<Ruling, String> {
+    report: &CheckerReport,
+    worth: CaseWorth,
+) -> Result<CheckerDecision, String> {
     let stderr = decode(report.stderr);
     let fraction = if let Some(score) = testlib_partial_score(&stderr, report.exit_code) {
         score_fraction(score, checker.score_unit.unwrap_or(ScoreUnit::Percent), worth)?
@@ -131,12 +137,12 @@ fn interpret_testlib(
 
     let message = stderr.trim_start();
     let message = message.strip_prefix("wrong answer ").unwrap_or(message);
-    Ok(Ruling {
+    Ok(CheckerDecision {
         accepted: fraction >= 1.0,
         fraction,
         points: None,
-        for_staff: one_line(message.as_bytes()),
-        for_student: String::new(),
+        staff_message: one_line(message.as_bytes()),
+        student_message: String::new(),
     })
 }
 
@@ -161,15 +167,19 @@ fn last_line_after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.lines().rev().find_map(|line| line.strip_prefix(prefix))
 }
 
-fn interpret_icpc(checker: &Checker, report: &Testimony, worth: Worth) -> Result<Ruling, String> {
+fn interpret_icpc(
+    checker: &Checker,
+    report: &CheckerReport,
+    worth: CaseWorth,
+) -> Result<CheckerDecision, String> {
     if let Some(error) = score_file_error(report, worth) {
         return Err(error);
     }
 
     let mut points = None;
     let fraction = match report.exit_code {
-        ICPC_REJECTED if report.wrote(NEXT_PASS) => {
-            return Err(format!("rejected the output but wrote {NEXT_PASS}"));
+        ICPC_REJECTED if report.wrote(NEXT_PASS_FILE) => {
+            return Err(format!("rejected the output but wrote {NEXT_PASS_FILE}"));
         }
         ICPC_REJECTED => 0.0,
         ICPC_ACCEPTED => match (report.file(SCORE), report.file(MULTIPLIER)) {
@@ -177,8 +187,8 @@ fn interpret_icpc(checker: &Checker, report: &Testimony, worth: Worth) -> Result
             (Some(_), Some(_)) => return Err(format!("wrote both {SCORE} and {MULTIPLIER}")),
             (None, Some(multiplier)) => score_fraction(&multiplier, ScoreUnit::Fraction, worth)?,
             (Some(score), None) => match worth {
-                Worth::Nothing => 1.0,
-                Worth::Open | Worth::Unbounded => {
+                CaseWorth::Nothing => 1.0,
+                CaseWorth::Open | CaseWorth::Unbounded => {
                     points = Some(parse_score(&score, f64::MIN, "a number")?);
                     1.0
                 }
@@ -195,38 +205,38 @@ fn interpret_icpc(checker: &Checker, report: &Testimony, worth: Worth) -> Result
     if for_staff.is_empty() {
         for_staff = one_line(report.stderr);
     }
-    Ok(Ruling {
+    Ok(CheckerDecision {
         accepted: report.exit_code == ICPC_ACCEPTED,
         fraction,
         points,
-        for_staff,
-        for_student: message("teammessage.txt"),
+        staff_message: for_staff,
+        student_message: message("teammessage.txt"),
     })
 }
 
 /// Returns the error, if any, that version 2025-09 of the ICPC package format sees in the score
 /// files that a checker wrote or left out.
-fn score_file_error(report: &Testimony, worth: Worth) -> Option<String> {
+fn score_file_error(report: &CheckerReport, worth: CaseWorth) -> Option<String> {
     let score_file = [MULTIPLIER, SCORE].into_iter().find(|name| report.wrote(name));
     let error = match (worth, report.exit_code, score_file) {
         // These kinds of worth come from other formats, which have no such rules.
-        (Worth::Points(_) | Worth::Open | Worth::Nothing, ..) => return None,
+        (CaseWorth::Points(_) | CaseWorth::Open | CaseWorth::Nothing, ..) => return None,
         (_, ICPC_REJECTED, Some(name)) => format!(
             "rejected the output but wrote {name}; write it only in the last pass, before exiting \
              with 42"
         ),
-        (Worth::PassFail, ICPC_ACCEPTED, Some(name)) => format!(
+        (CaseWorth::PassFail, ICPC_ACCEPTED, Some(name)) => format!(
             "wrote {name} in a pass-fail group; set the group's `score_aggregation` to `sum` or \
              `min`"
         ),
-        (Worth::Unbounded, ICPC_ACCEPTED, Some(MULTIPLIER)) => format!(
+        (CaseWorth::Unbounded, ICPC_ACCEPTED, Some(MULTIPLIER)) => format!(
             "wrote {MULTIPLIER} in an unbounded group; write {SCORE}, or set the group's \
              `max_score`"
         ),
-        (Worth::Unbounded, ICPC_ACCEPTED, None) if !report.wrote(NEXT_PASS) => format!(
+        (CaseWorth::Unbounded, ICPC_ACCEPTED, None) if !report.wrote(NEXT_PASS_FILE) => format!(
             "wrote no {SCORE} in an unbounded group; write one, or set the group's `max_score`"
         ),
-        (Worth::Unbounded, ICPC_ACCEPTED, Some(SCORE))
+        (CaseWorth::Unbounded, ICPC_ACCEPTED, Some(SCORE))
             if report.file(SCORE)?.trim().parse().is_ok_and(|score: f64| score < 0.0) =>
         {
             format!("wrote a negative score to {SCORE}; the least is 0")
@@ -237,12 +247,12 @@ fn score_file_error(report: &Testimony, worth: Worth) -> Option<String> {
 }
 
 /// Converts a checker's score into the part of the case's points that it earns, from 0 to 1.
-fn score_fraction(score: &str, unit: ScoreUnit, worth: Worth) -> Result<f64, String> {
+fn score_fraction(score: &str, unit: ScoreUnit, worth: CaseWorth) -> Result<f64, String> {
     let number = parse_score(score, 0.0, "a number of zero or more")?;
     let max = match (unit, worth) {
         (ScoreUnit::Fraction, _) => 1.0,
         (ScoreUnit::Percent, _) => 100.0,
-        (ScoreUnit::Points, Worth::Points(max) | Worth::Bounded(max)) if max != 0.0 => max,
+        (ScoreUnit::Points, CaseWorth::Points(max) | CaseWorth::Bounded(max)) if max != 0.0 => max,
         // A case such as a sample has no points to take a part of. Any score but 0 passes it.
         (ScoreUnit::Points, _) => return Ok(f64::from(number > 0.0)),
     };

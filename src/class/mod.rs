@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use crate::judge::{Engine, Job, Observer};
 use crate::language::read_sources;
 use crate::model::{
-    ChangeKind, Class, Download, Graded, HandIn, Handed, JobResult, Outcome, Problem, Row,
-    Submission, Work, Workflow,
+    Class, Download, GradedStudent, HandIn, JobResult, MatchedWork, Outcome, Problem, Row,
+    Submission, TotalChangeKind, Work, Workflow,
 };
 use crate::runner::PreparedProblem;
 use policy::Policy;
@@ -32,7 +32,7 @@ pub fn grade(
     observer: Observer<'_>,
 ) -> Class {
     let candidates: Vec<_> =
-        download.hand_ins.iter().map(|hand_in| policy.candidates(hand_in)).collect();
+        download.hand_ins.iter().map(|hand_in| policy.attempts_to_judge(hand_in)).collect();
     let attempts = download
         .hand_ins
         .iter()
@@ -41,7 +41,7 @@ pub fn grade(
     let handed: Vec<_> = attempts
         .flat_map(|attempt| problems.iter().zip(&attempt.work))
         .filter_map(|(problem, handed)| {
-            if let Handed::One { path, shown, entry } = handed {
+            if let MatchedWork::One { path, shown, entry } = handed {
                 Some((problem, path, shown, entry.as_ref()))
             } else {
                 None
@@ -73,7 +73,7 @@ pub fn grade(
     let mut judged = judged.map(|(row, sources)| Work { row, sources });
 
     let mut grade_attempt = |hand_in: &HandIn, attempt: Option<usize>| {
-        let nothing = Handed::Nothing(
+        let nothing = MatchedWork::Nothing(
             if hand_in.attempts.is_empty() { "nothing was handed in" } else { "no attempt counts" }
                 .to_owned(),
         );
@@ -98,24 +98,24 @@ pub fn grade(
         system: download.system,
         problems: policy.tasks.clone(),
         students,
-        strays: download.strays,
+        unowned_files: download.unowned_files,
         max_total: policy.max_total(),
         disclosure: policy.disclosure,
         ..Class::default()
     };
     let starter: Vec<_> =
-        policy.starter.iter().flat_map(|path| read_sources(path, catalog)).collect();
+        policy.starter_paths.iter().flat_map(|path| read_sources(path, catalog)).collect();
     class.similar = engine.in_parallel(|| similarity::rank(&class, &starter));
     class
 }
 
 /// The attempt with the higher total, or the later of equals. One whose total is unknown may be
 /// the best, so it is what the teacher is shown, unless the other has lost nothing.
-fn better(earlier: Graded, later: Graded) -> Graded {
-    let is_flawless = |graded: &Graded| {
+fn better(earlier: GradedStudent, later: GradedStudent) -> GradedStudent {
+    let is_flawless = |graded: &GradedStudent| {
         let full = |work: &Work| work.row.score() == Some(work.row.max_score);
         graded.work.iter().all(full)
-            && graded.changes.iter().all(|change| change.kind != ChangeKind::Late)
+            && graded.changes.iter().all(|change| change.kind != TotalChangeKind::Late)
     };
     let keeps_earlier = match (earlier.total, later.total) {
         (Some(first), Some(second)) => first > second,
@@ -127,12 +127,12 @@ fn better(earlier: Graded, later: Graded) -> Graded {
 }
 
 /// The row for a problem that has nothing to be judged.
-fn unjudged(engine: &Engine, problem: &Problem, handed: &Handed) -> Option<Work> {
+fn unjudged(engine: &Engine, problem: &Problem, handed: &MatchedWork) -> Option<Work> {
     let outcome = match handed {
-        Handed::One { .. } => return None,
-        Handed::Nothing(message) => Outcome::Missing(message.clone()),
-        Handed::Ambiguous(message) => Outcome::Ambiguous(message.clone()),
-        Handed::Unreadable(message) => Outcome::Unreadable(message.clone()),
+        MatchedWork::One { .. } => return None,
+        MatchedWork::Nothing(message) => Outcome::Missing(message.clone()),
+        MatchedWork::Ambiguous(message) => Outcome::Ambiguous(message.clone()),
+        MatchedWork::Unreadable(message) => Outcome::Unreadable(message.clone()),
     };
     let result =
         JobResult::new(problem, String::new(), engine.builder.sandbox.isolation(), outcome);

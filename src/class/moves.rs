@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Change, Class, Graded, Move, Verdict, Work};
+use crate::model::{Class, GradeChange, GradedStudent, TotalChange, Verdict, Work};
 use crate::units::show_score;
 
 const MOST_CASES: usize = 4;
@@ -22,7 +22,7 @@ pub struct Standing {
 #[serde(default)]
 struct StudentStanding {
     total: Option<f64>,
-    changes: Vec<Change>,
+    changes: Vec<TotalChange>,
     work: BTreeMap<String, WorkStanding>,
 }
 
@@ -40,7 +40,7 @@ struct WorkStanding {
 
 impl Standing {
     pub fn of(class: &Class) -> Self {
-        let student = |graded: &Graded| StudentStanding {
+        let student = |graded: &GradedStudent| StudentStanding {
             total: graded.total,
             changes: graded.changes.clone(),
             work: graded
@@ -60,7 +60,7 @@ impl Standing {
     }
 
     /// The students whose total or any score differs from `earlier`, by key.
-    pub fn moves_since(&self, earlier: &Self) -> Vec<Move> {
+    pub fn moves_since(&self, earlier: &Self) -> Vec<GradeChange> {
         let mut moves = Vec::new();
         for (key, now) in &self.students {
             let before = earlier.students.get(key);
@@ -69,7 +69,7 @@ impl Standing {
                 |before| self.reasons(earlier, before, now),
             );
             if !reasons.is_empty() {
-                moves.push(Move {
+                moves.push(GradeChange {
                     student: key.clone(),
                     before: before.and_then(|b| b.total),
                     after: now.total,
@@ -81,7 +81,12 @@ impl Standing {
             earlier.students.iter().filter(|(key, _)| !self.students.contains_key(*key))
         {
             let reasons = vec!["no longer in the download or the roster".to_owned()];
-            moves.push(Move { student: key.clone(), before: before.total, after: None, reasons });
+            moves.push(GradeChange {
+                student: key.clone(),
+                before: before.total,
+                after: None,
+                reasons,
+            });
         }
         moves
     }

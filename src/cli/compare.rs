@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 
 use super::{Exit, console};
 use crate::check::{Comparer, icpc_comparison};
-use crate::model::{Comparison, Evidence, Mode};
+use crate::model::{Comparison, ComparisonMode, Evidence};
 use crate::report::terminal;
 use crate::text::{open_case, read_case};
 
@@ -19,7 +19,7 @@ pub struct Args {
     output: PathBuf,
     /// Which differences matter [default: lines, or tokens with a tolerance]
     #[arg(long, ignore_case = true)]
-    mode: Option<Mode>,
+    mode: Option<ComparisonMode>,
     /// Treat upper and lower case as equal
     #[arg(long)]
     ignore_case: bool,

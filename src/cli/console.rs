@@ -51,7 +51,7 @@ pub fn warn(text: &str) {
 }
 
 /// Wipes the progress line, for a notice that may come while it is drawn. It returns by itself.
-#[cfg(feature = "cluster")]
+#[cfg(any(feature = "cluster", feature = "web"))]
 pub fn make_way() {
     if io::stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|kind| kind != "dumb") {
         let _ = io::stderr().write_all(b"\r\x1B[2K");

@@ -70,7 +70,7 @@ pub fn main(Args { target: Target::Gradescope(args) }: Args) -> anyhow::Result<E
     let (problems, report) = announce(problem::for_grading(problem::discover(&paths, &cache)));
     ensure!(report.errors.is_empty(), "nothing was exported; mend the broken problems first");
     let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &[])?;
-    policy.openness().iter().for_each(|warning| console::warn(warning));
+    policy.disclosure_warning().iter().for_each(|warning| console::warn(warning));
     ensure!(
         policy.name.is_some() || config.assignments.is_empty(),
         "no assignment in tribunal.toml is named after these problems; choose one with --assignment NAME"
@@ -168,7 +168,7 @@ fn installs(catalog: &Catalog, problems: &[Problem]) -> String {
 
 /// The course's languages and one assignment, which keeps only what holds for every student.
 fn settings(config: &Config, policy: &Policy) -> anyhow::Result<String> {
-    let mut settings = config.languages_alone();
+    let mut settings = config.languages_document();
     let weights: toml::Table =
         policy.tasks.iter().map(|task| (task.id.clone(), task.weight.into())).collect();
     let mut assignment = toml::Table::from_iter([

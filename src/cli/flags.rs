@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::judge::Engine;
 use crate::language::{Builder, Catalog};
 use crate::model::Problem;
-use crate::sandbox::{NoIsolation, Sandbox, has_foreign_limits, stack_limit};
+use crate::sandbox::{NoIsolation, Sandbox, has_inherited_limits, stack_limit};
 use crate::units::{ByteSize, MAX_DURATION, parse_duration};
 
 /// How this machine runs programs.
@@ -81,7 +81,7 @@ impl MachineFlags {
 
     pub fn engine(&self, config: &Config, cache: Cache) -> anyhow::Result<Engine> {
         let sandbox = self.sandbox()?;
-        if has_foreign_limits() {
+        if has_inherited_limits() {
             console::warn(
                 "a hard limit on CPU time or memory is in force (see `ulimit -Ha`); a program that meets it gets RE",
             );
@@ -111,7 +111,7 @@ impl RunFlags {
         let mut short_stack = None;
         for problem in all {
             let crate::model::RunSpec { limits, allowances, .. } = &mut problem.spec.run;
-            if let Some(timing) = &mut problem.authoring.timing {
+            if let Some(timing) = &mut problem.authoring.time_limit_rules {
                 timing.resolution.take_if(|_| self.time_limit.is_some());
                 timing.scale = self.time_scale.unwrap_or(1.0);
             }

@@ -169,7 +169,7 @@ pub fn generate(
                 });
                 let message = format!(
                     "no answer for case {name}: {}: {}\n{stderr}",
-                    failure.verdict.words(),
+                    failure.verdict.description(),
                     failure.message
                 );
                 console::tell(&terminal::error(visible(message.as_bytes()).trim_end()));

@@ -18,7 +18,7 @@ use crate::class::policy::Policy;
 use crate::class::sheets::{Gradebook, Roster};
 use crate::class::{self, intake};
 use crate::judge::Engine;
-use crate::model::{Download, Graded, Problem, ProblemError, Report};
+use crate::model::{Download, GradedStudent, Problem, ProblemError, Report};
 use crate::problem;
 use crate::report::{class_files, download_json, terminal};
 use crate::units::parse_duration;
@@ -89,7 +89,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     if let Some(name) = &policy.name {
         console::note(&format!("using [assignments.{name}]"));
     }
-    let column = args.column.as_deref().or(policy.column.as_deref());
+    let column = args.column.as_deref().or(policy.gradebook_column.as_deref());
     let gradebook = args.gradebook.as_deref();
     let gradebook =
         gradebook.map(|path| Gradebook::read(path, column, &policy.title)).transpose()?;
@@ -148,8 +148,8 @@ impl Run<'_> {
             roster.enrol(&mut download, warnings);
         }
         if let Some(gradebook) = &self.gradebook {
-            gradebook.add_times(&mut download);
-            gradebook.add_lacking(&mut download, self.problems.len(), warnings);
+            gradebook.add_times_and_extensions(&mut download);
+            gradebook.add_undownloaded_submissions(&mut download, self.problems.len(), warnings);
             warnings.extend(self.lone_problem().map(|id| {
                 format!("the gradebook's column is filled from {id} alone, not from the problems beside it")
             }));
@@ -189,7 +189,7 @@ impl Run<'_> {
         let (mut class, filled) = with_progress(report, |Report { warnings, .. }, observer| {
             let class =
                 class::grade(engine, download, problems, policy, (args.stress, warnings), observer);
-            let feedback = |graded: &Graded| class_files::feedback_text(&class, graded);
+            let feedback = |graded: &GradedStudent| class_files::feedback_text(&class, graded);
             let filled = gradebook
                 .as_ref()
                 .filter(|_| out.is_some())
@@ -200,7 +200,8 @@ impl Run<'_> {
         let standing = Standing::of(&class);
         let memory = Memory::new(&engine.builder.cache, &args.submissions, paths);
         let earlier = out.as_ref().map_or_else(|| memory.recall(), |out| out.standing().cloned());
-        class.moves = earlier.map(|earlier| standing.moves_since(&earlier)).unwrap_or_default();
+        class.grade_changes =
+            earlier.map(|earlier| standing.moves_since(&earlier)).unwrap_or_default();
         let work = class.students.iter().flat_map(|graded| &graded.work);
         report.results = work.map(|work| work.row.clone()).collect();
         report.class = Some(class);

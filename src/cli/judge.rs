@@ -16,7 +16,7 @@ use crate::judge::{Engine, Job};
 use crate::model::{Case, Outcome, Problem, Report, Row, Submission, Verdict, Workflow};
 use crate::problem;
 use crate::report::terminal;
-use crate::text::nearest;
+use crate::text::suggest;
 pub use operands::{check_order, submission_at, unbuilt};
 
 #[derive(Debug, clap::Args)]
@@ -200,7 +200,7 @@ fn select(problem: &Problem, patterns: &[String]) -> anyhow::Result<Option<Vec<b
                 .cases
                 .iter()
                 .flat_map(|case| [case.name.as_str(), case.group.as_str()]);
-            let hint = match nearest(pattern, names.clone()) {
+            let hint = match suggest(pattern, names.clone()) {
                 Some(name) => format!("did you mean `{name}`?"),
                 None => format!(
                     "its cases have names like `{}`",

@@ -13,6 +13,8 @@ mod generate;
 mod grade;
 mod judge;
 mod list;
+#[cfg(any(feature = "cluster", feature = "web"))]
+mod log;
 mod man;
 mod nats;
 mod new;
@@ -120,6 +122,8 @@ pub fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     console::choose_colour(cli.color);
+    #[cfg(any(feature = "cluster", feature = "web"))]
+    log::start();
     let outcome = match cli.command {
         Command::Verify(args) => verify::main(args),
         Command::Judge(args) => judge::main(args),

@@ -12,7 +12,7 @@ use super::judge::{submission_at, unbuilt};
 use super::{Exit, console};
 use crate::language::{BuildError, BuildRequest};
 use crate::model::{Failure, Problem, Verdict};
-use crate::sandbox::{Ends, Streams, pipe, sealed_file};
+use crate::sandbox::{HeadAndTail, Streams, pipe, sealed_file};
 use crate::text::{open_case, read_case, visible};
 use crate::units::{MAX_DURATION, show_duration};
 
@@ -75,7 +75,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
             relay_stdin()?
         }
     };
-    let (mut stdout, mut stderr) = (Echo::new(io::stdout()), Ends::default());
+    let (mut stdout, mut stderr) = (Echo::new(io::stdout()), HeadAndTail::default());
     let streams = Streams {
         stdin: stdin.as_fd(),
         stdout: &mut stdout,
@@ -89,12 +89,12 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     let (facts, stderr) = (facts?, stderr.into_bytes());
     stdout.finish()?;
     if !stderr.is_empty() {
-        console::note(program.readable(&stderr).trim_end());
+        console::note(program.readable_stderr(&stderr).trim_end());
     }
 
     let usage = format!("{} · {}", show_duration(facts.cpu), facts.memory);
     match Failure::of_run(&facts, &limits, false)
-        .map(|failure| program.diagnose(failure, &facts, &limits, &stderr))
+        .map(|failure| program.recognise_memory_failure(failure, &facts, &limits, &stderr))
     {
         None => Ok(conclude(format!("exit code 0 · {usage}"), true)),
         Some(Failure { verdict: Verdict::JudgeError, message }) => bail!(message),

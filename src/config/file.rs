@@ -54,7 +54,7 @@ impl Config {
 
     /// Returns a document with only the file's `[languages]` tables, as they were written. It is
     /// all that another machine needs of this file in order to judge.
-    pub fn languages_alone(&self) -> toml::Table {
+    pub fn languages_document(&self) -> toml::Table {
         let mut document: toml::Table =
             self.file.as_ref().and_then(|file| file.parse().ok()).unwrap_or_default();
         document.retain(|key, _| key == "languages");

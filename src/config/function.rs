@@ -71,7 +71,7 @@ pub struct NamePattern(String);
 
 impl NamePattern {
     /// Returns the pattern for the function called `name`.
-    pub fn with(&self, name: &str) -> Result<Pattern, String> {
+    pub fn for_name(&self, name: &str) -> Result<Pattern, String> {
         self.0.replace("{name}", &regex::escape(name)).try_into()
     }
 }
@@ -82,7 +82,7 @@ impl TryFrom<String> for NamePattern {
     fn try_from(text: String) -> Result<Self, String> {
         let pattern = Self(text);
         // Trying any name reports a syntax error now, while the file is being read.
-        pattern.with("name")?;
+        pattern.for_name("name")?;
         Ok(pattern)
     }
 }

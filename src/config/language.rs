@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::function::FunctionTable;
 use super::pattern::Pattern;
 use super::syntax::Syntax;
-use crate::units::{ByteSize, Written};
+use crate::units::{ByteSize, Quantity};
 
 /// A language as it is written down. Every key is optional, since one that is absent is taken
 /// from the built-in language of the same id.
@@ -58,8 +58,8 @@ pub struct LanguageTable {
     pub flags: Option<Vec<String>>,
     /// The command that builds a program, in a folder that holds its sources.
     pub build: Option<Vec<String>>,
-    pub build_time_limit: Option<Written<Duration>>,
-    pub build_memory_limit: Option<Written<ByteSize>>,
+    pub build_time_limit: Option<Quantity<Duration>>,
+    pub build_memory_limit: Option<Quantity<ByteSize>>,
     /// The command that starts a program.
     pub run: Option<Vec<String>>,
     pub support: Option<Support>,
@@ -83,7 +83,7 @@ pub struct LanguageTable {
 
 impl LanguageTable {
     /// Returns this table with each absent key taken from `base`.
-    pub fn over(self, base: Self) -> Self {
+    pub fn with_defaults_from(self, base: Self) -> Self {
         // This builds a whole `Self`, so a key that is missing from the list does not compile.
         macro_rules! merge {
             ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn starter_is_inherited_unless_replaced() {
-        let merged = |text| table(text).over(table("starter = 'built in'")).starter;
+        let merged = |text| table(text).with_defaults_from(table("starter = 'built in'")).starter;
         assert_eq!(merged("flags = []").as_deref(), Some("built in"));
         assert_eq!(merged("starter = 'ours'").as_deref(), Some("ours"));
     }

@@ -20,4 +20,4 @@ pub use file::Config;
 pub use function::{FunctionTable, PerType};
 pub use language::{EntryKind, LanguageTable, Support};
 pub use pattern::Pattern;
-pub use syntax::{Form, Syntax};
+pub use syntax::{Syntax, SyntaxFeature};

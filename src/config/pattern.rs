@@ -24,7 +24,7 @@ impl Pattern {
     }
 
     /// Returns the text that each group captured, in every match.
-    pub fn groups<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+    pub fn captured_groups<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
         let mut captured = Vec::new();
         if let Some(regex) = self.regex() {
             for captures in regex.captures_iter(text) {

@@ -24,13 +24,13 @@ pub struct Syntax {
     /// The prefixes that a string may have, such as Python's `f`. They are separated by spaces,
     /// and match in any letter case.
     pub string_prefixes: String,
-    pub forms: Vec<Form>,
+    pub forms: Vec<SyntaxFeature>,
 }
 
 /// A feature of a language's syntax that delimiters alone cannot describe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Form {
+pub enum SyntaxFeature {
     /// Block comments that may hold other block comments.
     NestedComments,
     /// Rust's lifetimes, as in `'a`.

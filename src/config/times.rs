@@ -12,13 +12,13 @@ use crate::text::{Diagnostic, TomlFile};
 
 /// A length of time. Its days follow the calendar, so one of them may last 23 or 25 hours.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Length {
+pub struct CalendarDuration {
     days: i64,
     seconds: i64,
 }
 
 /// The moment that a date stands for when it is written without a time of day.
-pub enum DayAlone {
+pub enum DateMeaning {
     /// The date means the start of that day.
     Beginning,
     /// The date means 23:59:59 on that day.
@@ -27,7 +27,7 @@ pub enum DayAlone {
     NextMidnight,
 }
 
-impl Length {
+impl CalendarDuration {
     /// Parses one or more counts with their units, as in `15 min`, `2 days` or `1d 12h`.
     fn parse(text: &str) -> Option<Self> {
         let mut length = Self::default();
@@ -52,7 +52,7 @@ impl Length {
     }
 
     /// Returns the length as a fixed duration, with 24 hours to each day.
-    pub fn elapsed(self) -> SignedDuration {
+    pub fn as_fixed(self) -> SignedDuration {
         SignedDuration::from_secs(self.days * 86_400 + self.seconds)
     }
 
@@ -91,7 +91,7 @@ pub fn text_of(value: &Spanned<Value>) -> String {
 
 /// Returns the zone in which a table's times are read: the one called `name`, or else the offset
 /// that `main_time`, its deadline or start, is written with.
-pub fn zone(
+pub fn resolve_zone(
     file: &TomlFile,
     name: Option<&Spanned<String>>,
     main_time: Option<&Spanned<Value>>,
@@ -109,8 +109,11 @@ fn zone_of_offset(time: &Spanned<Value>) -> Option<TimeZone> {
 }
 
 /// Parses `value` as a length of time.
-pub fn length(file: &TomlFile, value: &Spanned<Value>) -> Result<Length, Diagnostic> {
-    Length::parse(&text_of(value)).ok_or_else(|| {
+pub fn parse_calendar_duration(
+    file: &TomlFile,
+    value: &Spanned<Value>,
+) -> Result<CalendarDuration, Diagnostic> {
+    CalendarDuration::parse(&text_of(value)).ok_or_else(|| {
         let label = "write it as in \"15 min\", \"2 days\" or \"1d 12h\"";
         file.error(value.span(), "this is not a length of time", label)
     })
@@ -118,11 +121,11 @@ pub fn length(file: &TomlFile, value: &Spanned<Value>) -> Result<Length, Diagnos
 
 /// Parses `value` as a moment, which is in `default_zone` unless it has an offset of its own. A
 /// time that occurs twice, because the clocks go back, means its second occurrence.
-pub fn moment(
+pub fn parse_timestamp(
     file: &TomlFile,
     value: &Spanned<Value>,
     default_zone: Option<&TimeZone>,
-    day_alone: DayAlone,
+    day_alone: DateMeaning,
 ) -> Result<Timestamp, Diagnostic> {
     let malformed = |_| {
         let label = "write it as in 2026-03-06T23:59:59";
@@ -140,9 +143,9 @@ pub fn moment(
     let start_of = |day: jiff::civil::Date| zone.to_timestamp(day.into());
     let moment = match (pieces.time(), day_alone) {
         (Some(time), _) => at_time(time),
-        (None, DayAlone::Beginning) => start_of(date),
-        (None, DayAlone::LastSecond) => at_time(jiff::civil::time(23, 59, 59, 0)),
-        (None, DayAlone::NextMidnight) => date.tomorrow().and_then(start_of),
+        (None, DateMeaning::Beginning) => start_of(date),
+        (None, DateMeaning::LastSecond) => at_time(jiff::civil::time(23, 59, 59, 0)),
+        (None, DateMeaning::NextMidnight) => date.tomorrow().and_then(start_of),
     };
     moment.map_err(malformed)
 }

@@ -7,7 +7,10 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::*;
-use crate::model::{Allowance, Case, Checker, Grading, Limits, Mode, Protocol, Supplied, Tool};
+use crate::model::{
+    Allowance, Case, Checker, CheckerProtocol, ComparisonMode, Limits, PackageScoring,
+    SuppliedFile, Tool,
+};
 use crate::units::ByteSize;
 
 /// Which results a change to the spec makes untrue.
@@ -34,7 +37,7 @@ pub fn full_spec() -> (JudgeSpec, TempDir) {
         fs::write(&path, name).unwrap();
         path
     };
-    let supplied = |name: &str| Supplied { name: name.into(), path: file(name) };
+    let supplied = |name: &str| SuppliedFile { name: name.into(), path: file(name) };
     let case = |name: &str| Case {
         name: name.to_owned(),
         input: file(&format!("{name}.in")),
@@ -47,7 +50,7 @@ pub fn full_spec() -> (JudgeSpec, TempDir) {
     spec.run.staging.files = vec![supplied("words.txt")];
     spec.check.checker = Some(Checker {
         program: Tool { headers: vec![file("check.h")], ..Tool::at(file("check.c")) },
-        protocol: Protocol::Testlib,
+        protocol: CheckerProtocol::Testlib,
         interactive: true,
         passes: 1,
         args: Vec::new(),
@@ -58,8 +61,10 @@ pub fn full_spec() -> (JudgeSpec, TempDir) {
     spec.scoring.grader = Some(Tool::at(file("grader.py")));
     spec.scoring.root.cases = vec![0, 1];
     spec.scoring.root.points = 0.1 + 0.2;
-    spec.scoring.root.grading =
-        Some(Grading { range: Some(f64::NEG_INFINITY..=f64::INFINITY), ..Grading::default() });
+    spec.scoring.root.package_scoring = Some(PackageScoring {
+        range: Some(f64::NEG_INFINITY..=f64::INFINITY),
+        ..PackageScoring::default()
+    });
     (spec, folder)
 }
 
@@ -91,9 +96,9 @@ pub fn changes() -> Vec<Change> {
         change("arguments", AllCases, |spec| spec.run.staging.args.push("-v".into())),
         change("staged file", AllCases, |spec| edit(&spec.run.staging.files[0].path)),
         change("staged name", AllCases, |spec| spec.run.staging.files[0].name = "x".into()),
-        change("comparison", AllCases, |spec| spec.check.comparison.mode = Mode::Exact),
+        change("comparison", AllCases, |spec| spec.check.comparison.mode = ComparisonMode::Exact),
         change("optional answers", AllCases, |spec| spec.check.answers_optional = true),
-        change("protocol", AllCases, |spec| checker(spec).protocol = Protocol::Icpc),
+        change("protocol", AllCases, |spec| checker(spec).protocol = CheckerProtocol::Icpc),
         change("checker", AllCases, |spec| edit(&checker(spec).program.path)),
         change("checker's header", AllCases, |spec| edit(&checker(spec).program.headers[0])),
         change("checker's language", AllCases, |spec| {
@@ -153,5 +158,5 @@ fn a_spec_is_the_same_after_it_is_split_and_joined() {
 #[test]
 fn the_digest_is_the_one_that_servers_have_stored() {
     let (spec, _folder) = full_spec();
-    assert_eq!(&digest(&spec).to_hex()[..16], "PIN");
+    assert_eq!(&digest(&spec).to_hex()[..16], "07e220a8cff1a6f8");
 }

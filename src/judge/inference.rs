@@ -14,7 +14,7 @@ use super::{Engine, Job};
 use crate::cache::{Key, KeyBuilder};
 use crate::digest::Digester;
 use crate::model::{
-    JobResult, Problem, ProblemError, Solution, SplitSpec, Submission, Timing, Verdict,
+    JobResult, Problem, ProblemError, Solution, SplitSpec, Submission, TimeLimitRules, Verdict,
 };
 use crate::runner::PreparedProblem;
 use crate::units::{MAX_DURATION, show_duration, show_score};
@@ -71,7 +71,7 @@ impl Inference {
         }
         let mut solutions = solutions_to_measure(problem);
         let key = cache_key(engine, &provisional, &solutions).ok();
-        let note = key.and_then(|key| engine.builder.cache.note(key));
+        let note = key.and_then(|key| engine.builder.cache.read_note(key));
         let cached = note.and_then(|note| serde_json::from_slice(&note).ok());
         if cached.is_some() {
             solutions.clear();
@@ -113,7 +113,7 @@ impl Inference {
         if !self.solutions.is_empty()
             && let (Some(key), Ok(note)) = (self.key, serde_json::to_vec(&self.measurements))
         {
-            engine.builder.cache.keep_note(key, &note);
+            engine.builder.cache.store_note(key, &note);
         }
 
         let notes = self.measurements.apply(problem);
@@ -132,7 +132,7 @@ fn solutions_to_measure(problem: &Problem) -> Vec<MeasuredSolution> {
             continue;
         }
         let timed_cases: &[usize] =
-            if authoring.time_limit_step().is_some() { &solution.bounds_time } else { &[] };
+            if authoring.time_limit_step().is_some() { &solution.timed_cases } else { &[] };
         let is_scored = authoring.infers_max_score && solution.label.is_accepted();
         if is_scored || timed_cases.len() == case_count {
             measured.push(MeasuredSolution { index, selection: None });
@@ -162,7 +162,7 @@ fn cache_key(
     let tools = SplitSpec::of(&(problem.spec.without_cases(), &problem.spec.scoring))?;
     let mut sources: Vec<PathBuf> = tools.files.into_iter().map(|file| file.path).collect();
     for MeasuredSolution { index, selection } in solutions {
-        let Solution { submission, label, language, entry, bounds_time, .. } =
+        let Solution { submission, label, language, entry, timed_cases: bounds_time, .. } =
             &problem.authoring.solutions[*index];
         key.part(format!("{:?}", (label.is_accepted(), language, entry, bounds_time, selection)));
         if let Submission::Path(path) = submission {
@@ -219,7 +219,7 @@ impl Measurements {
         if is_right && result.verdict() != Some(Verdict::Accepted) {
             return;
         }
-        let timed = solution.bounds_time.iter().filter_map(|&case| result.cases().get(case));
+        let timed = solution.timed_cases.iter().filter_map(|&case| result.cases().get(case));
         let ended = timed.filter(|it| !matches!(it.verdict, Verdict::Skipped | Verdict::TimeLimit));
         if let Some(cpu) = ended.map(|case| case.cpu).max() {
             let folder = format!("{}/", problem.info.path.display());
@@ -250,7 +250,8 @@ impl Measurements {
     fn apply(&self, problem: &mut Problem) -> Vec<String> {
         let Problem { info, spec, authoring } = problem;
         let mut notes = Vec::new();
-        if let (Some(timing), Some((slowest, name))) = (&mut authoring.timing, &self.slowest)
+        if let (Some(timing), Some((slowest, name))) =
+            (&mut authoring.time_limit_rules, &self.slowest)
             && let Some(step) = timing.resolution.take()
         {
             spec.run.limits.time = time_limit(timing, step, *slowest);
@@ -279,7 +280,7 @@ impl Measurements {
 
 /// Returns the least multiple of `step` that leaves the room which the format asks for, scaled for
 /// this machine.
-fn time_limit(timing: &Timing, step: Duration, slowest: Duration) -> Duration {
+fn time_limit(timing: &TimeLimitRules, step: Duration, slowest: Duration) -> Duration {
     let needed = slowest.as_secs_f64() * timing.factor;
     // The small amount keeps a rounding error from adding a step to an exact multiple.
     let steps = (needed / step.as_secs_f64() - 1e-9).ceil().max(1.0);
@@ -316,7 +317,7 @@ mod tests {
     use super::*;
 
     fn limit_ms(factor: f64, step_ms: u64, slowest_ms: u64, scale: f64) -> u128 {
-        let timing = Timing { factor, margin: 2.0, resolution: None, scale };
+        let timing = TimeLimitRules { factor, margin: 2.0, resolution: None, scale };
         time_limit(&timing, Duration::from_millis(step_ms), Duration::from_millis(slowest_ms))
             .as_millis()
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::language::{BuildError, BuildRequest};
-use crate::model::{JobResult, Mark, Outcome, Solution, Submission, Verdict};
+use crate::model::{CaseOutcome, JobResult, Outcome, Solution, Submission, Verdict};
 use crate::runner::{EvidenceMode, PreparedProblem};
 use crate::sandbox::Isolation;
 
@@ -62,7 +62,7 @@ pub struct KnownResults {
     /// The results hold only if the executor still has every one of them.
     pub fingerprints: BTreeSet<String>,
     /// What each case got, in case order. A case that is `None`, or past the end, must be run.
-    pub marks: Vec<Option<Mark>>,
+    pub cases: Vec<Option<CaseOutcome>>,
     /// The whole result, if nothing at all has changed in the problem.
     pub whole: Option<JobResult>,
 }
@@ -89,8 +89,8 @@ impl<'a> Job<'a> {
         job.options.skip = solution.skip.clone();
         job.options.author =
             if solution.is_skipped_if_foreign() { Author::PackageSetter } else { Author::Setter };
-        if solution.exceeds_time {
-            job.options.headroom = problem.authoring.timing.map(|timing| timing.margin);
+        if solution.must_exceed_time {
+            job.options.headroom = problem.authoring.time_limit_rules.map(|timing| timing.margin);
         }
         job
     }

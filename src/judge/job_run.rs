@@ -11,7 +11,7 @@ use super::{Author, Batch, Executed, Job};
 use crate::cache::Key;
 use crate::language::{Build, BuildError, Builder};
 use crate::locking::lock;
-use crate::model::{CaseResult, Event, JobResult, Mark, Submission};
+use crate::model::{CaseOutcome, CaseResult, Event, JobResult, Submission};
 use crate::runner::{CaseRunner, ProblemTools};
 
 /// What all jobs on one problem share. The first job that needs a part makes it.
@@ -34,7 +34,7 @@ pub struct JobRun<'a> {
     runs: &'a [PlannedRun],
     fingerprint: Option<String>,
     /// The job's known marks, if this very build gave them, and otherwise none.
-    known_marks: &'a [Option<Mark>],
+    known_marks: &'a [Option<CaseOutcome>],
     progress: Mutex<Progress>,
 }
 
@@ -73,7 +73,7 @@ impl<'a> JobRun<'a> {
         let fingerprint = runner.as_ref().ok().and_then(fingerprint);
         let is_same_build =
             job.known.fingerprints.iter().all(|it| Some(it) == fingerprint.as_ref());
-        let known_marks = if is_same_build { job.known.marks.as_slice() } else { &[] };
+        let known_marks = if is_same_build { job.known.cases.as_slice() } else { &[] };
 
         let results = vec![None; job.problem.spec.cases.len()];
         let progress = Mutex::new(Progress { results, ..Progress::default() });
@@ -139,7 +139,7 @@ impl<'a> JobRun<'a> {
         let all_cases = &self.job.problem.spec.cases;
         let first = &all_cases[cases[0]];
         let result = match self.known_marks.get(cases[0]) {
-            Some(&Some(Mark { verdict, fraction, points })) => {
+            Some(&Some(CaseOutcome { verdict, fraction, points })) => {
                 CaseResult { verdict, fraction, points, reused: true, ..CaseResult::skipped(first) }
             }
             _ => runner.judge_case(first, self.job.options.evidence),

@@ -112,7 +112,8 @@ impl Entry {
             is_up_to_date: false,
             cases: vec![],
         };
-        let stored = cache.note(key).and_then(|note| serde_json::from_slice::<Stored>(&note).ok());
+        let stored =
+            cache.read_note(key).and_then(|note| serde_json::from_slice::<Stored>(&note).ok());
         let Some(stored) = stored else { return entry };
         let mut earlier = JobResult::from(stored.result);
 
@@ -139,7 +140,7 @@ impl Entry {
         }
         job.known = KnownResults {
             fingerprints: entry.fingerprints.clone(),
-            marks: entry.cases.iter().map(|case| case.as_ref().map(CaseResult::mark)).collect(),
+            cases: entry.cases.iter().map(|case| case.as_ref().map(CaseResult::outcome)).collect(),
             whole: is_whole.then_some(earlier),
         };
         entry
@@ -176,8 +177,10 @@ impl Entry {
                 case_digests: self.digests.cases.clone(),
                 result: ResultRecord::from(&result),
             };
-            cache
-                .keep_note(self.key, &serde_json::to_vec(&stored).expect("a record is plain data"));
+            cache.store_note(
+                self.key,
+                &serde_json::to_vec(&stored).expect("a record is plain data"),
+            );
         }
         result
     }

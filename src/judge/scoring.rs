@@ -21,7 +21,7 @@ pub fn outcome(
     }
     let advice = advice::for_results(runner, &cases);
 
-    let marks: Vec<_> = cases.iter().map(CaseResult::mark).collect();
+    let marks: Vec<_> = cases.iter().map(CaseResult::outcome).collect();
     let grader = |arguments: &_, results: &_| runner.tools.grade(arguments, results);
     let tally = spec.scoring.root.tally(&marks, &grader);
     for (index, score) in tally.case_scores.into_iter().enumerate() {

@@ -20,17 +20,17 @@ use crate::sandbox::Sandbox;
 pub struct BuildRequest<'a> {
     pub submission: &'a Submission,
     /// The problem's id, which helps to find the entry point.
-    pub problem: &'a str,
+    pub problem_id: &'a str,
     /// Overrides what the file's extension says.
     pub language: Option<&'a str>,
     /// The file or class where the program starts, which overrides the problem's setting.
     pub entry: Option<&'a str>,
-    pub recipe: &'a BuildSpec,
+    pub spec: &'a BuildSpec,
 }
 
 impl<'a> BuildRequest<'a> {
     pub fn new(submission: &'a Submission, problem: &'a str, recipe: &'a BuildSpec) -> Self {
-        Self { submission, problem, language: None, entry: None, recipe }
+        Self { submission, problem_id: problem, language: None, entry: None, spec: recipe }
     }
 
     pub fn for_problem(submission: &'a Submission, problem: &'a Problem) -> Self {
@@ -75,7 +75,7 @@ pub(super) struct Slot {
 
 impl Builder {
     pub fn new(catalog: Catalog, cache: Cache, mut sandbox: Sandbox) -> Self {
-        sandbox.set_store(cache.root());
+        sandbox.set_builds_folder(cache.root());
         Self::sharing(catalog, Arc::new(cache), Arc::new(sandbox))
     }
 
@@ -92,8 +92,8 @@ impl Builder {
     pub fn build(&self, request: BuildRequest<'_>) -> Build<'_> {
         if let Some(entry) = request.entry {
             let entry = PerLanguage::same(entry.to_owned());
-            let recipe = &BuildSpec { entry, ..request.recipe.clone() };
-            return self.build(BuildRequest { entry: None, recipe, ..request });
+            let recipe = &BuildSpec { entry, ..request.spec.clone() };
+            return self.build(BuildRequest { entry: None, spec: recipe, ..request });
         }
         let (mut language, mut toolchain) = (None, None);
         let kind = match request.submission {
@@ -105,8 +105,8 @@ impl Builder {
             Submission::Path(path) => sources::read(path).and_then(|files| {
                 let works = |known: &Language| self.check(known).is_ok();
                 let language = *language.insert(self.choose(path, &files, request, &works)?);
-                self.check_allowed(language, request.recipe)?;
-                check_size(&files, request.recipe)?;
+                self.check_allowed(language, request.spec)?;
+                check_size(&files, request.spec)?;
                 let toolchain = *toolchain.insert(self.toolchain(language)?);
                 self.vouch_for(language, toolchain)?;
                 self.build_sources(files, language, toolchain, request).map(Kind::Built)
@@ -122,7 +122,7 @@ impl Builder {
         files: Vec<SourceFile>,
         language: &'a Language,
         toolchain: &'a Toolchain,
-        BuildRequest { problem, recipe, .. }: BuildRequest<'_>,
+        BuildRequest { problem_id: problem, spec: recipe, .. }: BuildRequest<'_>,
     ) -> Result<Built<'a>, BuildError> {
         let build = |project| {
             let order = Order { language, toolchain, project, problem, recipe };

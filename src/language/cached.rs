@@ -17,7 +17,7 @@ use super::ready_made::is_elf;
 use super::{BuildError, Builder, Language, Toolchain, entry, jvm, locate};
 use crate::cache::Key;
 use crate::config::EntryKind;
-use crate::model::{BuildSpec, Supplied};
+use crate::model::{BuildSpec, SuppliedFile};
 use crate::sandbox::Mount;
 use crate::text::clip;
 
@@ -69,7 +69,7 @@ impl Builder {
     ) -> Result<Built<'a>, BuildError> {
         let Order { language, toolchain, .. } = order;
         let support = self.support(language, toolchain, &order.project.files)?;
-        let folder = self.cache.passing_entry(order.key(self), |folder| {
+        let folder = self.cache.releasable_entry(order.key(self), |folder| {
             let outcome = order.compile(self, support.as_ref(), &folder.join("files"), confirm)?;
             let outcome = serde_json::to_vec(&outcome).map_err(std::io::Error::from)?;
             Ok::<_, BuildError>(fs::write(folder.join("outcome.json"), outcome)?)
@@ -81,8 +81,9 @@ impl Builder {
                 let (flags, files) =
                     (order.flags(), self.sandbox.mount_build(&folder.join("files")));
                 let Project { renames, data, input_names, is_driven, .. } = order.project;
-                let data =
-                    data.into_iter().map(|name| Supplied { path: files.host.join(&name), name });
+                let data = data
+                    .into_iter()
+                    .map(|name| SuppliedFile { path: files.host.join(&name), name });
                 let data = data.filter(|file| file.path.is_file()).collect();
                 Ok(Built {
                     language,

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::template;
 use crate::config::{Config, LanguageTable};
 use crate::model::{BuildSpec, Limits, PerLanguage, RunSpec};
-use crate::text::nearest;
+use crate::text::suggest;
 
 const BUILT_IN: &str = concat!(
     include_str!("languages.toml"),
@@ -47,7 +47,10 @@ impl Catalog {
         let mut built_in = built_in.languages;
         let mut tables = Vec::new();
         for (id, table) in &config.languages {
-            tables.push((id.clone(), table.clone().over(built_in.remove(id).unwrap_or_default())));
+            tables.push((
+                id.clone(),
+                table.clone().with_defaults_from(built_in.remove(id).unwrap_or_default()),
+            ));
         }
         let unchanged: Vec<_> = built_in.keys().cloned().collect();
         tables.extend(built_in);
@@ -62,7 +65,7 @@ impl Catalog {
             let table = inherit(table, &languages).map_err(refuse)?;
             if config.languages.contains_key(&id) {
                 check(&table).map_err(|fault| {
-                    let similar = nearest(&id, unchanged.iter().map(String::as_str));
+                    let similar = suggest(&id, unchanged.iter().map(String::as_str));
                     let hint = similar
                         .map(|id| format!("; to change a built-in language, did you mean `{id}`?"));
                     refuse(fault + &hint.unwrap_or_default())
@@ -163,7 +166,7 @@ fn inherit(mut table: LanguageTable, known: &[Language]) -> Result<LanguageTable
     let mut base = base.table.clone();
     base.name = None;
     base.env.get_or_insert_default().extend(table.env.take().into_iter().flatten());
-    Ok(table.over(base))
+    Ok(table.with_defaults_from(base))
 }
 
 fn check(table: &LanguageTable) -> Result<(), String> {

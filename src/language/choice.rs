@@ -33,7 +33,7 @@ impl Builder {
             return Ok(if is_elf(path) { Requirement::Processor } else { Requirement::Nothing });
         }
         let chosen = self.choose(path, &sources::read(path)?, request, works).ok();
-        let allowed = chosen.filter(|language| language.is_allowed_by(request.recipe));
+        let allowed = chosen.filter(|language| language.is_allowed_by(request.spec));
         Ok(allowed.map_or(Requirement::Nothing, Requirement::Toolchain))
     }
 
@@ -47,8 +47,8 @@ impl Builder {
         if let Some(name) = request.language {
             return self.catalog.named(name).map_err(BuildError::Unreadable);
         }
-        let found = entry::language_of(files, &self.catalog, request.problem)?;
-        found.map(|language| self.stand_in(language, request.recipe, works)).ok_or_else(|| {
+        let found = entry::language_of(files, &self.catalog, request.problem_id)?;
+        found.map(|language| self.stand_in(language, request.spec, works)).ok_or_else(|| {
             let originals = self.catalog.all().iter().filter(|known| known.table.like.is_none());
             let known = originals.filter_map(|language| language.extensions().first());
             let known: Vec<_> = known.map(|extension| format!(".{extension}")).collect();

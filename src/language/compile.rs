@@ -17,8 +17,8 @@ use super::template::Values;
 use super::{BuildError, Language, Toolchain};
 use crate::model::{Failure, Limits, Verdict};
 use crate::sandbox::{
-    Capture, Contents, Disturbance, Ending, Execution, Facts, Finished, Launch, Mount, Retry,
-    Sandbox, Setup, View, is_exit_on_request,
+    Capture, CellSetup, Contents, Disturbance, Ending, Execution, Finished, Launch, Mount, Retry,
+    RunFacts, Sandbox, View, is_exit_on_request,
 };
 use crate::text::visible;
 use crate::units::ByteSize;
@@ -112,7 +112,7 @@ impl Compilation<'_> {
 
     fn execution(&self, command: Vec<OsString>, values: &Values) -> Execution<'_> {
         let mounts = self.toolchain.mounts.iter().chain(self.support).cloned().collect();
-        let setup = Setup {
+        let setup = CellSetup {
             view: View::System(mounts),
             memory: self.limits.memory,
             room: ByteSize(2 * sources::MAX_SIZE.0),
@@ -125,7 +125,7 @@ impl Compilation<'_> {
             folder: None,
             cpu: self.limits.time,
             wall: self.limits.wall(),
-            patient: true,
+            excludes_cpu_waits: true,
             core: None,
             diverts_stdout: false,
         };
@@ -154,7 +154,7 @@ fn ran_short(log: &str) -> bool {
 }
 
 /// Whether a signal that Tribunal did not send ended the compiler, or a program that it started.
-fn was_killed(facts: &Facts, log: &str) -> bool {
+fn was_killed(facts: &RunFacts, log: &str) -> bool {
     // As GCC, its linker driver, Clang and Go tell of a child's end.
     const REPORTS: [&str; 9] = [
         "fatal error: Killed signal",

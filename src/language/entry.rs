@@ -10,7 +10,7 @@ use super::sources::SourceFile;
 use super::tokens::without_comments;
 use super::{BuildError, Catalog, Language};
 use crate::config::EntryKind;
-use crate::text::fold;
+use crate::text::fold_name;
 
 const MAIN_NAMES: [&str; 3] = ["main", "index", "solution"];
 const TEST_WORDS: [&str; 5] = ["test", "tests", "tester", "testing", "spec"];
@@ -82,7 +82,7 @@ pub fn plan_function(
     let mut candidates: Vec<_> = definers.iter().map(|&file| (file, language)).collect();
     narrow(&mut candidates, |(file, _)| {
         let stem = stem(&file.name);
-        is_problem_name(&stem, problem) || fold(&stem) == "solution"
+        is_problem_name(&stem, problem) || fold_name(&stem) == "solution"
     });
     let candidates = likeliest(candidates, problem);
     let kind = language.table.entry.unwrap_or_default();
@@ -111,7 +111,7 @@ pub fn grader<'a>(
     let is_file = language.table.entry.unwrap_or_default() == EntryKind::File;
     let is_named = |file: &SourceFile| {
         let stem = stem(&file.name);
-        is_main_name(&stem) || fold(&stem) == "grader"
+        is_main_name(&stem) || fold_name(&stem) == "grader"
     };
     // A module may have a `main` for its own trials.
     let is_library = |file: &SourceFile| {
@@ -187,7 +187,7 @@ pub fn main_class(
         let is_wanted = |class: &String| {
             class == wanted
                 || simple(class) == wanted
-                || (is_kotlin && fold(&simple(class)) == fold(&plain(wanted)))
+                || (is_kotlin && fold_name(&simple(class)) == fold_name(&plain(wanted)))
         };
         let found = classes.into_iter().find(is_wanted);
         return found.ok_or_else(|| {
@@ -225,11 +225,11 @@ fn narrow<T>(candidates: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
 }
 
 fn is_problem_name(name: &str, problem: &str) -> bool {
-    !problem.is_empty() && fold(name) == fold(problem)
+    !problem.is_empty() && fold_name(name) == fold_name(problem)
 }
 
 fn is_main_name(name: &str) -> bool {
-    MAIN_NAMES.contains(&fold(name).as_str())
+    MAIN_NAMES.contains(&fold_name(name).as_str())
 }
 
 /// Where Python itself starts a folder.
@@ -260,7 +260,7 @@ fn is_word_edge(name: &str, at: usize) -> bool {
 /// A problem may itself be named like a test, as `test-scores` is.
 fn is_test(name: &str, problem: &str) -> bool {
     let is_its_test =
-        fold(name).strip_prefix("test").is_some_and(|rest| is_problem_name(rest, problem));
+        fold_name(name).strip_prefix("test").is_some_and(|rest| is_problem_name(rest, problem));
     (is_test_name(name) || is_its_test) && !is_problem_name(name, problem)
 }
 
@@ -291,7 +291,8 @@ fn loads(file: &SourceFile, other: &SourceFile, language: &Language) -> bool {
     let is_part_of_name =
         |c: char| c.is_alphanumeric() || "_-".contains(c) || (is_linked && ".+".contains(c));
     let text = file.text();
-    let mut words = pattern.groups(&text).flat_map(|names| names.split(|c| !is_part_of_name(c)));
+    let mut words =
+        pattern.captured_groups(&text).flat_map(|names| names.split(|c| !is_part_of_name(c)));
     words.any(|word| name.is_some_and(|name| name == word))
 }
 

@@ -9,7 +9,7 @@ use super::sources::SourceFile;
 use super::template::fill;
 use super::{BuildError, Catalog, Language};
 use crate::config::{FunctionTable, PerType};
-use crate::model::{BuildSpec, Scalar, Signature, Type};
+use crate::model::{BuildSpec, Scalar, Signature, ValueType};
 
 type Texts = BTreeMap<String, String>;
 
@@ -70,7 +70,7 @@ impl<'a> Driver<'a> {
     /// The sources that seem to define the function. The build has the last word.
     pub fn definers<'f>(&self, files: &'f [SourceFile]) -> Result<Vec<&'f SourceFile>, BuildError> {
         let pattern =
-            self.table.defines.with(&self.signature.name).map_err(BuildError::Internal)?;
+            self.table.defines.for_name(&self.signature.name).map_err(BuildError::Internal)?;
         let sources = files.iter().filter(|file| self.language.is_source(&file.name));
         Ok(sources.filter(|file| pattern.is_match(&file.text())).collect())
     }
@@ -136,7 +136,7 @@ impl<'a> Driver<'a> {
         texts
     }
 
-    fn texts_of(&self, kind: Type) -> Texts {
+    fn texts_of(&self, kind: ValueType) -> Texts {
         let name = self.table.types.as_ref().map_or(kind.to_string(), |types| spell(types, kind));
         let zero = self.table.zeros.as_ref().map_or(String::new(), |zeros| {
             let text = if kind.depth > 0 { &zeros.array } else { of_scalar(zeros, kind.scalar) };
@@ -149,7 +149,7 @@ impl<'a> Driver<'a> {
     }
 }
 
-fn spell(types: &PerType, kind: Type) -> String {
+fn spell(types: &PerType, kind: ValueType) -> String {
     let scalar = of_scalar(types, kind.scalar).clone();
     (0..kind.depth).fold(scalar, |element, _| types.array.replace("{element}", &element))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Language;
 use super::template::Values;
 use crate::cache::{Cache, Key};
-use crate::sandbox::{Disturbance, is_executable, is_exit_on_request, undisturbed};
+use crate::sandbox::{Disturbance, is_executable, is_exit_on_request, retry_if_disturbed};
 
 /// Where a toolchain is and what it says of itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ fn remembered(language: &Language, found: &Path, cache: &Cache) -> Result<Instal
         let commands = format!("{:?} {:?}", table.locate, table.version);
         Key::of("installation").part(identity(tool)).part(commands).finish()
     };
-    let recall = |tool: &Path| serde_json::from_slice(&cache.note(key(tool))?).ok();
+    let recall = |tool: &Path| serde_json::from_slice(&cache.read_note(key(tool))?).ok();
     if let Some(known) = recall(found) {
         return Ok(known);
     }
@@ -78,7 +78,7 @@ fn remembered(language: &Language, found: &Path, cache: &Cache) -> Result<Instal
     let banner = ask(table.version.as_deref().unwrap_or_default(), &tool)?;
     let installation = Installation { tool, folders, banner };
     if let Ok(note) = serde_json::to_vec(&installation) {
-        cache.keep_note(key(if is_shim { &installation.tool } else { found }), &note);
+        cache.store_note(key(if is_shim { &installation.tool } else { found }), &note);
     }
     Ok(installation)
 }
@@ -101,7 +101,7 @@ fn ask(command: &[String], tool: &Path) -> Result<String, String> {
     // Version managers obey files in the working folder, which may be a student's.
     let mut command = Command::new(program);
     command.args(arguments).current_dir("/").stdin(Stdio::null());
-    let output = undisturbed(|| {
+    let output = retry_if_disturbed(|| {
         let output = command.output()?;
         let was_killed = output.status.code().is_none_or(is_exit_on_request);
         Ok((output, was_killed.then_some(Disturbance::Signal)))

@@ -7,9 +7,9 @@ use super::sources::Rename;
 use super::template::Values;
 use super::toolchain::{SYSTEM_PATH, plain_environment};
 use super::{Catalog, Language, Toolchain, locate};
-use crate::model::{Failure, Limits, RunSpec, Supplied, Verdict};
+use crate::model::{Failure, Limits, RunSpec, SuppliedFile, Verdict};
 use crate::sandbox::{
-    Ending, Execution, Facts, Launch, Mount, Sandbox, Setup, View, is_too_large_to_load,
+    CellSetup, Ending, Execution, Launch, Mount, RunFacts, Sandbox, View, is_too_large_to_load,
 };
 use crate::text::{clip, visible};
 use crate::units::ByteSize;
@@ -49,7 +49,7 @@ pub(super) struct Built<'a> {
     /// Is run in place of the language's own command.
     pub executable: Option<PathBuf>,
     pub renames: Vec<Rename>,
-    pub data: Vec<Supplied>,
+    pub data: Vec<SuppliedFile>,
     pub input_names: Vec<String>,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Program<'a> {
                 (View::Host, words.clone(), std::env::vars_os().collect(), folder)
             }
         };
-        let setup = Setup::new(view, limits.memory);
+        let setup = CellSetup::new(view, limits.memory);
         Execution::new(
             setup,
             Launch {
@@ -98,9 +98,9 @@ impl<'a> Program<'a> {
                 folder,
                 cpu: limits.cutoff(),
                 wall: limits.wall(),
-                patient: true,
+                excludes_cpu_waits: true,
                 core: None,
-                diverts_stdout: self.is_driven(),
+                diverts_stdout: self.has_driver(),
             },
             limits.output,
         )
@@ -115,7 +115,7 @@ impl<'a> Program<'a> {
     }
 
     /// Whether its output is a function's return value, and all that it prints is error output.
-    pub fn is_driven(&self) -> bool {
+    pub fn has_driver(&self) -> bool {
         self.built().is_some_and(|built| built.is_driven)
     }
 
@@ -153,7 +153,7 @@ impl<'a> Program<'a> {
     }
 
     /// The files, its own or its problem's, that it may expect in its working folder.
-    pub fn data_files(&self) -> &[Supplied] {
+    pub fn data_files(&self) -> &[SuppliedFile] {
         self.built().map_or(&[], |built| &built.data)
     }
 
@@ -163,17 +163,17 @@ impl<'a> Program<'a> {
     }
 
     /// Whether error output holds the runtime's report of an uncaught exception.
-    pub fn crashed(&self, stderr: &[u8]) -> bool {
+    pub fn reports_uncaught_exception(&self, stderr: &[u8]) -> bool {
         let pattern = self.built().and_then(|built| built.language.table.uncaught.as_ref());
         pattern.is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(stderr)))
     }
 
     /// Corrects a crash or a wrong answer that was really a refused request for memory. Such a
     /// request never shows as resident, so only the runtime or the executable can tell.
-    pub fn diagnose(
+    pub fn recognise_memory_failure(
         &self,
         failure: Failure,
-        facts: &Facts,
+        facts: &RunFacts,
         limits: &Limits,
         stderr: &[u8],
     ) -> Failure {
@@ -220,7 +220,7 @@ impl<'a> Program<'a> {
 
     /// The first and last lines of error output, which is where runtimes put a crash's cause.
     pub fn excerpt(&self, stderr: &[u8]) -> String {
-        let text = self.readable(stderr);
+        let text = self.readable_stderr(stderr);
         let mut lines: Vec<_> = text.trim_matches('\n').lines().collect();
         if lines.len() > 2 * EXCERPT_END + 1 {
             lines.splice(EXCERPT_END..lines.len() - EXCERPT_END, ["…"]);
@@ -229,7 +229,7 @@ impl<'a> Program<'a> {
     }
 
     /// Error output as visible text that speaks of the files by the names their author gave them.
-    pub fn readable(&self, stderr: &[u8]) -> String {
+    pub fn readable_stderr(&self, stderr: &[u8]) -> String {
         let text = visible(stderr);
         match &self.kind {
             Kind::Built(built) => {

@@ -131,7 +131,7 @@ pub fn read_supplied(
     recipe: &BuildSpec,
     language: &Language,
 ) -> Result<Vec<SourceFile>, BuildError> {
-    let read = |file: &crate::model::Supplied| match std::fs::read(&file.path) {
+    let read = |file: &crate::model::SuppliedFile| match std::fs::read(&file.path) {
         Ok(contents) => Ok(SourceFile { name: file.name.clone(), contents }),
         Err(error) => {
             Err(BuildError::Internal(format!("cannot read {}: {error}", file.path.display())))

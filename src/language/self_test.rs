@@ -25,9 +25,9 @@ impl Builder {
     ) -> Result<(), BuildError> {
         let isolation = [self.sandbox.isolation() as u8];
         let key = Key::of("self-test").part(toolchain.fingerprint).part(isolation).finish();
-        if self.cache.note(key).is_none() {
+        if self.cache.read_note(key).is_none() {
             self.self_test(language)?;
-            self.cache.keep_note(key, b"passed");
+            self.cache.store_note(key, b"passed");
         }
         Ok(())
     }

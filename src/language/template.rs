@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
-use crate::text::nearest;
+use crate::text::suggest;
 
 const NAMES: [&str; 10] = [
     "tool",
@@ -81,7 +81,7 @@ pub fn check(mut rest: &str) -> Result<(), String> {
     while let Some((before, name, after)) = next_placeholder(rest) {
         // `${name}` belongs to a shell.
         if !NAMES.contains(&name) && !before.ends_with('$') {
-            return Err(match nearest(name, NAMES) {
+            return Err(match suggest(name, NAMES) {
                 Some(known) => {
                     format!("has the unknown placeholder {{{name}}}; did you mean {{{known}}}?")
                 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::{BuildError, BuildRequest, Builder, Program, scripted};
-use crate::model::{BuildSpec, PerLanguage, Submission, Supplied, Tool};
+use crate::model::{BuildSpec, PerLanguage, Submission, SuppliedFile, Tool};
 
 impl Builder {
     /// `role` names it in errors, as in `checker`. A failure is never a submission's.
     pub fn build_tool(&self, tool: &Tool, role: &str) -> Result<Program<'_>, BuildError> {
-        let supplied =
-            |path: &PathBuf| Some(Supplied { name: path.file_name()?.into(), path: path.clone() });
+        let supplied = |path: &PathBuf| {
+            Some(SuppliedFile { name: path.file_name()?.into(), path: path.clone() })
+        };
         let files = PerLanguage::same(tool.headers.iter().filter_map(supplied).collect());
         let recipe = BuildSpec { files, ..BuildSpec::default() };
         let submission = Submission::Path(tool.path.clone());

@@ -22,7 +22,7 @@ pub struct BuildSpec {
     /// The name, without extension, that a lone source gets so that a supplied file can import it.
     pub rename: Option<String>,
     /// Files that are added to the submission. They replace its own files of the same names.
-    pub files: PerLanguage<Vec<Supplied>>,
+    pub files: PerLanguage<Vec<SuppliedFile>>,
     /// A command that replaces the language's build command, unless it is empty.
     pub command: Vec<String>,
     /// The executable that `command` makes.
@@ -41,7 +41,7 @@ pub struct BuildSpec {
 
 /// A problem's file that a build or a run finds in its working folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Supplied {
+pub struct SuppliedFile {
     /// The file's path in the working folder, which is relative and has no `..`.
     pub name: PathBuf,
     #[serde(with = "data_file")]

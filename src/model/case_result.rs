@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::{Case, Mark, Rerun, Verdict};
+use super::{Case, CaseOutcome, Rerun, Verdict};
 use crate::units::ByteSize;
 
 /// What one program got on one case.
@@ -81,7 +81,7 @@ impl CaseResult {
     }
 
     /// Returns all that scoring needs to know of this result.
-    pub fn mark(&self) -> Mark {
-        Mark { verdict: self.verdict, fraction: self.fraction, points: self.points }
+    pub fn outcome(&self) -> CaseOutcome {
+        CaseOutcome { verdict: self.verdict, fraction: self.fraction, points: self.points }
     }
 }

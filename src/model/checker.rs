@@ -11,7 +11,7 @@ use super::spec_files::{program_file, program_files};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checker {
     pub program: Tool,
-    pub protocol: Protocol,
+    pub protocol: CheckerProtocol,
     /// Whether it talks with the submission while that runs.
     pub interactive: bool,
     /// The most times that it may have the submission run on one case.
@@ -52,7 +52,7 @@ impl Tool {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Protocol {
+pub enum CheckerProtocol {
     Testlib,
     Icpc,
 }

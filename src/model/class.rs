@@ -12,12 +12,12 @@ use super::{Disclosure, Outcome, Row};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Class {
     pub title: String,
-    pub system: System,
-    pub problems: Vec<Task>,
+    pub system: CourseSystem,
+    pub problems: Vec<AssignedProblem>,
     /// In a stable order.
-    pub students: Vec<Graded>,
+    pub students: Vec<GradedStudent>,
     /// Files of the download that belong to no student.
-    pub strays: Vec<FileUse>,
+    pub unowned_files: Vec<FileUse>,
     /// What a perfect set of submissions earns.
     pub max_total: f64,
     /// The assignment's bound on what students see.
@@ -25,13 +25,13 @@ pub struct Class {
     /// The most similar pairs first.
     pub similar: Vec<SimilarPair>,
     /// What changed since the last time that this class was graded.
-    pub moves: Vec<Move>,
+    pub grade_changes: Vec<GradeChange>,
 }
 
 /// Where a download comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum System {
+pub enum CourseSystem {
     Canvas,
     Moodle,
     Blackboard,
@@ -42,7 +42,7 @@ pub enum System {
 
 /// A problem's part in an assignment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Task {
+pub struct AssignedProblem {
     pub id: String,
     pub title: String,
     /// What full marks on it add to the total.
@@ -75,7 +75,7 @@ pub struct Student {
 
 /// One student's result.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Graded {
+pub struct GradedStudent {
     pub student: Student,
     /// The attempt that counts, where the download has several or gives a time.
     pub attempt: Option<CountedAttempt>,
@@ -88,11 +88,11 @@ pub struct Graded {
     /// The weighted sum of the scores. Like `total`, it is unknown if any score is.
     pub subtotal: Option<f64>,
     /// Late penalties and manual adjustments, in the order applied.
-    pub changes: Vec<Change>,
+    pub changes: Vec<TotalChange>,
     pub total: Option<f64>,
 }
 
-impl Graded {
+impl GradedStudent {
     /// Also true of work that left no file, such as text typed into the course system.
     pub fn has_handed_in(&self) -> bool {
         !self.files.is_empty() || self.work.iter().any(Work::is_handed_in)
@@ -181,8 +181,8 @@ impl FileUse {
 
 /// Points added to a total, or taken from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    pub kind: ChangeKind,
+pub struct TotalChange {
+    pub kind: TotalChangeKind,
     pub points: f64,
     /// The student sees this.
     pub reason: String,
@@ -190,7 +190,7 @@ pub struct Change {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum ChangeKind {
+pub enum TotalChangeKind {
     Late,
     Adjustment,
 }
@@ -216,7 +216,7 @@ pub struct Passage {
 
 /// A total or a score that differs from last time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Move {
+pub struct GradeChange {
     pub student: String,
     pub before: Option<f64>,
     pub after: Option<f64>,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Which differences between output and answer matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub enum ComparisonMode {
     /// Byte for byte
     Exact,
     /// Ignore line-ending style, whitespace at line ends and blank lines at the end
@@ -22,7 +22,7 @@ pub enum Mode {
 /// The settings of the built-in checker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
-    pub mode: Mode,
+    pub mode: ComparisonMode,
     pub ignore_case: bool,
     pub abs_tolerance: Option<f64>,
     /// Relative to the answer. Meeting either tolerance is enough.
@@ -41,12 +41,13 @@ impl Comparison {
 
     /// Whether case files are read byte for byte, and not as if they had been saved cleanly.
     pub fn reads_raw(&self) -> bool {
-        self.icpc || self.mode == Mode::Exact
+        self.icpc || self.mode == ComparisonMode::Exact
     }
 
     /// Sets the mode that was asked for, or else the one that the other settings imply.
-    pub fn with_mode(mut self, mode: Option<Mode>) -> Self {
-        let implied = if self.has_tolerance() { Mode::Tokens } else { Mode::Lines };
+    pub fn with_mode(mut self, mode: Option<ComparisonMode>) -> Self {
+        let implied =
+            if self.has_tolerance() { ComparisonMode::Tokens } else { ComparisonMode::Lines };
         self.mode = mode.unwrap_or(implied);
         self
     }

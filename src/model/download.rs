@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
-use super::{FileUse, Student, System};
+use super::{CourseSystem, FileUse, Student};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Download {
-    pub system: System,
+    pub system: CourseSystem,
     /// In a stable order.
     pub hand_ins: Vec<HandIn>,
     /// Files that belong to no student.
-    pub strays: Vec<FileUse>,
+    pub unowned_files: Vec<FileUse>,
 }
 
 /// All that one student handed in.
@@ -35,7 +35,7 @@ pub struct Attempt {
     /// What the course system has granted its student.
     pub extension: Option<Extension>,
     /// One for each problem, unless it is set aside.
-    pub work: Vec<Handed>,
+    pub work: Vec<MatchedWork>,
     pub files: Vec<FileUse>,
     /// Whether another attempt counts instead. Like `penalty`, it is set for a dry run.
     pub is_set_aside: bool,
@@ -48,7 +48,7 @@ pub enum Extension {
     /// By the course system's clock.
     Until(DateTime),
     /// Its date is written in a form that is not read.
-    Unread,
+    Unreadable,
 }
 
 /// What being late costs an attempt, which may be nothing.
@@ -62,7 +62,7 @@ pub struct Penalty {
 
 /// What an attempt holds for one problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Handed {
+pub enum MatchedWork {
     One {
         /// A source or a folder, with files under their real names. It may lie in the cache.
         path: PathBuf,

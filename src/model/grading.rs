@@ -8,7 +8,7 @@ use super::Verdict;
 
 /// Scores a group from its members, cases and smaller groups alike.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Grading {
+pub struct PackageScoring {
     pub combine: Combine,
     /// The scores of the group's own cases.
     pub accepted_score: f64,
@@ -40,9 +40,9 @@ pub enum Combine {
     Sum,
     Average,
     #[serde(rename = "Least")]
-    Least,
+    Min,
     #[serde(rename = "Most")]
-    Most,
+    Max,
     /// The group's points if it is accepted, and otherwise nothing.
     AllOrNothing,
     /// The problem's grader decides verdict and score, with these arguments.
@@ -51,7 +51,7 @@ pub enum Combine {
 
 /// What a checker's score counts on one case.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Worth {
+pub enum CaseWorth {
     /// A part of this many points.
     Points(f64),
     /// Itself, whatever its size.
@@ -75,23 +75,23 @@ pub enum CheckerScores {
 
 /// What became of one case.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct CaseOutcome {
     pub verdict: Verdict,
     /// The part of its worth that it earned.
     pub fraction: f64,
-    /// A checker's score, where the worth is [open](Worth::Open).
+    /// A checker's score, where the worth is [open](CaseWorth::Open).
     pub points: Option<f64>,
 }
 
-impl Mark {
+impl CaseOutcome {
     /// All or nothing, as the verdict says.
     pub fn of(verdict: Verdict) -> Self {
         Self { verdict, fraction: f64::from(verdict == Verdict::Accepted), points: None }
     }
 }
 
-impl Grading {
-    pub(super) fn case_score(&self, mark: Mark) -> f64 {
+impl PackageScoring {
+    pub(super) fn case_score(&self, mark: CaseOutcome) -> f64 {
         match (mark.verdict, mark.points) {
             (Verdict::Skipped, _) => 0.0,
             (_, Some(points)) if self.takes_checker_scores => points,

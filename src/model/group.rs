@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckerScores, Combine, Grading, Mark, Verdict, Worth};
+use super::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring, Verdict};
 use crate::units::show_score;
 
 /// Scores are sums of decimals, so they may pass a bound by this much.
@@ -28,7 +28,7 @@ pub struct Group {
     pub score_rule: ScoreRule,
     /// Takes the place of `score_rule`.
     #[serde(rename = "grading")]
-    pub grading: Option<Grading>,
+    pub package_scoring: Option<PackageScoring>,
     /// Set where the format makes a missing or needless score on the group's own cases a judge error.
     pub checker_scores: Option<CheckerScores>,
 }
@@ -87,7 +87,7 @@ enum Member<'a> {
 
 impl Group {
     pub fn max_score(&self) -> f64 {
-        let parts = self.groups.iter().filter(|_| self.grading.is_none());
+        let parts = self.groups.iter().filter(|_| self.package_scoring.is_none());
         parts.fold(self.points, |sum, group| sum + group.max_score())
     }
 
@@ -101,17 +101,21 @@ impl Group {
     }
 
     /// What a checker's score counts on the group's own cases.
-    pub fn case_worth(&self) -> Worth {
-        let usual = match (&self.grading, self.score_rule) {
-            (Some(grading), _) if grading.takes_checker_scores => Worth::Open,
-            (Some(_), _) => Worth::Nothing,
-            (None, ScoreRule::Each) => Worth::Points(self.points / self.cases.len().max(1) as f64),
-            (None, ScoreRule::All) => Worth::Points(self.points),
+    pub fn case_worth(&self) -> CaseWorth {
+        let usual = match (&self.package_scoring, self.score_rule) {
+            (Some(grading), _) if grading.takes_checker_scores => CaseWorth::Open,
+            (Some(_), _) => CaseWorth::Nothing,
+            (None, ScoreRule::Each) => {
+                CaseWorth::Points(self.points / self.cases.len().max(1) as f64)
+            }
+            (None, ScoreRule::All) => CaseWorth::Points(self.points),
         };
         match (self.checker_scores, usual) {
-            (Some(CheckerScores::Forbidden), _) => Worth::PassFail,
-            (Some(CheckerScores::Required), _) => Worth::Unbounded,
-            (Some(CheckerScores::Optional), Worth::Points(points)) => Worth::Bounded(points),
+            (Some(CheckerScores::Forbidden), _) => CaseWorth::PassFail,
+            (Some(CheckerScores::Required), _) => CaseWorth::Unbounded,
+            (Some(CheckerScores::Optional), CaseWorth::Points(points)) => {
+                CaseWorth::Bounded(points)
+            }
             _ => usual,
         }
     }
@@ -150,13 +154,13 @@ impl Group {
 
     /// Whether the group fails, whatever its other cases get.
     fn must_fail(&self, has_failed: &impl Fn(usize) -> bool) -> bool {
-        let is_forgiving = |grading: &Grading| {
+        let is_forgiving = |grading: &PackageScoring| {
             grading.counts_last_only || matches!(grading.combine, Combine::Program(_))
         };
         let own = self.cases.iter().map(|&case| has_failed(case));
         let mut failures = own.chain(self.groups.iter().map(|group| group.must_fail(has_failed)));
         self.verdict_rule != VerdictRule::AlwaysAccepted
-            && !self.grading.as_ref().is_some_and(is_forgiving)
+            && !self.package_scoring.as_ref().is_some_and(is_forgiving)
             && if self.accepts_any {
                 failures.all(|failed| failed)
             } else {
@@ -184,7 +188,7 @@ impl Group {
     }
 
     /// Scores the tree from a mark for each case.
-    pub fn tally(&self, marks: &[Mark], grader: Grader<'_>) -> Tally {
+    pub fn tally(&self, marks: &[CaseOutcome], grader: Grader<'_>) -> Tally {
         let mut tally = Tally {
             verdict: Verdict::Skipped,
             score: 0.0,
@@ -196,7 +200,12 @@ impl Group {
         tally
     }
 
-    fn add_to(&self, tally: &mut Tally, marks: &[Mark], grader: Grader<'_>) -> (Verdict, f64) {
+    fn add_to(
+        &self,
+        tally: &mut Tally,
+        marks: &[CaseOutcome],
+        grader: Grader<'_>,
+    ) -> (Verdict, f64) {
         let place = tally.groups.len();
         let (mut results, mut own, mut has_stopped) = (Vec::new(), Vec::new(), false);
         for member in self.members() {
@@ -209,8 +218,10 @@ impl Group {
                 Member::Group(group) => group.add_to(tally, marks, grader),
                 Member::Case(case) => {
                     own.push(case);
-                    let score =
-                        self.grading.as_ref().map_or(0.0, |rule| rule.case_score(marks[case]));
+                    let score = self
+                        .package_scoring
+                        .as_ref()
+                        .map_or(0.0, |rule| rule.case_score(marks[case]));
                     tally.case_scores[case] = Some(score);
                     (marks[case].verdict, score)
                 }
@@ -218,7 +229,7 @@ impl Group {
             has_stopped = self.stops_at_failure && result.0.is_failure();
             results.push(result);
         }
-        let (whole, listed) = match &self.grading {
+        let (whole, listed) = match &self.package_scoring {
             Some(grading) => {
                 let has =
                     |test: fn(Verdict) -> bool| self.has_case(&|case| test(marks[case].verdict));
@@ -258,7 +269,7 @@ impl Group {
     }
 
     /// Divides the points among the group's own cases, and returns what those that count earn.
-    fn share(&self, counted: &[usize], marks: &[Mark], scores: &mut [Option<f64>]) -> f64 {
+    fn share(&self, counted: &[usize], marks: &[CaseOutcome], scores: &mut [Option<f64>]) -> f64 {
         if counted.is_empty() {
             return 0.0;
         }
@@ -279,7 +290,7 @@ impl Group {
 
     fn grade(
         &self,
-        grading: &Grading,
+        grading: &PackageScoring,
         results: &[(Verdict, f64)],
         is_settled: impl Fn() -> bool,
         grader: Grader<'_>,
@@ -294,8 +305,8 @@ impl Group {
             _ if verdict == Verdict::Skipped => (verdict, 0.0),
             Combine::Sum => (verdict, scores().sum()),
             Combine::Average => (verdict, scores().sum::<f64>() / counted.len() as f64),
-            Combine::Least => (verdict, scores().fold(f64::INFINITY, f64::min)),
-            Combine::Most => (verdict, scores().fold(f64::NEG_INFINITY, f64::max)),
+            Combine::Min => (verdict, scores().fold(f64::INFINITY, f64::min)),
+            Combine::Max => (verdict, scores().fold(f64::NEG_INFINITY, f64::max)),
             Combine::AllOrNothing => (
                 verdict,
                 if verdict == Verdict::Accepted && is_settled() { self.points } else { 0.0 },

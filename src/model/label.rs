@@ -19,12 +19,12 @@ pub struct Label {
     pub score: Option<RangeInclusive<f64>>,
     /// Whether it must fall short of full marks.
     pub is_partial: bool,
-    pub demands: Vec<Demand>,
+    pub case_expectations: Vec<CaseExpectation>,
 }
 
 /// What a label asks of some of the cases.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Demand {
+pub struct CaseExpectation {
     /// How the author named them, such as `secret/group2`. Empty for all.
     pub scope: String,
     pub cases: BTreeSet<String>,
@@ -59,7 +59,7 @@ impl Label {
             overall: Vec::new(),
             score: None,
             is_partial: false,
-            demands: Vec::new(),
+            case_expectations: Vec::new(),
         }
     }
 
@@ -108,11 +108,11 @@ impl Label {
             .as_ref()
             .zip(result.score())
             .and_then(|(range, score)| outside(range, score));
-        missed.or_else(|| self.demands.iter().find_map(|demand| demand.mismatch(result)))
+        missed.or_else(|| self.case_expectations.iter().find_map(|demand| demand.mismatch(result)))
     }
 }
 
-impl Demand {
+impl CaseExpectation {
     fn mismatch(&self, result: &JobResult) -> Option<String> {
         let counts = |case: &&CaseResult| {
             case.verdict != Verdict::Skipped && self.cases.contains(&case.name)

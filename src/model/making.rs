@@ -3,24 +3,24 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::{Supplied, Tool};
+use super::{SuppliedFile, Tool};
 use crate::shape::Shape;
 
 /// What a case still lacks. Until that is made, the case's path for it names no file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Making {
-    pub input: Option<Generation>,
+pub struct PendingFiles {
+    pub input: Option<GeneratorCall>,
     /// Whether the answer is to come from the problem's model solution.
     pub answer: bool,
 }
 
 /// A run of a generator that gives an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Generation {
+pub struct GeneratorCall {
     pub generator: Tool,
     pub args: Vec<String>,
     /// Lie in its working folder.
-    pub files: Vec<Supplied>,
+    pub files: Vec<SuppliedFile>,
     /// The file in that folder that is the input, where it is not what the generator prints.
     /// Cases that differ only in this share one run.
     pub output: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Generation {
 pub struct Declaration {
     /// The case's name. Until it is made, its paths are where it would be written out.
     pub case: String,
-    pub maker: Maker,
+    pub source: InputSource,
     /// The first that is tried.
     pub seed: u64,
     pub pin: Option<Pin>,
@@ -41,25 +41,26 @@ pub struct Declaration {
 
 impl Declaration {
     /// How many a problem may have.
-    pub const MOST: usize = 1000;
+    pub const MAX_PER_PROBLEM: usize = 1000;
     /// How many seeds are tried for each.
-    pub const TRIES: u64 = 100;
+    pub const MAX_SEEDS: u64 = 100;
 
     /// The cases of one table have consecutive first seeds, and never try the same one.
     pub fn seeds(&self) -> impl Iterator<Item = u64> {
-        (0..Self::TRIES).map(|tried| self.seed.wrapping_add(tried * Self::MOST as u64))
+        (0..Self::MAX_SEEDS)
+            .map(|tried| self.seed.wrapping_add(tried * Self::MAX_PER_PROBLEM as u64))
     }
 }
 
 /// What turns a seed into an input.
 #[derive(Clone, Debug)]
-pub enum Maker {
+pub enum InputSource {
     Shape {
         shape: Shape,
         scale: u8,
     },
     /// Gets the seed as its last argument.
-    Program(Generation),
+    Program(GeneratorCall),
 }
 
 /// The start of the BLAKE3 hash of a case's input, and of its answer.

@@ -26,31 +26,32 @@ mod student_view;
 mod submission;
 mod verdict;
 
-pub use build_spec::{BuildSpec, PerLanguage, Supplied};
+pub use build_spec::{BuildSpec, PerLanguage, SuppliedFile};
 pub use case_result::{CaseResult, Evidence};
-pub use checker::{Checker, Protocol, ScoreUnit, Tool};
+pub use checker::{Checker, CheckerProtocol, ScoreUnit, Tool};
 pub use class::{
-    Change, ChangeKind, Class, CountedAttempt, FileUse, Graded, Move, Passage, SimilarPair, Source,
-    Student, System, Task, Token, TokenKind, Work,
+    AssignedProblem, Class, CountedAttempt, CourseSystem, FileUse, GradeChange, GradedStudent,
+    Passage, SimilarPair, Source, Student, Token, TokenKind, TotalChange, TotalChangeKind, Work,
 };
-pub use comparison::{Comparison, Mode};
+pub use comparison::{Comparison, ComparisonMode};
 pub use disclosure::Disclosure;
-pub use download::{Attempt, Download, Extension, HandIn, Handed, Penalty};
+pub use download::{Attempt, Download, Extension, HandIn, MatchedWork, Penalty};
 pub use event::Event;
-pub use grading::{CheckerScores, Combine, Grading, Mark, Worth};
+pub use grading::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring};
 pub use group::{Group, GroupResult, ScoreRule, VerdictRule};
 pub use job_result::{JobResult, Judgement, Outcome};
-pub use label::{Demand, Label};
+pub use label::{CaseExpectation, Label};
 pub use limits::Limits;
-pub use making::{Declaration, Generation, Maker, Making, Pin};
+pub use making::{Declaration, GeneratorCall, InputSource, PendingFiles, Pin};
 pub use package::{
-    Example, Expectation, Format, Probe, Timing, Validator, ValidatorArgs, ValidatorKind,
+    Example, ProblemFormat, TimeLimitRules, ToolExpectation, ToolTest, Validator, ValidatorArgs,
+    ValidatorKind,
 };
 pub use problem::{Authoring, Problem, ProblemError, ProblemInfo, Solution, Statement};
 pub use report::{Report, Row, Workflow};
 pub use run::{Failure, Rerun};
-pub use search::{Counterexample, Search};
-pub use signature::{Param, Scalar, Signature, Type};
+pub use search::{Counterexample, SearchResult};
+pub use signature::{Param, Scalar, Signature, ValueType};
 pub use spec::{Allowance, Case, CheckSpec, JudgeSpec, RunSpec, ScoringSpec, Staging};
 pub use spec_files::{FILE_MARKER, SpecFile, SplitSpec};
 pub use student_view::StudentView;

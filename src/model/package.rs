@@ -8,7 +8,7 @@ use super::{Case, Tool};
 
 /// Where a problem was loaded from. It is for display: no rule depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
+pub enum ProblemFormat {
     #[default]
     Native,
     IcpcLegacy,
@@ -16,7 +16,7 @@ pub enum Format {
     Polygon,
 }
 
-impl Format {
+impl ProblemFormat {
     pub fn id(self) -> &'static str {
         match self {
             Self::Native => "tribunal",
@@ -29,7 +29,7 @@ impl Format {
 
 /// A format's rule for the room that solutions must leave around the time limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Timing {
+pub struct TimeLimitRules {
     /// The limit is at least this many times the slowest run that must fit in it.
     pub factor: f64,
     /// A solution that must be too slow is still so with this many times the limit.
@@ -71,15 +71,15 @@ pub struct ValidatorArgs {
 
 /// A test of the problem's own validators or checker, which no submission meets.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Probe {
+pub struct ToolTest {
     pub case: Case,
-    pub expectation: Expectation,
+    pub expectation: ToolExpectation,
     /// Whether validators meet its input. A test of the checker alone may have any input.
     pub tests_input: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Expectation {
+pub enum ToolExpectation {
     ValidInput,
     InvalidInput,
     AcceptedOutput(PathBuf),
@@ -94,5 +94,5 @@ pub enum Example {
         answer: Option<PathBuf>,
     },
     /// Lines that start with `<` for the judge and `>` for the program; `---` parts passes.
-    Dialogue(PathBuf),
+    Interaction(PathBuf),
 }

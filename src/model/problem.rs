@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{
-    Declaration, Disclosure, Example, Format, Generation, JudgeSpec, Label, PerLanguage, Probe,
-    Submission, Supplied, Timing, Validator, Verdict,
+    Declaration, Disclosure, Example, GeneratorCall, JudgeSpec, Label, PerLanguage, ProblemFormat,
+    Submission, SuppliedFile, TimeLimitRules, ToolTest, Validator, Verdict,
 };
 use crate::shape::Shape;
 
@@ -27,7 +27,7 @@ pub struct ProblemInfo {
     pub id: String,
     /// The folder or archive, as the user named it.
     pub path: PathBuf,
-    pub format: Format,
+    pub format: ProblemFormat,
     pub title: String,
     /// Where the problem comes from, such as a contest.
     pub source: Option<String>,
@@ -38,7 +38,7 @@ pub struct ProblemInfo {
     /// What statements show in place of the sample cases.
     pub examples: Option<Vec<Example>>,
     /// Files that anyone who may see the problem may download.
-    pub handouts: Vec<Supplied>,
+    pub handouts: Vec<SuppliedFile>,
     /// The source that the browser's editor starts with.
     pub templates: PerLanguage<Option<PathBuf>>,
     /// The most that students may see of hidden cases, if the problem sets that.
@@ -51,7 +51,7 @@ pub struct ProblemInfo {
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
     /// The package format's rules for the time limit.
-    pub timing: Option<Timing>,
+    pub time_limit_rules: Option<TimeLimitRules>,
     /// Whether the highest score is still to be taken from the best accepted solution.
     pub infers_max_score: bool,
     /// Whether a lower score is the better one.
@@ -61,10 +61,10 @@ pub struct Authoring {
     /// The shape narrowed by a group's own bounds, for each group that has any.
     pub group_shapes: BTreeMap<String, Shape>,
     /// A program that prints an input, given a seed as its last argument.
-    pub generator: Option<Generation>,
+    pub generator: Option<GeneratorCall>,
     pub declarations: Vec<Declaration>,
     pub validators: Vec<Validator>,
-    pub probes: Vec<Probe>,
+    pub tool_tests: Vec<ToolTest>,
     pub reference: Option<Submission>,
     pub solutions: Vec<Solution>,
     /// Warnings that matter only to the setter. Only `verify` shows them.
@@ -87,10 +87,10 @@ pub struct Solution {
     /// Whether its authors may have used a language that Tribunal lacks, as those of a package may.
     /// It is then skipped, instead of failed, if it is in an unknown language or in Python 2.
     pub may_be_foreign: bool,
-    /// The indices of the cases on which it must fit in the time limit, by the [`Timing`]'s factor.
-    pub bounds_time: Vec<usize>,
-    /// Whether it must exceed the time limit by the [`Timing`]'s margin.
-    pub exceeds_time: bool,
+    /// The indices of the cases on which it must fit in the time limit, by the [`TimeLimitRules`]'s factor.
+    pub timed_cases: Vec<usize>,
+    /// Whether it must exceed the time limit by the [`TimeLimitRules`]'s margin.
+    pub must_exceed_time: bool,
 }
 
 /// A file that holds a problem's statement.
@@ -135,7 +135,7 @@ impl Problem {
 impl Authoring {
     /// If the time limit is still to be inferred, returns the step that it will be a multiple of.
     pub fn time_limit_step(&self) -> Option<Duration> {
-        self.timing?.resolution
+        self.time_limit_rules?.resolution
     }
 
     /// Returns what the inputs of a group look like.
@@ -171,8 +171,8 @@ impl Solution {
             entry: None,
             skip: None,
             may_be_foreign: false,
-            bounds_time: Vec::new(),
-            exceeds_time: false,
+            timed_cases: Vec::new(),
+            must_exceed_time: false,
         }
     }
 

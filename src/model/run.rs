@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, Verdict};
-use crate::sandbox::{Ending, Facts, Stop, describe_signal};
+use crate::sandbox::{Ending, RunFacts, StopReason, describe_signal};
 use crate::units::show_duration;
 
 /// The parts of the time limit between which a run is near it.
@@ -37,10 +37,10 @@ pub enum Rerun {
 
 impl Rerun {
     /// Whether it must be run again with the machine to itself.
-    pub fn needed(facts: &Facts, limits: &Limits) -> Option<Self> {
+    pub fn needed(facts: &RunFacts, limits: &Limits) -> Option<Self> {
         let is_near = facts.cpu > limits.time.mul_f64(NEAR_BELOW) && facts.cpu <= limits.cutoff();
         match facts.stop {
-            Some(Stop::Starved) => Some(Self::Load),
+            Some(StopReason::Starved) => Some(Self::Load),
             None if facts.was_killed_from_outside() => Some(Self::Load),
             None if is_near && facts.memory <= limits.memory => Some(Self::NearLimit),
             _ => None,
@@ -48,12 +48,12 @@ impl Rerun {
     }
 
     /// A JVM or a shell turns a request to end into an exit code.
-    pub fn for_signal(facts: &Facts) -> Option<Self> {
+    pub fn for_signal(facts: &RunFacts) -> Option<Self> {
         let is_due = facts.was_signalled() && !facts.was_killed_from_outside();
         is_due.then_some(Self::Signal)
     }
 
-    pub fn words(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::NearLimit => "ended near the time limit, and was run again on its own",
             Self::Load => {
@@ -84,28 +84,28 @@ impl Failure {
 
     /// What went wrong in a run, whatever its output. Measurements come before the way it ended,
     /// since passing a limit is what causes many crashes.
-    pub fn of_run(facts: &Facts, limits: &Limits, any_exit_code: bool) -> Option<Self> {
+    pub fn of_run(facts: &RunFacts, limits: &Limits, any_exit_code: bool) -> Option<Self> {
         let (verdict, message) = match (facts.stop, facts.ending) {
-            (stop, _) if stop == Some(Stop::Memory) || facts.memory > limits.memory => {
+            (stop, _) if stop == Some(StopReason::Memory) || facts.memory > limits.memory => {
                 (Verdict::MemoryLimit, format!("used more than {} of memory", limits.memory))
             }
-            (Some(Stop::Output), _) => {
+            (Some(StopReason::Output), _) => {
                 (Verdict::OutputLimit, format!("printed more than {}", limits.output))
             }
-            (stop, _) if stop == Some(Stop::Cpu) || facts.cpu > limits.time => {
+            (stop, _) if stop == Some(StopReason::Cpu) || facts.cpu > limits.time => {
                 let limit = show_duration(limits.time);
                 (Verdict::TimeLimit, format!("used more than {limit} of CPU time"))
             }
-            (Some(Stop::Idle), _) => {
+            (Some(StopReason::Idle), _) => {
                 let limit = show_duration(limits.wall());
                 (Verdict::TimeLimit, format!("was still idle, sleeping or waiting, after {limit}"))
             }
-            (Some(Stop::Starved), _) => {
+            (Some(StopReason::Starved), _) => {
                 let message =
                     "the machine is too busy to time this run; judge again when it is quieter";
                 (Verdict::JudgeError, message.to_owned())
             }
-            (Some(Stop::Processes), _) => {
+            (Some(StopReason::Processes), _) => {
                 (Verdict::RuntimeError, "started too many processes or threads".to_owned())
             }
             (Some(_), _) => (Verdict::JudgeError, "the run was cancelled".to_owned()),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::CaseResult;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Search {
+pub struct SearchResult {
     pub seed: u64,
     /// Spent before shrinking.
     pub time: Duration,

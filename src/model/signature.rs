@@ -12,7 +12,7 @@ pub const MAX_DEPTH: usize = 32;
 pub struct Signature {
     pub name: String,
     pub params: Vec<Param>,
-    pub returns: Type,
+    pub returns: ValueType,
     /// Whether the elements of the returned array may come in any order.
     pub ignore_order: bool,
 }
@@ -20,12 +20,12 @@ pub struct Signature {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Param {
     pub name: String,
-    pub kind: Type,
+    pub kind: ValueType,
 }
 
 /// A scalar inside `depth` arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Type {
+pub struct ValueType {
     pub scalar: Scalar,
     pub depth: usize,
 }
@@ -56,14 +56,14 @@ impl Scalar {
     }
 }
 
-impl Type {
+impl ValueType {
     /// The type of an array's elements.
     pub fn element(self) -> Option<Self> {
         Some(Self { depth: self.depth.checked_sub(1)?, ..self })
     }
 }
 
-impl FromStr for Type {
+impl FromStr for ValueType {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -81,7 +81,7 @@ impl FromStr for Type {
     }
 }
 
-impl fmt::Display for Type {
+impl fmt::Display for ValueType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.scalar.name(), "[]".repeat(self.depth))
     }

@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 
 use super::spec_files::data_file;
 use super::{
-    BuildSpec, Checker, Comparison, Group, Limits, Making, Supplied, Tool, ValidatorArgs, Worth,
+    BuildSpec, CaseWorth, Checker, Comparison, Group, Limits, PendingFiles, SuppliedFile, Tool,
+    ValidatorArgs,
 };
 use crate::units::{ByteSize, MAX_DURATION, MAX_SIZE};
 
@@ -78,7 +79,7 @@ pub struct Case {
     /// Arguments for the program, which follow those that every case gets.
     pub args: Vec<String>,
     /// Files for the working folder, in addition to those that every case gets.
-    pub files: Vec<Supplied>,
+    pub files: Vec<SuppliedFile>,
     /// A comparison that replaces the problem's for this case.
     pub comparison: Option<Comparison>,
     /// Arguments for the checker, which follow those that it gets for every case.
@@ -88,7 +89,7 @@ pub struct Case {
     pub validator_args: ValidatorArgs,
     /// How to make the files that the case still lacks. This is empty once the case is prepared.
     #[serde(skip)]
-    pub making: Making,
+    pub pending: PendingFiles,
 }
 
 /// What a run is given besides its standard input, and where its output is found.
@@ -99,7 +100,7 @@ pub struct Staging {
     /// The file that is checked in place of standard output.
     pub output_name: Option<PathBuf>,
     /// Files that are put in the working folder for every case.
-    pub files: Vec<Supplied>,
+    pub files: Vec<SuppliedFile>,
     /// Arguments that the program gets for every case.
     pub args: Vec<String>,
 }
@@ -123,8 +124,8 @@ impl JudgeSpec {
     }
 
     /// Returns what a checker's score counts for on `case`.
-    pub fn worth(&self, case: &Case) -> Worth {
-        self.scoring.root.find(&case.group).map_or(Worth::Points(0.0), Group::case_worth)
+    pub fn worth(&self, case: &Case) -> CaseWorth {
+        self.scoring.root.find(&case.group).map_or(CaseWorth::Points(0.0), Group::case_worth)
     }
 
     /// Returns the part of the spec that every run depends on, which is all but cases and scoring.

@@ -50,7 +50,7 @@ impl Verdict {
     }
 
     /// The verdict in words, for use inside a sentence.
-    pub fn words(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         self.names().1
     }
 

@@ -11,7 +11,7 @@ use super::error::{PrepareError, describe_failure};
 use super::generator::{self, PRINTED};
 use super::parallel::try_map;
 use crate::cache::Key;
-use crate::check::protocol::Feedback;
+use crate::check::protocol::FeedbackFiles;
 use crate::digest::Digester;
 use crate::language::Builder;
 use crate::model::{Case, Limits, Problem};
@@ -19,7 +19,7 @@ use crate::runner::{CaseRunner, PreparedProblem, ProblemTools, file_error};
 use crate::sandbox::host;
 
 pub fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), PrepareError> {
-    if !problem.spec.cases.iter().any(|case| case.making.answer) {
+    if !problem.spec.cases.iter().any(|case| case.pending.answer) {
         return Ok(());
     }
     let solution = problem.authoring.model_solution().ok_or(PrepareError::NoSolution)?;
@@ -34,7 +34,7 @@ pub fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), Prep
     let runner = CaseRunner::new(&tools, program);
 
     let shared_key = shared_key(&runner, &name).map_err(file_error(&problem.info.path))?;
-    let unanswered: Vec<_> = lenient.spec.cases.iter().filter(|case| case.making.answer).collect();
+    let unanswered: Vec<_> = lenient.spec.cases.iter().filter(|case| case.pending.answer).collect();
     let answers = try_map(&unanswered, |case| {
         let digest = Digester::default().of(&lenient.spec.case_inputs(case));
         let digest = digest.map_err(file_error(&case.input))?;
@@ -42,10 +42,10 @@ pub fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), Prep
         builder.cache.entry(key, |folder| write_answer(&runner, &name, case, folder))
     })?;
 
-    let unanswered = problem.spec.cases.iter_mut().filter(|case| case.making.answer);
+    let unanswered = problem.spec.cases.iter_mut().filter(|case| case.pending.answer);
     for (case, folder) in unanswered.zip(answers) {
         case.answer = folder.join(PRINTED);
-        case.making.answer = false;
+        case.pending.answer = false;
     }
     Ok(())
 }
@@ -93,7 +93,7 @@ fn write_answer(
     case: &Case,
     folder: &Path,
 ) -> Result<(), PrepareError> {
-    let run = runner.solve(case, &mut Feedback::new())?;
+    let run = runner.solve(case, &mut FeedbackFiles::new())?;
     if let Some(failure) = run.failure {
         return Err(PrepareError::Answer {
             case: case.name.clone(),

@@ -6,7 +6,7 @@
 use super::error::PrepareError;
 use super::{answers, declared, generated, pins};
 use crate::language::Builder;
-use crate::model::{Making, Problem, ProblemError};
+use crate::model::{PendingFiles, Problem, ProblemError};
 use crate::runner::hide_files;
 use crate::text::visible;
 
@@ -22,7 +22,8 @@ pub fn make_cases_ignoring_pins(
     builder: &Builder,
     problem: &mut Problem,
 ) -> Result<(), ProblemError> {
-    let has_all_files = problem.spec.cases.iter().all(|case| case.making == Making::default());
+    let has_all_files =
+        problem.spec.cases.iter().all(|case| case.pending == PendingFiles::default());
     if has_all_files && problem.authoring.declarations.is_empty() {
         return Ok(());
     }

@@ -12,7 +12,7 @@ use super::parallel::try_map;
 use crate::cache::Key;
 use crate::check::values::validate_input;
 use crate::language::Builder;
-use crate::model::{Case, Declaration, Maker, Problem, Submission};
+use crate::model::{Case, Declaration, InputSource, Problem, Submission};
 use crate::runner::file_error;
 use crate::runner::validation::{Validators, Validity};
 use crate::sandbox::host;
@@ -51,9 +51,9 @@ fn cached_input(
     case: &Case,
 ) -> Result<PathBuf, PrepareError> {
     let mut key = Key::of("declared input");
-    let make: MakeInput<'_> = match &declaration.maker {
-        Maker::Shape { shape, scale } => Box::new(|seed| shape.generate(seed, *scale)),
-        Maker::Program(generation) => {
+    let make: MakeInput<'_> = match &declaration.source {
+        InputSource::Shape { shape, scale } => Box::new(|seed| shape.generate(seed, *scale)),
+        InputSource::Program(generation) => {
             let program = builder.build_tool(&generation.generator, "generator")?;
             key.part(program.identity().unwrap_or_default());
             Box::new(move |seed| run_generator(&program, generation, seed))
@@ -61,7 +61,7 @@ fn cached_input(
     };
     // Shapes and built-in solvers are Tribunal's own code, so the key depends on this very binary.
     key.part(host::own_binary_id()?);
-    key.part(format!("{:?}", (&declaration.maker, declaration.seed)));
+    key.part(format!("{:?}", (&declaration.source, declaration.seed)));
     // The key also holds all that `refusal` asks.
     let shape = problem.authoring.shape_of(&case.group);
     key.part(format!("{:?}", (shape, &problem.authoring.reference, &problem.spec.build.function)));
@@ -82,7 +82,7 @@ fn cached_input(
         Err(input_error(format!(
             "none of {} seeds gives a valid input; change its bounds or its generator\n\
              with seed {}, {}",
-            Declaration::TRIES,
+            Declaration::MAX_SEEDS,
             declaration.seed,
             first_refusal.unwrap_or_default()
         )))

@@ -11,7 +11,7 @@ use std::path::Path;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::check::Difference;
-use crate::check::protocol::Feedback;
+use crate::check::protocol::FeedbackFiles;
 use crate::model::{Case, Failure, Verdict};
 use crate::runner::{CaseInput, CaseRunner, ProblemTools, RunError, file_error, open_case_file};
 use crate::sandbox::Spool;
@@ -39,7 +39,7 @@ pub enum DraftKind {
 
 /// Runs the model solution on a case, and compares its output with the answer that the case has.
 pub fn draft_answer<'a>(runner: &CaseRunner<'_>, case: &'a Case) -> Result<Draft<'a>, RunError> {
-    let mut feedback = Feedback::new();
+    let mut feedback = FeedbackFiles::new();
     let run = runner.solve(case, &mut feedback)?;
     let failed = |failure| DraftKind::Failed(failure, runner.program.excerpt(&run.stderr));
     let kind = if let Some(failure) = run.failure {
@@ -71,7 +71,7 @@ fn fault_of_answer(
     tools: &ProblemTools<'_>,
     case: &Case,
     output: &Spool,
-    feedback: &Feedback,
+    feedback: &FeedbackFiles,
 ) -> Result<Option<Difference>, RunError> {
     let rejection = |case: &Case, output: &Spool| {
         let input = CaseInput::of(tools.spec, case)?;

@@ -14,11 +14,11 @@ use super::parallel::try_map;
 use crate::cache::Key;
 use crate::digest::Digester;
 use crate::language::{Builder, Program};
-use crate::model::{Case, Generation, Problem};
+use crate::model::{Case, GeneratorCall, Problem};
 
 /// One run of a generator, and the cases that take their inputs from it.
 struct Batch<'a> {
-    generation: &'a Generation,
+    generation: &'a GeneratorCall,
     /// The name of the first of those cases, for messages.
     first_case: &'a str,
     /// Each case's index, with the file that is its input. `None` is what the generator prints.
@@ -41,7 +41,7 @@ pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Prepa
     for (index, input) in inputs.into_iter().flatten() {
         let case = &mut problem.spec.cases[index];
         case.input = input;
-        case.making.input = None;
+        case.pending.input = None;
     }
     Ok(())
 }
@@ -50,7 +50,7 @@ pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Prepa
 fn batches(cases: &[Case]) -> Vec<Batch<'_>> {
     let mut batches = Vec::<Batch<'_>>::new();
     for (index, case) in cases.iter().enumerate() {
-        let Some(generation) = &case.making.input else { continue };
+        let Some(generation) = &case.pending.input else { continue };
         let member = (index, generation.output.as_deref());
         match batches.iter_mut().find(|batch| batch.is_run_of(generation)) {
             Some(batch) => batch.cases.push(member),
@@ -61,7 +61,7 @@ fn batches(cases: &[Case]) -> Vec<Batch<'_>> {
 }
 
 impl Batch<'_> {
-    fn is_run_of(&self, other: &Generation) -> bool {
+    fn is_run_of(&self, other: &GeneratorCall) -> bool {
         let own = self.generation;
         own.args == other.args && own.generator == other.generator && own.files == other.files
     }

@@ -2,7 +2,7 @@
 
 use super::error::{PrepareError, describe_failure};
 use crate::language::Program;
-use crate::model::{Generation, Limits};
+use crate::model::{GeneratorCall, Limits};
 use crate::runner::tool;
 use crate::sandbox::Finished;
 use crate::text::{shell_word, visible};
@@ -18,7 +18,7 @@ const MAX_SEEDED_INPUT: ByteSize = ByteSize::mib(64);
 /// Returns what the generator prints when `seed` is its last argument. An error is visible text.
 pub fn run_generator(
     program: &Program<'_>,
-    generation: &Generation,
+    generation: &GeneratorCall,
     seed: u64,
 ) -> Result<Vec<u8>, String> {
     let mut seeded = generation.clone();
@@ -31,7 +31,7 @@ pub fn run_generator(
 /// Runs a generator, which may print `max_output` and write as much again into files.
 pub fn run<'a>(
     program: &'a Program<'_>,
-    generation: &Generation,
+    generation: &GeneratorCall,
     max_output: ByteSize,
 ) -> Result<Finished<'a>, PrepareError> {
     let limits = Limits { output: max_output, ..LIMITS };
@@ -50,7 +50,7 @@ pub fn run<'a>(
 }
 
 /// Makes an error in which `cause` follows the generator's command line.
-pub fn error(generation: &Generation, cause: String) -> PrepareError {
+pub fn error(generation: &GeneratorCall, cause: String) -> PrepareError {
     let name = generation.generator.path.file_name().unwrap_or_default();
     let mut command = shell_word(&name.to_string_lossy());
     for argument in &generation.args {

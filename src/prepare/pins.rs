@@ -8,7 +8,7 @@ use std::io;
 use std::path::Path;
 
 use super::error::PrepareError;
-use crate::model::{Case, Declaration, Maker, Pin, Problem};
+use crate::model::{Case, Declaration, InputSource, Pin, Problem};
 use crate::runner::file_error;
 use crate::text::shell_word;
 
@@ -32,10 +32,14 @@ fn first_bytes(hash: blake3::Hash) -> u64 {
 /// Says how a case, whose pin would now be `current`, differs from the pin that it has.
 pub fn describe_drift(declaration: &Declaration, current: Pin) -> Option<String> {
     let pinned = declaration.pin.filter(|&pin| pin != current)?;
-    let (file, cause) = match declaration.maker {
+    let (file, cause) = match declaration.source {
         _ if pinned.input == current.input => ("answer", "the reference gives another"),
-        Maker::Shape { .. } => ("input", "its table, the shape or the validator gives another"),
-        Maker::Program(_) => ("input", "its table, the generator or the validator gives another"),
+        InputSource::Shape { .. } => {
+            ("input", "its table, the shape or the validator gives another")
+        }
+        InputSource::Program(_) => {
+            ("input", "its table, the generator or the validator gives another")
+        }
     };
     Some(format!("the {file} of case {} has changed: {cause}", declaration.case))
 }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::fault::Fault;
 use super::folder::{Entry, Folder, Kind, is_hidden};
 use super::pairing::shown;
-use crate::model::Supplied;
+use crate::model::SuppliedFile;
 use crate::text::decode;
 
 /// Well within what Linux lets a command line hold.
@@ -20,7 +20,7 @@ const MAX_ARGS_BYTES: usize = 64 << 10;
 #[derive(Debug, Default)]
 pub struct Attachments {
     pub args: Vec<String>,
-    pub files: Vec<Supplied>,
+    pub files: Vec<SuppliedFile>,
 }
 
 impl Attachments {
@@ -78,7 +78,7 @@ fn arguments(entry: &Entry) -> Result<Vec<String>, Fault> {
 }
 
 /// The visible files under a folder, named by their paths from it.
-pub fn contents(folder: &Path) -> Result<Vec<Supplied>, Fault> {
+pub fn contents(folder: &Path) -> Result<Vec<SuppliedFile>, Fault> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
     let mut files = Vec::new();
     for step in walk.into_iter().filter_entry(|e| !is_hidden(e.file_name().as_encoded_bytes())) {
@@ -91,7 +91,7 @@ pub fn contents(folder: &Path) -> Result<Vec<Supplied>, Fault> {
         })?;
         if entry.file_type().is_file() {
             let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_owned();
-            files.push(Supplied { name, path: entry.into_path() });
+            files.push(SuppliedFile { name, path: entry.into_path() });
         } else if !entry.file_type().is_dir() {
             let error = io::Error::other("it is not a regular file, nor a link to one");
             return Err(Fault::Unreadable(entry.into_path(), error));

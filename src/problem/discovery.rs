@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::fault::Fault;
 use super::folder::{Folder, is_hidden};
 use super::{attachments, layout, pairing};
-use crate::archive::{self, Bounds};
+use crate::archive::{self, ArchiveLimits};
 use crate::cache::Cache;
 use crate::model::ProblemError;
 use crate::text::{natural_cmp, visible};
@@ -140,7 +140,7 @@ pub fn holds_problems(folder: &Path) -> bool {
 
 fn unpack(zip: &Path, cache: &Cache) -> Vec<Result<Site, ProblemError>> {
     let whole = Site::at(zip);
-    let root = match archive::extract(zip, Bounds::default(), cache) {
+    let root = match archive::extract(zip, ArchiveLimits::default(), cache) {
         Ok(root) => root,
         Err(error) => return vec![Err(whole.error(Fault::Archive(zip.to_owned(), error)))],
     };

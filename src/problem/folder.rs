@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::fault::Fault;
 use super::layout::{HEADERS, SOURCES};
-use crate::archive::is_litter;
+use crate::archive::is_os_metadata;
 use crate::text::natural_cmp;
 
 /// The extensions of data, and of what compilers and editors leave.
@@ -99,7 +99,7 @@ impl Entry {
 
 /// Whether a name is hidden, a desktop's litter or an editor's backup.
 pub fn is_hidden(name: &[u8]) -> bool {
-    name.starts_with(b".") || name.ends_with(b"~") || name == b"__pycache__" || is_litter(name)
+    name.starts_with(b".") || name.ends_with(b"~") || name == b"__pycache__" || is_os_metadata(name)
 }
 
 fn list(path: &Path) -> io::Result<Vec<Entry>> {

@@ -9,8 +9,8 @@ use super::fault::Fault;
 use super::layout;
 use super::manifest::{Listing, Manifest, Member};
 use super::pairing::{Pair, shown};
-use crate::model::{Case, Group, Making, ScoreRule};
-use crate::text::{natural_cmp, nearest};
+use crate::model::{Case, Group, PendingFiles, ScoreRule};
+use crate::text::{natural_cmp, suggest};
 
 const SAMPLE: &str = "sample";
 const MAIN: &str = "main";
@@ -113,7 +113,7 @@ fn declare(drafts: &mut Vec<Draft>, written: &str, home: &Path, answered: bool) 
         sample: group == SAMPLE,
         input: home.join(format!("{stem}.in")),
         answer: home.join(format!("{stem}.out")),
-        making: Making { input: None, answer: answered },
+        pending: PendingFiles { input: None, answer: answered },
         ..Case::default()
     };
     let next = cases.iter().position(|case| natural_cmp(&case.name, &name).is_gt());
@@ -184,7 +184,7 @@ fn apply(
     for listing in listings {
         let name = shown(group_name(&listing.name).as_bytes());
         let Some(at) = position(&unlisted, &name) else {
-            let label = match nearest(&name, unlisted.iter().map(|draft| draft.name.as_str())) {
+            let label = match suggest(&name, unlisted.iter().map(|draft| draft.name.as_str())) {
                 Some(known) => format!("did you mean `{known}`?"),
                 None => format!("put its cases in cases/{name}/, or remove this table"),
             };
@@ -239,7 +239,7 @@ fn requirements(drafts: &[Draft], manifest: &Manifest) -> Result<Vec<Vec<String>
             let name = shown(group_name(written.get_ref()).as_bytes());
             let Some(to) = position(drafts, &name) else {
                 let names: Vec<_> = drafts.iter().map(|draft| draft.name.as_str()).collect();
-                let label = match nearest(&name, names.iter().copied()) {
+                let label = match suggest(&name, names.iter().copied()) {
                     Some(known) => format!("did you mean `{known}`?"),
                     None => format!("the groups are {}", names.join(", ")),
                 };

@@ -32,7 +32,7 @@ pub use beside::beside;
 
 use crate::cache::Cache;
 use crate::model::{Declaration, Pin, Problem, ProblemError};
-use crate::text::{fold, nearest};
+use crate::text::{fold_name, suggest};
 use discovery::Site;
 use fault::Fault;
 use layout::Origin;
@@ -136,11 +136,9 @@ fn with_id(home: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
     let wanted = wanted.trim_end_matches('/');
     let mut matches: Vec<_> = known.iter().filter(|(id, _)| id == wanted).collect();
     if matches.is_empty() {
-        matches.extend(
-            known
-                .iter()
-                .filter(|(id, _)| fold(id) == fold(wanted) || polygon::is_download_of(id, wanted)),
-        );
+        matches.extend(known.iter().filter(|(id, _)| {
+            fold_name(id) == fold_name(wanted) || polygon::is_download_of(id, wanted)
+        }));
     }
     let fault = match matches[..] {
         [(_, path)] => return Ok(path.clone()),
@@ -148,7 +146,7 @@ fn with_id(home: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
         [] => Fault::UnknownId {
             name: wanted.to_owned(),
             home: home.to_owned(),
-            nearest: nearest(wanted, known.iter().map(|(id, _)| id.as_str())).map(str::to_owned),
+            nearest: suggest(wanted, known.iter().map(|(id, _)| id.as_str())).map(str::to_owned),
         },
         _ => Fault::SharedId(matches.iter().map(|(_, path)| path.clone()).collect()),
     };
@@ -187,9 +185,9 @@ pub fn reject_duplicate_ids(
             Ok(problem) => (&problem.info.id, &problem.info.path),
             Err(error) => (&error.problem, &error.path),
         };
-        paths.entry(fold(id)).or_default().push(path.clone());
+        paths.entry(fold_name(id)).or_default().push(path.clone());
     }
-    let check = |problem: Problem| match paths.get(&fold(&problem.info.id)) {
+    let check = |problem: Problem| match paths.get(&fold_name(&problem.info.id)) {
         Some(paths) if paths.len() > 1 => {
             let site = Site { id: problem.info.id, ..Site::at(&problem.info.path) };
             Err(site.error(Fault::SharedId(paths.clone())))

@@ -5,7 +5,7 @@ use super::folder::{Entry, Folder, Kind};
 use super::layout;
 use super::pairing::is_executable;
 use crate::model::{Label, Solution, Submission};
-use crate::text::{fold, nearest};
+use crate::text::{fold_name, suggest};
 
 /// Each is named as its folder is.
 pub fn labels() -> Vec<Label> {
@@ -22,7 +22,8 @@ pub fn read(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Solution>
     };
     let (labels, mut solutions) = (labels(), Vec::new());
     for entry in programs(&Folder::read(&entry.path)?) {
-        let Some(rank) = labels.iter().position(|label| fold(&label.name) == fold(&entry.key))
+        let Some(rank) =
+            labels.iter().position(|label| fold_name(&label.name) == fold_name(&entry.key))
         else {
             let (path, advice) = (entry.path.display(), advice(entry, &labels));
             warnings.push(format!("{path} is not a label's folder, so it is not run; {advice}"));
@@ -62,7 +63,7 @@ fn advice(entry: &Entry, labels: &[Label]) -> String {
     let by_code = Label::FOLDERS.iter().find(|(_, it)| it.code().eq_ignore_ascii_case(&entry.key));
     // `partially_accepted` and `not_accepted` are no slips for `accepted`.
     let is_slip = |name: &&str| entry.key.len() <= name.len() + 1;
-    let slip = || nearest(&entry.key, names.iter().copied()).filter(is_slip);
+    let slip = || suggest(&entry.key, names.iter().copied()).filter(is_slip);
     match by_code.map(|(name, _)| *name).or_else(slip) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("the labels are {}", names.join(", ")),

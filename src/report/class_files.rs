@@ -13,7 +13,7 @@ use super::csv::{inert, writer};
 use super::feedback;
 use super::outcome::Outcome;
 use super::wording::{result_words, signed};
-use crate::model::{ChangeKind, Class, Graded, System, Task};
+use crate::model::{AssignedProblem, Class, CourseSystem, GradedStudent, TotalChangeKind};
 use crate::units::show_score;
 
 /// Leaves room in a file name's 255 bytes for a number and an extension.
@@ -23,7 +23,7 @@ const MAX_NAME_BYTES: usize = 120;
 pub fn grades_csv(class: &Class) -> Vec<u8> {
     let before = ["student", "name", "id"].map(String::from);
     let after = ["subtotal", "late", "adjustment", "total", "attempt", "notes"].map(String::from);
-    let heading = |Task { id, .. }: &Task| {
+    let heading = |AssignedProblem { id, .. }: &AssignedProblem| {
         let is_taken = before.iter().chain(&after).any(|own| own.eq_ignore_ascii_case(id));
         if is_taken { format!("{id} (problem)") } else { inert(id) }
     };
@@ -37,7 +37,7 @@ pub fn grades_csv(class: &Class) -> Vec<u8> {
     out.into_inner().expect("memory always takes a flush")
 }
 
-fn record(class: &Class, graded: &Graded) -> Vec<String> {
+fn record(class: &Class, graded: &GradedStudent) -> Vec<String> {
     let number = |value: Option<f64>| value.map(show_score).unwrap_or_default();
     let changed = |kind| {
         let changes = graded.changes.iter().filter(|change| change.kind == kind);
@@ -53,8 +53,8 @@ fn record(class: &Class, graded: &Graded) -> Vec<String> {
     }));
     cells.extend([
         number(graded.subtotal),
-        changed(ChangeKind::Late),
-        changed(ChangeKind::Adjustment),
+        changed(TotalChangeKind::Late),
+        changed(TotalChangeKind::Adjustment),
         number(graded.total),
         graded.attempt.map(|attempt| attempt.to_string()).unwrap_or_default(),
         inert(&notes(graded).join(" | ")),
@@ -62,7 +62,7 @@ fn record(class: &Class, graded: &Graded) -> Vec<String> {
     cells
 }
 
-fn notes(graded: &Graded) -> Vec<String> {
+fn notes(graded: &GradedStudent) -> Vec<String> {
     let mut notes = Vec::new();
     notes.extend((graded.student.on_roster == Some(false)).then(|| "not on the roster".to_owned()));
     for row in graded.work.iter().map(|work| &work.row) {
@@ -81,7 +81,7 @@ fn notes(graded: &Graded) -> Vec<String> {
 }
 
 /// All that one student is told, as plain text.
-pub fn feedback_text(class: &Class, graded: &Graded) -> String {
+pub fn feedback_text(class: &Class, graded: &GradedStudent) -> String {
     let mut parts = vec![feedback::heading(class, graded), feedback::total(class, graded)];
     for work in &graded.work {
         let part = feedback::Part::new(&work.row, class);
@@ -105,7 +105,7 @@ pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
         let name = match expected.filter(|name| taken.insert(caseless(name))) {
             Some(name) => name.clone(),
             // A course system cannot place feedback for somebody who handed in nothing.
-            None if class.system != System::Plain
+            None if class.system != CourseSystem::Plain
                 && graded.feedback_name.is_none()
                 && !graded.has_handed_in() =>
             {

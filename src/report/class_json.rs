@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 use super::json_text::{SCHEMA, document, number};
 use super::wording::{block, line};
 use crate::model::{
-    Attempt, Class, CountedAttempt, Download, FileUse, Graded, HandIn, Handed, Move, Problem,
-    Report,
+    Attempt, Class, CountedAttempt, Download, FileUse, GradeChange, GradedStudent, HandIn,
+    MatchedWork, Problem, Report,
 };
 
 /// The report's further top-level fields.
@@ -19,13 +19,13 @@ pub(super) fn fields(class: &Class) -> Map<String, Value> {
         ("students", class.students.iter().map(student).collect()),
         ("max_total", json!(number(class.max_total))),
         ("similar", json!(class.similar)),
-        ("moves", class.moves.iter().map(moved).collect()),
-        ("strays", files(&class.strays)),
+        ("moves", class.grade_changes.iter().map(moved).collect()),
+        ("strays", files(&class.unowned_files)),
     ];
     fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }
 
-fn student(graded: &Graded) -> Value {
+fn student(graded: &GradedStudent) -> Value {
     let changes = graded.changes.iter().map(|change| {
         json!({"kind": change.kind, "points": number(change.points), "reason": line(&change.reason)})
     });
@@ -45,7 +45,7 @@ fn student(graded: &Graded) -> Value {
     })
 }
 
-fn moved(moved: &Move) -> Value {
+fn moved(moved: &GradeChange) -> Value {
     json!({
         "student": moved.student,
         "before": moved.before.and_then(number),
@@ -83,17 +83,17 @@ pub fn download_json(download: &Download, problems: &[Problem], report: &Report)
         "warnings": report.warnings.iter().map(|warning| block(warning)).collect::<Value>(),
         "system": download.system,
         "students": download.hand_ins.iter().map(student).collect::<Value>(),
-        "strays": files(&download.strays),
+        "strays": files(&download.unowned_files),
     }))
 }
 
 fn attempt(attempt: &Attempt, problems: &[Problem]) -> Value {
     let work = problems.iter().zip(&attempt.work).map(|(problem, handed)| {
         let (status, submission, message) = match handed {
-            Handed::One { shown, .. } => ("matched", shown.as_str(), ""),
-            Handed::Nothing(why) => ("missing", "", why.as_str()),
-            Handed::Ambiguous(why) => ("ambiguous", "", why.as_str()),
-            Handed::Unreadable(why) => ("unreadable", "", why.as_str()),
+            MatchedWork::One { shown, .. } => ("matched", shown.as_str(), ""),
+            MatchedWork::Nothing(why) => ("missing", "", why.as_str()),
+            MatchedWork::Ambiguous(why) => ("ambiguous", "", why.as_str()),
+            MatchedWork::Unreadable(why) => ("unreadable", "", why.as_str()),
         };
         let (problem, message) = (&problem.info.id, block(message));
         json!({"problem": problem, "status": status, "submission": submission, "message": message})

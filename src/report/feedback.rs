@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::grouping::grouped;
 use super::wording::{block, counted, excerpts, explained, fraction, line, result_words, signed};
-use crate::model::{CaseResult, ChangeKind, Class, Disclosure, Graded, Row, StudentView, Verdict};
+use crate::model::{
+    CaseResult, Class, Disclosure, GradedStudent, Row, StudentView, TotalChangeKind, Verdict,
+};
 use crate::units::show_duration;
 
 /// How many failures of one problem are shown with their excerpts.
@@ -80,7 +82,7 @@ impl Part {
     fn groups(&self) -> String {
         let cases = grouped(&self.row.cases(), |case| &case.group);
         let lines = self.row.groups().iter().filter(|group| !group.name.is_empty()).map(|group| {
-            let mut facts = vec![group.verdict.words().to_owned()];
+            let mut facts = vec![group.verdict.description().to_owned()];
             if group.max_score > 0.0 {
                 let score = (group.verdict != Verdict::JudgeError).then_some(group.score);
                 facts.push(fraction(score, group.max_score));
@@ -117,7 +119,7 @@ fn more(count: usize, noun: &str) -> Option<String> {
     (count > LISTED).then(|| format!("and {}", counted(count - LISTED, noun)))
 }
 
-pub(super) fn heading(class: &Class, graded: &Graded) -> String {
+pub(super) fn heading(class: &Class, graded: &GradedStudent) -> String {
     let student = &graded.student;
     let name = if student.name.is_empty() { &student.key } else { &student.name };
     let mut lines = vec![line(&class.title), format!("Feedback for {}", line(name))];
@@ -130,15 +132,15 @@ pub(super) const NO_TOTAL: &str =
     "Total: not known yet. Part of the work could not be judged, and that is not a zero.";
 
 /// The total, and how it follows from the subtotal.
-pub(super) fn total(class: &Class, graded: &Graded) -> String {
+pub(super) fn total(class: &Class, graded: &GradedStudent) -> String {
     let mut lines = Vec::new();
     if !graded.changes.is_empty() {
         lines.push(format!("Subtotal: {}", fraction(graded.subtotal, class.max_total)));
     }
     lines.extend(graded.changes.iter().map(|change| {
         let kind = match change.kind {
-            ChangeKind::Late => "Late",
-            ChangeKind::Adjustment => "Adjustment",
+            TotalChangeKind::Late => "Late",
+            TotalChangeKind::Adjustment => "Adjustment",
         };
         format!("{kind}: {} ({})", signed(change.points), line(&change.reason))
     }));
@@ -149,7 +151,7 @@ pub(super) fn total(class: &Class, graded: &Graded) -> String {
     lines.join("\n")
 }
 
-pub(super) fn ignored_files(graded: &Graded) -> String {
+pub(super) fn ignored_files(graded: &GradedStudent) -> String {
     let ignored = graded.files.iter().filter_map(|file| {
         let (name, reason) = (file.path.file_name()?.to_string_lossy(), file.ignored.as_ref()?);
         Some(format!("  {}: {}", line(&name), line(reason)))

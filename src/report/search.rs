@@ -4,17 +4,17 @@ use serde_json::json;
 
 use super::json_text::{SCHEMA, document};
 use super::wording::{counted, line};
-use crate::model::Search;
+use crate::model::SearchResult;
 use crate::units::{ByteSize, show_duration};
 
 /// The input, answer and output are exact, unless they are not UTF-8.
-pub fn search_json(search: &Search) -> String {
+pub fn search_json(search: &SearchResult) -> String {
     let counterexample = search.counterexample.as_ref().map(|found| {
         let [input, answer, output] = [&found.input, &found.answer, &found.output].map(|bytes| String::from_utf8_lossy(bytes));
         let (verdict, message) = (found.result.verdict, line(&found.result.message));
         json!({ "input": input, "answer": answer, "output": output, "verdict": verdict, "message": message })
     });
-    let Search { seed, tried, refused, too_large, .. } = search;
+    let SearchResult { seed, tried, refused, too_large, .. } = search;
     document(&json!({
         "schema": SCHEMA, "seed": seed, "tried": tried, "refused": refused, "too_large": too_large,
         "counterexample": counterexample,
@@ -22,7 +22,7 @@ pub fn search_json(search: &Search) -> String {
 }
 
 /// How much was tried.
-pub fn effort(search: &Search) -> String {
+pub fn effort(search: &SearchResult) -> String {
     let size = |bytes: usize| {
         if bytes < 1024 { counted(bytes, "byte") } else { ByteSize(bytes as u64).to_string() }
     };

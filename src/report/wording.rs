@@ -46,7 +46,7 @@ pub fn result_code(row: &Row) -> &'static str {
 
 /// A row's verdict in words, or its status when it was not judged.
 pub fn result_words(row: &Row) -> &'static str {
-    row.verdict().map_or(status_name(&row.outcome), Verdict::words)
+    row.verdict().map_or(status_name(&row.outcome), Verdict::description)
 }
 
 /// Whose row it is: the student, or else the submission.
@@ -61,7 +61,7 @@ pub fn explained(verdict: Verdict, message: &str) -> String {
         _ if message.starts_with("line ") => " at ",
         _ => ": ",
     };
-    format!("{}{joint}{}", verdict.words(), line(message))
+    format!("{}{joint}{}", verdict.description(), line(message))
 }
 
 /// A case's name, verdict and message.

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     CaseInput, CaseRunner, CheckResult, CheckedRun, RunError, RunOutput, file_error, open_case_file,
 };
-use crate::check::protocol::Feedback;
-use crate::check::values::call;
+use crate::check::protocol::FeedbackFiles;
+use crate::check::values::format_call;
 use crate::model::{Case, CaseResult, Evidence, Verdict};
 use crate::text::clip;
 
@@ -50,7 +50,7 @@ impl CaseRunner<'_> {
     fn try_judge_case(&self, case: &Case, mode: EvidenceMode) -> Result<CaseResult, RunError> {
         let checked = if mode == EvidenceMode::StreamsUnchecked {
             let input = CaseInput::of(self.tools.spec, case)?;
-            let (run, _) = self.run_unchecked(&input, &mut Feedback::new())?;
+            let (run, _) = self.run_unchecked(&input, &mut FeedbackFiles::new())?;
             CheckedRun { run, check: CheckResult::default() }
         } else {
             self.run_and_check(case)?
@@ -76,7 +76,7 @@ impl CaseRunner<'_> {
             wall: run.facts.wall,
             memory: run.facts.memory,
             message: check.difference.message,
-            student_message: check.for_student,
+            student_message: check.student_message,
             fraction: check.fraction,
             points: check.points,
             rerun: run.rerun,
@@ -96,11 +96,12 @@ impl CaseRunner<'_> {
             && result.verdict == Verdict::WrongAnswer
         {
             let separator = if result.message.is_empty() { "" } else { ": " };
-            result.message = call(function, &input, ARGUMENT_WIDTH) + separator + &result.message;
+            result.message =
+                format_call(function, &input, ARGUMENT_WIDTH) + separator + &result.message;
         }
         result.evidence = Some(Box::new(Evidence {
             input: match function {
-                Some(function) => call(function, &input, INPUT_WIDTH),
+                Some(function) => format_call(function, &input, INPUT_WIDTH),
                 None => clip(&input, INPUT_LINES, INPUT_WIDTH),
             },
             answer: check.difference.answer,

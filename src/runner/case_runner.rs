@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::{CaseInput, ProblemTools, RunError, file_error, tool};
 use crate::language::Program;
 use crate::model::{Failure, Limits, Rerun, Verdict};
-use crate::sandbox::{Contents, Execution, Facts, Retry, Spool, Stop};
+use crate::sandbox::{Contents, Execution, Retry, RunFacts, Spool, StopReason};
 use crate::units::ByteSize;
 
 /// The room for a run's files is rounded up to this, so that cases of different sizes share a cell.
@@ -32,7 +32,7 @@ pub struct CaseRunner<'a> {
 /// What a program did in one run, before its output is checked.
 #[derive(Debug)]
 pub struct RunOutput {
-    pub facts: Facts,
+    pub facts: RunFacts,
     pub failure: Option<Failure>,
     pub output: Spool,
     /// The start and the end of standard error.
@@ -115,7 +115,7 @@ impl<'a> CaseRunner<'a> {
         execution.is_exclusive = sharing == Sharing::Exclusive;
 
         let launch = &mut execution.launch;
-        launch.patient = sharing == Sharing::Exclusive;
+        launch.excludes_cpu_waits = sharing == Sharing::Exclusive;
         launch.cpu = launch.cpu.max(self.limits.time.mul_f64(self.headroom));
         launch.wall = launch.wall.max(launch.cpu + Duration::from_secs(1));
 
@@ -137,15 +137,17 @@ impl<'a> CaseRunner<'a> {
     }
 
     /// Decides from a run's facts whether it failed, whatever its output.
-    pub(super) fn run_output(&self, facts: Facts, output: Spool, stderr: Vec<u8>) -> RunOutput {
+    pub(super) fn run_output(&self, facts: RunFacts, output: Spool, stderr: Vec<u8>) -> RunOutput {
         let mut counted = facts;
         // Without its headroom the run would have been stopped, so what it did later does not count.
         if self.headroom > 1.0 && facts.cpu > self.limits.cutoff() {
-            counted.stop = Some(Stop::Cpu);
+            counted.stop = Some(StopReason::Cpu);
             counted.memory = ByteSize(0);
         }
         let failure = Failure::of_run(&counted, &self.limits, self.tools.spec.run.any_exit_code)
-            .map(|failure| self.program.diagnose(failure, &facts, &self.limits, &stderr));
+            .map(|failure| {
+                self.program.recognise_memory_failure(failure, &facts, &self.limits, &stderr)
+            });
         RunOutput { facts, failure, output, stderr, transcript: String::new(), rerun: None }
     }
 
@@ -167,7 +169,8 @@ impl<'a> CaseRunner<'a> {
         };
         if file.metadata().map_err(file_error(name))?.len() > self.limits.output.0 {
             // The file also counts as memory, but it is as output that it is too large.
-            let facts = Facts { stop: Some(Stop::Output), memory: ByteSize(0), ..run.facts };
+            let facts =
+                RunFacts { stop: Some(StopReason::Output), memory: ByteSize(0), ..run.facts };
             run.failure = Failure::of_run(&facts, &self.limits, false);
         } else {
             io::copy(&mut file, &mut run.output).map_err(file_error(name))?;

@@ -9,11 +9,12 @@ use super::case_files::open_answer;
 use super::{CaseInput, RunError, file_error, tool};
 use crate::check::Difference;
 use crate::check::protocol::{
-    self, ANSWER, FEEDBACK, Feedback, INPUT, OUTPUT, Testimony, one_line,
+    self, ANSWER_FILE, CheckerReport, FEEDBACK_FOLDER, FeedbackFiles, INPUT_FILE, OUTPUT_FILE,
+    one_line,
 };
 use crate::language::{BuildError, Builder, Program};
-use crate::model::{Case, Checker, JudgeSpec, Protocol, Tool};
-use crate::sandbox::{Capture, Contents, Ending, Execution, Facts, Scratch, Spool, sealed_file};
+use crate::model::{Case, Checker, CheckerProtocol, JudgeSpec, Tool};
+use crate::sandbox::{Capture, Contents, Ending, Execution, RunFacts, Scratch, Spool, sealed_file};
 
 /// What a check found, whether a checker program or the built-in comparison made it.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +27,7 @@ pub struct CheckResult {
     /// What is wrong with the output. Its message may give the answer away, so it is for staff.
     pub difference: Difference,
     /// What a checker program wrote for the student.
-    pub for_student: Option<String>,
+    pub student_message: Option<String>,
 }
 
 /// A checker or an interactor that has been built.
@@ -55,14 +56,14 @@ impl<'a> CheckerProgram<'a> {
         &self,
         input: &CaseInput<'_>,
         output: &Spool,
-        feedback: &mut Feedback,
+        feedback: &mut FeedbackFiles,
     ) -> Result<CheckResult, RunError> {
         let stdin;
         let mut execution = self.execution(input, feedback)?;
         execution.capture = Capture::JoinedEnds;
         match self.settings.protocol {
-            Protocol::Testlib => execution.add_file(OUTPUT, Contents::Output(output)),
-            Protocol::Icpc => {
+            CheckerProtocol::Testlib => execution.add_file(OUTPUT_FILE, Contents::Output(output)),
+            CheckerProtocol::Icpc => {
                 stdin = sealed_file(output.reader()).map_err(file_error(self.path))?;
                 execution.stdin = Some(&stdin);
             }
@@ -76,7 +77,7 @@ impl<'a> CheckerProgram<'a> {
     pub fn execution<'e>(
         &'e self,
         input: &CaseInput<'_>,
-        feedback: &'e Feedback,
+        feedback: &'e FeedbackFiles,
     ) -> Result<Execution<'e>, RunError> {
         let case = input.case;
         let mut execution = tool::execution(&self.program, &self.settings.limits);
@@ -84,17 +85,17 @@ impl<'a> CheckerProgram<'a> {
         execution.add_arguments(self.settings.args.iter().chain(&case.checker_args));
 
         // Files that are left over from its author's own tests would pass for this run's.
-        let reserved = [INPUT, ANSWER, OUTPUT, FEEDBACK];
+        let reserved = [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE, FEEDBACK_FOLDER];
         execution.files.retain(|(name, _)| !reserved.iter().any(|it| name.starts_with(it)));
 
         let answer =
             sealed_file(open_answer(self.spec, case)?).map_err(file_error(&case.answer))?;
-        execution.add_file(INPUT, input.contents()?);
-        execution.add_file(ANSWER, Contents::File(answer));
-        if self.settings.protocol == Protocol::Icpc {
-            execution.add_file(FEEDBACK, Contents::Folder);
+        execution.add_file(INPUT_FILE, input.contents()?);
+        execution.add_file(ANSWER_FILE, Contents::File(answer));
+        if self.settings.protocol == CheckerProtocol::Icpc {
+            execution.add_file(FEEDBACK_FOLDER, Contents::Folder);
             for (name, bytes) in feedback {
-                execution.add_file(Path::new(FEEDBACK).join(name), Contents::Bytes(bytes));
+                execution.add_file(Path::new(FEEDBACK_FOLDER).join(name), Contents::Bytes(bytes));
             }
         }
         Ok(execution)
@@ -104,30 +105,30 @@ impl<'a> CheckerProgram<'a> {
     pub fn decision(
         &self,
         case: &Case,
-        facts: &Facts,
+        facts: &RunFacts,
         stderr: &[u8],
         scratch: &Scratch,
-        feedback: &mut Feedback,
+        feedback: &mut FeedbackFiles,
     ) -> Result<CheckResult, RunError> {
         let checker_error = |cause| RunError::Checker(self.path.to_owned(), cause);
         let exit_code = self.exit_code(facts, stderr).map_err(checker_error)?;
-        if self.settings.protocol == Protocol::Icpc {
+        if self.settings.protocol == CheckerProtocol::Icpc {
             *feedback = self.read_feedback(scratch)?;
         }
-        let testimony = Testimony { exit_code, stderr, feedback };
+        let testimony = CheckerReport { exit_code, stderr, feedback };
         let ruling = protocol::interpret(self.settings, &testimony, self.spec.worth(case))
             .map_err(checker_error)?;
         Ok(CheckResult {
             accepted: ruling.accepted,
             fraction: ruling.fraction,
             points: ruling.points,
-            difference: Difference { message: ruling.for_staff, ..Difference::default() },
-            for_student: Some(ruling.for_student),
+            difference: Difference { message: ruling.staff_message, ..Difference::default() },
+            student_message: Some(ruling.student_message),
         })
     }
 
     /// Returns the exit code of a checker that came to a decision, or else says how it failed.
-    fn exit_code(&self, facts: &Facts, stderr: &[u8]) -> Result<i32, String> {
+    fn exit_code(&self, facts: &RunFacts, stderr: &[u8]) -> Result<i32, String> {
         let excerpt = || one_line(self.program.excerpt(stderr).as_bytes());
         let failure = tool::failure(facts, &self.settings.limits, true);
         let (None, Ending::Exit(code)) = (&failure, facts.ending) else {
@@ -139,15 +140,15 @@ impl<'a> CheckerProgram<'a> {
         // a checker may quote an output that holds a traceback, so a clear rejection is believed.
         let says_wrong = stderr.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"wrong"));
         let is_clear = matches!(code, 0 | 42 | 43) || says_wrong;
-        if !is_clear && self.program.crashed(stderr) {
+        if !is_clear && self.program.reports_uncaught_exception(stderr) {
             return Err(format!("crashed: {}", excerpt()));
         }
         Ok(code)
     }
 
-    fn read_feedback(&self, scratch: &Scratch) -> Result<Feedback, RunError> {
-        let folder = Path::new(FEEDBACK);
-        let mut feedback = Feedback::new();
+    fn read_feedback(&self, scratch: &Scratch) -> Result<FeedbackFiles, RunError> {
+        let folder = Path::new(FEEDBACK_FOLDER);
+        let mut feedback = FeedbackFiles::new();
         for name in scratch.list(folder) {
             let Some(file) = scratch.open(&folder.join(&name)) else { continue };
             let mut contents = Vec::new();

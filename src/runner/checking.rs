@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::interaction::interact;
 use super::{CaseInput, CaseRunner, CheckResult, RunError, RunOutput};
-use crate::check::protocol::{Feedback, NEXT_PASS};
+use crate::check::protocol::{FeedbackFiles, NEXT_PASS_FILE};
 use crate::model::{Case, Failure, Verdict};
 
 /// A run whose output has been checked. A rejected output shows as the run's `failure`.
@@ -21,13 +21,13 @@ pub struct CheckedRun {
 impl CaseRunner<'_> {
     /// Runs and checks all passes of a case.
     pub fn run_and_check(&self, case: &Case) -> Result<CheckedRun, RunError> {
-        let mut feedback = Feedback::new();
+        let mut feedback = FeedbackFiles::new();
         let mut checked = self.run_pass(&CaseInput::of(self.tools.spec, case)?, &mut feedback)?;
         let Some(checker) = &self.tools.spec.check.checker else { return Ok(checked) };
 
         let mut pass = 1;
         while checked.run.failure.is_none()
-            && let Some(next_input) = feedback.remove(Path::new(NEXT_PASS))
+            && let Some(next_input) = feedback.remove(Path::new(NEXT_PASS_FILE))
         {
             pass += 1;
             if pass > checker.passes {
@@ -46,7 +46,7 @@ impl CaseRunner<'_> {
 
     /// Runs a model solution on a case, to get its output as an answer. If an interactor rejects
     /// the solution, that is the run's failure.
-    pub fn solve(&self, case: &Case, feedback: &mut Feedback) -> Result<RunOutput, RunError> {
+    pub fn solve(&self, case: &Case, feedback: &mut FeedbackFiles) -> Result<RunOutput, RunError> {
         let input = CaseInput::of(self.tools.spec, case)?;
         let (mut run, interactor_result) = self.run_unchecked(&input, feedback)?;
         if let Some(CheckResult { accepted: false, difference, .. }) = interactor_result {
@@ -60,7 +60,7 @@ impl CaseRunner<'_> {
     pub(super) fn run_unchecked(
         &self,
         input: &CaseInput<'_>,
-        feedback: &mut Feedback,
+        feedback: &mut FeedbackFiles,
     ) -> Result<(RunOutput, Option<CheckResult>), RunError> {
         let Some(interactor) = &self.tools.interactor else {
             return self.with_fair_timing(|sharing| Ok((self.run_plain(input, sharing)?, None)));
@@ -74,7 +74,7 @@ impl CaseRunner<'_> {
     fn run_pass(
         &self,
         input: &CaseInput<'_>,
-        feedback: &mut Feedback,
+        feedback: &mut FeedbackFiles,
     ) -> Result<CheckedRun, RunError> {
         let (mut run, interactor_result) = self.run_unchecked(input, feedback)?;
         if run.failure.is_some() {
@@ -90,7 +90,12 @@ impl CaseRunner<'_> {
         };
         if !check.accepted {
             let wrong = Failure::new(Verdict::WrongAnswer, &check.difference.message);
-            run.failure = Some(self.program.diagnose(wrong, &run.facts, &self.limits, &run.stderr));
+            run.failure = Some(self.program.recognise_memory_failure(
+                wrong,
+                &run.facts,
+                &self.limits,
+                &run.stderr,
+            ));
         }
         Ok(CheckedRun { run, check })
     }

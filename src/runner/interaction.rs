@@ -11,9 +11,12 @@ use super::case_runner::Sharing;
 use super::checker::CheckerProgram;
 use super::transcript::Transcript;
 use super::{CaseInput, CaseRunner, CheckResult, RunError, RunOutput, file_error};
-use crate::check::protocol::{Feedback, OUTPUT, may_accept};
-use crate::model::{Failure, Protocol, Verdict};
-use crate::sandbox::{Conversation, Dialogue, Ending, Facts, Lease, Spool, Stop, undisturbed};
+use crate::check::protocol::{FeedbackFiles, OUTPUT_FILE, may_accept};
+use crate::model::{CheckerProtocol, Failure, Verdict};
+use crate::sandbox::{
+    Ending, InteractiveOutcome, InteractiveRun, Lease, RunFacts, Spool, StopReason,
+    retry_if_disturbed,
+};
 
 /// An exchange of more messages than this is long.
 const MAX_RECORDED_MESSAGES: usize = 1000;
@@ -23,7 +26,7 @@ const MAX_HARMLESS_MESSAGES: usize = 20;
 /// What the interactor decided, and its feedback folder as it left it.
 pub struct Decision {
     pub check: CheckResult,
-    pub feedback: Feedback,
+    pub feedback: FeedbackFiles,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,12 +42,12 @@ struct Interaction<'a> {
     runner: &'a CaseRunner<'a>,
     interactor: &'a CheckerProgram<'a>,
     input: &'a CaseInput<'a>,
-    feedback: &'a Feedback,
+    feedback: &'a FeedbackFiles,
 }
 
 /// One run of the two programs, before it is judged.
 struct Exchange<'a> {
-    conversation: Conversation,
+    conversation: InteractiveOutcome,
     transcript: String,
     /// Whether recording stopped the exchange or may have made it time out, so that it says nothing.
     is_incomplete: bool,
@@ -56,7 +59,7 @@ pub fn interact(
     runner: &CaseRunner<'_>,
     interactor: &CheckerProgram<'_>,
     input: &CaseInput<'_>,
-    feedback: &Feedback,
+    feedback: &FeedbackFiles,
     sharing: Sharing,
 ) -> Result<(RunOutput, Decision), RunError> {
     let interaction = Interaction { runner, interactor, input, feedback };
@@ -88,7 +91,7 @@ impl Interaction<'_> {
 
     /// Runs the two programs, and again if something outside disturbed them.
     fn exchange(&self, sharing: Sharing, recording: Recording) -> Result<Exchange<'_>, RunError> {
-        undisturbed(|| {
+        retry_if_disturbed(|| {
             let exchange = self.exchange_once(sharing, recording)?;
             let [program, interactor] = exchange.conversation.facts;
             Ok((exchange, program.freeze().max(interactor.disturbance)))
@@ -122,27 +125,27 @@ impl Interaction<'_> {
             messages += 1;
             messages <= MAX_RECORDED_MESSAGES || recording == Recording::Whole
         };
-        let dialogue = Dialogue {
+        let dialogue = InteractiveRun {
             cells: [&mut program_cell, &mut interactor_cell],
             launches: [&program.launch, &interactor.launch],
             listener: if recording == Recording::Off { None } else { Some(&mut listener) },
             has_failed: [&|facts| self.program_failed(facts), &|facts| self.is_rejection(facts)],
         };
-        let mut conversation = dialogue.hold()?;
+        let mut conversation = dialogue.run()?;
 
         // The program was not idle by its own fault if the interactor was busy for much of the
         // time, and never had to wait long for the program.
         let [program_facts, interactor_facts] = &mut conversation.facts;
-        if program_facts.stop == Some(Stop::Idle)
+        if program_facts.stop == Some(StopReason::Idle)
             && sharing == Sharing::Shared
             && interactor_facts.busy > program.launch.wall / 10
             && interactor_facts.longest_rest < program.launch.wall / 2
         {
-            program_facts.stop = Some(Stop::Starved);
+            program_facts.stop = Some(StopReason::Starved);
         }
         let was_slowed = recording == Recording::WhileShort
             && messages > MAX_HARMLESS_MESSAGES
-            && program_facts.stop == Some(Stop::Idle);
+            && program_facts.stop == Some(StopReason::Idle);
         Ok(Exchange {
             is_incomplete: conversation.abandoned || was_slowed,
             conversation,
@@ -181,8 +184,8 @@ impl Interaction<'_> {
         let Some(failure) = &mut run.failure else {
             let check = decision?;
             let settings = self.interactor.settings;
-            if settings.protocol == Protocol::Testlib
-                && let Some(mut result_file) = scratch.open(Path::new(OUTPUT))
+            if settings.protocol == CheckerProtocol::Testlib
+                && let Some(mut result_file) = scratch.open(Path::new(OUTPUT_FILE))
             {
                 io::copy(&mut result_file, &mut run.output)
                     .map_err(file_error(&settings.program.path))?;
@@ -194,19 +197,19 @@ impl Interaction<'_> {
         if interactor_ended_first || interactor_facts.stop.is_some() {
             decision?;
         }
-        if program_facts.stop == Some(Stop::Idle) {
+        if program_facts.stop == Some(StopReason::Idle) {
             failure.message += "; does it flush its output after each message?";
         }
         Ok((run, Decision { check: CheckResult::default(), feedback }))
     }
 
-    fn program_failed(&self, facts: &Facts) -> bool {
+    fn program_failed(&self, facts: &RunFacts) -> bool {
         let any_exit_code = self.runner.tools.spec.run.any_exit_code;
         Failure::of_run(facts, &self.runner.limits, any_exit_code).is_some()
     }
 
     /// Whether the interactor ended in a way that rules out accepting the program.
-    fn is_rejection(&self, facts: &Facts) -> bool {
+    fn is_rejection(&self, facts: &RunFacts) -> bool {
         match facts.ending {
             Ending::Exit(code) => !may_accept(self.interactor.settings.protocol, code),
             Ending::Signal(_) => true,

@@ -6,7 +6,7 @@ use super::case_files::open_answer;
 use super::checker::CheckerProgram;
 use super::{CaseInput, CheckResult, PreparedProblem, RunError, file_error, grader};
 use crate::check::Comparer;
-use crate::check::protocol::Feedback;
+use crate::check::protocol::FeedbackFiles;
 use crate::check::values::ValueComparer;
 use crate::language::{BuildError, Builder, Program};
 use crate::model::{JudgeSpec, Verdict};
@@ -67,7 +67,7 @@ impl<'a> ProblemTools<'a> {
         &self,
         input: &CaseInput<'_>,
         output: &Spool,
-        feedback: &mut Feedback,
+        feedback: &mut FeedbackFiles,
     ) -> Result<CheckResult, RunError> {
         if let Some(checker) = &self.checker {
             return checker.check(input, output, feedback);

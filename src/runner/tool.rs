@@ -7,8 +7,8 @@
 use std::time::Duration;
 
 use crate::language::Program;
-use crate::model::{Failure, Limits, Supplied, Verdict};
-use crate::sandbox::{Contents, Disturbance, Execution, Facts};
+use crate::model::{Failure, Limits, SuppliedFile, Verdict};
+use crate::sandbox::{Contents, Disturbance, Execution, RunFacts};
 use crate::units::ByteSize;
 
 /// The limits of a tool for which the problem sets none.
@@ -33,7 +33,10 @@ pub fn execution<'a>(program: &'a Program<'_>, limits: &Limits) -> Execution<'a>
 }
 
 /// Adds a problem's files to the working folder of a run.
-pub fn add_files<'a>(execution: &mut Execution<'a>, files: impl IntoIterator<Item = &'a Supplied>) {
+pub fn add_files<'a>(
+    execution: &mut Execution<'a>,
+    files: impl IntoIterator<Item = &'a SuppliedFile>,
+) {
     for file in files {
         execution.add_file(&file.name, Contents::Path(&file.path));
     }
@@ -41,7 +44,7 @@ pub fn add_files<'a>(execution: &mut Execution<'a>, files: impl IntoIterator<Ite
 
 /// Says what went wrong in a tool's run. A tool that caught a signal from outside may exit with any
 /// code, so such a run is not believed.
-pub fn failure(facts: &Facts, limits: &Limits, any_exit_code: bool) -> Option<Failure> {
+pub fn failure(facts: &RunFacts, limits: &Limits, any_exit_code: bool) -> Option<Failure> {
     match Failure::of_run(facts, limits, any_exit_code) {
         None if facts.disturbance == Some(Disturbance::Signal) => {
             Some(Failure::new(Verdict::JudgeError, SIGNALLED))

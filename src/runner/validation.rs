@@ -14,7 +14,7 @@ use crate::language::{
     BuildError, Builder, Checktestdata, Program, looks_like_python_2, ran_like_python_2,
 };
 use crate::model::{Case, Failure, Problem, Validator, ValidatorKind, Verdict};
-use crate::sandbox::{Capture, Contents, Ending, Facts, describe_signal, sealed_file};
+use crate::sandbox::{Capture, Contents, Ending, RunFacts, describe_signal, sealed_file};
 use crate::text::{clip, open_case, visible};
 
 /// The name of a Checktestdata script in its interpreter's working folder.
@@ -62,7 +62,7 @@ enum Code<'a> {
 
 /// How a validator ended, and a quotation of what it printed.
 struct ValidatorRun {
-    facts: Facts,
+    facts: RunFacts,
     output: String,
 }
 
@@ -140,7 +140,7 @@ impl<'a> BuiltValidator<'a> {
         script: &[u8],
     ) -> Result<(), BuildError> {
         let key = Key::of("sound script").part(interpreter.fingerprint()).part(script).finish();
-        if self.builder.cache.note(key).is_some() {
+        if self.builder.cache.read_note(key).is_some() {
             return Ok(());
         }
         let run_script = |script| {
@@ -162,7 +162,7 @@ impl<'a> BuiltValidator<'a> {
                 "the validator {path} has a fault: {output}"
             )));
         }
-        self.builder.cache.keep_note(key, b"");
+        self.builder.cache.store_note(key, b"");
         Ok(())
     }
 
@@ -237,7 +237,7 @@ impl<'a> BuiltValidator<'a> {
 
         let finished = self.builder.sandbox.run(&execution)?;
         let output = match &self.code {
-            Code::Program(program) => program.readable(&finished.stderr),
+            Code::Program(program) => program.readable_stderr(&finished.stderr),
             Code::Script(..) => visible(&finished.stderr),
         };
         Ok(ValidatorRun { facts: finished.facts, output: quote(&output) })

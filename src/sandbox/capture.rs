@@ -14,7 +14,7 @@ use rustix::io::Errno;
 use rustix::pipe::fcntl_setpipe_size;
 
 use super::stopwatch::Stopwatch;
-use super::{Cell, During, Facts, Launch, SandboxError, Stop, pipe};
+use super::{Cell, During, Launch, RunFacts, SandboxError, StopReason, pipe};
 use crate::units::ByteSize;
 
 const BATCH_PAUSE: Timespec = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
@@ -76,7 +76,7 @@ impl<'a> Drain<'a> {
 
 impl Cell {
     /// Runs a program to its end.
-    pub fn run(&mut self, launch: &Launch, streams: Streams<'_>) -> Result<Facts, SandboxError> {
+    pub fn run(&mut self, launch: &Launch, streams: Streams<'_>) -> Result<RunFacts, SandboxError> {
         const STEP: &str = "collect a program's output";
         let (mut stdout, out) = Drain::new(streams.stdout, streams.output_limit.0).during(STEP)?;
         let (joined, mut nowhere) = (streams.stderr.is_none(), io::sink());
@@ -119,7 +119,7 @@ impl Cell {
         while stdout.pump(&mut buffer).during(STEP)? {}
         while stderr.pump(&mut buffer).during(STEP)? {}
         if stdout.overflowed() {
-            facts.stop = Some(Stop::Output);
+            facts.stop = Some(StopReason::Output);
         }
         Ok(facts)
     }
@@ -127,13 +127,13 @@ impl Cell {
 
 /// Keeps the start and the end of a stream of any length, which is where its causes are told.
 #[derive(Clone, Debug, Default)]
-pub struct Ends {
+pub struct HeadAndTail {
     head: Vec<u8>,
     tail: Vec<u8>,
     cut: bool,
 }
 
-impl Ends {
+impl HeadAndTail {
     const SIZE: usize = 16 << 10;
 
     /// What was kept, with a line of `…` where something is missing.
@@ -143,7 +143,7 @@ impl Ends {
     }
 }
 
-impl Write for Ends {
+impl Write for HeadAndTail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let (head, tail) = bytes.split_at(bytes.len().min(Self::SIZE - self.head.len()));
         self.head.extend_from_slice(head);

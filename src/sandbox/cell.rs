@@ -14,7 +14,8 @@ use super::layout::Layout;
 use super::request::{Furnishing, Reply, Request};
 use super::stopwatch::Stopwatch;
 use super::{
-    Disturbance, During, Facts, Isolation, Launch, SandboxError, Scratch, Setup, View, helper,
+    CellSetup, Disturbance, During, Isolation, Launch, RunFacts, SandboxError, Scratch, View,
+    helper,
 };
 
 /// A cell that answered this recently is taken to be sound, which spares tiny cases some system calls.
@@ -25,7 +26,7 @@ const JUST_NOW: Duration = Duration::from_millis(2);
 pub struct Cell {
     channel: Channel,
     process: Child,
-    setup: Setup,
+    setup: CellSetup,
     /// The cache and the folders that `setup` names, each with the inode that the cell holds.
     held: Vec<(PathBuf, Option<u64>)>,
     state: State,
@@ -82,7 +83,7 @@ impl BareCell {
 
     pub fn furnish(
         self,
-        setup: &Setup,
+        setup: &CellSetup,
         hidden: &BTreeSet<PathBuf>,
         store: Option<&PathBuf>,
     ) -> Result<Cell, SandboxError> {
@@ -137,7 +138,7 @@ fn receive(channel: &mut Channel) -> Result<(Reply, Vec<OwnedFd>), SandboxError>
 }
 
 impl Cell {
-    pub(super) fn setup(&self) -> &Setup {
+    pub(super) fn setup(&self) -> &CellSetup {
         &self.setup
     }
 
@@ -198,7 +199,7 @@ impl Cell {
     pub(super) fn hear(
         &mut self,
         attendance: &mut Stopwatch,
-    ) -> Result<Option<Facts>, SandboxError> {
+    ) -> Result<Option<RunFacts>, SandboxError> {
         let (reply, _) = self.receive()?;
         attendance.lap();
         match reply {
@@ -210,7 +211,7 @@ impl Cell {
             Reply::Done(facts) => {
                 (self.state, self.heard_at) = (State::Resetting, Instant::now());
                 let freeze = attendance.was_frozen.then_some(Disturbance::Freeze);
-                Ok(Some(Facts { disturbance: facts.disturbance.max(freeze), ..facts }))
+                Ok(Some(RunFacts { disturbance: facts.disturbance.max(freeze), ..facts }))
             }
             _ => Err(out_of_turn()),
         }

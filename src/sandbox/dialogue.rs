@@ -13,7 +13,9 @@ use rustix::io::{Errno, retry_on_intr};
 
 use super::capture::{HEARTBEAT, LONGEST_TURN};
 use super::stopwatch::{FREEZE, Stopwatch};
-use super::{Cell, Disturbance, During, Ends, Facts, Launch, SandboxError, Stop, pipe};
+use super::{
+    Cell, Disturbance, During, HeadAndTail, Launch, RunFacts, SandboxError, StopReason, pipe,
+};
 
 const STEP: &str = "connect two programs";
 const CHUNK: usize = 64 << 10;
@@ -22,18 +24,18 @@ const CHUNK: usize = 64 << 10;
 pub type Listener<'a> = &'a mut dyn FnMut(usize, &[u8]) -> bool;
 
 /// A program and the partner that examines it, in that order.
-pub struct Dialogue<'a> {
+pub struct InteractiveRun<'a> {
     pub cells: [&'a mut Cell; 2],
     pub launches: [&'a Launch; 2],
     /// With a listener, everything passes through Tribunal, which doubles the cost of a message.
     pub listener: Option<Listener<'a>>,
     /// Whether a side that ended like this has failed.
-    pub has_failed: [&'a dyn Fn(&Facts) -> bool; 2],
+    pub has_failed: [&'a dyn Fn(&RunFacts) -> bool; 2],
 }
 
 /// How a dialogue went.
-pub struct Conversation {
-    pub facts: [Facts; 2],
+pub struct InteractiveOutcome {
+    pub facts: [RunFacts; 2],
     pub stderr: [Vec<u8>; 2],
     /// Whether the partner ended on what it had been told, and not on the end of its input.
     pub partner_ended_first: bool,
@@ -123,8 +125,8 @@ impl Wire {
     }
 }
 
-impl Dialogue<'_> {
-    pub fn hold(mut self) -> Result<Conversation, SandboxError> {
+impl InteractiveRun<'_> {
+    pub fn run(mut self) -> Result<InteractiveOutcome, SandboxError> {
         let tapped = self.listener.is_some();
         let mut wires = [Wire::new(tapped).during(STEP)?, Wire::new(tapped).during(STEP)?];
         let errors = [quiet_pipe().during(STEP)?, quiet_pipe().during(STEP)?];
@@ -137,8 +139,8 @@ impl Dialogue<'_> {
         }
 
         let mut buffer = vec![0; CHUNK];
-        let mut stderr = [Ends::default(), Ends::default()];
-        let mut facts = [None::<Facts>; 2];
+        let mut stderr = [HeadAndTail::default(), HeadAndTail::default()];
+        let mut facts = [None::<RunFacts>; 2];
         let (mut partner_heard_end, mut abandoned) = (false, false);
         let mut began_late = [false; 2];
         let mut facts = loop {
@@ -189,14 +191,14 @@ impl Dialogue<'_> {
         };
         // A cell that is frozen before its program starts cannot know that the other is waiting.
         for side in 0..2 {
-            if facts[side].stop == Some(Stop::Idle) && began_late[1 - side] {
+            if facts[side].stop == Some(StopReason::Idle) && began_late[1 - side] {
                 facts[side].disturbance = Some(Disturbance::Freeze);
             }
         }
         let partner_ended_first = !partner_heard_end && !facts[1].closed_when_idle;
-        Ok(Conversation {
+        Ok(InteractiveOutcome {
             facts,
-            stderr: stderr.map(Ends::into_bytes),
+            stderr: stderr.map(HeadAndTail::into_bytes),
             partner_ended_first,
             abandoned,
         })
@@ -208,7 +210,7 @@ impl Dialogue<'_> {
         &self,
         wires: &[Wire; 2],
         errors: &[(OwnedFd, OwnedFd); 2],
-        facts: &[Option<Facts>; 2],
+        facts: &[Option<RunFacts>; 2],
     ) -> io::Result<[bool; 4]> {
         let cells = [0, 1]
             .map(|side| facts[side].is_none().then(|| (self.cells[side].as_fd(), PollFlags::IN)));

@@ -16,7 +16,7 @@ pub enum Disturbance {
 
 /// Calls `run` until it names no disturbance, but again only once for a signal and a few times for
 /// freezes.
-pub fn undisturbed<T, E>(
+pub fn retry_if_disturbed<T, E>(
     mut run: impl FnMut() -> Result<(T, Option<Disturbance>), E>,
 ) -> Result<T, E> {
     let (mut signals, mut freezes) = (1, 3);

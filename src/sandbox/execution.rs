@@ -11,15 +11,15 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use super::{
-    Disturbance, During, Ends, Facts, Launch, Lease, Sandbox, SandboxError, Scratch, Setup, Spool,
-    Streams, sealed_file, undisturbed,
+    CellSetup, Disturbance, During, HeadAndTail, Launch, Lease, RunFacts, Sandbox, SandboxError,
+    Scratch, Spool, Streams, retry_if_disturbed, sealed_file,
 };
 use crate::units::ByteSize;
 
 /// One command, with its files, streams, limits and retry rule.
 pub struct Execution<'a> {
     /// The cell that the command needs: what it may see, and how much memory it may use.
-    pub setup: Setup,
+    pub setup: CellSetup,
     /// The command line, its environment and its time limits.
     pub launch: Launch,
     /// What to put in the working folder, by name. A later file replaces one of the same name.
@@ -71,7 +71,7 @@ pub enum Retry<'a> {
 
 /// A run that has ended. It keeps its cell, so drop it as soon as its files have been read.
 pub struct Finished<'s> {
-    pub facts: Facts,
+    pub facts: RunFacts,
     pub stdout: Spool,
     pub stderr: Vec<u8>,
     cell: Lease<'s>,
@@ -79,7 +79,7 @@ pub struct Finished<'s> {
 
 impl<'a> Execution<'a> {
     /// Makes an execution with no files and no input, which is repeated after any disturbance.
-    pub fn new(setup: Setup, launch: Launch, output_limit: ByteSize) -> Self {
+    pub fn new(setup: CellSetup, launch: Launch, output_limit: ByteSize) -> Self {
         Self {
             setup,
             launch,
@@ -119,7 +119,7 @@ impl Sandbox {
     /// Runs a command to its end, and again if its retry rule says so.
     pub fn run(&self, execution: &Execution<'_>) -> Result<Finished<'_>, SandboxError> {
         self.in_turn(execution.is_exclusive, || {
-            undisturbed(|| {
+            retry_if_disturbed(|| {
                 let finished = self.run_once(execution)?;
                 let disturbance = match execution.retry {
                     Retry::Never => None,
@@ -154,7 +154,7 @@ impl Sandbox {
         stdin.rewind().during(INPUT_STEP)?;
 
         let mut stdout = Spool::default();
-        let mut stderr = Ends::default();
+        let mut stderr = HeadAndTail::default();
         let mut streams = Streams {
             stdin: stdin.as_fd(),
             stdout: &mut stdout,

@@ -9,10 +9,10 @@ use crate::units::ByteSize;
 
 /// How a run ended and what it used, over all its threads and processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Facts {
+pub struct RunFacts {
     pub ending: Ending,
     /// Why the sandbox ended the run, if it did.
-    pub stop: Option<Stop>,
+    pub stop: Option<StopReason>,
     pub cpu: Duration,
     /// Without the time for which its cell was frozen.
     pub wall: Duration,
@@ -27,7 +27,7 @@ pub struct Facts {
     pub disturbance: Option<Disturbance>,
 }
 
-impl Facts {
+impl RunFacts {
     /// Returns the disturbance if it was a freeze. A program's own clocks run on during a freeze,
     /// so even a run that ended well cannot be believed after one.
     pub fn freeze(&self) -> Option<Disturbance> {
@@ -61,7 +61,7 @@ pub enum Ending {
 
 /// The limit that ended a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
+pub enum StopReason {
     Cpu,
     /// The wall limit passed while the program slept or waited.
     Idle,

@@ -31,18 +31,18 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-pub use capture::{Ends, Streams};
+pub use capture::{HeadAndTail, Streams};
 pub use cell::Cell;
-pub use dialogue::{Conversation, Dialogue};
-pub use disturbance::{Disturbance, is_exit_on_request, undisturbed};
+pub use dialogue::{InteractiveOutcome, InteractiveRun};
+pub use disturbance::{Disturbance, is_exit_on_request, retry_if_disturbed};
 pub use executable::{is_executable, is_too_large_to_load};
 pub use execution::{Capture, Contents, Execution, Finished, Retry};
-pub use facts::{Ending, Facts, Stop, describe_signal};
+pub use facts::{Ending, RunFacts, StopReason, describe_signal};
 #[cfg(target_env = "gnu")]
 pub use name_service::use_built_in_name_services;
-pub use pool::{Lease, Sandbox, has_foreign_limits, stack_limit};
+pub use pool::{Lease, Sandbox, has_inherited_limits, stack_limit};
 pub use probe::NoIsolation;
-pub use request::{Launch, Mount, Setup, View};
+pub use request::{CellSetup, Launch, Mount, View};
 pub use scratch::Scratch;
 pub use spool::Spool;
 pub use streams::{pipe, sealed_file};

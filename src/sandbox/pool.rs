@@ -11,7 +11,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu};
 
 use super::cell::BareCell;
 use super::probe;
-use super::{Cell, Isolation, Mount, NoIsolation, SandboxError, Setup};
+use super::{Cell, CellSetup, Isolation, Mount, NoIsolation, SandboxError};
 use crate::locking::lock;
 use crate::units::ByteSize;
 
@@ -117,7 +117,7 @@ impl Sandbox {
     }
 
     /// Names the folder that holds every build. It is hidden, but for one build at a time.
-    pub fn set_store(&mut self, store: &Path) {
+    pub fn set_builds_folder(&mut self, store: &Path) {
         self.hide([store]);
         self.store = Some(store.to_owned());
     }
@@ -127,7 +127,7 @@ impl Sandbox {
         self.mount(folder, super::helper::PROGRAM)
     }
 
-    pub(super) fn lease(&self, setup: &Setup) -> Result<Lease<'_>, SandboxError> {
+    pub(super) fn lease(&self, setup: &CellSetup) -> Result<Lease<'_>, SandboxError> {
         let (reused, generation) = {
             let mut pool = self.pool();
             let position = pool.idle.iter().rposition(|cell| cell.setup() == setup);
@@ -145,7 +145,7 @@ impl Sandbox {
         Ok(Lease { sandbox: self, cell: Some(cell), generation })
     }
 
-    fn new_cell(&self, setup: &Setup) -> Result<Cell, SandboxError> {
+    fn new_cell(&self, setup: &CellSetup) -> Result<Cell, SandboxError> {
         let spare = self.pool().spare.take();
         let bare = spare.map_or_else(|| BareCell::spawn(self.isolation), Ok)?;
         let hidden = self.hidden.read().unwrap_or_else(PoisonError::into_inner);
@@ -256,6 +256,6 @@ pub fn stack_limit(memory: ByteSize) -> (ByteSize, bool) {
 }
 
 /// Whether the user has a hard limit on CPU time or address space, which programs would inherit.
-pub fn has_foreign_limits() -> bool {
+pub fn has_inherited_limits() -> bool {
     super::helper::UNWANTED_LIMITS.into_iter().any(|resource| getrlimit(resource).maximum.is_some())
 }

@@ -11,12 +11,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
-use super::{Facts, SandboxError};
+use super::{RunFacts, SandboxError};
 use crate::units::ByteSize;
 
 /// What is fixed for a cell's life. Runs with equal setups share cells.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setup {
+pub struct CellSetup {
     pub view: View,
     pub memory: ByteSize,
     /// Space for files that the caller puts in the scratch folder. They do not count as memory.
@@ -25,7 +25,7 @@ pub struct Setup {
     pub processes: u32,
 }
 
-impl Setup {
+impl CellSetup {
     pub fn new(view: View, memory: ByteSize) -> Self {
         Self { view, memory, room: ByteSize(0), processes: 256 }
     }
@@ -70,7 +70,7 @@ pub struct Launch {
     pub cpu: Duration,
     pub wall: Duration,
     /// Whether time spent waiting for a processor extends the wall limit.
-    pub patient: bool,
+    pub excludes_cpu_waits: bool,
     /// The one core to run on.
     pub core: Option<usize>,
     /// Makes the output stream descriptor 3, and sends what is printed to the error stream.
@@ -91,7 +91,7 @@ impl Launch {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Furnishing {
-    pub setup: Setup,
+    pub setup: CellSetup,
     pub layout: Layout,
     /// The folder that holds every build.
     pub store: Option<OsString>,
@@ -115,7 +115,7 @@ pub(super) enum Reply {
     /// Carries the scratch folder of the next run.
     Ready,
     Overdue,
-    Done(Facts),
+    Done(RunFacts),
     /// The cell ends after saying this.
     Failed(SandboxError),
 }

@@ -21,7 +21,7 @@ struct Goal<'a> {
 impl Shape {
     /// Describes each bound that none of the inputs reaches, as in "N = 100, its upper bound".
     /// Invalid inputs are ignored.
-    pub fn unreached(&self, inputs: &mut dyn Iterator<Item = Vec<u8>>) -> Vec<String> {
+    pub fn unreached_bounds(&self, inputs: &mut dyn Iterator<Item = Vec<u8>>) -> Vec<String> {
         // These are the goals that are still open, indexed by variable.
         let mut goals: Vec<Vec<Goal>> = Vec::new();
         for variable in &self.variables {

@@ -26,5 +26,5 @@ mod tests;
 mod validate;
 
 pub use model::Shape;
-pub use parse::{Leaf, Parameter, ShapeError};
-pub use validate::Misfit;
+pub use parse::{Parameter, ScalarType, ShapeError};
+pub use validate::InputMismatch;

@@ -9,14 +9,14 @@ use super::inputs::{FULL, scale_of};
 use super::target::Probe;
 use super::{Attack, Pace, StressError};
 use crate::locking::lock;
-use crate::model::Search;
+use crate::model::SearchResult;
 
 /// After this many numbers in a row with nothing new to try, there is taken to be nothing left.
 const MOST_IDLE: u64 = 20_000;
 
 #[derive(Default)]
 struct Tally {
-    search: Search,
+    search: SearchResult,
     /// The lowest number under which each input has come up.
     seen: HashMap<blake3::Hash, u64>,
     last_tried: u64,
@@ -35,7 +35,7 @@ impl Attack<'_> {
         });
     }
 
-    pub(super) fn hunt(&self) -> Result<Search, StressError> {
+    pub(super) fn hunt(&self) -> Result<SearchResult, StressError> {
         let (start, next, tally) =
             (Instant::now(), AtomicU64::new(0), Mutex::new(Tally::default()));
         // Lowered to what the reference can answer in time.
@@ -66,7 +66,7 @@ impl Attack<'_> {
             _ if search.tried == 0 => {
                 Err(StressError::Barren(search.refused + search.too_large, last_refusal))
             }
-            _ => Ok(Search { seed: self.plan.seed, time: start.elapsed(), ..search }),
+            _ => Ok(SearchResult { seed: self.plan.seed, time: start.elapsed(), ..search }),
         }
     }
 

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::judge::Engine;
 use crate::language::{BuildError, Program};
-use crate::model::Search;
+use crate::model::SearchResult;
 use crate::runner::PreparedProblem;
 use crate::runner::{CaseRunner, RunError};
 pub use target::Target;
@@ -95,7 +95,7 @@ impl Target<'_> {
         Ok(matches!(attack.probe(&attack.exam, input.to_vec())?, target::Probe::Passed))
     }
 
-    pub fn attack(&self, program: Program<'_>, plan: Plan) -> Result<Search, StressError> {
+    pub fn attack(&self, program: Program<'_>, plan: Plan) -> Result<SearchResult, StressError> {
         let attack = self.aim(program, plan);
         let mut search = attack.hunt()?;
         if let Some(found) = search.counterexample.take() {
@@ -114,7 +114,7 @@ pub fn attack_all<'a>(
     (count, build): (usize, impl Fn(usize) -> Result<Program<'a>, BuildError> + Sync),
     time: Duration,
     avoids_hidden: bool,
-) -> Result<Vec<Result<Search, StressError>>, StressError> {
+) -> Result<Vec<Result<SearchResult, StressError>>, StressError> {
     let target = Target::new(engine, problem, None, avoids_hidden)?;
     let plan = Plan { seed: 1, time, pace: if count == 1 { Pace::Wide } else { Pace::Narrow } };
     let attack = |place| target.attack(build(place)?, plan);

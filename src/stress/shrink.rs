@@ -72,7 +72,7 @@ impl Shrinking<'_> {
             .shape
             .as_ref()
             .filter(|_| Instant::now() < self.deadline)?;
-        self.first_failure(shape.smaller(input), usize::MAX)
+        self.first_failure(shape.shrink_candidates(input), usize::MAX)
     }
 
     fn fresh(

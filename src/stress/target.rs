@@ -6,11 +6,12 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use super::{Attack, Pace, StressError};
-use crate::check::protocol::Feedback;
+use crate::check::protocol::FeedbackFiles;
 use crate::judge::Engine;
 use crate::language::Program;
 use crate::model::{
-    Case, Checker, Counterexample, Failure, Protocol, ScoreUnit, Solution, Submission, Verdict,
+    Case, Checker, CheckerProtocol, Counterexample, Failure, ScoreUnit, Solution, Submission,
+    Verdict,
 };
 use crate::runner::validation::{Validators, Validity};
 use crate::runner::{CaseRunner, PreparedProblem, ProblemTools, open_case_file};
@@ -83,7 +84,8 @@ impl<'a> Target<'a> {
             return Err(StressError::OwnFiles(path()));
         }
         let gives_points = |checker: &Checker| {
-            checker.protocol == Protocol::Testlib && checker.score_unit == Some(ScoreUnit::Points)
+            checker.protocol == CheckerProtocol::Testlib
+                && checker.score_unit == Some(ScoreUnit::Points)
         };
         if problem.spec.check.checker.as_ref().is_some_and(gives_points) {
             return Err(StressError::Points(path()));
@@ -161,7 +163,7 @@ impl<'a> Target<'a> {
             return Ok(Ok(solved.unwrap_or_default().into_bytes()));
         };
         let exam = CaseRunner::new(&self.panel, program.clone());
-        let trial = exam.solve(case, &mut Feedback::new())?;
+        let trial = exam.solve(case, &mut FeedbackFiles::new())?;
         match trial.failure {
             Some(Failure { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. }) => {
                 Ok(Err(Probe::TooLarge))

@@ -33,7 +33,7 @@ fn sort_keys(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
 /// Returns the form in which names are compared: normalised Unicode, in lower case and without
 /// separators. So `Square Snail` matches `square-snail`, and decomposed Hangul matches composed.
 /// A separator between two digits becomes `-`, so that `1-11` differs from `11-1`.
-pub fn fold(name: &str) -> String {
+pub fn fold_name(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
     let mut follows_separator = false;
     for c in name.nfkc().flat_map(char::to_lowercase) {
@@ -54,11 +54,11 @@ pub fn fold(name: &str) -> String {
 
 /// Returns the candidate to suggest for a mistyped `word`, if any is close enough. That means
 /// that at most a third of the characters differ, or that one of the two contains the other.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = fold(word);
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = fold_name(word);
     let word_length = word.chars().count();
     let close_candidates = candidates.into_iter().filter_map(|candidate| {
-        let folded = fold(candidate);
+        let folded = fold_name(candidate);
         let length = folded.chars().count();
         let max_length = word_length.max(length);
         if max_length > MAX_SUGGESTION_CHARS {
@@ -89,17 +89,17 @@ mod tests {
 
     #[test]
     fn folding_ignores_case_separators_and_unicode_form() {
-        assert_eq!(fold("Square\u{2005}Snail"), fold("square_snail"));
-        assert_eq!(fold(&"로봇".nfd().collect::<String>()), "로봇");
-        assert_eq!(fold("Lab 1.2"), fold("lab1_2"));
-        assert_ne!(fold("lab1-11"), fold("lab11-1"));
+        assert_eq!(fold_name("Square\u{2005}Snail"), fold_name("square_snail"));
+        assert_eq!(fold_name(&"로봇".nfd().collect::<String>()), "로봇");
+        assert_eq!(fold_name("Lab 1.2"), fold_name("lab1_2"));
+        assert_ne!(fold_name("lab1-11"), fold_name("lab11-1"));
     }
 
     #[test]
     fn only_a_close_candidate_is_suggested() {
         let keys = ["title", "time_limit", "memory_limit"];
-        assert_eq!(nearest("time_limt", keys), Some("time_limit"));
-        assert_eq!(nearest("Memory", keys), Some("memory_limit"));
-        assert_eq!(nearest("author", keys), None);
+        assert_eq!(suggest("time_limt", keys), Some("time_limit"));
+        assert_eq!(suggest("Memory", keys), Some("memory_limit"));
+        assert_eq!(suggest("author", keys), None);
     }
 }

@@ -3,7 +3,7 @@
 //! `toml_file` calls this only once a file has been refused, so a wrong hint here can never change
 //! what is accepted.
 
-use super::names::nearest;
+use super::names::suggest;
 
 /// Returns advice for a `line` that the parser refused with `message`, or an empty string. Most
 /// such lines come from the habits of another format or of a word processor.
@@ -85,7 +85,7 @@ fn reword_unknown_name(kind: &str, rest: &str) -> (String, String) {
         return (format!("unknown {kind} `{name}`"), "remove it".to_owned());
     };
     let known_names = expected.split('`').skip(1).step_by(2);
-    let label = match nearest(name, known_names) {
+    let label = match suggest(name, known_names) {
         Some(known) => format!("did you mean `{known}`?"),
         None => format!("expected {expected}"),
     };

@@ -10,11 +10,11 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::cache::{Cache, Key};
-use crate::check::protocol::Feedback;
+use crate::check::protocol::FeedbackFiles;
 use crate::digest::Digester;
 use crate::judge::Engine;
 use crate::language::{BuildError, Builder};
-use crate::model::{Case, Expectation, Problem, ProblemError, Report};
+use crate::model::{Case, Problem, ProblemError, Report, ToolExpectation};
 use crate::runner::validation::{BuiltValidator, Validators, Validity};
 use crate::runner::{CaseInput, CheckResult, PreparedProblem, ProblemTools, RunError};
 use crate::sandbox::Spool;
@@ -34,7 +34,7 @@ pub fn check(engine: &Engine, problems: &[PreparedProblem], report: &mut Report)
     let has_work = |problem: &&PreparedProblem| {
         problem.authoring.shape.is_some()
             || !problem.authoring.validators.is_empty()
-            || !problem.authoring.probes.is_empty()
+            || !problem.authoring.tool_tests.is_empty()
     };
     let problems: Vec<_> = problems.iter().filter(has_work).collect();
     let found: Vec<_> = engine.in_parallel(|| {
@@ -126,12 +126,12 @@ fn unless_passed<T>(
     key: Option<Key>,
     test: impl FnOnce() -> Option<T>,
 ) -> Option<T> {
-    if key.is_some_and(|key| cache.note(key).is_some()) {
+    if key.is_some_and(|key| cache.read_note(key).is_some()) {
         return None;
     }
     let complaint = test();
     if let (Some(key), None) = (key, &complaint) {
-        cache.keep_note(key, b"");
+        cache.store_note(key, b"");
     }
     complaint
 }
@@ -142,9 +142,9 @@ fn valid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -
     }
     let probes = problem
         .authoring
-        .probes
+        .tool_tests
         .iter()
-        .filter(|p| p.tests_input && p.expectation != Expectation::InvalidInput);
+        .filter(|p| p.tests_input && p.expectation != ToolExpectation::InvalidInput);
     let cases: Vec<_> = problem.spec.cases.iter().chain(probes.map(|probe| &probe.case)).collect();
     let checks: Vec<(&Case, &BuiltValidator<'_>, Option<Key>)> = (cases.par_iter())
         .flat_map_iter(|&case| {
@@ -180,8 +180,11 @@ fn valid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -
 }
 
 fn invalid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>) -> Vec<Remark> {
-    let probes =
-        problem.authoring.probes.par_iter().filter(|p| p.expectation == Expectation::InvalidInput);
+    let probes = problem
+        .authoring
+        .tool_tests
+        .par_iter()
+        .filter(|p| p.expectation == ToolExpectation::InvalidInput);
     let remarks = probes.filter_map(|probe| {
         let (case, input) = (&probe.case, contents(&probe.case.input).ok());
         let mut doubt = validators.absent.first().map(|(name, _)| format!("{name} was not asked"));
@@ -205,10 +208,10 @@ fn invalid_inputs(cache: &Cache, problem: &Problem, validators: &Validators<'_>)
 }
 
 fn outputs(builder: &Builder, problem: &PreparedProblem) -> Vec<Remark> {
-    let probes = problem.authoring.probes.iter().filter_map(|probe| match &probe.expectation {
-        Expectation::ValidInput | Expectation::InvalidInput => None,
-        Expectation::AcceptedOutput(output) => Some((&probe.case, output, true)),
-        Expectation::RejectedOutput(output) => Some((&probe.case, output, false)),
+    let probes = problem.authoring.tool_tests.iter().filter_map(|probe| match &probe.expectation {
+        ToolExpectation::ValidInput | ToolExpectation::InvalidInput => None,
+        ToolExpectation::AcceptedOutput(output) => Some((&probe.case, output, true)),
+        ToolExpectation::RejectedOutput(output) => Some((&probe.case, output, false)),
     });
     let probes: Vec<_> = probes.collect();
     let untried = |why: &str| vec![Remark::Doubt(format!("the checker was not tested: {why}"))];
@@ -250,7 +253,7 @@ fn judge(panel: &ProblemTools<'_>, case: &Case, path: &Path) -> Result<CheckResu
     let mut output = Spool::default();
     let copied = File::open(path).and_then(|mut file| io::copy(&mut file, &mut output));
     copied.map_err(|error| RunError::File(path.to_owned(), error))?;
-    panel.check(&CaseInput::of(panel.spec, case)?, &output, &mut Feedback::new())
+    panel.check(&CaseInput::of(panel.spec, case)?, &output, &mut FeedbackFiles::new())
 }
 
 fn output_key(
@@ -276,7 +279,7 @@ mod tests {
     use super::*;
     use crate::config::Config;
     use crate::language::Catalog;
-    use crate::model::{Probe, Tool, Validator, ValidatorKind};
+    use crate::model::{Tool, ToolTest, Validator, ValidatorKind};
     use crate::sandbox::Sandbox;
 
     /// For problems with one probe, whose answer is `5`.
@@ -299,9 +302,9 @@ mod tests {
             path
         }
 
-        fn probe(&self, expectation: Expectation, validators: Vec<Validator>) -> Report {
+        fn probe(&self, expectation: ToolExpectation, validators: Vec<Validator>) -> Report {
             let (input, answer) = (self.file("in", "2 3\n"), self.file("ans", "5\n"));
-            let probes = vec![Probe {
+            let probes = vec![ToolTest {
                 case: Case { input, answer, ..Case::default() },
                 expectation,
                 tests_input: true,
@@ -310,7 +313,7 @@ mod tests {
             let mut report = Report::default();
             let mut problem = Problem::default();
             problem.info.path = path;
-            problem.authoring.probes = probes;
+            problem.authoring.tool_tests = probes;
             problem.authoring.validators = validators;
             let problem = PreparedProblem::new(problem, &self.engine.builder.sandbox);
             check(&self.engine, &[problem], &mut report);
@@ -321,25 +324,25 @@ mod tests {
     #[test]
     fn an_output_must_get_its_verdict_whatever_passed_before() {
         let scene = Scene::new();
-        let fault = |expect: fn(_) -> Expectation, output| {
+        let fault = |expect: fn(_) -> ToolExpectation, output| {
             let mut report = scene.probe(expect(scene.file("out", output)), Vec::new());
             report.errors.pop().map(|error| error.message).unwrap_or_default()
         };
-        assert_eq!(fault(Expectation::AcceptedOutput, "5"), "");
-        assert_eq!(fault(Expectation::RejectedOutput, "6"), "");
-        assert!(fault(Expectation::RejectedOutput, "5").contains("out must be rejected"));
-        assert!(fault(Expectation::AcceptedOutput, "6").contains("expected 5, got 6"));
+        assert_eq!(fault(ToolExpectation::AcceptedOutput, "5"), "");
+        assert_eq!(fault(ToolExpectation::RejectedOutput, "6"), "");
+        assert!(fault(ToolExpectation::RejectedOutput, "5").contains("out must be rejected"));
+        assert!(fault(ToolExpectation::AcceptedOutput, "6").contains("expected 5, got 6"));
     }
 
     #[test]
     fn an_invalid_input_that_nobody_rejects_is_an_error_unless_a_validator_could_not_run() {
         let scene = Scene::new();
-        let report = scene.probe(Expectation::InvalidInput, Vec::new());
+        let report = scene.probe(ToolExpectation::InvalidInput, Vec::new());
         assert!(report.errors[0].message.contains("in must be invalid"));
 
         let tool = Tool::at(scene.file("v.viva", ""));
         let viva = Validator { name: "v.viva".into(), tool, kind: ValidatorKind::Viva };
-        let report = scene.probe(Expectation::InvalidInput, vec![viva]);
+        let report = scene.probe(ToolExpectation::InvalidInput, vec![viva]);
         assert_eq!(report.errors, []);
         assert!(report.warnings[0].contains("not validated by v.viva"));
     }

@@ -21,13 +21,13 @@ pub fn warnings(engine: &Engine, tried: &[Tried<'_>]) -> Vec<String> {
 }
 
 fn barely_fast(tried: &[Tried<'_>]) -> Vec<String> {
-    let Some(timing) = tried[0].0.authoring.timing else {
+    let Some(timing) = tried[0].0.authoring.time_limit_rules else {
         let accepted = tried.iter().filter(|(_, solution, _)| solution.label.is_accepted());
         return accepted.filter_map(|(.., row)| thin_margin(row)).collect();
     };
     let slowest = |&(_, solution, row): &Tried<'_>| {
         let cpu = solution
-            .bounds_time
+            .timed_cases
             .iter()
             .filter_map(|&case| row.cases().get(case))
             .map(|case| case.cpu)
@@ -59,8 +59,10 @@ fn thin_margin(row: &Row) -> Option<String> {
 /// showed the whole margin, those that were skipped are run with it.
 fn barely_slow(engine: &Engine, tried: &[Tried<'_>]) -> Vec<String> {
     let mut doubtful = Vec::new();
-    for &(problem, solution, row) in tried.iter().filter(|(_, solution, _)| solution.exceeds_time) {
-        let Some(timing) = problem.authoring.timing else { continue };
+    for &(problem, solution, row) in
+        tried.iter().filter(|(_, solution, _)| solution.must_exceed_time)
+    {
+        let Some(timing) = problem.authoring.time_limit_rules else { continue };
         let mut roomy = problem.spec.run.limits;
         roomy.time = roomy.time.mul_f64(timing.margin).min(MAX_DURATION);
         let mut slow =

@@ -8,7 +8,9 @@ mod weak;
 use std::time::Duration;
 
 use crate::judge::{Engine, Job, Observer, Preparation};
-use crate::model::{Format, Label, Problem, Report, Row, Search, Solution, Verdict, Workflow};
+use crate::model::{
+    Label, Problem, ProblemFormat, Report, Row, SearchResult, Solution, Verdict, Workflow,
+};
 use crate::units::show_score;
 
 const REFERENCE: &str = "reference";
@@ -21,7 +23,7 @@ pub fn verify(
     stress: Option<Duration>,
     report: &mut Report,
     observer: Observer<'_>,
-) -> Vec<(String, Search)> {
+) -> Vec<(String, SearchResult)> {
     let Preparation { problems, results: mut known, .. } = completion;
     inputs::check(engine, &problems, report);
     let mut all = Vec::new();
@@ -31,7 +33,7 @@ pub fn verify(
         let expected = expectations(problem);
         if expected.is_empty() {
             let remedy = match problem.info.format {
-                Format::Native => {
+                ProblemFormat::Native => {
                     "set `reference` in its problem.toml, or put a solution in solutions/accepted/"
                 }
                 _ => "the package has no solutions",
@@ -68,7 +70,7 @@ pub fn verify(
     for (problem, time) in problems.iter().filter_map(|problem| Some((problem, stress?))) {
         if !problem.authoring.makes_inputs() {
             let cause = match problem.info.format {
-                Format::Native => "add a `shape` or a `generator` to its problem.toml",
+                ProblemFormat::Native => "add a `shape` or a `generator` to its problem.toml",
                 _ => "a package does not say how to make new inputs",
             };
             let path = problem.info.path.display();
@@ -92,7 +94,7 @@ pub fn verify(
 /// nothing. Packages state the scores that they expect.
 fn shortfall(tried: &[margins::Tried<'_>]) -> Option<String> {
     let right = tried.iter().filter(|(problem, solution, row)| {
-        problem.info.format == Format::Native
+        problem.info.format == ProblemFormat::Native
             && solution.label.is_accepted()
             && row.as_expected() == Some(true)
     });

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::judge::Engine;
-use crate::model::{ProblemError, Row, Search, Solution, Submission};
+use crate::model::{ProblemError, Row, SearchResult, Solution, Submission};
 use crate::runner::PreparedProblem;
 use crate::stress::attack_all;
 
@@ -13,7 +13,7 @@ pub fn attack(
     problem: &PreparedProblem,
     mut tried: Vec<(&Solution, &mut Row)>,
     time: Duration,
-) -> Result<Vec<(String, Search)>, ProblemError> {
+) -> Result<Vec<(String, SearchResult)>, ProblemError> {
     // The reference is attacked too, which shows its crashes. A built-in one has its own tests.
     tried.retain(|(solution, row)| {
         let is_built_in = matches!(solution.submission, Submission::Builtin(_));

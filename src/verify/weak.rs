@@ -33,7 +33,7 @@ fn unreached(problem: &Problem) -> Vec<String> {
     let among = |shape: &Shape, group: Option<&String>| {
         let cases =
             problem.spec.cases.iter().filter(|case| group.is_none_or(|name| case.group == *name));
-        shape.unreached(&mut cases.filter_map(|case| read(problem, case).ok()))
+        shape.unreached_bounds(&mut cases.filter_map(|case| read(problem, case).ok()))
     };
     let Some(shape) = &problem.authoring.shape else { return Vec::new() };
     let overall = among(shape, None);

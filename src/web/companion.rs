@@ -16,7 +16,7 @@ use std::sync::Mutex;
 use serde::Deserialize;
 
 use crate::locking::lock;
-use crate::text::{TomlFile, fold, visible_line};
+use crate::text::{TomlFile, fold_name, visible_line};
 use task::Task;
 
 /// The size of the largest message that is read.
@@ -79,14 +79,14 @@ fn place(folder: &Path, task: &Task) -> io::Result<Saved> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        taken.insert(fold(name.strip_suffix(".zip").unwrap_or(&name)));
+        taken.insert(fold_name(name.strip_suffix(".zip").unwrap_or(&name)));
         if !name.starts_with('.') && holds(&path, task) {
             return Ok(Saved { path, is_new: false });
         }
     }
     let slug = task.slug();
     let (mut id, mut count) = (slug.clone(), 1);
-    while taken.contains(&fold(&id)) {
+    while taken.contains(&fold_name(&id)) {
         count += 1;
         id = format!("{slug}-{count}");
     }

@@ -10,10 +10,10 @@ use jiff::{SignedDuration, Timestamp};
 use toml::{Spanned, Value};
 
 pub use crate::config::Scoring;
-use crate::config::times::{self, DayAlone};
+use crate::config::times::{self, DateMeaning};
 use crate::config::{Config, ContestTable};
 use crate::model::Disclosure;
-use crate::text::{Diagnostic, TomlFile, nearest};
+use crate::text::{Diagnostic, TomlFile, suggest};
 
 const USUAL_PENALTY: SignedDuration = SignedDuration::from_mins(20);
 
@@ -77,7 +77,7 @@ pub fn read(config: &Config, known: &[&str]) -> Result<(Vec<Contest>, Vec<String
     for (name, table) in &config.contests {
         contests.push(contest(file, name, table).map_err(|fault| fault.to_string())?);
         for id in table.problems.iter().filter(|id| !known.contains(&id.get_ref().as_str())) {
-            let label = nearest(id.get_ref(), known.iter().copied()).map_or_else(
+            let label = suggest(id.get_ref(), known.iter().copied()).map_or_else(
                 || "a problem's id is the name of its folder".to_owned(),
                 |near| format!("did you mean `{near}`?"),
             );
@@ -113,12 +113,16 @@ fn contest(
             "add `start = 2026-03-06T14:00:00` or the like",
         );
     };
-    let zone = times::zone(file, table.time_zone.as_ref(), Some(start))?;
-    let start = times::moment(file, start, zone.as_ref(), DayAlone::Beginning)?;
+    let zone = times::resolve_zone(file, table.time_zone.as_ref(), Some(start))?;
+    let start = times::parse_timestamp(file, start, zone.as_ref(), DateMeaning::Beginning)?;
     let zone = zone.unwrap_or(TimeZone::UTC);
     let (end, written) = match (&table.end, &table.duration) {
-        (Some(end), None) => (times::moment(file, end, Some(&zone), DayAlone::NextMidnight)?, end),
-        (None, Some(length)) => (times::length(file, length)?.after(start, &zone), length),
+        (Some(end), None) => {
+            (times::parse_timestamp(file, end, Some(&zone), DateMeaning::NextMidnight)?, end)
+        }
+        (None, Some(length)) => {
+            (times::parse_calendar_duration(file, length)?.after(start, &zone), length)
+        }
         (None, None) => return refuse("this contest has no end", "add `end` or `duration`"),
         (Some(_), Some(length)) => {
             let title = "both `end` and `duration` are set";
@@ -150,7 +154,7 @@ fn freeze(
     start: Timestamp,
     end: Timestamp,
 ) -> Result<Timestamp, Diagnostic> {
-    let since = end.checked_sub(times::length(file, value)?.elapsed()).ok();
+    let since = end.checked_sub(times::parse_calendar_duration(file, value)?.as_fixed()).ok();
     since.filter(|&since| since >= start).ok_or_else(|| {
         let label = "write how long before the end the scoreboard freezes";
         file.error(value.span(), "the freeze is longer than the contest", label)
@@ -169,7 +173,7 @@ fn penalty(
     }
     let penalty = match times::text_of(value).parse::<u16>() {
         Ok(minutes) => SignedDuration::from_mins(minutes.into()),
-        Err(_) => times::length(file, value)?.elapsed(),
+        Err(_) => times::parse_calendar_duration(file, value)?.as_fixed(),
     };
     if penalty.as_secs() % 60 != 0 {
         let title = "a penalty counts whole minutes";

@@ -14,7 +14,7 @@ use super::lock;
 use super::reply::{Outcome, Reply};
 use super::store::StoreError;
 use super::visit::Visit;
-use crate::cache::is_full;
+use crate::cache::is_disk_full;
 
 /// The names are a contract, and are listed in `openapi.json`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -56,7 +56,9 @@ impl App {
     pub fn troubles(&self) -> BTreeSet<Trouble> {
         let mut troubles: BTreeSet<_> = lock(&self.holdups.0).iter().copied().collect();
         troubles.extend(self.store.check().as_ref().err().map(Trouble::from));
-        if self.engine.builder.cache.full_folder().is_some() || is_full(self.store.path()) {
+        if self.engine.builder.cache.folder_on_full_disk().is_some()
+            || is_disk_full(self.store.path())
+        {
             troubles.insert(Trouble::DiskFull);
         }
         match self.crew() {

@@ -176,7 +176,7 @@ impl App {
             return Ok(Err(Note::NoWorker));
         };
         let has_failed = row.verdict() == Some(Verdict::JudgeError);
-        if has_failed && let Some(full) = self.engine.builder.cache.full_folder() {
+        if has_failed && let Some(full) = self.engine.builder.cache.folder_on_full_disk() {
             return Err(Setback::NoRoom(full));
         }
         await_signal(&row);

@@ -9,7 +9,7 @@ use super::reply::Refusal;
 use super::store::{Account, Credential, Invitation, Role, Store, StoreError};
 use super::visit::Visit;
 use super::{joiners, limits, secrets};
-use crate::text::fold;
+use crate::text::fold_name;
 
 /// Marks a browser that has logged in to an account before.
 pub const KNOWN_COOKIE: &str = "tribunal-known";
@@ -46,7 +46,7 @@ impl Visit {
         };
         let invitation = invitation.ok_or_else(wrong)?;
         let (name, number) = (tidy("name", name)?, tidy("student number", number)?);
-        if !fold(&name).chars().any(char::is_alphanumeric) {
+        if !fold_name(&name).chars().any(char::is_alphanumeric) {
             return Err(Refusal::invalid("A name needs a letter or a digit."));
         }
         if store.accounts()?.len() >= limits::ACCOUNTS {
@@ -71,7 +71,7 @@ impl Visit {
         if !is_known {
             self.count_login()?;
         }
-        let name = fold(name).chars().take(limits::NAME_CHARACTERS).collect::<String>();
+        let name = fold_name(name).chars().take(limits::NAME_CHARACTERS).collect::<String>();
         let guesser = ((!is_known).then_some(self.client), name);
         let counted = self.app.guesses.take(guesser.clone(), Instant::now());
         counted.map_err(|wait| Refusal::too_often("Too many wrong passwords.", wait))?;

@@ -59,7 +59,7 @@ pub fn read(problem: &Problem) -> Vec<Sample> {
         let name = format!("sample/{number}");
         match example {
             Example::Files { input, answer } => files(name, input, answer.as_deref()),
-            Example::Dialogue(path) => {
+            Example::Interaction(path) => {
                 let mut sample = files(name, path, None)?;
                 sample.dialogue = Some(turns(&std::mem::take(&mut sample.input)));
                 Some(sample)
@@ -126,7 +126,7 @@ mod tests {
         std::fs::write(&path, "<3\r\n<4\r\n>? 1\r\n---\r\n>! 2\r\n").unwrap();
         let mut problem = Problem::default();
         problem.spec.cases = vec![Case { input: path.clone(), sample: true, ..Case::default() }];
-        problem.info.examples = Some(vec![Example::Dialogue(path)]);
+        problem.info.examples = Some(vec![Example::Interaction(path)]);
         let turn = |pass, speaker, text: &str| Turn { pass, speaker, text: text.into() };
         let expected = vec![
             turn(1, Speaker::Judge, "3\n4\n"),

@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use disguise::disguise;
-use tribunal::class::similarity::{Profile, Starter, rank, scores};
+use tribunal::class::similarity::{Profile, StarterCode, rank, score_pairs};
 use tribunal::config::Config;
 use tribunal::language::{Catalog, read_sources, tokenize};
 use tribunal::model::{
-    Class, Graded, JobResult, Outcome, Problem, Row, SimilarPair, Source, Student, Verdict, Work,
-    Workflow,
+    Class, GradedStudent, JobResult, Outcome, Problem, Row, SimilarPair, Source, Student, Verdict,
+    Work, Workflow,
 };
 use tribunal::sandbox::Isolation;
 
@@ -57,7 +57,7 @@ fn class(sources: &[Source]) -> Class {
         result.language =
             CATALOG.of_file(Path::new(&source.name)).map(|language| language.id.clone());
         let row = Row::new(result, Workflow::Judge);
-        Graded {
+        GradedStudent {
             student: Student { key: source.name.clone(), ..Default::default() },
             work: vec![Work { row, sources: vec![source.clone()] }],
             ..Default::default()
@@ -83,8 +83,9 @@ fn twenty_disguised_copies_rank_above_every_independent_pair() {
     for family in [&[".c", ".cpp"][..], &[".py"]] {
         let pool: Vec<_> =
             sources.iter().filter(|s| family.iter().any(|end| s.name.ends_with(end))).collect();
-        let profile = |source: &&Source| Profile::new(&[(*source).clone()], &Starter::default());
-        for score in scores(&pool.iter().map(profile).collect::<Vec<_>>(), 0.0) {
+        let profile =
+            |source: &&Source| Profile::new(&[(*source).clone()], &StarterCode::default());
+        for score in score_pairs(&pool.iter().map(profile).collect::<Vec<_>>(), 0.0) {
             if !related(score.pair.map(|index| pool[index].name.as_str())) {
                 independent = independent.max(score.similarity);
             }

@@ -9,7 +9,7 @@ use super::ignore::WithoutPatterns;
 use super::modes::first_mismatch;
 use super::rules::Rules;
 use crate::check::Difference;
-use crate::model::{Comparison, Mode};
+use crate::model::{Comparison, ComparisonMode};
 use crate::text::visible_line;
 
 /// Why a [`Comparison`] cannot be used.
@@ -79,9 +79,9 @@ fn validate(settings: &Comparison) -> Result<(), InvalidComparison> {
 
     // Under the ICPC's rules, mode `exact` is exact only about whitespace.
     let conflict = match settings.mode {
-        Mode::Exact if settings.has_tolerance() && !settings.icpc => "allow a tolerance",
-        Mode::Exact if settings.ignore_case && !settings.icpc => "ignore letter case",
-        Mode::Exact if !settings.ignore.is_empty() => "ignore patterns",
+        ComparisonMode::Exact if settings.has_tolerance() && !settings.icpc => "allow a tolerance",
+        ComparisonMode::Exact if settings.ignore_case && !settings.icpc => "ignore letter case",
+        ComparisonMode::Exact if !settings.ignore.is_empty() => "ignore patterns",
         _ => return Ok(()),
     };
     Err(InvalidComparison::ConflictsWithExact(conflict))

@@ -14,7 +14,7 @@ use super::scan::{common_prefix_len, is_digit, is_space, run_len, trim_end};
 use super::snippet::{LINE_WIDTH, Snippet};
 use crate::check::Difference;
 use crate::check::letter_case::eq_ignore_case;
-use crate::model::Mode;
+use crate::model::ComparisonMode;
 
 /// About how many bytes of each side a message quotes.
 const QUOTE_WIDTH: usize = 48;
@@ -66,14 +66,14 @@ impl Mismatch {
             _ if self.is_about_lines() => {
                 format!("{location}: expected {expected_line}, got {}", self.quote_line(output))
             }
-            Cause::OutputTooShort if self.mode == Mode::Numbers => format!(
+            Cause::OutputTooShort if self.mode == ComparisonMode::Numbers => format!(
                 "the output has too few numbers: expected {expected} from line {answer_line} of \
                  the answer"
             ),
             Cause::OutputTooShort => {
                 format!("the output ends early: expected {expected} on line {answer_line}")
             }
-            Cause::OutputTooLong if self.mode == Mode::Numbers => {
+            Cause::OutputTooLong if self.mode == ComparisonMode::Numbers => {
                 format!("{location}: expected no more numbers, got {actual}")
             }
             Cause::OutputTooLong => {
@@ -95,7 +95,7 @@ impl Mismatch {
         } else if str::from_utf8(&answer.text[quoted]).is_err() {
             " (the answer is not UTF-8 here; if it is text, save it as UTF-8)"
         } else if self.cause == Cause::UnequalItems
-            && self.mode != Mode::Numbers
+            && self.mode != ComparisonMode::Numbers
             && answer.is_complete(&expected)
             && output.is_complete(&actual)
             && eq_ignore_case(&answer.text[expected], &output.text[actual])
@@ -134,7 +134,7 @@ impl Mismatch {
     /// The range is empty if there is no such item.
     fn item(&self, side: &Snippet) -> Range<usize> {
         let position = side.position;
-        if self.mode == Mode::Numbers {
+        if self.mode == ComparisonMode::Numbers {
             // The comparison of a very long number stops among its digits.
             let digits_start = trim_end(&side.text[..position], is_digit).len();
             match find_number(&side.text, digits_start, b'\n') {
@@ -172,7 +172,7 @@ impl Mismatch {
         } else if trimmed.is_empty() {
             "a blank line".to_owned()
         } else {
-            let shown = if self.mode == Mode::Exact { line } else { trimmed };
+            let shown = if self.mode == ComparisonMode::Exact { line } else { trimmed };
             format!("\"{}\"", side.excerpt(shown, side.position, QUOTE_WIDTH))
         }
     }
@@ -180,7 +180,8 @@ impl Mismatch {
 
 /// Shows the last few lines before the position, and the end of each if it is long.
 fn last_lines(output: &Snippet) -> String {
-    let lines = split_rows(trim_end(&output.text[..output.position], is_space), Mode::Lines);
+    let lines =
+        split_rows(trim_end(&output.text[..output.position], is_space), ComparisonMode::Lines);
     let omitted = lines.len().saturating_sub(LAST_LINES);
 
     let mut shown = Vec::new();
@@ -188,7 +189,7 @@ fn last_lines(output: &Snippet) -> String {
         shown.push("…".to_owned());
     }
     for line in &lines[omitted..] {
-        shown.push(output.line_excerpt(line.clone(), line.end, Mode::Lines));
+        shown.push(output.line_excerpt(line.clone(), line.end, ComparisonMode::Lines));
     }
     shown.join("\n")
 }

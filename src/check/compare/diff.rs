@@ -14,7 +14,7 @@ use super::numbers::find_number;
 use super::rules::Rules;
 use super::scan::{in_token, is_space, run_len, trim_end};
 use super::snippet::Snippet;
-use crate::model::Mode;
+use crate::model::ComparisonMode;
 
 /// The most unchanged rows that are shown before the mismatch, and after each change.
 const CONTEXT_ROWS: usize = 2;
@@ -31,9 +31,9 @@ pub fn diff(mismatch: &Mismatch, rules: &Rules, shared_len: usize) -> String {
     let mode = rules.mode;
     let is_useful = match mode {
         // The output may hold any amount of other text, which a diff would mark as wrong.
-        Mode::Contains => false,
+        ComparisonMode::Contains => false,
         // Excerpts leave out line endings, which matter in this mode.
-        Mode::Exact => true,
+        ComparisonMode::Exact => true,
         _ => !is_single_line(answer) || !is_single_line(output),
     };
     if !is_useful {
@@ -51,13 +51,13 @@ fn is_single_line(snippet: &Snippet) -> bool {
 
 /// Returns the ranges of the numbers, the tokens or the lines of a text, depending on the mode.
 /// A line includes its line feed.
-pub fn split_rows(text: &[u8], mode: Mode) -> Vec<Range<usize>> {
+pub fn split_rows(text: &[u8], mode: ComparisonMode) -> Vec<Range<usize>> {
     let mut rows = Vec::new();
     let mut from = 0;
     loop {
         let row = match mode {
-            Mode::Numbers => find_number(text, from, b'\n').unwrap_or_default(),
-            Mode::Tokens => {
+            ComparisonMode::Numbers => find_number(text, from, b'\n').unwrap_or_default(),
+            ComparisonMode::Tokens => {
                 let start = from + run_len(&text[from..], is_space);
                 start..start + run_len(&text[start..], in_token)
             }
@@ -74,7 +74,7 @@ pub fn split_rows(text: &[u8], mode: Mode) -> Vec<Range<usize>> {
 /// The rows of the answer or of the output, as ranges of its snippet.
 struct Side<'a> {
     snippet: &'a Snippet,
-    mode: Mode,
+    mode: ComparisonMode,
     /// The index of the first byte that differs, on which the first of `rows` is centred.
     focus: usize,
     /// The last few rows before the mismatch.
@@ -86,15 +86,17 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(snippet: &'a Snippet, other: &Snippet, shared_len: usize, mode: Mode) -> Self {
+    fn new(snippet: &'a Snippet, other: &Snippet, shared_len: usize, mode: ComparisonMode) -> Self {
         let text = match mode {
             // This mode ignores blank lines at the end, so they are not rows.
-            Mode::Lines if snippet.ends_stream => trim_end(&snippet.text, is_space),
+            ComparisonMode::Lines if snippet.ends_stream => trim_end(&snippet.text, is_space),
             _ => &snippet.text,
         };
         let line_start = snippet.current_line().start;
         let is_before_mismatch = |row: &Range<usize>| match mode {
-            Mode::Tokens | Mode::Numbers => row.end < snippet.position || snippet.is_at_end(),
+            ComparisonMode::Tokens | ComparisonMode::Numbers => {
+                row.end < snippet.position || snippet.is_at_end()
+            }
             // A last line without a line feed has matched if the other side is on a later line.
             _ => row.start < line_start || (snippet.is_at_end() && snippet.line < other.line),
         };
@@ -120,7 +122,8 @@ impl<'a> Side<'a> {
     fn format_row(&self, sign: char, row: &Range<usize>, focus: usize) -> String {
         let snippet = self.snippet;
         let is_last = snippet.ends_stream && row.end == snippet.text.len();
-        let lacks_ending = self.mode == Mode::Exact && is_last && !snippet.text.ends_with(b"\n");
+        let lacks_ending =
+            self.mode == ComparisonMode::Exact && is_last && !snippet.text.ends_with(b"\n");
         let remark = if lacks_ending { " (no line ending)" } else { "" };
         format!("{sign}{}{remark}", snippet.line_excerpt(row.clone(), focus, self.mode))
     }

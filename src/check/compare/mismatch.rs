@@ -4,13 +4,13 @@
 //! An "item" is what a mode compares: a number in mode `numbers`, and a token in the other modes.
 
 use super::snippet::Snippet;
-use crate::model::Mode;
+use crate::model::ComparisonMode;
 
 /// Where and how an output first differs from the answer.
 pub struct Mismatch {
     pub cause: Cause,
     /// The mode that found the difference.
-    pub mode: Mode,
+    pub mode: ComparisonMode,
     pub answer: Snippet,
     pub output: Snippet,
     /// Whether the output is known to have all the right tokens, so that only whitespace differs.

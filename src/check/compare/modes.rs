@@ -17,7 +17,7 @@ use super::rules::Rules;
 use super::scan::{in_token, is_blank, is_space};
 use super::tokens::{compare_tokens, consume_equal_token, skip_equal_tokens};
 use super::window::Window;
-use crate::model::Mode;
+use crate::model::ComparisonMode;
 
 /// Returns the first mismatch, or `None` if the output is right.
 pub fn first_mismatch(
@@ -33,12 +33,12 @@ pub fn first_mismatch(
         output_runs: Default::default(),
     };
     let cause = match rules.mode {
-        Mode::Exact if rules.is_lenient() => compare_exact_spacing(pair)?,
-        Mode::Exact => compare_bytes(pair)?,
-        Mode::Lines => compare_lines(pair)?,
-        Mode::Tokens => compare_tokens(pair)?,
-        Mode::Numbers => compare_numbers(pair)?,
-        Mode::Contains => return compare_contains(pair),
+        ComparisonMode::Exact if rules.is_lenient() => compare_exact_spacing(pair)?,
+        ComparisonMode::Exact => compare_bytes(pair)?,
+        ComparisonMode::Lines => compare_lines(pair)?,
+        ComparisonMode::Tokens => compare_tokens(pair)?,
+        ComparisonMode::Numbers => compare_numbers(pair)?,
+        ComparisonMode::Contains => return compare_contains(pair),
     };
     let Some(cause) = cause else { return Ok(None) };
 

@@ -8,12 +8,12 @@ use super::fixed_point::FixedPointTolerance;
 use crate::check::decimal::same_value;
 use crate::check::letter_case::eq_ignore_case;
 use crate::check::tolerance::Tolerance;
-use crate::model::{Comparison, Mode};
+use crate::model::{Comparison, ComparisonMode};
 
 /// The settings of a [`Comparison`], in the form that the comparison loops use.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    pub mode: Mode,
+    pub mode: ComparisonMode,
     pub ignore_case: bool,
     /// Whether the ICPC's rules apply: only ASCII letters have a case, and numbers are doubles.
     icpc: bool,
@@ -29,7 +29,7 @@ impl Rules {
         let fast_tolerance = match tolerance {
             Some(tolerance) if icpc => Some(tolerance.with_rounding_margin()),
             // This mode compares numbers by value, which is the same as a tolerance of zero.
-            None if mode == Mode::Numbers => Some(Tolerance::default()),
+            None if mode == ComparisonMode::Numbers => Some(Tolerance::default()),
             _ => tolerance,
         };
         let fast_tolerance = fast_tolerance.map(FixedPointTolerance::new);

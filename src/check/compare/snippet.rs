@@ -8,7 +8,7 @@ use std::ops::Range;
 use memchr::{memchr, memrchr};
 
 use super::scan::{char_start, in_token, is_continuation, is_space, run_len, trim_end};
-use crate::model::Mode;
+use crate::model::ComparisonMode;
 use crate::text::visible_line;
 
 /// About how many bytes of a line are shown.
@@ -50,8 +50,8 @@ impl Snippet {
     }
 
     /// Removes a line's line feed, and its trailing whitespace if the mode ignores that.
-    pub fn trim_line(&self, line: Range<usize>, mode: Mode) -> Range<usize> {
-        let is_ignored = |byte| byte == b'\n' || (mode != Mode::Exact && is_space(byte));
+    pub fn trim_line(&self, line: Range<usize>, mode: ComparisonMode) -> Range<usize> {
+        let is_ignored = |byte| byte == b'\n' || (mode != ComparisonMode::Exact && is_space(byte));
         line.start..line.start + trim_end(&self.text[line], is_ignored).len()
     }
 
@@ -71,7 +71,7 @@ impl Snippet {
     }
 
     /// Shows a line without what the mode ignores at its end, centred on the index `focus`.
-    pub fn line_excerpt(&self, line: Range<usize>, focus: usize, mode: Mode) -> String {
+    pub fn line_excerpt(&self, line: Range<usize>, focus: usize, mode: ComparisonMode) -> String {
         self.excerpt(self.trim_line(line, mode), focus, LINE_WIDTH)
     }
 

@@ -11,12 +11,12 @@ use super::token::Token;
 use super::{describe, unordered};
 use crate::check::Difference;
 use crate::check::tolerance::Tolerance;
-use crate::model::{Comparison, Signature, Type};
+use crate::model::{Comparison, Signature, ValueType};
 
 /// Compares what a function returned with the answer.
 #[derive(Clone, Debug)]
 pub struct ValueComparer {
-    return_type: Type,
+    return_type: ValueType,
     /// Whether the elements of the outermost array may come in any order.
     ignore_order: bool,
     ignore_case: bool,
@@ -102,7 +102,7 @@ pub fn validate_answer(signature: &Signature, answer: impl Read) -> Result<(), S
 }
 
 /// Checks that a text is one JSON value of a type, and says what is wrong if it is not.
-fn validate(value_type: Type, text: &[u8]) -> Result<(), String> {
+fn validate(value_type: ValueType, text: &[u8]) -> Result<(), String> {
     let mut reader = Reader::new(text, value_type, false);
     match reader.read_to_end() {
         Ok(_) => Ok(()),

@@ -8,7 +8,7 @@ use super::literal::{first_literal, is_json_number, parse_string};
 use super::reader::{ReadError, Reader};
 use super::token::Token;
 use crate::check::Difference;
-use crate::model::{Scalar, Signature, Type};
+use crate::model::{Scalar, Signature, ValueType};
 use crate::text::visible_line;
 
 /// The most characters of one value that a message quotes.
@@ -22,7 +22,7 @@ const WIDTH_AFTER: usize = 36;
 ///
 /// Each argument is cut to `width` characters. `input` may be just the start of the file, and an
 /// argument that it does not reach is shown as `…`.
-pub fn call(signature: &Signature, input: &[u8], width: usize) -> String {
+pub fn format_call(signature: &Signature, input: &[u8], width: usize) -> String {
     let mut lines = input.split(|&byte| byte == b'\n');
     let mut arguments = Vec::new();
     for _ in &signature.params {
@@ -126,9 +126,9 @@ pub fn value(text: &[u8]) -> String {
 
 /// Names the type of value that belongs at the reader's last token.
 fn expected_type(reader: &Reader) -> String {
-    let Type { scalar, depth } = reader.value_type;
+    let ValueType { scalar, depth } = reader.value_type;
     if depth > reader.token_depth {
-        return format!("an array ({})", Type { scalar, depth: depth - reader.token_depth });
+        return format!("an array ({})", ValueType { scalar, depth: depth - reader.token_depth });
     }
 
     // A number that is not accepted as an integer has a fraction or is too large.

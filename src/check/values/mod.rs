@@ -16,4 +16,4 @@ mod token;
 mod unordered;
 
 pub use comparer::{ValueComparer, validate_answer, validate_input};
-pub use describe::call;
+pub use describe::format_call;

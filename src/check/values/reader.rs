@@ -7,7 +7,7 @@
 use super::literal::{first_literal, parse_float, parse_integer, parse_string};
 use super::token::Token;
 use crate::check::letter_case::fold_case;
-use crate::model::{Scalar, Type};
+use crate::model::{Scalar, ValueType};
 
 /// What is wrong with the text at [`Reader::token_start`].
 #[derive(Debug)]
@@ -25,7 +25,7 @@ pub enum ReadError {
 pub struct Reader<'a> {
     pub text: &'a [u8],
     /// The type of the whole value.
-    pub value_type: Type,
+    pub value_type: ValueType,
     ignore_case: bool,
     /// The index of the next byte to read, which is where the last token ends.
     pub position: usize,
@@ -45,7 +45,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Creates a reader that skips a byte-order mark. With `ignore_case`, it folds the case of
     /// every string.
-    pub fn new(text: &'a [u8], value_type: Type, ignore_case: bool) -> Self {
+    pub fn new(text: &'a [u8], value_type: ValueType, ignore_case: bool) -> Self {
         Self {
             text: text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text),
             value_type,

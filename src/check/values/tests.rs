@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::model::{Comparison, Param, Scalar, Signature, Type};
+use crate::model::{Comparison, Param, Scalar, Signature, ValueType};
 
 fn signature(returns: &str, ignore_order: bool) -> Signature {
     let param = |name: &str, kind: &str| Param { name: name.into(), kind: kind.parse().unwrap() };
@@ -138,11 +138,11 @@ fn an_answer_must_fit_the_return_type() {
 #[test]
 fn a_call_is_shown_with_long_arguments_cut() {
     let signature = signature("bool", false);
-    assert_eq!(call(&signature, b"4\n[\"abcdef\"]\n", 5), "solution(4, [\"abc…)");
+    assert_eq!(format_call(&signature, b"4\n[\"abcdef\"]\n", 5), "solution(4, [\"abc…)");
 }
 
 /// Generates small JSON values of a type.
-fn values(kind: Type) -> BoxedStrategy<Value> {
+fn values(kind: ValueType) -> BoxedStrategy<Value> {
     match (kind.element(), kind.scalar) {
         (Some(element), _) => prop::collection::vec(values(element), 0..3).prop_map_into().boxed(),
         (_, Scalar::Int) => prop_oneof![0..2, any::<i32>()].prop_map_into().boxed(),

@@ -11,7 +11,7 @@ use super::token::Token;
 use super::{describe, matching};
 use crate::check::Difference;
 use crate::check::tolerance::Tolerance;
-use crate::model::{Scalar, Type};
+use crate::model::{Scalar, ValueType};
 
 /// Returns a difference, or `None` if the arrays have the same elements. Both readers must be at
 /// their start, and the answer must be a valid array.
@@ -30,7 +30,7 @@ pub fn compare(answer: Reader, output: Reader, tolerance: Option<Tolerance>) -> 
     // Sorting can miss a pairing of inexact floats in two cases. Arrays of them have no order that
     // keeps close ones together. And with a relative tolerance above 1, a larger answer can accept
     // a smaller output.
-    let Type { scalar, depth } = answer.value_type;
+    let ValueType { scalar, depth } = answer.value_type;
     if let Some(tolerance) = tolerance
         && scalar == Scalar::Float
         && (depth > 1 || tolerance.relative > 1.0)

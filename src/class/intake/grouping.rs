@@ -14,8 +14,8 @@ use super::file_names::{has_extension, is_archive, stem};
 use super::item::{Item, ItemState};
 use super::layout::Child;
 use super::systems::{self, Attribution};
-use crate::model::{FileUse, HandIn, System};
-use crate::text::{fold, natural_cmp};
+use crate::model::{CourseSystem, FileUse, HandIn};
+use crate::text::{fold_name, natural_cmp};
 
 const DOCUMENT_EXTENSIONS: [&str; 7] = ["pdf", "doc", "docx", "hwp", "ipynb", "rtf", "txt"];
 /// The stems of documents that a teacher keeps beside the students' files.
@@ -51,7 +51,11 @@ impl StudentFiles {
 }
 
 /// Finds the student of each child of the class folder. A child that names none is left out.
-pub fn attribute(children: Vec<Child>, system: System, context: &IntakeContext) -> Attributions {
+pub fn attribute(
+    children: Vec<Child>,
+    system: CourseSystem,
+    context: &IntakeContext,
+) -> Attributions {
     // Where students hand in one file each, a student may have handed in a document by mistake.
     let folder_count = children.iter().filter(|child| child.is_folder).count();
     let documents_are_work = folder_count * 4 < children.len()
@@ -60,7 +64,7 @@ pub fn attribute(children: Vec<Child>, system: System, context: &IntakeContext) 
     let mut attributions = Attributions::new();
     for child in children {
         let attribution = match system {
-            System::Plain => attribute_plain(&child, documents_are_work, context),
+            CourseSystem::Plain => attribute_plain(&child, documents_are_work, context),
             _ => Attribution::parse(system, &child.name),
         };
         if let Some(attribution) = attribution {
@@ -71,10 +75,10 @@ pub fn attribute(children: Vec<Child>, system: System, context: &IntakeContext) 
     // Each of these corrections needs the names of the whole class.
     let all = attributions.values_mut().collect();
     match system {
-        System::Blackboard => systems::strip_assignment_title(all),
-        System::Canvas => strip_upload_numbers(all, context),
-        System::Plain => unify_letter_case(all),
-        System::Moodle => {}
+        CourseSystem::Blackboard => systems::strip_assignment_title(all),
+        CourseSystem::Canvas => strip_upload_numbers(all, context),
+        CourseSystem::Plain => unify_letter_case(all),
+        CourseSystem::Moodle => {}
     }
     attributions
 }
@@ -94,7 +98,7 @@ fn attribute_plain(
         let stem = stem(&file);
         let is_students_document = documents_are_work
             && has_extension(&file, &DOCUMENT_EXTENSIONS)
-            && !TEACHER_DOCUMENTS.contains(&&*fold(&stem));
+            && !TEACHER_DOCUMENTS.contains(&&*fold_name(&stem));
         let is_work = is_archive(&child.name) || context.is_source(&file) || is_students_document;
         if !is_work || context.names.is_exact(&stem) {
             return None;
@@ -146,7 +150,7 @@ pub fn group_by_student(
     items: Vec<Item>,
     class_folder: &Path,
     attributions: &Attributions,
-    system: System,
+    system: CourseSystem,
     context: &IntakeContext,
 ) -> (Vec<StudentFiles>, Vec<FileUse>) {
     let mut by_id = HashMap::new();
@@ -173,7 +177,7 @@ pub fn group_by_student(
 
     let mut students: Vec<_> = by_id.into_values().collect();
     students.sort_by(|a, b| natural_cmp(&a.hand_in.student.key, &b.hand_in.student.key));
-    if system == System::Plain {
+    if system == CourseSystem::Plain {
         add_logins(&mut students);
     }
     (students, strays)

@@ -12,8 +12,8 @@ use super::file_names::{is_archive, split_words, stem};
 use super::item::{EMPTY_FOLDER, Item};
 use super::systems::Attribution;
 use crate::class::sheets::quoted_list;
-use crate::model::{Download, Handed, System};
-use crate::text::fold;
+use crate::model::{CourseSystem, Download, MatchedWork};
+use crate::text::fold_name;
 
 /// The most folders that may be nested around the class, each holding only the next.
 const MAX_WRAPPERS: usize = 8;
@@ -62,24 +62,26 @@ pub fn children_of(folder: &Path, items: &[Item]) -> Vec<Child> {
 }
 
 /// Returns the course system that named the children, or `Plain` if none did.
-pub fn detect_system(children: &[Child]) -> System {
+pub fn detect_system(children: &[Child]) -> CourseSystem {
     // These two write names so distinctive that a quarter of the children is proof enough.
-    for system in [System::Moodle, System::Blackboard] {
+    for system in [CourseSystem::Moodle, CourseSystem::Blackboard] {
         let parsed = children.iter().filter_map(|child| Attribution::parse(system, &child.name));
         if parsed.take(children.len() / 2 + 1).count() * 4 >= children.len().max(1) {
             return system;
         }
     }
     if looks_like_canvas(children) && canvas_id_conflict(children).is_none() {
-        return System::Canvas;
+        return CourseSystem::Canvas;
     }
-    System::Plain
+    CourseSystem::Plain
 }
 
 /// Returns the files whose names have Canvas's form, each with what its name would then tell.
 fn canvas_files(children: &[Child]) -> impl Iterator<Item = (&str, Attribution)> {
     let files = children.iter().filter(|child| !child.is_folder);
-    files.filter_map(|file| Some((&*file.name, Attribution::parse(System::Canvas, &file.name)?)))
+    files.filter_map(|file| {
+        Some((&*file.name, Attribution::parse(CourseSystem::Canvas, &file.name)?))
+    })
 }
 
 /// Returns whether at least half of the children are named as Canvas would name them, with the
@@ -105,14 +107,14 @@ fn canvas_id_conflict(children: &[Child]) -> Option<[&str; 2]> {
 }
 
 /// Returns a warning if `system`, as detected from the children, may be wrong about Canvas.
-pub fn canvas_warning(children: &[Child], system: System) -> Option<String> {
+pub fn canvas_warning(children: &[Child], system: CourseSystem) -> Option<String> {
     match system {
-        System::Plain if looks_like_canvas(children) => Some(format!(
+        CourseSystem::Plain if looks_like_canvas(children) => Some(format!(
             "the files are not read as a Canvas download, since {} would be two students with \
              one id; if it is one, rename or remove the file that Canvas did not name",
             quoted_list(canvas_id_conflict(children)?)
         )),
-        System::Canvas => {
+        CourseSystem::Canvas => {
             let names: Vec<_> = canvas_files(children).map(|(_, file)| file.student_name).collect();
             let [first, _, ..] = &names[..] else { return None };
             if first.is_empty() || names.iter().any(|name| name != first) {
@@ -162,7 +164,7 @@ fn wrapper_among<'a>(children: &'a [Child], context: &IntakeContext) -> Option<&
         .filter(|child| child.holds_files() || context.is_source(&child.name))
         .collect();
     let [only] = work[..] else { return None };
-    (only.is_folder && detect_system(children) == System::Plain).then_some(&only.name)
+    (only.is_folder && detect_system(children) == CourseSystem::Plain).then_some(&only.name)
 }
 
 /// Returns whether the children are students, as opposed to the contents of one student's folder.
@@ -178,7 +180,7 @@ fn lists_students(children: &[Child], sources_are_students: bool, context: &Inta
             child.holds_files() || (sources_are_students && context.is_source(name));
         let is_project_part = context.names.is_exact(name)
             || context.names.is_exact(&stem)
-            || PROJECT_PARTS.contains(&&*fold(&stem));
+            || PROJECT_PARTS.contains(&&*fold_name(&stem));
         if is_project_part {
             required = 5;
             project_parts += usize::from(may_be_student);
@@ -186,7 +188,7 @@ fn lists_students(children: &[Child], sources_are_students: bool, context: &Inta
             students += 1;
         }
     }
-    detect_system(children) != System::Plain || students >= required + project_parts
+    detect_system(children) != CourseSystem::Plain || students >= required + project_parts
 }
 
 /// Returns whether a name is like `docs` or `Part 2`. With a longer number, as in `q1234567`, it
@@ -203,21 +205,21 @@ fn is_generic_name(stem: &str) -> bool {
 }
 
 fn is_named_for_class(folder: &str) -> bool {
-    fold(folder).ends_with("submissions")
+    fold_name(folder).ends_with("submissions")
 }
 
 /// Returns a warning if `class_folder`, which was taken to hold the students, may be one student's
 /// own folder. In a real class, some two students hand in the same problem.
 pub fn wrapper_warning(class_folder: &Path, download: &Download) -> Option<String> {
     let wrapper = class_folder.file_name()?.to_string_lossy();
-    if download.system != System::Plain || is_named_for_class(&wrapper) {
+    if download.system != CourseSystem::Plain || is_named_for_class(&wrapper) {
         return None;
     }
 
     let mut problems_handed_in = HashSet::new();
     for attempt in download.hand_ins.iter().flat_map(|hand_in| &hand_in.attempts) {
         for (problem, handed) in attempt.work.iter().enumerate() {
-            if matches!(handed, Handed::One { .. }) && !problems_handed_in.insert(problem) {
+            if matches!(handed, MatchedWork::One { .. }) && !problems_handed_in.insert(problem) {
                 return None;
             }
         }

@@ -14,7 +14,7 @@ use super::error::IntakeError;
 use super::file_names::has_extension;
 use super::item::{COMPILER_OUTPUT, EMPTY_FOLDER, Item, ItemState, ZipEntry};
 use super::naming::ProblemNames;
-use crate::archive::{self, Archive, Flaw};
+use crate::archive::{self, Archive, EntryDefect};
 use crate::text::guess_encoding;
 
 const MAX_DOWNLOAD_ENTRIES: usize = 500_000;
@@ -55,7 +55,7 @@ pub fn list_download(path: &Path, names: &ProblemNames) -> Result<Listing, Intak
 
 /// Returns the reason to ignore a file or folder of this name, if there is one.
 fn ignored_state(name: &str, is_folder: bool, names: &ProblemNames) -> Option<ItemState> {
-    if archive::is_litter(name.as_bytes()) {
+    if archive::is_os_metadata(name.as_bytes()) {
         Some(ItemState::Ignored("added by the desktop"))
     } else if name.starts_with('.') {
         Some(ItemState::Ignored("hidden"))
@@ -139,9 +139,9 @@ pub fn list_zip(zip: &Archive, names: &ProblemNames) -> Vec<Item> {
     let mut ignored_names = HashSet::new();
     for (index, entry) in zip.entries.iter().enumerate() {
         let mut item = item_in_zip(&entry.path, entry.is_folder);
-        let refusal = entry.refusal().map(|error| ItemState::refused(&error.to_string()));
+        let refusal = entry.error().map(|error| ItemState::refused(&error.to_string()));
 
-        if entry.flaw == Some(Flaw::Outside) {
+        if entry.defect == Some(EntryDefect::Outside) {
             let first_part = entry.path.iter().next();
             item.starts_outside =
                 first_part.is_none() || first_part != Path::new(&entry.name).iter().next();
@@ -157,7 +157,7 @@ pub fn list_zip(zip: &Archive, names: &ProblemNames) -> Vec<Item> {
             continue;
         } else if entry.is_folder {
             item.state = EMPTY_FOLDER;
-        } else if entry.flaw == Some(Flaw::Link) {
+        } else if entry.defect == Some(EntryDefect::Link) {
             item.state = ItemState::Unreadable("it is a link; hand in the file itself".to_owned());
         } else if let Some(refusal) = refusal {
             item.state = refusal;

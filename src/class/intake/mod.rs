@@ -84,7 +84,8 @@ fn read_download(
     }
 
     let hand_ins = students.into_par_iter().map(|files| read_hand_in(files, context));
-    let download = Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, strays };
+    let download =
+        Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, unowned_files: strays };
     warnings.extend(layout::wrapper_warning(&class_folder, &download));
     Ok(download)
 }

@@ -10,7 +10,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::file_names::{file_name, has_extension, split_words, stem};
 use crate::model::Problem;
-use crate::text::fold;
+use crate::text::fold_name;
 
 /// A problem's name is looked for in runs of at most this many words of a file's name.
 const MAX_NAME_WORDS: usize = 12;
@@ -48,7 +48,7 @@ impl NamedProblem {
 
         // Escaped globs fail to build only if they are far longer than any file's name.
         let patterns = patterns.build().unwrap_or_default();
-        Self { id: id.to_owned(), folded_id: fold(id), keys, patterns }
+        Self { id: id.to_owned(), folded_id: fold_name(id), keys, patterns }
     }
 }
 
@@ -90,13 +90,13 @@ impl ProblemNames {
 
         self.find_exact(stem)
             .or_else(|| self.find_exact(name))
-            .or_else(|| self.find_by_pattern(&fold(name), &fold(stem)))
+            .or_else(|| self.find_by_pattern(&fold_name(name), &fold_name(stem)))
             .or_else(|| self.find_among_words(stem))
     }
 
     /// Returns the problem that has this id, or else this title or alias.
     fn find_exact(&self, name: &str) -> Option<usize> {
-        let folded = fold(name);
+        let folded = fold_name(name);
         sole(&self.indices_where(|problem| problem.folded_id == folded))
             .or_else(|| sole(&self.with_key(&name_key(name))))
     }
@@ -117,7 +117,7 @@ impl ProblemNames {
             let min_end = matched_until.max(start) + 1;
             let max_end = words.len().min(start + MAX_NAME_WORDS);
             for end in (min_end..=max_end).rev() {
-                let key = fold(&words[start..end].join(" "));
+                let key = fold_name(&words[start..end].join(" "));
                 let problems = self.with_key(&key);
                 // A lone letter or a small number is too often there by chance.
                 let is_chance = key.len() <= 1 || matches!(key.parse(), Ok(0..1000u16));
@@ -176,12 +176,12 @@ fn sole(problems: &[usize]) -> Option<usize> {
 
 /// Returns the form in which names are compared: folded, and without any punctuation.
 fn name_key(name: &str) -> String {
-    fold(&split_words(name).join(" "))
+    fold_name(&split_words(name).join(" "))
 }
 
 /// Turns an alias into a glob for folded names, in which only `*` is special.
 fn alias_as_glob(alias: &str) -> String {
-    let literals: Vec<_> = alias.split('*').map(|text| globset::escape(&fold(text))).collect();
+    let literals: Vec<_> = alias.split('*').map(|text| globset::escape(&fold_name(text))).collect();
     // A bare slash beside two stars would mean "any folders".
     literals.join("*").replace('/', "[/]")
 }

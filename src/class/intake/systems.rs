@@ -5,7 +5,7 @@ use jiff::civil::DateTime;
 use regex::regex;
 
 use super::item::Item;
-use crate::model::{Student, System};
+use crate::model::{CourseSystem, Student};
 
 /// The name that stands in for the text file that Blackboard adds to each attempt.
 pub const RECEIPT_NAME: &str = "Blackboard receipt.txt";
@@ -28,12 +28,12 @@ pub struct Attribution {
 
 impl Attribution {
     /// Reads a name as `system` writes it. Returns `None` if it does not have that form.
-    pub fn parse(system: System, name: &str) -> Option<Self> {
+    pub fn parse(system: CourseSystem, name: &str) -> Option<Self> {
         let mut attribution = match system {
-            System::Canvas => parse_canvas(name),
-            System::Moodle => parse_moodle(name),
-            System::Blackboard => parse_blackboard(name),
-            System::Plain => None,
+            CourseSystem::Canvas => parse_canvas(name),
+            CourseSystem::Moodle => parse_moodle(name),
+            CourseSystem::Blackboard => parse_blackboard(name),
+            CourseSystem::Plain => None,
         }?;
         // The file's name is later joined to a folder of the cache, and must stay inside it.
         if matches!(&*attribution.file_name, "." | "..") {
@@ -42,11 +42,13 @@ impl Attribution {
         Some(attribution)
     }
 
-    pub fn student(&self, system: System) -> Student {
+    pub fn student(&self, system: CourseSystem) -> Student {
         let id = &self.student_id;
         let name = self.student_name.split_whitespace().collect::<Vec<_>>().join(" ");
         let key = match system {
-            System::Canvas | System::Moodle if !name.is_empty() => format!("{name}_{id}"),
+            CourseSystem::Canvas | CourseSystem::Moodle if !name.is_empty() => {
+                format!("{name}_{id}")
+            }
             _ => id.clone(),
         };
         let name = if name.is_empty() { key.clone() } else { name };

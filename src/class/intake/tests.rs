@@ -13,7 +13,7 @@ use super::*;
 use crate::cache::Cache;
 use crate::config::Config;
 use crate::language::Catalog;
-use crate::model::{Handed, System};
+use crate::model::{CourseSystem, MatchedWork};
 
 type Files<'a> = [(&'a str, &'a [u8])];
 
@@ -110,16 +110,16 @@ impl Fixture {
 }
 
 /// Returns the names of a submission's files joined by `+`, or a word for why there are none.
-fn cell(handed: &Handed) -> String {
+fn cell(handed: &MatchedWork) -> String {
     match handed {
-        Handed::One { path, .. } => {
+        MatchedWork::One { path, .. } => {
             let walk = WalkDir::new(path).sort_by_file_name().into_iter().map(Result::unwrap);
             let files = walk.filter(|entry| !entry.file_type().is_dir());
             files.map(|file| file.file_name().display().to_string()).collect::<Vec<_>>().join("+")
         }
-        Handed::Nothing(_) => "nothing".to_owned(),
-        Handed::Ambiguous(_) => "ambiguous".to_owned(),
-        Handed::Unreadable(_) => "unreadable".to_owned(),
+        MatchedWork::Nothing(_) => "nothing".to_owned(),
+        MatchedWork::Ambiguous(_) => "ambiguous".to_owned(),
+        MatchedWork::Unreadable(_) => "unreadable".to_owned(),
     }
 }
 
@@ -141,7 +141,7 @@ fn rows(download: &Download) -> Vec<String> {
 #[track_caller]
 fn assert_unreadable(download: &Download, student: usize, cause: &str) {
     let handed = &download.hand_ins[student].attempts[0].work[0];
-    assert!(matches!(handed, Handed::Unreadable(why) if why.contains(cause)), "{handed:?}");
+    assert!(matches!(handed, MatchedWork::Unreadable(why) if why.contains(cause)), "{handed:?}");
 }
 
 mod layouts {
@@ -165,7 +165,7 @@ mod layouts {
         let fixture = Fixture::new(&["sum"]);
         let download = fixture.expect(files, &expected);
         let [late, timely, _] = &download.hand_ins[..] else { panic!() };
-        assert_eq!(download.system, System::Canvas);
+        assert_eq!(download.system, CourseSystem::Canvas);
         assert!(late.attempts[0].marked_late && !timely.attempts[0].marked_late);
         assert_eq!(timely.feedback_name.as_deref(), Some("studenta_101_9001_feedback.txt"));
     }
@@ -264,7 +264,7 @@ mod layouts {
         let path = fixture.home.path().join("class/hw-3-one/sum.py");
         assert_eq!(
             first.attempts[0].work,
-            [Handed::One { path, shown: "hw-3-one/sum.py".into(), entry: None }]
+            [MatchedWork::One { path, shown: "hw-3-one/sum.py".into(), entry: None }]
         );
     }
 
@@ -279,7 +279,7 @@ mod layouts {
         ];
         let expected =
             ["student-a: student-a.py", "student-b: main.py", "student-c: student-c_sum.py"];
-        assert_eq!(Fixture::new(&["sum"]).expect(files, &expected).strays.len(), 1);
+        assert_eq!(Fixture::new(&["sum"]).expect(files, &expected).unowned_files.len(), 1);
     }
 
     #[test]
@@ -459,7 +459,7 @@ mod names {
         let fixture = Fixture::new(&["sum"]);
         for contents in [PY, OTHER_PY] {
             let download = fixture.folder(&[("a/sum.py.txt", contents)]);
-            let Handed::One { path, .. } = &download.hand_ins[0].attempts[0].work[0] else {
+            let MatchedWork::One { path, .. } = &download.hand_ins[0].attempts[0].work[0] else {
                 panic!()
             };
             assert_eq!(fs::read(path).unwrap(), contents);
@@ -477,7 +477,7 @@ mod dependencies {
         let fixture = Fixture::new(&["sum", "max"]);
         let download = fixture.folder(&Vec::from_iter(files.chain([("b/sum.py", PY)])));
         match &download.hand_ins[0].attempts[0].work[0] {
-            one @ Handed::One { entry: Some(entry), .. } => format!("{} @{entry}", cell(one)),
+            one @ MatchedWork::One { entry: Some(entry), .. } => format!("{} @{entry}", cell(one)),
             other => cell(other),
         }
     }
@@ -658,7 +658,7 @@ mod bad_files {
         assert_eq!(rows(&download), ["a: sum.py", "b: unreadable", "c: unreadable"]);
         assert_unreadable(&download, 1, "points outside");
         assert_unreadable(&download, 2, "damaged");
-        assert_eq!(download.strays.len(), 1);
+        assert_eq!(download.unowned_files.len(), 1);
     }
 
     #[test]

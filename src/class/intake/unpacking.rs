@@ -92,7 +92,7 @@ pub fn unpack_download(
 /// marked as refused, and the cause for the first such entry of the zip is returned.
 fn extract(zip: &mut Archive, items: Vec<&mut Item>, cache: &Cache) -> io::Result<Option<String>> {
     let indices: Vec<_> = items.iter().filter_map(|item| Some(item.zip_entry?.index)).collect();
-    let (folder, failures) = zip.extract_some(&indices, cache)?;
+    let (folder, failures) = zip.extract_entries(&indices, cache)?;
     for item in items {
         let Some(entry) = item.zip_entry else { continue };
         match failures.get(&entry.index) {

@@ -12,8 +12,8 @@ use super::lateness::Lateness;
 use super::settings::Policy;
 use crate::class::sheets::{quoted_list, refers_to};
 use crate::config::AttemptRule;
-use crate::model::{Disclosure, Download, Extension, Student, System};
-use crate::text::{Diagnostic, nearest};
+use crate::model::{CourseSystem, Disclosure, Download, Extension, Student};
+use crate::text::{Diagnostic, suggest};
 use crate::units::show_score;
 
 impl Policy {
@@ -36,7 +36,7 @@ impl Policy {
             self.find_student(&adjustment.student, download)?;
         }
 
-        warnings.extend(self.openness());
+        warnings.extend(self.disclosure_warning());
         if self.name.is_none() && !self.all_names.is_empty() {
             warnings.push(format!(
                 "no assignment in tribunal.toml is named after these problems' folder, so the \
@@ -53,7 +53,7 @@ impl Policy {
 
     /// Returns a warning if some problems show students their hidden cases, and the assignment does
     /// not say that this is meant. Such problems may have been borrowed from a practice judge.
-    pub fn openness(&self) -> Option<String> {
+    pub fn disclosure_warning(&self) -> Option<String> {
         let open_tasks = self.tasks.iter().filter(|task| task.feedback >= Some(Disclosure::Input));
         let ids: Vec<_> = open_tasks.map(|task| &*task.id).collect();
         if ids.is_empty() || self.disclosure.is_some() {
@@ -82,7 +82,7 @@ impl Policy {
                 let known_names = students.flat_map(|student| {
                     [&student.key, &student.name].into_iter().chain(&student.ids)
                 });
-                let hint = match nearest(name, known_names.map(String::as_str)) {
+                let hint = match suggest(name, known_names.map(String::as_str)) {
                     Some(suggestion) => &format!("did you mean `{suggestion}`?"),
                     None => {
                         "use a name or id that --dry-run shows; --roster or --gradebook adds \
@@ -115,7 +115,7 @@ impl Policy {
                 any_dated = true;
             } else if attempt.marked_late {
                 marked_late_with_extension.push(&student.key);
-            } else if download.system != System::Canvas {
+            } else if download.system != CourseSystem::Canvas {
                 // Canvas marks every late attempt, so one without a mark is known to be on time.
                 undated.push(&student.key);
             }
@@ -146,7 +146,7 @@ impl Policy {
             let students = if any_dated { &quoted_list(undated) } else { "the students" };
             let mut warning =
                 format!("nothing tells when {students} handed in, so they count as on time");
-            if download.system == System::Moodle {
+            if download.system == CourseSystem::Moodle {
                 warning +=
                     "; pass the grading worksheet, as downloaded in English, with --gradebook";
             }
@@ -165,7 +165,7 @@ impl Policy {
                 // An extension in tribunal.toml overrides the worksheet's.
                 Some(_) if self.late_rules.extension_of(student).is_some() => {}
                 Some(Extension::Until(_)) => applied.push(&student.key),
-                Some(Extension::Unread) => unreadable.push(&student.key),
+                Some(Extension::Unreadable) => unreadable.push(&student.key),
             }
         }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::error::PolicyError;
 use crate::class::sheets::quoted_list;
 use crate::config::Config;
-use crate::text::fold;
+use crate::text::fold_name;
 
 /// Returns the name of the assignment that applies, as `config` spells it, if any does.
 pub fn choose_assignment<'a>(
@@ -43,7 +43,8 @@ pub fn folder_name(problems_path: &Path) -> String {
 /// Finds the assignment with exactly this name, or else the only one that differs from it just in
 /// letter case and separators.
 fn find_by_name<'a>(config: &'a Config, name: &str) -> Option<&'a String> {
-    let alike: Vec<_> = config.assignments.keys().filter(|key| fold(key) == fold(name)).collect();
+    let alike: Vec<_> =
+        config.assignments.keys().filter(|key| fold_name(key) == fold_name(name)).collect();
     match alike[..] {
         [only] => Some(only),
         _ => alike.into_iter().find(|&key| key == name),
@@ -66,7 +67,7 @@ fn sole_assignment<'a>(config: &'a Config, problems_path: &Path) -> Option<&'a S
 /// Returns whether two names are like `hw2` and `hw3`.
 fn differ_only_in_number(a: &str, b: &str) -> bool {
     let digits_and_rest =
-        |name| -> (String, String) { fold(name).chars().partition(char::is_ascii_digit) };
+        |name| -> (String, String) { fold_name(name).chars().partition(char::is_ascii_digit) };
     let (a_digits, a_rest) = digits_and_rest(a);
     let (b_digits, b_rest) = digits_and_rest(b);
     a_rest == b_rest && a_digits.trim_start_matches('0') != b_digits.trim_start_matches('0')

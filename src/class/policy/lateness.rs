@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 
 use crate::class::sheets::refers_to;
 use crate::config::AssignmentTable;
-use crate::config::times::{self, DayAlone, Length};
+use crate::config::times::{self, CalendarDuration, DateMeaning};
 use crate::model::{Attempt, Extension, Penalty, Student};
 use crate::text::{Diagnostic, TomlFile};
 use crate::units::show_score;
@@ -26,7 +26,7 @@ pub struct LateRules {
     /// The students' own deadlines, each with the name or id under which tribunal.toml gives it.
     pub extensions: Vec<(Spanned<String>, LaterTime)>,
     /// How long after the deadline an attempt is still on time.
-    grace: Length,
+    grace: CalendarDuration,
     /// The time after which an attempt earns nothing.
     cutoff: Option<LaterTime>,
     flat_percent: f64,
@@ -39,7 +39,7 @@ pub struct LateRules {
 #[derive(Clone, Copy)]
 pub enum LaterTime {
     At(Timestamp),
-    AfterDeadline(Length),
+    AfterDeadline(CalendarDuration),
 }
 
 /// How late an attempt is.
@@ -61,8 +61,9 @@ impl LateRules {
     /// Reads the rules from an assignment's table, which is part of `file`.
     pub fn new(table: &AssignmentTable, file: &TomlFile) -> Result<Self, Diagnostic> {
         let late = &table.late;
-        let zone = times::zone(file, table.time_zone.as_ref(), table.deadline.as_ref())?;
-        let read_time = |value| times::moment(file, value, zone.as_ref(), DayAlone::LastSecond);
+        let zone = times::resolve_zone(file, table.time_zone.as_ref(), table.deadline.as_ref())?;
+        let read_time =
+            |value| times::parse_timestamp(file, value, zone.as_ref(), DateMeaning::LastSecond);
         let deadline = table.deadline.as_ref().map(read_time).transpose()?;
 
         if let (Some(_), Some(per_hour)) = (&late.per_day, &late.per_hour) {
@@ -77,7 +78,7 @@ impl LateRules {
         let read_later_time = |value| {
             // A date has one of these characters, and a length such as `2 days` has none.
             if !times::text_of(value).contains(['-', '/', ':']) {
-                return times::length(file, value).map(LaterTime::AfterDeadline);
+                return times::parse_calendar_duration(file, value).map(LaterTime::AfterDeadline);
             }
             let time = read_time(value)?;
             if deadline.is_some_and(|deadline| time < deadline) {
@@ -95,8 +96,8 @@ impl LateRules {
             deadline,
             extensions,
             grace: match &late.grace {
-                Some(value) => times::length(file, value)?,
-                None => Length::default(),
+                Some(value) => times::parse_calendar_duration(file, value)?,
+                None => CalendarDuration::default(),
             },
             cutoff: late.cutoff.as_ref().map(read_later_time).transpose()?,
             flat_percent: read_percent(file, &late.flat, 0.0)?,

@@ -10,8 +10,8 @@ use super::error::PolicyError;
 use super::lateness::LateRules;
 use crate::class::sheets::quoted_list;
 use crate::config::{AdjustmentTable, AssignmentTable, AttemptRule, Config};
-use crate::model::{Disclosure, Problem, Task};
-use crate::text::{Diagnostic, TomlFile, nearest};
+use crate::model::{AssignedProblem, Disclosure, Problem};
+use crate::text::{Diagnostic, TomlFile, suggest};
 
 /// The largest weight or adjustment.
 const MAX_POINTS: f64 = 1e9;
@@ -22,13 +22,13 @@ pub struct Policy {
     pub name: Option<String>,
     pub title: String,
     /// The weight and title of each problem that could be loaded, in order.
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<AssignedProblem>,
     /// The assignment's limit on what students see of hidden cases.
     pub disclosure: Option<Disclosure>,
     /// The code that the class was given, which does not count towards similarity.
-    pub starter: Vec<PathBuf>,
+    pub starter_paths: Vec<PathBuf>,
     /// The name of the gradebook's column for this assignment.
-    pub column: Option<String>,
+    pub gradebook_column: Option<String>,
     pub(super) attempt_rule: AttemptRule,
     pub(super) late_rules: LateRules,
     pub(super) adjustments: Vec<AdjustmentTable>,
@@ -67,8 +67,8 @@ impl Policy {
             title: table.title.as_ref().or(name).cloned().unwrap_or(folder_name(problems_path)),
             tasks: problems.iter().map(|problem| task_for(problem, table)).collect(),
             disclosure: table.feedback,
-            starter: starter_paths(table, config, &file)?,
-            column: table.column.clone(),
+            starter_paths: starter_paths(table, config, &file)?,
+            gradebook_column: table.column.clone(),
             attempt_rule: table.attempt,
             late_rules: LateRules::new(table, &file)?,
             adjustments: table.adjustments.clone(),
@@ -106,7 +106,7 @@ fn check_weights(
     for (key, weight) in &table.weights {
         let id = key.get_ref().as_str();
         if !problem_ids.contains(&id) {
-            let hint = match nearest(id, problem_ids.iter().copied()) {
+            let hint = match suggest(id, problem_ids.iter().copied()) {
                 Some(suggestion) => format!("did you mean `{suggestion}`?"),
                 None => format!("the problems are {}", quoted_list(problem_ids)),
             };
@@ -121,9 +121,9 @@ fn check_weights(
 }
 
 /// Returns a problem's part in the assignment. By default it weighs its own maximum score.
-fn task_for(problem: &Problem, table: &AssignmentTable) -> Task {
+fn task_for(problem: &Problem, table: &AssignmentTable) -> AssignedProblem {
     let weight = table.weights.get(problem.info.id.as_str());
-    Task {
+    AssignedProblem {
         id: problem.info.id.clone(),
         title: problem.info.title.clone(),
         weight: weight.map_or(problem.spec.scoring.root.max_score(), |weight| *weight.get_ref()),

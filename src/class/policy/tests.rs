@@ -3,8 +3,8 @@
 use super::*;
 use crate::config::Config;
 use crate::model::{
-    Attempt, Download, FileUse, Graded, Group, HandIn, JobResult, Judgement, Outcome, Problem, Row,
-    Student, Verdict, Work, Workflow,
+    Attempt, Download, FileUse, GradedStudent, Group, HandIn, JobResult, Judgement, Outcome,
+    Problem, Row, Student, Verdict, Work, Workflow,
 };
 use crate::sandbox::Isolation;
 
@@ -48,7 +48,7 @@ fn hand_in(attempts: &[&str]) -> HandIn {
     HandIn { student, attempts: attempts.iter().map(attempt).collect(), feedback_name: None }
 }
 
-fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> Graded {
+fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> GradedStudent {
     let outcome = match score {
         Some(earned) => Outcome::Judged(Judgement {
             verdict: Verdict::Accepted,
@@ -64,7 +64,7 @@ fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> Graded {
         Work { row: Row::new(result, Workflow::Judge), sources: Vec::new() }
     });
     let hand_in = hand_in(attempts);
-    policy.grade(&hand_in, policy.candidates(&hand_in).pop(), work.into())
+    policy.grade(&hand_in, policy.attempts_to_judge(&hand_in).pop(), work.into())
 }
 
 /// Returns the total of work that earns 100 before any change, handed in at `time`.
@@ -169,7 +169,7 @@ fn the_attempt_rule_picks_the_attempts_to_judge() {
         [("first", &[0][..]), ("last_on_time", &[1]), ("last", &[2]), ("best", &[0, 1, 2])]
     {
         let policy = policy(&format!("{DUE}late.cutoff = '1 week'\nattempt = '{rule}'")).unwrap();
-        assert_eq!(policy.candidates(&hand_in(&times)), expected);
+        assert_eq!(policy.attempts_to_judge(&hand_in(&times)), expected);
     }
 }
 

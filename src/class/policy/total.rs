@@ -9,14 +9,14 @@ use super::settings::Policy;
 use crate::class::sheets::refers_to;
 use crate::config::AttemptRule;
 use crate::model::{
-    Attempt, Change, ChangeKind, CountedAttempt, Download, FileUse, Graded, HandIn, Penalty,
-    Student, Work,
+    Attempt, CountedAttempt, Download, FileUse, GradedStudent, HandIn, Penalty, Student,
+    TotalChange, TotalChangeKind, Work,
 };
 
 impl Policy {
     /// Returns the indices of the attempts to judge, oldest first. There are several only under the
     /// rule that the best attempt counts.
-    pub fn candidates(&self, hand_in: &HandIn) -> Vec<usize> {
+    pub fn attempts_to_judge(&self, hand_in: &HandIn) -> Vec<usize> {
         let lateness =
             |index: usize| self.late_rules.lateness(&hand_in.student, &hand_in.attempts[index]);
 
@@ -42,7 +42,7 @@ impl Policy {
     /// attempts that would not be judged.
     pub fn preview(&self, download: &mut Download) {
         for hand_in in &mut download.hand_ins {
-            let candidates = self.candidates(hand_in);
+            let candidates = self.attempts_to_judge(hand_in);
             for (index, attempt) in hand_in.attempts.iter_mut().enumerate() {
                 attempt.penalty = self.late_penalty(&hand_in.student, attempt);
                 if !candidates.contains(&index) {
@@ -58,7 +58,12 @@ impl Policy {
 
     /// Returns the student's result if the attempt at index `counted` is the one that counts.
     /// `work` holds that attempt's judged work for each problem.
-    pub fn grade(&self, hand_in: &HandIn, counted: Option<usize>, work: Vec<Work>) -> Graded {
+    pub fn grade(
+        &self,
+        hand_in: &HandIn,
+        counted: Option<usize>,
+        work: Vec<Work>,
+    ) -> GradedStudent {
         let student = &hand_in.student;
         let subtotal = self.subtotal(&work);
 
@@ -71,13 +76,13 @@ impl Policy {
             // A full penalty is not computed, since rounding could leave a trace of the points.
             let lost = if percent < 100.0 { earned * percent / 100.0 } else { earned };
             if lost > 0.0 {
-                changes.push(Change { kind: ChangeKind::Late, points: -lost, reason });
+                changes.push(TotalChange { kind: TotalChangeKind::Late, points: -lost, reason });
             }
         }
         for adjustment in &self.adjustments {
             if refers_to(adjustment.student.get_ref(), student) {
-                changes.push(Change {
-                    kind: ChangeKind::Adjustment,
+                changes.push(TotalChange {
+                    kind: TotalChangeKind::Adjustment,
                     points: *adjustment.points.get_ref(),
                     reason: adjustment.reason.get_ref().clone(),
                 });
@@ -85,7 +90,7 @@ impl Policy {
         }
 
         let net_change: f64 = changes.iter().map(|change| change.points).sum();
-        Graded {
+        GradedStudent {
             student: student.clone(),
             attempt: counted.and_then(|index| describe_attempt(hand_in, index)),
             work,

@@ -7,8 +7,8 @@ use super::headings::Heading;
 use super::layout::{Layout, parse_blackboard_heading};
 use super::messages::quoted_list;
 use super::table::Table;
-use crate::model::System;
-use crate::text::fold;
+use crate::model::CourseSystem;
+use crate::text::fold_name;
 
 /// A column that can take grades.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ pub fn choose_column(
         (0..layout.headings.len()).filter_map(|index| parse_column(table, layout, index)).collect();
 
     // A Moodle worksheet is for one assignment, whatever column the course's settings name.
-    if layout.system == System::Moodle {
+    if layout.system == CourseSystem::Moodle {
         let missing = "it has no maximum grade; set the assignment's grade type to Point and \
                        download the worksheet again";
         return Ok(columns.first().ok_or(missing)?.clone());
@@ -49,7 +49,7 @@ pub fn choose_column(
 
     // In a teacher's own sheet, a column that is already in use may hold anything.
     let is_safe_default = |column: &GradeColumn| {
-        layout.system != System::Plain
+        layout.system != CourseSystem::Plain
             || layout.body.clone().all(|row| table.text(row, column.index).is_empty())
     };
     let name = requested.unwrap_or(title);
@@ -75,7 +75,9 @@ fn columns_named<'a>(name: &str, columns: &'a [GradeColumn]) -> Vec<&'a GradeCol
         for column in columns {
             if column.heading == name || column.id == name {
                 exact.push(column);
-            } else if fold(&column.title) == fold(name) || fold(&column.heading) == fold(name) {
+            } else if fold_name(&column.title) == fold_name(name)
+                || fold_name(&column.heading) == fold_name(name)
+            {
                 alike.push(column);
             }
         }
@@ -89,7 +91,7 @@ fn parse_column(table: &Table, layout: &Layout, index: usize) -> Option<GradeCol
     let mut title = heading;
     let mut id = "";
     let max_points = match layout.system {
-        System::Canvas => {
+        CourseSystem::Canvas => {
             [title, id] = regex!(r"^(.*?)\s*\(([0-9]+)\)$").captures(heading)?.extract().1;
             match layout.points_row.map_or("", |row| table.text(row, index)) {
                 "" => None,
@@ -97,7 +99,7 @@ fn parse_column(table: &Table, layout: &Layout, index: usize) -> Option<GradeCol
                 points => Some(parse_number(points)?),
             }
         }
-        System::Blackboard => {
+        CourseSystem::Blackboard => {
             let parts = parse_blackboard_heading(heading)?;
             title = parts.name("title")?.as_str();
             id = parts.name("id").map_or("", |id| id.as_str());
@@ -106,17 +108,17 @@ fn parse_column(table: &Table, layout: &Layout, index: usize) -> Option<GradeCol
             let without_thousands_marks = regex!(r"[.,]([0-9]{3})\b").replace_all(&points[1], "$1");
             parse_number(&without_thousands_marks)
         }
-        System::Moodle if layout.max_grade_column == Some(index + 1) => {
+        CourseSystem::Moodle if layout.max_grade_column == Some(index + 1) => {
             Some(parse_number(table.text(layout.body.start, index + 1))?)
         }
-        System::Plain
+        CourseSystem::Plain
             if !heading.is_empty()
                 && Heading::parse(heading).is_none()
                 && !layout.id_columns.contains(&index) =>
         {
             None
         }
-        System::Moodle | System::Plain => return None,
+        CourseSystem::Moodle | CourseSystem::Plain => return None,
     };
     Some(GradeColumn {
         index,

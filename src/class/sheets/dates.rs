@@ -24,7 +24,7 @@ pub fn parse_extension(status: &str) -> Option<Extension> {
     }
     let last_note = notes.rsplit(" - ").next()?;
     let until = last_note.split_once([':', '：']).and_then(|(_, time)| parse_time(time));
-    Some(until.map_or(Extension::Unread, Extension::Until))
+    Some(until.map_or(Extension::Unreadable, Extension::Until))
 }
 
 /// Reads a time such as `Friday, 6 March 2026, 1:05 PM`, `March 6, 2026 13:05` or

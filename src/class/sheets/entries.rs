@@ -8,7 +8,7 @@ use regex::regex;
 use super::identity::alphanumeric_key;
 use super::layout::{Layout, split_trailing_number};
 use super::table::Table;
-use crate::model::System;
+use crate::model::CourseSystem;
 
 /// One student in a sheet.
 #[derive(Clone)]
@@ -68,14 +68,15 @@ pub fn parse_entries(table: &Table, layout: &Layout) -> ParsedEntries {
         };
         let name = cells.names.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
 
-        if layout.system == System::Moodle {
+        if layout.system == CourseSystem::Moodle {
             let (_, participant_number) = split_trailing_number(table.text(row, 0));
             if participant_number.is_empty() {
                 continue;
             }
             cells.ids[0] = participant_number;
         }
-        if layout.system == System::Canvas && (cells.ids.is_empty() || is_test_student(&name)) {
+        if layout.system == CourseSystem::Canvas && (cells.ids.is_empty() || is_test_student(&name))
+        {
             continue;
         }
 

@@ -12,7 +12,7 @@ use super::matching::{Match, Query, match_students};
 use super::messages::quoted_list;
 use super::roster::Roster;
 use super::table::Edits;
-use crate::model::{Class, Graded, System};
+use crate::model::{Class, CourseSystem, GradedStudent};
 use crate::units::show_score;
 
 // Each of these warnings is followed by the students that it applies to.
@@ -32,7 +32,7 @@ const MAX_COMMENT_LENGTH: usize = 30_000;
 type Notes = BTreeMap<&'static str, Vec<String>>;
 
 /// The result that belongs to an entry of the sheet, or the warning that says why none does.
-type EntryResult<'a> = Result<&'a Graded, &'static str>;
+type EntryResult<'a> = Result<&'a GradedStudent, &'static str>;
 
 impl Gradebook {
     /// Returns the sheet's bytes with the totals in the grade column, scaled to its points. For
@@ -40,11 +40,11 @@ impl Gradebook {
     pub fn fill(
         &self,
         class: &Class,
-        feedback: &dyn Fn(&Graded) -> String,
+        feedback: &dyn Fn(&GradedStudent) -> String,
         warnings: &mut Vec<String>,
     ) -> Vec<u8> {
         let max_points = if class.max_total > 0.0 { self.grade_column.max_points } else { None };
-        if max_points.is_none() && self.roster.system != System::Plain {
+        if max_points.is_none() && self.roster.system != CourseSystem::Plain {
             warnings.push(self.roster.warning(&format!(
                 "{} has no points to scale to, so totals are written as they are",
                 quoted_list([&self.grade_column.heading])
@@ -75,7 +75,7 @@ impl Gradebook {
 struct Filler<'a> {
     gradebook: &'a Gradebook,
     class: &'a Class,
-    feedback: &'a dyn Fn(&Graded) -> String,
+    feedback: &'a dyn Fn(&GradedStudent) -> String,
     /// The points that totals are scaled to, if they are scaled.
     max_points: Option<f64>,
     edits: Edits,
@@ -101,7 +101,7 @@ impl Filler<'_> {
         let mut notes = Vec::new();
         if let Some(max_points) = self.max_points {
             grade = grade / self.class.max_total * max_points;
-            if roster.system == System::Moodle {
+            if roster.system == CourseSystem::Moodle {
                 if grade > max_points + 0.005 {
                     notes.push(CAPPED);
                 }
@@ -165,7 +165,7 @@ fn assign_results<'a>(
         let may_have_more_work = match *result {
             // A course system keeps all of a student's files together, but a plain folder may not.
             Ok(graded) if graded.has_handed_in() => {
-                class.system == System::Plain
+                class.system == CourseSystem::Plain
                     && (is_doubtful
                         || unknown_hand_ins.iter().any(|unknown| may_belong_to(unknown, graded)))
             }
@@ -180,7 +180,7 @@ fn assign_results<'a>(
 
 /// Returns whether a hand-in that matches nobody may be more of `owner`'s work: it has only
 /// problems that the owner did not hand in, or its name holds the owner's name or id.
-fn may_belong_to(unknown: &Graded, owner: &Graded) -> bool {
+fn may_belong_to(unknown: &GradedStudent, owner: &GradedStudent) -> bool {
     let mut handed_in =
         unknown.work.iter().zip(&owner.work).filter(|(work, _)| work.is_handed_in()).peekable();
     if handed_in.peek().is_some() && handed_in.all(|(_, owners_work)| !owners_work.is_handed_in()) {

@@ -15,7 +15,7 @@ use super::matching::Match;
 use super::messages::{SheetError, quoted_list};
 use super::roster::Roster;
 use super::table::Table;
-use crate::model::{Attempt, Download, Handed, System};
+use crate::model::{Attempt, CourseSystem, Download, MatchedWork};
 
 const NO_HEADER: &str = "it has no header; export it again, or add a first row with Name or ID \
                          and the assignment's title";
@@ -66,7 +66,7 @@ impl Gradebook {
 
         let mut comment_column = None;
         let mut time_column = None;
-        if layout.system == System::Moodle {
+        if layout.system == CourseSystem::Moodle {
             comment_column = layout.columns_of(Heading::Feedback).next();
             if let Some(TimeColumns { submitted, graded }) = find_time_columns(&layout.headings) {
                 time_column = Some(submitted);
@@ -98,7 +98,7 @@ impl Gradebook {
 
     /// Gives an unreadable attempt to each student whose submission the sheet shows but the
     /// download lacks, so that their work does not count as missing and score zero.
-    pub fn add_lacking(
+    pub fn add_undownloaded_submissions(
         &self,
         download: &mut Download,
         problem_count: usize,
@@ -113,7 +113,7 @@ impl Gradebook {
             if hand_in.attempts.is_empty() && entry.has_submitted {
                 hand_in.attempts.push(Attempt {
                     time: parse_time(self.table.text(entry.rows[0], time_column)),
-                    work: vec![Handed::Unreadable(NOT_IN_DOWNLOAD.to_owned()); problem_count],
+                    work: vec![MatchedWork::Unreadable(NOT_IN_DOWNLOAD.to_owned()); problem_count],
                     ..Attempt::default()
                 });
                 affected.push(entry.label());
@@ -131,7 +131,7 @@ impl Gradebook {
 
     /// Gives each student's last attempt the extension that the sheet shows, and also the sheet's
     /// time if the attempt has none.
-    pub fn add_times(&self, download: &mut Download) {
+    pub fn add_times_and_extensions(&self, download: &mut Download) {
         let Some(time_column) = self.time_column else { return };
         let matches = self.roster.match_download(download);
         for (hand_in, found) in download.hand_ins.iter_mut().zip(matches) {

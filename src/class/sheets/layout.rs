@@ -11,12 +11,12 @@ use regex::{Captures, regex};
 use super::headings::Heading;
 use super::identity::alphanumeric_key;
 use super::table::{HEADER_SEARCH_ROWS, Table, count_headings};
-use crate::model::System;
+use crate::model::CourseSystem;
 
 /// What the rows and columns of a table mean. Rows and columns are given by index.
 #[derive(Default)]
 pub struct Layout<'a> {
-    pub system: System,
+    pub system: CourseSystem,
     /// The texts of the header's cells. It is empty if there is no header.
     pub headings: Vec<&'a str>,
     /// The rows below the header.
@@ -107,17 +107,17 @@ impl<'a> Layout<'a> {
 
         let mut system_id_column = None;
         if is_blackboard {
-            self.system = System::Blackboard;
+            self.system = CourseSystem::Blackboard;
             // Its first columns are the last name, first name, username and student id.
             if self.name_columns.len() < 2 && self.id_columns.is_empty() {
                 self.name_columns = vec![1, 0];
                 self.id_columns = vec![2, 3];
             }
         } else if has_canvas_marks && let Some(column) = self.column_titled("ID") {
-            self.system = System::Canvas;
+            self.system = CourseSystem::Canvas;
             system_id_column = Some(column);
         } else if has_moodle_marks && lists_participants(table, self.body.clone()) {
-            self.system = System::Moodle;
+            self.system = CourseSystem::Moodle;
             system_id_column = Some(0);
             // The name is second, unless grading is anonymous and the maximum comes earlier.
             if self.name_columns.is_empty() && self.max_grade_column > Some(3) {

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::entries::RosterEntry;
 use super::identity::{alphanumeric_key, exact_id, loose_id, name_rotations};
-use crate::model::{Student, System};
+use crate::model::{CourseSystem, Student};
 
 /// How a student matches a sheet. Entries are given by index.
 pub enum Match {
@@ -33,9 +33,9 @@ pub struct Query<'a> {
 /// Returns a match for each query, in order.
 pub fn match_students<'a>(
     queries: impl Iterator<Item = Query<'a>>,
-    download_system: System,
+    download_system: CourseSystem,
     entries: &[RosterEntry],
-    sheet_system: System,
+    sheet_system: CourseSystem,
 ) -> Vec<Match> {
     let matcher = Matcher::new(entries, sheet_system, download_system);
     let mut matches: Vec<_> = queries.map(|query| matcher.find(query)).collect();
@@ -76,7 +76,7 @@ impl EntryIndex {
 #[derive(Default)]
 struct Matcher<'a> {
     entries: &'a [RosterEntry],
-    download_system: System,
+    download_system: CourseSystem,
     /// Whether the download's ids are the first ids of the sheet's entries.
     shares_system_ids: bool,
     by_first_id: EntryIndex,
@@ -87,9 +87,13 @@ struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    fn new(entries: &'a [RosterEntry], sheet_system: System, download_system: System) -> Self {
+    fn new(
+        entries: &'a [RosterEntry],
+        sheet_system: CourseSystem,
+        download_system: CourseSystem,
+    ) -> Self {
         let shares_system_ids = sheet_system == download_system
-            && matches!(sheet_system, System::Canvas | System::Moodle);
+            && matches!(sheet_system, CourseSystem::Canvas | CourseSystem::Moodle);
         let mut matcher = Self { entries, download_system, shares_system_ids, ..Self::default() };
 
         for (index, entry) in entries.iter().enumerate() {
@@ -130,7 +134,7 @@ impl<'a> Matcher<'a> {
             };
         }
 
-        let id_system = if is_from_download { self.download_system } else { System::Plain };
+        let id_system = if is_from_download { self.download_system } else { CourseSystem::Plain };
         let Some(mut found) = self.search(student, id_system) else { return Match::Unknown };
         // One system's id can be another student's number by chance, so the name must not disagree.
         if found.is_disjoint(&with_name) {
@@ -146,7 +150,7 @@ impl<'a> Matcher<'a> {
 
     /// Returns the entries that the strictest successful comparison finds. A folder's name may be
     /// an id, so the student's name and key are compared with ids too.
-    fn search(&self, student: &Student, id_system: System) -> Option<BTreeSet<usize>> {
+    fn search(&self, student: &Student, id_system: CourseSystem) -> Option<BTreeSet<usize>> {
         let Student { ids, name, key, .. } = student;
         let texts = portable_ids(ids, id_system).chain([name, key]);
         let without_addresses = texts.clone().filter(|text| !text.contains('@'));
@@ -167,6 +171,6 @@ impl<'a> Matcher<'a> {
 
 /// Returns the ids that mean something outside the system that gave them. That leaves out Moodle's
 /// first id, the participant number, which it assigns anew for each assignment.
-fn portable_ids(ids: &[String], system: System) -> impl Iterator<Item = &String> + Clone {
-    ids.iter().skip(usize::from(system == System::Moodle))
+fn portable_ids(ids: &[String], system: CourseSystem) -> impl Iterator<Item = &String> + Clone {
+    ids.iter().skip(usize::from(system == CourseSystem::Moodle))
 }

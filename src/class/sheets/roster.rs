@@ -9,8 +9,8 @@ use super::layout::Layout;
 use super::matching::{Match, Query, match_students};
 use super::messages::{SheetError, printable_path, quoted_list};
 use super::table::Table;
-use crate::model::{Download, HandIn, Student, System};
-use crate::text::{fold, natural_cmp};
+use crate::model::{CourseSystem, Download, HandIn, Student};
+use crate::text::{fold_name, natural_cmp};
 
 const NO_STUDENTS: &str =
     "it lists no students; give each a row, under a heading such as Name, ID, Login or Email";
@@ -23,7 +23,7 @@ pub struct Roster {
     /// The sheet's path, safe to print.
     path: String,
     /// The course system that exported the sheet.
-    pub(super) system: System,
+    pub(super) system: CourseSystem,
     pub(super) entries: Vec<RosterEntry>,
     has_rounded_ids: bool,
 }
@@ -50,7 +50,7 @@ impl Roster {
         if self.has_rounded_ids {
             warnings.push(self.warning(ROUNDED_IDS));
         }
-        if download.system == System::Canvas {
+        if download.system == CourseSystem::Canvas {
             self.remove_test_student(download);
         }
 
@@ -117,7 +117,7 @@ impl Roster {
             for mut file in attempt.files {
                 file.used_for.clear();
                 file.ignored = Some("handed in by Canvas's test student".to_owned());
-                download.strays.push(file);
+                download.unowned_files.push(file);
             }
         }
     }
@@ -129,7 +129,7 @@ impl Roster {
         hand_ins: &mut Vec<HandIn>,
         warnings: &mut Vec<String>,
     ) {
-        let mut keys: HashSet<_> = hand_ins.iter().map(|one| fold(&one.student.key)).collect();
+        let mut keys: HashSet<_> = hand_ins.iter().map(|one| fold_name(&one.student.key)).collect();
         let repeated_names = self.repeated_names();
         let mut absent = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
@@ -141,13 +141,13 @@ impl Roster {
             }
 
             // The key is the name, with the id if that is not unique, and then the row's number.
-            let folded = fold(&entry.name);
+            let folded = fold_name(&entry.name);
             let needs_id =
                 folded.is_empty() || repeated_names.contains(&folded) || keys.contains(&folded);
             let name = if needs_id { entry.label() } else { entry.name.clone() };
             let mut key = name.clone();
             let mut number = entry.rows[0];
-            while !keys.insert(fold(&key)) {
+            while !keys.insert(fold_name(&key)) {
                 number += 1;
                 key = format!("{name} ({number})");
             }
@@ -172,7 +172,7 @@ impl Roster {
         let mut seen = HashSet::new();
         let mut repeated = HashSet::new();
         for entry in &self.entries {
-            if let Some(name) = seen.replace(fold(&entry.name)) {
+            if let Some(name) = seen.replace(fold_name(&entry.name)) {
                 repeated.insert(name);
             }
         }

@@ -10,7 +10,9 @@ use proptest::test_runner::RngSeed;
 use super::layout::Layout;
 use super::table::Table;
 use super::*;
-use crate::model::{Attempt, Class, Download, Extension, FileUse, Graded, HandIn, Student, System};
+use crate::model::{
+    Attempt, Class, CourseSystem, Download, Extension, FileUse, GradedStudent, HandIn, Student,
+};
 
 fn roster(bytes: impl AsRef<[u8]>) -> Result<Roster, String> {
     let table = Table::parse(bytes.as_ref().to_vec())?;
@@ -31,7 +33,7 @@ fn book(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Gradebook, Stri
 }
 
 /// Builds a download with one attempt for each student, who is written `name` or `name#id`.
-fn download(system: System, students: &[&str]) -> Download {
+fn download(system: CourseSystem, students: &[&str]) -> Download {
     let hand_in = |text: &&str| {
         let mut parts = text.split('#').map(str::to_owned);
         let name = parts.next().unwrap();
@@ -39,12 +41,12 @@ fn download(system: System, students: &[&str]) -> Download {
             Student { key: text.to_string(), name, ids: parts.collect(), on_roster: None };
         HandIn { student, attempts: vec![Attempt::default()], feedback_name: None }
     };
-    Download { system, hand_ins: students.iter().map(hand_in).collect(), strays: Vec::new() }
+    Download { system, hand_ins: students.iter().map(hand_in).collect(), unowned_files: Vec::new() }
 }
 
 /// Enrols the students, and returns `key=name` for each, with the warnings. The name of a student
 /// who is not on the roster is `?`.
-fn enrolled(sheet: &str, system: System, students: &[&str]) -> (Vec<String>, String) {
+fn enrolled(sheet: &str, system: CourseSystem, students: &[&str]) -> (Vec<String>, String) {
     let mut download = download(system, students);
     let mut warnings = Vec::new();
     roster(sheet).unwrap().enrol(&mut download, &mut warnings);
@@ -60,16 +62,16 @@ fn enrolled(sheet: &str, system: System, students: &[&str]) -> (Vec<String>, Str
 fn filled(book: &Gradebook, mut download: Download, total: Option<f64>) -> (Vec<u8>, String) {
     let mut warnings = Vec::new();
     book.roster().enrol(&mut download, &mut warnings);
-    book.add_lacking(&mut download, 1, &mut warnings);
+    book.add_undownloaded_submissions(&mut download, 1, &mut warnings);
     let file = FileUse { path: "a.c".into(), used_for: Vec::new(), ignored: None };
-    let graded = |hand_in: &HandIn| Graded {
+    let graded = |hand_in: &HandIn| GradedStudent {
         student: hand_in.student.clone(),
         files: vec![
             file.clone();
             hand_in.attempts.iter().filter(|one| one.work.is_empty()).count()
         ],
         total: if hand_in.attempts.is_empty() { Some(0.0) } else { total },
-        ..Graded::default()
+        ..GradedStudent::default()
     };
     let students = download.hand_ins.iter().map(graded).collect();
     let class = Class { system: download.system, students, max_total: 200.0, ..Class::default() };
@@ -78,7 +80,7 @@ fn filled(book: &Gradebook, mut download: Download, total: Option<f64>) -> (Vec<
 
 fn filled_text(
     sheet: &str,
-    system: System,
+    system: CourseSystem,
     students: &[&str],
     total: Option<f64>,
 ) -> (String, String) {
@@ -183,8 +185,11 @@ mod reading {
                 until,
             ),
             ("Abgegeben - Verlängert bis: Freitag, 20. März 2026, 23:59", until),
-            ("Ingestuurd - Extra tijd tot: vrijdag, 20 maart 2026, 23:59", Some(Extension::Unread)),
-            ("Submitted - Extension granted until: 3/20/26, 23:59", Some(Extension::Unread)),
+            (
+                "Ingestuurd - Extra tijd tot: vrijdag, 20 maart 2026, 23:59",
+                Some(Extension::Unreadable),
+            ),
+            ("Submitted - Extension granted until: 3/20/26, 23:59", Some(Extension::Unreadable)),
             ("No submission - Assignment is overdue by: 3 days 2 hours", None),
             ("Lab 2026 - Tuesday 10:00", None),
             ("Friday, 20 March 2026, 11:59 PM", None),
@@ -215,14 +220,14 @@ mod enrolling {
         let sheet = "First name,Last name,ID,Email\nSam,Álpha,417.0,student-a@example.org\n";
         for name in ["00417", "Student-A", "alphasam", "Alpha, Sam", "sam_alpha", "hw3 417"] {
             let expected = (vec![format!("{name}=Sam Álpha")], String::new());
-            assert_eq!(enrolled(sheet, System::Plain, &[name]), expected);
+            assert_eq!(enrolled(sheet, CourseSystem::Plain, &[name]), expected);
         }
     }
 
     #[test]
     fn odd_spaces_and_rows_of_marks_change_nothing() {
         let sheet = "Name,ID\nSam\u{A0}Alpha,1\n```\n";
-        assert_eq!(enrolled(sheet, System::Plain, &["1"]).0, ["1=Sam Alpha"]);
+        assert_eq!(enrolled(sheet, CourseSystem::Plain, &["1"]).0, ["1=Sam Alpha"]);
     }
 
     #[test]
@@ -230,13 +235,14 @@ mod enrolling {
         let sheet = CANVAS.replacen("ID,SIS Login ID,Section", "id,sis login id,SECTION", 1);
         let students = ["x#101", "y#102"];
         let (text, _) =
-            filled_text(&with_cells(&sheet, "", ""), System::Canvas, &students, Some(100.0));
+            filled_text(&with_cells(&sheet, "", ""), CourseSystem::Canvas, &students, Some(100.0));
         assert_eq!(text, with_cells(&sheet, "5", "5"));
     }
 
     #[test]
     fn the_absent_are_added_and_the_unlisted_flagged() {
-        let (students, warnings) = enrolled("Name,ID\nSam,1\nSam,2\n", System::Plain, &["other"]);
+        let (students, warnings) =
+            enrolled("Name,ID\nSam,1\nSam,2\n", CourseSystem::Plain, &["other"]);
         assert_eq!(students, ["other=?", "Sam (1)=Sam", "Sam (2)=Sam"]);
         assert!(warnings.contains("nobody in it matches `other`"));
     }
@@ -244,10 +250,10 @@ mod enrolling {
     #[test]
     fn two_candidates_are_never_told_apart_by_guess() {
         for (sheet, system, keys) in [
-            ("Name,ID\nSam,1\nSam,2\n", System::Plain, &["Sam"][..]),
-            ("ID\n0417\n00417\n", System::Plain, &["417"]),
-            ("Name,ID\nSam,1\n", System::Plain, &["1", "Sam"]),
-            ("Name,ID\nSam,1\nKit,2\n", System::Canvas, &["kit#1"]),
+            ("Name,ID\nSam,1\nSam,2\n", CourseSystem::Plain, &["Sam"][..]),
+            ("ID\n0417\n00417\n", CourseSystem::Plain, &["417"]),
+            ("Name,ID\nSam,1\n", CourseSystem::Plain, &["1", "Sam"]),
+            ("Name,ID\nSam,1\nKit,2\n", CourseSystem::Canvas, &["kit#1"]),
         ] {
             let (students, warnings) = enrolled(sheet, system, keys);
             assert_eq!(students, keys.iter().map(|key| format!("{key}=?")).collect::<Vec<_>>());
@@ -258,7 +264,7 @@ mod enrolling {
     #[test]
     fn a_participant_number_is_not_a_student_number() {
         assert_eq!(
-            enrolled("Name,ID\nSam,1\n", System::Moodle, &["Kit#1"]).0,
+            enrolled("Name,ID\nSam,1\n", CourseSystem::Moodle, &["Kit#1"]).0,
             ["Kit#1=?", "Sam=Sam"]
         );
     }
@@ -271,14 +277,18 @@ mod filling {
     fn canvas_gets_scaled_totals_and_nothing_else_changes() {
         let students = ["x#101", "y#102"];
         let result =
-            filled_text(&with_cells(CANVAS, "", ""), System::Canvas, &students, Some(155.0));
+            filled_text(&with_cells(CANVAS, "", ""), CourseSystem::Canvas, &students, Some(155.0));
         assert_eq!(result, (with_cells(CANVAS, "7.75", "7.75"), String::new()));
     }
 
     #[test]
     fn a_groups_member_without_a_file_gets_zero_only_with_a_warning() {
-        let (text, warnings) =
-            filled_text(&with_cells(CANVAS, "", ""), System::Canvas, &["team1#101"], Some(200.0));
+        let (text, warnings) = filled_text(
+            &with_cells(CANVAS, "", ""),
+            CourseSystem::Canvas,
+            &["team1#101"],
+            Some(200.0),
+        );
         assert_eq!(text, with_cells(CANVAS, "10", "0"));
         assert!(
             warnings.ends_with("a group's hand-in is theirs too: `Beta, Student (102)`"),
@@ -289,7 +299,7 @@ mod filling {
     #[test]
     fn unknown_totals_and_excused_students_are_left_alone() {
         let sheet = with_cells(CANVAS, "", "EX");
-        let (text, warnings) = filled_text(&sheet, System::Canvas, &["x#101"], None);
+        let (text, warnings) = filled_text(&sheet, CourseSystem::Canvas, &["x#101"], None);
         assert_eq!(text, sheet);
         assert!(warnings.contains("total is unknown") && warnings.contains("excused"));
     }
@@ -298,23 +308,29 @@ mod filling {
     fn no_zero_goes_to_a_row_that_an_unmatched_hand_in_may_own() {
         let blank = with_cells(CANVAS, "", "");
         let fill = |system, students: &[&str]| filled_text(&blank, system, students, Some(200.0)).0;
-        assert_eq!(fill(System::Plain, &["student-a", "mystery"]), with_cells(CANVAS, "10", ""));
-        assert_eq!(fill(System::Canvas, &["x#101", "dropped#5"]), with_cells(CANVAS, "10", "0"));
-        assert_eq!(fill(System::Canvas, &["other#5"]), blank);
+        assert_eq!(
+            fill(CourseSystem::Plain, &["student-a", "mystery"]),
+            with_cells(CANVAS, "10", "")
+        );
+        assert_eq!(
+            fill(CourseSystem::Canvas, &["x#101", "dropped#5"]),
+            with_cells(CANVAS, "10", "0")
+        );
+        assert_eq!(fill(CourseSystem::Canvas, &["other#5"]), blank);
     }
 
     #[test]
     fn moodle_gets_comments_that_are_neither_markup_nor_formula() {
         let sheet = with_cells(MOODLE, "", "");
-        let (text, _) = filled_text(&sheet, System::Moodle, &["x#11"], Some(300.0));
+        let (text, _) = filled_text(&sheet, CourseSystem::Moodle, &["x#11"], Some(300.0));
         assert_eq!(text, with_cells(MOODLE, "100", "<pre>=1&lt;2<br>ok</pre>"));
     }
 
     #[test]
     fn moodles_worksheet_gives_submission_times() {
         let sheet = with_cells(MOODLE, "", "");
-        let mut download = download(System::Moodle, &["x#11"]);
-        book(&sheet, None).unwrap().add_times(&mut download);
+        let mut download = download(CourseSystem::Moodle, &["x#11"]);
+        book(&sheet, None).unwrap().add_times_and_extensions(&mut download);
         assert_eq!(
             download.hand_ins[0].attempts[0].time.unwrap().to_string(),
             "2026-03-06T00:05:00"
@@ -325,7 +341,7 @@ mod filling {
     fn a_row_of_averages_below_a_worksheet_is_left_alone() {
         let sheet = format!("{MOODLE}Average,,,50,,,,,\n");
         let (text, warnings) =
-            filled_text(&with_cells(&sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
+            filled_text(&with_cells(&sheet, "", ""), CourseSystem::Moodle, &["x#11"], Some(150.0));
         assert_eq!(
             (text, warnings),
             (with_cells(&sheet, "75", "<pre>=1&lt;2<br>ok</pre>"), String::new())
@@ -336,7 +352,7 @@ mod filling {
     fn one_login_that_ends_in_a_digit_does_not_make_a_worksheet() {
         let sheet = "Username,Name,Grade,Maximum grade\nalpha,A A,{a},100\ngamma2,C C,{b},100\n";
         let book = book(with_cells(sheet, "", ""), None).unwrap();
-        let mut class = download(System::Plain, &["alpha", "gamma2"]);
+        let mut class = download(CourseSystem::Plain, &["alpha", "gamma2"]);
         book.roster().enrol(&mut class, &mut Vec::new());
         let listed = class.hand_ins.iter().map(|hand_in| hand_in.student.on_roster);
         assert_eq!(Vec::from_iter(listed), [Some(true); 2]);
@@ -346,14 +362,14 @@ mod filling {
     fn canvas_points_are_found_after_columns_have_moved() {
         let sheet = "ID,Student,HW 3 (8)\n,Points Possible,10\n101,Sam,{a}\n";
         let (text, _) =
-            filled_text(&with_cells(sheet, "", ""), System::Canvas, &["x#101"], Some(100.0));
+            filled_text(&with_cells(sheet, "", ""), CourseSystem::Canvas, &["x#101"], Some(100.0));
         assert_eq!(text, with_cells(sheet, "5", ""));
     }
 
     #[test]
     fn a_submission_that_the_download_lacks_is_not_a_zero() {
         let sheet = with_cells(MOODLE, "", "");
-        let (text, warnings) = filled_text(&sheet, System::Moodle, &[], None);
+        let (text, warnings) = filled_text(&sheet, CourseSystem::Moodle, &[], None);
         assert!(text == sheet && warnings.contains("the download lacks"), "{warnings}");
     }
 
@@ -362,7 +378,7 @@ mod filling {
         let sheet = "Tunniste;Koko nimi;Tila;Arvosana;Enintään;Voi muuttaa;Aika (a);Aika (b);Palaute\n\
                      Osallistuja 11;Sam Alpha;-;{a};10,00;Kyllä;-;-;{b}\n";
         let (text, _) =
-            filled_text(&with_cells(sheet, "", ""), System::Moodle, &["x#11"], Some(150.0));
+            filled_text(&with_cells(sheet, "", ""), CourseSystem::Moodle, &["x#11"], Some(150.0));
         assert_eq!(text, with_cells(sheet, "7,5", "\"<pre>=1&lt;2<br>ok</pre>\""));
     }
 
@@ -372,7 +388,7 @@ mod filling {
             \"Total [Total Pts: up to 5 Score] |1\"\t\"Lab [Total Pts: 1,000 Score] |2\"\r\n\
             \"Ĉ\"\t\"Sam\"\t\"student-a\"\t\"\"\t\"{a}\"\r\n";
         let saved = |a| utf16(&with_cells(sheet, a, ""), u16::to_le_bytes);
-        let download = download(System::Blackboard, &["x#student-a"]);
+        let download = download(CourseSystem::Blackboard, &["x#student-a"]);
         let book = book(saved("Needs Grading"), None).unwrap();
         assert_eq!(filled(&book, download, Some(150.0)).0, saved("750"));
     }
@@ -390,7 +406,7 @@ mod filling {
                 |grade| encode(&with_cells("학번,이름,HW 3\r\n1,학생가,{a}\r\n", grade, ""));
             let book = book(saved(""), None).unwrap();
             assert_eq!(
-                filled(&book, download(System::Plain, &["학생가"]), Some(7.0)).0,
+                filled(&book, download(CourseSystem::Plain, &["학생가"]), Some(7.0)).0,
                 saved("7")
             );
         }
@@ -398,7 +414,8 @@ mod filling {
 
     #[test]
     fn a_short_row_is_lengthened() {
-        let (text, _) = filled_text("Name,Note,HW 3\nSam\n", System::Plain, &["sam"], Some(1.5));
+        let (text, _) =
+            filled_text("Name,Note,HW 3\nSam\n", CourseSystem::Plain, &["sam"], Some(1.5));
         assert_eq!(text, "Name,Note,HW 3\nSam,,1.5\n");
     }
 
@@ -437,8 +454,8 @@ proptest! {
             bytes.insert(offset % (bytes.len() + 1), byte);
         }
         if let Ok(book) = book(&bytes, None) {
-            let mut download = download(System::Canvas, &["x#101", "Student Alpha"]);
-            book.add_times(&mut download);
+            let mut download = download(CourseSystem::Canvas, &["x#101", "Student Alpha"]);
+            book.add_times_and_extensions(&mut download);
             let (after, _) = filled(&book, download, Some(1.0));
             let breaks = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
             prop_assert!(breaks(&after) <= breaks(&bytes));

@@ -14,4 +14,4 @@ mod ranking;
 mod scores;
 
 pub use ranking::rank;
-pub use scores::{Profile, Score, Starter, scores};
+pub use scores::{Profile, Score, StarterCode, score_pairs};

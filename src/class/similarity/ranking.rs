@@ -8,7 +8,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::passages::shared_passages;
-use super::scores::{Profile, Score, Starter, scores};
+use super::scores::{Profile, Score, StarterCode, score_pairs};
 use crate::model::{Class, SimilarPair, Source, Work};
 
 const MIN_SIMILARITY: f64 = 0.3;
@@ -35,7 +35,7 @@ struct Candidate<'a> {
 /// Returns the most similar pairs of the class, highest first. What submissions share with the
 /// `starter` code does not count.
 pub fn rank(class: &Class, starter: &[Source]) -> Vec<SimilarPair> {
-    let starter = Starter::new(starter);
+    let starter = StarterCode::new(starter);
     let pools = group_into_pools(class);
     let profiles_by_pool: Vec<Vec<_>> = pools
         .values()
@@ -44,7 +44,7 @@ pub fn rank(class: &Class, starter: &[Source]) -> Vec<SimilarPair> {
 
     let mut candidates = Vec::new();
     for (((problem, _), pool), profiles) in pools.iter().zip(&profiles_by_pool) {
-        for Score { pair, similarity } in scores(profiles, MIN_SIMILARITY) {
+        for Score { pair, similarity } in score_pairs(profiles, MIN_SIMILARITY) {
             candidates.push(Candidate {
                 problem,
                 student_keys: pair.map(|index| pool.student_keys[index]),

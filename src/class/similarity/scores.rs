@@ -28,7 +28,7 @@ pub struct Profile {
 
 /// The hash of every fingerprint of the code that the class was given.
 #[derive(Default)]
-pub struct Starter(HashSet<u64>);
+pub struct StarterCode(HashSet<u64>);
 
 /// How similar two submissions are.
 pub struct Score {
@@ -38,7 +38,7 @@ pub struct Score {
     pub similarity: f64,
 }
 
-impl Starter {
+impl StarterCode {
     pub fn new(sources: &[Source]) -> Self {
         // Each source is normalized alone, since a student may use any one without the others.
         let sequences =
@@ -48,7 +48,7 @@ impl Starter {
 }
 
 impl Profile {
-    pub fn new(sources: &[Source], starter: &Starter) -> Self {
+    pub fn new(sources: &[Source], starter: &StarterCode) -> Self {
         let tokens = normalize(sources);
         let mut fingerprints = winnowed(&tokens);
         fingerprints.retain(|fingerprint| !starter.0.contains(&fingerprint.hash));
@@ -59,7 +59,7 @@ impl Profile {
 /// Returns the pairs whose similarity is above `threshold`. A submission's weight is that of its
 /// fingerprints. A pair's similarity is the share of the lighter one's weight that the other has
 /// too, so that padding a copy does not dilute it.
-pub fn scores(profiles: &[Profile], threshold: f64) -> Vec<Score> {
+pub fn score_pairs(profiles: &[Profile], threshold: f64) -> Vec<Score> {
     let count = profiles.len();
 
     // Sorting brings together the holders of each hash, in the order of their indices.

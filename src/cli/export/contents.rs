@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use crate::cache::Cache;
 use crate::cli::console;
-use crate::model::{Format, Maker, Problem, Submission, Tool};
+use crate::model::{InputSource, Problem, ProblemFormat, Submission, Tool};
 use crate::problem;
 
 const HOME: &str = "problems";
@@ -40,7 +40,7 @@ impl Contents {
                 "{name} has no highest score, which an autograder needs; give its scores a bound"
             );
             // These make answers, or say how the package is scored.
-            let keeps_solutions = problem.info.format == Format::Polygon
+            let keeps_solutions = problem.info.format == ProblemFormat::Polygon
                 || problem
                     .authoring
                     .solutions
@@ -144,9 +144,9 @@ impl Contents {
 
 pub fn tools(problem: &Problem) -> impl Iterator<Item = &Tool> {
     let generators =
-        problem.authoring.declarations.iter().filter_map(|declared| match &declared.maker {
-            Maker::Program(generation) => Some(&generation.generator),
-            Maker::Shape { .. } => None,
+        problem.authoring.declarations.iter().filter_map(|declared| match &declared.source {
+            InputSource::Program(generation) => Some(&generation.generator),
+            InputSource::Shape { .. } => None,
         });
     // They choose among the inputs of declared cases.
     let validators =

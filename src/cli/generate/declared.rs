@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use super::{Existing, shown};
 use crate::cli::{Exit, console};
 use crate::judge::Engine;
-use crate::model::{Declaration, Maker, Problem};
+use crate::model::{Declaration, InputSource, Problem};
 use crate::prepare::{
     copy_whole, describe_drift, make_cases, make_cases_ignoring_pins, pin_of, run_generator,
 };
@@ -80,7 +80,7 @@ pub fn generate(
             let (from, to) = (&made.spec.cases[at], &problem.spec.cases[at]);
             // An input that is left without its answer gets it from the next `generate`.
             write_out(&from.input, &to.input)?;
-            if to.making.answer {
+            if to.pending.answer {
                 write_out(&from.answer, &to.answer)?;
             }
         }
@@ -94,9 +94,10 @@ fn refuse_fickle<'a>(
     declarations: impl Iterator<Item = &'a Declaration>,
 ) -> anyhow::Result<()> {
     let (mut tables, mut repeats) = (HashSet::new(), Vec::new());
-    for Declaration { case, maker, seed, .. } in declarations.filter(|it| tables.insert(it.place.0))
+    for Declaration { case, source: maker, seed, .. } in
+        declarations.filter(|it| tables.insert(it.place.0))
     {
-        let Maker::Program(generation) = maker else { continue };
+        let InputSource::Program(generation) = maker else { continue };
         let program = engine.builder.build_tool(&generation.generator, "generator")?;
         let run = move || match run_generator(&program, generation, *seed) {
             Ok(input) => Ok(blake3::hash(&input)),

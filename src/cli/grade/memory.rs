@@ -22,10 +22,10 @@ impl<'a> Memory<'a> {
     }
 
     pub fn recall(&self) -> Option<Standing> {
-        serde_json::from_slice(&self.cache.note(self.key)?).ok()
+        serde_json::from_slice(&self.cache.read_note(self.key)?).ok()
     }
 
     pub fn keep(&self, standing: &Standing) {
-        serde_json::to_vec(standing).iter().for_each(|note| self.cache.keep_note(self.key, note));
+        serde_json::to_vec(standing).iter().for_each(|note| self.cache.store_note(self.key, note));
     }
 }

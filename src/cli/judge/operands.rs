@@ -7,7 +7,7 @@ use anyhow::{anyhow, bail};
 use crate::cli::console;
 use crate::language::BuildError;
 use crate::model::Submission;
-use crate::text::nearest;
+use crate::text::suggest;
 use crate::{problem, solvers};
 
 const NAME_THE_LANGUAGE: &str =
@@ -39,7 +39,7 @@ fn neighbour_like(path: &Path) -> Option<String> {
     names.sort();
     let own = path.file_name()?.to_str()?;
     let others = names.iter().map(String::as_str).filter(|name| !name.starts_with('.'));
-    Some(path.with_file_name(nearest(own, others)?).display().to_string())
+    Some(path.with_file_name(suggest(own, others)?).display().to_string())
 }
 
 /// Refuses `tribunal COMMAND SUBMISSION PROBLEM`, and shows it the right way round.

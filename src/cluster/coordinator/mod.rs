@@ -82,7 +82,7 @@ impl Coordinator {
             let office =
                 Arc::new(Office { link, greeting, voice, patience, state, changed, bell, told });
             tokio::spawn(
-                Desk::new(Arc::clone(&office), config.languages_alone().to_string()).run(inbox),
+                Desk::new(Arc::clone(&office), config.languages_document().to_string()).run(inbox),
             );
             Ok::<_, LinkError>(office)
         })?;
@@ -147,7 +147,7 @@ impl Coordinator {
             if let Some(result) = &known.whole {
                 return Ok(Sent::Known(Box::new(result.clone())));
             }
-            consignment.order.known = known.marks.iter().copied().take(MAX_KNOWN_CASES).collect();
+            consignment.order.known = known.cases.iter().copied().take(MAX_KNOWN_CASES).collect();
         }
         self.office.submit(Arc::new(consignment), caller);
         Ok(Sent::Away(needs))

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parcel::Digest;
 use crate::judge::JobOptions;
-use crate::model::{Mark, Verdict};
+use crate::model::{CaseOutcome, Verdict};
 use crate::record::ResultRecord;
 use crate::sandbox::Isolation;
 
@@ -214,7 +214,7 @@ pub struct Order {
     pub shown: String,
     pub options: JobOptions,
     /// What the first cases got in an earlier run. The worker does not run those again.
-    pub known: Vec<Option<Mark>>,
+    pub known: Vec<Option<CaseOutcome>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -78,7 +78,7 @@ pub fn submission<'a>(
 
 fn parcel(held: &Held, digest: Digest) -> Result<PathBuf, FetchError> {
     let key = Key::of("parcel").part(digest.0).finish();
-    held.shop.engine.builder.cache.passing_entry(key, |folder| {
+    held.shop.engine.builder.cache.releasable_entry(key, |folder| {
         Ok(unpack(Handle::current().block_on(download(held, digest, folder))?, folder)?)
     })
 }

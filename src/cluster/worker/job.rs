@@ -114,7 +114,7 @@ fn judge(
     job.name = order.shown.clone();
     job.options = order.options.clone();
     // The coordinator has checked that these hold, so they come without fingerprints.
-    job.known.marks = order.known.clone();
+    job.known.cases = order.known.clone();
     let observer = |event: Event<'_>| {
         if let Event::CaseJudged { case, .. } = event {
             let number = problem.spec.cases.iter().position(|known| known.name == case.name);
@@ -141,7 +141,9 @@ fn judge(
             row = judge();
         }
     }
-    if row.verdict() == Some(Verdict::JudgeError) && engine.builder.cache.full_folder().is_some() {
+    if row.verdict() == Some(Verdict::JudgeError)
+        && engine.builder.cache.folder_on_full_disk().is_some()
+    {
         return Err(io::Error::from(io::ErrorKind::StorageFull).into());
     }
     rename(&mut row, names, &shop.engine.builder.cache.root().display().to_string());

@@ -34,7 +34,7 @@ impl Regrade {
         let mut cases = Vec::new();
         for (index, case) in self.spec.cases.iter().enumerate() {
             let skipped = CaseResult::skipped(case);
-            cases.push(match job.known.marks.get(index) {
+            cases.push(match job.known.cases.get(index) {
                 Some(Some(mark)) => CaseResult { verdict: mark.verdict, reused: true, ..skipped },
                 _ => CaseResult { verdict, message: format!("ran {}", case.name), ..skipped },
             });
@@ -108,5 +108,5 @@ fn a_judge_error_is_never_reused() {
     let regrade = Regrade::new();
     regrade.judge(Verdict::JudgeError);
     let (known, _) = regrade.judge(Verdict::JudgeError);
-    assert_eq!((known.whole, known.marks), (None, vec![None, None]));
+    assert_eq!((known.whole, known.cases), (None, vec![None, None]));
 }

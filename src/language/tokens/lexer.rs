@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::config::{Form, Syntax};
+use crate::config::{Syntax, SyntaxFeature};
 use crate::model::{Token, TokenKind};
 
 const MAX_REGEX: usize = 400;
@@ -50,7 +50,7 @@ pub fn split(text: &str, syntax: &Syntax) -> Vec<Token> {
 }
 
 impl Lexer<'_> {
-    fn has(&self, form: Form) -> bool {
+    fn has(&self, form: SyntaxFeature) -> bool {
         self.syntax.forms.contains(&form)
     }
 
@@ -58,7 +58,7 @@ impl Lexer<'_> {
         if let Some(length) = self.comment(rest) {
             return (TokenKind::Comment, length);
         }
-        if first == '\'' && self.has(Form::Lifetimes) {
+        if first == '\'' && self.has(SyntaxFeature::Lifetimes) {
             let name = name_length(&rest[1..]);
             if name > 0 && !rest[1 + name..].starts_with('\'') {
                 return (TokenKind::Name, 1 + name);
@@ -85,7 +85,7 @@ impl Lexer<'_> {
             let line = self.syntax.line_comments.iter().any(|open| opens(rest, open));
             return line.then(|| rest.find(['\r', '\n']).unwrap_or(rest.len()));
         };
-        let nests = self.has(Form::NestedComments);
+        let nests = self.has(SyntaxFeature::NestedComments);
         let (mut at, mut depth) = (open.len(), 1);
         while depth > 0 && at < rest.len() {
             let here = &rest.as_bytes()[at..];
@@ -129,7 +129,7 @@ impl Lexer<'_> {
                 *depth = if first == '{' { *depth + 1 } else { *depth - 1 };
                 return None;
             }
-            ('`', _) if self.syntax.forms.contains(&Form::Templates) => {}
+            ('`', _) if self.syntax.forms.contains(&SyntaxFeature::Templates) => {}
             _ => return None,
         }
         let mut at = 1;
@@ -148,7 +148,7 @@ impl Lexer<'_> {
     }
 
     fn regex(&self, rest: &str) -> Option<usize> {
-        if self.after_value || !rest.starts_with('/') || !self.has(Form::RegexLiterals) {
+        if self.after_value || !rest.starts_with('/') || !self.has(SyntaxFeature::RegexLiterals) {
             return None;
         }
         let (mut at, mut in_class) = (1, false);
@@ -173,7 +173,7 @@ impl Lexer<'_> {
             match rest[at] {
                 // Neither a range nor a method belongs to the number.
                 b'.' => next != b'.' && !next.is_ascii_alphabetic(),
-                b'\'' => self.has(Form::QuotedDigits) && next.is_ascii_hexdigit(),
+                b'\'' => self.has(SyntaxFeature::QuotedDigits) && next.is_ascii_hexdigit(),
                 b'+' | b'-' => {
                     rest[at - 1].to_ascii_lowercase() == exponent
                         && !rest[..at].ends_with(b"size")
@@ -203,12 +203,14 @@ impl Lexer<'_> {
         let until = |from: usize, close: String| {
             after[from..].find(&close).map_or(after.len(), |at| from + at + close.len())
         };
-        if self.has(Form::HashStrings) && matches!(word, "r" | "br" | "cr") {
+        if self.has(SyntaxFeature::HashStrings) && matches!(word, "r" | "br" | "cr") {
             let hashes = after.bytes().take_while(|&byte| byte == b'#').count();
             let close = format!("\"{}", &after[..hashes]);
             return after[hashes..].starts_with('"').then(|| until(hashes + 1, close));
         }
-        if self.has(Form::DelimitedStrings) && matches!(word, "R" | "LR" | "uR" | "UR" | "u8R") {
+        if self.has(SyntaxFeature::DelimitedStrings)
+            && matches!(word, "R" | "LR" | "uR" | "UR" | "u8R")
+        {
             let inside = after.strip_prefix('"')?;
             let length = inside.bytes().take(MAX_DELIMITER + 1).position(|byte| byte == b'(')?;
             return Some(until(length + 2, format!("){}\"", &inside[..length])));

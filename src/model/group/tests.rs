@@ -5,7 +5,7 @@ use super::*;
 use Verdict::*;
 
 fn tally(root: &Group, verdicts: &[Verdict]) -> Tally {
-    let marks: Vec<_> = verdicts.iter().copied().map(Mark::of).collect();
+    let marks: Vec<_> = verdicts.iter().copied().map(CaseOutcome::of).collect();
     root.tally(&marks, &|_, results| Ok((Accepted, results.len() as f64)))
 }
 
@@ -20,8 +20,8 @@ fn shared(score_rule: ScoreRule) -> Group {
 }
 
 fn graded(combine: Combine, accepted_score: f64, cases: &[usize]) -> Group {
-    let grading = Some(Grading { combine, accepted_score, ..Grading::default() });
-    Group { cases: cases.to_vec(), points: 100.0, grading, ..Group::default() }
+    let grading = Some(PackageScoring { combine, accepted_score, ..PackageScoring::default() });
+    Group { cases: cases.to_vec(), points: 100.0, package_scoring: grading, ..Group::default() }
 }
 
 #[test]
@@ -72,8 +72,8 @@ fn each_way_to_combine_has_its_own_score() {
     let ways = [
         Combine::Sum,
         Combine::Average,
-        Combine::Least,
-        Combine::Most,
+        Combine::Min,
+        Combine::Max,
         Combine::AllOrNothing,
         Combine::Program(Vec::new()),
     ];
@@ -88,13 +88,13 @@ fn each_way_to_combine_has_its_own_score() {
 #[test]
 fn subtasks_stop_on_their_own_and_samples_can_be_left_out() {
     let subtask =
-        |score, cases| Group { stops_at_failure: true, ..graded(Combine::Least, score, cases) };
+        |score, cases| Group { stops_at_failure: true, ..graded(Combine::Min, score, cases) };
     let groups = vec![subtask(30.0, &[1, 2]), subtask(70.0, &[3, 4])];
     let secret = Group { groups, accepts_any: true, ..graded(Combine::Sum, 0.0, &[]) };
-    let grading = Some(Grading { counts_last_only: true, ..Grading::default() });
+    let grading = Some(PackageScoring { counts_last_only: true, ..PackageScoring::default() });
     let root = Group {
         groups: vec![graded(Combine::Sum, 0.0, &[0]), secret],
-        grading,
+        package_scoring: grading,
         ..Group::default()
     };
     let found = tally(&root, &[WrongAnswer, TimeLimit, JudgeError, Accepted, Accepted]);
@@ -104,7 +104,7 @@ fn subtasks_stop_on_their_own_and_samples_can_be_left_out() {
 #[test]
 fn a_score_outside_its_range_is_a_judge_error() {
     let mut group = graded(Combine::Sum, 6.0, &[0, 1]);
-    group.grading.as_mut().unwrap().range = Some(0.0..=10.0);
+    group.package_scoring.as_mut().unwrap().range = Some(0.0..=10.0);
     let found = tally(&group, &[Accepted, Accepted]);
     assert_eq!((found.verdict, found.fault.unwrap().contains("scores 12")), (JudgeError, true));
 }
@@ -120,10 +120,10 @@ fn trees() -> impl Strategy<Value = Group> {
                 verdict_rule,
                 stops_at_failure: stops,
                 accepts_any: any,
-                grading: Some(Grading {
+                package_scoring: Some(PackageScoring {
                     accepted_score: 1.0,
                     counts_last_only: last,
-                    ..Grading::default()
+                    ..PackageScoring::default()
                 }),
                 ..Group::default()
             },

@@ -8,7 +8,7 @@ use super::files::{files_under, read_text};
 use super::metadata::{Metadata, Version};
 use super::yaml::{self, Settings, Value};
 use crate::check::icpc_comparison;
-use crate::model::{Case, Comparison, Example, Expectation, Probe, ValidatorArgs};
+use crate::model::{Case, Comparison, Example, ToolExpectation, ToolTest, ValidatorArgs};
 use crate::problem::fault::Fault;
 
 /// A folder that has cases under it, and those of its settings that are about scores.
@@ -79,7 +79,7 @@ fn by_validator(value: &Value) -> Option<ValidatorArgs> {
 pub struct Gathered {
     pub cases: Vec<Case>,
     pub outline: Outline,
-    pub probes: Vec<Probe>,
+    pub probes: Vec<ToolTest>,
 }
 
 /// `plain` is the problem's own comparison, where there is no checker.
@@ -148,15 +148,15 @@ impl Walk<'_> {
         &mut self,
         node: &Node,
         above: &Arguments,
-        all: &mut Vec<Probe>,
+        all: &mut Vec<ToolTest>,
     ) -> Result<(), Fault> {
         let top = node.name.split('/').next().unwrap_or_default().trim_end_matches('s');
         let kind = &self.metadata.kind;
         let has_outputs = !kind.is_interactive && !kind.is_multi_pass;
-        let expect: Option<fn(PathBuf) -> Expectation> = match top {
+        let expect: Option<fn(PathBuf) -> ToolExpectation> = match top {
             "invalid_input" => None,
-            "invalid_output" if has_outputs => Some(Expectation::RejectedOutput),
-            "valid_output" if has_outputs => Some(Expectation::AcceptedOutput),
+            "invalid_output" if has_outputs => Some(ToolExpectation::RejectedOutput),
+            "valid_output" if has_outputs => Some(ToolExpectation::AcceptedOutput),
             _ => {
                 if node.all_files().iter().any(|files| files.get(".in").is_some()) {
                     let path = node.path.display();
@@ -177,10 +177,10 @@ impl Walk<'_> {
                 Member::Files(files) => {
                     let expectation = match expect.zip(files.get(".out")) {
                         Some((expect, output)) => expect(output.clone()),
-                        None => Expectation::InvalidInput,
+                        None => ToolExpectation::InvalidInput,
                     };
                     let case = self.case(files, &node.name, needs, &arguments)?;
-                    all.extend(case.map(|case| Probe { case, expectation, tests_input: true }));
+                    all.extend(case.map(|case| ToolTest { case, expectation, tests_input: true }));
                 }
             }
         }
@@ -259,7 +259,7 @@ fn is_input_secret(files: &Files, metadata: &Metadata) -> bool {
 pub fn examples(samples: &[&Files], metadata: &Metadata) -> Option<Vec<Example>> {
     let example = |files: &&Files| {
         if let Some(dialogue) = files.get(".interaction") {
-            return Some(Example::Dialogue(dialogue.clone()));
+            return Some(Example::Interaction(dialogue.clone()));
         }
         let own = files.get(".in").filter(|_| !is_input_secret(files, metadata));
         let answer = files.get(".ans").filter(|_| own.is_some() || !metadata.kind.is_interactive);

@@ -7,9 +7,9 @@ use regex::Regex;
 
 use super::labels::any_of;
 use super::yaml::{self, Settings, Value};
-use crate::model::{Case, Demand, Group, Solution, Verdict};
+use crate::model::{Case, CaseExpectation, Group, Solution, Verdict};
 use crate::problem::fault::Fault;
-use crate::text::nearest;
+use crate::text::suggest;
 
 /// Each folder with what it permits and what it requires.
 const DEFAULTS: [(&str, &[&str], &[&str]); 6] = [
@@ -117,9 +117,9 @@ impl Rule {
     fn bind_time(&self, solution: &mut Solution, cases: impl Iterator<Item = usize>) {
         let (permitted, required) = self.verdicts(&Verdict::FINAL);
         if self.for_time != Some(Use::Never) {
-            solution.exceeds_time |= required == [Verdict::TimeLimit];
+            solution.must_exceed_time |= required == [Verdict::TimeLimit];
             if !permitted.contains(&Verdict::TimeLimit) {
-                solution.bounds_time.extend(cases);
+                solution.timed_cases.extend(cases);
             }
         }
     }
@@ -175,7 +175,7 @@ pub fn read(
 
 fn unmatched(solutions: &str, scope: &str, cases: &[Case]) -> String {
     let names = cases.iter().flat_map(|case| [case.group.as_str(), &case.name]);
-    let remedy = match nearest(scope, names) {
+    let remedy = match suggest(scope, names) {
         Some(name) => format!("did you mean `{name}`?"),
         None => "name a group or a case by its path under data/".to_owned(),
     };
@@ -242,7 +242,7 @@ pub fn apply(
             }
         }
         if glob.is_some() || !required.is_empty() || rule.message.is_some() {
-            label.demands.push(Demand {
+            label.case_expectations.push(CaseExpectation {
                 scope: glob.map(|glob| glob.text.clone()).unwrap_or_default(),
                 cases: scope().map(|case| cases[case].name.clone()).collect(),
                 permitted,
@@ -252,6 +252,6 @@ pub fn apply(
             });
         }
     }
-    solution.bounds_time.sort_unstable();
-    solution.bounds_time.dedup();
+    solution.timed_cases.sort_unstable();
+    solution.timed_cases.dedup();
 }

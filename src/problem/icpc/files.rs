@@ -14,7 +14,7 @@ use regex::bytes::{Captures, Regex};
 use walkdir::WalkDir;
 
 use crate::cache::{Cache, Key};
-use crate::model::Supplied;
+use crate::model::SuppliedFile;
 use crate::problem::fault::Fault;
 use crate::problem::folder::{Folder, Kind, is_hidden};
 use crate::text::decode;
@@ -79,13 +79,13 @@ impl Constants {
 
 fn copy(
     path: &Path,
-    files: &[Supplied],
+    files: &[SuppliedFile],
     contents: &[Option<Vec<u8>>],
     cache: &Cache,
 ) -> io::Result<PathBuf> {
     let top = Path::new(path.file_name().unwrap_or_default());
-    let name = |file: &Supplied| top.iter().chain(&file.name).collect::<PathBuf>();
-    let mode = |file: &Supplied| {
+    let name = |file: &SuppliedFile| top.iter().chain(&file.name).collect::<PathBuf>();
+    let mode = |file: &SuppliedFile| {
         fs::metadata(&file.path).map(|found| 0o644 | (found.permissions().mode() & 0o111))
     };
     let mut key = Key::of("part of a package");
@@ -110,7 +110,7 @@ fn copy(
 }
 
 /// The visible files under `path`, through links. If it is a file, that has an empty name.
-pub fn files_under(path: &Path) -> Result<Vec<Supplied>, Fault> {
+pub fn files_under(path: &Path) -> Result<Vec<SuppliedFile>, Fault> {
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let is_visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !is_hidden(entry.file_name().as_encoded_bytes())
@@ -132,7 +132,7 @@ pub fn files_under(path: &Path) -> Result<Vec<Supplied>, Fault> {
         }
         if entry.file_type().is_file() {
             let name = entry.path().strip_prefix(path).unwrap_or(entry.path()).to_owned();
-            files.push(Supplied { name, path: entry.into_path() });
+            files.push(SuppliedFile { name, path: entry.into_path() });
         }
     }
     Ok(files)

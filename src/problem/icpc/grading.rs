@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::cases::Outline;
 use super::metadata::{Metadata, Version};
 use super::yaml::{self, Settings, Value};
-use crate::model::{Combine, Grading, Group, VerdictRule};
+use crate::model::{Combine, Group, PackageScoring, VerdictRule};
 use crate::problem::fault::Fault;
 
 /// What a pass-fail problem is worth.
@@ -80,14 +80,14 @@ pub fn root(
     let rules = usual.with(&mut shared)?;
     shared.finish(remarks)?;
     let (mut root, is_open) = group(outline, &rules, scheme, remarks)?;
-    root.grading.get_or_insert_default().needs_acceptance = !scheme.is_domjudge;
+    root.package_scoring.get_or_insert_default().needs_acceptance = !scheme.is_domjudge;
     Ok(if scheme.metadata.kind.is_scoring { (root, is_open) } else { (pass_or_fail(root), false) })
 }
 
 /// Makes a tree without points the whole of a pass-fail problem.
 pub fn pass_or_fail(mut root: Group) -> Group {
     root.points = FULL_MARKS;
-    root.grading.get_or_insert_default().combine = Combine::AllOrNothing;
+    root.package_scoring.get_or_insert_default().combine = Combine::AllOrNothing;
     root
 }
 
@@ -116,11 +116,14 @@ fn group(
         group.groups.push(inner);
     }
     if is_unscored {
-        return Ok((Group { grading: Some(grading), ..group }, false));
+        return Ok((Group { package_scoring: Some(grading), ..group }, false));
     }
     if scheme.is_domjudge && has_own_score && group.groups.is_empty() && !kind.gives_scores {
-        let grading = Some(Grading { combine: Combine::AllOrNothing, ..grading });
-        return Ok((Group { grading, points: rules.accept_score, ..group }, false));
+        let grading = Some(PackageScoring { combine: Combine::AllOrNothing, ..grading });
+        return Ok((
+            Group { package_scoring: grading, points: rules.accept_score, ..group },
+            false,
+        ));
     }
 
     let counted =
@@ -129,8 +132,8 @@ fn group(
     let is_open = rules.is_custom || counted.iter().any(|(_, is_open)| *is_open);
     let all_accepted = match grading.combine {
         Combine::Average => scores().sum::<f64>() / counted.len().max(1) as f64,
-        Combine::Least => scores().reduce(f64::min).unwrap_or(0.0),
-        Combine::Most => scores().reduce(f64::max).unwrap_or(0.0),
+        Combine::Min => scores().reduce(f64::min).unwrap_or(0.0),
+        Combine::Max => scores().reduce(f64::max).unwrap_or(0.0),
         _ => scores().sum(),
     };
     // An inherited range is as wide as the parent's, and says less than a score that is certain.
@@ -141,7 +144,8 @@ fn group(
     grading.rejected_score = rules.reject_score;
     grading.takes_checker_scores = scheme.has_checker;
     grading.range = rules.range;
-    let group = Group { points: bound.unwrap_or(all_accepted), grading: Some(grading), ..group };
+    let group =
+        Group { points: bound.unwrap_or(all_accepted), package_scoring: Some(grading), ..group };
     Ok((group, is_open && bound.is_none()))
 }
 
@@ -151,8 +155,8 @@ fn combination(
     rules: &Rules,
     settings: &Settings,
     scheme: Scheme<'_>,
-) -> Result<Grading, Fault> {
-    let mut grading = Grading::default();
+) -> Result<PackageScoring, Fault> {
+    let mut grading = PackageScoring::default();
     // DOMjudge ranks all failures alike.
     group.verdict_rule =
         if scheme.is_domjudge { VerdictRule::FirstFailure } else { VerdictRule::WorstFailure };
@@ -163,7 +167,7 @@ fn combination(
         if !scheme.has_grader {
             return Err(settings.invalid("grading", "`default`, since graders/ has no program"));
         }
-        return Ok(Grading { combine: Combine::Program(rules.flags.clone()), ..grading });
+        return Ok(PackageScoring { combine: Combine::Program(rules.flags.clone()), ..grading });
     }
     for flag in &rules.flags {
         match flag.as_str() {
@@ -173,8 +177,8 @@ fn combination(
             "accept_if_any_accepted" => group.accepts_any = true,
             "sum" => grading.combine = Combine::Sum,
             "avg" => grading.combine = Combine::Average,
-            "min" => grading.combine = Combine::Least,
-            "max" => grading.combine = Combine::Most,
+            "min" => grading.combine = Combine::Min,
+            "max" => grading.combine = Combine::Max,
             "ignore_sample" => grading.counts_last_only = group.name.is_empty(),
             other => return Err(settings.unsupported(format!("the grader flag `{other}`"))),
         }

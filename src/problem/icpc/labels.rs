@@ -8,7 +8,7 @@ use super::yaml::parse_number;
 use crate::model::Label;
 use crate::model::Verdict::{self, *};
 use crate::problem::fault::Fault;
-use crate::text::fold;
+use crate::text::fold_name;
 
 /// How far into a file a tag is looked for.
 const MAX_SEARCHED: u64 = 1 << 20;
@@ -19,7 +19,7 @@ pub const STANDARD: [&str; 4] =
 /// The verdicts that pass for one of the formats' own. They have none for too much memory or
 /// output, and their judges differ on the latter.
 pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
-    Some(match fold(word).as_str() {
+    Some(match fold_name(word).as_str() {
         "ac" | "accepted" | "correct" => &[Accepted],
         "wa" | "wronganswer" => &[WrongAnswer, OutputLimit],
         "nooutput" | "presentationerror" => &[WrongAnswer],
@@ -46,7 +46,7 @@ pub fn any_of<S: AsRef<str>>(words: &[S]) -> Result<Vec<Verdict>, String> {
 
 /// A folder's label by the legacy rule, which looks only at the submission's own verdict.
 pub fn by_folder(name: &str, wants_accepted_part: bool) -> Option<Label> {
-    let (words, is_partial): (&[&str], _) = match fold(name).as_str() {
+    let (words, is_partial): (&[&str], _) = match fold_name(name).as_str() {
         "partiallyaccepted" if wants_accepted_part => (&["AC"], true),
         "partiallyaccepted" | "partial" => (&[], true),
         "rejected" => (&["WA", "TLE", "RTE"], false),

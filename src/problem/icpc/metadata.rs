@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::files::{Constants, read_text};
 use super::yaml::{self, Settings, Value};
-use crate::model::{Limits, Timing};
+use crate::model::{Limits, TimeLimitRules};
 use crate::problem::fault::Fault;
 use crate::problem::folder::Folder;
 use crate::problem::layout;
@@ -74,7 +74,7 @@ pub struct Metadata {
 #[derive(Debug)]
 pub struct Bounds {
     pub limits: Limits,
-    pub timing: Timing,
+    pub timing: TimeLimitRules,
     pub checker: Limits,
     pub passes: u32,
     pub build_time: Duration,
@@ -222,7 +222,7 @@ fn bounds(
     let resolution = seconds(&mut yaml, "time_resolution")?.unwrap_or(second);
     let mut multipliers = yaml.section("time_multipliers")?;
     let usual = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
-    let timing = Timing {
+    let timing = TimeLimitRules {
         factor: factor(&mut multipliers, "ac_to_time_limit")?
             .or(factor(&mut yaml, "time_multiplier")?)
             .unwrap_or(usual.0),

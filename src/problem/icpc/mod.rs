@@ -27,7 +27,7 @@ use super::folder::Folder;
 use crate::cache::Cache;
 use crate::check::icpc_comparison;
 use crate::model::{
-    Authoring, CheckSpec, Format, JudgeSpec, Problem, ProblemError, ProblemInfo, RunSpec,
+    Authoring, CheckSpec, JudgeSpec, Problem, ProblemError, ProblemFormat, ProblemInfo, RunSpec,
     ScoringSpec,
 };
 use cases::Gathered;
@@ -136,8 +136,8 @@ impl Package<'_> {
             id: site.id.clone(),
             path: site.path.clone(),
             format: match metadata.version {
-                Version::Legacy => Format::IcpcLegacy,
-                Version::Draft | Version::Current => Format::Icpc2025,
+                Version::Legacy => ProblemFormat::IcpcLegacy,
+                Version::Draft | Version::Current => ProblemFormat::Icpc2025,
             },
             title: title.filter(|title| !title.is_empty()).unwrap_or_else(|| site.id.clone()),
             source: metadata.source.clone(),
@@ -149,11 +149,11 @@ impl Package<'_> {
             ..ProblemInfo::default()
         };
         let authoring = Authoring {
-            timing: Some(metadata.bounds.timing),
+            time_limit_rules: Some(metadata.bounds.timing),
             infers_max_score: is_unbounded,
             minimises: metadata.minimises,
             validators: self.validators(notes)?,
-            probes,
+            tool_tests: probes,
             solutions: self.solutions(&listed, is_legacy, (&cases, &root), &mut notes.remarks)?,
             ..Authoring::default()
         };

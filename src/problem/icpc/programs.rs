@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::files::{files_under, inner, read_start};
 use super::{Notes, Package};
-use crate::model::{Checker, Protocol, Tool, Validator, ValidatorKind};
+use crate::model::{Checker, CheckerProtocol, Tool, Validator, ValidatorKind};
 use crate::problem::fault::Fault;
 use crate::problem::folder::{Entry, Folder, Kind};
 use crate::problem::layout::{HEADERS, SOURCES};
@@ -161,7 +161,7 @@ impl Package<'_> {
         }
         Ok(program.map(|program| Checker {
             program,
-            protocol: Protocol::Icpc,
+            protocol: CheckerProtocol::Icpc,
             interactive: kind.is_interactive,
             passes: if kind.is_multi_pass { bounds.passes } else { 1 },
             args: self.metadata.validator_flags.clone(),

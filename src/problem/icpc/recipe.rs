@@ -5,7 +5,7 @@ use std::fs;
 use super::Package;
 use super::files::{files_under, inner};
 use super::programs::{is_header, is_source, language_ids};
-use crate::model::{BuildSpec, Staging, Supplied};
+use crate::model::{BuildSpec, Staging, SuppliedFile};
 use crate::problem::fault::Fault;
 
 /// Where a Python program of several files starts.
@@ -53,7 +53,7 @@ impl Package<'_> {
 }
 
 /// What a run finds in its folder is the same in every language.
-fn stage(file: &Supplied, staging: &mut Staging) -> Result<(), Fault> {
+fn stage(file: &SuppliedFile, staging: &mut Staging) -> Result<(), Fault> {
     match staging.files.iter().find(|known| known.name == file.name) {
         None => staging.files.push(file.clone()),
         Some(known) if fs::read(&known.path).ok() == fs::read(&file.path).ok() => {}

@@ -6,7 +6,7 @@
 use super::cases::Outline;
 use super::grading::{SCORING_KEYS, pass_or_fail};
 use super::yaml::{self, Settings, Value};
-use crate::model::{Case, CheckerScores, Combine, Grading, Group, ScoreRule};
+use crate::model::{Case, CheckerScores, Combine, Group, PackageScoring, ScoreRule};
 use crate::problem::fault::Fault;
 use crate::units::show_score;
 
@@ -59,7 +59,7 @@ pub fn root(
     }
     if is_open {
         root.points = root.max_score();
-        root.grading = Some(Grading::default());
+        root.package_scoring = Some(PackageScoring::default());
     }
     Ok((root, is_open))
 }
@@ -76,7 +76,13 @@ fn unscored(outline: Outline, remarks: &mut Vec<String>) -> Result<Group, Fault>
     finish(settings, remarks)?;
     let groups =
         inner.into_iter().map(|inner| unscored(inner, remarks)).collect::<Result<_, _>>()?;
-    Ok(Group { name, cases, groups, grading: Some(Grading::default()), ..Group::default() })
+    Ok(Group {
+        name,
+        cases,
+        groups,
+        package_scoring: Some(PackageScoring::default()),
+        ..Group::default()
+    })
 }
 
 fn finish(settings: Settings, remarks: &mut Vec<String>) -> Result<(), Fault> {
@@ -139,16 +145,16 @@ impl Scorer<'_> {
 
         let parts = || groups.iter().map(Group::max_score);
         let (sum, least) = (parts().sum::<f64>(), parts().reduce(f64::min).unwrap_or(0.0));
-        let graded = |combine| Grading {
+        let graded = |combine| PackageScoring {
             combine,
             takes_checker_scores: is_open,
             range: Some(0.0..=most),
-            ..Grading::default()
+            ..PackageScoring::default()
         };
         let (points, grading) = match aggregation {
             _ if groups.is_empty() && !is_open => (most, None),
             Aggregation::PassFail => (most, Some(graded(Combine::AllOrNothing))),
-            Aggregation::Min => (least.min(most), Some(graded(Combine::Least))),
+            Aggregation::Min => (least.min(most), Some(graded(Combine::Min))),
             Aggregation::Sum if is_open || sum > most => {
                 (sum.min(most), Some(graded(Combine::Sum)))
             }
@@ -178,7 +184,7 @@ impl Scorer<'_> {
             points,
             requires,
             score_rule,
-            grading,
+            package_scoring: grading,
             checker_scores,
             ..Group::default()
         };

@@ -139,9 +139,9 @@ fn label(solution: &mut Solution, listed: &Listed, is_legacy: bool, case_count: 
     let wants_accepted_part = is_legacy && listed.tags.score.is_none();
     let Some(label) = labels::by_folder(&listed.folder, wants_accepted_part) else { return false };
     if label.is_accepted() {
-        solution.bounds_time = (0..case_count).collect();
+        solution.timed_cases = (0..case_count).collect();
     }
-    solution.exceeds_time = label.overall == [Verdict::TimeLimit];
+    solution.must_exceed_time = label.overall == [Verdict::TimeLimit];
     solution.label = label;
     true
 }

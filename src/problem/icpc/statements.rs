@@ -6,7 +6,7 @@ use super::Package;
 use super::data::Files;
 use super::files::{files_under, inner, read_text};
 use super::programs::language_ids;
-use crate::model::{PerLanguage, Statement, Supplied};
+use crate::model::{PerLanguage, Statement, SuppliedFile};
 use crate::problem::fault::Fault;
 use crate::problem::folder::{Folder, Kind};
 use crate::problem::layout::statement_tag;
@@ -40,7 +40,7 @@ impl Package<'_> {
     }
 
     /// The attachments, and the samples' files for download.
-    pub fn handouts(&self, samples: &[&Files]) -> Result<Vec<Supplied>, Fault> {
+    pub fn handouts(&self, samples: &[&Files]) -> Result<Vec<SuppliedFile>, Fault> {
         let mut handouts = Vec::new();
         for home in inner(&self.folder, &["attachments"])? {
             let files = files_under(&home.path)?.into_iter();
@@ -48,7 +48,7 @@ impl Package<'_> {
         }
         for files in samples {
             let downloads = [".in.download", ".ans.download"].map(|part| files.get(part));
-            handouts.extend(downloads.into_iter().flatten().map(|path| Supplied {
+            handouts.extend(downloads.into_iter().flatten().map(|path| SuppliedFile {
                 name: path.file_stem().unwrap_or_default().into(),
                 path: path.clone(),
             }));
@@ -59,7 +59,7 @@ impl Package<'_> {
     /// An editor holds one file, so a template of several is handed out instead.
     pub fn templates(
         &self,
-        handouts: &mut Vec<Supplied>,
+        handouts: &mut Vec<SuppliedFile>,
     ) -> Result<PerLanguage<Option<PathBuf>>, Fault> {
         let mut templates = PerLanguage::default();
         for attachments in inner(&self.folder, &["attachments"])? {
@@ -73,11 +73,14 @@ impl Package<'_> {
                                 ids.iter().map(|&id| (id.to_owned(), Some(only.path.clone())));
                             templates.by_id.extend(each);
                         }
-                        _ => handouts.extend(files.into_iter().map(|Supplied { path, name }| {
-                            let name =
-                                path.strip_prefix(&attachments.path).map_or(name, PathBuf::from);
-                            Supplied { name, path }
-                        })),
+                        _ => {
+                            handouts.extend(files.into_iter().map(|SuppliedFile { path, name }| {
+                                let name = path
+                                    .strip_prefix(&attachments.path)
+                                    .map_or(name, PathBuf::from);
+                                SuppliedFile { name, path }
+                            }))
+                        }
                     }
                 }
             }

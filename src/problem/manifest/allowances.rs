@@ -10,7 +10,7 @@ use toml::Spanned;
 use super::Manifest;
 use crate::model::Allowance;
 use crate::text::Diagnostic;
-use crate::units::{ByteSize, Written};
+use crate::units::{ByteSize, Quantity};
 
 const MAX_FACTOR: f64 = 100.0;
 /// What `allowances = true` gives: a factor on time, and extra seconds. Memory is doubled.
@@ -29,9 +29,9 @@ pub enum Allowances {
 #[serde(default, deny_unknown_fields)]
 pub struct AllowanceKeys {
     time_factor: Option<Spanned<f64>>,
-    extra_time: Option<Written<Duration>>,
+    extra_time: Option<Quantity<Duration>>,
     memory_factor: Option<Spanned<f64>>,
-    extra_memory: Option<Written<ByteSize>>,
+    extra_memory: Option<Quantity<ByteSize>>,
 }
 
 impl<'de> Deserialize<'de> for Allowances {

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::value::Value;
 use super::{Manifest, place};
-use crate::model::{Declaration, Generation, Maker, Pin, Problem};
+use crate::model::{Declaration, GeneratorCall, InputSource, Pin, Problem};
 use crate::problem::layout;
 use crate::problem::naming::{self, Role};
 use crate::text::Diagnostic;
@@ -56,9 +56,12 @@ impl Manifest {
         let (mut members, mut names) = (Vec::new(), HashSet::new());
         for (table, keys) in self.keys.cases.iter().map(Spanned::get_ref).enumerate() {
             let count = keys.count.as_ref().map_or(1, |count| *count.get_ref());
-            if count == 0 || count > Declaration::MOST - members.len() {
+            if count == 0 || count > Declaration::MAX_PER_PROBLEM - members.len() {
                 let at = place(&keys.count).unwrap_or(keys.name.span());
-                let label = format!("a table has at least 1, and a problem {}", Declaration::MOST);
+                let label = format!(
+                    "a table has at least 1, and a problem {}",
+                    Declaration::MAX_PER_PROBLEM
+                );
                 return Err(self.file.error(
                     at,
                     "invalid number of declared cases",
@@ -118,7 +121,7 @@ impl Manifest {
         case: usize,
     ) -> Result<Declaration, Diagnostic> {
         let (keys, case) = (self.keys.cases[member.table].get_ref(), &problem.spec.cases[case]);
-        if case.making.answer && problem.authoring.reference.is_none() {
+        if case.pending.answer && problem.authoring.reference.is_none() {
             let label = "add `reference = ...` above the first table";
             return self.refuse(
                 &keys.name,
@@ -129,7 +132,7 @@ impl Manifest {
         let first_seed = keys.seed.as_ref().map_or(1, |seed| *seed.get_ref());
         Ok(Declaration {
             case: case.name.clone(),
-            maker: self.maker(folder, problem, keys, &case.group)?,
+            source: self.maker(folder, problem, keys, &case.group)?,
             seed: first_seed.wrapping_add(member.number as u64),
             pin: self.pins(keys)?.get(member.number).copied().flatten(),
             place: (member.table, member.number),
@@ -142,19 +145,19 @@ impl Manifest {
         problem: &Problem,
         keys: &CaseKeys,
         group: &str,
-    ) -> Result<Maker, Diagnostic> {
+    ) -> Result<InputSource, Diagnostic> {
         let by_shape = place(&keys.bounds).or(place(&keys.scale));
         if keys.program.is_some() || keys.args.is_some() {
             let title = "a case comes from the shape or from a program, not both";
             self.forbid(by_shape.clone(), title, "remove this, or `program` and `args`")?;
         }
         if let Some(program) = &keys.program {
-            return self.generation(folder, program, keys.args.as_ref()).map(Maker::Program);
+            return self.generation(folder, program, keys.args.as_ref()).map(InputSource::Program);
         }
         if let Some(generator) = problem.authoring.generator.as_ref().filter(|_| by_shape.is_none())
         {
             let args = [generator.args.clone(), self.words(&keys.args)?].concat();
-            return Ok(Maker::Program(Generation { args, ..generator.clone() }));
+            return Ok(InputSource::Program(GeneratorCall { args, ..generator.clone() }));
         }
         let label = "add `program = ...` here, or `generator = ...` above the first table";
         self.forbid(place(&keys.args), "arguments are for a generator, and there is none", label)?;
@@ -166,7 +169,7 @@ impl Manifest {
                 return self.refuse(&keys.name, "nothing says how to make this case", label);
             }
         };
-        Ok(Maker::Shape { shape, scale: self.scale(keys)? })
+        Ok(InputSource::Shape { shape, scale: self.scale(keys)? })
     }
 
     fn scale(&self, keys: &CaseKeys) -> Result<u8, Diagnostic> {

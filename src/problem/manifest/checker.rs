@@ -9,11 +9,11 @@ use toml::Spanned;
 
 use super::value::Value;
 use super::{Manifest, is_on, place};
-use crate::model::{Checker, Comparison, Limits, Mode, Protocol, ScoreUnit, Tool};
+use crate::model::{Checker, CheckerProtocol, Comparison, ComparisonMode, Limits, ScoreUnit, Tool};
 use crate::problem::folder::{Folder, Kind};
 use crate::problem::layout::HEADERS;
 use crate::text::Diagnostic;
-use crate::units::{ByteSize, Written};
+use crate::units::{ByteSize, Quantity};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 const MEMORY_LIMIT: ByteSize = ByteSize::mib(1024);
@@ -22,27 +22,28 @@ const MAX_PASSES: u32 = 100;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CheckerKeys {
-    mode: Option<Spanned<Mode>>,
+    mode: Option<Spanned<ComparisonMode>>,
     ignore: Option<Spanned<Value>>,
     ignore_case: Option<Spanned<bool>>,
     abs_tolerance: Option<Spanned<f64>>,
     rel_tolerance: Option<Spanned<f64>>,
     pub ignore_order: Option<Spanned<bool>>,
     pub program: Option<Spanned<String>>,
-    protocol: Option<Spanned<Protocol>>,
+    protocol: Option<Spanned<CheckerProtocol>>,
     pub interactive: Option<Spanned<bool>>,
     passes: Option<Spanned<u32>>,
     args: Option<Spanned<Value>>,
     score_unit: Option<Spanned<ScoreUnit>>,
     result_checker: Option<Spanned<String>>,
-    time_limit: Option<Spanned<Written<Duration>>>,
-    memory_limit: Option<Spanned<Written<ByteSize>>>,
+    time_limit: Option<Spanned<Quantity<Duration>>>,
+    memory_limit: Option<Spanned<Quantity<ByteSize>>>,
 }
 
 impl CheckerKeys {
     /// A testlib interactor's result file is compared, unless a second program judges it.
     fn compares(&self) -> bool {
-        let is_testlib = self.protocol.as_ref().is_some_and(|p| *p.get_ref() == Protocol::Testlib);
+        let is_testlib =
+            self.protocol.as_ref().is_some_and(|p| *p.get_ref() == CheckerProtocol::Testlib);
         self.program.is_none()
             || (is_testlib && is_on(&self.interactive).is_some() && self.result_checker.is_none())
     }
@@ -103,7 +104,7 @@ impl Manifest {
             return Ok(());
         }
         // `exact` also means that case files reach every program byte for byte.
-        let mode = keys.mode.as_ref().filter(|mode| *mode.get_ref() != Mode::Exact);
+        let mode = keys.mode.as_ref().filter(|mode| *mode.get_ref() != ComparisonMode::Exact);
         let tolerance = first([place(&keys.abs_tolerance), place(&keys.rel_tolerance)]);
         self.forbid(
             first([mode.map(Spanned::span), ignore, is_on(&keys.ignore_case), tolerance]),
@@ -134,7 +135,7 @@ impl Manifest {
             return self.refuse(program, "the checker program has no protocol", label);
         };
         let interactive = is_on(&keys.interactive).is_some();
-        if !interactive || protocol != Protocol::Testlib {
+        if !interactive || protocol != CheckerProtocol::Testlib {
             let title = "only a testlib interactor leaves a result file to check";
             let label = "remove this, or set `interactive = true` and `protocol = \"testlib\"`";
             self.forbid(place(&keys.result_checker), title, label)?;
@@ -156,10 +157,10 @@ impl Manifest {
         }))
     }
 
-    fn passes(&self, protocol: Protocol) -> Result<u32, Diagnostic> {
+    fn passes(&self, protocol: CheckerProtocol) -> Result<u32, Diagnostic> {
         let Some(value) = &self.keys.checker.passes else { return Ok(1) };
         match *value.get_ref() {
-            2.. if protocol == Protocol::Testlib => {
+            2.. if protocol == CheckerProtocol::Testlib => {
                 let label = "remove this, or use `protocol = \"icpc\"`";
                 self.refuse(value, "a testlib checker cannot ask for another pass", label)
             }

@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use super::value::Value;
 use super::{Manifest, is_on};
-use crate::model::{Param, Signature, Type};
+use crate::model::{Param, Signature, ValueType};
 use crate::text::Diagnostic;
 
 const DEFAULT_NAME: &str = "solution";
@@ -98,7 +98,7 @@ impl Manifest {
         Ok(params)
     }
 
-    fn ignore_order(&self, returns: Type) -> Result<bool, Diagnostic> {
+    fn ignore_order(&self, returns: ValueType) -> Result<bool, Diagnostic> {
         let checker = &self.keys.checker;
         let setting = is_on(&checker.ignore_order);
         if checker.program.is_some() {
@@ -111,7 +111,7 @@ impl Manifest {
         Ok(setting.is_some())
     }
 
-    fn kind(&self, at: &Spanned<String>, text: &str) -> Result<Type, Diagnostic> {
+    fn kind(&self, at: &Spanned<String>, text: &str) -> Result<ValueType, Diagnostic> {
         let title = format!("invalid type `{}`", text.trim());
         text.parse().or_else(|cause: String| self.refuse(at, title, cause))
     }

@@ -23,7 +23,7 @@ use toml::Spanned;
 
 use crate::model::{Disclosure, Limits};
 use crate::text::{Diagnostic, TomlFile};
-use crate::units::{ByteSize, Written};
+use crate::units::{ByteSize, Quantity};
 pub use cases::Member;
 pub use listings::Listing;
 pub use pinning::write_pins;
@@ -42,9 +42,9 @@ pub struct Keys {
     pub tags: Option<Spanned<value::Value>>,
     pub aliases: Option<Spanned<value::Value>>,
     pub feedback: Option<Disclosure>,
-    time_limit: Option<Spanned<Written<Duration>>>,
-    memory_limit: Option<Written<ByteSize>>,
-    output_limit: Option<Written<ByteSize>>,
+    time_limit: Option<Spanned<Quantity<Duration>>>,
+    memory_limit: Option<Quantity<ByteSize>>,
+    output_limit: Option<Quantity<ByteSize>>,
     reference: Option<Spanned<String>>,
     pub any_exit_code: bool,
     languages: Option<Spanned<value::Value>>,

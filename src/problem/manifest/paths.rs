@@ -6,11 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use toml::Spanned;
 
 use super::Manifest;
-use crate::model::{Submission, Supplied};
+use crate::model::{Submission, SuppliedFile};
 use crate::problem::attachments;
 use crate::problem::folder::Folder;
 use crate::solvers;
-use crate::text::{Diagnostic, nearest};
+use crate::text::{Diagnostic, suggest};
 
 /// The path without its `.` parts, if it is relative, not empty and free of `..`.
 fn relative(written: &str) -> Option<PathBuf> {
@@ -47,7 +47,7 @@ impl Manifest {
         let entries = entries.unwrap_or_default();
         let names = entries.iter().filter(|entry| entry.path != path);
         let names = names.filter_map(|entry| entry.path.file_name()?.to_str());
-        let guess = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), names);
+        let guess = suggest(&path.file_name().unwrap_or_default().to_string_lossy(), names);
         let guess = guess.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
         let label = format!("there is no file {}{guess}", path.display());
         self.refuse(value, format!("{what} is missing"), label)
@@ -58,7 +58,7 @@ impl Manifest {
         &self,
         folder: &Path,
         items: &[Spanned<String>],
-    ) -> Result<Vec<Supplied>, Diagnostic> {
+    ) -> Result<Vec<SuppliedFile>, Diagnostic> {
         let (mut supplied, mut names) = (Vec::new(), HashSet::new());
         for item in items {
             let path = self.own_path(folder, item, "a supplied file")?;
@@ -66,7 +66,7 @@ impl Manifest {
                 attachments::contents(&path)
                     .or_else(|fault| self.refuse(item, fault.to_string(), "supplied here"))?
             } else {
-                vec![Supplied { name: path.file_name().unwrap_or_default().into(), path }]
+                vec![SuppliedFile { name: path.file_name().unwrap_or_default().into(), path }]
             };
             if let Some(twin) = files.iter().find(|file| !names.insert(file.name.clone())) {
                 let title = format!("two supplied files are named {}", twin.name.display());
@@ -85,7 +85,7 @@ impl Manifest {
                 return Ok(Some(Submission::Builtin(name.to_owned())));
             }
             let names: Vec<_> = solvers::ALL.iter().map(|solver| solver.name).collect();
-            let label = match nearest(name, names.iter().copied()) {
+            let label = match suggest(name, names.iter().copied()) {
                 Some(known) => format!("did you mean `builtin:{known}`?"),
                 None => format!("the built-in solvers are {}", names.join(", ")),
             };

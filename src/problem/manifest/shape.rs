@@ -8,9 +8,9 @@ use toml::Spanned;
 
 use super::Manifest;
 use super::value::Value;
-use crate::model::{Generation, Group, Scalar, Signature};
+use crate::model::{GeneratorCall, Group, Scalar, Signature};
 use crate::problem::groups::is_named;
-use crate::shape::{Leaf, Parameter, Shape, ShapeError};
+use crate::shape::{Parameter, ScalarType, Shape, ShapeError};
 use crate::text::Diagnostic;
 
 impl Manifest {
@@ -18,7 +18,7 @@ impl Manifest {
     pub fn shape(&self, function: Option<&Signature>) -> Result<Option<Shape>, Diagnostic> {
         let Some(text) = &self.keys.shape else { return Ok(None) };
         let shape = match function {
-            Some(function) => Shape::of_function(&parameters(function), text.get_ref()),
+            Some(function) => Shape::for_function(&parameters(function), text.get_ref()),
             None => Shape::parse(text.get_ref()),
         };
         shape.map(Some).map_err(|error| self.inside(text, error))
@@ -50,10 +50,10 @@ impl Manifest {
             let label = "add `shape = ...` above the first table, or remove this";
             return self.refuse(bounds, "bounds narrow a shape, and there is none", label);
         };
-        shape.bounded(bounds.get_ref()).map_err(|error| self.inside(bounds, error))
+        shape.with_bounds(bounds.get_ref()).map_err(|error| self.inside(bounds, error))
     }
 
-    pub fn generator(&self, folder: &Path) -> Result<Option<Generation>, Diagnostic> {
+    pub fn generator(&self, folder: &Path) -> Result<Option<GeneratorCall>, Diagnostic> {
         let Some(value) = &self.keys.generator else { return Ok(None) };
         let [program, args] = self.program_keys(value, "generator", ["program", "args"])?;
         let Some(program) = program else {
@@ -67,9 +67,9 @@ impl Manifest {
         folder: &Path,
         program: &Spanned<String>,
         args: Option<&Spanned<Value>>,
-    ) -> Result<Generation, Diagnostic> {
+    ) -> Result<GeneratorCall, Diagnostic> {
         let generator = self.tool(folder, program, "the generator")?;
-        Ok(Generation { generator, args: self.words(args)?, files: Vec::new(), output: None })
+        Ok(GeneratorCall { generator, args: self.words(args)?, files: Vec::new(), output: None })
     }
 
     /// Points at the place in the file that a place in a string's value comes from.
@@ -83,16 +83,16 @@ impl Manifest {
 
 fn parameters(function: &Signature) -> Vec<Parameter> {
     let leaf = |scalar| match scalar {
-        Scalar::Int => Leaf::Int,
-        Scalar::Long => Leaf::Long,
-        Scalar::Float => Leaf::Float,
-        Scalar::Bool => Leaf::Bool,
-        Scalar::String => Leaf::Text,
+        Scalar::Int => ScalarType::Int,
+        Scalar::Long => ScalarType::Long,
+        Scalar::Float => ScalarType::Float,
+        Scalar::Bool => ScalarType::Bool,
+        Scalar::String => ScalarType::String,
     };
     let parameters = function.params.iter().map(|param| Parameter {
         name: param.name.clone(),
-        leaf: leaf(param.kind.scalar),
-        depth: param.kind.depth,
+        scalar: leaf(param.kind.scalar),
+        array_depth: param.kind.depth,
     });
     parameters.collect()
 }

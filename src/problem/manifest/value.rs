@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::{Manifest, misplaced};
 use crate::model::PerLanguage;
-use crate::text::{Diagnostic, nearest};
+use crate::text::{Diagnostic, suggest};
 
 /// Unlike an untagged enum, this keeps the place of every string.
 pub enum Value {
@@ -64,7 +64,7 @@ impl Manifest {
             return Ok(std::array::from_fn(|at| (at == 0).then_some(value)));
         };
         if let Some((key, at)) = table.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
-            let label = match nearest(key, keys) {
+            let label = match suggest(key, keys) {
                 _ if misplaced::is_known("", key) => misplaced::ABOVE.to_owned(),
                 Some(known) => format!("did you mean `{known}`?"),
                 None => format!("the keys of [{name}] are {}", keys.join(", ")),

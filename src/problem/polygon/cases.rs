@@ -6,7 +6,9 @@ use std::path::Path;
 use super::TESTSET;
 use super::descriptor::{Element, Outcome};
 use super::programs::{self, Resources, Source};
-use crate::model::{Case, Expectation, Generation, Making, Probe, Problem, Tool, ValidatorArgs};
+use crate::model::{
+    Case, GeneratorCall, PendingFiles, Problem, Tool, ToolExpectation, ToolTest, ValidatorArgs,
+};
 
 const MAX_TESTS: usize = 10_000;
 
@@ -33,7 +35,7 @@ pub fn read(
             group: test.and_then(|test| test.get("group")).unwrap_or_default().to_owned(),
             sample: test.is_some_and(|test| test.is("sample")),
             validator_args: validator_args(testset.get("name").or(Some(TESTSET)), test),
-            making: Making { input: generation.transpose()?, answer: !answer.is_file() },
+            pending: PendingFiles { input: generation.transpose()?, answer: !answer.is_file() },
             input,
             answer,
             ..Case::default()
@@ -69,7 +71,7 @@ struct Generators<'a> {
 }
 
 impl Generators<'_> {
-    fn generation(&mut self, test: Option<Element<'_>>, input: &Path) -> Outcome<Generation> {
+    fn generation(&mut self, test: Option<Element<'_>>, input: &Path) -> Outcome<GeneratorCall> {
         let fault = |cause: &str| {
             let input = input.display();
             format!("{input} is missing, and {cause}; download the full package for Linux")
@@ -98,7 +100,7 @@ impl Generators<'_> {
             }
         };
         let output = test.get("from-file").map(|name| test.relative(name)).transpose()?;
-        Ok(Generation { generator, args, files: self.resources.data(), output })
+        Ok(GeneratorCall { generator, args, files: self.resources.data(), output })
     }
 
     /// A command names a source, with or without its extension.
@@ -125,7 +127,7 @@ pub fn add_probes(root: Element<'_>, problem: &mut Problem) -> Outcome<()> {
         for (number, test) in (1..).zip(tests(testset)?.into_iter().flatten()) {
             let name = format!("{role}-tests/{number}");
             match probe(testset, test, number, &name)? {
-                Ok(probe) => problem.authoring.probes.push(probe),
+                Ok(probe) => problem.authoring.tool_tests.push(probe),
                 Err(cause) => problem
                     .authoring
                     .remarks
@@ -142,7 +144,7 @@ fn probe(
     test: Element<'_>,
     number: usize,
     name: &str,
-) -> Outcome<Result<Probe, String>> {
+) -> Outcome<Result<ToolTest, String>> {
     let file = |part: &str| testset.required(&format!("{part}-path-pattern"))?.numbered(number);
     let mut case = Case {
         name: name.to_owned(),
@@ -152,23 +154,24 @@ fn probe(
     };
     let mut files = vec![case.input.clone()];
     let expectation = match test.get("verdict").unwrap_or_default() {
-        "valid" => Expectation::ValidInput,
-        "invalid" => Expectation::InvalidInput,
+        "valid" => ToolExpectation::ValidInput,
+        "invalid" => ToolExpectation::InvalidInput,
         verdict @ ("ok" | "wrong-answer" | "presentation-error") => {
             let output = file("output")?;
             case.answer = file("answer")?;
             files.extend([output.clone(), case.answer.clone()]);
             if verdict == "ok" {
-                Expectation::AcceptedOutput(output)
+                ToolExpectation::AcceptedOutput(output)
             } else {
-                Expectation::RejectedOutput(output)
+                ToolExpectation::RejectedOutput(output)
             }
         }
         other => return Ok(Err(format!("the verdict `{other}` cannot be checked"))),
     };
-    let tests_input = matches!(expectation, Expectation::ValidInput | Expectation::InvalidInput);
+    let tests_input =
+        matches!(expectation, ToolExpectation::ValidInput | ToolExpectation::InvalidInput);
     Ok(match files.iter().find(|file| !file.is_file()) {
         Some(file) => Err(format!("{} is missing", file.display())),
-        None => Ok(Probe { case, expectation, tests_input }),
+        None => Ok(ToolTest { case, expectation, tests_input }),
     })
 }

@@ -8,7 +8,7 @@ use std::fs;
 
 use super::descriptor::{Element, Outcome};
 use super::{TESTSET, cases};
-use crate::model::{Case, Combine, Grading, Group, Problem, ScoreRule, ScoreUnit};
+use crate::model::{Case, Combine, Group, PackageScoring, Problem, ScoreRule, ScoreUnit};
 
 const PASS_MARK: f64 = 100.0;
 const MAX_GROUPS: usize = 500;
@@ -114,11 +114,12 @@ fn split(group: &mut Group, points: &[f64], cases: &mut [Case]) {
 }
 
 fn pass_fail(mut groups: Vec<Group>) -> Group {
-    let grading = Some(Grading { combine: Combine::AllOrNothing, ..Grading::default() });
+    let grading =
+        Some(PackageScoring { combine: Combine::AllOrNothing, ..PackageScoring::default() });
     if let [only] = &mut groups[..] {
-        (only.points, only.grading) = (PASS_MARK, grading.clone());
+        (only.points, only.package_scoring) = (PASS_MARK, grading.clone());
     }
-    Group { groups, points: PASS_MARK, grading, ..Group::default() }
+    Group { groups, points: PASS_MARK, package_scoring: grading, ..Group::default() }
 }
 
 /// Whether a checker calls testlib's `quitp` with a score that is no part of anything.

@@ -18,7 +18,7 @@ use super::discovery::Site;
 use super::fault::Fault;
 use super::folder::{Folder, Kind};
 use super::layout::POLYGON_MANIFESTS;
-use crate::model::{Format, Limits, Problem, ProblemError, ProblemInfo, Timing};
+use crate::model::{Limits, Problem, ProblemError, ProblemFormat, ProblemInfo, TimeLimitRules};
 use crate::units::{ByteSize, MAX_DURATION, MAX_SIZE};
 use descriptor::{Descriptor, Element, Outcome};
 use programs::Resources;
@@ -26,7 +26,8 @@ use programs::Resources;
 /// The testset that submissions are judged on.
 const TESTSET: &str = "tests";
 /// Polygon warns of right solutions above half the limit, and of slow ones below twice it.
-const TIMING: Timing = Timing { factor: 2.0, margin: 2.0, resolution: None, scale: 1.0 };
+const TIMING: TimeLimitRules =
+    TimeLimitRules { factor: 2.0, margin: 2.0, resolution: None, scale: 1.0 };
 /// Polygon has no limit on output.
 const OUTPUT_LIMIT: ByteSize = ByteSize::mib(256);
 
@@ -58,12 +59,12 @@ fn assemble(site: &Site, root: Element<'_>) -> Outcome<Problem> {
     let info = ProblemInfo {
         id: short_name.unwrap_or(&site.id).to_owned(),
         path: site.path.clone(),
-        format: Format::Polygon,
+        format: ProblemFormat::Polygon,
         tags: root.all("tags/tag").filter_map(|tag| tag.get("value")).map(String::from).collect(),
         ..ProblemInfo::default()
     };
     let mut problem = Problem { info, ..Problem::default() };
-    problem.authoring.timing = Some(TIMING);
+    problem.authoring.time_limit_rules = Some(TIMING);
     let judging = root.required("judging")?;
     refuse_unsupported(root, judging)?;
     let testset = testset(judging, &mut problem.authoring.remarks)?;

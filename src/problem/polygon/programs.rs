@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::descriptor::{Element, Outcome};
 use crate::model::{
-    Checker, Limits, Problem, Protocol, ScoreUnit, Supplied, Tool, Validator, ValidatorKind,
+    Checker, CheckerProtocol, Limits, Problem, ScoreUnit, SuppliedFile, Tool, Validator,
+    ValidatorKind,
 };
 use crate::problem::layout::HEADERS;
 use crate::units::ByteSize;
@@ -64,10 +65,10 @@ impl Source {
 /// The files under `<resources>`.
 #[derive(Default)]
 pub struct Resources<'a> {
-    for_tools: Vec<Supplied>,
+    for_tools: Vec<SuppliedFile>,
     /// Graders and their headers, each with the source types that it is for.
-    for_builds: Vec<(Supplied, &'a str)>,
-    for_runs: Vec<Supplied>,
+    for_builds: Vec<(SuppliedFile, &'a str)>,
+    for_runs: Vec<SuppliedFile>,
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -79,7 +80,7 @@ impl<'a> Resources<'a> {
         let mut resources = Self::default();
         for element in root.all("files/resources/file") {
             let path = element.path()?;
-            let file = Supplied { name: path.file_name().unwrap_or_default().into(), path };
+            let file = SuppliedFile { name: path.file_name().unwrap_or_default().into(), path };
             let lists = |list, name| element.all(list).any(|item| item.get("name") == Some(name));
             let is_for_solutions = lists("assets/asset", "solution");
             if !file.path.is_file() {
@@ -133,7 +134,7 @@ impl<'a> Resources<'a> {
     }
 
     /// What a generator may read while it runs.
-    pub fn data(&self) -> Vec<Supplied> {
+    pub fn data(&self) -> Vec<SuppliedFile> {
         self.for_tools.iter().filter(|file| !has_extension(&file.name, &HEADERS)).cloned().collect()
     }
 
@@ -147,7 +148,7 @@ impl<'a> Resources<'a> {
         let mentions =
             |name: &std::ffi::OsStr| memchr::memmem::find(&text, name.as_encoded_bytes()).is_some();
         // A source that the program does not use could clash with it.
-        let is_used = |file: &&Supplied| match language {
+        let is_used = |file: &&SuppliedFile| match language {
             _ if file.path == path => false,
             Some("c" | "cpp") | None => {
                 has_extension(&file.name, &HEADERS) || mentions(file.name.as_os_str())
@@ -187,7 +188,7 @@ pub fn checker(
     let is_percent = judging.is("treat-points-from-checker-as-percent");
     Ok(program.map(|program| Checker {
         program,
-        protocol: Protocol::Testlib,
+        protocol: CheckerProtocol::Testlib,
         interactive,
         passes: 1,
         args: Vec::new(),

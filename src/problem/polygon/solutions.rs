@@ -6,7 +6,7 @@ use super::TESTSET;
 use super::descriptor::{Element, Outcome};
 use super::programs::Source;
 use crate::model::Verdict::{self, Accepted, MemoryLimit, TimeLimit, WrongAnswer};
-use crate::model::{Demand, Group, Label, Problem, Solution, Submission};
+use crate::model::{CaseExpectation, Group, Label, Problem, Solution, Submission};
 use crate::problem::discovery::Site;
 
 pub fn add(root: Element<'_>, site: &Site, problem: &mut Problem) -> Outcome<()> {
@@ -28,8 +28,8 @@ pub fn add(root: Element<'_>, site: &Site, problem: &mut Problem) -> Outcome<()>
             name: Some(site.present(&inner.to_string_lossy())),
             language: language.map(String::from),
             skip,
-            bounds_time: (0..problem.spec.cases.len()).filter(|_| label.is_accepted()).collect(),
-            exceeds_time: label.required == [TimeLimit],
+            timed_cases: (0..problem.spec.cases.len()).filter(|_| label.is_accepted()).collect(),
+            must_exceed_time: label.required == [TimeLimit],
             may_be_foreign: true,
             ..Solution::new(Submission::Path(path.clone()), label)
         };
@@ -78,7 +78,7 @@ fn label(tag: &str) -> Option<Label> {
 
 /// On its group, an extra tag takes the place of the solution's own.
 fn narrow(solution: &mut Solution, scoped: &[(&Group, Label)], problem: &Problem) {
-    let demand = |scope: &str, cases: &BTreeSet<usize>, permitted: &[Verdict]| Demand {
+    let demand = |scope: &str, cases: &BTreeSet<usize>, permitted: &[Verdict]| CaseExpectation {
         scope: scope.to_owned(),
         cases: cases.iter().map(|&case| problem.spec.cases[case].name.clone()).collect(),
         permitted: permitted.to_vec(),
@@ -92,11 +92,11 @@ fn narrow(solution: &mut Solution, scoped: &[(&Group, Label)], problem: &Problem
         let parts = group.groups.iter().chain([*group]);
         let cases: BTreeSet<_> = parts.flat_map(|part| &part.cases).copied().collect();
         others.retain(|case| !cases.contains(case));
-        solution.bounds_time.retain(|case| !cases.contains(case));
-        solution.bounds_time.extend(cases.iter().filter(|_| label.is_accepted()));
+        solution.timed_cases.retain(|case| !cases.contains(case));
+        solution.timed_cases.extend(cases.iter().filter(|_| label.is_accepted()));
         // A group with dependencies may be skipped, and then shows no failure of its own.
         let required = label.required.iter().filter(|_| group.requires.is_empty());
-        solution.label.demands.push(Demand {
+        solution.label.case_expectations.push(CaseExpectation {
             required: required.copied().collect(),
             ..demand(&format!("group {}", group.name), &cases, &label.permitted)
         });
@@ -106,8 +106,8 @@ fn narrow(solution: &mut Solution, scoped: &[(&Group, Label)], problem: &Problem
             }
         }
     }
-    solution.bounds_time.sort_unstable();
+    solution.timed_cases.sort_unstable();
     if solution.label.permitted != own {
-        solution.label.demands.push(demand("", &others, &own));
+        solution.label.case_expectations.push(demand("", &others, &own));
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Tree, assert_mentions, names};
-use crate::model::{Maker, Pin};
+use crate::model::{InputSource, Pin};
 use crate::problem::write_pins;
 
 const HEAD: &str = "reference = 'a.c'\ngenerator = { program = 'gen.c', args = 'x' }\n";
@@ -49,9 +49,9 @@ fn a_declared_case_is_written_out_where_it_hides_no_other() {
 fn arguments_follow_the_generators_unless_the_table_has_its_own_program() {
     let tables = "cases = [{name = 'a', args = 'y'}, {name = 'b', program = 'a.c', args = 'y'}]";
     let problem = tree("", &format!("{HEAD}{tables}")).load().unwrap();
-    let args = problem.authoring.declarations.iter().map(|declared| match &declared.maker {
-        Maker::Program(generation) => generation.args.join(" "),
-        Maker::Shape { .. } => panic!("there is no shape"),
+    let args = problem.authoring.declarations.iter().map(|declared| match &declared.source {
+        InputSource::Program(generation) => generation.args.join(" "),
+        InputSource::Shape { .. } => panic!("there is no shape"),
     });
     assert_eq!(args.collect::<Vec<_>>(), ["x y", "y"]);
 }
@@ -123,7 +123,9 @@ fn a_fault_in_a_shape_is_shown_where_it_is_written() {
 fn a_case_by_shape_keeps_within_its_groups_bounds() {
     let manifest = "reference = 'a.c'\nshape = 'N: 1..100'\ngroups.small.bounds = 'N <= 7'\n[[cases]]\nname = 'Small/a'\nbounds = 'N >= 7'\nscale = 'small'";
     let problem = tree("", manifest).load().unwrap();
-    let Maker::Shape { shape, scale } = &problem.authoring.declarations[0].maker else { panic!() };
+    let InputSource::Shape { shape, scale } = &problem.authoring.declarations[0].source else {
+        panic!()
+    };
     assert_eq!((shape.generate(1, 100).unwrap(), *scale), (b"7\n".to_vec(), 25));
     assert_mentions(&tree("", &manifest.replace("'small'", "101")).fault(), &["invalid scale"]);
 }

@@ -8,7 +8,9 @@ use zip::write::SimpleFileOptions;
 
 use super::{Tree, assert_mentions, names};
 use crate::model::Verdict::*;
-use crate::model::{Example, Expectation, Format, Mark, Problem, Solution, Submission, Verdict};
+use crate::model::{
+    CaseOutcome, Example, Problem, ProblemFormat, Solution, Submission, ToolExpectation, Verdict,
+};
 use crate::problem::{discover, load, load_unanswered};
 use crate::units::ByteSize;
 
@@ -21,7 +23,7 @@ fn package(yaml: &str, cases: &str) -> Tree {
 }
 
 fn tally(problem: &Problem, verdicts: &[Verdict]) -> (Verdict, f64) {
-    let marks: Vec<_> = verdicts.iter().map(|&verdict| Mark::of(verdict)).collect();
+    let marks: Vec<_> = verdicts.iter().map(|&verdict| CaseOutcome::of(verdict)).collect();
     let tally = problem.spec.scoring.root.tally(&marks, &|_, _| Err("no grader".to_owned()));
     (tally.verdict, tally.score)
 }
@@ -36,7 +38,10 @@ fn cases_come_in_byte_order_with_the_formats_defaults() {
     let cases = "secret/2 secret/10 secret/a/1 secret/B secret/a-b sample/1";
     let problem = package("# nothing\n", cases).load().unwrap();
     assert_eq!(names(&problem), "sample/1 secret/10 secret/2 secret/B secret/a/1 secret/a-b");
-    assert_eq!((problem.info.format, problem.known_time_limit()), (Format::IcpcLegacy, None));
+    assert_eq!(
+        (problem.info.format, problem.known_time_limit()),
+        (ProblemFormat::IcpcLegacy, None)
+    );
     assert_eq!(problem.spec.run.limits.memory, ByteSize::mib(2048));
     assert_eq!(tally(&problem, &[Accepted; 6]), (Accepted, 100.0));
 }
@@ -50,7 +55,10 @@ fn packages_are_found_whole_even_without_settings_or_beside_a_stray_input() {
     );
     let found = discover(std::slice::from_ref(&tree.root), &tree.cache);
     let formats: Vec<_> = found.into_iter().map(|problem| problem.unwrap().info.format).collect();
-    assert_eq!(formats, [Format::IcpcLegacy, Format::IcpcLegacy, Format::Native]);
+    assert_eq!(
+        formats,
+        [ProblemFormat::IcpcLegacy, ProblemFormat::IcpcLegacy, ProblemFormat::Native]
+    );
     assert_eq!(load(&tree.root.join("b/problem.yaml"), &tree.cache).unwrap().info.id, "b");
     let refusal = load_unanswered(&tree.root.join("b"), &tree.cache).unwrap_err();
     assert_mentions(&refusal.message, &["never written to"]);
@@ -197,9 +205,9 @@ fn legacy_labels_come_from_folders_and_tags_and_litter_is_no_solution() {
         .unwrap();
     assert_eq!(problem.authoring.solutions.len(), 4);
     let accepted = solution(&problem, "a.C");
-    assert_eq!((accepted.language.as_deref(), &accepted.bounds_time[..]), (Some("cpp"), &[0][..]));
+    assert_eq!((accepted.language.as_deref(), &accepted.timed_cases[..]), (Some("cpp"), &[0][..]));
     assert_mentions(solution(&problem, "old.py").skip.as_ref().unwrap(), &["Python 2"]);
-    assert!(solution(&problem, "t.c").exceeds_time);
+    assert!(solution(&problem, "t.c").must_exceed_time);
     assert_eq!(solution(&problem, "m.c").label.overall, [Accepted, TimeLimit]);
 }
 
@@ -214,15 +222,16 @@ fn submissions_yaml_replaces_a_folders_rule_and_adds_others() {
         .with("submissions/time_limit_exceeded/t.c", "")
         .load()
         .unwrap();
-    let Solution { label, bounds_time, exceeds_time, .. } = solution(&problem, "t.c");
+    let Solution { label, timed_cases: bounds_time, must_exceed_time: exceeds_time, .. } =
+        solution(&problem, "t.c");
     assert!(label.permitted.contains(&WrongAnswer) && !label.permitted.contains(&RuntimeError));
     assert_eq!(
         (&label.required[..], &bounds_time[..], exceeds_time),
         (&[TimeLimit][..], &[0][..], &true)
     );
-    assert_eq!(label.demands[0].cases, ["secret/1-easy".to_owned()].into());
+    assert_eq!(label.case_expectations[0].cases, ["secret/1-easy".to_owned()].into());
     let slow = solution(&problem, "slow.c");
-    assert!(slow.label.is_accepted() && slow.bounds_time.is_empty());
+    assert!(slow.label.is_accepted() && slow.timed_cases.is_empty());
 }
 
 #[test]
@@ -232,11 +241,11 @@ fn an_interactive_sample_shows_its_dialogue_and_hides_its_input() {
         .with("data/sample/2.interaction", "");
     let problem = tree.load().unwrap();
     assert!(problem.spec.is_interactive() && !problem.spec.cases[0].sample);
-    let dialogue = Example::Dialogue(tree.root.join("data/sample/2.interaction"));
+    let dialogue = Example::Interaction(tree.root.join("data/sample/2.interaction"));
     assert_eq!(problem.info.examples, Some(vec![dialogue]));
     assert_eq!(
-        (problem.spec.cases.len(), &problem.authoring.probes[0].expectation),
-        (1, &Expectation::InvalidInput)
+        (problem.spec.cases.len(), &problem.authoring.tool_tests[0].expectation),
+        (1, &ToolExpectation::InvalidInput)
     );
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Tree, assert_mentions};
-use crate::model::{Limits, Problem, Protocol, ScoreUnit, Supplied};
+use crate::model::{CheckerProtocol, Limits, Problem, ScoreUnit, SuppliedFile};
 use crate::units::ByteSize;
 
 const ICPC: &str = "[checker]\nprogram = 'check.c'\nprotocol = 'icpc'\n";
@@ -20,7 +20,7 @@ fn load(manifest: &str) -> Problem {
     tree(manifest).load().unwrap()
 }
 
-fn staged(files: &[Supplied]) -> Vec<&str> {
+fn staged(files: &[SuppliedFile]) -> Vec<&str> {
     files.iter().map(|file| file.name.to_str().unwrap()).collect()
 }
 
@@ -46,7 +46,7 @@ fn a_checker_program_gets_its_settings_and_the_nearest_headers() {
     };
     assert_eq!(headers(&checker.program.headers), ["testlib.h", "tools/own.h"]);
     assert_eq!(headers(&checker.result_checker.unwrap().headers), ["own.h", "testlib.h"]);
-    assert_eq!((checker.protocol, checker.interactive), (Protocol::Testlib, true));
+    assert_eq!((checker.protocol, checker.interactive), (CheckerProtocol::Testlib, true));
     assert_eq!((checker.passes, checker.score_unit), (1, Some(ScoreUnit::Percent)));
     assert_eq!(checker.args, ["-e", "1 2"]);
     assert_eq!(checker.limits.time, Duration::from_secs(3));

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::{Tree, assert_mentions, names};
 use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
-use crate::model::{Example, Expectation, Making, Mark, Problem, ScoreUnit, Verdict};
+use crate::model::{
+    CaseOutcome, Example, PendingFiles, Problem, ScoreUnit, ToolExpectation, Verdict,
+};
 use crate::units::ByteSize;
 
 const FILES: &str = "tests/01 tests/01.a tests/02 tests/02.a tests/03 tests/03.a tests/04 tests/04.a \
@@ -27,7 +29,7 @@ fn package(judging: &str, tests: &str, rest: &str) -> Tree {
 }
 
 fn score(problem: &Problem, verdicts: &[Verdict]) -> f64 {
-    let marks: Vec<_> = verdicts.iter().copied().map(Mark::of).collect();
+    let marks: Vec<_> = verdicts.iter().copied().map(CaseOutcome::of).collect();
     problem.spec.scoring.root.tally(&marks, &|_, _| unreachable!()).score
 }
 
@@ -92,10 +94,10 @@ fn tags_become_labels_and_what_cannot_run_is_skipped() {
     let problem = package("", tests, &rest).load().unwrap();
     let [main, slow, skipped @ ..] = &problem.authoring.solutions[..] else { panic!() };
     assert_eq!(problem.authoring.reference.as_ref(), Some(&main.submission));
-    assert_eq!((main.language.as_deref(), &main.bounds_time), (Some("java"), &vec![0, 1]));
-    assert_eq!((slow.language.as_deref(), &slow.bounds_time), (Some("pypy"), &vec![0]));
-    assert!(slow.exceeds_time && slow.label.required == [TimeLimit]);
-    assert_eq!(slow.label.demands[0].permitted, [Accepted]);
+    assert_eq!((main.language.as_deref(), &main.timed_cases), (Some("java"), &vec![0, 1]));
+    assert_eq!((slow.language.as_deref(), &slow.timed_cases), (Some("pypy"), &vec![0]));
+    assert!(slow.must_exceed_time && slow.label.required == [TimeLimit]);
+    assert_eq!(slow.label.case_expectations[0].permitted, [Accepted]);
     let reasons: Vec<_> = skipped.iter().map(|it| it.skip.clone().unwrap()).collect();
     assert_mentions(&reasons.concat(), &["Python 2", "pas.fpc", "do-not-run"]);
 }
@@ -116,11 +118,11 @@ fn only_what_is_missing_is_to_be_made() {
     let rest = r#"<files><executables><executable><source path="files/gen.cpp"/></executable>
         </executables></files>"#;
     let cases = package("", tests, rest).load().unwrap().spec.cases;
-    assert_eq!(cases[0].making, Making::default());
-    let generation = cases[4].making.input.as_ref().unwrap();
+    assert_eq!(cases[0].pending, PendingFiles::default());
+    let generation = cases[4].pending.input.as_ref().unwrap();
     assert_eq!(generation.args, ["-n", "5", "a b"]);
     assert_eq!(generation.output.as_deref(), Some(Path::new("5")));
-    assert!(cases[4].making.answer);
+    assert!(cases[4].pending.answer);
     assert_mentions(&package("", tests, "").fault(), &["tests/05 is missing", "generator `gen`"]);
 }
 
@@ -169,9 +171,11 @@ fn tests_of_the_checker_and_validator_become_probes() {
             "<assets><checker>{checker}</checker><validators><validator>{validator}</validator></validators></assets>"
         ),
     );
-    let expected =
-        [Expectation::RejectedOutput(tree.root.join("tests/01.a")), Expectation::InvalidInput];
-    let probes = tree.load().unwrap().authoring.probes;
+    let expected = [
+        ToolExpectation::RejectedOutput(tree.root.join("tests/01.a")),
+        ToolExpectation::InvalidInput,
+    ];
+    let probes = tree.load().unwrap().authoring.tool_tests;
     assert_eq!(Vec::from_iter(probes.into_iter().map(|probe| probe.expectation)), expected);
 }
 

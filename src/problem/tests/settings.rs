@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{Tree, assert_mentions, names};
-use crate::model::{Limits, Mode, Problem, ScoreRule, Submission};
+use crate::model::{ComparisonMode, Limits, Problem, ScoreRule, Submission};
 use crate::units::ByteSize;
 
 fn grouped(manifest: &str) -> Tree {
@@ -63,7 +63,10 @@ fn every_key_reaches_the_problem() {
     assert_eq!(problem.authoring.reference, Some(Submission::Builtin("robot".into())));
     let checker = problem.spec.check.comparison;
     assert!(problem.spec.run.any_exit_code && checker.ignore_case);
-    assert_eq!((checker.mode, checker.ignore), (Mode::Tokens, vec!["a+".into(), "b".into()]));
+    assert_eq!(
+        (checker.mode, checker.ignore),
+        (ComparisonMode::Tokens, vec!["a+".into(), "b".into()])
+    );
     assert_eq!((checker.abs_tolerance, checker.rel_tolerance), (Some(1.0), Some(1e-6)));
 }
 

@@ -78,7 +78,7 @@ impl Attention {
                 students,
             });
         }
-        Self { items, strays: Files::new(&class.strays, |path| path) }
+        Self { items, strays: Files::new(&class.unowned_files, |path| path) }
     }
 
     pub fn count(&self) -> usize {

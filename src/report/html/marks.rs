@@ -26,7 +26,7 @@ impl Badge {
             Verdict::Skipped => "absent",
             _ => "bad",
         };
-        Self { tone, code: verdict.code(), words: verdict.words() }
+        Self { tone, code: verdict.code(), words: verdict.description() }
     }
 
     pub fn of_row(row: &Row) -> Self {

@@ -21,7 +21,7 @@ mod work;
 use askama::Template;
 
 use super::wording::line;
-use crate::model::{Class, Graded, Report};
+use crate::model::{Class, GradedStudent, Report};
 pub use listing::Listing;
 pub use marks::Badge;
 pub use work::{Excerpt, WorkPanel, is_measured};
@@ -40,7 +40,7 @@ pub fn page(report: &Report) -> String {
 }
 
 /// One student's page, with nothing that is meant for staff.
-pub fn feedback(class: &Class, graded: &Graded) -> String {
+pub fn feedback(class: &Class, graded: &GradedStudent) -> String {
     let body = Feedback {
         title: title(class),
         student: student::StudentPanel::for_student(class, graded),

@@ -9,7 +9,9 @@ use super::mistakes::{self, Mistake};
 use super::pairs::Pair;
 use super::statistics::{Distribution, PassRates};
 use super::student::{ROOM_ALONE, StudentPanel, name};
-use crate::model::{ChangeKind, Class, Graded, Move, Report, Row, Task};
+use crate::model::{
+    AssignedProblem, Class, GradeChange, GradedStudent, Report, Row, TotalChangeKind,
+};
 use crate::report::class_files::feedback_file_names;
 use crate::report::wording::{counted, line};
 use crate::units::show_score;
@@ -62,8 +64,10 @@ struct Moved {
 
 impl Overview {
     pub fn new(report: &Report, class: &Class) -> Self {
-        let opener =
-            |(place, graded): (usize, &Graded)| Opener { place, name: name(&graded.student) };
+        let opener = |(place, graded): (usize, &GradedStudent)| Opener {
+            place,
+            name: name(&graded.student),
+        };
         let openers: Vec<_> = class.students.iter().enumerate().map(opener).collect();
         let students = || class.students.iter().zip(&openers);
         let rates = |task| {
@@ -78,7 +82,7 @@ impl Overview {
         let mistakes_left_out = mistakes.len().saturating_sub(MOST_MISTAKES);
         mistakes.truncate(MOST_MISTAKES);
         let pairs = class.similar.iter().take(MOST_PAIRS);
-        let column = |task: &Task| (line(&task.id), worth(class, task));
+        let column = |task: &AssignedProblem| (line(&task.id), worth(class, task));
         Self {
             title: super::title(class),
             size: format!(
@@ -91,7 +95,11 @@ impl Overview {
             attention: Attention::of_class(report, class, &openers),
             columns: class.problems.iter().map(column).collect(),
             rows: students().map(|(graded, opener)| GridRow::new(class, graded, opener)).collect(),
-            moves: class.moves.iter().map(|moved| Moved::new(moved, class, &openers)).collect(),
+            moves: class
+                .grade_changes
+                .iter()
+                .map(|moved| Moved::new(moved, class, &openers))
+                .collect(),
             distribution: Distribution::new(class),
             rates: class
                 .problems
@@ -119,7 +127,7 @@ fn details(class: &Class) -> Vec<String> {
 }
 
 /// The cells hold scores before weighting, so the heading says what they are out of.
-fn worth(class: &Class, task: &Task) -> String {
+fn worth(class: &Class, task: &AssignedProblem) -> String {
     let row = class.students.iter().find_map(|graded| row_for(graded, task));
     let weight = show_score(task.weight);
     match row.filter(|row| row.max_score != task.weight) {
@@ -128,16 +136,16 @@ fn worth(class: &Class, task: &Task) -> String {
     }
 }
 
-fn row_for<'a>(graded: &'a Graded, task: &Task) -> Option<&'a Row> {
+fn row_for<'a>(graded: &'a GradedStudent, task: &AssignedProblem) -> Option<&'a Row> {
     graded.work.iter().map(|work| &work.row).find(|row| row.problem == task.id)
 }
 
 impl GridRow {
-    fn new(class: &Class, graded: &Graded, opener: &Opener) -> Self {
+    fn new(class: &Class, graded: &GradedStudent, opener: &Opener) -> Self {
         let changed = |kind| graded.changes.iter().any(|change| change.kind == kind);
         let tags = [
-            ("late", changed(ChangeKind::Late)),
-            ("adjusted", changed(ChangeKind::Adjustment)),
+            ("late", changed(TotalChangeKind::Late)),
+            ("adjusted", changed(TotalChangeKind::Adjustment)),
             ("not on the roster", graded.student.on_roster == Some(false)),
         ];
         let cell =
@@ -154,7 +162,7 @@ impl GridRow {
 }
 
 impl Moved {
-    fn new(moved: &Move, class: &Class, openers: &[Opener]) -> Self {
+    fn new(moved: &GradeChange, class: &Class, openers: &[Opener]) -> Self {
         let place = class.students.iter().position(|graded| graded.student.key == moved.student);
         Self {
             student: place.map(|place| openers[place].clone()),

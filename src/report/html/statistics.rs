@@ -1,7 +1,7 @@
 //! The class in numbers. An unknown score counts nowhere, least of all as a zero.
 
 use super::marks::{Bar, points};
-use crate::model::{Class, Row, Task, Verdict};
+use crate::model::{AssignedProblem, Class, Row, Verdict};
 use crate::report::grouping::grouped;
 use crate::report::wording::line;
 use crate::units::show_score;
@@ -66,7 +66,7 @@ impl Distribution {
 }
 
 impl PassRates {
-    pub fn new(task: &Task, rows: &[&Row]) -> Self {
+    pub fn new(task: &AssignedProblem, rows: &[&Row]) -> Self {
         let cases: Vec<_> = rows.iter().flat_map(|row| row.cases()).collect();
         let mut rates = Vec::new();
         for (name, results) in grouped(&cases, |case| &case.name) {

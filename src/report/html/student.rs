@@ -6,7 +6,9 @@ use askama::Template;
 
 use super::marks::points;
 use super::work::WorkPanel;
-use crate::model::{ChangeKind, Class, Disclosure, FileUse, Graded, Row, Student, Work};
+use crate::model::{
+    Class, Disclosure, FileUse, GradedStudent, Row, Student, TotalChangeKind, Work,
+};
 use crate::report::wording::{fraction, line};
 use crate::units::show_score;
 
@@ -40,7 +42,12 @@ pub(super) struct Files {
 
 impl StudentPanel {
     /// `room` is in bytes, for each problem.
-    pub fn for_teacher(class: &Class, graded: &Graded, feedback_name: &str, room: usize) -> Self {
+    pub fn for_teacher(
+        class: &Class,
+        graded: &GradedStudent,
+        feedback_name: &str,
+        room: usize,
+    ) -> Self {
         let panel = |work: &Work| {
             let mut panel = work_panel(class, &work.row, work, room);
             let path = &work.row.submission;
@@ -57,7 +64,7 @@ impl StudentPanel {
         panel
     }
 
-    pub fn for_student(class: &Class, graded: &Graded) -> Self {
+    pub fn for_student(class: &Class, graded: &GradedStudent) -> Self {
         let panel = |work: &Work| {
             let hidden = class.disclosure_of(&work.row.problem);
             work_panel(class, &crate::model::StudentView::new(&work.row, hidden), work, ROOM_ALONE)
@@ -75,7 +82,7 @@ impl StudentPanel {
         panel
     }
 
-    fn new(class: &Class, graded: &Graded, work: Vec<WorkPanel>, files: Files) -> Self {
+    fn new(class: &Class, graded: &GradedStudent, work: Vec<WorkPanel>, files: Files) -> Self {
         let unknown =
             "The total is not known yet, because some work has no score. It is not a zero.";
         Self {
@@ -107,15 +114,15 @@ fn work_panel(class: &Class, row: &Row, work: &Work, room: usize) -> WorkPanel {
     panel
 }
 
-fn sum(graded: &Graded) -> Vec<(String, String, String)> {
+fn sum(graded: &GradedStudent) -> Vec<(String, String, String)> {
     if graded.changes.is_empty() {
         return Vec::new();
     }
     let mut sum = vec![("Subtotal".to_owned(), String::new(), points(graded.subtotal))];
     sum.extend(graded.changes.iter().map(|change| {
         let title = match change.kind {
-            ChangeKind::Late => "Late",
-            ChangeKind::Adjustment => "Adjustment",
+            TotalChangeKind::Late => "Late",
+            TotalChangeKind::Adjustment => "Adjustment",
         };
         let sign = if change.points > 0.0 { "+" } else { "" };
         (title.to_owned(), line(&change.reason), format!("{sign}{}", show_score(change.points)))

@@ -12,18 +12,22 @@ fn source(text: &str, tokens: &[(u32, u32, TokenKind)]) -> Source {
     Source { name: "robot.py".to_owned(), text: text.to_owned(), tokens }
 }
 
-fn graded(name: &str, judgement: Row) -> Graded {
-    Graded {
+fn graded(name: &str, judgement: Row) -> GradedStudent {
+    GradedStudent {
         student: Student { key: name.to_owned(), name: name.to_owned(), ..Student::default() },
         total: judgement.score(),
         work: vec![Work { row: judgement, sources: vec![source("a = 1\nb = 2\nc = 3\n", &[])] }],
-        ..Graded::default()
+        ..GradedStudent::default()
     }
 }
 
-fn class(students: Vec<Graded>) -> Class {
-    let task =
-        Task { id: "robot".to_owned(), title: "Robot".to_owned(), weight: 100.0, feedback: None };
+fn class(students: Vec<GradedStudent>) -> Class {
+    let task = AssignedProblem {
+        id: "robot".to_owned(),
+        title: "Robot".to_owned(),
+        weight: 100.0,
+        feedback: None,
+    };
     Class { problems: vec![task], students, max_total: 100.0, ..Class::default() }
 }
 
@@ -64,7 +68,7 @@ fn a_long_source_is_cut_and_says_so() {
 #[test]
 fn an_unknown_total_counts_in_no_statistic() {
     let totals = [Some(100.0), None, Some(30.0), Some(110.0), Some(0.0)];
-    let students = totals.map(|total| Graded { total, ..Graded::default() });
+    let students = totals.map(|total| GradedStudent { total, ..GradedStudent::default() });
     let found = Distribution::new(&class(students.to_vec()));
     assert_eq!((found.known, &*found.mean, &*found.median), (4, "60", "65"));
     let counts: Vec<_> = found.bins.iter().map(|bin| bin.count).collect();

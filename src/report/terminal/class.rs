@@ -4,7 +4,7 @@ use super::class_notes::{effort, notes, rest};
 use super::layout::{
     BOLD, DIM, UNSURE, WIDTH, columns, indent, pad, pad_left, page, paint, tint, width,
 };
-use crate::model::{ChangeKind, Class, Graded, Report, Row};
+use crate::model::{Class, GradedStudent, Report, Row, TotalChangeKind};
 use crate::report::grouping::grouped;
 use crate::report::outcome::{Outcome, offending_case};
 use crate::report::wording::{
@@ -48,7 +48,7 @@ pub fn class(report: &Report) -> String {
     page(paragraphs)
 }
 
-fn student(graded: &Graded) -> Student<'_> {
+fn student(graded: &GradedStudent) -> Student<'_> {
     (&graded.student.key, graded.work.iter().map(|work| &work.row).collect())
 }
 
@@ -56,13 +56,13 @@ fn student(graded: &Graded) -> Student<'_> {
 fn weighted_totals(class: &Class, students: &[Student]) -> Vec<String> {
     let earned =
         |row: &&Row| row.points(class.problems.iter().find(|task| task.id == row.problem)?.weight);
-    let cells = |(graded, (_, rows)): (&Graded, &Student)| {
+    let cells = |(graded, (_, rows)): (&GradedStudent, &Student)| {
         let known = || rows.iter().filter_map(earned).reduce(|sum, points| sum + points);
         let has = |kind| graded.changes.iter().any(|change| change.kind == kind);
         let marks = [
             (graded.total.is_none(), "incomplete"),
-            (has(ChangeKind::Late), "late"),
-            (has(ChangeKind::Adjustment), "adjusted"),
+            (has(TotalChangeKind::Late), "late"),
+            (has(TotalChangeKind::Adjustment), "adjusted"),
         ];
         let marks: Vec<_> =
             marks.iter().filter(|(is, _)| *is).map(|(_, mark)| paint(UNSURE, mark)).collect();

@@ -1,7 +1,7 @@
 //! What follows the table of a class. Each list is cut short, however large the class.
 
 use super::layout::{BOLD, DIM, indent, paint};
-use crate::model::{Class, FileUse, Graded, Row, Verdict};
+use crate::model::{Class, FileUse, GradedStudent, Row, Verdict};
 use crate::report::wording::{counted, line, signed};
 use crate::units::show_score;
 
@@ -9,13 +9,13 @@ const LISTED: usize = 10;
 const LEADS: usize = 5;
 
 pub(super) fn notes(class: &Class) -> Vec<String> {
-    let each = |lines: fn(&Graded) -> Vec<String>| {
+    let each = |lines: fn(&GradedStudent) -> Vec<String>| {
         let of = |graded| lines(graded).into_iter().map(move |text| about(graded, &text));
         class.students.iter().flat_map(of).collect()
     };
     let strangers = class.students.iter().filter(|one| one.student.on_roster == Some(false));
     let score = |score: Option<f64>| score.map_or_else(|| "?".to_owned(), show_score);
-    let moves = class.moves.iter().map(|moved| {
+    let moves = class.grade_changes.iter().map(|moved| {
         let (before, after) = (score(moved.before), score(moved.after));
         format!("{}: {before} → {after} · {}", moved.student, moved.reasons.join("; "))
     });
@@ -25,7 +25,7 @@ pub(super) fn notes(class: &Class) -> Vec<String> {
     });
     vec![
         list("not on the roster", strangers.map(|one| one.student.key.clone()).collect(), LISTED),
-        list("files of no student", class.strays.iter().map(ignored).collect(), LISTED),
+        list("files of no student", class.unowned_files.iter().map(ignored).collect(), LISTED),
         list("ignored, where a problem is missing", each(overlooked), LISTED),
         list("attempts that count", each(chosen_attempt), LISTED),
         list("changes to totals", each(changes), LISTED),
@@ -34,21 +34,21 @@ pub(super) fn notes(class: &Class) -> Vec<String> {
     ]
 }
 
-fn about(graded: &Graded, text: &str) -> String {
+fn about(graded: &GradedStudent, text: &str) -> String {
     format!("{}: {text}", graded.student.key)
 }
 
-fn chosen_attempt(graded: &Graded) -> Vec<String> {
+fn chosen_attempt(graded: &GradedStudent) -> Vec<String> {
     graded.attempt.iter().filter(|attempt| attempt.of > 1).map(ToString::to_string).collect()
 }
 
-fn changes(graded: &Graded) -> Vec<String> {
+fn changes(graded: &GradedStudent) -> Vec<String> {
     let changes = graded.changes.iter();
     changes.map(|change| format!("{} · {}", signed(change.points), change.reason)).collect()
 }
 
 /// An ignored file matters most where it may be the missing work under another name.
-fn overlooked(graded: &Graded) -> Vec<String> {
+fn overlooked(graded: &GradedStudent) -> Vec<String> {
     let lacks_work = graded.work.iter().any(|work| !work.is_handed_in());
     graded.files.iter().filter(|file| lacks_work && file.ignored.is_some()).map(ignored).collect()
 }

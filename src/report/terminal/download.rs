@@ -1,26 +1,26 @@
 //! The view of `grade --dry-run`: who and what was matched. It leaves out no file.
 
 use super::layout::{BOLD, DIM, UNSURE, indent, page, paint};
-use crate::model::{Attempt, Download, FileUse, HandIn, Handed, Problem, System};
+use crate::model::{Attempt, CourseSystem, Download, FileUse, HandIn, MatchedWork, Problem};
 use crate::report::wording::{counted, line};
 
 pub fn download(download: &Download, problems: &[Problem]) -> String {
     let mut paragraphs: Vec<_> =
         download.hand_ins.iter().map(|hand_in| student(hand_in, problems)).collect();
-    if !download.strays.is_empty() {
-        let files: Vec<_> = download.strays.iter().map(file).collect();
+    if !download.unowned_files.is_empty() {
+        let files: Vec<_> = download.unowned_files.iter().map(file).collect();
         let heading = paint(BOLD, "files of no student");
         paragraphs.push(format!("{heading}\n{}", indent(&files.join("\n"), 2)));
     }
     let attempts = download.hand_ins.iter().flat_map(|hand_in| &hand_in.attempts);
     let files: Vec<_> =
-        attempts.flat_map(|attempt| &attempt.files).chain(&download.strays).collect();
+        attempts.flat_map(|attempt| &attempt.files).chain(&download.unowned_files).collect();
     let used = files.iter().filter(|file| file.ignored.is_none()).count();
     let system = match download.system {
-        System::Canvas => "Canvas download",
-        System::Moodle => "Moodle download",
-        System::Blackboard => "Blackboard download",
-        System::Plain => "plain layout",
+        CourseSystem::Canvas => "Canvas download",
+        CourseSystem::Moodle => "Moodle download",
+        CourseSystem::Blackboard => "Blackboard download",
+        CourseSystem::Plain => "plain layout",
     };
     let (size, ignored) = (counted(download.hand_ins.len(), "student"), files.len() - used);
     let used = counted(used, "file");
@@ -56,10 +56,10 @@ fn student(HandIn { student, attempts, .. }: &HandIn, problems: &[Problem]) -> S
 fn matches(attempt: &Attempt, problems: &[Problem]) -> String {
     let unmatched = problems.iter().zip(&attempt.work).filter_map(|(problem, handed)| {
         let (status, why) = match handed {
-            Handed::One { .. } => return None,
-            Handed::Nothing(why) => ("missing", why),
-            Handed::Ambiguous(why) => ("ambiguous", why),
-            Handed::Unreadable(why) => ("unreadable", why),
+            MatchedWork::One { .. } => return None,
+            MatchedWork::Nothing(why) => ("missing", why),
+            MatchedWork::Ambiguous(why) => ("ambiguous", why),
+            MatchedWork::Unreadable(why) => ("unreadable", why),
         };
         let why = if why.is_empty() { String::new() } else { format!(": {}", line(why)) };
         Some(format!("{} is {}{why}", line(&problem.info.id), paint(UNSURE, status)))

@@ -111,7 +111,8 @@ fn other_failures(cases: &[&CaseResult]) -> String {
 }
 
 fn reruns(row: &Row) -> String {
-    let note = |case: &CaseResult| Some(format!("{} {}", line(&case.name), case.rerun?.words()));
+    let note =
+        |case: &CaseResult| Some(format!("{} {}", line(&case.name), case.rerun?.description()));
     let mut notes: Vec<_> = row.cases().iter().filter_map(note).collect();
     if notes.len() > MOST_OTHER_FAILURES {
         notes = vec![format!(

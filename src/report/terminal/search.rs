@@ -2,12 +2,12 @@
 
 use super::failure::in_full;
 use super::layout::{BOLD, page, paint, tint};
-use crate::model::{Search, Verdict};
+use crate::model::{SearchResult, Verdict};
 use crate::report::search::effort;
 use crate::report::wording::line;
 
 /// `about` is the problem, and then what else the heading names.
-pub fn search(about: &[&str], search: &Search) -> String {
+pub fn search(about: &[&str], search: &SearchResult) -> String {
     let named = |(place, text): (usize, &&str)| {
         if place == 0 { paint(BOLD, line(text)) } else { line(text) }
     };

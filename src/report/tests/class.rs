@@ -11,7 +11,7 @@ fn graded_class() -> Class {
     let rows = fixture::class().results;
     let graded = |pair: &[Row]| {
         let key = pair[0].student().unwrap();
-        Graded {
+        GradedStudent {
             student: Student {
                 name: format!("={key}"),
                 ids: vec![key.to_owned()],
@@ -19,18 +19,23 @@ fn graded_class() -> Class {
                 on_roster: Some(true),
             },
             work: pair.iter().map(|row| Work { row: row.clone(), sources: Vec::new() }).collect(),
-            ..Graded::default()
+            ..GradedStudent::default()
         }
     };
     let mut students: Vec<_> = rows.chunks(2).map(graded).collect();
-    let late = Change { kind: ChangeKind::Late, points: -2.5, reason: "1 day late".to_owned() };
+    let late =
+        TotalChange { kind: TotalChangeKind::Late, points: -2.5, reason: "1 day late".to_owned() };
     (students[0].subtotal, students[0].changes, students[0].total) =
         (Some(25.0), vec![late], Some(22.5));
     students[0].files = vec![ignored_file()];
     (students[1].subtotal, students[1].total) = (Some(0.0), Some(0.0));
     students[1].student.on_roster = Some(false);
-    let task =
-        |id: &str, weight| Task { id: id.to_owned(), title: id.to_owned(), weight, feedback: None };
+    let task = |id: &str, weight| AssignedProblem {
+        id: id.to_owned(),
+        title: id.to_owned(),
+        weight,
+        feedback: None,
+    };
     let problems = vec![task("robot", 40.0), task("snail", 20.0)];
     Class { title: "hw".to_owned(), problems, students, max_total: 60.0, ..Class::default() }
 }
@@ -99,9 +104,9 @@ fn feedback_explains_the_total_and_shows_hidden_cases_only_as_far_as_allowed() {
 
 #[test]
 fn feedback_names_are_safe_and_differ_by_more_than_case() {
-    let graded = |key: &str| Graded {
+    let graded = |key: &str| GradedStudent {
         student: Student { key: key.to_owned(), ..Student::default() },
-        ..Graded::default()
+        ..GradedStudent::default()
     };
     let students = ["A b", "a/B", "a-b-2", "..", "NUL", "학생"].map(graded).to_vec();
     let names = class_files::feedback_file_names(&Class { students, ..Class::default() });
@@ -125,7 +130,7 @@ fn the_feedback_zip_uses_the_course_systems_names_where_they_stay_inside() {
 
 #[test]
 fn the_feedback_zip_leaves_out_only_those_who_handed_in_nothing() {
-    let mut class = Class { system: System::Blackboard, ..graded_class() };
+    let mut class = Class { system: CourseSystem::Blackboard, ..graded_class() };
     class.students[1]
         .work
         .iter_mut()
@@ -177,7 +182,7 @@ fn gradescope_takes_one_student_and_gets_no_score_after_a_judge_error() {
 
 #[test]
 fn a_dry_run_gives_the_reason_for_each_file_and_problem_left_out() {
-    let work = vec![Handed::Ambiguous("a.c or b.c".to_owned())];
+    let work = vec![MatchedWork::Ambiguous("a.c or b.c".to_owned())];
     let attempts = vec![Attempt { work, files: vec![ignored_file()], ..Attempt::default() }];
     let download = Download {
         hand_ins: vec![HandIn { attempts, ..HandIn::default() }],

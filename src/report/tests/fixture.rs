@@ -55,7 +55,7 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Row {
         .spec
         .scoring
         .root
-        .tally(&verdicts.map(crate::model::Mark::of), &|_, _| Err(String::new()));
+        .tally(&verdicts.map(crate::model::CaseOutcome::of), &|_, _| Err(String::new()));
     let result = |(index, case): (usize, &Case)| {
         let verdict = verdicts[index];
         let (message, micros) = match verdict {

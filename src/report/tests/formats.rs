@@ -58,7 +58,7 @@ fn users_text_is_never_markup() {
     let prose: String = markdown.split("````").step_by(2).collect();
     assert!(!prose.contains("<b>") && !prose.contains(['`', '\\']) && !prose.contains("\n# y"));
     let rows: Vec<_> = prose.lines().filter(|line| line.starts_with('|')).collect();
-    assert_eq!(rows.iter().map(|row| row.matches('|').count()).collect::<Vec<_>>(), [10; 3]);
+    assert_eq!(rows.iter().map(|row| row.matches('|').count()).collect::<Vec<_>>(), [10; 4]);
 }
 
 #[test]

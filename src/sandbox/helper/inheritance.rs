@@ -7,7 +7,7 @@ use rustix::fs::Mode;
 use rustix::process::{self, Resource, Rlimit};
 
 use super::scratch;
-use crate::sandbox::{During, SandboxError, Setup, stack_limit};
+use crate::sandbox::{CellSetup, During, SandboxError, stack_limit};
 
 /// A shell may have set these, and each would show as a crash.
 pub const UNWANTED_LIMITS: [Resource; 3] = [Resource::Cpu, Resource::As, Resource::Data];
@@ -27,7 +27,7 @@ pub fn detach() -> Result<(), SandboxError> {
 }
 
 /// Sets what programs inherit.
-pub fn settle(setup: &Setup) -> Result<(), SandboxError> {
+pub fn settle(setup: &CellSetup) -> Result<(), SandboxError> {
     process::set_child_subreaper(Some(process::getpid())).during("adopt orphaned processes")?;
     // With huge pages, one touched byte can count as 2 MiB.
     rustix::thread::disable_transparent_huge_pages(true).during("turn off huge pages")?;

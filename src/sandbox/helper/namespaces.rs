@@ -10,7 +10,7 @@ use rustix::thread::CapabilitySet;
 
 use super::{identity, inheritance, root};
 use crate::sandbox::layout::Layout;
-use crate::sandbox::{During, SandboxError, Setup, View};
+use crate::sandbox::{CellSetup, During, SandboxError, View};
 
 pub const NEW_NAMESPACES: [libc::c_int; 7] = [
     libc::CLONE_NEWUSER,
@@ -60,7 +60,7 @@ pub fn enter() -> Result<Inside, SandboxError> {
 }
 
 impl Inside {
-    pub fn furnish(self, setup: &Setup, layout: &Layout) -> Result<(), SandboxError> {
+    pub fn furnish(self, setup: &CellSetup, layout: &Layout) -> Result<(), SandboxError> {
         root::finish(layout)?;
         // Set inside, this counts the cell's processes alone, of which the helper is one.
         inheritance::lower(Resource::Nproc, u64::from(setup.processes) + 1)?;

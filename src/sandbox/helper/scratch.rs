@@ -16,7 +16,7 @@ use rustix::time::{ClockId, Timespec, clock_gettime};
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
-use crate::sandbox::Setup;
+use crate::sandbox::CellSetup;
 use crate::units::ByteSize;
 
 /// Where a cell with a root of its own has its scratch folder.
@@ -28,7 +28,7 @@ const LINK: &str = "dev";
 const MAX_FILES: u32 = 16384;
 
 /// The most that a scratch folder ever needs to hold.
-pub fn capacity(setup: &Setup) -> u64 {
+pub fn capacity(setup: &CellSetup) -> u64 {
     setup.memory.0 + setup.room.0 + SLACK.0
 }
 
@@ -85,7 +85,7 @@ impl Seal {
 }
 
 impl Scratches {
-    pub fn mounted(setup: &Setup) -> io::Result<Self> {
+    pub fn mounted(setup: &CellSetup) -> io::Result<Self> {
         let options = format!("mode=755,size={},nr_inodes={MAX_FILES}", capacity(setup));
         Ok(Self { kind: Kind::Mounted(CString::new(options)?), made: 0 })
     }

@@ -22,7 +22,9 @@ use crate::sandbox::channel::Channel;
 use crate::sandbox::disturbance::REQUESTS_TO_END;
 use crate::sandbox::request::{Reply, Request};
 use crate::sandbox::stopwatch::Stopwatch;
-use crate::sandbox::{Disturbance, During, Ending, Facts, Launch, SandboxError, Setup, Stop};
+use crate::sandbox::{
+    CellSetup, Disturbance, During, Ending, Launch, RunFacts, SandboxError, StopReason,
+};
 use crate::units::ByteSize;
 
 const SAMPLE_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
@@ -73,11 +75,11 @@ struct Watch<'a> {
 pub fn watch(
     program: Program,
     launch: &Launch,
-    setup: &Setup,
+    setup: &CellSetup,
     scratch: &Scratch,
     cores: &Cores,
     channel: &mut Channel,
-) -> Result<Facts, SandboxError> {
+) -> Result<RunFacts, SandboxError> {
     let mut watch = Watch {
         family: Family::new(program.pid),
         clock: Stopwatch::new(program.started, LONGEST_TURN),
@@ -110,7 +112,7 @@ pub fn watch(
     // Files and the kernel's peak need not have been there at the same time, so they are not added.
     let memory = watch.peak.max(watch.family.reaped_peak()).max(scratch.used());
     let (ending, stop) = (watch.family.ending().unwrap_or(Ending::Signal(libc::SIGKILL)), stop?);
-    Ok(Facts {
+    Ok(RunFacts {
         ending,
         stop,
         disturbance: watch.disturbance(ending, stop),
@@ -124,7 +126,7 @@ pub fn watch(
 }
 
 impl Watch<'_> {
-    fn wait(&mut self, channel: &mut Channel) -> Result<Option<Stop>, SandboxError> {
+    fn wait(&mut self, channel: &mut Channel) -> Result<Option<StopReason>, SandboxError> {
         loop {
             let mut fds = [self.program.pidfd.as_fd(), channel.as_fd()]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -138,14 +140,14 @@ impl Watch<'_> {
                 match channel.receive().during(TALK)? {
                     (Request::CloseWhenIdle, fds) => (self.held, self.idle_samples) = (fds, 0),
                     (Request::Excuse(missed), _) if missed > self.missed => self.excuse(missed),
-                    (Request::Excuse(_), _) => return Ok(Some(Stop::Idle)),
-                    _ => return Ok(Some(Stop::Cancelled)),
+                    (Request::Excuse(_), _) => return Ok(Some(StopReason::Idle)),
+                    _ => return Ok(Some(StopReason::Cancelled)),
                 }
                 continue;
             }
             match self.sample() {
                 // The program may be waiting for a frozen Tribunal to serve its pipes.
-                Some(Stop::Idle) => {
+                Some(StopReason::Idle) => {
                     self.awaits_excuse = true;
                     channel.send(&Reply::Overdue, &[]).during(TALK)?;
                 }
@@ -161,7 +163,7 @@ impl Watch<'_> {
         (self.missed, self.awaits_excuse) = (missed, false);
     }
 
-    fn disturbance(&self, ending: Ending, stop: Option<Stop>) -> Option<Disturbance> {
+    fn disturbance(&self, ending: Ending, stop: Option<StopReason>) -> Option<Disturbance> {
         // A SIGKILL that nobody here sent may be the kernel's, out of memory.
         let was_killed = stop.is_none()
             && matches!(ending, Ending::Signal(signal) if signal == libc::SIGKILL || REQUESTS_TO_END.contains(&signal));
@@ -172,7 +174,7 @@ impl Watch<'_> {
         }
     }
 
-    fn sample(&mut self) -> Option<Stop> {
+    fn sample(&mut self) -> Option<StopReason> {
         let worked = own_cpu();
         // The last field of this file is the newest process or thread id.
         let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
@@ -194,12 +196,12 @@ impl Watch<'_> {
             self.family.resume();
         }
         if is_over_memory {
-            Some(Stop::Memory)
+            Some(StopReason::Memory)
         } else if self.family.cpu() > self.launch.cpu {
-            Some(Stop::Cpu)
+            Some(StopReason::Cpu)
         } else if self.family.threads().count() > self.process_limit + 2 {
             // In a cell with namespaces the kernel refuses first, and this is never reached.
-            Some(Stop::Processes)
+            Some(StopReason::Processes)
         } else {
             self.check_wall()
         }
@@ -224,7 +226,7 @@ impl Watch<'_> {
         self.peak > self.memory_limit
     }
 
-    fn check_wall(&mut self) -> Option<Stop> {
+    fn check_wall(&mut self) -> Option<StopReason> {
         let (elapsed, limit) = (self.clock.lived, self.launch.wall);
         // A run that used much of the interval needs no asking, which is dear with many threads.
         let used = self.family.cpu() - std::mem::replace(&mut self.sampled_cpu, self.family.cpu());
@@ -249,10 +251,10 @@ impl Watch<'_> {
         }
         let delay = self.runnable.saturating_sub(self.family.cpu());
         if elapsed.saturating_sub(delay) >= limit - limit / 10 {
-            return Some(Stop::Idle);
+            return Some(StopReason::Idle);
         }
-        if !self.launch.patient || elapsed >= limit * PATIENCE {
-            return Some(Stop::Starved);
+        if !self.launch.excludes_cpu_waits || elapsed >= limit * PATIENCE {
+            return Some(StopReason::Starved);
         }
         None
     }

@@ -15,20 +15,20 @@ const FLOAT_DECIMALS: u32 = 6;
 
 /// The type of a parameter, or of its innermost elements if it is an array.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Leaf {
+pub enum ScalarType {
     Int,
     Long,
     Float,
     Bool,
-    Text,
+    String,
 }
 
 /// One parameter of a function's signature.
 pub struct Parameter {
     pub name: String,
-    pub leaf: Leaf,
+    pub scalar: ScalarType,
     /// The number of array levels around the leaf: 0 for `int`, and 2 for `int[][]`.
-    pub depth: usize,
+    pub array_depth: usize,
 }
 
 /// Where the parts of the text start, as positions of the parser.
@@ -42,7 +42,7 @@ struct Outline<'a> {
 
 impl Shape {
     /// Makes the shape of a function's arguments, with the bounds that `text` gives them.
-    pub fn of_function(parameters: &[Parameter], text: &str) -> Result<Shape, ShapeError> {
+    pub fn for_function(parameters: &[Parameter], text: &str) -> Result<Shape, ShapeError> {
         let mut parser = Parser::new(text)?;
         parser.json = true;
         let outline = parser.outline(parameters)?;
@@ -107,17 +107,17 @@ impl<'a> Parser<'a> {
     /// Parses the value that the text gives a parameter, and checks it against the parameter's
     /// type.
     fn argument(&mut self, parameter: &Parameter, outline: &Outline) -> ParseResult<Value> {
-        let Parameter { name, leaf, depth } = parameter;
+        let Parameter { name, scalar: leaf, array_depth: depth } = parameter;
         let example = match leaf {
-            Leaf::Bool => "bool",
-            Leaf::Text => "string 1..10 of \"a-z\"",
+            ScalarType::Bool => "bool",
+            ScalarType::String => "string 1..10 of \"a-z\"",
             _ => "0..1000",
         };
         let arrays = "1..100 of ".repeat(*depth);
         let remedy = format!("write something like `{name}: {arrays}{example}`");
 
         let Some(&start) = outline.values.get(&**name) else {
-            if *leaf == Leaf::Bool && *depth == 0 {
+            if *leaf == ScalarType::Bool && *depth == 0 {
                 return self.declare_bool(name, self.position);
             }
             return reject(0..self.source.len(), &format!("`{name}` has no bounds"), &remedy);
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
     fn apply_type(
         &mut self,
         mut value: &Value,
-        Parameter { name, leaf, depth }: &Parameter,
+        Parameter { name, scalar: leaf, array_depth: depth }: &Parameter,
         start: usize,
     ) -> ParseResult<bool> {
         let span = self.span_since(start);
@@ -152,14 +152,14 @@ impl<'a> Parser<'a> {
 
         let variable = &mut self.variables[value.variable()];
         let leaf_fits = match (value, leaf) {
-            (Value::Number(_), Leaf::Float) => {
+            (Value::Number(_), ScalarType::Float) => {
                 if variable.is_float {
                     variable.decimals = variable.decimals.max(FLOAT_DECIMALS);
                 }
                 true
             }
-            (Value::Number(_), Leaf::Int | Leaf::Long) => {
-                let bits = if *leaf == Leaf::Int { 32 } else { 64 };
+            (Value::Number(_), ScalarType::Int | ScalarType::Long) => {
+                let bits = if *leaf == ScalarType::Int { 32 } else { 64 };
                 let low = -1 << (bits - 1);
                 let type_range = Interval { low, high: -low - 1 };
                 for bound in [&variable.lower_bounds[0], &variable.upper_bounds[0]] {
@@ -176,9 +176,9 @@ impl<'a> Parser<'a> {
                 variable.is_float = false;
                 variable.decimals == 0
             }
-            (Value::Word(_), Leaf::Bool) => !variable.quoted,
-            (Value::Word(_), Leaf::Text) => variable.quoted,
-            (Value::String { .. }, Leaf::Text) => true,
+            (Value::Word(_), ScalarType::Bool) => !variable.quoted,
+            (Value::Word(_), ScalarType::String) => variable.quoted,
+            (Value::String { .. }, ScalarType::String) => true,
             _ => false,
         };
         Ok(leaf_fits && list_depth == *depth)

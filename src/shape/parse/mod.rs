@@ -22,4 +22,4 @@ mod tighten;
 mod value;
 
 pub use error::ShapeError;
-pub use function::{Leaf, Parameter};
+pub use function::{Parameter, ScalarType};

@@ -10,7 +10,7 @@ use crate::shape::model::{Bound, Expr, Operator, Shape, Variable};
 
 impl Shape {
     /// Returns this shape under tighter bounds, such as `M <= 10, N: 5..9`.
-    pub fn bounded(&self, text: &str) -> Result<Shape, ShapeError> {
+    pub fn with_bounds(&self, text: &str) -> Result<Shape, ShapeError> {
         let mut parser = Parser::new(text)?;
         parser.json = self.json;
         parser.variables = self.variables.clone();

@@ -28,7 +28,7 @@ struct Complexity {
 impl Shape {
     /// Lazily yields valid inputs that are strictly simpler than `input`, with the largest
     /// reductions first. An invalid input yields none.
-    pub fn smaller(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send + '_> {
+    pub fn shrink_candidates(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + Send + '_> {
         let Some(original) = TracedInput::new(self, input, Mode::Trace) else {
             return Box::new(iter::empty());
         };

@@ -63,14 +63,18 @@ fn shape(text: &str) -> Shape {
 /// Makes the shape of a function that has a parameter of every leaf type.
 fn function(text: &str) -> Result<Shape, ShapeError> {
     let parameters = [
-        ("xs", Leaf::Int, 2),
-        ("k", Leaf::Long, 0),
-        ("names", Leaf::Text, 1),
-        ("rate", Leaf::Float, 0),
-        ("on", Leaf::Bool, 0),
+        ("xs", ScalarType::Int, 2),
+        ("k", ScalarType::Long, 0),
+        ("names", ScalarType::String, 1),
+        ("rate", ScalarType::Float, 0),
+        ("on", ScalarType::Bool, 0),
     ];
-    Shape::of_function(
-        &parameters.map(|(name, leaf, depth)| Parameter { name: name.into(), leaf, depth }),
+    Shape::for_function(
+        &parameters.map(|(name, leaf, depth)| Parameter {
+            name: name.into(),
+            scalar: leaf,
+            array_depth: depth,
+        }),
         text,
     )
 }

@@ -51,7 +51,7 @@ fn bounds_must_fit_a_functions_parameters() {
 
 #[test]
 fn tighter_bounds_narrow_and_never_widen() {
-    let small = shape(ROBOT).bounded("M <= 2, 2 < N < 500, row = 2").unwrap();
+    let small = shape(ROBOT).with_bounds("M <= 2, 2 < N < 500, row = 2").unwrap();
     for seed in 0..50 {
         let values = numbers(&small.generate(seed, seed as u8 * 2).unwrap());
         let [rows, columns, .., row, _, _] = values[..] else { panic!("{values:?}") };
@@ -59,7 +59,7 @@ fn tighter_bounds_narrow_and_never_widen() {
         assert!((3..=100).contains(&columns));
         assert_eq!(row, 2);
     }
-    assert_eq!(shape(ROBOT).bounded("M = 101").unwrap_err().title, "no value fits M");
+    assert_eq!(shape(ROBOT).with_bounds("M = 101").unwrap_err().title, "no value fits M");
 }
 
 #[test]
@@ -80,14 +80,14 @@ fn any_text_gives_a_shape_or_an_error_within_it() {
             String::from_utf8_lossy(&mangled(&mut random, base.as_bytes(), &pieces)).into_owned();
         let parsed = match round % 5 {
             0 => function(&text),
-            1 => robot.bounded(&text),
+            1 => robot.with_bounds(&text),
             _ => Shape::parse(&text),
         };
         match parsed {
             Ok(shape) => {
                 // Generating and shrinking must not panic, whatever they give.
                 if let Ok(input) = shape.generate(round, 5) {
-                    shape.smaller(&input).take(3).for_each(drop);
+                    shape.shrink_candidates(&input).take(3).for_each(drop);
                 }
             }
             Err(error) => assert!(text.get(error.span).is_some(), "{text}"),

@@ -12,7 +12,7 @@ fn shrink(shape: &Shape, input: &[u8], mut fails: impl FnMut(&[u8]) -> bool) -> 
     let mut input = input.to_vec();
     let mut candidates_tried = 0;
     'steps: loop {
-        for candidate in shape.smaller(&input) {
+        for candidate in shape.shrink_candidates(&input) {
             candidates_tried += 1;
             assert!(candidates_tried < 20_000, "shrinking does not end");
             if fails(&candidate) {

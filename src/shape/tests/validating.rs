@@ -97,7 +97,12 @@ fn any_bytes_fit_or_are_blamed_on_a_line_that_exists() {
             let input = mangled(&mut random, &shape.generate(seed, 20).unwrap(), &pieces);
             match shape.validate(&input) {
                 Ok(()) => {
-                    assert!(shape.smaller(&input).take(2).all(|next| shape.validate(&next).is_ok()))
+                    assert!(
+                        shape
+                            .shrink_candidates(&input)
+                            .take(2)
+                            .all(|next| shape.validate(&next).is_ok())
+                    )
                 }
                 Err(misfit) => {
                     assert!(misfit.line <= input.split(|&byte| byte == b'\n').count())
@@ -111,7 +116,7 @@ fn any_bytes_fit_or_are_blamed_on_a_line_that_exists() {
 fn bounds_that_no_input_reaches_are_listed() {
     let shape = shape("N: 1..3\na: N of 0..10^9\nk: 1..N");
     let unreached = |inputs: &[&str]| {
-        shape.unreached(&mut inputs.iter().map(|input| input.as_bytes().to_vec()))
+        shape.unreached_bounds(&mut inputs.iter().map(|input| input.as_bytes().to_vec()))
     };
     assert_eq!(unreached(&["1\n0\n1"]), ["N = 3, its upper bound", "a = 10^9, its upper bound"]);
     assert!(unreached(&["1\n0\n1", "3\n5 999999937 5\n2"]).is_empty());

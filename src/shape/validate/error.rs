@@ -4,7 +4,7 @@
 /// The first place where an input departs from its shape.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
-pub struct Misfit {
+pub struct InputMismatch {
     /// The line, counted from 1.
     pub line: usize,
     /// The column in characters, counted from 1.
@@ -32,10 +32,10 @@ pub fn without_bom(text: &str) -> &str {
 
 impl ReadError {
     /// Converts the offset into a line and a column of `input`.
-    pub fn locate(self, input: &[u8]) -> Misfit {
+    pub fn locate(self, input: &[u8]) -> InputMismatch {
         let before = String::from_utf8_lossy(&input[..self.offset]);
         let last_line = before.rsplit('\n').next().unwrap_or("");
-        Misfit {
+        InputMismatch {
             line: before.matches('\n').count() + 1,
             column: without_bom(last_line).chars().count() + 1,
             message: self.message,

@@ -15,5 +15,5 @@ mod statement;
 mod trace;
 mod value;
 
-pub use error::Misfit;
+pub use error::InputMismatch;
 pub use trace::{Mode, Occurrence, Sequence, Trace};

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::error::{Misfit, ReadResult, describe_start, mismatch};
+use super::error::{InputMismatch, ReadResult, describe_start, mismatch};
 use super::graph::check_graph;
 use super::order::OrderCheck;
 use super::reader::Reader;
@@ -16,7 +16,7 @@ use crate::shape::model::{
 
 impl Shape {
     /// Checks that an input fits this shape.
-    pub fn validate(&self, input: &[u8]) -> Result<(), Misfit> {
+    pub fn validate(&self, input: &[u8]) -> Result<(), InputMismatch> {
         read_input(self, input, Mode::Check).map_err(|error| error.locate(input))?;
         Ok(())
     }

@@ -117,7 +117,7 @@ pub fn page(visit: &Visit) -> Outcome {
             .map(|p| Link::option(p).current_if(Some(&p.info.id) == problem.as_ref()))
             .collect(),
         verdicts: Verdict::FINAL
-            .map(|v| Link::new(v.words(), v.code()).current_if(Some(v) == verdict))
+            .map(|v| Link::new(v.description(), v.code()).current_if(Some(v) == verdict))
             .into(),
         account,
         table: Table::new(visit, &found, true),

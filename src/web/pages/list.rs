@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Link, Section, framed};
 use crate::model::Problem;
 use crate::report::wording::{fraction, line};
-use crate::text::fold;
+use crate::text::fold_name;
 use crate::web::links;
 use crate::web::reply::Outcome;
 use crate::web::standings::{Cell, Tally};
@@ -77,7 +77,8 @@ impl Search {
             .into_iter()
             .chain(&problem.info.tags)
             .chain(&problem.info.source);
-        let is_found = |word: &str| texts.clone().any(|text| fold(text).contains(&fold(word)));
+        let is_found =
+            |word: &str| texts.clone().any(|text| fold_name(text).contains(&fold_name(word)));
         let has_status = match self.status.as_str() {
             "solved" => mark.is_solved(),
             "unsolved" => !mark.is_solved(),

@@ -25,7 +25,7 @@ use super::reply::{Outcome, Refusal, Reply};
 use super::visit::Visit;
 use crate::model::Problem;
 use crate::report::wording::block;
-use crate::text::fold;
+use crate::text::fold_name;
 
 /// The part of the site that a page belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,8 @@ impl Link {
     /// A problem in a menu, with its id in `to`. The id shows too, since titles may be shared.
     fn option(problem: &Problem) -> Self {
         let crate::model::ProblemInfo { id, title, .. } = &problem.info;
-        let text = if fold(title) == fold(id) { title } else { &format!("{title} ({id})") };
+        let text =
+            if fold_name(title) == fold_name(id) { title } else { &format!("{title} ({id})") };
         Self::new(text, id)
     }
 

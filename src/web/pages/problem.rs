@@ -9,7 +9,7 @@ use super::history::Table;
 use super::list::tag_links;
 use super::{Link, Section, framed};
 use crate::language::{Language, starter};
-use crate::model::{Problem, Statement, Supplied};
+use crate::model::{Problem, Statement, SuppliedFile};
 use crate::report::wording::block;
 use crate::units::show_duration;
 use crate::web::handing_in::Program;
@@ -101,7 +101,7 @@ pub fn page(visit: &Visit) -> Outcome {
     let rendered = offered.statement(chosen).and_then(|rendered| rendered.as_ref().ok());
     let title =
         rendered.and_then(|rendered| rendered.title.as_ref()).unwrap_or(&problem.info.title);
-    let handout = |file: &Supplied| {
+    let handout = |file: &SuppliedFile| {
         let name = file.name.to_string_lossy();
         Link::new(&line(&name), links::handout(&problem.info.id, &name))
     };

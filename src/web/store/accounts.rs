@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Deserialize;
 
 use super::{Store, StoreError, moment};
-use crate::text::fold;
+use crate::text::fold_name;
 
 /// The oldest sessions of an account end beyond this many, and so do its oldest tokens.
 const MOST_CREDENTIALS: i64 = 50;
@@ -142,7 +142,7 @@ impl Store {
     pub fn account_named(&self, name: &str) -> Result<Option<(Account, String)>, StoreError> {
         let query = format!("SELECT {COLUMNS}, password FROM accounts WHERE key = ?");
         let both = |row: &Row<'_>| Ok((account(row)?, row.get(5)?));
-        self.read(|database| Ok(database.query_one(&query, [fold(name)], both).optional()?))
+        self.read(|database| Ok(database.query_one(&query, [fold_name(name)], both).optional()?))
     }
 
     /// The one user of a server without accounts.
@@ -162,7 +162,7 @@ impl Store {
         password: &str,
     ) -> Result<Option<Account>, StoreError> {
         self.write(|change| {
-            let name = (name, Some(fold(name)));
+            let name = (name, Some(fold_name(name)));
             if invitation == Invitation::Student {
                 return Ok(insert(change, name, number, Role::Student, password)?);
             }

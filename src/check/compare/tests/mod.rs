@@ -8,17 +8,23 @@ mod verdicts;
 
 use super::Comparer;
 use crate::check::Difference;
-use crate::model::{Comparison, Mode};
+use crate::model::{Comparison, ComparisonMode};
 
-const MODES: [Mode; 5] = [Mode::Exact, Mode::Lines, Mode::Tokens, Mode::Contains, Mode::Numbers];
+const MODES: [ComparisonMode; 5] = [
+    ComparisonMode::Exact,
+    ComparisonMode::Lines,
+    ComparisonMode::Tokens,
+    ComparisonMode::Contains,
+    ComparisonMode::Numbers,
+];
 
 /// Returns the settings of a mode with no other options.
-fn plain(mode: Mode) -> Comparison {
+fn plain(mode: ComparisonMode) -> Comparison {
     Comparison { mode, ..Comparison::default() }
 }
 
 /// Returns the settings of a mode with an absolute tolerance.
-fn with_tolerance(mode: Mode, tolerance: f64) -> Comparison {
+fn with_tolerance(mode: ComparisonMode, tolerance: f64) -> Comparison {
     Comparison { abs_tolerance: Some(tolerance), ..plain(mode) }
 }
 

@@ -7,20 +7,20 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::model::{Comparison, Mode};
+use crate::model::{Comparison, ComparisonMode};
 use crate::text::visible;
 
 /// Returns whether the output is right, or `None` if a number is beyond the model's arithmetic.
 pub fn accepts(settings: &Comparison, answer: &[u8], output: &[u8]) -> Option<bool> {
     let model = Model { settings, out_of_range: Cell::new(false) };
     let accepted = match settings.mode {
-        Mode::Exact => answer == output,
-        Mode::Tokens => model.all_equal(&tokens(answer), &tokens(output)),
-        Mode::Numbers => model.all_equal(&numbers(answer), &numbers(output)),
-        Mode::Lines => {
+        ComparisonMode::Exact => answer == output,
+        ComparisonMode::Tokens => model.all_equal(&tokens(answer), &tokens(output)),
+        ComparisonMode::Numbers => model.all_equal(&numbers(answer), &numbers(output)),
+        ComparisonMode::Lines => {
             gaps(answer) == gaps(output) && model.all_equal(&tokens(answer), &tokens(output))
         }
-        Mode::Contains => model.contains(answer, output),
+        ComparisonMode::Contains => model.contains(answer, output),
     };
     (!model.out_of_range.get()).then_some(accepted)
 }
@@ -39,7 +39,7 @@ impl Model<'_> {
             return true;
         }
 
-        let by_value = settings.has_tolerance() || settings.mode == Mode::Numbers;
+        let by_value = settings.has_tolerance() || settings.mode == ComparisonMode::Numbers;
         let (true, Some(expected), Some(actual)) =
             (by_value, as_number(expected), as_number(actual))
         else {

@@ -37,7 +37,7 @@ impl Read for Chunked<'_> {
 
 fn settings() -> impl Strategy<Value = Comparison> {
     (select(&MODES[..]), any::<[bool; 3]>()).prop_map(|(mode, [case, absolute, relative])| {
-        let loose = mode != Mode::Exact;
+        let loose = mode != ComparisonMode::Exact;
         Comparison {
             ignore_case: case && loose,
             abs_tolerance: (absolute && loose).then_some(0.1),
@@ -123,10 +123,10 @@ proptest! {
         sizes in prop::collection::vec(1..300_usize, 1..4),
     ) {
         let Some(is_right) = accepts(&settings, &answer, &output) else { return Ok(()) };
-        let by_tokens = Comparison { mode: Mode::Tokens, ..settings.clone() };
+        let by_tokens = Comparison { mode: ComparisonMode::Tokens, ..settings.clone() };
         let has_right_tokens = accepts(&by_tokens, &answer, &output);
 
-        let tail = if settings.mode == Mode::Exact { 0 } else { tail };
+        let tail = if settings.mode == ComparisonMode::Exact { 0 } else { tail };
         let pad = |text| [vec![b'\n'; lead], text, vec![b'\n'; tail]].concat();
         let answer = pad(answer);
         let output = pad(output);
@@ -136,7 +136,7 @@ proptest! {
         prop_assert_eq!(&found, &compare(&settings, &answer, &output));
 
         let Some(Difference { message, answer, output, diff }) = found else { return Ok(()) };
-        if lead == 0 && settings.mode != Mode::Numbers && let Some(expected) = has_right_tokens {
+        if lead == 0 && settings.mode != ComparisonMode::Numbers && let Some(expected) = has_right_tokens {
             prop_assert_eq!(message.contains("only whitespace differs"), expected);
         }
         prop_assert!(!message.contains('\n'));

@@ -13,7 +13,7 @@ use crate::class::intake::item::Item;
 use crate::class::intake::outline::{Outline, read_outline};
 use crate::config::EntryKind;
 use crate::language::{Language, is_test_name};
-use crate::model::Handed;
+use crate::model::MatchedWork;
 
 /// The extensions of files that are never part of a program.
 pub const DOCUMENT_EXTENSIONS: [&str; 9] =
@@ -161,9 +161,9 @@ impl<'a> AttemptFile<'a> {
     }
 
     /// Returns the result for a problem that cannot be judged because this file is not readable.
-    pub fn unreadable_result(&self) -> Handed {
+    pub fn unreadable_result(&self) -> MatchedWork {
         let reason = self.item.state_reason().unwrap_or_default();
-        Handed::Unreadable(format!("{}: {reason}", self.item.shown_path.display()))
+        MatchedWork::Unreadable(format!("{}: {reason}", self.item.shown_path.display()))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::class::intake::context::IntakeContext;
 use crate::class::intake::file_names::{has_extension, stem};
 use crate::class::intake::item::COMPILER_OUTPUT;
 use crate::class::intake::systems::RECEIPT_NAME;
-use crate::model::{FileUse, Handed};
+use crate::model::{FileUse, MatchedWork};
 
 const TEST_DATA_EXTENSIONS: [&str; 3] = ["in", "out", "ans"];
 const DATA_EXTENSIONS: [&str; 8] = ["txt", "csv", "json", "toml", "yml", "xml", "iml", "lock"];
@@ -19,13 +19,13 @@ pub fn explain_absence(
     problem: usize,
     unselected: &[&AttemptFile],
     all_files: &[AttemptFile],
-) -> Handed {
+) -> MatchedWork {
     let leftovers = files_where(unselected, |file| file.may_belong_to(problem));
     if let Some(file) = leftovers.iter().find(|file| !file.item.is_readable()) {
         return file.unreadable_result();
     }
     if let Some(file) = leftovers.iter().find(|file| file.is_source() && !file.is_auxiliary()) {
-        return Handed::Ambiguous(format!(
+        return MatchedWork::Ambiguous(format!(
             "no file is named after the problem, but {} may be meant; rename it, or add an alias",
             file.item.shown_path.display()
         ));
@@ -37,11 +37,11 @@ pub fn explain_absence(
         file.item.state == COMPILER_OUTPUT && (!has_sources || file.is_named_after(problem))
     });
     match wrong_format.or(compiled) {
-        Some(file) => Handed::Unreadable(format!(
+        Some(file) => MatchedWork::Unreadable(format!(
             "no source found: {} is in no known language",
             file.item.shown_path.display()
         )),
-        None => Handed::Nothing("nothing was handed in".to_owned()),
+        None => MatchedWork::Nothing("nothing was handed in".to_owned()),
     }
 }
 
@@ -58,7 +58,7 @@ fn may_be_meant_as_work(file: &AttemptFile, has_sources: bool) -> bool {
 }
 
 /// Returns why a file was judged for no problem. `work` has the result for each graded problem.
-pub fn why_unused(file: &AttemptFile, work: &[Handed], context: &IntakeContext) -> String {
+pub fn why_unused(file: &AttemptFile, work: &[MatchedWork], context: &IntakeContext) -> String {
     if file.name == RECEIPT_NAME {
         return FileUse::RECEIPT.to_owned();
     }
@@ -72,7 +72,7 @@ pub fn why_unused(file: &AttemptFile, work: &[Handed], context: &IntakeContext) 
     let id = context.names.id(claim.problem);
     match work.get(claim.problem) {
         None => format!("it is for {id}, which is not being graded"),
-        Some(Handed::One { .. }) => format!("the submission for {id} does not need it"),
+        Some(MatchedWork::One { .. }) => format!("the submission for {id} does not need it"),
         Some(_) => format!("the submission for {id} is in doubt"),
     }
 }

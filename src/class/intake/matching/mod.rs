@@ -19,7 +19,7 @@ use std::io;
 
 use super::context::IntakeContext;
 use super::item::Item;
-use crate::model::{Attempt, FileUse, Handed};
+use crate::model::{Attempt, FileUse, MatchedWork};
 use attempt_file::AttemptFile;
 
 /// Matches the items of one attempt to the problems. Only a failure of the cache is an error.
@@ -45,7 +45,7 @@ pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Atte
             Ok(selection) => {
                 let entry_point = selection.entry_point(&context.problems[problem], context);
                 let handed = staging::stage(&selection.files, entry_point, items, context.cache)?;
-                if let Handed::One { .. } = handed {
+                if let MatchedWork::One { .. } = handed {
                     for file in selection.files {
                         used_for[file.index].push(context.names.id(problem).to_owned());
                     }

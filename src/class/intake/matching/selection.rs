@@ -14,7 +14,7 @@ use super::start::{ambiguous_between, are_copies, find_start};
 use crate::class::intake::context::IntakeContext;
 use crate::class::intake::file_names::has_extension;
 use crate::class::intake::item::ItemState;
-use crate::model::{Handed, PerLanguage, Problem};
+use crate::model::{MatchedWork, PerLanguage, Problem};
 
 type Files<'a> = Vec<&'a AttemptFile<'a>>;
 
@@ -35,7 +35,7 @@ pub fn select<'a>(
     problem: usize,
     files: &'a [AttemptFile<'a>],
     context: &IntakeContext,
-) -> Result<Selection<'a>, Handed> {
+) -> Result<Selection<'a>, MatchedWork> {
     if let Some(file) = files.iter().find(|file| matches!(file.item.state, ItemState::Refused(_))) {
         return Err(file.unreadable_result());
     }
@@ -79,7 +79,7 @@ fn select_by_name<'a>(
     candidates: &Files<'a>,
     unclaimed: &Files<'a>,
     context: &IntakeContext,
-) -> Result<Selection<'a>, Handed> {
+) -> Result<Selection<'a>, MatchedWork> {
     let groups = named_groups(problem, candidates)?;
     let is_only_problem = context.problems.len() == 1;
     let mut selection = Selection::default();
@@ -117,7 +117,7 @@ fn select_by_name<'a>(
 fn named_groups<'a>(
     problem: usize,
     candidates: &Files<'a>,
-) -> Result<BTreeMap<&'a Path, Files<'a>>, Handed> {
+) -> Result<BTreeMap<&'a Path, Files<'a>>, MatchedWork> {
     let mut groups: BTreeMap<_, Files> = BTreeMap::new();
     for &file in candidates {
         if let Some(claim) = file.claim

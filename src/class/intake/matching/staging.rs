@@ -10,7 +10,7 @@ use std::path::Path;
 use super::attempt_file::AttemptFile;
 use crate::cache::{Cache, Key};
 use crate::class::intake::item::Item;
-use crate::model::Handed;
+use crate::model::MatchedWork;
 use crate::units::ByteSize;
 
 /// The builder refuses a larger submission, so a larger one is neither copied nor compared.
@@ -36,7 +36,7 @@ pub fn stage(
     entry_point: Option<EntryPoint>,
     all_items: &[Item],
     cache: &Cache,
-) -> io::Result<Handed> {
+) -> io::Result<MatchedWork> {
     // The submission's root is the deepest of the student's folders that holds all of its files.
     let root = common_prefix(files.iter().filter_map(|file| file.name.parent()));
     let members: Vec<_> =
@@ -50,7 +50,7 @@ pub fn stage(
     let work_in_root =
         all_items.iter().filter(|item| item.may_be_work() && item.name.starts_with(root));
     if let Some(path) = path_in_place(&members, work_in_root.count()) {
-        return Ok(Handed::One { path: path.to_owned(), shown, entry });
+        return Ok(MatchedWork::One { path: path.to_owned(), shown, entry });
     }
 
     let key = match key_for_copy(&members, &shown) {
@@ -59,14 +59,16 @@ pub fn stage(
     };
     let mut path = match cache.entry(key, |folder| copy_into(folder, &members)) {
         Err(error) if error.kind() == io::ErrorKind::InvalidFilename => {
-            return Ok(Handed::Unreadable(format!("a name in {shown} is too long; rename it")));
+            return Ok(MatchedWork::Unreadable(format!(
+                "a name in {shown} is too long; rename it"
+            )));
         }
         result => result?,
     };
     if let [only] = &members[..] {
         path.push(only.path);
     }
-    Ok(Handed::One { path, shown, entry })
+    Ok(MatchedWork::One { path, shown, entry })
 }
 
 /// Returns the path by which reports name the submission, or a list if its files share no folder.
@@ -95,10 +97,10 @@ fn path_in_place<'a>(members: &[Member<'a>], files_in_root: usize) -> Option<&'a
 }
 
 /// Returns the cache key for a copy of the files, or the result to report if they cannot be copied.
-fn key_for_copy(members: &[Member], shown: &str) -> Result<Key, Handed> {
+fn key_for_copy(members: &[Member], shown: &str) -> Result<Key, MatchedWork> {
     let size = members.iter().map(|member| file_size(member.item)).fold(0, u64::saturating_add);
     if size > MAX_SUBMISSION_SIZE.0 {
-        return Err(Handed::Unreadable(format!(
+        return Err(MatchedWork::Unreadable(format!(
             "{shown} is larger than {MAX_SUBMISSION_SIZE}; hand in only the sources"
         )));
     }
@@ -107,14 +109,14 @@ fn key_for_copy(members: &[Member], shown: &str) -> Result<Key, Handed> {
     paths.sort();
     if let Some(pair) = paths.windows(2).find(|pair| pair[1].starts_with(pair[0])) {
         let name = pair[0].display();
-        return Err(Handed::Ambiguous(format!("two files are named {name}; remove one")));
+        return Err(MatchedWork::Ambiguous(format!("two files are named {name}; remove one")));
     }
 
     let mut key = Key::of("submission");
     for Member { item, path } in members {
         key.part(path.as_os_str().as_encoded_bytes());
         key.file(&item.disk_path).map_err(|error| {
-            Handed::Unreadable(format!("cannot read {}: {error}", item.shown_path.display()))
+            MatchedWork::Unreadable(format!("cannot read {}: {error}", item.shown_path.display()))
         })?;
     }
     Ok(key.finish())

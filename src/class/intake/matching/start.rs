@@ -6,7 +6,7 @@ use std::path::Path;
 use super::attempt_file::{AttemptFile, files_where};
 use super::dependencies::depends_on;
 use super::staging::have_same_contents;
-use crate::model::Handed;
+use crate::model::MatchedWork;
 
 /// More candidates than this are not narrowed down, since that compares them in pairs.
 const MAX_CANDIDATES: usize = 200;
@@ -31,7 +31,7 @@ const RULES: [fn(&AttemptFile, &[&AttemptFile]) -> bool; 4] = [
 /// the result to report if the start is ambiguous.
 pub fn find_start<'a>(
     mut candidates: Vec<&'a AttemptFile<'a>>,
-) -> Result<Option<&'a AttemptFile<'a>>, Handed> {
+) -> Result<Option<&'a AttemptFile<'a>>, MatchedWork> {
     if (2..=MAX_CANDIDATES).contains(&candidates.len()) {
         for rule in RULES {
             let kept = files_where(&candidates, |file| rule(file, &candidates));
@@ -55,9 +55,9 @@ pub fn are_copies(a: &AttemptFile, b: &AttemptFile) -> bool {
 }
 
 /// Returns the result for a problem whose submission could be any of `paths`.
-pub fn ambiguous_between<'a>(paths: impl Iterator<Item = &'a Path>) -> Handed {
+pub fn ambiguous_between<'a>(paths: impl Iterator<Item = &'a Path>) -> MatchedWork {
     let names: Vec<_> = paths.take(MAX_NAMES_IN_MESSAGE).map(Path::to_string_lossy).collect();
-    Handed::Ambiguous(format!(
+    MatchedWork::Ambiguous(format!(
         "{} could each be the submission; remove all but one",
         names.join(" and ")
     ))
