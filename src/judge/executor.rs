@@ -40,7 +40,7 @@ pub struct Batch<'a> {
 #[derive(Debug)]
 pub struct Executed {
     /// A case that was taken from the job's known results is marked as `reused`, and need not have
-    /// more than its mark and its score.
+    /// more than its outcome and its score.
     pub result: JobResult,
     /// Names what the result depends on besides the job itself, such as the toolchain. The result
     /// is not cached without it.

@@ -250,16 +250,16 @@ impl Measurements {
     fn apply(&self, problem: &mut Problem) -> Vec<String> {
         let Problem { info, spec, authoring } = problem;
         let mut notes = Vec::new();
-        if let (Some(timing), Some((slowest, name))) =
+        if let (Some(rules), Some((slowest, name))) =
             (&mut authoring.time_limit_rules, &self.slowest)
-            && let Some(step) = timing.resolution.take()
+            && let Some(step) = rules.resolution.take()
         {
-            spec.run.limits.time = time_limit(timing, step, *slowest);
+            spec.run.limits.time = time_limit(rules, step, *slowest);
             notes.push(format!(
                 "{}: time limit {}, inferred from {} × {} of {name}",
                 info.id,
                 show_duration(spec.run.limits.time),
-                timing.factor,
+                rules.factor,
                 show_duration(*slowest)
             ));
         }
@@ -280,11 +280,11 @@ impl Measurements {
 
 /// Returns the least multiple of `step` that leaves the room which the format asks for, scaled for
 /// this machine.
-fn time_limit(timing: &TimeLimitRules, step: Duration, slowest: Duration) -> Duration {
-    let needed = slowest.as_secs_f64() * timing.factor;
+fn time_limit(rules: &TimeLimitRules, step: Duration, slowest: Duration) -> Duration {
+    let needed = slowest.as_secs_f64() * rules.factor;
     // The small amount keeps a rounding error from adding a step to an exact multiple.
     let steps = (needed / step.as_secs_f64() - 1e-9).ceil().max(1.0);
-    let limit = Duration::try_from_secs_f64(step.as_secs_f64() * steps * timing.scale);
+    let limit = Duration::try_from_secs_f64(step.as_secs_f64() * steps * rules.scale);
     limit.unwrap_or(MAX_DURATION).clamp(Duration::from_millis(1), MAX_DURATION)
 }
 
@@ -317,8 +317,8 @@ mod tests {
     use super::*;
 
     fn limit_ms(factor: f64, step_ms: u64, slowest_ms: u64, scale: f64) -> u128 {
-        let timing = TimeLimitRules { factor, margin: 2.0, resolution: None, scale };
-        time_limit(&timing, Duration::from_millis(step_ms), Duration::from_millis(slowest_ms))
+        let rules = TimeLimitRules { factor, margin: 2.0, resolution: None, scale };
+        time_limit(&rules, Duration::from_millis(step_ms), Duration::from_millis(slowest_ms))
             .as_millis()
     }
 

@@ -90,7 +90,7 @@ impl<'a> Job<'a> {
         job.options.author =
             if solution.is_skipped_if_foreign() { Author::PackageSetter } else { Author::Setter };
         if solution.must_exceed_time {
-            job.options.headroom = problem.authoring.time_limit_rules.map(|timing| timing.margin);
+            job.options.headroom = problem.authoring.time_limit_rules.map(|rules| rules.margin);
         }
         job
     }

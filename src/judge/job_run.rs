@@ -33,8 +33,8 @@ pub struct JobRun<'a> {
     /// There are no runs if there is no runner.
     runs: &'a [PlannedRun],
     fingerprint: Option<String>,
-    /// The job's known marks, if this very build gave them, and otherwise none.
-    known_marks: &'a [Option<CaseOutcome>],
+    /// The job's known case outcomes, if this very build gave them, and otherwise none.
+    known_cases: &'a [Option<CaseOutcome>],
     progress: Mutex<Progress>,
 }
 
@@ -73,11 +73,11 @@ impl<'a> JobRun<'a> {
         let fingerprint = runner.as_ref().ok().and_then(fingerprint);
         let is_same_build =
             job.known.fingerprints.iter().all(|it| Some(it) == fingerprint.as_ref());
-        let known_marks = if is_same_build { job.known.cases.as_slice() } else { &[] };
+        let known_cases = if is_same_build { job.known.cases.as_slice() } else { &[] };
 
         let results = vec![None; job.problem.spec.cases.len()];
         let progress = Mutex::new(Progress { results, ..Progress::default() });
-        Self { batch, index, job, build, runner, runs, fingerprint, known_marks, progress }
+        Self { batch, index, job, build, runner, runs, fingerprint, known_cases, progress }
     }
 
     pub fn planned_runs(&self) -> usize {
@@ -138,7 +138,7 @@ impl<'a> JobRun<'a> {
     fn decide(&self, runner: &CaseRunner<'_>, cases: &[usize]) -> Vec<CaseResult> {
         let all_cases = &self.job.problem.spec.cases;
         let first = &all_cases[cases[0]];
-        let result = match self.known_marks.get(cases[0]) {
+        let result = match self.known_cases.get(cases[0]) {
             Some(&Some(CaseOutcome { verdict, fraction, points })) => {
                 CaseResult { verdict, fraction, points, reused: true, ..CaseResult::skipped(first) }
             }

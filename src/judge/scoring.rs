@@ -21,9 +21,9 @@ pub fn outcome(
     }
     let advice = advice::for_results(runner, &cases);
 
-    let marks: Vec<_> = cases.iter().map(CaseResult::outcome).collect();
+    let outcomes: Vec<_> = cases.iter().map(CaseResult::outcome).collect();
     let grader = |arguments: &_, results: &_| runner.tools.grade(arguments, results);
-    let tally = spec.scoring.root.tally(&marks, &grader);
+    let tally = spec.scoring.root.tally(&outcomes, &grader);
     for (index, score) in tally.case_scores.into_iter().enumerate() {
         match score {
             Some(score) => cases[index].score = score,
@@ -34,7 +34,7 @@ pub fn outcome(
     Outcome::Judged(Judgement {
         verdict: tally.verdict,
         earned: tally.score,
-        message: tally.fault.or(advice).unwrap_or_default(),
+        message: tally.error.or(advice).unwrap_or_default(),
         groups: tally.groups,
         cases,
     })

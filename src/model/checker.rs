@@ -1,4 +1,5 @@
-//! A problem's own program that decides whether an output is right.
+//! A checker is a problem's own program that decides whether an output is right. An interactor is a
+//! checker that talks with the submission while that runs.
 
 use std::path::PathBuf;
 
@@ -7,40 +8,43 @@ use serde::{Deserialize, Serialize};
 use super::Limits;
 use super::spec_files::{program_file, program_files};
 
-/// A checker, or an interactor, and how to talk to it.
+/// A problem's checker or interactor, and how it is run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checker {
     pub program: Tool,
     pub protocol: CheckerProtocol,
-    /// Whether it talks with the submission while that runs.
+    /// Whether the program is an interactor.
     pub interactive: bool,
-    /// The most times that it may have the submission run on one case.
+    /// The most times that the checker may have the submission run on one case.
     pub passes: u32,
-    /// Follow the arguments of the protocol.
+    /// Arguments that follow those of the protocol.
     pub args: Vec<String>,
-    /// What its scores count, where that is not the protocol's own unit.
+    /// The unit of the checker's scores, if it is not the protocol's own.
     pub score_unit: Option<ScoreUnit>,
-    /// Judges the result file of a testlib interactor, in place of the built-in comparison.
+    /// A program that checks the result file of a testlib interactor, in place of the built-in
+    /// comparison.
     pub result_checker: Option<Tool>,
+    /// The limits of the checker itself.
     pub limits: Limits,
 }
 
 impl Checker {
+    /// Yields the checker's program, and the result checker if there is one.
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
         std::iter::once(&self.program).chain(&self.result_checker)
     }
 }
 
-/// A program that belongs to a problem.
+/// A program that belongs to a problem: a checker, a validator, a generator or a grader.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tool {
     /// A source file, a folder of sources or an executable.
     #[serde(with = "program_file")]
     pub path: PathBuf,
-    /// Files that are built beside it, such as `testlib.h`.
+    /// Files that are built with the program, such as `testlib.h`.
     #[serde(with = "program_files")]
     pub headers: Vec<PathBuf>,
-    /// A language's id, where the extension does not tell.
+    /// A language's id, if the extension does not tell the language.
     pub language: Option<String>,
 }
 
@@ -50,6 +54,7 @@ impl Tool {
     }
 }
 
+/// The convention for a checker's arguments, exit codes and files (see `check::protocol`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CheckerProtocol {
@@ -57,14 +62,14 @@ pub enum CheckerProtocol {
     Icpc,
 }
 
-/// The score that a checker gives for a perfect output.
+/// The scale of a checker's scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ScoreUnit {
-    /// 1.
+    /// A perfect output scores 1.
     Fraction,
-    /// 100.
+    /// A perfect output scores 100.
     Percent,
-    /// What the case is worth.
+    /// A perfect output scores what the case is worth.
     Points,
 }

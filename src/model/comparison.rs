@@ -1,4 +1,4 @@
-//! How an output is compared with an answer.
+//! The settings by which an output is compared with an answer. The module `check` applies them.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,12 +25,13 @@ pub struct Comparison {
     pub mode: ComparisonMode,
     pub ignore_case: bool,
     pub abs_tolerance: Option<f64>,
-    /// Relative to the answer. Meeting either tolerance is enough.
+    /// A tolerance relative to the answer. A number passes if it meets either tolerance.
     pub rel_tolerance: Option<f64>,
     /// Regular expressions whose matches are removed from each line of answer and output.
     pub ignore: Vec<String>,
-    /// The rules of the ICPC default output validator: only ASCII letters have a case, numbers are
-    /// doubles, and mode `exact` binds whitespace alone, so it goes with the other settings.
+    /// Whether to follow the ICPC's default output validator. Only ASCII letters then have a case,
+    /// and numbers are doubles. Mode `exact` then applies to whitespace alone, so it can be combined
+    /// with a tolerance or with `ignore_case`.
     pub icpc: bool,
 }
 

@@ -1,12 +1,13 @@
-//! What judging announces while it works.
+//! The events that the engine announces while it judges. They drive progress bars and live pages,
+//! and no result is made from them.
 
 use super::CaseResult;
 
 /// A step of a batch of jobs, each one submission on one problem. Events come from any thread
-/// and jobs interleave. `job` is the position in the batch.
+/// and jobs interleave. `job` is the job's index in the batch.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    /// Comes first, with the size of the whole batch.
+    /// This comes first, with the number of cases in the whole batch.
     Planned { cases: usize },
     /// A job begins, with its build.
     Started { job: usize, problem: &'a str, submission: &'a str, cases: usize },

@@ -1,4 +1,8 @@
-//! Plain data and pure rules. Nothing here reads a file or runs a program.
+//! The types that all other modules share, and the pure rules on them, such as scoring. Nothing here
+//! opens a file or runs a program.
+//!
+//! Start with [`Problem`] and its [`JudgeSpec`] for what goes into judging, and with [`JobResult`]
+//! for what comes out.
 
 mod build_spec;
 mod case_result;
@@ -8,22 +12,27 @@ mod comparison;
 mod disclosure;
 mod download;
 mod event;
-mod grading;
+mod failure;
+mod generation;
 mod group;
 mod job_result;
 mod label;
+mod label_check;
 mod limits;
-mod making;
 mod package;
+mod package_scoring;
 mod problem;
 mod report;
-mod run;
+mod rerun;
+mod row;
 mod search;
 mod signature;
 mod spec;
 mod spec_files;
 mod student_view;
 mod submission;
+mod tally;
+mod validator;
 mod verdict;
 
 pub use build_spec::{BuildSpec, PerLanguage, SuppliedFile};
@@ -37,23 +46,24 @@ pub use comparison::{Comparison, ComparisonMode};
 pub use disclosure::Disclosure;
 pub use download::{Attempt, Download, Extension, HandIn, MatchedWork, Penalty};
 pub use event::Event;
-pub use grading::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring};
-pub use group::{Group, GroupResult, ScoreRule, VerdictRule};
+pub use failure::Failure;
+pub use generation::{Declaration, GeneratorCall, InputSource, PendingFiles, Pin};
+pub use group::{Group, ScoreRule, VerdictRule};
 pub use job_result::{JobResult, Judgement, Outcome};
 pub use label::{CaseExpectation, Label};
 pub use limits::Limits;
-pub use making::{Declaration, GeneratorCall, InputSource, PendingFiles, Pin};
-pub use package::{
-    Example, ProblemFormat, TimeLimitRules, ToolExpectation, ToolTest, Validator, ValidatorArgs,
-    ValidatorKind,
-};
+pub use package::{Example, ProblemFormat, TimeLimitRules, ToolExpectation, ToolTest};
+pub use package_scoring::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring};
 pub use problem::{Authoring, Problem, ProblemError, ProblemInfo, Solution, Statement};
-pub use report::{Report, Row, Workflow};
-pub use run::{Failure, Rerun};
+pub use report::Report;
+pub use rerun::Rerun;
+pub use row::{Row, Workflow};
 pub use search::{Counterexample, SearchResult};
 pub use signature::{Param, Scalar, Signature, ValueType};
 pub use spec::{Allowance, Case, CheckSpec, JudgeSpec, RunSpec, ScoringSpec, Staging};
 pub use spec_files::{FILE_MARKER, SpecFile, SplitSpec};
 pub use student_view::StudentView;
 pub use submission::Submission;
+pub use tally::{GroupResult, SCORE_TOLERANCE};
+pub use validator::{Validator, ValidatorArgs, ValidatorKind};
 pub use verdict::Verdict;

@@ -1,14 +1,15 @@
-//! What problem packages have beyond cases and solutions.
+//! What problem packages, such as those of the ICPC and Polygon, have beyond cases and solutions.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Case, Tool};
+use super::Case;
 
-/// Where a problem was loaded from. It is for display: no rule depends on it.
+/// The format that a problem was loaded from. It is shown to users and picks the wording of some
+/// advice, but no verdict depends on it: what differs between formats is data in the problem.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ProblemFormat {
+    /// Tribunal's own format, with a problem.toml.
     #[default]
     Native,
     IcpcLegacy,
@@ -17,6 +18,7 @@ pub enum ProblemFormat {
 }
 
 impl ProblemFormat {
+    /// Returns the name that reports use.
     pub fn id(self) -> &'static str {
         match self {
             Self::Native => "tribunal",
@@ -27,72 +29,47 @@ impl ProblemFormat {
     }
 }
 
-/// A format's rule for the room that solutions must leave around the time limit.
+/// A format's rules for the room that solutions must leave on either side of the time limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TimeLimitRules {
-    /// The limit is at least this many times the slowest run that must fit in it.
+    /// The limit must be at least this many times the slowest run that has to fit in it.
     pub factor: f64,
-    /// A solution that must be too slow is still so with this many times the limit.
+    /// A solution that must be too slow must still be so with this many times the limit.
     pub margin: f64,
-    /// Set while the limit has yet to be inferred, as a multiple of this.
+    /// This is set while the limit is still to be inferred. The limit will be a multiple of it.
     pub resolution: Option<Duration>,
-    /// Multiplies an inferred limit.
+    /// An inferred limit is multiplied by this, which comes from `--time-scale`.
     pub scale: f64,
 }
 
-/// A program that says whether an input is valid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Validator {
-    /// By which a case gives it arguments of its own.
-    pub name: String,
-    pub tool: Tool,
-    pub kind: ValidatorKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValidatorKind {
-    /// Exits with 42 for a valid input.
-    Icpc,
-    /// Exits with 0.
-    Testlib,
-    /// A script for the program `checktestdata`.
-    Checktestdata,
-    /// A script that Tribunal cannot run.
-    Viva,
-}
-
-/// What a case tells the validators.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ValidatorArgs {
-    /// For those that are not named.
-    pub all: Vec<String>,
-    pub by_name: BTreeMap<String, Vec<String>>,
-}
-
-/// A test of the problem's own validators or checker, which no submission meets.
+/// A test of the problem's own validators or checker. No submission is ever run on it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToolTest {
     pub case: Case,
     pub expectation: ToolExpectation,
-    /// Whether validators meet its input. A test of the checker alone may have any input.
+    /// Whether the validators are run on the input. A test of the checker alone may have any input.
     pub tests_input: bool,
 }
 
+/// What the validators or the checker must say in a [`ToolTest`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ToolExpectation {
     ValidInput,
     InvalidInput,
+    /// The checker must accept the output in this file.
     AcceptedOutput(PathBuf),
+    /// The checker must reject the output in this file.
     RejectedOutput(PathBuf),
 }
 
-/// What a statement shows as a sample.
+/// What a statement shows in place of a sample case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Example {
     Files {
         input: PathBuf,
         answer: Option<PathBuf>,
     },
-    /// Lines that start with `<` for the judge and `>` for the program; `---` parts passes.
+    /// A file whose lines start with `<` where the judge writes, and with `>` where the program
+    /// does. A line `---` separates passes.
     Interaction(PathBuf),
 }

@@ -1,4 +1,4 @@
-//! What a search for a failing input found.
+//! The result of a search for an input on which a program fails. The module `stress` searches.
 
 use std::time::Duration;
 
@@ -7,23 +7,24 @@ use super::CaseResult;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SearchResult {
     pub seed: u64,
-    /// Spent before shrinking.
+    /// How long the search took, without the shrinking.
     pub time: Duration,
-    /// The different inputs that the program ran on, before shrinking.
+    /// How many different inputs the program ran on, without the shrinking.
     pub tried: u64,
-    /// Those that a validator or the reference ruled out.
+    /// How many inputs a validator or the reference ruled out.
     pub refused: u64,
-    /// Those on which the reference passed a limit.
+    /// How many inputs made the reference exceed a limit.
     pub too_large: u64,
-    /// The bytes of the largest that was tried.
+    /// The size in bytes of the largest input that was tried.
     pub largest: usize,
-    /// Whether it ended because no new input would come.
+    /// Whether the search ended because no new input could be made.
     pub is_exhausted: bool,
     pub counterexample: Option<Counterexample>,
-    /// The bytes of the failing input before it was shrunk.
+    /// The size in bytes of the failing input before it was shrunk.
     pub first_size: usize,
 }
 
+/// An input on which the program fails, with the reference's answer and the program's output.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Counterexample {
     pub input: Vec<u8>,

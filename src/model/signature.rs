@@ -1,11 +1,12 @@
-//! The function that a function-style problem asks for.
+//! The signature of the function that a function-style problem asks for. A submission to such a
+//! problem defines that function, and Tribunal supplies the program that calls it.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// No real problem nests arrays this deeply, and every driver and parser can.
+/// Arrays may nest this deeply. No real problem needs more, and every driver can handle it.
 pub const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +24,7 @@ pub struct Param {
     pub kind: ValueType,
 }
 
-/// A scalar inside `depth` arrays.
+/// The type of a parameter or a result: a scalar inside `depth` levels of arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ValueType {
     pub scalar: Scalar,
@@ -32,11 +33,11 @@ pub struct ValueType {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scalar {
-    /// 32 bits.
+    /// A signed integer of 32 bits.
     Int,
-    /// 64 bits.
+    /// A signed integer of 64 bits.
     Long,
-    /// Double precision.
+    /// A floating-point number of double precision.
     Float,
     Bool,
     String,
@@ -57,7 +58,7 @@ impl Scalar {
 }
 
 impl ValueType {
-    /// The type of an array's elements.
+    /// Returns the type of the elements, if this is an array.
     pub fn element(self) -> Option<Self> {
         Some(Self { depth: self.depth.checked_sub(1)?, ..self })
     }
@@ -87,7 +88,7 @@ impl fmt::Display for ValueType {
     }
 }
 
-/// As in `solution(n: int) -> int[]`.
+/// Writes the signature as in `solution(n: int) -> int[]`.
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let params: Vec<_> =

@@ -1,4 +1,4 @@
-//! The things that can be judged.
+//! A [`Submission`] names a program to judge, before it is built.
 
 use std::ffi::OsString;
 use std::fmt;

@@ -1,4 +1,4 @@
-//! The nine verdicts.
+//! The verdicts, with their codes and their names in words.
 
 use std::fmt;
 
@@ -21,7 +21,7 @@ pub enum Verdict {
     RuntimeError,
     #[serde(rename = "CE")]
     CompileError,
-    /// The checker, the toolchain or Tribunal failed. Never the submission's fault.
+    /// The checker, the toolchain or Tribunal failed. This is never the submission's fault.
     #[serde(rename = "JE")]
     JudgeError,
     #[serde(rename = "SKIP")]
@@ -29,7 +29,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// All that a judged submission can get.
+    /// Every verdict that a submission can get if it is not skipped.
     pub const FINAL: [Self; 8] = [
         Self::Accepted,
         Self::WrongAnswer,
@@ -49,7 +49,7 @@ impl Verdict {
         self.names().0
     }
 
-    /// The verdict in words, for use inside a sentence.
+    /// Returns the verdict in words, for use inside a sentence.
     pub fn description(self) -> &'static str {
         self.names().1
     }

@@ -53,10 +53,10 @@ fn cached_input(
     let mut key = Key::of("declared input");
     let make: MakeInput<'_> = match &declaration.source {
         InputSource::Shape { shape, scale } => Box::new(|seed| shape.generate(seed, *scale)),
-        InputSource::Program(generation) => {
-            let program = builder.build_tool(&generation.generator, "generator")?;
+        InputSource::Program(call) => {
+            let program = builder.build_tool(&call.generator, "generator")?;
             key.part(program.identity().unwrap_or_default());
-            Box::new(move |seed| run_generator(&program, generation, seed))
+            Box::new(move |seed| run_generator(&program, call, seed))
         }
     };
     // Shapes and built-in solvers are Tribunal's own code, so the key depends on this very binary.

@@ -18,7 +18,7 @@ use crate::model::{Case, GeneratorCall, Problem};
 
 /// One run of a generator, and the cases that take their inputs from it.
 struct Batch<'a> {
-    generation: &'a GeneratorCall,
+    call: &'a GeneratorCall,
     /// The name of the first of those cases, for messages.
     first_case: &'a str,
     /// Each case's index, with the file that is its input. `None` is what the generator prints.
@@ -29,13 +29,13 @@ pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Prepa
     let batches = batches(&problem.spec.cases);
     let mut tools = Vec::new();
     for batch in &batches {
-        if !tools.contains(&&batch.generation.generator) {
-            tools.push(&batch.generation.generator);
+        if !tools.contains(&&batch.call.generator) {
+            tools.push(&batch.call.generator);
         }
     }
     let programs = try_map(&tools, |tool| Ok(builder.build_tool(tool, "generator")?))?;
     let inputs = try_map(&batches, |batch| {
-        let index = tools.iter().position(|&tool| *tool == batch.generation.generator);
+        let index = tools.iter().position(|&tool| *tool == batch.call.generator);
         batch.inputs(builder, &programs[index.expect("every generator has been built")])
     })?;
     for (index, input) in inputs.into_iter().flatten() {
@@ -50,11 +50,11 @@ pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Prepa
 fn batches(cases: &[Case]) -> Vec<Batch<'_>> {
     let mut batches = Vec::<Batch<'_>>::new();
     for (index, case) in cases.iter().enumerate() {
-        let Some(generation) = &case.pending.input else { continue };
-        let member = (index, generation.output.as_deref());
-        match batches.iter_mut().find(|batch| batch.is_run_of(generation)) {
+        let Some(call) = &case.pending.input else { continue };
+        let member = (index, call.output.as_deref());
+        match batches.iter_mut().find(|batch| batch.is_run_of(call)) {
             Some(batch) => batch.cases.push(member),
-            None => batches.push(Batch { generation, first_case: &case.name, cases: vec![member] }),
+            None => batches.push(Batch { call, first_case: &case.name, cases: vec![member] }),
         }
     }
     batches
@@ -62,7 +62,7 @@ fn batches(cases: &[Case]) -> Vec<Batch<'_>> {
 
 impl Batch<'_> {
     fn is_run_of(&self, other: &GeneratorCall) -> bool {
-        let own = self.generation;
+        let own = self.call;
         own.args == other.args && own.generator == other.generator && own.files == other.files
     }
 
@@ -74,8 +74,8 @@ impl Batch<'_> {
     ) -> Result<Vec<(usize, PathBuf)>, PrepareError> {
         let outputs: BTreeSet<_> = self.cases.iter().map(|(_, output)| *output).collect();
         let mut key = Key::of("generated inputs");
-        key.part(format!("{:?}", (program.identity(), &self.generation.args, &outputs)));
-        key.part(Digester::default().of(&self.generation.files)?.as_bytes());
+        key.part(format!("{:?}", (program.identity(), &self.call.args, &outputs)));
+        key.part(Digester::default().of(&self.call.files)?.as_bytes());
 
         match builder.cache.entry(key.finish(), |folder| self.run(program, &outputs, folder)) {
             Ok(folder) => {
@@ -97,7 +97,7 @@ impl Batch<'_> {
         outputs: &BTreeSet<Option<&Path>>,
         folder: &Path,
     ) -> Result<(), PrepareError> {
-        let finished = generator::run(program, self.generation, generator::LIMITS.output)?;
+        let finished = generator::run(program, self.call, generator::LIMITS.output)?;
         for &output in outputs {
             let mut stored = File::create(folder.join(stored_name(output)))?;
             let Some(name) = output else {
@@ -106,7 +106,7 @@ impl Batch<'_> {
             };
             let Some(mut written) = finished.scratch()?.open(name) else {
                 let cause = format!("wrote no file named {}", name.display());
-                return Err(generator::error(self.generation, cause));
+                return Err(generator::error(self.call, cause));
             };
             io::copy(&mut written, &mut stored)?;
         }

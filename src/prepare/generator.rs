@@ -18,10 +18,10 @@ const MAX_SEEDED_INPUT: ByteSize = ByteSize::mib(64);
 /// Returns what the generator prints when `seed` is its last argument. An error is visible text.
 pub fn run_generator(
     program: &Program<'_>,
-    generation: &GeneratorCall,
+    call: &GeneratorCall,
     seed: u64,
 ) -> Result<Vec<u8>, String> {
-    let mut seeded = generation.clone();
+    let mut seeded = call.clone();
     seeded.args.push(seed.to_string());
     run(program, &seeded, MAX_SEEDED_INPUT)
         .and_then(|finished| Ok(finished.stdout_bytes()?))
@@ -31,29 +31,27 @@ pub fn run_generator(
 /// Runs a generator, which may print `max_output` and write as much again into files.
 pub fn run<'a>(
     program: &'a Program<'_>,
-    generation: &GeneratorCall,
+    call: &GeneratorCall,
     max_output: ByteSize,
 ) -> Result<Finished<'a>, PrepareError> {
     let limits = Limits { output: max_output, ..LIMITS };
     let mut execution = tool::execution(program, &limits);
     execution.setup.room = max_output;
-    execution.add_arguments(&generation.args);
-    tool::add_files(&mut execution, &generation.files);
+    execution.add_arguments(&call.args);
+    tool::add_files(&mut execution, &call.files);
 
     let finished = program.sandbox().run(&execution)?;
     match tool::failure(&finished.facts, &limits, false) {
-        Some(failure) => {
-            Err(error(generation, describe_failure(&failure, program, &finished.stderr)))
-        }
+        Some(failure) => Err(error(call, describe_failure(&failure, program, &finished.stderr))),
         None => Ok(finished),
     }
 }
 
 /// Makes an error in which `cause` follows the generator's command line.
-pub fn error(generation: &GeneratorCall, cause: String) -> PrepareError {
-    let name = generation.generator.path.file_name().unwrap_or_default();
+pub fn error(call: &GeneratorCall, cause: String) -> PrepareError {
+    let name = call.generator.path.file_name().unwrap_or_default();
     let mut command = shell_word(&name.to_string_lossy());
-    for argument in &generation.args {
+    for argument in &call.args {
         command += &format!(" {}", shell_word(argument));
     }
     PrepareError::Generator { command, cause }

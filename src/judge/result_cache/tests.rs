@@ -35,7 +35,7 @@ impl Regrade {
         for (index, case) in self.spec.cases.iter().enumerate() {
             let skipped = CaseResult::skipped(case);
             cases.push(match job.known.cases.get(index) {
-                Some(Some(mark)) => CaseResult { verdict: mark.verdict, reused: true, ..skipped },
+                Some(Some(known)) => CaseResult { verdict: known.verdict, reused: true, ..skipped },
                 _ => CaseResult { verdict, message: format!("ran {}", case.name), ..skipped },
             });
         }

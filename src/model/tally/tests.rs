@@ -106,7 +106,7 @@ fn a_score_outside_its_range_is_a_judge_error() {
     let mut group = graded(Combine::Sum, 6.0, &[0, 1]);
     group.package_scoring.as_mut().unwrap().range = Some(0.0..=10.0);
     let found = tally(&group, &[Accepted, Accepted]);
-    assert_eq!((found.verdict, found.fault.unwrap().contains("scores 12")), (JudgeError, true));
+    assert_eq!((found.verdict, found.error.unwrap().contains("scores 12")), (JudgeError, true));
 }
 
 fn trees() -> impl Strategy<Value = Group> {
