@@ -17,4 +17,5 @@ mod running;
 #[cfg(feature = "web")]
 mod serving;
 mod stressing;
+mod upgrading;
 mod workspace;

@@ -1,0 +1,2 @@
+grader_flags: sum
+accept_score: 0

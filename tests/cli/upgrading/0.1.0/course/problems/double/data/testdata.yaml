@@ -1,0 +1,3 @@
+on_reject: continue
+range: -inf +inf
+grader_flags: ignore_sample

@@ -1,0 +1,1 @@
+enum { ACCEPTED = 42, REJECTED = 43 };
