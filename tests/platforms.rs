@@ -1,10 +1,10 @@
-//! Elsewhere than Linux the build stops with one sentence.
+//! Checks that a build for any system but Linux stops with one sentence from `build.rs`.
 
 use std::process::Command;
 
 const LINUX: &str = r#"cfg(target_os = "linux")"#;
 
-/// Cargo stops before it needs a standard library for the target.
+/// The targets need not be installed, because Cargo stops before it needs their standard library.
 #[test]
 #[ignore = "needs the crate registry, since Cargo fetches crates for each target"]
 fn a_build_for_another_system_stops_with_one_sentence() {
@@ -15,11 +15,11 @@ fn a_build_for_another_system_stops_with_one_sentence() {
             .current_dir(env!("CARGO_MANIFEST_DIR"))
             .output()
             .unwrap();
-        let told = String::from_utf8(built.stderr).unwrap();
-        let errors: Vec<_> = told.lines().filter(|line| line.starts_with("error")).collect();
-        // The second is Cargo's own, that the build script reported an error.
-        let [sentence, _] = errors[..] else { panic!("{told}") };
-        assert!(sentence.contains("Tribunal runs only on Linux: use WSL2"), "{told}");
+        let stderr = String::from_utf8(built.stderr).unwrap();
+        let errors: Vec<_> = stderr.lines().filter(|line| line.starts_with("error")).collect();
+        // The second error is Cargo's own, and says that the build script failed.
+        let [sentence, _] = errors[..] else { panic!("{stderr}") };
+        assert!(sentence.contains("Tribunal runs only on Linux: use WSL2"), "{stderr}");
         assert!(!built.status.success());
     }
 }
@@ -27,7 +27,8 @@ fn a_build_for_another_system_stops_with_one_sentence() {
 #[test]
 fn another_system_has_no_dependency_that_could_fail_first() {
     let manifest: toml::Table = include_str!("../Cargo.toml").parse().unwrap();
-    let for_all: Vec<_> = manifest.keys().filter(|key| key.ends_with("dependencies")).collect();
-    assert!(for_all.is_empty(), "move {for_all:?} under [target.'{LINUX}']");
+    let unconditional: Vec<_> =
+        manifest.keys().filter(|key| key.ends_with("dependencies")).collect();
+    assert!(unconditional.is_empty(), "move {unconditional:?} under [target.'{LINUX}']");
     assert_eq!(manifest["target"].as_table().unwrap().keys().collect::<Vec<_>>(), [LINUX]);
 }

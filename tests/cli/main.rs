@@ -1,4 +1,7 @@
 //! Tests that drive the real binary, grouped by behaviour.
+//!
+//! Each test lays out its files in a `workspace::Workspace`. `TRIBUNAL_BINARY` may hold the full
+//! path of another binary to test.
 
 mod building;
 mod class;

@@ -3,6 +3,7 @@
 use super::*;
 use crate::workspace::{assert_explained, assert_verdict};
 
+/// Prints the macro `SUM`, which each test defines in its own way. The right answer is 5.
 const PRINTS_SUM: &str = "#include <stdio.h>\nint main(void) { printf(\"%d\", SUM); }\n";
 
 fn judge_folder(workspace: &Workspace, files: &[(&str, &str)]) -> Value {
@@ -42,6 +43,8 @@ int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d", add(a, b)); }"#;
     workspace.write("problems/sum/grader.c", grader);
     assert_verdict(&workspace.judge("a.c", "int add(int a, int b) { return a + b; }"), "AC");
     assert_explained(&workspace.judge("b.c", "int plus(int a, int b) { return 5; }"), "CE", "add");
+
+    // The problem's grader replaces the submission's own, which would print the right answer.
     let files = [
         ("add.c", "int add(int a, int b) { return a * b; }"),
         ("grader.c", &PRINTS_SUM.replace("SUM", "5")),
@@ -51,7 +54,8 @@ int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d", add(a, b)); }"#;
 
 #[test]
 fn the_entry_chooses_among_several_programs() {
-    let [five, six] = ["5", "6"].map(|sum| PRINTS_SUM.replace("SUM", sum));
+    let five = PRINTS_SUM.replace("SUM", "5");
+    let six = PRINTS_SUM.replace("SUM", "6");
     let judge = |entry: &str| {
         let workspace = Workspace::with_sum(&format!("[build]\nentry = '{entry}'"));
         judge_folder(&workspace, &[("main.c", &six), ("start.c", &five)])
@@ -90,6 +94,7 @@ fn a_wrapped_project_with_a_foreign_executable_is_built_afresh() {
     let manifest = "[build]\ncommand = 'test -e sum || cc -DSUM=5 -o sum sum.c'";
     let workspace = Workspace::with_sum(manifest);
     workspace.write("work/hw/sum.c", PRINTS_SUM);
+    // These bytes start an executable for macOS.
     workspace.write("work/hw/sum", b"\xCF\xFA\xED\xFE");
     assert_verdict(&workspace.run(&["judge", "--format", "json", "sum", "work"]).row(), "AC");
 }
@@ -102,5 +107,5 @@ fn a_command_is_found_even_behind_a_folder_that_the_sandbox_hides() {
     std::os::unix::fs::symlink("/usr/bin/env", workspace.path("own/env")).unwrap();
     let path = format!("{}:{}", workspace.path("own").display(), std::env::var("PATH").unwrap());
     let mut command = workspace.command(&["judge", "--format", "json", "sum", "sum.c"]);
-    assert_verdict(&crate::workspace::Ran::of(command.env("PATH", path)).row(), "AC");
+    assert_verdict(&Ran::of(command.env("PATH", path)).row(), "AC");
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::workspace::{assert_explained, assert_verdict};
+use crate::workspace::{SUM_C, assert_explained, assert_verdict};
 
 const RIGHT_WRONG_CRASHED: [(&str, &str); 3] =
     [("say 5", "hear 5"), ("say 6", "hear 5"), ("say 5; abort", "hear 5")];
@@ -11,16 +11,16 @@ const RIGHT_WRONG_CRASHED: [(&str, &str); 3] =
 #[test]
 fn a_checker_decides_in_either_protocol_and_needs_no_answers() {
     for protocol in PROTOCOLS {
-        let row = judge(&refereed(&checker(protocol), &RIGHT_WRONG_CRASHED));
+        let row = judge(&scripted_problem(&checker_table(protocol), &RIGHT_WRONG_CRASHED));
         assert_cases(&row, "AC WA RE");
-        assert_holds(&row["cases"][1]["message"], "heard 6");
+        assert_contains(&row["cases"][1]["message"], "heard 6");
     }
 }
 
 #[test]
 fn a_checker_decides_under_the_fallback() {
     for protocol in PROTOCOLS {
-        let workspace = refereed(&checker(protocol), &RIGHT_WRONG_CRASHED);
+        let workspace = scripted_problem(&checker_table(protocol), &RIGHT_WRONG_CRASHED);
         assert_cases(&judge_under_the_fallback(&workspace), "AC WA RE");
     }
 }
@@ -28,7 +28,7 @@ fn a_checker_decides_under_the_fallback() {
 #[test]
 fn a_checker_is_given_the_answer() {
     for protocol in PROTOCOLS {
-        let workspace = problem(&checker(protocol));
+        let workspace = puppet_problem(&checker_table(protocol));
         add_case(&workspace, "1", "say 5\ncompare", "5");
         add_case(&workspace, "2", "say 5\ncompare", "6");
         assert_cases(&judge(&workspace), "AC WA");
@@ -37,7 +37,7 @@ fn a_checker_is_given_the_answer() {
 
 #[test]
 fn an_answer_that_only_some_cases_lack_is_an_error() {
-    let workspace = refereed(&checker("testlib"), &[("say 5", "compare")]);
+    let workspace = scripted_problem(&checker_table("testlib"), &[("say 5", "compare")]);
     add_case(&workspace, "1", "say 5\ncompare", "5");
     let ran = workspace.run(&["judge", "sum", "./puppet.c"]);
     assert!(ran.code == Some(2) && ran.stderr.contains("0.in"), "{ran:?}");
@@ -45,14 +45,17 @@ fn an_answer_that_only_some_cases_lack_is_an_error() {
 
 #[test]
 fn the_arguments_of_a_checker_follow_those_of_its_protocol() {
-    let row = judge(&refereed(&(checker("testlib") + "args = ['a b']"), &[("", "args; exit 1")]));
+    let row = judge(&scripted_problem(
+        &(checker_table("testlib") + "args = ['a b']"),
+        &[("", "args; exit 1")],
+    ));
     assert_explained(&row, "WA", "[input][output][answer][a b]");
 }
 
 #[test]
 fn each_of_testlibs_rejections_is_wa() {
-    let orders = ["exit 1", "exit 2", "exit 4", "exit 8"].map(|order| ("", order));
-    assert_cases(&judge(&refereed(&checker("testlib"), &orders)), "WA WA WA WA");
+    let scripts = ["exit 1", "exit 2", "exit 4", "exit 8"].map(|script| ("", script));
+    assert_cases(&judge(&scripted_problem(&checker_table("testlib"), &scripts)), "WA WA WA WA");
 }
 
 #[test]
@@ -62,8 +65,12 @@ fn testlib_points_count_in_each_unit() {
         ("score_unit = 'percent'", "25", "100"),
         ("score_unit = 'points'", "12.5", "50"),
     ] {
-        let [part, full] = [part, full].map(|score| format!("log points {score} well; exit 7"));
-        let row = judge(&refereed(&(checker("testlib") + unit), &[("", &part), ("", &full)]));
+        let part = format!("log points {part} well; exit 7");
+        let full = format!("log points {full} well; exit 7");
+        let row = judge(&scripted_problem(
+            &(checker_table("testlib") + unit),
+            &[("", &part), ("", &full)],
+        ));
         assert_cases(&row, "WA AC");
         assert_scores(&row, &[12.5, 50.0]);
     }
@@ -75,28 +82,32 @@ fn icpc_scores_count_in_each_unit() {
         [("", "12.5"), ("score_unit = 'percent'", "25"), ("score_unit = 'fraction'", "0.25")]
     {
         let score = format!("write feedback/score.txt {score}");
-        let orders = [("", score.as_str()), ("", "write feedback/score_multiplier.txt 0.5")];
-        assert_scores(&judge(&refereed(&(checker("icpc") + unit), &orders)), &[12.5, 25.0]);
+        let scripts = [("", score.as_str()), ("", "write feedback/score_multiplier.txt 0.5")];
+        assert_scores(
+            &judge(&scripted_problem(&(checker_table("icpc") + unit), &scripts)),
+            &[12.5, 25.0],
+        );
     }
 }
 
 #[test]
 fn partially_correct_is_a_percentage_whatever_its_exit_code_usually_means() {
-    let orders = [
+    let scripts = [
         "log partially correct (50) half; exit 50",
         "log partially correct (0) none; exit 0",
         "log partially correct (3) little; exit 3",
         "log a note first; log partially correct (0) none; exit 0",
         "log wrong answer, found:; log partially correct (100); exit 1",
     ];
-    let row = judge(&refereed(&checker("testlib"), &orders.map(|order| ("", order))));
+    let row =
+        judge(&scripted_problem(&checker_table("testlib"), &scripts.map(|script| ("", script))));
     assert_cases(&row, "WA WA WA WA WA");
     assert_scores(&row, &[10.0, 0.0, 0.6, 0.0, 0.0]);
 }
 
 #[test]
 fn no_points_fail_a_sample_although_it_is_worth_none() {
-    let workspace = problem(&(checker("testlib") + "score_unit = 'points'"));
+    let workspace = puppet_problem(&(checker_table("testlib") + "score_unit = 'points'"));
     add_case(&workspace, "sample/1", "\nlog points 0; exit 7", "");
     add_case(&workspace, "sample/2", "\nlog points 100; exit 7", "");
     add_case(&workspace, "secret/1", "\nlog points 100; exit 7", "");
@@ -105,32 +116,34 @@ fn no_points_fail_a_sample_although_it_is_worth_none() {
 
 #[test]
 fn the_message_for_staff_is_kept_apart_from_the_students() {
-    let orders =
+    let script =
         "write feedback/judgemessage.txt it is 5; write feedback/teammessage.txt too big; exit 43";
-    let case = &judge(&refereed(&checker("icpc"), &[("", orders)]))["cases"][0];
+    let case = &judge(&scripted_problem(&checker_table("icpc"), &[("", script)]))["cases"][0];
     assert_eq!([&case["message"], &case["student_message"]], ["it is 5", "too big"]);
 
-    let case = &judge(&refereed(&checker("testlib"), &[("", "log it is 5; exit 1")]))["cases"][0];
+    let case = &judge(&scripted_problem(&checker_table("testlib"), &[("", "log it is 5; exit 1")]))
+        ["cases"][0];
     assert_eq!([&case["message"], &case["student_message"]], ["it is 5", ""]);
 }
 
+/// Asserts that each of these checker scripts gives `JE`, with a message that names its cause.
 #[track_caller]
-fn assert_judge_errors(protocol: &str, faults: &[(&str, &str)]) {
-    let orders: Vec<_> = faults.iter().map(|&(order, _)| ("", order)).collect();
-    let manifest = checker(protocol) + "time_limit = '200ms'\nmemory_limit = 32";
-    let ran = refereed(&manifest, &orders).run(&JUDGE);
+fn assert_judge_errors(protocol: &str, failures: &[(&str, &str)]) {
+    let scripts: Vec<_> = failures.iter().map(|&(script, _)| ("", script)).collect();
+    let manifest = checker_table(protocol) + "time_limit = '200ms'\nmemory_limit = 32";
+    let ran = scripted_problem(&manifest, &scripts).run(&JUDGE);
     let row = ran.row();
-    assert_cases(&row, &vec!["JE"; faults.len()].join(" "));
+    assert_cases(&row, &vec!["JE"; failures.len()].join(" "));
     assert!(ran.code == Some(2) && row["score"].is_null(), "{ran:?}");
-    for (case, (_, cause)) in cases(&row).iter().zip(faults) {
-        assert_holds(&case["message"], "check.c");
-        assert_holds(&case["message"], cause);
+    for (case, (_, cause)) in cases(&row).iter().zip(failures) {
+        assert_contains(&case["message"], "check.c");
+        assert_contains(&case["message"], cause);
     }
 }
 
 #[test]
 fn a_checker_that_crashes_hangs_or_reports_its_own_failure_is_je() {
-    let faults = [
+    let failures = [
         ("abort", "SIGABRT"),
         ("burn 9000", "CPU time"),
         ("sleep", "idle"),
@@ -138,50 +151,50 @@ fn a_checker_that_crashes_hangs_or_reports_its_own_failure_is_je() {
         ("log FAIL no jury; exit 3", "its own failure: FAIL no jury"),
         ("exit 42", "code 42"),
     ];
-    assert_judge_errors("testlib", &faults);
+    assert_judge_errors("testlib", &failures);
     assert_judge_errors("icpc", &[("abort", "SIGABRT"), ("exit 0", "42 or 43")]);
 }
 
 #[test]
 fn a_score_that_makes_no_sense_is_je() {
-    let faults = [
+    let failures = [
         ("exit 7", "no `points X`"),
         ("log points nan; exit 7", "`nan`"),
         ("log points -1; exit 7", "`-1`"),
         ("log points 2; exit 7", "score_unit"),
     ];
-    assert_judge_errors("testlib", &faults);
+    assert_judge_errors("testlib", &failures);
     let both = "write feedback/score.txt 1; write feedback/score_multiplier.txt 1";
     assert_judge_errors("icpc", &[(both, "both"), ("write feedback/score.txt lots", "`lots`")]);
 }
 
 #[test]
 fn a_checker_that_does_not_build_is_je_not_ce() {
-    let workspace = refereed(&checker("testlib"), &[("", "")]);
+    let workspace = scripted_problem(&checker_table("testlib"), &[("", "")]);
     workspace.write("problems/sum/check.c", "int main(void) { return undeclared; }");
     let row = judge(&workspace);
     assert_explained(&row, "JE", "check.c cannot be built");
-    assert_holds(&row["message"], "undeclared");
+    assert_contains(&row["message"], "undeclared");
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn an_uncaught_exception_in_a_python_checker_is_je_not_wa() {
-    let workspace = refereed(
-        &checker("testlib").replace("check.c", "check.py"),
+    let workspace = scripted_problem(
+        &checker_table("testlib").replace("check.c", "check.py"),
         &[("say 5", ""), ("say 6", ""), ("say five", "")],
     );
     let source = "import sys\nsys.exit(int(open(sys.argv[2]).read()) != 5)\n";
     workspace.write("problems/sum/check.py", source);
     let row = judge(&workspace);
     assert_cases(&row, "AC WA JE");
-    assert_holds(&row["cases"][2]["message"], "check.py crashed");
-    assert_holds(&row["cases"][2]["message"], "ValueError");
+    assert_contains(&row["cases"][2]["message"], "check.py crashed");
+    assert_contains(&row["cases"][2]["message"], "ValueError");
 }
 
 #[test]
 fn a_checker_is_confined() {
-    let workspace = problem(&checker("testlib"));
+    let workspace = puppet_problem(&checker_table("testlib"));
     let private = workspace.write("private", "");
     add_case(&workspace, "1", &format!("\nneed {}", private.display()), "");
     assert_verdict(&judge_with(&workspace, &["--no-sandbox"]), "AC");
@@ -191,7 +204,8 @@ fn a_checker_is_confined() {
 
 #[test]
 fn a_checker_is_built_once_for_all_cases_and_submissions() {
-    let workspace = refereed(&checker("testlib"), &[("", ""); 2]);
+    let workspace = scripted_problem(&checker_table("testlib"), &[("", ""); 2]);
+    // Each build gets another `STAMP`, which the checker prints as its message.
     let stamping = r#"[languages.c]
 build = ["/bin/sh", "-c", '"$0" -DSTAMP=$(date +1%N) -o a.out "$@"', "{tool}", "{sources}"]"#;
     workspace.write("tribunal.toml", stamping);
@@ -206,26 +220,27 @@ build = ["/bin/sh", "-c", '"$0" -DSTAMP=$(date +1%N) -o a.out "$@"', "{tool}", "
         assert_eq!(all.len(), 4, "{report:#}");
         all.iter().map(|case| case["message"].to_string()).collect::<BTreeSet<_>>()
     };
-    let (first, second) = (stamps(), stamps());
+    let first = stamps();
+    let second = stamps();
     assert!(first.len() == 1 && first != second, "{first:?} {second:?}");
 }
 
 #[test]
-fn a_checker_finds_its_data_files_but_not_the_feedback_of_its_authors_trials() {
+fn a_checker_finds_its_data_files_but_not_the_feedback_left_in_its_folder() {
     let workspace = Workspace::with_sum("[checker]\nprogram = 'check'\nprotocol = 'icpc'");
     let source =
         "#include <stdio.h>\nint main(void) { return fopen(\"words.txt\", \"r\") ? 42 : 43; }";
     workspace.write("problems/sum/check/check.c", source);
     workspace.write("problems/sum/check/words.txt", "five");
     workspace.write("problems/sum/check/feedback/score.txt", "1");
-    let row = workspace.judge("sum.c", crate::workspace::SUM_C);
+    let row = workspace.judge("sum.c", SUM_C);
     assert_cases(&row, "AC");
     assert_scores(&row, &[100.0]);
 }
 
 #[test]
 fn a_checker_finds_headers_of_every_extension_also_through_a_link_in_its_folder() {
-    let workspace = refereed("[checker]\nprogram = 'own'\nprotocol = 'icpc'", &[("", "")]);
+    let workspace = scripted_problem("[checker]\nprogram = 'own'\nprotocol = 'icpc'", &[("", "")]);
     let source = "#include \"a.hh\"\n#include \"b.h\"\nint main(void) { return A + B; }";
     workspace.write("problems/sum/own/check.c", source);
     workspace.write("problems/sum/a.hh", "#define A 40");
@@ -237,12 +252,12 @@ fn a_checker_finds_headers_of_every_extension_also_through_a_link_in_its_folder(
 #[test]
 fn verify_warns_where_the_accepted_solutions_fall_short_of_full_marks() {
     for (part, code) in [("1", 0), ("0.25", 1)] {
-        let orders = format!("write feedback/score_multiplier.txt {part}");
-        let workspace = refereed(&checker("icpc"), &[("", &orders)]);
-        // The name of a note, and no note.
+        let script = format!("write feedback/score_multiplier.txt {part}");
+        let workspace = scripted_problem(&checker_table("icpc"), &[("", &script)]);
+        // A source counts as a solution even if it is named like a note.
         workspace.write("problems/sum/solutions/accepted/notes.c", PUPPET_C);
         let ran = workspace.run(&["verify", "--strict"]);
-        let is_told = ran.stderr.contains("earns more than 25 of 100 points");
-        assert_eq!((ran.code, is_told), (Some(code), code == 1), "{ran:?}");
+        let warns = ran.stderr.contains("earns more than 25 of 100 points");
+        assert_eq!((ran.code, warns), (Some(code), code == 1), "{ran:?}");
     }
 }

@@ -5,18 +5,19 @@ use crate::workspace::{assert_explained, assert_verdict};
 
 #[test]
 fn the_input_lies_under_each_of_its_names() {
-    let workspace = problem("[run]\ninput = ['sum.in', 'input.txt']");
+    let workspace = puppet_problem("[run]\ninput = ['sum.in', 'input.txt']");
     for name in ["sum.in", "input.txt", "other.txt"] {
-        let orders = format!("show {name}");
-        add_case(&workspace, &name[..3], &orders, &orders);
+        let script = format!("show {name}");
+        // The input is the script itself, so that is also the answer.
+        add_case(&workspace, &name[..3], &script, &script);
     }
     assert_cases(&judge(&workspace), "AC RE AC");
 }
 
 #[test]
 fn a_named_output_is_checked_in_place_of_what_is_printed() {
-    let workspace = problem("output_limit = '1MiB'\n[run]\noutput = 'sum.out'");
-    let orders = [
+    let workspace = puppet_problem("output_limit = '1MiB'\n[run]\noutput = 'sum.out'");
+    let scripts = [
         "say 6; write sum.out 5",
         "say 5; write sum.out 6",
         "say 5",
@@ -24,17 +25,17 @@ fn a_named_output_is_checked_in_place_of_what_is_printed() {
         "write sum.out 5; abort",
         "abort",
     ];
-    for (number, order) in orders.iter().enumerate() {
-        add_case(&workspace, &number.to_string(), order, "5");
+    for (number, script) in scripts.iter().enumerate() {
+        add_case(&workspace, &number.to_string(), script, "5");
     }
     let row = judge(&workspace);
     assert_cases(&row, "AC WA WA OLE RE RE");
-    assert_holds(&row["cases"][2]["message"], "no file named sum.out; what it printed");
+    assert_contains(&row["cases"][2]["message"], "no file named sum.out; what it printed");
 }
 
 #[test]
 fn a_link_in_place_of_the_output_is_not_followed() {
-    let workspace = problem("[run]\noutput = 'sum.out'");
+    let workspace = puppet_problem("[run]\noutput = 'sum.out'");
     let answer = workspace.path("problems/sum/cases/1.out");
     add_case(&workspace, "1", &format!("link {} sum.out", answer.display()), "5");
     assert_explained(&judge(&workspace), "WA", "no file named sum.out");
@@ -42,9 +43,9 @@ fn a_link_in_place_of_the_output_is_not_followed() {
 
 #[test]
 fn a_checker_is_given_the_named_output() {
-    let manifest = checker("icpc") + "[run]\noutput = 'sum.out'";
-    let orders = [("write sum.out 5", "hear 5"), ("say 5; write sum.out 6", "hear 5")];
-    assert_cases(&judge(&refereed(&manifest, &orders)), "AC WA");
+    let manifest = checker_table("icpc") + "[run]\noutput = 'sum.out'";
+    let scripts = [("write sum.out 5", "hear 5"), ("say 5; write sum.out 6", "hear 5")];
+    assert_cases(&judge(&scripted_problem(&manifest, &scripts)), "AC WA");
 }
 
 #[test]
@@ -59,7 +60,7 @@ int main(void) { int a, b; fscanf(fopen("input.txt", "r"), "%d %d", &a, &b); pri
 
 #[test]
 fn a_cases_files_replace_the_problems_which_replace_the_submissions() {
-    let workspace = problem("[run]\nfiles = ['words.txt']");
+    let workspace = puppet_problem("[run]\nfiles = ['words.txt']");
     workspace.write("work/puppet.c", PUPPET_C);
     workspace.write("work/words.txt", "the submission's");
     workspace.write("work/data/table.txt", "its own");
@@ -76,7 +77,7 @@ fn a_cases_files_replace_the_problems_which_replace_the_submissions() {
 
 #[test]
 fn an_output_file_that_was_handed_in_does_not_count() {
-    let workspace = problem("[run]\noutput = 'result.dat'");
+    let workspace = puppet_problem("[run]\noutput = 'result.dat'");
     workspace.write("work/puppet.c", PUPPET_C);
     workspace.write("work/result.dat", "5\n");
     add_case(&workspace, "1", "", "5");
@@ -85,7 +86,7 @@ fn an_output_file_that_was_handed_in_does_not_count() {
 
 #[test]
 fn a_cases_arguments_follow_the_problems() {
-    let workspace = problem("[run]\nargs = ['--fast']");
+    let workspace = puppet_problem("[run]\nargs = ['--fast']");
     workspace.write("problems/sum/cases/1.args", "-n 'two words' $HOME\r\n");
     add_case(&workspace, "1", "args", "[--fast][-n][two words][$HOME]");
     add_case(&workspace, "2", "args", "[--fast]");

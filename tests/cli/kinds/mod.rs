@@ -1,7 +1,8 @@
-//! Checkers, interaction, passes, files, build settings and the rules of a problem.
+//! The kinds of problem: checkers, interaction, passes, files, build settings, rules and validators.
 //!
-//! One C program, the puppet, plays submission and checker, so that a row of a test costs no
-//! compile. Each case's input holds the orders for both.
+//! Most tests use one C program, `puppet.c`, as both submission and checker, so that nothing new
+//! has to be compiled for them. Each case's input holds a *script* for either side, such as
+//! `say 5; abort`. `puppet.c` lists the commands.
 
 mod builds;
 mod checkers;
@@ -22,8 +23,9 @@ const PUPPET_C: &str = include_str!("puppet.c");
 const PROTOCOLS: [&str; 2] = ["testlib", "icpc"];
 const JUDGE: [&str; 5] = ["judge", "--format", "json", "sum", "./puppet.c"];
 
-/// The problem `sum` without cases, and the puppet as `puppet.c` and as its `check.c`.
-fn problem(manifest: &str) -> Workspace {
+/// Returns a workspace with the submission `puppet.c`, and a problem `sum` that has no cases yet.
+/// The problem's `check.c` is the puppet too.
+fn puppet_problem(manifest: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.write("problems/sum/problem.toml", manifest);
     workspace.write("puppet.c", PUPPET_C);
@@ -31,27 +33,28 @@ fn problem(manifest: &str) -> Workspace {
     workspace
 }
 
-/// The table that makes the puppet the checker. More keys may follow it.
-fn checker(protocol: &str) -> String {
+/// Returns the table that makes the puppet the checker. More keys may follow it.
+fn checker_table(protocol: &str) -> String {
     format!("[checker]\nprogram = 'check.c'\nprotocol = '{protocol}'\n")
 }
 
-/// A problem with a case for each pair of orders, to the submission and to the checker.
-fn refereed(manifest: &str, orders: &[(&str, &str)]) -> Workspace {
-    let workspace = problem(manifest);
-    for (number, (submission, checker)) in orders.iter().enumerate() {
+/// Returns a problem with a case for each pair of scripts: the submission's, then the checker's.
+fn scripted_problem(manifest: &str, scripts: &[(&str, &str)]) -> Workspace {
+    let workspace = puppet_problem(manifest);
+    for (number, (submission, checker)) in scripts.iter().enumerate() {
         let input = format!("{submission}\n{checker}\n");
         workspace.write(format!("problems/sum/cases/{number}.in"), input);
     }
     workspace
 }
 
-/// Adds a case with orders for the submission.
-fn add_case(workspace: &Workspace, name: &str, orders: &str, answer: &str) {
-    workspace.write(format!("problems/sum/cases/{name}.in"), format!("{orders}\n"));
+/// Adds a case. The first line of `scripts` is the submission's, and a second is the checker's.
+fn add_case(workspace: &Workspace, name: &str, scripts: &str, answer: &str) {
+    workspace.write(format!("problems/sum/cases/{name}.in"), format!("{scripts}\n"));
     workspace.write(format!("problems/sum/cases/{name}.out"), format!("{answer}\n"));
 }
 
+/// Judges the puppet, and returns its row of the JSON report.
 fn judge(workspace: &Workspace) -> Value {
     workspace.run(&JUDGE).row()
 }
@@ -60,6 +63,7 @@ fn judge_with(workspace: &Workspace, flags: &[&str]) -> Value {
     workspace.run(&[&JUDGE, flags].concat()).row()
 }
 
+/// Judges as on a host without user namespaces, where the sandbox falls back to Landlock.
 fn judge_under_the_fallback(workspace: &Workspace) -> Value {
     let mut command = workspace.command(&JUDGE);
     let child =
@@ -87,6 +91,6 @@ fn assert_scores(row: &Value, scores: &[f64]) {
 }
 
 #[track_caller]
-fn assert_holds(text: &Value, words: &str) {
-    assert!(text.as_str().is_some_and(|text| text.contains(words)), "no {words:?} in {text}");
+fn assert_contains(field: &Value, text: &str) {
+    assert!(field.as_str().is_some_and(|found| found.contains(text)), "no {text:?} in {field}");
 }

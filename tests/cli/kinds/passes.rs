@@ -1,15 +1,19 @@
-//! Checkers that have the submission run again. The order `next` hands on the rest of the input.
+//! Checkers that have the submission run again. The command `next` asks for another pass, whose
+//! input is the rest of the case's.
 
 use super::*;
 
-/// Each case is given as the orders of its first pass, for the submission and the checker, and
-/// then those of its second.
+/// Judges cases that are each given as four scripts: the submission's and the checker's for the
+/// first pass, then the same for the second.
 fn two_passes(interactive: bool, cases: &[[&str; 4]]) -> Value {
-    let workspace = problem(&format!("{}passes = 2\ninteractive = {interactive}", checker("icpc")));
+    let workspace = puppet_problem(&format!(
+        "{}passes = 2\ninteractive = {interactive}",
+        checker_table("icpc")
+    ));
     let brief = if interactive { "brief;" } else { "" };
     for (number, [first, check, second, recheck]) in cases.iter().enumerate() {
-        let orders = format!("{first}\n{brief}{check}\n{second}\n{brief}{recheck}");
-        add_case(&workspace, &number.to_string(), &orders, "");
+        let scripts = format!("{first}\n{brief}{check}\n{second}\n{brief}{recheck}");
+        add_case(&workspace, &number.to_string(), &scripts, "");
     }
     judge(&workspace)
 }
@@ -29,9 +33,9 @@ fn every_pass_must_succeed() {
             ],
         );
         assert_cases(&row, "AC WA WA RE RE AC");
-        assert_holds(&row["cases"][2]["message"], "in pass 2");
+        assert_contains(&row["cases"][2]["message"], "in pass 2");
         if interactive {
-            assert_holds(&row["cases"][2]["evidence"]["transcript"], "> 1\n(pass 2)\n");
+            assert_contains(&row["cases"][2]["evidence"]["transcript"], "> 1\n(pass 2)\n");
         }
     }
 }
@@ -48,7 +52,7 @@ fn the_checker_keeps_its_notes_between_passes_and_the_submission_does_not() {
             ],
         );
         assert_cases(&row, "AC RE WA");
-        assert_holds(&row["cases"][1]["message"], "in pass 2");
+        assert_contains(&row["cases"][1]["message"], "in pass 2");
     }
 }
 
@@ -56,6 +60,6 @@ fn the_checker_keeps_its_notes_between_passes_and_the_submission_does_not() {
 fn a_pass_too_many_or_after_a_rejection_is_je() {
     let row = two_passes(false, &[["", "next", "", "next"], ["", "next; exit 43", "", ""]]);
     assert_cases(&row, "JE JE");
-    assert_holds(&row["cases"][0]["message"], "`passes`");
-    assert_holds(&row["cases"][1]["message"], "nextpass.in");
+    assert_contains(&row["cases"][0]["message"], "`passes`");
+    assert_contains(&row["cases"][1]["message"], "nextpass.in");
 }

@@ -1,67 +1,167 @@
-/* Obeys a line of orders, separated by semicolons. As a submission it takes the first line of
-   standard input. As a checker or interactor it takes the second line of the case's input, and
-   accepts once its orders run out. */
+/* A program that a test scripts through a case's input, as a submission, checker or interactor.
+
+   A script is one line of commands, separated by semicolons. A submission reads its script from
+   the first line of standard input. A checker or an interactor reads its own from the second line
+   of the case's input, and accepts if it reaches the end. `run_command` lists the commands. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#define IS(word) (!strcmp(verb, word))
+static int accept_code = 0;
+static int reject_code = 1;
+/* What the other side prints: the submission's output, or an interactor's replies. */
+static FILE *peer;
 
-static int accepts, rejects = 1;
+/* These three are set only in a checker or an interactor. */
+static FILE *case_input;
+static char *submission_script = "";
+static char *answer_path = "";
 
-static void reject(const char *why, const char *what) {
-    fprintf(stderr, "wrong answer %s %s\n", why, what);
-    exit(rejects);
+/* Returns the next line without its line feed, or an empty string if there is none. */
+static char *read_line(FILE *file) {
+    char *line = calloc(1, 4096);
+    if (file && fgets(line, 4096, file)) line[strcspn(line, "\n")] = 0;
+    return line;
 }
 
-static char *line(FILE *from) {
-    char *text = calloc(1, 4096);
-    if (from && fgets(text, 4096, from)) text[strcspn(text, "\n")] = 0;
-    return text;
+static void send(const char *line) {
+    puts(line);
+    fflush(stdout);
+}
+
+static void reject(const char *reason, const char *subject) {
+    fprintf(stderr, "wrong answer %s %s\n", reason, subject);
+    exit(reject_code);
+}
+
+static void expect(const char *expected) {
+    char *line = read_line(peer);
+    if (strcmp(line, expected) != 0) reject("heard", line);
+    free(line);
 }
 
 static void copy(FILE *from, FILE *to) {
-    for (int c; (c = getc(from)) != EOF;) putc(c, to);
+    for (int byte; (byte = getc(from)) != EOF;) putc(byte, to);
     fflush(to);
 }
 
-int main(int argc, char **argv) {
-    FILE *input = argc > 3 && !strcmp(argv[1], "input") ? fopen(argv[1], "r") : 0, *heard = stdin;
-    char *brief = line(input), *orders = line(input ? input : stdin), *order, *answer = "";
-    if (input && !strcmp(argv[3], "feedback/")) accepts = 42, rejects = 43, answer = argv[2];
-    else if (input) answer = argv[3], heard = access(argv[2], F_OK) ? stdin : fopen(argv[2], "r");
-
-    while ((order = strsep(&orders, ";"))) {
-        order += strspn(order, " ");
-        char *verb = strsep(&order, " "), *text = order ? order : "", *got;
-        if IS("say") puts(text), fflush(stdout);
-        else if IS("mutter") puts(text);
-        else if IS("log") fprintf(stderr, "%s\n", text);
-        else if IS("brief") puts(brief), fflush(stdout);
-        else if IS("listen") line(heard);
-        else if IS("hear") { if (strcmp(got = line(heard), text)) reject("heard", got); }
-        else if IS("compare") { if (strcmp(got = line(heard), line(fopen(answer, "r")))) reject("heard", got); }
-        else if IS("ask") for (int n = atoi(text); n--; free(got)) {
-            printf("%d\n", n), fflush(stdout);
-            if (atoi(got = line(heard)) != n) reject("heard", got);
-        }
-        else if IS("echo") for (int n = atoi(text); n--; free(got)) puts(got = line(heard)), fflush(stdout);
-        else if IS("babble") for (;;) puts("more"), fflush(stdout);
-        else if IS("exit") return atoi(text);
-        else if IS("abort") abort();
-        else if IS("sleep") sleep(60);
-        else if IS("burn") while (clock() < atol(text) * (CLOCKS_PER_SEC / 1000));
-        else if IS("hog") for (volatile char *at = malloc(atol(text) << 20), *end = at + (atol(text) << 20); at < end; at += 4096) *at = 1;
-        else if IS("args") { for (int n = 1; n < argc; n++) printf("[%s]", argv[n]); }
-        else if IS("need") { if (!fopen(text, "r")) reject("cannot open", text); }
-        else if IS("show") { if (access(text, R_OK)) return 1; copy(fopen(text, "r"), stdout); }
-        else if IS("write") { FILE *to = fopen(strsep(&text, " "), "w"); fprintf(to, "%s\n", text), fclose(to); }
-        else if IS("fill") { FILE *to = fopen(text, "w"); fprintf(to, "%*s", 2 << 20, "5"), fclose(to); }
-        else if IS("link") { got = strsep(&text, " "); if (symlink(got, text)) abort(); }
-        else if IS("next") copy(input, fopen("feedback/nextpass.in", "w"));
-        else if (*verb) abort();
+/* Sends the numbers below `count`, largest first, and expects each to come back. */
+static void count_down(int count) {
+    while (count--) {
+        char number[16];
+        sprintf(number, "%d", count);
+        send(number);
+        expect(number);
     }
-    return accepts;
+}
+
+static void echo_lines(int count) {
+    while (count--) {
+        char *line = read_line(peer);
+        send(line);
+        free(line);
+    }
+}
+
+static void touch_memory(long bytes) {
+    volatile char *memory = malloc(bytes);
+    for (long offset = 0; offset < bytes; offset += 4096) memory[offset] = 1;
+}
+
+static void print_file(const char *path) {
+    FILE *file = fopen(path, "r");
+    if (!file) exit(1);
+    copy(file, stdout);
+}
+
+/* Writes `text` to a file, with spaces in front if it is shorter than `width`. */
+static void write_file(const char *path, int width, const char *text, const char *ending) {
+    FILE *file = fopen(path, "w");
+    fprintf(file, "%*s%s", width, text, ending);
+    fclose(file);
+}
+
+#define IS(name) (strcmp(verb, name) == 0)
+
+/* Runs one command. `text` is what follows its first word, and `argv` is the program's own. */
+static void run_command(const char *verb, char *text, char **argv) {
+    if IS("say") {
+        send(text);
+    } else if IS("mutter") { /* Prints a line, but does not flush it. */
+        puts(text);
+    } else if IS("babble") { /* Prints without end. */
+        for (;;) send("more");
+    } else if IS("log") {
+        fprintf(stderr, "%s\n", text);
+    } else if IS("brief") { /* An interactor sends the submission its script. */
+        send(submission_script);
+    } else if IS("listen") { /* Waits for any line. */
+        read_line(peer);
+    } else if IS("hear") { /* Rejects unless the next line is `text`. */
+        expect(text);
+    } else if IS("compare") { /* Rejects unless the next line is the answer's first. */
+        expect(read_line(fopen(answer_path, "r")));
+    } else if IS("ask") {
+        count_down(atoi(text));
+    } else if IS("echo") {
+        echo_lines(atoi(text));
+    } else if IS("exit") {
+        exit(atoi(text));
+    } else if IS("abort") {
+        abort();
+    } else if IS("sleep") {
+        sleep(60);
+    } else if IS("burn") { /* Runs until it has used this many milliseconds of CPU time. */
+        while (clock() < atol(text) * (CLOCKS_PER_SEC / 1000)) {}
+    } else if IS("hog") { /* Uses this many MiB. */
+        touch_memory(atol(text) << 20);
+    } else if IS("args") {
+        for (int index = 1; argv[index]; index++) printf("[%s]", argv[index]);
+    } else if IS("need") { /* Rejects unless it can open this file. */
+        if (!fopen(text, "r")) reject("cannot open", text);
+    } else if IS("show") {
+        print_file(text);
+    } else if IS("write") { /* `write PATH LINE` */
+        char *path = strsep(&text, " ");
+        write_file(path, 0, text, "\n");
+    } else if IS("fill") { /* Writes 2 MiB to this file. */
+        write_file(text, 2 << 20, "5", "");
+    } else if IS("link") { /* `link TARGET PATH` */
+        char *target = strsep(&text, " ");
+        if (symlink(target, text) != 0) abort();
+    } else if IS("next") { /* Asks for another pass, on the rest of the case's input. */
+        copy(case_input, fopen("feedback/nextpass.in", "w"));
+    } else if (*verb) {
+        abort();
+    }
+}
+
+/* ICPC passes `input answer feedback/`, and testlib passes `input output answer`. */
+static void become_checker(char **argv) {
+    case_input = fopen(argv[1], "r");
+    submission_script = read_line(case_input);
+    if (strcmp(argv[3], "feedback/") == 0) {
+        accept_code = 42;
+        reject_code = 43;
+        answer_path = argv[2];
+    } else {
+        answer_path = argv[3];
+        /* For an interactor, `output` is a file that it may yet write. */
+        if (access(argv[2], F_OK) == 0) peer = fopen(argv[2], "r");
+    }
+}
+
+int main(int argc, char **argv) {
+    peer = stdin;
+    if (argc > 3 && strcmp(argv[1], "input") == 0) become_checker(argv);
+
+    char *script = read_line(case_input ? case_input : stdin);
+    for (char *command; (command = strsep(&script, ";"));) {
+        command += strspn(command, " ");
+        char *verb = strsep(&command, " ");
+        run_command(verb, command ? command : "", argv);
+    }
+    return accept_code;
 }

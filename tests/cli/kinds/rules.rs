@@ -12,7 +12,7 @@ fn a_language_that_the_problem_does_not_take_is_ce_naming_those_it_does() {
 
 #[test]
 fn a_group_is_skipped_when_one_that_it_requires_fails_for_any_number_of_jobs() {
-    let workspace = problem(
+    let workspace = puppet_problem(
         "[groups.a]\npoints = 10
 [groups.b]\npoints = 20\nrequires = ['a']
 [groups.c]\npoints = 30\nrequires = ['b']
@@ -37,7 +37,8 @@ fn a_group_is_skipped_when_one_that_it_requires_fails_for_any_number_of_jobs() {
 #[test]
 fn an_allowance_widens_the_limits_of_its_language_alone() {
     let judge = |allowances: &str| {
-        let workspace = problem(&format!("time_limit = '200ms'\nmemory_limit = 16\n{allowances}"));
+        let workspace =
+            puppet_problem(&format!("time_limit = '200ms'\nmemory_limit = 16\n{allowances}"));
         add_case(&workspace, "1", "burn 400; say 5", "5");
         add_case(&workspace, "2", "hog 24; say 5", "5");
         judge(&workspace)

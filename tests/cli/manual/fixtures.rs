@@ -35,7 +35,8 @@ pub fn checkout(folder: &Workspace) {
     copy_from_repository(folder, "submissions");
 }
 
-/// Copies one bundled problem and one student's C program, for pages that need only some class.
+/// Copies one bundled problem and one student's C program, for pages that need only some problem
+/// and some class.
 pub fn class_of_one(folder: &Workspace) {
     copy_from_repository(folder, "problems/robot");
     copy_from_repository(folder, "submissions/student-e/robot.c");

@@ -112,7 +112,7 @@ tours! {
 
     #[ignore = "needs curl and python3"]
     the_api_takes_a_submission_and_gives_its_verdict: "docs/serving.md" {
-        fixtures: &[checkout],
+        fixtures: &[class_of_one],
         setup: Some("tribunal serve"),
         prints: &[("print(9)", r#""id": 1"#), ("wait=30", r#""problem": "robot""#)],
     }
