@@ -1,4 +1,5 @@
-//! A class's worth of distinct sources in four languages, from an empty cache.
+//! Times `verify` against problemtools' `verifyproblem`, on a class's worth of distinct sources in
+//! four languages. Tribunal starts from an empty cache.
 
 use std::fs;
 
@@ -9,7 +10,7 @@ use crate::measure::{medians, succeed};
 use crate::peers;
 use crate::table::{Goal, Line};
 
-/// Each language's extension, share of the class, and source, in which `@` is the student's number.
+/// Each language's extension, number of students, and source. `@` stands for the student's number.
 const SOURCES: [(&str, usize, &str); 4] = [
     (
         "c",
@@ -45,23 +46,35 @@ public class Sum@ {
     ("py", 20, "a@, b = map(int, input().split())\nprint(a@ + b)\n"),
 ];
 
-pub fn against_verifyproblem(bench: &Bench) -> Result<Vec<Line>> {
-    let cases = bench.size(20, 2);
+/// Writes the same problem twice: as Tribunal's `problems/sum`, and as the ICPC package `package`.
+fn write_problems(bench: &Bench, cases: usize) -> Result<()> {
     bench.sum_problem("sum", cases)?;
-    bench.sums("package/data/secret", "ans", cases)?;
+    bench.write_sum_cases("package/data/secret", "ans", cases)?;
     fs::create_dir(bench.path("package/data/sample"))?;
     bench.write("package/problem.yaml", "name: Sum\nlimits:\n  memory: 1024\n")?;
-    bench.write("package/problem_statement/problem.en.tex", "\\problemname{Sum}\n")?;
+    bench.write("package/problem_statement/problem.en.tex", "\\problemname{Sum}\n")
+}
+
+/// Writes the class's sources as accepted solutions of both problems, and returns their number.
+fn write_sources(bench: &Bench) -> Result<usize> {
     let mut sources = 0;
-    for (extension, share, source) in SOURCES {
-        for _ in 0..bench.size(share, 1) {
+    for (extension, count, template) in SOURCES {
+        for _ in 0..bench.size(count, 1) {
             sources += 1;
-            let source = source.replace('@', &sources.to_string());
+            let source = template.replace('@', &sources.to_string());
             for folder in ["problems/sum/solutions", "package/submissions"] {
                 bench.write(format!("{folder}/accepted/Sum{sources}.{extension}"), &source)?;
             }
         }
     }
+    Ok(sources)
+}
+
+pub fn against_verifyproblem(bench: &Bench) -> Result<Vec<Line>> {
+    let cases = bench.size(20, 2);
+    write_problems(bench, cases)?;
+    let sources = write_sources(bench)?;
+
     let work = format!("{sources} sources, {cases} cases, empty cache, -j 2");
     let Some(verifyproblem) = peers::program("verifyproblem") else {
         return Ok(vec![Line::skipped(&work, "problemtools")]);

@@ -1,4 +1,4 @@
-//! `tribunal compare` on large files. Each contender must also reject a wrong last token.
+//! Times `tribunal compare` on large files. Each contender must also reject a wrong last token.
 
 use std::fmt::Write;
 use std::fs::{self, File};
@@ -13,17 +13,20 @@ use crate::table::{Goal, Line};
 const VALIDATOR_ACCEPTS: i32 = 42;
 const VALIDATOR_REJECTS: i32 = 43;
 
-/// Writes `answer`, `output` and `wrong`, and returns the answer's size in MB. `token` appends a
-/// number to the answer and to the output, each followed by whitespace.
+/// Writes the files `answer` and `output`, and `wrong`, which is `output` with another last token.
+/// Returns the answer's size in MB. `append` adds one number and whitespace to both texts.
 fn write_files(
     bench: &Bench,
-    token: impl Fn(u64, &mut String, &mut String) -> std::fmt::Result,
+    append: impl Fn(u64, &mut String, &mut String) -> std::fmt::Result,
 ) -> Result<usize> {
     let megabytes = bench.size(100, 1);
-    let (mut answer, mut output, mut state) = (String::new(), String::new(), 1_u64);
+    let mut answer = String::new();
+    let mut output = String::new();
+    let mut random = 1_u64;
     while answer.len() < megabytes * 1_000_000 {
-        state = state * 48_271 % 2_147_483_647;
-        token(state, &mut answer, &mut output)?;
+        // This is the MINSTD generator, so every run compares the same files.
+        random = random * 48_271 % 2_147_483_647;
+        append(random, &mut answer, &mut output)?;
     }
     bench.write("answer", answer + "1\n")?;
     bench.write("wrong", format!("{output}2\n"))?;
@@ -36,49 +39,56 @@ fn write_files(
 }
 
 pub fn identical(bench: &Bench) -> Result<Vec<Line>> {
-    let size = write_files(bench, |n, answer, output| {
-        writeln!(answer, "{n}").and(writeln!(output, "{n}"))
+    let size = write_files(bench, |number, answer, output| {
+        writeln!(answer, "{number}")?;
+        writeln!(output, "{number}")
     })?;
-    let work = format!("{size} MB, identical");
     run(&mut bench.tribunal(&["compare", "answer", "wrong"]))?.with_code(1)?;
+
     let command = || bench.tribunal(&["compare", "answer", "output"]);
+    let compare = || Ok(succeed(&mut command())?.seconds);
     let cmp = || Ok(succeed(bench.command("cmp").args(["answer", "output"]))?.seconds);
-    let [ours, cmp] = medians(bench.rounds, [&|| Ok(succeed(&mut command())?.seconds), &cmp])?;
+    let [ours, cmp] = medians(bench.rounds, [&compare, &cmp])?;
+    let work = format!("{size} MB, identical");
     let time = Line::timed(&work, ours, "cmp", cmp, Goal::AtMost(1.5));
+
     let work = format!("{work}: peak memory");
     if !has_gnu_time() {
         return Ok(vec![time, Line::skipped(&work, "GNU time")]);
     }
     let peak = peak_mib(&command())?;
-    let (ours, goal) = (format!("{peak:.1} MiB"), "< 32 MiB".to_owned());
-    Ok(vec![time, Line { work, ours, goal, met: Some(peak < 32.0), ..Line::default() }])
+    Ok(vec![time, Line::with_goal(&work, &format!("{peak:.1} MiB"), "< 32 MiB", peak < 32.0)])
 }
 
 pub fn tokens(bench: &Bench) -> Result<Vec<Line>> {
-    let size = write_files(bench, |n, answer, output| {
-        let space = if n % 4 == 0 { "  " } else { " " };
-        writeln!(answer, "{n}").and(write!(output, "{n}{space}"))
+    let size = write_files(bench, |number, answer, output| {
+        let space = if number % 4 == 0 { "  " } else { " " };
+        writeln!(answer, "{number}")?;
+        write!(output, "{number}{space}")
     })?;
     let work = format!("{size} MB of integers, spaced differently");
     against_validator(bench, &work, &["--mode", "tokens"], &[], 8.0)
 }
 
 pub fn floats(bench: &Bench) -> Result<Vec<Line>> {
-    let size = write_files(bench, |n, answer, output| {
-        let (whole, fraction) = (n % 1000, n / 1000);
-        writeln!(answer, "{whole}.{fraction:07}").and(writeln!(output, "{whole}.{fraction:07}4"))
+    let size = write_files(bench, |number, answer, output| {
+        let whole = number % 1000;
+        let fraction = number / 1000;
+        writeln!(answer, "{whole}.{fraction:07}")?;
+        writeln!(output, "{whole}.{fraction:07}4")
     })?;
     let work = format!("{size} MB of floats within tolerance");
     let theirs = ["float_absolute_tolerance", "1e-6"];
     against_validator(bench, &work, &["--abs-tolerance", "1e-6"], &theirs, 4.0)
 }
 
+/// Times `compare` against problemtools' default output validator.
 fn against_validator(
     bench: &Bench,
     work: &str,
     our_flags: &[&str],
     their_flags: &[&str],
-    goal: f64,
+    min_speedup: f64,
 ) -> Result<Vec<Line>> {
     let Some(validator) = peers::default_validator() else {
         return Ok(vec![Line::skipped(work, "problemtools")]);
@@ -94,9 +104,10 @@ fn against_validator(
         validator.args(["input", "answer", "feedback"]).args(their_flags);
         anyhow::Ok(run(validator.stdin(File::open(bench.path(output))?))?.with_code(code)?.seconds)
     };
+
     ours("wrong", 1)?;
     theirs("wrong", VALIDATOR_REJECTS)?;
     let [ours, theirs] =
         medians(bench.rounds, [&|| ours("output", 0), &|| theirs("output", VALIDATOR_ACCEPTS)])?;
-    Ok(vec![Line::timed(work, ours, "default validator", theirs, Goal::Faster(goal))])
+    Ok(vec![Line::timed(work, ours, "default validator", theirs, Goal::Faster(min_speedup))])
 }

@@ -10,13 +10,17 @@ use tempfile::TempDir;
 
 use crate::measure::succeed;
 
+/// A right solution to the problem of [`Bench::sum_problem`].
 pub const SUM_C: &str = r#"#include <stdio.h>
 int main(void) { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b); }
 "#;
 
+/// The settings and the folder of one row.
 pub struct Bench {
+    /// How many times each contender is measured.
     pub rounds: usize,
     smoke: bool,
+    /// The Tribunal that is measured.
     binary: PathBuf,
     folder: TempDir,
 }
@@ -28,6 +32,7 @@ impl Bench {
         Ok(Self { rounds, smoke, binary, folder: TempDir::new()? })
     }
 
+    /// Chooses between a size for a real measurement and one for `--smoke`.
     pub fn size(&self, full: usize, smoke: usize) -> usize {
         if self.smoke { smoke } else { full }
     }
@@ -42,17 +47,19 @@ impl Bench {
         Ok(fs::write(path, contents)?)
     }
 
-    /// Writes cases that ask for a sum, as `N.in` and `N.{answer}`.
-    pub fn sums(&self, folder: &str, answer: &str, count: usize) -> Result<()> {
-        (0..count).try_for_each(|case| {
+    /// Writes cases that ask for a sum, as `N.in` and an answer with this extension.
+    pub fn write_sum_cases(&self, folder: &str, extension: &str, count: usize) -> Result<()> {
+        for case in 0..count {
             self.write(format!("{folder}/{case}.in"), format!("{case} 7\n"))?;
-            self.write(format!("{folder}/{case}.{answer}"), format!("{}\n", case + 7))
-        })
+            self.write(format!("{folder}/{case}.{extension}"), format!("{}\n", case + 7))?;
+        }
+        Ok(())
     }
 
+    /// Writes a problem that asks for the sum of two numbers.
     pub fn sum_problem(&self, id: &str, cases: usize) -> Result<()> {
         self.write(format!("problems/{id}/problem.toml"), "")?;
-        self.sums(&format!("problems/{id}/cases"), "out", cases)
+        self.write_sum_cases(&format!("problems/{id}/cases"), "out", cases)
     }
 
     /// Builds a dynamically linked executable, `./program`.
@@ -68,19 +75,21 @@ impl Bench {
         Ok(self.path(name))
     }
 
+    /// Returns a command that runs in this row's folder.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.folder.path());
         command
     }
 
+    /// Returns a command that runs Tribunal with this row's own cache.
     pub fn tribunal(&self, arguments: &[&str]) -> Command {
         let mut command = self.command(&self.binary);
         command.args(arguments).env("TRIBUNAL_CACHE", self.path("cache"));
         command
     }
 
-    /// The seconds that Tribunal takes to accept exactly `runs` runs.
+    /// Runs Tribunal, checks that it accepted exactly `runs` cases, and returns the seconds it took.
     pub fn accept(&self, arguments: &[&str], runs: usize) -> Result<f64> {
         let finished = succeed(self.tribunal(arguments).args(["--format", "json"]))?;
         let accepted = count_cases(&finished.stdout, "AC")?;
@@ -89,7 +98,7 @@ impl Bench {
     }
 }
 
-/// How many cases of a JSON report have this verdict. All must have run in the sandbox.
+/// Counts the cases of a JSON report that have this verdict. All must have run in the sandbox.
 pub fn count_cases(report: &str, verdict: &str) -> Result<usize> {
     let report: Value = serde_json::from_str(report).context("Tribunal printed no report")?;
     let rows = report["results"].as_array().context("the report has no results")?;

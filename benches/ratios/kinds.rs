@@ -1,5 +1,6 @@
 //! What a checker program adds to each case, and what Tribunal adds to a long interaction.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -35,7 +36,7 @@ const SUCCESSOR_C: &str = r#"#include <stdio.h>
 int main(void) { for (long n; scanf("%ld", &n) == 1 && n; fflush(stdout)) printf("%ld\n", n + 1); }
 "#;
 
-/// A problem's program that accepted anything could pass as speed.
+/// Checks that a wrong program is rejected. A checker that accepted anything could pass as speed.
 fn ensure_rejects(bench: &Bench, problem: &str, cases: usize) -> Result<()> {
     bench.compile("wrong", "#include <stdio.h>\nint main(void) { puts(\"-1\"); }")?;
     let report = run(&mut bench.tribunal(&["judge", "--format", "json", problem, "./wrong"]))?;
@@ -70,21 +71,26 @@ pub fn interactive(bench: &Bench) -> Result<Vec<Line>> {
     bench.write("problems/talk/cases/1.in", format!("{trips}\n"))?;
     ensure_rejects(bench, "talk", 1)?;
 
-    let (program, interactor) =
-        (bench.executable(SUCCESSOR_C)?, bench.compile("interactor", INTERACTOR_C)?);
-    let bare = || {
-        let start = Instant::now();
-        let mut program =
-            bench.command(&program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let interactor = (bench.command(&interactor).arg("problems/talk/cases/1.in"))
-            .stdin(program.stdout.take().context("stdout is piped")?)
-            .stdout(program.stdin.take().context("stdin is piped")?)
-            .status()?;
-        ensure!(program.wait()?.success() && interactor.success(), "the bare talk failed");
-        Ok(start.elapsed().as_secs_f64())
-    };
+    let program = bench.executable(SUCCESSOR_C)?;
+    let interactor = bench.compile("interactor", INTERACTOR_C)?;
+    let bare = || over_bare_pipes(bench, &program, &interactor);
     let judge = || bench.accept(&["judge", "talk", "./program"], 1);
     let [ours, bare] = medians(bench.rounds, [&judge, &bare])?;
     let work = format!("{trips} round trips");
     Ok(vec![Line::timed(&work, ours, "bare pipes", bare, Goal::AtMost(1.3))])
+}
+
+/// Joins the two programs with pipes and nothing else, and returns the seconds that they take.
+fn over_bare_pipes(bench: &Bench, program: &Path, interactor: &Path) -> Result<f64> {
+    let start = Instant::now();
+    let mut program =
+        bench.command(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let status = bench
+        .command(interactor)
+        .arg("problems/talk/cases/1.in")
+        .stdin(program.stdout.take().context("stdout is piped")?)
+        .stdout(program.stdin.take().context("stdin is piped")?)
+        .status()?;
+    ensure!(program.wait()?.success() && status.success(), "the bare interaction failed");
+    Ok(start.elapsed().as_secs_f64())
 }

@@ -1,6 +1,7 @@
 //! The benchmark: `cargo bench [-- [--rounds N] [--smoke] ROW...]`.
 //!
-//! Each row times Tribunal as a whole process, in turn with a baseline or a peer, and compares
+//! Each *row* is one experiment, and prints lines of a Markdown table. It times Tribunal as a whole
+//! process, in turn with a baseline or a *peer* (another tool for the same job), and compares
 //! medians. A wrong verdict fails its row, so a failure cannot pass as speed. To add a row, write a
 //! function that returns its lines and name it in `ROWS`.
 //!
@@ -32,10 +33,10 @@ use anyhow::{Context, Result, bail};
 use fixture::Bench;
 use table::Line;
 
-type Row = fn(&Bench) -> Result<Vec<Line>>;
+type Measure = fn(&Bench) -> Result<Vec<Line>>;
 
 /// Each row's name, default number of rounds and function.
-const ROWS: &[(&str, usize, Row)] = &[
+const ROWS: &[(&str, usize, Measure)] = &[
     ("cases-j1", 5, |bench| cases::against_bare_loop(bench, 1)),
     ("cases-j2", 5, |bench| cases::against_bare_loop(bench, 2)),
     ("cases-peers", 3, cases::against_peers),
@@ -70,13 +71,15 @@ const ROWS: &[(&str, usize, Row)] = &[
 
 #[derive(Default)]
 struct Options {
+    /// The number of rounds, in place of each row's default.
     rounds: Option<usize>,
-    /// Tiny sizes and one round, to show that the rows work.
+    /// Whether to use tiny sizes and one round, which shows only that the rows work.
     smoke: bool,
-    rows: Vec<String>,
+    /// The starts of the names of the rows to measure. With none, all rows are measured.
+    prefixes: Vec<String>,
 }
 
-fn options() -> Result<Options> {
+fn parse_options() -> Result<Options> {
     let mut options = Options::default();
     let mut words = std::env::args().skip(1);
     while let Some(word) = words.next() {
@@ -87,7 +90,9 @@ fn options() -> Result<Options> {
                 let rounds = words.next().and_then(|word| word.parse().ok()).filter(|&n| n > 0);
                 options.rounds = Some(rounds.context("--rounds needs a positive number")?);
             }
-            _ if ROWS.iter().any(|(name, ..)| name.starts_with(&word)) => options.rows.push(word),
+            _ if ROWS.iter().any(|(name, ..)| name.starts_with(&word)) => {
+                options.prefixes.push(word)
+            }
             _ => {
                 let names: Vec<_> = ROWS.iter().map(|row| row.0).collect();
                 bail!("no row starts with `{word}`; the rows are {}", names.join(", "));
@@ -97,7 +102,6 @@ fn options() -> Result<Options> {
     Ok(options)
 }
 
-/// Fails when a row could not be measured. A missed goal is only reported.
 fn main() -> Result<ExitCode> {
     #[cfg(feature = "cluster")]
     match &Vec::from_iter(std::env::args())[1..] {
@@ -114,16 +118,25 @@ fn main() -> Result<ExitCode> {
     if !std::env::args().any(|word| word == "--bench") {
         return Ok(ExitCode::SUCCESS);
     }
-    let Options { rounds, smoke, rows } = options()?;
+    measure_rows(&parse_options()?)
+}
+
+/// Prints the table. A row that cannot be measured is a failure, but a missed goal is only shown.
+fn measure_rows(options: &Options) -> Result<ExitCode> {
+    let Options { rounds, smoke, prefixes } = options;
     let mut code = ExitCode::SUCCESS;
     println!("{}", table::HEADER);
-    for &(name, default_rounds, row) in ROWS {
-        if !rows.is_empty() && !rows.iter().any(|start| name.starts_with(start)) {
+    for &(name, default_rounds, measure) in ROWS {
+        if !prefixes.is_empty() && !prefixes.iter().any(|prefix| name.starts_with(prefix)) {
             continue;
         }
-        let rounds = rounds.unwrap_or(if smoke { 1 } else { default_rounds });
-        match row(&Bench::new(rounds, smoke)?) {
-            Ok(lines) => lines.iter().for_each(|line| println!("{}", line.render(name, smoke))),
+        let rounds = rounds.unwrap_or(if *smoke { 1 } else { default_rounds });
+        match measure(&Bench::new(rounds, *smoke)?) {
+            Ok(lines) => {
+                for line in lines {
+                    println!("{}", line.render(name, *smoke));
+                }
+            }
             Err(error) => {
                 println!("| {name} | | | | | | failed |");
                 eprintln!("{name}: {error:#}");

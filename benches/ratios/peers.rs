@@ -26,6 +26,7 @@ python3:
   run: 'PYTHON "{mainfile}"'
 "#;
 
+/// The Python virtual environment that holds the peers. Its first use installs them if need be.
 static ENVIRONMENT: LazyLock<PathBuf> = LazyLock::new(|| {
     if let Some(folder) = std::env::var_os("TRIBUNAL_PEERS") {
         return std::path::absolute(&folder).unwrap_or(folder.into());
@@ -33,23 +34,28 @@ static ENVIRONMENT: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
     if !["bin/oj", "bin/verifyproblem"].iter().all(|name| folder.join(name).exists()) {
         eprintln!("installing the peers into {}", folder.display());
-        install(&folder).unwrap_or_else(|error| eprintln!("cannot install the peers: {error:#}"));
+        if let Err(error) = install(&folder) {
+            eprintln!("cannot install the peers: {error:#}");
+        }
     }
     folder
 });
 
 fn install(folder: &Path) -> Result<()> {
     succeed(Command::new("python3").args(["-m", "venv"]).arg(folder))?;
-    PACKAGES.iter().try_for_each(|package| {
-        succeed(Command::new(folder.join("bin/pip")).args(["install", "--quiet", package]))
-            .map(drop)
-    })
+    for package in PACKAGES {
+        succeed(Command::new(folder.join("bin/pip")).args(["install", "--quiet", package]))?;
+    }
+    Ok(())
 }
 
+/// Returns the path of a program that a peer from PyPI provides, if it is installed.
 pub fn program(name: &str) -> Option<PathBuf> {
-    Some(ENVIRONMENT.join("bin").join(name)).filter(|path| path.exists())
+    let path = ENVIRONMENT.join("bin").join(name);
+    path.exists().then_some(path)
 }
 
+/// Returns the path of problemtools' default output validator, if it is installed.
 pub fn default_validator() -> Option<PathBuf> {
     let pythons = ENVIRONMENT.join("lib").read_dir().ok()?.flatten();
     pythons
@@ -57,12 +63,13 @@ pub fn default_validator() -> Option<PathBuf> {
         .find(|path| path.exists())
 }
 
+/// Looks for a program on the `PATH`.
 pub fn on_path(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
 }
 
-/// Writes problemtools' settings into `xdg`.
+/// Writes [`SAME_TOOLCHAINS`] where problemtools finds it if `XDG_CONFIG_HOME` is the row's `xdg`.
 pub fn use_our_toolchains(bench: &Bench, python: &str) -> Result<()> {
     // Tribunal sees through a shim, so problemtools gets the real interpreter too.
     let python = succeed(bench.command(python).args(["-c", "import sys; print(sys.executable)"]))?;

@@ -1,22 +1,28 @@
 //! How time and memory grow with ten times the work.
 
+use std::cell::Cell;
+
 use anyhow::Result;
 
 use crate::fixture::{Bench, SUM_C};
 use crate::measure::{Contender, has_gnu_time, medians, peak_mib};
 use crate::table::{Goal, Line};
 
-/// What peak memory may gain from buffers that small files leave unfilled.
-const IN_FLIGHT_MIB: f64 = 4.0;
+/// How much peak memory may grow, since small files leave some buffers unfilled.
+const MAX_GROWTH_MIB: f64 = 4.0;
 
 const COPY_C: &str = "#include <stdio.h>
 int main(void) { char block[65536]; size_t n; while ((n = fread(block, 1, sizeof block, stdin))) fwrite(block, 1, n, stdout); }
 ";
 
+/// Compares two contenders, of which the first does `few` units of work and the second ten times
+/// as many.
 fn tenfold(bench: &Bench, few: usize, unit: &str, both: [Contender<'_>; 2]) -> Result<Vec<Line>> {
+    // This round fills the cache, and is not counted.
     medians(1, both)?;
     let [small, large] = medians(bench.rounds, both)?;
-    let (work, other) = (format!("{} {unit}", 10 * few), format!("{few} {unit}"));
+    let work = format!("{} {unit}", 10 * few);
+    let other = format!("{few} {unit}");
     Ok(vec![Line::timed(&work, large, &other, small, Goal::AtMost(11.0))])
 }
 
@@ -31,7 +37,8 @@ pub fn cases(bench: &Bench) -> Result<Vec<Line>> {
 
 /// The sources are distinct and already built, so that the compiler does not hide Tribunal's share.
 pub fn submissions(bench: &Bench) -> Result<Vec<Line>> {
-    let (few, cases) = (bench.size(20, 1), 10);
+    let few = bench.size(20, 1);
+    let cases = 10;
     bench.sum_problem("sum", cases)?;
     for (class, students) in [("few", few), ("many", 10 * few)] {
         for student in 0..students {
@@ -40,9 +47,10 @@ pub fn submissions(bench: &Bench) -> Result<Vec<Line>> {
         }
     }
     // A time limit that no earlier run had keeps results from being reused.
-    let limit = std::cell::Cell::new(2000);
+    let next_limit_ms = Cell::new(2000);
     let grade = |class, students: usize| {
-        let limit = format!("{}ms", limit.replace(limit.get() + 1));
+        let limit = format!("{}ms", next_limit_ms.get());
+        next_limit_ms.set(next_limit_ms.get() + 1);
         bench.accept(&["grade", class, "--time-limit", &limit], students * cases)
     };
     tenfold(bench, few, "submissions", [&|| grade("few", few), &|| grade("many", 10 * few)])
@@ -69,7 +77,7 @@ pub fn memory(bench: &Bench) -> Result<Vec<Line>> {
         ours: format!("{large:.1} MiB"),
         against: format!("{megabytes} MB: {small:.1} MiB"),
         ratio: format!("{:.2}×", large / small),
-        goal: format!("≤ {IN_FLIGHT_MIB} MiB more"),
-        met: Some(large <= small + IN_FLIGHT_MIB),
+        goal: format!("≤ {MAX_GROWTH_MIB} MiB more"),
+        met: Some(large <= small + MAX_GROWTH_MIB),
     }])
 }
