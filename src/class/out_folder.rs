@@ -1,133 +1,118 @@
 //! The folder that `grade --out` fills. It never replaces a file that Tribunal did not write.
 //!
-//! A ledger lists the hash of each file written. New hashes enter it before the files change, so
-//! after an interruption every file still matches one of its own.
+//! A record in the folder (see `stored`) has the hash of each file that was written. New hashes
+//! enter it before the files change, so after an interruption every file is still recognised.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, Permissions};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use super::stored::{Standing, StoredFolder, VERSION};
 
-use super::moves::Standing;
+const RECORD_NAME: &str = ".tribunal.json";
+/// Each file is first written under this name, and then renamed.
+const TEMPORARY_NAME: &str = ".tribunal.draft";
 
-const LEDGER: &str = ".tribunal.json";
-const DRAFT: &str = ".tribunal.draft";
-const VERSION: u32 = 1;
-
-/// An output folder that this process has to itself.
-#[derive(Debug)]
+/// An output folder that this process has locked.
 pub struct OutFolder {
     path: PathBuf,
-    ledger: Ledger,
+    record: StoredFolder,
     _lock: File,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct Ledger {
-    version: u32,
-    #[serde(default)]
-    files: BTreeMap<String, BTreeSet<String>>,
-    #[serde(default)]
-    standing: Option<Standing>,
-}
-
+/// Why an output folder cannot be filled.
 #[derive(Debug, thiserror::Error)]
 pub enum OutError {
-    #[error("cannot write {}: {}; give --out a folder that you can write to, with free space", .0.display(), .1)]
+    #[error("cannot write {0}: {1}; give --out a folder that you can write to, with free space")]
     Io(PathBuf, io::Error),
-    #[error("{} was not written by Tribunal, or has been edited since; move it away, or give --out another folder", .0.display())]
+    #[error(
+        "{0} was not written by Tribunal, or has been edited since; move it away, or give --out \
+         another folder"
+    )]
     Foreign(PathBuf),
-    #[error("{} comes from a newer Tribunal; upgrade, or give --out another folder", .0.display())]
+    #[error("{0} comes from a newer Tribunal; upgrade, or give --out another folder")]
     Newer(PathBuf),
-    #[error("another Tribunal is writing to {}; wait for it, or give --out another folder", .0.display())]
+    #[error("another Tribunal is writing to {0}; wait for it, or give --out another folder")]
     Busy(PathBuf),
 }
 
-fn at(path: &Path) -> impl FnOnce(io::Error) -> OutError {
-    move |error| OutError::Io(path.to_owned(), error)
-}
-
 impl OutFolder {
-    /// Makes the folder, and proves before the long run that `names` can be written there.
+    /// Creates and locks the folder. It checks that the files called `names` and the earlier pages
+    /// may be replaced, so that a mistake shows before the long run.
     pub fn open(path: &Path, names: &[&str]) -> Result<Self, OutError> {
-        let lock = fs::create_dir_all(path).and_then(|()| File::open(path)).map_err(at(path))?;
+        let lock =
+            fs::create_dir_all(path).and_then(|()| File::open(path)).map_err(io_error(path))?;
         // Some network file systems have no locks, which is no reason to refuse them.
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(OutError::Busy(path.to_owned()));
         }
-        let ledger_path = path.join(LEDGER);
-        let ledger = match fs::read(&ledger_path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Ledger { version: VERSION, ..Ledger::default() }
-            }
-            read => {
-                let value: serde_json::Value =
-                    serde_json::from_slice(&read.map_err(at(&ledger_path))?).unwrap_or_default();
-                if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-                    return Err(OutError::Newer(ledger_path));
-                }
-                serde_json::from_value(value).map_err(|_| OutError::Foreign(ledger_path))?
-            }
-        };
-        let folder = Self { path: path.to_owned(), ledger, _lock: lock };
-        names.iter().try_for_each(|name| folder.own_hash(name).map(drop))?;
-        // An edited page would stop the run too, and that is better known before it.
-        let mut pages = folder.ledger.files.keys().filter(|name| name.contains('/'));
-        pages.try_for_each(|name| folder.own_hash(name).map(drop))?;
-        folder.save_ledger()?;
+        let record = read_record(path.join(RECORD_NAME))?;
+        let folder = Self { path: path.to_owned(), record, _lock: lock };
+
+        for name in names {
+            folder.verified_hash(name)?;
+        }
+        // The students' pages are the only files in a subfolder.
+        for page in folder.record.files.keys().filter(|name| name.contains('/')) {
+            folder.verified_hash(page)?;
+        }
+        folder.save_record()?;
         Ok(folder)
     }
 
-    /// Whether an earlier run's file of this name is still there, unedited.
+    /// Returns whether an earlier run's file of this name is still there, unedited.
     pub fn holds(&self, name: &str) -> bool {
-        matches!(self.own_hash(name), Ok(Some(_)))
+        matches!(self.verified_hash(name), Ok(Some(_)))
     }
 
-    /// How the class stood when this folder was last filled.
+    /// Returns the grades with which this folder was last filled.
     pub fn standing(&self) -> Option<&Standing> {
-        self.ledger.standing.as_ref()
+        self.record.standing.as_ref()
     }
 
-    /// Makes the folder hold `files`, and removes those of an earlier run that are not among them.
+    /// Writes `files`, each a name with its contents, and removes an earlier run's other files.
     pub fn fill(
         &mut self,
         files: &[(String, Vec<u8>)],
         standing: Standing,
     ) -> Result<(), OutError> {
-        let mut changed = Vec::new();
-        let mut current = BTreeMap::new();
+        let mut new_hashes = BTreeMap::new();
+        let mut changed_files = Vec::new();
         for (name, contents) in files {
             let hash = hash_of(contents);
-            if self.own_hash(name)?.as_ref() != Some(&hash) {
-                changed.push((name, contents));
+            if self.verified_hash(name)?.as_ref() != Some(&hash) {
+                self.record.files.entry(name.clone()).or_default().insert(hash.clone());
+                changed_files.push((name, contents));
             }
-            current.insert(name.clone(), BTreeSet::from([hash]));
+            new_hashes.insert(name.clone(), [hash].into());
         }
-        for (name, hashes) in &current {
-            self.ledger.files.entry(name.clone()).or_default().extend(hashes.iter().cloned());
+
+        if !changed_files.is_empty() {
+            self.save_record()?;
         }
-        if !changed.is_empty() {
-            self.save_ledger()?;
+        for (name, contents) in changed_files {
+            self.replace(name, contents)?;
         }
-        changed.into_iter().try_for_each(|(name, contents)| self.replace(name, contents))?;
-        for stale in self.ledger.files.keys().filter(|name| !current.contains_key(*name)) {
-            if let Ok(Some(_)) = self.own_hash(stale) {
-                fs::remove_file(self.path.join(stale)).map_err(at(&self.path.join(stale)))?;
+        for name in self.record.files.keys() {
+            if !new_hashes.contains_key(name) && self.holds(name) {
+                let path = self.path.join(name);
+                fs::remove_file(&path).map_err(io_error(&path))?;
             }
         }
-        self.ledger = Ledger { version: VERSION, files: current, standing: Some(standing) };
-        self.save_ledger()
+
+        self.record =
+            StoredFolder { version: VERSION, files: new_hashes, standing: Some(standing) };
+        self.save_record()
     }
 
-    /// The hash of a file that is ours, or nothing if there is no file.
-    fn own_hash(&self, name: &str) -> Result<Option<String>, OutError> {
+    /// Returns the hash of a file that Tribunal wrote, or `None` if nothing has this name. Anything
+    /// else under the name is an error.
+    fn verified_hash(&self, name: &str) -> Result<Option<String>, OutError> {
         let mut path = self.path.clone();
         for part in Path::new(name).components() {
             path.push(part);
-            // A link would take the write outside the folder.
+            // A link or `..` would take a write outside the folder.
             if !matches!(part, Component::Normal(_)) || path.is_symlink() {
                 return Err(OutError::Foreign(path));
             }
@@ -135,41 +120,61 @@ impl OutFolder {
         if !path.exists() {
             return Ok(None);
         }
-        let hash = path
-            .is_file()
-            .then(|| fs::read(&path))
-            .transpose()
-            .map_err(at(&path))?
-            .map(|bytes| hash_of(&bytes));
-        let known = hash
-            .filter(|hash| self.ledger.files.get(name).is_some_and(|known| known.contains(hash)));
-        known.map(Some).ok_or(OutError::Foreign(path))
+        if path.is_file() {
+            let hash = hash_of(&fs::read(&path).map_err(io_error(&path))?);
+            if self.record.files.get(name).is_some_and(|known| known.contains(&hash)) {
+                return Ok(Some(hash));
+            }
+        }
+        Err(OutError::Foreign(path))
     }
 
-    fn save_ledger(&self) -> Result<(), OutError> {
-        let bytes =
-            serde_json::to_vec(&self.ledger).map_err(io::Error::from).map_err(at(&self.path))?;
-        self.replace(LEDGER, &bytes)
+    fn save_record(&self) -> Result<(), OutError> {
+        let bytes = serde_json::to_vec(&self.record).expect("the record is plain data");
+        self.replace(RECORD_NAME, &bytes)
     }
 
+    /// Replaces one file in a single step, so that it is never seen half written.
     fn replace(&self, name: &str, contents: &[u8]) -> Result<(), OutError> {
-        let (draft, path) = (self.path.join(DRAFT), self.path.join(name));
+        let temporary = self.path.join(TEMPORARY_NAME);
+        let path = self.path.join(name);
         let write = || {
             fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-            // One that an interrupted run left.
-            let _ = fs::remove_file(&draft);
-            let mut file = File::create_new(&draft)?;
+            // An interrupted run may have left the temporary file behind.
+            let _ = fs::remove_file(&temporary);
+            let mut file = File::create_new(&temporary)?;
             if let Ok(earlier) = path.metadata() {
-                // Grades made private stay so.
-                let _ = file.set_permissions(Permissions::from_mode(earlier.permissions().mode()));
+                // Grades that the teacher made private stay private.
+                let _ = file.set_permissions(earlier.permissions());
             }
             file.write_all(contents)?;
-            fs::rename(&draft, &path)
+            fs::rename(&temporary, &path)
         };
-        write().map_err(at(&path))
+        write().map_err(io_error(&path))
     }
 }
 
+/// Reads the record at `path`, or returns an empty one if there is no such file.
+fn read_record(path: PathBuf) -> Result<StoredFolder, OutError> {
+    let bytes = match fs::read(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            return Ok(StoredFolder { version: VERSION, ..Default::default() });
+        }
+        result => result.map_err(io_error(&path))?,
+    };
+    // The version is read first, since a newer record may have any other shape.
+    let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
+    if json["version"].as_u64() > Some(VERSION.into()) {
+        return Err(OutError::Newer(path));
+    }
+    serde_json::from_value(json).map_err(|_| OutError::Foreign(path))
+}
+
+fn io_error(path: &Path) -> impl FnOnce(io::Error) -> OutError {
+    |error| OutError::Io(path.to_owned(), error)
+}
+
+/// Returns the hash that the record stores for a file, which makes this part of the stored format.
 fn hash_of(contents: &[u8]) -> String {
     blake3::hash(contents).to_hex()[..32].to_owned()
 }

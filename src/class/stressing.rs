@@ -1,60 +1,73 @@
-//! Looks for a small failing input for each submission. No score changes.
+//! The step of `grade --stress` that looks for a small failing input for each submission.
+//!
+//! What it finds is only shown. No verdict or score changes.
 
 use std::time::Duration;
 
 use crate::judge::{Engine, Job};
-use crate::model::{Row, Verdict};
+use crate::model::{Verdict, Work};
 use crate::runner::PreparedProblem;
 use crate::stress::attack_all;
 
-/// Puts what is found into `rows`, one for each job, and returns warnings for the teacher.
-pub fn attack(
+/// Searches for up to `time` for each job, and stores what it finds in the job's row. `judged` has
+/// the work for each job, in order. Returns warnings for the teacher.
+pub fn find_counterexamples(
     engine: &Engine,
     problems: &[PreparedProblem],
-    jobs: &[Job<'_>],
-    rows: &mut [Row],
+    jobs: &[Job],
+    judged: &mut [Work],
     time: Duration,
 ) -> Vec<String> {
     let mut warnings = Vec::new();
     for problem in problems {
-        let ran = |row: &Row| row.verdict() != Some(Verdict::JudgeError) && !row.cases().is_empty();
-        let places: Vec<_> = (0..jobs.len())
-            .filter(|&place| jobs[place].problem.info.id == problem.info.id && ran(&rows[place]))
-            .collect();
-        let build =
-            |number: usize| engine.builder.build(jobs[places[number]].build_request()?).program;
-        let found = attack_all(engine, problem, (places.len(), build), time, true).unwrap_or_else(
-            |error| {
-                warnings.push(format!("--stress passed over {}: {error}", problem.info.id));
-                Vec::new()
-            },
-        );
-        let mut causes = Vec::new();
-        for (&place, finding) in places.iter().zip(found) {
-            match finding {
-                Ok(search) => {
-                    rows[place].counterexample =
-                        search.counterexample.map(|found| Box::new(found.result))
-                }
-                Err(error) => causes.push(format!("{}: {error}", rows[place].submission)),
+        let id = &problem.info.id;
+        let mut runnable = Vec::new();
+        for (job, Work { row, .. }) in jobs.iter().zip(&mut *judged) {
+            let has_run = row.verdict() != Some(Verdict::JudgeError) && !row.cases().is_empty();
+            if row.problem == *id && has_run {
+                runnable.push((job, row));
             }
         }
-        warnings.extend(causes.first().map(|cause| {
-            format!(
-                "--stress gave up on {} of the submissions to {}, first on {cause}",
-                causes.len(),
-                problem.info.id
-            )
-        }));
+
+        let build = |index: usize| {
+            let (job, _) = runnable[index];
+            engine.builder.build(job.build_request()?).program
+        };
+        let searches = match attack_all(engine, problem, (runnable.len(), build), time, true) {
+            Ok(searches) => searches,
+            Err(error) => {
+                warnings.push(format!("--stress passed over {id}: {error}"));
+                continue;
+            }
+        };
+
+        let mut errors = Vec::new();
+        for ((_, row), search) in runnable.into_iter().zip(searches) {
+            match search {
+                Ok(search) => {
+                    row.counterexample = search.counterexample.map(|found| found.result.into());
+                }
+                Err(error) => errors.push(format!("{}: {error}", row.submission)),
+            }
+        }
+        if let Some(first) = errors.first() {
+            warnings.push(format!(
+                "--stress gave up on {} of the submissions to {id}, first on {first}",
+                errors.len()
+            ));
+        }
     }
-    for row in rows.iter().filter(|row| row.verdict() == Some(Verdict::Accepted)) {
-        warnings.extend(row.counterexample.as_ref().map(|case| {
+
+    for Work { row, .. } in judged {
+        if row.verdict() == Some(Verdict::Accepted)
+            && let Some(case) = &row.counterexample
+        {
             let input = case.evidence.as_ref().map_or("", |evidence| &evidence.input);
-            format!(
+            warnings.push(format!(
                 "{} is accepted, and keeps its grade, but gets {} on a new input:\n{input}",
                 row.submission, case.verdict
-            )
-        }));
+            ));
+        }
     }
     warnings
 }

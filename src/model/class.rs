@@ -1,85 +1,98 @@
 //! A graded class. Gradebooks, pages and feedback are functions of these types.
+//!
+//! Each student has one [`Work`] for each of the class's problems, in the same order. Nothing here
+//! is serialised: the JSON reports and the out folder spell out formats of their own.
 
 use std::fmt;
 use std::path::PathBuf;
 
 use jiff::civil::DateTime;
-use serde::{Deserialize, Serialize};
 
 use super::{Disclosure, Outcome, Row};
 
-/// Everything that `grade` found, beyond the rows of the report.
+/// Everything that `grade` found about one assignment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Class {
+    /// The assignment's title.
     pub title: String,
     pub system: CourseSystem,
     pub problems: Vec<AssignedProblem>,
-    /// In a stable order.
+    /// The students, in the natural order of their keys.
     pub students: Vec<GradedStudent>,
-    /// Files of the download that belong to no student.
+    /// The files of the download that belong to no student.
     pub unowned_files: Vec<FileUse>,
-    /// What a perfect set of submissions earns.
+    /// The total that full marks on every problem earn.
     pub max_total: f64,
-    /// The assignment's bound on what students see.
+    /// The assignment's limit on what students see of hidden cases.
     pub disclosure: Option<Disclosure>,
-    /// The most similar pairs first.
+    /// The pairs of submissions that have much in common, the most similar first.
     pub similar: Vec<SimilarPair>,
-    /// What changed since the last time that this class was graded.
+    /// The grades that changed since the last time that this class was graded.
     pub grade_changes: Vec<GradeChange>,
 }
 
-/// Where a download comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+impl Class {
+    /// Returns what students see of a problem's hidden cases.
+    pub fn disclosure_of(&self, problem: &AssignedProblem) -> Disclosure {
+        Disclosure::stricter(problem.feedback, self.disclosure).unwrap_or_default()
+    }
+}
+
+/// The system that a download or a sheet comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum CourseSystem {
     Canvas,
     Moodle,
     Blackboard,
-    /// A folder, checkout, archive or file for each student.
+    /// No system: each student has a folder, checkout, archive or file.
     #[default]
     Plain,
 }
 
 /// A problem's part in an assignment.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct AssignedProblem {
     pub id: String,
     pub title: String,
-    /// What full marks on it add to the total.
+    /// The points that full marks on this problem add to the total.
     pub weight: f64,
-    /// The problem's own bound on what students see.
-    #[serde(skip)]
+    /// The problem's own limit on what students see of hidden cases.
     pub feedback: Option<Disclosure>,
 }
 
-impl Class {
-    /// What students see of a problem's hidden cases.
-    pub fn disclosure_of(&self, problem: &str) -> Disclosure {
-        let own =
-            self.problems.iter().find(|task| task.id == problem).and_then(|task| task.feedback);
-        Disclosure::stricter(own, self.disclosure).unwrap_or_default()
-    }
-}
-
 /// Who a student is, as far as the download and the roster tell.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Student {
-    /// Unique in the class and the same on every run. It is the `student` of the report's rows.
+    /// The name by which reports refer to the student. It is unique in the class, and the same on
+    /// every run.
     pub key: String,
+    /// The student's real name. It may be empty.
     pub name: String,
     /// The course system's id first, then logins, student numbers and addresses.
     pub ids: Vec<String>,
-    /// Unknown without a roster or gradebook.
+    /// Whether a roster or gradebook lists the student. It is `None` if neither was given.
     pub on_roster: Option<bool>,
+}
+
+impl Student {
+    /// Returns the real name, or the key if no name is known.
+    pub fn display_name(&self) -> &str {
+        if self.name.is_empty() { &self.key } else { &self.name }
+    }
+
+    /// Returns whether there is a roster, and it lacks this student.
+    pub fn is_unlisted(&self) -> bool {
+        self.on_roster == Some(false)
+    }
 }
 
 /// One student's result.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GradedStudent {
     pub student: Student,
-    /// The attempt that counts, where the download has several or gives a time.
+    /// The attempt that counts, if the download has several or gives a time.
     pub attempt: Option<CountedAttempt>,
-    /// One for each problem.
+    /// The work on each of the class's problems, in their order.
     pub work: Vec<Work>,
     /// Every file that the student handed in.
     pub files: Vec<FileUse>,
@@ -87,33 +100,49 @@ pub struct GradedStudent {
     pub feedback_name: Option<String>,
     /// The weighted sum of the scores. Like `total`, it is unknown if any score is.
     pub subtotal: Option<f64>,
-    /// Late penalties and manual adjustments, in the order applied.
+    /// The late penalty and the teacher's adjustments, in the order in which they were applied.
     pub changes: Vec<TotalChange>,
     pub total: Option<f64>,
 }
 
 impl GradedStudent {
-    /// Also true of work that left no file, such as text typed into the course system.
+    /// Yields the row for each of the class's problems, in their order.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.work.iter().map(|work| &work.row)
+    }
+
+    pub fn has_change(&self, kind: TotalChangeKind) -> bool {
+        self.changes.iter().any(|change| change.kind == kind)
+    }
+
+    /// Returns whether the student handed in anything. That includes work that left no file, such
+    /// as text typed into the course system.
     pub fn has_handed_in(&self) -> bool {
         !self.files.is_empty() || self.work.iter().any(Work::is_handed_in)
     }
 }
 
 /// Which of a student's attempts counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CountedAttempt {
-    /// From 1, oldest first.
+    /// The attempt's number, where the oldest is 1.
     pub number: usize,
+    /// The number of attempts that the student made.
     pub of: usize,
     pub time: Option<DateTime>,
 }
 
-/// `2 of 3, 2026-03-06 21:40:00`, or whichever part of that tells something.
+/// Writes `2 of 3, 2026-03-06 21:40:00`, without `1 of 1` and without an unknown time.
 impl fmt::Display for CountedAttempt {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = (self.of > 1).then(|| format!("{} of {}", self.number, self.of));
-        let time = self.time.map(|time| format!("{} {}", time.date(), time.time()));
-        out.write_str(&Vec::from_iter(place.into_iter().chain(time)).join(", "))
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut parts = Vec::new();
+        if self.of > 1 {
+            parts.push(format!("{} of {}", self.number, self.of));
+        }
+        if let Some(time) = self.time {
+            parts.push(format!("{} {}", time.date(), time.time()));
+        }
+        out.write_str(&parts.join(", "))
     }
 }
 
@@ -131,17 +160,17 @@ impl Work {
     }
 }
 
-/// A source file, decoded. It is raw text, which a report makes safe.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A decoded source file. Its text is raw, so each report must make it safe to show.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     pub name: String,
     pub text: String,
-    /// In order, without overlaps. Space between them belongs to none.
+    /// The tokens in order. They do not overlap, and white space belongs to none.
     pub tokens: Vec<Token>,
 }
 
-/// A range of bytes in a source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A range of bytes in a source's text.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Token {
     pub start: u32,
     pub end: u32,
@@ -153,72 +182,83 @@ pub enum TokenKind {
     Keyword,
     Name,
     Number,
+    /// A string or character literal.
     Text,
     Comment,
     Symbol,
 }
 
 /// What became of one file of the download.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FileUse {
-    /// Its path in the download, through any archives.
+    /// The file's path in the download, through any archives.
     pub path: PathBuf,
-    /// The problems that it was judged for.
+    /// The ids of the problems that the file was judged for.
     pub used_for: Vec<String>,
-    /// Why not, if it was judged for none.
+    /// The reason why the file was judged for no problem, if it was not.
     pub ignored: Option<String>,
 }
 
 impl FileUse {
-    /// Why the text that Blackboard adds to each attempt is ignored.
+    /// The reason for ignoring the text file that Blackboard adds to each attempt.
     pub const RECEIPT: &str = "Blackboard's receipt";
 
-    /// Whether its student put it there.
+    /// Returns whether the student handed the file in, as opposed to the course system adding it.
     pub fn is_handed_in(&self) -> bool {
         self.ignored.as_deref() != Some(Self::RECEIPT)
     }
+
+    pub fn mark_ignored(&mut self, reason: &str) {
+        self.used_for.clear();
+        self.ignored = Some(reason.to_owned());
+    }
 }
 
-/// Points added to a total, or taken from it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Points that are added to a total, or taken from it.
+#[derive(Clone, Debug, PartialEq)]
 pub struct TotalChange {
     pub kind: TotalChangeKind,
     pub points: f64,
-    /// The student sees this.
+    /// The explanation that the student reads.
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TotalChangeKind {
     Late,
+    /// A change that the teacher wrote in tribunal.toml.
     Adjustment,
 }
 
-/// Two submissions that have much in common: a lead for a person to read, never a penalty.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// Two submissions that have much in common. This is a lead for a person, and never a penalty.
+#[derive(Clone, Debug, PartialEq)]
 pub struct SimilarPair {
     pub problem: String,
-    /// Their keys.
+    /// The keys of the two students.
     pub students: [String; 2],
-    /// From 0 to 1.
+    /// A value from 0 to 1.
     pub similarity: f64,
+    /// Each shared passage, as it lies in the first and in the second student's submission.
     pub passages: Vec<[Passage; 2]>,
 }
 
-/// Lines of one of a submission's sources, counted from 1, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// Some lines of a submission. They are counted from 1, and both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Passage {
+    /// An index into [`Work::sources`].
     pub source: usize,
     pub first_line: u32,
     pub last_line: u32,
 }
 
-/// A total or a score that differs from last time.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// A student whose total, or whose score on some problem, differs from that of the last run.
+#[derive(Clone, Debug, PartialEq)]
 pub struct GradeChange {
+    /// The student's key.
     pub student: String,
+    /// The total in the last run.
     pub before: Option<f64>,
+    /// The total in this run.
     pub after: Option<f64>,
     pub reasons: Vec<String>,
 }

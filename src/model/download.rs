@@ -1,25 +1,27 @@
-//! A class's download, as intake found it. Nothing has been judged.
+//! A class's download as `class::intake` reads it: who handed in which files for which problem.
+//! Nothing in it has been judged yet.
 
 use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
-use super::{CourseSystem, FileUse, Student};
+use super::{CourseSystem, FileUse, Outcome, Student};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Everything that a class handed in for one assignment.
+#[derive(Debug, Default, PartialEq)]
 pub struct Download {
     pub system: CourseSystem,
-    /// In a stable order.
+    /// One hand-in for each student, in the natural order of their keys.
     pub hand_ins: Vec<HandIn>,
-    /// Files that belong to no student.
+    /// The files that belong to no student.
     pub unowned_files: Vec<FileUse>,
 }
 
 /// All that one student handed in.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct HandIn {
     pub student: Student,
-    /// Oldest first. Empty for a student who is only on the roster.
+    /// The attempts, oldest first. A student who is only on the roster has none.
     pub attempts: Vec<Attempt>,
     /// The path that the course system expects for this student in a zip of feedback.
     pub feedback_name: Option<String>,
@@ -28,51 +30,65 @@ pub struct HandIn {
 /// The files that a student handed in at one time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attempt {
-    /// By the course system's clock, whose time zone it does not tell.
+    /// The time by the course system's clock, whose time zone the download does not tell.
     pub time: Option<DateTime>,
-    /// Set where the course system says that it was late, but not by how much.
+    /// Whether the course system says that the attempt was late, without saying by how much.
     pub marked_late: bool,
-    /// What the course system has granted its student.
+    /// The extension that the course system has granted the student.
     pub extension: Option<Extension>,
-    /// One for each problem, unless it is set aside.
+    /// What was found for each problem, in order. It is empty if the attempt is set aside.
     pub work: Vec<MatchedWork>,
     pub files: Vec<FileUse>,
-    /// Whether another attempt counts instead. Like `penalty`, it is set for a dry run.
+    /// Whether another attempt counts instead. Only a dry run sets this.
     pub is_set_aside: bool,
+    /// The cost of being late. Only a dry run sets this.
     pub penalty: Option<Penalty>,
 }
 
 /// A later deadline for one student.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extension {
-    /// By the course system's clock.
+    /// The new deadline, by the course system's clock.
     Until(DateTime),
-    /// Its date is written in a form that is not read.
+    /// There is an extension, but its date is in a form that Tribunal cannot read.
     Unreadable,
 }
 
 /// What being late costs an attempt, which may be nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Penalty {
-    /// Of the points earned.
+    /// The percentage of the earned points that is lost.
     pub percent: f64,
-    /// The student sees this.
+    /// The explanation that the student reads.
     pub reason: String,
 }
 
-/// What an attempt holds for one problem.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What an attempt holds for one problem. Each variant without a submission holds the reason,
+/// which the student reads.
+#[derive(Clone, Debug, PartialEq)]
 pub enum MatchedWork {
+    /// There is exactly one submission.
     One {
         /// A source or a folder, with files under their real names. It may lie in the cache.
         path: PathBuf,
-        /// Where it lies in the download.
+        /// The submission's path in the download, by which reports name it.
         shown: String,
-        /// The source or class where it starts, if another of its files could be taken for that.
+        /// The source or class where the program starts, if another file could be taken for that.
         entry: Option<String>,
     },
-    /// With what to tell the student.
     Nothing(String),
     Ambiguous(String),
     Unreadable(String),
+}
+
+impl MatchedWork {
+    /// Returns the outcome if there is no submission to judge.
+    pub fn unjudged_outcome(&self) -> Option<Outcome> {
+        match self.clone() {
+            Self::One { .. } => None,
+            Self::Nothing(reason) => Some(Outcome::Missing(reason)),
+            Self::Ambiguous(reason) => Some(Outcome::Ambiguous(reason)),
+            Self::Unreadable(reason) => Some(Outcome::Unreadable(reason)),
+        }
+    }
 }

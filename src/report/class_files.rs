@@ -1,4 +1,5 @@
-//! The files that `grade` leaves for a class, other than its pages: the grades and the feedback.
+//! The files that `grade --out` writes besides its pages and JSON: the table of grades, and the zip
+//! of feedback for the course system.
 //!
 //! The same class always gives the same bytes.
 
@@ -6,112 +7,107 @@ use std::collections::HashSet;
 use std::io::{self, Cursor, Write};
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
-use super::csv::{inert, writer};
+use super::assessment::Assessment;
+use super::csv::{self, inert, text_or_empty};
 use super::feedback;
-use super::outcome::Outcome;
-use super::wording::{result_words, signed};
-use crate::model::{AssignedProblem, Class, CourseSystem, GradedStudent, TotalChangeKind};
+use super::student_result::feedback_for;
+use super::wording::{result_words, signed_points};
+use crate::model::{Class, CourseSystem, GradedStudent, TotalChangeKind};
 use crate::units::show_score;
 
-/// Leaves room in a file name's 255 bytes for a number and an extension.
-const MAX_NAME_BYTES: usize = 120;
+/// The columns of grades.csv before and after those of the problems.
+const LEADING_COLUMNS: [&str; 3] = ["student", "name", "id"];
+const TRAILING_COLUMNS: [&str; 6] = ["subtotal", "late", "adjustment", "total", "attempt", "notes"];
+/// This leaves room for a number and an extension in the 255 bytes of a file's name.
+const MAX_STEM_BYTES: usize = 120;
 
-/// A record per student. Each problem's column holds what it adds to the subtotal.
+/// Returns grades.csv, which has a record for each student. A problem's column holds what that
+/// problem adds to the subtotal.
 pub fn grades_csv(class: &Class) -> Vec<u8> {
-    let before = ["student", "name", "id"].map(String::from);
-    let after = ["subtotal", "late", "adjustment", "total", "attempt", "notes"].map(String::from);
-    let heading = |AssignedProblem { id, .. }: &AssignedProblem| {
-        let is_taken = before.iter().chain(&after).any(|own| own.eq_ignore_ascii_case(id));
-        if is_taken { format!("{id} (problem)") } else { inert(id) }
-    };
-    let problems = class.problems.iter().map(heading);
-    let header = before.iter().cloned().chain(problems).chain(after.iter().cloned());
-    let mut out = writer();
-    let records = class.students.iter().map(|graded| record(class, graded));
-    for record in [header.collect()].into_iter().chain(records) {
-        out.write_record(record).expect("records of one length always fit in memory");
+    let mut header = LEADING_COLUMNS.map(String::from).to_vec();
+    for problem in &class.problems {
+        let id = &problem.id;
+        let mut fixed_columns = LEADING_COLUMNS.iter().chain(&TRAILING_COLUMNS);
+        let is_taken = fixed_columns.any(|column| column.eq_ignore_ascii_case(id));
+        header.push(if is_taken { format!("{id} (problem)") } else { inert(id) });
     }
-    out.into_inner().expect("memory always takes a flush")
+    header.extend(TRAILING_COLUMNS.map(String::from));
+    csv::table(&header, class.students.iter().map(|graded| grade_record(class, graded)))
 }
 
-fn record(class: &Class, graded: &GradedStudent) -> Vec<String> {
-    let number = |value: Option<f64>| value.map(show_score).unwrap_or_default();
-    let changed = |kind| {
+fn grade_record(class: &Class, graded: &GradedStudent) -> Vec<String> {
+    let number = |value: Option<f64>| text_or_empty(value.map(show_score));
+    // No change counts as zero, unless the total is unknown.
+    let sum_of_changes = |kind| {
         let changes = graded.changes.iter().filter(|change| change.kind == kind);
-        let sum = changes.map(|change| change.points).reduce(|sum, points| sum + points);
-        number(sum.or(graded.total.map(|_| 0.0)))
+        let is_known = graded.total.is_some() || graded.has_change(kind);
+        number(is_known.then(|| changes.map(|change| change.points).sum()))
     };
+
     let student = &graded.student;
-    let id = student.ids.first().map_or("", String::as_str);
-    let mut cells = vec![inert(&student.key), inert(&student.name), inert(id)];
-    cells.extend(class.problems.iter().map(|task| {
-        let mut rows = graded.work.iter().map(|work| &work.row);
-        number(rows.find(|row| row.problem == task.id).and_then(|row| row.points(task.weight)))
-    }));
+    let id = text_or_empty(student.ids.first());
+    let mut cells = vec![inert(&student.key), inert(&student.name), inert(&id)];
+    for (problem, row) in class.problems.iter().zip(graded.rows()) {
+        cells.push(number(row.points(problem.weight)));
+    }
     cells.extend([
         number(graded.subtotal),
-        changed(TotalChangeKind::Late),
-        changed(TotalChangeKind::Adjustment),
+        sum_of_changes(TotalChangeKind::Late),
+        sum_of_changes(TotalChangeKind::Adjustment),
         number(graded.total),
-        graded.attempt.map(|attempt| attempt.to_string()).unwrap_or_default(),
+        text_or_empty(graded.attempt),
         inert(&notes(graded).join(" | ")),
     ]);
     cells
 }
 
+/// Returns whatever a teacher should know before trusting the student's total.
 fn notes(graded: &GradedStudent) -> Vec<String> {
     let mut notes = Vec::new();
-    notes.extend((graded.student.on_roster == Some(false)).then(|| "not on the roster".to_owned()));
-    for row in graded.work.iter().map(|work| &work.row) {
-        if matches!(row.outcome, crate::model::Outcome::Missing(_))
-            || Outcome::of(row) == Outcome::Error
-        {
-            notes.push(format!("{}: {}", row.problem, result_words(row)));
+    if graded.student.is_unlisted() {
+        notes.push("not on the roster".to_owned());
+    }
+    for work in &graded.work {
+        if !work.is_handed_in() || Assessment::of(&work.row) == Assessment::Error {
+            notes.push(format!("{}: {}", work.row.problem, result_words(&work.row)));
         }
     }
-    if graded.total.is_none() && graded.work.iter().all(|work| work.row.score().is_some()) {
+    // A broken problem has no row, so it is what remains to explain an unknown total.
+    if graded.total.is_none() && graded.rows().all(|row| row.score().is_some()) {
         notes.push("a problem is broken".to_owned());
     }
-    let changes = graded.changes.iter();
-    notes.extend(changes.map(|change| format!("{} ({})", change.reason, signed(change.points))));
+    for change in &graded.changes {
+        notes.push(format!("{} ({})", change.reason, signed_points(change)));
+    }
     notes
 }
 
-/// All that one student is told, as plain text.
+/// Returns all that one student is told, as plain text.
 pub fn feedback_text(class: &Class, graded: &GradedStudent) -> String {
-    let mut parts = vec![feedback::heading(class, graded), feedback::total(class, graded)];
-    for work in &graded.work {
-        let part = feedback::Part::new(&work.row, class);
-        parts.push(format!("== {} ==\n{}", part.heading(), part.body()));
-    }
-    parts.push(feedback::ignored_files(graded));
-    feedback::paragraphs(parts) + "\n"
+    feedback::render(&feedback_for(class, graded))
 }
 
-/// Each student's text, under the name that the course system expects where it expects one.
+/// Returns a zip of each student's feedback, under the name that the course system expects if it
+/// expects one.
 pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .last_modified_time(DateTime::default())
         .unix_permissions(0o644);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut taken = HashSet::new();
+    let mut taken = TakenNames::default();
+
     for (graded, stem) in class.students.iter().zip(feedback_file_names(class)) {
-        let stays_inside =
-            |name: &&String| name.split(['/', '\\']).all(|part| !matches!(part, "" | "." | ".."));
-        let expected = graded.feedback_name.as_ref().filter(stays_inside);
-        let name = match expected.filter(|name| taken.insert(caseless(name))) {
-            Some(name) => name.clone(),
-            // A course system cannot place feedback for somebody who handed in nothing.
-            None if class.system != CourseSystem::Plain
-                && graded.feedback_name.is_none()
-                && !graded.has_handed_in() =>
-            {
-                continue;
+        let name = match &graded.feedback_name {
+            Some(expected) if stays_inside_zip(expected) && taken.insert(expected) => {
+                expected.clone()
             }
-            None => format!("{}.txt", claim(&stem, ".txt", &mut taken)),
+            // A course system cannot deliver feedback to somebody who handed in nothing.
+            None if class.system != CourseSystem::Plain && !graded.has_handed_in() => continue,
+            _ => taken.insert_numbered(&stem, ".txt"),
         };
         zip.start_file(name, options)?;
         zip.write_all(feedback_text(class, graded).as_bytes())?;
@@ -119,43 +115,54 @@ pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-/// A name without an extension for each student, in order. They are safe on any common disk, and
-/// differ by more than case.
-pub fn feedback_file_names(class: &Class) -> Vec<String> {
-    let mut taken = HashSet::new();
-    class.students.iter().map(|graded| claim(&stem(&graded.student.key), "", &mut taken)).collect()
+fn stays_inside_zip(name: &str) -> bool {
+    name.split(['/', '\\']).all(|part| !matches!(part, "" | "." | ".."))
 }
 
-fn stem(key: &str) -> String {
+/// Returns a file name without an extension for each student, in order. The names are safe on any
+/// common file system, and differ by more than letter case.
+pub fn feedback_file_names(class: &Class) -> Vec<String> {
+    let mut taken = TakenNames::default();
+    let stems = class.students.iter().map(|graded| safe_stem(&graded.student.key));
+    stems.map(|stem| taken.insert_numbered(&stem, "")).collect()
+}
+
+/// Joins the words of a student's key with hyphens.
+fn safe_stem(key: &str) -> String {
     let key: String = key.nfc().collect();
-    let is_kept = |c: char| {
-        c.is_alphanumeric() || c == '_' || unicode_normalization::char::is_combining_mark(c)
-    };
-    let words: Vec<_> = key.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_' && !is_combining_mark(c);
+    let words: Vec<_> = key.split(is_separator).filter(|word| !word.is_empty()).collect();
     let mut stem = words.join("-");
-    stem.truncate(stem.floor_char_boundary(MAX_NAME_BYTES));
-    // Windows keeps these names for devices, whatever the extension.
-    let is_device = matches!(
-        stem.to_ascii_lowercase().as_bytes(),
-        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', _] | [b'l', b'p', b't', _]
-    );
-    match stem.as_str() {
-        "" => "student".to_owned(),
-        _ if is_device => format!("student-{stem}"),
+    stem.truncate(stem.floor_char_boundary(MAX_STEM_BYTES));
+
+    match stem.to_ascii_lowercase().as_bytes() {
+        b"" => "student".to_owned(),
+        // Windows keeps these names for devices, whatever the extension.
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', _] | [b'l', b'p', b't', _] => {
+            format!("student-{stem}")
+        }
         _ => stem,
     }
 }
 
-/// `stem`, numbered if need be so that it is not yet taken with this extension.
-fn claim(stem: &str, extension: &str, taken: &mut HashSet<String>) -> String {
-    let (mut name, mut number) = (stem.to_owned(), 1);
-    while !taken.insert(caseless(&format!("{name}{extension}"))) {
-        number += 1;
-        name = format!("{stem}-{number}");
-    }
-    name
-}
+/// File names, compared without regard to letter case or Unicode form.
+#[derive(Default)]
+struct TakenNames(HashSet<String>);
 
-fn caseless(name: &str) -> String {
-    name.to_uppercase().to_lowercase().nfc().collect()
+impl TakenNames {
+    /// Takes a name, and returns whether it was still free.
+    fn insert(&mut self, name: &str) -> bool {
+        self.0.insert(name.to_uppercase().to_lowercase().nfc().collect())
+    }
+
+    /// Takes and returns the first free name among `stem.ext`, `stem-2.ext` and so on.
+    fn insert_numbered(&mut self, stem: &str, extension: &str) -> String {
+        let mut name = format!("{stem}{extension}");
+        let mut number = 1;
+        while !self.insert(&name) {
+            number += 1;
+            name = format!("{stem}-{number}{extension}");
+        }
+        name
+    }
 }

@@ -1,113 +1,141 @@
-//! What a class adds to the JSON report, and the document of `grade --dry-run`.
+//! Writes what a class adds to the JSON report, and the document of `grade --dry-run`.
+//!
+//! These shapes are a contract with users' scripts. So every key and every word is spelt out here,
+//! and none is derived from the model, which stays free to change. Keys are written in alphabetical
+//! order, whatever their order below.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::json_text::{SCHEMA, document, number};
+use super::json_text::{SCHEMA, json_document, json_errors, json_number, json_warnings};
 use super::wording::{block, line};
 use crate::model::{
-    Attempt, Class, CountedAttempt, Download, FileUse, GradeChange, GradedStudent, HandIn,
-    MatchedWork, Problem, Report,
+    Attempt, Class, CourseSystem, Download, FileUse, GradeChange, GradedStudent, HandIn,
+    MatchedWork, Passage, Problem, Report, SimilarPair, Student, TotalChange, TotalChangeKind,
 };
 
-/// The report's further top-level fields.
-pub(super) fn fields(class: &Class) -> Map<String, Value> {
-    let weights = class.problems.iter().map(|task| (task.id.clone(), json!(number(task.weight))));
-    let fields = [
-        ("title", json!(class.title)),
-        ("system", json!(class.system)),
-        ("weights", Value::Object(weights.collect())),
-        ("students", class.students.iter().map(student).collect()),
-        ("max_total", json!(number(class.max_total))),
-        ("similar", json!(class.similar)),
-        ("moves", class.grade_changes.iter().map(moved).collect()),
-        ("strays", files(&class.unowned_files)),
-    ];
-    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-fn student(graded: &GradedStudent) -> Value {
-    let changes = graded.changes.iter().map(|change| {
-        json!({"kind": change.kind, "points": number(change.points), "reason": line(&change.reason)})
-    });
-    let attempt = graded.attempt.map(|CountedAttempt { number, of, time }| {
-        json!({"number": number, "of": of, "time": time.map(|time| time.to_string())})
-    });
+/// Returns the top-level fields that a report has only if it has a class.
+pub fn class_fields(class: &Class) -> Value {
+    let weights = class.problems.iter().map(|problem| (&problem.id, json_number(problem.weight)));
     json!({
-        "student": graded.student.key,
-        "name": graded.student.name,
-        "ids": graded.student.ids,
-        "on_roster": graded.student.on_roster,
-        "attempt": attempt,
-        "subtotal": graded.subtotal.and_then(number),
-        "changes": changes.collect::<Value>(),
-        "total": graded.total.and_then(number),
-        "files": files(&graded.files),
+        "title": class.title,
+        "system": system_id(class.system),
+        "weights": Value::from_iter(weights),
+        "students": array(&class.students, graded_student),
+        "max_total": json_number(class.max_total),
+        "similar": array(&class.similar, similar_pair),
+        "moves": array(&class.grade_changes, grade_change),
+        "strays": array(&class.unowned_files, file_use),
     })
 }
 
-fn moved(moved: &GradeChange) -> Value {
-    json!({
-        "student": moved.student,
-        "before": moved.before.and_then(number),
-        "after": moved.after.and_then(number),
-        "reasons": moved.reasons.iter().map(|reason| line(reason)).collect::<Value>(),
-    })
-}
-
-fn files(files: &[FileUse]) -> Value {
-    let file = |file: &FileUse| {
-        let (path, ignored) = (file.path.to_string_lossy(), file.ignored.as_deref().map(line));
-        json!({"path": path, "used_for": file.used_for, "ignored": ignored})
-    };
-    files.iter().map(file).collect()
-}
-
-/// The document of `grade --dry-run --format json`, ending in a line feed.
+/// Returns the document of `grade --dry-run --format json`, ending in a line feed.
 pub fn download_json(download: &Download, problems: &[Problem], report: &Report) -> String {
-    let student = |HandIn { student, attempts, .. }: &HandIn| {
-        json!({
-            "student": student.key,
-            "name": student.name,
-            "ids": student.ids,
-            "on_roster": student.on_roster,
-            "attempts": attempts.iter().map(|one| attempt(one, problems)).collect::<Value>(),
-        })
+    let hand_in = |hand_in: &HandIn| {
+        let mut object = identity(&hand_in.student);
+        object["attempts"] = array(&hand_in.attempts, |one| attempt(one, problems));
+        object
     };
-    let errors = report.errors.iter().map(|error| {
-        let (path, message) = (error.path.to_string_lossy(), block(&error.message));
-        json!({"problem": error.problem, "path": path, "message": message})
-    });
-    document(&json!({
+    json_document(&json!({
         "schema": SCHEMA,
-        "errors": errors.collect::<Value>(),
-        "warnings": report.warnings.iter().map(|warning| block(warning)).collect::<Value>(),
-        "system": download.system,
-        "students": download.hand_ins.iter().map(student).collect::<Value>(),
-        "strays": files(&download.unowned_files),
+        "errors": json_errors(&report.errors),
+        "warnings": json_warnings(&report.warnings),
+        "system": system_id(download.system),
+        "students": array(&download.hand_ins, hand_in),
+        "strays": array(&download.unowned_files, file_use),
     }))
 }
 
+fn array<T>(items: &[T], to_json: impl Fn(&T) -> Value) -> Value {
+    items.iter().map(to_json).collect()
+}
+
+fn system_id(system: CourseSystem) -> &'static str {
+    match system {
+        CourseSystem::Canvas => "canvas",
+        CourseSystem::Moodle => "moodle",
+        CourseSystem::Blackboard => "blackboard",
+        CourseSystem::Plain => "plain",
+    }
+}
+
+/// Returns the fields that a student has in both documents.
+fn identity(Student { key, name, ids, on_roster }: &Student) -> Value {
+    json!({"student": key, "name": name, "ids": ids, "on_roster": on_roster})
+}
+
+fn graded_student(graded: &GradedStudent) -> Value {
+    let mut object = identity(&graded.student);
+    let attempt = graded
+        .attempt
+        .map(|attempt| json!({"number": attempt.number, "of": attempt.of, "time": attempt.time}));
+    object["attempt"] = attempt.into();
+    object["subtotal"] = graded.subtotal.and_then(json_number).into();
+    object["changes"] = array(&graded.changes, total_change);
+    object["total"] = graded.total.and_then(json_number).into();
+    object["files"] = array(&graded.files, file_use);
+    object
+}
+
+fn total_change(change: &TotalChange) -> Value {
+    let kind = match change.kind {
+        TotalChangeKind::Late => "late",
+        TotalChangeKind::Adjustment => "adjustment",
+    };
+    json!({"kind": kind, "points": json_number(change.points), "reason": line(&change.reason)})
+}
+
+fn similar_pair(SimilarPair { problem, students, similarity, passages }: &SimilarPair) -> Value {
+    let passage = |Passage { source, first_line, last_line }: &Passage| json!({"source": source, "first_line": first_line, "last_line": last_line});
+    json!({
+        "problem": problem,
+        "students": students,
+        "similarity": similarity,
+        "passages": array(passages, |sides| array(sides, passage)),
+    })
+}
+
+fn grade_change(change: &GradeChange) -> Value {
+    json!({
+        "student": change.student,
+        "before": change.before.and_then(json_number),
+        "after": change.after.and_then(json_number),
+        "reasons": array(&change.reasons, |reason| line(reason).into()),
+    })
+}
+
+fn file_use(file: &FileUse) -> Value {
+    json!({
+        "path": file.path.to_string_lossy(),
+        "used_for": file.used_for,
+        "ignored": file.ignored.as_deref().map(line),
+    })
+}
+
 fn attempt(attempt: &Attempt, problems: &[Problem]) -> Value {
-    let work = problems.iter().zip(&attempt.work).map(|(problem, handed)| {
-        let (status, submission, message) = match handed {
-            MatchedWork::One { shown, .. } => ("matched", shown.as_str(), ""),
-            MatchedWork::Nothing(why) => ("missing", "", why.as_str()),
-            MatchedWork::Ambiguous(why) => ("ambiguous", "", why.as_str()),
-            MatchedWork::Unreadable(why) => ("unreadable", "", why.as_str()),
+    let work = problems.iter().zip(&attempt.work).map(|(problem, matched)| {
+        let (status, submission, message): (_, &str, &str) = match matched {
+            MatchedWork::One { shown, .. } => ("matched", shown, ""),
+            MatchedWork::Nothing(reason) => ("missing", "", reason),
+            MatchedWork::Ambiguous(reason) => ("ambiguous", "", reason),
+            MatchedWork::Unreadable(reason) => ("unreadable", "", reason),
         };
-        let (problem, message) = (&problem.info.id, block(message));
-        json!({"problem": problem, "status": status, "submission": submission, "message": message})
+        json!({
+            "problem": problem.info.id,
+            "status": status,
+            "submission": submission,
+            "message": block(message),
+        })
     });
     let late = attempt
         .penalty
         .as_ref()
-        .map(|penalty| json!({"percent": number(penalty.percent), "reason": penalty.reason}));
+        .map(|penalty| json!({"percent": json_number(penalty.percent), "reason": penalty.reason}));
     json!({
         "counts": !attempt.is_set_aside,
         "late": late,
-        "time": attempt.time.map(|time| time.to_string()),
+        "time": attempt.time,
         "marked_late": attempt.marked_late,
-        "work": work.collect::<Value>(),
-        "files": files(&attempt.files),
+        "work": Value::from_iter(work),
+        "files": array(&attempt.files, file_use),
     })
 }

@@ -1,90 +1,92 @@
-//! CSV for spreadsheets: a record per row, in which scores are numbers and nothing is a formula.
+//! Writes CSV for spreadsheets, with a record for each row.
+//!
+//! Scores are bare numbers, an unknown score is an empty cell, and no cell is a formula.
 
-use std::io;
-
-use super::outcome::{missed_label, offending_case};
+use super::assessment::{case_to_blame, missed_label};
 use super::wording::{headline, line, status_name};
 use crate::model::{Report, Row, Verdict};
 
-const HEADER: [&str; 17] = [
-    "student",
-    "problem",
-    "submission",
-    "language",
-    "status",
-    "verdict",
-    "score",
-    "max_score",
-    "cases_passed",
-    "cases",
-    "cpu_ms",
-    "memory_kib",
-    "label",
-    "as_expected",
-    "toolchain",
-    "worker",
-    "message",
-];
+const HEADER: &str = "student,problem,submission,language,status,verdict,score,max_score,\
+                      cases_passed,cases,cpu_ms,memory_kib,label,as_expected,toolchain,worker,\
+                      message";
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
+pub(super) fn render(report: &Report) -> Vec<u8> {
+    table(HEADER.split(','), report.results.iter().map(record))
+}
+
+/// Returns a writer of the kind of CSV that Excel opens correctly.
 pub fn writer() -> csv::Writer<Vec<u8>> {
-    // Without the byte order mark, Excel reads the file in the system's legacy encoding.
-    let start = "\u{FEFF}".as_bytes().to_vec();
-    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start)
+    // Without the byte-order mark, Excel reads the file in the system's legacy encoding.
+    let byte_order_mark = "\u{FEFF}".into();
+    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(byte_order_mark)
 }
 
-pub(super) fn render(report: &Report) -> io::Result<Vec<u8>> {
+/// Returns a whole CSV file. Every record must be as long as the header.
+pub fn table(
+    header: impl IntoIterator<Item: AsRef<[u8]>>,
+    records: impl Iterator<Item = Vec<String>>,
+) -> Vec<u8> {
     let mut out = writer();
-    out.write_record(HEADER)?;
-    for row in &report.results {
-        out.write_record(record(row))?;
+    out.write_record(header).expect("writing to memory cannot fail");
+    for record in records {
+        out.write_record(record).expect("every record is as long as the header");
     }
-    out.into_inner().map_err(csv::IntoInnerError::into_error)
+    out.into_inner().expect("writing to memory cannot fail")
 }
 
-fn record(row: &Row) -> [String; HEADER.len()] {
+/// Returns a row's cells, in the order of `HEADER`.
+fn record(row: &Row) -> Vec<String> {
     let slowest = row.slowest_case();
-    let if_ran = |value: u64| optional(slowest.map(|_| value));
-    [
-        optional(row.student().as_deref().map(inert)),
+    let if_any_case_ran = |value: usize| text_or_empty(slowest.and(Some(value)));
+    let users_text = |text: Option<&str>| inert(text.unwrap_or_default());
+    vec![
+        users_text(row.student()),
         inert(&row.problem),
         inert(&row.submission),
-        optional(row.language.as_deref().map(inert)),
+        users_text(row.language.as_deref()),
         status_name(&row.outcome).to_owned(),
-        optional(row.verdict()),
+        text_or_empty(row.verdict()),
         // Adding zero turns the negative zero of an empty sum into a plain one.
-        optional(row.score().map(|score| score + 0.0)),
+        text_or_empty(row.score().map(|score| score + 0.0)),
         (row.max_score + 0.0).to_string(),
-        if_ran(row.count(Verdict::Accepted) as u64),
-        if_ran(row.cases().len() as u64),
-        optional(slowest.map(|case| case.cpu.as_millis())),
-        if_ran(row.peak_memory().as_kib()),
-        optional(row.label().as_ref().map(|label| inert(&label.name))),
-        optional(row.as_expected()),
-        optional(row.toolchain.as_deref().map(inert)),
-        optional(row.worker.as_deref().map(inert)),
-        inert(&message(row)),
+        if_any_case_ran(row.count(Verdict::Accepted)),
+        if_any_case_ran(row.cases().len()),
+        text_or_empty(slowest.map(|case| case.cpu.as_millis())),
+        if_any_case_ran(row.peak_memory().as_kib() as usize),
+        users_text(row.label().map(|label| &*label.name)),
+        text_or_empty(row.as_expected()),
+        users_text(row.toolchain.as_deref()),
+        users_text(row.worker.as_deref()),
+        inert(&one_line_message(row)),
     ]
 }
 
-fn message(row: &Row) -> String {
-    let case = || offending_case(row).or(row.deciding_case()).map(headline);
+fn one_line_message(row: &Row) -> String {
+    if let Some(mismatch) = missed_label(row) {
+        return mismatch;
+    }
+    if let Some(case) = case_to_blame(row).or(row.deciding_case()) {
+        return headline(case);
+    }
     // A compiler's log often opens with context, and the line that matters comes later.
     let error = row.message().lines().find(|line| line.to_lowercase().contains("error"));
-    let gist = error.or(row.message().lines().next()).unwrap_or_default();
-    missed_label(row).or_else(case).unwrap_or_else(|| gist.to_owned())
+    text_or_empty(error.or(row.message().lines().next()))
 }
 
-fn optional(value: Option<impl ToString>) -> String {
+pub fn text_or_empty(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// Puts an apostrophe before whatever a spreadsheet would evaluate. Where the list separator is a
-/// semicolon, a cell also starts after each of those.
+/// Returns users' text as one line, with an apostrophe before whatever a spreadsheet would take for
+/// a formula. That includes text after a semicolon, which separates cells in some locales.
 pub fn inert(text: &str) -> String {
-    let guard = |part: &str| {
-        let start = part.trim_start_matches([' ', '"']);
-        let formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{part}", if formula { "'" } else { "" })
-    };
-    line(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+    let mut cell = String::new();
+    for part in line(text).split_inclusive(';') {
+        if part.trim_start_matches([' ', '"']).starts_with(FORMULA_STARTS) {
+            cell.push('\'');
+        }
+        cell += part;
+    }
+    cell
 }

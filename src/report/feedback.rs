@@ -1,54 +1,88 @@
-//! What a student is told, as plain text. A row is read only after `Row::for_student`.
+//! Writes a student's feedback as plain text, for the zip of feedback, a gradebook's comments and
+//! Gradescope.
+//!
+//! Every function here takes rows that are already filtered for the student (see `student_result`).
 
 use std::path::Path;
 
-use super::grouping::grouped;
-use super::wording::{block, counted, excerpts, explained, fraction, line, result_words, signed};
-use crate::model::{
-    CaseResult, Class, Disclosure, GradedStudent, Row, StudentView, TotalChangeKind, Verdict,
+use super::student_result::{Feedback, ProblemResult};
+use super::wording::{
+    block, case_excerpts, change_title, counted, explained, fraction, join_nonempty, line,
+    result_words, signed_points,
 };
+use crate::model::{CaseResult, FileUse, StudentView, Verdict};
 use crate::units::show_duration;
 
-/// How many failures of one problem are shown with their excerpts.
-const IN_FULL: usize = 5;
-/// How many failures of one problem, or ignored files, are named.
-const LISTED: usize = 50;
+/// The most failures of one problem that are shown with their excerpts.
+const MAX_DETAILED_FAILURES: usize = 5;
+/// The most failures of one problem, or ignored files, that are named at all.
+const MAX_LISTED: usize = 50;
+pub const UNKNOWN_TOTAL: &str =
+    "Total: not known yet. Part of the work could not be judged, and that is not a zero.";
 
-/// One problem, as its student may see it.
-pub(super) struct Part {
-    row: StudentView,
-    pub title: String,
-    pub weight: f64,
+/// Returns the whole feedback, ending in a line feed.
+pub fn render(feedback: &Feedback) -> String {
+    let mut heading =
+        vec![line(feedback.assignment_title), format!("Feedback for {}", line(feedback.name))];
+    if let Some(attempt) = feedback.attempt {
+        heading.push(format!("Attempt: {attempt}"));
+    }
+
+    let mut paragraphs = vec![join_nonempty("\n", heading), explain_total(feedback)];
+    for problem in &feedback.problems {
+        paragraphs.push(format!("== {} ==\n{}", problem.heading(), problem.body()));
+    }
+    paragraphs.push(ignored_files(feedback.files));
+    join_nonempty("\n\n", paragraphs) + "\n"
 }
 
-impl Part {
-    pub fn new(row: &Row, class: &Class) -> Self {
-        let task = class.problems.iter().find(|task| task.id == row.problem);
-        Self {
-            row: StudentView::new(row, class.disclosure_of(&row.problem)),
-            title: line(task.map_or(&row.problem, |task| &task.title)),
-            weight: task.map_or(row.max_score, |task| task.weight),
+/// Returns the total, and how it follows from the subtotal.
+pub fn explain_total(feedback: &Feedback) -> String {
+    let mut text = String::new();
+    if !feedback.changes.is_empty() {
+        text += &format!("Subtotal: {}\n", fraction(feedback.subtotal, feedback.max_total));
+    }
+    for change in feedback.changes {
+        let reason = line(&change.reason);
+        text += &format!("{}: {} ({reason})\n", change_title(change), signed_points(change));
+    }
+    match feedback.total {
+        None => text + UNKNOWN_TOTAL,
+        total => format!("{text}Total: {}", fraction(total, feedback.max_total)),
+    }
+}
+
+/// Lists the files that were not judged, with the reasons. It is empty if there are none.
+pub fn ignored_files(files: &[FileUse]) -> String {
+    let mut lines = Vec::new();
+    for file in files {
+        if let Some(name) = file.path.file_name()
+            && let Some(reason) = &file.ignored
+        {
+            lines.push(format!("  {}: {}", line(&name.to_string_lossy()), line(reason)));
         }
     }
-
-    /// Outside a class, where no setting says how much to disclose.
-    pub fn alone(row: &Row) -> Self {
-        let (title, weight) = (line(&row.problem), row.max_score);
-        Self { row: StudentView::new(row, Disclosure::default()), title, weight }
+    if lines.is_empty() {
+        return String::new();
     }
+    if lines.len() > MAX_LISTED {
+        let omitted = lines.split_off(MAX_LISTED).len();
+        lines.push(format!("and {}", counted(omitted, "more file")));
+    }
+    format!("Files that were not judged:\n{}", lines.join("\n"))
+}
 
+impl ProblemResult<'_, StudentView> {
+    /// Returns what this problem adds to the total.
     pub fn points(&self) -> Option<f64> {
         self.row.points(self.weight)
     }
 
-    pub fn is_accepted(&self) -> bool {
-        self.row.verdict() == Some(Verdict::Accepted)
-    }
-
     pub fn heading(&self) -> String {
-        format!("{}: {}", self.title, fraction(self.points(), self.weight))
+        format!("{}: {}", line(self.title), fraction(self.points(), self.weight))
     }
 
+    /// Returns the verdict, the compiler's message, the groups and the failed cases.
     pub fn body(&self) -> String {
         let row = &self.row;
         let mut opening = format!("Result: {}", result_words(row));
@@ -58,116 +92,74 @@ impl Part {
         if let Some(name) = Path::new(&row.submission).file_name() {
             opening += &format!("\nHanded in: {}", line(&name.to_string_lossy()));
         }
-        let mut parts = vec![opening, block(row.message()), self.groups()];
-        let all = row.counterexample.as_deref().into_iter().chain(row.cases());
-        let failed: Vec<_> = all.filter(|case| case.verdict.is_failure()).collect();
-        let (mut shown, mut brief) = (0, Vec::new());
-        for case in failed.iter().take(LISTED) {
-            let evidence = case.evidence.as_deref().filter(|_| shown < IN_FULL);
-            let found = evidence.map(|evidence| excerpts(case.verdict, evidence));
-            match found.filter(|found| !found.is_empty()) {
-                Some(found) => {
-                    shown += 1;
-                    let lines = found.iter().map(|(title, text)| excerpt(title, text));
-                    parts.push(lines.fold(failure(case), |all, text| all + "\n" + &text));
-                }
-                None => brief.push(failure(case)),
-            }
-        }
-        brief.extend(more(failed.len(), "more failed case"));
-        parts.push(brief.join("\n"));
-        paragraphs(parts)
-    }
-
-    fn groups(&self) -> String {
-        let cases = grouped(&self.row.cases(), |case| &case.group);
-        let lines = self.row.groups().iter().filter(|group| !group.name.is_empty()).map(|group| {
-            let mut facts = vec![group.verdict.description().to_owned()];
-            if group.max_score > 0.0 {
-                let score = (group.verdict != Verdict::JudgeError).then_some(group.score);
-                facts.push(fraction(score, group.max_score));
-            }
-            if let Some((_, cases)) = cases.iter().find(|(name, _)| *name == group.name) {
-                let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
-                facts.push(format!("{passed} of {} passed", counted(cases.len(), "case")));
-            }
-            format!("  {}: {}", line(&group.name), facts.join(", "))
-        });
-        lines.collect::<Vec<_>>().join("\n")
+        join_nonempty("\n\n", [opening, block(row.message()), group_lines(row), failures(row)])
     }
 }
 
-fn failure(case: &CaseResult) -> String {
+fn group_lines(row: &StudentView) -> String {
+    let mut lines = Vec::new();
+    for group in row.groups().iter().filter(|group| !group.name.is_empty()) {
+        let mut text = format!("  {}: {}", line(&group.name), group.verdict.description());
+        if group.max_score > 0.0 {
+            let score = (group.verdict != Verdict::JudgeError).then_some(group.score);
+            text += &format!(", {}", fraction(score, group.max_score));
+        }
+        let cases: Vec<_> = row.cases().iter().filter(|case| case.group == group.name).collect();
+        if !cases.is_empty() {
+            let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+            text += &format!(", {passed} of {} passed", counted(cases.len(), "case"));
+        }
+        lines.push(text);
+    }
+    lines.join("\n")
+}
+
+/// Gives a paragraph to the first few failures that have excerpts, and then a line to each other.
+fn failures(row: &StudentView) -> String {
+    let cases = row.counterexample.as_deref().into_iter().chain(row.cases());
+    let failed: Vec<_> = cases.filter(|case| case.verdict.is_failure()).collect();
+
+    let mut paragraphs = Vec::new();
+    let mut lines = Vec::new();
+    for case in failed.iter().take(MAX_LISTED) {
+        let excerpts = indented_excerpts(case);
+        if excerpts.is_empty() || paragraphs.len() == MAX_DETAILED_FAILURES {
+            lines.push(failure_line(case));
+        } else {
+            paragraphs.push(failure_line(case) + &excerpts);
+        }
+    }
+    if failed.len() > MAX_LISTED {
+        lines.push(format!("and {}", counted(failed.len() - MAX_LISTED, "more failed case")));
+    }
+    paragraphs.push(lines.join("\n"));
+    join_nonempty("\n\n", paragraphs)
+}
+
+fn failure_line(case: &CaseResult) -> String {
     // A bare number would not read as the name of a case.
     let noun = if case.name.starts_with(|c: char| c.is_ascii_digit()) { "case " } else { "" };
     let mut text =
         format!("{noun}{}: {}", line(&case.name), explained(case.verdict, &case.message));
-    // Zero stands for a measure that is not disclosed.
+    // A time or memory that is not disclosed is zero.
     if !case.cpu.is_zero() && case.memory.0 > 0 {
         text += &format!(" ({}, {})", show_duration(case.cpu), case.memory);
     }
     text
 }
 
-fn excerpt(title: &str, text: &str) -> String {
-    let text = if text.is_empty() { "(nothing)" } else { text };
-    let title = if title == "diff" { "diff (-expected +got)" } else { title };
-    text.lines().fold(format!("  {title}:"), |all, line| format!("{all}\n    {line}"))
-}
-
-fn more(count: usize, noun: &str) -> Option<String> {
-    (count > LISTED).then(|| format!("and {}", counted(count - LISTED, noun)))
-}
-
-pub(super) fn heading(class: &Class, graded: &GradedStudent) -> String {
-    let student = &graded.student;
-    let name = if student.name.is_empty() { &student.key } else { &student.name };
-    let mut lines = vec![line(&class.title), format!("Feedback for {}", line(name))];
-    lines.extend(graded.attempt.iter().map(|attempt| format!("Attempt: {attempt}")));
-    lines.retain(|line| !line.is_empty());
-    lines.join("\n")
-}
-
-pub(super) const NO_TOTAL: &str =
-    "Total: not known yet. Part of the work could not be judged, and that is not a zero.";
-
-/// The total, and how it follows from the subtotal.
-pub(super) fn total(class: &Class, graded: &GradedStudent) -> String {
-    let mut lines = Vec::new();
-    if !graded.changes.is_empty() {
-        lines.push(format!("Subtotal: {}", fraction(graded.subtotal, class.max_total)));
+/// Returns a case's excerpts, with a line feed before each line.
+fn indented_excerpts(case: &CaseResult) -> String {
+    let mut text = String::new();
+    for (title, excerpt) in case_excerpts(case) {
+        let legend = if title == "diff" { " (-expected +got)" } else { "" };
+        text += &format!("\n  {title}{legend}:");
+        if excerpt.is_empty() {
+            text += "\n    (nothing)";
+        }
+        for line in excerpt.lines() {
+            text += &format!("\n    {line}");
+        }
     }
-    lines.extend(graded.changes.iter().map(|change| {
-        let kind = match change.kind {
-            TotalChangeKind::Late => "Late",
-            TotalChangeKind::Adjustment => "Adjustment",
-        };
-        format!("{kind}: {} ({})", signed(change.points), line(&change.reason))
-    }));
-    lines.push(match graded.total {
-        Some(_) => format!("Total: {}", fraction(graded.total, class.max_total)),
-        None => NO_TOTAL.to_owned(),
-    });
-    lines.join("\n")
-}
-
-pub(super) fn ignored_files(graded: &GradedStudent) -> String {
-    let ignored = graded.files.iter().filter_map(|file| {
-        let (name, reason) = (file.path.file_name()?.to_string_lossy(), file.ignored.as_ref()?);
-        Some(format!("  {}: {}", line(&name), line(reason)))
-    });
-    let mut lines: Vec<_> = ignored.collect();
-    if lines.is_empty() {
-        return String::new();
-    }
-    let rest = more(lines.len(), "more file");
-    lines.truncate(LISTED);
-    lines.extend(rest);
-    format!("Files that were not judged:\n{}", lines.join("\n"))
-}
-
-/// Joins those that are not empty.
-pub(super) fn paragraphs(mut parts: Vec<String>) -> String {
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n\n")
+    text
 }

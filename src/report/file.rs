@@ -1,30 +1,33 @@
-//! Report files: the format that a name asks for, and writing that never loses an earlier report.
+//! Chooses a report's format by its file's name, and writes the file.
+//!
+//! The path is checked before anything is judged. An earlier file stays until the new one replaces
+//! it whole, and its permissions are kept.
 
-use std::fs::{self, OpenOptions, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{csv, gradescope, json, junit, markdown};
+use super::{csv, gradescope, html, json, junit, markdown};
 use crate::model::Report;
 
-/// A kind of report file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A format in which results can be written.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Json,
     Junit,
     Csv,
     Markdown,
     Html,
-    /// For one student. No extension asks for it.
+    /// Gradescope's results for one student. No file extension selects this format.
     Gradescope,
 }
 
 impl Format {
-    fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+    fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
             "json" => Some(Self::Json),
             "xml" => Some(Self::Junit),
             "csv" => Some(Self::Csv),
@@ -34,7 +37,7 @@ impl Format {
         }
     }
 
-    /// What every report in this format says near its start.
+    /// Returns text that every report in this format has near its start.
     fn signature(self) -> &'static str {
         match self {
             Self::Json | Self::Gradescope => "\"schema\": 1,\n  \"errors\"",
@@ -45,14 +48,15 @@ impl Format {
         }
     }
 
+    /// Writes the whole report to `out`.
     pub fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        // Rendering first lets a closed pipe reach the caller as the plain error that it is.
+        // The report is rendered first, so that no library wraps the error of a closed pipe.
         let bytes = match self {
             Self::Json => json::render(report).into_bytes(),
             Self::Junit => junit::render(report)?.into_bytes(),
-            Self::Csv => csv::render(report)?,
+            Self::Csv => csv::render(report),
             Self::Markdown => markdown::render(report).into_bytes(),
-            Self::Html => super::html::page(report).into_bytes(),
+            Self::Html => html::page(report).into_bytes(),
             Self::Gradescope => gradescope::render(report)?.into_bytes(),
         };
         out.write_all(&bytes)
@@ -63,18 +67,17 @@ impl Format {
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
     #[error(
-        "cannot tell the format of the report {}; end its name in .json, .xml (JUnit), .csv, .md or .html",
-        .path.display()
+        "cannot tell the format of the report {path}; end its name in .json, .xml (JUnit), .csv, \
+         .md or .html"
     )]
     UnknownFormat { path: PathBuf },
     #[error(
-        "cannot write the report {}: {cause}; name a file in a folder that you can write to",
-        .path.display()
+        "cannot write the report {path}: {cause}; name a file in a folder that you can write to"
     )]
     Unwritable { path: PathBuf, cause: io::Error },
 }
 
-/// A place that is known to take a report.
+/// A path to which a report can be written.
 #[derive(Clone, Debug)]
 pub struct ReportFile {
     path: PathBuf,
@@ -86,22 +89,25 @@ impl ReportFile {
         &self.path
     }
 
-    /// Creates missing folders and proves the path writable. A file already there is untouched.
+    /// Creates missing folders, and checks that the path is writable. An existing file is untouched.
     pub fn open(path: &Path) -> Result<Self, ReportError> {
-        let format =
-            Format::of(path).ok_or_else(|| ReportError::UnknownFormat { path: path.to_owned() })?;
+        let format = Format::of_path(path)
+            .ok_or_else(|| ReportError::UnknownFormat { path: path.to_owned() })?;
         let file = Self { path: path.to_owned(), format };
-        file.probe().map_err(|cause| file.unwritable(cause))?;
+        file.check_writable().map_err(|cause| file.unwritable(cause))?;
         Ok(file)
     }
 
-    /// Whether writing would replace something other than an earlier report.
+    /// Returns whether writing would replace something other than an earlier report.
     pub fn is_taken(&self) -> bool {
         let mut start = Vec::new();
-        let read = |file: fs::File| file.take(1024).read_to_end(&mut start);
-        self.path.is_file()
-            && fs::File::open(&self.path).and_then(read).is_ok_and(|length| length > 0)
-            && !String::from_utf8_lossy(&start).contains(self.format.signature())
+        if self.path.is_file()
+            && let Ok(file) = File::open(&self.path)
+        {
+            // A file that cannot be read counts as empty.
+            let _ = file.take(1024).read_to_end(&mut start);
+        }
+        !start.is_empty() && !String::from_utf8_lossy(&start).contains(self.format.signature())
     }
 
     /// Replaces the whole file. A reader sees the earlier report or this one, never a part,
@@ -110,15 +116,17 @@ impl ReportFile {
         self.replace(report).map_err(|cause| self.unwritable(cause))
     }
 
-    fn probe(&self) -> io::Result<()> {
+    fn check_writable(&self) -> io::Result<()> {
         match fs::metadata(&self.path) {
             // Opening a named pipe would wait for its reader, and closing it would end the stream.
             Ok(found) if !found.is_file() && !found.is_dir() => Ok(()),
-            Ok(_) => OpenOptions::new().write(true).open(&self.path).map(drop),
+            Ok(_) => File::options().write(true).open(&self.path).map(drop),
             Err(_) if self.path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
                 Err(io::ErrorKind::IsADirectory.into())
             }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => draft(&self.path).map(drop),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                temporary_beside(&self.path).map(drop)
+            }
             Err(error) => Err(error),
         }
     }
@@ -126,23 +134,13 @@ impl ReportFile {
     fn replace(&self, report: &Report) -> io::Result<()> {
         let mut bytes = Vec::new();
         self.format.write(report, &mut bytes)?;
+
         // A link is followed rather than replaced.
-        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        let earlier = fs::symlink_metadata(&target).ok();
-        if earlier.as_ref().is_none_or(|found| found.is_file())
-            && let Some(mut draft) = draft(&target).map(Some).or_else(unless_refused)?
-        {
-            if let Some(earlier) = earlier {
-                // A gradebook made private stays so. File systems without modes refuse, harmlessly.
-                let _ = draft.as_file().set_permissions(earlier.permissions());
-            }
-            draft.write_all(&bytes)?;
-            if draft.persist(&target).is_ok() {
-                return Ok(());
-            }
+        let target = fs::canonicalize(&self.path).unwrap_or(self.path.clone());
+        if !replace_by_renaming(&target, &bytes)? {
+            fs::write(target, bytes)?;
         }
-        // Pipes, files mounted on their own and files in read-only folders are written in place.
-        fs::write(&target, bytes)
+        Ok(())
     }
 
     fn unwritable(&self, cause: io::Error) -> ReportError {
@@ -150,19 +148,35 @@ impl ReportFile {
     }
 }
 
-/// An empty file beside `path`, removed when dropped.
-fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+/// Writes a new file and renames it to `target`. Returns `false` if the target can only be written
+/// in place: it is a pipe, it is mounted on its own, or its folder is read-only.
+fn replace_by_renaming(target: &Path, bytes: &[u8]) -> io::Result<bool> {
+    use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+
+    let earlier = fs::symlink_metadata(target);
+    if earlier.as_ref().is_ok_and(|earlier| !earlier.is_file()) {
+        return Ok(false);
+    }
+    let mut temporary = match temporary_beside(target) {
+        Err(error) if matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem) => {
+            return Ok(false);
+        }
+        // After any other error, such as a full disk, writing in place would lose the old report.
+        result => result?,
+    };
+    if let Ok(earlier) = earlier {
+        // A private report stays private. A file system without modes refuses this harmlessly.
+        let _ = temporary.as_file().set_permissions(earlier.permissions());
+    }
+    temporary.write_all(bytes)?;
+    Ok(temporary.persist(target).is_ok())
+}
+
+/// Creates an empty file in the folder of `path`. It is removed when dropped.
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // The umask applies to this mode, as it does to any new file.
     let mode = Permissions::from_mode(0o666);
     tempfile::Builder::new().prefix(".tribunal-").permissions(mode).tempfile_in(folder)
-}
-
-/// Lets only a folder's refusal pass. On a full disk, writing in place would lose the old report.
-fn unless_refused<T>(error: io::Error) -> io::Result<Option<T>> {
-    match error.kind() {
-        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Ok(None),
-        _ => Err(error),
-    }
 }

@@ -1,7 +1,7 @@
-//! Gradescope's results.json: one student's feedback, with a test for each problem.
+//! Writes Gradescope's results.json: one student's feedback, with a test for each problem.
 //!
-//! Gradescope adds up the tests where there is no overall score. So while the total is unknown no
-//! test has a score either, lest a part pass for the whole.
+//! Gradescope adds up the tests if there is no overall score. So while the total is unknown, no
+//! test has a score either, or a part of the total would pass for the whole.
 
 use std::collections::HashSet;
 use std::io;
@@ -9,12 +9,14 @@ use std::io;
 use serde::Serialize;
 use serde_json::Number;
 
-use super::feedback::{self, Part};
-use super::json_text::{document, number};
-use crate::model::Report;
+use super::feedback::{UNKNOWN_TOTAL, explain_total, ignored_files};
+use super::json_text::{json_document, json_number};
+use super::student_result::{ProblemResult, feedback_for};
+use super::wording::{join_nonempty, line};
+use crate::model::{Disclosure, Report, StudentView, Verdict};
 
-/// Gradescope's other formats render what a program printed as markup.
-const TEXT: &str = "text";
+/// The format of every text. Gradescope's other formats would read a program's output as markup.
+const PLAIN_TEXT: &str = "text";
 
 #[derive(Serialize)]
 struct Results {
@@ -42,51 +44,66 @@ struct Test {
     visibility: &'static str,
 }
 
-pub(super) fn render(report: &Report) -> io::Result<String> {
-    let (parts, total, output): (Vec<_>, _, _) = match &report.class {
-        Some(class) => {
-            let [graded] = class.students.as_slice() else {
-                return Err(not_one(class.students.len()));
-            };
-            let parts = graded.work.iter().map(|work| Part::new(&work.row, class)).collect();
-            let output = vec![feedback::total(class, graded), feedback::ignored_files(graded)];
-            (parts, graded.total, feedback::paragraphs(output))
-        }
-        None => {
-            let authors: HashSet<_> = report.results.iter().map(|row| &row.submission).collect();
-            if authors.len() > 1 {
-                return Err(not_one(authors.len()));
-            }
-            let parts: Vec<_> = report.results.iter().map(Part::alone).collect();
-            let is_whole = report.errors.is_empty() && !parts.is_empty();
-            let total = parts.iter().map(Part::points).sum::<Option<f64>>().filter(|_| is_whole);
-            (parts, total, if total.is_some() { "" } else { feedback::NO_TOTAL }.to_owned())
-        }
-    };
-    let shown = |points: f64| total.and(number((points * 100.0).round() / 100.0));
-    let test = |part: &Part| Test {
-        name: if total.is_some() { part.title.clone() } else { part.heading() },
-        name_format: TEXT,
-        score: part.points().and_then(shown),
-        max_score: shown(part.weight),
-        status: if part.is_accepted() { "passed" } else { "failed" },
-        output: part.body(),
-        output_format: TEXT,
-        visibility: "visible",
-    };
-    Ok(document(&Results {
-        score: total.and_then(shown),
-        output,
-        output_format: TEXT,
-        test_output_format: TEXT,
-        test_name_format: TEXT,
-        stdout_visibility: "hidden",
-        tests: parts.iter().map(test).collect(),
-    }))
+/// Returns the document, or an error unless the report is about exactly one student.
+pub fn render(report: &Report) -> io::Result<String> {
+    let Some(class) = &report.class else { return render_without_class(report) };
+    let [graded] = &class.students[..] else { return Err(not_one_student(class.students.len())) };
+
+    let feedback = feedback_for(class, graded);
+    let output = join_nonempty("\n\n", [explain_total(&feedback), ignored_files(feedback.files)]);
+    Ok(document(&feedback.problems, feedback.total, output))
 }
 
-fn not_one(count: usize) -> io::Error {
+/// Writes the result of `judge`, where no assignment sets weights or says how much to disclose.
+fn render_without_class(report: &Report) -> io::Result<String> {
+    let mut submissions = HashSet::new();
+    let mut problems = Vec::new();
+    for row in &report.results {
+        submissions.insert(&row.submission);
+        problems.push(ProblemResult {
+            title: &row.problem,
+            weight: row.max_score,
+            row: StudentView::new(row, Disclosure::default()),
+            sources: &[],
+        });
+    }
+    if submissions.len() > 1 {
+        return Err(not_one_student(submissions.len()));
+    }
+
+    let is_complete = report.errors.is_empty() && !problems.is_empty();
+    let total = if is_complete { problems.iter().map(ProblemResult::points).sum() } else { None };
+    let output = if total.is_some() { "" } else { UNKNOWN_TOTAL };
+    Ok(document(&problems, total, output.to_owned()))
+}
+
+fn document(problems: &[ProblemResult<StudentView>], total: Option<f64>, output: String) -> String {
+    // Without a total, no score is given at all.
+    let rounded = |points: f64| total.and(json_number((points * 100.0).round() / 100.0));
+    let tests = problems.iter().map(|problem| Test {
+        name: if total.is_some() { line(problem.title) } else { problem.heading() },
+        name_format: PLAIN_TEXT,
+        score: problem.points().and_then(rounded),
+        max_score: rounded(problem.weight),
+        status: if problem.row.verdict() == Some(Verdict::Accepted) { "passed" } else { "failed" },
+        output: problem.body(),
+        output_format: PLAIN_TEXT,
+        visibility: "visible",
+    });
+    json_document(&Results {
+        score: total.and_then(rounded),
+        output,
+        output_format: PLAIN_TEXT,
+        test_output_format: PLAIN_TEXT,
+        test_name_format: PLAIN_TEXT,
+        stdout_visibility: "hidden",
+        tests: tests.collect(),
+    })
+}
+
+fn not_one_student(count: usize) -> io::Error {
     io::Error::other(format!(
-        "Gradescope's results describe one student's work, and here there are {count}; grade a folder that holds one student, or use --format json"
+        "Gradescope's results describe one student's work, and here there are {count}; grade a \
+         folder that holds one student, or use --format json"
     ))
 }

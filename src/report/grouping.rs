@@ -1,21 +1,22 @@
-//! Gathers rows by problem or student, and cases by group, without disturbing their order.
+//! Groups items, such as rows by problem or cases by group, without disturbing their order.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
-/// The items of each key, with keys in order of first appearance.
-pub(super) fn grouped<'a, T>(
-    items: &'a [T],
-    key: impl Fn(&'a T) -> &'a str,
-) -> Vec<(&'a str, Vec<&'a T>)> {
-    let mut places = HashMap::new();
+/// Returns each key with its items. The keys are in the order in which they first appear.
+pub fn group_by<T, K: Clone + Eq + Hash>(
+    items: impl IntoIterator<Item = T>,
+    key_of: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let mut index_by_key = HashMap::new();
     let mut groups = Vec::new();
     for item in items {
-        let key = key(item);
-        let place = *places.entry(key).or_insert_with(|| {
+        let key = key_of(&item);
+        let index = *index_by_key.entry(key.clone()).or_insert(groups.len());
+        if index == groups.len() {
             groups.push((key, Vec::new()));
-            groups.len() - 1
-        });
-        groups[place].1.push(item);
+        }
+        groups[index].1.push(item);
     }
     groups
 }

@@ -1,14 +1,16 @@
-//! The JSON documents. Their shape is a contract, so they have types of their own and the model
-//! stays free to change. Names are exact, for matching; messages and excerpts are visible text.
+//! Writes the JSON report of results, and the JSON of `list`.
+//!
+//! Their shapes are a contract with users' scripts, so they have types of their own, and the model
+//! stays free to change. Fields are written in the order in which they are declared. Names are
+//! exact, so that scripts can match them, while messages and excerpts are visible text.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::{Map, Number, Value};
+use serde_json::{Number, Value};
 
-use super::class_json;
-use super::json_text::{SCHEMA, document, number};
+use super::class_json::class_fields;
+use super::json_text::{JsonError, SCHEMA, json_document, json_errors, json_number, json_warnings};
 use super::wording::{block, line, status_name};
 use crate::model::{
     CaseResult, Evidence, GroupResult, Problem, ProblemError, Report, Rerun, Row, Verdict,
@@ -16,20 +18,13 @@ use crate::model::{
 use crate::sandbox::Isolation;
 
 #[derive(Serialize)]
-struct Results<'a> {
+struct JsonReport<'a> {
     schema: u32,
-    errors: Vec<Error<'a>>,
+    errors: Vec<JsonError<'a>>,
     warnings: Vec<String>,
     results: Vec<JsonRow<'a>>,
     #[serde(flatten)]
-    class: Map<String, Value>,
-}
-
-#[derive(Serialize)]
-struct Error<'a> {
-    problem: &'a str,
-    path: Cow<'a, str>,
-    message: String,
+    class: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -44,8 +39,8 @@ struct JsonRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     entry: Option<&'a str>,
     status: &'static str,
-    sandbox: &'static str,
-    verdict: Option<&'static str>,
+    sandbox: Isolation,
+    verdict: Option<Verdict>,
     score: Option<Number>,
     max_score: Option<Number>,
     label: Option<&'a str>,
@@ -53,25 +48,25 @@ struct JsonRow<'a> {
     message: String,
     time_limit_ms: Option<Number>,
     memory_limit_kib: u64,
-    groups: Vec<Group<'a>>,
-    cases: Vec<Case<'a>>,
+    groups: Vec<JsonGroup<'a>>,
+    cases: Vec<JsonCase<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    counterexample: Option<Case<'a>>,
+    counterexample: Option<JsonCase<'a>>,
 }
 
 #[derive(Serialize)]
-struct Group<'a> {
+struct JsonGroup<'a> {
     name: &'a str,
-    verdict: &'static str,
+    verdict: Verdict,
     score: Option<Number>,
     max_score: Option<Number>,
 }
 
 #[derive(Serialize)]
-struct Case<'a> {
+struct JsonCase<'a> {
     name: &'a str,
     group: &'a str,
-    verdict: &'static str,
+    verdict: Verdict,
     score: Option<Number>,
     cpu_ms: f64,
     wall_ms: f64,
@@ -84,11 +79,11 @@ struct Case<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     reused: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    evidence: Option<Excerpts>,
+    evidence: Option<JsonEvidence>,
 }
 
 #[derive(Serialize)]
-struct Excerpts {
+struct JsonEvidence {
     input: String,
     answer: String,
     output: String,
@@ -99,17 +94,17 @@ struct Excerpts {
 }
 
 #[derive(Serialize)]
-struct Listing<'a> {
+struct JsonProblemList<'a> {
     schema: u32,
-    errors: Vec<Error<'a>>,
-    problems: Vec<Listed<'a>>,
+    errors: Vec<JsonError<'a>>,
+    problems: Vec<JsonProblem<'a>>,
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct JsonProblem<'a> {
     id: &'a str,
     title: &'a str,
-    path: Cow<'a, str>,
+    path: String,
     format: &'static str,
     source: Option<&'a str>,
     tags: &'a [String],
@@ -123,36 +118,31 @@ struct Listed<'a> {
     warnings: Vec<String>,
 }
 
-pub(super) fn render(report: &Report) -> String {
-    document(&Results {
+pub fn render(report: &Report) -> String {
+    json_document(&JsonReport {
         schema: SCHEMA,
-        errors: report.errors.iter().map(error).collect(),
-        warnings: report.warnings.iter().map(|warning| block(warning)).collect(),
-        results: report.results.iter().map(row).collect(),
-        class: report.class.as_ref().map(class_json::fields).unwrap_or_default(),
+        errors: json_errors(&report.errors),
+        warnings: json_warnings(&report.warnings),
+        results: report.results.iter().map(json_row).collect(),
+        class: report.class.as_ref().map(class_fields),
     })
 }
 
-/// One row of the report's `results`.
-pub fn row_json(judgement: &Row) -> impl Serialize {
-    row(judgement)
+/// Returns one element of the report's `results`.
+pub fn row_json(row: &Row) -> impl Serialize {
+    json_row(row)
 }
 
-/// The document of `list --format json`, ending in a line feed.
+/// Returns the document of `list --format json`, ending in a line feed.
 pub fn problems_json(problems: &[Problem], errors: &[ProblemError]) -> String {
-    document(&Listing {
+    json_document(&JsonProblemList {
         schema: SCHEMA,
-        errors: errors.iter().map(error).collect(),
-        problems: problems.iter().map(listed).collect(),
+        errors: json_errors(errors),
+        problems: problems.iter().map(json_problem).collect(),
     })
 }
 
-fn error(error: &ProblemError) -> Error<'_> {
-    let path = error.path.to_string_lossy();
-    Error { problem: &error.problem, path, message: block(&error.message) }
-}
-
-fn row(row: &Row) -> JsonRow<'_> {
+fn json_row(row: &Row) -> JsonRow<'_> {
     JsonRow {
         problem: &row.problem,
         submission: &row.submission,
@@ -162,39 +152,35 @@ fn row(row: &Row) -> JsonRow<'_> {
         worker: row.worker.as_deref(),
         entry: row.entry.as_deref(),
         status: status_name(&row.outcome),
-        sandbox: match row.sandbox {
-            Isolation::Namespaces => "namespaces",
-            Isolation::Landlock => "landlock",
-            Isolation::None => "none",
-        },
-        verdict: row.verdict().map(|verdict| verdict.code()),
-        score: row.score().and_then(number),
-        max_score: number(row.max_score),
-        label: row.label().map(|label| label.name.as_str()),
+        sandbox: row.sandbox,
+        verdict: row.verdict(),
+        score: row.score().and_then(json_number),
+        max_score: json_number(row.max_score),
+        label: row.label().map(|label| &*label.name),
         as_expected: row.as_expected(),
         message: block(row.message()),
-        time_limit_ms: number(millis(row.limits.time)),
+        time_limit_ms: json_number(millis(row.limits.time)),
         memory_limit_kib: row.limits.memory.as_kib(),
-        groups: row.groups().iter().map(group).collect(),
-        cases: row.cases().iter().map(case).collect(),
-        counterexample: row.counterexample.as_deref().map(case),
+        groups: row.groups().iter().map(json_group).collect(),
+        cases: row.cases().iter().map(json_case).collect(),
+        counterexample: row.counterexample.as_deref().map(json_case),
     }
 }
 
-fn group(group: &GroupResult) -> Group<'_> {
-    Group {
+fn json_group(group: &GroupResult) -> JsonGroup<'_> {
+    JsonGroup {
         name: &group.name,
-        verdict: group.verdict.code(),
+        verdict: group.verdict,
         score: known_score(group.verdict, group.score),
-        max_score: number(group.max_score),
+        max_score: json_number(group.max_score),
     }
 }
 
-fn case(case: &CaseResult) -> Case<'_> {
-    Case {
+fn json_case(case: &CaseResult) -> JsonCase<'_> {
+    JsonCase {
         name: &case.name,
         group: &case.group,
-        verdict: case.verdict.code(),
+        verdict: case.verdict,
         score: known_score(case.verdict, case.score),
         cpu_ms: millis(case.cpu),
         wall_ms: millis(case.wall),
@@ -203,12 +189,12 @@ fn case(case: &CaseResult) -> Case<'_> {
         student_message: case.student_message.as_deref().map(block),
         rerun: case.rerun,
         reused: case.reused,
-        evidence: case.evidence.as_deref().map(excerpts),
+        evidence: case.evidence.as_deref().map(json_evidence),
     }
 }
 
-fn excerpts(evidence: &Evidence) -> Excerpts {
-    Excerpts {
+fn json_evidence(evidence: &Evidence) -> JsonEvidence {
+    JsonEvidence {
         input: block(&evidence.input),
         answer: block(&evidence.answer),
         output: block(&evidence.output),
@@ -218,28 +204,29 @@ fn excerpts(evidence: &Evidence) -> Excerpts {
     }
 }
 
-fn listed(problem: &Problem) -> Listed<'_> {
-    Listed {
-        id: &problem.info.id,
-        title: &problem.info.title,
-        path: problem.info.path.to_string_lossy(),
-        format: problem.info.format.id(),
-        source: problem.info.source.as_deref(),
-        tags: &problem.info.tags,
-        time_limit_ms: problem.known_time_limit().map(millis).and_then(number),
-        memory_limit_kib: problem.spec.run.limits.memory.as_kib(),
-        max_score: number(problem.spec.scoring.root.max_score())
-            .filter(|_| !problem.authoring.infers_max_score),
-        cases: problem.spec.cases.len(),
-        samples: problem.spec.cases.iter().filter(|case| case.sample).count(),
-        reference: problem.authoring.reference.as_ref().map(ToString::to_string),
-        solutions: problem.authoring.solutions.len(),
-        warnings: problem.info.warnings.iter().map(|warning| block(warning)).collect(),
+fn json_problem(problem: &Problem) -> JsonProblem<'_> {
+    let Problem { info, spec, authoring } = problem;
+    JsonProblem {
+        id: &info.id,
+        title: &info.title,
+        path: info.path.display().to_string(),
+        format: info.format.id(),
+        source: info.source.as_deref(),
+        tags: &info.tags,
+        time_limit_ms: problem.known_time_limit().map(millis).and_then(json_number),
+        memory_limit_kib: spec.run.limits.memory.as_kib(),
+        max_score: if authoring.infers_max_score { None } else { json_number(spec.max_score()) },
+        cases: spec.cases.len(),
+        samples: spec.cases.iter().filter(|case| case.sample).count(),
+        reference: authoring.reference.as_ref().map(ToString::to_string),
+        solutions: authoring.solutions.len(),
+        warnings: json_warnings(&info.warnings),
     }
 }
 
+/// Returns the score of a case or a group, which is unknown after a judge error.
 fn known_score(verdict: Verdict, score: f64) -> Option<Number> {
-    number(score).filter(|_| verdict != Verdict::JudgeError)
+    if verdict == Verdict::JudgeError { None } else { json_number(score) }
 }
 
 fn millis(duration: Duration) -> f64 {

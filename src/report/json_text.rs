@@ -1,12 +1,38 @@
-//! What all JSON documents share: their version, and how they and their numbers are written.
+//! What all JSON documents share: their version, their errors and warnings, and the way in which
+//! they and their numbers are written.
 
 use serde::Serialize;
 use serde_json::Number;
 
-pub(super) const SCHEMA: u32 = 1;
+use super::wording::block;
+use crate::model::ProblemError;
 
-/// JSON that is safe to print to a terminal, ending in a line feed.
-pub fn document(value: &impl Serialize) -> String {
+/// The `schema` field of every document.
+pub const SCHEMA: u32 = 1;
+
+/// An element of a document's `errors`.
+#[derive(Serialize)]
+pub struct JsonError<'a> {
+    problem: &'a str,
+    path: String,
+    message: String,
+}
+
+pub fn json_errors(errors: &[ProblemError]) -> Vec<JsonError<'_>> {
+    let errors = errors.iter().map(|error| JsonError {
+        problem: &error.problem,
+        path: error.path.display().to_string(),
+        message: block(&error.message),
+    });
+    errors.collect()
+}
+
+pub fn json_warnings(warnings: &[String]) -> Vec<String> {
+    warnings.iter().map(|warning| block(warning)).collect()
+}
+
+/// Returns indented JSON that is safe to print to a terminal, ending in a line feed.
+pub fn json_document(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("plain structs always serialise");
     let mut text = String::with_capacity(json.len() + 1);
     for c in json.chars() {
@@ -19,8 +45,9 @@ pub fn document(value: &impl Serialize) -> String {
     text + "\n"
 }
 
-/// A whole value has no decimal point.
-pub fn number(value: f64) -> Option<Number> {
+/// Returns a number that is written without a decimal point if it is whole. Returns `None`, which
+/// is written as `null`, if it is not finite.
+pub fn json_number(value: f64) -> Option<Number> {
     let whole = value as i64;
     if whole as f64 == value { Some(whole.into()) } else { Number::from_f64(value) }
 }

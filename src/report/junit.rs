@@ -1,95 +1,101 @@
-//! JUnit XML for CI: a suite per row and a test per case.
+//! Writes JUnit XML for CI, with a suite for each row and a test for each case.
 //!
-//! A row that did not pass always holds a test that did not, even when no case is to blame.
+//! A row that did not pass always holds a test that did not, even if no case is to blame.
 
 use std::io;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::outcome::{Outcome, missed_label, offends};
-use super::wording::{author, block, excerpts, explained, line, result_code, result_words};
+use super::assessment::{Assessment, has_passed, is_unexpected, missed_label};
+use super::wording::{
+    author, block, case_excerpts, explained, join_nonempty, line, result_code, result_words,
+};
 use crate::model::{CaseResult, ProblemError, Report, Row, Verdict};
 use crate::units::show_score;
 
-pub(super) fn render(report: &Report) -> io::Result<String> {
+pub fn render(report: &Report) -> io::Result<String> {
     let mut document = quick_junit::Report::new("tribunal");
-    document.add_test_suites(report.errors.iter().map(broken_problem));
-    document.add_test_suites(report.results.iter().map(suite));
+    document.add_test_suites(report.errors.iter().map(broken_problem_suite));
+    document.add_test_suites(report.results.iter().map(row_suite));
     document.to_string().map_err(io::Error::other)
 }
 
-fn broken_problem(error: &ProblemError) -> TestSuite {
-    let summary = line(error.message.lines().next().unwrap_or_default());
-    let status = status(Outcome::Error, "broken problem", &summary, &error.message);
-    let mut test = TestCase::new("problem", status);
-    test.set_classname(line(&error.problem));
-    let mut suite = TestSuite::new(line(&error.problem));
-    suite.add_test_case(test);
-    suite
+fn broken_problem_suite(error: &ProblemError) -> TestSuite {
+    let first_line = line(error.message.lines().next().unwrap_or_default());
+    let status = test_status(Assessment::Error, "broken problem", &first_line, &error.message);
+    suite_of(&line(&error.problem), [TestCase::new("problem", status)])
 }
 
-fn suite(row: &Row) -> TestSuite {
+fn row_suite(row: &Row) -> TestSuite {
     let name = format!("{}: {}", line(&row.problem), author(row));
-    let mut suite = TestSuite::new(&name);
+    let case_tests = row.cases().iter().map(|case| case_test(row, case));
+    let mut suite = suite_of(&name, case_tests.chain(whole_row_test(row)));
     suite.set_time(row.cases().iter().map(|case| case.wall).sum());
-    let properties = [
+
+    for (key, value) in [
         ("result", Some(result_code(row).to_owned())),
         ("score", row.score().map(show_score)),
         ("max_score", Some(show_score(row.max_score))),
         ("toolchain", row.toolchain.as_deref().map(line)),
         ("worker", row.worker.as_deref().map(line)),
-        ("label", row.label().as_ref().map(|label| line(&label.name))),
-    ];
-    for (key, value) in properties {
-        suite.add_properties(value.as_deref().map(|value| (key, value)));
+        ("label", row.label().map(|label| line(&label.name))),
+    ] {
+        if let Some(value) = value {
+            suite.add_property((key, &*value));
+        }
     }
-    for mut test in row.cases().iter().map(|case| case_test(row, case)).chain(row_test(row)) {
-        test.set_classname(&name);
+    suite
+}
+
+fn suite_of(name: &str, tests: impl IntoIterator<Item = TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(name);
+    for mut test in tests {
+        test.set_classname(name);
         suite.add_test_case(test);
     }
     suite
 }
 
 fn case_test(row: &Row, case: &CaseResult) -> TestCase {
-    let outcome = match case.verdict {
-        Verdict::JudgeError => Outcome::Error,
-        Verdict::Skipped => Outcome::Skipped,
-        _ if Outcome::of(row) != Outcome::Passed && offends(row, case) => Outcome::Failed,
-        _ => Outcome::Passed,
+    let assessment = match case.verdict {
+        Verdict::JudgeError => Assessment::Error,
+        Verdict::Skipped => Assessment::Skipped,
+        _ if !has_passed(row) && is_unexpected(row, case) => Assessment::Failed,
+        _ => Assessment::Passed,
     };
-    let details: Vec<_> = (case.evidence.iter())
-        .flat_map(|evidence| excerpts(case.verdict, evidence))
-        .map(|(title, text)| format!("{title}:\n{text}"))
-        .collect();
     let message = explained(case.verdict, &case.message);
-    let status = status(outcome, case.verdict.code(), &message, &details.join("\n\n"));
+    let excerpts = case_excerpts(case).into_iter().map(|(title, text)| format!("{title}:\n{text}"));
+    let details = join_nonempty("\n\n", excerpts);
+
+    let status = test_status(assessment, case.verdict.code(), &message, &details);
     let mut test = TestCase::new(line(&case.name), status);
     test.set_time(case.wall);
-    if outcome == Outcome::Passed && case.verdict.is_failure() {
+    if assessment == Assessment::Passed && case.verdict.is_failure() {
         test.set_system_out(format!("allowed to fail: {message}"));
     }
     test
 }
 
-/// The test of the row as a whole: its label, or a result that no case accounts for.
-fn row_test(row: &Row) -> Option<TestCase> {
-    let outcome = Outcome::of(row);
-    let name = match &row.label() {
+/// Returns a test of the row's label, or of a result that no case accounts for.
+fn whole_row_test(row: &Row) -> Option<TestCase> {
+    let cases_tell_result =
+        row.deciding_case().is_some() || (has_passed(row) && !row.cases().is_empty());
+    let name = match row.label() {
         Some(_) => "label",
-        None if outcome == Outcome::Passed && !row.cases().is_empty() => return None,
-        None if row.deciding_case().is_some() => return None,
+        None if cases_tell_result => return None,
         None => "submission",
     };
-    let message = missed_label(row).map_or(result_words(row).to_owned(), |reason| line(&reason));
-    Some(TestCase::new(name, status(outcome, result_code(row), &message, row.message())))
+    let message = line(missed_label(row).as_deref().unwrap_or(result_words(row)));
+    let status = test_status(Assessment::of(row), result_code(row), &message, row.message());
+    Some(TestCase::new(name, status))
 }
 
-fn status(outcome: Outcome, kind: &str, message: &str, details: &str) -> TestCaseStatus {
-    let mut status = match outcome {
-        Outcome::Passed => return TestCaseStatus::success(),
-        Outcome::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Outcome::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Outcome::Skipped => TestCaseStatus::skipped(),
+fn test_status(assessment: Assessment, kind: &str, message: &str, details: &str) -> TestCaseStatus {
+    let mut status = match assessment {
+        Assessment::Passed => return TestCaseStatus::success(),
+        Assessment::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Assessment::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Assessment::Skipped => TestCaseStatus::skipped(),
     };
     status.set_type(kind).set_message(message);
     if !details.is_empty() {

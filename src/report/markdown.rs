@@ -1,93 +1,111 @@
-//! Markdown for people: a table per problem, then the first failure of each row that has one.
+//! Writes Markdown for people: a table for each problem, then the first failure of each row.
 //!
-//! Users' text appears only as code. Escaping is not enough, since forges turn plain addresses and
-//! `@names` into links.
+//! Names, messages and excerpts are always set as code, so that they cannot become markup. Escaping
+//! would not be enough, since sites such as GitHub turn plain addresses and `@names` into links.
 
-use super::grouping::grouped;
-use super::outcome::{Outcome, missed_label, offending_case};
+use super::assessment::{Assessment, case_to_blame, has_passed, missed_label};
+use super::grouping::group_by;
 use super::wording::{
-    author, block, excerpts, fraction, headline, line, result_code, result_words, summary,
+    author, block, case_excerpts, fraction, has_labels, headline, line, result_code, result_words,
+    summary,
 };
 use crate::model::{Report, Row, Verdict};
 use crate::units::show_duration;
 
-pub(super) fn render(report: &Report) -> String {
-    let mut blocks = vec!["# Tribunal report".to_owned(), summary(report)];
+pub fn render(report: &Report) -> String {
+    // Each block after the title starts with the blank line that sets it apart.
+    let mut text = format!("# Tribunal report\n\n{}", summary(report));
     if !report.errors.is_empty() {
-        blocks.push("## Broken problems".to_owned());
+        text += "\n\n## Broken problems";
     }
     for error in &report.errors {
-        blocks.extend([format!("### {}", code(&error.problem)), fenced("text", &error.message)]);
+        text += &format!("\n\n### {}", inline_code(&error.problem));
+        text += &code_block("text", &error.message);
     }
     if !report.warnings.is_empty() {
-        blocks.push("## Warnings".to_owned());
+        text += "\n\n## Warnings";
     }
-    blocks.extend(report.warnings.iter().map(|warning| fenced("text", warning)));
-    for (problem, rows) in grouped(&report.results, |row| &row.problem) {
-        blocks.extend([format!("## {}", code(problem)), table(&rows)]);
-        blocks.extend(rows.iter().flat_map(|row| failure(row)));
+    for warning in &report.warnings {
+        text += &code_block("text", warning);
     }
-    blocks.join("\n\n") + "\n"
+    for (problem, rows) in group_by(&report.results, |row| &row.problem) {
+        text += &format!("\n\n## {}\n\n{}", inline_code(problem), table(&rows));
+        for row in rows {
+            text += &failure_section(row);
+        }
+    }
+    text + "\n"
 }
 
 fn table(rows: &[&Row]) -> String {
-    let labelled = rows.iter().any(|row| row.label().is_some());
-    let who = if rows.iter().any(|row| row.student().is_some()) { "Student" } else { "Submission" };
-    let mut header = format!("| {who} | Toolchain | Result | Score | Cases | Slowest | Memory |");
-    let mut rule = "| --- | --- | --- | ---: | ---: | ---: | ---: |".to_owned();
-    if labelled {
-        header += " Label | As expected |";
-        rule += " --- | --- |";
-    }
-    let mut lines = vec![header, rule];
+    let is_labelled = has_labels(rows.iter().copied());
+    let has_students = rows.iter().any(|row| row.student().is_some());
+    let first_column = if has_students { "Student" } else { "Submission" };
+    let label_columns = if is_labelled { " Label | As expected |" } else { "" };
+    let label_rules = if is_labelled { " --- | --- |" } else { "" };
+    let mut table = format!(
+        "| {first_column} | Toolchain | Result | Score | Cases | Slowest | Memory |{label_columns}\n\
+         | --- | --- | --- | ---: | ---: | ---: | ---: |{label_rules}"
+    );
+
     for row in rows {
-        let mut cells = vec![
-            code(&author(row)),
-            code(row.toolchain.as_deref().unwrap_or_default()),
-            result_code(row).to_owned(),
+        table += &format!(
+            "\n| {} | {} | {} | {} |",
+            inline_code(&author(row)),
+            inline_code(row.toolchain.as_deref().unwrap_or_default()),
+            result_code(row),
             fraction(row.score(), row.max_score),
-        ];
-        cells.extend(row.slowest_case().map_or_else(Default::default, |slowest| {
-            let passed = format!("{}/{}", row.count(Verdict::Accepted), row.cases().len());
-            [passed, show_duration(slowest.cpu), row.peak_memory().to_string()]
-        }));
-        if labelled {
-            cells.push(code(row.label().as_ref().map_or("", |label| &label.name)));
-            let answer = match Outcome::of(row) {
-                Outcome::Passed => "yes",
-                Outcome::Failed => "**no**",
-                Outcome::Error | Outcome::Skipped => "unknown",
+        );
+        table += &match row.slowest_case() {
+            Some(slowest) => format!(
+                " {}/{} | {} | {} |",
+                row.count(Verdict::Accepted),
+                row.cases().len(),
+                show_duration(slowest.cpu),
+                row.peak_memory()
+            ),
+            None => "  |".repeat(3),
+        };
+        if is_labelled {
+            let label = inline_code(row.label().map_or("", |label| &label.name));
+            let as_expected = match Assessment::of(row) {
+                Assessment::Passed => "yes",
+                Assessment::Failed => "**no**",
+                _ => "unknown",
             };
-            cells.push(answer.to_owned());
+            table += &format!(" {label} | {as_expected} |");
         }
-        lines.push(format!("| {} |", cells.join(" | ")));
     }
-    lines.join("\n")
+    table
 }
 
-fn failure(row: &Row) -> Vec<String> {
-    if Outcome::of(row) == Outcome::Passed {
-        return Vec::new();
+/// Explains why a row did not pass. It is empty if the row passed, or if there is nothing to add.
+fn failure_section(row: &Row) -> String {
+    let mut text = String::new();
+    if has_passed(row) {
+        return text;
     }
-    let mut blocks = Vec::from_iter(missed_label(row).map(|reason| code(&reason)));
+    if let Some(mismatch) = missed_label(row) {
+        text += &format!("\n\n{}", inline_code(&mismatch));
+    }
     if !row.message().is_empty() {
-        blocks.push(fenced("text", row.message()));
+        text += &code_block("text", row.message());
     }
-    if let Some(case) = offending_case(row) {
-        blocks.push(code(&headline(case)));
-        for (title, text) in case.evidence.iter().flat_map(|e| excerpts(case.verdict, e)) {
+    if let Some(case) = case_to_blame(row) {
+        text += &format!("\n\n{}", inline_code(&headline(case)));
+        for (title, excerpt) in case_excerpts(case) {
             let language = if title == "diff" { "diff" } else { "text" };
-            blocks.push(format!("{title}:\n\n{}", fenced(language, &text)));
+            text += &format!("\n\n{title}:{}", code_block(language, &excerpt));
         }
     }
-    if !blocks.is_empty() {
-        blocks.insert(0, format!("### {}: {}", code(&author(row)), result_words(row)));
+    if text.is_empty() {
+        return text;
     }
-    blocks
+    format!("\n\n### {}: {}{text}", inline_code(&author(row)), result_words(row))
 }
 
-/// Inline code that is safe in a heading or a table cell.
-fn code(text: &str) -> String {
+/// Returns code that is safe in a heading or a table's cell.
+fn inline_code(text: &str) -> String {
     let text = line(text);
     if text.is_empty() {
         return text;
@@ -99,13 +117,13 @@ fn code(text: &str) -> String {
     let encode = |c: char| {
         if c.is_ascii_punctuation() { format!("&#{};", u32::from(c)) } else { c.to_string() }
     };
-    format!("<code>{}</code>", text.chars().map(encode).collect::<String>())
+    format!("<code>{}</code>", String::from_iter(text.chars().map(encode)))
 }
 
-/// A code block whose fence is longer than any run of backticks inside it.
-fn fenced(language: &str, text: &str) -> String {
+/// Returns a blank line and a code block, whose fence is longer than any run of backticks in it.
+fn code_block(language: &str, text: &str) -> String {
     let text = block(text);
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{text}\n{fence}")
+    let longest_run = text.split(|c| c != '`').map(str::len).fold(2, usize::max);
+    let fence = "`".repeat(longest_run + 1);
+    format!("\n\n{fence}{language}\n{text}\n{fence}")
 }

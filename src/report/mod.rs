@@ -1,8 +1,10 @@
-//! Results as people and programs read them, one file per format.
+//! Writes results for people and for programs, with one file for each format.
 //!
 //! Every report is a function of the results; only [`Progress`] follows events. Each format makes
-//! users' text safe for its own medium, and none shows an unknown score as a zero.
+//! users' text safe for its own medium, none shows an unknown score as a zero, and none tells
+//! anything by colour alone. Whatever is written to a student starts from `student_result`.
 
+mod assessment;
 pub mod class_files;
 mod class_json;
 pub mod csv;
@@ -16,9 +18,9 @@ mod json;
 mod json_text;
 mod junit;
 mod markdown;
-mod outcome;
 mod progress;
 mod search;
+mod student_result;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
@@ -28,6 +30,6 @@ pub use class_json::download_json;
 pub use doctor::{CacheState, Diagnosis, Health, LanguageState};
 pub use file::{Format, ReportError, ReportFile};
 pub use json::{problems_json, row_json};
-pub use json_text::{document as json_document, number as json_number};
+pub use json_text::{json_document, json_number};
 pub use progress::Progress;
 pub use search::{effort, search_json};

@@ -1,4 +1,5 @@
-//! One live line on stderr while judging. Away from a terminal it does nothing at all.
+//! Draws a progress bar on stderr while jobs are judged. If stderr is not a terminal, it does
+//! nothing at all.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
@@ -6,7 +7,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::wording::line;
 use crate::locking::lock;
@@ -14,47 +15,55 @@ use crate::model::Event;
 
 /// Follows the events of one batch at a time, from any thread.
 pub struct Progress {
+    /// The look of the bar, or `None` if no bar is to be drawn.
     style: Option<ProgressStyle>,
-    batch: Mutex<Option<Batch>>,
+    batch: Mutex<Option<BatchBar>>,
 }
 
-struct Batch {
+/// The bar for one batch of jobs.
+struct BatchBar {
     bar: ProgressBar,
-    /// The name of each job under way, and how many of its cases are still to come.
-    running: BTreeMap<usize, (String, usize)>,
+    /// The jobs that have started and not finished, by their index in the batch.
+    running: BTreeMap<usize, RunningJob>,
+}
+
+struct RunningJob {
+    name: String,
+    cases_left: usize,
 }
 
 impl Progress {
-    /// `colour` is the caller's whole decision, in which `NO_COLOR` and `--color` are weighed.
+    /// The caller decides on `colour`, from `NO_COLOR` and `--color`.
     pub fn new(colour: bool) -> Self {
+        let tint = if colour { AnsiColor::Cyan.on_default() } else { Style::new() };
+        let template =
+            format!("{tint}{{spinner}} {{bar:20}}{tint:#} {{pos}}/{{len}} cases  {{wide_msg}}");
         let style = io::stderr().is_terminal().then(|| {
-            let tint = if colour { AnsiColor::Cyan.on_default() } else { Style::new() };
-            let template =
-                format!("{tint}{{spinner}} {{bar:20}}{tint:#} {{pos}}/{{len}} cases  {{wide_msg}}");
-            let style = ProgressStyle::with_template(&template);
-            style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━╸ ")
+            let style = ProgressStyle::with_template(&template).expect("the template is valid");
+            style.progress_chars("━╸ ")
         });
-        Self { style, batch: Mutex::new(None) }
+        Self { style, batch: Mutex::default() }
     }
 
+    /// Updates the bar for an event. The first event of a batch replaces any earlier bar.
     pub fn on(&self, event: Event) {
         let Some(style) = &self.style else { return };
         let mut batch = lock(&self.batch);
         if let Event::Planned { cases } = event {
+            // The earlier bar must clear its line before the new one is drawn.
             *batch = None;
-            let target = ProgressDrawTarget::stderr();
-            let bar = ProgressBar::with_draw_target(Some(cases as u64), target)
+            let bar = ProgressBar::new(cases as u64)
                 .with_style(style.clone())
                 .with_finish(ProgressFinish::AndClear);
-            // Builds announce nothing for seconds, and the line should still look alive.
+            // A build announces nothing for seconds, and the spinner should still turn.
             bar.enable_steady_tick(Duration::from_millis(100));
-            *batch = Some(Batch { bar, running: BTreeMap::new() });
-        } else if let Some(batch) = batch.as_mut() {
+            *batch = Some(BatchBar { bar, running: BTreeMap::new() });
+        } else if let Some(batch) = &mut *batch {
             batch.advance(event);
         }
     }
 
-    /// Clears the line. A later batch draws a new one.
+    /// Clears the bar's line. A later batch draws a new bar.
     pub fn finish(&self) {
         if let Some(batch) = lock(&self.batch).take() {
             batch.bar.finish_and_clear();
@@ -62,26 +71,32 @@ impl Progress {
     }
 }
 
-impl Batch {
+impl BatchBar {
     fn advance(&mut self, event: Event) {
         match event {
             Event::Planned { .. } => return,
             Event::Started { job, problem, submission, cases } => {
-                self.running.insert(job, (line(&format!("{problem} · {submission}")), cases));
+                let name = line(&format!("{problem} · {submission}"));
+                self.running.insert(job, RunningJob { name, cases_left: cases });
             }
             Event::CaseJudged { job, .. } => {
-                if let Some((_, left @ 1..)) = self.running.get_mut(&job) {
-                    *left -= 1;
+                if let Some(job) = self.running.get_mut(&job)
+                    && job.cases_left > 0
+                {
+                    job.cases_left -= 1;
                     self.bar.inc(1);
                 }
                 return;
             }
             Event::Finished { job } => {
-                self.bar.inc(self.running.remove(&job).map_or(0, |(_, left)| left as u64));
+                // The cases that the job skipped count as done.
+                if let Some(job) = self.running.remove(&job) {
+                    self.bar.inc(job.cases_left as u64);
+                }
             }
         }
         let oldest = self.running.values().next();
-        self.bar.set_message(oldest.map(|(name, _)| name.clone()).unwrap_or_default());
+        self.bar.set_message(oldest.map_or(String::new(), |job| job.name.clone()));
     }
 }
 
@@ -92,10 +107,10 @@ mod tests {
 
     #[test]
     fn a_job_that_stops_early_still_fills_its_share() {
-        let judgement = &fixture::wrong_answer();
-        let mut batch = Batch { bar: ProgressBar::hidden(), running: BTreeMap::new() };
+        let row = &fixture::wrong_answer();
+        let mut batch = BatchBar { bar: ProgressBar::hidden(), running: BTreeMap::new() };
         batch.advance(Event::Started { job: 3, problem: "sum", submission: "\x1b.c", cases: 5 });
-        batch.advance(Event::CaseJudged { job: 3, case: &judgement.cases()[0] });
+        batch.advance(Event::CaseJudged { job: 3, case: &row.cases()[0] });
         assert_eq!((batch.bar.position(), batch.bar.message()), (1, "sum · \\x1B.c".to_owned()));
         batch.advance(Event::Finished { job: 3 });
         assert_eq!((batch.bar.position(), batch.bar.message()), (5, String::new()));

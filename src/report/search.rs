@@ -1,54 +1,62 @@
-//! The result of `stress`, in words and as JSON.
+//! Reports the search for a failing input that `stress` makes, in words and as JSON.
 
 use serde_json::json;
 
-use super::json_text::{SCHEMA, document};
+use super::json_text::{SCHEMA, json_document};
 use super::wording::{counted, line};
 use crate::model::SearchResult;
 use crate::units::{ByteSize, show_duration};
 
-/// The input, answer and output are exact, unless they are not UTF-8.
+/// Returns the document of `stress --format json`. The input, answer and output are exact if they
+/// are UTF-8, since a script may save them as a case.
 pub fn search_json(search: &SearchResult) -> String {
     let counterexample = search.counterexample.as_ref().map(|found| {
-        let [input, answer, output] = [&found.input, &found.answer, &found.output].map(|bytes| String::from_utf8_lossy(bytes));
-        let (verdict, message) = (found.result.verdict, line(&found.result.message));
-        json!({ "input": input, "answer": answer, "output": output, "verdict": verdict, "message": message })
+        json!({
+            "input": String::from_utf8_lossy(&found.input),
+            "answer": String::from_utf8_lossy(&found.answer),
+            "output": String::from_utf8_lossy(&found.output),
+            "verdict": found.result.verdict,
+            "message": line(&found.result.message),
+        })
     });
-    let SearchResult { seed, tried, refused, too_large, .. } = search;
-    document(&json!({
-        "schema": SCHEMA, "seed": seed, "tried": tried, "refused": refused, "too_large": too_large,
+    json_document(&json!({
+        "schema": SCHEMA,
+        "seed": search.seed,
+        "tried": search.tried,
+        "refused": search.refused,
+        "too_large": search.too_large,
         "counterexample": counterexample,
     }))
 }
 
-/// How much was tried.
+/// Says in one line how many inputs were tried, and what came of them.
 pub fn effort(search: &SearchResult) -> String {
-    let size = |bytes: usize| {
-        if bytes < 1024 { counted(bytes, "byte") } else { ByteSize(bytes as u64).to_string() }
-    };
-    let (tried, time) = (counted(search.tried as usize, "input"), show_duration(search.time));
-    let mut parts = Vec::new();
-    match &search.counterexample {
-        Some(found) => {
-            parts.push(format!("found in {tried} and {time}"));
-            let (before, after) = (search.first_size, found.input.len());
-            parts.extend(
-                (after < before)
-                    .then(|| format!("shrunk from {} to {}", size(before), size(after))),
-            );
+    let inputs = counted(search.tried as usize, "input");
+    let time = show_duration(search.time);
+
+    if let Some(found) = &search.counterexample {
+        let mut text = format!("found in {inputs} and {time}");
+        if found.input.len() < search.first_size {
+            let before = show_size(search.first_size);
+            text += &format!(" · shrunk from {before} to {}", show_size(found.input.len()));
         }
-        None => {
-            parts.push(format!("no failure in {tried} and {time}"));
-            parts.push(format!("the largest had {}", size(search.largest)));
-            parts.extend(search.is_exhausted.then(|| "no new ones would come".to_owned()));
-            parts.extend(
-                (search.refused > 0).then(|| format!("{} more were ruled out", search.refused)),
-            );
-            parts.extend(
-                (search.too_large > 0)
-                    .then(|| format!("{} were too large for the reference", search.too_large)),
-            );
-        }
+        return text;
     }
-    parts.join(" · ")
+
+    let largest = show_size(search.largest);
+    let mut text = format!("no failure in {inputs} and {time} · the largest had {largest}");
+    if search.is_exhausted {
+        text += " · no new ones would come";
+    }
+    if search.refused > 0 {
+        text += &format!(" · {} more were ruled out", search.refused);
+    }
+    if search.too_large > 0 {
+        text += &format!(" · {} were too large for the reference", search.too_large);
+    }
+    text
+}
+
+fn show_size(bytes: usize) -> String {
+    if bytes < 1024 { counted(bytes, "byte") } else { ByteSize(bytes as u64).to_string() }
 }

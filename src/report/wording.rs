@@ -1,132 +1,187 @@
-//! The phrases that several formats share. Everything returned is visible text.
+//! The phrases that several formats share.
+//!
+//! Users' text is returned as visible text (see `text::visible`), in which control characters are
+//! spelt out. Escaping it for HTML, XML or Markdown is left to each format.
 
-use super::outcome::Outcome;
-use crate::model::{self, CaseResult, Evidence, Report, Row, Verdict};
+use super::assessment::Assessment;
+use crate::model::{
+    CaseResult, Evidence, GradedStudent, Outcome, Report, Row, TotalChange, TotalChangeKind,
+    Verdict,
+};
 use crate::text::{visible, visible_line};
 use crate::units::show_score;
 
-/// A name or message as one visible line.
+/// Returns a name or message as one line of visible text.
 pub fn line(text: &str) -> String {
     visible_line(text.as_bytes())
 }
 
-/// A message or excerpt as visible lines, without line feeds at its end.
+/// Returns a message or excerpt as lines of visible text, without line feeds at its end.
 pub fn block(text: &str) -> String {
     visible(text.trim_end_matches('\n').as_bytes())
 }
 
-/// `1 case`, `2 cases`.
+/// Joins the parts that are not empty.
+pub fn join_nonempty(separator: &str, parts: impl IntoIterator<Item = String>) -> String {
+    let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    parts.join(separator)
+}
+
+/// Returns a count with its noun, as in `1 case` and `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `97/100`, or `?/100` where the score is unknown.
+/// Returns a score as text, or `?` if it is unknown.
+pub fn score_or_unknown(score: Option<f64>) -> String {
+    score.map_or("?".to_owned(), show_score)
+}
+
+/// Returns `97/100`, or `?/100` if the score is unknown.
 pub fn fraction(score: Option<f64>, max_score: f64) -> String {
-    format!("{}/{}", score.map_or_else(|| "?".to_owned(), show_score), show_score(max_score))
+    format!("{}/{}", score_or_unknown(score), show_score(max_score))
 }
 
-/// `+5`, `-2.5`.
-pub fn signed(points: f64) -> String {
-    format!("{}{}", if points > 0.0 { "+" } else { "" }, show_score(points))
+/// Returns a change's points with their sign, as in `+5` and `-2.5`.
+pub fn signed_points(change: &TotalChange) -> String {
+    format!("{}{}", if change.points > 0.0 { "+" } else { "" }, show_score(change.points))
 }
 
-pub fn status_name(outcome: &model::Outcome) -> &'static str {
-    match outcome {
-        model::Outcome::Judged(_) => "judged",
-        model::Outcome::Missing(_) => "missing",
-        model::Outcome::Unreadable(_) => "unreadable",
-        model::Outcome::Ambiguous(_) => "ambiguous",
+pub fn change_title(change: &TotalChange) -> &'static str {
+    match change.kind {
+        TotalChangeKind::Late => "Late",
+        TotalChangeKind::Adjustment => "Adjustment",
     }
 }
 
-/// A row's verdict code, or its status when it was not judged.
+/// Returns the words that mark a changed total in a table of the class.
+pub fn change_tags(graded: &GradedStudent) -> Vec<&'static str> {
+    let mut tags = Vec::new();
+    if graded.has_change(TotalChangeKind::Late) {
+        tags.push("late");
+    }
+    if graded.has_change(TotalChangeKind::Adjustment) {
+        tags.push("adjusted");
+    }
+    tags
+}
+
+/// Returns the word for an outcome. It is also the `status` in JSON and CSV, so it must not change.
+pub fn status_name(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Outcome::Judged(_) => "judged",
+        Outcome::Missing(_) => "missing",
+        Outcome::Unreadable(_) => "unreadable",
+        Outcome::Ambiguous(_) => "ambiguous",
+    }
+}
+
+/// Returns the code of a row's verdict, or its status if it was not judged.
 pub fn result_code(row: &Row) -> &'static str {
     row.verdict().map_or(status_name(&row.outcome), Verdict::code)
 }
 
-/// A row's verdict in words, or its status when it was not judged.
+/// Returns a row's verdict in words, or its status if it was not judged.
 pub fn result_words(row: &Row) -> &'static str {
     row.verdict().map_or(status_name(&row.outcome), Verdict::description)
 }
 
-/// Whose row it is: the student, or else the submission.
+/// Returns the name of a row's student, or else of its submission.
 pub fn author(row: &Row) -> String {
     line(row.student().unwrap_or(&row.submission))
 }
 
-/// A verdict completed by its message: `wrong answer at line 1: expected 5, got 7`.
+/// Completes a verdict with its message, as in `wrong answer at line 1: expected 5, got 7`.
 pub fn explained(verdict: Verdict, message: &str) -> String {
-    let joint = match message {
-        "" => "",
-        _ if message.starts_with("line ") => " at ",
-        _ => ": ",
-    };
-    format!("{}{joint}{}", verdict.description(), line(message))
+    let separator = if message.starts_with("line ") { " at " } else { ": " };
+    join_nonempty(separator, [verdict.description().to_owned(), line(message)])
 }
 
-/// A case's name, verdict and message.
+/// Returns a case's name, verdict and message in one line.
 pub fn headline(case: &CaseResult) -> String {
-    let is_unexplained = case.verdict == Verdict::WrongAnswer
+    // Only a checker program sets a message for the student, even an empty one.
+    let is_checker_silent = case.verdict == Verdict::WrongAnswer
         && case.message.is_empty()
         && case.student_message.as_deref() == Some("");
-    let message = if is_unexplained { "the checker gave no reason" } else { &case.message };
+    let message = if is_checker_silent { "the checker gave no reason" } else { &case.message };
     format!("{}: {}", line(&case.name), explained(case.verdict, message))
 }
 
-/// `40% credit`, for a case that a checker gave neither nothing nor everything.
-pub fn partial_credit(case: &CaseResult) -> Option<String> {
-    (case.fraction > 0.0 && case.fraction < 1.0)
-        .then(|| format!("{}% credit", show_score((100.0 * case.fraction).clamp(0.01, 99.99))))
+/// Returns what a checker wrote for the student, if it wrote anything.
+pub fn student_message(case: &CaseResult) -> Option<String> {
+    case.student_message.as_deref().filter(|message| !message.is_empty()).map(line)
 }
 
-/// The excerpts worth showing, each under its title. A wrong answer keeps an empty side, because
-/// there the emptiness is the finding.
+/// Returns a phrase such as `40% credit`, if a checker gave the case only a part of its worth.
+pub fn partial_credit(case: &CaseResult) -> Option<String> {
+    // A part must not be rounded to nothing or to everything.
+    let percent = (100.0 * case.fraction).clamp(0.01, 99.99);
+    (case.fraction > 0.0 && case.fraction < 1.0).then(|| format!("{}% credit", show_score(percent)))
+}
+
+/// Returns the title and the text of each of a case's excerpts that is worth showing.
+pub fn case_excerpts(case: &CaseResult) -> Vec<(&'static str, String)> {
+    case.evidence.as_ref().map_or(Vec::new(), |evidence| excerpts(case.verdict, evidence))
+}
+
+/// Returns the title and the text of each excerpt that is not empty. For a wrong answer, an empty
+/// answer or output is kept beside the other, because its being empty is the difference.
 pub fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, String)> {
     let Evidence { input, answer, output, diff, stderr, transcript } = evidence;
-    let compared = verdict == Verdict::WrongAnswer && !(answer.is_empty() && output.is_empty());
-    [
-        ("input", input, false),
-        ("expected", answer, compared),
-        ("got", output, compared),
-        ("diff", diff, false),
-        ("transcript", transcript, false),
-        ("stderr", stderr, false),
-    ]
-    .into_iter()
-    .filter(|(_, text, always)| *always || !text.is_empty())
-    .map(|(title, text, _)| (title, block(text)))
-    .collect()
+    let shows_both = verdict == Verdict::WrongAnswer && !(answer.is_empty() && output.is_empty());
+
+    let mut excerpts = Vec::new();
+    for (title, text) in [
+        ("input", input),
+        ("expected", answer),
+        ("got", output),
+        ("diff", diff),
+        ("transcript", transcript),
+        ("stderr", stderr),
+    ] {
+        if !text.is_empty() || (shows_both && matches!(title, "expected" | "got")) {
+            excerpts.push((title, block(text)));
+        }
+    }
+    excerpts
 }
 
-/// A whole report in one line. Counts of zero are left out, except the first.
+/// Sums up a whole report in one line. Counts of zero are left out, except for the first.
 pub fn summary(report: &Report) -> String {
     let rows = &report.results;
-    let verdicts = |verdict| rows.iter().filter(|row| row.verdict() == Some(verdict)).count();
-    let (passed, skipped) = (Outcome::Passed.count(rows), Outcome::Skipped.count(rows));
-    let mut parts = Vec::new();
-    if rows.iter().any(|row| row.label().is_some()) {
-        parts.push(format!("{passed} of {} as expected", counted(rows.len(), "solution")));
-        let failed = Outcome::Failed.count(rows);
-        parts.extend((failed > 0).then(|| format!("{failed} not as expected")));
+    let is_labelled = has_labels(rows);
+    let passed = Assessment::Passed.count(rows);
+    let mut summary = if is_labelled {
+        format!("{passed} of {} as expected", counted(rows.len(), "solution"))
     } else if rows.is_empty() {
-        parts.push("nothing judged".to_owned());
+        "nothing judged".to_owned()
     } else {
-        parts.push(format!("{passed} of {} accepted", rows.len()));
+        format!("{passed} of {} accepted", rows.len())
+    };
+
+    let mut add = |count: usize, singular: &str, plural: &str| match count {
+        0 => {}
+        1 => summary += &format!(" · 1 {singular}"),
+        _ => summary += &format!(" · {count} {plural}"),
+    };
+    let count_verdict = |verdict| rows.iter().filter(|row| row.verdict() == Some(verdict)).count();
+    let cases = rows.iter().flat_map(|row| row.cases());
+
+    if is_labelled {
+        add(Assessment::Failed.count(rows), "not as expected", "not as expected");
     }
     for status in ["missing", "unreadable", "ambiguous"] {
-        let count = rows.iter().filter(|row| status_name(&row.outcome) == status).count();
-        parts.extend((count > 0).then(|| format!("{count} {status}")));
+        add(rows.iter().filter(|row| status_name(&row.outcome) == status).count(), status, status);
     }
-    parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
-    for (count, noun) in [
-        (verdicts(Verdict::JudgeError), "judge error"),
-        (report.errors.len(), "broken problem"),
-        (report.warnings.len(), "warning"),
-    ] {
-        parts.extend((count > 0).then(|| counted(count, noun)));
-    }
-    let reruns =
-        rows.iter().flat_map(|row| row.cases()).filter(|case| case.rerun.is_some()).count();
-    parts.extend((reruns > 0).then(|| format!("{} repeated", counted(reruns, "run"))));
-    parts.join(" · ")
+    add(count_verdict(Verdict::Skipped), "skipped", "skipped");
+    add(count_verdict(Verdict::JudgeError), "judge error", "judge errors");
+    add(report.errors.len(), "broken problem", "broken problems");
+    add(report.warnings.len(), "warning", "warnings");
+    add(cases.filter(|case| case.rerun.is_some()).count(), "run repeated", "runs repeated");
+    summary
+}
+
+/// Returns whether the rows come from `verify`, where solutions have labels.
+pub fn has_labels<'a>(rows: impl IntoIterator<Item = &'a Row>) -> bool {
+    rows.into_iter().any(|row| row.label().is_some())
 }

@@ -34,11 +34,12 @@ fn original(name: &str) -> Source {
     originals().into_iter().find(|source| source.name == name).unwrap()
 }
 
-/// Its name is that of the original, after a prefix that ends in `~`.
-fn copy(of: &Source, level: usize, seed: usize) -> Source {
-    source(&format!("{seed}~{}", of.name), &disguise(of, level, seed))
+/// Returns a disguised copy. Its name is that of the original, after a prefix that ends in `~`.
+fn copy(original: &Source, level: usize, seed: usize) -> Source {
+    source(&format!("{seed}~{}", original.name), &disguise(original, level, seed))
 }
 
+/// Returns whether two names come from the same original.
 fn related(names: [&str; 2]) -> bool {
     names[0].rsplit('~').next() == names[1].rsplit('~').next()
 }
@@ -47,7 +48,7 @@ fn is_copy(pair: &SimilarPair) -> bool {
     related([&pair.students[0], &pair.students[1]])
 }
 
-/// A student for each source, under its name.
+/// Returns a class with a student for each source, whose key is the source's name.
 fn class(sources: &[Source]) -> Class {
     let students = sources.iter().map(|source| {
         let outcome = Outcome::without_cases(Verdict::Accepted, String::new());
@@ -72,13 +73,13 @@ fn twenty_disguised_copies_rank_above_every_independent_pair() {
     let copies: Vec<_> = (0..20).map(|seed| copy(&sources[seed], seed % 4, seed)).collect();
     sources.extend(copies);
     sources.extend(read("problems/square-snail/solutions"));
-    sources.extend(read("submissions").into_iter().filter(|s| s.name.contains("square-snail")));
+    sources.extend(read("submissions").into_iter().filter(|it| it.name.contains("square-snail")));
 
     let ranked = rank(&class(&sources), &[]);
     assert_eq!(ranked.iter().take_while(|pair| is_copy(pair)).count(), 20, "{ranked:#?}");
     assert_eq!(ranked, rank(&class(&sources), &[]));
 
-    // The list stops at a floor, so the margin needs the scores beneath it.
+    // The ranking leaves out low scores, so the independent pairs are scored directly.
     let mut independent = 0.0_f64;
     for family in [&[".c", ".cpp"][..], &[".py"]] {
         let pool: Vec<_> =
@@ -116,7 +117,8 @@ fn a_group_of_ten_copies_shows() {
 
 #[test]
 fn a_huge_group_neither_floods_the_list_nor_hides_another_pair() {
-    let (walls, peel) = (original("walls.c"), original("peel.c"));
+    let walls = original("walls.c");
+    let peel = original("peel.c");
     let mut sources = originals();
     sources.extend((0..25).map(|seed| copy(&walls, 0, seed)));
     sources.push(copy(&peel, 3, 1));

@@ -9,9 +9,9 @@ use crate::archive::ArchiveError;
 /// Why no student's files could be read.
 #[derive(Debug, thiserror::Error)]
 pub enum IntakeError {
-    #[error("cannot read {}: {cause}", path.display())]
+    #[error("cannot read {path}: {cause}")]
     Unreadable { path: PathBuf, cause: ArchiveError },
-    #[error("{} is neither a folder nor a zip file; unpack it and name the folder", .0.display())]
+    #[error("{0} is neither a folder nor a zip file; unpack it and name the folder")]
     NotFolderOrZip(PathBuf),
     #[error("cannot copy the download into the cache: {0}")]
     Cache(#[from] io::Error),

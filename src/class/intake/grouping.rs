@@ -1,7 +1,7 @@
 //! Groups the files of a download by student and attempt, once `layout` has found the folder that
 //! holds the students.
 //!
-//! Every item goes to exactly one student, or is reported as a stray. An item that goes to a
+//! Every item goes to exactly one student, or is reported as unowned. An item that goes to a
 //! student gets back the name that the student gave it.
 
 use std::collections::{BTreeMap, HashMap};
@@ -154,11 +154,11 @@ pub fn group_by_student(
     context: &IntakeContext,
 ) -> (Vec<StudentFiles>, Vec<FileUse>) {
     let mut by_id = HashMap::new();
-    let mut strays = Vec::new();
+    let mut unowned_files = Vec::new();
     for mut item in items {
         let child = Child::containing(&item, class_folder);
         let Some(attribution) = child.and_then(|child| attributions.get(&child.name)) else {
-            strays.push(item.report_unused("its name and place tell no student"));
+            unowned_files.push(item.report_unused("its name and place tell no student"));
             continue;
         };
         rename_for_student(&mut item, class_folder, attribution, context);
@@ -180,7 +180,7 @@ pub fn group_by_student(
     if system == CourseSystem::Plain {
         add_logins(&mut students);
     }
-    (students, strays)
+    (students, unowned_files)
 }
 
 /// Replaces the item's path in the download with the name that its student gave it, and marks it

@@ -218,8 +218,8 @@ pub fn wrapper_warning(class_folder: &Path, download: &Download) -> Option<Strin
 
     let mut problems_handed_in = HashSet::new();
     for attempt in download.hand_ins.iter().flat_map(|hand_in| &hand_in.attempts) {
-        for (problem, handed) in attempt.work.iter().enumerate() {
-            if matches!(handed, MatchedWork::One { .. }) && !problems_handed_in.insert(problem) {
+        for (problem, matched) in attempt.work.iter().enumerate() {
+            if matches!(matched, MatchedWork::One { .. }) && !problems_handed_in.insert(problem) {
                 return None;
             }
         }

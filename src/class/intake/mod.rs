@@ -77,7 +77,7 @@ fn read_download(
     warnings.extend(layout::canvas_warning(&children, system));
 
     let attributions = grouping::attribute(children, system, context);
-    let (mut students, strays) =
+    let (mut students, unowned_files) =
         grouping::group_by_student(listing.items, &class_folder, &attributions, system, context);
     if let Some(zip) = &mut listing.zip {
         unpacking::unpack_download(zip, path, &mut students, context.cache)?;
@@ -85,7 +85,7 @@ fn read_download(
 
     let hand_ins = students.into_par_iter().map(|files| read_hand_in(files, context));
     let download =
-        Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, unowned_files: strays };
+        Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, unowned_files };
     warnings.extend(layout::wrapper_warning(&class_folder, &download));
     Ok(download)
 }
@@ -100,7 +100,10 @@ fn read_hand_in(files: StudentFiles, context: &IntakeContext) -> io::Result<Hand
         if let Some(name) = upload.items.iter().find_map(systems::name_on_receipt) {
             hand_in.student.name = name;
         }
-        let items = unpacking::open_archives(upload.items, &mut unpacked, context)?;
+        let mut items = Vec::new();
+        for item in upload.items {
+            unpacking::add_unpacked(item, 0, &mut items, &mut unpacked, context)?;
+        }
         let mut attempt = matching::match_attempt(&items, context)?;
         attempt.time = time;
         attempt.marked_late = upload.is_late;

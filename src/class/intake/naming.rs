@@ -1,6 +1,6 @@
 //! Tells which problem the name of a student's file or folder stands for.
 //!
-//! Names are compared after `text::fold`, so letter case and separators do not matter. A name that
+//! Names are compared after `text::fold_name`, so letter case and separators do not matter. A name that
 //! fits two problems equally well stands for neither. Problems are identified by index.
 
 use std::fs;
@@ -57,9 +57,8 @@ impl ProblemNames {
     /// lie beside a problem that is graded alone.
     pub fn new(problems: &[Problem], broken_ids: &[&str]) -> Self {
         let mut named = Vec::new();
-        for problem in problems {
-            let other_names = problem.info.aliases.iter().chain([&problem.info.title]);
-            named.push(NamedProblem::new(&problem.info.id, other_names));
+        for Problem { info, .. } in problems {
+            named.push(NamedProblem::new(&info.id, info.aliases.iter().chain([&info.title])));
         }
 
         let neighbours = neighbour_ids(problems).unwrap_or_default();

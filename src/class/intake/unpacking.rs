@@ -103,87 +103,68 @@ fn extract(zip: &mut Archive, items: Vec<&mut Item>, cache: &Cache) -> io::Resul
     Ok(failures.into_values().next())
 }
 
-/// Replaces each zip among one attempt's items with its contents, as if it were a folder. An
-/// archive that cannot be opened stays, marked as unreadable. Only a failure of the cache is an
-/// error.
-pub fn open_archives(
-    items: Vec<Item>,
+/// Adds one of an attempt's items to `output`, or its contents if it is a zip, as if that were a
+/// folder. `nesting` is the number of the student's zips around the item. An archive that cannot be
+/// opened is added itself, marked as unreadable. Only a failure of the cache is an error.
+pub fn add_unpacked(
+    item: Item,
+    nesting: usize,
+    output: &mut Vec<Item>,
     totals: &mut UnpackedTotals,
     context: &IntakeContext,
-) -> io::Result<Vec<Item>> {
-    let mut opener = ArchiveOpener { context, totals, output: Vec::new() };
-    for item in items {
-        opener.add(item, 0)?;
+) -> io::Result<()> {
+    if !item.is_readable() || !(is_zip(&item.name) || is_unsupported_archive(&item.name)) {
+        output.push(item);
+        return Ok(());
     }
-    Ok(opener.output)
-}
 
-struct ArchiveOpener<'a> {
-    context: &'a IntakeContext<'a>,
-    totals: &'a mut UnpackedTotals,
-    output: Vec<Item>,
-}
-
-impl ArchiveOpener<'_> {
-    /// Adds an item to the output, or its contents if it is a zip. `nesting` is the number of the
-    /// student's zips around it.
-    fn add(&mut self, item: Item, nesting: usize) -> io::Result<()> {
-        if item.is_readable() && is_unsupported_archive(&item.name) {
-            let reason =
-                "only zip archives are opened; unpack it in its place, or pack it as a zip";
-            return self.add_unreadable(item, reason.to_owned());
-        }
-        if !item.is_readable() || !is_zip(&item.name) {
-            self.output.push(item);
+    let (mut zip, mut contents) = match list_within_limits(&item, nesting, totals, context) {
+        Ok(listed) => listed,
+        Err(reason) => {
+            output.push(Item { state: ItemState::Unreadable(reason), ..item });
             return Ok(());
         }
-
-        let (mut zip, mut contents) = match self.list_within_limits(&item, nesting) {
-            Ok(listed) => listed,
-            Err(reason) => return self.add_unreadable(item, reason),
-        };
-        if let Some(cause) = extract(&mut zip, contents.iter_mut().collect(), self.context.cache)? {
-            return self.add_unreadable(item, cause);
-        }
-        for mut inner in contents {
-            inner.shown_path = item.shown_path.join(inner.shown_path);
-            inner.name = item.name.join(self.context.without_txt(&inner.name));
-            self.add(inner, nesting + 1)?;
-        }
-        Ok(())
+    };
+    if let Some(reason) = extract(&mut zip, contents.iter_mut().collect(), context.cache)? {
+        output.push(Item { state: ItemState::Unreadable(reason), ..item });
+        return Ok(());
     }
-
-    fn add_unreadable(&mut self, item: Item, reason: String) -> io::Result<()> {
-        self.output.push(Item { state: ItemState::Unreadable(reason), ..item });
-        Ok(())
+    for mut inner in contents {
+        inner.shown_path = item.shown_path.join(inner.shown_path);
+        inner.name = item.name.join(context.without_txt(&inner.name));
+        add_unpacked(inner, nesting + 1, output, totals, context)?;
     }
+    Ok(())
+}
 
-    /// Opens and lists a zip, and adds it to the totals. The error is a message for the student.
-    fn list_within_limits(
-        &mut self,
-        zip_item: &Item,
-        nesting: usize,
-    ) -> Result<(Archive, Vec<Item>), String> {
-        if nesting >= MAX_NESTING {
-            return Err(format!(
-                "zips are nested more than {MAX_NESTING} deep; pack the sources once"
-            ));
-        }
-        self.totals.archives += 1;
-        self.totals.within_limits()?;
-
-        let zip = Archive::open(&zip_item.disk_path, MAX_ARCHIVE_ENTRIES)
-            .map_err(|error| error.to_string())?;
-        let contents = list_zip(&zip, &self.context.names);
-        if contents.is_empty() {
-            return Err("the archive is empty".to_owned());
-        }
-        for item in &contents {
-            if let ItemState::Refused(reason) = &item.state {
-                return Err(reason.clone());
-            }
-        }
-        *self.totals = self.totals.plus(&contents).within_limits()?;
-        Ok((zip, contents))
+/// Opens and lists an archive, and adds it to the totals. The error is a message for the student.
+fn list_within_limits(
+    archive: &Item,
+    nesting: usize,
+    totals: &mut UnpackedTotals,
+    context: &IntakeContext,
+) -> Result<(Archive, Vec<Item>), String> {
+    if !is_zip(&archive.name) {
+        let reason = "only zip archives are opened; unpack it in its place, or pack it as a zip";
+        return Err(reason.to_owned());
     }
+    if nesting >= MAX_NESTING {
+        return Err(format!("zips are nested more than {MAX_NESTING} deep; pack the sources once"));
+    }
+    totals.archives += 1;
+    totals.within_limits()?;
+
+    let zip = Archive::open(&archive.disk_path, MAX_ARCHIVE_ENTRIES)
+        .map_err(|error| error.to_string())?;
+    let contents = list_zip(&zip, &context.names);
+    if contents.is_empty() {
+        return Err("the archive is empty".to_owned());
+    }
+    for item in &contents {
+        if let ItemState::Refused(reason) = &item.state {
+            return Err(reason.clone());
+        }
+    }
+    *totals = totals.plus(&contents).within_limits()?;
+    Ok((zip, contents))
 }

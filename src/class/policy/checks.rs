@@ -10,7 +10,7 @@ use toml::Spanned;
 use super::error::PolicyError;
 use super::lateness::Lateness;
 use super::settings::Policy;
-use crate::class::sheets::{quoted_list, refers_to};
+use crate::class::sheets::{quoted_list, refers_to, warn_about};
 use crate::config::AttemptRule;
 use crate::model::{CourseSystem, Disclosure, Download, Extension, Student};
 use crate::text::{Diagnostic, suggest};
@@ -54,8 +54,9 @@ impl Policy {
     /// Returns a warning if some problems show students their hidden cases, and the assignment does
     /// not say that this is meant. Such problems may have been borrowed from a practice judge.
     pub fn disclosure_warning(&self) -> Option<String> {
-        let open_tasks = self.tasks.iter().filter(|task| task.feedback >= Some(Disclosure::Input));
-        let ids: Vec<_> = open_tasks.map(|task| &*task.id).collect();
+        let open_problems =
+            self.tasks.iter().filter(|problem| problem.feedback >= Some(Disclosure::Input));
+        let ids: Vec<_> = open_problems.map(|problem| &*problem.id).collect();
         if ids.is_empty() || self.disclosure.is_some() {
             return None;
         }
@@ -124,24 +125,20 @@ impl Policy {
         if any_dated && self.late_rules.deadline.is_none() {
             warnings.push("the assignment has no `deadline`, so nothing counts as late".to_owned());
         }
-        if !marked_late.is_empty()
-            && let Some(penalty) = self.late_rules.penalty(Lateness::MarkedLate)
-        {
-            warnings.push(format!(
+        if let Some(penalty) = self.late_rules.penalty(Lateness::MarkedLate) {
+            let message = format!(
                 "the download tells who was late but not by how much, so these lose the least \
                  penalty, {}%, with no grace or cutoff; make sure that the course system does \
-                 not deduct as well: {}",
-                show_score(penalty.percent),
-                quoted_list(marked_late)
-            ));
+                 not deduct as well:",
+                show_score(penalty.percent)
+            );
+            warn_about(warnings, &message, &marked_late);
         }
-        if !marked_late_with_extension.is_empty() {
-            warnings.push(format!(
-                "marked late, but with an extension and no time to hold against it, so not \
-                 penalised: {}",
-                quoted_list(marked_late_with_extension)
-            ));
-        }
+        warn_about(
+            warnings,
+            "marked late, but with an extension and no time to hold against it, so not penalised:",
+            &marked_late_with_extension,
+        );
         if !undated.is_empty() {
             let students = if any_dated { &quoted_list(undated) } else { "the students" };
             let mut warning =
@@ -169,16 +166,12 @@ impl Policy {
             }
         }
 
-        if !applied.is_empty() {
-            let students = quoted_list(applied);
-            warnings.push(format!("the extensions in the worksheet are applied to {students}"));
-        }
-        if !unreadable.is_empty() {
-            warnings.push(format!(
-                "the worksheet shows extensions whose dates cannot be read, so they are not \
-                 applied; add them to `extensions` in tribunal.toml: {}",
-                quoted_list(unreadable)
-            ));
-        }
+        warn_about(warnings, "the extensions in the worksheet are applied to", &applied);
+        warn_about(
+            warnings,
+            "the worksheet shows extensions whose dates cannot be read, so they are not applied; \
+             add them to `extensions` in tribunal.toml:",
+            &unreadable,
+        );
     }
 }

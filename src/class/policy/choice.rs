@@ -37,7 +37,7 @@ pub fn choose_assignment<'a>(
 pub fn folder_name(problems_path: &Path) -> String {
     let path = problems_path.canonicalize().unwrap_or(problems_path.to_owned());
     let name = path.iter().rfind(|&name| name != "problems");
-    name.unwrap_or_default().to_string_lossy().into_owned()
+    name.unwrap_or_default().display().to_string()
 }
 
 /// Finds the assignment with exactly this name, or else the only one that differs from it just in

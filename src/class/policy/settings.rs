@@ -65,7 +65,7 @@ impl Policy {
         Ok(Self {
             name: name.cloned(),
             title: table.title.as_ref().or(name).cloned().unwrap_or(folder_name(problems_path)),
-            tasks: problems.iter().map(|problem| task_for(problem, table)).collect(),
+            tasks: problems.iter().map(|problem| assigned_problem(problem, table)).collect(),
             disclosure: table.feedback,
             starter_paths: starter_paths(table, config, &file)?,
             gradebook_column: table.column.clone(),
@@ -80,7 +80,7 @@ impl Policy {
 
     /// Returns the total that full marks on every problem earn.
     pub fn max_total(&self) -> f64 {
-        self.tasks.iter().map(|task| task.weight).sum()
+        self.tasks.iter().map(|problem| problem.weight).sum()
     }
 }
 
@@ -121,13 +121,16 @@ fn check_weights(
 }
 
 /// Returns a problem's part in the assignment. By default it weighs its own maximum score.
-fn task_for(problem: &Problem, table: &AssignmentTable) -> AssignedProblem {
-    let weight = table.weights.get(problem.info.id.as_str());
+fn assigned_problem(
+    Problem { info, spec, .. }: &Problem,
+    table: &AssignmentTable,
+) -> AssignedProblem {
+    let weight = table.weights.get(info.id.as_str());
     AssignedProblem {
-        id: problem.info.id.clone(),
-        title: problem.info.title.clone(),
-        weight: weight.map_or(problem.spec.scoring.root.max_score(), |weight| *weight.get_ref()),
-        feedback: problem.info.feedback,
+        id: info.id.clone(),
+        title: info.title.clone(),
+        weight: weight.map_or(spec.max_score(), |weight| *weight.get_ref()),
+        feedback: info.feedback,
     }
 }
 

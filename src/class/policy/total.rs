@@ -49,7 +49,7 @@ impl Policy {
                     attempt.is_set_aside = true;
                     attempt.work.clear();
                     for file in &mut attempt.files {
-                        mark_unused(file, "another attempt counts");
+                        file.mark_ignored("another attempt counts");
                     }
                 }
             }
@@ -108,9 +108,9 @@ impl Policy {
         if self.has_broken_problem {
             return None;
         }
-        let points = self.tasks.iter().map(|task| {
-            let work = work.iter().find(|work| work.row.problem == task.id)?;
-            work.row.points(task.weight)
+        let points = self.tasks.iter().map(|problem| {
+            let work = work.iter().find(|work| work.row.problem == problem.id)?;
+            work.row.points(problem.weight)
         });
         points.sum()
     }
@@ -134,16 +134,10 @@ fn files_of_all_attempts(hand_in: &HandIn, counted: Option<usize>) -> Vec<FileUs
     for (index, attempt) in hand_in.attempts.iter().enumerate() {
         for mut file in attempt.files.iter().filter(|file| file.is_handed_in()).cloned() {
             if counted != Some(index) {
-                let reason = format!("part of attempt {}, which does not count", index + 1);
-                mark_unused(&mut file, &reason);
+                file.mark_ignored(&format!("part of attempt {}, which does not count", index + 1));
             }
             files.push(file);
         }
     }
     files
-}
-
-fn mark_unused(file: &mut FileUse, reason: &str) {
-    file.used_for.clear();
-    file.ignored = Some(reason.to_owned());
 }

@@ -12,7 +12,7 @@ use super::dates::{parse_extension, parse_time};
 use super::headings::Heading;
 use super::layout::Layout;
 use super::matching::Match;
-use super::messages::{SheetError, quoted_list};
+use super::messages::{SheetError, warn_about};
 use super::roster::Roster;
 use super::table::Table;
 use crate::model::{Attempt, CourseSystem, Download, MatchedWork};
@@ -34,12 +34,6 @@ pub struct Gradebook {
     pub(super) comment_column: Option<usize>,
     /// The column of submission times, which only Moodle has.
     time_column: Option<usize>,
-}
-
-/// The indices of Moodle's `Last modified (submission)` and `Last modified (grade)`.
-struct TimeColumns {
-    submitted: usize,
-    graded: usize,
 }
 
 impl Gradebook {
@@ -68,7 +62,7 @@ impl Gradebook {
         let mut time_column = None;
         if layout.system == CourseSystem::Moodle {
             comment_column = layout.columns_of(Heading::Feedback).next();
-            if let Some(TimeColumns { submitted, graded }) = find_time_columns(&layout.headings) {
+            if let Some([submitted, graded]) = find_time_columns(&layout.headings) {
                 time_column = Some(submitted);
                 for entry in &mut roster.entries {
                     let time = table.text(entry.rows[0], submitted);
@@ -120,13 +114,11 @@ impl Gradebook {
             }
         }
 
-        if !affected.is_empty() {
-            warnings.push(self.roster.warning(&format!(
-                "it shows submissions that the download lacks, so these have no total; download \
-                 the submissions again: {}",
-                quoted_list(affected)
-            )));
-        }
+        let message = self.roster.warning(
+            "it shows submissions that the download lacks, so these have no total; download the \
+             submissions again:",
+        );
+        warn_about(warnings, &message, &affected);
     }
 
     /// Gives each student's last attempt the extension that the sheet shows, and also the sheet's
@@ -163,15 +155,15 @@ fn guess_decimal_mark(table: &Table, layout: &Layout, grade_column: usize) -> &'
     if uses_comma { "," } else { "." }
 }
 
-/// Finds the first two headings that agree up to a parenthesis, as Moodle's two times do in any
-/// language.
-fn find_time_columns(headings: &[&str]) -> Option<TimeColumns> {
+/// Returns the indices of Moodle's `Last modified (submission)` and `Last modified (grade)`. In any
+/// language, they are the first two headings that agree up to a parenthesis.
+fn find_time_columns(headings: &[&str]) -> Option<[usize; 2]> {
     let prefix = |column: usize| headings[column].split_once(['(', '（']).map(|(prefix, _)| prefix);
     let end = headings.len().min(MAX_SEARCHED_COLUMNS);
     for submitted in 0..end {
         for graded in submitted + 1..end {
             if prefix(submitted).is_some() && prefix(submitted) == prefix(graded) {
-                return Some(TimeColumns { submitted, graded });
+                return Some([submitted, graded]);
             }
         }
     }

@@ -22,6 +22,13 @@ pub fn printable_path(path: &Path) -> String {
     visible_line(path.as_os_str().as_encoded_bytes())
 }
 
+/// Adds a warning that ends with the students whom it concerns, unless it concerns nobody.
+pub fn warn_about(warnings: &mut Vec<String>, message: &str, students: &[impl AsRef<str>]) {
+    if !students.is_empty() {
+        warnings.push(format!("{message} {}", quoted_list(students)));
+    }
+}
+
 /// Returns names in backquotes, separated by commas. A long name or a long list is cut short.
 pub fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();

@@ -5,6 +5,8 @@
 //! students in its rows. `matching` links those to the students of a download, for `roster`,
 //! `gradebook` and `fill`.
 //!
+//! Moodle's comments are written as escaped HTML, which no spreadsheet takes for a formula.
+//!
 //! A hand-in is never given to one of two rows by guess, and filling a gradebook changes no byte
 //! outside the cells that it fills, except to lengthen a row that is too short.
 
@@ -24,7 +26,6 @@ mod table;
 mod tests;
 
 pub use gradebook::Gradebook;
-pub(super) use identity::refers_to;
-pub use messages::SheetError;
-pub(super) use messages::quoted_list;
+pub use identity::refers_to;
+pub use messages::{SheetError, quoted_list, warn_about};
 pub use roster::Roster;

@@ -1,13 +1,13 @@
 //! The list of a class's students, and what it adds to a download: real names and ids, the students
 //! who handed in nothing, and warnings about hand-ins that match nobody.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::entries::{ParsedEntries, RosterEntry, is_test_student, parse_entries};
 use super::layout::Layout;
 use super::matching::{Match, Query, match_students};
-use super::messages::{SheetError, printable_path, quoted_list};
+use super::messages::{SheetError, printable_path, quoted_list, warn_about};
 use super::table::Table;
 use crate::model::{CourseSystem, Download, HandIn, Student};
 use crate::text::{fold_name, natural_cmp};
@@ -103,7 +103,7 @@ impl Roster {
         format!("{}: {message}", self.path)
     }
 
-    /// Turns the files of Canvas's test student into strays, unless a sheet lists such a student.
+    /// Marks the files of Canvas's test student as unowned, unless a sheet lists such a student.
     fn remove_test_student(&self, download: &mut Download) {
         let mut matched = download.hand_ins.iter().zip(self.match_download(download));
         let position = matched.position(|(HandIn { student, .. }, found)| {
@@ -115,8 +115,7 @@ impl Roster {
 
         for attempt in download.hand_ins.remove(position).attempts {
             for mut file in attempt.files {
-                file.used_for.clear();
-                file.ignored = Some("handed in by Canvas's test student".to_owned());
+                file.mark_ignored("handed in by Canvas's test student");
                 download.unowned_files.push(file);
             }
         }
@@ -130,7 +129,11 @@ impl Roster {
         warnings: &mut Vec<String>,
     ) {
         let mut keys: HashSet<_> = hand_ins.iter().map(|one| fold_name(&one.student.key)).collect();
-        let repeated_names = self.repeated_names();
+        let mut name_counts = HashMap::new();
+        for entry in &self.entries {
+            *name_counts.entry(fold_name(&entry.name)).or_insert(0) += 1;
+        }
+
         let mut absent = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
             if claimed.contains(&index) {
@@ -142,8 +145,7 @@ impl Roster {
 
             // The key is the name, with the id if that is not unique, and then the row's number.
             let folded = fold_name(&entry.name);
-            let needs_id =
-                folded.is_empty() || repeated_names.contains(&folded) || keys.contains(&folded);
+            let needs_id = folded.is_empty() || name_counts[&folded] > 1 || keys.contains(&folded);
             let name = if needs_id { entry.label() } else { entry.name.clone() };
             let mut key = name.clone();
             let mut number = entry.rows[0];
@@ -158,25 +160,11 @@ impl Roster {
         }
 
         // No download tells who else a group's hand-in is for.
-        if !absent.is_empty() {
-            warnings.push(self.warning(&format!(
-                "these have no hand-in of their own and count as absent, even if a group's \
-                 hand-in is theirs too: {}",
-                quoted_list(absent)
-            )));
-        }
-    }
-
-    /// Returns the folded names that several entries have.
-    fn repeated_names(&self) -> HashSet<String> {
-        let mut seen = HashSet::new();
-        let mut repeated = HashSet::new();
-        for entry in &self.entries {
-            if let Some(name) = seen.replace(fold_name(&entry.name)) {
-                repeated.insert(name);
-            }
-        }
-        repeated
+        let message = self.warning(
+            "these have no hand-in of their own and count as absent, even if a group's hand-in is \
+             theirs too:",
+        );
+        warn_about(warnings, &message, &absent);
     }
 }
 

@@ -1,92 +1,94 @@
-//! What a person has to look at before the results can be trusted.
+//! The section at the top of a staff page, which lists what a person has to look at before the
+//! results can be trusted.
 
 use askama::Template;
 
-use super::marks::Opener;
-use super::student::Files;
-use crate::model::{Class, Report, Row};
-use crate::report::grouping::grouped;
-use crate::report::outcome::{Outcome, missed_label};
+use super::student::FileTable;
+use super::widgets::StudentLink;
+use crate::model::{Class, FileUse, Report, Row};
+use crate::report::assessment::{Assessment, missed_label};
+use crate::report::grouping::group_by;
 use crate::report::wording::{author, block, headline, line, result_words};
 
-#[derive(Template)]
+#[derive(Default, Template)]
 #[template(path = "attention.html")]
-pub(super) struct Attention {
-    items: Vec<Item>,
-    strays: Files,
+pub struct Attention<'a> {
+    items: Vec<Item<'a>>,
+    unowned_files: &'a [FileUse],
 }
 
-struct Item {
+/// One thing to look at, with the students that it concerns. Its texts are visible text.
+struct Item<'a> {
     title: String,
     message: String,
-    students: Vec<Opener>,
+    students: Vec<StudentLink<'a>>,
 }
 
-impl Attention {
-    /// Solutions that missed their label or could not be judged, broken problems and warnings.
+impl<'a> Attention<'a> {
+    /// Lists the solutions that missed their label or could not be judged, and then the broken
+    /// problems and warnings.
     pub fn of_run(report: &Report) -> Self {
-        let labelled = report.results.iter().filter(|row| row.label().is_some());
-        let items = labelled.filter_map(|row| {
-            let (words, message) = match Outcome::of(row) {
-                Outcome::Failed => {
-                    ("not as expected".to_owned(), line(&missed_label(row).unwrap_or_default()))
+        let mut attention = Self::default();
+        for row in report.results.iter().filter(|row| row.label().is_some()) {
+            let (result, message) = match Assessment::of(row) {
+                Assessment::Failed => {
+                    ("not as expected", line(&missed_label(row).unwrap_or_default()))
                 }
-                Outcome::Error => (result_words(row).to_string(), cause(row)),
-                Outcome::Passed | Outcome::Skipped => return None,
+                Assessment::Error => (result_words(row), why_unscored(row)),
+                Assessment::Passed | Assessment::Skipped => continue,
             };
-            Some(Item { title: format!("{}: {words}", author(row)), message, students: Vec::new() })
-        });
-        let items = items.chain(Self::of_problems(report)).collect();
-        Self { items, strays: Files::new(&[], |path| path) }
+            attention.add(format!("{}: {result}", author(row)), message, vec![]);
+        }
+        attention.add_errors_and_warnings(report);
+        attention
     }
 
-    /// Broken problems and warnings.
-    fn of_problems(report: &Report) -> Vec<Item> {
-        let item = |title, message| Item { title, message: block(message), students: Vec::new() };
-        let errors = report.errors.iter();
-        let errors = errors
-            .map(|error| item(format!("{}: broken problem", line(&error.problem)), &error.message));
-        let warnings = report.warnings.iter().map(|warning| item("Warning".to_owned(), warning));
-        errors.chain(warnings).collect()
-    }
+    /// Lists the broken problems and warnings, the work without a score, and the students and files
+    /// that the roster does not account for.
+    pub fn of_class(report: &Report, class: &'a Class) -> Self {
+        let mut attention = Self { items: Vec::new(), unowned_files: &class.unowned_files };
+        attention.add_errors_and_warnings(report);
 
-    /// Those, and work without a score. Students who share one cause share one item.
-    pub fn of_class(report: &Report, class: &Class, openers: &[Opener]) -> Self {
-        let mut items = Self::of_problems(report);
-        let students = || class.students.iter().zip(openers);
         let mut unscored = Vec::new();
-        for (graded, opener) in students() {
-            let rows = graded.work.iter().map(|work| &work.row);
-            for row in
-                rows.filter(|row| matches!(Outcome::of(row), Outcome::Error | Outcome::Skipped))
-            {
-                let told = format!("{}: {}\n{}", line(&row.problem), result_words(row), cause(row));
-                unscored.push((told, opener));
+        let mut unlisted = Vec::new();
+        for link in StudentLink::all(class) {
+            for row in link.graded.rows().filter(|row| row.score().is_none()) {
+                unscored.push((row, link));
+            }
+            if link.graded.student.is_unlisted() {
+                unlisted.push(link);
             }
         }
-        for (told, alike) in grouped(&unscored, |(told, _)| told) {
-            let (title, message) = told.split_once('\n').unwrap_or_default();
-            let students = alike.iter().map(|(_, opener)| (*opener).clone()).collect();
-            items.push(Item { title: title.to_owned(), message: message.to_owned(), students });
+
+        // Students whose work lacks a score for the same reason share one item.
+        let title_and_message = |(row, _): &(&Row, _)| {
+            (format!("{}: {}", line(&row.problem), result_words(row)), why_unscored(row))
+        };
+        for ((title, message), alike) in group_by(unscored, title_and_message) {
+            attention.add(title, message, alike.iter().map(|&(_, link)| link).collect());
         }
-        let unlisted = students().filter(|(graded, _)| graded.student.on_roster == Some(false));
-        let students: Vec<_> = unlisted.map(|(_, opener)| opener.clone()).collect();
-        if !students.is_empty() {
-            items.push(Item {
-                title: "Not on the roster".to_owned(),
-                message: String::new(),
-                students,
-            });
+        if !unlisted.is_empty() {
+            attention.add("Not on the roster".to_owned(), String::new(), unlisted);
         }
-        Self { items, strays: Files::new(&class.unowned_files, |path| path) }
+        attention
     }
 
-    pub fn count(&self) -> usize {
-        self.items.len() + usize::from(self.strays.count > 0)
+    fn add_errors_and_warnings(&mut self, report: &Report) {
+        for error in &report.errors {
+            let title = format!("{}: broken problem", line(&error.problem));
+            self.add(title, block(&error.message), vec![]);
+        }
+        for warning in &report.warnings {
+            self.add("Warning".to_owned(), block(warning), vec![]);
+        }
+    }
+
+    fn add(&mut self, title: String, message: String, students: Vec<StudentLink<'a>>) {
+        self.items.push(Item { title, message, students });
     }
 }
 
-fn cause(row: &Row) -> String {
+fn why_unscored(row: &Row) -> String {
     match row.deciding_case() {
         Some(case) if row.message().is_empty() => headline(case),
         _ => block(row.message()),

@@ -1,102 +1,106 @@
-//! A source file with numbered lines, highlighted where it has tokens, and cut to a given size.
+//! Shows a source file with numbered lines and highlighted tokens, cut to a given size.
+//!
+//! Sources are most of a large overview, so their markup is written here by hand to be short.
 
 use std::fmt::Write;
-use std::ops::RangeInclusive;
 
 use askama::Template;
 use askama::filters::{Html, escape};
 
-use crate::model::{Source, TokenKind};
+use crate::model::{Passage, Source, TokenKind};
 use crate::report::wording::line;
 use crate::text::visible;
 
-/// Lines that another listing shares, and the number of that passage in both.
-pub type Marked = (usize, RangeInclusive<u32>);
-
+/// One source file, ready to be put into a page.
 #[derive(Template)]
 #[template(path = "listing.html")]
 pub struct Listing {
     name: String,
-    /// Markup.
-    lines: String,
+    /// An `li` for each line. The end tags are left out, which HTML allows.
+    markup: String,
     is_cut: bool,
 }
 
 impl Listing {
-    /// Takes the bytes of its markup from `room`, and stops where that runs out.
-    pub fn new(source: &Source, marked: &[Marked], room: &mut usize) -> Self {
-        let mut lines = String::new();
-        let mut number = 0;
-        let mut at_line_start = true;
-        let mut is_cut = false;
-        let pieces = pieces(source).into_iter();
-        let parts = pieces
-            .flat_map(|(text, kind)| text.split_inclusive('\n').map(move |part| (part, kind)));
-        for (part, kind) in parts {
-            let left = room.saturating_sub(lines.len());
-            if left == 0 {
-                is_cut = true;
-                break;
+    /// Marks the lines of the `shared` passages, each of which comes with its number. The markup's
+    /// size in bytes is taken from `budget`, and the listing stops where that runs out.
+    pub fn new(source: &Source, shared: &[(usize, Passage)], budget: &mut usize) -> Self {
+        let mut listing = Self { name: line(&source.name), markup: String::new(), is_cut: false };
+        let mut line_number = 0;
+        let mut starts_line = true;
+
+        'source: for (span, tag) in highlighted_spans(source) {
+            for part in span.split_inclusive('\n') {
+                let bytes_left = budget.saturating_sub(listing.markup.len());
+                if bytes_left == 0 {
+                    listing.is_cut = true;
+                    break 'source;
+                }
+                if starts_line {
+                    line_number += 1;
+                    listing.start_line(line_number, shared);
+                }
+                starts_line = part.ends_with('\n');
+
+                // A token may end between the two characters of a CRLF, so a lone CR goes too.
+                let trimmed = part.trim_end_matches(['\r', '\n']);
+                let ends_line = starts_line || trimmed.len() + 1 == part.len();
+                listing.add_text(if ends_line { trimmed } else { part }, tag, bytes_left);
             }
-            if at_line_start {
-                number += 1;
-                open_line(&mut lines, number, marked);
-            }
-            at_line_start = part.ends_with('\n');
-            let text = part.trim_end_matches(['\r', '\n']);
-            let text = if at_line_start || text.len() + 1 == part.len() { text } else { part };
-            let shown = &text[..text.floor_char_boundary(left)];
-            is_cut |= shown.len() < text.len();
-            paint(&mut lines, shown, kind);
         }
-        *room = room.saturating_sub(lines.len());
-        Self { name: line(&source.name), lines, is_cut }
+        *budget = budget.saturating_sub(listing.markup.len());
+        listing
+    }
+
+    fn start_line(&mut self, line: u32, shared: &[(usize, Passage)]) {
+        let mut passages = shared.iter();
+        match passages.find(|(_, it)| (it.first_line..=it.last_line).contains(&line)) {
+            Some((number, passage)) if passage.first_line == line => {
+                self.markup += &format!(r#"<li class="shared" data-passage="{number}">"#);
+            }
+            Some(_) => self.markup += r#"<li class="shared">"#,
+            None => self.markup += "<li>",
+        }
+    }
+
+    /// Adds at most `max_bytes` of a text, inside the element `tag` if there is one.
+    fn add_text(&mut self, text: &str, tag: Option<&str>, max_bytes: usize) {
+        let shown = &text[..text.floor_char_boundary(max_bytes)];
+        self.is_cut |= shown.len() < text.len();
+        if !shown.is_empty() {
+            let Ok(escaped) = escape(visible(shown.as_bytes()), Html);
+            // Writing to a string cannot fail.
+            let _ = match tag {
+                Some(tag) => write!(self.markup, "<{tag}>{escaped}</{tag}>"),
+                None => write!(self.markup, "{escaped}"),
+            };
+        }
     }
 }
 
-/// The whole text in order. A token that does not fit the text is left plain.
-fn pieces(source: &Source) -> Vec<(&str, TokenKind)> {
-    let mut pieces = Vec::new();
-    let mut done = 0;
+/// Splits the whole text into spans, each with the HTML element that highlights it, if any. A token
+/// whose range does not fit the text is left plain.
+fn highlighted_spans(source: &Source) -> Vec<(&str, Option<&str>)> {
+    let mut spans = Vec::new();
+    let mut copied_until = 0;
     for token in &source.tokens {
-        let (start, end) = (token.start as usize, token.end as usize);
-        if tags(token.kind).is_some()
-            && let (Some(before), Some(text)) =
-                (source.text.get(done..start), source.text.get(start..end))
+        let tag = match token.kind {
+            TokenKind::Keyword => "b",
+            TokenKind::Comment => "i",
+            TokenKind::Number => "var",
+            TokenKind::Text => "samp",
+            TokenKind::Name | TokenKind::Symbol => continue,
+        };
+        let start = token.start as usize;
+        let end = token.end as usize;
+        if let Some(before) = source.text.get(copied_until..start)
+            && let Some(text) = source.text.get(start..end)
         {
-            pieces.extend([(before, TokenKind::Symbol), (text, token.kind)]);
-            done = end;
+            spans.push((before, None));
+            spans.push((text, Some(tag)));
+            copied_until = end;
         }
     }
-    pieces.push((&source.text[done..], TokenKind::Symbol));
-    pieces
-}
-
-/// An `li` needs no end tag, and sources are most of a large overview.
-fn open_line(lines: &mut String, number: u32, marked: &[Marked]) {
-    let _ = match marked.iter().find(|(_, range)| range.contains(&number)) {
-        Some((passage, range)) if *range.start() == number => {
-            write!(lines, r#"<li class="shared" data-passage="{passage}">"#)
-        }
-        Some(_) => lines.write_str(r#"<li class="shared">"#),
-        None => lines.write_str("<li>"),
-    };
-}
-
-fn paint(lines: &mut String, text: &str, kind: TokenKind) {
-    let (open, close) = tags(kind).unwrap_or_default();
-    if !text.is_empty() {
-        let Ok(text) = escape(visible(text.as_bytes()), Html);
-        let _ = write!(lines, "{open}{text}{close}");
-    }
-}
-
-fn tags(kind: TokenKind) -> Option<(&'static str, &'static str)> {
-    match kind {
-        TokenKind::Keyword => Some(("<b>", "</b>")),
-        TokenKind::Comment => Some(("<i>", "</i>")),
-        TokenKind::Number => Some(("<var>", "</var>")),
-        TokenKind::Text => Some(("<samp>", "</samp>")),
-        TokenKind::Name | TokenKind::Symbol => None,
-    }
+    spans.push((&source.text[copied_until..], None));
+    spans
 }

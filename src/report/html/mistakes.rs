@@ -1,91 +1,96 @@
-//! Students who made the same mistake: they fail the same cases, with the same output or error.
+//! Finds the students who made the same mistake, for the teacher's overview: they fail the same
+//! cases of a problem, with the same output or error.
 
 use std::cmp::Reverse;
 
-use super::marks::{Badge, Opener};
-use super::work::Failure;
-use crate::model::{CaseResult, Row, Verdict};
-use crate::report::grouping::grouped;
+use super::widgets::StudentLink;
+use crate::model::{CaseResult, Class, Row, Verdict};
+use crate::report::grouping::group_by;
 use crate::report::wording::line;
 
-const MOST_NAMED_CASES: usize = 6;
+const MAX_NAMED_CASES: usize = 6;
+const ERROR_MARKERS: [&str; 4] = ["error:", "error[", "Error:", "Exception:"];
 
-pub(super) struct Mistake {
-    pub problem: String,
-    pub badge: Badge,
-    pub what: String,
-    pub example: Option<Failure>,
-    pub students: Vec<Opener>,
+/// A mistake that several students share.
+pub struct Mistake<'a> {
+    /// The first student's row, which stands for them all.
+    pub example: &'a Row,
+    pub students: Vec<StudentLink<'a>>,
 }
 
-/// The mistakes that several students share, the commonest first.
-pub(super) fn shared<'a>(rows: impl Iterator<Item = (&'a Row, &'a Opener)>) -> Vec<Mistake> {
-    let signed: Vec<_> =
-        rows.filter_map(|(row, opener)| Some((signature(row)?, row, opener))).collect();
+impl Mistake<'_> {
+    /// Names the failed cases, or gives the compiler's error if no case was run.
+    pub fn describe(&self) -> String {
+        let row = self.example;
+        let names: Vec<_> = failed_cases(row).map(|case| line(&case.name)).collect();
+        match names.len() {
+            0 => line(first_error(row.message()).lines().next().unwrap_or_default()),
+            count if count == row.cases().len() => "Fails every case".to_owned(),
+            1 => format!("Fails case {}", names[0]),
+            2..=MAX_NAMED_CASES => format!("Fails cases {}", names.join(", ")),
+            count => {
+                let named = names[..MAX_NAMED_CASES].join(", ");
+                format!("Fails cases {named} and {} more", count - MAX_NAMED_CASES)
+            }
+        }
+    }
+}
+
+/// Returns the mistakes that at least two students share, the commonest first.
+pub fn shared_mistakes(class: &Class) -> Vec<Mistake<'_>> {
+    let mut failed = Vec::new();
+    for link in StudentLink::all(class) {
+        for row in link.graded.rows() {
+            // A judge error leaves no score, and is nobody's mistake.
+            if row.verdict().is_some_and(Verdict::is_failure) && row.score().is_some() {
+                failed.push((row, link));
+            }
+        }
+    }
+
     let mut mistakes = Vec::new();
-    for (_, alike) in grouped(&signed, |(signature, ..)| signature) {
-        if let [(_, row, _), _, ..] = alike[..] {
-            mistakes.push(Mistake {
-                problem: line(&row.problem),
-                badge: Badge::of_row(row),
-                what: describe(row),
-                example: row.deciding_case().map(Failure::new),
-                students: alike.iter().map(|(.., opener)| (*opener).clone()).collect(),
-            });
+    for (_, alike) in group_by(failed, |&(row, _)| (&row.problem, symptoms(row))) {
+        if let [(example, _), _, ..] = alike[..] {
+            let students = alike.iter().map(|&(_, link)| link).collect();
+            mistakes.push(Mistake { example, students });
         }
     }
     mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
     mistakes
 }
 
-/// Equal for equal mistakes. A judge error is nobody's mistake.
-fn signature(row: &Row) -> Option<String> {
-    match row.verdict()? {
-        Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => None,
-        Verdict::CompileError => Some(format!("{:?}", (&row.problem, first_error(row.message())))),
-        _ => {
-            let failures = failures(row).map(|case| (&case.name, case.verdict, symptom(case)));
-            Some(format!("{:?}", (&row.problem, failures.collect::<Vec<_>>())))
-        }
+/// Returns texts that are equal for two rows with the same mistake. They leave out what differs
+/// even then: times, sizes, and the files and lines of a traceback.
+fn symptoms(row: &Row) -> Vec<&str> {
+    if row.verdict() == Some(Verdict::CompileError) {
+        return vec![first_error(row.message())];
     }
+    let mut symptoms = Vec::new();
+    for case in failed_cases(row) {
+        let evidence = case.evidence.as_deref();
+        symptoms.extend([&case.name, case.verdict.code()]);
+        let excerpt = match case.verdict {
+            Verdict::WrongAnswer => evidence.map_or("", |evidence| &evidence.output),
+            Verdict::RuntimeError => evidence.map_or("", |evidence| first_error(&evidence.stderr)),
+            _ => continue,
+        };
+        symptoms.extend([&case.message, excerpt]);
+    }
+    symptoms
 }
 
-fn failures(row: &Row) -> impl Iterator<Item = &CaseResult> {
+fn failed_cases(row: &Row) -> impl Iterator<Item = &CaseResult> {
     row.cases().iter().filter(|case| case.verdict.is_failure())
 }
 
-/// Leaves out what differs between programs with one fault: times, sizes and a traceback's places.
-fn symptom(case: &CaseResult) -> [&str; 2] {
-    let evidence = case.evidence.as_deref();
-    match case.verdict {
-        Verdict::WrongAnswer => [&case.message, evidence.map_or("", |all| &all.output)],
-        Verdict::RuntimeError => {
-            [&case.message, first_error(evidence.map_or("", |all| &all.stderr))]
-        }
-        _ => ["", ""],
-    }
-}
-
-/// The first line of a log that names an error, from the word that does so. Without one, all of it.
+/// Returns the first line of a log that names an error, starting at the word that does so. Returns
+/// the whole log if no line does.
 fn first_error(log: &str) -> &str {
-    let named = log.lines().find_map(|line| {
-        let at =
-            ["error:", "error[", "Error:", "Exception:"].iter().find_map(|word| line.find(word))?;
-        Some(&line[line[..at].rfind(' ').map_or(0, |space| space + 1)..])
-    });
-    named.unwrap_or(log.trim())
-}
-
-fn describe(row: &Row) -> String {
-    let names: Vec<_> = failures(row).map(|case| line(&case.name)).collect();
-    match names.len() {
-        0 => line(first_error(row.message()).lines().next().unwrap_or_default()),
-        count if count == row.cases().len() => "Fails every case".to_owned(),
-        1 => format!("Fails case {}", names[0]),
-        2..=MOST_NAMED_CASES => format!("Fails cases {}", names.join(", ")),
-        count => {
-            let rest = count - MOST_NAMED_CASES;
-            format!("Fails cases {} and {rest} more", names[..MOST_NAMED_CASES].join(", "))
+    for line in log.lines() {
+        if let Some(index) = ERROR_MARKERS.iter().find_map(|marker| line.find(marker)) {
+            let word_start = line[..index].rfind(' ').map_or(0, |space| space + 1);
+            return &line[word_start..];
         }
     }
+    log.trim()
 }

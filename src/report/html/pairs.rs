@@ -1,62 +1,52 @@
-//! Similar submissions side by side, with the passages that they share marked.
+//! Shows two similar submissions side by side in the overview, with their shared passages marked.
 
 use askama::Template;
 
-use super::listing::{Listing, Marked};
-use super::marks::{Bar, Opener};
-use crate::model::{Class, SimilarPair, Source};
-use crate::report::wording::{counted, line};
+use super::listing::Listing;
+use super::widgets::StudentLink;
+use crate::model::{Class, SimilarPair};
+use crate::report::wording::line;
 
-/// In bytes.
-const ROOM_PER_SIDE: usize = 48 << 10;
+const MAX_BYTES_PER_SIDE: usize = 48 << 10;
 
 #[derive(Template)]
 #[template(path = "pair.html")]
-pub(super) struct Pair {
-    pub problem: String,
-    pub percent: String,
-    pub bar: Bar,
-    pub passages: String,
-    pub sides: [Side; 2],
-    numbers: Vec<usize>,
+pub struct PairView<'a> {
+    pub pair: &'a SimilarPair,
+    pub sides: [Side<'a>; 2],
 }
 
-pub(super) struct Side {
-    pub student: Opener,
+/// One of the two submissions.
+pub struct Side<'a> {
+    pub link: StudentLink<'a>,
+    /// The sources that hold a shared passage, or all of them if the pair has no passages.
     listings: Vec<Listing>,
 }
 
-impl Pair {
-    /// Nothing if the class lacks one of the two submissions.
-    pub fn new(pair: &SimilarPair, class: &Class, openers: &[Opener]) -> Option<Self> {
-        Some(Self {
-            problem: line(&pair.problem),
-            percent: format!("{:.0}%", (100.0 * pair.similarity + 1e-9).floor()),
-            bar: Bar::new(pair.similarity, 1.0),
-            passages: counted(pair.passages.len(), "passage"),
-            sides: [Side::new(pair, 0, class, openers)?, Side::new(pair, 1, class, openers)?],
-            numbers: (1..=pair.passages.len()).collect(),
-        })
+impl<'a> PairView<'a> {
+    /// Returns `None` if the class lacks one of the two submissions.
+    pub fn new(pair: &'a SimilarPair, class: &'a Class) -> Option<Self> {
+        Some(Self { pair, sides: [side_of(pair, 0, class)?, side_of(pair, 1, class)?] })
+    }
+
+    /// Returns the similarity in whole percent. It is rounded down, so 100 means exactly that.
+    pub fn percent(&self) -> f64 {
+        (100.0 * self.pair.similarity + 1e-9).floor()
     }
 }
 
-impl Side {
-    fn new(pair: &SimilarPair, side: usize, class: &Class, openers: &[Opener]) -> Option<Self> {
-        let mut students = class.students.iter().zip(openers);
-        let (graded, opener) =
-            students.find(|(graded, _)| graded.student.key == pair.students[side])?;
-        let work = graded.work.iter().find(|work| work.row.problem == pair.problem)?;
-        let mut room = ROOM_PER_SIDE;
-        let listing = |(place, source): (usize, &Source)| {
-            let passages = (1..).zip(pair.passages.iter().map(|both| both[side]));
-            let marked: Vec<Marked> = passages
-                .filter(|(_, passage)| passage.source == place)
-                .map(|(number, passage)| (number, passage.first_line..=passage.last_line))
-                .collect();
-            let is_shown = !marked.is_empty() || pair.passages.is_empty();
-            is_shown.then(|| Listing::new(source, &marked, &mut room))
-        };
-        let listings = work.sources.iter().enumerate().filter_map(listing).collect();
-        Some(Self { student: opener.clone(), listings })
+fn side_of<'a>(pair: &SimilarPair, side: usize, class: &'a Class) -> Option<Side<'a>> {
+    let link = StudentLink::find(class, &pair.students[side])?;
+    let work = link.graded.work.iter().find(|work| work.row.problem == pair.problem)?;
+
+    let mut budget = MAX_BYTES_PER_SIDE;
+    let mut listings = Vec::new();
+    for (index, source) in work.sources.iter().enumerate() {
+        let numbered = (1..).zip(pair.passages.iter().map(|sides| sides[side]));
+        let shared: Vec<_> = numbered.filter(|(_, passage)| passage.source == index).collect();
+        if !shared.is_empty() || pair.passages.is_empty() {
+            listings.push(Listing::new(source, &shared, &mut budget));
+        }
     }
+    Some(Side { link, listings })
 }

@@ -1,81 +1,87 @@
-//! The class in numbers. An unknown score counts nowhere, least of all as a zero.
+//! Computes the overview's figures about a whole class.
+//!
+//! An unknown total or score is left out of every figure. It never counts as a zero.
 
-use super::marks::{Bar, points};
-use crate::model::{AssignedProblem, Class, Row, Verdict};
-use crate::report::grouping::grouped;
-use crate::report::wording::line;
-use crate::units::show_score;
+use super::widgets::Bar;
+use crate::model::{Class, Verdict};
+use crate::report::grouping::group_by;
 
-const BINS: usize = 10;
+const BIN_COUNT: usize = 10;
 
-pub(super) struct Distribution {
-    pub known: usize,
-    pub mean: String,
-    pub median: String,
+/// The distribution of the totals that are known.
+#[derive(Default)]
+pub struct Distribution {
+    pub known_count: usize,
+    pub mean: Option<f64>,
+    pub median: Option<f64>,
     pub bins: Vec<Bin>,
 }
 
-/// Totals from `from` up to `to`, which only the last bin includes.
-pub(super) struct Bin {
-    pub from: String,
-    pub to: String,
+/// The totals from `from` up to `to`. Only the last bin includes its upper end.
+pub struct Bin {
+    pub from: f64,
+    pub to: f64,
     pub count: usize,
-    /// Of the fullest bin.
-    pub percent: String,
-}
-
-pub(super) struct PassRates {
-    pub problem: String,
-    pub cases: Vec<PassRate>,
-}
-
-pub(super) struct PassRate {
-    pub name: String,
-    pub passed: usize,
-    pub ran: usize,
-    pub bar: Bar,
+    /// The count as a percentage of the fullest bin's.
+    pub height: f64,
 }
 
 impl Distribution {
     pub fn new(class: &Class) -> Self {
         let mut totals: Vec<_> = class.students.iter().filter_map(|graded| graded.total).collect();
         totals.sort_by(f64::total_cmp);
-        let known = totals.len();
-        let edge = |bin: usize| class.max_total * bin as f64 / BINS as f64;
-        let mut counts = [0; BINS];
-        for total in &totals {
+
+        let known_count = totals.len();
+        let mut distribution = Self { known_count, ..Self::default() };
+        if known_count > 0 {
+            distribution.mean = Some(totals.iter().sum::<f64>() / known_count as f64);
+            let middle_sum = totals[(known_count - 1) / 2] + totals[known_count / 2];
+            distribution.median = Some(middle_sum / 2.0);
+        }
+
+        let lower_edge = |bin: usize| class.max_total * bin as f64 / BIN_COUNT as f64;
+        let mut counts = [0; BIN_COUNT];
+        for total in totals {
             // A sum of shares can fall a rounding error short of the edge that it is shown as.
-            counts[(1..BINS).filter(|&bin| total + 1e-9 >= edge(bin)).count()] += 1;
+            let bin = (1..BIN_COUNT).filter(|&bin| total + 1e-9 >= lower_edge(bin)).count();
+            counts[bin] += 1;
         }
-        let fullest = counts.into_iter().max().unwrap_or(0);
-        let bin = |(bin, count): (usize, usize)| Bin {
-            from: show_score(edge(bin)),
-            to: show_score(edge(bin + 1)),
-            count,
-            percent: Bar::new(count as f64, fullest as f64).percent,
-        };
-        Self {
-            known,
-            mean: points((known > 0).then(|| totals.iter().sum::<f64>() / known as f64)),
-            median: points(
-                (known > 0).then(|| (totals[(known - 1) / 2] + totals[known / 2]) / 2.0),
-            ),
-            bins: counts.into_iter().enumerate().map(bin).collect(),
+        let max_count = counts.into_iter().fold(0, usize::max);
+        for (bin, count) in counts.into_iter().enumerate() {
+            distribution.bins.push(Bin {
+                from: lower_edge(bin),
+                to: lower_edge(bin + 1),
+                count,
+                height: Bar::new(count as f64, max_count as f64).percent,
+            });
         }
+        distribution
     }
 }
 
-impl PassRates {
-    pub fn new(task: &AssignedProblem, rows: &[&Row]) -> Self {
-        let cases: Vec<_> = rows.iter().flat_map(|row| row.cases()).collect();
+/// How many submissions passed one case, among those that got a true verdict on it.
+pub struct PassRate<'a> {
+    pub name: &'a str,
+    pub passed: usize,
+    pub ran: usize,
+    pub bar: Bar,
+}
+
+/// Returns the id of each problem on which any case was run, with the pass rates of its cases.
+pub fn pass_rates(class: &Class) -> Vec<(&str, Vec<PassRate<'_>>)> {
+    let mut problems = Vec::new();
+    for (index, problem) in class.problems.iter().enumerate() {
+        let rows = class.students.iter().filter_map(|graded| graded.rows().nth(index));
         let mut rates = Vec::new();
-        for (name, results) in grouped(&cases, |case| &case.name) {
+        for (name, results) in group_by(rows.flat_map(|row| row.cases()), |case| &case.name) {
             let count = |verdict| results.iter().filter(|case| case.verdict == verdict).count();
-            let ran = results.len() - count(Verdict::Skipped) - count(Verdict::JudgeError);
             let passed = count(Verdict::Accepted);
-            let bar = Bar::new(passed as f64, ran as f64);
-            rates.push(PassRate { name: line(name), passed, ran, bar });
+            let ran = results.len() - count(Verdict::Skipped) - count(Verdict::JudgeError);
+            rates.push(PassRate { name, passed, ran, bar: Bar::new(passed as f64, ran as f64) });
         }
-        Self { problem: line(&task.id), cases: rates }
+        if !rates.is_empty() {
+            problems.push((&*problem.id, rates));
+        }
     }
+    problems
 }

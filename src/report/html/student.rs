@@ -1,148 +1,114 @@
-//! All of one student's result, as the teacher sees it or as the student does.
+//! Shows all of one student's result, either in the teacher's overview or on the student's page.
+//!
+//! The student's panel is made from a `Feedback` alone, so it cannot show what is meant for staff.
 
-use std::path::Path;
+use std::ops::Deref;
 
 use askama::Template;
 
-use super::marks::points;
-use super::work::WorkPanel;
-use crate::model::{
-    Class, Disclosure, FileUse, GradedStudent, Row, Student, TotalChangeKind, Work,
-};
-use crate::report::wording::{fraction, line};
-use crate::units::show_score;
+use super::widgets::points;
+use super::work::{MAX_PANEL_BYTES, WorkPanel};
+use crate::model::{Class, FileUse, GradedStudent, Row, StudentView};
+use crate::report::student_result::{Feedback, StudentResult};
+use crate::report::wording::{change_title, fraction, line, signed_points};
 
-/// The bytes of sources and failures for each problem on a page of its own.
-pub(super) const ROOM_ALONE: usize = 512 << 10;
-const MOST_FILES: usize = 100;
+const MAX_LISTED_FILES: usize = 100;
 
+/// One student's total, work and files. `R` is the type of the rows, as in `StudentResult`.
 #[derive(Template)]
 #[template(path = "student.html")]
-pub(super) struct StudentPanel {
-    name: String,
+pub struct StudentPanel<'a, R> {
+    result: StudentResult<'a, R>,
+    /// Short facts to show below the student's name.
     facts: Vec<String>,
-    /// A relative address.
-    feedback: Option<String>,
-    total: String,
-    max_total: String,
-    notes: Vec<&'static str>,
-    /// What the total is made of: a title, a reason and points.
-    sum: Vec<(String, String, String)>,
+    /// A sentence to show below the total.
+    note: Option<&'a str>,
+    /// The name of the student's own page without its extension. Only the teacher's panel has it.
+    feedback_name: Option<String>,
     work: Vec<WorkPanel>,
-    files: Files,
+    files: FileTable<'a>,
 }
 
-/// Files, each with what became of it.
+impl<'a> StudentPanel<'a, &'a Row> {
+    /// `budget` is the number of bytes for the sources and failures of each problem.
+    pub fn for_teacher(
+        class: &'a Class,
+        graded: &'a GradedStudent,
+        feedback_name: String,
+        budget: usize,
+    ) -> Self {
+        let mut panel = Self::new(StudentResult::new(class, graded, |row, _| row), budget);
+        panel.feedback_name = Some(feedback_name);
+        panel.facts.extend(graded.student.ids.iter().map(|id| line(id)));
+        if graded.student.is_unlisted() {
+            panel.note = Some("This student is not on the roster.");
+        }
+        for (work, row) in panel.work.iter_mut().zip(graded.rows()) {
+            if !row.submission.is_empty() {
+                work.facts.push(line(&row.submission));
+            }
+        }
+        panel
+    }
+}
+
+impl<'a> StudentPanel<'a, StudentView> {
+    /// `hides_cases` tells whether the feedback leaves out anything about a hidden case.
+    pub fn for_student(feedback: Feedback<'a>, hides_cases: bool) -> Self {
+        let mut panel = Self::new(feedback, MAX_PANEL_BYTES);
+        panel.files.hides_absolute_paths = true;
+        if hides_cases {
+            panel.note = Some(
+                "Sample cases are shown in full. The other cases are hidden, so you see less of \
+                 them.",
+            );
+        }
+        panel
+    }
+}
+
+impl<'a, R: Deref<Target = Row>> StudentPanel<'a, R> {
+    fn new(result: StudentResult<'a, R>, budget: usize) -> Self {
+        let mut work = Vec::new();
+        for problem in &result.problems {
+            let row = &problem.row;
+            let title = if problem.title.is_empty() { &row.problem } else { problem.title };
+            let mut panel = WorkPanel::new(title, row, problem.sources, budget);
+            if problem.weight != row.max_score {
+                let share = fraction(row.points(problem.weight), problem.weight);
+                panel.facts.insert(0, format!("counts as {share} in the total"));
+            }
+            work.push(panel);
+        }
+        Self {
+            facts: Vec::from_iter(result.attempt.map(|attempt| format!("Attempt: {attempt}"))),
+            note: None,
+            feedback_name: None,
+            work,
+            files: FileTable::new(result.files),
+            result,
+        }
+    }
+}
+
+/// A table of files, each with what became of it.
 #[derive(Template)]
 #[template(path = "files.html")]
-pub(super) struct Files {
-    pub count: usize,
-    shown: Vec<(String, String)>,
+pub struct FileTable<'a> {
+    files: &'a [FileUse],
+    /// Whether to cut an absolute path down to the file's name, since it names the staff's folders.
+    hides_absolute_paths: bool,
 }
 
-impl StudentPanel {
-    /// `room` is in bytes, for each problem.
-    pub fn for_teacher(
-        class: &Class,
-        graded: &GradedStudent,
-        feedback_name: &str,
-        room: usize,
-    ) -> Self {
-        let panel = |work: &Work| {
-            let mut panel = work_panel(class, &work.row, work, room);
-            let path = &work.row.submission;
-            panel.facts.extend((!path.is_empty()).then(|| line(path)));
-            panel
-        };
-        let work = graded.work.iter().map(panel).collect();
-        let mut panel = Self::new(class, graded, work, Files::new(&graded.files, |path| path));
-        panel.facts.extend(graded.student.ids.iter().map(|id| line(id)));
-        if graded.student.on_roster == Some(false) {
-            panel.notes.push("This student is not on the roster.");
+impl<'a> FileTable<'a> {
+    pub fn new(files: &'a [FileUse]) -> Self {
+        Self { files, hides_absolute_paths: false }
+    }
+
+    fn shown_path(&self, FileUse { path, .. }: &FileUse) -> String {
+        if self.hides_absolute_paths && path.is_absolute() {
+            return line(&path.file_name().unwrap_or_default().to_string_lossy());
         }
-        panel.feedback = Some(feedback_name.to_owned());
-        panel
-    }
-
-    pub fn for_student(class: &Class, graded: &GradedStudent) -> Self {
-        let panel = |work: &Work| {
-            let hidden = class.disclosure_of(&work.row.problem);
-            work_panel(class, &crate::model::StudentView::new(&work.row, hidden), work, ROOM_ALONE)
-        };
-        let work = graded.work.iter().map(panel).collect();
-        let mut panel =
-            Self::new(class, graded, work, Files::new(&graded.files, without_folders_of_staff));
-        let hides_some = |Work { row, .. }: &Work| {
-            class.disclosure_of(&row.problem) < Disclosure::Full
-                && row.cases().iter().any(|case| !case.sample)
-        };
-        if graded.work.iter().any(hides_some) {
-            panel.notes.push("Sample cases are shown in full. The other cases are hidden, so you see less of them.");
-        }
-        panel
-    }
-
-    fn new(class: &Class, graded: &GradedStudent, work: Vec<WorkPanel>, files: Files) -> Self {
-        let unknown =
-            "The total is not known yet, because some work has no score. It is not a zero.";
-        Self {
-            name: name(&graded.student),
-            facts: Vec::from_iter(graded.attempt.map(|attempt| format!("Attempt: {attempt}"))),
-            feedback: None,
-            total: points(graded.total),
-            max_total: show_score(class.max_total),
-            notes: Vec::from_iter(graded.total.is_none().then_some(unknown)),
-            sum: sum(graded),
-            work,
-            files,
-        }
-    }
-}
-
-pub(super) fn name(student: &Student) -> String {
-    line(if student.name.is_empty() { &student.key } else { &student.name })
-}
-
-fn work_panel(class: &Class, row: &Row, work: &Work, room: usize) -> WorkPanel {
-    let task = class.problems.iter().find(|task| task.id == row.problem);
-    let title = task.map(|task| &task.title).filter(|title| !title.is_empty());
-    let mut panel = WorkPanel::new(title.unwrap_or(&row.problem), row, &work.sources, room);
-    if let Some(task) = task.filter(|task| task.weight != row.max_score) {
-        let share = fraction(row.points(task.weight), task.weight);
-        panel.facts.insert(0, format!("counts as {share} in the total"));
-    }
-    panel
-}
-
-fn sum(graded: &GradedStudent) -> Vec<(String, String, String)> {
-    if graded.changes.is_empty() {
-        return Vec::new();
-    }
-    let mut sum = vec![("Subtotal".to_owned(), String::new(), points(graded.subtotal))];
-    sum.extend(graded.changes.iter().map(|change| {
-        let title = match change.kind {
-            TotalChangeKind::Late => "Late",
-            TotalChangeKind::Adjustment => "Adjustment",
-        };
-        let sign = if change.points > 0.0 { "+" } else { "" };
-        (title.to_owned(), line(&change.reason), format!("{sign}{}", show_score(change.points)))
-    }));
-    sum
-}
-
-fn without_folders_of_staff(path: &Path) -> &Path {
-    if path.is_absolute() { Path::new(path.file_name().unwrap_or_default()) } else { path }
-}
-
-impl Files {
-    pub fn new(files: &[FileUse], shown_path: fn(&Path) -> &Path) -> Self {
-        let describe = |file: &FileUse| {
-            let fate = match &file.ignored {
-                Some(reason) => format!("ignored: {reason}"),
-                None => format!("judged for {}", file.used_for.join(", ")),
-            };
-            (line(&shown_path(&file.path).to_string_lossy()), line(&fate))
-        };
-        Self { count: files.len(), shown: files.iter().take(MOST_FILES).map(describe).collect() }
+        line(&path.to_string_lossy())
     }
 }

@@ -4,7 +4,7 @@ use super::listing::Listing;
 use super::statistics::Distribution;
 use super::{feedback, page};
 use crate::model::*;
-use crate::report::outcome::Outcome;
+use crate::report::assessment::Assessment;
 use crate::report::tests::fixture::{self, AWKWARD};
 
 fn source(text: &str, tokens: &[(u32, u32, TokenKind)]) -> Source {
@@ -12,23 +12,23 @@ fn source(text: &str, tokens: &[(u32, u32, TokenKind)]) -> Source {
     Source { name: "robot.py".to_owned(), text: text.to_owned(), tokens }
 }
 
-fn graded(name: &str, judgement: Row) -> GradedStudent {
+fn graded(name: &str, row: Row) -> GradedStudent {
     GradedStudent {
         student: Student { key: name.to_owned(), name: name.to_owned(), ..Student::default() },
-        total: judgement.score(),
-        work: vec![Work { row: judgement, sources: vec![source("a = 1\nb = 2\nc = 3\n", &[])] }],
+        total: row.score(),
+        work: vec![Work { row, sources: vec![source("a = 1\nb = 2\nc = 3\n", &[])] }],
         ..GradedStudent::default()
     }
 }
 
 fn class(students: Vec<GradedStudent>) -> Class {
-    let task = AssignedProblem {
+    let problem = AssignedProblem {
         id: "robot".to_owned(),
         title: "Robot".to_owned(),
         weight: 100.0,
         feedback: None,
     };
-    Class { problems: vec![task], students, max_total: 100.0, ..Class::default() }
+    Class { problems: vec![problem], students, max_total: 100.0, ..Class::default() }
 }
 
 fn overview(class: Class) -> String {
@@ -40,8 +40,8 @@ fn section<'a>(page: &'a str, id: &str) -> &'a str {
     rest.split_once("</section>").unwrap().0
 }
 
-fn listing(source: &Source, mut room: usize) -> String {
-    Listing::new(source, &[], &mut room).to_string()
+fn listing(source: &Source, mut budget: usize) -> String {
+    Listing::new(source, &[], &mut budget).to_string()
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn an_unknown_total_counts_in_no_statistic() {
     let totals = [Some(100.0), None, Some(30.0), Some(110.0), Some(0.0)];
     let students = totals.map(|total| GradedStudent { total, ..GradedStudent::default() });
     let found = Distribution::new(&class(students.to_vec()));
-    assert_eq!((found.known, &*found.mean, &*found.median), (4, "60", "65"));
+    assert_eq!((found.known_count, found.mean, found.median), (4, Some(60.0), Some(65.0)));
     let counts: Vec<_> = found.bins.iter().map(|bin| bin.count).collect();
     assert_eq!(counts, [1, 0, 0, 1, 0, 0, 0, 0, 0, 2]);
 }
@@ -91,8 +91,8 @@ fn work_without_a_score_needs_attention_and_a_failure_does_not() {
     let rows = fixture::class().results.into_iter().enumerate();
     let page = overview(class(rows.map(|(n, row)| graded(&format!("student-{n}"), row)).collect()));
     let attention = section(&page, "attention");
-    for words in ["student-4", "cannot read the answer", "student-5", "the zip is cut short"] {
-        assert!(attention.contains(words), "{words}: {attention}");
+    for expected in ["student-4", "cannot read the answer", "student-5", "the zip is cut short"] {
+        assert!(attention.contains(expected), "{expected}: {attention}");
     }
     assert_eq!(attention.matches("<button").count(), 2);
 }
@@ -153,8 +153,8 @@ fn users_text_stays_text_on_every_page() {
 #[test]
 fn the_page_of_verify_shows_labels_and_broken_problems() {
     let page = page(&fixture::verification());
-    for words in ["<td>reference</td>", "pill bad\">no<", "sum: broken problem", "install Go"] {
-        assert!(page.contains(words), "{words}");
+    for expected in ["<td>reference</td>", "pill bad\">no<", "sum: broken problem", "install Go"] {
+        assert!(page.contains(expected), "{expected}");
     }
 }
 
@@ -163,7 +163,7 @@ fn a_solution_that_missed_its_label_needs_attention_and_one_that_met_it_does_not
     let report = fixture::verification();
     let page = page(&report);
     let attention = section(&page, "attention");
-    let missed = report.results.iter().filter(|row| Outcome::of(row) == Outcome::Failed);
+    let missed = report.results.iter().filter(|row| Assessment::of(row) == Assessment::Failed);
     let titles: Vec<_> = missed.map(|row| format!("{}: not as expected", row.submission)).collect();
     assert!(
         !titles.is_empty() && titles.iter().all(|title| attention.contains(title)),

@@ -1,168 +1,148 @@
-//! One submission on one problem: its groups, cases, failures and sources.
+//! Shows one submission on one problem: its groups, cases, failures and sources.
 //!
-//! It shows all of the row that it is given, so a student's row is filtered before it comes here.
+//! It shows all of the row that it is given, so a student's row must be a `StudentView`.
 
 use askama::Template;
 
 use super::listing::Listing;
-use super::marks::{Badge, Bar};
-use crate::model::{CaseResult, Evidence, GroupResult, Row, Source, Verdict};
-use crate::report::wording::{block, excerpts, fraction, headline, line, partial_credit};
+use super::widgets::{Badge, Bar, points};
+use crate::model::{CaseResult, Evidence, Row, Source, Verdict};
+use crate::report::wording::{
+    block, case_excerpts, fraction, headline, line, partial_credit, student_message,
+};
 use crate::units::show_duration;
 
-/// Later failures seldom tell more than these do.
-const MOST_FAILURES: usize = 10;
+/// The bytes for the sources and failures of one panel, unless many panels share a page.
+pub const MAX_PANEL_BYTES: usize = 512 << 10;
+/// The most failures that are shown in full. Later ones seldom tell more.
+const MAX_FAILURES: usize = 10;
 
+/// A card with all that is known about one row.
 #[derive(Template)]
 #[template(path = "work.html")]
 pub struct WorkPanel {
     title: String,
     badge: Badge,
     score: String,
+    /// Short facts to show below the title, as visible text. A page may add its own.
     pub facts: Vec<String>,
     message: String,
-    groups: Vec<GroupLine>,
-    failures: Vec<Failure>,
+    /// The markup of a `GroupList`.
+    groups: String,
+    /// The markup of each `FailureDetails`.
+    failures: Vec<String>,
     failures_left_out: usize,
     listings: Vec<Listing>,
 }
 
-struct GroupLine {
-    name: String,
-    badge: Badge,
-    /// Absent for a group that is worth nothing, and where the row's score is unknown.
-    score: Option<(String, Bar)>,
-    cases: Vec<Chip>,
-}
-
-struct Chip {
-    name: String,
-    badge: Badge,
-    /// Time and memory, unless they are not disclosed.
-    usage: String,
-}
-
-#[derive(Template)]
-#[template(path = "failure.html")]
-pub(super) struct Failure {
-    headline: String,
-    notes: Vec<String>,
-    excerpts: Vec<Excerpt>,
-    is_open: bool,
-}
-
-#[derive(Template)]
-#[template(path = "excerpt.html")]
-pub struct Excerpt {
-    title: &'static str,
-    /// Each with its tone.
-    lines: Vec<(&'static str, String)>,
-}
-
 impl WorkPanel {
-    /// Keeps to about `room` bytes, beyond the list of cases and the first failure.
-    pub fn new(title: &str, row: &Row, sources: &[Source], mut room: usize) -> Self {
-        let all = row.counterexample.as_deref().into_iter().chain(row.cases());
-        let mut told: Vec<_> = all.filter(|case| has_story(case)).collect();
-        told.sort_by_key(|case| case.verdict != Verdict::JudgeError);
+    /// The failures and sources take about `budget` bytes, of which the sources get at least half.
+    /// The list of cases and the first failure are shown whatever their size.
+    pub fn new(title: &str, row: &Row, sources: &[Source], mut budget: usize) -> Self {
+        let cases = row.counterexample.as_deref().into_iter().chain(row.cases());
+        let mut detailed: Vec<_> = cases.filter(|case| has_details(case)).collect();
+        // Judge errors come first.
+        detailed.sort_by_key(|case| case.verdict != Verdict::JudgeError);
+
+        let reserved_for_sources = budget / 2;
         let mut failures = Vec::new();
-        let half = room / 2;
-        for case in told.iter().take(MOST_FAILURES) {
-            let failure = Failure { is_open: failures.is_empty(), ..Failure::new(case) };
-            let left = room.saturating_sub(failure.to_string().len());
-            if left < half && !failure.is_open {
+        for case in detailed.iter().take(MAX_FAILURES) {
+            let is_first = failures.is_empty();
+            let markup = FailureDetails { case, is_open: is_first }.to_string();
+            let bytes_left = budget.saturating_sub(markup.len());
+            if bytes_left < reserved_for_sources && !is_first {
                 break;
             }
-            room = left.max(half);
-            failures.push(failure);
+            budget = bytes_left.max(reserved_for_sources);
+            failures.push(markup);
         }
+
         Self {
             title: line(title),
             badge: Badge::of_row(row),
             score: fraction(row.score(), row.max_score),
             facts: facts(row),
             message: block(row.message()),
-            groups: row.groups().iter().map(|group| GroupLine::new(group, row)).collect(),
-            failures_left_out: told.len() - failures.len(),
+            groups: GroupList { row }.to_string(),
+            failures_left_out: detailed.len() - failures.len(),
             failures,
-            listings: sources.iter().map(|source| Listing::new(source, &[], &mut room)).collect(),
+            listings: sources.iter().map(|source| Listing::new(source, &[], &mut budget)).collect(),
         }
     }
 }
 
-/// Whether there is more to say of a case than its verdict.
-fn has_story(case: &CaseResult) -> bool {
+/// Returns whether there is more to say about a case than its verdict.
+fn has_details(case: &CaseResult) -> bool {
     let has_evidence = case.evidence.as_deref().is_some_and(|all| *all != Evidence::default());
     (case.verdict.is_failure() && (has_evidence || !case.message.is_empty()))
         || partial_credit(case).is_some()
 }
 
-/// A time of zero was not disclosed, or not measured.
+/// Returns whether a case has a time or memory to show. Both are zero if the case was not run, or
+/// if they are not disclosed.
 pub fn is_measured(case: &CaseResult) -> bool {
     !case.cpu.is_zero() || case.memory.0 > 0
 }
 
 fn facts(row: &Row) -> Vec<String> {
     let mut facts = Vec::from_iter(row.toolchain.as_deref().map(line));
-    facts.extend(row.worker.as_deref().map(|worker| format!("on {}", line(worker))));
-    facts.extend(row.entry.as_deref().map(|entry| format!("starts at {}", line(entry))));
-    // The slowest of the cases that are disclosed would pass for the slowest of all.
-    let is_whole =
-        row.groups().iter().all(|group| row.cases().iter().any(|case| case.group == group.name))
-            && row.cases().iter().all(|case| case.verdict == Verdict::Skipped || is_measured(case));
-    if let Some(slowest) = row.slowest_case().filter(|_| is_whole) {
-        let (used, limit) = (show_duration(slowest.cpu), show_duration(row.limits.time));
-        facts.push(format!("slowest {used} of {limit}"));
+    if let Some(worker) = &row.worker {
+        facts.push(format!("on {}", line(worker)));
+    }
+    if let Some(entry) = &row.entry {
+        facts.push(format!("starts at {}", line(entry)));
+    }
+
+    // The slowest of the cases that are disclosed must not pass for the slowest of all.
+    let cases = row.cases();
+    let is_all_disclosed =
+        row.groups().iter().all(|group| cases.iter().any(|case| case.group == group.name))
+            && cases.iter().all(|case| case.verdict == Verdict::Skipped || is_measured(case));
+    if is_all_disclosed && let Some(slowest) = row.slowest_case() {
+        let limit = show_duration(row.limits.time);
+        facts.push(format!("slowest {} of {limit}", show_duration(slowest.cpu)));
         facts.push(format!("{} of {}", row.peak_memory(), row.limits.memory));
     }
     facts
 }
 
-impl GroupLine {
-    fn new(group: &GroupResult, row: &Row) -> Self {
-        let chip = |case: &CaseResult| {
-            let short = case.name.strip_prefix(&group.name).and_then(|rest| rest.strip_prefix('/'));
-            let usage = || format!(", {}, {}", show_duration(case.cpu), case.memory);
-            Chip {
-                name: line(short.unwrap_or(&case.name)),
-                badge: Badge::of_verdict(case.verdict),
-                usage: if is_measured(case) { usage() } else { String::new() },
-            }
-        };
-        let score = (group.max_score > 0.0 && row.score().is_some()).then(|| {
-            (fraction(Some(group.score), group.max_score), Bar::new(group.score, group.max_score))
-        });
-        Self {
-            name: line(&group.name),
-            badge: Badge::of_verdict(group.verdict),
-            score,
-            cases: row.cases().iter().filter(|case| case.group == group.name).map(chip).collect(),
-        }
+/// A line for each of a row's groups, with a chip for each case.
+#[derive(Template)]
+#[template(path = "groups.html")]
+struct GroupList<'a> {
+    row: &'a Row,
+}
+
+/// Returns a case's name without that of its group in front.
+fn name_in_group(case: &CaseResult) -> String {
+    line(case.name.strip_prefix(&format!("{}/", case.group)).unwrap_or(&case.name))
+}
+
+/// One failed case, which unfolds to show its excerpts.
+#[derive(Template)]
+#[template(path = "failure.html")]
+pub struct FailureDetails<'a> {
+    case: &'a CaseResult,
+    is_open: bool,
+}
+
+impl<'a> FailureDetails<'a> {
+    pub fn folded(case: &'a CaseResult) -> Self {
+        Self { case, is_open: false }
     }
 }
 
-impl Failure {
-    pub fn new(case: &CaseResult) -> Self {
-        let mut notes = Vec::from_iter(partial_credit(case));
-        let for_student = case.student_message.as_deref().filter(|message| !message.is_empty());
-        notes.extend(for_student.map(|message| format!("For the student: {}", line(message))));
-        let excerpts = case.evidence.iter().flat_map(|evidence| excerpts(case.verdict, evidence));
-        Self {
-            headline: headline(case),
-            notes,
-            excerpts: excerpts.map(|(title, text)| Excerpt::new(title, &text)).collect(),
-            is_open: false,
-        }
-    }
+/// One excerpt of a case under its title, such as `input` or `diff`.
+#[derive(Template)]
+#[template(path = "excerpt.html")]
+pub struct Excerpt {
+    title: &'static str,
+    text: String,
 }
 
 impl Excerpt {
+    /// `text` must be visible text.
     pub fn new(title: &'static str, text: &str) -> Self {
-        let toned = |line: &str| match (title, line.chars().next()) {
-            ("diff", Some('-')) => ("good", line.to_owned()),
-            ("diff", Some('+')) => ("bad", line.to_owned()),
-            _ => ("", line.to_owned()),
-        };
-        Self { title, lines: text.split_inclusive('\n').map(toned).collect() }
+        Self { title, text: text.to_owned() }
     }
 }

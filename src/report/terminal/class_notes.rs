@@ -1,82 +1,104 @@
-//! What follows the table of a class. Each list is cut short, however large the class.
+//! The notes below the table of a class, about whatever a teacher may want to check.
+//!
+//! Each list is cut short, so that the notes stay readable however large the class is.
 
-use super::layout::{BOLD, DIM, indent, paint};
-use crate::model::{Class, FileUse, GradedStudent, Row, Verdict};
-use crate::report::wording::{counted, line, signed};
-use crate::units::show_score;
+use super::layout::{DIM, indent, paint, section, verdict_style};
+use crate::model::{Class, FileUse, Row, Verdict};
+use crate::report::assessment::case_to_blame;
+use crate::report::wording::{
+    author, block, counted, headline, join_nonempty, line, result_words, score_or_unknown,
+    signed_points,
+};
 
-const LISTED: usize = 10;
-const LEADS: usize = 5;
+const MAX_UNSCORED_ROWS: usize = 20;
+const MAX_SIMILAR_PAIRS: usize = 5;
+/// The most items in any other list.
+const MAX_ITEMS: usize = 10;
 
-pub(super) fn notes(class: &Class) -> Vec<String> {
-    let each = |lines: fn(&GradedStudent) -> Vec<String>| {
-        let of = |graded| lines(graded).into_iter().map(move |text| about(graded, &text));
-        class.students.iter().flat_map(of).collect()
-    };
-    let strangers = class.students.iter().filter(|one| one.student.on_roster == Some(false));
-    let score = |score: Option<f64>| score.map_or_else(|| "?".to_owned(), show_score);
+/// Returns the notes as paragraphs, of which some may be empty. `rows` are all of the class's rows.
+pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
+    let mut unlisted = Vec::new();
+    let mut overlooked_files = Vec::new();
+    let mut attempts = Vec::new();
+    let mut changes = Vec::new();
+    for graded in &class.students {
+        let key = &graded.student.key;
+        if graded.student.is_unlisted() {
+            unlisted.push(key.clone());
+        }
+        // An ignored file matters most where it may be the missing work under another name.
+        if graded.work.iter().any(|work| !work.is_handed_in()) {
+            let ignored = graded.files.iter().filter_map(ignored_file);
+            overlooked_files.extend(ignored.map(|file| format!("{key}: {file}")));
+        }
+        if let Some(attempt) = graded.attempt
+            && attempt.of > 1
+        {
+            attempts.push(format!("{key}: {attempt}"));
+        }
+        for change in &graded.changes {
+            changes.push(format!("{key}: {} · {}", signed_points(change), change.reason));
+        }
+    }
+
+    let unscored = rows.iter().filter(|row| row.score().is_none()).map(explain_unscored);
+    let unowned_files = class.unowned_files.iter().filter_map(ignored_file);
     let moves = class.grade_changes.iter().map(|moved| {
-        let (before, after) = (score(moved.before), score(moved.after));
+        let before = score_or_unknown(moved.before);
+        let after = score_or_unknown(moved.after);
         format!("{}: {before} → {after} · {}", moved.student, moved.reasons.join("; "))
     });
     let similar = class.similar.iter().map(|pair| {
-        let [one, other] = &pair.students;
-        format!("{:.0}% · {} · {one} and {other}", pair.similarity * 100.0, pair.problem)
+        let [first, second] = &pair.students;
+        format!("{:.0}% · {} · {first} and {second}", pair.similarity * 100.0, pair.problem)
     });
+
     vec![
-        list("not on the roster", strangers.map(|one| one.student.key.clone()).collect(), LISTED),
-        list("files of no student", class.unowned_files.iter().map(ignored).collect(), LISTED),
-        list("ignored, where a problem is missing", each(overlooked), LISTED),
-        list("attempts that count", each(chosen_attempt), LISTED),
-        list("changes to totals", each(changes), LISTED),
-        list("moved since the last run", moves.collect(), LISTED),
-        list("similar pairs, as leads for a person to read", similar.collect(), LEADS),
+        cut_short(unscored, MAX_UNSCORED_ROWS).join("\n"),
+        list("not on the roster", unlisted, MAX_ITEMS),
+        list("files of no student", unowned_files, MAX_ITEMS),
+        list("ignored, where a problem is missing", overlooked_files, MAX_ITEMS),
+        list("attempts that count", attempts, MAX_ITEMS),
+        list("changes to totals", changes, MAX_ITEMS),
+        list("moved since the last run", moves, MAX_ITEMS),
+        list("similar pairs, as leads for a person to read", similar, MAX_SIMILAR_PAIRS),
+        work_done(class, rows),
     ]
 }
 
-fn about(graded: &GradedStudent, text: &str) -> String {
-    format!("{}: {text}", graded.student.key)
+fn explain_unscored(row: &Row) -> String {
+    let result = case_to_blame(row).map_or(result_words(row).to_owned(), headline);
+    let result = paint(verdict_style(row.verdict()), result);
+    let heading = format!("{} · {} · {result}", author(row), line(&row.problem));
+    join_nonempty("\n", [heading, indent(&block(row.message()), 2)])
 }
 
-fn chosen_attempt(graded: &GradedStudent) -> Vec<String> {
-    graded.attempt.iter().filter(|attempt| attempt.of > 1).map(ToString::to_string).collect()
+fn ignored_file(file: &FileUse) -> Option<String> {
+    Some(format!("{} · {}", file.path.display(), file.ignored.as_ref()?))
 }
 
-fn changes(graded: &GradedStudent) -> Vec<String> {
-    let changes = graded.changes.iter();
-    changes.map(|change| format!("{} · {}", signed(change.points), change.reason)).collect()
+/// Returns a heading with a line for each item. The items are raw text.
+fn list(heading: &str, items: impl IntoIterator<Item = String>, max_items: usize) -> String {
+    section(heading, &cut_short(items.into_iter().map(|item| line(&item)), max_items))
 }
 
-/// An ignored file matters most where it may be the missing work under another name.
-fn overlooked(graded: &GradedStudent) -> Vec<String> {
-    let lacks_work = graded.work.iter().any(|work| !work.is_handed_in());
-    graded.files.iter().filter(|file| lacks_work && file.ignored.is_some()).map(ignored).collect()
-}
-
-fn ignored(file: &FileUse) -> String {
-    format!("{} · {}", file.path.display(), file.ignored.as_deref().unwrap_or_default())
-}
-
-fn list(heading: &str, items: Vec<String>, most: usize) -> String {
-    if items.is_empty() {
-        return String::new();
+/// Returns the first items, and then a line that says how many are left out.
+fn cut_short(mut items: impl Iterator<Item = String>, max_items: usize) -> Vec<String> {
+    let mut lines: Vec<_> = items.by_ref().take(max_items).collect();
+    let omitted = items.count();
+    if omitted > 0 {
+        lines.push(paint(DIM, format!("and {omitted} more; --format json has all")));
     }
-    let mut lines: Vec<_> = items.iter().take(most).map(|item| line(item)).collect();
-    lines.extend(rest(items.len(), most));
-    format!("{}\n{}", paint(BOLD, heading), indent(&lines.join("\n"), 2))
+    lines
 }
 
-pub(super) fn rest(count: usize, shown: usize) -> Option<String> {
-    (count > shown)
-        .then(|| paint(DIM, format!("and {} more; --format json has all", count - shown)))
-}
-
-/// How much work the run was, and how many files it passed over.
-pub(super) fn effort(class: &Class, rows: &[Row]) -> String {
+/// Says how many cases were run or reused, and how many files were ignored.
+fn work_done(class: &Class, rows: &[Row]) -> String {
     let cases = rows.iter().flat_map(|row| row.cases());
     let (reused, run): (Vec<_>, Vec<_>) =
         cases.filter(|case| case.verdict != Verdict::Skipped).partition(|case| case.reused);
     let mut text = format!("{} run, {} reused", counted(run.len(), "case"), reused.len());
+
     let files = class.students.iter().flat_map(|graded| &graded.files);
     let ignored = files.filter(|file| file.ignored.is_some()).count();
     if ignored > 0 {

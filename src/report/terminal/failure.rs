@@ -1,62 +1,60 @@
-//! One failure in full: what went wrong, and the excerpts that show it.
+//! Shows one failure in full: what went wrong, and the excerpts that show it.
 
-use super::layout::{BAD, BOLD, DIM, GOOD, indent, pad, page, paint};
+use super::layout::{BAD, BOLD, DIM, GOOD, indent, page, paint};
 use crate::model::{CaseResult, Evidence, Verdict};
-use crate::report::wording::{excerpts, explained, headline, line};
+use crate::report::wording::{case_excerpts, excerpts, explained, headline, student_message};
 
-/// The cells given to an excerpt's title.
-const TITLE: usize = 10;
-/// The one title that needs more.
-const WIDE_TITLE: usize = 12;
-
-/// The view of `compare` when output and answer differ.
+/// Returns the view of `compare` when the output and the answer differ.
 pub fn difference(message: &str, evidence: &Evidence) -> String {
-    let heading = explained(Verdict::WrongAnswer, message);
-    let code = paint(BAD.bold(), Verdict::WrongAnswer);
-    page([titled(&heading, Verdict::WrongAnswer, Some(evidence)), code])
+    let verdict = Verdict::WrongAnswer;
+    let failure = with_excerpts(&explained(verdict, message), excerpts(verdict, evidence));
+    page([failure, paint(BAD.bold(), verdict)])
 }
 
-/// The view of `generate` when an answer and the model solution disagree. Either may be the wrong
-/// one, so `heading` names no verdict.
+/// Returns the view of `generate` when an answer and the model solution disagree. Either may be the
+/// wrong one, so no verdict is shown.
 pub fn change(heading: &str, evidence: &Evidence) -> String {
-    page([titled(heading, Verdict::WrongAnswer, Some(evidence))])
+    page([with_excerpts(heading, excerpts(Verdict::WrongAnswer, evidence))])
 }
 
-pub(super) fn in_full(case: &CaseResult) -> String {
-    let shown = titled(&headline(case), case.verdict, case.evidence.as_deref());
-    match for_student(case) {
-        Some(message) => format!("{shown}\n  {message}"),
-        None => shown,
+pub fn failure_in_full(case: &CaseResult) -> String {
+    let text = with_excerpts(&headline(case), case_excerpts(case));
+    match note_for_student(case) {
+        Some(note) => format!("{text}\n  {note}"),
+        None => text,
     }
 }
 
-pub(super) fn for_student(case: &CaseResult) -> Option<String> {
-    let message = case.student_message.as_deref().filter(|message| !message.is_empty())?;
-    Some(format!("{} {}", paint(DIM, "for the student:"), line(message)))
+/// Shows what a checker wrote for the student, if it wrote anything.
+pub fn note_for_student(case: &CaseResult) -> Option<String> {
+    Some(format!("{} {}", paint(DIM, "for the student:"), student_message(case)?))
 }
 
-fn titled(heading: &str, verdict: Verdict, evidence: Option<&Evidence>) -> String {
-    let mut lines = vec![paint(BOLD, heading)];
-    let width = if evidence.is_some_and(|evidence| !evidence.transcript.is_empty()) {
-        WIDE_TITLE
-    } else {
-        TITLE
-    };
-    for (title, text) in evidence.into_iter().flat_map(|evidence| excerpts(verdict, evidence)) {
-        let mut shown: Vec<_> = text.lines().map(|line| excerpt_line(title, line)).collect();
-        if shown.is_empty() {
-            shown.push(paint(DIM, "(nothing)"));
+/// Returns a heading, and below it each excerpt with its title on the left.
+fn with_excerpts(heading: &str, excerpts: Vec<(&str, String)>) -> String {
+    // The titles' column has room for `expected`, and grows for `transcript`.
+    let title_width = excerpts.iter().map(|(title, _)| title.len() + 2).fold(10, usize::max);
+
+    let mut text = paint(BOLD, heading);
+    for (title, excerpt) in excerpts {
+        let mut lines: Vec<_> = excerpt.lines().map(|line| paint_line(title, line)).collect();
+        if lines.is_empty() {
+            lines.push(paint(DIM, "(nothing)"));
         }
         if title == "diff" {
-            shown.insert(0, format!("{} {}", paint(GOOD, "-expected"), paint(BAD, "+got")));
+            lines.insert(0, format!("{} {}", paint(GOOD, "-expected"), paint(BAD, "+got")));
         }
-        lines.push(format!("  {}{}", pad(&paint(DIM, title), width), shown[0]));
-        lines.extend(shown[1..].iter().map(|line| indent(line, 2 + width)));
+
+        let padding = " ".repeat(title_width - title.len());
+        text += &format!("\n  {}{padding}{}", paint(DIM, title), lines[0]);
+        for line in &lines[1..] {
+            text += &format!("\n{}", indent(line, 2 + title_width));
+        }
     }
-    lines.join("\n")
+    text
 }
 
-fn excerpt_line(title: &str, line: &str) -> String {
+fn paint_line(title: &str, line: &str) -> String {
     match (title, line.chars().next()) {
         ("expected", _) | ("diff", Some('-')) => paint(GOOD, line),
         ("got", _) | ("diff", Some('+')) => paint(BAD, line),

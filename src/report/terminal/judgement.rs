@@ -1,31 +1,35 @@
-//! The view of `judge`: passing cases take a mark each, and the last line stands alone.
+//! The view of `judge`: a mark for each case, the deciding failure in full, and a last line that
+//! makes sense on its own.
 
 use std::collections::BTreeMap;
 
-use super::failure::{for_student, in_full};
-use super::layout::{BOLD, DIM, WIDTH, columns, indent, page, paint, shorten, tint};
+use super::failure::{failure_in_full, note_for_student};
+use super::layout::{BOLD, DIM, PAGE_WIDTH, indent, page, paint, shorten, table, verdict_style};
 use crate::model::{CaseResult, Row, Verdict};
-use crate::report::grouping::grouped;
+use crate::report::grouping::group_by;
 use crate::report::wording::{
-    block, counted, fraction, headline, line, partial_credit, result_code, result_words,
+    block, counted, fraction, headline, join_nonempty, line, partial_credit, result_code,
+    result_words,
 };
 use crate::units::show_duration;
 
 const MARKS_PER_LINE: usize = 50;
-/// A larger group is shown as counts.
-const MOST_MARKS: usize = 4 * MARKS_PER_LINE;
-const MOST_OTHER_FAILURES: usize = 8;
+/// A group with more cases is shown as a count of each verdict.
+const MAX_MARKS: usize = 4 * MARKS_PER_LINE;
+/// The most further failures, or repeated runs, that get a line each.
+const MAX_LISTED_CASES: usize = 8;
 
-/// With `all_failures`, every case gets a line and every failure is shown in full.
+/// Shows one row. With `all_failures`, every case gets a line and every failure is shown in full.
 pub fn judgement(row: &Row, all_failures: bool) -> String {
-    let mut paragraphs = vec![heading(row), indent(&groups(row), 2)];
-    let failures = || row.cases().iter().filter(|case| case.verdict.is_failure());
+    let mut paragraphs = vec![heading(row), indent(&group_table(row), 2)];
+    let failures = row.cases().iter().filter(|case| case.verdict.is_failure());
     if all_failures {
-        paragraphs.push(indent(&every_case(row), 2));
-        paragraphs.extend(failures().map(in_full));
-    } else if let Some(first) = row.deciding_case() {
-        let others: Vec<_> = failures().filter(|case| !std::ptr::eq(*case, first)).collect();
-        paragraphs.extend([in_full(first), other_failures(&others)]);
+        let cases: Vec<_> = row.cases().iter().map(case_cells).collect();
+        paragraphs.push(indent(&table(&cases, &[2, 3]), 2));
+        paragraphs.extend(failures.map(failure_in_full));
+    } else if let Some(deciding) = row.deciding_case() {
+        paragraphs.push(failure_in_full(deciding));
+        paragraphs.push(list_failures(failures.filter(|&case| !std::ptr::eq(case, deciding))));
     }
     paragraphs.extend([block(row.message()), reruns(row), last_line(row)]);
     page(paragraphs)
@@ -33,120 +37,133 @@ pub fn judgement(row: &Row, all_failures: bool) -> String {
 
 fn heading(row: &Row) -> String {
     let mut parts = vec![paint(BOLD, line(&row.problem)), line(&row.submission)];
-    parts.extend(row.entry.as_deref().map(|entry| format!("starts in {}", line(entry))));
+    if let Some(entry) = &row.entry {
+        parts.push(format!("starts in {}", line(entry)));
+    }
     parts.extend(row.toolchain.as_deref().map(line));
-    parts.retain(|part| !part.is_empty());
-    parts.join(" · ")
+    join_nonempty(" · ", parts)
 }
 
-fn groups(row: &Row) -> String {
+/// Shows each group's name, marks and score. It is empty if no case was run.
+fn group_table(row: &Row) -> String {
     if row.slowest_case().is_none() {
         return String::new();
     }
     let mut rows = Vec::new();
-    for (name, cases) in grouped(row.cases(), |case| &case.group) {
-        let scored = row.groups().iter().find(|group| group.name == name && group.max_score > 0.0);
-        let score = scored.map(|group| {
-            let known = !matches!(group.verdict, Verdict::JudgeError | Verdict::Skipped);
-            format!("  {}", fraction(known.then_some(group.score), group.max_score))
-        });
-        let mut marks = marks(&cases).into_iter();
-        rows.push(vec![line(name), marks.next().unwrap_or_default(), score.unwrap_or_default()]);
-        rows.extend(marks.map(|more| vec![String::new(), more]));
+    for (name, cases) in group_by(row.cases(), |case| &case.group) {
+        let mut mark_lines = mark_lines(&cases).into_iter();
+        let mut cells = vec![line(name), mark_lines.next().unwrap_or_default()];
+        let scored = row.groups().iter().find(|group| group.name == *name && group.max_score > 0.0);
+        if let Some(group) = scored {
+            let is_known = !matches!(group.verdict, Verdict::JudgeError | Verdict::Skipped);
+            cells.push(format!("  {}", fraction(is_known.then_some(group.score), group.max_score)));
+        }
+        rows.push(cells);
+        rows.extend(mark_lines.map(|marks| vec![String::new(), marks]));
     }
-    columns(&rows, &[2]).join("\n")
+    table(&rows, &[2])
 }
 
-fn marks(cases: &[&CaseResult]) -> Vec<String> {
-    if cases.len() > MOST_MARKS {
-        let mut counts = BTreeMap::new();
-        for case in cases {
-            *counts.entry(case.verdict).or_insert(0) += 1;
-        }
-        let shown = counts.into_iter().map(|(v, n)| paint(tint(Some(v)), format!("{n} {v}")));
-        return vec![shown.collect::<Vec<_>>().join(", ")];
+fn mark_lines(cases: &[&CaseResult]) -> Vec<String> {
+    if cases.len() <= MAX_MARKS {
+        return cases.chunks(MARKS_PER_LINE).map(marks).collect();
     }
-    let run = |run: &[&CaseResult]| {
-        let mark = match run[0].verdict {
+    let mut counts = BTreeMap::new();
+    for case in cases {
+        *counts.entry(case.verdict).or_insert(0) += 1;
+    }
+    let counts = counts
+        .into_iter()
+        .map(|(verdict, count)| paint(verdict_style(verdict), format!("{count} {verdict}")));
+    vec![join_nonempty(", ", counts)]
+}
+
+fn marks(cases: &[&CaseResult]) -> String {
+    let mut marks = String::new();
+    for alike in cases.chunk_by(|a, b| a.verdict == b.verdict) {
+        let verdict = alike[0].verdict;
+        let mark = match verdict {
             Verdict::Accepted => "✓",
             Verdict::Skipped => "-",
             Verdict::JudgeError => "!",
             _ => "✗",
         };
-        paint(tint(Some(run[0].verdict)), mark.repeat(run.len()))
-    };
-    let lines = cases.chunks(MARKS_PER_LINE);
-    lines.map(|cases| cases.chunk_by(|a, b| a.verdict == b.verdict).map(run).collect()).collect()
-}
-
-fn every_case(row: &Row) -> String {
-    let cells = |case: &CaseResult| {
-        let mut cells = vec![line(&case.name), paint(tint(Some(case.verdict)), case.verdict)];
-        if case.verdict != Verdict::Skipped {
-            cells.extend([show_duration(case.cpu), case.memory.to_string(), remark(case)]);
-        }
-        cells
-    };
-    columns(&row.cases().iter().map(cells).collect::<Vec<_>>(), &[2, 3]).join("\n")
-}
-
-/// A partial score, and a checker's words on an accepted case, which no paragraph shows.
-fn remark(case: &CaseResult) -> String {
-    let mut parts = Vec::from_iter(partial_credit(case));
-    if case.verdict == Verdict::Accepted {
-        parts.push(line(&case.message));
-        parts.extend(for_student(case));
+        marks += &paint(verdict_style(verdict), mark.repeat(alike.len()));
     }
-    parts.retain(|part| !part.is_empty());
-    parts.join(" · ")
+    marks
 }
 
-fn other_failures(cases: &[&CaseResult]) -> String {
-    let (shown, rest) = cases.split_at(cases.len().min(MOST_OTHER_FAILURES));
-    let mut lines: Vec<_> = shown.iter().map(|case| shorten(&headline(case), WIDTH)).collect();
-    if !rest.is_empty() {
-        lines.push(paint(DIM, format!("and {}", counted(rest.len(), "more failure"))));
+fn case_cells(case: &CaseResult) -> Vec<String> {
+    let mut remarks = Vec::from_iter(partial_credit(case));
+    // An accepted case gets no paragraph of its own, so a checker's messages are shown here.
+    if case.verdict == Verdict::Accepted {
+        remarks.push(line(&case.message));
+        remarks.extend(note_for_student(case));
+    }
+
+    let mut cells = vec![line(&case.name), paint(verdict_style(case.verdict), case.verdict)];
+    if case.verdict != Verdict::Skipped {
+        let remarks = join_nonempty(" · ", remarks);
+        cells.extend([show_duration(case.cpu), case.memory.to_string(), remarks]);
+    }
+    cells
+}
+
+fn list_failures<'a>(mut failures: impl Iterator<Item = &'a CaseResult>) -> String {
+    let listed = failures.by_ref().take(MAX_LISTED_CASES);
+    let mut lines: Vec<_> = listed.map(|case| shorten(&headline(case), PAGE_WIDTH)).collect();
+    let omitted = failures.count();
+    if omitted > 0 {
+        lines.push(paint(DIM, format!("and {}", counted(omitted, "more failure"))));
     }
     lines.join("\n")
 }
 
+/// Names the cases that were run twice, or counts them if there are many.
 fn reruns(row: &Row) -> String {
-    let note =
-        |case: &CaseResult| Some(format!("{} {}", line(&case.name), case.rerun?.description()));
-    let mut notes: Vec<_> = row.cases().iter().filter_map(note).collect();
-    if notes.len() > MOST_OTHER_FAILURES {
-        notes = vec![format!(
-            "{} were run again on their own, for fair timing",
-            counted(notes.len(), "case")
-        )];
+    let mut lines = Vec::new();
+    for case in row.cases() {
+        if let Some(rerun) = case.rerun {
+            lines.push(paint(DIM, format!("{} {}", line(&case.name), rerun.description())));
+        }
     }
-    notes.into_iter().map(|note| paint(DIM, note)).collect::<Vec<_>>().join("\n")
+    let count = lines.len();
+    if count > MAX_LISTED_CASES {
+        return paint(DIM, format!("{count} cases were run again on their own, for fair timing"));
+    }
+    lines.join("\n")
 }
 
 fn last_line(row: &Row) -> String {
+    let mut text = paint(verdict_style(row.verdict()).bold(), result_code(row)) + "  ";
     // Passing some chosen cases says nothing of the score.
     let is_partial = row.verdict() == Some(Verdict::Accepted) && row.count(Verdict::Skipped) > 0;
-    let score = row.score().filter(|_| !is_partial);
-    let mut parts = Vec::from_iter(score.map(|score| fraction(Some(score), row.max_score)));
-    if row.verdict() == Some(Verdict::JudgeError) {
-        parts.push("judge error, so there is no score; the submission is not at fault".to_owned());
-    } else if let Some(slowest) = row.slowest_case() {
-        let (passed, skipped) = (row.count(Verdict::Accepted), row.count(Verdict::Skipped));
-        parts.push(format!("{passed} of {}", counted(row.cases().len(), "case")));
-        parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
-        let (cpu, limit) = (show_duration(slowest.cpu), show_duration(row.limits.time));
-        // A run stopped just past the limit would otherwise round to "2 s of 2 s".
-        let over = slowest.cpu > row.limits.time && cpu == limit;
-        parts.push(if over {
-            format!("slowest over {limit}")
-        } else {
-            format!("slowest {cpu} of {limit}")
-        });
-        parts.push(format!("{} of {}", row.peak_memory(), row.limits.memory));
-    } else if row.verdict().is_none() {
-        parts.push("no case was run".to_owned());
-    } else {
-        parts.push(format!("{}, so no case was run", result_words(row)));
+    if row.score().is_some() && !is_partial {
+        text += &format!("{} · ", fraction(row.score(), row.max_score));
     }
-    format!("{}  {}", paint(tint(row.verdict()).bold(), result_code(row)), parts.join(" · "))
+
+    match (row.verdict(), row.slowest_case()) {
+        (Some(Verdict::JudgeError), _) => {
+            text + "judge error, so there is no score; the submission is not at fault"
+        }
+        (_, Some(slowest)) => text + &run_statistics(row, slowest),
+        (None, _) => text + "no case was run",
+        _ => text + result_words(row) + ", so no case was run",
+    }
+}
+
+/// Says how many cases passed, and how close the program came to its limits.
+fn run_statistics(row: &Row, slowest: &CaseResult) -> String {
+    let passed = row.count(Verdict::Accepted);
+    let mut cases = format!("{passed} of {}", counted(row.cases().len(), "case"));
+    let skipped = row.count(Verdict::Skipped);
+    if skipped > 0 {
+        cases += &format!(" · {skipped} skipped");
+    }
+
+    let cpu = show_duration(slowest.cpu);
+    let limit = show_duration(row.limits.time);
+    // A run that was stopped just past the limit would otherwise round to "2 s of 2 s".
+    let time = if slowest.cpu > row.limits.time && cpu == limit { "over" } else { &(cpu + " of") };
+    format!("{cases} · slowest {time} {limit} · {} of {}", row.peak_memory(), row.limits.memory)
 }

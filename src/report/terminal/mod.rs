@@ -1,6 +1,6 @@
 //! The views for a terminal, as styled text that the caller prints through `anstream`.
 //!
-//! Every view ends in a line feed, is laid out for 80 columns and reads the same without colour.
+//! Every view ends in a line feed, aims to fit in 80 columns, and reads the same without colour.
 //! Broken problems and warnings are only counted here, since the caller prints them to stderr.
 
 mod class;

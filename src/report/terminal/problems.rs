@@ -1,31 +1,30 @@
-//! The view of `list`.
+//! The view of `list`: a table with a line for each problem.
 
-use super::layout::{BOLD, columns, page, paint, shorten};
+use super::layout::{BOLD, page, paint, shorten, table};
 use crate::model::Problem;
 use crate::report::wording::{counted, line};
 use crate::units::{show_duration, show_score};
 
-const TITLE_WIDTH: usize = 30;
+const HEADER: [&str; 6] = ["problem", "title", "cases", "points", "time", "memory"];
+const MAX_TITLE_WIDTH: usize = 30;
 
+/// Shows the problems, and then how many there are.
 pub fn problems(problems: &[Problem]) -> String {
-    let cells = |problem: &Problem| {
-        vec![
-            line(&problem.info.id),
-            shorten(&line(&problem.info.title), TITLE_WIDTH),
-            problem.spec.cases.len().to_string(),
-            if problem.authoring.infers_max_score {
-                "open".to_owned()
-            } else {
-                show_score(problem.spec.scoring.root.max_score())
-            },
-            problem.known_time_limit().map_or("inferred".to_owned(), show_duration),
-            problem.spec.run.limits.memory.to_string(),
-        ]
-    };
     let mut rows: Vec<_> = problems.iter().map(cells).collect();
     if !rows.is_empty() {
-        let header = ["problem", "title", "cases", "points", "time", "memory"];
-        rows.insert(0, header.map(|title| paint(BOLD, title)).to_vec());
+        rows.insert(0, HEADER.map(|title| paint(BOLD, title)).into());
     }
-    page([columns(&rows, &[2, 3, 4, 5]).join("\n"), counted(problems.len(), "problem")])
+    page([table(&rows, &[2, 3, 4, 5]), counted(problems.len(), "problem")])
+}
+
+fn cells(problem: &Problem) -> Vec<String> {
+    let Problem { info, spec, authoring } = problem;
+    vec![
+        line(&info.id),
+        shorten(&line(&info.title), MAX_TITLE_WIDTH),
+        spec.cases.len().to_string(),
+        if authoring.infers_max_score { "open".to_owned() } else { show_score(spec.max_score()) },
+        problem.known_time_limit().map_or("inferred".to_owned(), show_duration),
+        spec.run.limits.memory.to_string(),
+    ]
 }

@@ -1,21 +1,24 @@
-//! The view of `stress`.
+//! The view of `stress`: the failing input if one was found, and how much was tried.
 
-use super::failure::in_full;
-use super::layout::{BOLD, page, paint, tint};
-use crate::model::{SearchResult, Verdict};
+use super::failure::failure_in_full;
+use super::layout::{BOLD, GOOD, page, paint, verdict_style};
+use crate::model::SearchResult;
 use crate::report::search::effort;
 use crate::report::wording::line;
 
-/// `about` is the problem, and then what else the heading names.
-pub fn search(about: &[&str], search: &SearchResult) -> String {
-    let named = |(place, text): (usize, &&str)| {
-        if place == 0 { paint(BOLD, line(text)) } else { line(text) }
-    };
-    let heading: Vec<_> = about.iter().enumerate().map(named).collect();
-    let result = search.counterexample.as_ref().map(|found| &found.result);
-    let verdict = result.map_or(Verdict::Accepted, |result| result.verdict);
-    let code =
-        paint(tint(Some(verdict)).bold(), if result.is_some() { verdict.code() } else { "OK" });
-    let last = format!("{code}  {} · seed {}", effort(search), search.seed);
-    page([heading.join(" · "), result.map(in_full).unwrap_or_default(), last])
+/// Shows a search. `heading_parts` are the problem's id, and then whatever else the heading names.
+pub fn search(heading_parts: &[&str], search: &SearchResult) -> String {
+    let mut heading: Vec<_> = heading_parts.iter().copied().map(line).collect();
+    if let Some(problem) = heading.first_mut() {
+        *problem = paint(BOLD, &problem);
+    }
+
+    let mut paragraphs = vec![heading.join(" · ")];
+    let mut code = paint(GOOD.bold(), "OK");
+    if let Some(found) = &search.counterexample {
+        paragraphs.push(failure_in_full(&found.result));
+        code = paint(verdict_style(found.result.verdict).bold(), found.result.verdict);
+    }
+    paragraphs.push(format!("{code}  {} · seed {}", effort(search), search.seed));
+    page(paragraphs)
 }

@@ -1,97 +1,129 @@
-//! The view of `verify`: a table of solutions and groups, and detail only where a label is not met.
+//! The view of `verify`: for each problem, a table of its solutions by groups of cases.
+//!
+//! Details are shown only below a solution that did not get what its label expects.
 
 use std::path::Path;
 
-use super::failure::in_full;
-use super::layout::{BAD, BOLD, DIM, GOOD, OUR_FAULT, UNSURE, columns, indent, page, paint, tint};
-use crate::model::{GroupResult, Report, Row, Verdict};
-use crate::report::grouping::grouped;
-use crate::report::outcome::{Outcome, missed_label, offending_case};
+use super::failure::failure_in_full;
+use super::layout::{
+    BAD, BOLD, DIM, GOOD, JUDGE_ERROR, UNSURE, indent, page, paint, table, verdict_style,
+};
+use crate::model::{CaseResult, GroupResult, Report, Row, Verdict};
+use crate::report::assessment::{Assessment, case_to_blame, has_passed, missed_label};
+use crate::report::grouping::group_by;
 use crate::report::wording::{block, line, result_code, summary};
 use crate::units::{show_duration, show_score};
 
+/// With more groups than this, the table would not fit, so each solution gets only its verdict.
+const MAX_GROUP_COLUMNS: usize = 16;
+
+/// Shows every problem's solutions, and then a summary.
 pub fn verification(report: &Report) -> String {
-    let problems = grouped(&report.results, |row| &row.problem);
-    let paragraphs = problems.iter().map(|(name, rows)| problem(name, rows));
-    let count = |outcome: Outcome| outcome.count(&report.results);
-    let style = if count(Outcome::Failed) + count(Outcome::Error) + report.errors.len() > 0 {
+    let rows = &report.results;
+    let failures = Assessment::Failed.count(rows) + Assessment::Error.count(rows);
+    let style = if failures + report.errors.len() > 0 {
         BAD
-    } else if count(Outcome::Skipped) + report.warnings.len() > 0 || report.results.is_empty() {
+    } else if Assessment::Skipped.count(rows) + report.warnings.len() > 0 || rows.is_empty() {
         UNSURE
     } else {
         GOOD
     };
+
+    let problems = group_by(rows, |row| &row.problem);
+    let paragraphs = problems.iter().map(|(id, rows)| problem(id, rows));
     page(paragraphs.chain([paint(style.bold(), summary(report))]))
 }
 
-/// With more groups than this, a table would not fit, and each row has only its verdict.
-const MOST_COLUMNS: usize = 16;
+fn problem(id: &str, rows: &[&Row]) -> String {
+    let groups = rows.iter().map(|row| row.groups()).find(|groups| !groups.is_empty());
+    let groups = groups.filter(|groups| (2..=MAX_GROUP_COLUMNS).contains(&groups.len()));
+    let columns = GroupColumns(groups.unwrap_or_default());
 
-fn problem(name: &str, rows: &[&Row]) -> String {
-    let all = rows.iter().find(|row| !row.groups().is_empty()).map_or(&[][..], |row| row.groups());
-    let groups = if (2..=MOST_COLUMNS).contains(&all.len()) { all } else { &[] };
-    let is_scored = all.iter().any(|group| group.max_score > 0.0);
-    let mut table: Vec<_> = rows.iter().map(|row| cells(row, groups, is_scored)).collect();
-    if !groups.is_empty() {
-        let short =
-            |group: &GroupResult| line(group.name.strip_prefix("secret/").unwrap_or(&group.name));
-        let names = groups.iter().map(short).chain(is_scored.then(|| "score".to_owned()));
-        table.insert(
-            0,
-            [String::new(), String::new()]
-                .into_iter()
-                .chain(names.map(|name| paint(DIM, name)))
-                .collect(),
-        );
+    let mut cells = vec![columns.header()];
+    cells.extend(rows.iter().map(|row| columns.cells(row)));
+    let table = indent(&table(&cells, &[]), 2);
+    let mut table_lines = table.lines();
+
+    let mut text = paint(BOLD, line(id));
+    // The header's line is empty if there are no columns for groups.
+    let header = table_lines.next().unwrap_or_default();
+    if !header.is_empty() {
+        text += &format!("\n{header}");
     }
-    let mut table = columns(&table, &[]).into_iter();
-    let mut lines = vec![paint(BOLD, line(name))];
-    lines.extend(
-        table.by_ref().take(usize::from(!groups.is_empty())).map(|heading| indent(&heading, 2)),
-    );
-    for (row, text) in rows.iter().zip(table) {
-        lines.push(indent(&text, 2));
-        lines.extend(details(row).iter().map(|detail| indent(detail, 6)));
+    for (row, table_line) in rows.iter().zip(table_lines) {
+        text += &format!("\n{table_line}");
+        if !has_passed(row) {
+            for detail in details(row) {
+                text += &format!("\n{}", indent(&detail, 6));
+            }
+        }
     }
-    lines.extend(slowest_accepted(rows).map(|text| indent(&paint(DIM, text), 2)));
-    lines.join("\n")
+    if let Some(slowest) = slowest_accepted(rows) {
+        text += &format!("\n  {}", paint(DIM, slowest));
+    }
+    text
 }
 
-fn cells(row: &Row, groups: &[GroupResult], is_scored: bool) -> Vec<String> {
-    let (style, mark, words) = match Outcome::of(row) {
-        Outcome::Passed => (GOOD, "✓", "as expected"),
-        Outcome::Failed => (BAD, "✗", "NOT as expected"),
-        Outcome::Error if row.verdict().is_none() => (OUR_FAULT, "!", "not judged"),
-        Outcome::Error => (OUR_FAULT, "!", "judge error"),
-        Outcome::Skipped => (UNSURE, "-", "not run"),
-    };
-    let in_group = |column: &GroupResult| {
-        let own = row.groups().iter().find(|group| group.name == column.name);
-        let Some(group) = own.filter(|group| group.verdict != Verdict::Skipped) else {
-            return paint(DIM, "-");
+/// The groups that have a column in a problem's table.
+struct GroupColumns<'a>(&'a [GroupResult]);
+
+impl GroupColumns<'_> {
+    /// Returns whether a column for the score follows those of the groups.
+    fn has_score(&self) -> bool {
+        self.0.iter().any(|group| group.max_score > 0.0)
+    }
+
+    fn header(&self) -> Vec<String> {
+        // The solution's name and its toolchain have no heading.
+        let mut cells = vec![String::new(); 2];
+        for GroupResult { name, .. } in self.0 {
+            cells.push(paint(DIM, line(name.strip_prefix("secret/").unwrap_or(name))));
+        }
+        if self.has_score() {
+            cells.push(paint(DIM, "score"));
+        }
+        cells
+    }
+
+    fn cells(&self, row: &Row) -> Vec<String> {
+        let (style, mark, description) = match Assessment::of(row) {
+            Assessment::Passed => (GOOD, "✓", "as expected"),
+            Assessment::Failed => (BAD, "✗", "NOT as expected"),
+            Assessment::Error if row.verdict().is_none() => (JUDGE_ERROR, "!", "not judged"),
+            Assessment::Error => (JUDGE_ERROR, "!", "judge error"),
+            Assessment::Skipped => (UNSURE, "-", "not run"),
         };
-        let is_part = group.score > 0.0 && group.score != group.max_score;
-        let part = if is_part { format!(" {}", show_score(group.score)) } else { String::new() };
-        paint(tint(Some(group.verdict)), format!("{}{part}", group.verdict))
-    };
-    let mut cells = vec![
-        format!("{} {}", paint(style, mark), short_name(row)),
-        row.toolchain.as_deref().map(line).unwrap_or_default(),
-    ];
-    cells.extend(groups.iter().map(in_group));
-    cells.extend(
-        (is_scored && !groups.is_empty()).then(|| row.score().map(show_score).unwrap_or_default()),
-    );
-    cells.extend([
-        paint(style, result_code(row)),
-        paint(if style == GOOD { DIM } else { style }, words),
-    ]);
-    cells
+        let mut cells = vec![
+            format!("{} {}", paint(style, mark), short_name(row)),
+            line(row.toolchain.as_deref().unwrap_or_default()),
+        ];
+        cells.extend(self.0.iter().map(|group| group_cell(row, &group.name)));
+        if self.has_score() {
+            cells.push(row.score().map(show_score).unwrap_or_default());
+        }
+        cells.push(paint(style, result_code(row)));
+        cells.push(paint(if has_passed(row) { DIM } else { style }, description));
+        cells
+    }
 }
 
-/// `accepted/a.py` for a solution in its label's folder, and `reference a.py` for any other.
+/// Shows a solution's verdict in one group, with the score if that is partial.
+fn group_cell(row: &Row, name: &str) -> String {
+    match row.groups().iter().find(|group| group.name == name) {
+        Some(group) if group.verdict != Verdict::Skipped => {
+            let mut text = group.verdict.to_string();
+            if group.score > 0.0 && group.score != group.max_score {
+                text += &format!(" {}", show_score(group.score));
+            }
+            paint(verdict_style(group.verdict), text)
+        }
+        _ => paint(DIM, "-"),
+    }
+}
+
+/// Returns `accepted/a.py` for a solution in its label's folder, and `reference a.py` for others.
 fn short_name(row: &Row) -> String {
-    let Some(label) = &row.label() else { return line(&row.submission) };
+    let Some(label) = row.label() else { return line(&row.submission) };
     let path = Path::new(&row.submission);
     let folder = path.ancestors().skip(1).find(|folder| folder.ends_with(&label.name));
     line(&match folder.and_then(|folder| path.strip_prefix(folder).ok()) {
@@ -100,30 +132,29 @@ fn short_name(row: &Row) -> String {
     })
 }
 
+/// Explains why a solution did not pass.
 fn details(row: &Row) -> Vec<String> {
-    if Outcome::of(row) == Outcome::Passed {
-        return Vec::new();
+    let mismatch = missed_label(row);
+    let mut details = Vec::from_iter(mismatch.as_deref().map(line));
+    if !row.message().is_empty() && mismatch.as_deref() != Some(row.message()) {
+        details.push(block(row.message()));
     }
-    let reason = missed_label(row);
-    let message = Some(row.message()).filter(|m| !m.is_empty() && Some(*m) != reason.as_deref());
-    let message = message.map(|message| block(message));
-    let parts = [reason.as_deref().map(line), message, offending_case(row).map(in_full)];
-    parts.into_iter().flatten().collect()
+    details.extend(case_to_blame(row).map(failure_in_full));
+    details
 }
 
-/// How close the solutions that should pass come to the time limit.
+/// Says how close to the time limit the solutions come that are rightly accepted.
 fn slowest_accepted(rows: &[&Row]) -> Option<String> {
-    let accepted = rows.iter().filter(|row| {
-        row.verdict() == Some(Verdict::Accepted) && Outcome::of(row) == Outcome::Passed
-    });
-    let runs = accepted.filter_map(|row| {
-        let case = row.slowest_case()?;
-        Some((row, case, case.cpu.as_secs_f64() / row.limits.time.as_secs_f64()))
-    });
-    let (row, case, _) = runs.max_by(|a, b| a.2.total_cmp(&b.2))?;
-    let (cpu, limit) = (show_duration(case.cpu), show_duration(row.limits.time));
+    let accepted =
+        rows.iter().filter(|row| row.verdict() == Some(Verdict::Accepted) && has_passed(row));
+    let slowest_cases = accepted.filter_map(|&row| Some((row, row.slowest_case()?)));
+    // Languages have different limits, so shares of the limit are compared.
+    let share = |(row, case): &(&Row, &CaseResult)| case.cpu.div_duration_f64(row.limits.time);
+    let (row, case) = slowest_cases.max_by(|a, b| share(a).total_cmp(&share(b)))?;
     Some(format!(
-        "slowest accepted: {cpu} of {limit} · {} · case {}",
+        "slowest accepted: {} of {} · {} · case {}",
+        show_duration(case.cpu),
+        show_duration(row.limits.time),
         short_name(row),
         line(&case.name)
     ))

@@ -1,3 +1,5 @@
+//! The reports that only a graded class has: grades, feedback, Gradescope and the dry run.
+
 use std::io::{Cursor, Read};
 
 use anstream::adapter::strip_str;
@@ -7,42 +9,31 @@ use super::fixture;
 use crate::model::*;
 use crate::report::{Format, class_files, download_json, terminal};
 
+/// Returns a late student, one who is not on the roster, and one without a total.
 fn graded_class() -> Class {
-    let rows = fixture::class().results;
-    let graded = |pair: &[Row]| {
-        let key = pair[0].student().unwrap();
-        GradedStudent {
-            student: Student {
-                name: format!("={key}"),
-                ids: vec![key.to_owned()],
-                key: key.to_owned(),
-                on_roster: Some(true),
-            },
-            work: pair.iter().map(|row| Work { row: row.clone(), sources: Vec::new() }).collect(),
-            ..GradedStudent::default()
-        }
-    };
-    let mut students: Vec<_> = rows.chunks(2).map(graded).collect();
+    let mut students = fixture::graded(fixture::class().results).class.unwrap().students;
+    for GradedStudent { student, .. } in &mut students {
+        student.name = format!("={}", student.key);
+        student.ids = vec![student.key.clone()];
+        student.on_roster = Some(true);
+    }
+
     let late =
         TotalChange { kind: TotalChangeKind::Late, points: -2.5, reason: "1 day late".to_owned() };
-    (students[0].subtotal, students[0].changes, students[0].total) =
-        (Some(25.0), vec![late], Some(22.5));
+    students[0].subtotal = Some(25.0);
+    students[0].changes = vec![late];
+    students[0].total = Some(22.5);
     students[0].files = vec![ignored_file()];
-    (students[1].subtotal, students[1].total) = (Some(0.0), Some(0.0));
+    students[1].subtotal = Some(0.0);
     students[1].student.on_roster = Some(false);
-    let task = |id: &str, weight| AssignedProblem {
-        id: id.to_owned(),
-        title: id.to_owned(),
-        weight,
-        feedback: None,
-    };
-    let problems = vec![task("robot", 40.0), task("snail", 20.0)];
+
+    let problems = vec![fixture::assigned("robot", 40.0), fixture::assigned("snail", 20.0)];
     Class { title: "hw".to_owned(), problems, students, max_total: 60.0, ..Class::default() }
 }
 
 fn ignored_file() -> FileUse {
-    let (path, ignored) = ("/home/staff/notes.pdf".into(), Some("not a source".to_owned()));
-    FileUse { path, used_for: Vec::new(), ignored }
+    let ignored = Some("not a source".to_owned());
+    FileUse { path: "/home/staff/notes.pdf".into(), used_for: Vec::new(), ignored }
 }
 
 fn report(class: Class) -> Report {
@@ -83,17 +74,17 @@ fn grades_are_bare_numbers_or_empty_and_no_cell_is_a_formula() {
 fn feedback_explains_the_total_and_shows_hidden_cases_only_as_far_as_allowed() {
     let mut class = graded_class();
     let text = class_files::feedback_text(&class, &class.students[0]);
-    for words in [
+    for phrase in [
         "Late: -2.5 (1 day late)",
         "Total: 22.5/60",
         "robot: 5/40",
         "small/2: wrong answer\n",
         "notes.pdf: not a source",
     ] {
-        assert!(text.contains(words), "{words}: {text}");
+        assert!(text.contains(phrase), "{phrase}: {text}");
     }
-    for words in ["expected", "turning", " ms", "/home"] {
-        assert!(!text.contains(words), "{words}: {text}");
+    for phrase in ["expected", "turning", " ms", "/home"] {
+        assert!(!text.contains(phrase), "{phrase}: {text}");
     }
     assert!(
         !class_files::feedback_text(&class, &class.students[2]).contains("cannot read the answer")
@@ -131,13 +122,12 @@ fn the_feedback_zip_uses_the_course_systems_names_where_they_stay_inside() {
 #[test]
 fn the_feedback_zip_leaves_out_only_those_who_handed_in_nothing() {
     let mut class = Class { system: CourseSystem::Blackboard, ..graded_class() };
-    class.students[1]
-        .work
-        .iter_mut()
-        .for_each(|work| work.row.result.outcome = crate::model::Outcome::Missing(String::new()));
-    class.students[2].work.iter_mut().for_each(|work| {
-        work.row.result.outcome = crate::model::Outcome::Unreadable(String::new())
-    });
+    for work in &mut class.students[1].work {
+        work.row.result.outcome = Outcome::Missing(String::new());
+    }
+    for work in &mut class.students[2].work {
+        work.row.result.outcome = Outcome::Unreadable(String::new());
+    }
     let zip =
         zip::ZipArchive::new(Cursor::new(class_files::feedback_zip(&class).unwrap())).unwrap();
     assert_eq!(Vec::from_iter(zip.file_names().flatten()), ["student-a.txt", "00417.txt"]);
@@ -155,7 +145,7 @@ fn the_view_of_a_large_class_has_weighted_totals_and_short_notes() {
 #[test]
 fn json_has_each_students_total_and_marks_only_reused_cases() {
     let mut class = graded_class();
-    super::fixture::judgement_of(&mut class.students[0].work[0].row).cases[0].reused = true;
+    fixture::judgement_of(&mut class.students[0].work[0].row).cases[0].reused = true;
     let json = as_json(Format::Json, class).unwrap();
     assert_eq!(
         (&json["students"][0]["total"], &json["students"][2]["total"]),

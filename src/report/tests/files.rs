@@ -1,3 +1,5 @@
+//! How report files are checked and replaced.
+
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
@@ -27,7 +29,8 @@ fn an_earlier_report_lasts_until_it_is_replaced_whole() {
 #[test]
 fn a_private_report_behind_a_link_stays_private_and_linked() {
     let folder = tempfile::tempdir().unwrap();
-    let (real, link) = (folder.path().join("real"), folder.path().join("link.json"));
+    let real = folder.path().join("real");
+    let link = folder.path().join("link.json");
     fs::write(&real, "").unwrap();
     fs::set_permissions(&real, Permissions::from_mode(0o600)).unwrap();
     symlink(&real, &link).unwrap();

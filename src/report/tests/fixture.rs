@@ -51,11 +51,8 @@ pub fn evidence() -> Evidence {
 
 fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Row {
     let problem = problem(id, id);
-    let tally = problem
-        .spec
-        .scoring
-        .root
-        .tally(&verdicts.map(crate::model::CaseOutcome::of), &|_, _| Err(String::new()));
+    let tally =
+        problem.spec.scoring.root.tally(&verdicts.map(CaseOutcome::of), &|_, _| Err(String::new()));
     let result = |(index, case): (usize, &Case)| {
         let verdict = verdicts[index];
         let (message, micros) = match verdict {
@@ -117,26 +114,25 @@ pub fn checked() -> Row {
         judged("guess", "student-a/guess", [Accepted, Accepted, WrongAnswer, WrongAnswer]);
     row.result.entry = Some("main.py".to_owned());
     let judgement = judgement_of(&mut row);
-    let said =
+    let messages =
         [("ok 3 queries", ""), ("9 queries", "Use fewer"), ("", ""), ("it was 4", "Too low")];
-    for (case, (for_staff, for_student)) in judgement.cases.iter_mut().zip(said) {
-        (case.message, case.student_message) = (for_staff.to_owned(), Some(for_student.to_owned()));
+    for (case, (for_staff, for_student)) in judgement.cases.iter_mut().zip(messages) {
+        case.message = for_staff.to_owned();
+        case.student_message = Some(for_student.to_owned());
         if let Some(evidence) = &mut case.evidence {
-            let (input, transcript) = ("4".to_owned(), "> ? 2\n< higher\n> ! 3".to_owned());
+            let input = "4".to_owned();
+            let transcript = "> ? 2\n< higher\n> ! 3".to_owned();
             **evidence = Evidence { input, transcript, ..Evidence::default() };
         }
     }
     judgement.cases[1].fraction = 0.4;
     judgement.cases[1].score = 5.0;
     judgement.earned = 5.0;
-    judgement
-        .groups
-        .iter_mut()
-        .filter(|group| group.name == "small")
-        .for_each(|group| group.score = 5.0);
+    judgement.groups.iter_mut().find(|group| group.name == "small").unwrap().score = 5.0;
     row
 }
 
+/// Returns the rows of three students on two problems, with every kind of outcome.
 pub fn class() -> Report {
     let log =
         "robot.c: In function 'main':\nrobot.c:2:1: error: expected ';'\n    2 | }\n      | ^\n";
@@ -164,6 +160,27 @@ pub fn class() -> Report {
     Report { results, ..Report::default() }
 }
 
+/// Makes the report of `grade` from rows that are ordered by student and then by problem.
+pub fn graded(results: Vec<Row>) -> Report {
+    let mut class = Class::default();
+    for rows in results.chunk_by(|a, b| a.student() == b.student()) {
+        class.problems = rows.iter().map(|row| assigned(&row.problem, row.max_score)).collect();
+        class.max_total = rows.iter().map(|row| row.max_score).sum();
+        class.students.push(GradedStudent {
+            student: Student { key: rows[0].student().unwrap().to_owned(), ..Student::default() },
+            work: rows.iter().map(|row| Work { row: row.clone(), sources: Vec::new() }).collect(),
+            total: rows.iter().map(|row| row.score()).sum(),
+            ..GradedStudent::default()
+        });
+    }
+    Report { results, class: Some(class), ..Report::default() }
+}
+
+pub fn assigned(id: &str, weight: f64) -> AssignedProblem {
+    AssignedProblem { id: id.to_owned(), title: id.to_owned(), weight, feedback: None }
+}
+
+/// Returns the report of `verify`, with solutions that meet, miss and skip their labels.
 pub fn verification() -> Report {
     let labelled = |name: &str, verdict, row: Row| Row {
         workflow: Workflow::Verify(Box::new(Label::expecting(name, verdict))),

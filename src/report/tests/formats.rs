@@ -1,7 +1,9 @@
+//! The formats of report files, and how each keeps users' text harmless.
+
 use insta::assert_snapshot;
 
 use super::fixture::{self, AWKWARD};
-use crate::model::Report;
+use crate::model::{Report, Workflow};
 use crate::report::{Format, problems_json};
 
 fn written(format: Format, report: &Report) -> String {
@@ -72,7 +74,7 @@ fn no_cell_is_a_formula() {
         ("Student, A", "Student, A"),
     ] {
         let mut report = fixture::class();
-        report.results[0].workflow = crate::model::Workflow::Grade { student: name.to_owned() };
+        report.results[0].workflow = Workflow::Grade { student: name.to_owned() };
         let text = written(Format::Csv, &report);
         let record = csv::Reader::from_reader(text.as_bytes()).into_records().next().unwrap();
         assert_eq!(&record.unwrap()[0], cell);

@@ -1,9 +1,11 @@
+//! What the terminal views show, without their colours.
+
 use anstream::adapter::strip_str;
 use insta::assert_snapshot;
 use unicode_width::UnicodeWidthStr;
 
 use super::fixture::{self, AWKWARD};
-use crate::model::{Evidence, Report, Row};
+use crate::model::Evidence;
 use crate::report::terminal;
 
 fn plain(view: String) -> String {
@@ -32,7 +34,7 @@ fn thousands_of_cases_fit_one_screen() {
     let mut row = fixture::wrong_answer();
     let copies = |(case, count): (&_, usize)| vec![Clone::clone(case); count];
     let cases = row.cases().iter().zip([70, 1000, 900, 30]).flat_map(copies).collect();
-    super::fixture::judgement_of(&mut row).cases = cases;
+    fixture::judgement_of(&mut row).cases = cases;
     assert_snapshot!("judge_large", plain(terminal::judgement(&row, false)));
 }
 
@@ -43,21 +45,20 @@ fn verify_explains_only_what_was_not_expected() {
 
 #[test]
 fn grade_marks_a_total_that_lacks_a_score() {
-    assert_snapshot!("grade", plain(terminal::class(&fixture::class())));
+    let view = plain(terminal::class(&fixture::graded(fixture::class().results)));
+    let (above, below) = view.split_once("11 cases run, 0 reused\n\n").expect(&view);
+    assert_snapshot!("grade", format!("{above}{below}"));
 }
 
 #[test]
 fn a_wide_class_continues_in_another_table() {
     let first = fixture::class().results.remove(0);
     let row = |number| {
-        let mut row: Row = first.clone();
+        let mut row = first.clone();
         row.result.problem = format!("문제-{number:02}");
         row
     };
-    let view = plain(terminal::class(&Report {
-        results: (0..20).map(row).collect(),
-        ..Report::default()
-    }));
+    let view = plain(terminal::class(&fixture::graded((0..20).map(row).collect())));
     assert!(fits_80_columns(&view), "{view}");
     assert_eq!(view.matches("WA ").count(), 20);
 }
@@ -87,7 +88,7 @@ fn users_text_cannot_steer_the_terminal() {
         terminal::judgement(&report.results[0], false),
         terminal::judgement(&report.results[0], true),
         terminal::verification(&report),
-        terminal::class(&report),
+        terminal::class(&fixture::graded(report.results[..1].to_vec())),
         terminal::problems(&[fixture::problem(AWKWARD, AWKWARD)]),
         terminal::difference(AWKWARD, &fixture::evidence()),
         terminal::error(AWKWARD),

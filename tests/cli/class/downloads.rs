@@ -4,8 +4,9 @@
 use super::{Files, HALF, RIGHT, assignment, column, zip_of};
 use crate::workspace::Workspace;
 
-/// Each of the 15 kinds of hand-in in `work` occurs twice.
-const STUDENTS: usize = 30;
+/// There is a student for each kind of hand-in in `work`, and a second one for the first two kinds,
+/// so that some students hand in identical files.
+const STUDENTS: usize = 17;
 const USES_HEADER: &str = "#include \"util.h\"\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", add(a, b)); }";
 const HEADER: &str = "#include <stdio.h>\nstatic long add(long a, long b) { return a + b; }";
 
@@ -13,9 +14,9 @@ const HEADER: &str = "#include <stdio.h>\nstatic long add(long a, long b) { retu
 fn work(student: usize) -> (Files, &'static str) {
     let file = |name: &str, contents: &[u8]| (name.to_owned(), contents.to_vec());
     let right = RIGHT.as_bytes();
-    let litter =
+    let with_desktop_files =
         [("lab/sum.c", right), ("__MACOSX/lab/._sum.c", b"\0\x05"), ("lab/.DS_Store", b"\0")];
-    let whole = zip_of(&litter);
+    let whole = zip_of(&with_desktop_files);
     let windows = [b"\xEF\xBB\xBF", RIGHT.replace('\n', "\r\n").as_bytes()].concat();
     match student % 15 {
         0 => (vec![file("sum.c", HALF.as_bytes())], "50"),
@@ -35,7 +36,7 @@ fn work(student: usize) -> (Files, &'static str) {
         9 => (vec![file("first.c", right), file("second.c", HALF.as_bytes())], ""),
         10 => (Vec::new(), "0"),
         11 => (vec![file("lab.zip", &zip_of(&[("../../sum.c", right)]))], ""),
-        12 if student == 12 => (vec![file("sum.c", b"int main(void) { for (;;); }")], "0"),
+        12 => (vec![file("sum.c", b"int main(void) { for (;;); }")], "0"),
         13 => (vec![file("sum.c.txt", right)], "100"),
         _ => (vec![file("sum.c", right)], "100"),
     }

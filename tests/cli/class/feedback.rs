@@ -5,10 +5,11 @@ use std::io::Read;
 use super::{RIGHT, assignment};
 use crate::workspace::Workspace;
 
+/// This text is planted in a hidden case.
 const MARKER: &str = "zebra7marker";
 const ECHO: &str = "#include <stdio.h>\nint main(void) { char s[99] = {0}; fread(s, 1, 98, stdin); puts(s); fputs(s, stderr); return EXIT; }";
 
-/// The text of every page and of every file in the zip.
+/// Returns the text of every page and of every file in the zip.
 fn all_feedback(workspace: &Workspace) -> String {
     let mut text = String::new();
     for page in std::fs::read_dir(workspace.path("out/feedback")).unwrap() {
@@ -31,13 +32,13 @@ fn hidden_data_reaches_no_student_even_when_echoed() {
     workspace.write("problems/sum/cases/sample/1.in", "public7sample");
     workspace.write("submissions/student-a/sum.c", ECHO.replace("EXIT", "0"));
     workspace.write("submissions/student-b/sum.c", ECHO.replace("EXIT", "3"));
-    for (hidden, is_shown) in
+    for (setting, is_shown) in
         [("", false), ("feedback = 'message'", false), ("feedback = 'input'", true)]
     {
-        workspace.write("tribunal.toml", format!("[assignments.problems]\n{hidden}"));
+        workspace.write("tribunal.toml", format!("[assignments.problems]\n{setting}"));
         assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(0));
         let feedback = all_feedback(&workspace);
-        assert_eq!(feedback.contains(MARKER), is_shown, "{hidden}");
+        assert_eq!(feedback.contains(MARKER), is_shown, "{setting}");
         assert!(
             feedback.contains("public7sample") && workspace.read("out/index.html").contains(MARKER)
         );
@@ -45,7 +46,7 @@ fn hidden_data_reaches_no_student_even_when_echoed() {
 }
 
 #[test]
-fn a_problem_that_opens_its_hidden_cases_is_warned_of_until_the_assignment_has_a_say() {
+fn a_problem_that_opens_its_hidden_cases_is_warned_of_until_the_assignment_confirms_it() {
     let workspace = assignment();
     workspace.write("problems/sum/problem.toml", "feedback = 'full'");
     workspace.write("submissions/student-a/sum.c", RIGHT);
@@ -79,15 +80,22 @@ fn a_file_that_tribunal_did_not_write_is_never_replaced() {
 }
 
 #[test]
-fn a_report_replaces_only_a_report_and_a_broken_problem_no_grades() {
+fn a_report_replaces_only_a_report() {
     let workspace = assignment();
     workspace.write("submissions/student-a/sum.c", RIGHT);
     for name in ["r.json", "r.xml", "r.csv", "r.md", "r.html"] {
-        let grade = || workspace.run(&["grade", "--out", "out", "--report", name]).code;
+        let grade = || workspace.run(&["grade", "--report", name]).code;
         assert_eq!([grade(), grade()], [Some(0); 2], "{name}");
         workspace.write(name, "mine");
         assert_eq!((grade(), workspace.read(name)), (Some(2), "mine".to_owned()));
     }
+}
+
+#[test]
+fn a_broken_or_absent_problem_replaces_no_grades() {
+    let workspace = assignment();
+    workspace.write("submissions/student-a/sum.c", RIGHT);
+    assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(0));
     let grades = workspace.read("out/grades.csv");
     workspace.write("problems/other/problem.toml", "");
     assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(2));

@@ -14,6 +14,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::workspace::Workspace;
 
+/// The name and the contents of each file.
 type Files = Vec<(String, Vec<u8>)>;
 
 pub fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
@@ -25,14 +26,15 @@ pub fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// One column of a CSV file, below its heading.
+/// Returns one column of a CSV file, below its heading.
 fn column(workspace: &Workspace, file: &str, heading: &str) -> Vec<String> {
     let mut sheet = csv::Reader::from_path(workspace.path(file)).unwrap();
     let position = sheet.headers().unwrap().iter().position(|name| name == heading).unwrap();
     sheet.records().map(|record| record.unwrap()[position].to_owned()).collect()
 }
 
-/// The problem `sum` with a sample and two hidden cases. Only the last needs 64 bits.
+/// Returns a workspace whose problem `sum` has a sample and two hidden cases. Only the last case
+/// needs 64 bits.
 fn assignment() -> Workspace {
     let workspace = Workspace::with_sum("time_limit = '200ms'");
     for (name, input, answer) in
@@ -44,5 +46,7 @@ fn assignment() -> Workspace {
     workspace
 }
 
+/// A program that passes every case.
 const RIGHT: &str = "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
+/// A program that overflows on the last case, and so earns half of the points.
 const HALF: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::{HALF, RIGHT, assignment, column};
 use crate::workspace::{Ran, Workspace};
 
-/// The report, and the names of the cases that were run. The cache is the workspace's own.
+/// Grades the class with a cache of the workspace's own. Returns the report, and the names of the
+/// cases that were run and not reused.
 fn grade(workspace: &Workspace) -> (Value, Vec<String>) {
     let mut command = workspace.command(&["grade", "--out", "out", "--format", "json"]);
     let report = Ran::of(command.env("TRIBUNAL_CACHE", workspace.path("cache"))).json();
@@ -77,7 +78,7 @@ fn a_judge_error_leaves_the_cell_empty_and_is_never_reused() {
     }
 }
 
-/// The ledger was written by the first release, and must never be edited.
+/// The record was written by the first release, and must never be edited.
 #[test]
 fn a_folder_filled_by_the_first_release_is_known_and_its_scores_are_compared() {
     let workspace = assignment();
@@ -97,7 +98,7 @@ fn a_folder_filled_by_the_first_release_is_known_and_its_scores_are_compared() {
     assert_eq!(column(&workspace, "out/grades.csv", "total"), ["5"]);
     let [moved] = &report["moves"].as_array().unwrap()[..] else { panic!("{report:#}") };
     assert_eq!(moved["before"], 50.0);
-    // The compiler here need not be the one that the ledger names.
+    // The compiler here need not be the one that the record names.
     let reasons = moved["reasons"].to_string().replace("the toolchain changed, ", "");
     let expected =
         ["sum went from 50 to 0: 1 is WA instead of AC", "no longer applies: marked late: 10% off"];

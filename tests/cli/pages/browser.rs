@@ -1,7 +1,7 @@
 //! Headless Chromium, driven through a chromedriver of the test's own on a free loopback port.
 //!
 //! A test fails if its browser's console ever holds an error, such as an exception or a breach of
-//! the page's policy. Nothing here waits for a time: only for a condition.
+//! the page's policy. Every wait is for a condition, never for a fixed time.
 
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
@@ -24,14 +24,15 @@ const FLAGS: [&str; 8] = [
     "--disable-component-update",
     "--disable-sync",
 ];
-/// After this, what a test waits for is taken never to come.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// A test gives up waiting for anything after this long.
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 // WebDriver's characters for keys.
 pub const TAB: char = '\u{e004}';
 pub const ENTER: char = '\u{e006}';
 pub const ESCAPE: char = '\u{e00c}';
 
+/// A browser with one window, which is closed when this is dropped.
 pub struct Browser {
     driver: Child,
     agent: Agent,
@@ -40,19 +41,19 @@ pub struct Browser {
     folder: TempDir,
 }
 
-/// Asks until there is an answer, or patience runs out.
+/// Calls `ask` until it returns something, or until the timeout.
 fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
         match ask() {
-            None if start.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(25)),
+            None if start.elapsed() < TIMEOUT => std::thread::sleep(Duration::from_millis(25)),
             answer => return answer,
         }
     }
 }
 
 impl Browser {
-    /// With a window `width` pixels wide.
+    /// Starts a browser whose window is `width` pixels wide.
     pub fn new(width: u32) -> Self {
         let folder = TempDir::new().unwrap();
         let log = folder.path().join("driver.log");
@@ -61,24 +62,27 @@ impl Browser {
         command.stdin(Stdio::null()).stdout(File::create(&log).unwrap()).stderr(Stdio::null());
         let driver = command.spawn().expect("chromedriver should be installed");
         let config = Agent::config_builder().http_status_as_error(false).proxy(None);
-        let agent = config.timeout_global(Some(PATIENCE)).build().into();
+        let agent = config.timeout_global(Some(TIMEOUT)).build().into();
         let mut browser = Self { driver, agent, session: String::new(), folder };
         let port = eventually(|| {
-            let said = fs::read_to_string(&log).unwrap();
-            Some(said.split_once("successfully on port ")?.1.split_once('.')?.0.to_owned())
+            let output = fs::read_to_string(&log).unwrap();
+            Some(output.split_once("successfully on port ")?.1.split_once('.')?.0.to_owned())
         });
         let port = port.unwrap_or_else(|| panic!("{:?}", fs::read_to_string(&log)));
         browser.session = format!("http://127.0.0.1:{port}/session");
         let mut flags = FLAGS.map(str::to_owned).to_vec();
         flags.push(format!("--user-data-dir={}/profile", browser.folder.path().display()));
         // Chromium refuses to start its sandbox as root.
-        flags.extend(geteuid().is_root().then(|| "--no-sandbox".to_owned()));
-        let wishes = json!({
+        if geteuid().is_root() {
+            flags.push("--no-sandbox".to_owned());
+        }
+        let capabilities = json!({
             "goog:chromeOptions": { "args": flags },
             "goog:loggingPrefs": { "browser": "SEVERE" },
             "unhandledPromptBehavior": "ignore",
         });
-        let opened = browser.command("", json!({ "capabilities": { "alwaysMatch": wishes } }));
+        let opened =
+            browser.command("", json!({ "capabilities": { "alwaysMatch": capabilities } }));
         browser.session += &format!("/{}", opened["sessionId"].as_str().unwrap());
         let size =
             json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
@@ -91,27 +95,27 @@ impl Browser {
         self.visit(&format!("file://{}", page.display()));
     }
 
-    /// Returns when the page has loaded.
+    /// Goes to an address, and returns when the page has loaded.
     pub fn visit(&mut self, url: &str) {
         self.command("/url", json!({ "url": url }));
     }
 
     pub fn eval(&mut self, expression: &str) -> Value {
-        self.try_eval(expression).unwrap_or_else(|fault| panic!("{expression}: {fault}"))
+        self.try_eval(expression).unwrap_or_else(|error| panic!("{expression}: {error}"))
     }
 
     fn try_eval(&mut self, expression: &str) -> Result<Value, String> {
         self.send("/execute/sync", &json!({ "script": format!("return {expression}"), "args": [] }))
     }
 
-    /// Until an expression is true. It may fail meanwhile, as one page gives way to the next.
+    /// Waits until an expression is true. It may fail meanwhile, while the next page is loading.
     #[track_caller]
     pub fn wait_until(&mut self, condition: &str) {
         let met = eventually(|| self.try_eval(condition).ok().filter(|value| *value == true));
         assert!(met.is_some(), "never {condition}: {}", self.eval("document.body.innerText"));
     }
 
-    /// The text of each element that matches and is displayed.
+    /// Returns the text of each element that matches and is displayed.
     pub fn texts(&mut self, selector: &str) -> Vec<String> {
         let all = format!("[...document.querySelectorAll({})]", json!(selector));
         let texts = format!("{all}.filter(e => e.checkVisibility()).map(e => e.innerText)");
@@ -122,7 +126,7 @@ impl Browser {
         self.eval(&format!("document.querySelector({}).focus()", json!(selector)));
     }
 
-    /// Works a control as a user of the keyboard does.
+    /// Focuses a control and presses Enter, as a keyboard user does.
     pub fn activate(&mut self, selector: &str) {
         self.focus(selector);
         self.press(&[ENTER]);
@@ -131,36 +135,36 @@ impl Browser {
     /// Holds the keys down together, and lets go.
     pub fn press(&mut self, keys: &[char]) {
         let down = keys.iter().map(|key| ("keyDown", *key));
-        self.strike(down.chain(keys.iter().rev().map(|key| ("keyUp", *key))));
+        self.send_key_events(down.chain(keys.iter().rev().map(|key| ("keyUp", *key))));
     }
 
-    /// Key by key, wherever the focus is.
+    /// Types the text key by key, wherever the focus is.
     pub fn type_text(&mut self, text: &str) {
         let keys = text.chars().map(|key| if key == '\n' { ENTER } else { key });
-        self.strike(keys.flat_map(|key| [("keyDown", key), ("keyUp", key)]));
+        self.send_key_events(keys.flat_map(|key| [("keyDown", key), ("keyUp", key)]));
     }
 
-    fn strike(&mut self, strokes: impl Iterator<Item = (&'static str, char)>) {
+    fn send_key_events(&mut self, events: impl Iterator<Item = (&'static str, char)>) {
         let actions: Vec<_> =
-            strokes.map(|(kind, key)| json!({ "type": kind, "value": key })).collect();
+            events.map(|(kind, key)| json!({ "type": kind, "value": key })).collect();
         let keyboard = json!({ "type": "key", "id": "keyboard", "actions": actions });
         self.command("/actions", json!({ "actions": [keyboard] }));
     }
 
-    /// Takes the errors that the console has gained.
+    /// Returns the errors that the console has logged since the last call.
     pub fn errors(&mut self) -> Vec<String> {
         let entries = self.command("/se/log", json!({ "type": "browser" }));
         entries.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
     }
 
-    /// A command of the DevTools protocol.
+    /// Sends a command of the DevTools protocol.
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.command("/goog/cdp/execute", json!({ "cmd": method, "params": params }))
     }
 
-    /// A command of WebDriver, by its path within the session.
+    /// Sends a WebDriver command, by its path within the session.
     pub fn command(&mut self, path: &str, body: Value) -> Value {
-        self.send(path, &body).unwrap_or_else(|fault| panic!("{path} {body}: {fault}"))
+        self.send(path, &body).unwrap_or_else(|error| panic!("{path} {body}: {error}"))
     }
 
     fn send(&mut self, path: &str, body: &Value) -> Result<Value, String> {

@@ -11,13 +11,13 @@ const DESKTOP: u32 = 1200;
 const PHONE: u32 = 360;
 const MARKUP: &str = "</script><img src=x onerror=alert(1)><!--";
 const AWKWARD_NAME: &str = "student-d <img src=x> #1 & 50%";
-/// Planted in a hidden input and its answer.
+/// This number is planted in a hidden input and its answer.
 const MARKER: &str = "7654321";
 const ECHO_C: &str = r#"#include <stdio.h>
 int main(void) { int c; while ((c = getchar()) != EOF) { putchar(c); fputc(c, stderr); } }
 "#;
 
-/// Totals: student-a 100, student-b 0, student-c 50, student-d 0, and student-e unknown.
+/// Grades a class into `graded`. The totals of students a to e are 100, 0, 50, 0 and unknown.
 fn graded_class() -> Workspace {
     let workspace = Workspace::new();
     workspace.write("problems/sum/problem.toml", "");
@@ -53,10 +53,8 @@ fn open_student(browser: &mut Browser, row: usize) {
     browser.activate(&format!("#grid tbody tr:nth-child({row}) button"));
 }
 
-/// Follows the overview's link to the feedback of a row of the grid.
-fn open_feedback(workspace: &Workspace, browser: &mut Browser, row: usize) {
-    browser.open(&workspace.path("graded/index.html"));
-    open_student(browser, row);
+/// Follows the link from the details that are open to that student's feedback.
+fn open_feedback(browser: &mut Browser) {
     let path = browser.eval("decodeURIComponent(document.querySelector('dialog a').pathname)");
     browser.open(path.as_str().unwrap().as_ref());
 }
@@ -103,7 +101,7 @@ fn a_students_details_open_on_demand_print_alone_and_close_by_keyboard() {
 #[test]
 #[ignore = "needs chromium and chromium-driver"]
 fn markup_in_names_sources_and_output_stays_text_and_fits_a_phone() {
-    let (workspace, mut browser) = overview(PHONE);
+    let (_workspace, mut browser) = overview(PHONE);
     let check = |browser: &mut Browser| {
         assert_eq!(browser.texts(".masthead h2"), [AWKWARD_NAME]);
         assert!(browser.texts(".got pre")[0].contains(MARKUP));
@@ -114,25 +112,27 @@ fn markup_in_names_sources_and_output_stays_text_and_fits_a_phone() {
     open_student(&mut browser, 4);
     check(&mut browser);
     assert_fits(&mut browser, "dialog");
-    open_feedback(&workspace, &mut browser, 4);
+    open_feedback(&mut browser);
     check(&mut browser);
 }
 
 #[test]
-#[ignore = "needs chromium and chromium-driver"]
 fn a_hidden_case_that_a_program_echoes_reaches_the_teacher_and_no_student() {
-    let (workspace, mut browser) = overview(DESKTOP);
-    open_student(&mut browser, 2);
-    let details = browser.eval("document.querySelector('dialog').textContent");
-    assert!(details.as_str().unwrap().contains(MARKER));
+    let workspace = graded_class();
+    let overview = workspace.read("graded/index.html");
+    // Each student's details lie in a script element of their own, until the browser opens them.
+    let details: Vec<_> = overview.split(r#"<script type="text/plain" id="student-"#).collect();
+    let details = &details[1..];
+    assert_eq!(details.len(), 5);
+    assert!(details[1].contains(MARKER));
+
     let folder = workspace.path("").display().to_string();
-    for row in 1..=5 {
-        open_feedback(&workspace, &mut browser, row);
-        let page = browser.eval("document.documentElement.outerHTML");
-        let page = page.as_str().unwrap();
+    for (owner, markup) in ('a'..='e').zip(details) {
+        let link = markup.split(r#"href=""#).nth(1).unwrap().split('"').next().unwrap();
+        let page = workspace.read(&format!("graded/{link}"));
         assert!(!page.contains(MARKER) && !page.contains(&folder), "{page}");
-        for (other, letter) in (1..).zip('a'..='e') {
-            assert_eq!(page.contains(&format!("student-{letter}")), other == row, "{page}");
+        for letter in 'a'..='e' {
+            assert_eq!(page.contains(&format!("student-{letter}")), letter == owner, "{page}");
         }
     }
 }
@@ -148,10 +148,10 @@ fn the_page_of_judge_shows_the_failure_in_light_and_dark() {
     assert_eq!(browser.texts(".result .pill"), ["wrong answer"]);
     assert_eq!(browser.texts(".expected pre, .got pre"), ["5", "2 3"]);
     assert_fits(&mut browser, "html");
-    let [light, dark] = ["light", "dark"].map(|scheme| {
+    let mut background = |scheme: &str| {
         let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
         browser.call("Emulation.setEmulatedMedia", json!({ "features": features }));
         browser.eval("getComputedStyle(document.body).backgroundColor")
-    });
-    assert_ne!(light, dark);
+    };
+    assert_ne!(background("light"), background("dark"));
 }

@@ -43,14 +43,15 @@ pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Atte
                 leftovers::explain_absence(problem, &unselected, &files)
             }
             Ok(selection) => {
-                let entry_point = selection.entry_point(&context.problems[problem], context);
-                let handed = staging::stage(&selection.files, entry_point, items, context.cache)?;
-                if let MatchedWork::One { .. } = handed {
+                let build = &context.problems[problem].spec.build;
+                let entry_point = selection.entry_point(build, context);
+                let matched = staging::stage(&selection.files, entry_point, items, context.cache)?;
+                if let MatchedWork::One { .. } = matched {
                     for file in selection.files {
                         used_for[file.index].push(context.names.id(problem).to_owned());
                     }
                 }
-                handed
+                matched
             }
         });
     }

@@ -14,7 +14,7 @@ use super::start::{ambiguous_between, are_copies, find_start};
 use crate::class::intake::context::IntakeContext;
 use crate::class::intake::file_names::has_extension;
 use crate::class::intake::item::ItemState;
-use crate::model::{MatchedWork, PerLanguage, Problem};
+use crate::model::{BuildSpec, MatchedWork, PerLanguage};
 
 type Files<'a> = Vec<&'a AttemptFile<'a>>;
 
@@ -174,19 +174,18 @@ impl<'a> Selection<'a> {
     }
 
     /// Returns where the builder must start the program. Returns `None` if it has no choice, or if
-    /// the problem itself settles the start.
+    /// the problem's `build` settles the start.
     pub fn entry_point(
         &self,
-        problem: &Problem,
+        build: &BuildSpec,
         context: &IntakeContext,
     ) -> Option<EntryPoint<'a>> {
         let start = self.start.filter(|start| start.can_start())?;
 
-        let recipe = &problem.spec.build;
-        let mut supplied_files = recipe.files.by_id.values().flatten().chain(&recipe.files.all);
-        let is_settled_by_problem = recipe.entry != PerLanguage::default()
-            || !recipe.command.is_empty()
-            || recipe.function.is_some()
+        let mut supplied_files = build.files.by_id.values().flatten().chain(&build.files.all);
+        let is_settled_by_problem = build.entry != PerLanguage::default()
+            || !build.command.is_empty()
+            || build.function.is_some()
             || supplied_files.any(|file| context.is_source(&file.name));
         let has_other_start = self.files.iter().any(|&file| file != start && file.can_start());
 

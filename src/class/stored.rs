@@ -1,0 +1,109 @@
+//! The stored format of `.tribunal.json`, the record that `grade --out` keeps in its folder.
+//!
+//! Users have had these files since 0.1.0, so no field here may be renamed or change its meaning.
+//! A new field needs `#[serde(default)]`, and any other change needs a new [`VERSION`]. These types
+//! hold no type of the model, which is therefore free to change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Class, GradedStudent, TotalChange, TotalChangeKind, Work};
+
+pub const VERSION: u32 = 1;
+
+/// The whole record.
+#[derive(Default, Serialize, Deserialize)]
+pub struct StoredFolder {
+    pub version: u32,
+    /// The hashes of what Tribunal wrote to each file, by the file's path in the folder. A file has
+    /// several only while it is being replaced.
+    pub files: BTreeMap<String, BTreeSet<String>>,
+    /// The grades in those files. There are none until the folder is first filled.
+    pub standing: Option<Standing>,
+}
+
+/// What is remembered of a graded class, so that the next run can tell whose grade moved and why.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Standing {
+    /// Each problem's weight, by its id.
+    pub(super) weights: BTreeMap<String, f64>,
+    /// Each student's result, by the student's key.
+    pub(super) students: BTreeMap<String, StoredStudent>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StoredStudent {
+    pub total: Option<f64>,
+    pub changes: Vec<StoredChange>,
+    /// The work on each problem, by the problem's id.
+    pub work: BTreeMap<String, StoredWork>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct StoredChange {
+    /// Either `late` or `adjustment`.
+    kind: String,
+    pub points: f64,
+    pub reason: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StoredWork {
+    pub score: Option<f64>,
+    /// A hash of the sources. It is empty if there were none.
+    pub sources: String,
+    pub toolchain: Option<String>,
+    /// The time limit in milliseconds, and the memory limit in KiB.
+    pub limits: (u64, u64),
+    /// The code of each case's verdict, such as `WA`, by the case's name.
+    pub cases: BTreeMap<String, String>,
+}
+
+impl Standing {
+    /// Takes from a class what the next run will compare its own grades with.
+    pub fn of(class: &Class) -> Self {
+        let mut standing = Self::default();
+        for problem in &class.problems {
+            standing.weights.insert(problem.id.clone(), problem.weight);
+        }
+        for graded in &class.students {
+            standing.students.insert(graded.student.key.clone(), store_student(graded));
+        }
+        standing
+    }
+}
+
+fn store_student(graded: &GradedStudent) -> StoredStudent {
+    StoredStudent {
+        total: graded.total,
+        changes: graded.changes.iter().map(store_change).collect(),
+        work: graded.work.iter().map(|work| (work.row.problem.clone(), store_work(work))).collect(),
+    }
+}
+
+fn store_change(change: &TotalChange) -> StoredChange {
+    let kind = match change.kind {
+        TotalChangeKind::Late => "late",
+        TotalChangeKind::Adjustment => "adjustment",
+    };
+    StoredChange { kind: kind.to_owned(), points: change.points, reason: change.reason.clone() }
+}
+
+fn store_work(Work { row, sources }: &Work) -> StoredWork {
+    let mut hasher = blake3::Hasher::new();
+    for source in sources {
+        hasher.update(&(source.text.len() as u64).to_le_bytes());
+        hasher.update(source.text.as_bytes());
+    }
+    let hash = if sources.is_empty() { "" } else { &hasher.finalize().to_hex()[..16] };
+    let cases = row.cases().iter().map(|case| (case.name.clone(), case.verdict.to_string()));
+
+    StoredWork {
+        score: row.score(),
+        sources: hash.to_owned(),
+        toolchain: row.toolchain.clone(),
+        limits: (row.limits.time.as_millis() as u64, row.limits.memory.as_kib()),
+        cases: cases.collect(),
+    }
+}

@@ -1,0 +1,69 @@
+//! One student's result, gathered for the reports that are about one student.
+//!
+//! Everything that is written to a student (feedback files and pages, Gradescope's results and a
+//! gradebook's comments) takes a [`Feedback`]. Its rows are `StudentView`s, and it holds no
+//! reference to the class, so that code cannot reach an unfiltered row or another student.
+
+use crate::model::{
+    AssignedProblem, Class, CountedAttempt, FileUse, GradedStudent, Row, Source, StudentView,
+    TotalChange,
+};
+
+/// All that a student may be told.
+pub type Feedback<'a> = StudentResult<'a, StudentView>;
+
+/// A student's result, with rows of type `R`: `&Row` for staff, and `StudentView` for the student.
+/// The fields mean what those of `GradedStudent` do.
+pub struct StudentResult<'a, R> {
+    pub assignment_title: &'a str,
+    pub name: &'a str,
+    pub attempt: Option<CountedAttempt>,
+    pub problems: Vec<ProblemResult<'a, R>>,
+    pub files: &'a [FileUse],
+    pub subtotal: Option<f64>,
+    pub changes: &'a [TotalChange],
+    pub total: Option<f64>,
+    pub max_total: f64,
+}
+
+/// A student's work on one problem.
+pub struct ProblemResult<'a, R> {
+    pub title: &'a str,
+    /// The points that full marks on this problem add to the total.
+    pub weight: f64,
+    pub row: R,
+    pub sources: &'a [Source],
+}
+
+impl<'a, R> StudentResult<'a, R> {
+    /// Gathers a student's result, and passes each row through `view`.
+    pub fn new(
+        class: &'a Class,
+        graded: &'a GradedStudent,
+        view: impl Fn(&'a Row, &AssignedProblem) -> R,
+    ) -> Self {
+        let problems =
+            class.problems.iter().zip(&graded.work).map(|(problem, work)| ProblemResult {
+                title: &problem.title,
+                weight: problem.weight,
+                row: view(&work.row, problem),
+                sources: &work.sources,
+            });
+        Self {
+            assignment_title: &class.title,
+            name: graded.student.display_name(),
+            attempt: graded.attempt,
+            problems: problems.collect(),
+            files: &graded.files,
+            subtotal: graded.subtotal,
+            changes: &graded.changes,
+            total: graded.total,
+            max_total: class.max_total,
+        }
+    }
+}
+
+/// Returns as much of a student's result as the assignment and its problems disclose.
+pub fn feedback_for<'a>(class: &'a Class, graded: &'a GradedStudent) -> Feedback<'a> {
+    Feedback::new(class, graded, |row, problem| StudentView::new(row, class.disclosure_of(problem)))
+}
