@@ -1,53 +1,72 @@
-//! `tribunal cache`
+//! `tribunal cache` shows or clears the cache. The other commands open it through [`open`].
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 
 use super::{Exit, console};
 use crate::cache::{Cache, DEFAULT_CAP};
 use crate::text::visible_line;
 use crate::units::ByteSize;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
 }
 
-#[derive(Debug, clap::Subcommand)]
+#[derive(clap::Subcommand)]
 enum Action {
     /// Remove everything that no running Tribunal is using
     Clear,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let cap = cap()?;
+pub fn main(args: Args) -> Result<Exit> {
+    let cap = size_cap()?;
     let root = Cache::default_root().context("there is no home folder; set TRIBUNAL_CACHE")?;
     let unusable = || format!("cannot use {} as the cache; check TRIBUNAL_CACHE", root.display());
     let cache = Cache::open(&root).with_context(unusable)?;
-    console::print(&match args.action {
-        None => format!(
-            "path  {}\nsize  {}\ncap   {}\n",
-            visible_line(cache.root().as_os_str().as_encoded_bytes()),
-            ByteSize(cache.size().with_context(unusable)?),
-            ByteSize(cap)
-        ),
+
+    let text = match args.action {
+        None => {
+            let path = visible_line(cache.root().as_os_str().as_encoded_bytes());
+            let size = ByteSize(cache.size().with_context(unusable)?);
+            format!("path  {path}\nsize  {size}\ncap   {cap}\n")
+        }
         Some(Action::Clear) => {
             let cleared = cache.clear().with_context(unusable)?;
-            let (freed, kept) = (ByteSize(cleared.freed), ByteSize(cleared.kept));
+            let freed = ByteSize(cleared.freed);
             match cleared.kept {
                 0 => format!("freed {freed}\n"),
-                _ => format!("freed {freed}; {kept} is in use or cannot be removed\n"),
+                kept => {
+                    format!("freed {freed}; {} is in use or cannot be removed\n", ByteSize(kept))
+                }
             }
         }
-    })?;
+    };
+    console::print(&text)?;
     Ok(Exit::Success)
 }
 
-/// The cap in bytes that the user asks for.
-pub fn cap() -> anyhow::Result<u64> {
-    let Some(text) = std::env::var_os("TRIBUNAL_CACHE_SIZE").filter(|text| !text.is_empty()) else {
-        return Ok(DEFAULT_CAP);
-    };
-    let size = text.to_string_lossy().parse::<ByteSize>();
-    Ok(size.with_context(|| format!("TRIBUNAL_CACHE_SIZE is `{}`", text.display()))?.0)
+/// Opens the user's cache. With `bypass`, or if that cannot be used, it opens a temporary one.
+pub fn open(bypass: bool) -> Result<Cache> {
+    let cap = size_cap()?;
+    if !bypass && let Some(root) = Cache::default_root() {
+        match Cache::open(&root) {
+            Ok(cache) => return Ok(cache.with_cap(cap.0)),
+            Err(error) => console::warn(&format!(
+                "cannot use {} as the cache: {error}; set TRIBUNAL_CACHE to a writable folder to keep builds",
+                root.display()
+            )),
+        }
+    }
+    Cache::temporary().context("cannot make a temporary folder; set TMPDIR to a writable one")
+}
+
+/// Returns how large the cache may grow.
+fn size_cap() -> Result<ByteSize> {
+    let variable = std::env::var_os("TRIBUNAL_CACHE_SIZE").unwrap_or_default();
+    let text = variable.to_string_lossy();
+    if text.is_empty() {
+        return Ok(ByteSize(DEFAULT_CAP));
+    }
+    text.parse().with_context(|| format!("TRIBUNAL_CACHE_SIZE is `{text}`"))
 }

@@ -1,17 +1,20 @@
-//! `tribunal compare`
+//! `tribunal compare` compares a saved output with an answer, by the rules that judging uses.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, Error, Result, ensure};
 
 use super::{Exit, console};
-use crate::check::{Comparer, icpc_comparison};
+use crate::check::{Comparer, Difference, icpc_comparison};
 use crate::model::{Comparison, ComparisonMode, Evidence};
 use crate::report::terminal;
 use crate::text::{open_case, read_case};
 
-#[derive(Debug, clap::Args)]
+/// The operand that stands for standard input.
+const STDIN: &str = "-";
+
+#[derive(clap::Args)]
 pub struct Args {
     /// The expected output; - is standard input
     answer: PathBuf,
@@ -38,56 +41,41 @@ pub struct Args {
     icpc: Option<String>,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
+pub fn main(args: Args) -> Result<Exit> {
     let Args { answer, output, mode, ignore_case, abs_tolerance, rel_tolerance, ignore, icpc } =
         args;
-    let comparison = match icpc {
-        Some(flags) => {
-            let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
-            icpc_comparison(&flags).map_err(anyhow::Error::msg)?
-        }
-        None => Comparison {
-            ignore_case,
-            abs_tolerance,
-            rel_tolerance,
-            ignore,
-            ..Comparison::default()
-        }
-        .with_mode(mode),
+    let comparison = if let Some(flags) = icpc {
+        let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
+        icpc_comparison(&flags).map_err(Error::msg)?
+    } else {
+        Comparison { ignore_case, abs_tolerance, rel_tolerance, ignore, ..Comparison::default() }
+            .with_mode(mode)
     };
     let comparer = Comparer::new(&comparison)?;
     ensure!(
-        !(is_stdin(&answer) && is_stdin(&output)),
+        answer != *STDIN || output != *STDIN,
         "only one of the two files can be standard input"
     );
 
-    // A saved output may have come through a PowerShell redirect just as an answer may.
+    // The output is cleaned like a case file too, since it may have been saved by PowerShell.
     let raw = comparison.reads_raw();
-    let compared = comparer.compare(open(&answer, raw)?, open(&output, raw)?);
-    let context = || format!("cannot compare {} with {}", output.display(), answer.display());
-    let Some(difference) = compared.with_context(context)? else {
+    let difference =
+        comparer.compare(open(&answer, raw)?, open(&output, raw)?).with_context(|| {
+            format!("cannot compare {} with {}", output.display(), answer.display())
+        })?;
+    let Some(Difference { message, answer, output, diff }) = difference else {
         console::print("AC\n")?;
         return Ok(Exit::Success);
     };
-    let evidence = Evidence {
-        answer: difference.answer,
-        output: difference.output,
-        diff: difference.diff,
-        ..Evidence::default()
-    };
-    console::print(&terminal::difference(&difference.message, &evidence))?;
+    let evidence = Evidence { answer, output, diff, ..Evidence::default() };
+    console::print(&terminal::difference(&message, &evidence))?;
     Ok(Exit::Rejected)
 }
 
-fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn open(path: &Path, raw: bool) -> anyhow::Result<Box<dyn Read>> {
+fn open(path: &Path, raw: bool) -> Result<Box<dyn Read>> {
     let context = || format!("cannot read {}", path.display());
-    Ok(if is_stdin(path) {
-        Box::new(read_case(io::stdin(), raw).with_context(context)?)
-    } else {
-        Box::new(open_case(path, raw).with_context(context)?)
-    })
+    if path == STDIN {
+        return Ok(Box::new(read_case(io::stdin(), raw).with_context(context)?));
+    }
+    Ok(Box::new(open_case(path, raw).with_context(context)?))
 }

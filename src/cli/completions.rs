@@ -1,19 +1,17 @@
-//! `tribunal completions`
+//! `tribunal completions` prints a script that completes Tribunal's commands and flags in a shell.
 
-use clap::CommandFactory;
-use clap_complete::Shell;
+use super::{Exit, console};
 
-use super::{Cli, Exit, console};
-
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// The shell that will read the script
-    shell: Shell,
+    shell: clap_complete::Shell,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
+/// `root` is the definition of the whole command line.
+pub fn main(args: Args, mut root: clap::Command) -> anyhow::Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "tribunal", &mut script);
-    console::print_raw(&script)?;
+    clap_complete::generate(args.shell, &mut root, "tribunal", &mut script);
+    console::print_raw(script)?;
     Ok(Exit::Success)
 }

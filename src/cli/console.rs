@@ -1,56 +1,69 @@
-//! Standard output and error: colour, closed pipes, notices and questions.
+//! Writes results to standard output, and notes, warnings, errors and questions to standard error.
+//!
+//! Styled text loses its colours where they are not wanted. A closed pipe is never an error.
 
 use std::io::{self, IsTerminal, Write};
 
-use anstream::{AutoStream, ColorChoice};
-use anyhow::Context;
+use anstream::ColorChoice;
+use anyhow::{Context, Result};
 
 use super::Exit;
-use crate::report::{Progress, terminal};
+use crate::report::terminal;
 use crate::text::visible;
 
-pub fn choose_colour(choice: clap::ColorChoice) {
-    match choice {
+/// Applies `--color` to all later output.
+pub fn choose_colour(flag: clap::ColorChoice) {
+    let choice = match flag {
         clap::ColorChoice::Auto => ColorChoice::Auto,
         clap::ColorChoice::Always => ColorChoice::Always,
         clap::ColorChoice::Never => ColorChoice::Never,
-    }
-    .write_global();
+    };
+    choice.write_global();
 }
 
-/// Prints styled text as a result.
-pub fn print(text: &str) -> anyhow::Result<()> {
-    forgive_closed_pipe(anstream::stdout().lock().write_all(text.as_bytes()))
+/// Prints styled text to standard output.
+pub fn print(text: &str) -> Result<()> {
+    write_result(anstream::stdout().lock(), text.as_bytes())
 }
 
-/// Prints bytes as a result, exactly as they are.
-pub fn print_raw(bytes: &[u8]) -> anyhow::Result<()> {
-    let mut stdout = io::stdout().lock();
-    forgive_closed_pipe(stdout.write_all(bytes).and_then(|()| stdout.flush()))
+/// Prints bytes to standard output exactly as they are.
+pub fn print_raw(bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_result(io::stdout(), bytes.as_ref())
 }
 
-/// A reader such as `head` may leave early. The exit code still tells the result.
-fn forgive_closed_pipe(result: io::Result<()>) -> anyhow::Result<()> {
-    match result {
+fn write_result(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        // A reader such as `head` may leave early. The exit code still tells the result.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }
 }
 
-/// Prints styled text to stderr. If that fails, there is nowhere left to say so.
-pub fn tell(text: &str) {
+/// Prints styled text to standard error. If that fails, there is nowhere left to report it.
+fn print_to_stderr(text: &str) {
     let _ = anstream::stderr().lock().write_all(text.as_bytes());
 }
 
+/// Prints a line of plain text to standard error, with its control characters escaped.
 pub fn note(text: &str) {
-    tell(&format!("{}\n", visible(text.as_bytes())));
+    print_to_stderr(&format!("{}\n", visible(text.as_bytes())));
 }
 
 pub fn warn(text: &str) {
-    tell(&terminal::warning(text));
+    print_to_stderr(&terminal::warning(text));
 }
 
-/// Wipes the progress line, for a notice that may come while it is drawn. It returns by itself.
+pub fn error(text: &str) {
+    print_to_stderr(&terminal::error(text));
+}
+
+/// Prints the error that ended a command, with its causes, and returns the exit code for it.
+pub fn fail(cause: anyhow::Error) -> Exit {
+    error(&format!("{cause:#}"));
+    Exit::Error
+}
+
+/// Erases the progress line, so that a message can take its place. The line redraws itself.
 #[cfg(any(feature = "cluster", feature = "web"))]
 pub fn make_way() {
     if io::stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|kind| kind != "dumb") {
@@ -58,21 +71,12 @@ pub fn make_way() {
     }
 }
 
-pub fn fail(error: &anyhow::Error) -> Exit {
-    tell(&terminal::error(&format!("{error:#}")));
-    Exit::Trouble
-}
-
-pub fn progress() -> Progress {
-    Progress::new(AutoStream::choice(&io::stderr()) != ColorChoice::Never)
-}
-
-/// Asks a yes-or-no question. With nobody at a terminal, the answer is no.
+/// Asks a yes-or-no question. If standard input is not a terminal, the answer is no.
 pub fn confirm(question: &str) -> bool {
     if !io::stdin().is_terminal() {
         return false;
     }
-    tell(&format!("{question} [y/N] "));
+    print_to_stderr(&format!("{question} [y/N] "));
     let mut answer = String::new();
     io::stdin().read_line(&mut answer).is_ok()
         && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")

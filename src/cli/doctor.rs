@@ -1,19 +1,19 @@
-//! `tribunal doctor`
+//! `tribunal doctor` reports on this machine's sandbox, cache and languages. It still works where
+//! programs cannot be isolated, but then runs no language's self-test.
 
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::flags::RunFlags;
-use super::publish::OutputFormat;
-use super::{Exit, console};
+use super::{Exit, OutputFormat, RunFlags, console, flags};
+use crate::judge::Engine;
 use crate::language::{Builder, Catalog, Language};
 use crate::report::{CacheState, Diagnosis, Health, LanguageState, terminal};
 use crate::sandbox::{Sandbox, stack_limit};
 use crate::units::{ByteSize, MAX_SIZE};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 // A self-test has limits of its own.
 #[command(mut_args = |flag| match flag.get_long() {
     Some("time-limit" | "memory-limit" | "time-scale") => flag.hide(true),
@@ -27,44 +27,46 @@ pub struct Args {
     run: RunFlags,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
+pub fn main(args: Args) -> Result<Exit> {
     let problems = Path::new("problems");
     let config = args.run.config(if problems.is_dir() { problems } else { Path::new(".") })?;
     let (isolation, caveats, sandbox) = match args.run.sandbox() {
         Ok(sandbox) => (Some(sandbox.isolation()), sandbox.caveats(), sandbox),
-        // Toolchains can still be looked for. Nothing is run in this stand-in.
-        Err(refusal) => (None, vec![refusal.to_string()], Sandbox::unconfined(1)),
+        // Looking for toolchains needs a builder. No program is run in this unconfined sandbox.
+        Err(error) => (None, vec![error.to_string()], Sandbox::unconfined(1)),
     };
     let builder = Builder::new(Catalog::new(&config)?, args.run.cache()?, sandbox);
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.run.jobs()).build();
-    let languages = threads.context("cannot start threads")?.install(|| {
-        let all = builder.catalog.all().par_iter().with_max_len(1);
-        all.map(|language| examine(&builder, language, isolation.is_some())).collect()
+    let engine = Engine::new(builder, args.run.jobs()).context("cannot start threads")?;
+    let builder = &engine.builder;
+    let languages = engine.in_parallel(|| {
+        let languages = builder.catalog.all().par_iter().with_max_len(1);
+        languages.map(|language| examine(builder, language, isolation.is_some())).collect()
     });
 
-    let (cache, (stack, stack_limited)) = (&builder.cache, stack_limit(MAX_SIZE));
-    let path = cache.root().display().to_string();
-    let size = cache.size().with_context(|| format!("cannot read the cache in {path}"))?;
+    let path = builder.cache.root().display().to_string();
+    let size = builder.cache.size().with_context(|| format!("cannot read the cache in {path}"))?;
+    let (stack, stack_limited) = stack_limit(MAX_SIZE);
     let diagnosis = Diagnosis {
         sandbox: isolation,
         caveats,
-        cores: std::thread::available_parallelism().map_or(1, usize::from),
+        cores: flags::usable_cores(),
         stack_kib: stack.as_kib(),
         stack_limited,
         cache: CacheState {
             path,
             size_kib: ByteSize(size).as_kib(),
-            cap_kib: ByteSize(cache.cap()).as_kib(),
+            cap_kib: ByteSize(builder.cache.cap()).as_kib(),
         },
         languages,
     };
     match args.format {
         OutputFormat::Text => console::print(&terminal::doctor(&diagnosis))?,
-        OutputFormat::Json => console::print_raw(diagnosis.json().as_bytes())?,
+        OutputFormat::Json => console::print_raw(diagnosis.json())?,
     }
     Ok(Exit::success_if(diagnosis.is_ready()))
 }
 
+/// Looks for a language's toolchain, and runs its self-test if `may_run` is set.
 fn examine(builder: &Builder, language: &Language, may_run: bool) -> LanguageState {
     let toolchain = builder.toolchain(language);
     let (status, message) = match toolchain.as_ref().map_err(ToString::to_string) {

@@ -1,17 +1,15 @@
-//! Exit codes.
-
-use std::process::ExitCode;
+//! The exit codes, which mean the same for every command.
 
 use crate::model::{Report, Verdict};
 
-/// How a command ended. A later variant outranks an earlier one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// How a command ended, numbered by its exit code. Of two outcomes, the worse is the greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Success = 0,
-    /// Not accepted, or not as expected.
+    /// A program was not accepted, or a result was not as expected.
     Rejected = 1,
-    /// Wrong usage, a broken problem or a judge error.
-    Trouble = 2,
+    /// The command was used wrongly, a problem is broken, or there was a judge error.
+    Error = 2,
 }
 
 impl Exit {
@@ -19,16 +17,10 @@ impl Exit {
         if passed { Self::Success } else { Self::Rejected }
     }
 
-    /// This, unless the report holds a broken problem or a judge error.
-    pub fn unless_troubled(self, report: &Report) -> Self {
+    /// Returns `Error` if the report holds a broken problem or a judge error, and otherwise `self`.
+    pub fn unless_errors_in(self, report: &Report) -> Self {
         let has_judge_error =
             report.results.iter().any(|row| row.verdict() == Some(Verdict::JudgeError));
-        if has_judge_error || !report.errors.is_empty() { Self::Trouble } else { self }
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
+        if has_judge_error || !report.errors.is_empty() { Self::Error } else { self }
     }
 }

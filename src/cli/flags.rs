@@ -1,22 +1,23 @@
-//! The flags shared by every command that runs programs, and the engine that they describe.
+//! The flags of every command that runs programs, and the settings, cache, sandbox and engine that
+//! those flags ask for.
 
 use std::num::NonZeroUsize;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 
-use super::console;
+use super::{cache, console};
 use crate::cache::Cache;
 use crate::config::Config;
 use crate::judge::Engine;
 use crate::language::{Builder, Catalog};
-use crate::model::Problem;
+use crate::model::{Limits, Problem, RunSpec};
 use crate::sandbox::{NoIsolation, Sandbox, has_inherited_limits, stack_limit};
 use crate::units::{ByteSize, MAX_DURATION, parse_duration};
 
-/// How this machine runs programs.
+/// The flags that say how this machine runs programs.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct MachineFlags {
@@ -31,7 +32,7 @@ pub struct MachineFlags {
     no_sandbox: bool,
 }
 
-/// The same, with the limits and settings of the problems.
+/// The [`MachineFlags`], and the flags that change the limits and settings of problems.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
@@ -60,15 +61,15 @@ impl Deref for RunFlags {
 }
 
 impl MachineFlags {
-    pub fn cache(&self) -> anyhow::Result<Cache> {
-        open_cache(self.no_cache)
+    /// Opens the user's cache, or a temporary one under `--no-cache`.
+    pub fn cache(&self) -> Result<Cache> {
+        cache::open(self.no_cache)
     }
 
+    /// Returns how many programs to run at once. That is never more than there are cores, since
+    /// programs that share a core only slow each other down.
     pub fn jobs(&self) -> usize {
-        // Programs that share a core slow each other down, and CPU-bound work gains nothing by it.
-        // This count heeds both the affinity mask and a container's CPU quota.
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        self.jobs.map_or(cores, |jobs| jobs.min(cores)).get()
+        self.jobs.map_or(usize::MAX, usize::from).min(usable_cores())
     }
 
     pub fn sandbox(&self) -> Result<Sandbox, NoIsolation> {
@@ -79,7 +80,8 @@ impl MachineFlags {
         }
     }
 
-    pub fn engine(&self, config: &Config, cache: Cache) -> anyhow::Result<Engine> {
+    /// Makes an engine that judges on this machine, in the languages of `config`.
+    pub fn engine(&self, config: &Config, cache: Cache) -> Result<Engine> {
         let sandbox = self.sandbox()?;
         if has_inherited_limits() {
             console::warn(
@@ -92,71 +94,93 @@ impl MachineFlags {
 }
 
 impl RunFlags {
-    /// Reads the settings that apply to the problems at `near`.
-    pub fn config(&self, near: &Path) -> anyhow::Result<Config> {
-        let config = self.config.as_deref().map_or_else(|| Config::find(near), Config::read)?;
-        if let Some(path) = &config.path {
-            console::note(&format!("using {}", path.display()));
-        }
-        Ok(config)
+    /// Reads the settings for the problem or source at `path`, and says which file they come from.
+    pub fn config(&self, path: &Path) -> Result<Config> {
+        read_config(self.config.as_deref(), path)
     }
 
+    /// Returns the file that `--config` names.
     #[cfg(feature = "web")]
     pub fn config_file(&self) -> Option<PathBuf> {
         self.config.clone()
     }
 
-    /// Applies the limit flags, and warns once if the stack cannot follow the memory limit.
-    pub fn adjust<'a>(&self, all: impl IntoIterator<Item = &'a mut Problem>) {
-        let mut short_stack = None;
-        for problem in all {
-            let crate::model::RunSpec { limits, allowances, .. } = &mut problem.spec.run;
-            if let Some(timing) = &mut problem.authoring.time_limit_rules {
-                timing.resolution.take_if(|_| self.time_limit.is_some());
-                timing.scale = self.time_scale.unwrap_or(1.0);
-            }
-            // A limit given by a flag is meant exactly.
-            for allowance in allowances.values_mut() {
-                if self.time_limit.is_some() {
-                    (allowance.time_factor, allowance.extra_time) = (1.0, Duration::ZERO);
-                }
-                if self.memory_limit.is_some() {
-                    (allowance.memory_factor, allowance.extra_memory) = (1.0, ByteSize(0));
-                }
-                allowance.extra_time = allowance.extra_time.mul_f64(self.time_scale.unwrap_or(1.0));
-            }
-            let time =
-                self.time_limit.unwrap_or(limits.time).mul_f64(self.time_scale.unwrap_or(1.0));
-            limits.time = time.clamp(Duration::from_millis(1), MAX_DURATION);
-            limits.memory = self.memory_limit.unwrap_or(limits.memory);
-            if let (stack, true) = stack_limit(limits.memory) {
-                short_stack = Some(stack);
+    /// Reads the settings for `path`, opens the cache and makes the engine.
+    pub fn engine_for(&self, path: &Path) -> Result<Engine> {
+        self.engine(&self.config(path)?, self.cache()?)
+    }
+
+    /// Applies the limit flags, and warns once if a stack cannot be as large as its memory limit.
+    pub fn adjust<'a>(&self, problems: impl IntoIterator<Item = &'a mut Problem>) {
+        let mut capped_stack = None;
+        for problem in problems {
+            self.apply_limits(problem);
+            let (stack, is_capped) = stack_limit(problem.spec.run.limits.memory);
+            if is_capped {
+                capped_stack = Some(stack);
             }
         }
-        if let Some(stack) = short_stack {
+        if let Some(stack) = capped_stack {
             console::warn(&format!(
                 "the hard stack limit is {stack}, so deep recursion may crash; raise it with `ulimit -Hs` in a new login"
             ));
         }
     }
+
+    /// Returns `limits` as the flags change them, for a command that has no problem.
+    pub fn adjusted(&self, limits: Limits) -> Limits {
+        let mut problem = Problem::default();
+        problem.spec.run.limits = limits;
+        self.adjust([&mut problem]);
+        problem.spec.run.limits
+    }
+
+    /// A limit that a flag gives is meant exactly, so it is not inferred and no language gets more.
+    fn apply_limits(&self, problem: &mut Problem) {
+        let scale = self.time_scale.unwrap_or(1.0);
+        if let Some(rules) = &mut problem.authoring.time_limit_rules {
+            rules.scale = scale;
+            if self.time_limit.is_some() {
+                rules.resolution = None;
+            }
+        }
+
+        let RunSpec { limits, allowances, .. } = &mut problem.spec.run;
+        for allowance in allowances.values_mut() {
+            if self.time_limit.is_some() {
+                allowance.time_factor = 1.0;
+                allowance.extra_time = Duration::ZERO;
+            }
+            if self.memory_limit.is_some() {
+                allowance.memory_factor = 1.0;
+                allowance.extra_memory = ByteSize(0);
+            }
+            allowance.extra_time = allowance.extra_time.mul_f64(scale);
+        }
+        let time = self.time_limit.unwrap_or(limits.time).mul_f64(scale);
+        limits.time = time.clamp(Duration::from_millis(1), MAX_DURATION);
+        limits.memory = self.memory_limit.unwrap_or(limits.memory);
+    }
 }
 
-/// The user's cache, or a temporary one if that is not wanted or cannot be had.
-pub fn open_cache(bypass: bool) -> anyhow::Result<Cache> {
-    let cap = super::cache::cap()?;
-    if let Some(root) = Cache::default_root().filter(|_| !bypass) {
-        match Cache::open(&root) {
-            Ok(cache) => return Ok(cache.with_cap(cap)),
-            Err(error) => console::warn(&format!(
-                "cannot use {} as the cache: {error}; set TRIBUNAL_CACHE to a writable folder to keep builds",
-                root.display()
-            )),
-        }
+/// Reads the settings from `file`, or else from the nearest `tribunal.toml` at or above `path`, and
+/// says which file that is.
+pub fn read_config(file: Option<&Path>, path: &Path) -> Result<Config> {
+    let config = file.map_or_else(|| Config::find(path), Config::read)?;
+    if let Some(file) = &config.path {
+        console::note(&format!("using {}", file.display()));
     }
-    Cache::temporary().context("cannot make a temporary folder; set TMPDIR to a writable one")
+    Ok(config)
+}
+
+/// Counts the cores that this process may use, under its affinity mask and any container's quota.
+pub fn usable_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn parse_scale(text: &str) -> Result<f64, &'static str> {
-    let scale = text.parse().ok().filter(|scale| (0.01..=1000.0).contains(scale));
-    scale.ok_or("expected a number from 0.01 to 1000")
+    match text.parse() {
+        Ok(scale @ 0.01..=1000.0) => Ok(scale),
+        _ => Err("expected a number from 0.01 to 1000"),
+    }
 }

@@ -1,25 +1,23 @@
-//! `tribunal generate`
+//! `tribunal generate` writes into a problem's folder what its solution and its generators give.
+//!
+//! A case that has an input file gets its answer file (`answers`). A case that `problem.toml` only
+//! declares gets a pin there (`pins`). An answer or a pin that exists is replaced only under
+//! `--update`, and only if the user agrees (`update`).
 
-mod declared;
+pub mod answers;
+mod pins;
+mod update;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail};
-use rayon::prelude::*;
+use anyhow::{Result, bail};
 
-use super::flags::RunFlags;
-use super::judge::submission_at;
-use super::{Exit, console};
-use crate::judge::Engine;
-use crate::language::BuildRequest;
-use crate::model::{Case, Evidence, Problem, Submission, Verdict};
-use crate::prepare::{Draft, DraftKind, draft_answer};
+use super::{Exit, RunFlags, console, operands};
+use crate::model::{Authoring, Problem, Submission};
 use crate::problem;
-use crate::report::terminal;
-use crate::runner::{CaseRunner, PreparedProblem, ProblemTools};
-use crate::text::{visible, visible_line};
+pub use update::Update;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// A problem's path, or its id under problems/
     problem: PathBuf,
@@ -39,167 +37,60 @@ pub struct Args {
     run: RunFlags,
 }
 
-/// What to do with the answers that exist.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Existing {
-    Keep,
-    Ask,
-    Replace,
-}
-
-pub fn main(args: Args) -> anyhow::Result<Exit> {
+pub fn main(args: Args) -> Result<Exit> {
     let path = problem::locate(&args.problem)?;
-    let engine = args.run.engine(&args.run.config(&path)?, args.run.cache()?)?;
-    let load = || -> anyhow::Result<_> {
+    let engine = args.run.engine_for(&path)?;
+    let load = || -> Result<Problem> {
         let mut problem = problem::load_unanswered(&path, &engine.builder.cache)?;
         args.run.adjust([&mut problem]);
         Ok(problem)
     };
     let mut problem = load()?;
-    problem.info.warnings.iter().for_each(|warning| console::warn(warning));
-    let named = args.from.as_deref().map(submission_at).transpose()?;
-    let existing = match (args.update, args.yes) {
-        (false, _) => Existing::Keep,
-        (true, false) => Existing::Ask,
-        (true, true) => Existing::Replace,
+    for warning in &problem.info.warnings {
+        console::warn(warning);
+    }
+    let named_solution = args.from.as_deref().map(operands::submission_at).transpose()?;
+    let update = match (args.update, args.yes) {
+        (false, _) => Update::Never,
+        (true, false) => Update::Ask,
+        (true, true) => Update::Always,
     };
-    let (has_declared, mut exit) = (!problem.authoring.declarations.is_empty(), Exit::Success);
-    if wanting(&problem, existing).is_empty() {
-        if !has_declared {
+    let has_declared_cases = !problem.authoring.declarations.is_empty();
+
+    let mut exit = Exit::Success;
+    if answers::cases_to_run(&problem, update).is_empty() {
+        if !has_declared_cases {
             console::print(
                 "every case has its answer; --update checks them against the solution\n",
             )?;
         }
-    } else if let Some(solution) = named.or_else(|| own_model(&problem)) {
-        exit = generate(&engine, &problem, &solution, existing)?;
-        // A checker's first answers decide whether declared cases get any.
-        if has_declared && problem.spec.check.answers_optional {
+    } else if let Some(solution) = named_solution.or_else(|| default_solution(&problem.authoring)) {
+        exit = answers::generate(&engine, &problem, &solution, update)?;
+        // With a checker, declared cases get answers only if the other cases have them. That may
+        // just have changed.
+        if has_declared_cases && problem.spec.check.answers_optional {
             problem = load()?;
         }
-    } else if !has_declared {
+    } else if !has_declared_cases {
         bail!("{} has no reference; name a model solution with --from SOLUTION", path.display());
     }
-    if has_declared {
-        exit = exit.max(declared::generate(&engine, &problem, existing, args.write_cases)?);
+
+    if has_declared_cases {
+        exit = exit.max(pins::generate(&engine, &problem, update, args.write_cases)?);
     } else if args.write_cases {
         console::note("no declared case is left to write out");
     }
     Ok(exit)
 }
 
-/// The reference, or else the first accepted solution, which is then named. Only a reference
-/// answers declared cases, so without one a checker's other cases must stay unanswered too.
-fn own_model(problem: &Problem) -> Option<Submission> {
-    if !problem.authoring.declarations.is_empty() {
-        return problem.authoring.reference.clone();
+/// Returns the reference, or else the first accepted solution, which it then names to the user.
+fn default_solution(authoring: &Authoring) -> Option<Submission> {
+    // Only a reference answers declared cases. Without one they have no answers, so the other
+    // cases must stay unanswered too.
+    if authoring.reference.is_some() || !authoring.declarations.is_empty() {
+        return authoring.reference.clone();
     }
-    let model = problem.authoring.model_solution()?.submission;
-    if problem.authoring.reference.is_none() {
-        console::note(&format!("there is no `reference`, so answers come from {model}"));
-    }
-    Some(model)
-}
-
-/// The cases with files that the solution is to run on.
-fn wanting(problem: &Problem, existing: Existing) -> Vec<&Case> {
-    let is_file =
-        |case: &&Case| problem.authoring.declarations.iter().all(|it| it.case != case.name);
-    let is_wanted = |case: &&Case| existing != Existing::Keep || !case.answer.exists();
-    problem.spec.cases.iter().filter(is_file).filter(is_wanted).collect()
-}
-
-pub fn generate(
-    engine: &Engine,
-    problem: &Problem,
-    solution: &Submission,
-    existing: Existing,
-) -> anyhow::Result<Exit> {
-    let problem = &PreparedProblem::new(problem.clone(), &engine.builder.sandbox);
-    let cases = wanting(problem, existing);
-    let request = BuildRequest::for_problem(solution, &problem);
-    let program = engine
-        .builder
-        .build(request)
-        .program
-        .map_err(|error| anyhow!("cannot build {solution}\n{error}"))?;
-    let panel = ProblemTools::build(&engine.builder, problem)?;
-    let exam = CaseRunner::new(&panel, program);
-    let draft = |&case| draft_answer(&exam, case);
-    let drafts: Vec<Draft<'_>> =
-        engine.in_parallel(|| cases.par_iter().map(draft).collect::<Result<_, _>>())?;
-
-    let (mut exit, mut written, mut failed, mut changed) = (Exit::Success, 0, 0, Vec::new());
-    for draft in &drafts {
-        let (name, answer) = (visible_line(draft.case.name.as_bytes()), shown(&draft.case.answer));
-        match &draft.kind {
-            DraftKind::Same => {}
-            DraftKind::New { empty } => {
-                save(draft)?;
-                written += 1;
-                console::print(&format!("wrote {answer}\n"))?;
-                if *empty {
-                    console::warn(&format!(
-                        "{answer} is empty, because the solution printed nothing"
-                    ));
-                }
-            }
-            DraftKind::Changed(difference) => {
-                let difference = difference.clone();
-                let evidence = Evidence {
-                    answer: difference.answer,
-                    output: difference.output,
-                    diff: difference.diff,
-                    ..Evidence::default()
-                };
-                let heading = if problem.spec.check.checker.is_some() {
-                    let words = visible_line(difference.message.as_bytes());
-                    format!("{answer} does not suit the solution's output: {words}")
-                } else {
-                    format!("{answer} differs from the solution's output")
-                };
-                console::print(&(terminal::change(&heading, &evidence) + "\n"))?;
-                changed.push(draft);
-            }
-            DraftKind::Failed(failure, stderr) => {
-                failed += 1;
-                exit = exit.max(if failure.verdict == Verdict::JudgeError {
-                    Exit::Trouble
-                } else {
-                    Exit::Rejected
-                });
-                let message = format!(
-                    "no answer for case {name}: {}: {}\n{stderr}",
-                    failure.verdict.description(),
-                    failure.message
-                );
-                console::tell(&terminal::error(visible(message.as_bytes()).trim_end()));
-            }
-        }
-    }
-
-    let mut summary = format!("{written} written");
-    if failed > 0 {
-        summary += &format!(", {failed} failed");
-    }
-    if existing == Existing::Replace
-        || (!changed.is_empty() && console::confirm("Replace these answers?"))
-    {
-        changed.iter().try_for_each(|draft| save(draft))?;
-        summary += &format!(", {} replaced", changed.len());
-    } else if !changed.is_empty() {
-        summary += &format!(", {} would change; add --yes to replace them", changed.len());
-        exit = exit.max(Exit::Rejected);
-    } else if existing == Existing::Ask && failed == 0 {
-        summary += ", none would change";
-    }
-    console::print(&format!("answers: {summary}\n"))?;
-    Ok(exit)
-}
-
-fn save(draft: &Draft<'_>) -> anyhow::Result<()> {
-    draft.save().with_context(|| format!("cannot write {}", draft.case.answer.display()))
-}
-
-fn shown(path: &Path) -> String {
-    visible_line(path.as_os_str().as_encoded_bytes())
+    let solution = authoring.model_solution()?.submission;
+    console::note(&format!("there is no `reference`, so answers come from {solution}"));
+    Some(solution)
 }

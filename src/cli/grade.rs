@@ -1,123 +1,36 @@
-//! `tribunal grade`
+//! `tribunal grade` grades a class. It reads the download, has [`crate::class`] grade it, and
+//! publishes the results.
+//!
+//! Whatever can be wrong with the command is checked before students' programs are judged. A dry
+//! run stops after matching: it prepares no problem, judges nothing and writes nothing.
 
-mod memory;
-mod outputs;
+mod args;
+mod out_files;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 
-use super::flags::RunFlags;
-use super::nats::BatchFlags;
-use super::publish::{OutputFormat, ReportFlags, announce, complete, with_progress};
+use super::loading::{self, LoadedProblems};
+use super::publish::ResultFormat;
 use super::{Exit, console};
 use crate::archive::is_zip;
+use crate::cache::Key;
 use crate::class::moves::Standing;
 use crate::class::policy::Policy;
 use crate::class::sheets::{Gradebook, Roster};
 use crate::class::{self, intake};
 use crate::judge::Engine;
-use crate::model::{Download, GradedStudent, Problem, ProblemError, Report};
+use crate::model::{Download, Problem, ProblemError, Report};
 use crate::problem;
 use crate::report::{class_files, download_json, terminal};
-use crate::units::parse_duration;
-use memory::Memory;
+use crate::runner::PreparedProblem;
+pub use args::Args;
 
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    /// The download from a course system, or a folder or zip with a folder or file per student
-    #[arg(default_value = "submissions")]
-    submissions: PathBuf,
-    /// A problem, a folder of problems or an id under problems/; may be repeated
-    #[arg(long, value_name = "PATH", default_value = "problems")]
-    problems: Vec<PathBuf>,
-    /// Write the grades, each student's feedback and the teacher's page into this folder
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// A CSV file that lists the class
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// The sheet exported from Canvas, Moodle or Blackboard; a filled copy goes into --out
-    #[arg(long, value_name = "FILE")]
-    gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    column: Option<String>,
-    /// The table of tribunal.toml to use [default: the one named after the problems' folder]
-    #[arg(long, value_name = "NAME")]
-    assignment: Option<String>,
-    /// Show who and what was matched and who is late; judge nothing and write nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Look for a small failing input for each submission, for this long each
-    #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = parse_duration)]
-    stress: Option<Duration>,
-    #[command(flatten)]
-    run: RunFlags,
-    #[command(flatten)]
-    report: ReportFlags,
-    #[command(flatten)]
-    cluster: BatchFlags,
-}
-
-pub fn main(args: Args) -> anyhow::Result<Exit> {
-    ensure!(
-        args.gradebook.is_none() || args.out.is_some() || args.dry_run,
-        "--gradebook writes a filled copy into --out; add --out DIR"
-    );
-    let paths: Vec<_> = args.problems.iter().cloned().map(problem::path_or_id).collect();
-    let (config, cache) = (args.run.config(&paths[0])?, args.run.cache()?);
-    let (mut problems, mut report) =
-        announce(problem::for_grading(problem::discover(&paths, &cache)));
-    args.run.adjust(&mut problems);
-    let mut engine = args.run.engine(&config, cache)?;
-    let mut prepared = Vec::new();
-    if !args.dry_run {
-        args.cluster.delegate(&mut engine, &config)?;
-        prepared = complete(&engine, problems, &mut report).problems;
-        problems = prepared.iter().map(|problem| Problem::clone(problem)).collect();
-    }
-    if problems.is_empty() {
-        // Grades from an earlier run must not be replaced by none.
-        args.report.open()?.publish_to_stdout(&report, terminal::class)?;
-        return Ok(Exit::Trouble);
-    }
-
-    let broken = broken_ids(&report.errors);
-    let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &broken)?;
-    if let Some(name) = &policy.name {
-        console::note(&format!("using [assignments.{name}]"));
-    }
-    let column = args.column.as_deref().or(policy.gradebook_column.as_deref());
-    let gradebook = args.gradebook.as_deref();
-    let gradebook =
-        gradebook.map(|path| Gradebook::read(path, column, &policy.title)).transpose()?;
-    let run = Run { args: &args, paths, engine, problems, policy, gradebook };
-    let (download, checked) = with_progress(&mut report, |report, _| {
-        let download = run.take_in(report)?;
-        let checked = run.policy.check(&download, &mut report.warnings);
-        anyhow::Ok((download, checked))
-    })?;
-    if args.dry_run {
-        // The view comes first, since it shows the names by which to mend a rule that fits nobody.
-        run.preview(download, &report)?;
-        checked?;
-    } else {
-        checked?;
-        run.grade(&prepared, download, &mut report)?;
-    }
-    Ok(Exit::Success.unless_troubled(&report))
-}
-
-fn broken_ids(errors: &[ProblemError]) -> Vec<&str> {
-    errors.iter().map(|error| error.problem.as_str()).collect()
-}
-
-/// All that is settled before the download is read.
-struct Run<'a> {
-    args: &'a Args,
-    /// Where the problems were looked for.
+/// Everything that is settled before the download is read.
+struct Grading {
+    args: Args,
+    /// The paths under which the problems were found.
     paths: Vec<PathBuf>,
     engine: Engine,
     problems: Vec<Problem>,
@@ -125,103 +38,177 @@ struct Run<'a> {
     gradebook: Option<Gradebook>,
 }
 
-impl Run<'_> {
-    /// Reads the download, and matches it to the roster and the gradebook.
-    fn take_in(&self, Report { errors, warnings, .. }: &mut Report) -> anyhow::Result<Download> {
-        let Args { submissions, out, roster, gradebook, .. } = self.args;
-        let builder = &self.engine.builder;
-        let given = [out, roster, gradebook].into_iter().flatten().chain([submissions]);
-        self.engine.hide(given.chain(self.problems.iter().map(|problem| &problem.info.path)));
+pub fn main(args: Args) -> Result<Exit> {
+    ensure!(
+        args.gradebook.is_none() || args.out.is_some() || args.dry_run,
+        "--gradebook writes a filled copy into --out; add --out DIR"
+    );
+    let paths = loading::resolve_ids(&args.problems);
+    let LoadedProblems { config, mut engine, mut problems, mut report } =
+        loading::load_all(&args.run, &paths, problem::for_grading)?;
+    let mut prepared = Vec::new();
+    if !args.dry_run {
+        args.cluster.delegate(&mut engine, &config)?;
+        prepared = loading::prepare(&engine, problems, &mut report).problems;
+        problems = prepared.iter().map(|problem| Problem::clone(problem)).collect();
+    }
+    if problems.is_empty() {
+        // No report file is written, so that grades from an earlier run are not replaced by none.
+        args.report.open()?.print(&report, terminal::class)?;
+        return Ok(Exit::Error);
+    }
+
+    let broken = broken_ids(&report.errors);
+    let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &broken)?;
+    if let Some(name) = &policy.name {
+        console::note(&format!("using [assignments.{name}]"));
+    }
+    let mut gradebook = None;
+    if let Some(path) = &args.gradebook {
+        let column = args.column.as_deref().or(policy.gradebook_column.as_deref());
+        gradebook = Some(Gradebook::read(path, column, &policy.title)?);
+    }
+
+    let grading = Grading { args, paths, engine, problems, policy, gradebook };
+    let (download, policy_check) = loading::with_progress(&mut report, |report, _| {
+        let download = grading.read_download(report)?;
+        let policy_check = grading.policy.check(&download, &mut report.warnings);
+        anyhow::Ok((download, policy_check))
+    })?;
+    if grading.args.dry_run {
+        // The preview comes first, since it shows the names by which to mend a rule that fits nobody.
+        grading.preview(download, &report)?;
+        policy_check?;
+    } else {
+        policy_check?;
+        grading.grade(&prepared, download, &mut report)?;
+    }
+    Ok(Exit::Success.unless_errors_in(&report))
+}
+
+fn broken_ids(errors: &[ProblemError]) -> Vec<&str> {
+    errors.iter().map(|error| error.problem.as_str()).collect()
+}
+
+impl Grading {
+    /// Reads the download, and matches its students to the roster and the gradebook.
+    fn read_download(&self, Report { errors, warnings, .. }: &mut Report) -> Result<Download> {
+        let Self { args, engine, problems, .. } = self;
+        let Args { submissions, out, roster, gradebook, .. } = args;
+        // No student's program may read the class's files or the problems.
+        let class_paths = [out, roster, gradebook].into_iter().flatten().chain([submissions]);
+        engine.hide(class_paths.chain(problems.iter().map(|problem| &problem.info.path)));
         let roster = roster.as_deref().map(Roster::read).transpose()?;
 
-        let (name, example) = (submissions.display(), submissions.join("STUDENT/PROBLEM.py"));
-        let expected = if is_zip(submissions) {
-            "expected a course system's download, or a zip with a folder or file per student".into()
+        let name = submissions.display();
+        let layout = if is_zip(submissions) {
+            "a zip with a folder or file per student"
         } else {
-            format!("expected a course system's download, or files such as {}", example.display())
+            &format!("files such as {}", submissions.join("STUDENT/PROBLEM.py").display())
         };
+        let expected = format!("expected a course system's download, or {layout}");
         ensure!(submissions.exists(), "{name} does not exist; {expected}");
         let mut download =
-            intake::read(submissions, &self.problems, &broken_ids(errors), builder, warnings)?;
+            intake::read(submissions, problems, &broken_ids(errors), &engine.builder, warnings)?;
         ensure!(!download.hand_ins.is_empty(), "no students in {name}; {expected}");
-        for roster in roster.into_iter().chain(self.gradebook.as_ref().map(Gradebook::roster)) {
+
+        if let Some(roster) = roster {
             roster.enrol(&mut download, warnings);
         }
         if let Some(gradebook) = &self.gradebook {
+            gradebook.roster().enrol(&mut download, warnings);
             gradebook.add_times_and_extensions(&mut download);
-            gradebook.add_undownloaded_submissions(&mut download, self.problems.len(), warnings);
-            warnings.extend(self.lone_problem().map(|id| {
-                format!("the gradebook's column is filled from {id} alone, not from the problems beside it")
-            }));
+            gradebook.add_undownloaded_submissions(&mut download, problems.len(), warnings);
+            if self.is_one_problem_of_several() {
+                warnings.push(format!(
+                    "the gradebook's column is filled from {} alone, not from the problems beside it",
+                    problems[0].info.id
+                ));
+            }
         }
         Ok(download)
     }
 
-    /// The id of the one problem that is graded, where its assignment seems to have more.
-    fn lone_problem(&self) -> Option<&str> {
-        let ([path], [problem]) = (&self.paths[..], &self.problems[..]) else { return None };
-        let has_others =
-            || problem::discover(&[path.join("..")], &self.engine.builder.cache).len() > 1;
-        (self.policy.name.is_some() && problem.info.path == *path && has_others())
-            .then_some(&problem.info.id)
+    /// Whether one problem is graded alone, although its assignment seems to have more.
+    fn is_one_problem_of_several(&self) -> bool {
+        let ([path], [problem]) = (&self.paths[..], &self.problems[..]) else { return false };
+        self.policy.name.is_some()
+            && problem.info.path == *path
+            && problem::discover(&[path.join("..")], &self.engine.builder.cache).len() > 1
     }
 
-    fn preview(&self, mut download: Download, report: &Report) -> anyhow::Result<()> {
+    /// Prints what a dry run found.
+    fn preview(&self, mut download: Download, report: &Report) -> Result<()> {
         self.policy.preview(&mut download);
-        match self.args.report.format() {
-            OutputFormat::Text => console::print(&terminal::download(&download, &self.problems))?,
-            OutputFormat::Json => {
-                console::print_raw(download_json(&download, &self.problems, report).as_bytes())?;
-            }
+        if self.args.report.format == ResultFormat::Text {
+            console::print(&terminal::download(&download, &self.problems))
+        } else {
+            console::print_raw(download_json(&download, &self.problems, report))
         }
-        Ok(())
     }
 
+    /// Judges the class, compares its grades with those of the previous run, and publishes them.
     fn grade(
         &self,
-        problems: &[crate::runner::PreparedProblem],
+        problems: &[PreparedProblem],
         download: Download,
         report: &mut Report,
-    ) -> anyhow::Result<()> {
-        let Self { args, paths, engine, policy, gradebook, .. } = self;
+    ) -> Result<()> {
+        let Self { args, engine, policy, .. } = self;
         let publisher = args.report.open()?;
-        let mut out = outputs::open(args, &publisher, report)?;
-        let (mut class, filled) = with_progress(report, |Report { warnings, .. }, observer| {
+        let mut out = out_files::open(args, &publisher.files, report)?;
+
+        let mut filled_gradebook = None;
+        let mut class = loading::with_progress(report, |Report { warnings, .. }, observer| {
             let class =
                 class::grade(engine, download, problems, policy, (args.stress, warnings), observer);
-            let feedback = |graded: &GradedStudent| class_files::feedback_text(&class, graded);
-            let filled = gradebook
-                .as_ref()
-                .filter(|_| out.is_some())
-                .map(|sheet| sheet.fill(&class, &feedback, warnings));
-            (class, filled)
+            if out.is_some()
+                && let Some(gradebook) = &self.gradebook
+            {
+                let feedback = |student: &_| class_files::feedback_text(&class, student);
+                filled_gradebook = Some(gradebook.fill(&class, &feedback, warnings));
+            }
+            class
         });
 
         let standing = Standing::of(&class);
-        let memory = Memory::new(&engine.builder.cache, &args.submissions, paths);
-        let earlier = out.as_ref().map_or_else(|| memory.recall(), |out| out.standing().cloned());
-        class.grade_changes =
-            earlier.map(|earlier| standing.moves_since(&earlier)).unwrap_or_default();
-        let work = class.students.iter().flat_map(|graded| &graded.work);
+        let previous = match &out {
+            Some(out) => out.standing().cloned(),
+            None => self.replace_cached_standing(&standing),
+        };
+        if let Some(previous) = previous {
+            class.grade_changes = standing.moves_since(&previous);
+        }
+        let work = class.students.iter().flat_map(|student| &student.work);
         report.results = work.map(|work| work.row.clone()).collect();
         report.class = Some(class);
 
-        // The results are shown even if the folder cannot take them.
-        let saved = match (&mut out, &report.class) {
-            (Some(out), Some(class)) => {
-                engine.in_parallel(|| outputs::save(out, report, class, filled, standing))
-            }
-            _ => {
-                memory.keep(&standing);
-                Ok(())
-            }
-        };
+        // The results are shown even if the out folder cannot be written.
+        let mut saved = Ok(());
+        if let Some(out) = &mut out {
+            saved = engine.in_parallel(|| out_files::save(out, report, filled_gradebook, standing));
+        }
         publisher.publish(report, terminal::class)?;
         saved?;
-        if let Some(path) = args.out.as_ref().filter(|_| out.is_some()) {
-            let page = path.join(outputs::INDEX);
-            console::note(&format!("wrote {}; open {}", path.display(), page.display()));
+        if out.is_some()
+            && let Some(path) = &args.out
+        {
+            let index = path.join(out_files::INDEX);
+            console::note(&format!("wrote {}; open {}", path.display(), index.display()));
         }
         Ok(())
+    }
+
+    /// Without an out folder, the cache keeps the latest grades for these problems and submissions.
+    /// This stores the new grades there, and returns those of the previous run.
+    fn replace_cached_standing(&self, standing: &Standing) -> Option<Standing> {
+        let paths = self.paths.iter().chain([&self.args.submissions]);
+        let paths: Vec<_> = paths.map(|path| path.canonicalize().ok()).collect();
+        let key = Key::of("standing").part(format!("{paths:?}")).finish();
+
+        let cache = &self.engine.builder.cache;
+        let previous = cache.read_note(key);
+        cache.store_note(key, &serde_json::to_vec(standing).ok()?);
+        serde_json::from_slice(&previous?).ok()
     }
 }

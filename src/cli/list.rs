@@ -1,14 +1,14 @@
-//! `tribunal list`
+//! `tribunal list` prints a table of problems. It loads them, but builds and runs nothing.
 
 use std::path::PathBuf;
 
-use super::flags::open_cache;
-use super::publish::{OutputFormat, announce};
-use super::{Exit, console};
+use anyhow::Result;
+
+use super::{Exit, OutputFormat, cache, console, loading};
 use crate::problem;
 use crate::report::{problems_json, terminal};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// Problems, folders of problems, or ids under problems/
     #[arg(value_name = "PATH", default_value = "problems")]
@@ -18,14 +18,12 @@ pub struct Args {
     format: OutputFormat,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let paths: Vec<_> = args.paths.into_iter().map(problem::path_or_id).collect();
-    let (problems, report) = announce(problem::discover(&paths, &open_cache(false)?));
+pub fn main(args: Args) -> Result<Exit> {
+    let loaded = problem::discover(&loading::resolve_ids(&args.paths), &cache::open(false)?);
+    let (problems, report) = loading::start_report(loaded);
     match args.format {
         OutputFormat::Text => console::print(&terminal::problems(&problems))?,
-        OutputFormat::Json => {
-            console::print_raw(problems_json(&problems, &report.errors).as_bytes())?
-        }
+        OutputFormat::Json => console::print_raw(problems_json(&problems, &report.errors))?,
     }
-    Ok(Exit::Success.unless_troubled(&report))
+    Ok(Exit::Success.unless_errors_in(&report))
 }

@@ -1,21 +1,24 @@
-//! `tribunal man`: manual pages, made from the definitions that `--help` is made from.
+//! `tribunal man` makes manual pages from the same definitions as `--help`. The main page also has
+//! the sections that are written by hand in `man/`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
-use anyhow::Context;
-use clap::{Command, CommandFactory};
+use anyhow::{Context, Result, bail};
+use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use super::{Cli, Exit, console};
+use super::{Exit, console};
 
-const DESCRIPTION: &str = include_str!("man/description.roff");
-const ENVIRONMENT: &str = include_str!("man/environment.roff");
-const FILES_AND_EXAMPLES: &str = include_str!("man/examples.roff");
-const EXIT_STATUS: &str = include_str!("man/exit_status.roff");
+/// The sections that follow the options on the main page.
+const MAIN_PAGE_END: &str = concat!(
+    include_str!("man/exit_status.roff"),
+    include_str!("man/environment.roff"),
+    include_str!("man/examples.roff"),
+);
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "To read a page without installing it: tribunal man judge | man -l -")]
 pub struct Args {
     /// The command whose page to print, as in `judge` [default: the main page]
@@ -26,80 +29,86 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+/// `root` is the definition of the whole command line.
+pub fn main(args: Args, root: Command) -> Result<Exit> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
-    let commands = family(&root);
+    let commands = with_descendants(&root);
+
     if let Some(folder) = &args.out {
-        write_all(&commands, folder)?;
-        console::note(&format!("wrote {} pages to {}", commands.len(), folder.display()));
-        return Ok(Exit::Success);
+        let folder_name = folder.display();
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {folder_name}"))?;
+        for command in &commands {
+            let path = folder.join(format!("{}.1", title(command)));
+            fs::write(&path, page(command)?)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        console::note(&format!("wrote {} pages to {folder_name}", commands.len()));
+    } else {
+        let wanted = args.words.join(" ");
+        let Some(command) = commands.iter().find(|command| typed_name(command) == wanted) else {
+            let names: Vec<_> = commands.into_iter().skip(1).map(typed_name).collect();
+            bail!("there is no command `{wanted}`; choose one of {}", names.join(", "));
+        };
+        console::print_raw(page(command)?)?;
     }
-    let wanted = args.words.join(" ");
-    let command = commands.iter().find(|command| words(command) == wanted).with_context(|| {
-        let known: Vec<_> = commands[1..].iter().map(|command| words(command)).collect();
-        format!("there is no command `{wanted}`; choose one of {}", known.join(", "))
-    })?;
-    console::print_raw(page(command)?.as_bytes())?;
     Ok(Exit::Success)
 }
 
-fn write_all(commands: &[&Command], folder: &Path) -> anyhow::Result<()> {
-    fs::create_dir_all(folder)
-        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    commands.iter().try_for_each(|command| {
-        let path = folder.join(format!("{}.1", title(command)));
-        fs::write(&path, page(command)?).with_context(|| format!("cannot write {}", path.display()))
-    })
-}
-
-/// A command, then all that can be seen beneath it.
-fn family(command: &Command) -> Vec<&Command> {
+/// Lists a command, and then every subcommand under it that is not hidden.
+fn with_descendants(command: &Command) -> Vec<&Command> {
     let children = command.get_subcommands().filter(|child| !child.is_hide_set());
-    [command].into_iter().chain(children.flat_map(family)).collect()
+    [command].into_iter().chain(children.flat_map(with_descendants)).collect()
 }
 
-/// As in `tribunal-export-gradescope`.
+/// Returns the name of a command's page, such as `tribunal-export-gradescope`.
 fn title(command: &Command) -> &str {
     command.get_display_name().unwrap_or(command.get_name())
 }
 
-/// What is typed after `tribunal`, as in `export gradescope`.
-fn words(command: &Command) -> &str {
-    command.get_bin_name().and_then(|name| name.split_once(' ')).map_or("", |(_, words)| words)
+/// Returns what is typed after `tribunal`, such as `export gradescope`. It is empty for the root.
+fn typed_name(command: &Command) -> &str {
+    command.get_bin_name().and_then(|name| name.strip_prefix("tribunal ")).unwrap_or("")
 }
 
-fn page(command: &Command) -> io::Result<String> {
+fn page(command: &Command) -> Result<String> {
     // The usage of `--help` names each form of a command, which the default synopsis does not.
     let usage = command.clone().render_usage().to_string();
     let man = Man::new(command.clone().override_usage(usage.replacen("Usage:", "", 1)));
-    let is_main = words(command).is_empty();
-    // Every rendered part begins with the same definitions, which a page needs once.
+    let is_main_page = typed_name(command).is_empty();
+    // Every rendered section begins with the same definitions, which a page needs only once.
     let preamble = Roff::new().render();
-    let part = |render: fn(&Man, &mut dyn io::Write) -> io::Result<()>| {
+    let section = |render: fn(&Man, &mut dyn io::Write) -> io::Result<()>| {
         let mut bytes = Vec::new();
         render(&man, &mut bytes)?;
-        io::Result::Ok(String::from_utf8_lossy(&bytes).replacen(&preamble, "", 1))
+        anyhow::Ok(String::from_utf8(bytes)?.replacen(&preamble, "", 1))
     };
 
-    let (name, version) = (title(command).to_uppercase(), env!("CARGO_PKG_VERSION"));
-    let mut page = format!(".TH {name} 1 \"\" \"Tribunal {version}\" \"Tribunal Manual\"\n");
-    // A flag or a path that is hyphenated cannot be copied.
-    page += &format!("{preamble}.nh\n.ad l\n");
-    page += &part(Man::render_name_section)?;
-    page += &part(Man::render_synopsis_section)?;
-    page += &if is_main { DESCRIPTION.to_owned() } else { part(Man::render_description_section)? };
-    if let Some(more) = command.get_after_long_help().or(command.get_after_help()) {
-        page += &Roff::new().control("PP", []).text([roman(more.to_string())]).to_roff();
+    // `.nh` turns hyphenation off, since a flag or a path that is hyphenated cannot be copied.
+    let mut page = format!(
+        ".TH {} 1 \"\" \"Tribunal {}\" \"Tribunal Manual\"\n{preamble}.nh\n.ad l\n",
+        title(command).to_uppercase(),
+        env!("CARGO_PKG_VERSION")
+    );
+    page += &section(Man::render_name_section)?;
+    page += &section(Man::render_synopsis_section)?;
+    if is_main_page {
+        page += include_str!("man/description.roff");
+    } else {
+        page += &section(Man::render_description_section)?;
+    }
+    if let Some(text) = command.get_after_long_help().or(command.get_after_help()) {
+        page += &Roff::new().control("PP", []).text([roman(text.to_string())]).to_roff();
     }
     if command.has_subcommands() {
-        page += &part(Man::render_subcommands_section)?;
+        page += &section(Man::render_subcommands_section)?;
     }
-    page += &part(Man::render_options_section)?;
-    if is_main {
-        page += &[EXIT_STATUS, ENVIRONMENT, FILES_AND_EXAMPLES].concat();
+    page += &section(Man::render_options_section)?;
+    page += if is_main_page {
+        MAIN_PAGE_END
     } else {
-        page += ".SH \"SEE ALSO\"\n.BR tribunal (1),\nfor exit codes, files and examples.\n";
-    }
+        ".SH \"SEE ALSO\"\n.BR tribunal (1),\nfor exit codes, files and examples.\n"
+    };
     Ok(page)
 }

@@ -1,10 +1,15 @@
-//! The command line: one file per subcommand. Results go to stdout, all else to stderr.
+//! The command line. Each subcommand has a file of its name, with its `Args` and its `main`.
+//!
+//! The subcommands share `flags` (how programs are run), `loading` (how problems are loaded and
+//! prepared), `operands` (how a submission is named), `publish` (where results go) and `console`.
+//! Results go to standard output, and everything else goes to standard error.
+//!
+//! In a type that derives from clap, `///` comments are the help text that users see.
 
 mod cache;
 mod compare;
 mod completions;
 mod console;
-mod detached;
 mod doctor;
 mod exit;
 mod export;
@@ -13,11 +18,16 @@ mod generate;
 mod grade;
 mod judge;
 mod list;
+mod loading;
 #[cfg(any(feature = "cluster", feature = "web"))]
 mod log;
 mod man;
+#[cfg(not(all(feature = "web", feature = "cluster")))]
+mod missing_feature;
 mod nats;
 mod new;
+mod operands;
+mod optional_values;
 mod publish;
 mod run;
 #[cfg(feature = "web")]
@@ -27,19 +37,23 @@ mod starter;
 mod stress;
 mod templates;
 mod verify;
-mod watch;
 #[cfg(feature = "cluster")]
 mod worker;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use anyhow::Result;
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::sandbox::helper;
 use exit::Exit;
+use flags::RunFlags;
+#[cfg(not(all(feature = "web", feature = "cluster")))]
+use missing_feature::{IgnoredArgs, absent};
+use publish::{OutputFormat, ReportFlags};
 
 /// Judge programs against test cases: verify problems, judge a submission, grade a class
-#[derive(Debug, Parser)]
+#[derive(Parser)]
 #[command(name = "tribunal", version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
@@ -49,7 +63,7 @@ struct Cli {
     color: ColorChoice,
 }
 
-#[derive(Debug, Subcommand)]
+#[derive(Subcommand)]
 enum Command {
     /// Check that each problem's reference and labelled solutions get their verdicts
     Verify(verify::Args),
@@ -66,13 +80,13 @@ enum Command {
     Serve(serve::Args),
     #[cfg(not(feature = "web"))]
     #[command(hide = true)]
-    Serve(Anything),
+    Serve(IgnoredArgs),
     /// Judge for other machines: take the jobs of verify, grade and serve from a NATS server
     #[cfg(feature = "cluster")]
     Worker(worker::Args),
     #[cfg(not(feature = "cluster"))]
     #[command(hide = true)]
-    Worker(Anything),
+    Worker(IgnoredArgs),
     /// Pack an assignment as an autograder for another system
     Export(export::Args),
     /// Make a problem's missing answers with a model solution
@@ -97,34 +111,24 @@ enum Command {
     Man(man::Args),
 }
 
-/// The arguments of a command that this build lacks.
-#[cfg(not(all(feature = "web", feature = "cluster")))]
-#[derive(Debug, clap::Args)]
-#[command(disable_help_flag = true)]
-struct Anything {
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    words: Vec<std::ffi::OsString>,
-}
-
-#[cfg(not(all(feature = "web", feature = "cluster")))]
-fn absent(what: &str, feature: &str) -> anyhow::Error {
-    anyhow::anyhow!(
-        "this build has no `{what}`; install Tribunal again with its default features, or with `--features {feature}`"
-    )
-}
-
+/// Runs the command that this process's arguments name, and prints any error.
 pub fn main() -> ExitCode {
+    // The sandbox starts its helper process by running this same binary.
     if std::env::args_os().nth(1).is_some_and(|first| first == helper::ARGUMENT) {
         return helper::main();
     }
-    if let Err(error) = detached::check(&std::env::args_os().collect::<Vec<_>>()) {
-        return console::fail(&error).into();
-    }
+    let exit = run_command().unwrap_or_else(console::fail);
+    ExitCode::from(exit as u8)
+}
+
+fn run_command() -> Result<Exit> {
+    optional_values::check()?;
     let cli = Cli::parse();
     console::choose_colour(cli.color);
     #[cfg(any(feature = "cluster", feature = "web"))]
     log::start();
-    let outcome = match cli.command {
+
+    match cli.command {
         Command::Verify(args) => verify::main(args),
         Command::Judge(args) => judge::main(args),
         Command::Run(args) => run::main(args),
@@ -147,8 +151,7 @@ pub fn main() -> ExitCode {
         Command::New(args) => new::main(args),
         Command::Doctor(args) => doctor::main(args),
         Command::Cache(args) => cache::main(args),
-        Command::Completions(args) => completions::main(args),
-        Command::Man(args) => man::main(args),
-    };
-    outcome.unwrap_or_else(|error| console::fail(&error)).into()
+        Command::Completions(args) => completions::main(args, Cli::command()),
+        Command::Man(args) => man::main(args, Cli::command()),
+    }
 }

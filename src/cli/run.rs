@@ -1,25 +1,30 @@
-//! `tribunal run`
+//! `tribunal run` builds a program and runs it once in the sandbox, without a problem.
+//!
+//! The program's output goes to standard output as it comes. Its error output and a line with its
+//! result, time and memory follow on standard error.
+
+mod echo;
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, Result, bail};
 
-use super::flags::RunFlags;
-use super::judge::{submission_at, unbuilt};
-use super::{Exit, console};
+use super::{Exit, RunFlags, console, operands};
 use crate::language::{BuildError, BuildRequest};
-use crate::model::{Failure, Problem, Verdict};
+use crate::model::{BuildSpec, Failure, Limits, Verdict};
 use crate::sandbox::{HeadAndTail, Streams, pipe, sealed_file};
-use crate::text::{open_case, read_case, visible};
+use crate::text::{open_case, read_case};
 use crate::units::{MAX_DURATION, show_duration};
+use echo::Echo;
 
-/// No problem sets a limit here, and a program is often tried on more than it was written for.
-const DEFAULT_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+/// This is generous, since a program is often tried on more than it was written for.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(override_usage = "tribunal run [OPTIONS] <SUBMISSION> [--input <FILE>]")]
 #[command(after_help = "The limits are 10 s and 256 MiB unless flags replace them.")]
 // There is only one program to run.
@@ -37,45 +42,38 @@ pub struct Args {
     run: RunFlags,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let submission = submission_at(&args.submission)?;
-    let mut problem = Problem::default();
-    problem.spec.run.limits.time = DEFAULT_TIME;
-    args.run.adjust([&mut problem]);
-    let limits = problem.spec.run.limits;
-    let engine = args.run.engine(&args.run.config(&args.submission)?, args.run.cache()?)?;
-    let request = BuildRequest {
-        language: args.language.as_deref(),
-        ..BuildRequest::new(&submission, "", &problem.spec.build)
-    };
+pub fn main(args: Args) -> Result<Exit> {
+    let submission = operands::submission_at(&args.submission)?;
+    let limits = args.run.adjusted(Limits { time: DEFAULT_TIME_LIMIT, ..Limits::default() });
+    let engine = args.run.engine_for(&args.submission)?;
+    let language = args.language.as_deref();
+    let spec = BuildSpec::default();
+    let request = BuildRequest { language, ..BuildRequest::new(&submission, "", &spec) };
     let program = match engine.builder.build(request).program {
         Ok(program) => program,
-        Err(BuildError::Rejected(log)) => {
-            return Ok(conclude(format!("{log}\n\nCE  compile error"), false));
-        }
-        Err(BuildError::TooLarge(cause)) => return Ok(conclude(format!("MLE  {cause}"), false)),
-        Err(error) => return Err(unbuilt(error, &submission, args.language.as_deref())),
+        Err(BuildError::Rejected(log)) => return reject(&format!("{log}\n\nCE  compile error")),
+        Err(BuildError::TooLarge(cause)) => return reject(&format!("MLE  {cause}")),
+        Err(error) => return Err(operands::with_hint(error, &submission, language)),
     };
 
     let mut execution = program.execution(&limits);
-    let stdin = match args.input.as_deref().filter(|&path| path != Path::new("-")) {
-        Some(path) => {
-            let copy = open_case(path, false).and_then(sealed_file);
+    let stdin = match args.input {
+        Some(path) if path != *"-" => {
+            let copy = open_case(&path, false).and_then(sealed_file);
             copy.with_context(|| format!("cannot read {}", path.display()))?.into()
         }
-        None if File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata()?.is_file() => {
-            read_case(io::stdin(), false)
-                .and_then(sealed_file)
-                .context("cannot read standard input")?
-                .into()
+        _ if is_stdin_a_file()? => {
+            let copy = read_case(io::stdin(), false).and_then(sealed_file);
+            copy.context("cannot read standard input")?.into()
         }
-        None => {
+        _ => {
             // The program may be waiting for a person to type.
             execution.launch.wall = MAX_DURATION;
             relay_stdin()?
         }
     };
-    let (mut stdout, mut stderr) = (Echo::new(io::stdout()), HeadAndTail::default());
+    let mut stdout = Echo::default();
+    let mut stderr = HeadAndTail::default();
     let streams = Streams {
         stdin: stdin.as_fd(),
         stdout: &mut stdout,
@@ -83,33 +81,41 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         output_limit: limits.output,
     };
     let facts = engine.builder.sandbox.stage(&execution)?.run(&execution.launch, streams);
-    if stdout.closed {
+    if stdout.is_closed {
         return Ok(Exit::Success);
     }
-    let (facts, stderr) = (facts?, stderr.into_bytes());
+    let facts = facts?;
     stdout.finish()?;
+    let stderr = stderr.into_bytes();
     if !stderr.is_empty() {
         console::note(program.readable_stderr(&stderr).trim_end());
     }
 
     let usage = format!("{} · {}", show_duration(facts.cpu), facts.memory);
-    match Failure::of_run(&facts, &limits, false)
-        .map(|failure| program.recognise_memory_failure(failure, &facts, &limits, &stderr))
-    {
-        None => Ok(conclude(format!("exit code 0 · {usage}"), true)),
-        Some(Failure { verdict: Verdict::JudgeError, message }) => bail!(message),
-        Some(Failure { verdict, message }) => {
-            Ok(conclude(format!("{verdict}  {message} · {usage}"), false))
-        }
+    let Some(failure) = Failure::of_run(&facts, &limits, false) else {
+        console::note(&format!("exit code 0 · {usage}"));
+        return Ok(Exit::Success);
+    };
+    let Failure { verdict, message } =
+        program.recognise_memory_failure(failure, &facts, &limits, &stderr);
+    if verdict == Verdict::JudgeError {
+        bail!(message);
     }
+    reject(&format!("{verdict}  {message} · {usage}"))
 }
 
-fn conclude(summary: String, passed: bool) -> Exit {
-    console::note(&summary);
-    Exit::success_if(passed)
+/// Ends the command with a line that says how the program failed.
+fn reject(summary: &str) -> Result<Exit> {
+    console::note(summary);
+    Ok(Exit::Rejected)
 }
 
-/// Passes input on as it comes. The program never holds the user's terminal itself.
+fn is_stdin_a_file() -> io::Result<bool> {
+    Ok(File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata()?.is_file())
+}
+
+/// Returns a pipe that passes on standard input as it comes, so that the program never holds the
+/// user's terminal itself.
 fn relay_stdin() -> io::Result<OwnedFd> {
     if io::stdin().is_terminal() {
         console::note("type the input; Ctrl-D ends it");
@@ -118,57 +124,4 @@ fn relay_stdin() -> io::Result<OwnedFd> {
     std::thread::Builder::new()
         .spawn(move || io::copy(&mut io::stdin(), &mut File::from(writer)))?;
     Ok(reader)
-}
-
-/// Shows output as it comes: unchanged to a file or pipe, and as visible text to a terminal.
-struct Echo {
-    stdout: io::Stdout,
-    to_terminal: bool,
-    /// The start of a character whose end has not come yet.
-    pending: Vec<u8>,
-    in_mid_line: bool,
-    closed: bool,
-}
-
-impl Echo {
-    fn new(stdout: io::Stdout) -> Self {
-        Self {
-            to_terminal: stdout.is_terminal(),
-            stdout,
-            pending: Vec::new(),
-            in_mid_line: false,
-            closed: false,
-        }
-    }
-
-    fn show(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let shown = self.stdout.write_all(bytes).and_then(|()| self.stdout.flush());
-        self.closed = shown.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        shown
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        let rest = visible(&self.pending) + if self.in_mid_line { "\n" } else { "" };
-        self.show(rest.as_bytes())
-    }
-}
-
-impl Write for Echo {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.to_terminal {
-            self.in_mid_line = bytes.last().map_or(self.in_mid_line, |&last| last != b'\n');
-            self.pending.extend_from_slice(bytes);
-            let unfinished =
-                self.pending.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
-            let whole: Vec<_> = self.pending.drain(..self.pending.len() - unfinished).collect();
-            self.show(visible(&whole).as_bytes())?;
-        } else {
-            self.show(bytes)?;
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

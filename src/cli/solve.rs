@@ -1,43 +1,44 @@
-//! `tribunal solve`
+//! `tribunal solve` runs a built-in solver as an ordinary program, from standard input to standard
+//! output. Invalid input gives exit code 1.
 
 use std::io::{self, Read};
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, console};
-use crate::report::terminal;
 use crate::solvers;
 use crate::text::decode;
 use crate::units::ByteSize;
 
-/// Far more than any valid input of a built-in problem.
+/// This is far more than any valid input of a built-in problem.
 const MAX_INPUT: ByteSize = ByteSize::mib(16);
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// The problem to solve
     #[arg(value_parser = PossibleValuesParser::new(solvers::ALL.iter().map(|solver| solver.name)))]
     name: String,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let solver = solvers::find(&args.name).context("there is no such solver")?;
+pub fn main(Args { name }: Args) -> Result<Exit> {
+    let solver = solvers::find(&name).context("there is no such solver")?;
     let mut input = Vec::new();
-    io::stdin()
-        .take(MAX_INPUT.0 + 1)
-        .read_to_end(&mut input)
-        .context("cannot read standard input")?;
-    let answer = if input.len() as u64 > MAX_INPUT.0 {
-        Err(format!("it is longer than {MAX_INPUT}"))
-    } else {
-        (solver.solve)(&decode(&input)).map_err(|error| error.to_string())
-    };
-    match &answer {
-        Ok(answer) => console::print_raw(answer.as_bytes())?,
-        Err(cause) => {
-            console::tell(&terminal::error(&format!("invalid input for {}: {cause}", solver.name)))
+    let mut stdin = io::stdin().take(MAX_INPUT.0 + 1);
+    stdin.read_to_end(&mut input).context("cannot read standard input")?;
+    if stdin.limit() == 0 {
+        console::error(&format!("invalid input for {name}: it is longer than {MAX_INPUT}"));
+        return Ok(Exit::Rejected);
+    }
+
+    match (solver.solve)(&decode(&input)) {
+        Ok(answer) => {
+            console::print_raw(answer)?;
+            Ok(Exit::Success)
+        }
+        Err(error) => {
+            console::error(&format!("invalid input for {name}: {error}"));
+            Ok(Exit::Rejected)
         }
     }
-    Ok(Exit::success_if(answer.is_ok()))
 }

@@ -1,16 +1,15 @@
-//! `tribunal starter`
+//! `tribunal starter` prints the empty function that a function-style problem asks for.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
-use super::flags::open_cache;
-use super::{Exit, console};
+use super::{Exit, cache, console};
 use crate::config::Config;
-use crate::language::{Catalog, Language, starter};
+use crate::language::{Catalog, starter};
 use crate::problem;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// A function-style problem's path, or its id under problems/
     problem: PathBuf,
@@ -22,34 +21,39 @@ pub struct Args {
     config: Option<PathBuf>,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
+pub fn main(args: Args) -> Result<Exit> {
     let path = problem::locate(&args.problem)?;
     let config = args.config.as_deref().map_or_else(|| Config::find(&path), Config::read)?;
     let catalog = Catalog::new(&config)?;
-    let language = catalog.named(&args.language).map_err(|message| anyhow!(message))?;
-    let problem = problem::load(&path, &open_cache(false)?)?;
-    let (id, recipe) = (&problem.info.id, &problem.spec.build);
-    let signature = recipe.function.as_ref().with_context(|| {
-        format!(
+    let language = catalog.named(&args.language).map_err(Error::msg)?;
+    let problem = problem::load(&path, &cache::open(false)?)?;
+    let id = problem.info.id;
+    let build = problem.spec.build;
+
+    let Some(signature) = &build.function else {
+        bail!(
             "{id} asks for a whole program; only a problem with a [function] table has starter code"
-        )
-    })?;
-    let is_allowed = |language: &Language| language.is_allowed_by(recipe);
+        );
+    };
     ensure!(
-        is_allowed(language),
+        language.is_allowed_by(&build),
         "{id} does not take {}; choose from {}",
         language.name,
-        recipe.languages.join(", ")
+        build.languages.join(", ")
     );
-    let code = starter(language, signature).with_context(|| {
-        let driven = catalog.all().iter().filter(|l| l.table.function.is_some() && is_allowed(l));
-        let ids: Vec<_> = driven.map(|language| language.id.as_str()).collect();
-        format!(
+    let Some(code) = starter(language, signature) else {
+        let mut ids = Vec::new();
+        for other in catalog.all() {
+            if other.table.function.is_some() && other.is_allowed_by(&build) {
+                ids.push(other.id.as_str());
+            }
+        }
+        bail!(
             "{} has no starter code, so its programs read and write the JSON themselves; languages that have it: {}",
             language.name,
             if ids.is_empty() { "none".to_owned() } else { ids.join(", ") }
-        )
-    })?;
-    console::print_raw(code.as_bytes())?;
+        );
+    };
+    console::print_raw(code)?;
     Ok(Exit::Success)
 }

@@ -1,16 +1,14 @@
-//! `tribunal stress`
+//! `tribunal stress` looks for a small input on which one submission fails, and can save that
+//! input as a new case. The search itself is in [`crate::stress`].
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::flags::RunFlags;
-use super::judge::{check_order, submission_at, unbuilt};
-use super::publish::{OutputFormat, announce, complete};
-use super::{Exit, console};
+use super::{Exit, OutputFormat, RunFlags, console, loading, operands};
 use crate::language::{BuildError, BuildRequest};
 use crate::model::{Label, Solution, Verdict};
 use crate::problem;
@@ -18,7 +16,7 @@ use crate::report::{search_json, terminal};
 use crate::stress::{Pace, Plan, Target};
 use crate::units::{parse_duration, show_duration};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// A problem's path, or its id under problems/
     problem: PathBuf,
@@ -46,71 +44,74 @@ pub struct Args {
     run: RunFlags,
 }
 
-pub fn main(args: Args) -> anyhow::Result<Exit> {
-    check_order("stress", &args.problem, &args.submission)?;
-    let (path, submission) = (problem::locate(&args.problem)?, submission_at(&args.submission)?);
-    let against = args.against.as_deref().map(submission_at).transpose()?;
-    let engine = args.run.engine(&args.run.config(&path)?, args.run.cache()?)?;
-    let builder = &engine.builder;
-    let (mut problems, mut report) = announce(vec![problem::load(&path, &builder.cache)]);
-    args.run.adjust(&mut problems);
-    let Some(problem) = complete(&engine, problems, &mut report).problems.pop() else {
-        return Ok(Exit::Trouble);
-    };
-    if args.save {
-        problem::load_unanswered(&path, &builder.cache)?;
+pub fn main(args: Args) -> Result<Exit> {
+    operands::check_order("stress", &args.problem, &args.submission)?;
+    let path = problem::locate(&args.problem)?;
+    let submission = operands::submission_at(&args.submission)?;
+    let mut against = None;
+    if let Some(operand) = &args.against {
+        let label = Label::expecting("against", Verdict::Accepted);
+        against = Some(Solution::new(operands::submission_at(operand)?, label));
     }
 
-    let against = against
-        .map(|solution| Solution::new(solution, Label::expecting("against", Verdict::Accepted)));
+    let engine = args.run.engine_for(&path)?;
+    let builder = &engine.builder;
+    let loaded = problem::load(&path, &builder.cache);
+    let (Some(problem), _) = loading::prepare_one(&args.run, &engine, loaded) else {
+        return Ok(Exit::Error);
+    };
+    if args.save {
+        // This fails, before the search, for a problem that Tribunal cannot write to.
+        problem::load_unanswered(&path, &builder.cache)?;
+    }
     let target = Target::new(&engine, &problem, against, false)?;
-    let request = BuildRequest::for_problem(&submission, &problem);
-    let build = builder.build(BuildRequest { language: args.language.as_deref(), ..request });
+
+    let language = args.language.as_deref();
+    let build = builder
+        .build(BuildRequest { language, ..BuildRequest::for_problem(&submission, &problem) });
     let program = match build.program {
+        Ok(program) => program,
         Err(BuildError::Rejected(log)) => {
             bail!("{submission} does not compile, so no input can be tried\n{log}")
         }
-        built => built.map_err(|error| unbuilt(error, &submission, args.language.as_deref()))?,
+        Err(error) => return Err(operands::with_hint(error, &submission, language)),
     };
-    // Short enough to type again.
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
-    if io::stderr().is_terminal() {
-        console::note(&format!(
-            "searching for up to {} with seed {seed}",
-            show_duration(args.time)
-        ));
-    }
-    let search = target.attack(program, Plan { seed, time: args.time, pace: Pace::Wide })?;
 
+    // A new seed is random, but short enough to type again.
+    let seed = args.seed.unwrap_or(RandomState::new().hash_one(()) % 1_000_000);
+    if io::stderr().is_terminal() {
+        let time = show_duration(args.time);
+        console::note(&format!("searching for up to {time} with seed {seed}"));
+    }
+    let search = target.attack(program, Plan { seed, time: args.time, pace: Pace::AllThreads })?;
     match args.format {
-        OutputFormat::Json => console::print_raw(search_json(&search).as_bytes())?,
+        OutputFormat::Json => console::print_raw(search_json(&search))?,
         OutputFormat::Text => {
             let name = submission.to_string();
-            let about = [&problem.info.id, &name]
-                .into_iter()
-                .chain(build.toolchain.map(|toolchain| &toolchain.description));
-            console::print(&terminal::search(
-                &about.map(String::as_str).collect::<Vec<_>>(),
-                &search,
-            ))?;
+            let mut heading = vec![problem.info.id.as_str(), &name];
+            if let Some(toolchain) = build.toolchain {
+                heading.push(&toolchain.description);
+            }
+            console::print(&terminal::search(&heading, &search))?;
         }
     }
-    if let Some(found) = search.counterexample.as_ref().filter(|_| args.save) {
-        if let Some(model) = problem.authoring.model_solution().filter(|_| args.against.is_some()) {
+
+    let Some(found) = search.counterexample else { return Ok(Exit::Success) };
+    if args.save {
+        if args.against.is_some()
+            && let Some(model) = problem.authoring.model_solution()
+        {
             let program = builder.build_solution(&problem, &model).program?;
             ensure!(
-                target.accepts(program, &found.input)?,
+                target.accepts(program, found.input.clone())?,
                 "nothing was saved, because the problem's own {} does not agree with the answer from --against",
                 model.submission
             );
         }
-        let (path, is_new) =
+        let (file, is_new) =
             problem::add_case(&problem, &found.input, &found.answer, &builder.cache)?;
-        console::note(&format!(
-            "{} {}",
-            if is_new { "saved as" } else { "this is already the case" },
-            path.display()
-        ));
+        let outcome = if is_new { "saved as" } else { "this is already the case" };
+        console::note(&format!("{outcome} {}", file.display()));
     }
-    Ok(Exit::success_if(search.counterexample.is_none()))
+    Ok(Exit::Rejected)
 }

@@ -1,18 +1,18 @@
-//! `tribunal verify`
+//! `tribunal verify` checks problems for their setter. The checks are in [`crate::verify`].
 
+use std::convert::identity;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Exit;
-use super::flags::RunFlags;
+use super::loading::{self, LoadedProblems};
 use super::nats::BatchFlags;
-use super::publish::{ReportFlags, announce, complete, with_progress};
+use super::{Exit, ReportFlags, RunFlags, console};
 use crate::report::wording::line;
 use crate::report::{effort, terminal};
 use crate::units::parse_duration;
-use crate::{problem, verify};
+use crate::verify;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// Problems, folders of problems, or ids under problems/
     #[arg(value_name = "PATH", default_value = "problems")]
@@ -33,27 +33,26 @@ pub struct Args {
 
 pub fn main(args: Args) -> anyhow::Result<Exit> {
     let publisher = args.report.open()?;
-    let paths: Vec<_> = args.paths.into_iter().map(problem::path_or_id).collect();
-    let (config, cache) = (args.run.config(&paths[0])?, args.run.cache()?);
-    let (mut problems, mut report) = announce(problem::discover(&paths, &cache));
-    args.run.adjust(&mut problems);
-    let mut engine = args.run.engine(&config, cache)?;
+    let LoadedProblems { config, mut engine, problems, mut report } =
+        loading::load_all(&args.run, &loading::resolve_ids(&args.paths), identity)?;
     args.cluster.delegate(&mut engine, &config)?;
+    let preparation = loading::prepare(&engine, problems, &mut report);
 
-    let completion = complete(&engine, problems, &mut report);
-    let searches = with_progress(&mut report, |report, observer| {
-        verify::verify(&engine, completion, args.stress, report, observer)
+    let searches = loading::with_progress(&mut report, |report, observer| {
+        verify::verify(&engine, &preparation, args.stress, report, observer)
     });
     for (solution, search) in &searches {
-        super::console::note(&format!("{}: {}", line(solution), effort(search)));
+        console::note(&format!("{}: {}", line(solution), effort(search)));
     }
     publisher.publish(&report, terminal::verification)?;
+
     let passed = verify::passed(&report, args.strict);
     if !passed && verify::passed(&report, false) {
-        super::console::note("--strict fails on skipped solutions and warnings");
+        console::note("--strict fails on skipped solutions and warnings");
     }
+    // A solution has no verdict if its files hold no program, or several.
     if report.results.iter().any(|row| row.verdict().is_none()) {
-        return Ok(Exit::Trouble);
+        return Ok(Exit::Error);
     }
-    Ok(Exit::success_if(passed).unless_troubled(&report))
+    Ok(Exit::success_if(passed).unless_errors_in(&report))
 }

@@ -1,133 +1,141 @@
-//! Makes a failing input as small as it can in the time, keeping it valid and its verdict the same.
+//! Makes a failing input as small as time allows, keeping it valid and its verdict the same.
 //!
-//! Cutting parts away can end at an input that is small only among its own relatives. So fresh
-//! inputs that are shorter are tried too, and any that fails is cut in turn.
+//! The problem's shape proposes reductions of an input, such as dropping an element. Reductions
+//! alone can end at a local minimum. So newly generated inputs that are shorter are tried too, and
+//! if one of those fails it is reduced in turn.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::target::Probe;
-use super::{Attack, StressError};
+use super::StressError;
+use super::tester::{MAX_SCALE, Tester};
 use crate::locking::lock;
-use crate::model::{Counterexample, Limits, Verdict};
-use crate::runner::CaseRunner;
+use crate::model::{Counterexample, Verdict};
 
-/// How many fresh inputs are tried in a round, and from how many numbers they are chosen.
-const FRESH_INPUTS: usize = 600;
-const FRESH_NUMBERS: u64 = 20_000;
-/// Fresh inputs are numbered from here, apart from those of the hunt.
-const FRESH_START: u64 = 1 << 40;
-/// The time limit while a TLE is shrunk, since each step that succeeds costs all of it.
-const HASTE: Duration = Duration::from_millis(400);
+/// Shrinking may take this long, or as long as the search may if that is longer.
+const MIN_TIME: Duration = Duration::from_secs(10);
+/// How many new inputs are tried in one round.
+const NEW_INPUTS_PER_ROUND: usize = 600;
+/// How many inputs a shape generates in one round, among which to find short ones.
+const SHAPE_INPUTS_PER_ROUND: u64 = 20_000;
+/// New inputs are numbered from here, far above the numbers that the search uses.
+const FIRST_NUMBER: u64 = 1 << 40;
+/// The time limit while a TLE is shrunk, since each step that succeeds uses all of the limit.
+const SHORT_TIME_LIMIT: Duration = Duration::from_millis(400);
 
-struct Shrinking<'a> {
-    attack: &'a Attack<'a>,
-    exam: CaseRunner<'a>,
+struct Shrinker<'a> {
+    tester: Tester<'a>,
+    /// The verdict that a smaller input must also get.
     verdict: Verdict,
     deadline: Instant,
-    /// Inputs that are known not to fail.
-    spent: Mutex<HashSet<blake3::Hash>>,
+    /// The number of the first new input of the next round.
+    next_number: u64,
+    /// The hashes of the inputs that were tried and did not get `verdict`.
+    rejected: Mutex<HashSet<blake3::Hash>>,
 }
 
-impl Attack<'_> {
-    pub(super) fn shrink(
-        &self,
-        found: Counterexample,
-        deadline: Instant,
-    ) -> Result<Counterexample, StressError> {
-        let (verdict, mut exam) =
-            (found.result.verdict, CaseRunner::new(&self.target.panel, self.exam.program.clone()));
-        if verdict == Verdict::TimeLimit {
-            exam.limits = Limits { time: exam.limits.time.min(HASTE), ..exam.limits };
-        }
-        let shrinking =
-            Shrinking { attack: self, exam, verdict, deadline, spent: Mutex::default() };
-        let (mut least, mut numbers) = (found.clone(), FRESH_START..);
-        loop {
-            while let Some(smaller) = shrinking.cut(&least.input) {
-                least = smaller;
-            }
-            let Some(shorter) = shrinking.fresh(least.input.len(), &mut numbers) else { break };
-            least = shorter;
-        }
-        if verdict != Verdict::TimeLimit || least.input == found.input {
-            return Ok(least);
-        }
-        // An endless loop is still one. A program that is merely slow needs its large input.
-        Ok(match self.probe(&self.exam, least.input)? {
-            Probe::Failed(confirmed) => *confirmed,
-            _ => found,
-        })
+/// Returns the smallest counterexample that it can find, which is `original` at worst.
+pub fn shrink(tester: &Tester, original: Counterexample) -> Result<Counterexample, StressError> {
+    let verdict = original.result.verdict;
+    let mut runner = tester.problem.runner(tester.runner.program.clone());
+    if verdict == Verdict::TimeLimit {
+        runner.limits.time = runner.limits.time.min(SHORT_TIME_LIMIT);
+    }
+    let mut shrinker = Shrinker {
+        tester: Tester { runner, ..*tester },
+        verdict,
+        deadline: Instant::now() + tester.plan.time.max(MIN_TIME),
+        next_number: FIRST_NUMBER,
+        rejected: Mutex::default(),
+    };
+
+    let mut smallest = original.clone();
+    while let Some(smaller) =
+        shrinker.reduce(&smallest.input).or_else(|| shrinker.generate_shorter(smallest.input.len()))
+    {
+        smallest = smaller;
+    }
+    if verdict != Verdict::TimeLimit || smallest.input == original.input {
+        return Ok(smallest);
+    }
+
+    // An endless loop also exceeds the full limit. A program that is merely slow does not, and
+    // needs its large input.
+    match tester.test(smallest.input) {
+        Ok(confirmed) => Ok(confirmed.unwrap_or(original)),
+        Err(StressError::InvalidInput(_) | StressError::InputTooLarge) => Ok(original),
+        Err(error) => Err(error),
     }
 }
 
-impl Shrinking<'_> {
-    fn cut(&self, input: &[u8]) -> Option<Counterexample> {
-        let shape = self
-            .attack
-            .target
-            .problem
-            .authoring
-            .shape
-            .as_ref()
-            .filter(|_| Instant::now() < self.deadline)?;
+impl Shrinker<'_> {
+    fn has_time(&self) -> bool {
+        Instant::now() < self.deadline
+    }
+
+    /// Returns the first reduction of `input` that still fails.
+    fn reduce(&self, input: &[u8]) -> Option<Counterexample> {
+        if !self.has_time() {
+            return None;
+        }
+        let shape = self.tester.problem.prepared.authoring.shape.as_ref()?;
         self.first_failure(shape.shrink_candidates(input), usize::MAX)
     }
 
-    fn fresh(
-        &self,
-        length: usize,
-        numbers: &mut std::ops::RangeFrom<u64>,
-    ) -> Option<Counterexample> {
-        let (attack, start) = (self.attack, numbers.start);
-        // A generator program costs a run for each input.
-        let count =
-            if attack.target.generator.is_some() { FRESH_INPUTS as u64 } else { FRESH_NUMBERS };
-        numbers.start += count;
-        // The scale climbs until inputs come out too long, and then starts again.
+    /// Tries one round of new inputs that are shorter than `length`, and returns the first failure.
+    fn generate_shorter(&mut self, length: usize) -> Option<Counterexample> {
+        let start = self.next_number;
+        // A generator program costs a run for each input, so it is asked for fewer.
+        self.next_number += match self.tester.problem.generator {
+            Some(_) => NEW_INPUTS_PER_ROUND as u64,
+            None => SHAPE_INPUTS_PER_ROUND,
+        };
+        let numbers = (start..self.next_number).take_while(|_| self.has_time());
+
+        // The scale climbs while inputs are short enough, and is halved when one is not.
         let mut scale = 0;
-        let shorter = (start..start + count)
-            .take_while(|_| Instant::now() < self.deadline)
-            .filter_map(move |number| {
-                let input =
-                    attack.input(number, scale).ok()?.ok().filter(|input| input.len() < length);
-                scale =
-                    if input.is_some() { (scale + 3).min(super::inputs::FULL) } else { scale / 2 };
-                input
-            });
-        self.first_failure(shorter, FRESH_INPUTS)
+        let shorter_input = |number| match self.tester.input(number, scale) {
+            Ok(input) if input.len() < length => {
+                scale = MAX_SCALE.min(scale + 3);
+                Some(input)
+            }
+            _ => {
+                scale /= 2;
+                None
+            }
+        };
+        self.first_failure(numbers.filter_map(shorter_input), NEW_INPUTS_PER_ROUND)
     }
 
-    /// The earliest of the first `most` new candidates that fails in the same way. One that cannot
-    /// be judged is passed over: there is a failure to show without it.
+    /// Tries up to `max_count` distinct candidates, and returns the earliest that gets the verdict.
+    /// A candidate that cannot be judged is passed over, since there is a failure to show anyway.
     fn first_failure(
         &self,
         candidates: impl Iterator<Item = Vec<u8>> + Send,
-        most: usize,
+        max_count: usize,
     ) -> Option<Counterexample> {
-        let mut listed = HashSet::new();
-        let new = candidates
-            .map(|input| (blake3::hash(&input), input))
-            .filter(move |(hash, _)| listed.insert(*hash));
-        let (line, first) = (Mutex::new(new.take(most).enumerate()), Mutex::new(None));
-        self.attack.on_all_threads(|| {
-            while lock(&first).is_none() && Instant::now() < self.deadline {
-                let Some((place, (hash, input))) = lock(&line).next() else { break };
-                if lock(&self.spent).contains(&hash) {
+        let mut seen = HashSet::new();
+        let hashed = candidates.map(|input| (blake3::hash(&input), input));
+        let distinct = hashed.filter(|(hash, _)| seen.insert(*hash));
+        let queue = Mutex::new(distinct.take(max_count).enumerate());
+
+        let failures = Mutex::new(BTreeMap::new());
+        self.tester.on_each_thread(|| {
+            while lock(&failures).is_empty() && self.has_time() {
+                let Some((index, (hash, input))) = lock(&queue).next() else { break };
+                if lock(&self.rejected).contains(&hash) {
                     continue;
                 }
-                match self.attack.probe(&self.exam, input) {
-                    Ok(Probe::Failed(found)) if found.result.verdict == self.verdict => {
-                        let mut first = lock(&first);
-                        if first.as_ref().is_none_or(|(earlier, _)| place < *earlier) {
-                            *first = Some((place, *found));
-                        }
-                    }
-                    _ => drop(lock(&self.spent).insert(hash)),
+                if let Ok(Some(failure)) = self.tester.test(input)
+                    && failure.result.verdict == self.verdict
+                {
+                    lock(&failures).insert(index, failure);
+                } else {
+                    lock(&self.rejected).insert(hash);
                 }
             }
         });
-        first.into_inner().unwrap_or_else(PoisonError::into_inner).map(|(_, found)| found)
+        lock(&failures).pop_first().map(|(_, failure)| failure)
     }
 }

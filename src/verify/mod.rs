@@ -1,147 +1,146 @@
-//! Proves that a problem's reference and labelled solutions get the verdicts they should.
+//! Checks a problem for its setter, which is the work of `tribunal verify`.
+//!
+//! The main check is that the reference and each labelled solution get the verdict that they should
+//! (`solutions`). The others are that inputs are valid and the problem's own programs pass their
+//! tests (`validation`), that the cases are not weaker than they look (`weak_cases`), and that no
+//! verdict is close to changing with the machine (`margins`). Every finding goes into the report.
 
-pub mod inputs;
 mod margins;
-mod stressing;
-mod weak;
+mod messages;
+mod solutions;
+mod validation;
+mod weak_cases;
 
 use std::time::Duration;
 
-use crate::judge::{Engine, Job, Observer, Preparation};
-use crate::model::{
-    Label, Problem, ProblemFormat, Report, Row, SearchResult, Solution, Verdict, Workflow,
-};
+use crate::judge::{Engine, Observer, Preparation};
+use crate::model::{Problem, ProblemFormat, Report, Row, SearchResult, Submission};
+use crate::stress::{StressError, attack_all};
 use crate::units::show_score;
+use solutions::{JudgedProblem, REFERENCE_LABEL};
 
-const REFERENCE: &str = "reference";
-
-/// Judges every solution of the problems, adding the rows and warnings to `report`. `stress` is
-/// how long to attack each accepted one, if at all. Returns those searches, by solution.
+/// Verifies the problems, and adds the rows, warnings and errors to `report`.
+///
+/// With `stress_time`, each accepted solution is also stress-tested for that long. Returns the
+/// name of each such solution with the result of its search.
 pub fn verify(
     engine: &Engine,
-    completion: Preparation,
-    stress: Option<Duration>,
+    preparation: &Preparation,
+    stress_time: Option<Duration>,
     report: &mut Report,
-    observer: Observer<'_>,
+    observer: Observer,
 ) -> Vec<(String, SearchResult)> {
-    let Preparation { problems, results: mut known, .. } = completion;
-    inputs::check(engine, &problems, report);
-    let mut all = Vec::new();
-    for problem in &problems {
-        report.warnings.extend(problem.authoring.remarks.iter().cloned());
-        report.warnings.extend(weak::warnings(problem));
-        let expected = expectations(problem);
-        if expected.is_empty() {
-            let remedy = match problem.info.format {
-                ProblemFormat::Native => {
-                    "set `reference` in its problem.toml, or put a solution in solutions/accepted/"
-                }
-                _ => "the package has no solutions",
-            };
-            report
-                .warnings
-                .push(format!("{} has nothing to verify; {remedy}", problem.info.path.display()));
-        }
-        for (place, solution) in expected {
-            all.push((
-                problem,
-                solution,
-                place.and_then(|place| known.remove(&(problem.info.path.clone(), place))),
-            ));
+    validation::check(engine, &preparation.problems, report);
+    let all_judged = solutions::judge(engine, preparation, observer);
+
+    let warnings = &mut report.warnings;
+    for JudgedProblem { problem, solutions } in &all_judged {
+        warnings.extend_from_slice(&problem.authoring.remarks);
+        warnings.extend(weak_cases::warnings(problem));
+        if solutions.is_empty() {
+            warnings.push(no_solutions_warning(problem));
         }
     }
-    let open = all.iter().filter(|(.., known)| known.is_none());
-    let jobs: Vec<_> =
-        open.map(|(problem, solution, _)| Job::of_solution(problem, solution)).collect();
-    let mut judged = engine.judge(&jobs, observer).into_iter();
-    let first = report.results.len();
-    for (_, Solution { label, .. }, known) in &mut all {
-        let Some(result) = known.take().or_else(|| judged.next()) else { break };
-        report.results.push(Row::new(result, Workflow::Verify(Box::new(label.clone()))));
-    }
-    let rows = all.iter().zip(&report.results[first..]);
-    let tried: Vec<_> =
-        rows.map(|((problem, solution, _), row)| (*problem, solution, row)).collect();
-    let warnings = margins::warnings(engine, &tried);
-    report.warnings.extend(warnings);
-    report.warnings.extend(tried.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).filter_map(shortfall));
+    warnings.extend(margins::warnings(engine, &all_judged));
+    warnings.extend(all_judged.iter().filter_map(low_score_warning));
 
     let mut searches = Vec::new();
-    for (problem, time) in problems.iter().filter_map(|problem| Some((problem, stress?))) {
-        if !problem.authoring.makes_inputs() {
-            let cause = match problem.info.format {
-                ProblemFormat::Native => "add a `shape` or a `generator` to its problem.toml",
-                _ => "a package does not say how to make new inputs",
-            };
-            let path = problem.info.path.display();
-            report.warnings.push(format!("--stress passed over {path}; {cause}"));
-            continue;
+    for mut judged in all_judged {
+        let problem = judged.problem;
+        if let Some(time) = stress_time {
+            if !problem.authoring.makes_inputs() {
+                warnings.push(no_inputs_warning(problem));
+            } else {
+                match stress_test(engine, &mut judged, time) {
+                    Ok(results) => searches.extend(results),
+                    Err(error) => {
+                        let message = format!("{}: {error}", problem.info.path.display());
+                        report.errors.push(problem.error(message));
+                    }
+                }
+            }
         }
-        let own = all
-            .iter()
-            .zip(&mut report.results[first..])
-            .filter(|((owner, ..), _)| std::ptr::eq(*owner, problem));
-        let own = own.map(|((_, solution, _), row)| (solution, row)).collect();
-        match stressing::attack(engine, problem, own, time) {
-            Ok(made) => searches.extend(made),
-            Err(error) => report.errors.push(error),
-        }
+        report.results.extend(judged.solutions.into_iter().map(|(_, row)| row));
     }
     searches
 }
 
-/// An ICPC checker accepts with any score, so a label alone would pass a reference that earns
-/// nothing. Packages state the scores that they expect.
-fn shortfall(tried: &[margins::Tried<'_>]) -> Option<String> {
-    let right = tried.iter().filter(|(problem, solution, row)| {
-        problem.info.format == ProblemFormat::Native
-            && solution.label.is_accepted()
-            && row.as_expected() == Some(true)
+/// Whether every solution that ran got its label, and at least one ran. A skipped reference always
+/// fails. With `strict`, so does any other skipped solution, and any warning.
+pub fn passed(report: &Report, strict: bool) -> bool {
+    let may_be_skipped =
+        |row: &Row| !strict && row.label().is_none_or(|label| label.name != REFERENCE_LABEL);
+    let rows = &report.results;
+    rows.iter().any(|row| row.as_expected().is_some())
+        && rows.iter().all(|row| row.as_expected().unwrap_or(may_be_skipped(row)))
+        && (!strict || report.warnings.is_empty())
+}
+
+/// Stress-tests a problem's accepted solutions. A counterexample goes into the solution's row,
+/// which then misses its label.
+fn stress_test(
+    engine: &Engine,
+    judged: &mut JudgedProblem,
+    time: Duration,
+) -> Result<Vec<(String, SearchResult)>, StressError> {
+    // The reference is tested too, which shows its crashes. A built-in one has tests of its own.
+    let mut accepted = Vec::from_iter(&mut judged.solutions);
+    accepted.retain(|(solution, row)| {
+        let is_built_in = matches!(solution.submission, Submission::Builtin(_));
+        solution.label.is_accepted() && row.as_expected() == Some(true) && !is_built_in
     });
-    let scored = right.filter_map(|(problem, _, row)| Some((problem, row.score()?, row.max_score)));
-    let (problem, best, most) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
-    (best < most - 1e-6).then(|| {
-        let (path, [best, most]) = (problem.info.path.display(), [best, most].map(show_score));
+    let build = |index: usize| {
+        let (solution, _) = &accepted[index];
+        engine.builder.build_solution(judged.problem, solution).program
+    };
+    let results = attack_all(engine, judged.problem, (accepted.len(), build), time, false)?;
+    let results: Vec<_> = results.into_iter().collect::<Result<_, _>>()?;
+
+    let mut searches = Vec::new();
+    for ((_, row), search) in accepted.into_iter().zip(results) {
+        if let Some(found) = &search.counterexample {
+            row.counterexample = Some(Box::new(found.result.clone()));
+        }
+        searches.push((row.submission.clone(), search));
+    }
+    Ok(searches)
+}
+
+/// Warns if no accepted solution earns the full score. An ICPC checker can accept with any score,
+/// so labels alone would pass a reference that earns nothing.
+fn low_score_warning(judged: &JudgedProblem) -> Option<String> {
+    let Problem { info, spec, .. } = &**judged.problem;
+    // A package states the scores that it expects of its solutions.
+    if info.format != ProblemFormat::Native {
+        return None;
+    }
+    let accepted = judged.as_expected().filter(|(solution, _)| solution.label.is_accepted());
+    let best = accepted.filter_map(|(_, row)| row.score()).max_by(f64::total_cmp)?;
+    (best < spec.max_score() - 1e-6).then(|| {
         format!(
-            "no accepted solution of {path} earns more than {best} of {most} points; \
-             mend its checker's scores, or add a solution that earns all"
+            "no accepted solution of {} earns more than {} of {} points; \
+             mend its checker's scores, or add a solution that earns all",
+            info.path.display(),
+            show_score(best),
+            show_score(spec.max_score())
         )
     })
 }
 
-/// Whether every solution that ran got its label, and enough ran for that to mean something.
-pub fn passed(report: &Report, strict: bool) -> bool {
-    let rows = || report.results.iter();
-    let is_reference =
-        |row: &Row| row.label().as_ref().is_some_and(|label| label.name == REFERENCE);
-    let may_be_skipped = |row| !strict && !is_reference(row);
-    rows().any(|row| row.as_expected().is_some())
-        && rows().all(|row| row.as_expected().unwrap_or_else(|| may_be_skipped(row)))
-        && (!strict || report.warnings.is_empty())
+fn no_solutions_warning(problem: &Problem) -> String {
+    let remedy = match problem.info.format {
+        ProblemFormat::Native => {
+            "set `reference` in its problem.toml, or put a solution in solutions/accepted/"
+        }
+        _ => "the package has no solutions",
+    };
+    format!("{} has nothing to verify; {remedy}", problem.info.path.display())
 }
 
-/// The solutions, each with its place in the problem. The reference comes first.
-fn expectations(problem: &Problem) -> Vec<(Option<usize>, Solution)> {
-    let is_reference = |solution: &Solution| {
-        solution.label.is_accepted()
-            && problem.authoring.reference.as_ref() == Some(&solution.submission)
+fn no_inputs_warning(problem: &Problem) -> String {
+    let remedy = match problem.info.format {
+        ProblemFormat::Native => "add a `shape` or a `generator` to its problem.toml",
+        _ => "a package does not say how to make new inputs",
     };
-    let reference =
-        problem.authoring.reference.as_ref().and(problem.authoring.model_solution()).map(
-            |solution| {
-                let label = Label::expecting(REFERENCE, Verdict::Accepted);
-                (
-                    problem.authoring.solutions.iter().position(is_reference),
-                    Solution { label, ..solution },
-                )
-            },
-        );
-    let others = problem
-        .authoring
-        .solutions
-        .iter()
-        .cloned()
-        .enumerate()
-        .filter(|(_, solution)| !is_reference(solution));
-    reference.into_iter().chain(others.map(|(place, solution)| (Some(place), solution))).collect()
+    format!("--stress passed over {}; {remedy}", problem.info.path.display())
 }

@@ -1,0 +1,45 @@
+//! The operands and flags of `tribunal grade`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::cli::nats::BatchFlags;
+use crate::cli::{ReportFlags, RunFlags};
+use crate::units::parse_duration;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The download from a course system, or a folder or zip with a folder or file per student
+    #[arg(default_value = "submissions")]
+    pub submissions: PathBuf,
+    /// A problem, a folder of problems or an id under problems/; may be repeated
+    #[arg(long, value_name = "PATH", default_value = "problems")]
+    pub problems: Vec<PathBuf>,
+    /// Write the grades, each student's feedback and the teacher's page into this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// A CSV file that lists the class
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// The sheet exported from Canvas, Moodle or Blackboard; a filled copy goes into --out
+    #[arg(long, value_name = "FILE")]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    pub column: Option<String>,
+    /// The table of tribunal.toml to use [default: the one named after the problems' folder]
+    #[arg(long, value_name = "NAME")]
+    pub assignment: Option<String>,
+    /// Show who and what was matched and who is late; judge nothing and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Look for a small failing input for each submission, for this long each
+    #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = parse_duration)]
+    pub stress: Option<Duration>,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    pub report: ReportFlags,
+    #[command(flatten)]
+    pub cluster: BatchFlags,
+}

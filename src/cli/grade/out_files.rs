@@ -1,0 +1,102 @@
+//! The files that `grade --out` writes, and the checks that keep `grade` from replacing others.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use super::Args;
+use crate::class::moves::Standing;
+use crate::class::out_folder::OutFolder;
+use crate::cli::console;
+use crate::cli::publish::render;
+use crate::model::Report;
+use crate::report::{Format, ReportFile, class_files, html};
+
+/// The teacher's page.
+pub const INDEX: &str = "index.html";
+const GRADES: &str = "grades.csv";
+const RESULTS: &str = "results.json";
+const FEEDBACK_ZIP: &str = "feedback.zip";
+const GRADEBOOK: &str = "gradebook.csv";
+
+/// Checks, before the long run, that the `--report` files and the out folder may be written.
+/// Returns the out folder, unless there is none or its earlier results must stay.
+pub fn open(
+    args: &Args,
+    report_files: &[ReportFile],
+    report: &Report,
+) -> Result<Option<OutFolder>> {
+    for file in report_files {
+        ensure!(
+            !file.is_taken(),
+            "{} is not a report of Tribunal's; move it away, or give --report another name",
+            file.path().display()
+        );
+    }
+    let Some(out) = &args.out else { return Ok(None) };
+    let mut names = vec![INDEX, GRADES, RESULTS, FEEDBACK_ZIP, GRADEBOOK];
+    for path in &args.report.reports {
+        ensure!(
+            names.iter().all(|name| out.join(name) != *path),
+            "--out writes {} itself; give --report another name",
+            path.display()
+        );
+    }
+    if !report.errors.is_empty() && out.join(GRADES).exists() {
+        console::warn("a problem is broken, so the earlier results in --out are left as they are");
+        return Ok(None);
+    }
+    ensure!(
+        !is_inside(out, &args.submissions),
+        "{} lies among the submissions, where it would pass for a student; give --out another folder",
+        out.display()
+    );
+
+    if args.gradebook.is_none() {
+        names.retain(|&name| name != GRADEBOOK);
+    }
+    Ok(Some(OutFolder::open(out, &names)?))
+}
+
+/// Whether `path`, which need not exist yet, is `folder` or lies under it.
+fn is_inside(path: &Path, folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return false };
+    let existing =
+        path.ancestors().find_map(|above| Path::new(".").join(above).canonicalize().ok());
+    existing.is_some_and(|path| path.starts_with(folder))
+}
+
+/// Renders every file, on the current rayon pool, and puts them into the out folder. `gradebook`
+/// is the filled copy of the teacher's sheet.
+pub fn save(
+    out: &mut OutFolder,
+    report: &Report,
+    gradebook: Option<Vec<u8>>,
+    standing: Standing,
+) -> Result<()> {
+    if gradebook.is_none() && out.holds(GRADEBOOK) {
+        console::warn(
+            "gradebook.csv from the earlier run is out of date, so it is removed; pass --gradebook to fill it again",
+        );
+    }
+    let class = report.class.as_ref().expect("the report of `grade` has a class");
+    let names = class_files::feedback_file_names(class);
+    let pages = names.into_par_iter().zip(&class.students).map(|(name, student)| {
+        (format!("feedback/{name}.html"), html::feedback(class, student).into_bytes())
+    });
+    let ((mut files, zip), (index, results)) = rayon::join(
+        || (Vec::from_par_iter(pages), class_files::feedback_zip(class)),
+        || rayon::join(|| render(Format::Html, report), || render(Format::Json, report)),
+    );
+
+    let mut add = |name: &str, bytes| files.push((name.to_owned(), bytes));
+    add(GRADES, class_files::grades_csv(class));
+    add(RESULTS, results?);
+    add(INDEX, index?);
+    add(FEEDBACK_ZIP, zip.context("cannot pack the feedback")?);
+    if let Some(gradebook) = gradebook {
+        add(GRADEBOOK, gradebook);
+    }
+    Ok(out.fill(&files, standing)?)
+}
