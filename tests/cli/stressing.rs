@@ -5,15 +5,17 @@ use serde_json::Value;
 use crate::workspace::{Ran, SUM_C, Workspace};
 
 const MANIFEST: &str = "reference = 'ref.c'\nshape = 'a: 0..1000, b: 0..1000'\n";
-/// Passes the one case, `2 3`.
+/// An expression that is right on the one case, `2 3`, and wrong once `a` reaches 7.
 const WRONG: &str = "a >= 7 ? 0 : a + b";
 
+/// Returns the problem `sum` with a reference, a shape and these further settings.
 fn sum(more: &str) -> Workspace {
     let workspace = Workspace::with_sum(&format!("{MANIFEST}{more}"));
     workspace.write("problems/sum/ref.c", SUM_C);
     workspace
 }
 
+/// Returns a C program that reads `a` and `b`, and prints this expression.
 fn source(expression: &str) -> String {
     SUM_C.replace("a + b", expression)
 }
@@ -27,16 +29,17 @@ fn stress(workspace: &Workspace, expression: &str, flags: &[&str]) -> Ran {
     )
 }
 
-fn found(workspace: &Workspace, expression: &str, flags: &[&str]) -> Value {
+/// Runs a search that must fail, and returns its counterexample.
+fn counterexample(workspace: &Workspace, expression: &str, flags: &[&str]) -> Value {
     let ran = stress(workspace, expression, &[flags, &["--for", "60s"]].concat());
     assert_eq!(ran.code, Some(1), "{ran:?}");
     ran.json()["counterexample"].take()
 }
 
 #[test]
-fn each_kind_of_failure_is_found_and_shrunk_to_the_least_input() {
+fn each_kind_of_failure_is_found_and_shrunk_to_the_smallest_input() {
     let workspace = sum("time_limit = '50ms'");
-    let wrong = found(&workspace, WRONG, &[]);
+    let wrong = counterexample(&workspace, WRONG, &[]);
     assert_eq!(
         [&wrong["input"], &wrong["answer"], &wrong["output"], &wrong["verdict"]],
         ["7 0\n", "7\n", "0\n", "WA"]
@@ -45,7 +48,7 @@ fn each_kind_of_failure_is_found_and_shrunk_to_the_least_input() {
         ("b > 4 ? *(volatile int *)0 : a + b", "RE"),
         ("({ for (volatile int c = b; c > 4;); a + b; })", "TLE"),
     ] {
-        let failure = found(&workspace, expression, &[]);
+        let failure = counterexample(&workspace, expression, &[]);
         assert_eq!([&failure["input"], &failure["verdict"]], ["0 5\n", verdict]);
     }
 }
@@ -53,8 +56,11 @@ fn each_kind_of_failure_is_found_and_shrunk_to_the_least_input() {
 #[test]
 fn the_result_is_the_same_for_any_number_of_jobs() {
     let workspace = sum("");
+    // Shrinking runs every shorter input that it can generate, so this shape has few of them.
+    workspace
+        .write("problems/sum/problem.toml", "reference = 'ref.c'\nshape = 'a: 0..99, b: 0..3'");
     let [one, two] = ["1", "2"].map(|jobs| {
-        found(&workspace, "a % 17 == 5 && b % 3 == 2 && a > 99 ? 0 : a + b", &["-j", jobs])
+        counterexample(&workspace, "a % 7 == 5 && b % 3 == 2 && a > 9 ? 0 : a + b", &["-j", jobs])
     });
     assert_eq!(one, two);
 }
@@ -77,23 +83,24 @@ fn inputs_that_the_validator_refuses_are_not_shown() {
         "problems/sum/check.c",
         "#include <stdio.h>\nint main(void) { int a; scanf(\"%d\", &a); return a == 7; }",
     );
-    assert_eq!(found(&workspace, WRONG, &[])["input"], "8 0\n");
+    assert_eq!(counterexample(&workspace, WRONG, &[])["input"], "8 0\n");
 }
 
 #[test]
 fn the_problems_checker_decides() {
     let workspace = sum("[checker]\nabs_tolerance = 2");
-    assert_eq!(found(&workspace, "a + b + a", &[])["input"], "3 0\n");
+    assert_eq!(counterexample(&workspace, "a + b + a", &[])["input"], "3 0\n");
 }
 
 #[test]
 fn a_generator_program_may_take_the_place_of_a_shape() {
     let workspace = sum("");
     workspace.write("problems/sum/problem.toml", "reference = 'ref.c'\ngenerator = 'make.c'\n");
-    let maker = "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **w) { printf(\"%d 41\\n\", atoi(w[1]) % 9); }";
-    workspace.write("problems/sum/make.c", maker);
+    let generator = "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **w) { printf(\"%d 41\\n\", atoi(w[1]) % 9); }";
+    workspace.write("problems/sum/make.c", generator);
     assert!(
-        ["7 41\n", "8 41\n"].contains(&found(&workspace, WRONG, &[])["input"].as_str().unwrap())
+        ["7 41\n", "8 41\n"]
+            .contains(&counterexample(&workspace, WRONG, &[])["input"].as_str().unwrap())
     );
 }
 
@@ -107,7 +114,11 @@ fn a_reference_that_crashes_is_blamed_and_another_can_be_named() {
         "{ran:?}"
     );
     workspace.write("brute.c", SUM_C);
-    assert_eq!(found(&workspace, WRONG, &["--against", "brute.c"])["input"], "7 0\n");
+    assert_eq!(counterexample(&workspace, WRONG, &["--against", "brute.c"])["input"], "7 0\n");
+}
+
+#[test]
+fn a_problem_that_cannot_make_inputs_is_told_how_to() {
     assert!(
         stress(&Workspace::with_sum(""), WRONG, &[]).stderr.contains("a `shape` or a `generator`")
     );
@@ -119,7 +130,7 @@ fn a_saved_case_joins_the_group_whose_bounds_it_keeps_and_only_once() {
         sum("[groups.main]\npoints = 50\nbounds = 'a <= 5'\n[groups.wide]\npoints = 50\n");
     workspace.write("problems/sum/cases/wide/1.in", "6 900\n");
     workspace.write("problems/sum/cases/wide/1.out", "906\n");
-    found(&workspace, WRONG, &["--save"]);
+    counterexample(&workspace, WRONG, &["--save"]);
     assert_eq!(
         ["in", "out"].map(|end| workspace.read(format!("problems/sum/cases/wide/stress-1.{end}"))),
         ["7 0\n", "7\n"]
@@ -131,6 +142,8 @@ fn a_saved_case_joins_the_group_whose_bounds_it_keeps_and_only_once() {
 #[test]
 fn verify_fails_an_accepted_solution_that_stress_breaks() {
     let workspace = sum("");
+    // The reference is searched too, so its search must run out of inputs.
+    workspace.write("problems/sum/problem.toml", "reference = 'ref.c'\nshape = 'a: 0..9, b: 0..3'");
     workspace.write("problems/sum/solutions/accepted/lucky.c", source(WRONG));
     assert_eq!(workspace.run(&["verify"]).code, Some(0));
     let ran = workspace.run(&["verify", "--stress=60s"]);
@@ -207,11 +220,11 @@ fn a_case_is_saved_into_a_group_that_has_only_declared_ones() {
     let workspace = sum(
         "[groups.main]\npoints = 50\nbounds = 'a <= 5'\n[groups.wide]\npoints = 50\n[[cases]]\nname = 'wide/max'\nbounds = 'a = 1000'\n",
     );
-    found(&workspace, WRONG, &["--save"]);
+    counterexample(&workspace, WRONG, &["--save"]);
     assert_eq!(workspace.read("problems/sum/cases/wide/stress-1.in"), "7 0\n");
 }
 
-/// Accepts the sum, fails itself on 77, and rejects all else. The case has no answer.
+/// The checker accepts the sum, fails itself on 77, and rejects all else. The case has no answer.
 fn with_checker() -> Workspace {
     let workspace = sum("[checker]\nprogram = 'check.c'\nprotocol = 'icpc'\n");
     std::fs::remove_file(workspace.path("problems/sum/cases/1.out")).unwrap();
@@ -224,7 +237,7 @@ int main(int n, char **w) { int a, b, c; fscanf(fopen(w[1], "r"), "%d %d", &a, &
 #[test]
 fn a_saved_case_has_no_answer_where_the_others_have_none() {
     let workspace = with_checker();
-    found(&workspace, WRONG, &["--save"]);
+    counterexample(&workspace, WRONG, &["--save"]);
     assert_eq!(
         ["in", "out"]
             .map(|end| workspace.path(format!("problems/sum/cases/stress-1.{end}")).exists()),
@@ -243,7 +256,7 @@ fn one_submission_that_upsets_the_checker_costs_the_others_nothing() {
 }
 
 #[test]
-fn verify_attacks_a_reference_that_stands_alone() {
+fn verify_stress_tests_a_reference_that_stands_alone() {
     let workspace = sum("");
     workspace.write("problems/sum/ref.c", source("a >= 7 ? *(volatile int *)0 : a + b"));
     let ran = workspace.run(&["verify", "--stress=60s"]);
@@ -268,7 +281,7 @@ fn an_interactors_result_file_is_not_compared_where_no_case_has_an_answer() {
     );
     let ran = stress(&workspace, "a + b + 1", &["--for", "500ms"]);
     assert!(ran.code == Some(0) && ran.json()["tried"] != 0, "{ran:?}");
-    assert_eq!(found(&workspace, WRONG, &["--save"])["input"], "7 0\n");
+    assert_eq!(counterexample(&workspace, WRONG, &["--save"])["input"], "7 0\n");
     workspace.write("mine.c", source("a + b + 1"));
     let row = workspace.run(&["judge", "--format", "json", "sum", "mine.c"]).row();
     assert!(row["verdict"] == "AC" && row["cases"][1]["name"] == "stress-1", "{row:#}");

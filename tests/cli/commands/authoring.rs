@@ -1,7 +1,7 @@
 //! `new`, `list` and `completions` get a problem setter started.
 
 use super::expect::Expect;
-use super::samples::{ECHO_C, FAILING_C};
+use super::fixtures::{ECHO_C, FAILING_C};
 use crate::workspace::Workspace;
 
 #[test]
@@ -10,7 +10,7 @@ fn a_new_problem_verifies_and_is_never_overwritten() {
     workspace.run(&["new", "lab1"]).exits(0).prints("tribunal verify problems/lab1");
     workspace.run(&["verify", "--strict"]).exits(0).prints("2 of 2");
     workspace.write("problems/lab1/statement.md", "mine");
-    workspace.run(&["new", "lab1"]).exits(2).tells("already exists");
+    workspace.run(&["new", "lab1"]).exits(2).prints_stderr("already exists");
     assert_eq!(workspace.read("problems/lab1/statement.md"), "mine");
 }
 
@@ -32,10 +32,13 @@ fn new_from_makes_a_file_the_reference_and_its_output_the_answer() {
 #[test]
 fn new_from_says_what_to_do_when_the_file_is_absent_or_fails() {
     let workspace = Workspace::new();
-    workspace.run(&["new", "lab", "--from", "mine.c"]).exits(2).tells("mine.c");
+    workspace.run(&["new", "lab", "--from", "mine.c"]).exits(2).prints_stderr("mine.c");
     assert!(!workspace.path("problems").exists());
     workspace.write("mine.c", FAILING_C);
-    workspace.run(&["new", "lab", "--from", "mine.c"]).exits(0).tells("put a real input there");
+    workspace
+        .run(&["new", "lab", "--from", "mine.c"])
+        .exits(0)
+        .prints_stderr("put a real input there");
 }
 
 #[test]
@@ -43,7 +46,11 @@ fn list_shows_the_sound_problems_and_names_the_broken_ones() {
     let workspace = Workspace::with_sum("title = 'Two Numbers'\ntime_limit = '500ms'");
     workspace.run(&["list"]).exits(0).prints("Two Numbers").prints("500 ms");
     workspace.write("problems/broken/problem.toml", "title = ");
-    workspace.run(&["list"]).exits(2).prints("Two Numbers").tells("problems/broken/problem.toml:1");
+    workspace
+        .run(&["list"])
+        .exits(2)
+        .prints("Two Numbers")
+        .prints_stderr("problems/broken/problem.toml:1");
     let listing = workspace.run(&["list", "--format", "json"]).exits(2).json();
     assert_eq!(listing["problems"][0]["title"], "Two Numbers");
     assert_eq!(listing["errors"][0]["problem"], "broken");
@@ -61,7 +68,7 @@ fn new_from_fails_when_the_file_does_not_build() {
     let workspace = Workspace::new();
     workspace.write("mine.c", "not C");
     let ran = workspace.run(&["new", "lab", "--from", "mine.c"]);
-    ran.exits(2).tells("mine.c:1").tells("tribunal generate problems/lab");
+    ran.exits(2).prints_stderr("mine.c:1").prints_stderr("tribunal generate problems/lab");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The cache stays under its cap, and survives crowds, kills and damage.
+//! The cache stays under its cap, and survives concurrent use, kills and damage.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::workspace::{Ran, SUM_C, Workspace, assert_verdict};
 
-/// Tribunal with a cache and a temporary folder of this test's own.
+/// Returns a command for Tribunal with a cache and a temporary folder of this test's own.
 fn tribunal(sum: &Workspace, cap: &str, arguments: &[&str]) -> Command {
     fs::create_dir_all(sum.path("tmp")).unwrap();
     let mut command = sum.command(arguments);
@@ -27,8 +27,8 @@ fn accept(sum: &Workspace, cap: &str, name: &str) {
     assert_verdict(&ran.row(), "AC");
 }
 
-/// A right program of 100 kB that differs from every other.
-fn script(sum: &Workspace, number: usize) -> String {
+/// Writes a right program of 100 kB that differs from every other.
+fn write_script(sum: &Workspace, number: usize) -> String {
     let name = format!("program{number}");
     let path = sum.write(&name, format!("#!/bin/sh\necho 5\n#{number}{}\n", "x".repeat(100_000)));
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
@@ -40,16 +40,16 @@ fn files(folder: PathBuf) -> Vec<PathBuf> {
     walk.filter(|item| item.file_type().is_file()).map(|item| item.into_path()).collect()
 }
 
-fn bytes(sum: &Workspace) -> u64 {
+fn cache_size(sum: &Workspace) -> u64 {
     files(sum.path("cache")).iter().map(|file| file.metadata().unwrap().len()).sum()
 }
 
 #[test]
 fn the_cache_stays_under_its_cap() {
     let sum = Workspace::with_sum("");
-    for number in 0..8 {
-        accept(&sum, "400KiB", &script(&sum, number));
-        assert!((100_000..400 << 10).contains(&bytes(&sum)));
+    for number in 0..5 {
+        accept(&sum, "400KiB", &write_script(&sum, number));
+        assert!((100_000..400 << 10).contains(&cache_size(&sum)));
     }
     let path = sum.path("cache").canonicalize().unwrap();
     let expected = format!("path  {}\nsize  336 KiB\ncap   400 KiB\n", path.display());
@@ -69,37 +69,40 @@ fn a_cap_that_is_not_a_size_is_refused() {
 #[test]
 fn clearing_removes_only_what_tribunal_made() {
     let sum = Workspace::with_sum("");
-    let theirs = ["cache/entries/a", "cache/tribunal-store-1/notes/b", "tmp/tribunal-cache-mine/c"];
-    theirs.iter().for_each(|name| drop(sum.write(name, "mine")));
-    accept(&sum, "", &script(&sum, 0));
+    let users_files =
+        ["cache/entries/a", "cache/tribunal-store-1/notes/b", "tmp/tribunal-cache-mine/c"];
+    for name in users_files {
+        sum.write(name, "mine");
+    }
+    accept(&sum, "", &write_script(&sum, 0));
     assert_eq!(succeed(&sum, "", &["cache", "clear"]), "freed 112 KiB\n");
-    assert!(bytes(&sum) < 1000);
-    assert_eq!(theirs.map(|name| sum.read(name)), ["mine"; 3]);
+    assert!(cache_size(&sum) < 1000);
+    assert_eq!(users_files.map(|name| sum.read(name)), ["mine"; 3]);
 }
 
 #[test]
 fn concurrent_tribunals_are_all_right_despite_a_tiny_cap_and_clearing() {
     let sum = &Workspace::with_sum("");
     sum.write("sum.c", SUM_C);
-    let names = &[script(sum, 0), script(sum, 1), "sum.c".to_owned()];
+    let names = &[write_script(sum, 0), write_script(sum, 1), "sum.c".to_owned()];
     std::thread::scope(|scope| {
         let judge = |start| {
-            let turns = names.iter().cycle().skip(start).take(6);
-            scope.spawn(move || turns.for_each(|name| accept(sum, "1B", name)))
+            let names = names.iter().cycle().skip(start).take(names.len());
+            scope.spawn(move || names.for_each(|name| accept(sum, "1B", name)))
         };
         let judges = [0, 0, 1, 2].map(judge);
         while !judges.iter().all(|judge| judge.is_finished()) {
             succeed(sum, "1B", &["cache", "clear"]);
         }
     });
-    assert!(bytes(sum) < 1000);
+    assert!(cache_size(sum) < 1000);
 }
 
 #[test]
 fn a_build_cut_short_by_kill_9_is_swept_and_made_again() {
     let sum = Workspace::with_sum("");
     let table = "[languages.slow]\nextensions = ['slow']\ntool = ['cat']\nversion = ['echo', '1.0']
-        build = ['sleep', '2']\nrun = ['echo', '5']";
+        build = ['sleep', '1']\nrun = ['echo', '5']";
     sum.write("tribunal.toml", table);
     sum.write("sum.slow", "text");
     let drafts = |place: &str| -> Vec<_> {

@@ -3,11 +3,11 @@
 use std::fs::File;
 
 use super::expect::{Expect, column};
-use super::samples::{ABSENT_LANGUAGE, ECHO_C, five_sums, utf16};
+use super::fixtures::{ABSENT_LANGUAGE, ECHO_C, five_sums, utf16};
 use crate::workspace::{SUM_C, Workspace, assert_verdict};
 
-/// One text as several editors and shells save it.
-fn savings(text: &str) -> [Vec<u8>; 4] {
+/// Returns one text as several editors and shells save it.
+fn saved_forms(text: &str) -> [Vec<u8>; 4] {
     let crlf = text.replace('\n', "\r\n");
     [format!("\u{FEFF}{text}").into(), crlf.into(), text.trim_end().into(), utf16(text)]
 }
@@ -20,7 +20,12 @@ fn unpaired_files_are_named_with_the_command_that_makes_answers() {
         workspace.write(format!("lab/{name}"), text);
     }
     for command in [&["judge", "lab", "sum.c"][..], &["verify", "lab"]] {
-        workspace.run(command).exits(2).tells("b.in").tells("c.out").tells("tribunal generate lab");
+        workspace
+            .run(command)
+            .exits(2)
+            .prints_stderr("b.in")
+            .prints_stderr("c.out")
+            .prints_stderr("tribunal generate lab");
     }
 }
 
@@ -29,8 +34,8 @@ fn a_problem_without_cases_never_passes() {
     let workspace = Workspace::new();
     workspace.write("problems/sum/problem.toml", "reference = 'sum.c'");
     workspace.write("problems/sum/sum.c", SUM_C);
-    workspace.run(&["verify"]).exits(2).tells("no cases");
-    workspace.run(&["judge", "sum", "problems/sum/sum.c"]).exits(2).tells("no cases");
+    workspace.run(&["verify"]).exits(2).prints_stderr("no cases");
+    workspace.run(&["judge", "sum", "problems/sum/sum.c"]).exits(2).prints_stderr("no cases");
 }
 
 #[test]
@@ -72,8 +77,8 @@ fn no_edit_leaves_a_stale_result() {
 #[test]
 fn a_program_that_reads_whole_lines_sees_a_clean_input() {
     let workspace = Workspace::new();
-    for (i, input) in savings("Łódź\nab\n").iter().enumerate() {
-        for (a, answer) in savings("8\n3\n").iter().enumerate() {
+    for (i, input) in saved_forms("Łódź\nab\n").iter().enumerate() {
+        for (a, answer) in saved_forms("8\n3\n").iter().enumerate() {
             workspace.write(format!("problems/sum/cases/{i}-{a}.in"), input);
             workspace.write(format!("problems/sum/cases/{i}-{a}.out"), answer);
         }
@@ -89,7 +94,7 @@ int main(void) { char line[99]; while (fgets(line, 99, stdin)) printf("%zu\n", s
 fn exact_mode_leaves_the_bytes_of_a_case_alone() {
     let workspace = Workspace::new();
     workspace.write("problems/sum/problem.toml", "[checker]\nmode = 'exact'");
-    for (number, bytes) in savings("a\n").iter().enumerate() {
+    for (number, bytes) in saved_forms("a\n").iter().enumerate() {
         for (name, answer) in [("same", bytes.as_slice()), ("tidy", b"a\n")] {
             workspace.write(format!("problems/sum/cases/{name}{number}.in"), bytes);
             workspace.write(format!("problems/sum/cases/{name}{number}.out"), answer);
@@ -103,8 +108,8 @@ fn exact_mode_leaves_the_bytes_of_a_case_alone() {
 fn settings_mean_the_same_however_they_were_saved() {
     let workspace = Workspace::with_sum("");
     workspace.write("sum.absent", "sum");
-    let manifests = savings("title = 'Łódź'\ntime_limit = '500ms'\n");
-    for (manifest, config) in manifests.iter().zip(savings(ABSENT_LANGUAGE)) {
+    let manifests = saved_forms("title = 'Łódź'\ntime_limit = '500ms'\n");
+    for (manifest, config) in manifests.iter().zip(saved_forms(ABSENT_LANGUAGE)) {
         workspace.write("problems/sum/problem.toml", manifest);
         workspace.write("tribunal.toml", config);
         workspace.run(&["list"]).exits(0).prints("Łódź").prints("500 ms");
@@ -131,6 +136,6 @@ fn a_mistyped_setting_is_refused_with_its_cause() {
         ("[checker]\nmode = 'Tokens'", "did you mean `tokens`"),
         ("[checker]\nabs_tolerance = '0.001'", "without quotes"),
     ] {
-        Workspace::with_sum(manifest).run(&["list"]).exits(2).tells(cause);
+        Workspace::with_sum(manifest).run(&["list"]).exits(2).prints_stderr(cause);
     }
 }

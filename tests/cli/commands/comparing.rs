@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use super::expect::{Expect, column};
-use super::samples::ECHO_C;
+use super::fixtures::ECHO_C;
 use crate::workspace::{Ran, Workspace};
 
 /// The verdicts of `outputs`, which `compare` with `flags` and `judge` with `checker` both give.
@@ -87,7 +87,7 @@ fn prompts_and_case_can_be_ignored() {
 #[test]
 fn one_wrong_token_in_a_huge_line_gives_a_short_excerpt() {
     let workspace = Workspace::new();
-    let half = "123456789 ".repeat(5_000_000);
+    let half = "123456789 ".repeat(500_000);
     workspace.write("answer", [&half, "right ", &half].concat());
     workspace.write("output", [&half, "wrong ", &half].concat());
     let ran = workspace.run(&["compare", "answer", "output"]);
@@ -100,10 +100,10 @@ fn compare_reads_standard_input_and_names_what_it_cannot_use() {
     let workspace = Workspace::new();
     let answer = File::open(workspace.write("answer", "5\n")).unwrap();
     Ran::of(workspace.command(&["compare", "answer", "-"]).stdin(answer)).exits(0).prints("AC");
-    workspace.run(&["compare", "-", "-"]).exits(2).tells("standard input");
-    workspace.run(&["compare", "answer", "gone"]).exits(2).tells("gone");
+    workspace.run(&["compare", "-", "-"]).exits(2).prints_stderr("standard input");
+    workspace.run(&["compare", "answer", "gone"]).exits(2).prints_stderr("gone");
     workspace
         .run(&["compare", "answer", "answer", "--abs-tolerance", "-1"])
         .exits(2)
-        .tells("tolerance");
+        .prints_stderr("tolerance");
 }

@@ -1,5 +1,7 @@
 //! Cases that problem.toml declares are made on demand, and never change unseen.
 
+use std::sync::LazyLock;
+
 use super::expect::{Expect, column};
 use crate::workspace::{SUM_C, Workspace};
 
@@ -16,10 +18,15 @@ fn declaring(manifest: &str) -> Workspace {
     workspace
 }
 
+/// Returns the problem of `TABLES` with its cases pinned.
 fn pinned() -> Workspace {
-    let workspace = declaring(TABLES);
-    workspace.run(&["generate", "sum"]).exits(0).prints("pins: 2 added");
-    workspace
+    // Pinning waits for a second, so the tests share one result.
+    static PINNED_MANIFEST: LazyLock<String> = LazyLock::new(|| {
+        let workspace = declaring(TABLES);
+        workspace.run(&["generate", "sum"]).exits(0).prints("pins: 2 added");
+        workspace.read(MANIFEST)
+    });
+    declaring(&PINNED_MANIFEST)
 }
 
 #[test]
@@ -29,9 +36,17 @@ fn an_unpinned_case_is_judged_and_earns_points_but_verify_warns() {
     assert_eq!(column(&row["cases"], "name"), "big/x-1 big/x-2 1");
     assert_eq!(column(&row["cases"], "verdict"), "WA AC AC");
     assert_eq!(row["score"].as_f64().unwrap().round(), 67.0);
-    workspace.run(&["verify", "sum"]).exits(0).tells("without a pin").tells("big/x-2");
+    workspace
+        .run(&["verify", "sum"])
+        .exits(0)
+        .prints_stderr("without a pin")
+        .prints_stderr("big/x-2");
     assert_eq!(workspace.read(MANIFEST), TABLES);
     assert!(!workspace.path("problems/sum/cases/big").exists());
+}
+
+#[test]
+fn pinned_cases_verify_without_a_warning() {
     pinned().run(&["verify", "--strict", "sum"]).exits(0);
 }
 
@@ -49,7 +64,9 @@ fn a_changed_reference_stops_every_command_until_it_is_pinned_anew() {
         &["export", "gradescope"],
     ] {
         let ran = workspace.run(command);
-        ran.exits(2).tells("the answer of case big/x-2 has changed").tells("sum --update");
+        ran.exits(2)
+            .prints_stderr("the answer of case big/x-2 has changed")
+            .prints_stderr("sum --update");
         assert!(!ran.stderr.contains("x-1"), "{ran:?}");
     }
     let ran = workspace.run(&["generate", "sum", "--update", "--write-cases"]);
@@ -61,10 +78,13 @@ fn a_changed_reference_stops_every_command_until_it_is_pinned_anew() {
 }
 
 #[test]
-fn a_changed_generator_is_told_from_a_changed_reference() {
+fn a_changed_generator_is_distinguished_from_a_changed_reference() {
     let workspace = pinned();
     workspace.write("problems/sum/gen.c", GEN_C.replace("%s %s", "%s 1%s"));
-    workspace.run(&["verify", "sum"]).exits(2).tells("the input of case big/x-1 has changed");
+    workspace
+        .run(&["verify", "sum"])
+        .exits(2)
+        .prints_stderr("the input of case big/x-1 has changed");
 }
 
 #[test]
@@ -72,13 +92,16 @@ fn a_pin_is_never_replaced_by_that_of_an_empty_answer() {
     let workspace = pinned();
     let before = workspace.read(MANIFEST);
     workspace.write("problems/sum/sum.c", SUM_C.replace("printf", "if (a < 9) printf"));
-    workspace.run(&["generate", "sum", "--update", "--yes"]).exits(1).tells("printed nothing");
+    workspace
+        .run(&["generate", "sum", "--update", "--yes"])
+        .exits(1)
+        .prints_stderr("printed nothing");
     assert_eq!(workspace.read(MANIFEST), before);
 }
 
 #[test]
 fn written_files_take_the_place_of_the_declaration() {
-    let workspace = declaring(TABLES);
+    let workspace = pinned();
     workspace.run(&["generate", "sum", "--write-cases"]).exits(0).prints("cases/big/x-2.out");
     let files =
         ["in", "out"].map(|end| workspace.read(format!("problems/sum/cases/big/x-2.{end}")));
@@ -98,7 +121,11 @@ fn further_seeds_are_tried_until_the_validator_accepts() {
         workspace.write("problems/sum/valid.c", source);
     };
     validator("1");
-    workspace.run(&["generate", "sum"]).exits(2).tells("none of 100 seeds").tells("too low");
+    workspace
+        .run(&["generate", "sum"])
+        .exits(2)
+        .prints_stderr("none of 100 seeds")
+        .prints_stderr("too low");
     validator("b < 1500");
     workspace.run(&["generate", "sum", "--write-cases"]).exits(0);
     assert_eq!(workspace.read("problems/sum/cases/big/x-1.in"), "40 2001\n");
@@ -121,7 +148,7 @@ fn a_failing_generator_is_named_with_its_seed_by_the_commands_that_run_it() {
     let workspace = declaring(TABLES);
     workspace.write("problems/sum/gen.c", "int main(void) { return 3; }");
     workspace.write("class/student-a/sum.c", SUM_C);
-    workspace.run(&["verify", "sum"]).exits(2).tells("case big/x-1: `gen.c 40 1` failed");
+    workspace.run(&["verify", "sum"]).exits(2).prints_stderr("case big/x-1: `gen.c 40 1` failed");
     workspace.run(&["list"]).exits(0).prints("sum");
     workspace.run(&["grade", "class", "--dry-run"]).exits(0);
 }
@@ -153,7 +180,7 @@ fn a_generator_that_ignores_its_seed_is_not_pinned() {
         "problems/sum/gen.c",
         "#include <stdio.h>\n#include <time.h>\nint main(void) { printf(\"%ld 1\\n\", time(0) % 1000); }",
     );
-    workspace.run(&["generate", "sum"]).exits(2).tells("another input each time");
+    workspace.run(&["generate", "sum"]).exits(2).prints_stderr("another input each time");
     assert_eq!(workspace.read(MANIFEST), TABLES);
 }
 

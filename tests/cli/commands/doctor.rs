@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::workspace::{Ran, Workspace};
 
-/// With a language `toy` of this tool and command, and none of the machine's own on the PATH.
+/// Runs `doctor` with a language `toy` that has this tool and command, and with an empty PATH.
 fn doctor(tool: &str, run: &str, flags: &[&str]) -> Ran {
     let workspace = Workspace::new();
     let table = format!(
@@ -23,7 +23,8 @@ fn toy(ran: &Ran) -> Value {
 #[test]
 fn a_working_language_is_shown_with_its_path_and_version() {
     let ran = doctor("/bin/cat", "/bin/cat", &["--format", "json"]);
-    let (report, toy) = (ran.json(), toy(&ran));
+    let report = ran.json();
+    let toy = toy(&ran);
     assert_eq!((ran.code, &report["ready"]), (Some(0), &true.into()), "{ran:?}");
     assert!(report["sandbox"] == "namespaces" || report["sandbox"] == "landlock");
     assert_eq!(report["cache"]["cap_kib"], 2 << 20);

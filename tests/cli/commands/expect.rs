@@ -5,11 +5,12 @@ use serde_json::Value;
 use crate::workspace::Ran;
 
 pub trait Expect {
+    /// Asserts the exit code.
     fn exits(&self, code: i32) -> &Self;
-    /// Standard output holds this text.
+    /// Asserts that standard output holds this text.
     fn prints(&self, text: &str) -> &Self;
-    /// Standard error holds this text.
-    fn tells(&self, text: &str) -> &Self;
+    /// Asserts that standard error holds this text.
+    fn prints_stderr(&self, text: &str) -> &Self;
 }
 
 impl Expect for Ran {
@@ -26,13 +27,13 @@ impl Expect for Ran {
     }
 
     #[track_caller]
-    fn tells(&self, text: &str) -> &Self {
+    fn prints_stderr(&self, text: &str) -> &Self {
         assert!(self.stderr.contains(text), "no {text:?} in\n{}", self.stderr);
         self
     }
 }
 
-/// One field of every object in an array, separated by spaces.
+/// Returns one field of every object in an array, separated by spaces.
 pub fn column(objects: &Value, key: &str) -> String {
     let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let fields = objects.as_array().unwrap().iter().map(|object| show(&object[key]));

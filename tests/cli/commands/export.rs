@@ -1,11 +1,15 @@
 //! Gradescope: its results, and the autograder zip with its scripts run as Gradescope runs them.
 
 use std::fs::{self, File, Permissions};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
+use zip::ZipArchive;
 
+use super::expect::Expect;
 use crate::workspace::{Ran, SUM_C, Workspace};
 
 const COURSE: &str = r#"[assignments.hw]
@@ -29,12 +33,35 @@ fn course() -> Workspace {
     workspace
 }
 
+fn export(workspace: &Workspace, flags: &[&str]) -> ZipArchive<File> {
+    workspace.run(&[&["export", "gradescope"], flags].concat()).exits(0);
+    ZipArchive::new(File::open(workspace.path("autograder.zip")).unwrap()).unwrap()
+}
+
 /// Exports, and unpacks where Gradescope does.
 fn install(workspace: &Workspace, flags: &[&str]) {
-    let ran = workspace.run(&[&["export", "gradescope"], flags].concat());
-    assert_eq!(ran.code, Some(0), "{ran:?}");
-    let zip = File::open(workspace.path("autograder.zip")).unwrap();
-    zip::ZipArchive::new(zip).unwrap().extract(workspace.path("autograder/source")).unwrap();
+    export(workspace, flags).extract(workspace.path("autograder/source")).unwrap();
+}
+
+/// Exports, and returns the name and the text of each script.
+fn exported_scripts(workspace: &Workspace) -> [(&'static str, String); 2] {
+    let mut zip = export(workspace, &[]);
+    ["setup.sh", "run_autograder"]
+        .map(|name| (name, io::read_to_string(zip.by_name(name).unwrap()).unwrap()))
+}
+
+/// The scripts of [`course`]. An export holds the whole binary and so is slow, and tests that
+/// replace the binary can share one.
+static COURSE_SCRIPTS: LazyLock<[(&str, String); 2]> =
+    LazyLock::new(|| exported_scripts(&course()));
+
+/// Returns a workspace with only these scripts, which lie where Gradescope unpacks them.
+fn with_scripts(scripts: &[(&str, String)]) -> Workspace {
+    let workspace = Workspace::new();
+    for (name, text) in scripts {
+        workspace.write(format!("autograder/source/{name}"), text);
+    }
+    workspace
 }
 
 fn script(workspace: &Workspace, name: &str) -> Command {
@@ -81,10 +108,9 @@ fn the_autograder_gives_the_weighted_score_and_holds_no_solution_or_student() {
 
 #[test]
 fn an_autograder_that_cannot_judge_explains_and_gives_no_score() {
-    let workspace = course();
-    install(&workspace, &[]);
+    let workspace = with_scripts(&*COURSE_SCRIPTS);
     workspace.write("autograder/submission/sum.c", SUM_C);
-    for (failure, words) in
+    for (failure, explanation) in
         [("pass --no-sandbox", "export gradescope --no-sandbox"), ("", "did not finish")]
     {
         write_script(
@@ -94,17 +120,17 @@ fn an_autograder_that_cannot_judge_explains_and_gives_no_score() {
         );
         let (ran, results) = autograde(&workspace);
         assert_eq!((ran.code, results.get("score")), (Some(2), None));
-        assert!(results["output"].as_str().unwrap().contains(words), "{results}");
+        assert!(results["output"].as_str().unwrap().contains(explanation), "{results}");
     }
 }
 
 /// Runs setup.sh with stand-ins for Tribunal and for an `apt-get` that lacks one package.
-fn set_up(workspace: &Workspace, tribunal: &str, lacking: &str) -> Ran {
+fn set_up(workspace: &Workspace, tribunal: &str, absent_package: &str) -> Ran {
     write_script(workspace, "autograder/source/tribunal", tribunal);
     write_script(
         workspace,
         "bin/apt-get",
-        &format!("echo \"apt-get $*\"; [ \"$4\" != {lacking} ]"),
+        &format!("echo \"apt-get $*\"; [ \"$4\" != {absent_package} ]"),
     );
     let path = format!("{}:{}", workspace.path("bin").display(), std::env::var("PATH").unwrap());
     Ran::of(script(workspace, "setup.sh").env("PATH", path))
@@ -112,8 +138,7 @@ fn set_up(workspace: &Workspace, tribunal: &str, lacking: &str) -> Ran {
 
 #[test]
 fn setup_installs_the_listed_languages_once_the_binary_runs_or_else_stops() {
-    let workspace = course();
-    install(&workspace, &[]);
+    let workspace = with_scripts(&*COURSE_SCRIPTS);
     let ran = set_up(&workspace, "echo $1", "kotlin");
     let steps = "--version\napt-get update\napt-get install -y --no-install-recommends gcc libc6-dev\ndoctor\n";
     assert_eq!((ran.code, ran.stdout.as_str()), (Some(0), steps));
@@ -125,8 +150,7 @@ fn setup_installs_the_listed_languages_once_the_binary_runs_or_else_stops() {
 
 #[test]
 fn setup_passes_over_a_language_that_is_merely_allowed_and_cannot_be_installed() {
-    let workspace = Workspace::with_sum("");
-    install(&workspace, &[]);
+    let workspace = with_scripts(&exported_scripts(&Workspace::with_sum("")));
     let ran = set_up(&workspace, "echo $1", "kotlin");
     assert!(ran.code == Some(0) && ran.stderr.starts_with("Kotlin cannot be installed"), "{ran:?}");
     assert!(ran.stdout.contains(" pypy3\n") && ran.stdout.ends_with("doctor\n"), "{ran:?}");
@@ -137,7 +161,10 @@ fn the_reference_comes_along_and_other_solutions_do_not() {
     let workspace = Workspace::with_sum("reference = \"solutions/accepted/model.c\"\n");
     workspace.write("problems/sum/solutions/accepted/model.c", SUM_C);
     workspace.write("problems/sum/solutions/accepted/other.c", SUM_C);
+    // The second export also shows that an earlier one is replaced.
+    export(&workspace, &[]);
     install(&workspace, &["--no-sandbox"]);
+    assert!(workspace.read("autograder/source/run_autograder").contains("--no-sandbox --problems"));
     let packed = fs::read_dir(workspace.path("autograder/source/problems/sum/solutions/accepted"));
     assert_eq!(
         packed.unwrap().map(|file| file.unwrap().file_name()).collect::<Vec<_>>(),
@@ -149,14 +176,11 @@ fn the_reference_comes_along_and_other_solutions_do_not() {
 }
 
 #[test]
-fn an_export_replaces_only_an_earlier_export() {
+fn an_export_does_not_replace_a_file_of_the_users() {
     let workspace = course();
     workspace.write("mine.zip", "mine");
     let ran = workspace.run(&["export", "gradescope", "--out", "mine.zip"]);
     assert_eq!((ran.code, workspace.read("mine.zip").as_str()), (Some(2), "mine"));
-    for _ in 0..2 {
-        assert_eq!(workspace.run(&["export", "gradescope"]).code, Some(0));
-    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `generate` makes answers, and never replaces one unasked.
 
 use super::expect::Expect;
-use super::samples::five_sums;
+use super::fixtures::five_sums;
 use crate::workspace::Workspace;
 
 const MISSING: &str = "problems/sum/cases/new.out";
@@ -39,7 +39,7 @@ fn update_shows_a_change_and_makes_it_only_with_yes() {
 fn a_failing_solution_changes_no_answer() {
     let workspace = with_a_missing_and_a_stale_answer();
     let ran = workspace.run(&["generate", "sum", "--from", "failing.c", "--update", "--yes"]);
-    ran.exits(1).tells("exit code 3").tells("gave up");
+    ran.exits(1).prints_stderr("exit code 3").prints_stderr("gave up");
     assert!(!workspace.path(MISSING).exists());
     assert_eq!(workspace.read(STALE), "77\n");
 }
@@ -53,7 +53,7 @@ fn answers_that_could_not_be_checked_are_not_called_unchanged() {
 #[test]
 fn the_reference_is_the_default_solution() {
     let workspace = with_a_missing_and_a_stale_answer();
-    workspace.run(&["generate", "sum"]).exits(2).tells("--from");
+    workspace.run(&["generate", "sum"]).exits(2).prints_stderr("--from");
     workspace.write("problems/sum/model.c", workspace.read("sum.c"));
     workspace.write("problems/sum/problem.toml", "reference = 'model.c'");
     workspace.run(&["generate", "sum"]).exits(0);
@@ -72,26 +72,27 @@ fn an_answer_is_never_replaced_by_nothing() {
 fn without_a_reference_the_first_accepted_solution_answers_and_is_named() {
     let workspace = with_a_missing_and_a_stale_answer();
     workspace.write("problems/sum/solutions/accepted/model.c", workspace.read("sum.c"));
-    workspace.run(&["generate", "sum"]).exits(0).tells("accepted/model.c");
+    workspace.run(&["generate", "sum"]).exits(0).prints_stderr("accepted/model.c");
     assert_eq!(workspace.read(MISSING), "42\n");
 }
 
 #[test]
-fn a_missing_answer_is_told_with_a_command_that_works_as_it_stands() {
+fn a_missing_answer_is_reported_with_a_command_that_works_as_it_stands() {
     let workspace = Workspace::new();
     workspace.run(&["new", "sum"]).exits(0);
     workspace.write("problems/sum/cases/new.in", "20 22\n");
-    workspace.run(&["verify"]).exits(2).tells("run: tribunal generate problems/sum\n");
+    workspace.run(&["verify"]).exits(2).prints_stderr("run: tribunal generate problems/sum\n");
 }
 
 #[test]
-fn with_every_answer_there_no_solution_is_needed_and_misnamed_cases_are_told() {
+fn with_every_answer_there_no_solution_is_needed_and_misnamed_cases_are_reported() {
     let workspace = five_sums();
     workspace.write("problems/sum/cases/new.inn", "20 22\n");
-    workspace.run(&["generate", "sum"]).exits(0).prints("every case has").tells("new.inn");
+    workspace.run(&["generate", "sum"]).exits(0).prints("every case has").prints_stderr("new.inn");
 }
 
-/// Takes any number above the input's first. With `READS`, it fails if the answer is not one.
+/// The checker accepts any number above the input's first. If `reads` is `1`, it fails on an answer
+/// that is not such a number. The case `name` has an answer like that.
 fn with_a_lenient_checker(reads: &str, name: &str) -> Workspace {
     let workspace = Workspace::with_sum("[checker]\nprogram = 'check.c'\nprotocol = 'testlib'");
     let checker = r#"#include <stdio.h>
@@ -124,6 +125,6 @@ fn update_blames_no_answer_for_a_checker_that_always_fails() {
     let workspace = with_a_lenient_checker("0", "2");
     workspace.write("problems/sum/check.c", "int main(void) { return 3; }");
     let ran = workspace.run(&["generate", "sum", "--from", "sum.c", "--update", "--yes"]);
-    ran.exits(2).tells("its own failure");
+    ran.exits(2).prints_stderr("its own failure");
     assert_eq!(workspace.read("problems/sum/cases/2.out"), "5\n");
 }

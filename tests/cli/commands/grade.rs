@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::expect::{Expect, column};
-use super::samples::{ABSENT_LANGUAGE, FAILING_C, SUBTRACT_C, five_sums};
+use super::fixtures::{ABSENT_LANGUAGE, FAILING_C, SUBTRACT_C, five_sums};
 use crate::workspace::{SUM_C, Workspace};
 
 fn class() -> Workspace {
@@ -71,17 +71,17 @@ fn a_judge_error_is_never_a_zero() {
 #[test]
 fn a_folder_without_students_is_an_error_that_shows_the_layout() {
     let workspace = five_sums();
-    workspace.run(&["grade"]).exits(2).tells("submissions/STUDENT/");
+    workspace.run(&["grade"]).exits(2).prints_stderr("submissions/STUDENT/");
     workspace.write("submissions/sum.c", SUM_C);
-    workspace.run(&["grade"]).exits(2).tells("no students");
+    workspace.run(&["grade"]).exits(2).prints_stderr("no students");
 }
 
-fn without_measurements(value: &mut Value) {
+fn remove_measurements(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(without_measurements),
+        Value::Array(items) => items.iter_mut().for_each(remove_measurements),
         Value::Object(fields) => {
             fields.retain(|key, _| !["cpu_ms", "wall_ms", "memory_kib"].contains(&key.as_str()));
-            fields.values_mut().for_each(without_measurements);
+            fields.values_mut().for_each(remove_measurements);
         }
         _ => {}
     }
@@ -92,12 +92,12 @@ fn results_are_the_same_for_any_number_of_jobs() {
     let workspace = class();
     workspace.write("problems/sum/solutions/accepted/sum.c", SUM_C);
     workspace.write("problems/sum/solutions/wrong_answer/subtract.c", SUBTRACT_C);
-    for command in [&["grade"][..], &["verify"], &["judge", "sum", "subtract.c"]] {
+    // Only `grade` would take its second results from the cache.
+    for command in [&["grade", "--no-cache"][..], &["verify"], &["judge", "sum", "subtract.c"]] {
         let [serial, parallel] = ["1", "16"].map(|jobs| {
-            let ran =
-                workspace.run(&[command, &["--format", "json", "--no-cache", "-j", jobs]].concat());
+            let ran = workspace.run(&[command, &["--format", "json", "-j", jobs]].concat());
             let mut report = ran.json();
-            without_measurements(&mut report);
+            remove_measurements(&mut report);
             (ran.code, report)
         });
         assert!(column(&serial.1["results"], "verdict").contains("WA"));

@@ -5,7 +5,7 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 
 use super::expect::{Expect, column};
-use super::samples::{ABSENT_LANGUAGE, BUNDLED, SUBTRACT_C, five_sums};
+use super::fixtures::{ABSENT_LANGUAGE, BUNDLED, SUBTRACT_C, five_sums};
 use crate::workspace::{BINARY, SUM_C, Workspace, assert_verdict};
 
 fn case_verdicts(workspace: &Workspace, flags: &[&str]) -> String {
@@ -14,7 +14,7 @@ fn case_verdicts(workspace: &Workspace, flags: &[&str]) -> String {
 }
 
 #[test]
-fn the_exit_code_tells_accepted_from_rejected_from_trouble() {
+fn the_exit_code_tells_accepted_from_rejected_from_an_error() {
     let workspace = five_sums();
     workspace.write("broken.c", "not C");
     workspace.write("tribunal.toml", ABSENT_LANGUAGE);
@@ -26,9 +26,9 @@ fn the_exit_code_tells_accepted_from_rejected_from_trouble() {
     workspace.run(&["judge", "sum", "broken.c"]).exits(1).prints("CE  0/100");
     workspace.run(&["judge", "sum", "sum.absent"]).exits(2).prints("install the Absent compiler");
     workspace.run(&["judge", "sum", "sum.pdf"]).exits(2).prints("no source found");
-    workspace.run(&["judge", "sum", "gone.c"]).exits(2).tells("gone.c does not exist");
-    workspace.run(&["judge", "summ", "sum.c"]).exits(2).tells("did you mean `sum`");
-    workspace.run(&["judge", "sum"]).exits(2).tells("name a submission");
+    workspace.run(&["judge", "sum", "gone.c"]).exits(2).prints_stderr("gone.c does not exist");
+    workspace.run(&["judge", "summ", "sum.c"]).exits(2).prints_stderr("did you mean `sum`");
+    workspace.run(&["judge", "sum"]).exits(2).prints_stderr("name a submission");
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn case_selects_by_name_group_or_pattern() {
     assert_eq!(case_verdicts(&workspace, &["--case", "t1"]), "SKIP AC SKIP SKIP SKIP");
     assert_eq!(case_verdicts(&workspace, &["--case", "sample,t2"]), "AC SKIP WA SKIP SKIP");
     assert_eq!(case_verdicts(&workspace, &["--case", "t1*"]), "SKIP AC SKIP WA AC");
-    workspace.run(&["judge", "sum", "sum.c", "--case", "sampel"]).exits(2).tells("`sample");
+    workspace.run(&["judge", "sum", "sum.c", "--case", "sampel"]).exits(2).prints_stderr("`sample");
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn fail_fast_skips_what_follows_the_first_failure() {
 fn a_file_alone_is_judged_on_the_cases_beside_it() {
     let workspace = Workspace::new();
     workspace.write("lab/sum.c", SUM_C);
-    workspace.run(&["judge", "lab/sum.c"]).exits(2).tells("1.in and 1.out");
+    workspace.run(&["judge", "lab/sum.c"]).exits(2).prints_stderr("1.in and 1.out");
     workspace.write("lab/1.in", "2 3\n");
     workspace.write("lab/1.out", "5\n");
     workspace.run(&["judge", "lab/sum.c"]).exits(0);
@@ -63,7 +63,8 @@ fn a_file_alone_is_judged_on_the_cases_beside_it() {
 
 #[test]
 fn any_command_can_be_judged() {
-    let (workspace, robot) = (Workspace::new(), format!("{BUNDLED}/robot"));
+    let workspace = Workspace::new();
+    let robot = format!("{BUNDLED}/robot");
     let judge = |solver| {
         workspace.run(&["judge", &robot, "--case", "sample", "--", BINARY, "solve", solver])
     };
@@ -96,7 +97,7 @@ impl Drop for Watch {
 }
 
 impl Watch {
-    /// All that it prints goes to the workspace's `log`.
+    /// Starts `judge --watch`. All that it prints goes to the workspace's `log`.
     fn start(workspace: &Workspace, operands: &[&str]) -> Self {
         let log = File::create(workspace.path("log")).unwrap();
         let mut command = workspace.command(&["judge", "--watch"]);
@@ -105,9 +106,9 @@ impl Watch {
 }
 
 fn wait_for(workspace: &Workspace, text: &str) {
-    let given_up = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + Duration::from_secs(120);
     while !workspace.read("log").contains(text) {
-        assert!(Instant::now() < given_up, "no {text:?} in\n{}", workspace.read("log"));
+        assert!(Instant::now() < deadline, "no {text:?} in\n{}", workspace.read("log"));
         std::thread::sleep(Duration::from_millis(20));
     }
 }

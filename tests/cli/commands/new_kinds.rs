@@ -41,6 +41,9 @@ fn the_function_example_verifies_in_every_language() {
 #[test]
 fn a_kind_and_a_reference_of_ones_own_exclude_each_other() {
     let workspace = Workspace::new();
-    workspace.run(&["new", "lab", "--kind", "checker", "--from", "a.c"]).exits(2).tells("--kind");
+    workspace
+        .run(&["new", "lab", "--kind", "checker", "--from", "a.c"])
+        .exits(2)
+        .prints_stderr("--kind");
     assert!(!workspace.path("problems").exists());
 }

@@ -3,10 +3,10 @@
 use quick_xml::events::Event;
 
 use super::expect::Expect;
-use super::samples::five_sums;
+use super::fixtures::five_sums;
 use crate::workspace::{Workspace, assert_verdict};
 
-const UNRULY_C: &str = r#"#include <stdio.h>
+const CONTROL_BYTES_C: &str = r#"#include <stdio.h>
 int main(void) {
     const char text[] = "<b>\0\xFE\033[31m]]>&\",|```\n";
     fwrite(text, 1, sizeof text - 1, stdout);
@@ -15,10 +15,10 @@ int main(void) {
 "#;
 const SHOWN: &str = r"<b>\x00\xFE\x1B[31m]]>&";
 
-/// The report `name` of a student who prints all of that.
+/// Grades a student who hands in that program, and returns the report file `name`.
 fn graded(name: &str) -> String {
     let workspace = Workspace::with_sum("");
-    workspace.write("submissions/=student-a/sum.c", UNRULY_C);
+    workspace.write("submissions/=student-a/sum.c", CONTROL_BYTES_C);
     workspace.run(&["grade", "--report", name]).exits(0);
     let report = workspace.read(name);
     assert_printable(&report.replace("\r\n", "\n"));
@@ -33,8 +33,8 @@ fn assert_printable(text: &str) {
 #[test]
 fn the_terminal_shows_escapes() {
     let workspace = Workspace::with_sum("");
-    workspace.write("unruly.c", UNRULY_C);
-    let ran = workspace.run(&["judge", "sum", "unruly.c"]);
+    workspace.write("control.c", CONTROL_BYTES_C);
+    let ran = workspace.run(&["judge", "sum", "control.c"]);
     assert_printable(&ran.exits(1).prints(SHOWN).stdout);
 }
 
@@ -50,7 +50,8 @@ fn json_parses() {
 fn junit_parses_and_gains_no_element() {
     let xml = graded("report.xml");
     assert!(xml.contains(r"&lt;b&gt;\x00\xFE"), "{xml}");
-    let (mut reader, mut elements) = (quick_xml::Reader::from_str(&xml), Vec::new());
+    let mut reader = quick_xml::Reader::from_str(&xml);
+    let mut elements = Vec::new();
     loop {
         match reader.read_event().unwrap() {
             Event::Start(tag) | Event::Empty(tag) => {
@@ -95,6 +96,6 @@ fn a_report_that_cannot_be_written_is_refused_before_judging() {
     let workspace = five_sums();
     for name in ["report.txt", "sum.c/report.json"] {
         let ran = workspace.run(&["judge", "sum", "sum.c", "--report", name]);
-        assert_eq!(ran.exits(2).tells(name).stdout, "");
+        assert_eq!(ran.exits(2).prints_stderr(name).stdout, "");
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 
 use super::expect::Expect;
-use super::samples::{BUNDLED, five_sums, utf16};
+use super::fixtures::{BUNDLED, five_sums, utf16};
 use crate::workspace::{Ran, Workspace};
 
 #[test]
@@ -19,7 +19,7 @@ fn run_takes_its_input_from_a_file_a_redirect_or_a_pipe() {
         Ran::of(workspace.command(&["run", "sum.c"]).stdin(File::open(input).unwrap())),
         Ran::of(workspace.command(&["run", "sum.c"]).stdin(reader)),
     ] {
-        assert_eq!(ran.exits(0).tells("exit code 0").tells("iB").stdout, "42\n");
+        assert_eq!(ran.exits(0).prints_stderr("exit code 0").prints_stderr("iB").stdout, "42\n");
     }
 }
 
@@ -27,9 +27,13 @@ fn run_takes_its_input_from_a_file_a_redirect_or_a_pipe() {
 fn run_says_why_a_program_failed() {
     let workspace = five_sums();
     workspace.write("broken.c", "not C");
-    workspace.run(&["run", "failing.c"]).exits(1).tells("gave up").tells("RE  exit code 3");
-    workspace.run(&["run", "broken.c"]).exits(1).tells("broken.c:1").tells("CE");
-    workspace.run(&["run", "sum.c", "--input", "gone.txt"]).exits(2).tells("gone.txt");
+    workspace
+        .run(&["run", "failing.c"])
+        .exits(1)
+        .prints_stderr("gave up")
+        .prints_stderr("RE  exit code 3");
+    workspace.run(&["run", "broken.c"]).exits(1).prints_stderr("broken.c:1").prints_stderr("CE");
+    workspace.run(&["run", "sum.c", "--input", "gone.txt"]).exits(2).prints_stderr("gone.txt");
 }
 
 #[test]
@@ -49,8 +53,8 @@ fn solve_answers_a_sample_however_it_was_saved() {
 #[test]
 fn solve_rejects_invalid_input_and_unknown_names() {
     let workspace = Workspace::new();
-    assert_eq!(workspace.run(&["solve", "robot"]).exits(1).tells("line 1").stdout, "");
-    workspace.run(&["solve", "robbot"]).exits(2).tells("robot");
+    assert_eq!(workspace.run(&["solve", "robot"]).exits(1).prints_stderr("line 1").stdout, "");
+    workspace.run(&["solve", "robbot"]).exits(2).prints_stderr("robot");
 }
 
 #[test]

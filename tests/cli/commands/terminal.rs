@@ -1,7 +1,7 @@
 //! Colour, and readers that leave early.
 
 use super::expect::Expect;
-use super::samples::five_sums;
+use super::fixtures::five_sums;
 use crate::workspace::Ran;
 
 #[test]

@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 use std::{env, fs};
 
 use super::expect::{Expect, column};
-use super::samples::{ABSENT_LANGUAGE, BUNDLED, SUBTRACT_C, bundled_copy};
+use super::fixtures::{ABSENT_LANGUAGE, BUNDLED, SUBTRACT_C, bundled_copy};
 use crate::workspace::{Ran, SUM_C, Workspace};
 
 fn with_solutions(solutions: &[(&str, &str)]) -> Workspace {
@@ -19,11 +19,12 @@ fn with_solutions(solutions: &[(&str, &str)]) -> Workspace {
 #[test]
 fn the_bundled_problems_pass_with_only_c_and_rust_installed() {
     let workspace = Workspace::new();
-    let (bin, path) = (workspace.path("bin"), env::var_os("PATH").unwrap());
+    let bin = workspace.path("bin");
+    let path = env::var_os("PATH").unwrap();
     fs::create_dir(&bin).unwrap();
     for tool in ["cc", "as", "ld", "rustc"] {
-        let mut places = env::split_paths(&path).map(|folder| folder.join(tool));
-        symlink(places.find(|place| place.is_file()).expect(tool), bin.join(tool)).unwrap();
+        let mut candidates = env::split_paths(&path).map(|folder| folder.join(tool));
+        symlink(candidates.find(|file| file.is_file()).expect(tool), bin.join(tool)).unwrap();
     }
     let ran = Ran::of(workspace.command(&["verify", BUNDLED, "--format", "json"]).env("PATH", bin));
 
@@ -47,7 +48,7 @@ fn the_bundled_problems_pass_with_only_c_and_rust_installed() {
 fn a_skipped_solution_fails_only_under_strict() {
     let workspace = with_solutions(&[("accepted/sum.c", SUM_C), ("accepted/sum.absent", "sum")]);
     workspace.run(&["verify"]).exits(0).prints("SKIP").prints("install the Absent compiler");
-    workspace.run(&["verify", "--strict"]).exits(1).tells("--strict");
+    workspace.run(&["verify", "--strict"]).exits(1).prints_stderr("--strict");
 }
 
 #[test]
@@ -68,7 +69,7 @@ fn a_warning_fails_only_under_strict() {
     workspace.run(&["verify", "--strict"]).exits(0);
     workspace.write("problems/bare/1.in", "1\n");
     workspace.write("problems/bare/1.out", "1\n");
-    workspace.run(&["verify"]).exits(0).tells("nothing to verify");
+    workspace.run(&["verify"]).exits(0).prints_stderr("nothing to verify");
     workspace.run(&["verify", "--strict"]).exits(1);
 }
 
@@ -97,8 +98,8 @@ fn a_broken_problem_is_reported_first_and_the_others_still_run() {
     let mut command = workspace.command(&["verify"]);
     Ran::of(command.stdout(log.try_clone().unwrap()).stderr(log)).exits(2);
     let log = workspace.read("log");
-    let at = |text| log.find(text).unwrap_or_else(|| panic!("no {text:?} in\n{log}"));
-    assert!(at("did you mean `time_limit`") < at("accepted/sum.c"), "{log}");
+    let position = |text| log.find(text).unwrap_or_else(|| panic!("no {text:?} in\n{log}"));
+    assert!(position("did you mean `time_limit`") < position("accepted/sum.c"), "{log}");
 
     let report = workspace.run(&["verify", "--format", "json"]).exits(2).json();
     assert_eq!(column(&report["errors"], "problem"), "typo");
@@ -120,6 +121,6 @@ fn one_changed_digit_in_an_answer_fails_and_names_the_case() {
 
 #[test]
 fn a_name_that_finds_no_problem_gets_a_remedy() {
-    Workspace::new().run(&["verify"]).exits(2).tells("tribunal new ID");
-    Workspace::with_sum("").run(&["verify", "summ"]).exits(2).tells("did you mean `sum`");
+    Workspace::new().run(&["verify"]).exits(2).prints_stderr("tribunal new ID");
+    Workspace::with_sum("").run(&["verify", "summ"]).exits(2).prints_stderr("did you mean `sum`");
 }

@@ -16,7 +16,7 @@ fn listed_under(heading: &str, help: &str) -> Vec<String> {
 #[test]
 fn every_command_has_a_page_with_every_flag() {
     let workspace = Workspace::new();
-    workspace.run(&["man", "--out", "share/man1"]).exits(0).tells("pages to share/man1");
+    workspace.run(&["man", "--out", "share/man1"]).exits(0).prints_stderr("pages to share/man1");
     let mut commands = listed_under("Commands:", &workspace.run(&["--help"]).stdout);
     commands.retain(|command| command != "help");
     assert!(commands.len() > 10, "{commands:?}");
@@ -24,7 +24,8 @@ fn every_command_has_a_page_with_every_flag() {
     for command in commands {
         let page = workspace.read(format!("share/man1/tribunal-{command}.1"));
         assert_eq!(page, workspace.run(&["man", &command]).stdout);
-        let (page, help) = (page.replace(r"\-", "-"), workspace.run(&[&command, "--help"]).stdout);
+        let page = page.replace(r"\-", "-");
+        let help = workspace.run(&[&command, "--help"]).stdout;
         for flag in flags.find_iter(&help) {
             assert!(page.contains(flag.as_str()), "no {} in\n{page}", flag.as_str());
         }
@@ -46,14 +47,21 @@ fn the_main_page_has_the_usual_sections_in_order() {
 fn a_nested_command_has_a_page_and_an_unknown_one_lists_the_choices() {
     let workspace = Workspace::new();
     workspace.run(&["man", "export", "gradescope"]).exits(0).prints("TRIBUNAL-EXPORT-GRADESCOPE");
-    workspace.run(&["man", "jugde"]).exits(2).tells("no command `jugde`").tells("verify, judge");
+    workspace
+        .run(&["man", "jugde"])
+        .exits(2)
+        .prints_stderr("no command `jugde`")
+        .prints_stderr("verify, judge");
 }
 
 #[test]
 fn a_folder_that_cannot_be_made_is_named() {
     let workspace = Workspace::new();
     workspace.write("taken", "mine");
-    workspace.run(&["man", "--out", "taken"]).exits(2).tells("cannot make the folder taken");
+    workspace
+        .run(&["man", "--out", "taken"])
+        .exits(2)
+        .prints_stderr("cannot make the folder taken");
     assert_eq!(workspace.read("taken"), "mine");
 }
 
