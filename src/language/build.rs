@@ -1,44 +1,23 @@
-//! Turns a submission of any kind into a program.
+//! [`Builder::build`] turns a submission of any kind into a program.
+//!
+//! Sources go through these steps, and the first that fails gives the error: read the files, choose
+//! their language, check the problem's rules, check the toolchain, and build.
 
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
 
-use super::cached::Order;
-use super::function::Driver;
-use super::program::{Built, Kind};
+use super::definition::is_match;
+use super::driver::{Driver, missing_main_advice};
+use super::prebuilt::invoke_user_command;
+use super::program::{Origin, Program};
 use super::project::Project;
-use super::ready_made::own_command;
-use super::scripted::Shell;
-use super::sources::{self, SourceFile};
-use super::{BuildError, Catalog, Language, Program, Toolchain};
-use crate::cache::Cache;
-use crate::model::{BuildSpec, PerLanguage, Problem, Submission};
-use crate::sandbox::Sandbox;
+use super::project_build::ProjectBuild;
+use super::sources::{SourceFile, read_files};
+use super::{BuildError, BuildRequest, Builder, Language, Toolchain};
+use crate::model::{BuildSpec, Submission};
+use crate::text::{decode, visible_line};
 
-/// What to build.
-#[derive(Clone, Copy, Debug)]
-pub struct BuildRequest<'a> {
-    pub submission: &'a Submission,
-    /// The problem's id, which helps to find the entry point.
-    pub problem_id: &'a str,
-    /// Overrides what the file's extension says.
-    pub language: Option<&'a str>,
-    /// The file or class where the program starts, which overrides the problem's setting.
-    pub entry: Option<&'a str>,
-    pub spec: &'a BuildSpec,
-}
-
-impl<'a> BuildRequest<'a> {
-    pub fn new(submission: &'a Submission, problem: &'a str, recipe: &'a BuildSpec) -> Self {
-        Self { submission, problem_id: problem, language: None, entry: None, spec: recipe }
-    }
-
-    pub fn for_problem(submission: &'a Submission, problem: &'a Problem) -> Self {
-        Self::new(submission, &problem.info.id, &problem.spec.build)
-    }
-}
-
-/// The outcome of a build, with what became known on the way to it.
+/// The outcome of a build. The language and the toolchain are set if the build got far enough to
+/// know them, even if it then failed.
 #[derive(Debug)]
 pub struct Build<'a> {
     pub language: Option<&'a Language>,
@@ -53,184 +32,169 @@ impl Build<'_> {
     }
 }
 
-/// Owns everything that builds share.
-#[derive(Debug)]
-pub struct Builder {
-    pub catalog: Catalog,
-    pub cache: Arc<Cache>,
-    pub sandbox: Arc<Sandbox>,
-    /// One for each language of the catalog.
-    slots: Vec<Slot>,
-    pub(super) shell: OnceLock<Result<Shell, BuildError>>,
-}
-
-/// What is found out about a toolchain at most once in a process.
-#[derive(Debug, Default)]
-pub(super) struct Slot {
-    toolchain: OnceLock<Result<Toolchain, BuildError>>,
-    pub self_test: OnceLock<Result<(), BuildError>>,
-    /// What the support command made, unless it failed.
-    pub support: OnceLock<Option<PathBuf>>,
-}
-
 impl Builder {
-    pub fn new(catalog: Catalog, cache: Cache, mut sandbox: Sandbox) -> Self {
-        sandbox.set_builds_folder(cache.root());
-        Self::sharing(catalog, Arc::new(cache), Arc::new(sandbox))
-    }
-
-    /// A builder for other languages, with this one's cache and sandbox.
-    pub fn with_catalog(&self, catalog: Catalog) -> Self {
-        Self::sharing(catalog, Arc::clone(&self.cache), Arc::clone(&self.sandbox))
-    }
-
-    fn sharing(catalog: Catalog, cache: Arc<Cache>, sandbox: Arc<Sandbox>) -> Self {
-        let slots = catalog.all().iter().map(|_| Slot::default()).collect();
-        Self { catalog, cache, sandbox, slots, shell: OnceLock::new() }
-    }
-
-    pub fn build(&self, request: BuildRequest<'_>) -> Build<'_> {
-        if let Some(entry) = request.entry {
-            let entry = PerLanguage::same(entry.to_owned());
-            let recipe = &BuildSpec { entry, ..request.spec.clone() };
-            return self.build(BuildRequest { entry: None, spec: recipe, ..request });
-        }
-        let (mut language, mut toolchain) = (None, None);
-        let kind = match request.submission {
-            Submission::Builtin(name) => self.built_in_solver(name),
-            Submission::Command(words) => own_command(words),
-            Submission::Path(path) if request.language.is_none() && self.is_ready_made(path) => {
-                self.executable(path)
+    /// Builds a submission, or finds its build in the cache.
+    pub fn build(&self, request: BuildRequest) -> Build<'_> {
+        let invocation = match request.submission {
+            Submission::Builtin(name) => self.invoke_solver(name),
+            Submission::Command(words) => invoke_user_command(words),
+            Submission::Path(path) if self.is_prebuilt(path, request) => {
+                self.invoke_executable(path)
             }
-            Submission::Path(path) => sources::read(path).and_then(|files| {
-                let works = |known: &Language| self.check(known).is_ok();
-                let language = *language.insert(self.choose(path, &files, request, &works)?);
-                self.check_allowed(language, request.spec)?;
-                check_size(&files, request.spec)?;
-                let toolchain = *toolchain.insert(self.toolchain(language)?);
-                self.vouch_for(language, toolchain)?;
-                self.build_sources(files, language, toolchain, request).map(Kind::Built)
-            }),
+            Submission::Path(path) => {
+                return self.build_path(path, request).unwrap_or_else(Build::failed);
+            }
         };
-        Build { language, toolchain, program: kind.map(|kind| self.program(kind)) }
+        let program = invocation.map(|invocation| self.program(Origin::Prebuilt(invocation)));
+        Build { language: None, toolchain: None, program }
     }
 
-    /// Where the problem asks for a function, sources without one that fits are refused, unless
-    /// they read their input themselves.
-    fn build_sources<'a>(
+    /// Builds a source or a folder. An error is returned only while the language is still unknown.
+    /// A later one is part of the [`Build`].
+    fn build_path(&self, path: &Path, request: BuildRequest) -> Result<Build<'_>, BuildError> {
+        let files = read_files(path)?;
+        let is_available = |language: &Language| self.check(language).is_ok();
+        let language = self.choose_language(path, &files, request, &is_available)?;
+
+        let toolchain = self
+            .check_rules(&files, language, request.spec)
+            .and_then(|()| self.toolchain(language));
+        let program = toolchain.clone().and_then(|toolchain| {
+            self.check(language)?;
+            self.build_files(&files, toolchain, request)
+                .map_err(|error| error.with_advice(zero_byte_advice(&files, language)))
+        });
+        Ok(Build { language: Some(language), toolchain: toolchain.ok(), program })
+    }
+
+    /// Builds `files` as a whole program, or with a driver if the problem asks for a function.
+    fn build_files<'a>(
         &'a self,
-        files: Vec<SourceFile>,
-        language: &'a Language,
+        files: &[SourceFile],
         toolchain: &'a Toolchain,
-        BuildRequest { problem_id: problem, spec: recipe, .. }: BuildRequest<'_>,
-    ) -> Result<Built<'a>, BuildError> {
+        request: BuildRequest,
+    ) -> Result<Program<'a>, BuildError> {
+        let language = &toolchain.language;
+        let spec = request.spec;
         let build = |project| {
-            let order = Order { language, toolchain, project, problem, recipe };
-            self.build_project(order, &|| self.self_test(language))
+            ProjectBuild { builder: self, toolchain, request, project }
+                .run(&|| self.self_test(language))
         };
-        let assemble = |files, driver| Project::assemble(files, language, problem, recipe, driver);
-        let driver = recipe.function.as_ref().and_then(|wanted| Driver::new(language, wanted));
-        let Some(driver) = driver else { return build(assemble(files, None)?) };
 
-        let cause = match assemble(files.clone(), Some(driver))? {
-            project if !project.is_driven => driver.absence(),
-            _ if !recipe.command.is_empty() => {
-                return Err(BuildError::Internal(
-                    "a problem's own build command cannot build the driver of its [function]; remove `command` from [build]".to_owned(),
-                ));
-            }
-            project => match build(project) {
-                Err(BuildError::Rejected(log)) if driver.is_mismatch(&log) => log,
-                built => return built,
-            },
+        let driver = spec.function.as_ref().and_then(|signature| Driver::new(language, signature));
+        let project = Project::assemble(files, language, request, driver)?;
+        let Some(driver) = driver else {
+            let advice = missing_main_advice(&project.files, language, spec, &self.catalog);
+            return build(project).map_err(|error| error.with_advice(advice));
         };
-        if driver.reads_input(&files) {
-            build(assemble(files, None)?)
+
+        let cause = if !project.has_driver {
+            format!("there is no function named `{}`", driver.signature.name)
+        } else if !spec.command.is_empty() {
+            return Err(BuildError::Internal(
+                "a problem's own build command cannot build the driver of its [function]; remove `command` from [build]".into(),
+            ));
         } else {
-            Err(driver.refusal(&cause))
+            match build(project) {
+                Err(BuildError::Rejected(log)) if is_match(&driver.table.mismatch, &log) => log,
+                result => return result,
+            }
+        };
+
+        // No function fits the signature, but a program that reads the JSON itself is accepted too.
+        if !driver.may_read_input(files) {
+            return Err(driver.rejection(&cause));
         }
+        build(Project::assemble(files, language, request, None)?)
     }
 
-    pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
-        let found =
-            self.slot(language).toolchain.get_or_init(|| Toolchain::find(language, &self.cache));
-        found.as_ref().map_err(Clone::clone)
+    /// Checks that a problem takes this language, and a submission of this size.
+    fn check_rules(
+        &self,
+        files: &[SourceFile],
+        language: &Language,
+        spec: &BuildSpec,
+    ) -> Result<(), BuildError> {
+        self.check_language_ids(spec).map_err(|cause| {
+            BuildError::Internal(format!("the problem's settings name an {cause}"))
+        })?;
+
+        if !language.is_allowed_by(spec) {
+            let allowed: Vec<_> = (self.catalog.all().iter())
+                .filter(|known| spec.languages.contains(&known.id))
+                .map(|known| known.name.as_str())
+                .collect();
+            return Err(BuildError::Rejected(format!(
+                "this problem does not take {}; write it in {}",
+                language.name,
+                allowed.join(" or ")
+            )));
+        }
+
+        let size: usize = files.iter().map(|file| file.contents.len()).sum();
+        if let Some(max_size) = spec.max_source_size
+            && size as u64 > max_size.0
+        {
+            return Err(BuildError::Rejected(format!(
+                "the source is larger than this problem's limit of {max_size}; shorten it"
+            )));
+        }
+        Ok(())
     }
 
-    /// Whether the toolchain is installed and has passed its self-test.
-    pub fn check(&self, language: &Language) -> Result<(), BuildError> {
-        self.vouch_for(language, self.toolchain(language)?)
-    }
-
-    pub(super) fn slot(&self, language: &Language) -> &Slot {
-        let position = self.catalog.all().iter().position(|known| known.id == language.id);
-        &self.slots[position.expect("every language comes from the catalog")]
-    }
-
-    pub(super) fn program<'a>(&'a self, kind: Kind<'a>) -> Program<'a> {
-        Program { sandbox: &self.sandbox, catalog: &self.catalog, kind }
-    }
-
-    fn check_allowed(&self, language: &Language, recipe: &BuildSpec) -> Result<(), BuildError> {
-        let in_problem =
-            |cause| BuildError::Internal(format!("the problem's settings name an {cause}"));
-        let keyed = recipe
-            .flags
-            .by_id
-            .keys()
-            .chain(recipe.entry.by_id.keys())
-            .chain(recipe.files.by_id.keys());
-        for id in keyed.chain(&recipe.languages) {
-            let known = self.catalog.named(id).map_err(in_problem)?;
-            if known.id != *id {
-                return Err(in_problem(format!(
-                    "unknown language `{id}`; did you mean `{}`?",
-                    known.id
-                )));
+    /// Checks that a problem's settings name each language by its exact id.
+    fn check_language_ids(&self, spec: &BuildSpec) -> Result<(), String> {
+        let ids = (spec.flags.by_id.keys())
+            .chain(spec.entry.by_id.keys())
+            .chain(spec.files.by_id.keys())
+            .chain(&spec.languages);
+        for id in ids {
+            let exact_id = &self.catalog.named(id)?.id;
+            if id != exact_id {
+                return Err(format!("unknown language `{id}`; did you mean `{exact_id}`?"));
             }
         }
-        if language.is_allowed_by(recipe) {
-            return Ok(());
-        }
-        let allowed =
-            self.catalog.all().iter().filter(|known| recipe.languages.contains(&known.id));
-        let names: Vec<_> = allowed.map(|known| known.name.as_str()).collect();
-        Err(BuildError::Rejected(format!(
-            "this problem does not take {}; write it in {}",
-            language.name,
-            names.join(" or ")
-        )))
+        Ok(())
     }
 }
 
-fn check_size(files: &[SourceFile], recipe: &BuildSpec) -> Result<(), BuildError> {
-    let size: u64 = files.iter().map(|file| file.contents.len() as u64).sum();
-    match recipe.max_source_size {
-        Some(most) if size > most.0 => Err(BuildError::Rejected(format!(
-            "the source is larger than this problem's limit of {most}; shorten it"
-        ))),
-        _ => Ok(()),
-    }
+/// Returns advice if code still has zero bytes once it is decoded. That is how UTF-16 without a
+/// byte-order mark looks, and a compiler's own messages about it are baffling.
+fn zero_byte_advice(files: &[SourceFile], language: &Language) -> Option<String> {
+    let file = files.iter().find(|file| {
+        // A lone file is built as a source whatever its extension.
+        let is_code = files.len() == 1 || language.is_code(&file.name);
+        is_code && decode(&file.contents).contains('\0')
+    })?;
+    let name = visible_line(file.name.as_os_str().as_encoded_bytes());
+    Some(format!("the source {name} contains zero bytes, as UTF-16 does; save the file as UTF-8"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cache::Cache;
+    use crate::language::Catalog;
+    use crate::sandbox::Sandbox;
     use crate::units::ByteSize;
 
-    /// With no build command and no self-test, these need no cell.
+    /// These languages have no build command and no self-test, so building them runs nothing.
     const LANGUAGES: &str = "languages.shell = { extensions = ['sh'], tool = ['sh'], run = ['sh'] }
         languages.twin.like = 'shell'
         languages.absent = { like = 'shell', tool = ['no-such-tool'] }";
 
-    /// The id of the language that builds a source of 4 bytes.
-    fn built_by(recipe: &BuildSpec, language: Option<&str>) -> Result<String, BuildError> {
+    fn builder() -> Builder {
         let catalog = Catalog::new(&toml::from_str(LANGUAGES).unwrap()).unwrap();
-        let builder = Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(1));
+        Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(1))
+    }
+
+    /// Builds a source of 4 bytes, and returns the id of the language that was chosen.
+    fn built_by(spec: &BuildSpec, language: Option<&str>) -> Result<String, BuildError> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("a.sh"), "true").unwrap();
         let submission = Submission::Path(folder.path().join("a.sh"));
-        let request = BuildRequest { language, ..BuildRequest::new(&submission, "", recipe) };
+        let request = BuildRequest { language, ..BuildRequest::new(&submission, "", spec) };
+        let builder = builder();
         let build = builder.build(request);
         build.program.map(|_| build.language.unwrap().id.clone())
     }
@@ -248,10 +212,27 @@ mod tests {
 
     #[test]
     fn a_source_over_the_limit_is_rejected_naming_it() {
-        let within =
-            |most| BuildSpec { max_source_size: Some(ByteSize(most)), ..BuildSpec::default() };
-        assert!(built_by(&within(4), None).is_ok());
-        let Err(BuildError::Rejected(log)) = built_by(&within(3), None) else { panic!() };
+        let limited_to =
+            |bytes| BuildSpec { max_source_size: Some(ByteSize(bytes)), ..BuildSpec::default() };
+        assert!(built_by(&limited_to(4), None).is_ok());
+        let Err(BuildError::Rejected(log)) = built_by(&limited_to(3), None) else { panic!() };
         assert!(log.contains(&format!("limit of {}", ByteSize(3))), "{log}");
+    }
+
+    #[test]
+    fn the_requests_entry_point_overrides_the_problems() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["a.sh", "b.sh"] {
+            std::fs::write(folder.path().join(name), "true").unwrap();
+        }
+        let submission = Submission::Path(folder.path().into());
+        let mut spec = BuildSpec::default();
+        spec.entry.by_id.insert("shell".into(), "a.sh".into());
+
+        let builder = builder();
+        for (entry, expected) in [(None, "a.sh"), (Some("b.sh"), "b.sh")] {
+            let request = BuildRequest { entry, ..BuildRequest::new(&submission, "", &spec) };
+            assert_eq!(builder.build(request).program.unwrap().entry().unwrap(), expected);
+        }
     }
 }

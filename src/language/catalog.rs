@@ -1,11 +1,13 @@
-//! The known languages: the built-in ones with a course's changes laid over them.
+//! [`Catalog`] lists the known languages: the built-in ones, with the changes and additions that a
+//! course makes in `tribunal.toml`.
+//!
+//! Every language in a catalog has at least one extension, one tool and a run command.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::template;
+use super::Language;
+use super::placeholders::check_placeholders;
 use crate::config::{Config, LanguageTable};
-use crate::model::{BuildSpec, Limits, PerLanguage, RunSpec};
 use crate::text::suggest;
 
 const BUILT_IN: &str = concat!(
@@ -17,16 +19,8 @@ const BUILT_IN: &str = concat!(
     include_str!("drivers/python.toml")
 );
 
-/// A language whose table is complete enough to be used.
-#[derive(Debug)]
-pub struct Language {
-    pub id: String,
-    pub name: String,
-    pub table: LanguageTable,
-}
-
-/// All languages. A course's own come first, so they win a shared extension. Those that are
-/// `like` another come last, so they never do.
+/// All languages, in order of precedence. Where several share an extension, the first has it.
+/// A course's own come first, and those that are `like` another come last.
 #[derive(Debug)]
 pub struct Catalog {
     languages: Vec<Language>,
@@ -34,168 +28,123 @@ pub struct Catalog {
 
 /// A `[languages.ID]` table that cannot work.
 #[derive(Debug, thiserror::Error)]
-#[error("{file}: [languages.{id}] {fault}")]
+#[error("{file}: [languages.{id}] {cause}")]
 pub struct CatalogError {
     file: String,
     id: String,
-    fault: String,
+    cause: String,
 }
 
 impl Catalog {
+    /// Lays a course's tables over the built-in ones, and checks the result.
     pub fn new(config: &Config) -> Result<Self, CatalogError> {
         let built_in: Config = toml::from_str(BUILT_IN).expect("the built-in languages are tested");
         let mut built_in = built_in.languages;
+
         let mut tables = Vec::new();
-        for (id, table) in &config.languages {
-            tables.push((
-                id.clone(),
-                table.clone().with_defaults_from(built_in.remove(id).unwrap_or_default()),
-            ));
+        for (id, table) in config.languages.clone() {
+            let defaults = built_in.remove(&id).unwrap_or_default();
+            tables.push((id, table.with_defaults_from(defaults)));
         }
-        let unchanged: Vec<_> = built_in.keys().cloned().collect();
+        let unchanged_ids: Vec<_> = built_in.keys().cloned().collect();
         tables.extend(built_in);
         tables.sort_by_key(|(_, table)| table.like.is_some());
 
-        let mut languages = Vec::new();
+        let mut catalog = Self { languages: Vec::new() };
         for (id, table) in tables {
-            let refuse = |fault| {
+            let error = |cause| {
                 let file = config.path.clone().unwrap_or_default().display().to_string();
-                CatalogError { file, id: id.clone(), fault }
+                CatalogError { file, id: id.clone(), cause }
             };
-            let table = inherit(table, &languages).map_err(refuse)?;
-            if config.languages.contains_key(&id) {
-                check(&table).map_err(|fault| {
-                    let similar = suggest(&id, unchanged.iter().map(String::as_str));
-                    let hint = similar
-                        .map(|id| format!("; to change a built-in language, did you mean `{id}`?"));
-                    refuse(fault + &hint.unwrap_or_default())
-                })?;
+            let table = catalog.inherit(table).map_err(error)?;
+            if config.languages.contains_key(&id)
+                && let Err(mut cause) = check(&table)
+            {
+                if let Some(similar) = suggest(&id, unchanged_ids.iter().map(String::as_str)) {
+                    cause += &format!("; to change a built-in language, did you mean `{similar}`?");
+                }
+                return Err(error(cause));
             }
-            languages.push(Language::new(id, table));
+            catalog.languages.push(Language::new(id, table));
         }
-        Ok(Self { languages })
+        Ok(catalog)
     }
 
     pub fn all(&self) -> &[Language] {
         &self.languages
     }
 
-    /// The language with this id, name or extension, in any letter case.
+    /// Returns the languages that are not `like` another.
+    pub(super) fn originals(&self) -> impl Iterator<Item = &Language> {
+        self.languages.iter().filter(|language| language.table.like.is_none())
+    }
+
+    /// Returns the language with this id, or else with this name or extension, in any letter case.
     pub fn named(&self, name: &str) -> Result<&Language, String> {
-        let same = |text: &String| text.eq_ignore_ascii_case(name);
-        let found = (self.languages.iter().find(|language| same(&language.id))).or_else(|| {
-            self.languages.iter().find(|l| same(&l.name) || l.extensions().iter().any(same))
-        });
-        found.ok_or_else(|| {
-            let ids: Vec<_> = self.languages.iter().map(|language| language.id.as_str()).collect();
-            format!("unknown language `{name}`; the languages are {}", ids.join(", "))
+        let is_name = |text: &String| text.eq_ignore_ascii_case(name);
+        let by_id = self.languages.iter().find(|language| is_name(&language.id));
+        let by_alias = (self.languages.iter())
+            .find(|language| is_name(&language.name) || language.extensions().iter().any(is_name));
+        by_id.or(by_alias).ok_or_else(|| {
+            format!("unknown language `{name}`; the languages are {}", list_ids(&self.languages))
         })
     }
 
-    /// The language of a source file, by its extension.
+    /// Returns the language of a source file, by its extension.
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
         self.languages.iter().find(|language| language.is_source(path))
     }
-}
 
-impl Language {
-    pub(super) fn new(id: String, mut table: LanguageTable) -> Self {
-        for extension in table.extensions.iter_mut().chain(&mut table.headers).flatten() {
-            *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
-        }
-        Self { name: table.name.clone().unwrap_or_else(|| id.clone()), id, table }
-    }
-
-    pub fn extensions(&self) -> &[String] {
-        self.table.extensions.as_deref().unwrap_or_default()
-    }
-
-    /// Whether a problem takes this language, or the one that it is like.
-    pub fn is_allowed_by(&self, recipe: &BuildSpec) -> bool {
-        let is_ours = |id: &String| *id == self.id || Some(id) == self.table.like.as_ref();
-        recipe.languages.is_empty() || recipe.languages.iter().any(is_ours)
-    }
-
-    /// A problem's limits, with this language's allowance.
-    pub fn limits_in(&self, run: &RunSpec) -> Limits {
-        let allowance = run.allowances.get(self.key_in(&run.allowances));
-        allowance.map_or(run.limits, |allowance| allowance.apply(run.limits))
-    }
-
-    pub(super) fn setting<'a, T>(&self, values: &'a PerLanguage<T>) -> &'a T {
-        values.of(self.key_in(&values.by_id))
-    }
-
-    /// Its own id where that has an entry, and otherwise that of the language which it is like.
-    fn key_in<T>(&self, by_id: &BTreeMap<String, T>) -> &str {
-        self.table.like.as_ref().filter(|_| !by_id.contains_key(&self.id)).unwrap_or(&self.id)
-    }
-
-    pub fn is_source(&self, path: &Path) -> bool {
-        has_extension(path, self.extensions())
-    }
-
-    pub(super) fn is_companion(&self, path: &Path) -> bool {
-        has_extension(path, self.table.companions.as_deref().unwrap_or_default())
-    }
-
-    pub(super) fn is_header(&self, path: &Path) -> bool {
-        has_extension(path, self.table.headers.as_deref().unwrap_or_default())
-            || self.is_companion(path)
-    }
-
-    /// Whether error output holds this runtime's report of refused memory.
-    pub(super) fn ran_out_of_memory(&self, text: &str) -> bool {
-        self.table.out_of_memory.as_ref().is_some_and(|pattern| pattern.is_match(text))
+    /// Completes a table from the language that it is `like`. The name is not inherited, and
+    /// environment variables are inherited one by one.
+    fn inherit(&self, mut table: LanguageTable) -> Result<LanguageTable, String> {
+        let Some(like) = &table.like else { return Ok(table) };
+        let Some(original) = self.originals().find(|language| language.id == *like) else {
+            let choices = list_ids(self.originals());
+            return Err(format!("cannot be like `{like}`; choose from {choices}"));
+        };
+        let mut defaults = original.table.clone();
+        defaults.name = None;
+        defaults.env.get_or_insert_default().extend(table.env.take().unwrap_or_default());
+        Ok(table.with_defaults_from(defaults))
     }
 }
 
-fn has_extension(path: &Path, extensions: &[String]) -> bool {
-    path.extension()
-        .is_some_and(|ours| extensions.iter().any(|known| ours.eq_ignore_ascii_case(known)))
+fn list_ids<'a>(languages: impl IntoIterator<Item = &'a Language>) -> String {
+    let ids: Vec<_> = languages.into_iter().map(|language| language.id.as_str()).collect();
+    ids.join(", ")
 }
 
-/// Completes a table from the language that it is `like`. Variables are inherited one by one.
-fn inherit(mut table: LanguageTable, known: &[Language]) -> Result<LanguageTable, String> {
-    let Some(like) = &table.like else { return Ok(table) };
-    let originals = || known.iter().filter(|language| language.table.like.is_none());
-    let base = originals().find(|language| language.id == *like).ok_or_else(|| {
-        let ids: Vec<_> = originals().map(|language| language.id.as_str()).collect();
-        format!("cannot be like `{like}`; choose from {}", ids.join(", "))
-    })?;
-    let mut base = base.table.clone();
-    base.name = None;
-    base.env.get_or_insert_default().extend(table.env.take().into_iter().flatten());
-    Ok(table.with_defaults_from(base))
-}
-
+/// Checks that a table has the required keys, and that its placeholders and file names are valid.
 fn check(table: &LanguageTable) -> Result<(), String> {
-    let required = [
+    for (value, example) in [
         (&table.extensions, r#"extensions = ["rb"]"#),
         (&table.tool, r#"tool = ["ruby"]"#),
         (&table.run, r#"run = ["{tool}", "{program}/{entry}"]"#),
-    ];
-    if let Some((_, example)) =
-        required.iter().find(|(key, _)| key.as_ref().is_none_or(Vec::is_empty))
-    {
-        return Err(format!("needs a line such as {example}"));
+    ] {
+        if value.as_ref().is_none_or(Vec::is_empty) {
+            return Err(format!("needs a line such as {example}"));
+        }
     }
+
     let commands = [&table.locate, &table.version, &table.build, &table.run];
-    let support = table.support.iter().flat_map(|support| &support.command);
-    let env = table.env.iter().flat_map(|env| env.values());
-    let driver = table.function.iter().flat_map(|function| function.build.iter().flatten());
-    let mut names = table.function.iter().flat_map(|function| function.files.keys());
-    if let Some(name) = names.find(|name| Path::new(name).file_name() != Some(name.as_ref())) {
-        return Err(format!("has the driver file `{name}`; give a name without a folder"));
+    let mut words: Vec<_> = commands.into_iter().flatten().flatten().collect();
+    if let Some(support) = &table.support {
+        words.extend(&support.command);
     }
-    commands
-        .into_iter()
-        .flatten()
-        .flatten()
-        .chain(support)
-        .chain(env)
-        .chain(driver.filter(|word| *word != "{build}"))
-        .try_for_each(|word| template::check(word))
+    if let Some(env) = &table.env {
+        words.extend(env.values());
+    }
+    if let Some(function) = &table.function {
+        for name in function.files.keys() {
+            if Path::new(name).file_name() != Some(name.as_ref()) {
+                return Err(format!("has the driver file `{name}`; give a name without a folder"));
+            }
+        }
+        // Only a driver's build command may use `{build}`.
+        words.extend(function.build.iter().flatten().filter(|word| *word != "{build}"));
+    }
+    words.iter().try_for_each(|word| check_placeholders(word))
 }
 
 #[cfg(test)]

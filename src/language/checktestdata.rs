@@ -1,82 +1,83 @@
-//! Finds an installed interpreter of Checktestdata scripts, and what it needs in a cell.
+//! Finds an installed interpreter of Checktestdata, a language in which packages write validators.
 //!
-//! The C++ program `checktestdata` and the Python package, whose command is `pyctd`, take the same
-//! arguments and give the same exit codes.
+//! There are two interpreters, which take the same arguments and give the same exit codes: the C++
+//! program `checktestdata`, and a Python package whose command is `pyctd`. The first is preferred.
+//! Either is looked up as if it were a language's toolchain, to learn what the sandbox must show.
 
-use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use super::program::Kind;
-use super::{Builder, Language, Program, Toolchain, locate};
+use super::installation::which;
+use super::program::{Origin, Program};
+use super::sources::read_start;
+use super::{Builder, Language, Toolchain};
 use crate::cache::Key;
 use crate::config::LanguageTable;
 use crate::model::Limits;
-use crate::sandbox::{Execution, View};
+use crate::sandbox::Execution;
 
-const LOCATE: &str =
+/// A script that prints where a Python is installed, and fails if that Python lacks the package.
+const LOCATE_PYTHON: &str =
     "import sys, checktestdata; print(sys.executable, sys.base_prefix, sys.prefix, sep='\\n')";
 
-/// An interpreter, whose command lacks only the script.
+/// An interpreter of Checktestdata scripts.
 #[derive(Debug)]
 pub struct Checktestdata<'a> {
     program: Program<'a>,
-    toolchain: Toolchain,
-    env: Vec<(OsString, OsString)>,
+    fingerprint: Key,
 }
 
 impl Builder {
-    /// The error says what to install.
+    /// Finds an interpreter. The error says what to install.
     pub fn checktestdata(&self) -> Result<Checktestdata<'_>, String> {
+        let pyctd = if which("checktestdata").is_none() { which("pyctd") } else { None };
         let mut table = LanguageTable {
             install: Some("install it with `pip install checktestdata`".into()),
             tool: Some(vec!["checktestdata".into()]),
             ..LanguageTable::default()
         };
-        let script = locate::which("pyctd").filter(|_| locate::which("checktestdata").is_none());
-        if let Some(script) = &script {
-            table.tool = Some(pythons(script));
-            table.locate = Some(["{tool}", "-E", "-c", LOCATE].map(String::from).into());
+        if let Some(pyctd) = &pyctd {
+            table.tool = Some(possible_pythons(pyctd));
+            table.locate = Some(["{tool}", "-E", "-c", LOCATE_PYTHON].map(String::from).into());
             table.needs = Some(vec!["pyctd".into()]);
         }
-        let language = Language { id: "checktestdata".into(), name: "Checktestdata".into(), table };
-        let toolchain = Toolchain::find(&language, &self.cache).map_err(|e| e.to_string())?;
-        let mut env = toolchain.environment(&language, &Default::default());
-        let mut command = vec![toolchain.tool.clone().into()];
-        if let Some(script) = &script {
-            command.extend(["-m".into(), "checktestdata".into()]);
-            // A cell has a home of its own, where `pip install --user` has put nothing.
-            env.extend(
-                script.ancestors().nth(2).map(|base| ("PYTHONUSERBASE".into(), base.into())),
-            );
+        let language = Language::new("Checktestdata".into(), table);
+        let toolchain =
+            Toolchain::find(language, &self.cache).map_err(|error| error.to_string())?;
+
+        let mut invocation = toolchain.invocation(&[], &Default::default(), None);
+        invocation.command.push(toolchain.tool.into());
+        if let Some(pyctd) = &pyctd {
+            invocation.command.extend(["-m".into(), "checktestdata".into()]);
+            // The sandbox has a home of its own, where `pip install --user` has put nothing.
+            if let Some(prefix) = pyctd.ancestors().nth(2) {
+                invocation.env.insert("PYTHONUSERBASE".into(), prefix.into());
+            }
         }
-        Ok(Checktestdata { program: self.program(Kind::Command(command)), toolchain, env })
+        let program = self.program(Origin::Prebuilt(invocation));
+        Ok(Checktestdata { program, fingerprint: toolchain.fingerprint })
     }
 }
 
-/// Where the package's Python may be. A version manager's shim does not name it.
-fn pythons(script: &Path) -> Vec<String> {
-    let mut start = Vec::new();
-    let _ = File::open(script).and_then(|file| file.take(512).read_to_end(&mut start));
+/// Lists the Pythons that may have the package, likeliest first. The `#!` line of `pyctd` names the
+/// right one, unless `pyctd` is a version manager's shim.
+fn possible_pythons(pyctd: &Path) -> Vec<String> {
+    let start = read_start(pyctd, 512).unwrap_or_default();
     let start = String::from_utf8_lossy(&start);
-    let named = start.strip_prefix("#!").and_then(|line| line.split_whitespace().next());
-    let beside = script.with_file_name("python3");
-    let candidates = [named.filter(|name| name.contains("/py")), beside.to_str(), Some("python3")];
-    candidates.into_iter().flatten().map(String::from).collect()
+    let interpreter = start.strip_prefix("#!").and_then(|line| line.split_whitespace().next());
+    let sibling = pyctd.with_file_name("python3");
+    let pythons =
+        [interpreter.filter(|path| path.contains("/py")), sibling.to_str(), Some("python3")];
+    pythons.into_iter().flatten().map(String::from).collect()
 }
 
 impl Checktestdata<'_> {
-    /// Unlike a command of the user's own, it sees only the system and its installation.
+    /// Describes a run of the interpreter, to which the caller adds a script as an argument.
     pub fn execution<'e>(&self, limits: &Limits) -> Execution<'e> {
-        let mut execution = self.program.execution(limits);
-        execution.setup.view = View::System(self.toolchain.mounts.clone());
-        execution.launch.env = self.env.clone();
-        execution.launch.folder = None;
-        execution
+        self.program.execution(limits)
     }
 
+    /// Returns a key that changes whenever the interpreter does.
     pub fn fingerprint(&self) -> Key {
-        self.toolchain.fingerprint
+        self.fingerprint
     }
 }

@@ -1,82 +1,86 @@
-//! Chooses the language that builds a submission, among the toolchains that are to be had.
+//! Chooses the language that a submission is built in.
+//!
+//! A build chooses among this machine's toolchains. A cluster's coordinator makes the same choice
+//! among its workers' toolchains, to learn which worker can take a job.
 
 use std::path::Path;
 
-use super::ready_made::is_elf;
-use super::sources::{self, SourceFile};
-use super::{BuildError, BuildRequest, Builder, Language, entry};
-use crate::model::{BuildSpec, Submission};
+use super::entry::language_of;
+use super::prebuilt::is_elf;
+use super::sources::{SourceFile, read_files};
+use super::{BuildError, BuildRequest, Builder, Language};
+use crate::model::Submission;
 
-/// Says whether a language's toolchain works.
-type Works<'a> = &'a dyn Fn(&Language) -> bool;
+/// A test of whether a language's toolchain is installed and works.
+type IsAvailable<'a> = &'a dyn Fn(&Language) -> bool;
 
 /// What a machine must have in order to build and run a submission.
 #[derive(Clone, Copy, Debug)]
 pub enum Requirement<'a> {
-    /// Also for one that any machine would refuse before looking for a toolchain.
+    /// Any machine will do. That includes a submission that every machine would refuse.
     Nothing,
     Toolchain(&'a Language),
-    /// A processor like this machine's.
+    /// The submission is machine code, which needs a processor like this machine's.
     Processor,
 }
 
 impl Builder {
-    /// What a build would need, where `works` stands for the toolchains of other machines. It
-    /// fails only where the files cannot be read.
+    /// Returns what a build would need, without building. It fails only if the submission's files
+    /// cannot be read.
     pub fn requirement(
         &self,
-        request: BuildRequest<'_>,
-        works: Works<'_>,
+        request: BuildRequest,
+        is_available: IsAvailable,
     ) -> Result<Requirement<'_>, BuildError> {
         let Submission::Path(path) = request.submission else { return Ok(Requirement::Nothing) };
-        if request.language.is_none() && self.is_ready_made(path) {
+        if self.is_prebuilt(path, request) {
             return Ok(if is_elf(path) { Requirement::Processor } else { Requirement::Nothing });
         }
-        let chosen = self.choose(path, &sources::read(path)?, request, works).ok();
-        let allowed = chosen.filter(|language| language.is_allowed_by(request.spec));
-        Ok(allowed.map_or(Requirement::Nothing, Requirement::Toolchain))
+        Ok(match self.choose_language(path, &read_files(path)?, request, is_available) {
+            Ok(language) if language.is_allowed_by(request.spec) => {
+                Requirement::Toolchain(language)
+            }
+            _ => Requirement::Nothing,
+        })
     }
 
-    pub(super) fn choose(
+    /// Chooses the language for `files`, which were read from `path`. The problem may not allow it.
+    pub(super) fn choose_language(
         &self,
         path: &Path,
         files: &[SourceFile],
-        request: BuildRequest<'_>,
-        works: Works<'_>,
+        request: BuildRequest,
+        is_available: IsAvailable,
     ) -> Result<&Language, BuildError> {
         if let Some(name) = request.language {
             return self.catalog.named(name).map_err(BuildError::Unreadable);
         }
-        let found = entry::language_of(files, &self.catalog, request.problem_id)?;
-        found.map(|language| self.stand_in(language, request.spec, works)).ok_or_else(|| {
-            let originals = self.catalog.all().iter().filter(|known| known.table.like.is_none());
-            let known = originals.filter_map(|language| language.extensions().first());
-            let known: Vec<_> = known.map(|extension| format!(".{extension}")).collect();
-            BuildError::Unreadable(format!(
-                "no source found in {}; a source's name ends in one of {}",
-                path.display(),
-                known.join(" ")
-            ))
-        })
+        let Some(by_extension) = language_of(files, &self.catalog, request.problem_id)? else {
+            return Err(self.no_source_error(path));
+        };
+
+        // A problem may prefer another language for these files, as PyPy to Python.
+        let mut allowed =
+            self.catalog.all().iter().filter(|known| known.is_allowed_by(request.spec));
+        if let Some(preferred_id) = request.spec.prefers.get(&by_extension.id)
+            && let Some(preferred) = allowed.clone().find(|known| known.id == *preferred_id)
+            && is_available(preferred)
+        {
+            return Ok(preferred);
+        }
+        // It may also allow only a language that is like theirs. The catalog lists the original
+        // first, so that wins if both are allowed.
+        Ok(allowed.find(|known| known.is_or_is_like(&by_extension.id)).unwrap_or(by_extension))
     }
 
-    /// What is used for sources whose extension says `language`: the problem's preference if that
-    /// works, or a language like it where the problem takes only that.
-    fn stand_in<'a>(
-        &'a self,
-        language: &'a Language,
-        recipe: &BuildSpec,
-        works: Works<'_>,
-    ) -> &'a Language {
-        let allowed = || self.catalog.all().iter().filter(|known| known.is_allowed_by(recipe));
-        let preferred = allowed().find(|known| recipe.prefers.get(&language.id) == Some(&known.id));
-        // The catalog lists a language before those that are like it.
-        let is_kin = |known: &&Language| {
-            known.id == language.id || known.table.like.as_ref() == Some(&language.id)
-        };
-        preferred
-            .filter(|known| works(known))
-            .or_else(|| allowed().find(is_kin))
-            .unwrap_or(language)
+    fn no_source_error(&self, path: &Path) -> BuildError {
+        let extensions: Vec<_> = (self.catalog.originals())
+            .map(|language| format!(".{}", language.extensions()[0]))
+            .collect();
+        BuildError::Unreadable(format!(
+            "no source found in {}; a source's name ends in one of {}",
+            path.display(),
+            extensions.join(" ")
+        ))
     }
 }

@@ -1,274 +1,278 @@
-//! Decides which language a submission is in and where its program starts.
+//! Finds a submission's *entry point*: the source, class or executable where its program starts.
+//! The entry point also decides the language of a folder that mixes several.
 //!
-//! One rule serves both, and docs/languages.md states it. Each step narrows down the sources,
-//! unless it would leave none. If several remain, the submission is ambiguous: nothing is guessed.
+//! "Folders" in docs/submissions.md states the rule, and [`narrow_to_likeliest`] follows it. Each
+//! step narrows down the candidates, unless it would leave none. If several remain, the submission
+//! is ambiguous, and nothing is guessed.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::sources::SourceFile;
-use super::tokens::without_comments;
 use super::{BuildError, Catalog, Language};
 use crate::config::EntryKind;
 use crate::text::fold_name;
 
-const MAIN_NAMES: [&str; 3] = ["main", "index", "solution"];
-const TEST_WORDS: [&str; 5] = ["test", "tests", "tester", "testing", "spec"];
+const MAIN_NAMES: &[&str] = &["main", "index", "solution"];
+const TEST_WORDS: &[&str] = &["test", "tests", "tester", "testing", "spec"];
+/// The file where Python itself starts a folder.
+const PYTHON_MAIN: &str = "__main__.py";
 
-/// The language of a submission whose author did not name one.
+/// A source that may be the entry point.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    file: &'a SourceFile,
+    language: &'a Language,
+}
+
+/// Returns the language of a submission's entry point, or `None` if no file is a source.
 pub fn language_of<'a>(
     files: &[SourceFile],
     catalog: &'a Catalog,
-    problem: &str,
+    problem_id: &str,
 ) -> Result<Option<&'a Language>, BuildError> {
-    let sources: Vec<_> =
-        files.iter().filter_map(|file| Some((file, catalog.of_file(&file.name)?))).collect();
-    let one_language =
-        |sources: &[(&SourceFile, &Language)]| sources.iter().all(|s| s.1.id == sources[0].1.id);
-    if one_language(&sources) {
-        return Ok(sources.first().map(|source| source.1));
+    let mut candidates: Vec<_> = (files.iter())
+        .filter_map(|file| Some(Candidate { file, language: catalog.of_file(&file.name)? }))
+        .collect();
+    let is_mixed =
+        |all: &[Candidate]| all.iter().any(|source| source.language.id != all[0].language.id);
+    if is_mixed(&candidates) {
+        narrow_to_likeliest(&mut candidates, problem_id);
     }
-    let likeliest = likeliest(sources, problem);
-    if one_language(&likeliest) { Ok(Some(likeliest[0].1)) } else { Err(ambiguous(&likeliest)) }
+    if is_mixed(&candidates) {
+        return Err(ambiguous(&candidates));
+    }
+    Ok(candidates.first().and_then(|source| catalog.of_file(&source.file.name)))
 }
 
-/// The file where the program starts, and the files to hand to the compiler.
-pub fn plan(
-    files: &[SourceFile],
-    language: &Language,
-    problem: &str,
-    chosen: Option<&SourceFile>,
-    is_grader: bool,
-) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
-    let kind = language.table.entry.unwrap_or_default();
-    let mut sources: Vec<_> = files.iter().filter(|file| language.is_source(&file.name)).collect();
-    let candidates = likeliest(
-        sources
-            .iter()
-            .filter(|file| chosen.is_none_or(|chosen| chosen == **file))
-            .map(|&file| (file, language))
-            .collect(),
-        problem,
-    );
-    let entry = match candidates[..] {
-        [] => return Err(BuildError::Unreadable(format!("no {} source was found", language.name))),
-        // The compiled classes decide, or else the linker says that there is no `main`.
-        [(entry, _), ..] if kind == EntryKind::Class => entry,
-        [(entry, _), _, ..] if kind == EntryKind::Linked && !has_main(entry, language) => entry,
-        [(entry, _)] => entry,
-        _ => return Err(ambiguous(&candidates)),
+/// Chooses the source among `files` where a whole program starts.
+pub fn main_source<'a>(
+    files: &'a [SourceFile],
+    language: &'a Language,
+    problem_id: &str,
+) -> Result<&'a SourceFile, BuildError> {
+    let candidates = likeliest(language.sources(files), language, problem_id);
+    let Some(first) = candidates.first() else {
+        return Err(BuildError::Unreadable(format!("no {} source was found", language.name)));
     };
-    if kind == EntryKind::Linked {
-        sources.extend(files.iter().filter(|file| language.is_companion(&file.name)));
-        // A lone source stays beside a grader, so that the linker says what is wrong with its `main`.
-        let is_pair = is_grader && sources.len() == 2;
-        sources.retain(|&file| file == entry || is_pair || !has_main(file, language));
-        // A source that another one includes would be defined twice if it were linked as well.
-        let linked = sources.clone();
-        sources.retain(|&file| {
-            file == entry || !linked.iter().any(|other| loads(other, file, language))
-        });
-    }
-    Ok((entry.name.clone(), sources.iter().map(|file| file.name.clone()).collect()))
-}
-
-/// Chooses among the sources that define a problem's function, and gives the files to compile.
-pub fn plan_function(
-    files: &[SourceFile],
-    definers: Vec<&SourceFile>,
-    language: &Language,
-    problem: &str,
-) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
-    let mut candidates: Vec<_> = definers.iter().map(|&file| (file, language)).collect();
-    narrow(&mut candidates, |(file, _)| {
-        let stem = stem(&file.name);
-        is_problem_name(&stem, problem) || fold_name(&stem) == "solution"
-    });
-    let candidates = likeliest(candidates, problem);
-    let kind = language.table.entry.unwrap_or_default();
-    let chosen = match candidates[..] {
-        [(file, _)] => file,
-        [(file, _), ..] if kind == EntryKind::Class => file,
-        _ => return Err(ambiguous(&candidates)),
-    };
-    let (start, mut linked) = plan(files, language, problem, Some(chosen), false)?;
-    if kind == EntryKind::Linked {
-        let is_rival = |file: &&SourceFile| {
-            *file != chosen && (has_main(file, language) || definers.contains(file))
+    let is_settled = candidates.len() == 1
+        || match language.entry_kind() {
+            EntryKind::File => false,
+            // The linker will say that there is no `main`.
+            EntryKind::Linked => !has_main(first.file, language),
+            // The compiled classes will decide.
+            EntryKind::Class => true,
         };
-        let rivals: Vec<_> = files.iter().filter(is_rival).map(|file| &file.name).collect();
-        linked.retain(|name| !rivals.contains(&name));
-    }
-    Ok((start, linked))
+    if is_settled { Ok(first.file) } else { Err(ambiguous(&candidates)) }
 }
 
-/// The supplied source that starts the program, if one does.
+/// Chooses among `sources`, which all define a problem's function. There must be at least one.
+pub fn function_source<'a>(
+    mut sources: Vec<&'a SourceFile>,
+    language: &'a Language,
+    problem_id: &str,
+) -> Result<&'a SourceFile, BuildError> {
+    narrow(&mut sources, |file| {
+        is_problem_name(&file.stem(), problem_id) || fold_name(&file.stem()) == "solution"
+    });
+    let candidates = likeliest(sources, language, problem_id);
+    // A driver on the JVM looks for the function among the compiled classes.
+    if candidates.len() > 1 && language.entry_kind() != EntryKind::Class {
+        return Err(ambiguous(&candidates));
+    }
+    Ok(candidates[0].file)
+}
+
+/// Returns the source that starts the program among the files that a problem `supplied`, if one
+/// does. Such a source is called a grader. `own` holds the submission's files.
 pub fn grader<'a>(
     supplied: &'a [SourceFile],
     own: &[SourceFile],
     language: &Language,
 ) -> Option<&'a SourceFile> {
-    let is_file = language.table.entry.unwrap_or_default() == EntryKind::File;
-    let is_named = |file: &SourceFile| {
-        let stem = stem(&file.name);
-        is_main_name(&stem) || fold_name(&stem) == "grader"
+    let has_grader_name =
+        |file: &SourceFile| is_main_name(&file.stem()) || fold_name(&file.stem()) == "grader";
+    let is_library = |file| {
+        own.iter().any(|own_file| imports(own_file, file, language))
+            && !own.iter().any(|own_file| imports(file, own_file, language))
     };
-    // A module may have a `main` for its own trials.
-    let is_library = |file: &SourceFile| {
-        is_file
-            && own.iter().any(|ours| loads(ours, file, language))
-            && !own.iter().any(|ours| loads(file, ours, language))
-    };
-    let starts = |file: &&SourceFile| {
-        (is_file && is_named(file)) || (has_main(file, language) && !is_library(file))
-    };
-    let sources = supplied.iter().filter(|file| language.is_source(&file.name));
-    let mut graders: Vec<_> = sources.filter(starts).collect();
-    narrow(&mut graders, |file| is_package_main(file));
+
+    let mut graders = language.sources(supplied);
+    graders.retain(|&file| match language.entry_kind() {
+        // A script needs no `main`, and a library may have one for trying it out.
+        EntryKind::File => has_grader_name(file) || (has_main(file, language) && !is_library(file)),
+        _ => has_main(file, language),
+    });
+    narrow(&mut graders, |file| file.name == *PYTHON_MAIN);
     narrow(&mut graders, |file| has_main(file, language));
-    narrow(&mut graders, |file| is_named(file));
+    narrow(&mut graders, |file| has_grader_name(file));
     graders.first().copied()
 }
 
-/// Chooses among the executables that a problem's own build command made.
-pub fn executable(mut names: Vec<PathBuf>, problem: &str) -> Result<PathBuf, BuildError> {
-    narrow(&mut names, |name| !is_test(&stem(name), problem));
-    narrow(&mut names, |name| is_problem_name(&stem(name), problem));
-    narrow(&mut names, |name| is_main_name(&stem(name)));
-    match &names[..] {
-        [name] => Ok(name.clone()),
-        [] => Err(BuildError::Rejected("the build made no executable".to_owned())),
-        _ => Err(BuildError::Ambiguous(format!(
-            "the build made several executables, {names:?}; name the right one as `executable` under [build]"
-        ))),
-    }
-}
-
-fn likeliest<'a, 'b>(
-    mut sources: Vec<(&'a SourceFile, &'b Language)>,
-    problem: &str,
-) -> Vec<(&'a SourceFile, &'b Language)> {
-    let is_named = |file: &SourceFile| {
-        is_problem_name(&stem(&file.name), problem) || is_main_name(&stem(&file.name))
-    };
-    narrow(&mut sources, |(file, _)| is_package_main(file));
-    narrow(&mut sources, |(file, _)| !is_test(&stem(&file.name), problem));
-    let all = sources.clone();
-    narrow(&mut sources, |(file, _)| {
-        !all.iter().any(|(other, language)| loads(other, file, language))
-    });
-    // A script needs no `main`, so its name counts for as much as having one.
-    narrow(&mut sources, |(file, language)| {
-        has_main(file, language) || (language.table.rename.is_some() && is_named(file))
-    });
-    narrow(&mut sources, |(file, _)| is_problem_name(&stem(&file.name), problem));
-    narrow(&mut sources, |(file, _)| is_main_name(&stem(&file.name)));
-    let depth = |file: &SourceFile| file.name.components().count();
-    let top = sources.iter().map(|(file, _)| depth(file)).min();
-    narrow(&mut sources, |(file, _)| Some(depth(file)) == top);
-    sources
-}
-
-/// Chooses among the compiled classes that have a `main`. `file` is where the sources start.
-pub fn main_class(
-    mut classes: Vec<String>,
-    wanted: Option<&str>,
-    file: &Path,
-    problem: &str,
-) -> Result<String, BuildError> {
-    let is_kotlin = file.extension().is_some_and(|extension| extension == "kt");
-    // Kotlin puts the functions of main.kt in a class MainKt.
-    let plain = |name: &str| match name.strip_suffix("Kt") {
-        Some(stem) if is_kotlin => stem.to_owned(),
-        _ => name.to_owned(),
-    };
-    let simple = |class: &String| plain(class.rsplit('.').next().unwrap_or_default());
-    if let Some(wanted) = wanted {
-        let is_wanted = |class: &String| {
-            class == wanted
-                || simple(class) == wanted
-                || (is_kotlin && fold_name(&simple(class)) == fold_name(&plain(wanted)))
-        };
-        let found = classes.into_iter().find(is_wanted);
-        return found.ok_or_else(|| {
-            BuildError::Rejected(format!(
-                "this problem's programs must start in a class {wanted} with a main method"
-            ))
+/// Returns the names of the files to hand to the compiler, for a program that starts in `entry`.
+pub fn sources_to_compile(
+    files: &[SourceFile],
+    entry: &SourceFile,
+    language: &Language,
+    entry_is_grader: bool,
+) -> Vec<PathBuf> {
+    let mut sources = language.sources(files);
+    if language.entry_kind() == EntryKind::Linked {
+        sources.extend(files.iter().filter(|file| language.is_companion(&file.name)));
+        // Another source with a `main` is a separate program. But a submission's only source stays
+        // beside a grader, so that the linker says what is wrong with its `main`.
+        if !entry_is_grader || sources.len() != 2 {
+            sources.retain(|&file| file == entry || !has_main(file, language));
+        }
+        // A source that another one includes would be defined twice if it were linked as well.
+        let includers = sources.clone();
+        sources.retain(|&file| {
+            file == entry || !includers.iter().any(|other| imports(other, file, language))
         });
     }
-    narrow(&mut classes, |class| is_problem_name(&simple(class), problem));
-    narrow(&mut classes, |class| is_main_name(&simple(class)));
-    narrow(&mut classes, |class| !class.contains('$'));
-    if classes.iter().all(|class| simple(class) != "Main") && file.components().count() == 1 {
-        narrow(&mut classes, |class| file.file_stem().is_some_and(|stem| *stem == *simple(class)));
-    }
-    match &classes[..] {
-        [class] => Ok(class.clone()),
-        [] if is_kotlin => {
-            Err(BuildError::Rejected("there is no main function; add `fun main()`".to_owned()))
-        }
-        [] => Err(BuildError::Rejected(
-            "no class has a main method; add `public static void main(String[] args)`".to_owned(),
-        )),
-        _ => Err(BuildError::Ambiguous(format!(
-            "several classes have a main method: {}; name the right one Main",
-            classes.join(", ")
-        ))),
-    }
+    sources.iter().map(|file| file.name.clone()).collect()
 }
 
-/// Keeps the candidates that pass, unless none does.
+/// Chooses among the executables that a problem's own build command made.
+pub fn main_executable(mut names: Vec<PathBuf>, problem_id: &str) -> Result<PathBuf, BuildError> {
+    let stem = |name: &PathBuf| name.file_stem().unwrap_or_default().display().to_string();
+    narrow(&mut names, |name| !is_test(&stem(name), problem_id));
+    narrow(&mut names, |name| is_problem_name(&stem(name), problem_id));
+    narrow(&mut names, |name| is_main_name(&stem(name)));
+    if names.len() > 1 {
+        return Err(BuildError::Ambiguous(format!(
+            "the build made several executables, {names:?}; name the right one as `executable` under [build]"
+        )));
+    }
+    names.pop().ok_or(BuildError::Rejected("the build made no executable".into()))
+}
+
+/// Chooses among the compiled `classes` that have a `main`. `required` is the class that the
+/// problem insists on, if any, and `source` is the likeliest source.
+pub fn main_class(
+    mut classes: Vec<String>,
+    required: Option<&str>,
+    source: &Path,
+    problem_id: &str,
+) -> Result<String, BuildError> {
+    let is_kotlin = source.extension().unwrap_or_default() == "kt";
+    // Kotlin puts the functions of main.kt in a class MainKt.
+    let without_kt = |name: &str| match name.strip_suffix("Kt") {
+        Some(stem) if is_kotlin => stem.to_owned(),
+        _ => name.into(),
+    };
+    let short_name = |class: &str| without_kt(class.rsplit('.').next().unwrap_or_default());
+
+    if let Some(required) = required {
+        let is_required = |class: &String| {
+            class == required
+                || short_name(class) == required
+                || (is_kotlin && fold_name(&short_name(class)) == fold_name(&without_kt(required)))
+        };
+        return classes.into_iter().find(is_required).ok_or(BuildError::Rejected(format!(
+            "this problem's programs must start in a class {required} with a main method"
+        )));
+    }
+
+    narrow(&mut classes, |class| is_problem_name(&short_name(class), problem_id));
+    narrow(&mut classes, |class| is_main_name(&short_name(class)));
+    // The name of a nested class has a `$`.
+    narrow(&mut classes, |class| !class.contains('$'));
+    if classes.iter().all(|class| short_name(class) != "Main") && source.components().count() == 1 {
+        narrow(&mut classes, |class| source.file_stem() == Some(short_name(class).as_ref()));
+    }
+    if classes.len() > 1 {
+        return Err(BuildError::Ambiguous(format!(
+            "several classes have a main method: {}; name the right one Main",
+            classes.join(", ")
+        )));
+    }
+    let no_main = if is_kotlin {
+        "there is no main function; add `fun main()`"
+    } else {
+        "no class has a main method; add `public static void main(String[] args)`"
+    };
+    classes.pop().ok_or(BuildError::Rejected(no_main.into()))
+}
+
+/// Returns the likeliest entry points among sources of one language.
+fn likeliest<'a>(
+    sources: Vec<&'a SourceFile>,
+    language: &'a Language,
+    problem_id: &str,
+) -> Vec<Candidate<'a>> {
+    let mut candidates = sources.into_iter().map(|file| Candidate { file, language }).collect();
+    narrow_to_likeliest(&mut candidates, problem_id);
+    candidates
+}
+
+/// Takes the steps that the manual lists, in order.
+fn narrow_to_likeliest(candidates: &mut Vec<Candidate>, problem_id: &str) {
+    let has_problem_name = |source: &Candidate| is_problem_name(&source.file.stem(), problem_id);
+    let has_main_name = |source: &Candidate| is_main_name(&source.file.stem());
+
+    narrow(candidates, |source| source.file.name == *PYTHON_MAIN);
+    narrow(candidates, |source| !is_test(&source.file.stem(), problem_id));
+
+    let importers = candidates.clone();
+    narrow(candidates, |source| {
+        !importers.iter().any(|other| imports(other.file, source.file, other.language))
+    });
+
+    // The languages that rename a lone source are mostly those of scripts. A script needs no
+    // `main`, so a fitting name counts for as much as having one.
+    narrow(candidates, |source| {
+        let is_script = source.language.table.rename.is_some();
+        has_main(source.file, source.language)
+            || (is_script && (has_problem_name(source) || has_main_name(source)))
+    });
+    narrow(candidates, has_problem_name);
+    narrow(candidates, has_main_name);
+
+    let min_depth = candidates.iter().map(|source| source.file.depth()).min();
+    narrow(candidates, |source| Some(source.file.depth()) == min_depth);
+}
+
+/// Keeps the candidates that pass a test, unless none does.
 fn narrow<T>(candidates: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
     if candidates.len() > 1 && candidates.iter().any(&passes) {
         candidates.retain(passes);
     }
 }
 
-fn is_problem_name(name: &str, problem: &str) -> bool {
-    !problem.is_empty() && fold_name(name) == fold_name(problem)
+fn is_problem_name(name: &str, problem_id: &str) -> bool {
+    !problem_id.is_empty() && fold_name(name) == fold_name(problem_id)
 }
 
 fn is_main_name(name: &str) -> bool {
     MAIN_NAMES.contains(&fold_name(name).as_str())
 }
 
-/// Where Python itself starts a folder.
-fn is_package_main(file: &SourceFile) -> bool {
-    file.name == Path::new("__main__.py")
+/// Tells whether a name has a word that marks a test, or is `test` and then the problem's id. The
+/// problem's own name never counts, since a problem may be called `test-scores`.
+fn is_test(name: &str, problem_id: &str) -> bool {
+    let tests_problem =
+        fold_name(name).strip_prefix("test").is_some_and(|rest| is_problem_name(rest, problem_id));
+    (is_test_name(name) || tests_problem) && !is_problem_name(name, problem_id)
 }
 
-/// Whether a file's name, without its extension, has a word that marks a test. A part of a word
-/// does not count, since files are often named after their authors.
+/// Tells whether a file's name, without its extension, has a word that marks a test. A part of a
+/// word does not count, since files are often named after their authors.
 pub fn is_test_name(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase();
-    let mut marks = TEST_WORDS.iter().flat_map(|word| lower.match_indices(word));
-    marks.any(|(at, word)| is_word_edge(name, at) && is_word_edge(name, at + word.len()))
+    let lower_case = name.to_ascii_lowercase();
+    TEST_WORDS.iter().flat_map(|word| lower_case.match_indices(word)).any(|(start, word)| {
+        is_word_boundary(name, start) && is_word_boundary(name, start + word.len())
+    })
 }
 
 /// Words end at anything but a letter, and before a capital as in `RobotTest` or `BFSTest`.
-fn is_word_edge(name: &str, at: usize) -> bool {
-    let (before, mut after) = (name[..at].chars().next_back(), name[at..].chars());
-    match (before, after.next()) {
-        (Some(before), Some(first)) if before.is_alphabetic() && first.is_alphabetic() => {
-            first.is_uppercase()
-                && (!before.is_uppercase() || after.next().is_some_and(char::is_lowercase))
+fn is_word_boundary(name: &str, index: usize) -> bool {
+    let mut rest = name[index..].chars();
+    match (name[..index].chars().next_back(), rest.next()) {
+        (Some(before), Some(after)) if before.is_alphabetic() && after.is_alphabetic() => {
+            after.is_uppercase()
+                && (!before.is_uppercase() || rest.next().is_some_and(char::is_lowercase))
         }
         _ => true,
-    }
-}
-
-/// A problem may itself be named like a test, as `test-scores` is.
-fn is_test(name: &str, problem: &str) -> bool {
-    let is_its_test =
-        fold_name(name).strip_prefix("test").is_some_and(|rest| is_problem_name(rest, problem));
-    (is_test_name(name) || is_its_test) && !is_problem_name(name, problem)
-}
-
-impl Language {
-    /// Whether a source can start a program. A `main` in a comment does not count.
-    pub fn has_main(&self, source: &str) -> bool {
-        let pattern = self.table.main.as_ref();
-        pattern.is_some_and(|pattern| pattern.is_match(&without_comments(source, self)))
     }
 }
 
@@ -276,29 +280,25 @@ fn has_main(file: &SourceFile, language: &Language) -> bool {
     language.has_main(&file.text())
 }
 
-fn stem(path: &Path) -> Cow<'_, str> {
-    path.file_stem().unwrap_or_default().to_string_lossy()
-}
-
-/// Whether `file` imports or includes `other`.
-fn loads(file: &SourceFile, other: &SourceFile, language: &Language) -> bool {
-    let Some(pattern) = language.table.imports.as_ref().filter(|_| file.name != other.name) else {
-        return false;
-    };
+/// Tells whether `importer`, which is in `language`, imports or includes `imported`.
+fn imports(importer: &SourceFile, imported: &SourceFile, language: &Language) -> bool {
     // `#include "add.h"` does not load add.c, but `import add` does load add.py.
-    let is_linked = language.table.entry == Some(EntryKind::Linked);
-    let name = if is_linked { other.name.file_name() } else { other.name.file_stem() };
-    let is_part_of_name =
-        |c: char| c.is_alphanumeric() || "_-".contains(c) || (is_linked && ".+".contains(c));
-    let text = file.text();
-    let mut words =
-        pattern.captured_groups(&text).flat_map(|names| names.split(|c| !is_part_of_name(c)));
-    words.any(|word| name.is_some_and(|name| name == word))
+    let names_whole_files = language.entry_kind() == EntryKind::Linked;
+    let name =
+        if names_whole_files { imported.name.file_name() } else { imported.name.file_stem() };
+    let punctuation_in_names = if names_whole_files { "_-.+" } else { "_-" };
+    let is_separator = |c: char| !c.is_alphanumeric() && !punctuation_in_names.contains(c);
+
+    let Some(pattern) = &language.table.imports else { return false };
+    importer.name != imported.name
+        && (pattern.captured_groups(&importer.text()))
+            .flat_map(|names| names.split(is_separator))
+            .any(|word| name == Some(word.as_ref()))
 }
 
-fn ambiguous(candidates: &[(&SourceFile, &Language)]) -> BuildError {
+fn ambiguous(candidates: &[Candidate]) -> BuildError {
     let names: Vec<_> =
-        candidates.iter().take(8).map(|(file, _)| file.name.display().to_string()).collect();
+        candidates.iter().take(8).map(|source| source.file.name.to_string_lossy()).collect();
     BuildError::Ambiguous(format!(
         "the program could start in any of {}; name the right file `main` or after the problem",
         names.join(", ")
@@ -310,45 +310,31 @@ mod tests {
     use super::*;
     use crate::config::Config;
 
-    fn catalog() -> Catalog {
-        Catalog::new(&Config::default()).unwrap()
-    }
-
     #[test]
     fn a_test_is_known_by_a_whole_word_of_its_name() {
         let tests = "test test1 TestAdd add_test add-tests add.spec AddTest BFSTest AddTester a_test_2 로봇_test";
-        tests.split(' ').for_each(|name| assert!(is_test_name(name), "{name}"));
+        for name in tests.split(' ') {
+            assert!(is_test_name(name), "{name}");
+        }
         let others = "contest CONTEST shortest_path LatestNews special inspect İtest Testa_sum";
-        others.split(' ').for_each(|name| assert!(!is_test_name(name), "{name}"));
-        assert!(is_test("testadd", "add") && !is_test("testadd", "sum"));
+        for name in others.split(' ') {
+            assert!(!is_test_name(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn test_followed_by_the_problems_id_is_a_test() {
+        assert!(is_test("testadd", "add"));
+        assert!(!is_test("testadd", "sum"));
     }
 
     #[test]
     fn a_source_named_after_its_problem_is_no_test() {
-        let files = ["notes.py", "test_scores.py"]
-            .map(|name| SourceFile { name: name.into(), contents: Vec::new() });
-        let catalog = catalog();
-        let start = |problem| {
-            plan(&files, catalog.named("python").unwrap(), problem, None, false).unwrap().0
-        };
-        assert_eq!(start("test-scores"), Path::new("test_scores.py"));
-        assert_eq!(start("scores"), Path::new("notes.py"));
-    }
-
-    #[test]
-    fn a_main_counts_unless_it_is_in_a_comment() {
-        let catalog = catalog();
-        for (id, source, expected) in [
-            ("c", "/*\nint main() {}\n*/", false),
-            ("c", "int n; /* two\nlines */ int main() {}", true),
-            ("c", "// reads cases/*\nint main() { /* none */ }", true),
-            ("c", "char *all = \"cases/*\";\nint main() { /* none */ }", true),
-            ("java", "class A { // static void main(String[] a) {}\n}", false),
-            ("rust", "// fn main() {}", false),
-            ("python", "# if __name__ == '__main__':", false),
-            ("python", "a = '/*'\nif __name__ == '__main__': b = '*/'", true),
-        ] {
-            assert_eq!(catalog.named(id).unwrap().has_main(source), expected, "{source}");
-        }
+        let files = [SourceFile::new("notes.py", ""), SourceFile::new("test_scores.py", "")];
+        let catalog = Catalog::new(&Config::default()).unwrap();
+        let python = catalog.named("python").unwrap();
+        let entry = |problem_id| &main_source(&files, python, problem_id).unwrap().name;
+        assert_eq!(entry("test-scores"), Path::new("test_scores.py"));
+        assert_eq!(entry("scores"), Path::new("notes.py"));
     }
 }

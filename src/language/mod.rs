@@ -1,84 +1,60 @@
-//! Languages as TOML data, and the builds that turn a submission into a program.
+//! Describes languages as TOML data, and builds submissions into programs.
+//!
+//! A [`Catalog`] holds each [`Language`], which is a table of commands and patterns. A
+//! [`Toolchain`] is a language together with the tools that are installed for it. A [`Builder`]
+//! turns a [`BuildRequest`] into a [`Program`], or into a [`BuildError`] that says what is to
+//! blame.
+//!
+//! To follow one build, start in `build.rs`. It reads the files (`sources.rs`), chooses their
+//! language (`choice.rs`), arranges them (`project.rs`), and builds them unless the cache already
+//! has the result (`project_build.rs`).
+//!
+//! A submission's files are only ever compiled and run in the sandbox. A failed compilation counts
+//! against a submission only if the toolchain passes its self-test.
 
 mod build;
-mod cached;
+mod builder;
+mod cached_files;
 mod catalog;
 mod checktestdata;
 mod choice;
+mod class_file;
 mod compile;
+mod definition;
+mod driver;
 mod entry;
-mod function;
-mod jvm;
-mod locate;
+mod error;
+mod external_files;
+mod installation;
+mod invocation;
+mod placeholders;
+mod prebuilt;
+mod problem_programs;
 mod program;
 mod project;
-mod ready_made;
-mod scripted;
+mod project_build;
+mod python_2;
+mod request;
+mod scripts;
 mod self_test;
-mod solution;
 mod sources;
+mod staging;
 mod support;
-mod surroundings;
-mod template;
 mod tokens;
-mod tool;
 mod toolchain;
 
-use std::io;
-
-use crate::sandbox::SandboxError;
-pub use build::{Build, BuildRequest, Builder};
-pub use catalog::{Catalog, CatalogError, Language};
+pub use build::Build;
+pub use builder::Builder;
+pub use catalog::{Catalog, CatalogError};
 pub use checktestdata::Checktestdata;
 pub use choice::Requirement;
+pub use definition::Language;
+pub use driver::starter;
 pub use entry::is_test_name;
-pub use function::starter;
+pub use error::BuildError;
 pub use program::Program;
-pub use solution::ran_like_python_2;
-pub use sources::read as read_files;
+pub use python_2::{looks_like_python_2, ran_like_python_2};
+pub use request::BuildRequest;
+pub use sources::read_files;
 pub use tokens::{read_sources, tokenize};
 pub use toolchain::Toolchain;
-
-/// Why a submission did not become a program. The variant says whose fault it is.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BuildError {
-    /// The compiler's log.
-    #[error("{0}")]
-    Rejected(String),
-    /// The program declares more static data than the linker can place.
-    #[error("{0}")]
-    TooLarge(String),
-    /// There is nothing to build, or it cannot be read.
-    #[error("{0}")]
-    Unreadable(String),
-    /// The files hold several programs.
-    #[error("{0}")]
-    Ambiguous(String),
-    /// The toolchain is absent or does not work.
-    #[error("{0}")]
-    NoToolchain(String),
-    /// Tribunal itself failed.
-    #[error("{0}")]
-    Internal(String),
-}
-
-/// Whether the log of a [`BuildError::Rejected`] blames syntax that only Python 2 has. A log indents
-/// the source that it quotes, so only the language's hint can start a line in this way.
-pub fn looks_like_python_2(log: &str) -> bool {
-    log.lines().any(|line| line.starts_with("This looks like Python 2."))
-}
-
-impl From<SandboxError> for BuildError {
-    fn from(error: SandboxError) -> Self {
-        Self::Internal(error.to_string())
-    }
-}
-
-/// Reading a submission has its own errors, so what is left concerns the cache.
-impl From<io::Error> for BuildError {
-    fn from(error: io::Error) -> Self {
-        Self::Internal(format!(
-            "cannot store a build: {error}; free some space, or set TRIBUNAL_CACHE to another folder"
-        ))
-    }
-}

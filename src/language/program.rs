@@ -1,20 +1,20 @@
-//! A submission that is ready to run.
+//! [`Program`] is a submission, or one of a problem's tools, that is ready to run.
+//!
+//! It describes runs, and leaves it to the caller to start them. It also interprets a run's error
+//! output, since only the program's language knows what its runtime prints.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::sources::Rename;
-use super::template::Values;
-use super::toolchain::{SYSTEM_PATH, plain_environment};
-use super::{Catalog, Language, Toolchain, locate};
+use super::definition::is_match;
+use super::invocation::Invocation;
+use super::staging::{Rename, clean_log};
+use super::{Catalog, Language, Toolchain};
 use crate::model::{Failure, Limits, RunSpec, SuppliedFile, Verdict};
-use crate::sandbox::{
-    CellSetup, Ending, Execution, Launch, Mount, RunFacts, Sandbox, View, is_too_large_to_load,
-};
+use crate::sandbox::{Ending, Execution, Mount, RunFacts, Sandbox, is_too_large_to_load};
 use crate::text::{clip, visible};
-use crate::units::ByteSize;
 
-const EXCERPT_END: usize = 7;
+/// The number of lines that an excerpt keeps from each end of the error output.
+const EXCERPT_LINES: usize = 7;
 const EXCERPT_WIDTH: usize = 160;
 
 /// Something that can be run any number of times, under any limits.
@@ -22,154 +22,106 @@ const EXCERPT_WIDTH: usize = 160;
 pub struct Program<'a> {
     pub(super) sandbox: &'a Sandbox,
     pub(super) catalog: &'a Catalog,
-    pub(super) kind: Kind<'a>,
+    pub(super) origin: Origin<'a>,
 }
 
+/// The way in which a program came to be.
 #[derive(Clone, Debug)]
-pub(super) enum Kind<'a> {
-    Built(Built<'a>),
-    /// The folder of a ready executable, which is named `program`.
-    Executable(Mount),
-    /// Tribunal's own binary, and the name of a built-in solver.
-    Solver(Mount, String),
-    /// A command of the user's own, whose first word is a full path.
-    Command(Vec<OsString>),
+pub enum Origin<'a> {
+    /// Tribunal built it from sources.
+    Built(Box<BuiltProgram<'a>>),
+    /// It needed no build, so its language is unknown.
+    Prebuilt(Invocation),
 }
 
+/// The result of building sources.
 #[derive(Clone, Debug)]
-pub(super) struct Built<'a> {
-    pub language: &'a Language,
+pub struct BuiltProgram<'a> {
     pub toolchain: &'a Toolchain,
-    pub files: Mount,
+    /// The folder in the cache that holds the sources and all that the build made.
+    pub folder: Mount,
+    /// The language's support folder, if it has one.
     pub support: Option<Mount>,
+    /// The language's flags together with the problem's.
     pub flags: Vec<String>,
+    /// The source, by its staged name, or the class where the program starts.
     pub entry: String,
-    /// Whether a driver calls the submission's function.
-    pub is_driven: bool,
-    /// Is run in place of the language's own command.
+    /// The file that the problem's own build command made. It replaces the language's run command.
     pub executable: Option<PathBuf>,
+    /// Whether the program starts in a driver, which calls the submission's function.
+    pub has_driver: bool,
     pub renames: Vec<Rename>,
-    pub data: Vec<SuppliedFile>,
+    pub data_files: Vec<SuppliedFile>,
     pub input_names: Vec<String>,
 }
 
 impl<'a> Program<'a> {
     /// Describes a run of this program under `limits`, with no files and no input.
     pub fn execution<'e>(&self, limits: &Limits) -> Execution<'e> {
-        let (view, command, env, folder) = match &self.kind {
-            Kind::Built(built) => {
-                let values = built.values(limits.memory);
-                let mut command = match &built.executable {
-                    Some(name) => vec![built.files.inside.join(name).into()],
-                    None => values.expand(built.language.table.run.as_deref().unwrap_or_default()),
-                };
-                resolve_first_word(&mut command);
-
-                let mounts = built.toolchain.mounts.iter().chain(&built.support).cloned().collect();
-                (
-                    View::System(mounts),
-                    command,
-                    built.toolchain.environment(built.language, &values),
-                    None,
-                )
-            }
-            Kind::Executable(folder) => (
-                View::System(Vec::new()),
-                vec![folder.inside.join("program").into()],
-                plain_environment(),
-                None,
-            ),
-            Kind::Solver(binary, name) => {
-                let command = vec![binary.inside.clone().into(), "solve".into(), name.into()];
-                (View::System(vec![binary.clone()]), command, plain_environment(), None)
-            }
-            Kind::Command(words) => {
-                let folder = std::env::current_dir().ok().map(OsString::from);
-                (View::Host, words.clone(), std::env::vars_os().collect(), folder)
-            }
-        };
-        let setup = CellSetup::new(view, limits.memory);
-        Execution::new(
-            setup,
-            Launch {
-                build: self.build().map(|build| build.host.clone().into()),
-                command,
-                env,
-                folder,
-                cpu: limits.cutoff(),
-                wall: limits.wall(),
-                excludes_cpu_waits: true,
-                core: None,
-                diverts_stdout: self.has_driver(),
-            },
-            limits.output,
-        )
+        let mut execution = self.invocation(limits).into_execution(limits);
+        execution.launch.diverts_stdout = self.has_driver();
+        execution
     }
 
     pub fn sandbox(&self) -> &'a Sandbox {
         self.sandbox
     }
 
-    fn built(&self) -> Option<&Built<'_>> {
-        if let Kind::Built(built) = &self.kind { Some(built) } else { None }
-    }
-
-    /// Whether its output is a function's return value, and all that it prints is error output.
+    /// Tells whether a driver calls the program's function. Its output is then the function's
+    /// result, and all that the function prints is error output.
     pub fn has_driver(&self) -> bool {
-        self.built().is_some_and(|built| built.is_driven)
+        self.built().is_some_and(|built| built.has_driver)
     }
 
-    /// Equal for two programs only if they were built alike from the same files, under the same names.
-    pub fn identity(&self) -> Option<String> {
-        let names = self.built().map(|built| {
-            (&built.renames, built.data.iter().map(|file| &file.name).collect::<Vec<_>>())
-        });
-        // A build's place in the cache is named by the hash of all that went into it.
-        Some(format!("{:?} {names:?}", self.build()?.host))
-    }
-
-    /// Whether its language has a driver that it was built without.
+    /// Tells whether the program's language has a driver, and the program was built without it.
     pub fn lacks_its_driver(&self) -> bool {
-        self.built()
-            .is_some_and(|built| built.language.table.function.is_some() && !built.is_driven)
+        self.language().is_some_and(|language| language.table.function.is_some())
+            && !self.has_driver()
     }
 
-    /// A problem's limits, with the allowance of this program's language.
+    /// Returns a text that is equal for two programs only if they were built alike, from the same
+    /// files under the same names. A built-in solver or a user's command has none.
+    pub fn identity(&self) -> Option<String> {
+        // A folder in the cache is named by the hash of all that went into it.
+        let folder = &self.build_folder()?.host;
+        let data_names: Vec<_> = self.data_files().iter().map(|file| &file.name).collect();
+        let names = self.built().map(|built| (&built.renames, data_names));
+        Some(format!("{folder:?} {names:?}"))
+    }
+
+    /// Returns a problem's limits, with the allowance of this program's language added.
     pub fn limits_in(&self, run: &RunSpec) -> Limits {
-        self.built().map_or(run.limits, |built| built.language.limits_in(run))
+        self.language().map_or(run.limits, |language| language.limits_in(run))
     }
 
-    /// The source or class where the program starts.
+    /// Returns the source, class or executable where the program starts, as its author knows it.
     pub fn entry(&self) -> Option<String> {
         let built = self.built()?;
-        let renamed = built.renames.iter().find(|rename| rename.staged == built.entry);
-        let entry = renamed.map_or(&built.entry, |rename| &rename.original);
-        Some(
-            built
-                .executable
-                .as_ref()
-                .map_or_else(|| entry.clone(), |name| name.display().to_string()),
-        )
+        if let Some(executable) = &built.executable {
+            return Some(executable.display().to_string());
+        }
+        let rename = built.renames.iter().find(|rename| rename.staged == built.entry);
+        Some(rename.map_or(&built.entry, |rename| &rename.original).clone())
     }
 
-    /// The files, its own or its problem's, that it may expect in its working folder.
+    /// Returns the files, its own or its problem's, that it may expect in its working folder.
     pub fn data_files(&self) -> &[SuppliedFile] {
-        self.built().map_or(&[], |built| &built.data)
+        self.built().map_or(&[], |built| &built.data_files)
     }
 
-    /// Names like `input.txt` that its sources mention.
+    /// Returns the names like `input.txt` that its sources mention.
     pub fn input_names(&self) -> &[String] {
         self.built().map_or(&[], |built| &built.input_names)
     }
 
-    /// Whether error output holds the runtime's report of an uncaught exception.
+    /// Tells whether error output holds the runtime's report of an uncaught exception.
     pub fn reports_uncaught_exception(&self, stderr: &[u8]) -> bool {
-        let pattern = self.built().and_then(|built| built.language.table.uncaught.as_ref());
-        pattern.is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(stderr)))
+        let stderr = String::from_utf8_lossy(stderr);
+        self.language().is_some_and(|language| is_match(&language.table.uncaught, &stderr))
     }
 
-    /// Corrects a crash or a wrong answer that was really a refused request for memory. Such a
-    /// request never shows as resident, so only the runtime or the executable can tell.
+    /// Turns a crash or a wrong answer into MLE if its real cause was a refused request for memory.
+    /// Such a request never shows as memory in use, so only the runtime or the executable can tell.
     pub fn recognise_memory_failure(
         &self,
         failure: Failure,
@@ -180,111 +132,100 @@ impl<'a> Program<'a> {
         if !matches!(failure.verdict, Verdict::RuntimeError | Verdict::WrongAnswer) {
             return failure;
         }
-        let text = String::from_utf8_lossy(stderr);
-        let said_so = !text.is_empty()
-            && match &self.kind {
-                Kind::Built(built) => built.language.ran_out_of_memory(&text),
-                _ => self.catalog.all().iter().any(|language| language.ran_out_of_memory(&text)),
-            };
-        let never_loaded = || {
+        let could_not_load = || {
             matches!(facts.ending, Ending::Signal(_))
-                && is_too_large_to_load(&self.executable(limits), limits.memory)
+                && is_too_large_to_load(&self.executable_on_host(limits), limits.memory)
         };
-        if said_so || never_loaded() {
-            Failure::new(
-                Verdict::MemoryLimit,
-                format!("asked for more than {} of memory", limits.memory),
-            )
-        } else {
-            failure
+        if self.reports_refused_memory(stderr) || could_not_load() {
+            let message = format!("asked for more than {} of memory", limits.memory);
+            return Failure::new(Verdict::MemoryLimit, message);
         }
+        failure
     }
 
-    /// The file that is executed, as the host sees it.
-    fn executable(&self, limits: &Limits) -> PathBuf {
-        let inside = PathBuf::from(
-            self.execution(limits).launch.command.first().cloned().unwrap_or_default(),
-        );
-        let on_host = self
-            .build()
-            .and_then(|build| Some(build.host.join(inside.strip_prefix(&build.inside).ok()?)));
-        on_host.unwrap_or(inside)
-    }
-
-    fn build(&self) -> Option<&Mount> {
-        match &self.kind {
-            Kind::Built(Built { files, .. }) | Kind::Executable(files) => Some(files),
-            Kind::Solver(..) | Kind::Command(_) => None,
-        }
-    }
-
-    /// The first and last lines of error output, which is where runtimes put a crash's cause.
+    /// Returns the first and last lines of error output, where runtimes put the cause of a crash.
     pub fn excerpt(&self, stderr: &[u8]) -> String {
         let text = self.readable_stderr(stderr);
         let mut lines: Vec<_> = text.trim_matches('\n').lines().collect();
-        if lines.len() > 2 * EXCERPT_END + 1 {
-            lines.splice(EXCERPT_END..lines.len() - EXCERPT_END, ["…"]);
+        if lines.len() > 2 * EXCERPT_LINES + 1 {
+            lines.splice(EXCERPT_LINES..lines.len() - EXCERPT_LINES, ["…"]);
         }
         clip(lines.join("\n").as_bytes(), usize::MAX, EXCERPT_WIDTH)
     }
 
-    /// Error output as visible text that speaks of the files by the names their author gave them.
+    /// Returns error output as text that is safe to show, and that names files as their author did.
     pub fn readable_stderr(&self, stderr: &[u8]) -> String {
         let text = visible(stderr);
-        match &self.kind {
-            Kind::Built(built) => {
-                let folder = format!("{}/", built.files.inside.display());
-                let text = text.replace(&format!("file://{folder}"), "").replace(&folder, "");
-                readable(&text, built.language, &built.renames)
-            }
-            _ => text,
+        let Some(built) = self.built() else { return text };
+        let folder = format!("{}/", built.folder.inside.display());
+        let text = text.replace(&format!("file://{folder}"), "").replace(&folder, "");
+        clean_log(&text, &built.toolchain.language, &built.renames)
+    }
+
+    fn built(&self) -> Option<&BuiltProgram<'_>> {
+        if let Origin::Built(built) = &self.origin { Some(built) } else { None }
+    }
+
+    fn language(&self) -> Option<&Language> {
+        Some(&self.built()?.toolchain.language)
+    }
+
+    fn invocation(&self, limits: &Limits) -> Invocation {
+        match &self.origin {
+            Origin::Built(built) => built.invocation(limits),
+            Origin::Prebuilt(invocation) => invocation.clone(),
         }
     }
-}
 
-impl Built<'_> {
-    fn values(&self, memory: ByteSize) -> Values {
-        let driver = self.language.table.function.as_ref().filter(|_| self.is_driven);
-        (self.toolchain.values(memory))
-            .with("program", &self.files.inside)
-            .with("entry", driver.and_then(|table| table.entry.as_ref()).unwrap_or(&self.entry))
-            .with_list("flags", &self.flags)
-            .with_list("support", self.support.iter().map(|support| &support.inside))
-    }
-}
-
-/// A cell executes paths only, so a bare name is looked up beforehand. The system's folders come
-/// first, since a cell does not show the others on the user's `PATH`.
-pub(super) fn resolve_first_word(command: &mut [OsString]) {
-    if let Some(first) = command.first_mut()
-        && Path::new(first).components().count() == 1
-        && let Some(path) = SYSTEM_PATH
-            .iter()
-            .find_map(|folder| locate::which(Path::new(folder).join(&first)))
-            .or_else(|| locate::which(&first))
-    {
-        *first = path.into();
-    }
-}
-
-/// Removes a language's noise from a log, and gives renamed files their own names back.
-pub(super) fn readable(log: &str, language: &Language, renames: &[Rename]) -> String {
-    let mut log = language
-        .table
-        .noise
-        .as_ref()
-        .map_or_else(|| log.to_owned(), |noise| noise.remove_from(log));
-    for Rename { staged, original } in renames {
-        let mut parts = log.split(staged.as_str());
-        let mut restored = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            // `main.py` is also the end of `domain.py`, and `/lib/main.py` is another file.
-            let before = restored.strip_suffix("./").unwrap_or(&restored);
-            let is_other = before.ends_with(|c: char| c.is_alphanumeric() || "_/".contains(c));
-            restored += &if is_other { staged.clone() } else { visible(original.as_bytes()) };
-            restored += part;
+    fn build_folder(&self) -> Option<&Mount> {
+        match &self.origin {
+            Origin::Built(built) => Some(&built.folder),
+            Origin::Prebuilt(invocation) => invocation.build_folder.as_ref(),
         }
-        log = restored;
     }
-    log
+
+    fn reports_refused_memory(&self, stderr: &[u8]) -> bool {
+        if stderr.is_empty() {
+            return false;
+        }
+        // A program of unknown language may use any runtime.
+        let languages = self.language().map_or(self.catalog.all(), std::slice::from_ref);
+        let stderr = String::from_utf8_lossy(stderr);
+        languages.iter().any(|language| is_match(&language.table.out_of_memory, &stderr))
+    }
+
+    /// Returns the file that a run executes, by its path outside the sandbox.
+    fn executable_on_host(&self, limits: &Limits) -> PathBuf {
+        let path = self.invocation(limits).command.first().map(PathBuf::from).unwrap_or_default();
+        if let Some(folder) = self.build_folder()
+            && let Ok(name) = path.strip_prefix(&folder.inside)
+        {
+            return folder.host.join(name);
+        }
+        path
+    }
+}
+
+impl BuiltProgram<'_> {
+    /// Fills in the language's run command.
+    fn invocation(&self, limits: &Limits) -> Invocation {
+        let table = &self.toolchain.language.table;
+        let entry = match &table.function {
+            Some(driver) if self.has_driver => driver.entry.as_ref().unwrap_or(&self.entry),
+            _ => &self.entry,
+        };
+        let support = self.support.as_ref();
+        let placeholders = (self.toolchain.placeholders(limits.memory, support))
+            .with("program", &self.folder.inside)
+            .with("entry", entry)
+            .with_list("flags", &self.flags);
+
+        let command = table.run.as_deref().unwrap_or_default();
+        let mut invocation = self.toolchain.invocation(command, &placeholders, support);
+        invocation.build_folder = Some(self.folder.clone());
+        if let Some(executable) = &self.executable {
+            invocation.command = vec![self.folder.inside.join(executable).into()];
+        }
+        invocation
+    }
 }

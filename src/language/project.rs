@@ -1,207 +1,257 @@
-//! Arranges a submission's files, and those that its problem supplies, for one build.
+//! Assembles a [`Project`]: a submission's files and those that its problem supplies, staged for
+//! one language, with the entry point chosen.
+//!
+//! Nothing is run or written here. A supplied file replaces a submission's file of the same name,
+//! and a driver's file replaces either.
 
 use std::path::{Path, PathBuf};
+use std::{fs, slice};
 
-use super::function::Driver;
-use super::sources::{self, Rename, SourceFile};
-use super::{BuildError, Language, entry};
+use super::driver::Driver;
+use super::sources::SourceFile;
+use super::staging::{Rename, stage};
+use super::{BuildError, BuildRequest, Language, entry};
 use crate::config::EntryKind;
 use crate::model::BuildSpec;
 use crate::units::ByteSize;
 
-/// A submission's own files are copied to every run, so there is a bound on them.
-const MOST_DATA: ByteSize = ByteSize::mib(8);
+/// The largest total size of a submission's own data files, which are copied to every run.
+const MAX_DATA_SIZE: ByteSize = ByteSize::mib(8);
+/// The size that each data file counts for on top of its contents.
+const BYTES_PER_FILE: u64 = 4096;
 
-/// How executables and libraries begin: ELF, Mach-O (thin and universal), PE and `ar`.
-const PRODUCTS: [&[u8]; 5] =
-    [b"\x7fELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"!<arch>\n"];
+/// The first bytes of executables and libraries: ELF, Mach-O (thin and universal), PE and `ar`.
+const BINARY_MAGICS: &[&[u8]] =
+    &[b"\x7fELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"!<arch>\n"];
 
-/// Everything that one build is made from.
-#[derive(Clone, Debug, Default)]
+/// The files that one build is made from, and the part that each plays.
+#[derive(Default)]
 pub struct Project {
     pub files: Vec<SourceFile>,
     pub renames: Vec<Rename>,
-    /// The source where the program starts.
-    pub start: PathBuf,
-    /// The class where it starts, if that is not left to be found.
-    pub class: Option<String>,
-    /// What the compiler is given.
-    pub linked: Vec<PathBuf>,
-    /// The files, its own or supplied, that are not code.
-    pub data: Vec<PathBuf>,
-    /// Names like `input.txt` that the sources mention.
+    /// The source where the program starts, or that holds the function for a driver to call. It is
+    /// empty if that is unclear and the problem's own build command will decide.
+    pub entry: PathBuf,
+    /// The class where the program must start, unless that is left to be found after the build.
+    pub main_class: Option<String>,
+    /// The files that the compiler is given as `{sources}`.
+    pub compiled_names: Vec<PathBuf>,
+    /// The files, the submission's or the problem's, that runs find in their working folder.
+    pub data_names: Vec<PathBuf>,
+    /// The names like `input.txt` that the submission's sources mention.
     pub input_names: Vec<String>,
-    /// Whether the files include a driver, which calls the function in `start`.
-    pub is_driven: bool,
+    /// Whether `files` include a driver.
+    pub has_driver: bool,
 }
 
 impl Project {
-    /// With a driver, the project is driven if a source seems to define the function.
+    /// Assembles a project. The `driver` is added only if a source seems to define its function.
     pub fn assemble(
-        mut files: Vec<SourceFile>,
+        submitted: &[SourceFile],
         language: &Language,
-        problem: &str,
-        recipe: &BuildSpec,
-        driver: Option<Driver<'_>>,
+        request: BuildRequest,
+        driver: Option<Driver>,
     ) -> Result<Self, BuildError> {
-        // An executable from the student's own machine would pass for up to date.
-        let is_product =
-            |file: &SourceFile| PRODUCTS.iter().any(|magic| file.contents.starts_with(magic));
-        files.retain(|file| !is_product(file) && Some(&file.name) != recipe.executable.as_ref());
-        let mut supplied = read_supplied(recipe, language)?;
-        sources::stage(&mut supplied, language, None);
-        let has_grader = supplied.iter().any(|file| language.is_source(&file.name));
-        // Whatever refers to the lone source by name needs that name kept.
-        let is_named_elsewhere =
-            has_grader || !recipe.command.is_empty() || !language.setting(&recipe.entry).is_empty();
-        let usual = language.table.rename.as_deref().filter(|_| !is_named_elsewhere);
-        if let [only] = &mut files[..]
-            && !language.is_source(&only.name)
+        let BuildRequest { spec, problem_id, .. } = request;
+        let required_entry = request.entry.unwrap_or(language.setting(&spec.entry).as_str());
+        let mut supplied = read_supplied(spec, language)?;
+        stage(&mut supplied, language, None);
+
+        let mut own = submitted.to_vec();
+        // `make` would take an executable from the student's own machine to be up to date.
+        own.retain(|file| !is_binary(file) && Some(&file.name) != spec.executable.as_ref());
+        // A lone file may have any extension if the user named its language.
+        if let [file] = &mut own[..]
+            && !language.is_source(&file.name)
         {
-            only.name.set_extension(&language.extensions()[0]);
+            file.name.set_extension(&language.extensions()[0]);
         }
-        let renames = sources::stage(&mut files, language, recipe.rename.as_deref().or(usual));
-
-        files.retain(|file| supplied.iter().all(|theirs| theirs.name != file.name));
-        let (mut data, input_names) = (data_files(&files, language), input_names(&files, language));
-        let names = supplied.iter().map(|file| &file.name);
-        data.extend(names.filter(|name| !is_code(name, language)).cloned());
-        let own = files.len();
-        files.extend(supplied);
-
-        if let Some(driver) = driver
-            && let definers = driver.definers(&files[..own])?
-            && !definers.is_empty()
+        // A language may rename a lone source only if nothing can refer to it by name.
+        let mut lone_stem = spec.rename.as_deref();
+        if language.sources(&supplied).is_empty()
+            && spec.command.is_empty()
+            && required_entry.is_empty()
         {
-            let (start, mut linked) = entry::plan_function(&files, definers, language, problem)?;
-            for file in driver.files(&start) {
-                files.retain(|other| other.name != file.name);
-                if language.is_source(&file.name) && !linked.contains(&file.name) {
-                    linked.push(file.name.clone());
-                }
-                files.push(file);
+            lone_stem = lone_stem.or(language.table.rename.as_deref());
+        }
+        let renames = stage(&mut own, language, lone_stem);
+        own.retain(|file| supplied.iter().all(|other| other.name != file.name));
+
+        let mut data_names = own_data_names(&own, language);
+        let supplied_names = supplied.iter().map(|file| file.name.clone());
+        data_names.extend(supplied_names.filter(|name| !language.is_code(name)));
+        let mut project = Self {
+            files: [&own[..], &supplied].concat(),
+            renames,
+            data_names,
+            input_names: input_names(&own, language),
+            ..Self::default()
+        };
+
+        if let Some(driver) = driver {
+            let defining_sources = driver.defining_sources(&own)?;
+            if !defining_sources.is_empty() {
+                project.add_driver(driver, defining_sources, language, problem_id)?;
+                return Ok(project);
             }
-            return Ok(Self {
-                files,
-                renames,
-                start,
-                class: None,
-                linked,
-                data,
-                input_names,
-                is_driven: true,
+        }
+        match project.choose_entry(own.len(), required_entry, language, problem_id) {
+            // The problem's own command decides what is compiled.
+            Err(BuildError::Ambiguous(_)) if !spec.command.is_empty() => {}
+            result => result?,
+        }
+        Ok(project)
+    }
+
+    /// Chooses the source whose function is called, and adds the driver that calls it.
+    fn add_driver(
+        &mut self,
+        driver: Driver,
+        defining_sources: Vec<&SourceFile>,
+        language: &Language,
+        problem_id: &str,
+    ) -> Result<(), BuildError> {
+        let source = entry::function_source(defining_sources.clone(), language, problem_id)?;
+        self.entry = source.name.clone();
+        self.compiled_names = entry::sources_to_compile(&self.files, source, language, false);
+        // The linker would refuse a second definition of the function.
+        if language.entry_kind() == EntryKind::Linked {
+            self.compiled_names.retain(|name| {
+                *name == source.name || defining_sources.iter().all(|file| file.name != *name)
             });
         }
 
-        let wanted = language.setting(&recipe.entry).as_str();
-        let is_class = language.table.entry == Some(EntryKind::Class);
-        let class = (is_class && !wanted.is_empty() && !language.is_source(Path::new(wanted)))
-            .then(|| wanted.to_owned());
-        let chosen = if language.is_source(Path::new(wanted)) {
-            Some(find(&files, wanted)?)
-        } else {
-            let (ours, theirs) = files.split_at(own);
-            entry::grader(theirs, ours, language).or_else(|| {
-                // A supplied library is never the start, even where nothing imports it.
-                let is_file = language.table.entry.unwrap_or_default() == EntryKind::File;
-                let planned = (has_grader && is_file)
-                    .then(|| entry::plan(ours, language, problem, None, false));
-                let (start, _) = planned?.ok()?;
-                ours.iter().find(|file| file.name == start)
-            })
-        };
-        let (start, linked) = match entry::plan(
-            &files,
-            language,
-            problem,
-            chosen,
-            chosen.is_some_and(|chosen| files[own..].contains(chosen)),
-        ) {
-            // The command decides what is compiled.
-            Err(BuildError::Ambiguous(_)) if !recipe.command.is_empty() => Default::default(),
-            planned => planned?,
-        };
-        let class = class
-            .or_else(|| Some(chosen.filter(|_| is_class)?.name.file_stem()?.to_str()?.to_owned()));
-        Ok(Self { files, renames, start, class, linked, data, input_names, is_driven: false })
-    }
-}
-
-pub fn read_supplied(
-    recipe: &BuildSpec,
-    language: &Language,
-) -> Result<Vec<SourceFile>, BuildError> {
-    let read = |file: &crate::model::SuppliedFile| match std::fs::read(&file.path) {
-        Ok(contents) => Ok(SourceFile { name: file.name.clone(), contents }),
-        Err(error) => {
-            Err(BuildError::Internal(format!("cannot read {}: {error}", file.path.display())))
+        for file in driver.files(&source.name) {
+            if language.is_source(&file.name) && !self.compiled_names.contains(&file.name) {
+                self.compiled_names.push(file.name.clone());
+            }
+            self.files.retain(|other| other.name != file.name);
+            self.files.push(file);
         }
-    };
-    language.setting(&recipe.files).iter().map(read).collect()
-}
+        self.has_driver = true;
+        Ok(())
+    }
 
-/// The file that a problem names as the entry point, in any letter case and below any folder.
-fn find<'a>(files: &'a [SourceFile], wanted: &str) -> Result<&'a SourceFile, BuildError> {
-    let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
-    let named = files.iter().filter(|file| lower(&file.name).ends_with(lower(Path::new(wanted))));
-    match (named.min_by_key(|file| file.name.components().count()), files) {
-        (Some(file), _) | (None, [file]) => Ok(file),
-        _ => Err(BuildError::Rejected(format!(
-            "there is no {wanted}, where this problem's programs must start"
-        ))),
+    /// Chooses where a whole program starts. The first `own_count` files are the submission's.
+    /// `required` is the source or class that the problem insists on, or is empty.
+    fn choose_entry(
+        &mut self,
+        own_count: usize,
+        required: &str,
+        language: &Language,
+        problem_id: &str,
+    ) -> Result<(), BuildError> {
+        let (own, supplied) = self.files.split_at(own_count);
+        let requires_source = language.is_source(required.as_ref());
+        let chosen = if requires_source {
+            Some(find_required(&self.files, required)?)
+        } else if let Some(grader) = entry::grader(supplied, own, language) {
+            Some(grader)
+        } else if language.entry_kind() == EntryKind::File && !language.sources(supplied).is_empty()
+        {
+            // A supplied library never starts the program, even where nothing imports it.
+            entry::main_source(own, language, problem_id).ok()
+        } else {
+            None
+        };
+
+        if language.entry_kind() == EntryKind::Class {
+            self.main_class = if requires_source || required.is_empty() {
+                chosen.map(|file| file.stem().into())
+            } else {
+                Some(required.into())
+            };
+        }
+
+        let candidates = chosen.map_or(&self.files[..], slice::from_ref);
+        let source = entry::main_source(candidates, language, problem_id)?;
+        let is_grader = chosen.is_some_and(|file| supplied.contains(file));
+        self.entry = source.name.clone();
+        self.compiled_names = entry::sources_to_compile(&self.files, source, language, is_grader);
+        Ok(())
     }
 }
 
-/// A copy of some case's input or output, left from the author's own trials, would be read or
-/// checked in place of the real one.
-fn is_case_like(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let is_usual =
-        ["input", "output"].iter().any(|word| stem.contains(word)) || ["in", "out"].contains(&stem);
-    ["in", "out", "inp", "ans"].contains(&extension) || (extension == "txt" && is_usual)
+/// Reads the files that a problem adds to every submission in a language.
+pub fn read_supplied(spec: &BuildSpec, language: &Language) -> Result<Vec<SourceFile>, BuildError> {
+    let mut files = Vec::new();
+    for file in language.setting(&spec.files) {
+        let contents = fs::read(&file.path).map_err(|error| {
+            BuildError::Internal(format!("cannot read {}: {error}", file.path.display()))
+        })?;
+        files.push(SourceFile::new(&file.name, contents));
+    }
+    Ok(files)
 }
 
-fn is_code(name: &Path, language: &Language) -> bool {
-    language.is_source(name) || language.is_header(name)
+fn is_binary(file: &SourceFile) -> bool {
+    BINARY_MAGICS.iter().any(|magic| file.contents.starts_with(magic))
 }
 
-fn data_files(files: &[SourceFile], language: &Language) -> Vec<PathBuf> {
-    let mut data: Vec<_> = files
-        .iter()
-        .filter(|file| {
-            !is_code(&file.name, language) && !is_case_like(&file.name.to_string_lossy())
-        })
-        .collect();
-    data.sort_by_key(|file| file.contents.len());
-    let mut total = 0;
-    let fitting = data.into_iter().take_while(|file| {
-        total += file.contents.len() as u64 + 4096;
-        total <= MOST_DATA.0
-    });
-    fitting.map(|file| file.name.clone()).collect()
+/// Finds the file that a problem names as the entry point, in any letter case and in any folder.
+/// A lone file is the entry point whatever its name.
+fn find_required<'a>(files: &'a [SourceFile], name: &str) -> Result<&'a SourceFile, BuildError> {
+    if let [file] = files {
+        return Ok(file);
+    }
+    let has_name = |file: &&SourceFile| {
+        Path::new(&file.name.to_string_lossy().to_lowercase()).ends_with(name.to_lowercase())
+    };
+    files.iter().filter(has_name).min_by_key(|file| file.depth()).ok_or(BuildError::Rejected(
+        format!("there is no {name}, where this problem's programs must start"),
+    ))
 }
 
+/// Returns the submission's files that are not code, smallest first, as far as they fit the limit.
+///
+/// A file that is named like a case is left out. It is probably left from the author's own trials,
+/// and would be read or checked in place of the real one.
+fn own_data_names(files: &[SourceFile], language: &Language) -> Vec<PathBuf> {
+    let mut by_size: Vec<_> = files.iter().collect();
+    by_size.sort_by_key(|file| file.contents.len());
+
+    let mut names = Vec::new();
+    let mut total_size = 0;
+    for SourceFile { name, contents } in by_size {
+        if language.is_code(name) || is_named_like_a_case(&name.to_string_lossy()) {
+            continue;
+        }
+        total_size += contents.len() as u64 + BYTES_PER_FILE;
+        if total_size <= MAX_DATA_SIZE.0 {
+            names.push(name.clone());
+        }
+    }
+    names
+}
+
+/// Tells whether a name is a usual one for a case's input or output, such as `1.in` or `input.txt`.
+fn is_named_like_a_case(name: &str) -> bool {
+    match name.to_lowercase().rsplit_once('.') {
+        Some((_, "in" | "out" | "inp" | "ans") | ("in" | "out", "txt")) => true,
+        Some((stem, "txt")) => stem.contains("input") || stem.contains("output"),
+        _ => false,
+    }
+}
+
+/// Returns the names of input files that the sources have in quotes, outside comments.
 fn input_names(files: &[SourceFile], language: &Language) -> Vec<String> {
     let mut names = Vec::new();
-    for text in files.iter().filter(|file| language.is_source(&file.name)).map(SourceFile::text) {
+    for file in language.sources(files) {
+        let text = file.text();
         let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '#']));
-        let quoted = code.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
-        let is_name = |word: &&str| {
-            word.len() < 40 && word.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
-        };
-        let words = quoted.map(|word| word.trim_start_matches("./")).filter(is_name);
-        names.extend(
-            words
-                .filter(|word| {
-                    is_case_like(word)
-                        && word.contains('.')
-                        && !word.contains("out")
-                        && !word.ends_with(".ans")
-                })
-                .map(str::to_owned),
-        );
+        for quoted in code.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2)) {
+            let name = quoted.trim_start_matches("./");
+            if is_input_name(name) {
+                names.push(name.to_owned());
+            }
+        }
     }
     names.dedup();
     names
+}
+
+fn is_input_name(text: &str) -> bool {
+    let is_file_name =
+        text.len() < 40 && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+    is_file_name && is_named_like_a_case(text) && !text.contains("out") && !text.ends_with(".ans")
 }

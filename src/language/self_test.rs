@@ -1,30 +1,34 @@
-//! Proves that a toolchain works, so that its faults are never taken for a submission's.
+//! Proves that a toolchain works, so that its defects are never blamed on a submission.
+//!
+//! A language's self-test is a small program that copies one line from its input to its output.
+//! A pass is noted in the cache, which is enough to start building. Before a compile error is
+//! believed, the test is run afresh, though only once in a process.
 
-use std::time::Duration;
+use std::process;
+use std::time::{Duration, SystemTime};
 
-use super::cached::Order;
 use super::compile::LOG_WIDTH;
-use super::program::Kind;
 use super::project::Project;
+use super::project_build::ProjectBuild;
 use super::sources::SourceFile;
-use super::toolchain::no_toolchain;
-use super::{BuildError, Builder, Language, Toolchain};
+use super::toolchain::unavailable;
+use super::{BuildError, BuildRequest, Builder, Language, Toolchain};
 use crate::cache::Key;
-use crate::model::{BuildSpec, Failure, Limits};
+use crate::model::{BuildSpec, Failure, Limits, Submission};
 use crate::sandbox::{Retry, sealed_file};
 use crate::text::clip;
 
-const SELF_TEST_LINE: &str = "Łódź ✓\n";
+/// The test's input, which also shows that text beyond ASCII survives.
+const INPUT: &[u8] = "Łódź ✓\n".as_bytes();
 
 impl Builder {
-    /// Runs the self-test unless this toolchain has passed it before, in this kind of sandbox.
-    pub(super) fn vouch_for(
-        &self,
-        language: &Language,
-        toolchain: &Toolchain,
-    ) -> Result<(), BuildError> {
-        let isolation = [self.sandbox.isolation() as u8];
-        let key = Key::of("self-test").part(toolchain.fingerprint).part(isolation).finish();
+    /// Checks that a language's toolchain is installed and passes its self-test. An earlier pass
+    /// in the same kind of sandbox counts.
+    pub fn check(&self, language: &Language) -> Result<(), BuildError> {
+        let key = Key::of("self-test")
+            .part(self.toolchain(language)?.fingerprint)
+            .part([self.sandbox.isolation() as u8])
+            .finish();
         if self.cache.read_note(key).is_none() {
             self.self_test(language)?;
             self.cache.store_note(key, b"passed");
@@ -32,49 +36,51 @@ impl Builder {
         Ok(())
     }
 
-    /// Builds and runs the language's own small program, afresh but once in a process.
+    /// Runs a language's self-test, unless this builder already has.
     pub fn self_test(&self, language: &Language) -> Result<(), BuildError> {
         let toolchain = self.toolchain(language)?;
-        let Some(test) = &language.table.self_test else { return Ok(()) };
-        let attempt = || {
-            // A file that no earlier build had keeps the cache from answering.
-            let nonce = format!("{:?} {}", std::time::SystemTime::now(), std::process::id());
-            let files = vec![
-                SourceFile { name: (&test.file).into(), contents: test.source.clone().into() },
-                SourceFile { name: "nonce".into(), contents: nonce.into() },
-            ];
-            let recipe = BuildSpec::default();
-            let project = Project::assemble(files, language, "", &recipe, None)?;
-            let order = Order { language, toolchain, project, problem: "", recipe: &recipe };
-            let program = self.program(Kind::Built(self.build_project(order, &|| Ok(()))?));
-            let stdin = sealed_file(SELF_TEST_LINE.as_bytes())?;
-            let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
-            let mut execution = program.execution(&limits);
-            execution.stdin = Some(&stdin);
-            execution.retry = Retry::Never;
-            let finished = self.sandbox.run(&execution)?;
-            let facts = finished.facts;
-            let stdout = finished.stdout_bytes()?;
-            let failure = Failure::of_run(&facts, &limits, false);
-            if failure.is_none() && stdout.trim_ascii() == SELF_TEST_LINE.trim().as_bytes() {
-                return Ok(());
-            }
-            let cause =
-                failure.map_or("it did not copy its input".to_owned(), |failure| failure.message);
-            if facts.disturbance.is_some() {
-                return Err(BuildError::Internal(cause));
-            }
-            let printed = clip(&[stdout, finished.stderr].concat(), 8, LOG_WIDTH);
-            Err(BuildError::Rejected(format!("{cause}\n{printed}")))
+        let run = || self.run_self_test(toolchain);
+        let result = match toolchain.self_test_result.get_or_init(run) {
+            // An internal error says nothing about the toolchain, so the test is tried again.
+            Err(BuildError::Internal(_)) => run(),
+            result => result.clone(),
         };
-        let explain = |error: BuildError| {
+        result.map_err(|error| {
             let cause = format!("{} fails its self-test\n{error}", toolchain.tool.display());
-            no_toolchain(language, cause.trim_end())
+            unavailable(language, cause.trim_end())
+        })
+    }
+
+    /// Builds and runs the test program. A language that has none passes.
+    fn run_self_test(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
+        let Some(test) = &toolchain.language.table.self_test else { return Ok(()) };
+        // A file that no earlier build had keeps the cache from answering.
+        let nonce = format!("{:?} {}", SystemTime::now(), process::id());
+        let files = [SourceFile::new(&test.file, &*test.source), SourceFile::new("nonce", nonce)];
+        let submission = Submission::Path(test.file.clone().into());
+        let spec = BuildSpec::default();
+        let request = BuildRequest::new(&submission, "", &spec);
+        let project = Project::assemble(&files, &toolchain.language, request, None)?;
+        let program =
+            ProjectBuild { builder: self, toolchain, request, project }.run(&|| Ok(()))?;
+
+        let stdin = sealed_file(INPUT)?;
+        let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
+        let mut execution = program.execution(&limits);
+        execution.stdin = Some(&stdin);
+        execution.retry = Retry::Never;
+        let finished = self.sandbox.run(&execution)?;
+
+        let stdout = finished.stdout_bytes()?;
+        let cause = match Failure::of_run(&finished.facts, &limits, false) {
+            Some(failure) => failure.message,
+            None if stdout.trim_ascii() == INPUT.trim_ascii() => return Ok(()),
+            None => "it did not copy its input".into(),
         };
-        match self.slot(language).self_test.get_or_init(attempt) {
-            // That says nothing of the toolchain.
-            Err(BuildError::Internal(_)) => attempt().map_err(explain),
-            known => known.clone().map_err(explain),
+        if finished.facts.disturbance.is_some() {
+            return Err(BuildError::Internal(cause));
         }
+        let output = clip(&[stdout, finished.stderr].concat(), 8, LOG_WIDTH);
+        Err(BuildError::Rejected(format!("{cause}\n{output}")))
     }
 }

@@ -1,70 +1,76 @@
-//! Files that are made once per toolchain, such as a precompiled header.
+//! Prepares a language's *support folder*, which its builds and runs see as `{support}`.
+//!
+//! The folder holds the files that the language's table spells out, and whatever its support
+//! command makes: a precompiled `bits/stdc++.h`, class-data archives for the JVM, or Go's common
+//! standard packages. It is made once per toolchain and cached. The command only saves time, so
+//! if it fails, programs are built and run without what it would have made.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::compile::{Compilation, Compiled, build_limits, write_files};
+use super::cached_files::write_files;
+use super::compile::{Compilation, build_limits, compile};
 use super::sources::SourceFile;
-use super::{BuildError, Builder, Language, Toolchain};
+use super::{BuildError, Builder, Toolchain};
 use crate::cache::Key;
-use crate::config::Support;
-use crate::model::Limits;
 use crate::sandbox::Mount;
 
-const SUPPORT_TIME: Duration = Duration::from_secs(300);
+const COMMAND_TIME_LIMIT: Duration = Duration::from_secs(300);
 
 impl Builder {
-    /// The folder behind `{support}`, for a language that has one.
+    /// Returns the support folder for a build of `sources`, if their language has one.
     pub(super) fn support(
         &self,
-        language: &Language,
         toolchain: &Toolchain,
         sources: &[SourceFile],
     ) -> Result<Option<Mount>, BuildError> {
-        let Some(Support { files, command, when }) = &language.table.support else {
-            return Ok(None);
-        };
-        let files: Vec<_> = files
-            .iter()
-            .map(|(name, text)| SourceFile { name: name.into(), contents: text.clone().into() })
-            .collect();
-        let key = |kind| Key::of(kind).part(toolchain.fingerprint).finish();
-        let make = || {
-            let limits = Limits { time: SUPPORT_TIME, ..build_limits(language) };
-            let values = toolchain.values(limits.memory);
-            let compilation = Compilation {
-                language,
-                toolchain,
-                support: None,
-                limits,
-                command,
-                values,
-                files: &files,
-            };
-            let fill = |folder: &Path| match compilation.run(&self.sandbox, folder)? {
-                Compiled::Succeeded => Ok(()),
-                Compiled::Failed(log) | Compiled::Stopped(_, log) => Err(BuildError::Rejected(log)),
-            };
-            self.cache.entry(key("support"), fill)
-        };
-        let slot = &self.slot(language).support;
-        // Somebody may delete the cache under a server.
-        let known = slot.get().filter(|known| known.as_ref().is_none_or(|folder| folder.exists()));
-        let made = || match known.map_or_else(|| make().map(Some), |known| Ok(known.clone())) {
-            // The command is not to blame, so the next build tries it again.
-            Err(BuildError::Internal(_)) => None,
-            outcome => {
-                let folder = outcome.ok().flatten();
-                slot.get_or_init(|| folder.clone());
-                folder
-            }
-        };
-        let wanted =
-            when.as_ref().is_none_or(|when| sources.iter().any(|file| when.is_match(&file.text())));
-        let folder = match wanted.then(made) {
-            Some(Some(folder)) => folder,
-            _ => self.cache.entry(key("support files"), |folder| write_files(&files, folder))?,
+        let Some(support) = &toolchain.language.table.support else { return Ok(None) };
+        let files: Vec<_> =
+            support.files.iter().map(|(name, text)| SourceFile::new(name, text.as_str())).collect();
+        let needs_command = (support.when.as_ref())
+            .is_none_or(|pattern| sources.iter().any(|file| pattern.is_match(&file.text())));
+
+        let folder = if needs_command
+            && let Some(folder) = self.run_support_command(toolchain, &support.command, &files)
+        {
+            folder
+        } else {
+            let key = Key::of("support files").part(toolchain.fingerprint).finish();
+            self.cache.entry(key, |folder| write_files(&files, folder))?
         };
         Ok(Some(self.sandbox.mount(&folder, "support")))
+    }
+
+    /// Returns the folder that the command made, now or earlier, or `None` if the command fails.
+    fn run_support_command(
+        &self,
+        toolchain: &Toolchain,
+        command: &[String],
+        files: &[SourceFile],
+    ) -> Option<PathBuf> {
+        // Somebody may have deleted the cache under a running server.
+        if let Some(known) = toolchain.support_folder.get()
+            && known.as_deref().is_none_or(Path::exists)
+        {
+            return known.clone();
+        }
+
+        let mut limits = build_limits(&toolchain.language.table);
+        limits.time = COMMAND_TIME_LIMIT;
+        let placeholders = toolchain.placeholders(limits.memory, None);
+        let invocation = toolchain.invocation(command, &placeholders, None);
+        let key = Key::of("support").part(toolchain.fingerprint).finish();
+        let result = self.cache.entry(key, |folder| {
+            match compile(&self.sandbox, invocation, &limits, files, folder)? {
+                Compilation::Succeeded => Ok(()),
+                _ => Err(BuildError::Rejected("the support command failed".into())),
+            }
+        });
+
+        // The command is not to blame for an internal error, so the next build tries it again.
+        if !matches!(result, Err(BuildError::Internal(_))) {
+            toolchain.support_folder.get_or_init(|| result.clone().ok());
+        }
+        result.ok()
     }
 }

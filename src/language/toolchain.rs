@@ -1,19 +1,27 @@
-//! A language together with its installed tools.
+//! [`Toolchain`] is a language together with the tools that are installed for it.
+//!
+//! It knows which of the host's folders the sandbox must show for those tools to work. Its
+//! fingerprint goes into the key of all that it builds. The fingerprint changes with the tools'
+//! files and version, the language's table, and the files that `external_files.rs` finds.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{env, fs, iter};
 
-use super::locate::{self, Installation};
-use super::template::Values;
-use super::{BuildError, Language, surroundings};
+use super::external_files::{existing_paths, stamp_libraries, stamp_paths};
+use super::installation::{Installation, SYSTEM_PATH, file_stamp, tool_placeholders, which};
+use super::invocation::Invocation;
+use super::placeholders::Placeholders;
+use super::{BuildError, Language};
 use crate::cache::{Cache, Key};
 use crate::sandbox::{Mount, stack_limit};
 use crate::units::ByteSize;
 
-pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
-/// What is shown of an installation prefix that also holds the user's own files.
-const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
+/// The folders of an installation prefix that hold tools, as opposed to the user's own files.
+const TOOL_FOLDERS: &[&str] = &["bin", "lib", "lib64", "libexec", "include"];
+/// The most links that are followed from one program, in case they form a loop.
+const MAX_LINKS: usize = 40;
 
 /// An installed compiler or interpreter.
 #[derive(Debug)]
@@ -21,145 +29,177 @@ pub struct Toolchain {
     pub tool: PathBuf,
     /// The language's name and the tool's version, such as `Python 3.11.2`.
     pub description: String,
-    /// Changes with anything about the toolchain that can change a result.
+    /// A hash of everything about the toolchain that can change a result.
     pub fingerprint: Key,
-    pub(super) mounts: Vec<Mount>,
-    values: Values,
+    pub(super) language: Language,
+    /// The result of the self-test, once this process has run it.
+    pub(super) self_test_result: OnceLock<Result<(), BuildError>>,
+    /// The folder that the support command made, or `None` if it failed, once it has been run.
+    pub(super) support_folder: OnceLock<Option<PathBuf>>,
+    mounts: Vec<Mount>,
+    tool_placeholders: Placeholders,
+    /// The `PATH` of its builds and runs.
     search_path: OsString,
 }
 
 impl Toolchain {
-    pub(super) fn find(language: &Language, cache: &Cache) -> Result<Self, BuildError> {
-        let missing = |cause: String| no_toolchain(language, &cause);
-        let Installation { tool, mut folders, banner } =
-            locate::locate(language, cache).map_err(missing)?;
+    /// Looks for a language's tools on the host.
+    pub(super) fn find(language: Language, cache: &Cache) -> Result<Self, BuildError> {
+        let table = &language.table;
+        let missing = |cause: String| unavailable(&language, &cause);
+        let Installation { tool, folders: mut prefixes, banner } =
+            Installation::find(table, cache).map_err(missing)?;
         let mut programs = vec![tool.clone()];
-        for name in language.table.needs.iter().flatten() {
-            programs.push(
-                locate::which(name)
-                    .ok_or_else(|| missing(format!("`{name}` is not on the PATH")))?,
-            );
+        for name in table.needs.iter().flatten() {
+            programs
+                .push(which(name).ok_or_else(|| missing(format!("`{name}` is not on the PATH")))?);
         }
+
+        let links: Vec<_> = programs.iter().flat_map(|program| link_chain(program)).collect();
+        prefixes.extend(links.iter().filter_map(|link| installation_prefix(link)));
+        let external_paths = existing_paths(table);
+
         let mut fingerprint = Key::of("toolchain");
-        fingerprint.part(&banner).part(serde_json::to_vec(&language.table).unwrap_or_default());
+        fingerprint.part(&banner).part(serde_json::to_vec(table).unwrap_or_default());
         for program in &programs {
-            fingerprint.part(locate::identity(program));
-            folders.extend(link_chain(program).iter().filter_map(|path| prefix(path)));
+            fingerprint.part(file_stamp(program));
         }
+        stamp_paths(&mut fingerprint, &external_paths);
+        stamp_libraries(&mut fingerprint, table, &prefixes);
 
-        let mut shown: Vec<_> =
-            folders.iter().flat_map(|folder| without_user_files(folder)).collect();
-        shown.extend(programs.iter().flat_map(|program| link_chain(program)));
-        let named = surroundings::named(&language.table);
-        surroundings::describe(&mut fingerprint, &language.table, &named, &folders);
-        shown.extend(named);
-        shown.sort();
-        shown.dedup_by(|inner, outer| inner.starts_with(outer));
+        let installed = prefixes.into_iter().flat_map(without_user_files);
+        let mut mounts =
+            installed.chain(links).chain(external_paths).map(Mount::in_place).collect();
+        remove_nested(&mut mounts);
 
-        let bins = programs
-            .iter()
-            .filter_map(|program| program.parent())
-            .chain(SYSTEM_PATH.map(Path::new));
-        let flags = language.table.flags.clone().unwrap_or_default();
+        let program_folders = programs.iter().filter_map(|program| program.parent());
+        let search_path = program_folders.chain(SYSTEM_PATH.split(':').map(Path::new));
         Ok(Self {
-            description: [language.name.as_str()]
-                .into_iter()
-                .chain(version_in(&banner))
-                .collect::<Vec<_>>()
-                .join(" "),
+            description: match version_in(&banner) {
+                Some(version) => format!("{} {version}", language.name),
+                None => language.name.clone(),
+            },
             fingerprint: fingerprint.finish(),
-            mounts: shown.into_iter().map(Mount::in_place).collect(),
-            values: locate::tool_values(&tool).with_list("flags", flags),
-            search_path: std::env::join_paths(bins).unwrap_or_default(),
+            language,
+            self_test_result: OnceLock::new(),
+            support_folder: OnceLock::new(),
+            mounts,
+            tool_placeholders: tool_placeholders(&tool),
+            search_path: env::join_paths(search_path).unwrap_or_default(),
             tool,
         })
     }
 
-    /// Also shows the tools of `other`, which come first on the `PATH`.
+    /// Lets this toolchain's commands use the tools of `other`, which come first on the `PATH`.
     pub(super) fn include(&mut self, other: &Self) {
         self.fingerprint =
             Key::of("toolchains").part(self.fingerprint).part(other.fingerprint).finish();
-        self.mounts.extend(other.mounts.iter().cloned());
-        self.mounts.sort_by(|a, b| a.host.cmp(&b.host));
-        self.mounts.dedup_by(|inner, outer| inner.host.starts_with(&outer.host));
+        self.mounts.extend_from_slice(&other.mounts);
+        remove_nested(&mut self.mounts);
         self.search_path = [&*other.search_path, &self.search_path].join(":".as_ref());
     }
 
-    /// The placeholders that are known without a submission.
-    pub(super) fn values(&self, memory: ByteSize) -> Values {
+    /// Returns the placeholders that do not depend on a submission, for a command that may use
+    /// this much memory.
+    pub(super) fn placeholders(&self, memory: ByteSize, support: Option<&Mount>) -> Placeholders {
         // Runtimes refuse to start with less, which would look like a crash instead of an MLE.
-        let mib = memory.as_mib().max(32);
-        let stack = stack_limit(memory).0.as_kib();
-        (self.values.clone())
-            .with("memory_mib", mib.to_string())
-            .with("heap_mib", (mib - mib / 5).to_string())
-            .with("stack_kib", (stack - stack / 16).to_string())
+        let memory_mib = memory.as_mib().max(32);
+        let stack_kib = stack_limit(memory).0.as_kib();
+        // A runtime is told of a little less heap and stack than there is, to leave it room.
+        (self.tool_placeholders.clone())
+            .with_list("flags", self.language.table.flags.iter().flatten())
+            .with_list("support", support.map(|support| &support.inside))
+            .with("memory_mib", memory_mib.to_string())
+            .with("heap_mib", (memory_mib - memory_mib / 5).to_string())
+            .with("stack_kib", (stack_kib - stack_kib / 16).to_string())
     }
 
-    pub(super) fn environment(
+    /// Fills in a command, and gives it this toolchain's folders and environment.
+    pub(super) fn invocation(
         &self,
-        language: &Language,
-        values: &Values,
-    ) -> Vec<(OsString, OsString)> {
-        let own = language.table.env.iter().flatten();
-        let mut env: Vec<_> = own.map(|(name, value)| (name.into(), values.word(value))).collect();
-        let mut defaults = plain_environment();
-        defaults[0].1 = self.search_path.clone();
-        defaults.retain(|(name, _)| env.iter().all(|(taken, _)| taken != name));
-        env.extend(defaults);
-        env
+        template: &[String],
+        placeholders: &Placeholders,
+        support: Option<&Mount>,
+    ) -> Invocation {
+        let mut command = placeholders.expand(template);
+        if let Some(program) = command.first_mut()
+            && let Some(path) = find_bare_name(program.as_ref())
+        {
+            *program = path.into();
+        }
+
+        let mounts = self.mounts.iter().chain(support).cloned().collect();
+        let mut invocation = Invocation::new(command, mounts);
+        invocation.env.insert("PATH".into(), self.search_path.clone());
+        for (name, value) in self.language.table.env.iter().flatten() {
+            invocation.env.insert(name.into(), placeholders.fill(value));
+        }
+        invocation
     }
 }
 
-/// The environment of a program that has no toolchain. `PATH` comes first.
-pub(super) fn plain_environment() -> Vec<(OsString, OsString)> {
-    vec![("PATH".into(), SYSTEM_PATH.join(":").into()), ("LC_ALL".into(), "C.UTF-8".into())]
-}
-
-pub(super) fn no_toolchain(language: &Language, cause: &str) -> BuildError {
+/// Makes the error for a toolchain that is absent or broken. The remedy follows the first line of
+/// `cause`, and any further lines come last.
+pub fn unavailable(language: &Language, cause: &str) -> BuildError {
     let remedy =
         language.table.install.as_deref().unwrap_or("install it, or set `tool` in tribunal.toml");
-    BuildError::NoToolchain(match cause.split_once('\n') {
-        Some((cause, log)) => {
-            format!("{} is not available: {cause}; {remedy}\n{log}", language.name)
-        }
-        None => format!("{} is not available: {cause}; {remedy}", language.name),
-    })
+    let (summary, log) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
+    BuildError::NoToolchain(format!("{} is not available: {summary}; {remedy}{log}", language.name))
 }
 
-/// The first dotted number that starts a word, outside brackets, as in `gcc (Debian 12.2.0-14) 12.2.0`.
+/// Finds a program that is named without a folder, since the sandbox executes only full paths. The
+/// system's folders come first, because the sandbox may hide the rest of the user's `PATH`.
+fn find_bare_name(name: &Path) -> Option<PathBuf> {
+    if name.components().count() != 1 {
+        return None;
+    }
+    env::split_paths(SYSTEM_PATH)
+        .find_map(|folder| which(folder.join(name)))
+        .or_else(|| which(name))
+}
+
+/// Returns the first dotted number that starts a word outside brackets, after any letters. It
+/// finds `12.2.0` in `gcc (Debian 12.2.0-14) 12.2.0`, and `1.19.8` in `go1.19.8`.
 fn version_in(banner: &str) -> Option<&str> {
-    banner.split(['(', ')']).step_by(2).flat_map(str::split_whitespace).find_map(|word| {
+    let outside_brackets = banner.split(['(', ')']).step_by(2);
+    outside_brackets.flat_map(str::split_whitespace).find_map(|word| {
         let word = word.trim_start_matches(|c: char| c.is_ascii_alphabetic());
         let number = word.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
         (number.contains('.') && !number.starts_with('.')).then_some(number)
     })
 }
 
-/// A path, and each place that its links lead through.
-fn link_chain(path: &Path) -> Vec<PathBuf> {
-    let next = |link: &PathBuf| {
+/// Returns a path, followed by each path that its symbolic links lead through.
+fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| {
         let target = link.parent()?.join(fs::read_link(link).ok()?);
         Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
     };
-    std::iter::successors(Some(path.to_owned()), next).take(40).collect()
+    iter::successors(Some(path.into()), follow).take(MAX_LINKS)
 }
 
-/// The installation that a program in a `bin` folder belongs to.
-fn prefix(program: &Path) -> Option<PathBuf> {
-    program.parent().filter(|folder| folder.ends_with("bin"))?.parent().map(Path::to_owned)
+/// Returns the folder above a program's `bin` folder, such as `/opt/go` for `/opt/go/bin/go`.
+fn installation_prefix(program: &Path) -> Option<PathBuf> {
+    program.parent().filter(|folder| folder.ends_with("bin"))?.parent().map(Into::into)
 }
 
-fn without_user_files(prefix: &Path) -> Vec<PathBuf> {
-    let holds = |place: Option<PathBuf>| place.is_some_and(|place| place.starts_with(prefix));
-    let is_shared = holds(std::env::home_dir().map(|home| home.join(".local")))
-        || holds(std::env::current_dir().ok())
-        || prefix.ends_with(".cargo");
-    if is_shared {
+/// Returns what the sandbox may show of an installation prefix. That is all of it, unless it also
+/// holds the user's own files, such as answers or credentials.
+fn without_user_files(prefix: PathBuf) -> Vec<PathBuf> {
+    let holds_user_files = prefix.ends_with(".cargo")
+        || env::home_dir().is_some_and(|home| home.join(".local").starts_with(&prefix))
+        || env::current_dir().is_ok_and(|folder| folder.starts_with(&prefix));
+    if holds_user_files {
         TOOL_FOLDERS.iter().map(|name| prefix.join(name)).filter(|path| path.exists()).collect()
     } else {
-        vec![prefix.to_owned()]
+        vec![prefix]
     }
+}
+
+/// Sorts mounts, and drops each one that lies within another.
+fn remove_nested(mounts: &mut Vec<Mount>) {
+    mounts.sort_by_key(|mount| mount.host.clone());
+    mounts.dedup_by(|inner, outer| inner.host.starts_with(&outer.host));
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-//! Sources as tokens, for highlighting and for similarity. Any text can be split, whether or not
-//! it compiles.
+//! Splits sources into tokens, for highlighting, for the similarity check and for telling code
+//! from comments. Any text can be split, whether or not it compiles.
 
 mod lexer;
 #[cfg(test)]
@@ -7,42 +7,53 @@ mod tests;
 
 use std::path::Path;
 
-use super::{Catalog, Language, sources};
+use super::definition::is_match;
+use super::{Catalog, Language, read_files};
 use crate::config::Syntax;
 use crate::model::{Source, Token, TokenKind};
 use crate::text::decode;
 
+// A whole class's sources are held in memory at once, so those of one submission are bounded.
 const MAX_SOURCES: usize = 100;
-/// Of all the sources of one submission. A whole class is held in memory at once.
 const MAX_BYTES: usize = 256 * 1024;
 
-/// The sources and headers of a file or folder, by name, cut short at a line once they pass the
-/// limits. What cannot be read has none: its judgement says why.
+/// Returns the sources and headers of a file or folder, in order of name. The one that passes the
+/// limit on bytes is cut at the end of a line, and later ones are left out. A submission that
+/// cannot be read has none, and its build reports why.
 pub fn read_sources(path: &Path, catalog: &Catalog) -> Vec<Source> {
-    let files = sources::read(path).unwrap_or_default();
-    let present: Vec<_> = files.iter().filter_map(|file| catalog.of_file(&file.name)).collect();
-    let mut budget = MAX_BYTES;
-    let sources = files.iter().filter_map(|file| {
-        let mut includers = present.iter().copied().chain(catalog.all());
-        let language = (catalog.of_file(&file.name))
-            .or_else(|| includers.find(|language| language.is_header(&file.name)))?;
-        if budget == 0 {
-            return None;
+    let files = read_files(path).unwrap_or_default();
+    // A header such as `a.h` suits several languages, so those of the sources are tried first.
+    let mut header_languages: Vec<_> =
+        files.iter().filter_map(|file| catalog.of_file(&file.name)).collect();
+    header_languages.extend(catalog.all());
+
+    let mut sources = Vec::new();
+    let mut bytes_left = MAX_BYTES;
+    for file in files {
+        if bytes_left == 0 || sources.len() == MAX_SOURCES {
+            break;
         }
+        let as_header = || header_languages.iter().copied().find(|known| known.is_code(&file.name));
+        let Some(language) = catalog.of_file(&file.name).or_else(as_header) else { continue };
+
         let whole = decode(&file.contents);
-        let mut text = &whole[..whole.floor_char_boundary(budget)];
-        if text.len() < whole.len() {
-            text = text.rfind('\n').map_or(text, |end| &text[..=end]);
+        let mut text = &whole[..whole.floor_char_boundary(bytes_left)];
+        if text.len() < whole.len()
+            && let Some(line_end) = text.rfind('\n')
+        {
+            text = &text[..=line_end];
         }
-        budget = budget.saturating_sub(whole.len());
+        bytes_left = bytes_left.saturating_sub(whole.len());
+
         let name = file.name.display().to_string();
-        Some(Source { name, tokens: tokenize(text, language), text: text.to_owned() })
-    });
-    sources.take(MAX_SOURCES).collect()
+        sources.push(Source { name, tokens: tokenize(text, language), text: text.into() });
+    }
+    sources
 }
 
-/// Tokens in order, on character boundaries, covering all but the space between them.
+/// Returns tokens in order. They lie on character boundaries, and cover all but whitespace.
 pub fn tokenize(text: &str, language: &Language) -> Vec<Token> {
+    // A token's offsets have 32 bits.
     let text = &text[..text.floor_char_boundary(u32::MAX as usize)];
     match &language.table.syntax {
         Some(syntax) => lexer::split(text, syntax),
@@ -50,14 +61,21 @@ pub fn tokenize(text: &str, language: &Language) -> Vec<Token> {
     }
 }
 
-/// The text with a space for each comment, or a line feed for one that spans lines.
-pub(super) fn without_comments(text: &str, language: &Language) -> String {
-    let (mut code, mut copied) = (String::with_capacity(text.len()), 0);
-    for token in tokenize(text, language).iter().filter(|token| token.kind == TokenKind::Comment) {
-        let (start, end) = (token.start as usize, token.end as usize);
-        code.push_str(&text[copied..start]);
-        code.push(if text[start..end].contains('\n') { '\n' } else { ' ' });
-        copied = end;
+impl Language {
+    /// Tells whether a source can start a program. A `main` in a comment does not count.
+    pub fn has_main(&self, source: &str) -> bool {
+        let mut code = String::new();
+        let mut copied_to = 0;
+        for token in tokenize(source, self) {
+            if token.kind == TokenKind::Comment {
+                let comment = token.start as usize..token.end as usize;
+                code += &source[copied_to..comment.start];
+                copied_to = comment.end;
+                // What follows a comment of several lines still starts a line.
+                code.push(if source[comment].contains('\n') { '\n' } else { ' ' });
+            }
+        }
+        code += &source[copied_to..];
+        is_match(&self.table.main, &code)
     }
-    code + &text[copied..]
 }

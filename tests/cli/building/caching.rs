@@ -1,12 +1,12 @@
-//! A build is reused exactly when its sources, toolchain and flags are the same.
+//! Tests that a build is reused exactly when its sources, toolchain and flags are the same.
 
 use std::fs::File;
 
 use super::write_script;
 use crate::workspace::{Ran, Workspace, assert_verdict};
 
-/// A language whose every build makes a program that prints a different text.
-fn stamping(workspace: &Workspace, flag: &str) {
+/// Adds a language in which every build makes a program that prints a different stamp.
+fn add_stamp_language(workspace: &Workspace, flag: &str) {
     let tool = workspace.path("kit/bin/stamp");
     let table = format!(
         "[languages.stamp]\nextensions = ['st']\ntool = [{tool:?}]\nflags = ['{flag}']
@@ -26,7 +26,7 @@ fn a_build_is_reused_until_its_source_flags_or_compiler_change() {
         ran.stdout
     };
     write_script(&workspace, "kit/bin/stamp", COMPILER);
-    stamping(&workspace, "-a");
+    add_stamp_language(&workspace, "-a");
     workspace.write("a.st", "one");
     workspace.write("copy/a.st", "one");
     let first = stamp(&["a.st"]);
@@ -38,9 +38,9 @@ fn a_build_is_reused_until_its_source_flags_or_compiler_change() {
     File::open(workspace.write("a.st", "two")).unwrap().set_modified(modified).unwrap();
     assert_ne!(stamp(&["a.st"]), first);
 
-    stamping(&workspace, "-b");
+    add_stamp_language(&workspace, "-b");
     assert_ne!(stamp(&["copy/a.st"]), first);
-    stamping(&workspace, "-a");
+    add_stamp_language(&workspace, "-a");
     assert_eq!(stamp(&["copy/a.st"]), first);
 
     write_script(&workspace, "kit/bin/stamp", &format!("{COMPILER} # a newer release"));

@@ -1,9 +1,9 @@
-//! Builds that fail, or pass a limit.
+//! Tests of builds that fail or exceed a limit.
 
 use serde_json::Value;
 
 use super::SHELL;
-use crate::workspace::{Workspace, assert_explained};
+use crate::workspace::{Workspace, assert_explained, assert_verdict};
 
 #[test]
 fn a_syntax_error_is_ce_naming_the_file_and_line() {
@@ -76,4 +76,20 @@ fn a_crash_in_an_es_module_names_the_file_as_its_author_did() {
         row.to_string().contains("sum.mjs:1") && !row.to_string().contains("main.mjs"),
         "{row:#}"
     );
+}
+
+#[test]
+fn a_warning_is_ce_if_the_course_says_so() {
+    let sum = Workspace::with_sum("");
+    sum.write("tribunal.toml", "[languages.c]\nflags = ['-Wall', '-Werror']");
+    assert_verdict(&sum.judge("sum.c", "int main(void) { int unused; return 0; }"), "CE");
+}
+
+#[test]
+fn a_compiler_that_is_killed_is_je() {
+    let sum = Workspace::with_sum("");
+    // The self-test has no sum.c, so it passes.
+    let build = r#"['/bin/sh', '-c', 'test -e sum.c && kill -9 $$; exec "$0" "$@"', '{tool}', '{sources}']"#;
+    sum.write("tribunal.toml", format!("[languages.c]\nbuild = {build}"));
+    assert_verdict(&sum.judge("sum.c", "int main(void) { return 0; }"), "JE");
 }

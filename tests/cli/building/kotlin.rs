@@ -1,4 +1,4 @@
-//! Kotlin. Its compiler is slow, so each source tries several things.
+//! Tests of Kotlin. Its compiler is slow, so each source tries several things.
 
 use crate::workspace::{Workspace, assert_explained, assert_verdict};
 
@@ -12,7 +12,7 @@ fn kotlin_may_have_any_name_a_package_utf_8_and_deep_recursion() {
 
 #[test]
 #[ignore = "needs kotlinc"]
-fn an_included_main_kt_starts_the_program_and_refused_memory_is_mle() {
+fn a_supplied_main_kt_starts_the_program_and_refused_memory_is_mle() {
     let sum = Workspace::with_sum("time_limit = 10\n[build]\nfiles = ['main.kt']");
     sum.write("problems/sum/main.kt", "fun main() = println(table().size)");
     let source = "fun table() = LongArray(1 shl 30)\nfun main(args: Array<String>) = println(5)";

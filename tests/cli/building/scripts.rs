@@ -1,4 +1,5 @@
-//! A problem's own programs as folders: with `build` and `run` scripts, or with `__main__.py`.
+//! Tests of a problem's tools that are folders, with `build` and `run` scripts or with
+//! `__main__.py`.
 
 use serde_json::Value;
 
@@ -6,7 +7,8 @@ use crate::workspace::{SUM_C, Workspace, assert_explained, assert_verdict};
 
 const ACCEPT_C: (&str, &str) = ("accept.c", "int main(void) { return 42; }");
 
-/// None of the files has the permission to execute.
+/// Judges a right solution with a checker made of these files, none of which is executable. The
+/// checker accepts by exiting with 42, and rejects with 43.
 fn checked_by(files: &[(&str, &str)]) -> Value {
     let sum = Workspace::with_sum("[checker]\nprogram = 'check'\nprotocol = 'icpc'");
     for (name, text) in files {
@@ -17,7 +19,9 @@ fn checked_by(files: &[(&str, &str)]) -> Value {
 
 #[test]
 fn a_build_script_makes_run_as_a_file_or_a_link() {
-    for build in ["#!/bin/sh\r\ncc -o run accept.c\r\n", "cc -o made accept.c && ln -s made run"] {
+    for build in
+        ["\u{feff}#!/bin/sh\r\ncc -o run accept.c\r\n", "cc -o made accept.c && ln -s made run"]
+    {
         assert_verdict(&checked_by(&[ACCEPT_C, ("build", build)]), "AC");
     }
 }
@@ -48,7 +52,11 @@ fn scripts_may_call_python_and_make() {
 #[test]
 #[ignore = "needs python3"]
 fn a_python_folder_starts_in_dunder_main() {
-    let start = ("__main__.py", "from codes import RIGHT\nexit(RIGHT)");
-    let others = [("__init__.py", ""), ("main.py", "exit(43)"), ("codes.py", "RIGHT = 42")];
-    assert_verdict(&checked_by(&[&others[..], &[start]].concat()), "AC");
+    let row = checked_by(&[
+        ("__main__.py", "from codes import RIGHT\nexit(RIGHT)"),
+        ("__init__.py", ""),
+        ("main.py", "exit(43)"),
+        ("codes.py", "RIGHT = 42"),
+    ]);
+    assert_verdict(&row, "AC");
 }

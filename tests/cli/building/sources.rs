@@ -1,21 +1,12 @@
-//! File names, folders, entry points and libraries.
+//! Tests that sources build whatever they are named, alone or in a folder, and with their standard
+//! libraries.
 
-use serde_json::Value;
-
-use super::judge_in_c_locale;
+use super::{judge_folder, judge_in_c_locale};
 use crate::workspace::{SUM_C, Workspace, assert_verdict};
 
 #[track_caller]
 fn assert_accepted(name: &str, source: &str) {
     assert_verdict(&Workspace::with_sum("time_limit = 10").judge(name, source), "AC");
-}
-
-fn judge_folder(files: &[(&str, &str)]) -> Value {
-    let sum = Workspace::with_sum("time_limit = 10");
-    for (name, source) in files {
-        sum.write(format!("my work/{name}"), source);
-    }
-    sum.run(&["judge", "--format", "json", "sum", "my work"]).row()
 }
 
 #[test]

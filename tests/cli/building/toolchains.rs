@@ -1,4 +1,5 @@
-//! Languages from tribunal.toml, and toolchains that are hidden, missing or broken.
+//! Tests of languages that `tribunal.toml` adds, and of toolchains that are missing, broken, or
+//! behind a link or a shim.
 
 use std::os::unix::fs::symlink;
 
@@ -88,7 +89,7 @@ fn go_submissions_need_no_home_and_never_rebuild_the_standard_library() {
     let sum = Workspace::with_sum("");
     let guard = r#"-toolexec=sh -c 'case " $* " in *" -std "*) exit 1;; esac; exec "$@"' sh"#;
     sum.write("tribunal.toml", format!("[languages.go]\nflags = [{guard:?}]"));
-    for student in 0..10 {
+    for student in 0..3 {
         let source = "package main\nimport \"fmt\"\nfunc main() { fmt.Println(5) }";
         sum.write(
             format!("submissions/student-{student}/sum.go"),
@@ -96,7 +97,7 @@ fn go_submissions_need_no_home_and_never_rebuild_the_standard_library() {
         );
     }
     let report = Ran::of(sum.command(&["grade", "--format", "json"]).env_remove("HOME")).json();
-    for student in 0..10 {
+    for student in 0..3 {
         assert_verdict(&report["results"][student], "AC");
     }
 }

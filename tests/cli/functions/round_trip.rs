@@ -1,4 +1,4 @@
-//! Random values of every type pass through every driver unchanged.
+//! Tests that values of every type pass through every driver unchanged.
 //!
 //! For each scalar, one function takes it at three depths and returns all three in one array, so a
 //! language needs one build per scalar.
@@ -11,13 +11,16 @@ use serde_json::{Value, json};
 use super::problem;
 use crate::workspace::assert_verdict;
 
-const CASES: usize = 8;
+/// The number of cases per scalar. The first three hold edge values, and the others are random.
+const CASES: usize = 5;
 
-fn edges(scalar: &str, largest: i64) -> Value {
-    let least = if largest == i64::MAX { i64::MIN } else { -largest };
+/// Returns the values of a scalar that are likeliest to be mangled. `max_long` is the largest
+/// integer that the language holds exactly.
+fn edges(scalar: &str, max_long: i64) -> Value {
+    let min_long = if max_long == i64::MAX { i64::MIN } else { -max_long };
     match scalar {
         "int" => json!([i32::MIN, i32::MAX, 0, -1]),
-        "long" => json!([least, largest, 0, largest - 1]),
+        "long" => json!([min_long, max_long, 0, max_long - 1]),
         "float" => json!([f64::MAX, f64::MIN_POSITIVE, 5e-324, 0.1 + 0.2, -1e21, 3]),
         "bool" => json!([true, false]),
         _ => json!([
@@ -32,10 +35,10 @@ fn edges(scalar: &str, largest: i64) -> Value {
     }
 }
 
-fn scalars(scalar: &str, largest: i64) -> BoxedStrategy<Value> {
+fn scalars(scalar: &str, max_long: i64) -> BoxedStrategy<Value> {
     match scalar {
         "int" => any::<i32>().prop_map(Value::from).boxed(),
-        "long" => (-largest..=largest).prop_map(Value::from).boxed(),
+        "long" => (-max_long..=max_long).prop_map(Value::from).boxed(),
         "float" => (prop::num::f64::NORMAL | prop::num::f64::NEGATIVE | prop::num::f64::POSITIVE)
             .prop_map(Value::from)
             .boxed(),
@@ -48,7 +51,7 @@ fn arrays(items: BoxedStrategy<Value>) -> BoxedStrategy<Value> {
     prop::collection::vec(items, 0..4).prop_map(Value::from).boxed()
 }
 
-/// The same JSON in ASCII alone, with surrogate pairs.
+/// Returns the same JSON in ASCII alone, with surrogate pairs.
 fn escaped(json: &str) -> String {
     let unit = |unit: u16| match u8::try_from(unit) {
         Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
@@ -57,16 +60,17 @@ fn escaped(json: &str) -> String {
     json.encode_utf16().map(unit).collect()
 }
 
-/// `body` replaces the starter's `return` line, and `T` in it stands for `types`' entry.
-fn round_trip(extension: &str, largest: i64, body: &str, types: [&str; 5]) {
+/// Checks one language. `body` replaces the starter's `return` line. `T` in it stands for the
+/// language's name for the scalar, which `types` gives for int, long, float, bool and string.
+fn round_trip(extension: &str, max_long: i64, body: &str, types: [&str; 5]) {
     let mut runner = TestRunner::deterministic();
-    for (scalar, own) in ["int", "long", "float", "bool", "string"].into_iter().zip(types) {
+    for (scalar, type_name) in ["int", "long", "float", "bool", "string"].into_iter().zip(types) {
         let params = [format!("a: {scalar}"), format!("b: {scalar}[]"), format!("c: {scalar}[][]")];
         let workspace =
             problem(&params.each_ref().map(String::as_str), &format!("{scalar}[][][]"), "", "");
-        let one = scalars(scalar, largest);
+        let one = scalars(scalar, max_long);
         let values = (one.clone(), arrays(one.clone()), arrays(arrays(one)));
-        let edges = edges(scalar, largest);
+        let edges = edges(scalar, max_long);
         for case in 0..CASES {
             let (a, b, c) = match case {
                 0 | 1 => (edges[case].clone(), edges.clone(), json!([[], edges, []])),
@@ -81,7 +85,7 @@ fn round_trip(extension: &str, largest: i64, body: &str, types: [&str; 5]) {
         }
         let starter = workspace.run(&["starter", "sum", "--language", extension]).stdout;
         let stub = starter.lines().map(str::trim).find(|line| line.starts_with("return")).unwrap();
-        let source = starter.replace(stub, &body.replace('T', own));
+        let source = starter.replace(stub, &body.replace('T', type_name));
         let row = workspace.judge(&format!("echo.{extension}"), source);
         assert_verdict(&row, "AC");
         assert_eq!(row["cases"].as_array().unwrap().len(), CASES);

@@ -1,4 +1,4 @@
-//! The many ways in which people write a function that is right.
+//! Tests that a right function is accepted in each of the many ways in which people write one.
 
 use super::{judge_folder, pair};
 use crate::workspace::assert_verdict;

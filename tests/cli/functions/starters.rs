@@ -1,4 +1,4 @@
-//! `tribunal starter`, and drivers that a course adds.
+//! Tests of `tribunal starter`, and of drivers that a course adds.
 
 use super::{pair, problem};
 use crate::workspace::{Workspace, assert_explained, assert_verdict};
@@ -23,10 +23,10 @@ fn a_starter_has_the_signature_in_its_languages_words() {
 }
 
 #[test]
-fn the_lack_of_a_starter_is_explained() {
-    for (workspace, words) in [(pair(), "cpp, java"), (Workspace::with_sum(""), "[function]")] {
+fn a_missing_starter_is_explained() {
+    for (workspace, message) in [(pair(), "cpp, java"), (Workspace::with_sum(""), "[function]")] {
         let ran = workspace.run(&["starter", "sum", "--language", "c"]);
-        assert!(ran.code == Some(2) && ran.stderr.contains(words), "{ran:?}");
+        assert!(ran.code == Some(2) && ran.stderr.contains(message), "{ran:?}");
     }
 }
 

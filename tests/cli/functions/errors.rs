@@ -1,8 +1,9 @@
-//! What a student is told about a function that is missing, does not build, or fails.
+//! Tests of what a student is told about a function that is missing, does not build, or fails.
 
 use super::{pair, problem};
 use crate::workspace::{assert_explained, assert_verdict};
 
+/// Asserts that each source is CE, with a message that shows the expected signature.
 #[track_caller]
 fn assert_refused(name: &str, signature: &str, sources: &[&str]) {
     for source in sources {
@@ -10,20 +11,21 @@ fn assert_refused(name: &str, signature: &str, sources: &[&str]) {
     }
 }
 
+/// Asserts that the output names a location in the source, and shows nothing of the driver.
 #[track_caller]
-fn assert_points_at(name: &str, source: &str, verdict: &str, place: &str) {
+fn assert_points_at(name: &str, source: &str, verdict: &str, location: &str) {
     let pair = pair();
     pair.write(name, source);
-    let shown = pair.run(&["judge", "sum", name]).stdout;
-    assert!(shown.contains(verdict) && shown.contains(place), "{shown}");
+    let output = pair.run(&["judge", "sum", name]).stdout;
+    assert!(output.contains(verdict) && output.contains(location), "{output}");
     for word in ["tribunal", "reflect", "expects"] {
-        assert!(!shown.to_lowercase().contains(word), "{shown}");
+        assert!(!output.to_lowercase().contains(word), "{output}");
     }
 }
 
 #[test]
 #[ignore = "needs python3"]
-fn python_faults_show_the_signature_or_the_students_own_line() {
+fn python_errors_show_the_signature_or_the_students_own_line() {
     assert_refused(
         "pair.py",
         "def solution(a: int, b: int) -> list[int]:",
@@ -39,7 +41,7 @@ fn python_faults_show_the_signature_or_the_students_own_line() {
 
 #[test]
 #[ignore = "needs node"]
-fn javascript_faults_show_the_signature_or_the_students_own_line() {
+fn javascript_errors_show_the_signature_or_the_students_own_line() {
     assert_refused(
         "pair.js",
         "function solution(a, b)",
@@ -55,7 +57,7 @@ fn javascript_faults_show_the_signature_or_the_students_own_line() {
 
 #[test]
 #[ignore = "needs a JDK"]
-fn java_faults_show_the_signature_or_the_students_own_line() {
+fn java_errors_show_the_signature_or_the_students_own_line() {
     assert_refused(
         "pair.java",
         "public int[] solution(int a, int b)",
@@ -73,7 +75,7 @@ fn java_faults_show_the_signature_or_the_students_own_line() {
 
 #[test]
 #[ignore = "needs g++"]
-fn cpp_faults_show_the_signature_or_the_students_own_line() {
+fn cpp_errors_show_the_signature_or_the_students_own_line() {
     assert_refused(
         "pair.cpp",
         "vector<int> solution(int a, int b)",

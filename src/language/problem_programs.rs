@@ -1,0 +1,66 @@
+//! Builds the programs that come with a problem: its solutions, and its tools, which are checkers,
+//! validators, generators and graders.
+//!
+//! These build like submissions, but their errors are reported differently. A solution that is to
+//! be skipped fails with [`BuildError::NoToolchain`]. A tool never fails with an error that would
+//! blame a submission.
+
+use super::scripts::has_scripts;
+use super::{Build, BuildError, BuildRequest, Builder, Program, looks_like_python_2};
+use crate::model::{BuildSpec, Problem, Solution, Submission, SuppliedFile, Tool};
+
+impl Builder {
+    /// Builds one of a problem's own solutions.
+    pub fn build_solution(&self, problem: &Problem, solution: &Solution) -> Build<'_> {
+        if let Some(reason) = &solution.skip {
+            return Build::failed(BuildError::NoToolchain(reason.clone()));
+        }
+        let build = self.build(BuildRequest {
+            language: solution.language.as_deref(),
+            entry: solution.entry.as_deref(),
+            ..BuildRequest::for_problem(&solution.submission, problem)
+        });
+        if solution.is_skipped_if_foreign() { build.skipped_if_foreign() } else { build }
+    }
+
+    /// Builds one of a problem's tools. `role` names it in errors, as in `checker`.
+    pub fn build_tool(&self, tool: &Tool, role: &str) -> Result<Program<'_>, BuildError> {
+        let mut spec = BuildSpec::default();
+        for path in &tool.headers {
+            if let Some(name) = path.file_name() {
+                spec.files.all.push(SuppliedFile { name: name.into(), path: path.clone() });
+            }
+        }
+        let submission = Submission::Path(tool.path.clone());
+        let mut request = BuildRequest::new(&submission, "", &spec);
+        request.language = tool.language.as_deref();
+
+        let program = if has_scripts(&tool.path) {
+            self.build_with_scripts(&tool.path, request)
+        } else {
+            self.build(request).program
+        };
+        let summary = format!("the {role} {} cannot be built", tool.path.display());
+        program.map_err(|error| match error {
+            BuildError::NoToolchain(cause) => {
+                BuildError::NoToolchain(format!("{summary}: {cause}"))
+            }
+            error => BuildError::Internal(format!("{summary}\n{error}")),
+        })
+    }
+}
+
+impl Build<'_> {
+    /// Turns the failure of a source in an unknown language, or in Python 2, into a missing
+    /// toolchain, so that the solution is skipped.
+    pub fn skipped_if_foreign(self) -> Self {
+        let reason = match &self.program {
+            Err(BuildError::Unreadable(_)) if self.language.is_none() => {
+                "its language is not one that Tribunal knows; tribunal.toml can add it"
+            }
+            Err(BuildError::Rejected(log)) if looks_like_python_2(log) => "it is Python 2",
+            _ => return self,
+        };
+        Self { program: Err(BuildError::NoToolchain(reason.into())), ..self }
+    }
+}

@@ -1,0 +1,131 @@
+//! Stages files for a build, which means giving them an encoding and names that a toolchain
+//! accepts.
+//!
+//! Each change of name is recorded, so that logs and error output can show the author's own names.
+
+use super::definition::is_match;
+use super::sources::SourceFile;
+use super::{Language, tokenize};
+use crate::config::EntryKind;
+use crate::model::TokenKind;
+use crate::text::{decode, visible};
+
+/// The name that a file was built under, and the name that its author gave it.
+#[derive(Clone, Debug)]
+pub struct Rename {
+    pub staged: String,
+    pub original: String,
+}
+
+/// Converts code to UTF-8 and renames sources. If there is only one source, it is named
+/// `lone_stem`, since no other source can refer to it by name.
+pub fn stage(
+    files: &mut [SourceFile],
+    language: &Language,
+    lone_stem: Option<&str>,
+) -> Vec<Rename> {
+    let new_stem = if language.sources(files).len() == 1 { lone_stem } else { None };
+    let mut renames = Vec::new();
+    for index in 0..files.len() {
+        let file = &mut files[index];
+        if language.is_code(&file.name) && !keeps_its_encoding(file, language) {
+            file.contents = decode(&file.contents).into_owned().into();
+        }
+        if !language.is_source(&file.name) {
+            continue;
+        }
+
+        let staged = file.name.with_file_name(staged_name(file, language, new_stem));
+        let original = file.name.display().to_string();
+        let is_taken = files.iter().any(|other| other.name == staged);
+        if !is_taken {
+            renames.push(Rename { staged: staged.display().to_string(), original });
+            files[index].name = staged;
+        }
+    }
+    renames
+}
+
+/// Tells whether a file declares a legacy encoding, which its toolchain will then read it in.
+fn keeps_its_encoding(file: &SourceFile, language: &Language) -> bool {
+    str::from_utf8(&file.contents).is_err()
+        && is_match(&language.table.declared_encoding, &file.text())
+}
+
+/// Returns the file name to build a source under. Its extension is always in lower case.
+fn staged_name(file: &SourceFile, language: &Language, new_stem: Option<&str>) -> String {
+    let extension = file.name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    // `javac` insists that a file be named after its public type.
+    if language.entry_kind() == EntryKind::Class
+        && extension == "java"
+        && let Some(name) = public_type(&file.text(), language)
+    {
+        return format!("{name}.java");
+    }
+    format!("{}.{extension}", new_stem.unwrap_or(&file.stem()))
+}
+
+/// Returns the name of a Java source's public top-level type.
+fn public_type<'a>(source: &'a str, language: &Language) -> Option<&'a str> {
+    let mut depth = 0;
+    let mut is_public = false;
+    let mut is_name_next = false;
+    for token in tokenize(source, language) {
+        let word = &source[token.start as usize..token.end as usize];
+        match word {
+            "{" | "(" => depth += 1,
+            "}" | ")" => depth -= 1,
+            _ if depth != 0 => {}
+            "public" => is_public = true,
+            _ if is_name_next && token.kind == TokenKind::Name => return Some(word),
+            "class" | "interface" | "enum" | "record" => is_name_next = is_public,
+            _ => {}
+        }
+        // A top-level declaration ends here.
+        if depth == 0 && matches!(word, "}" | ";") {
+            is_public = false;
+        }
+    }
+    None
+}
+
+/// Removes a language's noise from a log or from error output, and gives renamed files their
+/// original names back.
+pub fn clean_log(log: &str, language: &Language, renames: &[Rename]) -> String {
+    let mut log = match &language.table.noise {
+        Some(noise) => noise.remove_from(log),
+        None => log.into(),
+    };
+    for Rename { staged, original } in renames {
+        let original = visible(original.as_bytes());
+        let mut pieces = log.split(staged);
+        let mut restored = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            // `main.py` is also the end of `domain.py`, and `/lib/main.py` is another file.
+            let before = restored.strip_suffix("./").unwrap_or(&restored);
+            let is_other_file = before.ends_with(|c: char| c.is_alphanumeric() || "_/".contains(c));
+            restored += if is_other_file { staged } else { &original };
+            restored += piece;
+        }
+        log = restored;
+    }
+    log
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+    use crate::language::Catalog;
+
+    #[test]
+    fn the_public_type_is_found_past_comments_strings_and_nested_classes() {
+        let catalog = Catalog::new(&Config::default()).unwrap();
+        let java = catalog.named("java").unwrap();
+        let source = r#"package a; // public class No
+            /* public class Never */ class Helper { public class Inner {} char c = '{'; String s = "\"{"; }
+            @Note(type = Helper.class) public final class /* not this */ 덧셈 {}"#;
+        assert_eq!(public_type(source, java), Some("덧셈"));
+        assert_eq!(public_type("class Main { public static class A {} } /* open", java), None);
+    }
+}
