@@ -1,156 +1,168 @@
-//! Runs a program in a cell and collects what it writes.
+//! Runs one program in a cell and collects what it writes.
 //!
-//! Output is read in batches, not as it comes. Waking a reader is charged to the writer, so a
-//! program that flushes every line would otherwise pay CPU time for how it is observed.
+//! Output is read in batches, not as it comes. The kernel charges the writer for waking a reader,
+//! so a program that flushes every line would otherwise pay CPU time for being observed.
 
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
-use rustix::pipe::fcntl_setpipe_size;
 
+use super::cell::Cell;
+use super::stdio::{PIPE_CAPACITY, output_pipe, read_available};
 use super::stopwatch::Stopwatch;
-use super::{Cell, During, Launch, RunFacts, SandboxError, StopReason, pipe};
+use super::{During, Launch, Result, RunFacts, StopReason};
 use crate::units::ByteSize;
 
-const BATCH_PAUSE: Timespec = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
-/// The longest that Tribunal waits while it serves a run, so that it can tell when it was frozen.
-pub(super) const HEARTBEAT: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
-pub(super) const LONGEST_TURN: Duration = Duration::from_millis(150);
-/// The default capacity of a pipe.
-const CHUNK: usize = 64 << 10;
-const SMALLEST_PIPE: usize = 4 << 10;
-const LARGE_PIPE: usize = 1 << 20;
+/// How long output is left to pile up after a small read.
+const BATCH_DELAY: Timespec = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
+/// The longest that Tribunal waits while it serves a run, so that it can tell when it was paused.
+pub const POLL_TIMEOUT: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+/// A lap of the loop that serves a run takes longer than this only if Tribunal was paused.
+pub const MAX_LAP: Duration = Duration::from_millis(150);
+/// The smallest capacity that the kernel gives a pipe. A read of this size may have met a full pipe.
+const MIN_PIPE_CAPACITY: usize = 4 << 10;
+const ENLARGED_PIPE_CAPACITY: usize = 1 << 20;
+const STEP: &str = "collect a program's output";
 
 /// Where a program's standard streams lead.
 pub struct Streams<'a> {
     pub stdin: BorrowedFd<'a>,
     pub stdout: &'a mut dyn Write,
-    /// Without one, standard error joins standard output.
+    /// If this is `None`, standard error joins standard output.
     pub stderr: Option<&'a mut dyn Write>,
-    /// The run is stopped when standard output passes this.
+    /// The run is stopped when its standard output exceeds this.
     pub output_limit: ByteSize,
 }
 
-struct Drain<'a> {
-    pipe: OwnedFd,
+/// Copies one output stream of a program from a pipe to a sink.
+struct Collector<'a> {
+    reader: OwnedFd,
+    /// The program's end also stays open here, so that the pipe is readable only when it holds data.
+    writer: OwnedFd,
     sink: &'a mut dyn Write,
-    total: u64,
+    bytes_read: u64,
+    /// Bytes beyond this are counted, but do not reach the sink.
     limit: u64,
-    enlarged: bool,
+    is_enlarged: bool,
 }
 
-impl<'a> Drain<'a> {
-    fn new(sink: &'a mut dyn Write, limit: u64) -> io::Result<(Self, OwnedFd)> {
-        let (pipe, writer) = pipe()?;
-        fcntl_setfl(&pipe, OFlags::NONBLOCK)?;
-        Ok((Self { pipe, sink, total: 0, limit, enlarged: false }, writer))
+impl<'a> Collector<'a> {
+    fn new(sink: &'a mut dyn Write, limit: u64) -> Result<Self> {
+        let (reader, writer) = output_pipe().during(STEP)?;
+        Ok(Self { reader, writer, sink, bytes_read: 0, limit, is_enlarged: false })
     }
 
-    /// Moves one chunk, and tells whether more is likely to be waiting.
-    fn pump(&mut self, buffer: &mut Vec<u8>) -> io::Result<bool> {
-        buffer.clear();
-        match rustix::io::read(&self.pipe, spare_capacity(buffer)) {
-            Ok(_) | Err(Errno::AGAIN) => {}
-            Err(error) => return Err(error.into()),
-        }
-        let wanted = self.limit.saturating_sub(self.total).min(buffer.len() as u64);
-        self.sink.write_all(&buffer[..wanted as usize])?;
-        if buffer.len() >= CHUNK / 2 && !self.enlarged {
-            self.enlarged = true;
-            // Refused when the user's pipes are over their allowance, which only costs speed.
-            let _ = fcntl_setpipe_size(&self.pipe, LARGE_PIPE);
-        }
-        self.total += buffer.len() as u64;
-        Ok(buffer.len() >= SMALLEST_PIPE)
-    }
+    /// Copies up to one buffer without blocking, and returns whether more is likely to be waiting.
+    fn copy_available(&mut self, buffer: &mut Vec<u8>) -> Result<bool> {
+        read_available(&self.reader, buffer).during(STEP)?;
+        let length = buffer.len();
+        let kept = self.limit.saturating_sub(self.bytes_read).min(length as u64);
+        self.sink.write_all(&buffer[..kept as usize]).during(STEP)?;
+        self.bytes_read += length as u64;
 
-    fn overflowed(&self) -> bool {
-        self.total > self.limit
+        if length >= PIPE_CAPACITY / 2 && !self.is_enlarged {
+            self.is_enlarged = true;
+            // The kernel refuses if the user's pipes are over their allowance, which only costs speed.
+            let _ = rustix::pipe::fcntl_setpipe_size(&self.reader, ENLARGED_PIPE_CAPACITY);
+        }
+        Ok(length >= MIN_PIPE_CAPACITY)
     }
 }
 
 impl Cell {
-    /// Runs a program to its end.
-    pub fn run(&mut self, launch: &Launch, streams: Streams<'_>) -> Result<RunFacts, SandboxError> {
-        const STEP: &str = "collect a program's output";
-        let (mut stdout, out) = Drain::new(streams.stdout, streams.output_limit.0).during(STEP)?;
-        let (joined, mut nowhere) = (streams.stderr.is_none(), io::sink());
-        let sink: &mut dyn Write = match streams.stderr {
+    /// Runs a program to its end, and copies its output to `streams` meanwhile.
+    pub fn run(&mut self, launch: &Launch, streams: Streams<'_>) -> Result<RunFacts> {
+        let is_joined = streams.stderr.is_none();
+        let stderr_sink: &mut dyn Write = match streams.stderr {
             Some(sink) => sink,
-            None => &mut nowhere,
+            None => &mut io::sink(),
         };
-        let (mut stderr, err) = Drain::new(sink, u64::MAX).during(STEP)?;
-        self.next_scratch()?;
-        let mut attendance = Stopwatch::new(Instant::now(), LONGEST_TURN);
-        // The writing ends stay open here, so the pipes are readable only when they hold data.
-        self.start(launch, [streams.stdin, out.as_fd(), if joined { &out } else { &err }.as_fd()])?;
+        let mut stdout = Collector::new(streams.stdout, streams.output_limit.0)?;
+        let mut stderr = Collector::new(stderr_sink, u64::MAX)?;
+        let stderr_writer = if is_joined { &stdout.writer } else { &stderr.writer };
 
-        let mut buffer = Vec::with_capacity(CHUNK);
-        let (mut pause, mut cancelled) = (true, false);
+        // Waiting for the cell to be ready must not count as a pause in the run.
+        self.next_scratch()?;
+        let mut stopwatch = Stopwatch::new(Instant::now(), MAX_LAP);
+        self.start(launch, [streams.stdin, stdout.writer.as_fd(), stderr_writer.as_fd()])?;
+
+        let mut buffer = Vec::with_capacity(PIPE_CAPACITY);
+        let mut is_batching = true;
+        let mut is_cancelled = false;
         let mut facts = loop {
-            let mut fds = [self.as_fd(), stdout.pipe.as_fd(), stderr.pipe.as_fd()]
-                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            let (watched, timeout) = if pause { (1, BATCH_PAUSE) } else { (3, HEARTBEAT) };
-            match poll(&mut fds[..watched], Some(&timeout)) {
-                Ok(_) | Err(Errno::INTR) => {}
-                Err(error) => return Err(error).during(STEP),
-            }
-            if !fds[0].revents().is_empty()
-                && let Some(facts) = self.hear(&mut attendance)?
-            {
+            let has_reply = self.wait_for_run(&stdout.reader, &stderr.reader, is_batching)?;
+            if has_reply && let Some(facts) = self.handle_reply(&mut stopwatch)? {
                 break facts;
             }
-            let before = stdout.total + stderr.total;
-            let busy =
-                stdout.pump(&mut buffer).during(STEP)? | stderr.pump(&mut buffer).during(STEP)?;
-            pause = !busy && stdout.total + stderr.total > before;
-            attendance.lap();
-            if stdout.overflowed() && !cancelled {
-                cancelled = true;
+
+            let read_before = stdout.bytes_read + stderr.bytes_read;
+            let mut has_more = stdout.copy_available(&mut buffer)?;
+            has_more |= stderr.copy_available(&mut buffer)?;
+            is_batching = !has_more && stdout.bytes_read + stderr.bytes_read > read_before;
+            stopwatch.lap();
+
+            if stdout.bytes_read > stdout.limit && !is_cancelled {
+                is_cancelled = true;
                 self.cancel()?;
             }
         };
 
-        while stdout.pump(&mut buffer).during(STEP)? {}
-        while stderr.pump(&mut buffer).during(STEP)? {}
-        if stdout.overflowed() {
+        while stdout.copy_available(&mut buffer)? {}
+        while stderr.copy_available(&mut buffer)? {}
+        if stdout.bytes_read > stdout.limit {
             facts.stop = Some(StopReason::Output);
         }
         Ok(facts)
     }
+
+    /// Waits a while for a reply from the helper, and returns whether one has come. Output also ends
+    /// the wait, unless a batch is being left to pile up.
+    fn wait_for_run(&self, stdout: &OwnedFd, stderr: &OwnedFd, is_batching: bool) -> Result<bool> {
+        let mut fds =
+            [&self.channel.socket, stdout, stderr].map(|fd| PollFd::new(fd, PollFlags::IN));
+        let polled = if is_batching {
+            poll(&mut fds[..1], Some(&BATCH_DELAY))
+        } else {
+            poll(&mut fds, Some(&POLL_TIMEOUT))
+        };
+        if polled != Err(Errno::INTR) {
+            polled.during(STEP)?;
+        }
+        Ok(!fds[0].revents().is_empty())
+    }
 }
 
-/// Keeps the start and the end of a stream of any length, which is where its causes are told.
-#[derive(Clone, Debug, Default)]
+/// Keeps the start and the end of a stream of any length. Those parts of a program's error output
+/// are the ones that explain a failure.
+#[derive(Default)]
 pub struct HeadAndTail {
     head: Vec<u8>,
     tail: Vec<u8>,
-    cut: bool,
+    is_cut: bool,
 }
 
-impl HeadAndTail {
-    const SIZE: usize = 16 << 10;
+/// The most bytes that [`HeadAndTail`] keeps at each end.
+const MAX_KEPT: usize = 16 << 10;
 
-    /// What was kept, with a line of `…` where something is missing.
+impl HeadAndTail {
+    /// Returns what was kept, with a line of `…` where something is missing.
     pub fn into_bytes(self) -> Vec<u8> {
-        let gap: &[u8] = if self.cut { "\n…\n".as_bytes() } else { b"" };
-        [&self.head, gap, &self.tail].concat()
+        let gap = if self.is_cut { "\n…\n" } else { "" };
+        [&self.head, gap.as_bytes(), &self.tail].concat()
     }
 }
 
 impl Write for HeadAndTail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (head, tail) = bytes.split_at(bytes.len().min(Self::SIZE - self.head.len()));
+        let (head, tail) = bytes.split_at(bytes.len().min(MAX_KEPT - self.head.len()));
         self.head.extend_from_slice(head);
         self.tail.extend_from_slice(tail);
-        if self.tail.len() > Self::SIZE {
-            self.tail.drain(..self.tail.len() - Self::SIZE);
-            self.cut = true;
+        if self.tail.len() > MAX_KEPT {
+            self.tail.drain(..self.tail.len() - MAX_KEPT);
+            self.is_cut = true;
         }
         Ok(bytes.len())
     }

@@ -1,235 +1,224 @@
-//! Tribunal's handle on one helper process.
+//! [`Cell`] is Tribunal's handle on one helper process, and speaks Tribunal's side of `protocol.rs`.
+//!
+//! A cell is spawned, becomes isolated, is configured once, and then runs programs one at a time.
+//! Closing its socket is the only way to end it: the helper then kills what it runs and exits.
 
-use std::collections::BTreeSet;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
+use std::io;
+use std::os::unix::prelude::{AsFd, BorrowedFd, CommandExt, MetadataExt, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::channel::Channel;
 use super::host::OWN_BINARY;
-use super::layout::Layout;
-use super::request::{Furnishing, Reply, Request};
+use super::protocol::{CellConfig, Reply, Request};
 use super::stopwatch::Stopwatch;
 use super::{
-    CellSetup, Disturbance, During, Isolation, Launch, RunFacts, SandboxError, Scratch, View,
-    helper,
+    CellSetup, Disturbance, During, Isolation, Launch, Result, RunFacts, Scratch, View, helper,
 };
 
-/// A cell that answered this recently is taken to be sound, which spares tiny cases some system calls.
-const JUST_NOW: Duration = Duration::from_millis(2);
+/// A cell that replied this recently is not checked for staleness, which saves tiny cases some
+/// system calls.
+const TRUSTED_AFTER_REPLY: Duration = Duration::from_millis(2);
+const SET_UP: &str = "set up a cell";
 
 /// A place where programs run one after another, each with an empty scratch folder.
 #[derive(Debug)]
 pub struct Cell {
-    channel: Channel,
-    process: Child,
-    setup: CellSetup,
-    /// The cache and the folders that `setup` names, each with the inode that the cell holds.
-    held: Vec<(PathBuf, Option<u64>)>,
+    pub(super) channel: Channel,
+    helper: Child,
     state: State,
+    /// This is `None` until the cell is configured.
+    pub(super) setup: Option<CellSetup>,
+    /// The host's folders that the cell shows, each with the inode that it had at that time.
+    mounted_inodes: Vec<(PathBuf, Option<u64>)>,
     scratch: Option<Scratch>,
-    heard_at: Instant,
+    last_reply_at: Instant,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 enum State {
-    /// The helper's next message brings a fresh scratch folder.
+    /// The helper has not yet said whether its isolation works.
+    Isolating,
+    /// The helper's next message brings a fresh scratch folder. `scratch` is the last run's.
     Resetting,
+    /// The helper waits for a program to start. `scratch` is that program's.
     Ready,
-    Running,
-    Broken,
+    /// The cell is not configured yet, or is running a program, or has failed.
+    Unavailable,
 }
 
-/// A cell whose walls are going up, and that shows no files yet.
-#[derive(Debug)]
-pub(super) struct BareCell {
-    channel: Channel,
-    process: Child,
-    isolation: Isolation,
-    is_walled: bool,
-}
-
-impl BareCell {
-    pub fn spawn(isolation: Isolation) -> Result<Self, SandboxError> {
-        let (mut channel, theirs) = Channel::pair().during("make a socket for a cell")?;
-        channel.send(&isolation, &[]).during("set up a cell")?;
-        let process = Command::new(OWN_BINARY)
+impl Cell {
+    /// Starts a helper, which sets up its isolation in the background.
+    pub(super) fn spawn(isolation: Isolation) -> Result<Self> {
+        let (mut channel, helper_socket) = Channel::pair().during("make a socket for a cell")?;
+        channel.send(&isolation, &[]).during(SET_UP)?;
+        let helper = Command::new(OWN_BINARY)
             .arg0("tribunal")
             .arg(helper::ARGUMENT)
             .env_clear()
             .env("TMPDIR", std::env::temp_dir())
-            .stdin(theirs)
+            .stdin(helper_socket)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
-            .map_err(|error| missing_mount().map_or(error, std::io::Error::other))
+            .map_err(|error| missing_mount().map_or(error, io::Error::other))
             .during(format_args!("start a cell from {OWN_BINARY}"))?;
-        Ok(Self { channel, process, isolation, is_walled: false })
-    }
-
-    /// Waits for the walls, and tells whether the host allowed them.
-    pub fn walled(mut self) -> Result<Self, SandboxError> {
-        if !self.is_walled
-            && let Err(error) = receive(&mut self.channel)
-        {
-            let _ = self.dismiss().wait();
-            return Err(error);
-        }
-        Ok(Self { is_walled: true, ..self })
-    }
-
-    pub fn furnish(
-        self,
-        setup: &CellSetup,
-        hidden: &BTreeSet<PathBuf>,
-        store: Option<&PathBuf>,
-    ) -> Result<Cell, SandboxError> {
-        let layout = match self.isolation {
-            Isolation::None => Layout::default(),
-            _ => Layout::of(&setup.view, hidden),
-        };
-        let mounts = match &setup.view {
-            View::System(mounts) => &mounts[..],
-            View::Host => &[],
-        };
-        let paths = mounts.iter().map(|mount| &mount.host).chain(store);
-        let held = paths.map(|path| (path.clone(), inode(path))).collect();
-        let Self { mut channel, process, .. } = self.walled()?;
-        channel
-            .send(&Furnishing { setup: setup.clone(), layout, store: store.map(Into::into) }, &[])
-            .during("set up a cell")?;
-        Ok(Cell {
+        Ok(Self {
             channel,
-            process,
-            setup: setup.clone(),
-            held,
-            state: State::Resetting,
+            helper,
+            state: State::Isolating,
+            setup: None,
+            mounted_inodes: Vec::new(),
             scratch: None,
-            heard_at: Instant::now(),
+            last_reply_at: Instant::now(),
         })
     }
 
-    pub fn dismiss(self) -> Child {
-        self.process
+    /// Waits for the helper to set up its isolation, and fails if the kernel refuses that.
+    pub(super) fn wait_until_isolated(mut self) -> Result<Self> {
+        if self.state == State::Isolating
+            && let Err(error) = self.receive()
+        {
+            let _ = self.close().wait();
+            return Err(error);
+        }
+        Ok(self)
     }
-}
 
-/// What no cell can start without and a bare chroot lacks, with the remedy.
-pub(super) fn missing_mount() -> Option<&'static str> {
-    let needs = [
-        (OWN_BINARY, "/proc is not mounted; mount it, as with `mount -t proc proc /proc`"),
-        ("/dev/null", "/dev/null is missing; mount /dev, as with `mount -t devtmpfs dev /dev`"),
-    ];
-    needs.into_iter().find(|(path, _)| !Path::new(path).exists()).map(|(_, lack)| lack)
-}
+    /// Gives a new cell its files and limits, after which it can run programs.
+    pub(super) fn configure(mut self, config: CellConfig) -> Result<Self> {
+        if let View::System(mounts) = &config.setup.view {
+            for mount in mounts {
+                self.remember_inode(&mount.host);
+            }
+        }
+        if let Some(folder) = &config.builds_folder {
+            self.remember_inode(folder.as_ref());
+        }
 
-fn inode(path: &Path) -> Option<u64> {
-    path.metadata().ok().map(|metadata| metadata.ino())
-}
-
-fn receive(channel: &mut Channel) -> Result<(Reply, Vec<OwnedFd>), SandboxError> {
-    match channel.receive().during("hear from a cell")? {
-        (Reply::Failed(error), _) => Err(error),
-        message => Ok(message),
+        self = self.wait_until_isolated()?;
+        self.channel.send(&config, &[]).during(SET_UP)?;
+        self.setup = Some(config.setup);
+        self.state = State::Resetting;
+        self.last_reply_at = Instant::now();
+        Ok(self)
     }
-}
 
-impl Cell {
-    pub(super) fn setup(&self) -> &CellSetup {
-        &self.setup
+    fn remember_inode(&mut self, path: &Path) {
+        self.mounted_inodes.push((path.to_owned(), inode(path)));
     }
 
     pub(super) fn is_reusable(&self) -> bool {
         matches!(self.state, State::Resetting | State::Ready)
     }
 
-    /// Whether its helper has been killed, as by the kernel when memory runs out, or it shows a
-    /// folder that has been replaced, as when somebody deletes the cache.
-    pub(super) fn is_spoilt(&self) -> bool {
-        let is_outdated = || self.held.iter().any(|(path, held)| inode(path) != *held);
-        self.heard_at.elapsed() > JUST_NOW && (self.channel.is_closed() || is_outdated())
+    /// Whether the helper has been killed, as by the kernel when memory runs out, or shows a folder
+    /// that has since been replaced, as when somebody deletes the cache.
+    pub(super) fn is_stale(&self) -> bool {
+        self.last_reply_at.elapsed() > TRUSTED_AFTER_REPLY
+            && (self.channel.is_closed()
+                || self.mounted_inodes.iter().any(|(path, mounted)| inode(path) != *mounted))
     }
 
-    /// Closes the socket, upon which the helper ends what it runs and exits.
-    pub(super) fn dismiss(self) -> Child {
-        self.process
+    /// Closes the socket, which makes the helper exit. Returns the helper for the caller to reap.
+    pub(super) fn close(self) -> Child {
+        self.helper
     }
 
-    /// The scratch folder of the next run, to put files in.
-    pub fn next_scratch(&mut self) -> Result<&Scratch, SandboxError> {
-        if self.state == State::Resetting {
-            let (Reply::Ready, mut fds) = self.receive()? else { return Err(out_of_turn()) };
+    /// Waits until the helper is ready for the next run, and returns that run's scratch folder.
+    pub(super) fn next_scratch(&mut self) -> Result<&Scratch> {
+        if self.state == State::Resetting
+            && let (Reply::Ready, mut fds) = self.receive()?
+        {
             self.scratch = fds.pop().map(Scratch);
             self.state = State::Ready;
         }
-        self.scratch.as_ref().filter(|_| self.state == State::Ready).ok_or_else(out_of_turn)
+        self.scratch_in_state(State::Ready)
     }
 
-    /// The scratch folder as the last run left it. It lasts until the next run starts.
-    pub fn last_scratch(&self) -> Result<&Scratch, SandboxError> {
-        self.scratch.as_ref().filter(|_| self.state == State::Resetting).ok_or_else(out_of_turn)
+    /// Returns the scratch folder as the last run left it. It lasts until the next run starts.
+    pub fn last_scratch(&self) -> Result<&Scratch> {
+        self.scratch_in_state(State::Resetting)
     }
 
-    /// Starts a program on the given standard input, output and error.
-    pub fn start(
-        &mut self,
-        launch: &Launch,
-        stdio: [BorrowedFd<'_>; 3],
-    ) -> Result<(), SandboxError> {
-        self.next_scratch()?;
-        self.state = State::Running;
-        self.channel.send(&Request::Start(launch.clone()), &stdio).during("reach a cell")
-    }
-
-    /// Asks for the current run to end now.
-    pub fn cancel(&mut self) -> Result<(), SandboxError> {
-        self.channel.send(&Request::Cancel, &[]).during("reach a cell")
-    }
-
-    /// Closes `fd` as soon as the current run is waiting and doing nothing else.
-    pub fn close_when_idle(&mut self, fd: OwnedFd) -> Result<(), SandboxError> {
-        self.channel.send(&Request::CloseWhenIdle, &[fd.as_fd()]).during("reach a cell")
-    }
-
-    /// Takes the next message about the current run: its facts, if all its processes are gone.
-    /// `attendance` times the loop that serves the run's pipes.
-    pub(super) fn hear(
-        &mut self,
-        attendance: &mut Stopwatch,
-    ) -> Result<Option<RunFacts>, SandboxError> {
-        let (reply, _) = self.receive()?;
-        attendance.lap();
-        match reply {
-            Reply::Overdue => {
-                self.state = State::Running;
-                let excuse = Request::Excuse(attendance.missed);
-                self.channel.send(&excuse, &[]).during("reach a cell").map(|()| None)
-            }
-            Reply::Done(facts) => {
-                (self.state, self.heard_at) = (State::Resetting, Instant::now());
-                let freeze = attendance.was_frozen.then_some(Disturbance::Freeze);
-                Ok(Some(RunFacts { disturbance: facts.disturbance.max(freeze), ..facts }))
-            }
-            _ => Err(out_of_turn()),
+    fn scratch_in_state(&self, expected: State) -> Result<&Scratch> {
+        match &self.scratch {
+            Some(scratch) if self.state == expected => Ok(scratch),
+            _ => protocol_error(),
         }
     }
 
-    fn receive(&mut self) -> Result<(Reply, Vec<OwnedFd>), SandboxError> {
-        self.state = State::Broken;
-        receive(&mut self.channel)
+    /// Starts a program on the given standard input, output and error.
+    pub(super) fn start(&mut self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
+        self.next_scratch()?;
+        self.state = State::Unavailable;
+        self.send(Request::Start(launch.clone()), &stdio)
+    }
+
+    /// Asks the helper to stop the current run now.
+    pub(super) fn cancel(&mut self) -> Result<()> {
+        self.send(Request::Cancel, &[])
+    }
+
+    /// Hands `fd` to the helper, which closes it once the current run does nothing but wait.
+    pub(super) fn close_when_idle(&mut self, fd: OwnedFd) -> Result<()> {
+        self.send(Request::CloseWhenIdle, &[fd.as_fd()])
+    }
+
+    /// Handles the helper's next message about the current run, and returns the run's facts if it
+    /// has ended. `stopwatch` times the loop in which Tribunal serves the run's pipes.
+    pub(super) fn handle_reply(&mut self, stopwatch: &mut Stopwatch) -> Result<Option<RunFacts>> {
+        let (reply, _) = self.receive()?;
+        stopwatch.lap();
+        match reply {
+            Reply::WallLimitReached => {
+                self.send(Request::PausedFor(stopwatch.paused), &[])?;
+                Ok(None)
+            }
+            Reply::Done(mut facts) => {
+                self.state = State::Resetting;
+                self.last_reply_at = Instant::now();
+                if stopwatch.was_frozen {
+                    facts.disturbance = Some(Disturbance::Freeze);
+                }
+                Ok(Some(facts))
+            }
+            _ => protocol_error(),
+        }
+    }
+
+    fn send(&mut self, request: Request, fds: &[BorrowedFd<'_>]) -> Result<()> {
+        self.channel.send(&request, fds).during("reach a cell")
+    }
+
+    /// Waits for the helper's next message. The cell stays unavailable unless the caller finds the
+    /// message in order and sets another state.
+    fn receive(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
+        self.state = State::Unavailable;
+        match self.channel.receive().during("hear from a cell")? {
+            (Reply::Failed(error), _) => Err(error),
+            message => Ok(message),
+        }
     }
 }
 
-/// Readable once there is something to hear.
-impl AsFd for Cell {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.channel.as_fd()
+/// Returns a message with a remedy if /proc or /dev is missing, as in a bare chroot. No cell can
+/// start without them.
+pub fn missing_mount() -> Option<&'static str> {
+    if !Path::new(OWN_BINARY).exists() {
+        Some("/proc is not mounted; mount it, as with `mount -t proc proc /proc`")
+    } else if !Path::new("/dev/null").exists() {
+        Some("/dev/null is missing; mount /dev, as with `mount -t devtmpfs dev /dev`")
+    } else {
+        None
     }
 }
 
-fn out_of_turn() -> SandboxError {
-    SandboxError { step: "use a cell".to_owned(), cause: "it answered out of turn".to_owned() }
+fn inode(path: &Path) -> Option<u64> {
+    Some(path.metadata().ok()?.ino())
+}
+
+fn protocol_error<T>() -> Result<T> {
+    Err(io::Error::other("it answered out of turn")).during("use a cell")
 }

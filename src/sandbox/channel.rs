@@ -1,8 +1,11 @@
-//! Messages and file descriptors over the socket between Tribunal and a cell.
+//! Sends messages, with file descriptors attached, over the socket between Tribunal and a cell.
+//!
+//! The socket keeps the boundaries of messages, so each send is one whole message. `protocol.rs`
+//! says what the messages are.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
@@ -13,14 +16,16 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Enough for any command and environment that fit the socket's default buffer.
+/// This is enough for any command and environment that fit the socket's default buffer.
 const MAX_MESSAGE: usize = 200 << 10;
+/// A message carries at most three descriptors, which are a program's standard streams.
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 /// One end of the socket.
 #[derive(Debug)]
 pub struct Channel {
-    socket: OwnedFd,
+    /// This becomes readable when a message has come or the other end has closed.
+    pub socket: OwnedFd,
     buffer: Vec<u8>,
 }
 
@@ -29,7 +34,7 @@ impl Channel {
         Self { socket, buffer: vec![0; MAX_MESSAGE] }
     }
 
-    /// A channel, and the socket for its other end.
+    /// Returns a new channel, and the socket for its other end.
     pub fn pair() -> io::Result<(Self, OwnedFd)> {
         let (ours, theirs) =
             socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
@@ -51,11 +56,12 @@ impl Channel {
 
     /// Whether the other end is gone, even if it left messages.
     pub fn is_closed(&self) -> bool {
+        // With no events asked for, only a hang-up or an error makes the socket ready.
         let mut fds = [PollFd::new(&self.socket, PollFlags::empty())];
         poll(&mut fds, Some(&Timespec::default())) == Ok(1)
     }
 
-    /// Waits for the next message. A closed socket is an error.
+    /// Waits for the next message, and returns it with its descriptors. A closed socket is an error.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
         let mut control = RecvAncillaryBuffer::new(&mut space);
@@ -66,6 +72,7 @@ impl Channel {
         if length == 0 {
             return Err(io::Error::other("its process ended"));
         }
+
         let mut fds = Vec::new();
         for message in control.drain() {
             if let RecvAncillaryMessage::ScmRights(received) = message {
@@ -74,11 +81,5 @@ impl Channel {
         }
         let message = postcard::from_bytes(&self.buffer[..length]).map_err(io::Error::other)?;
         Ok((message, fds))
-    }
-}
-
-impl AsFd for Channel {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.socket.as_fd()
     }
 }

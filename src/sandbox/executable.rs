@@ -1,4 +1,4 @@
-//! What can be told about a program from its file.
+//! Tells from a program's file whether it can be executed, and whether it can be loaded at all.
 
 use std::fs::File;
 use std::os::unix::fs::{FileExt, PermissionsExt};
@@ -17,7 +17,12 @@ pub fn is_executable(path: &Path) -> bool {
 /// Whether an executable declares more static data than `limit`, and more than the kernel will
 /// grant. Such a program dies of SIGSEGV before its first instruction, having used no memory.
 pub fn is_too_large_to_load(path: &Path, limit: ByteSize) -> bool {
-    let Some(size) = largest_segment(path).filter(|&size| size > limit.0) else { return false };
+    let size = largest_segment(path).unwrap_or(0);
+    if size <= limit.0 {
+        return false;
+    }
+
+    // Whether the kernel grants that much is found out by asking for it.
     let Ok(size) = usize::try_from(size) else { return true };
     let access = ProtFlags::READ | ProtFlags::WRITE;
     // SAFETY: the mapping is new, at an address of the kernel's choice, and is never touched.
@@ -28,22 +33,26 @@ pub fn is_too_large_to_load(path: &Path, limit: ByteSize) -> bool {
     }
 }
 
-/// The largest `p_memsz` among the loadable segments of a little-endian 64-bit ELF file.
+/// Returns the size in memory of the largest loadable segment of a little-endian 64-bit ELF file.
 fn largest_segment(path: &Path) -> Option<u64> {
-    const PT_LOAD: u64 = 1;
     let file = File::open(path).ok()?;
-    let field = |offset: u64, width: usize| {
+    let read_field = |offset: u64, width: usize| {
         let mut bytes = [0; 8];
         file.read_exact_at(&mut bytes[..width], offset).ok()?;
         Some(u64::from_le_bytes(bytes))
     };
-    if field(0, 6)? != u64::from_le_bytes(*b"\x7fELF\x02\x01\0\0") {
+    if read_field(0, 6)? != u64::from_le_bytes(*b"\x7fELF\x02\x01\0\0") {
         return None;
     }
-    let (table, entry_size, count) = (field(32, 8)?, field(54, 2)?, field(56, 2)?);
+
+    // These are `e_phoff`, `e_phentsize` and `e_phnum`, which describe the table of segments.
+    let table = read_field(32, 8)?;
+    let entry_size = read_field(54, 2)?;
+    let count = read_field(56, 2)?;
+    // Each entry has its `p_type` at offset 0 and its `p_memsz` at offset 40.
     (0..count)
         .filter_map(|index| table.checked_add(index * entry_size))
-        .filter(|&entry| field(entry, 4) == Some(PT_LOAD))
-        .filter_map(|entry| field(entry.checked_add(40)?, 8))
+        .filter(|&entry| read_field(entry, 4) == Some(libc::PT_LOAD.into()))
+        .filter_map(|entry| read_field(entry.checked_add(40)?, 8))
         .max()
 }

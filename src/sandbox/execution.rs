@@ -1,7 +1,7 @@
 //! [`Execution`] describes one command to run in the sandbox, and [`Sandbox::run`] runs it.
 //!
 //! Compilers, submissions, checkers, validators and generators all run this way. The sandbox
-//! borrows a cell, fills its working folder, runs the command, and repeats all that if something
+//! borrows a cell, fills its scratch folder, runs the command, and repeats all that if something
 //! outside disturbed the run. It returns facts, and leaves the verdict to the caller.
 
 use std::ffi::OsString;
@@ -11,8 +11,8 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use super::{
-    CellSetup, Disturbance, During, HeadAndTail, Launch, Lease, RunFacts, Sandbox, SandboxError,
-    Scratch, Spool, Streams, retry_if_disturbed, sealed_file,
+    CellSetup, Disturbance, During, HeadAndTail, Launch, Lease, Result, RunFacts, Sandbox, Scratch,
+    Spool, Streams, retry_if_disturbed, sealed_file,
 };
 use crate::units::ByteSize;
 
@@ -22,7 +22,7 @@ pub struct Execution<'a> {
     pub setup: CellSetup,
     /// The command line, its environment and its time limits.
     pub launch: Launch,
-    /// What to put in the working folder, by name. A later file replaces one of the same name.
+    /// What to put in the scratch folder, by name. A later file replaces one of the same name.
     pub files: Vec<(PathBuf, Contents<'a>)>,
     /// Standard input is read from the start of this file. Without one it is empty.
     pub stdin: Option<&'a File>,
@@ -34,7 +34,7 @@ pub struct Execution<'a> {
     pub is_exclusive: bool,
 }
 
-/// Where an entry of the working folder comes from.
+/// Where an entry of the scratch folder comes from.
 pub enum Contents<'a> {
     /// A copy of the file at this path.
     Path(&'a Path),
@@ -48,7 +48,6 @@ pub enum Contents<'a> {
 }
 
 /// What to keep of a program's standard output and standard error.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Capture {
     /// Keep all of standard output, and the start and the end of standard error.
     Separate,
@@ -58,10 +57,10 @@ pub enum Capture {
     JoinedEnds,
 }
 
-/// Decides whether a run is repeated. [`undisturbed`] bounds how often that happens.
+/// Decides whether a run is repeated. [`retry_if_disturbed`] bounds how often that happens.
 pub enum Retry<'a> {
     Never,
-    /// Repeat a run during which its cell or Tribunal stood still.
+    /// Repeat a run during which its cell or Tribunal was frozen.
     AfterFreeze,
     /// Also repeat a run that a signal from outside may have reached.
     AfterDisturbance,
@@ -102,8 +101,8 @@ impl<'a> Execution<'a> {
 }
 
 impl Finished<'_> {
-    /// Returns the working folder as the program left it.
-    pub fn scratch(&self) -> Result<&Scratch, SandboxError> {
+    /// Returns the scratch folder as the program left it.
+    pub fn scratch(&self) -> Result<&Scratch> {
         self.cell.last_scratch()
     }
 
@@ -117,7 +116,7 @@ impl Finished<'_> {
 
 impl Sandbox {
     /// Runs a command to its end, and again if its retry rule says so.
-    pub fn run(&self, execution: &Execution<'_>) -> Result<Finished<'_>, SandboxError> {
+    pub fn run(&self, execution: &Execution<'_>) -> Result<Finished<'_>> {
         self.in_turn(execution.is_exclusive, || {
             retry_if_disturbed(|| {
                 let finished = self.run_once(execution)?;
@@ -132,19 +131,19 @@ impl Sandbox {
         })
     }
 
-    /// Borrows a cell and fills its working folder. This is for a caller that connects the
+    /// Borrows a cell and fills its scratch folder. This is for a caller that connects the
     /// program's streams itself, to another program or to a terminal.
-    pub fn stage(&self, execution: &Execution<'_>) -> Result<Lease<'_>, SandboxError> {
+    pub fn stage(&self, execution: &Execution<'_>) -> Result<Lease<'_>> {
         let mut cell = self.lease(&execution.setup)?;
         for (name, contents) in &execution.files {
-            let shown = if let Contents::Path(path) = contents { *path } else { name };
-            put(cell.next_scratch()?, name, contents)
-                .during(format_args!("use {}", shown.display()))?;
+            let source = if let Contents::Path(path) = contents { *path } else { name };
+            add_to_scratch(cell.next_scratch()?, name, contents)
+                .during(format_args!("use {}", source.display()))?;
         }
         Ok(cell)
     }
 
-    fn run_once(&self, execution: &Execution<'_>) -> Result<Finished<'_>, SandboxError> {
+    fn run_once(&self, execution: &Execution<'_>) -> Result<Finished<'_>> {
         const INPUT_STEP: &str = "prepare a program's input";
         let mut cell = self.stage(execution)?;
         let mut stdin = match execution.stdin {
@@ -171,16 +170,16 @@ impl Sandbox {
     }
 }
 
-fn put(scratch: &Scratch, name: &Path, contents: &Contents<'_>) -> io::Result<()> {
+fn add_to_scratch(scratch: &Scratch, name: &Path, contents: &Contents<'_>) -> io::Result<()> {
     match contents {
-        Contents::Path(path) => scratch.put(name, File::open(path)?),
+        Contents::Path(path) => scratch.add_file(name, File::open(path)?),
         Contents::File(file) => {
             let mut file = file;
             file.rewind()?;
-            scratch.put(name, file)
+            scratch.add_file(name, file)
         }
-        Contents::Bytes(bytes) => scratch.put(name, *bytes),
-        Contents::Output(output) => scratch.put(name, output.reader()),
-        Contents::Folder => scratch.put_folder(name),
+        Contents::Bytes(bytes) => scratch.add_file(name, *bytes),
+        Contents::Output(output) => scratch.add_file(name, output.reader()),
+        Contents::Folder => scratch.add_folder(name),
     }
 }

@@ -1,4 +1,4 @@
-//! What is known about a run once it is over.
+//! What the sandbox knows about a run once it is over. The caller turns these facts into a verdict.
 
 use std::time::Duration;
 
@@ -8,19 +8,19 @@ use super::{Disturbance, is_exit_on_request};
 use crate::units::ByteSize;
 
 /// How a run ended and what it used, over all its threads and processes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RunFacts {
     pub ending: Ending,
     /// Why the sandbox ended the run, if it did.
     pub stop: Option<StopReason>,
     pub cpu: Duration,
-    /// Without the time for which its cell was frozen.
+    /// The elapsed time, without the time for which the run's cell was paused.
     pub wall: Duration,
-    /// Peak resident memory, including scratch files.
+    /// The peak of resident memory, including the files that the run wrote.
     pub memory: ByteSize,
-    /// For how long it was seen on a processor or waiting for one.
+    /// For how long the run was runnable, that is, on a processor or waiting for one.
     pub busy: Duration,
-    /// The longest stretch in which it was not.
+    /// The longest stretch in which the run was not runnable.
     pub longest_rest: Duration,
     /// Whether a descriptor given to `Cell::close_when_idle` was closed before the run ended.
     pub closed_when_idle: bool,
@@ -52,14 +52,14 @@ impl RunFacts {
     }
 }
 
-/// How the first process ended.
+/// How the first process of a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exit(i32),
     Signal(i32),
 }
 
-/// The limit that ended a run.
+/// Why the sandbox stopped a run. All but `Cancelled` name a limit that the run exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StopReason {
     Cpu,
@@ -74,24 +74,25 @@ pub enum StopReason {
     Cancelled,
 }
 
-/// A signal's name with its usual cause, such as `SIGSEGV (invalid memory access)`.
-pub fn describe_signal(signal: i32) -> String {
-    let text = match signal {
-        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
-        libc::SIGABRT => "SIGABRT (aborted, as by a failed assertion or an uncaught exception)",
-        libc::SIGFPE => "SIGFPE (arithmetic error, such as division by zero)",
-        libc::SIGBUS => "SIGBUS (invalid memory access)",
-        libc::SIGILL => "SIGILL (illegal instruction)",
-        libc::SIGTRAP => "SIGTRAP (trap)",
-        libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
-        libc::SIGXFSZ => "SIGXFSZ (file too large)",
-        libc::SIGSYS => "SIGSYS (bad system call)",
-        libc::SIGALRM => "SIGALRM",
-        libc::SIGHUP => "SIGHUP",
-        libc::SIGINT => "SIGINT",
-        libc::SIGKILL => "SIGKILL",
-        libc::SIGTERM => "SIGTERM",
-        _ => return format!("signal {signal}"),
+/// Returns a signal's name with its usual cause, such as `SIGSEGV (invalid memory access)`.
+pub fn describe_signal(number: i32) -> String {
+    use libc::*;
+    let text = match number {
+        SIGSEGV => "SIGSEGV (invalid memory access)",
+        SIGABRT => "SIGABRT (aborted, as by a failed assertion or an uncaught exception)",
+        SIGFPE => "SIGFPE (arithmetic error, such as division by zero)",
+        SIGBUS => "SIGBUS (invalid memory access)",
+        SIGILL => "SIGILL (illegal instruction)",
+        SIGTRAP => "SIGTRAP (trap)",
+        SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
+        SIGXFSZ => "SIGXFSZ (file too large)",
+        SIGSYS => "SIGSYS (bad system call)",
+        SIGALRM => "SIGALRM",
+        SIGHUP => "SIGHUP",
+        SIGINT => "SIGINT",
+        SIGKILL => "SIGKILL",
+        SIGTERM => "SIGTERM",
+        _ => return format!("signal {number}"),
     };
     text.to_owned()
 }

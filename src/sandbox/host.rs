@@ -1,12 +1,11 @@
-//! The few things that the rest of Tribunal needs from Linux and that the standard library lacks.
+//! The few things that Tribunal needs from Linux and that the standard library lacks.
 //!
 //! They are here, although they confine nothing, so that all code that needs Linux is in one module.
 
-use std::fs::{self, File};
+use std::fs::{self, DirEntry};
 use std::io;
 use std::net::TcpListener;
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::prelude::{AsRawFd, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
@@ -50,8 +49,13 @@ pub fn own_binary_id() -> io::Result<String> {
 }
 
 /// Returns a path that opens `file` afresh for as long as it is open, even if it has no name.
-pub fn path_of(file: &File) -> PathBuf {
+pub fn path_of(file: &impl AsRawFd) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+}
+
+/// Returns the entries of a folder that can be read. A folder that cannot be opened has none.
+pub(super) fn folder_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 /// Raises this process's limit on open files towards `wanted`, and returns how many of those it

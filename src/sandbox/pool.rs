@@ -1,104 +1,99 @@
-//! The pool of cells.
+//! [`Sandbox`] chooses the isolation, keeps the list of hidden paths, and lends out cells.
+//!
+//! A cell that comes back is kept for a later run with the same setup. No program that starts after
+//! [`Sandbox::hide`] runs in a cell that was configured before it.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::ffi::OsString;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::process::Child;
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::{env, iter, mem};
 
-use rustix::process::{Resource, getrlimit};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu};
 
-use super::cell::BareCell;
-use super::probe;
-use super::{Cell, CellSetup, Isolation, Mount, NoIsolation, SandboxError};
+use super::cell::{Cell, missing_mount};
+use super::isolation::fallback_caveats;
+use super::protocol::CellConfig;
+use super::{CellSetup, Isolation, Mount, NoIsolation, Result, SandboxError, helper, layout};
 use crate::locking::lock;
-use crate::units::ByteSize;
 
-/// Lends cells, and keeps those that come back for later runs with the same setup.
+/// A pool of cells that all have the same kind of isolation.
 #[derive(Debug)]
 pub struct Sandbox {
     isolation: Isolation,
-    /// Why namespaces are not used, where the fallback is.
-    refusal: Option<SandboxError>,
-    capacity: usize,
-    store: Option<PathBuf>,
+    /// Why namespaces were refused, if Landlock is used in their place.
+    namespace_error: Option<SandboxError>,
+    max_idle_cells: usize,
+    builds_folder: Option<OsString>,
     pool: Mutex<Pool>,
-    /// Paths that stay out of sight even where they lie in a folder that is shown.
+    /// Paths that programs cannot read, even where they lie in a folder that is shown.
     hidden: RwLock<BTreeSet<PathBuf>>,
-    /// Shared by all runs, and held alone by one that must have the machine to itself.
-    turn: RwLock<()>,
+    /// Every run holds this lock for reading, except that an exclusive run holds it for writing.
+    exclusivity: RwLock<()>,
 }
 
 #[derive(Debug, Default)]
 struct Pool {
-    /// The least recently used comes first.
+    /// The cells that are not on loan. The least recently used comes first.
     idle: VecDeque<Cell>,
-    /// The cell that proved the isolation, until it is needed.
-    spare: Option<BareCell>,
-    /// Helpers that have been dismissed and not yet reaped.
-    leaving: Vec<Child>,
-    /// The cores that pairs of programs are held to.
-    claimed: BTreeSet<usize>,
-    /// Counts changes to what is hidden. A cell from before one is not kept.
+    /// The cell that proved that the isolation works. It is not configured until a run needs it.
+    spare: Option<Cell>,
+    /// The helpers of closed cells, which have not been reaped yet.
+    exiting: Vec<Child>,
+    /// The cores that interactive runs are pinned to.
+    claimed_cores: BTreeSet<usize>,
+    /// How often the hidden paths have changed. A cell from an earlier generation is not kept.
     generation: u64,
 }
 
+impl Pool {
+    fn reap_exited_helpers(&mut self) {
+        self.exiting.retain_mut(|helper| matches!(helper.try_wait(), Ok(None)));
+    }
+
+    fn close_idle_cells(&mut self) {
+        self.exiting.extend(self.idle.drain(..).map(Cell::close));
+    }
+}
+
 impl Sandbox {
-    /// A sandbox for `jobs` concurrent users, with the strongest isolation that the host allows.
+    /// Makes a sandbox for `jobs` runs at a time, with the strongest isolation that the host allows.
+    ///
+    /// Each kind is tried on a real cell. Asking for a user namespace alone would prove nothing:
+    /// Ubuntu 24.04 grants one and then refuses every mount in it.
     pub fn confined(jobs: usize) -> Result<Self, NoIsolation> {
-        let (isolation, spare, refusal) = probe::choose()?;
         let mut sandbox = Self::unconfined(jobs);
-        (sandbox.isolation, sandbox.refusal) = (isolation, refusal);
-        sandbox.pool().spare = Some(spare);
-        sandbox.hide(std::env::home_dir().into_iter().chain([std::env::temp_dir()]));
+        if let Err(namespaces) = sandbox.try_isolation(Isolation::Namespaces) {
+            if let Err(landlock) = sandbox.try_isolation(Isolation::Landlock) {
+                let refused = NoIsolation::Refused { namespaces, landlock };
+                return Err(missing_mount().map_or(refused, NoIsolation::MissingMount));
+            }
+            sandbox.namespace_error = Some(namespaces);
+        }
+        sandbox.hide(env::home_dir().into_iter().chain([env::temp_dir()]));
         Ok(sandbox)
     }
 
-    /// Limits and measurements, but no walls.
+    /// Switches to `isolation` if a cell can be started with it, and keeps that cell as the spare.
+    fn try_isolation(&mut self, isolation: Isolation) -> Result<()> {
+        let cell = Cell::spawn(isolation)?.wait_until_isolated()?;
+        lock(&self.pool).spare = Some(cell);
+        self.isolation = isolation;
+        Ok(())
+    }
+
+    /// Makes a sandbox that limits and measures programs, but does not isolate them.
     pub fn unconfined(jobs: usize) -> Self {
         Self {
             isolation: Isolation::None,
-            refusal: None,
-            store: None,
-            capacity: 4 * jobs + 4,
+            namespace_error: None,
+            max_idle_cells: 4 * jobs + 4,
+            builds_folder: None,
             pool: Mutex::default(),
             hidden: RwLock::default(),
-            turn: RwLock::default(),
-        }
-    }
-
-    /// In what ways this sandbox is weaker than the best, and how to get that.
-    pub fn caveats(&self) -> Vec<String> {
-        match (&self.refusal, self.isolation) {
-            (Some(refusal), _) => probe::fallback_caveats(refusal),
-            (None, Isolation::None) => vec!["programs can do whatever you can".to_owned()],
-            (None, _) => Vec::new(),
-        }
-    }
-
-    /// Keeps files and folders from all programs started after this, wherever they lie.
-    pub fn hide(&self, paths: impl IntoIterator<Item: AsRef<Path>>) {
-        let mut hidden = self.hidden.write().unwrap_or_else(PoisonError::into_inner);
-        let known = hidden.len();
-        hidden.extend(paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()));
-        if hidden.len() > known {
-            let Pool { idle, leaving, generation, .. } = &mut *self.pool();
-            reap(leaving);
-            leaving.extend(idle.drain(..).map(Cell::dismiss));
-            *generation += 1;
-        }
-    }
-
-    /// Calls `work`, which runs programs. If it `is_exclusive`, this waits for all other programs
-    /// to end, and lets none start meanwhile. Calls must not be nested.
-    pub fn in_turn<T>(&self, is_exclusive: bool, work: impl FnOnce() -> T) -> T {
-        if is_exclusive {
-            let _turn = self.turn.write();
-            work()
-        } else {
-            let _turn = self.turn.read();
-            work()
+            exclusivity: RwLock::default(),
         }
     }
 
@@ -106,105 +101,135 @@ impl Sandbox {
         self.isolation
     }
 
-    /// Shows `host` to programs: as `/name` where they have a root of their own, else in place.
-    pub fn mount(&self, host: &Path, name: &str) -> Mount {
-        match self.isolation {
-            Isolation::Namespaces => {
-                Mount { host: host.to_owned(), inside: Path::new("/").join(name) }
-            }
-            Isolation::Landlock | Isolation::None => Mount::in_place(host.to_owned()),
+    /// Tells the user in what ways this sandbox is weaker than the best, and how to get the best.
+    pub fn caveats(&self) -> Vec<String> {
+        if let Some(error) = &self.namespace_error {
+            fallback_caveats(error, helper::lacks_signal_scope())
+        } else if self.isolation == Isolation::None {
+            vec!["programs can do whatever you can".to_owned()]
+        } else {
+            Vec::new()
         }
     }
 
-    /// Names the folder that holds every build. It is hidden, but for one build at a time.
-    pub fn set_builds_folder(&mut self, store: &Path) {
-        self.hide([store]);
-        self.store = Some(store.to_owned());
+    /// Hides files and folders, wherever they lie, from all programs that start after this call.
+    pub fn hide(&self, paths: impl IntoIterator<Item: AsRef<Path>>) {
+        let mut hidden = self.hidden.write().unwrap_or_else(PoisonError::into_inner);
+        let count_before = hidden.len();
+        hidden.extend(paths.into_iter().flat_map(|path| path.as_ref().canonicalize()));
+        if hidden.len() > count_before {
+            let mut pool = lock(&self.pool);
+            pool.reap_exited_helpers();
+            pool.close_idle_cells();
+            pool.generation += 1;
+        }
     }
 
-    /// Where programs find a folder of the store that is their [`Launch::build`](super::Launch).
+    /// Calls `work`, which runs programs. If it `is_exclusive`, this waits for all other programs
+    /// to end, and lets none start meanwhile. Calls must not be nested.
+    pub fn in_turn<T>(&self, is_exclusive: bool, work: impl FnOnce() -> T) -> T {
+        if is_exclusive {
+            let _guard = self.exclusivity.write();
+            work()
+        } else {
+            let _guard = self.exclusivity.read();
+            work()
+        }
+    }
+
+    /// Returns a mount that shows `host` to programs. It is at `/name` if they have a root folder
+    /// of their own, and otherwise at its own path.
+    pub fn mount(&self, host: &Path, name: &str) -> Mount {
+        let mut mount = Mount::in_place(host.to_owned());
+        if self.isolation == Isolation::Namespaces {
+            mount.inside = Path::new("/").join(name);
+        }
+        mount
+    }
+
+    /// Names the folder that holds every build. A run sees none of it but its own build.
+    pub fn set_builds_folder(&mut self, folder: &Path) {
+        self.hide([folder]);
+        self.builds_folder = Some(folder.into());
+    }
+
+    /// Returns where a program finds `folder` when that is its [`Launch::build`](super::Launch).
     pub fn mount_build(&self, folder: &Path) -> Mount {
-        self.mount(folder, super::helper::PROGRAM)
+        self.mount(folder, helper::BUILD_MOUNT_POINT)
     }
 
-    pub(super) fn lease(&self, setup: &CellSetup) -> Result<Lease<'_>, SandboxError> {
-        let (reused, generation) = {
-            let mut pool = self.pool();
-            let position = pool.idle.iter().rposition(|cell| cell.setup() == setup);
-            (position.and_then(|position| pool.idle.remove(position)), pool.generation)
-        };
-        let cell = match reused {
-            Some(cell) if cell.is_spoilt() => {
-                self.pool().leaving.push(cell.dismiss());
+    /// Lends a cell with this setup: the idle one that was used last, or else a new one.
+    pub(super) fn lease(&self, setup: &CellSetup) -> Result<Lease<'_>> {
+        let mut pool = lock(&self.pool);
+        let index = pool.idle.iter().rposition(|cell| cell.setup.as_ref() == Some(setup));
+        let idle_cell = index.and_then(|index| pool.idle.remove(index));
+        let generation = pool.generation;
+        drop(pool);
+
+        let cell = match idle_cell {
+            Some(cell) if cell.is_stale() => {
+                lock(&self.pool).exiting.push(cell.close());
                 return self.lease(setup);
             }
             Some(cell) => cell,
-            // The spare may have died, and a helper that is just starting dies of any signal.
+            // This tries twice, since the spare may have died, and a helper that is just starting
+            // dies of any signal.
             None => self.new_cell(setup).or_else(|_| self.new_cell(setup))?,
         };
         Ok(Lease { sandbox: self, cell: Some(cell), generation })
     }
 
-    fn new_cell(&self, setup: &CellSetup) -> Result<Cell, SandboxError> {
-        let spare = self.pool().spare.take();
-        let bare = spare.map_or_else(|| BareCell::spawn(self.isolation), Ok)?;
+    fn new_cell(&self, setup: &CellSetup) -> Result<Cell> {
+        let spare = lock(&self.pool).spare.take();
+        let cell = match spare {
+            Some(cell) => cell,
+            None => Cell::spawn(self.isolation)?,
+        };
         let hidden = self.hidden.read().unwrap_or_else(PoisonError::into_inner);
-        bare.furnish(setup, &hidden, self.store.as_ref())
+        let layout = match self.isolation {
+            Isolation::None => Vec::new(),
+            _ => layout::plan(&setup.view, &hidden),
+        };
+        let builds_folder = self.builds_folder.clone();
+        cell.configure(CellConfig { setup: setup.clone(), layout, builds_folder })
     }
 
-    /// The calling thread's core if no other claim is on it, else any free one.
+    /// Reserves a core that no other claim holds, and prefers the one that the caller is on.
     pub fn claim_core(&self) -> CoreClaim<'_> {
         let allowed = sched_getaffinity(None).unwrap_or_default();
-        let mut pool = self.pool();
-        let mut cores = [sched_getcpu()].into_iter().chain(0..CpuSet::MAX_CPU);
-        let core = cores.find(|&core| {
-            core < CpuSet::MAX_CPU && allowed.is_set(core) && pool.claimed.insert(core)
-        });
-        CoreClaim { sandbox: self, core }
-    }
-
-    fn take_back(&self, cell: Cell, generation: u64) {
-        let mut pool = self.pool();
-        let surplus = if cell.is_reusable() && generation == pool.generation {
-            pool.idle.push_back(cell);
-            if pool.idle.len() > self.capacity { pool.idle.pop_front() } else { None }
-        } else {
-            Some(cell)
-        };
-        if let Some(cell) = surplus {
-            reap(&mut pool.leaving);
-            pool.leaving.push(cell.dismiss());
+        let mut pool = lock(&self.pool);
+        for core in iter::once(sched_getcpu()).chain(0..CpuSet::MAX_CPU) {
+            if core < CpuSet::MAX_CPU && allowed.is_set(core) && pool.claimed_cores.insert(core) {
+                return CoreClaim { sandbox: self, core: Some(core) };
+            }
         }
+        CoreClaim { sandbox: self, core: None }
     }
-
-    fn pool(&self) -> MutexGuard<'_, Pool> {
-        lock(&self.pool)
-    }
-}
-
-fn reap(leaving: &mut Vec<Child>) {
-    leaving.retain_mut(|helper| matches!(helper.try_wait(), Ok(None)));
 }
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        let Pool { idle, spare, mut leaving, .. } = std::mem::take(&mut *self.pool());
-        leaving.extend(idle.into_iter().map(Cell::dismiss).chain(spare.map(BareCell::dismiss)));
-        // With namespaces, only the kernel has anything left to clean up, and that takes a while.
+        let mut pool = mem::take(&mut *lock(&self.pool));
+        pool.close_idle_cells();
+        pool.exiting.extend(pool.spare.map(Cell::close));
+        // Without namespaces, each helper has scratch folders to delete. With them, only the kernel
+        // has anything left to clean up, and that takes too long to wait for.
         if self.isolation != Isolation::Namespaces {
-            leaving.iter_mut().for_each(|helper| drop(helper.wait()));
+            for mut helper in pool.exiting {
+                let _ = helper.wait();
+            }
         }
     }
 }
 
 /// A core that is reserved until this is dropped.
-#[derive(Debug)]
 pub struct CoreClaim<'a> {
     sandbox: &'a Sandbox,
     core: Option<usize>,
 }
 
 impl CoreClaim<'_> {
+    /// Returns the core's number, or `None` if every core was already claimed.
     pub fn number(&self) -> Option<usize> {
         self.core
     }
@@ -212,14 +237,14 @@ impl CoreClaim<'_> {
 
 impl Drop for CoreClaim<'_> {
     fn drop(&mut self) {
-        self.sandbox.pool().claimed.retain(|&core| Some(core) != self.core);
+        lock(&self.sandbox.pool).claimed_cores.retain(|&core| Some(core) != self.core);
     }
 }
 
-/// A cell on loan. Dropping it in mid-run ends the run.
-#[derive(Debug)]
+/// A cell on loan. Dropping the lease returns the cell, or closes it if a run is still under way.
 pub struct Lease<'a> {
     sandbox: &'a Sandbox,
+    /// This is `None` only while the lease is being dropped.
     cell: Option<Cell>,
     generation: u64,
 }
@@ -240,22 +265,17 @@ impl DerefMut for Lease<'_> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        if let Some(cell) = self.cell.take() {
-            self.sandbox.take_back(cell, self.generation);
+        let Some(cell) = self.cell.take() else { return };
+        let mut pool = lock(&self.sandbox.pool);
+        let surplus = if cell.is_reusable() && self.generation == pool.generation {
+            pool.idle.push_back(cell);
+            if pool.idle.len() > self.sandbox.max_idle_cells { pool.idle.pop_front() } else { None }
+        } else {
+            Some(cell)
+        };
+        if let Some(cell) = surplus {
+            pool.reap_exited_helpers();
+            pool.exiting.push(cell.close());
         }
     }
-}
-
-/// The stack that programs get under a memory limit, and whether the user's hard limit cut it.
-pub fn stack_limit(memory: ByteSize) -> (ByteSize, bool) {
-    // Without a bound the kernel lays out the address space differently, and glibc gives threads
-    // small stacks.
-    let wanted = memory.clamp(ByteSize::mib(1), ByteSize::mib(1024));
-    let hard = ByteSize(getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX));
-    (wanted.min(hard), hard < wanted)
-}
-
-/// Whether the user has a hard limit on CPU time or address space, which programs would inherit.
-pub fn has_inherited_limits() -> bool {
-    super::helper::UNWANTED_LIMITS.into_iter().any(|resource| getrlimit(resource).maximum.is_some())
 }

@@ -1,92 +1,88 @@
-//! The working folder of one run, as Tribunal reaches it from outside.
+//! Tribunal's access, from outside a cell, to the scratch folder of one run.
+//!
+//! Before the run, Tribunal puts files in the folder. After the run, the folder holds whatever the
+//! program left, so reading from it follows no link and opens nothing outside it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{
-    AtFlags, Mode, OFlags, ResolveFlags, chmodat, fchmod, mkdirat, openat, openat2, unlinkat,
-};
+use rustix::fs::{self, AtFlags, Mode, OFlags, ResolveFlags};
 use rustix::io::Errno;
 
-/// Programs may run under another user id.
+use super::host::{folder_entries, path_of};
+
+/// The mode of everything that Tribunal adds, since programs may run as another user.
 const OPEN_TO_ALL: Mode = Mode::from_raw_mode(0o777);
 
+/// An open scratch folder, as the cell's helper sent it.
 #[derive(Debug)]
 pub struct Scratch(pub(super) OwnedFd);
 
 impl Scratch {
-    /// A path to the folder. After a run it holds whatever the program left, so links in it must
-    /// not be followed.
+    /// Returns a path to the folder. The caller must not follow links that a program left in it.
     pub fn path(&self) -> PathBuf {
-        PathBuf::from(format!("/proc/self/fd/{}/.", self.0.as_raw_fd()))
+        path_of(&self.0).join(".")
     }
 
     /// Adds a file, before the run, that the program may read, change and execute.
-    pub fn put(&self, name: &Path, mut contents: impl Read) -> io::Result<()> {
-        self.make_way(name)?;
-        name.parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .map_or(Ok(()), |folder| self.put_folder(folder))?;
+    pub(super) fn add_file(&self, name: &Path, mut contents: impl Read) -> io::Result<()> {
+        self.prepare_name(name)?;
+        if let Some(parent) = name.parent() {
+            self.add_folder(parent)?;
+        }
         let flags =
             OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let mut file = File::from(openat(&self.0, name, flags, OPEN_TO_ALL)?);
-        fchmod(&file, OPEN_TO_ALL)?;
+        let mut file = File::from(fs::openat(&self.0, name, flags, OPEN_TO_ALL)?);
+        // The umask has narrowed the mode that the file was created with.
+        fs::fchmod(&file, OPEN_TO_ALL)?;
         io::copy(&mut contents, &mut file).map(drop)
     }
 
-    /// Adds a folder, before the run, that the program may write to.
-    pub fn put_folder(&self, name: &Path) -> io::Result<()> {
-        self.make_way(name)?;
+    /// Adds a folder and its parents, before the run, that the program may write to.
+    pub(super) fn add_folder(&self, name: &Path) -> io::Result<()> {
+        self.prepare_name(name)?;
         let mut path = PathBuf::new();
-        for part in name {
-            path.push(part);
-            match mkdirat(&self.0, &path, OPEN_TO_ALL) {
+        for component in name {
+            path.push(component);
+            match fs::mkdirat(&self.0, &path, OPEN_TO_ALL) {
+                Ok(()) => fs::chmodat(&self.0, &path, OPEN_TO_ALL, AtFlags::empty())?,
                 Err(Errno::EXIST) => {}
-                made => {
-                    made.and_then(|()| chmodat(&self.0, &path, OPEN_TO_ALL, AtFlags::empty()))?
-                }
+                Err(error) => return Err(error.into()),
             }
         }
         Ok(())
     }
 
-    /// The folder starts with one link, `dev`, and nothing may be written through it.
-    fn make_way(&self, name: &Path) -> io::Result<()> {
-        if !name.components().all(|part| matches!(part, Component::Normal(_))) {
+    /// Makes sure that writing to `name` stays inside the folder. A fresh folder holds one link,
+    /// `dev`, which is removed if the name would lead through it.
+    fn prepare_name(&self, name: &Path) -> io::Result<()> {
+        if !name.components().all(|component| matches!(component, Component::Normal(_))) {
             return Err(io::Error::other("the name leads outside the working folder"));
         }
         if name.starts_with("dev") && self.path().join("dev").is_symlink() {
-            unlinkat(&self.0, "dev", AtFlags::empty())?;
+            fs::unlinkat(&self.0, "dev", AtFlags::empty())?;
         }
         Ok(())
     }
 
-    /// A regular file that the run left, reached through no link.
+    /// Opens a regular file that the run left. Returns `None` for anything else, such as a link.
     pub fn open(&self, name: &Path) -> Option<File> {
-        self.open_any(name).filter(|file| file.metadata().is_ok_and(|metadata| metadata.is_file()))
+        let file = File::from(self.open_beneath(name)?);
+        file.metadata().ok()?.is_file().then_some(file)
     }
 
-    /// The names in a folder that the run left.
+    /// Returns the names in a folder that the run left, or none if there is no such folder.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let Some(folder) = self.open_any(folder) else { return Vec::new() };
-        let entries =
-            fs::read_dir(format!("/proc/self/fd/{}", folder.as_raw_fd())).into_iter().flatten();
-        entries.flatten().map(|entry| entry.file_name().into()).collect()
+        let Some(folder) = self.open_beneath(folder) else { return Vec::new() };
+        folder_entries(path_of(&folder)).map(|entry| entry.file_name().into()).collect()
     }
 
-    fn open_any(&self, name: &Path) -> Option<File> {
-        // Opening a named pipe would otherwise wait for a writer.
+    fn open_beneath(&self, name: &Path) -> Option<OwnedFd> {
+        // Without NONBLOCK, opening a named pipe would wait for a writer.
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        openat2(
-            &self.0,
-            name,
-            flags,
-            Mode::empty(),
-            ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS,
-        )
-        .ok()
-        .map(File::from)
+        let resolve = ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS;
+        fs::openat2(&self.0, name, flags, Mode::empty(), resolve).ok()
     }
 }

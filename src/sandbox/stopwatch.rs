@@ -1,42 +1,58 @@
-//! Tells the time that a process lived through from the time that it was frozen for.
+//! Separates the time in which a process was running from the time in which it was paused.
 //!
-//! A loop that never waits long knows a freeze by a turn that took long. That holds for every
-//! cause: a stop signal, a frozen cgroup, a paused virtual machine.
+//! A loop that never waits long can recognise a pause by a lap that took long. That works for
+//! every cause: a stop signal, a frozen cgroup or a paused virtual machine. Tribunal and the helper
+//! each time their own loop, and the wall limit counts only time in which both were running.
 
 use std::time::{Duration, Instant};
 
-/// A shorter absence is common under load, and is no reason to doubt a run.
-pub const FREEZE: Duration = Duration::from_millis(500);
+/// A pause that is longer than this is a freeze, after which a run is repeated. Shorter pauses are
+/// common under load.
+pub const MIN_FREEZE: Duration = Duration::from_millis(500);
 
+/// Times the laps of a loop.
 pub struct Stopwatch {
-    read_at: Instant,
-    longest_turn: Duration,
-    pub lived: Duration,
-    pub missed: Duration,
+    lap_start: Instant,
+    /// Whatever a lap takes beyond this counts as a pause.
+    max_lap: Duration,
+    /// The time from the start to the end of the last lap, without pauses.
+    pub elapsed: Duration,
+    /// The sum of all pauses.
+    pub paused: Duration,
+    /// Whether any one pause was a freeze.
     pub was_frozen: bool,
 }
 
 impl Stopwatch {
-    /// What a turn takes beyond `longest_turn` is missed.
-    pub fn new(start: Instant, longest_turn: Duration) -> Self {
-        let (lived, missed) = (Duration::ZERO, Duration::ZERO);
-        Self { read_at: start, longest_turn, lived, missed, was_frozen: false }
+    pub fn new(start: Instant, max_lap: Duration) -> Self {
+        Self {
+            lap_start: start,
+            max_lap,
+            elapsed: Duration::ZERO,
+            paused: Duration::ZERO,
+            was_frozen: false,
+        }
     }
 
-    /// Ends a turn, and tells whether a freeze fell in it.
-    pub fn lap(&mut self) -> bool {
-        self.lap_after_work(|| Duration::ZERO)
+    /// Ends a lap.
+    pub fn lap(&mut self) {
+        self.lap_with_work(|| Duration::ZERO);
     }
 
-    /// For a turn that its own work can make long. Only then is `work` asked how much that was.
-    pub fn lap_after_work(&mut self, work: impl FnOnce() -> Duration) -> bool {
+    /// Ends a lap that the loop's own work may have made long, and returns whether it held a freeze.
+    /// `work_time` gives the length of that work, and is called only if the lap was long.
+    pub fn lap_with_work(&mut self, work_time: impl FnOnce() -> Duration) -> bool {
         let now = Instant::now();
-        let turn = now - std::mem::replace(&mut self.read_at, now);
-        let excess = turn.saturating_sub(self.longest_turn);
-        let missed = if excess.is_zero() { excess } else { excess.saturating_sub(work()) };
-        self.lived += turn - missed;
-        self.missed += missed;
-        self.was_frozen |= missed > FREEZE;
-        missed > FREEZE
+        let lap = now - self.lap_start;
+        self.lap_start = now;
+
+        let mut pause = lap.saturating_sub(self.max_lap);
+        if !pause.is_zero() {
+            pause = pause.saturating_sub(work_time());
+        }
+        self.elapsed += lap - pause;
+        self.paused += pause;
+        self.was_frozen |= pause > MIN_FREEZE;
+        pause > MIN_FREEZE
     }
 }

@@ -1,114 +1,144 @@
-//! Isolation by Landlock and seccomp, where user namespaces are refused.
+//! Isolation by Landlock and seccomp, for hosts that refuse user namespaces.
 //!
-//! The helper stays outside the walls, and each program raises them just before `exec`. So no
-//! program shares a Landlock domain with the helper or with another run.
+//! The helper itself stays outside Landlock. It prepares [`Restrictions`] for each run, and the
+//! program applies them to itself just before `exec`. So no program shares a Landlock domain with
+//! the helper or with another run.
 
-use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    path_beneath_rules,
 };
 use rustix::io::Errno;
 use rustix::process::{self, Resource, Rlimit};
 use rustix::thread::CapabilitySet;
 
-use super::filters::{self, Filter};
-use super::root::DEVICES;
-use super::{identity, last_errno};
-use crate::sandbox::layout::Layout;
-use crate::sandbox::{During, SandboxError};
+use super::privileges;
+use super::rootfs::DEVICES;
+use super::seccomp::{Filter, fallback_filters};
+use crate::sandbox::layout::{Layer, readable_trees};
+use crate::sandbox::{During, Result, last_errno};
 
-/// The newest version whose rights have been considered here. Older kernels enforce what they know.
-const NEWEST: ABI = ABI::V6;
+/// The newest version of Landlock whose rights have been considered here. An older kernel enforces
+/// those that it knows.
+const NEWEST_ABI: ABI = ABI::V6;
+/// The first version of Landlock that controls the truncation of files.
 const TRUNCATE_SINCE: u32 = 3;
-pub const SIGNAL_SCOPE_SINCE: u32 = 6;
+/// The first version of Landlock that keeps signals inside a domain.
+const SIGNAL_SCOPE_SINCE: u32 = 6;
+const STEP: &str = "use Landlock";
 
-/// What all runs of a cell have in common.
+/// What all runs of a cell with Landlock have in common.
 pub struct Fallback {
     readable: Vec<PathBuf>,
-    filters: Vec<Filter>,
-    processes: u32,
+    filters: [Filter; 2],
 }
 
-/// The walls for one run, ready to be raised without allocating.
-pub struct Walls {
+/// The restrictions of one run, prepared so that applying them allocates nothing.
+pub struct Restrictions {
     ruleset: OwnedFd,
-    filters: Vec<Filter>,
-    processes: Rlimit,
+    filters: [Filter; 2],
+    process_limit: Rlimit,
 }
 
-/// The version of Landlock that the kernel offers.
-pub fn landlock_version() -> io::Result<u32> {
+/// Whether the kernel has Landlock, but in a version that cannot confine signals.
+pub fn lacks_signal_scope() -> bool {
+    landlock_version().is_ok_and(|version| version < SIGNAL_SCOPE_SINCE)
+}
+
+fn landlock_version() -> Result<u32, Errno> {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call takes no attributes and only returns a number.
     let version =
         unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, ASK_VERSION) };
-    u32::try_from(version).map_err(|_| io::Error::last_os_error())
+    u32::try_from(version).map_err(|_| last_errno())
 }
 
 impl Fallback {
-    pub fn new() -> Result<Self, SandboxError> {
-        let version = landlock_version().during("use Landlock")?;
-        // Toolchains and the cache may lie in root's home, which another user cannot enter.
-        // Landlock still decides what is opened.
-        let passed_on = if identity::can_become_nobody() {
-            identity::become_nobody()?;
-            CapabilitySet::DAC_OVERRIDE
-        } else {
-            CapabilitySet::empty()
-        };
-        identity::limit_privileges(CapabilitySet::empty(), passed_on)?;
-        let filters =
-            filters::for_fallback(version >= TRUNCATE_SINCE, version >= SIGNAL_SCOPE_SINCE)?;
-        Ok(Self { readable: Vec::new(), filters, processes: 0 })
+    /// Checks that the kernel has Landlock, and drops the helper's privileges.
+    pub fn new() -> Result<Self> {
+        let version = landlock_version().during(STEP)?;
+        let mut for_programs = CapabilitySet::empty();
+        if privileges::can_become_nobody() {
+            privileges::become_nobody()?;
+            // Toolchains and the cache may lie in root's home, which another user cannot enter.
+            // Landlock still decides what can be opened.
+            for_programs = CapabilitySet::DAC_OVERRIDE;
+        }
+        privileges::drop_capabilities(CapabilitySet::empty(), for_programs)?;
+
+        let filters = fallback_filters(version >= TRUNCATE_SINCE, version >= SIGNAL_SCOPE_SINCE)?;
+        Ok(Self { readable: Vec::new(), filters })
     }
 
-    pub fn furnish(&mut self, layout: &Layout, processes: u32) {
-        self.readable = layout.readable_trees();
+    /// Lets every run read what the layout shows.
+    pub fn allow_reading(&mut self, layout: Vec<Layer>) {
+        self.readable = readable_trees(layout);
         // Runtimes read their own entry. Landlock keeps the private parts of all others closed.
         self.readable.push("/proc".into());
-        self.processes = processes;
     }
 
-    pub fn walls(&self, scratch: &Path, build: Option<&Path>) -> Result<Walls, SandboxError> {
-        let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
-        let ruleset = || {
-            (Ruleset::default()
-                .handle_access(AccessFs::from_all(NEWEST))?
-                .scope(Scope::from_all(NEWEST))?)
-            .create()?
-            .add_rules(path_beneath_rules(&self.readable, AccessFs::from_read(NEWEST)))?
-            .add_rules(path_beneath_rules(build, AccessFs::from_read(NEWEST)))?
-            .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
-            .add_rules(path_beneath_rules([scratch], AccessFs::from_all(NEWEST) & !devices))
-        };
-        let ruleset = ruleset().map_err(io::Error::other).and_then(|created| {
-            Option::<OwnedFd>::from(created).ok_or_else(|| io::ErrorKind::Unsupported.into())
-        });
-        // The kernel counts all of a user's threads, here too, so this is only a backstop behind
-        // the helper's own count. The machine's total stands in for the user's.
-        let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
-        let existing = load.split(['/', ' ']).nth(4).and_then(|total| total.parse::<u64>().ok());
-        let hard = process::getrlimit(Resource::Nproc).maximum;
-        let wanted = existing.map(|existing| existing + 2 * u64::from(self.processes));
-        let limit = wanted.into_iter().chain(hard).min();
-        Ok(Walls {
-            ruleset: ruleset.during("use Landlock")?,
+    /// Prepares the restrictions of a run that may also read `build` and write to `scratch`.
+    pub fn restrictions(
+        &self,
+        scratch: &Path,
+        build: Option<&Path>,
+        max_processes: u32,
+    ) -> Result<Restrictions> {
+        let ruleset = self.ruleset(scratch, build).map_err(io::Error::other).during(STEP)?;
+        Ok(Restrictions {
+            ruleset: ruleset.ok_or(io::ErrorKind::Unsupported).during(STEP)?,
             filters: self.filters.clone(),
-            processes: Rlimit { current: limit, maximum: limit },
+            process_limit: process_limit(max_processes),
         })
+    }
+
+    /// Creates the Landlock ruleset of one run. It is `None` if the kernel has no Landlock.
+    fn ruleset(
+        &self,
+        scratch: &Path,
+        build: Option<&Path>,
+    ) -> Result<Option<OwnedFd>, RulesetError> {
+        let all = AccessFs::from_all(NEWEST_ABI);
+        let read = AccessFs::from_read(NEWEST_ABI);
+        let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
+        let ruleset = Ruleset::default()
+            .handle_access(all)?
+            .scope(Scope::from_all(NEWEST_ABI))?
+            .create()?
+            .add_rules(path_beneath_rules(&self.readable, read))?
+            .add_rules(path_beneath_rules(build, read))?
+            .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
+            .add_rules(path_beneath_rules([scratch], all & !devices))?;
+        Ok(ruleset.into())
     }
 }
 
-impl Walls {
-    pub fn raise(&mut self) -> Result<(), Errno> {
-        process::setrlimit(Resource::Nproc, self.processes)?;
+/// Returns an `RLIMIT_NPROC` that leaves a run room for twice its processes. The kernel counts all
+/// the threads of a user against it, so it is only a backstop behind the monitor's own count.
+fn process_limit(max_processes: u32) -> Rlimit {
+    // The machine's number of threads stands in for the user's. It follows the slash in a line such
+    // as `0.20 0.18 0.12 1/80 11206`.
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let existing = load.split(['/', ' ']).nth(4).and_then(|total| total.parse::<u64>().ok());
+    let wanted = existing.map(|existing| existing + 2 * u64::from(max_processes));
+
+    let hard_limit = process::getrlimit(Resource::Nproc).maximum;
+    let limit = wanted.into_iter().chain(hard_limit).min();
+    Rlimit { current: limit, maximum: limit }
+}
+
+impl Restrictions {
+    /// Restricts the calling process for good. A child calls this before `exec`, so it must neither
+    /// allocate nor take a lock.
+    pub fn apply(&mut self) -> Result<(), Errno> {
+        process::setrlimit(Resource::Nproc, self.process_limit)?;
+        let ruleset = self.ruleset.as_raw_fd();
         // SAFETY: the call takes a descriptor and flags, and touches no memory.
-        if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0) }
-            != 0
-        {
+        if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) } != 0 {
             return Err(last_errno());
         }
         self.filters.iter_mut().try_for_each(Filter::install)

@@ -1,4 +1,4 @@
-//! Makes the helper PID 1 of its own user, mount, PID, network, IPC and UTS namespaces.
+//! Makes the helper PID 1 of its own user, mount, PID, network, IPC, UTS and cgroup namespaces.
 //!
 //! When PID 1 ends, for whatever reason, the kernel kills everything else in the cell.
 
@@ -8,11 +8,12 @@ use std::io::{self, Read, Write};
 use rustix::process::{self, Pid, Resource, Signal, WaitOptions};
 use rustix::thread::CapabilitySet;
 
-use super::{identity, inheritance, root};
-use crate::sandbox::layout::Layout;
-use crate::sandbox::{CellSetup, During, SandboxError, View};
+use super::{inherited_state, privileges, rootfs};
+use crate::sandbox::layout::Layer;
+use crate::sandbox::{CellSetup, During, Result, View, last_errno};
 
-pub const NEW_NAMESPACES: [libc::c_int; 7] = [
+/// The flags of `clone` that create the cell's namespaces.
+pub const NAMESPACE_FLAGS: [libc::c_int; 7] = [
     libc::CLONE_NEWUSER,
     libc::CLONE_NEWNS,
     libc::CLONE_NEWPID,
@@ -21,83 +22,90 @@ pub const NEW_NAMESPACES: [libc::c_int; 7] = [
     libc::CLONE_NEWUTS,
     libc::CLONE_NEWCGROUP,
 ];
-/// Stands in for id 0 inside, since a program that runs as 0 would keep its capabilities.
-const ORDINARY_ID: u32 = 1000;
+/// This id stands in for id 0 inside, since a program that ran as 0 would keep its capabilities.
+const UNPRIVILEGED_ID: u32 = 1000;
 
-/// A helper in its namespaces, which still has the host's files in reach and every capability.
-pub struct Inside {
+/// Namespaces that the helper has entered. Until they are configured, the helper can still reach
+/// the host's files, and has every capability inside.
+pub struct Namespaces {
+    /// Whether Tribunal runs as a root that can become another user.
     is_root: bool,
 }
 
-/// Returns in a child that is inside. The calling process stays outside to map the child's user
-/// ids, waits for it, and exits.
-pub fn enter() -> Result<Inside, SandboxError> {
+/// Forks into new namespaces, and returns in the child, which is the helper from then on. The parent
+/// stays outside to map the child's ids, waits for the child, and exits. It returns only an error.
+pub fn enter() -> Result<Namespaces> {
     const STEP: &str = "create a user namespace";
-    let is_root = identity::can_become_nobody();
-    let (mut mapped, mut announce) = io::pipe().during(STEP)?;
-    let flags = NEW_NAMESPACES.iter().fold(libc::SIGCHLD, |all, flag| all | flag);
+    let is_root = privileges::can_become_nobody();
+    // The parent writes one byte to this pipe when the child's ids are mapped.
+    let (mut mapped_reader, mut mapped_writer) = io::pipe().during(STEP)?;
+    let flags = NAMESPACE_FLAGS.iter().fold(libc::SIGCHLD, |all, flag| all | flag);
     // SAFETY: with no stack given this is `fork`, and the helper has a single thread.
     let pid = unsafe {
         libc::syscall(libc::SYS_clone, flags as libc::c_ulong, 0_usize, 0_usize, 0_usize, 0_usize)
     };
     if pid < 0 {
-        return Err(io::Error::last_os_error()).during(STEP);
+        return Err(last_errno()).during(STEP);
     }
+
     if let Some(child) = Pid::from_raw(pid as i32) {
-        let outcome = map_ids(child, is_root).and_then(|()| announce.write_all(b"."));
-        if outcome.is_err() {
+        let mapped = map_ids(child, is_root).and_then(|()| mapped_writer.write_all(b"."));
+        if mapped.is_err() {
             let _ = process::kill_process(child, Signal::KILL);
         }
         let _ = process::waitpid(Some(child), WaitOptions::empty());
-        outcome.during("map user ids into a namespace")?;
+        mapped.during("map user ids into a namespace")?;
         std::process::exit(0);
     }
 
-    drop(announce);
-    mapped.read_exact(&mut [0]).during(STEP)?;
+    drop(mapped_writer);
+    mapped_reader.read_exact(&mut [0]).during(STEP)?;
     rustix::system::sethostname(b"tribunal").during("name the cell")?;
-    Ok(Inside { is_root })
+    Ok(Namespaces { is_root })
 }
 
-impl Inside {
-    pub fn furnish(self, setup: &CellSetup, layout: &Layout) -> Result<(), SandboxError> {
-        root::finish(layout)?;
-        // Set inside, this counts the cell's processes alone, of which the helper is one.
-        inheritance::lower(Resource::Nproc, u64::from(setup.processes) + 1)?;
-        if self.is_root {
-            identity::become_nobody()?;
-        }
-        // Root's own command must read what root can. All of it is mounted read-only.
-        let passed_on = if self.is_root && setup.view == View::Host {
-            CapabilitySet::DAC_OVERRIDE
-        } else {
-            CapabilitySet::empty()
-        };
-        // These mount scratch folders, and measure programs that try to hide.
-        let kept =
-            CapabilitySet::SYS_ADMIN | CapabilitySet::SYS_PTRACE | CapabilitySet::DAC_READ_SEARCH;
-        identity::limit_privileges(kept, passed_on)?;
-        process::set_parent_process_death_signal(Some(Signal::KILL)).during("tether the cell")
-    }
-}
-
+/// Writes the child's maps of user and group ids. Root maps every id to itself, and any other user
+/// may map only their own.
 fn map_ids(child: Pid, is_root: bool) -> io::Result<()> {
-    let write = |name: &str, text: &str| fs::write(format!("/proc/{child}/{name}"), text);
     if !is_root {
-        write("setgroups", "deny")?;
+        fs::write(format!("/proc/{child}/setgroups"), "deny")?;
     }
-    for (map, own) in
-        [("uid_map", process::geteuid().as_raw()), ("gid_map", process::getegid().as_raw())]
-    {
-        let text: String = if is_root {
-            identity::id_ranges(map)
-                .iter()
-                .map(|(first, count)| format!("{first} {first} {count}\n"))
-                .collect()
+    let own_ids =
+        [("uid_map", process::geteuid().as_raw()), ("gid_map", process::getegid().as_raw())];
+    for (map_name, own_id) in own_ids {
+        let mut map = String::new();
+        if is_root {
+            for ids in privileges::mapped_ids(map_name) {
+                map += &format!("{0} {0} {1}\n", ids.start, ids.end - ids.start);
+            }
         } else {
-            format!("{} {own} 1\n", if own == 0 { ORDINARY_ID } else { own })
-        };
-        write(map, &text)?;
+            let inside_id = if own_id == 0 { UNPRIVILEGED_ID } else { own_id };
+            map = format!("{inside_id} {own_id} 1\n");
+        }
+        fs::write(format!("/proc/{child}/{map_name}"), map)?;
     }
     Ok(())
+}
+
+impl Namespaces {
+    /// Completes the root folder, limits the number of processes, and drops the helper's privileges.
+    pub fn configure(self, setup: &CellSetup, layout: &[Layer]) -> Result<()> {
+        rootfs::populate(layout)?;
+        // Inside a user namespace, this limit counts only the cell's processes. The helper is one.
+        inherited_state::set_limit(Resource::Nproc, u64::from(setup.processes) + 1)?;
+
+        let mut for_programs = CapabilitySet::empty();
+        if self.is_root {
+            privileges::become_nobody()?;
+            if setup.view == View::Host {
+                // Root's own command must read what root can. All of that is mounted read-only.
+                for_programs = CapabilitySet::DAC_OVERRIDE;
+            }
+        }
+        // The helper needs these to mount scratch folders, and to measure programs that try to hide.
+        let for_helper =
+            CapabilitySet::SYS_ADMIN | CapabilitySet::SYS_PTRACE | CapabilitySet::DAC_READ_SEARCH;
+        privileges::drop_capabilities(for_helper, for_programs)?;
+        process::set_parent_process_death_signal(Some(Signal::KILL)).during("tether the cell")
+    }
 }

@@ -1,195 +1,198 @@
-//! A fresh working folder for every run.
+//! Gives every run an empty scratch folder, and measures what the run writes there.
 //!
-//! Unmounting makes the kernel wait for every core, which costs tiny runs a fifth of their time.
-//! So a tmpfs serves again if the last run provably did nothing to it.
+//! With namespaces the folder is a tmpfs. Without them it is a new folder under `TMPDIR`.
+//!
+//! Unmounting makes the kernel wait for every core, which costs tiny runs a fifth of their time. So
+//! a tmpfs is used again if the last run provably did nothing to it.
 
 use std::ffi::CString;
 use std::fs::{self, Permissions};
-use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, ErrorKind};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{AtFlags, Mode, OFlags};
-use rustix::mount::{self, MountFlags, UnmountFlags};
+use rustix::fs::{AtFlags, Mode, OFlags, fstat, fstatvfs, open, statat, symlinkat};
+use rustix::mount::{MountFlags, UnmountFlags, mount, unmount};
 use rustix::time::{ClockId, Timespec, clock_gettime};
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
 use crate::sandbox::CellSetup;
+use crate::sandbox::host::folder_entries;
 use crate::units::ByteSize;
 
-/// Where a cell with a root of its own has its scratch folder.
-pub const MOUNT_POINT: &str = "/box";
-/// Lets scratch files pass the memory limit, so that filling them is seen and is an MLE.
-const SLACK: ByteSize = ByteSize::mib(16);
-/// Many Node.js solutions read `dev/stdin`, without the leading slash.
-const LINK: &str = "dev";
+/// Where a cell with namespaces has its scratch folder.
+pub const SCRATCH_MOUNT_POINT: &str = "/box";
+/// Files may pass the memory limit by this much, so that a program that fills the folder is seen to
+/// exceed the limit before a write fails.
+const HEADROOM: ByteSize = ByteSize::mib(16);
+/// Every scratch folder starts with this link to /dev, because many Node.js solutions read
+/// `dev/stdin` without the leading slash.
+const DEV_LINK: &str = "dev";
 const MAX_FILES: u32 = 16384;
 
-/// The most that a scratch folder ever needs to hold.
+/// Returns the most bytes that a scratch folder ever needs to hold.
 pub fn capacity(setup: &CellSetup) -> u64 {
-    setup.memory.0 + setup.room.0 + SLACK.0
+    setup.memory.0 + setup.room.0 + HEADROOM.0
 }
 
-/// The source of a cell's scratch folders.
-pub struct Scratches {
-    kind: Kind,
-    made: u64,
+/// Makes the scratch folders of one cell, and removes them when it is dropped.
+pub struct ScratchSource {
+    backing: Backing,
+    folders_made: u64,
 }
 
-enum Kind {
-    /// A tmpfs with these options.
-    Mounted(CString),
-    /// Numbered folders in this private one.
-    Folders(PathBuf),
+enum Backing {
+    /// Each folder is a tmpfs with these mount options.
+    Tmpfs(String),
+    /// Each folder is a numbered one inside this private folder.
+    Subfolders(PathBuf),
 }
 
 /// The scratch folder of one run.
-pub struct Scratch {
-    folder: OwnedFd,
-    path: PathBuf,
-    is_mount: bool,
-    /// What Tribunal put there before the run.
-    baseline: u64,
-    /// How a tmpfs was when it was made.
-    seal: Option<Seal>,
-    /// Whether the clock had moved on when the run began, so that any change breaks `seal`.
-    is_sealed: bool,
+pub struct ScratchFolder {
+    pub fd: OwnedFd,
+    pub path: PathBuf,
+    is_tmpfs: bool,
+    /// The size of the files that Tribunal put there before the run.
+    staged_bytes: u64,
+    /// The state of a tmpfs just after it was mounted. A folder without one is never used again.
+    initial_state: Option<Snapshot>,
 }
 
-/// Nothing about a file changes without its time of change, which no program can set.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Seal {
-    /// Of the folder and of its one link.
-    changed: [Timespec; 2],
-    /// Files and blocks, since a file need not have a name.
-    free: (u64, u64),
+/// Properties of a fresh tmpfs. Whatever a program does to the tmpfs changes one of them.
+#[derive(Clone, Copy, PartialEq)]
+struct Snapshot {
+    /// The ctime of the folder and of its one link. Nothing about a file changes without its ctime,
+    /// which no program can set.
+    ctimes: [Timespec; 2],
+    /// The free space reveals files that have no name.
+    free_inodes: u64,
+    free_blocks: u64,
 }
 
-impl Seal {
-    fn of(folder: &OwnedFd) -> Option<Self> {
-        let changed = |name| {
-            let stat = rustix::fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).ok()?;
-            Some(Timespec { tv_sec: stat.st_ctime, tv_nsec: stat.st_ctime_nsec.try_into().ok()? })
+impl Snapshot {
+    fn take(folder: &OwnedFd) -> Option<Self> {
+        let ctime = |name| {
+            let stat = statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).ok()?;
+            Some(Timespec { tv_sec: stat.st_ctime, tv_nsec: stat.st_ctime_nsec as _ })
         };
-        let room = rustix::fs::fstatvfs(folder).ok()?;
-        Some(Self { changed: [changed(".")?, changed(LINK)?], free: (room.f_ffree, room.f_bfree) })
+        let space = fstatvfs(folder).ok()?;
+        let ctimes = [ctime(".")?, ctime(DEV_LINK)?];
+        Some(Self { ctimes, free_inodes: space.f_ffree, free_blocks: space.f_bfree })
     }
 
-    /// Files are stamped by a clock that ticks every few milliseconds.
-    fn has_set(self) -> bool {
+    /// Whether the clock that stamps files has moved on since. It ticks only every few milliseconds,
+    /// and a change within the same tick would leave the ctime as it is.
+    fn is_in_the_past(&self) -> bool {
         let now = clock_gettime(ClockId::RealtimeCoarse);
-        self.changed.iter().all(|changed| *changed < now)
+        self.ctimes.iter().all(|&ctime| ctime < now)
     }
 }
 
-impl Scratches {
-    pub fn mounted(setup: &CellSetup) -> io::Result<Self> {
+impl ScratchSource {
+    pub fn tmpfs(setup: &CellSetup) -> Self {
         let options = format!("mode=755,size={},nr_inodes={MAX_FILES}", capacity(setup));
-        Ok(Self { kind: Kind::Mounted(CString::new(options)?), made: 0 })
+        Self { backing: Backing::Tmpfs(options), folders_made: 0 }
     }
 
     pub fn in_temporary_folder() -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix("tribunal-").permissions(Permissions::from_mode(0o700));
-        Ok(Self { kind: Kind::Folders(builder.tempdir()?.keep()), made: 0 })
+        let parent = tempfile::Builder::new()
+            .prefix("tribunal-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir()?;
+        Ok(Self { backing: Backing::Subfolders(parent.keep()), folders_made: 0 })
     }
 
-    /// Makes the folder for the next run. The last one stays readable until that run starts.
-    pub fn renew(&mut self, last: Option<Scratch>) -> io::Result<Scratch> {
-        if let Some(last) =
-            last.filter(|last| last.is_sealed && Seal::of(&last.folder) == last.seal)
+    /// Returns the folder for the next run. Tribunal can read the previous one until that run starts.
+    pub fn next(&mut self, previous: Option<ScratchFolder>) -> io::Result<ScratchFolder> {
+        if let Some(previous) = previous
+            && previous.initial_state.is_some()
+            && Snapshot::take(&previous.fd) == previous.initial_state
         {
-            return Ok(last);
+            return Ok(previous);
         }
-        self.made += 1;
-        let path = match &self.kind {
-            Kind::Mounted(options) => {
-                if self.made > 1 {
-                    mount::unmount(MOUNT_POINT, UnmountFlags::DETACH)?;
+
+        self.folders_made += 1;
+        let path = match &self.backing {
+            Backing::Tmpfs(options) => {
+                if self.folders_made > 1 {
+                    unmount(SCRATCH_MOUNT_POINT, UnmountFlags::DETACH)?;
                 }
                 let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
-                mount::mount("tmpfs", MOUNT_POINT, "tmpfs", flags, options.as_c_str())?;
-                PathBuf::from(MOUNT_POINT)
+                let options = CString::new(options.as_str())?;
+                mount("tmpfs", SCRATCH_MOUNT_POINT, "tmpfs", flags, options.as_c_str())?;
+                SCRATCH_MOUNT_POINT.into()
             }
-            Kind::Folders(root) => {
-                let path = root.join(self.made.to_string());
+            Backing::Subfolders(parent) => {
+                let path = parent.join(self.folders_made.to_string());
                 fs::create_dir(&path)?;
                 path
             }
         };
-        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
-        let folder = rustix::fs::open(&path, flags, Mode::empty())?;
-        rustix::fs::symlinkat("/dev", &folder, LINK)?;
-        let is_mount = matches!(self.kind, Kind::Mounted(_));
-        let seal = is_mount.then(|| Seal::of(&folder)).flatten();
-        Ok(Scratch { folder, path, is_mount, baseline: 0, seal, is_sealed: false })
+        let fd = open(&path, OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        symlinkat("/dev", &fd, DEV_LINK)?;
+
+        let is_tmpfs = matches!(self.backing, Backing::Tmpfs(_));
+        let initial_state = if is_tmpfs { Snapshot::take(&fd) } else { None };
+        Ok(ScratchFolder { fd, path, is_tmpfs, staged_bytes: 0, initial_state })
     }
 
-    /// Hands the folder from `renew` over to a run.
-    pub fn occupy(&self, scratch: &mut Scratch) {
-        if let Kind::Folders(root) = &self.kind {
-            remove(&root.join((self.made - 1).to_string()));
+    /// Removes the previous run's folder, and notes the state in which the new run finds its own.
+    pub fn begin_run(&self, scratch: &mut ScratchFolder) {
+        if let Backing::Subfolders(parent) = &self.backing {
+            force_remove(&parent.join((self.folders_made - 1).to_string()));
         }
-        scratch.baseline = scratch.used();
-        scratch.is_sealed = scratch.seal.is_some_and(Seal::has_set);
+        scratch.staged_bytes = scratch.written_bytes();
+        // Only a snapshot from an earlier tick can prove that this run has changed nothing.
+        scratch.initial_state = scratch.initial_state.filter(Snapshot::is_in_the_past);
     }
 }
 
-impl Drop for Scratches {
+impl Drop for ScratchSource {
     fn drop(&mut self) {
-        if let Kind::Folders(root) = &self.kind {
-            remove(root);
+        if let Backing::Subfolders(parent) = &self.backing {
+            force_remove(parent);
         }
     }
 }
 
-impl Scratch {
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The device on which files that are open but deleted must be counted apart, if there is one.
+impl ScratchFolder {
+    /// Returns the folder's device if it shares that with other files. [`Self::written_bytes`] then
+    /// misses the files that are deleted but still open.
     pub fn shared_device(&self) -> Option<u64> {
-        if self.is_mount {
-            None
-        } else {
-            rustix::fs::fstat(&self.folder).ok().map(|stat| stat.st_dev)
+        if self.is_tmpfs {
+            return None;
         }
+        Some(fstat(&self.fd).ok()?.st_dev)
     }
 
-    /// The bytes that the run's own files take.
-    pub fn used(&self) -> u64 {
-        let bytes = if self.is_mount {
-            rustix::fs::fstatvfs(&self.folder)
-                .map_or(0, |fs| (fs.f_blocks - fs.f_bfree) * fs.f_frsize)
+    /// Returns the space that the folder's files take, beyond those that Tribunal put there.
+    pub fn written_bytes(&self) -> u64 {
+        let total = if self.is_tmpfs {
+            fstatvfs(&self.fd).map_or(0, |space| (space.f_blocks - space.f_bfree) * space.f_frsize)
         } else {
-            let files = WalkDir::new(&self.path).into_iter().flatten();
-            files.filter_map(|file| file.metadata().ok()).map(|file| file.blocks() * 512).sum()
+            let entries = WalkDir::new(&self.path).into_iter().flatten();
+            entries.flat_map(|entry| entry.metadata()).map(|file| file.blocks() * 512).sum()
         };
-        bytes.saturating_sub(self.baseline)
-    }
-}
-
-impl AsFd for Scratch {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.folder.as_fd()
+        total.saturating_sub(self.staged_bytes)
     }
 }
 
 /// Removes a tree, even if the program took away permissions in it.
-fn remove(root: &Path) {
-    if !fs::remove_dir_all(root).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
-    {
+fn force_remove(root: &Path) {
+    if !fs::remove_dir_all(root).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
         return;
     }
     let mut folders = vec![root.to_owned()];
     while let Some(folder) = folders.pop() {
         let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
-        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let inner = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        folders.extend(inner.map(|entry| entry.path()));
+        for entry in folder_entries(folder) {
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(entry.path());
+            }
+        }
     }
     let _ = fs::remove_dir_all(root);
 }

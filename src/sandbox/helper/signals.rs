@@ -1,40 +1,41 @@
-//! Outlives, and notes, the signals that are sent to every process of a service.
+//! Makes the helper survive SIGTERM, SIGINT and SIGHUP, and records that one of them came.
 //!
-//! A helper ends when Tribunal does, and Tribunal may want to finish its work first. A handler,
-//! unlike an ignored or blocked signal, does not pass to programs.
+//! A service manager or a terminal sends these to every process at once. Tribunal may want to finish
+//! its work first, and the helper ends anyway when Tribunal does. The helper uses a handler because
+//! programs would inherit an ignored or a blocked signal, but do not inherit a handler.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{mem, ptr};
 
-use crate::sandbox::disturbance::REQUESTS_TO_END;
+use crate::sandbox::disturbance::TERMINATION_SIGNALS;
 
-static HEARD: AtomicBool = AtomicBool::new(false);
+static RECEIVED: AtomicBool = AtomicBool::new(false);
 
-extern "C" fn note(_: c_int) {
-    HEARD.store(true, Ordering::Relaxed);
+extern "C" fn record_signal(_: c_int) {
+    RECEIVED.store(true, Ordering::Relaxed);
 }
 
-pub fn listen() {
-    // Programs can signal PID 1, and a flood would keep it from watching them. So it hears each
-    // signal once, and the kernel drops the rest.
+pub fn install_handlers() {
+    // Programs can signal PID 1, and a flood would keep it from monitoring them. So PID 1 handles
+    // each signal once. The kernel drops the rest, as it does for any PID 1 without a handler.
     let once = if rustix::process::getpid().is_init() { libc::SA_RESETHAND } else { 0 };
     // SAFETY: `sigaction` is plain data, and the handler only stores to an atomic.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();
-        action.sa_sigaction = note as extern "C" fn(c_int) as libc::sighandler_t;
+        action.sa_sigaction = record_signal as extern "C" fn(c_int) as libc::sighandler_t;
         action.sa_flags = libc::SA_RESTART | once;
-        for signal in REQUESTS_TO_END {
+        for signal in TERMINATION_SIGNALS {
             libc::sigaction(signal, &action, ptr::null_mut());
         }
     }
 }
 
-/// Whether one has come since the last call.
-pub fn take() -> bool {
-    let heard = HEARD.swap(false, Ordering::Relaxed);
-    if heard {
-        listen();
+/// Returns whether a signal has come since the last call, and if so installs the handlers again.
+pub fn take_received() -> bool {
+    let received = RECEIVED.swap(false, Ordering::Relaxed);
+    if received {
+        install_handlers();
     }
-    heard
+    received
 }

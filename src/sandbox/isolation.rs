@@ -1,18 +1,27 @@
-//! Finds the strongest isolation that this host allows, by raising the walls of a cell with it.
-//!
-//! Asking for a user namespace alone proves nothing: Ubuntu 24.04 grants one and then refuses
-//! every mount in it.
+//! The kinds of isolation, and what users are told when their machine refuses the best one.
 
-use super::cell::{BareCell, missing_mount};
-use super::helper::{SIGNAL_SCOPE_SINCE, landlock_version};
-use super::{Isolation, SandboxError};
+use serde::{Deserialize, Serialize};
+
+use super::SandboxError;
+
+/// The mechanism that separates a program from the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    /// The cell has its own namespaces and a read-only root folder.
+    Namespaces,
+    /// The fallback where user namespaces are refused. Landlock decides which files can be opened.
+    Landlock,
+    /// Programs are limited and measured, but can do whatever the user can.
+    None,
+}
 
 const NAMESPACE_REMEDY: &str = "allow user namespaces: on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; \
     on Debian, `sudo sysctl kernel.unprivileged_userns_clone=1`; in Docker, run with \
     `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`";
 
-/// Neither kind of isolation works here.
-#[derive(Clone, Debug, thiserror::Error)]
+/// The error when neither namespaces nor Landlock work on this machine.
+#[derive(Debug, thiserror::Error)]
 pub enum NoIsolation {
     #[error(
         "programs cannot be isolated on this machine, so none is run\n  namespaces: {namespaces}\n  Landlock: {landlock}\n\
@@ -20,27 +29,14 @@ pub enum NoIsolation {
         For programs that you trust, --no-sandbox runs them unconfined."
     )]
     Refused { namespaces: SandboxError, landlock: SandboxError },
-    /// No other kernel or flag would help.
+    /// /proc or /dev is missing, so neither another kernel nor `--no-sandbox` would help.
     #[error("no program can be run here: {0}")]
     MissingMount(&'static str),
 }
 
-/// The isolation to use, the cell that proved it, and why namespaces are not it, if they are not.
-pub fn choose() -> Result<(Isolation, BareCell, Option<SandboxError>), NoIsolation> {
-    let attempt = |isolation| BareCell::spawn(isolation)?.walled();
-    let namespaces = match attempt(Isolation::Namespaces) {
-        Ok(cell) => return Ok((Isolation::Namespaces, cell, None)),
-        Err(refusal) => refusal,
-    };
-    match attempt(Isolation::Landlock) {
-        Ok(cell) => Ok((Isolation::Landlock, cell, Some(namespaces))),
-        Err(landlock) => Err(missing_mount()
-            .map_or(NoIsolation::Refused { namespaces, landlock }, NoIsolation::MissingMount)),
-    }
-}
-
-/// What the fallback does not do, after the reason for using it.
-pub fn fallback_caveats(refusal: &SandboxError) -> Vec<String> {
+/// Lists why namespaces are not used, and then each way in which Landlock is weaker.
+/// `lacks_signal_scope` says that the kernel's Landlock is too old to confine signals.
+pub fn fallback_caveats(refusal: &SandboxError, lacks_signal_scope: bool) -> Vec<String> {
     let mut caveats = vec![
         format!("namespaces are refused here ({refusal}); for full isolation, {NAMESPACE_REMEDY}"),
         "programs can tell whether a path exists, and its size and times, but not its contents".to_owned(),
@@ -49,7 +45,7 @@ pub fn fallback_caveats(refusal: &SandboxError) -> Vec<String> {
         "a program that starts too many processes is ended, and can briefly keep others from starting any".to_owned(),
         "/tmp and /dev/shm are closed, so C's tmpfile and Python's multiprocessing locks fail; chmod does nothing".to_owned(),
     ];
-    if landlock_version().is_ok_and(|version| version < SIGNAL_SCOPE_SINCE) {
+    if lacks_signal_scope {
         caveats.push(
             "before Linux 6.12, a program can signal only its first process or all of them, so `abort` in a child shows as SIGSEGV".to_owned(),
         );

@@ -1,0 +1,237 @@
+//! Finds, measures, kills and reaps all the processes of a run, through /proc and `wait4`.
+//!
+//! The helper adopts orphans and starts nothing else, so the run is exactly its descendants. Any
+//! process can end at any moment, so a file in /proc that cannot be read counts as empty.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+use std::{fs, mem};
+
+use rustix::process::{self, Pid, Signal};
+
+use crate::sandbox::Ending;
+use crate::sandbox::host::folder_entries;
+
+/// The living processes of one run, and what those that are gone have used.
+pub struct ProcessTree {
+    /// The run's first process, which also leads its process group.
+    leader: Pid,
+    /// The processes that the last scan found.
+    pub processes: Vec<Process>,
+    /// The last CPU time seen of each process. Nothing else is known of the children of a process
+    /// that ignores SIGCHLD, since the kernel adds their time to nobody's.
+    sampled_cpu: HashMap<Pid, Duration>,
+    reaped_cpu: Duration,
+    /// The highest resident size, in bytes, that the kernel recorded for any one reaped process.
+    pub reaped_peak_rss: u64,
+    /// How the first process ended, once it has been reaped.
+    pub ending: Option<Ending>,
+}
+
+pub struct Process {
+    pid: Pid,
+    threads: Vec<Pid>,
+}
+
+/// What a run is doing at one moment.
+#[derive(PartialEq)]
+pub enum RunState {
+    /// Some thread is on a processor or waiting for one.
+    Runnable,
+    /// No thread is runnable, and some thread is held by a signal or a debugger.
+    Stopped,
+    Sleeping,
+}
+
+impl ProcessTree {
+    pub fn new(leader: Pid) -> Self {
+        Self {
+            leader,
+            processes: Vec::new(),
+            sampled_cpu: HashMap::new(),
+            reaped_cpu: Duration::ZERO,
+            reaped_peak_rss: 0,
+            ending: None,
+        }
+    }
+
+    /// Lists the living processes and their threads anew.
+    pub fn scan(&mut self) {
+        let helper = process::getpid();
+        let mut unvisited = children(helper, helper);
+        // A kernel that was built without the lists of children still shows the first process.
+        if self.ending.is_none() && !unvisited.contains(&self.leader) {
+            unvisited.push(self.leader);
+        }
+
+        self.processes.clear();
+        while let Some(pid) = unvisited.pop() {
+            let threads: Vec<_> = folder_entries(format!("/proc/{pid}/task"))
+                .filter_map(|task| parse_pid(task.file_name().to_str()?))
+                .collect();
+            for &thread in &threads {
+                unvisited.extend(children(pid, thread));
+            }
+            self.processes.push(Process { pid, threads });
+        }
+    }
+
+    pub fn threads(&self) -> impl Iterator<Item = &Pid> {
+        self.processes.iter().flat_map(|process| &process.threads)
+    }
+
+    /// Reads the CPU clock of each process.
+    pub fn sample_cpu(&mut self) {
+        for process in &self.processes {
+            if let Some(time) = process.cpu_time() {
+                let sampled = self.sampled_cpu.entry(process.pid).or_default();
+                *sampled = time.max(*sampled);
+            }
+        }
+    }
+
+    /// Returns the run's CPU time. Both of its sources can only fall short, so it takes the larger.
+    pub fn cpu(&self) -> Duration {
+        self.reaped_cpu.max(self.sampled_cpu.values().sum())
+    }
+
+    /// Returns the bytes in files on `device` that have been deleted but that the run still has open.
+    pub fn deleted_file_bytes(&self, device: u64) -> u64 {
+        let mut bytes_by_inode = HashMap::new();
+        for process in &self.processes {
+            for fd in folder_entries(format!("/proc/{}/fd", process.pid)) {
+                if let Ok(file) = fd.path().metadata()
+                    && file.nlink() == 0
+                    && file.dev() == device
+                {
+                    bytes_by_inode.insert(file.ino(), file.blocks() * 512);
+                }
+            }
+        }
+        bytes_by_inode.values().sum()
+    }
+
+    pub fn state(&self) -> RunState {
+        let mut state = RunState::Sleeping;
+        for stat in self.processes.iter().flat_map(|process| process.thread_files("stat")) {
+            // The state follows the thread's name, which is in brackets and may itself hold brackets.
+            match stat.rsplit_once(") ").and_then(|(_, rest)| rest.chars().next()) {
+                Some('R') => return RunState::Runnable,
+                Some('T' | 't') => state = RunState::Stopped,
+                _ => {}
+            }
+        }
+        state
+    }
+
+    /// Sends a signal to each process that the last scan found.
+    pub fn signal_each(&self, signal: Signal) {
+        for process in &self.processes {
+            let _ = process::kill_process(process.pid, signal);
+        }
+    }
+
+    /// Reaps the processes that have ended, and returns whether any process is left.
+    pub fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: `rusage` is plain data.
+            let mut usage = unsafe { mem::zeroed() };
+            // SAFETY: `wait4` only writes to the two places given.
+            let pid =
+                unsafe { libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage) };
+            // 0 means that children remain but none has ended, and -1 that there is no child.
+            if pid <= 0 {
+                return pid == 0;
+            }
+
+            for time in [usage.ru_utime, usage.ru_stime] {
+                self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            }
+            self.reaped_peak_rss = self.reaped_peak_rss.max(usage.ru_maxrss as u64 * 1024);
+            if pid == self.leader.as_raw_pid() {
+                self.ending = Some(if libc::WIFSIGNALED(status) {
+                    Ending::Signal(libc::WTERMSIG(status))
+                } else {
+                    Ending::Exit(libc::WEXITSTATUS(status))
+                });
+            }
+        }
+    }
+
+    /// Kills and reaps processes until none is left.
+    pub fn kill_all(&mut self) {
+        while self.reap() {
+            self.scan();
+            self.sample_cpu();
+            if process::getpid().is_init() {
+                // SAFETY: for PID 1 of the cell's own namespace, -1 ("everyone") is exactly the run.
+                unsafe { libc::kill(-1, libc::SIGKILL) };
+            }
+            // The group dies at once, however fast it forks. Some processes may have left it.
+            let _ = process::kill_process_group(self.leader, Signal::KILL);
+            self.signal_each(Signal::KILL);
+            std::thread::sleep(Duration::from_micros(500));
+        }
+    }
+}
+
+impl Process {
+    /// Returns the resident set size in bytes, which counts shared pages in full.
+    pub fn rss(&self) -> u64 {
+        // A main thread that has exited shows no memory, so the first thread that does is asked.
+        let mut pages = self.thread_files("statm").filter_map(|statm| nth_number(&statm, 1));
+        pages.find(|&pages| pages > 0).unwrap_or(0) * rustix::param::page_size() as u64
+    }
+
+    /// Returns the proportional set size in bytes, which divides each page among the processes that
+    /// share it. It is far slower to read than [`Self::rss`].
+    pub fn pss(&self) -> u64 {
+        self.size_field("smaps_rollup", "\nPss:").unwrap_or_else(|| self.rss())
+    }
+
+    /// Returns the resident bytes that map files which live in memory, such as those of a tmpfs.
+    pub fn shared_memory_rss(&self) -> Option<u64> {
+        self.size_field("status", "\nRssShmem:")
+    }
+
+    /// Returns, in bytes, the number of KiB that follows `label` in a thread's file.
+    fn size_field(&self, file_name: &str, label: &str) -> Option<u64> {
+        self.thread_files(file_name)
+            .find_map(|text| Some(nth_number(text.split_once(label)?.1, 0)? * 1024))
+    }
+
+    /// Reads the file of this name for one thread after another, as far as the caller iterates.
+    fn thread_files(&self, name: &str) -> impl Iterator<Item = String> {
+        let read = move |thread| fs::read(format!("/proc/{}/task/{thread}/{name}", self.pid));
+        // A thread's name is cut at 15 bytes, even in the middle of a character.
+        self.threads.iter().flat_map(read).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// Returns the CPU time of the process's own threads, dead or alive.
+    fn cpu_time(&self) -> Option<Duration> {
+        let mut clock = 0;
+        // SAFETY: `timespec` is plain data, and both calls only write to the places given.
+        unsafe {
+            let mut time = mem::zeroed();
+            let is_known = libc::clock_getcpuclockid(self.pid.as_raw_pid(), &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0;
+            is_known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+        }
+    }
+}
+
+/// Returns the processes whose parent is this thread of the process `pid`.
+fn children(pid: Pid, thread: Pid) -> Vec<Pid> {
+    let list = fs::read_to_string(format!("/proc/{pid}/task/{thread}/children"));
+    list.unwrap_or_default().split_whitespace().filter_map(parse_pid).collect()
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
+}
+
+fn nth_number(text: &str, index: usize) -> Option<u64> {
+    text.split_whitespace().nth(index)?.parse().ok()
+}

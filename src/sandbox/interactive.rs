@@ -1,0 +1,219 @@
+//! Runs a program and its interactor, each in its own cell, with each one's output as the other's
+//! input.
+//!
+//! Tribunal keeps every end of every pipe open until its owner has been reaped. So neither side
+//! meets a broken pipe, and which of them ended by its own choice is never a race.
+//!
+//! Every array here has the program at index 0 and the interactor at index 1.
+
+use std::io::{self, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::time::Instant;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+
+use super::capture::{MAX_LAP, POLL_TIMEOUT};
+use super::cell::Cell;
+use super::connection::Connection;
+use super::stdio::{PIPE_CAPACITY, output_pipe, read_available};
+use super::stopwatch::{MIN_FREEZE, Stopwatch};
+use super::{Disturbance, During, HeadAndTail, Launch, Result, RunFacts, StopReason};
+
+const PROGRAM: usize = 0;
+const INTERACTOR: usize = 1;
+const BOTH: [usize; 2] = [PROGRAM, INTERACTOR];
+const STEP: &str = "connect two programs";
+
+/// Is given the index of a side and bytes that it has sent. Returning `false` stops both sides.
+type Listener<'a> = &'a mut dyn FnMut(usize, &[u8]) -> bool;
+
+/// A program and its interactor, in that order, ready to run.
+pub struct InteractiveRun<'a> {
+    pub cells: [&'a mut Cell; 2],
+    pub launches: [&'a Launch; 2],
+    /// With a listener, everything passes through Tribunal, which doubles the cost of a message.
+    pub listener: Option<Listener<'a>>,
+    /// For each side, a function that says whether it has failed if it ended with these facts.
+    pub has_failed: [&'a dyn Fn(&RunFacts) -> bool; 2],
+}
+
+/// How the program and the interactor ended, in that order.
+pub struct InteractiveOutcome {
+    pub facts: [RunFacts; 2],
+    /// The start and the end of each side's standard error.
+    pub stderr: [Vec<u8>; 2],
+    /// Whether the interactor ended because of what it had read, before its input was closed.
+    pub partner_ended_first: bool,
+    /// Whether the listener had both sides stopped.
+    pub abandoned: bool,
+}
+
+/// The state of the program or of the interactor while the two run.
+struct Side {
+    /// Carries this side's standard output to the other side.
+    stdout: Connection,
+    stderr_reader: OwnedFd,
+    stderr_writer: OwnedFd,
+    stderr: HeadAndTail,
+    /// This is `None` until the side has ended.
+    facts: Option<RunFacts>,
+    /// Whether its cell was frozen before it started, so that the other side waited in vain.
+    started_late: bool,
+    /// Whether Tribunal has closed this side's standard input.
+    is_input_closed: bool,
+}
+
+impl Side {
+    fn pair(is_relayed: bool) -> io::Result<[Self; 2]> {
+        let to_interactor = Connection::new(is_relayed)?;
+        let to_program = Connection::new(is_relayed)?;
+        Ok([Self::new(to_interactor)?, Self::new(to_program)?])
+    }
+
+    fn new(stdout: Connection) -> io::Result<Self> {
+        let (stderr_reader, stderr_writer) = output_pipe()?;
+        Ok(Self {
+            stdout,
+            stderr_reader,
+            stderr_writer,
+            stderr: HeadAndTail::default(),
+            facts: None,
+            started_late: false,
+            is_input_closed: false,
+        })
+    }
+
+    /// Reads one buffer of error output, or all that is left if the side has ended.
+    fn collect_stderr(&mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
+        loop {
+            read_available(&self.stderr_reader, buffer)?;
+            self.stderr.write_all(buffer)?;
+            if buffer.is_empty() || self.facts.is_none() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl InteractiveRun<'_> {
+    /// Runs both sides until both have ended.
+    pub fn run(mut self) -> Result<InteractiveOutcome> {
+        let mut sides = Side::pair(self.listener.is_some()).during(STEP)?;
+        // Waiting for the cells to be ready must not count as a pause in the run.
+        for cell in &mut self.cells {
+            cell.next_scratch()?;
+        }
+        let mut stopwatch = Stopwatch::new(Instant::now(), MAX_LAP);
+        for index in [INTERACTOR, PROGRAM] {
+            let stdin = sides[1 - index].stdout.reader.as_fd();
+            let stdout = sides[index].stdout.sender_stdout().as_fd();
+            let stderr = sides[index].stderr_writer.as_fd();
+            self.cells[index].start(self.launches[index], [stdin, stdout, stderr])?;
+        }
+
+        let mut buffer = Vec::with_capacity(PIPE_CAPACITY);
+        let mut abandoned = false;
+        loop {
+            let ready = self.wait(&sides).during(STEP)?;
+            stopwatch.lap();
+            for index in BOTH {
+                let has_reply = ready.contains(&self.cells[index].channel.socket.as_raw_fd());
+                if has_reply {
+                    self.handle_reply(index, &mut sides, &mut stopwatch)?;
+                }
+                if has_reply || ready.contains(&sides[index].stderr_reader.as_raw_fd()) {
+                    sides[index].collect_stderr(&mut buffer).during(STEP)?;
+                }
+            }
+
+            for index in BOTH {
+                sides[index].stdout.transfer(&mut buffer).during(STEP)?;
+                if let Some(listener) = &mut self.listener
+                    && !buffer.is_empty()
+                    && !listener(index, &buffer)
+                    && !abandoned
+                {
+                    abandoned = true;
+                    for cell in &mut self.cells {
+                        cell.cancel()?;
+                    }
+                }
+                self.close_output_if_ended(index, &mut sides)?;
+            }
+
+            if let (Some(program), Some(interactor)) =
+                (sides[PROGRAM].facts, sides[INTERACTOR].facts)
+            {
+                return Ok(outcome([program, interactor], sides, abandoned));
+            }
+        }
+    }
+
+    /// Waits a while for anything to happen, and returns the descriptors that are ready.
+    fn wait(&self, sides: &[Side; 2]) -> io::Result<Vec<RawFd>> {
+        let mut fds = Vec::new();
+        for index in BOTH {
+            if sides[index].facts.is_none() {
+                fds.push(PollFd::new(&self.cells[index].channel.socket, PollFlags::IN));
+            }
+        }
+        fds.extend(sides.iter().map(|side| PollFd::new(&side.stderr_reader, PollFlags::IN)));
+        fds.extend(sides.iter().filter_map(|side| side.stdout.poll_fd()));
+
+        retry_on_intr(|| poll(&mut fds, Some(&POLL_TIMEOUT)))?;
+        let ready = fds.iter().filter(|fd| !fd.revents().is_empty());
+        Ok(ready.map(|fd| fd.as_fd().as_raw_fd()).collect())
+    }
+
+    /// Handles a message from one side's cell. An interactor that fails gets the program stopped.
+    fn handle_reply(
+        &mut self,
+        index: usize,
+        sides: &mut [Side; 2],
+        stopwatch: &mut Stopwatch,
+    ) -> Result<()> {
+        let Some(facts) = self.cells[index].handle_reply(stopwatch)? else { return Ok(()) };
+        sides[index].facts = Some(facts);
+        sides[index].started_late = stopwatch.elapsed > facts.wall + MIN_FREEZE;
+        sides[1 - index].stdout.has_receiver_ended = true;
+
+        if index == INTERACTOR && sides[PROGRAM].facts.is_none() && self.has_failed[index](&facts) {
+            self.cells[PROGRAM].cancel()?;
+        }
+        Ok(())
+    }
+
+    /// Ends the other side's input, if this side has ended and all its output has been passed on.
+    fn close_output_if_ended(&mut self, index: usize, sides: &mut [Side; 2]) -> Result<()> {
+        if let Some(facts) = sides[index].facts
+            && sides[1 - index].facts.is_none()
+            && let Some(writer) = sides[index].stdout.take_writer()
+        {
+            if index == PROGRAM && self.has_failed[index](&facts) {
+                // The interactor first gets to judge what the failed program did send.
+                return self.cells[INTERACTOR].close_when_idle(writer);
+            }
+            drop(writer);
+            sides[1 - index].is_input_closed = true;
+        }
+        Ok(())
+    }
+}
+
+fn outcome(mut facts: [RunFacts; 2], sides: [Side; 2], abandoned: bool) -> InteractiveOutcome {
+    // A cell that is frozen before its program starts cannot know that the other side is waiting,
+    // so neither cell has reported this freeze.
+    for index in BOTH {
+        if facts[index].stop == Some(StopReason::Idle) && sides[1 - index].started_late {
+            facts[index].disturbance = Some(Disturbance::Freeze);
+        }
+    }
+    let saw_end_of_input = sides[INTERACTOR].is_input_closed || facts[INTERACTOR].closed_when_idle;
+    InteractiveOutcome {
+        facts,
+        stderr: sides.map(|side| side.stderr.into_bytes()),
+        partner_ended_first: !saw_end_of_input,
+        abandoned,
+    }
+}

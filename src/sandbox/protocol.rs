@@ -1,0 +1,58 @@
+//! The messages between Tribunal and the helper process of a cell.
+//!
+//! 1. Tribunal sends the kind of isolation. The helper sets it up and replies `Isolated`.
+//! 2. Tribunal sends a [`CellConfig`], and the helper mounts the files that it names.
+//! 3. For each run, the helper says `Ready`, Tribunal sends `Start`, and the helper says `Done`.
+//!
+//! During a run, a program may be blocked on a pipe only because Tribunal is paused and does not
+//! read it. So before the helper stops a run for being idle, it says `WallLimitReached` and waits
+//! for `PausedFor`.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::layout::Layer;
+use super::{CellSetup, Launch, RunFacts, SandboxError};
+
+/// The step that the helper names when the socket to Tribunal fails.
+pub const TALK_TO_TRIBUNAL: &str = "talk to Tribunal";
+
+/// All that an isolated cell needs to know before its first run.
+#[derive(Serialize, Deserialize)]
+pub struct CellConfig {
+    pub setup: CellSetup,
+    /// The host's files that programs may read.
+    pub layout: Vec<Layer>,
+    /// The host's folder that holds every build.
+    pub builds_folder: Option<OsString>,
+}
+
+/// A message from Tribunal to the helper. Between runs, the helper ignores all but `Start`.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Starts a run. The message carries the descriptors of the three standard streams.
+    Start(Launch),
+    /// Stops the current run.
+    Cancel,
+    /// Carries a descriptor, which the helper closes once the current run only waits.
+    CloseWhenIdle,
+    /// Says for how long in all Tribunal has served none of the current run's pipes.
+    PausedFor(Duration),
+}
+
+/// A message from the helper to Tribunal.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// The kernel has allowed the isolation that was asked for.
+    Isolated,
+    /// Carries the descriptor of the next run's scratch folder.
+    Ready,
+    /// The run is idle and past its wall limit, unless Tribunal was paused meanwhile.
+    WallLimitReached,
+    /// All processes of the run are gone.
+    Done(RunFacts),
+    /// The helper exits after it sends this.
+    Failed(SandboxError),
+}
