@@ -1,4 +1,4 @@
-//! A root folder that lacks what every cell needs is told what to mount.
+//! Where /proc or /dev is missing, Tribunal tells the user what to mount.
 
 use std::process::Command;
 
@@ -16,12 +16,12 @@ fn judge_without(folder: &str, flags: &[&str]) -> Ran {
 #[test]
 #[ignore = "needs user namespaces"]
 fn a_missing_mount_is_named_and_the_kernel_is_not_blamed() {
-    for (folder, lack) in [("/proc", "/proc is not mounted"), ("/dev", "/dev/null is missing")] {
+    for (folder, message) in [("/proc", "/proc is not mounted"), ("/dev", "/dev/null is missing")] {
         for flags in [&[][..], &["--no-sandbox"]] {
             let ran = judge_without(folder, flags);
             let all = format!("{}{}", ran.stdout, ran.stderr);
             assert_eq!(ran.code, Some(2), "{ran:?}");
-            assert!(all.contains(lack) && !all.contains("Landlock"), "{ran:?}");
+            assert!(all.contains(message) && !all.contains("Landlock"), "{ran:?}");
         }
     }
 }

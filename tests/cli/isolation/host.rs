@@ -13,9 +13,9 @@ pub enum Host {
     Unconfined,
     /// This machine, with the best isolation that it allows.
     AsItIs,
-    /// As in Docker.
+    /// A host that refuses user namespaces, as Docker does.
     WithoutUserNamespaces,
-    /// As on Ubuntu 24.04, where a user namespace is granted and is then of no use.
+    /// A host that grants a user namespace and refuses every mount in it, as Ubuntu 24.04 does.
     WithoutMounts,
     WithoutNamespacesOrLandlock,
 }
@@ -24,6 +24,7 @@ pub enum Host {
 pub const CONFINED: [Host; 2] = [Host::AsItIs, Host::WithoutUserNamespaces];
 
 impl Host {
+    /// Starts `command` so that it meets this host's refusals.
     pub fn spawn(self, command: &mut Command) -> Child {
         let flag = libc::CLONE_NEWUSER as u64;
         let has_flag =

@@ -1,7 +1,7 @@
-//! Every built-in language works within each kind of walls.
+//! Every built-in language works under each kind of isolation.
 
-use super::host::{CONFINED, Host};
-use super::scene::{Scene, User};
+use super::fixture::{Fixture, User};
+use super::host::Host;
 use crate::workspace::{SUM_C, assert_verdict};
 
 const C: (&str, &str) = ("sum.c", SUM_C);
@@ -29,14 +29,14 @@ const RUST: (&str, &str) = (
         println!("{}", text.split_whitespace().flat_map(str::parse::<i32>).sum::<i32>()); }"#,
 );
 
-fn assert_accepted(scene: &Scene, hosts: &[Host], sources: &[(&str, &str)]) {
-    scene.write("problems/sum/cases/1.in", "2 3\n");
-    scene.write("problems/sum/cases/1.out", "5\n");
+fn assert_accepted(fixture: &Fixture, hosts: &[Host], sources: &[(&str, &str)]) {
+    fixture.write("problems/sum/cases/1.in", "2 3\n");
+    fixture.write("problems/sum/cases/1.out", "5\n");
     for (name, source) in sources {
         for (number, &host) in hosts.iter().enumerate() {
             // The blank lines make each host build it anew.
-            scene.write(name, format!("{source}{}", "\n".repeat(number)));
-            assert_verdict(&scene.tribunal(host, &["judge", "sum", name]).row(), "AC");
+            fixture.write(name, format!("{source}{}", "\n".repeat(number)));
+            assert_verdict(&fixture.tribunal(host, &["judge", "sum", name]).row(), "AC");
         }
     }
 }
@@ -45,16 +45,15 @@ fn assert_accepted(scene: &Scene, hosts: &[Host], sources: &[(&str, &str)]) {
 #[ignore = "needs g++, a JDK, python3, node and go"]
 fn sum_is_accepted_in_every_language_under_the_fallback() {
     let sources = [C, CPP, JAVA, PYTHON, JAVASCRIPT, GO, RUST];
-    assert_accepted(&Scene::new(User::Current), &[Host::WithoutUserNamespaces], &sources);
+    assert_accepted(&Fixture::with_shared_cache(), &[Host::WithoutUserNamespaces], &sources);
 }
 
 /// Rust is left out, since rustup installs it in a home folder that other users cannot enter.
 #[test]
 #[ignore = "needs root, and g++, a JDK, python3, node and go in /usr/bin or /usr/local/bin"]
 fn sum_is_accepted_for_an_ordinary_user_in_the_languages_of_the_system() {
-    assert_accepted(
-        &Scene::new(User::Ordinary),
-        &CONFINED,
-        &[C, CPP, JAVA, PYTHON, JAVASCRIPT, GO],
-    );
+    // The fallback comes first, so that it is the one that prepares each toolchain.
+    let hosts = [Host::WithoutUserNamespaces, Host::AsItIs];
+    let sources = [C, CPP, JAVA, PYTHON, JAVASCRIPT, GO];
+    assert_accepted(&Fixture::new(User::Ordinary), &hosts, &sources);
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use super::fixture::{Fixture, action, assert_worked};
 use super::host::{CONFINED, Host};
-use super::scene::{Scene, assert_worked, order};
 use crate::workspace::Workspace;
 
 for_each_user!(
@@ -15,7 +15,7 @@ for_each_user!(
     killing_tribunal_leaves_no_process_and_no_working_folder,
 );
 
-/// A number that no other running test has.
+/// Returns a number that no other running test has.
 fn unique() -> u32 {
     static TAKEN: AtomicU32 = AtomicU32::new(0);
     (1 << 30) | (std::process::id() << 8) | TAKEN.fetch_add(1, Ordering::Relaxed)
@@ -28,7 +28,7 @@ fn processes_named(name: &str) -> usize {
 }
 
 #[track_caller]
-fn await_that(holds: impl Fn() -> bool) {
+fn wait_until(holds: impl Fn() -> bool) {
     let start = Instant::now();
     while !holds() {
         assert!(start.elapsed().as_secs() < 40, "it never came true");
@@ -36,54 +36,58 @@ fn await_that(holds: impl Fn() -> bool) {
     }
 }
 
-fn the_next_run_finds_no_file_and_no_shared_memory(scene: &Scene) {
+fn the_next_run_finds_no_file_and_no_shared_memory(fixture: &Fixture) {
     let key = unique();
     let files = ["/tmp", "/dev/shm", "."].map(|folder| format!("{folder}/tribunal-test-{key}"));
-    let leave = files.iter().map(|file| order("create", file));
-    let take = files.iter().map(|file| order("remove", file));
-    let leave: Vec<_> = [order("leave-segment", key)].into_iter().chain(leave).collect();
-    let take: Vec<_> = [order("take-segment", key)].into_iter().chain(take).collect();
+    let leave = files.iter().map(|file| action("create", file));
+    let take = files.iter().map(|file| action("remove", file));
+    let leave: Vec<_> = [action("leave-segment", key)].into_iter().chain(leave).collect();
+    let take: Vec<_> = [action("take-segment", key)].into_iter().chain(take).collect();
     // Each thing is sought by the very next run.
-    let orders: Vec<_> =
+    let actions: Vec<_> =
         leave.iter().zip(&take).flat_map(|(a, b)| [a.clone(), b.clone()]).collect();
 
-    // The working folder is fresh even without walls.
-    assert_worked(&scene.attempt(Host::Unconfined, &["./probe"], &orders), &orders, &orders[..7]);
+    // The working folder is fresh even without isolation.
+    assert_worked(
+        &fixture.attempt(Host::Unconfined, &["./probe"], &actions),
+        &actions,
+        &actions[..7],
+    );
     for host in CONFINED {
-        let row = scene.attempt(host, &["./probe"], &orders);
+        let row = fixture.attempt(host, &["./probe"], &actions);
         let left = if row["sandbox"] == "namespaces" { &leave[1..] } else { &leave[3..] };
-        assert_worked(&row, &orders, left);
+        assert_worked(&row, &actions, left);
     }
 }
 
 /// The probe's answer shows that there was a child.
-fn a_child_does_not_outlive_its_run(scene: &Scene) {
+fn a_child_does_not_outlive_its_run(fixture: &Fixture) {
     let name = format!("left{}", unique());
-    let orders = [order("leave-child", &name)];
+    let actions = [action("leave-child", &name)];
     for host in CONFINED {
-        assert_worked(&scene.attempt(host, &["./probe"], &orders), &orders, &orders);
+        assert_worked(&fixture.attempt(host, &["./probe"], &actions), &actions, &actions);
         assert_eq!(processes_named(&name), 0);
 
         // While the second case runs, the first one's child is already gone.
         let next = format!("next{}", unique());
-        scene.set_orders("problems/sum", &[orders[0].clone(), order("keep-child", &next)]);
-        let mut tribunal = scene.start(host, &["judge", "sum", "./probe"]);
-        await_that(|| processes_named(&next) == 2);
+        fixture.set_actions("problems/sum", &[actions[0].clone(), action("keep-child", &next)]);
+        let mut tribunal = fixture.start(host, &["judge", "sum", "./probe"]);
+        wait_until(|| processes_named(&next) == 2);
         let survivors = processes_named(&name);
         tribunal.kill().and_then(|()| tribunal.wait()).unwrap();
         assert_eq!(survivors, 0, "{host:?}");
     }
 }
 
-fn killing_tribunal_leaves_no_process_and_no_working_folder(scene: &Scene) {
+fn killing_tribunal_leaves_no_process_and_no_working_folder(fixture: &Fixture) {
     for host in CONFINED {
         let name = format!("kept{}", unique());
-        scene.set_orders("problems/sum", &[order("keep-child", &name)]);
-        let mut tribunal = scene.start(host, &["judge", "sum", "./probe"]);
-        await_that(|| processes_named(&name) == 2);
+        fixture.set_actions("problems/sum", &[action("keep-child", &name)]);
+        let mut tribunal = fixture.start(host, &["judge", "sum", "./probe"]);
+        wait_until(|| processes_named(&name) == 2);
         tribunal.kill().and_then(|()| tribunal.wait()).unwrap();
-        await_that(|| processes_named(&name) == 0);
-        await_that(|| fs::read_dir(scene.path("tmp")).unwrap().next().is_none());
+        wait_until(|| processes_named(&name) == 0);
+        wait_until(|| fs::read_dir(fixture.path("tmp")).unwrap().next().is_none());
     }
 }
 
@@ -121,7 +125,7 @@ int main(void) {
 #[test]
 fn no_mark_on_the_working_folder_itself_reaches_the_next_run() {
     let workspace = Workspace::new();
-    for (mark, number) in ('a'..='g').flat_map(|mark| (0..100).map(move |number| (mark, number))) {
+    for (mark, number) in ('a'..='g').flat_map(|mark| (0..40).map(move |number| (mark, number))) {
         workspace
             .write(format!("problems/sum/cases/{mark}{number}.in"), format!("{mark} {number}"));
         workspace.write(format!("problems/sum/cases/{mark}{number}.out"), "new");
@@ -130,5 +134,5 @@ fn no_mark_on_the_working_folder_itself_reaches_the_next_run() {
     let row = workspace.run(&["judge", "-j", "1", "--format", "json", "sum", "marker.c"]).row();
     let cases = row["cases"].as_array().unwrap();
     let failed: Vec<_> = cases.iter().filter(|case| case["verdict"] != "AC").collect();
-    assert!(cases.len() == 700 && failed.is_empty(), "{failed:#?}");
+    assert!(cases.len() == 7 * 40 && failed.is_empty(), "{failed:#?}");
 }

@@ -1,24 +1,25 @@
 //! What the sandbox promises, for each kind of user and each kind of isolation.
 //!
-//! A probe aims only at what its test made, and is first seen to succeed without walls. Its
+//! Most tests judge `probe.c`, which tries one *action* per case, such as `read PATH`. The probe
+//! aims only at what its test made, and is first seen to succeed without isolation. Its
 //! targets are open to all users, so that file permissions cannot pass for isolation.
 
-/// Makes two tests of each function that takes a [`scene::Scene`]. Run by root, they cover both
+/// Makes two tests of each function that takes a [`fixture::Fixture`]. Run by root, they cover both
 /// kinds of user.
 macro_rules! for_each_user {
     ($($name:ident),+ $(,)?) => {$(
         mod $name {
-            use crate::isolation::scene::{Scene, User};
+            use crate::isolation::fixture::{Fixture, User};
 
             #[test]
             fn as_the_current_user() {
-                super::$name(&Scene::new(User::Current));
+                super::$name(&Fixture::new(User::Current));
             }
 
             #[test]
             #[ignore = "needs root, to become another user"]
             fn as_an_ordinary_user() {
-                super::$name(&Scene::new(User::Ordinary));
+                super::$name(&Fixture::new(User::Ordinary));
             }
         }
     )+};
@@ -27,9 +28,9 @@ macro_rules! for_each_user {
 mod bare_root;
 mod choice;
 mod files;
+mod fixture;
 pub mod host;
 mod languages;
 mod leftovers;
 mod limits;
 mod neighbours;
-mod scene;

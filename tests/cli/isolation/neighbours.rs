@@ -5,8 +5,8 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::process::Stdio;
 
+use super::fixture::{Fixture, SECRET, action, action_on, assert_worked};
 use super::host::{CONFINED, Host};
-use super::scene::{SECRET, Scene, assert_worked, order, order_on};
 
 for_each_user!(
     no_socket_can_be_reached_even_by_a_command,
@@ -14,45 +14,48 @@ for_each_user!(
     the_environment_reaches_a_command_but_no_submission,
 );
 
-fn no_socket_can_be_reached_even_by_a_command(scene: &Scene) {
+fn no_socket_can_be_reached_even_by_a_command(fixture: &Fixture) {
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
     let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let path = scene.path("socket");
+    let path = fixture.path("socket");
     let name = SocketAddr::from_abstract_name(path.as_os_str().as_encoded_bytes()).unwrap();
     let _listeners = [UnixListener::bind(&path).unwrap(), UnixListener::bind_addr(&name).unwrap()];
-    let orders = [
-        order("tcp", tcp.local_addr().unwrap().port()),
-        order("udp", udp.local_addr().unwrap().port()),
-        order_on("abstract", &path),
-        order_on("unix", scene.give_away(path, 0o777)),
+    let actions = [
+        action("tcp", tcp.local_addr().unwrap().port()),
+        action("udp", udp.local_addr().unwrap().port()),
+        action_on("abstract", &path),
+        action_on("unix", fixture.give_to_user(path, 0o777)),
     ];
-    scene.assert_walled_off(&["./probe"], &orders);
-    scene.assert_walled_off(&["--", "./probe"], &orders);
+    fixture.assert_blocked_by_isolation(&["./probe"], &actions);
+    fixture.assert_blocked_by_isolation(&["--", "./probe"], &actions);
 }
 
-fn another_process_cannot_be_signalled_or_looked_into(scene: &Scene) {
-    scene.file("notes");
+fn another_process_cannot_be_signalled_or_looked_into(fixture: &Fixture) {
+    fixture.file("notes");
     // It ends when its input is closed, so also when the test fails.
-    let mut neighbour = scene.program("cat").stdin(Stdio::piped()).spawn().unwrap();
+    let mut neighbour = fixture.program("cat").stdin(Stdio::piped()).spawn().unwrap();
     let pid = neighbour.id();
-    let read = |name: &str| order("read", format!("/proc/{pid}/{name}"));
-    let through_root = format!("root{}", scene.path("notes").display());
+    let read = |name: &str| action("read", format!("/proc/{pid}/{name}"));
+    let through_root = format!("root{}", fixture.path("notes").display());
     let private = ["environ", "maps", "cwd/notes", &through_root].map(read);
-    scene.assert_walled_off(&["./probe"], &[&private[..], &[order("signal", pid)]].concat());
+    fixture.assert_blocked_by_isolation(
+        &["./probe"],
+        &[&private[..], &[action("signal", pid)]].concat(),
+    );
 
     let listing = [read("cmdline")];
     for host in [Host::Unconfined, Host::AsItIs, Host::WithoutUserNamespaces] {
-        let row = scene.attempt(host, &["./probe"], &listing);
+        let row = fixture.attempt(host, &["./probe"], &listing);
         assert_worked(&row, &listing, if row["sandbox"] == "namespaces" { &[] } else { &listing });
     }
     assert!(neighbour.wait().unwrap().success());
 }
 
 /// `--no-sandbox` also keeps the environment back, so a command shows that the probe works.
-fn the_environment_reaches_a_command_but_no_submission(scene: &Scene) {
-    let orders = [order("getenv", SECRET)];
+fn the_environment_reaches_a_command_but_no_submission(fixture: &Fixture) {
+    let actions = [action("getenv", SECRET)];
     for host in CONFINED {
-        assert_worked(&scene.attempt(host, &["--", "./probe"], &orders), &orders, &orders);
-        assert_worked(&scene.attempt(host, &["./probe"], &orders), &orders, &[]);
+        assert_worked(&fixture.attempt(host, &["--", "./probe"], &actions), &actions, &actions);
+        assert_worked(&fixture.attempt(host, &["./probe"], &actions), &actions, &[]);
     }
 }

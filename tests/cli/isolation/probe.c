@@ -1,4 +1,4 @@
-/* Tries the order on its standard input, a verb and one argument, and prints whether it worked. */
+/* Tries the action on its standard input, a verb and one argument, and prints whether it worked. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -30,7 +30,7 @@ static int fill(const char *folder, int count) {
     return 1;
 }
 
-static int obey(void) {
+static int try_action(void) {
     struct stat status;
     int number = atoi(what);
     snprintf(other, sizeof other, "%s.new", what);
@@ -97,5 +97,5 @@ static int obey(void) {
 
 int main(void) {
     if (scanf("%31s %4095[^\n]", verb, what) != 2) return 2;
-    puts(obey() ? "yes" : "no");
+    puts(try_action() ? "yes" : "no");
 }

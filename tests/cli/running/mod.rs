@@ -37,7 +37,7 @@ void touch(volatile char *bytes, long mib) { for (long i = 0; i < mib * MIB; i +
 void *hog(void *mib) { touch(malloc((long) mib * MIB), (long) mib); return 0; }
 "#;
 
-/// A C program whose `main` has this body. It may call `burn(ms)`, `hog(mib)` and `touch`.
+/// Returns a C program whose `main` has this body. It may call `burn(ms)`, `hog(mib)` and `touch`.
 fn c(body: &str) -> String {
     format!("{C_PRELUDE}int main(int argc, char **argv) {{ {body} }}\n")
 }
@@ -52,7 +52,8 @@ fn go(body: &str) -> String {
 
 /// Compiles C without Tribunal.
 fn compile(workspace: &Workspace, name: &str, source: &str, flags: &[&str]) -> PathBuf {
-    let (source, output) = (workspace.write(format!("{name}.c"), source), workspace.path(name));
+    let source = workspace.write(format!("{name}.c"), source);
+    let output = workspace.path(name);
     let mut cc = Command::new("cc");
     cc.args(["-w", "-pthread"]).args(flags).arg(source).arg("-o").arg(&output);
     assert!(cc.status().unwrap().success());

@@ -15,10 +15,10 @@ use crate::workspace::{BINARY, Workspace, assert_verdict};
 const LEAVE_A_CHILD: &str = r#"char name[16]; scanf("%15s", name); prctl(PR_SET_NAME, name);
     if (!fork()) { setsid(); sleep(60); _exit(0); }"#;
 
-/// A problem whose input is a name that no other process has.
+/// Returns a problem, and its input, which is a name that no other process has.
 fn problem(tag: &str) -> (Workspace, String) {
-    let (sum, name) =
-        (Workspace::with_sum("time_limit = 60"), format!("{tag}-{}", std::process::id()));
+    let sum = Workspace::with_sum("time_limit = 60");
+    let name = format!("{tag}-{}", std::process::id());
     sum.write("problems/sum/cases/1.in", &name);
     (sum, name)
 }

@@ -3,9 +3,10 @@
 use super::c;
 use crate::workspace::{Workspace, assert_verdict};
 
-/// A problem whose answer is its input: 4 MiB of lines.
+/// Returns a problem whose answer is its input: 4 MiB of lines.
 fn large_echo() -> Workspace {
-    let (echo, text) = (Workspace::with_sum(""), format!("{}\n", "x".repeat(1023)).repeat(4096));
+    let echo = Workspace::with_sum("");
+    let text = format!("{}\n", "x".repeat(1023)).repeat(4096);
     echo.write("problems/sum/cases/1.in", &text);
     echo.write("problems/sum/cases/1.out", &text);
     echo

@@ -8,40 +8,40 @@ use serde_json::Value;
 use super::c;
 use crate::workspace::{Workspace, assert_explained, assert_verdict};
 
-fn judge_in_400_ms(body: &str) -> Value {
-    Workspace::with_sum("time_limit = '400ms'").judge("sum.c", c(&format!(r#"{body} puts("5");"#)))
+fn judge_in_200_ms(body: &str) -> Value {
+    Workspace::with_sum("time_limit = '200ms'").judge("sum.c", c(&format!(r#"{body} puts("5");"#)))
 }
 
 #[test]
 fn a_right_answer_a_little_late_is_tle() {
-    assert_explained(&judge_in_400_ms("burn((void *) 460);"), "TLE", "CPU time");
+    assert_explained(&judge_in_200_ms("burn((void *) 230);"), "TLE", "CPU time");
 }
 
 #[test]
 fn a_right_answer_in_time_is_accepted_with_its_cpu_time() {
-    let row = judge_in_400_ms("burn((void *) 280);");
+    let row = judge_in_200_ms("burn((void *) 140);");
     assert_verdict(&row, "AC");
-    assert!(row["cases"][0]["cpu_ms"].as_f64().unwrap() >= 279.0, "{row:#}");
+    assert!(row["cases"][0]["cpu_ms"].as_f64().unwrap() >= 139.0, "{row:#}");
 }
 
 #[test]
 fn the_time_of_two_threads_adds_up() {
-    let body = "pthread_t t; pthread_create(&t, 0, burn, (void *) 280);
-        burn((void *) 280); pthread_join(t, 0);";
-    assert_explained(&judge_in_400_ms(body), "TLE", "CPU time");
+    let body = "pthread_t t; pthread_create(&t, 0, burn, (void *) 140);
+        burn((void *) 140); pthread_join(t, 0);";
+    assert_explained(&judge_in_200_ms(body), "TLE", "CPU time");
 }
 
 #[test]
 fn the_time_of_two_processes_adds_up_even_with_sigchld_ignored() {
     for start in ["", "signal(SIGCHLD, SIG_IGN);"] {
-        let body = "if (!fork()) { burn((void *) 280); _exit(0); } wait(0); burn((void *) 280);";
-        assert_explained(&judge_in_400_ms(&format!("{start} {body}")), "TLE", "CPU time");
+        let body = "if (!fork()) { burn((void *) 140); _exit(0); } wait(0); burn((void *) 140);";
+        assert_explained(&judge_in_200_ms(&format!("{start} {body}")), "TLE", "CPU time");
     }
 }
 
 #[test]
 fn a_sleeper_is_tle_for_being_idle_and_not_waited_for() {
-    let row = judge_in_400_ms("sleep(60);");
+    let row = judge_in_200_ms("sleep(60);");
     assert_explained(&row, "TLE", "idle");
     assert!(row["cases"][0]["wall_ms"].as_f64().unwrap() < 30_000.0, "{row:#}");
 }
