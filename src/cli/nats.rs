@@ -1,21 +1,20 @@
-//! The flags that lead to a NATS server, and the choice of who judges.
+//! The `--nats` flags, with which `verify`, `grade` and `serve` hand their jobs to workers, and
+//! with which a worker finds those jobs.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 #[cfg(feature = "cluster")]
-use super::console;
-#[cfg(feature = "cluster")]
-use crate::cluster::{Access, Coordinator, Voice};
+use crate::cluster::{ConnectionSettings, Coordinator};
 use crate::config::Config;
 use crate::judge::Engine;
 use crate::units::parse_duration;
 
-/// How long `verify` and `grade` wait for a worker.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long `verify` and `grade` wait for a worker, unless `--nats-wait` says otherwise.
+const DEFAULT_MAX_WAIT: Duration = Duration::from_secs(30);
 
-// The URL may hold a password. So `Debug` shows nothing, and clap, whose errors quote values, does
-// not parse it.
+// The URL may hold a password. So the `Debug` of these flags shows no field, and the URL is not
+// parsed by clap, whose errors quote the value.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
 pub struct NatsFlags {
@@ -36,7 +35,7 @@ pub struct NatsFlags {
     nats_key: Option<PathBuf>,
 }
 
-/// The same for a command that ends, and so cannot wait for ever.
+/// The cluster flags of a command that must end, and so cannot wait for a worker for ever.
 #[derive(Debug, clap::Args)]
 pub struct BatchFlags {
     #[command(flatten)]
@@ -53,45 +52,37 @@ impl std::fmt::Debug for NatsFlags {
 }
 
 impl BatchFlags {
+    /// Has workers judge the engine's jobs, if `--nats` is given.
     pub fn delegate(&self, engine: &mut Engine, config: &Config) -> anyhow::Result<()> {
-        self.nats.delegate(engine, config, self.nats_wait.unwrap_or(PATIENCE))
+        self.nats.delegate(engine, config, self.nats_wait.unwrap_or(DEFAULT_MAX_WAIT))
     }
 }
 
 #[cfg(feature = "cluster")]
-pub const VOICE: Voice = Voice {
-    note: |text| {
-        console::make_way();
-        console::note(text);
-    },
-    warn: |text| {
-        console::make_way();
-        console::warn(text);
-    },
-};
-
-#[cfg(feature = "cluster")]
 impl NatsFlags {
-    pub fn access(&self) -> anyhow::Result<Option<Access>> {
+    /// Returns the settings that the flags give, or `None` without `--nats`.
+    pub fn settings(&self) -> anyhow::Result<Option<ConnectionSettings>> {
         let Some(url) = &self.nats else { return Ok(None) };
-        Ok(Some(Access {
+        Ok(Some(ConnectionSettings {
             address: url.parse()?,
-            credentials: self.nats_credentials.clone(),
-            authority: self.nats_ca.clone(),
-            identity: self.nats_cert.clone().zip(self.nats_key.clone()),
+            credentials_file: self.nats_credentials.clone(),
+            ca_file: self.nats_ca.clone(),
+            certificate_file: self.nats_cert.clone(),
+            key_file: self.nats_key.clone(),
         }))
     }
 
-    /// Has workers judge the engine's jobs, if a server is named.
+    /// Has workers judge the engine's jobs, if `--nats` is given. A job that no worker can take is
+    /// given up after `max_wait`.
     pub fn delegate(
         &self,
         engine: &mut Engine,
         config: &Config,
-        patience: Duration,
+        max_wait: Duration,
     ) -> anyhow::Result<()> {
-        if let Some(access) = self.access()? {
-            access.conceal(&engine.builder.sandbox)?;
-            engine.set_executor(Coordinator::connect(&access, config, patience, VOICE)?);
+        if let Some(settings) = self.settings()? {
+            settings.hide_secrets(&engine.builder.sandbox)?;
+            engine.set_executor(Coordinator::connect(&settings, config, max_wait)?);
         }
         Ok(())
     }
@@ -99,7 +90,8 @@ impl NatsFlags {
 
 #[cfg(not(feature = "cluster"))]
 impl NatsFlags {
+    /// Refuses `--nats`, since this build has no cluster.
     pub fn delegate(&self, _: &mut Engine, _: &Config, _: Duration) -> anyhow::Result<()> {
-        self.nats.as_ref().map_or(Ok(()), |_| Err(super::absent("--nats", "cluster")))
+        if self.nats.is_some() { Err(super::absent("--nats", "cluster")) } else { Ok(()) }
     }
 }

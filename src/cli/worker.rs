@@ -1,15 +1,16 @@
-//! `tribunal worker`
+//! `tribunal worker`, which judges the jobs of other Tribunal commands until it is stopped.
 
 use anyhow::Context;
 
 use super::flags::MachineFlags;
-use super::nats::{NatsFlags, VOICE};
+use super::nats::NatsFlags;
 use super::{Exit, console};
-use crate::cluster::worker::{self, Options};
+use crate::cluster::{default_name, worker};
 use crate::config::Config;
+use crate::language::Builder;
 use crate::report::wording::{counted, line};
 
-const MOST_NAME: usize = 64;
+const MAX_NAME_LENGTH: usize = 64;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("nats", |nats| nats.required(true)))]
@@ -27,42 +28,45 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let access = args.nats.access()?.context("--nats is required")?;
+    let settings = args.nats.settings()?.context("--nats is required")?;
     let engine = args.machine.engine(&Config::default(), args.machine.cache()?)?;
-    let builder = &engine.builder;
-    builder.sandbox.caveats().iter().for_each(|caveat| console::warn(caveat));
+    for caveat in engine.builder.sandbox.caveats() {
+        console::warn(&caveat);
+    }
     let languages: Vec<_> = args.languages.iter().map(|id| id.trim().to_owned()).collect();
     for id in &languages {
-        match builder.catalog.named(id) {
-            Ok(language) => drop(
-                builder.toolchain(language).inspect_err(|error| console::warn(&error.to_string())),
-            ),
-            Err(unknown) => {
-                console::warn(&format!("{unknown}; it is taken only from a course that defines it"))
-            }
-        }
+        warn_if_unavailable(&engine.builder, id);
     }
 
-    let (name, slots) = (args.name.unwrap_or_else(worker::default_name), engine.width());
-    let banner =
-        format!("Worker {name} takes {} at once from {}", counted(slots, "job"), access.address);
-    let options = Options {
-        name,
-        languages,
-        slots,
-        judge: |engine, job, observer| engine.judge(std::slice::from_ref(job), observer).remove(0),
-        voice: VOICE,
-    };
-    worker::run(engine, &access, options, |toolchains| {
-        let all = if toolchains.is_empty() { "none".to_owned() } else { toolchains.join(", ") };
-        drop(console::print(&format!("{}\nLanguages: {}\n", line(&banner), line(&all))));
+    let name = args.name.unwrap_or_else(default_name);
+    let jobs = counted(engine.width(), "job");
+    let banner = format!("Worker {name} takes {jobs} at once from {}", settings.address);
+    worker::run(engine, &settings, name, languages, |toolchains| {
+        let list = if toolchains.is_empty() { "none".to_owned() } else { toolchains.join(", ") };
+        // A worker is of use even if nobody reads its standard output.
+        let _ = console::print(&format!("{}\nLanguages: {}\n", line(&banner), line(&list)));
     })?;
     Ok(Exit::Success)
 }
 
+/// Warns if a language of `--languages` is not built in, or has no toolchain on this machine.
+fn warn_if_unavailable(builder: &Builder, id: &str) {
+    match builder.catalog.named(id) {
+        Ok(language) => {
+            if let Err(error) = builder.toolchain(language) {
+                console::warn(&error.to_string());
+            }
+        }
+        Err(unknown) => {
+            console::warn(&format!("{unknown}; it is taken only from a course that defines it"));
+        }
+    }
+}
+
 fn parse_name(text: &str) -> Result<String, String> {
-    let fits =
-        (1..=MOST_NAME).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
-    fits.then(|| text.trim().to_owned())
-        .ok_or(format!("expected a name of 1 to {MOST_NAME} characters"))
+    let name = text.trim();
+    if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) || text.contains(char::is_control) {
+        return Err(format!("expected a name of 1 to {MAX_NAME_LENGTH} characters"));
+    }
+    Ok(name.to_owned())
 }

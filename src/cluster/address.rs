@@ -1,4 +1,7 @@
-//! The URL of a NATS server, and the secrets that admit to it. No secret can be printed.
+//! Parses the value of `--nats`, and the contents of a credentials file.
+//!
+//! A [`Secret`] has neither `Display` nor `Debug`, and an [`Address`] is displayed without its
+//! secret. So no message can show one.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,117 +9,121 @@ use std::str::FromStr;
 use async_nats::ServerAddr;
 use percent_encoding::percent_decode_str;
 
-use super::LinkError;
+use super::error::ClusterError;
 
-const SCHEMES: [&str; 2] = ["nats://", "tls://"];
-const SEED_LENGTH: usize = 58;
+const DEFAULT_SCHEME: &str = "nats://";
+const NKEY_SEED_LENGTH: usize = 58;
 
-/// One server, or several of one NATS cluster.
-#[derive(Clone)]
+/// One NATS server, or several servers of one NATS cluster.
+#[derive(Default)]
 pub struct Address {
     pub(super) servers: Vec<ServerAddr>,
+    /// The first credentials that any of the URLs holds.
     pub(super) secret: Option<Secret>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+/// The credentials with which a client logs in to the server.
+#[derive(Clone, PartialEq)]
 pub enum Secret {
     Token(String),
     Password {
         user: String,
         password: String,
     },
-    /// The seed of an NKey.
-    Seed(String),
-    /// The text of a `.creds` file: a JWT and its seed.
+    NKeySeed(String),
+    /// The text of a `.creds` file, which holds a JWT and its seed.
     Creds(String),
 }
 
 impl Secret {
-    /// Tells the kind of a credentials file by its contents.
-    pub fn of_file(text: &str) -> Option<Self> {
+    /// Parses a credentials file, whose contents tell which kind of secret it holds.
+    pub fn from_file_text(text: &str) -> Option<Self> {
         let text = text.trim();
-        let is_seed = |line: &&str| {
-            line.len() == SEED_LENGTH
-                && line.starts_with("SU")
-                && line.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
-        };
         if text.contains("BEGIN NATS USER JWT") {
             Some(Self::Creds(format!("{text}\n")))
-        } else if let Some(seed) = text.lines().map(str::trim).find(is_seed) {
-            Some(Self::Seed(seed.to_owned()))
+        } else if let Some(seed) = text.lines().map(str::trim).find(|line| is_nkey_seed(line)) {
+            Some(Self::NKeySeed(seed.to_owned()))
         } else {
-            (text.lines().count() == 1).then(|| Self::of_login(text, str::to_owned))
+            (text.lines().count() == 1).then(|| Self::from_login(text, str::to_owned))
         }
     }
 
-    fn of_login(text: &str, decode: fn(&str) -> String) -> Self {
-        match text.split_once(':') {
+    /// Parses `USER:PASSWORD` or a token, and applies `unescape` to each part.
+    fn from_login(login: &str, unescape: fn(&str) -> String) -> Self {
+        match login.split_once(':') {
             Some((user, password)) => {
-                Self::Password { user: decode(user), password: decode(password) }
+                Self::Password { user: unescape(user), password: unescape(password) }
             }
-            None => Self::Token(decode(text)),
+            None => Self::Token(unescape(login)),
         }
     }
 }
 
-impl FromStr for Address {
-    type Err = LinkError;
+fn is_nkey_seed(line: &str) -> bool {
+    line.len() == NKEY_SEED_LENGTH
+        && line.starts_with("SU")
+        && line.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+}
 
-    /// A password may hold any character, escaped or not, so it ends at the last `@`.
-    fn from_str(text: &str) -> Result<Self, LinkError> {
-        let mut address = Self { servers: Vec::new(), secret: None };
-        for url in urls(text.trim()) {
-            let scheme = scheme_of(url);
-            let rest = &url[scheme.map_or(0, str::len)..];
-            let (login, hosts) = rest.rsplit_once('@').unwrap_or(("", rest));
-            if hosts.contains("://") || (scheme.is_none() && login.contains("://")) {
-                return Err(LinkError::Url);
-            }
-            if !login.is_empty() {
-                let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-                address.secret.get_or_insert(Secret::of_login(login, decode));
-            }
-            for host in hosts.split(',').map(|host| host.trim().trim_end_matches('/')) {
-                let server = format!("{}{host}", scheme.unwrap_or(SCHEMES[0])).parse().ok();
-                let is_bare = |server: &ServerAddr| {
-                    !server.host().is_empty() && !host.contains(['/', '?', '#'])
-                };
-                address.servers.push(server.filter(is_bare).ok_or(LinkError::Url)?);
+impl FromStr for Address {
+    type Err = ClusterError;
+
+    /// Parses URLs that are separated by commas. A password may hold a comma too, so only a comma
+    /// that is followed by a scheme starts a new URL.
+    fn from_str(text: &str) -> Result<Self, ClusterError> {
+        let mut address = Self::default();
+        let mut start = 0;
+        for (comma, _) in text.match_indices(',') {
+            if scheme_of(text[comma + 1..].trim_start()).is_some() {
+                address.add_url(text[start..comma].trim())?;
+                start = comma + 1;
             }
         }
+        address.add_url(text[start..].trim())?;
         Ok(address)
     }
 }
 
-fn scheme_of(url: &str) -> Option<&'static str> {
-    let starts =
-        |scheme: &&str| url.get(..scheme.len()).is_some_and(|s| s.eq_ignore_ascii_case(scheme));
-    SCHEMES.into_iter().find(starts)
+impl Address {
+    /// Adds the servers of a URL of the form `[SCHEME://][LOGIN@]HOST[,HOST]...`.
+    fn add_url(&mut self, url: &str) -> Result<(), ClusterError> {
+        let scheme = scheme_of(url);
+        let rest = &url[scheme.map_or(0, str::len)..];
+        // A password may hold any character, escaped or not, so it ends at the last `@`.
+        let (login, hosts) = rest.rsplit_once('@').unwrap_or(("", rest));
+        if hosts.contains("://") || (scheme.is_none() && login.contains("://")) {
+            return Err(ClusterError::InvalidUrl);
+        }
+        if !login.is_empty() {
+            let unescape = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
+            self.secret.get_or_insert(Secret::from_login(login, unescape));
+        }
+
+        let scheme = scheme.unwrap_or(DEFAULT_SCHEME);
+        for host in hosts.split(',') {
+            let host = host.trim().trim_end_matches('/');
+            match format!("{scheme}{host}").parse::<ServerAddr>() {
+                // A path or a query could hold a secret, which would then be displayed.
+                Ok(server) if !server.host().is_empty() && !host.contains(['/', '?', '#']) => {
+                    self.servers.push(server);
+                }
+                _ => return Err(ClusterError::InvalidUrl),
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Splits at each comma that a scheme follows.
-fn urls(text: &str) -> Vec<&str> {
-    let (mut urls, mut start) = (Vec::new(), 0);
-    for (comma, _) in text.match_indices(',') {
-        if scheme_of(text[comma + 1..].trim_start()).is_some() {
-            urls.push(text[start..comma].trim());
-            start = comma + 1;
-        }
-    }
-    urls.push(text[start..].trim());
-    urls
+/// Returns the supported scheme that `url` starts with, in lower case.
+fn scheme_of(url: &str) -> Option<&'static str> {
+    let url = url.to_ascii_lowercase();
+    [DEFAULT_SCHEME, "tls://"].into_iter().find(|scheme| url.starts_with(scheme))
 }
 
 impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let urls: Vec<_> = self.servers.iter().map(ServerAddr::as_url_str).collect();
         f.write_str(&urls.join(","))
-    }
-}
-
-impl fmt::Debug for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 
@@ -141,7 +148,7 @@ mod tests {
             ("nats://u:p@one, tls://u:p@two", "nats://one,tls://two", password("u", "p")),
         ] {
             let address: Address = text.parse().unwrap();
-            assert_eq!(format!("{address} {address:?}"), format!("{shown} {shown}"));
+            assert_eq!(address.to_string(), shown);
             assert!(address.secret == secret, "{text}");
         }
     }
@@ -156,19 +163,19 @@ mod tests {
             "hub/?token=s3cret",
             "s3cret@",
         ] {
-            let error = text.parse::<Address>().unwrap_err().to_string();
+            let error = text.parse::<Address>().err().unwrap().to_string();
             assert!(error.contains("nats://HOST") && !error.contains("s3cret"), "{text}: {error}");
         }
     }
 
     #[test]
     fn a_credentials_file_is_known_by_its_contents() {
+        let parse = Secret::from_file_text;
         let seed = format!("SU{}", "A7".repeat(28));
-        assert!(Secret::of_file("u:p%41:q\r\n") == password("u", "p%41:q"));
-        assert!(Secret::of_file(" t \n") == Some(Secret::Token("t".to_owned())));
-        assert!(Secret::of_file(&format!("{seed}\r\nUPUBLIC\r\n")) == Some(Secret::Seed(seed)));
-        let creds = Secret::of_file("-----BEGIN NATS USER JWT-----\nx\n");
-        assert!(matches!(creds, Some(Secret::Creds(_))));
-        assert!(Secret::of_file("").is_none() && Secret::of_file("a\nb").is_none());
+        assert!(parse("u:p%41:q\r\n") == password("u", "p%41:q"));
+        assert!(parse(" t \n") == Some(Secret::Token("t".to_owned())));
+        assert!(parse(&format!("{seed}\r\nUPUBLIC\r\n")) == Some(Secret::NKeySeed(seed)));
+        assert!(matches!(parse("-----BEGIN NATS USER JWT-----\nx\n"), Some(Secret::Creds(_))));
+        assert!(parse("").is_none() && parse("a\nb").is_none());
     }
 }

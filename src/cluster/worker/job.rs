@@ -1,183 +1,164 @@
-//! One job on a worker: it is claimed, judged and delivered.
+//! The task for one job on a worker. It claims the job, has a thread judge it, and delivers the
+//! result to the coordinator.
+//!
+//! If the task ends without delivering a result, the coordinator sees that the worker no longer
+//! holds the job, and sends it again.
 
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use async_nats::jetstream::{AckKind, Message};
 use tokio::sync::OwnedSemaphorePermit;
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+use tracing::{info, warn};
 
-use super::course::Course;
-use super::fetching::{self, FetchError};
-use super::shop::{Held, Shop};
-use crate::cluster::brief::Arrived;
+use super::download::{FetchError, fetch_problem, fetch_submission};
+use super::lease::{HeldJob, JobSource};
 use crate::cluster::protocol::{
-    Id, Order, Outcome, PART, PULSE, Reply, Ticket, Word, decode, encode,
+    CHUNK_SIZE, HEARTBEAT, JobRequest, QueuedJob, Reply, ResultChunk, WorkerMessage, WorkerResult,
+    decode, encode,
 };
-use crate::judge::{Job, await_signal};
+use crate::judge::{Engine, Job, Observer, await_signal};
 use crate::language::BuildError;
-use crate::locking::lock;
 use crate::model::{Event, JobResult, Verdict};
 
-/// Cases are told of in batches, so a short job sends no such message.
-const PROGRESS: Duration = Duration::from_millis(150);
-const PANICKED: &str = "Tribunal itself failed; the worker's log has the details";
+/// Progress is sent at most this often, so a short job sends none.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
+const PANIC_MESSAGE: &str = "Tribunal itself failed; the worker's log has the details";
 
-type Ended = Mutex<Vec<(usize, Verdict)>>;
-
-pub async fn take(
-    shop: Arc<Shop>,
-    course: Arc<Course>,
-    coordinator: Id,
-    message: Message,
-    slot: OwnedSemaphorePermit,
-) {
-    let Some(Ticket { job, is_suspect, order }) = decode::<Ticket<Order>>(&message.payload) else {
-        return drop(message.ack_with(AckKind::Term).await);
+/// Handles one message from a queue. `slot` is given back as soon as judging is over.
+pub async fn run(source: JobSource, message: Message, slot: OwnedSemaphorePermit) {
+    let Some(QueuedJob { id, must_run_alone, request }) = decode(&message.payload) else {
+        let _ = message.ack_with(AckKind::Term).await;
+        return;
     };
-    let floor = if is_suspect {
-        (Some(shop.floor.write().await), None)
-    } else {
-        (None, Some(shop.floor.read().await))
-    };
-    let held = Arc::new(Held::new(&shop, coordinator, job));
-    let claim = Word::Claim(shop.greeting.name.clone());
-    let reply = if shop.is_leaving() { None } else { held.ask(&claim).await };
-    let receipt = match reply {
-        Some(Reply::Go | Reply::Drop) => AckKind::Ack,
-        Some(Reply::Pass) | None => AckKind::Nak(Some(PULSE / 4)),
-    };
-    // If this is lost, the ticket comes again and its claim is refused.
-    let _ = message.ack_with(receipt).await;
-    if reply != Some(Reply::Go) {
+    let worker = source.worker.clone();
+    let permit_count = if must_run_alone { worker.engine.width() as u32 } else { 1 };
+    let run_permits = worker.run_permits.acquire_many(permit_count).await;
+    let held = Arc::new(HeldJob::new(source, id));
+    if !claim(&held, message).await {
         return;
     }
 
-    let (note, title) = (shop.options.voice.note, format!("{} · {}", order.problem, order.shown));
-    note(&format!("judging {title}"));
-    let outcome = match supervise(&held, course, order).await {
-        Ok(row) => {
-            let verdict =
-                row.verdict().map_or("no verdict".to_owned(), |verdict| verdict.to_string());
-            note(&format!("judged {title}: {verdict}"));
-            Ok((&row).into())
+    let title = format!("{} · {}", request.problem_id, request.name);
+    info!("judging {title}");
+    let result = match judge_on_thread(&held, request).await {
+        Some(Ok(result)) => {
+            let verdict = result.verdict().map_or("no verdict".to_owned(), |it| it.to_string());
+            info!("judged {title}: {verdict}");
+            Ok((&result).into())
         }
-        Err(None) => return note(&format!("left {title}, which is no longer this worker's")),
-        Err(Some(cause)) => {
-            (shop.options.voice.warn)(&format!("cannot judge {title}: {cause}"));
-            Err(cause)
+        Some(Err(FetchError::LeaseLost)) => {
+            return info!("left {title}, which is no longer this worker's");
         }
+        Some(Err(error)) => Err(error.to_string()),
+        None => Err(PANIC_MESSAGE.to_owned()),
     };
-    drop((floor, slot));
-    deliver(&held, &outcome).await;
+    if let Err(cause) = &result {
+        warn!("cannot judge {title}: {cause}");
+    }
+    drop(run_permits);
+    drop(slot);
+    deliver(&held, result).await;
 }
 
-/// Judges on a thread, and passes its progress on. An error without a cause is nobody's fault.
-async fn supervise(
-    held: &Arc<Held>,
-    course: Arc<Course>,
-    order: Order,
-) -> Result<JobResult, Option<String>> {
-    let ended = Arc::new(Ended::default());
-    let mut judging = tokio::task::spawn_blocking({
-        let (held, ended) = (Arc::clone(held), Arc::clone(&ended));
-        move || judge(&held, &course, &order, &ended)
-    });
+/// Asks the coordinator for the job, and returns whether it was granted. The queue's message is
+/// acknowledged, unless the job is left for another worker.
+async fn claim(held: &HeldJob, message: Message) -> bool {
+    let claim = WorkerMessage::Claim { worker_name: held.worker().greeting.name.clone() };
+    let reply = if held.worker().is_stopping() { None } else { held.request(&claim).await };
+    let acknowledgement = match reply {
+        Some(Reply::Proceed | Reply::Abandon) => AckKind::Ack,
+        Some(Reply::NotNow) | None => AckKind::Nak(Some(*HEARTBEAT / 4)),
+    };
+    // If this is lost, the message is delivered again, and the second claim is refused.
+    let _ = message.ack_with(acknowledgement).await;
+    reply == Some(Reply::Proceed)
+}
+
+/// Judges on another thread, and sends its progress meanwhile. It returns `None` if that panics.
+async fn judge_on_thread(
+    held: &Arc<HeldJob>,
+    request: JobRequest,
+) -> Option<Result<JobResult, FetchError>> {
+    let (progress, ended_cases) = mpsc::channel();
+    let thread_held = held.clone();
+    let mut thread = spawn_blocking(move || fetch_and_judge(&thread_held, request, progress));
     loop {
-        match tokio::time::timeout(PROGRESS, &mut judging).await {
-            Ok(Ok(Ok(row))) => return Ok(row),
-            Ok(Ok(Err(FetchError::Dropped))) => return Err(None),
-            Ok(Ok(Err(error))) => return Err(Some(error.to_string())),
-            Ok(Err(_)) => {
-                return Err(Some(PANICKED.to_owned()));
-            }
-            Err(_) => {
-                let cases = std::mem::take(&mut *lock(&ended));
-                if !cases.is_empty() {
-                    held.tell(&Word::Cases(cases)).await;
-                }
-            }
+        if let Ok(joined) = timeout(PROGRESS_INTERVAL, &mut thread).await {
+            return joined.ok();
+        }
+        let verdicts: Vec<_> = ended_cases.try_iter().collect();
+        if !verdicts.is_empty() {
+            held.send(&WorkerMessage::Progress(verdicts)).await;
         }
     }
 }
 
-fn judge(
-    held: &Held,
-    course: &Course,
-    order: &Order,
-    ended: &Ended,
+/// Judges a job, and sends the index and verdict of each case that ends to `progress`.
+fn fetch_and_judge(
+    held: &HeldJob,
+    request: JobRequest,
+    progress: mpsc::Sender<(usize, Verdict)>,
 ) -> Result<JobResult, FetchError> {
-    let Arrived { problem, names } = &*fetching::problem(held, order.brief)?;
-    let (submission, _tray) = fetching::submission(held, &order.program)?;
-    let mut job = Job::new(problem, submission);
-    job.name = order.shown.clone();
-    job.options = order.options.clone();
-    // The coordinator has checked that these hold, so they come without fingerprints.
-    job.known.cases = order.known.clone();
-    let observer = |event: Event<'_>| {
-        if let Event::CaseJudged { case, .. } = event {
-            let number = problem.spec.cases.iter().position(|known| known.name == case.name);
-            lock(ended).extend(number.map(|number| (number, case.verdict)));
-        }
-    };
+    let copy = fetch_problem(held, request.manifest)?;
+    let (submission, source_folder) = fetch_submission(held, request.submission)?;
+    let mut job = Job::new(&copy.problem, submission);
+    job.name = request.name;
+    job.options = request.options;
+    // The coordinator has checked that these still hold, so they come without fingerprints.
+    job.known.cases = request.known_cases;
 
-    let (shop, engine) = (&held.shop, course.engine());
-    let judge = || {
-        catch_unwind(AssertUnwindSafe(|| (shop.options.judge)(&engine, &job, &observer)))
-            .unwrap_or_else(|_| {
-                job.unbuilt(
-                    &BuildError::Internal(PANICKED.to_owned()),
-                    engine.builder.sandbox.isolation(),
-                )
-            })
+    let cases = &copy.problem.spec.cases;
+    let observer = |event: Event| {
+        if let Event::CaseJudged { case: ended, .. } = event
+            && let Some(index) = cases.iter().position(|case| case.name == ended.name)
+        {
+            let _ = progress.send((index, ended.verdict));
+        }
     };
-    let was_leaving = shop.is_leaving();
-    let mut row = judge();
-    // The signal that tells a worker to leave may have ended its programs too.
-    if !was_leaving && row.verdict() != Some(Verdict::Accepted) {
-        await_signal(&row);
-        if shop.is_leaving() {
-            row = judge();
+    let worker = held.worker();
+    let engine = held.source.languages.engine();
+    let was_stopping = worker.is_stopping();
+    let mut result = judge_catching_panic(&engine, &job, &observer);
+    // The signal that stops a worker may have killed its programs too. The job is then judged again.
+    if !was_stopping && result.verdict() != Some(Verdict::Accepted) {
+        await_signal(&result);
+        if worker.is_stopping() {
+            result = judge_catching_panic(&engine, &job, &observer);
         }
     }
-    if row.verdict() == Some(Verdict::JudgeError)
-        && engine.builder.cache.folder_on_full_disk().is_some()
-    {
-        return Err(io::Error::from(io::ErrorKind::StorageFull).into());
+    if let Some(folder) = source_folder {
+        worker.source_folders.put_back(folder);
     }
-    rename(&mut row, names, &shop.engine.builder.cache.root().display().to_string());
-    Ok(row)
+
+    let cache = &engine.builder.cache;
+    if result.verdict() == Some(Verdict::JudgeError) && cache.folder_on_full_disk().is_some() {
+        return Err(FetchError::Disk(std::io::ErrorKind::StorageFull.into()));
+    }
+    copy.translate_paths(&mut result, &cache.root().to_string_lossy());
+    Ok(result)
 }
 
-/// Has messages speak of the coordinator's files, and not of their copies under `cache`.
-fn rename(row: &mut JobResult, names: &[(String, String)], cache: &str) {
-    use crate::model::Outcome::*;
-    let messages = match &mut row.outcome {
-        Judged(judgement) => {
-            let of_cases = judgement.cases.iter_mut().map(|case| &mut case.message);
-            of_cases.chain([&mut judgement.message]).collect()
-        }
-        Missing(message) | Unreadable(message) | Ambiguous(message) => vec![message],
-    };
-    for message in messages.into_iter().filter(|message| message.contains(cache)) {
-        for (here, there) in names {
-            *message = message.replace(here, there);
-        }
-    }
+/// Judges a job, and makes a judge error of a panic.
+fn judge_catching_panic(engine: &Engine, job: &Job, observer: Observer) -> JobResult {
+    let judge = AssertUnwindSafe(|| engine.judge(std::slice::from_ref(job), observer).remove(0));
+    catch_unwind(judge).unwrap_or_else(|_| {
+        let error = BuildError::Internal(PANIC_MESSAGE.to_owned());
+        job.unbuilt(&error, engine.builder.sandbox.isolation())
+    })
 }
 
-/// If this fails, the coordinator sees that the job is no longer held, and sends it again.
-async fn deliver(held: &Held, outcome: &Outcome) {
-    let whole = encode(outcome);
-    for (number, bytes) in whole.chunks(PART).enumerate() {
-        let offset = number * PART;
-        let part = Word::Part {
-            offset,
-            bytes: bytes.to_vec(),
-            is_last: offset + bytes.len() == whole.len(),
-        };
-        if held.insist(&part).await != Reply::Go {
+/// Sends a result chunk by chunk, for as long as the coordinator wants it.
+async fn deliver(held: &HeldJob, result: WorkerResult) {
+    let encoded = encode(&result);
+    for (index, bytes) in encoded.chunks(CHUNK_SIZE).enumerate() {
+        let offset = index * CHUNK_SIZE;
+        let is_last = offset + bytes.len() == encoded.len();
+        let chunk = ResultChunk { offset, bytes: bytes.to_vec(), is_last };
+        if held.request_until_answered(&WorkerMessage::Result(chunk)).await != Reply::Proceed {
             break;
         }
     }
