@@ -15,21 +15,21 @@ use crate::workspace::{assert_explained, assert_verdict};
 const MANUAL: &str = include_str!("../../../docs/cluster.md");
 const SECRET: &str = "made-up-s3cret";
 
-/// A file that lasts as long as the first value, and its path.
+/// Writes a file, and returns the folder that keeps it alive and its path.
 fn file(text: &str) -> (Workspace, String) {
     let folder = Workspace::new();
     let path = folder.write("nats.secret", text).display().to_string();
     (folder, path)
 }
 
-/// A worker and a coordinator get in, and neither shows or keeps `secret`.
+/// Asserts that a worker and a coordinator get in, and that neither shows or keeps `secret`.
 #[track_caller]
 fn assert_admitted(url: &str, flags: &[&str], secret: &str) {
     let workspace = one_student();
-    let arguments = [&["grade", "--out", "out", "--nats", url], flags, &PATIENT].concat();
+    let arguments = [&["grade", "--out", "out", "--nats", url], flags, &LONG_WAIT].concat();
     let coordinator = start(&workspace, &arguments);
     // This warning names the server.
-    coordinator.await_words("no worker is there");
+    coordinator.await_output("no worker is there");
     let worker = Worker::with(url, "lab-1", flags);
     let ran = coordinator.finish();
     assert_verdict(&ran.row(), "AC");
@@ -41,16 +41,18 @@ fn assert_admitted(url: &str, flags: &[&str], secret: &str) {
     }
 }
 
-/// Every command that takes these flags stops with all of `words`, and without the secret.
+/// Asserts that every command that takes these flags stops with all of `phrases`, and without the secret.
 #[track_caller]
-fn assert_refused(url: &str, flags: &[&str], words: &[&str]) {
+fn assert_refused(url: &str, flags: &[&str], phrases: &[&str]) {
     let workspace = one_student();
     workspace.write("problems/sum/solutions/accepted/a.c", SUM_C);
     let serve = cfg!(feature = "web").then_some(&["serve", "--listen", "127.0.0.1:0"][..]);
     for command in [&["worker"][..], &["grade"], &["verify"]].into_iter().chain(serve) {
         let arguments = [command, &["--nats", url], flags].concat();
         let ran = Process::start(&mut workspace.command(&arguments)).finish();
-        words.iter().for_each(|words| assert_tells(&ran, 2, words));
+        for phrase in phrases {
+            assert_exits_with(&ran, 2, phrase);
+        }
         assert!(!format!("{ran:?}").contains(SECRET), "{ran:?}");
     }
 }
@@ -77,8 +79,9 @@ fn where_nothing_listens_the_error_names_the_server_and_how_to_start_one() {
 
 #[test]
 fn a_file_that_is_absent_or_holds_something_else_is_named() {
-    let (port, (_folder, prose)) = (Port::hold(), file(&format!("My password:\n{SECRET}\n")));
-    let refused = |flags: &[&str], words: &[&str]| assert_refused(&port.host(), flags, words);
+    let port = Port::hold();
+    let (_folder, prose) = file(&format!("My password:\n{SECRET}\n"));
+    let refused = |flags: &[&str], phrases: &[&str]| assert_refused(&port.host(), flags, phrases);
     refused(&["--nats-credentials", SECRET], &["the name of a file that holds the secret"]);
     refused(&["--nats-credentials", &prose], &[&prose, "USER:PASSWORD"]);
     refused(&["--nats-ca", "absent"], &["cannot read absent"]);
@@ -88,13 +91,14 @@ fn a_file_that_is_absent_or_holds_something_else_is_named() {
 
 #[test]
 fn a_secret_in_the_url_is_refused_where_programs_can_read_command_lines() {
-    let (workspace, port) = (one_student(), Port::hold());
+    let workspace = one_student();
+    let port = Port::hold();
     let url = format!("nats://u:{SECRET}@{}", port.host());
     for command in ["worker", "grade"] {
         let mut command = workspace.command(&[command, "--nats", &url]);
         let child = Host::WithoutUserNamespaces.spawn(command.stderr(Stdio::piped()));
         let ran = Ran::from_output(child.wait_with_output().unwrap());
-        assert_tells(&ran, 2, "put it in a file for --nats-credentials");
+        assert_exits_with(&ran, 2, "put it in a file for --nats-credentials");
     }
 }
 
@@ -112,9 +116,9 @@ fn a_server_that_says_it_is_open_to_the_network_is_warned_of() {
                 let mut client = &mock.accept().unwrap().0;
                 write!(client, "INFO {info}\r\n").unwrap();
                 let lines = BufReader::new(client).lines().map_while(Result::ok);
-                lines
-                    .filter(|line| line == "PING")
-                    .for_each(|_| drop(client.write_all(b"PONG\r\n")));
+                for _ in lines.filter(|line| line == "PING") {
+                    let _ = client.write_all(b"PONG\r\n");
+                }
             });
             Worker::with(&url, "lab-1", &[]).log()
         });
@@ -125,7 +129,8 @@ fn a_server_that_says_it_is_open_to_the_network_is_warned_of() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_server_that_is_unfit_is_refused_with_the_setting_that_helps() {
-    let (plain, narrow) = (Nats::bare(""), Nats::with("max_payload: 64KB"));
+    let plain = Nats::bare("");
+    let narrow = Nats::with("max_payload: 64KB");
     assert_refused(&plain.url, &[], &["has no JetStream", "nats-server -js"]);
     assert_refused(&narrow.url, &[], &["max_payload"]);
 }
@@ -167,8 +172,9 @@ fn a_creds_file_admits() {
     let [operator, system, course, user] = b"OAAU".map(NKey::new);
     let limits = json!({ "subs": -1, "data": -1, "payload": -1, "conn": -1, "disk_storage": -1,
         "streams": -1, "consumer": -1 });
-    let account =
-        |key: &NKey, terms| format!("{}: '{}'", key.public, operator.issue(key, "account", terms));
+    let account = |key: &NKey, claims| {
+        format!("{}: '{}'", key.public, operator.issue(key, "account", claims))
+    };
     let nats = Nats::with(&format!(
         "operator: '{}'\nsystem_account: {}\nresolver: MEMORY\nresolver_preload: {{ {}, {} }}",
         operator.issue(&operator, "operator", json!({})),
@@ -214,11 +220,14 @@ fn tls_checks_the_server_and_shows_it_our_certificate() {
 #[test]
 #[ignore = "needs nats-server and openssl"]
 fn the_manuals_certificate_works_and_an_authoritys_own_is_explained() {
-    let recipe = MANUAL.lines().find_map(|line| line.strip_prefix("openssl ")).unwrap();
-    let recipe = recipe.replace("DNS:localhost", "IP:127.0.0.1");
+    let arguments = MANUAL.lines().find_map(|line| line.strip_prefix("openssl ")).unwrap();
+    let arguments = arguments.replace("DNS:localhost", "IP:127.0.0.1");
     for is_right in [true, false] {
         let folder = Workspace::new();
-        openssl(&folder, &if is_right { recipe.clone() } else { recipe.replace("FALSE", "TRUE") });
+        openssl(
+            &folder,
+            &if is_right { arguments.clone() } else { arguments.replace("FALSE", "TRUE") },
+        );
         let [pem, key] =
             ["nats.pem", "nats.key"].map(|name| folder.path(name).display().to_string());
         let nats = Nats::with(&format!("tls {{ cert_file: '{pem}', key_file: '{key}' }}"));
@@ -248,7 +257,7 @@ fn the_permissions_that_the_manual_lists_are_enough_and_a_missing_one_is_named()
     let (url, _nats) = serve(&publish);
     assert_admitted(&url, &[], SECRET);
     let (url, _nats) = serve(&["tribunal.>"]);
-    assert_tells(&start(&one_student(), &["grade", "--nats", &url]).finish(), 2, "$JS.API");
+    assert_exits_with(&start(&one_student(), &["grade", "--nats", &url]).finish(), 2, "$JS.API");
 }
 
 #[test]
@@ -282,6 +291,6 @@ fn jobs_that_workers_are_not_allowed_to_pull_are_given_up_with_the_reason() {
     );
     let [teacher, worker] = ["teacher:a", "worker:b"].map(|who| format!("{who}@{}", nats.host()));
     let _worker = Worker::with(&worker, "lab-1", &[]);
-    let ran = start(&one_student(), &["grade", "--nats", &teacher, "--nats-wait", "5s"]).finish();
+    let ran = start(&one_student(), &["grade", "--nats", &teacher, "--nats-wait", "2s"]).finish();
     assert_explained(&ran.row(), "JE", "idle workers do not take them");
 }

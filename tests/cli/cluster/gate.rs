@@ -46,11 +46,14 @@ impl Process {
         open(self.at_gates());
     }
 
-    /// Waits for its end, and lets all programs through that it or its `helpers` run.
+    /// Waits for its end, and lets all programs through that it or its `workers` run.
     #[track_caller]
-    pub fn finish_through_gates(self, helpers: &[&Process]) -> Ran {
+    pub fn finish_through_gates(self, workers: &[&Process]) -> Ran {
         until("it ends", || {
-            helpers.iter().chain([&&self]).for_each(|process| process.open_gates());
+            self.open_gates();
+            for worker in workers {
+                worker.open_gates();
+            }
             self.has_ended()
         });
         self.finish()
@@ -58,5 +61,7 @@ impl Process {
 }
 
 pub fn open(programs: Vec<Pid>) {
-    programs.into_iter().for_each(|pid| send(pid, Signal::USR1));
+    for pid in programs {
+        send(pid, Signal::USR1);
+    }
 }

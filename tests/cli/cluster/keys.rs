@@ -10,9 +10,9 @@ const BASE32: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const SEED: u8 = b'S' - b'A';
 
-pub fn openssl(folder: &Workspace, words: &str) -> Vec<u8> {
+pub fn openssl(folder: &Workspace, arguments: &str) -> Vec<u8> {
     let mut command = Command::new("openssl");
-    let output = command.args(words.split(' ')).current_dir(folder.path("")).output().unwrap();
+    let output = command.args(arguments.split(' ')).current_dir(folder.path("")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
@@ -31,7 +31,7 @@ pub fn certificates() -> Workspace {
     folder
 }
 
-/// Without padding.
+/// Encodes bytes in base 32 or 64, without padding.
 fn encode(bytes: &[u8], digits: &[u8]) -> String {
     let width = digits.len().ilog2() as usize;
     let bits: String = bytes.iter().map(|byte| format!("{byte:08b}")).collect();
@@ -42,7 +42,7 @@ fn encode(bytes: &[u8], digits: &[u8]) -> String {
     (0..bits.len()).step_by(width).map(digit).collect()
 }
 
-/// The text of an NKey: a prefix, the 32 bytes that end `der`, and their CRC-16.
+/// Returns the text of an NKey: a prefix, the 32 bytes that end `der`, and their CRC-16.
 fn text(prefix: &[u8], der: &[u8]) -> String {
     let bytes = [prefix, &der[der.len() - 32..]].concat();
     let shift = |crc: u16, _| (crc << 1) ^ ((crc >> 15) * 0x1021);
@@ -59,18 +59,21 @@ pub struct NKey {
 impl NKey {
     /// `role` is `O` for an operator, `A` for an account or `U` for a user.
     pub fn new(role: u8) -> Self {
-        let (folder, role) = (Workspace::new(), (role - b'A') << 3);
+        let folder = Workspace::new();
+        let role = (role - b'A') << 3;
         openssl(&folder, "genpkey -algorithm ed25519 -out key");
         let public = text(&[role], &openssl(&folder, "pkey -in key -pubout -outform DER"));
         let private = openssl(&folder, "pkey -in key -outform DER");
         Self { public, seed: text(&[(SEED << 3) | (role >> 5), role << 3], &private), folder }
     }
 
-    /// A JWT in which this key vouches for `subject`.
-    pub fn issue(&self, subject: &Self, kind: &str, mut terms: Value) -> String {
-        (terms["type"], terms["version"]) = (kind.into(), 2.into());
+    /// Returns a JWT in which this key vouches for `subject`.
+    pub fn issue(&self, subject: &Self, kind: &str, mut nats_claims: Value) -> String {
+        nats_claims["type"] = kind.into();
+        nats_claims["version"] = 2.into();
         let header = json!({ "typ": "JWT", "alg": "ed25519-nkey" });
-        let claims = json!({ "iat": 1, "iss": self.public, "sub": subject.public, "nats": terms });
+        let claims =
+            json!({ "iat": 1, "iss": self.public, "sub": subject.public, "nats": nats_claims });
         let signed = [header, claims].map(|part| encode(part.to_string().as_bytes(), BASE64));
         self.folder.write("claims", signed.join("."));
         let signature = openssl(&self.folder, "pkeyutl -sign -rawin -inkey key -in claims");

@@ -6,26 +6,34 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use super::*;
+use crate::workspace::assert_explained;
 
-/// See [`crate::kinds`].
+/// A program that carries out the commands in its input. See [`crate::kinds`].
 const PUPPET_C: &str = include_str!("../kinds/puppet.c");
 
 fn lay_out(files: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();
-    files.iter().for_each(|(name, text)| drop(workspace.write(name, text)));
+    for (name, text) in files {
+        workspace.write(name, text);
+    }
     workspace
 }
 
-/// Asserts the verdicts too, so that both sides cannot fail alike. Returns the worker's report.
+/// Runs a command on this machine and through a worker, and asserts that the reports agree. It also
+/// asserts the verdicts, so that both cannot fail alike, and returns the report through the worker.
 #[track_caller]
-fn assert_travels(workspace: &Workspace, arguments: &[&str], verdicts: &str) -> Ran {
+fn assert_same_on_worker(workspace: &Workspace, arguments: &[&str], verdicts: &str) -> Ran {
     let nats = Nats::start();
     let worker = Worker::with(&nats.url, "lab-1", &["--languages", "c,shell"]);
     let here = start(workspace, &[arguments, &["--no-cache"]].concat());
-    let (there, here) = (coordinate(workspace, &nats, arguments).finish(), here.finish());
-    assert_eq!(each(&here, "verdict"), verdicts, "{}\n{}", here.stdout, here.stderr);
+    let there = coordinate(workspace, &nats, arguments).finish();
+    let here = here.finish();
+    assert_eq!(column(&here, "verdict"), verdicts, "{}\n{}", here.stdout, here.stderr);
     assert_same(&here, &there);
-    assert!(!worker.judged().is_empty() && each(&there, "worker").contains("lab-1"), "{there:?}");
+    assert!(
+        !worker.judged_jobs().is_empty() && column(&there, "worker").contains("lab-1"),
+        "{there:?}"
+    );
     there
 }
 
@@ -43,18 +51,19 @@ fn checkers_interactors_and_passes_judge_alike() {
         workspace.write(format!("problems/{id}/check.c"), "#include \"testlib.h\"\n");
         workspace.write(format!("problems/{id}/testlib.h"), PUPPET_C);
         workspace.write(format!("submissions/student-a/{id}.c"), PUPPET_C);
-        for (number, orders) in cases.iter().enumerate() {
-            workspace.write(format!("problems/{id}/cases/{number}.in"), format!("{orders}\n"));
+        for (number, commands) in cases.iter().enumerate() {
+            workspace.write(format!("problems/{id}/cases/{number}.in"), format!("{commands}\n"));
         }
     };
-    let (testlib, icpc) = ("protocol = 'testlib'\nargs = ['x y']\n", "protocol = 'icpc'\n");
+    let testlib = "protocol = 'testlib'\nargs = ['x y']\n";
+    let icpc = "protocol = 'icpc'\n";
     add("a", testlib, &["say 5\nhear 5", "\nlog points 0.1; exit 7", "\nargs; exit 1"]);
     add("b", icpc, &["\nwrite feedback/teammessage.txt close; write feedback/score.txt 33.3"]);
     let talks = ["say 1; listen; say 2", "say 1; listen; say 3"]
-        .map(|orders| format!("{orders}\nbrief; hear 1; say more; hear 2"));
+        .map(|commands| format!("{commands}\nbrief; hear 1; say more; hear 2"));
     add("c", &format!("{icpc}interactive = true"), &[&talks[0], &talks[1]]);
     add("d", &format!("{icpc}passes = 2"), &["say 1\nhear 1; next\nsay 2\nhear 3"]);
-    assert_travels(&workspace, &["grade"], "WA AC WA WA");
+    assert_same_on_worker(&workspace, &["grade"], "WA AC WA WA");
 }
 
 #[test]
@@ -68,8 +77,17 @@ fn a_broken_checker_is_named_by_the_coordinators_path() {
         workspace.write(format!("problems/{id}/cases/1.in"), "2 3");
         workspace.write(format!("submissions/student-a/{id}.c"), SUM_C);
     }
-    let report = assert_travels(&workspace, &["grade"], "JE JE").stdout;
+    let report = assert_same_on_worker(&workspace, &["grade"], "JE JE").stdout;
     assert!(["a", "b"].iter().all(|id| report.contains(&format!("problems/{id}/check.c"))));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_message_names_the_problem_by_the_path_that_the_user_gave() {
+    let workspace = one_student();
+    workspace.write("problems/sum/problem.toml", "[allowances.made-up]\ntime_factor = 2");
+    let row = assert_same_on_worker(&workspace, &["grade", "--problems", "problems"], "JE").row();
+    assert_explained(&row, "JE", "[allowances.made-up] in problems/sum names no language");
 }
 
 #[test]
@@ -97,11 +115,11 @@ fn named_and_supplied_files_and_arguments_arrive() {
         ("args", "[-v][two words]"),
         ("show own.dat", "its own"),
     ];
-    for (number, (orders, answer)) in cases.iter().enumerate() {
-        workspace.write(format!("problems/p/cases/{number}.in"), orders);
+    for (number, (commands, answer)) in cases.iter().enumerate() {
+        workspace.write(format!("problems/p/cases/{number}.in"), commands);
         workspace.write(format!("problems/p/cases/{number}.out"), answer);
     }
-    assert_travels(&workspace, &["grade"], "AC");
+    assert_same_on_worker(&workspace, &["grade"], "AC");
 }
 
 #[test]
@@ -120,7 +138,7 @@ fn a_courses_language_and_its_driver_for_functions_reach_the_worker() {
         ("submissions/student-b/add.sh", "add() { echo \"[$1, $2]\"; }"),
         ("submissions/student-c/add.c", &SUM_C.replace("\"%d\\n", "\"[%d]\\n")),
     ]);
-    assert_travels(&workspace, &["grade"], "AC WA AC");
+    assert_same_on_worker(&workspace, &["grade"], "AC WA AC");
 }
 
 #[test]
@@ -139,7 +157,7 @@ fn odd_submissions_get_the_same_verdicts_and_messages() {
         workspace
             .write(format!("problems/sum/solutions/accepted/{}", name.replacen('/', "-", 1)), text);
     }
-    assert_travels(&workspace, &["verify"], "CE AC - - CE AC");
+    assert_same_on_worker(&workspace, &["verify"], "CE AC - - CE AC");
 }
 
 #[test]
@@ -160,7 +178,7 @@ fn built_in_solvers_and_ready_made_executables_run_on_workers() {
     fs::set_permissions(executable, PermissionsExt::from_mode(0o755)).unwrap();
     let elf = fs::read(workspace.path("problems/robot/check")).unwrap();
     workspace.write("problems/robot/solutions/run_time_error/elf", elf);
-    assert_travels(&workspace, &["verify"], "AC WA WA RE");
+    assert_same_on_worker(&workspace, &["verify"], "AC WA WA RE");
 }
 
 #[test]
@@ -172,11 +190,11 @@ fn declared_cases_are_made_here_and_judged_there() {
     workspace.write("problems/sum/gen.c", generator);
     workspace.write("problems/sum/sum.c", SUM_C);
     workspace.write("submissions/student-a/sum.c", sum("b == 1 ? 0 : a + b"));
-    let row = assert_travels(&workspace, &["grade"], "WA").row();
+    let row = assert_same_on_worker(&workspace, &["grade"], "WA").row();
     assert_eq!(row["cases"].as_array().unwrap().len(), 3);
 }
 
-/// An ICPC package without a time limit.
+/// Makes an ICPC package without a time limit.
 fn package(yaml: &str) -> Workspace {
     let workspace = lay_out(&[("sum/problem.yaml", yaml), ("sum/submissions/accepted/a.c", SUM_C)]);
     for (case, a) in [("sample/1", 1), ("secret/a/1", 2), ("secret/b/1", 50)] {
@@ -197,11 +215,11 @@ fn a_package_has_its_limit_inferred_and_its_linked_cases_run_once() {
         let link = workspace.path(format!("sum/data/secret/b/2.{end}"));
         symlink(format!("../a/1.{end}"), link).unwrap();
     }
-    let ran = assert_travels(&workspace, &["verify", "sum"], "AC WA");
-    assert_tells(&ran, 0, "inferred from");
-    let [first, twin] = [1, 3].map(|place| ran.row()["cases"][place].take());
-    assert_eq!(twin["name"], "secret/b/2");
-    assert_eq!([&first["cpu_ms"], &first["wall_ms"]], [&twin["cpu_ms"], &twin["wall_ms"]]);
+    let ran = assert_same_on_worker(&workspace, &["verify", "sum"], "AC WA");
+    assert_exits_with(&ran, 0, "inferred from");
+    let [first, linked] = [1, 3].map(|index| ran.row()["cases"][index].take());
+    assert_eq!(linked["name"], "secret/b/2");
+    assert_eq!([&first["cpu_ms"], &first["wall_ms"]], [&linked["cpu_ms"], &linked["wall_ms"]]);
 }
 
 #[test]
@@ -215,11 +233,11 @@ fn a_validator_with_its_own_scripts_and_a_header_linked_from_outside_is_built() 
     workspace.write("shared.h", "enum { RIGHT = 42, WRONG = 43 };\n");
     symlink("../../../shared.h", workspace.path(format!("{folder}/shared.h"))).unwrap();
     workspace.write("sum/submissions/wrong_answer/b.c", sum("0"));
-    assert_travels(&workspace, &["verify", "sum"], "AC WA");
+    assert_same_on_worker(&workspace, &["verify", "sum"], "AC WA");
 
     let build = workspace.write(format!("{folder}/build"), "#!/bin/sh\ncc check.c -o run\n");
     fs::set_permissions(build, PermissionsExt::from_mode(0o755)).unwrap();
-    assert_travels(&workspace, &["verify", "sum"], "AC WA");
+    assert_same_on_worker(&workspace, &["verify", "sum"], "AC WA");
 }
 
 #[test]
@@ -246,14 +264,16 @@ fn a_zipped_package_with_a_grader_and_unbounded_scores_is_graded_alike() {
     }
     zip.finish().unwrap();
     fs::remove_dir_all(workspace.path("sum")).unwrap();
-    let row = assert_travels(&workspace, &["grade", "class", "--problems", "sum.zip"], "AC").row();
+    let row =
+        assert_same_on_worker(&workspace, &["grade", "class", "--problems", "sum.zip"], "AC").row();
     assert_eq!(["score", "max_score"].map(|key| row[key].as_f64().unwrap().floor()), [152., 160.]);
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_worker_on_the_coordinators_machine_hides_the_other_submissions() {
-    let (workspace, nats) = (Workspace::with_sum(""), Nats::start());
+    let workspace = Workspace::with_sum("");
+    let nats = Nats::start();
     let shown = workspace.path("shared");
     workspace.write("tribunal.toml", format!("[languages.c]\npaths = [{shown:?}]"));
     for (student, source) in [
@@ -265,13 +285,14 @@ fn a_worker_on_the_coordinators_machine_hides_the_other_submissions() {
     }
     let _worker = Worker::start(&nats, "lab-1");
     let ran = coordinate(&workspace, &nats, &["grade", "shared/class"]).finish();
-    assert_eq!(each(&ran, "verdict"), "AC CE AC");
+    assert_eq!(column(&ran, "verdict"), "AC CE AC");
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn workers_measure_a_limit_again_when_the_languages_change() {
-    let (workspace, nats) = (untimed_package(), Nats::start());
+    let workspace = untimed_package();
+    let nats = Nats::start();
     let burning = SUM_C.replace("printf", "while (clock() < LOAD * 1000L); printf");
     workspace
         .write("problems/sum/submissions/accepted/a.c", format!("#include <time.h>\n{burning}"));

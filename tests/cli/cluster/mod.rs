@@ -1,19 +1,22 @@
 //! Judging through NATS. Each test has a server and workers of its own, and waits only for events.
 
 mod access;
+mod blobs;
 mod class;
 mod failures;
 mod gate;
 mod keys;
 mod kinds;
 mod nats;
-mod parcels;
 mod process;
+mod regrading;
 mod routing;
 #[cfg(feature = "web")]
 mod serving;
 mod sharing;
 mod worker;
+
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -22,22 +25,25 @@ use nats::Nats;
 use process::{Process, until};
 use worker::Worker;
 
-/// So long that load never uses it up.
-const PATIENT: [&str; 2] = ["--nats-wait", "10m"];
+/// Makes a debug build send four heartbeats a second, which shortens its timeouts to match.
+const FAST_HEARTBEAT: &str = "TRIBUNAL_FAST_HEARTBEAT";
+
+/// Makes a coordinator wait so long for workers that a busy machine never makes it give up.
+const LONG_WAIT: [&str; 2] = ["--nats-wait", "10m"];
 
 /// A language that needs only a shell, as a course would add it.
 const SHELL: &str = "[languages.shell]\nname = 'Shell'\nextensions = ['sh']\ntool = ['sh']\n\
     run = ['{tool}', '{program}/{entry}']\n";
 const SUM_SH: &str = "read a b; echo $((a + b))\n";
 
-/// The problem `sum`, and one student who has solved it.
+/// Makes the problem `sum`, and one student who has solved it.
 fn one_student() -> Workspace {
     let workspace = Workspace::with_sum("");
     workspace.write("submissions/student-a/sum.c", SUM_C);
     workspace
 }
 
-/// The same as an ICPC package without a time limit, with solutions in C and for the shell.
+/// Makes `sum` as an ICPC package without a time limit, with solutions in C and for the shell.
 fn untimed_package() -> Workspace {
     let workspace = Workspace::new();
     workspace.write("tribunal.toml", SHELL);
@@ -50,16 +56,30 @@ fn untimed_package() -> Workspace {
     workspace
 }
 
-/// Starts a command that reports in JSON, with the workspace's own cache.
-fn start(workspace: &Workspace, arguments: &[&str]) -> Process {
+/// Makes a command that reports in JSON, with the workspace's own cache and the usual heartbeat.
+fn json_command(workspace: &Workspace, arguments: &[&str]) -> Command {
     let mut command = workspace.command(arguments);
     command.args(["--format", "json"]).env("TRIBUNAL_CACHE", workspace.path("cache"));
-    Process::start(&mut command)
+    command
 }
 
-/// The same as a coordinator.
+/// Starts a [`json_command`] with the fast heartbeat.
+fn start(workspace: &Workspace, arguments: &[&str]) -> Process {
+    Process::start(json_command(workspace, arguments).env(FAST_HEARTBEAT, "1"))
+}
+
+/// Starts a command as a coordinator that never gives up on a job.
 fn coordinate(workspace: &Workspace, nats: &Nats, arguments: &[&str]) -> Process {
-    start(workspace, &[arguments, &["--nats", &nats.url], &PATIENT].concat())
+    start(workspace, &[arguments, &["--nats", &nats.url], &LONG_WAIT].concat())
+}
+
+/// Works like [`coordinate`], but keeps the timeouts that users get.
+fn coordinate_with_usual_heartbeat(
+    workspace: &Workspace,
+    url: &str,
+    arguments: &[&str],
+) -> Process {
+    Process::start(json_command(workspace, arguments).args(["--nats", url]).args(LONG_WAIT))
 }
 
 fn grade(workspace: &Workspace, nats: &Nats) -> Ran {
@@ -70,21 +90,21 @@ fn rows(ran: &Ran) -> Vec<Value> {
     ran.json()["results"].as_array().unwrap().clone()
 }
 
-/// One field of each row, with spaces between them.
-fn each(ran: &Ran, field: &str) -> String {
+/// Returns one field of each row, with spaces between them.
+fn column(ran: &Ran, field: &str) -> String {
     let rows = rows(ran);
     rows.iter().map(|row| row[field].as_str().unwrap_or("-")).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]
-fn assert_tells(ran: &Ran, code: i32, words: &str) {
-    assert!(ran.code == Some(code) && ran.stderr.contains(words), "{code} {words:?}: {ran:#?}");
+fn assert_exits_with(ran: &Ran, code: i32, text: &str) {
+    assert!(ran.code == Some(code) && ran.stderr.contains(text), "{code} {text:?}: {ran:#?}");
 }
 
 /// Asserts that two reports differ only in measurements and in who judged.
 #[track_caller]
 fn assert_same(here: &Ran, there: &Ran) {
-    let essence = |mut row: Value| {
+    let without_measurements = |mut row: Value| {
         row.as_object_mut().unwrap().remove("worker");
         for case in row["cases"].as_array_mut().unwrap() {
             let measured = ["cpu_ms", "wall_ms", "memory_kib", "rerun"];
@@ -92,9 +112,12 @@ fn assert_same(here: &Ran, there: &Ran) {
         }
         row
     };
-    let [ours, theirs] = [here, there].map(rows);
+    let ours = rows(here);
+    let theirs = rows(there);
     assert_eq!(ours.len(), theirs.len(), "{}\n{}", here.stderr, there.stderr);
-    for (our, their) in ours.into_iter().map(essence).zip(theirs.into_iter().map(essence)) {
+    for (our, their) in
+        ours.into_iter().map(without_measurements).zip(theirs.into_iter().map(without_measurements))
+    {
         assert!(our == their, "here: {our:#}\nthere: {their:#}\n{}", there.stderr);
     }
     assert_eq!(here.json()["errors"], there.json()["errors"]);

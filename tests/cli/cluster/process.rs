@@ -10,9 +10,9 @@ use tempfile::NamedTempFile;
 use crate::workspace::{Ran, children};
 
 /// Only a test that would never end reaches this.
-const HOPELESS: Duration = Duration::from_secs(15 * 60);
+const MAX_WAIT: Duration = Duration::from_secs(15 * 60);
 
-/// Killed when dropped. A failing test shows the end of its log.
+/// A child that is killed when dropped. If the test is failing, that prints the end of its log.
 pub struct Process {
     child: Child,
     stdout: NamedTempFile,
@@ -23,12 +23,12 @@ pub struct Process {
 pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < HOPELESS, "gave up waiting until {what}");
+        assert!(start.elapsed() < MAX_WAIT, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(25));
     }
 }
 
-/// A process that has ended meanwhile needs no signal.
+/// Sends a signal, unless the process has ended meanwhile.
 pub fn send(pid: Pid, signal: Signal) {
     let _ = kill_process(pid, signal);
 }
@@ -54,21 +54,22 @@ impl Process {
         stat.rsplit_once(") ").unwrap().1.starts_with('Z')
     }
 
-    /// Waits until its log or its output holds `words`.
+    /// Waits until its log or its output holds `text`.
     #[track_caller]
-    pub fn await_words(&self, words: &str) {
-        until(words, || {
+    pub fn await_output(&self, text: &str) {
+        until(text, || {
             let has_ended = self.has_ended();
-            let is_said = self.log().contains(words) || self.printed().contains(words);
-            assert!(is_said || !has_ended, "it ended without saying {words:?}");
-            is_said
+            let is_found = self.log().contains(text) || self.printed().contains(text);
+            assert!(is_found || !has_ended, "it ended without saying {text:?}");
+            is_found
         });
     }
 
     #[track_caller]
     pub fn finish(mut self) -> Ran {
         until("it ends", || self.has_ended());
-        let (stdout, stderr) = (self.printed().into(), self.log().into());
+        let stdout = self.printed().into();
+        let stderr = self.log().into();
         Ran::from_output(Output { status: self.child.wait().unwrap(), stdout, stderr })
     }
 
@@ -80,7 +81,8 @@ impl Process {
         send(self.pid(), signal);
     }
 
-    /// Each is visited before its children are looked for, so one that is stopped hides none.
+    /// Visits the process and its descendants. Each is visited before its children are listed, so
+    /// one that the visit stops cannot start a child that would be missed.
     fn walk(&self, mut visit: impl FnMut(Pid)) {
         let mut open = vec![self.pid()];
         while let Some(pid) = open.pop() {
@@ -93,12 +95,14 @@ impl Process {
         self.walk(|pid| send(pid, signal));
     }
 
-    /// Its descendants that have given themselves this name.
+    /// Returns the descendants that have given themselves this name.
     pub fn programs(&self, name: &str) -> Vec<Pid> {
         let mut found = Vec::new();
         self.walk(|pid| {
             let own = fs::read_to_string(format!("/proc/{pid}/comm")).unwrap_or_default();
-            found.extend((own.trim_end() == name).then_some(pid));
+            if own.trim_end() == name {
+                found.push(pid);
+            }
         });
         found
     }

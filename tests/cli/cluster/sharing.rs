@@ -1,4 +1,4 @@
-//! Coordinators that share workers, at once or one after the other.
+//! Coordinators that share workers, and queues that hold many jobs.
 
 use super::*;
 
@@ -25,29 +25,24 @@ fn two_coordinators_are_served_in_turn_each_with_its_own_problem_of_one_id() {
     });
     until("all jobs are in the queue", || nats.messages("TRIBUNAL_JOBS").0 == 6);
     holder.finish_through_gates(&[&worker]);
-    let verdicts = courses.map(|(coordinator, _workspace)| each(&coordinator.finish(), "verdict"));
+    let verdicts =
+        courses.map(|(coordinator, _workspace)| column(&coordinator.finish(), "verdict"));
     assert_eq!(verdicts, ["AC WA WA", "WA AC WA"]);
-    let order = worker.begun();
+    let order = worker.started_jobs();
     let is_begun_early = |course| order[1..4].iter().any(|job| job.contains(course));
     assert!(is_begun_early("sums-") && is_begun_early("products-"), "{order:?}");
 }
 
 #[test]
 #[ignore = "needs nats-server"]
-fn a_regrade_judges_only_what_an_edit_concerns() {
-    let (workspace, nats) = (one_student(), Nats::start());
-    workspace.write("submissions/student-b/sum.c", SUM_C.replace("a + b", "a * b"));
-    let worker = Worker::start(&nats, "lab-1");
-    let regrade = || (each(&grade(&workspace, &nats), "verdict"), worker.judged().len());
-    assert_eq!(regrade(), ("AC WA".into(), 2));
-    assert_eq!(regrade(), ("AC WA".into(), 2));
-    workspace.write("problems/sum/cases/1.out", "6\n");
-    assert_eq!(regrade(), ("WA AC".into(), 4));
-    let edited = format!("#ifdef STRICT\n#error\n#endif\n{}", SUM_C.replace("a + b", "b * a"));
-    workspace.write("submissions/student-a/sum.c", edited);
-    assert_eq!(regrade(), ("AC AC".into(), 5));
-    workspace.write("tribunal.toml", "[languages.c]\nflags = ['-DSTRICT']");
-    assert_eq!(regrade(), ("CE AC".into(), 7));
-    let ran = coordinate(&workspace, &nats, &["grade", "--no-cache"]).finish();
-    assert_eq!((each(&ran, "verdict"), worker.judged().len()), ("CE AC".into(), 9));
+fn more_jobs_than_are_published_at_once_all_reach_the_queue() {
+    let workspace = Workspace::with_sum("");
+    for number in 0..300 {
+        workspace.write(format!("submissions/student-{number}/sum.c"), SUM_C);
+    }
+    let nats = Nats::start();
+    let _unfit = Worker::with(&nats.url, "unfit", &["--languages", "made-up"]);
+    let coordinator = coordinate(&workspace, &nats, &["grade"]);
+    coordinator.await_output("no worker has the language c");
+    until("all jobs are in the queue", || nats.messages("TRIBUNAL_JOBS").0 == 300);
 }

@@ -16,7 +16,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Takes one job in C at a time.
+    /// Starts a worker that takes one job in C at a time.
     pub fn start(nats: &Nats, name: &str) -> Self {
         Self::with(&nats.url, name, &[])
     }
@@ -27,7 +27,7 @@ impl Worker {
         Self::of(home, name, command)
     }
 
-    /// `flags` may replace the one job and the one language.
+    /// Makes a worker's command. `flags` may replace the one job and the one language.
     pub fn command(home: &Workspace, url: &str, name: &str, flags: &[&str]) -> Command {
         let mut command = home.command(&["worker", "--nats", url, "--name", name]);
         let defaults = [["-j", "1"], ["--languages", "c"]];
@@ -38,27 +38,27 @@ impl Worker {
         command
     }
 
-    /// Returns once it takes jobs.
+    /// Starts a worker, and returns once it takes jobs.
     pub fn of(home: Workspace, name: &str, mut command: Command) -> Self {
         let process = Process::start(&mut command);
-        process.await_words("Languages: ");
+        process.await_output("Languages: ");
         Self { process, name: name.to_owned(), _home: home }
     }
 
-    /// Stands for a full disk. It binds the worker, and what that starts from now on.
-    pub fn limit_file_size(&self, most: Option<u64>) {
+    /// Imitates a full disk, for the worker and for the programs that it starts from now on.
+    pub fn limit_file_size(&self, max_size: Option<u64>) {
         let usual = getrlimit(Resource::Fsize);
-        let limit = Rlimit { current: most.or(usual.current), ..usual };
+        let limit = Rlimit { current: max_size.or(usual.current), ..usual };
         prlimit(Some(self.pid()), Resource::Fsize, limit).unwrap();
     }
 
-    /// The jobs that it has begun, in order, each as `PROBLEM · SUBMISSION`.
-    pub fn begun(&self) -> Vec<String> {
+    /// Returns the jobs that it has begun, in order, each as `PROBLEM · SUBMISSION`.
+    pub fn started_jobs(&self) -> Vec<String> {
         self.log().lines().filter_map(|line| Some(line.strip_prefix("judging ")?.into())).collect()
     }
 
-    /// The jobs that it has finished, each with `: VERDICT` after it.
-    pub fn judged(&self) -> Vec<String> {
+    /// Returns the jobs that it has finished, each with `: VERDICT` after it.
+    pub fn judged_jobs(&self) -> Vec<String> {
         self.log().lines().filter_map(|line| Some(line.strip_prefix("judged ")?.into())).collect()
     }
 }
