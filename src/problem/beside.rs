@@ -1,143 +1,160 @@
 //! Finds the cases for a source file that is judged without naming a problem.
 //!
 //! The cases of several programs may share a folder. A case belongs to the program whose name
-//! starts its own, or is that of its folder.
+//! starts the case's name, or is the name of one of its folders.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::discovery::{Site, parent};
-use super::fault::Fault;
-use super::folder::{Entry, Folder};
+use super::candidates::{Answers, Candidate};
+use super::file_names::{self, Role};
 use super::manifest::Manifest;
-use super::pairing::{self, Answers, Slot, shown};
-use super::{layout, naming, native};
+use super::{Folder, LoadError, Location, Notes, display_name, layout, load, native, pairing};
 use crate::cache::Cache;
 use crate::model::{Problem, ProblemError};
 
-/// How far above its own folder a source's problem may be, as for `solutions/accepted/x/main.c`.
-const MAX_CLIMB: usize = 3;
+/// How far above a source's folder its problem may be, as for `solutions/accepted/x/main.c`.
+const MAX_LEVELS_UP: usize = 3;
 
-/// The problem made of the cases beside `source`, or else the problem folder that it lies in.
+/// Returns the problem made of the cases beside `source`, or else the problem that it lies in.
+/// If `source` is a folder, the cases in it are preferred to those beside it.
 pub fn beside(source: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
-    let home = parent(source);
-    let site = Site { id: stem(source), ..Site::at(home) };
-    let fail = |fault| site.error(fault);
-    fs::metadata(source).map_err(|error| fail(Fault::Unreadable(source.to_owned(), error)))?;
+    let parent = layout::parent(source);
+    let program = stem(source).to_lowercase();
+    let location_at = |path| Location { id: stem(source), ..Location::at(path) };
+    let fail = |error| location_at(parent).error(error);
+    fs::metadata(source).map_err(|error| fail(LoadError::Unreadable(source.into(), error)))?;
 
-    for place in Some(source).filter(|source| source.is_dir()).into_iter().chain([home]) {
-        let folder = Folder::read(place).map_err(fail)?;
+    let searched = if source.is_dir() { vec![source, parent] } else { vec![parent] };
+    for path in searched {
+        let folder = Folder::read(path).map_err(fail)?;
         if layout::has_manifest(&folder) {
-            return super::load(place, cache);
+            return load(path, cache);
         }
-        let own = site.id.to_lowercase();
-        // `sum/` beside `sum.py` may be a whole problem, whose limits and checker apply.
-        if let Some(namesake) = folder.folders().find(|entry| entry.key == own)
+        // `sum/` beside `sum.py` may be a whole problem, whose limits and checker then apply.
+        if let Some(namesake) = folder.folders().find(|entry| entry.lower_name == program)
             && Folder::read(&namesake.path).is_ok_and(|folder| layout::has_manifest(&folder))
         {
-            return super::load(&namesake.path, cache);
+            return load(&namesake.path, cache);
         }
-        let slots = pairing::gather(&folder, &|entry| {
-            layout::is_case_folder(&entry.key) || (entry.key == own && entry.path != source)
-        });
-        let mut warnings = Vec::new();
-        let slots = select(slots.map_err(fail)?, &own, &folder, &mut warnings);
-        if slots.iter().any(|slot| slot.is_firm() || slot.is_lone_input()) {
-            let site = Site { id: site.id.clone(), ..Site::at(place) };
-            return native::assemble(
-                &site,
-                Manifest::default(),
-                slots,
-                Answers::Required,
-                warnings,
-            )
-            .map_err(fail);
-        }
-    }
 
-    let real = home.canonicalize().unwrap_or_default();
-    for above in real.ancestors().skip(1).take(MAX_CLIMB) {
-        let is_problem = |folder: Folder| {
-            let is_solution = real.starts_with(above.join(layout::SOLUTIONS));
-            layout::has_manifest(&folder) || (is_solution && layout::is_declared(&folder))
-        };
-        if Folder::read(above).is_ok_and(is_problem) {
-            // The path as the user wrote it reads better in messages, where it reaches this far.
-            let named =
-                home.ancestors().find(|path| path.canonicalize().is_ok_and(|path| path == above));
-            return super::load(named.unwrap_or(above), cache);
+        let candidates = pairing::collect(&folder, &|entry| {
+            let is_namesake = entry.lower_name == program && entry.path != source;
+            is_namesake || layout::is_case_folder(&entry.lower_name)
+        });
+        let mut notes = Notes::default();
+        let candidates = select(candidates.map_err(fail)?, &program, &folder, &mut notes);
+        if candidates.iter().any(Candidate::is_likely) {
+            let location = location_at(path);
+            let defaults = Manifest::read(&folder).map_err(fail)?;
+            let problem =
+                native::assemble(&location, &defaults, candidates, Answers::Required, &mut notes);
+            return Ok(location.add_notes(problem.map_err(fail)?, notes));
         }
     }
-    Err(fail(Fault::NoCasesBeside(source.to_owned())))
+    match problem_above(parent) {
+        Some(path) => load(&path, cache),
+        None => Err(fail(LoadError::NoCasesBeside(source.to_owned()))),
+    }
+}
+
+/// Finds the problem that `folder` lies in: one with settings, or one whose `solutions/` holds it.
+fn problem_above(folder: &Path) -> Option<PathBuf> {
+    let real_folder = folder.canonicalize().ok()?;
+    let problem = real_folder.ancestors().skip(1).take(MAX_LEVELS_UP).find(|above| {
+        let is_solution = real_folder.starts_with(above.join(layout::SOLUTIONS));
+        Folder::read(above).is_ok_and(|above| {
+            layout::has_manifest(&above) || (is_solution && layout::is_marked_as_problem(&above))
+        })
+    })?;
+    // The path as the user wrote it reads better in messages, if it reaches this far up.
+    let as_written =
+        folder.ancestors().find(|path| path.canonicalize().is_ok_and(|real| real == problem));
+    Some(as_written.unwrap_or(problem).to_owned())
 }
 
 fn stem(path: &Path) -> String {
-    shown(path.file_stem().unwrap_or(path.as_os_str()).as_encoded_bytes())
+    display_name(path.file_stem().unwrap_or(path.as_os_str()).as_encoded_bytes())
 }
 
-/// Whether `name` is `program`, or that followed by a number or a separator: `a1`, `p1-2`.
-fn starts_with(name: &str, program: &str) -> bool {
-    let Some(rest) = name.strip_prefix(program) else { return false };
-    let continues =
-        if program.ends_with(char::is_numeric) { char::is_numeric } else { char::is_alphabetic };
-    !rest.starts_with(continues)
-}
-
-/// Whether a name such as `3` or `test3` could be any program's.
-fn is_anonymous(name: &str) -> bool {
-    let word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    ["", "t", "case"].contains(&word) && word != name
-        || layout::is_case_folder(word)
-        || naming::Role::of(word.as_bytes()).is_some()
-}
-
-/// The slots that are the program `own`'s.
-fn select(slots: Vec<Slot>, own: &str, folder: &Folder, warnings: &mut Vec<String>) -> Vec<Slot> {
-    let is_source = |file: &&Entry| {
-        let is_data = file.is_note() || file.key.ends_with(".txt");
-        !is_data && naming::read(file.name(), None).is_none()
-    };
-    let mut programs: Vec<_> =
-        folder.files().filter(is_source).map(|file| stem(&file.path).to_lowercase()).collect();
-    programs.push(own.to_owned());
-    // `test.py` is no claim on `test1.in`, while `1000.py` is one on `1000.in`.
-    programs.retain(|name| name.starts_with(char::is_numeric) || !is_anonymous(name));
-
-    let claims = |slot: &Slot, program: &str| {
-        slot.trail.iter().any(|folder| folder.to_lowercase() == program)
-            || starts_with(&slot.name.to_lowercase(), program)
-    };
-    let owner = |slot: &Slot| {
-        let claimants = programs.iter().filter(|program| slot.is_firm() && claims(slot, program));
-        claimants.max_by_key(|program| program.len()).map(String::as_str)
-    };
-    let owners: Vec<_> = slots.iter().map(owner).collect();
+/// Returns the candidates that belong to `program`, whose name is in lower case.
+fn select(
+    candidates: Vec<Candidate>,
+    program: &str,
+    folder: &Folder,
+    notes: &mut Notes,
+) -> Vec<Candidate> {
+    let programs = program_names(folder, program);
+    let owners: Vec<_> = candidates.iter().map(|candidate| owner(candidate, &programs)).collect();
     // `sum_slow.py` has no cases of its own, and takes those of `sum.py`.
-    let kin = owners.iter().flatten().filter(|owner| starts_with(own, owner));
-    let mine = kin.max_by_key(|owner| owner.len()).copied();
-    let is_shared = owners.iter().flatten().any(|owner| Some(*owner) != mine);
+    let related_owners = owners.iter().flatten().filter(|owner| is_named_after(program, owner));
+    let our_owner = related_owners.max_by_key(|owner| owner.len()).copied();
+    let others_own_cases = owners.iter().any(|owner| owner.is_some() && *owner != our_owner);
 
-    let mut chosen = Vec::new();
+    let mut selected = Vec::new();
     let mut doubtful = Vec::new();
-    for (slot, owner) in slots.into_iter().zip(owners) {
-        let is_mine = match owner {
-            Some(_) => owner == mine,
-            None if is_anonymous(&slot.name.to_lowercase()) => !(is_shared && mine.is_some()),
-            None => !is_shared && mine.is_none(),
+    for (candidate, owner) in candidates.into_iter().zip(owners) {
+        // A case without an owner is ours only where the owned cases leave little doubt.
+        let is_ours = if owner.is_some() {
+            owner == our_owner
+        } else if is_generic(&candidate.name.to_lowercase()) {
+            our_owner.is_none() || !others_own_cases
+        } else {
+            our_owner.is_none() && !others_own_cases
         };
-        if is_mine {
-            chosen.push(slot);
-        } else if slot.is_firm() && (owner.is_none() || claims(&slot, own)) {
-            doubtful.push(slot);
+        if is_ours {
+            selected.push(candidate);
+        } else if candidate.is_certain() && (owner.is_none() || claims(program, &candidate)) {
+            doubtful.push(candidate);
         }
     }
     if let Some(first) = doubtful.first() {
-        warnings.push(format!(
+        notes.warnings.push(format!(
             "left out {} of the cases, such as {}, as another program's; to use them all, name \
              their folder as the problem",
             doubtful.len(),
             first.path().display()
         ));
     }
-    chosen
+    selected
+}
+
+/// Returns the lower-case names of the programs that may own cases in `folder`.
+fn program_names(folder: &Folder, judged_program: &str) -> Vec<String> {
+    let sources = folder.files().filter(|file| {
+        let is_data = file.is_document() || file.lower_name.ends_with(".txt");
+        !is_data && file_names::parse(file.name(), None).is_none()
+    });
+    let mut names: Vec<_> = sources.map(|file| stem(&file.path).to_lowercase()).collect();
+    names.push(judged_program.to_owned());
+    // `test.py` does not own `test1.in`, but `1000.py` does own `1000.in`.
+    names.retain(|name| name.starts_with(char::is_numeric) || !is_generic(name));
+    names
+}
+
+/// Returns the program with the longest name among those that claim a certain candidate.
+fn owner<'a>(candidate: &Candidate, programs: &'a [String]) -> Option<&'a String> {
+    let claimants =
+        programs.iter().filter(|name| candidate.is_certain() && claims(name, candidate));
+    claimants.max_by_key(|name| name.len())
+}
+
+fn claims(program: &str, candidate: &Candidate) -> bool {
+    candidate.folders.split('/').any(|folder| folder.to_lowercase() == program)
+        || is_named_after(&candidate.name.to_lowercase(), program)
+}
+
+/// Whether `name` starts with `program` as a whole word or number. `a1` is named after `a`, and
+/// `p1-2` after `p1`, but `ab` and `p10` are named after neither.
+fn is_named_after(name: &str, program: &str) -> bool {
+    let same_kind =
+        if program.ends_with(char::is_numeric) { char::is_numeric } else { char::is_alphabetic };
+    name.strip_prefix(program).is_some_and(|rest| !rest.starts_with(same_kind))
+}
+
+/// Whether a name such as `3` or `test3` could belong to any program.
+fn is_generic(name: &str) -> bool {
+    let word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let is_numbered = ["", "t", "case"].contains(&word) && word != name;
+    is_numbered || layout::is_case_folder(word) || Role::of(word.as_bytes()).is_some()
 }

@@ -1,289 +1,318 @@
-//! Sorts cases into groups, orders the groups and gives them their points.
+//! Sorts the cases of a problem in Tribunal's own format into groups, and gives those their points.
+//!
+//! A case's group is the first folder in its path, or `main` if it has none. Samples come first.
+//! The other groups follow in the order of the `[groups]` tables, or in natural order without them.
+//! Groups that are given no points share what is left of 100, by their numbers of cases.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use toml::Spanned;
+use toml_edit::Key;
 
-use super::fault::Fault;
-use super::layout;
-use super::manifest::{Listing, Manifest, Member};
-use super::pairing::{Pair, shown};
-use crate::model::{Case, Group, PendingFiles, ScoreRule};
-use crate::text::{natural_cmp, suggest};
+use super::manifest::{GroupKeys, Manifest};
+use super::{LoadError, Result, display_name, layout, suggestion_or};
+use crate::model::{Case, Group, Problem};
+use crate::text::natural_cmp;
 
 const SAMPLE: &str = "sample";
 const MAIN: &str = "main";
 /// What a problem is worth unless its groups say otherwise.
-const TOTAL: f64 = 100.0;
+const TOTAL_POINTS: f64 = 100.0;
+const MAX_POINTS: f64 = 1e6;
 
-/// A group before its cases have their places.
-struct Draft {
+/// A group whose position and points are not settled yet.
+#[derive(Default)]
+struct PendingGroup {
     name: String,
     cases: Vec<Case>,
+    /// This is absent while the group is still to get its share of what the others leave.
     points: Option<f64>,
-    scoring: ScoreRule,
-    requires: Vec<Spanned<String>>,
+    /// The group's table in `problem.toml`, which is empty if it has none.
+    keys: GroupKeys,
 }
 
-impl Draft {
-    fn new(name: String, cases: Vec<Case>) -> Self {
-        Self { name, cases, points: None, scoring: ScoreRule::Each, requires: Vec::new() }
+/// Gives `problem` its groups and cases. Those are `cases`, which files stand for and which are
+/// still named by their paths, and the ones that `manifest` declares.
+pub fn add_cases(
+    problem: &mut Problem,
+    mut cases: Vec<Case>,
+    manifest: &Manifest<'_>,
+    declared_get_answers: bool,
+) -> Result<()> {
+    let declared_cases = manifest.declared_cases()?;
+    if cases.is_empty() && declared_cases.is_empty() {
+        return Err(LoadError::NoCases(problem.info.path.clone()));
     }
-}
-
-/// The cases that the settings declare.
-pub struct Declared<'a> {
-    pub members: Vec<Member>,
-    /// The folder in which case files are looked for.
-    pub home: &'a Path,
-    /// Whether they get answers.
-    pub answered: bool,
-}
-
-pub struct Arranged {
-    /// In case order.
-    pub cases: Vec<Case>,
-    pub root: Group,
-    /// The declared cases that no file stands for, each with its place in `cases`.
-    pub unwritten: Vec<(Member, usize)>,
-}
-
-pub fn arrange(
-    pairs: Vec<Pair>,
-    declared: Declared<'_>,
-    manifest: &Manifest,
-) -> Result<Arranged, Fault> {
-    let wrappers = wrappers(&pairs);
-    let home = declared.home.join(wrappers.iter().collect::<PathBuf>());
-    let mut drafts = draft(pairs, wrappers.len())?;
-    let add = |member: Member| {
-        declare(&mut drafts, &member.name, &home, declared.answered).map(|name| (member, name))
+    // A new `cases/` is only for a problem without case files, as it would hide those outside it.
+    let mut case_folder = match manifest.folder.only(&[layout::CASES])? {
+        Some(entry) => entry.path.clone(),
+        None if cases.is_empty() => manifest.folder.path.join(layout::CASES),
+        None => manifest.folder.path.clone(),
     };
-    let unwritten: Vec<_> = declared.members.into_iter().filter_map(add).collect();
-    drafts.sort_by(|a, b| natural_cmp(&a.name, &b.name));
-    let listings = manifest.listings()?;
-    if !listings.is_empty() {
-        drafts = apply(drafts, &listings, manifest)?;
-    }
-    drafts.sort_by_key(|draft| draft.name != SAMPLE);
-    if let [sample, _, ..] = &mut drafts[..]
-        && sample.name == SAMPLE
-    {
-        sample.points = Some(0.0);
-    }
-    share_points(&mut drafts);
-    let requirements = requirements(&drafts, manifest)?;
+    case_folder.push(strip_containers(&mut cases));
 
-    let (mut cases, mut root) = (Vec::new(), Group::default());
-    for (draft, requires) in drafts.into_iter().zip(requirements) {
-        root.groups.push(Group {
-            name: draft.name,
-            cases: (cases.len()..cases.len() + draft.cases.len()).collect(),
-            points: draft.points.unwrap_or_default(),
-            requires,
-            score_rule: draft.scoring,
-            ..Group::default()
-        });
-        cases.extend(draft.cases);
+    let mut groups = group_by_folder(cases)?;
+    let mut without_files = Vec::new();
+    for declared in declared_cases {
+        if let Some(case) = declare(&mut groups, &declared.name, &case_folder) {
+            case.pending.answer = declared_get_answers;
+            without_files.push((declared, case.clone()));
+        }
     }
-    let place = |(member, name)| Some((member, cases.iter().position(|case| case.name == name)?));
-    let unwritten = unwritten.into_iter().filter_map(place).collect();
-    Ok(Arranged { cases, root, unwritten })
+    add_groups(problem, groups, manifest)?;
+
+    // A declaration comes last, since it may use the shape of its group.
+    for (declared, case) in without_files {
+        let declaration = manifest.declaration(&declared, &case, &problem.authoring)?;
+        problem.authoring.declarations.push(declaration);
+    }
+    Ok(())
 }
 
-/// Adds a declared case as its files under `home` would, and returns its name, unless it is there.
-fn declare(drafts: &mut Vec<Draft>, written: &str, home: &Path, answered: bool) -> Option<String> {
-    let written = shown(written.as_bytes());
-    let (group, rest) = written.split_once('/').unwrap_or((MAIN, &written));
-    let at = position(drafts, group_name(group)).unwrap_or_else(|| {
-        drafts.push(Draft::new(group_name(group).to_owned(), Vec::new()));
-        drafts.len() - 1
-    });
-    let Draft { name: group, cases, .. } = &mut drafts[at];
-    let name = if group == MAIN { rest.to_owned() } else { format!("{group}/{rest}") };
-    if cases.iter().any(|case| case.name.to_lowercase() == name.to_lowercase()) {
+/// Removes from the cases' paths the folders, such as `tests/`, that hold every case and are no
+/// group. Returns those folders.
+fn strip_containers(cases: &mut [Case]) -> PathBuf {
+    let mut containers = PathBuf::new();
+    while let Some((folder, _)) = cases.first().and_then(|case| case.name.split_once('/')) {
+        let prefix = format!("{folder}/");
+        let holds_all = cases.iter().all(|case| case.name.starts_with(&prefix));
+        if !holds_all || !layout::is_container(&folder.to_lowercase()) {
+            break;
+        }
+        containers.push(folder);
+        for case in cases.iter_mut() {
+            case.name.drain(..prefix.len());
+        }
+    }
+    containers
+}
+
+/// Gives each case its group and its final name, and returns the groups in natural order.
+fn group_by_folder(cases: Vec<Case>) -> Result<Vec<PendingGroup>> {
+    let mut cases_by_group: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut inputs_by_name = HashMap::new();
+    for mut case in cases {
+        let path = case.name.clone();
+        let (group, name) = split_group(&path);
+        put_in_group(&mut case, group, name);
+        if let Some(other) = inputs_by_name.insert(case.name.clone(), case.input.clone()) {
+            return Err(LoadError::ConflictingFiles(vec![other, case.input]));
+        }
+        cases_by_group.entry(case.group.clone()).or_default().push(case);
+    }
+
+    let mut groups = Vec::new();
+    for (name, cases) in cases_by_group {
+        groups.push(PendingGroup { name, cases, ..PendingGroup::default() });
+    }
+    groups.sort_by(|a, b| natural_cmp(&a.name, &b.name));
+    Ok(groups)
+}
+
+/// Adds a case of `[[cases]]` where files at `path` under `folder` would put it, and returns it.
+/// If such files exist, they stand for the case and nothing is added.
+fn declare<'a>(
+    groups: &'a mut Vec<PendingGroup>,
+    path: &str,
+    folder: &Path,
+) -> Option<&'a mut Case> {
+    let path = display_name(path.as_bytes());
+    let (group_name, name) = split_group(&path);
+    let group_index = find_group(groups, group_name).unwrap_or(groups.len());
+    if group_index == groups.len() {
+        groups.push(PendingGroup { name: group_name.to_owned(), ..PendingGroup::default() });
+    }
+    let PendingGroup { name: group, cases, .. } = &mut groups[group_index];
+
+    let mut case = Case::default();
+    put_in_group(&mut case, group, name);
+    if cases.iter().any(|other| other.name.to_lowercase() == case.name.to_lowercase()) {
         return None;
     }
-    let stem =
-        if group == MAIN && !rest.contains('/') { rest.into() } else { format!("{group}/{rest}") };
-    let case = Case {
-        name: name.clone(),
-        group: group.clone(),
-        sample: group == SAMPLE,
-        input: home.join(format!("{stem}.in")),
-        answer: home.join(format!("{stem}.out")),
-        pending: PendingFiles { input: None, answer: answered },
-        ..Case::default()
-    };
-    let next = cases.iter().position(|case| natural_cmp(&case.name, &name).is_gt());
-    cases.insert(next.unwrap_or(cases.len()), case);
-    Some(name)
+    // `main` needs a folder only where a deeper folder would otherwise be taken for the group.
+    let is_loose = group == MAIN && !name.contains('/');
+    let stem = if is_loose { folder.join(name) } else { folder.join(group).join(name) };
+    case.input = stem.with_added_extension("in");
+    case.answer = stem.with_added_extension("out");
+
+    let next = cases.iter().position(|other| natural_cmp(&other.name, &case.name).is_gt());
+    let index = next.unwrap_or(cases.len());
+    cases.insert(index, case);
+    cases.get_mut(index)
 }
 
-/// Whether `written`, in the settings, can stand for this group.
-pub fn is_named(group: &str, written: &str) -> bool {
-    group.to_lowercase() == shown(group_name(written).as_bytes()).to_lowercase()
+/// Splits the path of a case into the name of its group and the rest.
+fn split_group(path: &str) -> (&str, &str) {
+    let (folder, rest) = path.split_once('/').unwrap_or((MAIN, path));
+    (group_name(folder), rest)
 }
 
+/// Returns the name of the group that a folder stands for. All spellings of `sample` are one group.
 fn group_name(folder: &str) -> &str {
     if layout::is_sample(&folder.to_lowercase()) { SAMPLE } else { folder }
 }
 
-/// Folders such as `tests/` that hold every case, and are no group.
-fn wrappers(pairs: &[Pair]) -> Vec<String> {
-    let is_wrapper = |depth: &usize| {
-        let folder = pairs.first().and_then(|pair| pair.trail.get(*depth));
-        folder.is_some_and(|folder| layout::is_container(&folder.to_lowercase()))
-            && pairs.iter().all(|pair| pair.trail.get(*depth) == folder)
-    };
-    (0..).take_while(is_wrapper).map(|depth| pairs[0].trail[depth].clone()).collect()
+fn put_in_group(case: &mut Case, group: &str, name: &str) {
+    case.name = if group == MAIN { name.to_owned() } else { format!("{group}/{name}") };
+    case.group = group.to_owned();
+    case.sample = group == SAMPLE;
 }
 
-/// One draft for each first folder of a trail, in natural order.
-fn draft(pairs: Vec<Pair>, wrappers: usize) -> Result<Vec<Draft>, Fault> {
-    let mut groups: HashMap<String, Vec<Case>> = HashMap::new();
-    let mut inputs = HashMap::new();
-    for Pair { trail, name, input, answer, attachments } in pairs {
-        let mut folders = trail.iter().skip(wrappers).map(String::as_str);
-        let group = folders.next().map_or(MAIN, group_name);
-        let parts = Some(group).filter(|group| *group != MAIN).into_iter().chain(folders);
-        let name = parts.chain([name.as_str()]).collect::<Vec<_>>().join("/");
-        if let Some(rival) = inputs.insert(name.clone(), input.clone()) {
-            return Err(Fault::Rivals(vec![rival, input]));
-        }
-        let case = Case {
-            name,
-            group: group.to_owned(),
-            sample: group == SAMPLE,
-            input,
-            answer,
-            args: attachments.args,
-            files: attachments.files,
-            ..Case::default()
-        };
-        groups.entry(case.group.clone()).or_default().push(case);
+/// Returns the index of the group with this name. Letter case matters only to settle a tie.
+fn find_group(groups: &[PendingGroup], name: &str) -> Option<usize> {
+    let exact = groups.iter().position(|group| group.name == name);
+    exact.or_else(|| {
+        groups.iter().position(|group| group.name.to_lowercase() == name.to_lowercase())
+    })
+}
+
+/// Orders and scores the groups as `manifest` says, and moves them and their cases into `problem`.
+fn add_groups(
+    problem: &mut Problem,
+    mut groups: Vec<PendingGroup>,
+    manifest: &Manifest<'_>,
+) -> Result<()> {
+    groups.sort_by(|a, b| natural_cmp(&a.name, &b.name));
+    groups = apply_tables(groups, manifest)?;
+    groups.sort_by_key(|group| group.name != SAMPLE);
+    if groups.len() > 1 && groups[0].name == SAMPLE {
+        groups[0].points = Some(0.0);
     }
-    let new = |(name, cases)| Draft::new(name, cases);
-    let mut drafts: Vec<_> = groups.into_iter().map(new).collect();
-    drafts.sort_by(|a, b| natural_cmp(&a.name, &b.name));
-    Ok(drafts)
-}
+    share_points(&mut groups);
+    let requirements = requirements(&groups, manifest)?;
 
-/// Gives drafts the order and settings of `[groups]`, which must list every hidden one.
-fn apply(
-    mut unlisted: Vec<Draft>,
-    listings: &[Listing],
-    manifest: &Manifest,
-) -> Result<Vec<Draft>, Fault> {
-    let refuse = |listing: &Listing, title: String, label: String| {
-        Err(manifest.file.error(listing.span.clone(), title, label).into())
-    };
-    let has_hidden = unlisted.iter().any(|draft| draft.name != SAMPLE);
-    let mut drafts = Vec::new();
-    for listing in listings {
-        let name = shown(group_name(&listing.name).as_bytes());
-        let Some(at) = position(&unlisted, &name) else {
-            let label = match suggest(&name, unlisted.iter().map(|draft| draft.name.as_str())) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None => format!("put its cases in cases/{name}/, or remove this table"),
-            };
-            return refuse(listing, format!("group `{name}` has no cases"), label);
-        };
-        if name == SAMPLE && has_hidden && listing.points.is_some_and(|points| points > 0.0) {
-            let label = "remove its points, or move the cases to another group";
-            return refuse(listing, "samples are worth no points".into(), label.into());
+    let Problem { spec, authoring, .. } = problem;
+    for (group, requires) in groups.into_iter().zip(requirements) {
+        if let Some(bounds) = &group.keys.bounds {
+            let shape = manifest.narrow_shape(authoring.shape.as_ref(), bounds)?;
+            authoring.group_shapes.insert(group.name.clone(), shape);
         }
-        drafts.push(Draft {
-            points: listing.points,
-            scoring: listing.scoring,
-            requires: listing.requires.clone(),
-            ..unlisted.remove(at)
+        let first_case = spec.cases.len();
+        spec.cases.extend(group.cases);
+        spec.scoring.root.groups.push(Group {
+            name: group.name,
+            cases: (first_case..spec.cases.len()).collect(),
+            points: group.points.unwrap_or_default(),
+            requires,
+            score_rule: group.keys.scoring,
+            ..Group::default()
         });
     }
-    if let Some(Draft { name, cases, .. }) = unlisted.iter().find(|draft| draft.name != SAMPLE) {
+    Ok(())
+}
+
+/// Gives groups the order and the settings of their `[groups.NAME]` tables. If there is any such
+/// table, then every group but the samples needs one.
+fn apply_tables(
+    mut unlisted: Vec<PendingGroup>,
+    manifest: &Manifest<'_>,
+) -> Result<Vec<PendingGroup>> {
+    let mut tables = Vec::from_iter(&manifest.keys.groups);
+    tables.sort_by_key(|(heading, _)| heading.span().start);
+    let Some((first_heading, _)) = tables.first() else { return Ok(unlisted) };
+    let has_hidden_cases = unlisted.iter().any(|group| group.name != SAMPLE);
+
+    let mut listed = Vec::new();
+    for &(heading, keys) in &tables {
+        let points = manifest.number(&keys.points, 0.0..=MAX_POINTS, "invalid points")?;
+        let name = display_name(group_name(heading.get_ref()).as_bytes());
+        let Some(index) = find_group(&unlisted, &name) else {
+            let names = unlisted.iter().map(|group| group.name.as_str());
+            let advice = format!("put its cases in cases/{name}/, or remove this table");
+            let advice = suggestion_or(&name, names, &advice);
+            return manifest.refuse(heading, format!("group `{name}` has no cases"), advice);
+        };
+        if name == SAMPLE && has_hidden_cases && points > Some(0.0) {
+            let advice = "remove its points, or move the cases to another group";
+            return manifest.refuse(heading, "samples are worth no points", advice);
+        }
+        listed.push(PendingGroup { points, keys: keys.clone(), ..unlisted.remove(index) });
+    }
+
+    if let Some(PendingGroup { name, cases, .. }) =
+        unlisted.iter().find(|group| group.name != SAMPLE)
+    {
         let title =
             format!("group `{name}`, which holds {}, is not listed", cases[0].input.display());
-        let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let key = if is_bare { name.clone() } else { format!("{name:?}") };
-        return refuse(
-            &listings[0],
-            title,
-            format!("add [groups.{key}] with its points, like this one"),
-        );
+        let advice = format!("add [groups.{}] with its points, like this one", Key::new(name));
+        return manifest.refuse(first_heading, title, advice);
     }
-    let given: f64 = listings.iter().filter_map(|listing| listing.points).sum();
-    let is_open =
-        |listing: &&Listing| listing.points.is_none() && group_name(&listing.name) != SAMPLE;
-    if let Some(listing) = listings.iter().find(is_open).filter(|_| given >= TOTAL) {
-        let label = format!("the other groups leave none of the {TOTAL}; add `points = ...`");
-        return refuse(listing, format!("group `{}` has no points", listing.name), label);
-    }
-    drafts.extend(unlisted);
-    Ok(drafts)
-}
-
-fn position(drafts: &[Draft], name: &str) -> Option<usize> {
-    let exact = drafts.iter().position(|draft| draft.name == name);
-    exact.or_else(|| drafts.iter().position(|d| d.name.to_lowercase() == name.to_lowercase()))
-}
-
-/// The groups that each draft requires, by their true names. None leads back to itself.
-fn requirements(drafts: &[Draft], manifest: &Manifest) -> Result<Vec<Vec<String>>, Fault> {
-    let mut edges = vec![Vec::new(); drafts.len()];
-    for (from, draft) in drafts.iter().enumerate() {
-        for written in &draft.requires {
-            let refuse = |title: String, label: &str| {
-                Err(manifest.file.error(written.span(), title, label).into())
-            };
-            let name = shown(group_name(written.get_ref()).as_bytes());
-            let Some(to) = position(drafts, &name) else {
-                let names: Vec<_> = drafts.iter().map(|draft| draft.name.as_str()).collect();
-                let label = match suggest(&name, names.iter().copied()) {
-                    Some(known) => format!("did you mean `{known}`?"),
-                    None => format!("the groups are {}", names.join(", ")),
-                };
-                return refuse(format!("unknown group `{name}`"), &label);
-            };
-            if to == from {
-                return refuse(format!("group `{name}` requires itself"), "remove this");
-            }
-            if reaches(&edges, to, from) {
-                let title = format!("groups `{}` and `{name}` require each other", draft.name);
-                return refuse(title, "this closes a circle; remove one of its requirements");
-            }
-            if !edges[from].contains(&to) {
-                edges[from].push(to);
+    if given_points(&listed) >= TOTAL_POINTS {
+        for (heading, keys) in tables {
+            if keys.points.is_none() && group_name(heading.get_ref()) != SAMPLE {
+                let advice = format!(
+                    "the other groups leave none of the {TOTAL_POINTS}; add `points = ...`"
+                );
+                return manifest.refuse(
+                    heading,
+                    format!("group `{heading}` has no points"),
+                    advice,
+                );
             }
         }
     }
-    let names =
-        |required: &Vec<usize>| required.iter().map(|&to| drafts[to].name.clone()).collect();
-    Ok(edges.iter().map(names).collect())
+    listed.extend(unlisted);
+    Ok(listed)
 }
 
-fn reaches(edges: &[Vec<usize>], start: usize, goal: usize) -> bool {
-    let (mut seen, mut open) = (vec![false; edges.len()], vec![start]);
-    while let Some(at) = open.pop() {
-        if !std::mem::replace(&mut seen[at], true) {
-            open.extend(&edges[at]);
-        }
-    }
-    seen[goal]
+fn given_points(groups: &[PendingGroup]) -> f64 {
+    groups.iter().filter_map(|group| group.points).sum()
 }
 
-/// Shares what is left of the total equally among the cases of groups that have no points yet.
-fn share_points(drafts: &mut [Draft]) {
-    let left = TOTAL - drafts.iter().filter_map(|draft| draft.points).sum::<f64>();
-    let mut open: Vec<_> = drafts.iter_mut().filter(|draft| draft.points.is_none()).collect();
-    let count: usize = open.iter().map(|draft| draft.cases.len()).sum();
-    let Some(last) = open.pop() else { return };
+/// Shares what is left of the total equally among the cases of the groups that have no points.
+fn share_points(groups: &mut [PendingGroup]) {
+    let left = TOTAL_POINTS - given_points(groups);
+    let mut sharing: Vec<_> = groups.iter_mut().filter(|group| group.points.is_none()).collect();
+    let case_count: usize = sharing.iter().map(|group| group.cases.len()).sum();
+    let Some(last) = sharing.pop() else { return };
     let mut shared = 0.0;
-    for draft in open {
-        let points = left * draft.cases.len() as f64 / count as f64;
-        draft.points = Some(points);
+    for group in sharing {
+        let points = left * group.cases.len() as f64 / case_count as f64;
+        group.points = Some(points);
         shared += points;
     }
-    // Taking the remainder keeps rounding out of the total.
+    // The last group takes the remainder, which keeps rounding errors out of the total.
     last.points = Some(left - shared);
+}
+
+/// Returns, for each group, the names of the groups that it requires. A circle is an error.
+fn requirements(groups: &[PendingGroup], manifest: &Manifest<'_>) -> Result<Vec<Vec<String>>> {
+    let names: Vec<_> = groups.iter().map(|group| group.name.as_str()).collect();
+    let mut edges = vec![Vec::new(); groups.len()];
+    for (index, group) in groups.iter().enumerate() {
+        for written in &manifest.list(&group.keys.requires)? {
+            let name = display_name(group_name(written.get_ref()).as_bytes());
+            let Some(required) = find_group(groups, &name) else {
+                let advice = format!("the groups are {}", names.join(", "));
+                let advice = suggestion_or(&name, names, &advice);
+                return manifest.refuse(written, format!("unknown group `{name}`"), advice);
+            };
+            if required == index {
+                let title = format!("group `{name}` requires itself");
+                return manifest.refuse(written, title, "remove this");
+            }
+            if reachable(&edges, required).contains(&index) {
+                let title = format!("groups `{}` and `{name}` require each other", group.name);
+                let advice = "this closes a circle; remove one of its requirements";
+                return manifest.refuse(written, title, advice);
+            }
+            if !edges[index].contains(&required) {
+                edges[index].push(required);
+            }
+        }
+    }
+    let to_names = |indices: Vec<usize>| indices.iter().map(|&index| names[index].into()).collect();
+    Ok(edges.into_iter().map(to_names).collect())
+}
+
+/// Returns the nodes that can be reached from `start`, where `edges` lists each node's successors.
+fn reachable(edges: &[Vec<usize>], start: usize) -> HashSet<usize> {
+    let mut reached = HashSet::new();
+    let mut to_visit = vec![start];
+    while let Some(node) = to_visit.pop() {
+        if reached.insert(node) {
+            to_visit.extend(&edges[node]);
+        }
+    }
+    reached
 }

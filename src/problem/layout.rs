@@ -1,151 +1,182 @@
-//! The names that give a file or folder its part in a problem. All are matched in lower case.
+//! The names that give a file or a folder its part in a problem, and what they say about a folder:
+//! whether it is a problem, and in which format.
+//!
+//! Names are recognised in any letter case, so every `name` here is in lower case.
+
+use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::folder::{Entry, Folder};
-use super::solutions::labels;
+use super::{Entry, Folder, extension};
+use crate::archive;
+use crate::model::{Label, Statement};
 
+pub const MANIFEST: &str = "problem.toml";
 /// Notepad adds `.txt` to a name that it does not know.
-pub const MANIFESTS: [&str; 2] = ["problem.toml", "problem.toml.txt"];
+pub const MANIFESTS: [&str; 2] = [MANIFEST, "problem.toml.txt"];
 pub const ICPC_MANIFEST: &str = "problem.yaml";
 pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
 /// A package that was converted for another judge keeps Polygon's descriptor under the first name.
 pub const POLYGON_MANIFESTS: [&str; 2] = ["problem.xml.polygon", "problem.xml"];
-pub const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
-pub const SOURCES: [&str; 14] =
-    ["c", "C", "cc", "cpp", "cxx", "c++", "java", "kt", "py", "py2", "py3", "js", "rs", "go"];
 pub const CASES: &str = "cases";
 pub const SOLUTIONS: &str = "solutions";
+/// The label of a solution that must fail, in whatever way.
+pub const REJECTED: &str = "rejected";
 
-/// Whose format a problem's folder is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+/// Folders that only an ICPC package has.
+const ICPC_FOLDERS: [&str; 7] = [
+    "submissions",
+    "statement",
+    "problem_statement",
+    "input_validators",
+    "input_format_validators",
+    "output_validator",
+    "output_validators",
+];
+/// The usual names of groups of cases, besides `sample` and `subtask1`.
+const USUAL_GROUPS: [&str; 9] =
+    ["example", "examples", "secret", "hidden", "public", "private", "small", "medium", "large"];
+
+/// Which loader a problem's folder needs.
+#[derive(PartialEq)]
+pub enum Format {
     Native,
     Icpc,
     Polygon,
 }
 
-pub fn origin(folder: &Folder) -> Origin {
-    let has = |key: &str| folder.entries.iter().any(|entry| entry.key == key);
-    if MANIFESTS.into_iter().any(has) {
-        Origin::Native
-    } else if has(ICPC_MANIFEST) {
-        Origin::Icpc
-    } else if POLYGON_MANIFESTS.into_iter().any(has) {
-        Origin::Polygon
-    } else if folder.entries.iter().any(|entry| is_foreign_manifest(&entry.key)) {
-        Origin::Native
-    } else if has(DOMJUDGE_INI) || is_bare_package(folder) {
-        Origin::Icpc
+/// Returns the format of a folder. One that is no package counts as native, whatever it holds.
+pub fn format(folder: &Folder) -> Format {
+    if folder.has_any(&MANIFESTS) {
+        Format::Native
+    } else if folder.has_any(&[ICPC_MANIFEST]) {
+        Format::Icpc
+    } else if folder.has_any(&POLYGON_MANIFESTS) {
+        Format::Polygon
+    } else if misnamed_manifest(folder).is_none()
+        && (folder.has_any(&[DOMJUDGE_INI]) || has_icpc_layout(folder))
+    {
+        Format::Icpc
     } else {
-        Origin::Native
+        Format::Native
     }
 }
 
-/// Whether a folder without settings is laid out as an ICPC package. With nothing but `sample`
-/// and `secret`, and no groups in those, it is a plain folder of cases.
-fn is_bare_package(folder: &Folder) -> bool {
-    let has = |key: &str| folder.entries.iter().any(|entry| entry.key == key);
-    let has_answer = |depth| {
-        let data = folder.entries.iter().filter(|entry| entry.key == "data");
-        let mut walks = data.flat_map(|data| ["sample", "secret"].map(|name| data.path.join(name)));
-        walks.any(|path| {
-            let mut files = WalkDir::new(path).min_depth(depth).into_iter().flatten();
-            files.any(|file| file.path().extension().is_some_and(|extension| extension == "ans"))
-        })
-    };
-    let parts = [
-        "submissions",
-        "statement",
-        "problem_statement",
-        "input_validators",
-        "input_format_validators",
-        "output_validator",
-        "output_validators",
-    ];
-    let has_parts = || parts.into_iter().any(has) || folder.path.join(".timelimit").exists();
-    !(has(CASES) || has(SOLUTIONS) || has_statement(folder))
-        && ((has("problem_statement") && has("submissions"))
-            || (has("data") && has_answer(if has_parts() { 1 } else { 2 })))
+/// Whether the folder at `path` is an ICPC or a Polygon package.
+pub fn is_package(path: &Path) -> bool {
+    Folder::read(path).is_ok_and(|folder| format(&folder) != Format::Native)
 }
 
-/// Whether a file by this name stands for the problem in its folder.
-pub fn names_problem(key: &str) -> bool {
-    MANIFESTS.contains(&key)
-        || [ICPC_MANIFEST, DOMJUDGE_INI].contains(&key)
-        || POLYGON_MANIFESTS.contains(&key)
+/// Whether a folder without settings is laid out as an ICPC package.
+fn has_icpc_layout(folder: &Folder) -> bool {
+    if folder.has_any(&[CASES, SOLUTIONS]) || has_statement(folder) {
+        return false;
+    }
+    if folder.has_any(&["problem_statement"]) && folder.has_any(&["submissions"]) {
+        return true;
+    }
+    folder.named(&["data"]).any(|data| {
+        // With no other sign of a package, the answers must lie in groups. Otherwise `data/sample`
+        // and `data/secret` are a plain folder of cases.
+        let has_sign = folder.has_any(&ICPC_FOLDERS) || folder.path.join(".timelimit").exists();
+        let min_depth = if has_sign { 1 } else { 2 };
+        ["sample", "secret"]
+            .iter()
+            .flat_map(|name| WalkDir::new(data.path.join(name)).min_depth(min_depth))
+            .flatten()
+            .any(|file| extension(file.path()) == "ans")
+    })
 }
 
-/// Whether a folder by this name only holds a problem's cases, and is no group.
-pub fn is_container(key: &str) -> bool {
-    let key = key.replace(['_', '-', ' '], "");
-    [CASES, "test", "tests", "testcase", "testcases", "testdata", "data"].contains(&&*key)
+/// Finds a file that holds a problem's settings under a mistyped name.
+pub fn misnamed_manifest(folder: &Folder) -> Option<&Entry> {
+    folder.entries.iter().find(|Entry { lower_name: name, .. }| {
+        // Comparing the lengths first spares most names the slower test.
+        let is_near = name.len().abs_diff(MANIFEST.len()) <= 1;
+        name == "problem.yml" || (is_near && strsim::osa_distance(name, MANIFEST) == 1)
+    })
 }
 
-pub fn is_sample(key: &str) -> bool {
-    matches!(key, "sample" | "samples")
+/// Whether a folder is a package or has settings, even under a mistyped name.
+pub fn has_manifest(folder: &Folder) -> bool {
+    folder.has_any(&MANIFESTS)
+        || misnamed_manifest(folder).is_some()
+        || format(folder) != Format::Native
 }
 
-/// Whether cases in a folder by this name belong to the folder above, not to a problem of its own.
-pub fn is_case_folder(key: &str) -> bool {
-    let word = key.trim_end_matches(|c: char| c.is_ascii_digit() || "_- ".contains(c));
-    let groups = [
-        "example", "examples", "secret", "hidden", "public", "private", "small", "medium", "large",
-    ];
-    is_container(key) || is_sample(key) || groups.contains(&key) || word == "subtask"
+/// Whether a folder marks itself as a problem, by its settings, a `statement.md`, a `cases` folder
+/// or labelled solutions. Every case under such a folder is its own.
+pub fn is_marked_as_problem(folder: &Folder) -> bool {
+    if has_manifest(folder) {
+        return true;
+    }
+    let has_problem_parts = has_statement(folder)
+        || folder.named(&[CASES]).any(Entry::is_folder)
+        || folder.named(&[SOLUTIONS]).flat_map(|entry| Folder::read(&entry.path)).any(has_labels);
+    // A contest's folder may have a statement of its own, above its problems.
+    let mut subfolders = folder.folders().flat_map(|entry| Folder::read(&entry.path));
+    has_problem_parts && !subfolders.any(|inner| has_manifest(&inner) || has_statement(&inner))
 }
 
-/// Whether a file holds settings under a mistyped name.
-pub fn is_foreign_manifest(key: &str) -> bool {
-    key == "problem.yml"
-        || (key.len().abs_diff(MANIFESTS[0].len()) <= 1
-            && strsim::osa_distance(key, MANIFESTS[0]) == 1)
+fn has_labels(solutions: Folder) -> bool {
+    let labels = Label::FOLDERS.map(|(name, _)| name);
+    solutions.named(&labels).chain(solutions.named(&[REJECTED])).any(Entry::is_folder)
 }
 
-/// The stems and extensions of statements, the preferred first. Only the first makes its folder a
-/// problem, since any folder may have a README or a handout.
-pub const STATEMENTS: [(&str, &str); 6] = [
-    ("statement", ".md"),
-    ("statement", ".tex"),
-    ("statement", ".html"),
-    ("statement", ".txt"),
-    ("statement", ".pdf"),
-    README,
-];
-pub const README: (&str, &str) = ("readme", ".md");
+/// Only `statement.md` counts here, since any folder may have a README or a handout.
+fn has_statement(folder: &Folder) -> bool {
+    folder.files().any(|file| language_tag(&file.lower_name, "statement", ".md").is_some())
+}
 
-/// The language tag of a statement file of this form, which is empty for `statement.md`.
-pub fn statement_tag<'a>(key: &'a str, (stem, extension): (&str, &str)) -> Option<&'a str> {
-    let middle = key.strip_prefix(stem)?.strip_suffix(extension)?;
+/// Yields the files named `{stem}{ending}` or `{stem}.LANGUAGE{ending}`, as statements.
+pub fn statements(folder: &Folder, stem: &str, ending: &str) -> impl Iterator<Item = Statement> {
+    folder.files().filter(|file| file.is_file()).filter_map(move |file| {
+        let tag = language_tag(&file.lower_name, stem, ending)?;
+        let language = (!tag.is_empty()).then(|| tag.to_owned());
+        Some(Statement { language, path: file.path.clone() })
+    })
+}
+
+/// Returns `ko` for `statement.ko.md` and `""` for `statement.md`, given that stem and ending.
+fn language_tag<'a>(name: &'a str, stem: &str, ending: &str) -> Option<&'a str> {
+    let middle = name.strip_prefix(stem)?.strip_suffix(ending)?;
     if middle.is_empty() { Some(middle) } else { middle.strip_prefix('.') }
 }
 
-/// Whether a folder is a package or has settings, even under a name that is an error.
-pub fn has_manifest(folder: &Folder) -> bool {
-    let is_manifest = |key| MANIFESTS.contains(&key) || is_foreign_manifest(key);
-    folder.entries.iter().any(|entry| is_manifest(&entry.key)) || origin(folder) != Origin::Native
+/// Returns the last part of a path in lower case.
+pub fn lower_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Whether a folder declares itself a problem, so that every case under it is its own.
-pub fn is_declared(folder: &Folder) -> bool {
-    let inside = |entry: &Entry, test: fn(&Folder) -> bool| {
-        Folder::read(&entry.path).is_ok_and(|inner| test(&inner))
-    };
-    let has_labels = |solutions: &Folder| {
-        solutions.folders().any(|entry| labels().iter().any(|label| entry.key == label.name))
-    };
-    let has_parts = || {
-        has_statement(folder)
-            || folder.folders().any(|entry| {
-                entry.key == CASES || (entry.key == SOLUTIONS && inside(entry, has_labels))
-            })
-    };
-    // A contest's folder may have a statement of its own, above its problems.
-    let holds_problems =
-        || folder.folders().any(|entry| inside(entry, |f| has_manifest(f) || has_statement(f)));
-    has_manifest(folder) || (has_parts() && !holds_problems())
+/// Returns the folder that holds `path`, which is `.` for a bare name.
+pub fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn has_statement(folder: &Folder) -> bool {
-    folder.files().any(|file| statement_tag(&file.key, STATEMENTS[0]).is_some())
+/// Whether a path is named like a zip. A `.kpp` file is the zip of an ICPC package.
+pub fn is_zip(path: &Path) -> bool {
+    archive::is_zip(path) || lower_name(path).ends_with(".kpp")
+}
+
+/// Whether the user may name this file to mean a problem: it is a zip, or a problem's settings.
+pub fn is_problem_file(path: &Path) -> bool {
+    let manifests = [MANIFESTS, POLYGON_MANIFESTS, [ICPC_MANIFEST, DOMJUDGE_INI]];
+    is_zip(path) || manifests.as_flattened().contains(&lower_name(path).as_str())
+}
+
+/// Whether a folder by this name, such as `tests`, only holds a problem's cases and is no group.
+pub fn is_container(name: &str) -> bool {
+    let name = name.replace(['_', '-', ' '], "");
+    [CASES, "test", "tests", "testcase", "testcases", "testdata", "data"].contains(&&*name)
+}
+
+pub fn is_sample(name: &str) -> bool {
+    matches!(name, "sample" | "samples")
+}
+
+/// Whether the cases in a folder by this name belong to the folder above it, instead of being a
+/// problem of their own.
+pub fn is_case_folder(name: &str) -> bool {
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || "_- ".contains(c));
+    is_container(name) || is_sample(name) || USUAL_GROUPS.contains(&name) || unnumbered == "subtask"
 }

@@ -1,71 +1,75 @@
-//! The labelled programs under a problem's `solutions/`.
+//! Reads `solutions/` of a problem in Tribunal's own format.
+//!
+//! Each folder in it is a label, such as `accepted`, and says what its programs should get.
 
-use super::fault::Fault;
-use super::folder::{Entry, Folder, Kind};
-use super::layout;
-use super::pairing::is_executable;
+use super::{Entry, Folder, LoadError, Notes, Result, layout};
 use crate::model::{Label, Solution, Submission};
 use crate::text::{fold_name, suggest};
 
-/// Each is named as its folder is.
-pub fn labels() -> Vec<Label> {
-    let anything = Label::anything("rejected");
-    let required = anything.permitted.iter().copied().filter(|it| it.is_failure()).collect();
-    let by_verdict = Label::FOLDERS.map(|(name, verdict)| Label::expecting(name, verdict));
-    by_verdict.into_iter().chain([Label { required, ..anything }]).collect()
-}
-
-/// In the order of [`labels`].
-pub fn read(folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Solution>, Fault> {
-    let Some(entry) = folder.folders().find(|entry| entry.key == layout::SOLUTIONS) else {
-        return Ok(Vec::new());
+/// Returns the solutions in the order of their labels, and then in natural order.
+pub fn read(problem_folder: &Folder, notes: &mut Notes) -> Result<Vec<Solution>> {
+    let mut solutions = Vec::new();
+    let Some(root) = problem_folder.folders().find(|entry| entry.lower_name == layout::SOLUTIONS)
+    else {
+        return Ok(solutions);
     };
-    let (labels, mut solutions) = (labels(), Vec::new());
-    for entry in programs(&Folder::read(&entry.path)?) {
-        let Some(rank) =
-            labels.iter().position(|label| fold_name(&label.name) == fold_name(&entry.key))
-        else {
-            let (path, advice) = (entry.path.display(), advice(entry, &labels));
-            warnings.push(format!("{path} is not a label's folder, so it is not run; {advice}"));
+    let labels = labels();
+    for entry in programs(&Folder::read(&root.path)?) {
+        let name = fold_name(&entry.lower_name);
+        let Some(label) = labels.iter().find(|label| fold_name(&label.name) == name) else {
+            let advice = advice(entry, &labels);
+            notes.warn(&entry.path, format!("is not a label's folder, so it is not run; {advice}"));
             continue;
         };
         for program in programs(&Folder::read(&entry.path)?) {
-            if matches!(program.kind, Kind::Special | Kind::Dangling) {
-                let error = std::io::Error::other("it is not a regular file, nor a link to one");
-                return Err(Fault::Unreadable(program.path.clone(), error));
+            if !program.is_file() && !program.is_folder() {
+                return Err(LoadError::NotRegularFile(program.path.clone()));
             }
-            let submission = Submission::Path(program.path.clone());
-            solutions.push((rank, Solution::new(submission, labels[rank].clone())));
+            solutions.push(Solution::new(Submission::Path(program.path.clone()), label.clone()));
         }
     }
-    solutions.sort_by_key(|&(rank, _)| rank);
-    Ok(solutions.into_iter().map(|(_, solution)| solution).collect())
+    solutions.sort_by_key(|solution| labels.iter().position(|label| *label == solution.label));
+    Ok(solutions)
 }
 
-/// Leaves out what trying a solution by hand leaves beside it, such as `sum` beside `sum.c`.
+/// Returns every label, each named as its folder is.
+fn labels() -> Vec<Label> {
+    let mut rejected = Label::anything(layout::REJECTED);
+    rejected.required.extend(rejected.permitted.iter().filter(|verdict| verdict.is_failure()));
+    let by_verdict = Label::FOLDERS.map(|(name, verdict)| Label::expecting(name, verdict));
+    by_verdict.into_iter().chain([rejected]).collect()
+}
+
+/// Returns the entries that may be programs. It leaves out what was built by hand from another of
+/// them, such as `sum` beside `sum.c`.
 fn programs(folder: &Folder) -> Vec<&Entry> {
-    let is_built_here = |entry: &Entry| {
-        let is_source = |other: &Entry| {
-            other.path != entry.path
-                && other.path.file_stem() == entry.path.file_name()
-                && !other.is_accessory()
-        };
-        is_executable(entry) && folder.files().any(is_source)
+    let has_source = |built: &Entry| {
+        folder.files().any(|file| {
+            file.path.file_stem() == built.path.file_name()
+                && file != built
+                && file.may_be_program()
+        })
     };
-    folder.in_order(|entry| !entry.is_accessory()).filter(|entry| !is_built_here(entry)).collect()
+    let mut programs = folder.in_natural_order(Entry::may_be_program);
+    programs.retain(|entry| !(entry.is_executable() && has_source(entry)));
+    programs
 }
 
+/// Says what to do about an entry of `solutions/` that is not a label's folder.
 fn advice(entry: &Entry, labels: &[Label]) -> String {
-    if entry.kind != Kind::Folder {
+    if !entry.is_folder() {
         return "move it into one, such as accepted/".to_owned();
     }
-    let names: Vec<_> = labels.iter().map(|label| label.name.as_str()).collect();
-    let by_code = Label::FOLDERS.iter().find(|(_, it)| it.code().eq_ignore_ascii_case(&entry.key));
-    // `partially_accepted` and `not_accepted` are no slips for `accepted`.
-    let is_slip = |name: &&str| entry.key.len() <= name.len() + 1;
-    let slip = || suggest(&entry.key, names.iter().copied()).filter(is_slip);
-    match by_code.map(|(name, _)| *name).or_else(slip) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => format!("the labels are {}", names.join(", ")),
+    let name = &entry.lower_name;
+    for (label, verdict) in Label::FOLDERS {
+        if verdict.code().eq_ignore_ascii_case(name) {
+            return format!("did you mean `{label}`?");
+        }
+    }
+    let labels: Vec<_> = labels.iter().map(|label| label.name.as_str()).collect();
+    match suggest(name, labels.clone()) {
+        // A longer name, such as `partially_accepted`, is no mistyping of `accepted`.
+        Some(label) if name.len() <= label.len() + 1 => format!("did you mean `{label}`?"),
+        _ => format!("the labels are {}", labels.join(", ")),
     }
 }

@@ -1,277 +1,282 @@
-//! Turns the folders under `data/` into cases, probes and a tree of groups that has no scores yet.
+//! Turns the tree under a package's `data/` into cases, their groups, and the tests of the
+//! package's own validators and checker.
+//!
+//! A folder's settings give arguments to all the cases under it, and a deeper folder or a case may
+//! replace them. Every broken case is reported, in one error.
 
+use std::mem;
 use std::path::{Path, PathBuf};
 
-use super::Notes;
-use super::data::{Files, Member, Node};
-use super::files::{files_under, read_text};
-use super::metadata::{Metadata, Version};
-use super::yaml::{self, Settings, Value};
-use crate::check::icpc_comparison;
-use crate::model::{Case, Comparison, Example, ToolExpectation, ToolTest, ValidatorArgs};
-use crate::problem::fault::Fault;
+use serde_json::Value;
 
-/// A folder that has cases under it, and those of its settings that are about scores.
-#[derive(Debug)]
-pub struct Outline {
-    pub name: String,
-    pub cases: Vec<usize>,
-    pub inner: Vec<Outline>,
-    pub settings: Settings,
-    pub has_file: bool,
+use super::data::{CaseFiles, DataFolder, Item};
+use super::{Metadata, Settings, UnscoredGroup, Version, yaml};
+use crate::check::icpc_comparison;
+use crate::model::{Case, CheckSpec, Example, ToolExpectation, ToolTest, ValidatorArgs};
+use crate::problem::{LoadError, Notes, Result, files_under};
+
+/// Keys of a folder or a case that have no bearing on judging.
+const IGNORED_KEYS: [&str; 6] = [
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "answer_validator_args",
+    "full_feedback",
+    "hint",
+    "description",
+];
+
+pub struct PackageCases {
+    pub cases: Vec<Case>,
+    /// The group of `data/` itself, which holds all the others.
+    pub groups: UnscoredGroup,
+    pub tool_tests: Vec<ToolTest>,
 }
 
-/// What a folder hands down to its cases.
-#[derive(Clone, Debug, Default)]
+/// Reads the cases of a problem whose outputs are checked as `check` says.
+pub fn read(
+    data: &DataFolder,
+    metadata: &Metadata,
+    check: &CheckSpec,
+    notes: &mut Notes,
+) -> Result<PackageCases> {
+    let mut reader = Reader { metadata, check, notes, cases: Vec::new(), errors: Vec::new() };
+    let groups = reader.group(data, &Arguments::default())?;
+
+    let arguments = Arguments::default().overridden_by(&mut data.settings.clone())?;
+    let mut tool_tests = Vec::new();
+    for folder in &data.extra_folders {
+        tool_tests.extend(reader.tool_tests(folder, &arguments)?);
+    }
+    if !reader.errors.is_empty() {
+        return Err(LoadError::BrokenCases(data.path.clone(), reader.errors));
+    }
+    Ok(PackageCases { cases: reader.cases, groups, tool_tests })
+}
+
+/// The arguments that a case gives to the programs that see it.
+#[derive(Clone, Default)]
 struct Arguments {
-    program: Vec<String>,
+    submission: Vec<String>,
     validators: ValidatorArgs,
     checker: Vec<String>,
-    /// The file that gave `checker`.
-    origin: PathBuf,
+    /// The file that set `checker`, for errors.
+    checker_source: PathBuf,
 }
 
 impl Arguments {
-    fn with(&self, settings: &mut Settings) -> Result<Self, Fault> {
-        let mut own = self.clone();
-        if ["static_validation_score", "static_validation"].iter().any(|key| settings.has(key)) {
+    /// Takes the arguments out of `settings`, and inherits the others from `self`.
+    fn overridden_by(&self, settings: &mut Settings) -> Result<Self> {
+        if settings.first_of(&["static_validation_score", "static_validation"]).is_some() {
             return Err(settings.unsupported("static validation"));
         }
-        own.program = settings.words("args")?.unwrap_or(own.program);
+        let mut own = self.clone();
+        own.submission = settings.words("args")?.unwrap_or(own.submission);
         for key in ["input_validator_flags", "input_validator_args"] {
             let expected = "a list of words, or a map of validators' names to such lists";
             own.validators =
-                settings.read_as(key, expected, by_validator)?.unwrap_or(own.validators);
+                settings.take_as(key, expected, validator_args)?.unwrap_or(own.validators);
         }
         for key in ["output_validator_flags", "output_validator_args"] {
-            let words = |value: &Value| yaml::words(value.get("flags").unwrap_or(value));
-            if let Some(words) = settings.read_as(key, "a list of words", words)? {
-                (own.checker, own.origin) = (words, settings.path.clone());
+            let flags = |value: &Value| yaml::words(value.get("flags").unwrap_or(value));
+            if let Some(flags) = settings.take_as(key, "a list of words", flags)? {
+                own.checker = flags;
+                own.checker_source = settings.path.clone();
             }
         }
-        settings.pass_over(&[
-            "input_visualizer_args",
-            "output_visualizer_args",
-            "answer_validator_args",
-            "full_feedback",
-            "hint",
-            "description",
-        ]);
+        settings.ignore(&IGNORED_KEYS);
         Ok(own)
     }
 }
 
-fn by_validator(value: &Value) -> Option<ValidatorArgs> {
-    let Value::Object(map) = value else {
-        return Some(ValidatorArgs { all: yaml::words(value)?, ..ValidatorArgs::default() });
-    };
-    let pair = |name: &str, words| {
-        Some((Path::new(name).file_stem()?.to_string_lossy().into_owned(), yaml::words(words)?))
-    };
-    let by_name = match (map.get("name"), map.get("flags")) {
-        (Some(name), Some(flags)) => [pair(name.as_str()?, flags)?].into(),
-        _ => map.iter().map(|(name, words)| pair(name, words)).collect::<Option<_>>()?,
-    };
-    Some(ValidatorArgs { all: Vec::new(), by_name })
-}
-
-#[derive(Debug)]
-pub struct Gathered {
-    pub cases: Vec<Case>,
-    pub outline: Outline,
-    pub probes: Vec<ToolTest>,
-}
-
-/// `plain` is the problem's own comparison, where there is no checker.
-pub fn gather(
-    (data, others): (&Node, &[Node]),
-    metadata: &Metadata,
-    plain: Option<&Comparison>,
-    notes: &mut Notes,
-) -> Result<Gathered, Fault> {
-    let mut walk = Walk { metadata, plain, notes, cases: Vec::new(), faults: Vec::new() };
-    let outline = walk.outline(data, &Arguments::default())?;
-    let top = Arguments::default().with(&mut settings_of(data))?;
-    let mut probes = Vec::new();
-    for node in others {
-        walk.probes(node, &top, &mut probes)?;
+/// Reads words for all validators, a map of words by validator, or one `name` with its `flags`.
+fn validator_args(value: &Value) -> Option<ValidatorArgs> {
+    let stem = |name: &str| Some(Path::new(name).file_stem()?.display().to_string());
+    let mut args = ValidatorArgs::default();
+    if let Some(name) = value.get("name")
+        && let Some(flags) = value.get("flags")
+    {
+        args.by_name.insert(stem(name.as_str()?)?, yaml::words(flags)?);
+    } else if let Value::Object(map) = value {
+        for (name, flags) in map {
+            args.by_name.insert(stem(name)?, yaml::words(flags)?);
+        }
+    } else {
+        args.all = yaml::words(value)?;
     }
-    if !walk.faults.is_empty() {
-        return Err(Fault::Cases { path: data.path.clone(), faults: walk.faults, remedy: None });
-    }
-    Ok(Gathered { cases: walk.cases, outline, probes })
+    Some(args)
 }
 
-fn settings_of(node: &Node) -> Settings {
-    node.settings.clone().unwrap_or_else(|| Settings::empty(&node.path))
-}
-
-struct Walk<'a> {
+struct Reader<'a> {
     metadata: &'a Metadata,
-    plain: Option<&'a Comparison>,
+    check: &'a CheckSpec,
     notes: &'a mut Notes,
     cases: Vec<Case>,
-    faults: Vec<String>,
+    /// One sentence for each broken case.
+    errors: Vec<String>,
 }
 
-impl Walk<'_> {
-    fn outline(&mut self, node: &Node, above: &Arguments) -> Result<Outline, Fault> {
-        let mut settings = settings_of(node);
-        let arguments = above.with(&mut settings)?;
-        let (mut cases, mut inner) = (Vec::new(), Vec::new());
-        let kind = &self.metadata.kind;
-        let needs = if kind.is_interactive || kind.is_multi_pass { &[][..] } else { &[".ans"] };
-        for member in &node.members {
-            match member {
-                Member::Node(node) => inner.push(self.outline(node, &arguments)?),
-                Member::Files(files) => {
-                    if let Some(case) = self.case(files, &node.name, needs, &arguments)? {
-                        cases.push(self.cases.len());
-                        self.cases.push(case);
+impl Reader<'_> {
+    /// Adds the cases in and under a folder, and returns its group. Empty subgroups are left out.
+    fn group(&mut self, folder: &DataFolder, inherited: &Arguments) -> Result<UnscoredGroup> {
+        let mut settings = folder.settings.clone();
+        let arguments = inherited.overridden_by(&mut settings)?;
+        let required = if self.check.answers_optional { &[][..] } else { &[".ans"] };
+
+        let mut cases = Vec::new();
+        let mut subgroups = Vec::new();
+        for item in &folder.items {
+            match item {
+                Item::Folder(inner) => {
+                    let group = self.group(inner, &arguments)?;
+                    if !group.cases.is_empty() || !group.subgroups.is_empty() {
+                        subgroups.push(group);
+                    } else if group.settings.has_file && group.name != "sample" {
+                        self.notes.warn(&group.settings.path, "is for a group that has no cases");
                     }
                 }
+                Item::Case(files) if self.is_complete(files, required) => {
+                    let case = self.case(files, folder, &arguments)?;
+                    cases.push(self.cases.len());
+                    self.cases.push(case);
+                }
+                Item::Case(_) => {}
             }
         }
-        inner.retain(|outline| {
-            let is_empty = outline.cases.is_empty() && outline.inner.is_empty();
-            if is_empty && outline.has_file && outline.name != "sample" {
-                let path = outline.settings.path.display();
-                self.notes.warnings.push(format!("{path} is for a group that has no cases"));
-            }
-            !is_empty
-        });
-        let has_file = node.settings.is_some();
-        Ok(Outline { name: node.name.clone(), cases, inner, settings, has_file })
+        Ok(UnscoredGroup { name: folder.name.clone(), cases, subgroups, settings })
     }
 
-    fn probes(
-        &mut self,
-        node: &Node,
-        above: &Arguments,
-        all: &mut Vec<ToolTest>,
-    ) -> Result<(), Fault> {
-        let top = node.name.split('/').next().unwrap_or_default().trim_end_matches('s');
-        let kind = &self.metadata.kind;
-        let has_outputs = !kind.is_interactive && !kind.is_multi_pass;
-        let expect: Option<fn(PathBuf) -> ToolExpectation> = match top {
-            "invalid_input" => None,
-            "invalid_output" if has_outputs => Some(ToolExpectation::RejectedOutput),
-            "valid_output" if has_outputs => Some(ToolExpectation::AcceptedOutput),
+    /// Reads `invalid_input/`, `invalid_output/` or `valid_output/`, or a folder under them.
+    fn tool_tests(&mut self, folder: &DataFolder, inherited: &Arguments) -> Result<Vec<ToolTest>> {
+        let mut tests = Vec::new();
+        let purpose = folder.name.split('/').next().unwrap_or_default().trim_end_matches('s');
+        let required = match purpose {
+            "invalid_input" => &[][..],
+            "invalid_output" | "valid_output" if !self.metadata.kind.has_dialogue() => {
+                &[".ans", ".out"]
+            }
             _ => {
-                if node.all_files().iter().any(|files| files.get(".in").is_some()) {
-                    let path = node.path.display();
+                if folder.all_cases().iter().any(|files| files.get(".in").is_some()) {
                     self.notes
-                        .remarks
-                        .push(format!("{path} is not used: cases lie in sample/ and secret/"));
+                        .remark(&folder.path, "is not used: cases lie in sample/ and secret/");
                 }
-                return Ok(());
+                return Ok(tests);
             }
         };
-        let mut settings = settings_of(node);
-        let arguments = above.with(&mut settings)?;
-        settings.finish(&mut self.notes.remarks)?;
-        let needs = if expect.is_some() { &[".ans", ".out"][..] } else { &[] };
-        for member in &node.members {
-            match member {
-                Member::Node(node) => self.probes(node, &arguments, all)?,
-                Member::Files(files) => {
-                    let expectation = match expect.zip(files.get(".out")) {
-                        Some((expect, output)) => expect(output.clone()),
-                        None => ToolExpectation::InvalidInput,
+        let mut settings = folder.settings.clone();
+        let arguments = inherited.overridden_by(&mut settings)?;
+        settings.finish(self.notes)?;
+
+        for item in &folder.items {
+            match item {
+                Item::Folder(inner) => tests.extend(self.tool_tests(inner, &arguments)?),
+                Item::Case(files) if self.is_complete(files, required) => {
+                    let expectation = match (purpose, files.get(".out").cloned()) {
+                        ("valid_output", Some(output)) => ToolExpectation::AcceptedOutput(output),
+                        ("invalid_output", Some(output)) => ToolExpectation::RejectedOutput(output),
+                        _ => ToolExpectation::InvalidInput,
                     };
-                    let case = self.case(files, &node.name, needs, &arguments)?;
-                    all.extend(case.map(|case| ToolTest { case, expectation, tests_input: true }));
+                    let case = self.case(files, folder, &arguments)?;
+                    tests.push(ToolTest { case, expectation, tests_input: true });
                 }
+                Item::Case(_) => {}
             }
         }
-        Ok(())
+        Ok(tests)
     }
 
-    /// Nothing, if the files only illustrate the statement or have a fault.
+    /// Whether the files make a case, with an input and the `required` endings. If not, this
+    /// records an error or a remark, unless they are only there to be shown in the statement.
+    fn is_complete(&mut self, files: &CaseFiles, required: &[&str]) -> bool {
+        for (ending, path) in &files.by_ending {
+            let is_usable = if *ending == ".files" { path.is_dir() } else { path.is_file() };
+            if !is_usable {
+                self.errors.push(format!("{} is not a file, nor a link to one", path.display()));
+                return false;
+            }
+        }
+        if let Some(input) = files.get(".in") {
+            let Some(ending) = required.iter().find(|ending| files.get(ending).is_none()) else {
+                return true;
+            };
+            self.errors.push(format!("{} has no {ending} file", input.display()));
+        } else if files.replaces_input() {
+            return false;
+        } else if let Some(answer) = files.get(".ans") {
+            self.errors.push(format!("{} has no .in file", answer.display()));
+        } else if let Some(path) = files.by_ending.values().next() {
+            self.notes.remark(path, "is not used: it has no .in file");
+        }
+        false
+    }
+
+    /// Makes a case of files that are complete.
     fn case(
         &mut self,
-        files: &Files,
-        group: &str,
-        needs: &[&str],
-        above: &Arguments,
-    ) -> Result<Option<Case>, Fault> {
-        let is_broken = |(part, path): &(&&str, &PathBuf)| {
-            if **part == ".files" { !path.is_dir() } else { !path.is_file() }
+        files: &CaseFiles,
+        folder: &DataFolder,
+        inherited: &Arguments,
+    ) -> Result<Case> {
+        let mut settings = match files.get(".yaml") {
+            Some(path) => self.metadata.constants.read_settings(path)?,
+            None => Settings::default(),
         };
-        if let Some((_, path)) = files.parts.iter().find(is_broken) {
-            self.faults.push(format!("{} is not a file, nor a link to one", path.display()));
-            return Ok(None);
-        }
-        let Some(input) = files.get(".in") else {
-            let is_shown = files.get(".interaction").or(files.get(".in.statement")).is_some();
-            if let Some(path) = files.get(".ans").filter(|_| !is_shown) {
-                self.faults.push(format!("{} has no .in file", path.display()));
-            } else if let Some(path) = files.parts.values().next().filter(|_| !is_shown) {
-                self.notes
-                    .remarks
-                    .push(format!("{} is not used: it has no .in file", path.display()));
-            }
-            return Ok(None);
-        };
-        if let Some(part) = needs.iter().find(|part| files.get(part).is_none()) {
-            self.faults.push(format!("{} has no {part} file", input.display()));
-            return Ok(None);
-        }
-        let mut arguments = above.clone();
-        if let Some(path) = files.get(".yaml") {
-            let text = self.metadata.constants.fill(&read_text(path)?);
-            let mut settings = Settings::parse(path, &text)?;
-            arguments = above.with(&mut settings)?;
-            settings.finish(&mut self.notes.remarks)?;
-        }
-        let Arguments { program, validators, mut checker, origin } = arguments;
+        let mut arguments = inherited.overridden_by(&mut settings)?;
+        settings.finish(self.notes)?;
+
+        // Without a checker, its arguments change the built-in comparison for this case.
         let mut comparison = None;
-        if let Some(plain) = self.plain.filter(|_| !checker.is_empty()) {
-            let flags = [self.metadata.validator_flags.clone(), std::mem::take(&mut checker)];
-            let own =
-                icpc_comparison(&flags.concat()).map_err(|cause| Fault::Package(origin, cause))?;
-            comparison = Some(own).filter(|own| own != plain);
+        if self.check.checker.is_none() && !arguments.checker.is_empty() {
+            let flags = [self.metadata.validator_flags.clone(), mem::take(&mut arguments.checker)];
+            let own = icpc_comparison(&flags.concat())
+                .map_err(|cause| LoadError::invalid(&arguments.checker_source, cause))?;
+            comparison = (own != self.check.comparison).then_some(own);
         }
-        Ok(Some(Case {
+        let input = &files.by_ending[".in"];
+        Ok(Case {
             name: files.name.clone(),
-            group: group.to_owned(),
-            sample: files.name.starts_with("sample/") && !is_input_secret(files, self.metadata),
+            group: folder.name.clone(),
+            sample: files.is_sample() && !has_secret_input(files, self.metadata),
             input: input.clone(),
-            answer: files.get(".ans").cloned().unwrap_or_else(|| input.with_extension("ans")),
-            args: program,
+            answer: files.get(".ans").cloned().unwrap_or(input.with_extension("ans")),
+            args: arguments.submission,
             files: files.get(".files").map_or(Ok(Vec::new()), |path| files_under(path))?,
             comparison,
-            checker_args: checker,
-            validator_args: validators,
+            checker_args: arguments.checker,
+            validator_args: arguments.validators,
             ..Case::default()
-        }))
+        })
     }
 }
 
-/// An interactor's input holds what the program has to find out, and an input that the statement
-/// replaces may too.
-fn is_input_secret(files: &Files, metadata: &Metadata) -> bool {
-    let is_replaced = files.get(".interaction").or(files.get(".in.statement")).is_some();
-    is_replaced || (metadata.kind.is_interactive && metadata.version != Version::Current)
+/// Whether a sample's input must be hidden. An interactor's input holds what the submission has to
+/// find out, and an input that the statement replaces may too.
+fn has_secret_input(files: &CaseFiles, metadata: &Metadata) -> bool {
+    files.replaces_input() || (metadata.kind.is_interactive && metadata.version != Version::Current)
 }
 
-/// What statements show, if that is not just the sample cases.
-pub fn examples(samples: &[&Files], metadata: &Metadata) -> Option<Vec<Example>> {
-    let example = |files: &&Files| {
+/// Returns what statements show, if that is not simply the inputs and answers of the samples.
+pub fn examples(samples: &[&CaseFiles], metadata: &Metadata) -> Option<Vec<Example>> {
+    let is_interactive = metadata.kind.is_interactive;
+    let shown_answer =
+        |files: &CaseFiles| files.get(".ans.statement").or(files.get(".out")).cloned();
+    let has_replacement =
+        |files: &&CaseFiles| files.replaces_input() || shown_answer(files).is_some();
+    if !is_interactive && !samples.iter().any(has_replacement) {
+        return None;
+    }
+
+    let example = |files: &&CaseFiles| {
         if let Some(dialogue) = files.get(".interaction") {
             return Some(Example::Interaction(dialogue.clone()));
         }
-        let own = files.get(".in").filter(|_| !is_input_secret(files, metadata));
-        let answer = files.get(".ans").filter(|_| own.is_some() || !metadata.kind.is_interactive);
-        Some(Example::Files {
-            input: files.get(".in.statement").or(own)?.clone(),
-            answer: files.get(".ans.statement").or(files.get(".out")).or(answer).cloned(),
-        })
+        let public_input = if has_secret_input(files, metadata) { None } else { files.get(".in") };
+        let input = files.get(".in.statement").or(public_input)?.clone();
+        let mut answer = shown_answer(files);
+        // An interactor's answer file is as secret as its input.
+        if answer.is_none() && (public_input.is_some() || !is_interactive) {
+            answer = files.get(".ans").cloned();
+        }
+        Some(Example::Files { input, answer })
     };
-    let is_special = |files: &&Files| {
-        let parts = [".interaction", ".in.statement", ".ans.statement", ".out"];
-        parts.iter().any(|part| files.get(part).is_some())
-    };
-    let differ = metadata.kind.is_interactive || samples.iter().any(is_special);
-    differ.then(|| samples.iter().filter_map(example).collect())
+    Some(samples.iter().filter_map(example).collect())
 }

@@ -1,18 +1,19 @@
-//! Reads the folders under `data/` as they lie, in the byte order of their names.
+//! Reads the tree of folders under a package's `data/`, without judging what is in it.
+//!
+//! The files that share a case's name are gathered into one item. A folder's cases and subfolders
+//! come in the byte order of their names, which is the order in which the format judges them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::files::{Constants, read_text, refuse_yml};
-use super::yaml::Settings;
-use crate::problem::fault::Fault;
-use crate::problem::folder::{Folder, Kind};
-use crate::problem::pairing::shown;
+use super::Settings;
+use super::constants::Constants;
+use crate::problem::{Entry, EntryKind, Folder, LoadError, Result, display_name};
 
-pub const LEGACY_SETTINGS: &str = "testdata.yaml";
-pub const SETTINGS: &str = "test_group.yaml";
-/// What may follow a case's name.
-const PARTS: [&str; 10] = [
+pub const CURRENT_SETTINGS: &str = "test_group.yaml";
+const SETTINGS_FILES: [&str; 2] = ["testdata.yaml", CURRENT_SETTINGS];
+/// What may follow a case's name. `.files` is a folder, and the others are files.
+const ENDINGS: [&str; 10] = [
     ".in",
     ".ans",
     ".out",
@@ -28,142 +29,152 @@ const PARTS: [&str; 10] = [
 const MAX_FOLDERS: usize = 100_000;
 const MAX_DEPTH: usize = 50;
 
-/// A folder of cases.
-#[derive(Debug)]
-pub struct Node {
-    /// Its path under `data/`.
+#[derive(Default)]
+pub struct DataFolder {
+    /// The path from `data/`, which is empty for that folder itself.
     pub name: String,
     pub path: PathBuf,
-    pub settings: Option<Settings>,
-    pub members: Vec<Member>,
+    pub settings: Settings,
+    pub items: Vec<Item>,
+    /// The folders in `data/` itself besides `sample` and `secret`. They hold no judged cases.
+    pub extra_folders: Vec<DataFolder>,
 }
 
-#[derive(Debug)]
-pub enum Member {
-    Files(Files),
-    Node(Node),
+pub enum Item {
+    Case(CaseFiles),
+    Folder(DataFolder),
 }
 
 /// The files that share a case's name.
-#[derive(Debug, Default)]
-pub struct Files {
+pub struct CaseFiles {
+    /// The path from `data/`, without an ending.
     pub name: String,
-    pub parts: BTreeMap<&'static str, PathBuf>,
+    pub by_ending: BTreeMap<&'static str, PathBuf>,
 }
 
-impl Files {
-    pub fn get(&self, part: &str) -> Option<&PathBuf> {
-        self.parts.get(part)
+impl CaseFiles {
+    pub fn get(&self, ending: &str) -> Option<&PathBuf> {
+        self.by_ending.get(ending)
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.name.starts_with("sample/")
+    }
+
+    /// Whether the statement shows something else in place of the input.
+    pub fn replaces_input(&self) -> bool {
+        self.get(".interaction").or(self.get(".in.statement")).is_some()
     }
 }
 
-impl Node {
-    pub fn empty(path: &Path) -> Self {
-        Self { name: String::new(), path: path.to_owned(), settings: None, members: Vec::new() }
+impl DataFolder {
+    /// Whether the settings of this folder, or of one among its items, pass `test`.
+    pub fn any_settings(&self, test: fn(&Settings) -> bool) -> bool {
+        let passes = |item: &Item| matches!(item, Item::Folder(inner) if inner.any_settings(test));
+        test(&self.settings) || self.items.iter().any(passes)
     }
 
-    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.members.iter().filter_map(|member| match member {
-            Member::Node(node) => Some(node),
-            Member::Files(_) => None,
-        })
-    }
-
-    /// Whether the settings of this folder, or of one inside it, pass `test`.
-    pub fn any_settings(&self, test: &impl Fn(&Settings) -> bool) -> bool {
-        self.settings.as_ref().is_some_and(test) || self.nodes().any(|node| node.any_settings(test))
-    }
-
-    /// At any depth, in order.
-    pub fn all_files(&self) -> Vec<&Files> {
-        let mut all = Vec::new();
-        for member in &self.members {
-            match member {
-                Member::Files(files) => all.push(files),
-                Member::Node(node) => all.extend(node.all_files()),
+    /// Returns the cases at any depth, in order.
+    pub fn all_cases(&self) -> Vec<&CaseFiles> {
+        let mut cases = Vec::new();
+        for item in &self.items {
+            match item {
+                Item::Case(files) => cases.push(files),
+                Item::Folder(inner) => cases.extend(inner.all_cases()),
             }
         }
-        all
-    }
-
-    /// Takes out the folders directly inside that are neither `sample` nor `secret`.
-    pub fn take_others(&mut self) -> Vec<Node> {
-        let mut others = Vec::new();
-        for member in std::mem::take(&mut self.members) {
-            match member {
-                Member::Node(node) if !["sample", "secret"].contains(&&*node.name) => {
-                    others.push(node);
-                }
-                member => self.members.push(member),
-            }
-        }
-        others
+        cases
     }
 }
 
-pub fn read(path: &Path, constants: &Constants) -> Result<Node, Fault> {
-    Reader { constants, above: Vec::new(), count: 0 }.node(path, String::new())
+/// Reads `data/` of a package. If there is none, the result is empty.
+pub fn read(package: &Folder, constants: &Constants) -> Result<DataFolder> {
+    let Some(data) = package.only(&["data"])? else { return Ok(DataFolder::default()) };
+    Reader { constants, folder_count: 0 }.read(&data.path, String::new(), &[])
 }
 
 struct Reader<'a> {
     constants: &'a Constants,
-    above: Vec<PathBuf>,
-    count: usize,
+    folder_count: usize,
 }
 
 impl Reader<'_> {
-    fn node(&mut self, path: &Path, name: String) -> Result<Node, Fault> {
+    /// `ancestors` is for [`Folder::enter`].
+    fn read(&mut self, path: &Path, name: String, ancestors: &[PathBuf]) -> Result<DataFolder> {
         let folder = Folder::read(path)?;
-        let real = path.canonicalize().map_err(|error| Fault::Unreadable(path.into(), error))?;
-        if self.above.iter().any(|above| above.starts_with(&real)) {
-            return Err(Fault::Loop(path.to_owned()));
-        }
-        self.count += 1;
-        if self.count > MAX_FOLDERS || self.above.len() > MAX_DEPTH {
+        self.folder_count += 1;
+        if self.folder_count > MAX_FOLDERS || ancestors.len() > MAX_DEPTH {
             let cause = format!("cases may lie in {MAX_FOLDERS} folders, {MAX_DEPTH} deep");
-            return Err(Fault::Package(path.to_owned(), cause));
+            return Err(LoadError::invalid(path, cause));
         }
-        self.above.push(real);
-        let inside = |base: &[u8]| match name.as_str() {
-            "" => shown(base),
-            _ => format!("{name}/{}", shown(base)),
-        };
-        let mut members = BTreeMap::new();
-        for entry in
-            folder.entries.iter().filter(|e| ![LEGACY_SETTINGS, SETTINGS].contains(&&*e.key))
-        {
-            let is_part = |part: &&str| {
-                entry.key.ends_with(part)
-                    && (entry.kind == Kind::Dangling
-                        || (entry.kind == Kind::Folder) == (*part == ".files"))
-            };
-            if let Some(part) = PARTS.into_iter().find(is_part) {
-                let base = &entry.name()[..entry.name().len().saturating_sub(part.len())];
-                let new = || Member::Files(Files { name: inside(base), ..Files::default() });
-                if let Member::Files(files) = members.entry((base, false)).or_insert_with(new)
-                    && let Some(twin) = files.parts.insert(part, entry.path.clone())
+        let ancestors = folder.enter(ancestors)?;
+        let prefix = if name.is_empty() { String::new() } else { format!("{name}/") };
+        let full_name = |base| prefix.clone() + &display_name(base);
+
+        // An item's key is its name and whether it is a folder, so a case comes before its namesake.
+        let mut items = BTreeMap::new();
+        let mut extra_folders = Vec::new();
+        for entry in &folder.entries {
+            if SETTINGS_FILES.contains(&&*entry.lower_name) {
+                continue;
+            }
+            if let Some(ending) = case_ending(entry) {
+                let base = &entry.name()[..entry.name().len().saturating_sub(ending.len())];
+                let new =
+                    Item::Case(CaseFiles { name: full_name(base), by_ending: BTreeMap::new() });
+                if let Item::Case(files) = items.entry((base, false)).or_insert(new)
+                    && let Some(other) = files.by_ending.insert(ending, entry.path.clone())
                 {
-                    return Err(Fault::Rivals(vec![twin, entry.path.clone()]));
+                    return Err(LoadError::ConflictingFiles(vec![other, entry.path.clone()]));
                 }
-            } else if entry.kind == Kind::Folder
-                || (entry.kind == Kind::Dangling && !entry.key.contains('.'))
-            {
-                let is_main = name.is_empty() && ["sample", "secret"].contains(&&*entry.key);
-                let base = if is_main { entry.key.as_bytes() } else { entry.name() };
-                let node = Member::Node(self.node(&entry.path, inside(base))?);
-                if let Some(Member::Node(twin)) = members.insert((base, true), node) {
-                    return Err(Fault::Rivals(vec![twin.path, entry.path.clone()]));
+            } else if may_be_folder(entry) {
+                let is_judged = ["sample", "secret"].contains(&&*entry.lower_name);
+                let base = if name.is_empty() && is_judged {
+                    entry.lower_name.as_bytes()
+                } else {
+                    entry.name()
+                };
+                let inner = self.read(&entry.path, full_name(base), &ancestors)?;
+                if name.is_empty() && !is_judged {
+                    extra_folders.push(inner);
+                } else if let Some(Item::Folder(other)) =
+                    items.insert((base, true), Item::Folder(inner))
+                {
+                    return Err(LoadError::ConflictingFiles(vec![other.path, entry.path.clone()]));
                 }
             }
         }
-        self.above.pop();
-        refuse_yml(&folder, &[LEGACY_SETTINGS, SETTINGS])?;
-        let settings = match folder.only(&[LEGACY_SETTINGS, SETTINGS])? {
-            Some(file) => {
-                Some(Settings::parse(&file.path, &self.constants.fill(&read_text(&file.path)?))?)
-            }
-            None => None,
+
+        forbid_yml(&folder, &SETTINGS_FILES)?;
+        let settings = match folder.only(&SETTINGS_FILES)? {
+            Some(file) => self.constants.read_settings(&file.path)?,
+            None => Settings::empty(path),
         };
-        Ok(Node { path: path.to_owned(), settings, members: members.into_values().collect(), name })
+        let items = items.into_values().collect();
+        Ok(DataFolder { name, path: path.to_owned(), settings, items, extra_folders })
     }
+}
+
+/// Returns the ending that makes an entry part of a case. A dangling link counts, to be reported.
+fn case_ending(entry: &Entry) -> Option<&'static str> {
+    let ending = ENDINGS.into_iter().find(|ending| entry.lower_name.ends_with(ending))?;
+    let has_right_kind = entry.is_folder() == (ending == ".files");
+    (has_right_kind || entry.kind == EntryKind::DanglingLink).then_some(ending)
+}
+
+/// A dangling link without an extension counts as a folder, so that reading it reports the link.
+fn may_be_folder(entry: &Entry) -> bool {
+    entry.is_folder() || (entry.kind == EntryKind::DanglingLink && !entry.lower_name.contains('.'))
+}
+
+/// Refuses a `NAME.yml` where only `NAME.yaml`, one of `names`, would be read.
+pub fn forbid_yml(folder: &Folder, names: &[&'static str]) -> Result<()> {
+    for name in names {
+        if !folder.has_any(&[name])
+            && let Some(file) = folder.only(&[&name.replace(".yaml", ".yml")])?
+        {
+            return Err(LoadError::Misnamed(file.path.clone(), name));
+        }
+    }
+    Ok(())
 }

@@ -1,257 +1,250 @@
-//! `submissions.yaml`, and the defaults of 2025-09 that it can change.
+//! Reads `submissions/submissions.yaml`, which says what results a package's solutions should get.
+//!
+//! Each key of the file is a pattern for solutions. Under it is a rule for all cases, and patterns
+//! for cases with rules of their own. A solution must keep every rule that applies to it. In the
+//! format of 2025-09, the usual folders have default rules, which the folder's own key may change.
 
+use std::mem;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use regex::Regex;
+use serde_json::Value;
 
-use super::labels::any_of;
-use super::yaml::{self, Settings, Value};
-use crate::model::{Case, CaseExpectation, Group, Solution, Verdict};
-use crate::problem::fault::Fault;
-use crate::text::suggest;
+use super::labels::verdicts_for_any;
+use super::pattern::Pattern;
+use super::{Settings, yaml};
+use crate::model::{Case, CaseExpectation, JudgeSpec, Label, Solution, Verdict};
+use crate::problem::{LoadError, Notes, Result, suggestion_or};
 
-/// Each folder with what it permits and what it requires.
-const DEFAULTS: [(&str, &[&str], &[&str]); 6] = [
-    ("accepted", &["AC"], &[]),
-    ("rejected", &[], &["RTE", "TLE", "WA"]),
-    ("wrong_answer", &["AC", "WA"], &["WA"]),
-    ("time_limit_exceeded", &["AC", "TLE"], &["TLE"]),
-    ("run_time_error", &["AC", "RTE"], &["RTE"]),
-    ("brute_force", &["AC", "RTE", "TLE"], &["RTE", "TLE"]),
-];
-
-/// A pattern that matches a path and everything under it.
-#[derive(Debug)]
-pub struct Glob {
-    pub text: String,
-    regex: Regex,
+/// What the file says about the solutions that one pattern matches.
+pub struct Expectation {
+    pub solutions: Pattern,
+    /// The language, in the format's own code.
+    pub language: Option<String>,
+    pub entry: Option<String>,
+    on_all_cases: Rule,
+    on_some_cases: Vec<(Pattern, Rule)>,
 }
 
-impl Glob {
-    fn new(text: &str, file: &Settings) -> Result<Self, Fault> {
-        let (mut pattern, mut depth) = (String::new(), 0);
-        for character in text.trim_end_matches('/').chars() {
-            depth += i32::from(character == '{') - i32::from(character == '}');
-            match character {
-                '*' => pattern += "[^/]*",
-                '{' => pattern += "(?:",
-                '}' => pattern += ")",
-                ',' if depth > 0 => pattern += "|",
-                other => pattern += &regex::escape(&other.to_string()),
-            }
-        }
-        let regex = Regex::new(&format!("^{pattern}(?:/|$)")).ok();
-        match regex.filter(|_| !text.contains("**") && !text.contains('[')) {
-            Some(regex) => Ok(Self { text: text.trim_end_matches('/').to_owned(), regex }),
-            None => Err(file.unsupported(format!("the pattern `{text}`"))),
-        }
-    }
-
-    pub fn matches(&self, path: &str) -> bool {
-        self.regex.is_match(path)
-    }
-
-    fn is_exactly(&self, path: &str) -> bool {
-        self.matches(path) && path.rsplit_once('/').is_none_or(|(above, _)| !self.matches(above))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Use {
-    AsUsual,
-    Never,
-    Lower,
-    Upper,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Rule {
+/// What a solution must get on a set of cases.
+#[derive(Clone, Default)]
+pub struct Rule {
+    /// Every case gets one of these.
     permitted: Option<Vec<Verdict>>,
+    /// Some case gets one of these.
     required: Option<Vec<Verdict>>,
     score: Option<RangeInclusive<f64>>,
+    /// Text that the checker says about some case.
     message: Option<String>,
-    for_time: Option<Use>,
+    timing: Option<Timing>,
 }
 
+/// How a solution counts when the time limit is inferred or checked.
+#[derive(Clone, Copy, PartialEq)]
+enum Timing {
+    /// It counts as its permitted and required verdicts imply.
+    ByVerdicts,
+    Ignored,
+    MustFit,
+    MustExceed,
+}
+
+/// The words for `use_for_time_limit`.
+const TIMINGS: [(&str, Timing); 4] = [
+    ("true", Timing::ByVerdicts),
+    ("false", Timing::Ignored),
+    ("lower", Timing::MustFit),
+    ("upper", Timing::MustExceed),
+];
+
 impl Rule {
-    fn read(settings: &mut Settings) -> Result<Self, Fault> {
-        let mut verdicts = |key| {
-            settings.read_as(key, "a list of AC, WA, TLE and RTE", |value| {
-                any_of(&yaml::words(value)?).ok().filter(|verdicts| !verdicts.is_empty())
-            })
+    /// Returns the rule that 2025-09 gives to the solutions in a folder, if it has one.
+    pub fn default_for(folder: &str) -> Option<Self> {
+        let (permitted, required) = match folder {
+            "accepted" => ("AC", ""),
+            "rejected" => ("", "RTE TLE WA"),
+            "wrong_answer" => ("AC WA", "WA"),
+            "time_limit_exceeded" => ("AC TLE", "TLE"),
+            "run_time_error" => ("AC RTE", "RTE"),
+            "brute_force" => ("AC RTE TLE", "RTE TLE"),
+            _ => return None,
         };
-        let (permitted, required) = (verdicts("permitted")?, verdicts("required")?);
-        let score = |value: &Value| match &yaml::words(value)?[..] {
-            [only] => yaml::parse_number(only).map(|score| score..=score),
-            [least, most] => Some(yaml::parse_number(least)?..=yaml::parse_number(most)?),
-            _ => None,
-        };
-        let uses = [
-            ("true", Use::AsUsual),
-            ("false", Use::Never),
-            ("lower", Use::Lower),
-            ("upper", Use::Upper),
-        ];
-        Ok(Self {
-            permitted,
-            required,
-            score: settings.read_as("score", "a number, or a list of two", score)?,
-            message: settings.text("message")?.filter(|message| !message.is_empty()),
-            for_time: settings.choice("use_for_time_limit", &uses)?,
+        Some(Self {
+            permitted: parse_verdicts(&permitted.into()),
+            required: parse_verdicts(&required.into()),
+            ..Self::default()
         })
     }
 
-    /// What it permits and requires, with what opting in to the time limit implies.
-    fn verdicts(&self, anything: &[Verdict]) -> (Vec<Verdict>, Vec<Verdict>) {
-        let mut permitted = self.permitted.clone().unwrap_or_else(|| anything.to_vec());
-        permitted
-            .retain(|&verdict| self.for_time != Some(Use::Lower) || verdict != Verdict::TimeLimit);
-        let required = match self.for_time {
-            Some(Use::Upper) => vec![Verdict::TimeLimit],
-            _ => self.required.clone().unwrap_or_default(),
-        };
-        (permitted, required)
+    fn read(settings: &mut Settings) -> Result<Self> {
+        let verdicts = "a list of AC, WA, TLE and RTE";
+        Ok(Self {
+            permitted: settings.take_as("permitted", verdicts, parse_verdicts)?,
+            required: settings.take_as("required", verdicts, parse_verdicts)?,
+            score: settings.take_as("score", "a number, or a list of two", parse_scores)?,
+            message: settings.text("message")?.filter(|message| !message.is_empty()),
+            timing: settings.choice("use_for_time_limit", &TIMINGS)?,
+        })
     }
 
-    fn bind_time(&self, solution: &mut Solution, cases: impl Iterator<Item = usize>) {
-        let (permitted, required) = self.verdicts(&Verdict::FINAL);
-        if self.for_time != Some(Use::Never) {
+    /// Applies the rule to the cases that `scope` matches, or to all. It records in `solution` what
+    /// the rule means for the time limit, and returns what it asks of the verdicts.
+    fn apply(
+        &self,
+        solution: &mut Solution,
+        scope: Option<&Pattern>,
+        cases: &[Case],
+    ) -> CaseExpectation {
+        let mut permitted = self.permitted.clone().unwrap_or(Label::anything("").permitted);
+        let mut required = self.required.clone().unwrap_or_default();
+        match self.timing {
+            Some(Timing::MustFit) => permitted.retain(|&verdict| verdict != Verdict::TimeLimit),
+            Some(Timing::MustExceed) => required = vec![Verdict::TimeLimit],
+            _ => {}
+        }
+        let is_in_scope =
+            |&index: &usize| scope.is_none_or(|scope| scope.matches(&cases[index].name));
+        let indices: Vec<_> = (0..cases.len()).filter(is_in_scope).collect();
+        if self.timing != Some(Timing::Ignored) {
             solution.must_exceed_time |= required == [Verdict::TimeLimit];
             if !permitted.contains(&Verdict::TimeLimit) {
-                solution.timed_cases.extend(cases);
+                solution.timed_cases.extend(&indices);
             }
+        }
+
+        // The score of `secret` is that of the whole problem.
+        if let Some(range) = &self.score
+            && scope.is_none_or(|scope| scope.matches_exactly("secret"))
+        {
+            let known = solution.label.score.get_or_insert(range.clone());
+            *known = known.start().max(*range.start())..=known.end().min(*range.end());
+        }
+        CaseExpectation {
+            scope: scope.map(|scope| scope.text.clone()).unwrap_or_default(),
+            cases: indices.iter().map(|&index| cases[index].name.clone()).collect(),
+            permitted,
+            required,
+            scores: Vec::new(),
+            message: self.message.clone(),
         }
     }
 }
 
-/// What the file says of the solutions that one pattern matches.
-#[derive(Debug)]
-pub struct Expectation {
-    pub glob: Glob,
-    pub language: Option<String>,
-    pub entry: Option<String>,
-    whole: Rule,
-    parts: Vec<(Glob, Rule)>,
+fn parse_verdicts(value: &Value) -> Option<Vec<Verdict>> {
+    verdicts_for_any(&yaml::words(value)?).ok().filter(|verdicts| !verdicts.is_empty())
 }
 
-/// `is_whole` says that no case has yet to be generated, so that a scope without cases is a slip.
+fn parse_scores(value: &Value) -> Option<RangeInclusive<f64>> {
+    let bounds = yaml::words(value).filter(|bounds| bounds.len() <= 2)?;
+    Some(yaml::parse_number(bounds.first()?)?..=yaml::parse_number(bounds.last()?)?)
+}
+
+/// Reads the file. `has_all_cases` says that no case is still to be generated, so that a rule for
+/// cases which do not exist is a mistake.
 pub fn read(
     path: &Path,
     cases: &[Case],
-    is_whole: bool,
-    remarks: &mut Vec<String>,
-) -> Result<Vec<Expectation>, Fault> {
+    has_all_cases: bool,
+    notes: &mut Notes,
+) -> Result<Vec<Expectation>> {
+    let pattern = |text: &str| {
+        Pattern::new(text)
+            .ok_or_else(|| LoadError::unsupported(path, format!("the pattern `{text}`")))
+    };
     let mut file = Settings::read(path)?;
-    let mut all = Vec::new();
+    let mut expectations = Vec::new();
     for key in file.keys() {
         let mut settings = file.section(&key)?;
-        settings.pass_over(&["authors", "author", "model_solution"]);
+        settings.ignore(&["authors", "author", "model_solution"]);
         let mut expectation = Expectation {
-            glob: Glob::new(&key, &file)?,
+            solutions: pattern(&key)?,
             language: settings.text("language")?,
             entry: settings.text("entrypoint")?,
-            whole: Rule::read(&mut settings)?,
-            parts: Vec::new(),
+            on_all_cases: Rule::read(&mut settings)?,
+            on_some_cases: Vec::new(),
         };
-        for scope in settings.keys() {
-            let glob = Glob::new(&scope, &file)?;
-            if cases.iter().any(|case| glob.matches(&case.name)) {
-                let mut part = settings.section(&scope)?;
-                let mut rule = Rule::read(&mut part)?;
-                let opted_out = expectation.whole.for_time.filter(|&usage| usage == Use::Never);
-                rule.for_time = rule.for_time.or(opted_out);
-                expectation.parts.push((glob, rule));
-                part.finish(remarks)?;
-            } else if is_whole && glob.text != "sample" && settings.has_section(&scope) {
-                return Err(Fault::Package(path.to_owned(), unmatched(&key, &scope, cases)));
+
+        // The keys that are left are patterns for cases.
+        for scope_key in settings.keys() {
+            let scope = pattern(&scope_key)?;
+            if cases.iter().any(|case| scope.matches(&case.name)) {
+                let mut section = settings.section(&scope_key)?;
+                let mut rule = Rule::read(&mut section)?;
+                if expectation.on_all_cases.timing == Some(Timing::Ignored) {
+                    rule.timing.get_or_insert(Timing::Ignored);
+                }
+                expectation.on_some_cases.push((scope, rule));
+                section.finish(notes)?;
+            } else if has_all_cases && scope.text != "sample" && settings.has_section(&scope_key) {
+                let names = cases.iter().flat_map(|case| [case.group.as_str(), &case.name]);
+                let advice = "name a group or a case by its path under data/";
+                let advice = suggestion_or(&scope_key, names, advice);
+                let cause = format!(
+                    "`{scope_key}` under `{key}` matches no case, so its rule would not hold; {advice}"
+                );
+                return Err(LoadError::invalid(path, cause));
             }
         }
-        settings.finish(remarks)?;
-        all.push(expectation);
+        settings.finish(notes)?;
+        expectations.push(expectation);
     }
-    Ok(all)
+    Ok(expectations)
 }
 
-fn unmatched(solutions: &str, scope: &str, cases: &[Case]) -> String {
-    let names = cases.iter().flat_map(|case| [case.group.as_str(), &case.name]);
-    let remedy = match suggest(scope, names) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => "name a group or a case by its path under data/".to_owned(),
-    };
-    format!("`{scope}` under `{solutions}` matches no case, so its rule would not hold; {remedy}")
-}
-
-pub fn has_default(folder: &str) -> bool {
-    DEFAULTS.iter().any(|(name, ..)| *name == folder)
-}
-
-/// Adds to a solution's label all that is asked of it. `folder` has its defaults, if given.
+/// Adds to a solution all that the `matching` expectations and its folder's `default` rule ask of
+/// it. Its label must be named after its folder.
 pub fn apply(
     solution: &mut Solution,
-    folder: Option<&str>,
+    default: Option<Rule>,
     matching: &[&Expectation],
-    (cases, root): (&[Case], &Group),
+    spec: &JudgeSpec,
 ) {
-    let anything = solution.label.permitted.clone();
-    let listed = |words: &[&str]| any_of(words).ok().filter(|verdicts| !verdicts.is_empty());
-    let mut wholes: Vec<_> = matching.iter().map(|found| found.whole.clone()).collect();
-    if let Some((name, permitted, required)) = DEFAULTS.iter().find(|d| Some(d.0) == folder) {
-        let own = matching.iter().position(|found| found.glob.text == *name);
-        let mut rule = own.map(|index| wholes.remove(index)).unwrap_or_default();
-        rule.permitted = rule.permitted.or(listed(permitted));
-        rule.required = rule.required.or(listed(required));
-        // A pattern that opts out and asks nothing itself can only mean its folder's rule.
-        let opts_out = |other: &Rule| {
-            other.for_time == Some(Use::Never)
-                && other.permitted.is_none()
-                && other.required.is_none()
-        };
-        if wholes.iter().any(opts_out) {
-            rule.for_time = Some(Use::Never);
-        }
-        wholes.insert(0, rule);
-    }
-    let parts =
-        matching.iter().flat_map(|found| &found.parts).map(|(glob, rule)| (Some(glob), rule));
-    for (glob, rule) in wholes.iter().map(|rule| (None, rule)).chain(parts) {
-        let is_in = |&case: &usize| glob.is_none_or(|glob| glob.matches(&cases[case].name));
-        let scope = || (0..cases.len()).filter(is_in);
-        rule.bind_time(solution, scope());
-        let (permitted, mut required) = rule.verdicts(&anything);
+    for rule in rules_on_all_cases(&solution.label.name, default, matching) {
+        let mut expected = rule.apply(solution, None, &spec.cases);
         let label = &mut solution.label;
-        if glob.is_none() {
-            label.permitted.retain(|verdict| permitted.contains(verdict));
-            if label.required.is_empty() {
-                label.required = std::mem::take(&mut required);
-            }
+        label.permitted.retain(|verdict| expected.permitted.contains(verdict));
+        // A label has room for one requirement. Any further one becomes an expectation of its own.
+        if label.required.is_empty() {
+            label.required = mem::take(&mut expected.required);
         }
-        let mut scores = Vec::new();
+        if !expected.required.is_empty() || expected.message.is_some() {
+            label.case_expectations.push(expected);
+        }
+    }
+
+    for (scope, rule) in matching.iter().flat_map(|expectation| &expectation.on_some_cases) {
+        let mut expected = rule.apply(solution, Some(scope), &spec.cases);
         if let Some(range) = &rule.score {
-            if glob.is_none_or(|glob| glob.is_exactly("secret")) {
-                let known = label.score.take().unwrap_or(range.clone());
-                label.score =
-                    Some(known.start().max(*range.start())..=known.end().min(*range.end()));
-            }
-            let mut groups = vec![root];
-            while let Some(group) = groups.pop() {
-                groups.extend(&group.groups);
-                if glob.is_some_and(|glob| glob.is_exactly(&group.name)) {
-                    scores.push((group.name.clone(), range.clone()));
+            let mut to_visit = vec![&spec.scoring.root];
+            while let Some(group) = to_visit.pop() {
+                to_visit.extend(&group.groups);
+                if scope.matches_exactly(&group.name) {
+                    expected.scores.push((group.name.clone(), range.clone()));
                 }
             }
         }
-        if glob.is_some() || !required.is_empty() || rule.message.is_some() {
-            label.case_expectations.push(CaseExpectation {
-                scope: glob.map(|glob| glob.text.clone()).unwrap_or_default(),
-                cases: scope().map(|case| cases[case].name.clone()).collect(),
-                permitted,
-                required,
-                scores,
-                message: rule.message.clone(),
-            });
-        }
+        solution.label.case_expectations.push(expected);
     }
     solution.timed_cases.sort_unstable();
     solution.timed_cases.dedup();
+}
+
+/// Returns the rules for all cases. The folder's default comes first, as its own key changes it.
+fn rules_on_all_cases(folder: &str, default: Option<Rule>, matching: &[&Expectation]) -> Vec<Rule> {
+    let mut rules: Vec<_> = matching.iter().map(|found| found.on_all_cases.clone()).collect();
+    let Some(default) = default else { return rules };
+
+    let own_key = matching.iter().position(|found| found.solutions.text == folder);
+    let mut folder_rule = own_key.map(|index| rules.remove(index)).unwrap_or_default();
+    folder_rule.permitted = folder_rule.permitted.or(default.permitted);
+    folder_rule.required = folder_rule.required.or(default.required);
+    // A rule that opts out of timing and asks for no verdicts can only mean the folder's rule.
+    let only_opts_out = |rule: &Rule| {
+        rule.timing == Some(Timing::Ignored) && rule.permitted.is_none() && rule.required.is_none()
+    };
+    if rules.iter().any(only_opts_out) {
+        folder_rule.timing = Some(Timing::Ignored);
+    }
+    rules.insert(0, folder_rule);
+    rules
 }

@@ -1,88 +1,101 @@
-//! Finds the cases that BAPCtools' `generators.yaml` declares but the package lacks.
+//! Notices the cases that a package's `generators.yaml` declares but that were never generated.
 //!
-//! That tool adds numbers to names in ways that vary with its version, so names are matched
-//! without their numbers, and counted.
+//! The file belongs to BAPCtools, and Tribunal does not run it. That tool adds numbers to the names
+//! of cases in ways that vary with its version, so names are compared without numbers, and counted.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::yaml::{self, Settings, Value};
+use serde_json::Value;
+
+use super::{Settings, yaml};
 use crate::model::Case;
-use crate::problem::fault::Fault;
+use crate::problem::LoadError;
 
 const FILE: &str = "generators/generators.yaml";
-const REMEDY: &str = "make them with BAPCtools' `bt generate`";
+const ADVICE: &str = "make them with BAPCtools' `bt generate`";
+/// The most absent cases that a message names.
 const MAX_NAMED: usize = 3;
 
-/// A sentence on the absent cases, if there are any or the file cannot be read.
-pub fn absent(package: &Path, cases: &[Case]) -> Option<String> {
-    let path = Some(package.join(FILE)).filter(|path| path.exists())?;
+/// Returns a sentence about the absent cases, if there are any or if the file cannot be read.
+pub fn describe_absent(package: &Path, cases: &[Case]) -> Option<String> {
+    let path = package.join(FILE);
     let data = match Settings::read(&path) {
         Ok(mut settings) => settings.take("data")?,
-        Err(fault) => return Some(format!("declared cases may be absent: {fault}")),
+        Err(_) if !path.exists() => return None,
+        Err(error) => return Some(format!("declared cases may be absent: {error}")),
     };
-    let mut present: HashMap<String, usize> = HashMap::new();
-    for case in cases {
-        *present.entry(unnumbered(&case.name)).or_default() += 1;
-    }
     let mut declared = Vec::new();
-    for (name, rule) in entries(&data).filter(|(name, _)| ["sample", "secret"].contains(name)) {
-        if !rule.is_null() {
-            declare(name.to_owned(), rule, &mut declared);
+    for (name, rule) in entries(&data) {
+        if (name == "sample" || name == "secret") && !rule.is_null() {
+            declared.extend(declared_by(name.clone(), rule));
         }
     }
-    let (mut count, mut names) = (0, Vec::new());
-    for (name, wanted) in declared {
-        let left = present.entry(unnumbered(&name)).or_default();
-        let found = wanted.min(*left);
-        *left -= found;
-        count += wanted - found;
-        if found < wanted && names.len() < MAX_NAMED && !names.contains(&name) {
-            names.push(name);
+
+    let mut unmatched_cases: HashMap<_, usize> = HashMap::new();
+    for case in cases {
+        *unmatched_cases.entry(without_numbers(&case.name)).or_default() += 1;
+    }
+    let mut absent_count = 0;
+    let mut absent_names = Vec::new();
+    for (name, count) in declared {
+        let unmatched = unmatched_cases.entry(without_numbers(&name)).or_default();
+        let present = count.min(*unmatched);
+        *unmatched -= present;
+        absent_count += count - present;
+        if present < count && absent_names.len() < MAX_NAMED && !absent_names.contains(&name) {
+            absent_names.push(name);
         }
     }
-    let cases = if count == 1 { "case that is" } else { "cases that are" };
-    (count > 0).then(|| {
-        format!(
-            "{} declares {count} {cases} absent, such as {}; {REMEDY}",
-            path.display(),
-            names.join(", ")
-        )
-    })
+
+    let cases = match absent_count {
+        0 => return None,
+        1 => "case that is",
+        _ => "cases that are",
+    };
+    let names = absent_names.join(", ");
+    Some(format!(
+        "{} declares {absent_count} {cases} absent, such as {names}; {ADVICE}",
+        path.display()
+    ))
 }
 
-/// Adds the likely remedy to a list of broken cases.
-pub fn explain(package: &Path, mut fault: Fault) -> Fault {
-    if let Fault::Cases { faults, .. } = &mut fault
+/// Adds to a list of broken cases that they may only need to be generated.
+pub fn add_advice(package: &Path, mut error: LoadError) -> LoadError {
+    if let LoadError::BrokenCases(_, lines) = &mut error
         && package.join(FILE).exists()
     {
-        faults.insert(0, format!("if files that {FILE} declares are absent, {REMEDY}"));
+        lines.insert(0, format!("if files that {FILE} declares are absent, {ADVICE}"));
     }
-    fault
+    error
 }
 
-/// Those of a map, or of a list of maps.
-fn entries(data: &Value) -> impl Iterator<Item = (&str, &Value)> {
+/// Yields the entries of a map, or of a list of maps.
+fn entries(data: &Value) -> impl Iterator<Item = (&String, &Value)> {
     let maps = data.as_array().map_or(std::slice::from_ref(data), Vec::as_slice);
-    maps.iter().filter_map(Value::as_object).flatten().map(|(name, rule)| (name.as_str(), rule))
+    maps.iter().filter_map(Value::as_object).flatten()
 }
 
-fn declare(name: String, rule: &Value, declared: &mut Vec<(String, usize)>) {
-    let makes_input = ["in", "input", "generate", "copy"].iter().any(|key| rule.get(key).is_some());
-    if let Some(data) = rule.get("data") {
-        for (inner, rule) in entries(data) {
-            declare(format!("{name}/{inner}"), rule, declared);
-        }
-    } else if makes_input || !rule.is_object() {
-        let count = rule.get("count").and_then(|count| match count {
-            Value::Array(seeds) => Some(seeds.len()),
-            _ => Some(yaml::number(count)?.min(1e6) as usize),
-        });
-        declared.push((name, count.unwrap_or(1)));
+/// Returns the names that a rule declares, each with the number of cases that it stands for.
+fn declared_by(name: String, rule: &Value) -> Vec<(String, usize)> {
+    if let Some(folder) = rule.get("data") {
+        let rules = entries(folder);
+        return rules
+            .flat_map(|(inner, rule)| declared_by(format!("{name}/{inner}"), rule))
+            .collect();
     }
+    let makes_input = ["in", "input", "generate", "copy"].iter().any(|key| rule.get(key).is_some());
+    if rule.is_object() && !makes_input {
+        return Vec::new();
+    }
+    let count = match &rule["count"] {
+        Value::Array(seeds) => seeds.len(),
+        count => yaml::number(count).unwrap_or(1.0).min(1e6) as usize,
+    };
+    vec![(name, count)]
 }
 
-fn unnumbered(name: &str) -> String {
+fn without_numbers(name: &str) -> String {
     let parts =
         name.split('/').map(|part| part.trim_matches(|c: char| c.is_ascii_digit() || c == '-'));
     parts.collect::<Vec<_>>().join("/")

@@ -1,24 +1,24 @@
-//! What a solution's folder, and DOMjudge's tags in its sources, say that it should get.
+//! Reads what a package's solution should get from the name of its folder, and from DOMjudge's
+//! tags in its sources.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::files::{files_under, read_start};
 use super::yaml::parse_number;
 use crate::model::Label;
 use crate::model::Verdict::{self, *};
-use crate::problem::fault::Fault;
+use crate::problem::{Result, files_under, read_start};
 use crate::text::fold_name;
 
 /// How far into a file a tag is looked for.
-const MAX_SEARCHED: u64 = 1 << 20;
-/// DOMjudge lets no tag change what these mean.
-pub const STANDARD: [&str; 4] =
+const MAX_SEARCHED_BYTES: u64 = 1 << 20;
+/// The folders that every version of the format has. DOMjudge lets no tag change what they mean.
+pub const STANDARD_FOLDERS: [&str; 4] =
     ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 
-/// The verdicts that pass for one of the formats' own. They have none for too much memory or
-/// output, and their judges differ on the latter.
-pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
+/// Returns the verdicts that pass for one that a package names. The format has no verdict for too
+/// much memory or output, and its judges differ on what too much output gets.
+pub fn verdicts_for(word: &str) -> Option<&'static [Verdict]> {
     Some(match fold_name(word).as_str() {
         "ac" | "accepted" | "correct" => &[Accepted],
         "wa" | "wronganswer" => &[WrongAnswer, OutputLimit],
@@ -34,66 +34,79 @@ pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
     })
 }
 
-/// All that pass for any of `words`, or else the word that is unknown.
-pub fn any_of<S: AsRef<str>>(words: &[S]) -> Result<Vec<Verdict>, String> {
-    let mut all = Vec::new();
-    for word in words {
-        let known = verdicts(word.as_ref()).ok_or_else(|| word.as_ref().to_owned())?;
-        all.extend(known.iter().filter(|verdict| !all.contains(*verdict)).collect::<Vec<_>>());
+/// Returns the verdicts that pass for any of `words`. The error is the first unknown word.
+pub fn verdicts_for_any(words: &[impl AsRef<str>]) -> Result<Vec<Verdict>, &str> {
+    let mut verdicts = Vec::new();
+    for word in words.iter().map(AsRef::as_ref) {
+        for verdict in verdicts_for(word).ok_or(word)? {
+            if !verdicts.contains(verdict) {
+                verdicts.push(*verdict);
+            }
+        }
     }
-    Ok(all)
+    Ok(verdicts)
 }
 
-/// A folder's label by the legacy rule, which looks only at the submission's own verdict.
-pub fn by_folder(name: &str, wants_accepted_part: bool) -> Option<Label> {
-    let (words, is_partial): (&[&str], _) = match fold_name(name).as_str() {
-        "partiallyaccepted" if wants_accepted_part => (&["AC"], true),
-        "partiallyaccepted" | "partial" => (&[], true),
-        "rejected" => (&["WA", "TLE", "RTE"], false),
-        "bruteforce" => (&["TLE", "RTE"], false),
-        "slow" | "slowaccepted" | "acceptedslow" | "tooslow" => (&["AC", "TLE"], false),
-        "mixed" | "mixedverdicts" | "multiple" => (&[], false),
-        _ => (&[name], false),
+/// Returns a folder's label by the legacy rule, which looks only at the overall verdict.
+/// `partial_is_accepted` says that a solution in `partially_accepted` must get AC as well.
+pub fn legacy_label(folder: &str, partial_is_accepted: bool) -> Option<Label> {
+    let name = fold_name(folder);
+    let words: &[&str] = match name.as_str() {
+        "partiallyaccepted" if partial_is_accepted => &["AC"],
+        "partiallyaccepted" | "partial" | "mixed" | "mixedverdicts" | "multiple" => &[],
+        "rejected" => &["WA", "TLE", "RTE"],
+        "bruteforce" => &["TLE", "RTE"],
+        "slow" | "slowaccepted" | "acceptedslow" | "tooslow" => &["AC", "TLE"],
+        _ => &[folder],
     };
-    Some(Label { overall: any_of(words).ok()?, is_partial, ..Label::anything(name) })
+    let overall = verdicts_for_any(words).ok()?;
+    Some(Label { overall, is_partial: name.starts_with("partial"), ..Label::anything(folder) })
 }
 
-/// `@EXPECTED_RESULTS@:` and `@EXPECTED_SCORE@:`, from the first file that has either.
-#[derive(Debug, Default)]
+/// What `@EXPECTED_RESULTS@:` and `@EXPECTED_SCORE@:` say. Either may hold verdicts or a score.
+#[derive(Default)]
 pub struct Tags {
-    pub results: Vec<String>,
+    pub verdicts: Vec<String>,
     pub score: Option<RangeInclusive<f64>>,
 }
 
 impl Tags {
-    pub fn of(program: &Path) -> Result<Self, Fault> {
+    /// Reads the tags of the first of a program's files that has any.
+    pub fn of(program: &Path) -> Result<Self> {
         let mut tags = Self::default();
         for file in files_under(program)? {
-            let start = read_start(&file.path, MAX_SEARCHED)?;
+            // Tags are ASCII, so the file's encoding need not be known.
+            let start = read_start(&file.path, MAX_SEARCHED_BYTES)?;
             let text = String::from_utf8_lossy(&start).to_ascii_uppercase();
             for tag in ["@EXPECTED_RESULTS@: ", "@EXPECTED_SCORE@: "] {
                 let Some((_, rest)) = text.split_once(tag) else { continue };
-                let value =
-                    rest.lines().next().unwrap_or_default().trim().trim_end_matches("*/").trim();
-                match rounded(value) {
+                let line = rest.lines().next().unwrap_or_default();
+                let value = line.trim().trim_end_matches("*/").trim();
+                match scores_rounding_to(value) {
                     Some(score) => tags.score = Some(score),
                     None => {
-                        tags.results = value.split(',').map(|word| word.trim().into()).collect()
+                        tags.verdicts = value.split(',').map(|word| word.trim().into()).collect()
                     }
                 }
             }
-            if tags.score.is_some() || !tags.results.is_empty() {
+            if !tags.is_empty() {
                 break;
             }
         }
         Ok(tags)
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.score.is_none() && self.verdicts.is_empty()
+    }
 }
 
-/// The scores that round to a number as it is written. A whole number is exact.
-fn rounded(text: &str) -> Option<RangeInclusive<f64>> {
+/// Returns the scores that round to a number as it is written. A whole number is exact.
+fn scores_rounding_to(text: &str) -> Option<RangeInclusive<f64>> {
     let score = parse_number(text).filter(|score| score.is_finite())?;
-    let places = text.split_once('.').map(|(_, digits)| digits.len().min(20) as i32);
-    let slack = places.map_or(0.0, |places| 0.5 * 10_f64.powi(-places));
-    Some(score - slack..=score + slack)
+    let tolerance = match text.split_once('.') {
+        Some((_, decimals)) => 0.5 * 10_f64.powi(-(decimals.len().min(20) as i32)),
+        None => 0.0,
+    };
+    Some(score - tolerance..=score + tolerance)
 }

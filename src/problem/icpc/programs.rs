@@ -1,73 +1,52 @@
-//! Finds a package's programs among the litter, and tells their languages.
+//! Finds a package's checker, grader and input validators, and tells the language of a program.
+//!
+//! A program is one source file or a folder of them. The format calls the checker an output
+//! validator. The binaries, notes and backups that lie among real packages' programs are skipped.
 
 use std::path::Path;
 
-use super::files::{files_under, inner, read_start};
-use super::{Notes, Package};
+use super::{Metadata, Package};
 use crate::model::{Checker, CheckerProtocol, Tool, Validator, ValidatorKind};
-use crate::problem::fault::Fault;
-use crate::problem::folder::{Entry, Folder, Kind};
-use crate::problem::layout::{HEADERS, SOURCES};
+use crate::problem::{
+    Entry, Folder, LoadError, Result, extension, files_under, is_header, is_source, read_start,
+};
 
-/// Tribunal's ids for one of the format's language codes, the usual one first.
-pub fn language_ids(code: &str) -> &'static [&'static str] {
+/// The file in which a Python program of several files starts.
+pub const PYTHON_MAIN: &str = "__main__.py";
+const CHECKER_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
+
+/// Returns Tribunal's ids for one of the format's language codes, the usual one first.
+pub fn language_ids(code: &str) -> Vec<String> {
     match code {
-        "c" => &["c"],
-        "cpp" => &["cpp"],
-        "java" => &["java"],
-        "kotlin" => &["kotlin"],
-        "python3" | "python" => &["python", "pypy"],
-        "javascript" => &["javascript"],
-        "rust" => &["rust"],
-        "go" => &["go"],
-        _ => &[],
+        "c" | "cpp" | "java" | "kotlin" | "javascript" | "rust" | "go" => vec![code.to_owned()],
+        "python3" | "python" => vec!["python".to_owned(), "pypy".to_owned()],
+        _ => Vec::new(),
     }
-}
-
-pub fn extension(path: &Path) -> &str {
-    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
-}
-
-pub fn is_source(path: &Path) -> bool {
-    SOURCES.contains(&extension(path))
-}
-
-pub fn is_header(path: &Path) -> bool {
-    HEADERS.contains(&extension(path))
 }
 
 pub fn is_program(entry: &Entry) -> bool {
+    // A folder cannot be read as a file, so it never counts as a binary.
     let is_binary = || read_start(&entry.path, 512).is_ok_and(|start| start.contains(&0));
-    match entry.kind {
-        Kind::Folder => !entry.is_accessory(),
-        _ => is_source(&entry.path) || !(entry.is_accessory() || is_binary()),
-    }
+    (!entry.is_folder() && is_source(&entry.path)) || (entry.may_be_program() && !is_binary())
 }
 
-/// What a program's files say of its language, beyond what their extensions usually mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a program's files say about its language, beyond what their extensions usually mean.
+#[derive(PartialEq)]
 pub enum Dialect {
     Usual,
-    /// `.C`, which differs from `.c` only in case.
+    /// C++ with the extension `.C`, which would otherwise be taken for `.c`.
     Cpp,
     Python2,
 }
 
 impl Dialect {
-    pub fn of(path: &Path) -> Result<Self, Fault> {
-        for file in files_under(path)? {
+    pub fn of(program: &Path) -> Result<Self> {
+        for file in files_under(program)? {
             match extension(&file.path) {
                 "C" => return Ok(Self::Cpp),
                 "py2" => return Ok(Self::Python2),
-                "py" => {
-                    let start = read_start(&file.path, 200)?;
-                    let start = String::from_utf8_lossy(&start);
-                    let line = start.lines().next().unwrap_or_default();
-                    if line.starts_with("#!")
-                        && (line.contains("python2") || line.contains("pypy2"))
-                    {
-                        return Ok(Self::Python2);
-                    }
+                "py" if has_python2_shebang(&read_start(&file.path, 200)?) => {
+                    return Ok(Self::Python2);
                 }
                 _ => {}
             }
@@ -75,134 +54,139 @@ impl Dialect {
         Ok(Self::Usual)
     }
 
-    pub fn language(self) -> Option<String> {
-        (self == Self::Cpp).then(|| "cpp".to_owned())
+    /// Returns the id of the language, if that has to be stated.
+    pub fn language(&self) -> Option<String> {
+        (*self == Self::Cpp).then(|| "cpp".to_owned())
     }
 }
 
+fn has_python2_shebang(start: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(start);
+    let line = start.lines().next().unwrap_or_default();
+    line.starts_with("#!") && (line.contains("python2") || line.contains("pypy2"))
+}
+
 impl Package<'_> {
-    /// A lone source is built with the headers that lie beside it in `home`.
-    fn tool(&self, path: &Path, home: &Folder) -> Result<(Tool, Dialect), Fault> {
-        let dialect = Dialect::of(path)?;
-        let is_wanted =
-            |file: &&Entry| file.kind == Kind::File && is_header(&file.path) && path.is_file();
-        let headers = home.files().filter(is_wanted).map(|file| self.usable(&file.path));
-        let headers = headers.collect::<Result<_, _>>()?;
-        Ok((Tool { path: self.usable(path)?, headers, language: dialect.language() }, dialect))
+    /// Makes the tool at `path`. A lone source is built with the headers beside it in `folder`.
+    fn tool(&self, path: &Path, folder: &Folder) -> Result<Tool> {
+        let mut headers = Vec::new();
+        for file in folder.files() {
+            if path.is_file() && file.is_file() && is_header(&file.path) {
+                headers.push(self.usable_path(&file.path)?);
+            }
+        }
+        Ok(Tool { path: self.usable_path(path)?, headers, language: Dialect::of(path)?.language() })
     }
 
-    /// The one program in a folder of these names. A name in the plural holds programs, and one
-    /// in the singular is a program.
-    fn only_tool(
-        &self,
-        keys: &[&str],
-        what: &str,
-        notes: &mut Notes,
-    ) -> Result<Option<Tool>, Fault> {
+    /// Returns the one program in the folders with these names. `what` names it in an error.
+    fn only_tool(&mut self, folder_names: &[&str], what: &str) -> Result<Option<Tool>> {
+        let folders = self.folder.read_subfolders(folder_names)?;
         let mut found = Vec::new();
-        let homes = inner(&self.folder, keys)?;
-        for home in &homes {
-            let programs: Vec<_> = home.entries.iter().filter(|entry| is_program(entry)).collect();
-            let has_files = programs.iter().any(|entry| entry.kind != Kind::Folder);
-            let has_script = home.files().any(|file| file.key == "build" || file.key == "run");
-            let is_singular = !home.path.to_string_lossy().ends_with('s');
-            if has_script || (is_singular && has_files) {
-                found.push((&home.path, home));
+        for folder in &folders {
+            // A folder with a name in the plural holds programs, and one in the singular is one.
+            let is_singular = !folder.path.to_string_lossy().ends_with('s');
+            let has_script = folder.named(&["build", "run"]).any(|entry| !entry.is_folder());
+            if has_script || (is_singular && folder.files().any(is_program)) {
+                found.push((&folder.path, folder));
             } else {
-                found.extend(programs.iter().map(|entry| (&entry.path, home)));
+                let programs = folder.entries.iter().filter(|entry| is_program(entry));
+                found.extend(programs.map(|program| (&program.path, folder)));
             }
         }
         // One name may be a link to the other, for the sake of older tools.
-        found.dedup_by_key(|(path, _)| path.canonicalize().unwrap_or(path.to_path_buf()));
-        let (path, home) = match found[..] {
-            [] => return Ok(None),
-            [only] => only,
-            [(_, home), ..] => {
-                return Err(Fault::Unsupported(home.path.clone(), format!("more than one {what}")));
-            }
-        };
-        let (tool, dialect) = self.tool(path, home)?;
-        if dialect == Dialect::Python2 {
-            notes
-                .warnings
-                .push(format!("{} is in Python 2, but is run by Python 3", path.display()));
+        found.dedup_by_key(|(path, _)| path.canonicalize().unwrap_or(path.clone()));
+
+        let Some((path, folder)) = found.first() else { return Ok(None) };
+        if found.len() > 1 {
+            return Err(LoadError::unsupported(&folder.path, format!("more than one {what}")));
         }
-        Ok(Some(tool))
+        if Dialect::of(path)? == Dialect::Python2 {
+            self.notes.warn(path, "is in Python 2, but is run by Python 3");
+        }
+        self.tool(path, folder).map(Some)
     }
 
-    pub fn grader(&self, notes: &mut Notes) -> Result<Option<Tool>, Fault> {
-        self.only_tool(&["graders", "grader"], "grader", notes)
+    /// Returns the program that combines the results of a legacy package's groups, if there is one.
+    pub fn grader(&mut self) -> Result<Option<Tool>> {
+        self.only_tool(&["graders", "grader"], "grader")
     }
 
-    pub fn checker(&self, notes: &mut Notes) -> Result<Option<Checker>, Fault> {
-        let keys = ["output_validator", "output_validators"];
-        let (kind, bounds) = (&self.metadata.kind, &self.metadata.bounds);
-        let is_needed = kind.is_custom == Some(true) || kind.is_interactive || kind.is_multi_pass;
-        let special = self.metadata.special.as_ref();
-        if kind.is_custom == Some(false) && !is_needed && special.is_none() {
-            let homes = inner(&self.folder, &keys)?;
-            let unused = homes.iter().filter(|home| home.entries.iter().any(is_program));
-            notes.warnings.extend(unused.map(|home| {
-                let path = home.path.display();
-                format!("{path} is not used, since problem.yaml lacks `validation: custom`")
-            }));
+    pub fn checker(&mut self) -> Result<Option<Checker>> {
+        let Metadata { kind, limits, domjudge_checker, validator_flags, .. } = self.metadata;
+        let is_needed = kind.has_checker == Some(true) || kind.has_dialogue();
+        if kind.has_checker == Some(false) && !is_needed && domjudge_checker.is_none() {
+            for folder in self.folder.read_subfolders(&CHECKER_FOLDERS)? {
+                if folder.entries.iter().any(is_program) {
+                    let text = "is not used, since problem.yaml lacks `validation: custom`";
+                    self.notes.warn(&folder.path, text);
+                }
+            }
             return Ok(None);
         }
-        let program = self.only_tool(&keys, "output validator", notes)?;
-        let is_named_run = special.is_some_and(|special| special.starts_with("special_run"));
-        if let Some(special) = special.filter(|_| program.is_none() || (is_named_run && !is_needed))
+
+        let program = self.only_tool(&CHECKER_FOLDERS, "output validator")?;
+        // The package's own program can stand in for DOMjudge's. For `special_run`, which changes
+        // how submissions are run, problem.yaml has to ask for it as well.
+        if let Some(setting) = domjudge_checker
+            && (program.is_none() || (setting.starts_with("special_run") && !is_needed))
         {
-            let feature = format!("a program that only DOMjudge has (`{special}`)");
-            return Err(Fault::Unsupported(self.folder.path.clone(), feature));
+            let feature = format!("a program that only DOMjudge has (`{setting}`)");
+            return Err(LoadError::unsupported(&self.folder.path, feature));
         }
         if is_needed && program.is_none() {
             let cause = "problem.yaml calls for an output validator; put one in output_validator/";
-            return Err(Fault::Package(self.folder.path.clone(), cause.to_owned()));
+            return Err(LoadError::invalid(&self.folder.path, cause));
         }
         Ok(program.map(|program| Checker {
             program,
             protocol: CheckerProtocol::Icpc,
             interactive: kind.is_interactive,
-            passes: if kind.is_multi_pass { bounds.passes } else { 1 },
-            args: self.metadata.validator_flags.clone(),
+            passes: if kind.is_multi_pass { limits.passes } else { 1 },
+            args: validator_flags.clone(),
             score_unit: None,
             result_checker: None,
-            limits: bounds.checker,
+            limits: limits.checker,
         }))
     }
 
-    /// One that cannot be used is a remark, since judging does not need it.
-    pub fn validators(&self, notes: &mut Notes) -> Result<Vec<Validator>, Fault> {
+    /// Returns the input validators. Judging does not need them, so an unusable one is a remark.
+    pub fn validators(&mut self) -> Result<Vec<Validator>> {
         let mut validators = Vec::new();
-        for home in inner(&self.folder, &["input_validators", "input_format_validators"])? {
-            for entry in home.entries.iter().filter(|entry| is_program(entry)) {
-                let inside = Folder::read(&entry.path).ok();
-                let is_script = |file: &Entry| ["ctd", "viva"].contains(&extension(&file.path));
-                let entry = match inside.as_ref().map(|folder| &folder.entries[..]) {
-                    Some([only]) if is_script(only) => only,
-                    _ => entry,
-                };
-                let kind = match extension(&entry.path) {
-                    "ctd" => ValidatorKind::Checktestdata,
-                    "viva" => ValidatorKind::Viva,
-                    _ => ValidatorKind::Icpc,
-                };
-                let name =
-                    entry.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                let cause = match self.tool(&entry.path, &home) {
-                    Ok((_, Dialect::Python2)) => "it is in Python 2".to_owned(),
-                    Ok((tool, _)) => {
-                        validators.push(Validator { name, tool, kind });
-                        continue;
+        for folder in
+            self.folder.read_subfolders(&["input_validators", "input_format_validators"])?
+        {
+            for entry in folder.entries.iter().filter(|entry| is_program(entry)) {
+                let mut path = entry.path.clone();
+                // A script may lie alone in a folder.
+                if let Ok(inner) = Folder::read(&path)
+                    && let [script] = &inner.entries[..]
+                    && validator_kind(&script.path) != ValidatorKind::Icpc
+                {
+                    path = script.path.clone();
+                }
+                match self.tool(&path, &folder) {
+                    Err(error) => self.notes.remark(&path, format!("validates no input: {error}")),
+                    Ok(_) if Dialect::of(&path)? == Dialect::Python2 => {
+                        self.notes.remark(&path, "validates no input: it is in Python 2");
                     }
-                    Err(fault) => fault.to_string(),
-                };
-                notes.remarks.push(format!("{} validates no input: {cause}", entry.path.display()));
+                    Ok(tool) => {
+                        let name = path.file_stem().unwrap_or_default().display().to_string();
+                        validators.push(Validator { name, tool, kind: validator_kind(&path) });
+                    }
+                }
             }
         }
-        for home in inner(&self.folder, &["answer_validators"])? {
-            notes.remarks.push(format!("{} is not used", home.path.display()));
+        for folder in self.folder.read_subfolders(&["answer_validators"])? {
+            self.notes.remark(&folder.path, "is not used");
         }
         Ok(validators)
+    }
+}
+
+fn validator_kind(path: &Path) -> ValidatorKind {
+    match extension(path) {
+        "ctd" => ValidatorKind::Checktestdata,
+        "viva" => ValidatorKind::Viva,
+        _ => ValidatorKind::Icpc,
     }
 }

@@ -1,59 +1,58 @@
-//! The programs under `submissions/`, each with its label.
+//! Reads the programs under a package's `submissions/`, each with the result that it should get.
+//!
+//! That result follows from the program's folder, from DOMjudge's tags in it, and from
+//! `submissions.yaml`. A program that cannot be run is kept, with the reason why it is skipped.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::expectations::{self, Expectation};
-use super::files::{inner, refuse_yml};
-use super::labels::{self, STANDARD, Tags};
-use super::programs::{Dialect, extension, is_program, language_ids};
-use super::recipe::PYTHON_MAIN;
-use super::{Package, generators};
-use crate::model::{Case, Group, Label, Solution, Submission, Verdict};
-use crate::problem::fault::Fault;
-use crate::problem::folder::{Folder, Kind};
-use crate::problem::pairing::shown;
+use super::Package;
+use super::data::forbid_yml;
+use super::expectations::{self, Expectation, Rule};
+use super::labels::{self, STANDARD_FOLDERS, Tags};
+use super::programs::{Dialect, PYTHON_MAIN, is_program, language_ids};
+use crate::model::{Case, JudgeSpec, Label, Solution, Submission, Verdict};
+use crate::problem::{Folder, Result, display_name, extension};
 
-/// A program in a label's folder.
-#[derive(Debug)]
-pub struct Listed {
+/// A program in one of the folders of `submissions/`.
+pub struct SolutionProgram {
+    /// The name of that folder, in lower case.
     folder: String,
-    /// Its path under `submissions/`.
+    /// The path from `submissions/`.
     name: String,
     path: PathBuf,
     pub tags: Tags,
 }
 
 impl Package<'_> {
-    /// Accepted ones first.
-    pub fn list_solutions(&self, remarks: &mut Vec<String>) -> Result<Vec<Listed>, Fault> {
-        let mut all = Vec::new();
-        for home in inner(&self.folder, &["submissions"])? {
-            refuse_yml(&home, &["submissions.yaml"])?;
-            for stray in home.files().filter(|file| is_program(file)) {
-                let path = stray.path.display();
-                remarks
-                    .push(format!("{path} is not run: it lies outside a folder such as accepted/"));
+    /// Lists the programs, with those in the standard folders first.
+    pub fn solution_programs(&mut self) -> Result<Vec<SolutionProgram>> {
+        let mut programs = Vec::new();
+        for submissions in self.folder.read_subfolders(&["submissions"])? {
+            forbid_yml(&submissions, &["submissions.yaml"])?;
+            for stray in submissions.files().filter(|file| is_program(file)) {
+                let text = "is not run: it lies outside a folder such as accepted/";
+                self.notes.remark(&stray.path, text);
             }
-            for folder in home.folders() {
-                for entry in Folder::read(&folder.path)?.in_order(|_| true) {
+            for folder in submissions.folders() {
+                for entry in Folder::read(&folder.path)?.in_natural_order(|_| true) {
                     if is_program(entry) {
-                        all.push(Listed {
-                            folder: folder.key.clone(),
-                            name: format!("{}/{}", shown(folder.name()), shown(entry.name())),
+                        programs.push(SolutionProgram {
+                            folder: folder.lower_name.clone(),
+                            name: display_name(folder.name()) + "/" + &display_name(entry.name()),
                             path: entry.path.clone(),
-                            // A program that cannot be read is skipped, with the cause, later.
+                            // A program that cannot be read is skipped later, with the cause.
                             tags: Tags::of(&entry.path).unwrap_or_default(),
                         });
-                    } else if entry.kind == Kind::File && !entry.is_note() {
-                        remarks
-                            .push(format!("{} is not run: it is no source", entry.path.display()));
+                    } else if entry.is_file() && !entry.is_document() {
+                        self.notes.remark(&entry.path, "is not run: it is no source");
                     }
                 }
             }
         }
-        let rank = |folder: &str| STANDARD.iter().position(|name| *name == folder);
-        all.sort_by_key(|listed| rank(&listed.folder).unwrap_or(STANDARD.len()));
-        Ok(all)
+        programs.sort_by_key(|program| {
+            STANDARD_FOLDERS.iter().position(|name| *name == program.folder).unwrap_or(usize::MAX)
+        });
+        Ok(programs)
     }
 
     pub fn expectations_file(&self) -> Option<PathBuf> {
@@ -61,113 +60,110 @@ impl Package<'_> {
         path.symlink_metadata().is_ok().then_some(path)
     }
 
-    pub fn solutions(
-        &self,
-        listed: &[Listed],
-        is_legacy: bool,
-        tree: (&[Case], &Group),
-        remarks: &mut Vec<String>,
-    ) -> Result<Vec<Solution>, Fault> {
-        let mut all = Vec::new();
-        if let Some(path) = self.expectations_file() {
-            let is_whole = generators::absent(&self.folder.path, tree.0).is_none();
-            all = expectations::read(&path, tree.0, is_whole, remarks)?;
-            for Expectation { glob, .. } in &all {
-                if !listed.iter().any(|listed| glob.matches(&listed.name)) {
-                    remarks.push(format!(
-                        "{} names `{}`, which no solution is",
-                        path.display(),
-                        glob.text
-                    ));
-                }
+    /// Reads `submissions.yaml`, if there is one, and remarks on keys that match no program.
+    pub fn expectations(
+        &mut self,
+        programs: &[SolutionProgram],
+        cases: &[Case],
+        has_all_cases: bool,
+    ) -> Result<Vec<Expectation>> {
+        let Some(path) = self.expectations_file() else { return Ok(Vec::new()) };
+        let expectations = expectations::read(&path, cases, has_all_cases, self.notes)?;
+        for Expectation { solutions, .. } in &expectations {
+            if !programs.iter().any(|program| solutions.matches(&program.name)) {
+                self.notes
+                    .remark(&path, format!("names `{}`, which no solution is", solutions.text));
             }
         }
-        let solution = |listed: &Listed| {
-            let matching: Vec<_> = all.iter().filter(|e| e.glob.matches(&listed.name)).collect();
-            let folder = listed.folder.as_str();
-            let mut solution =
-                Solution::new(Submission::Path(listed.path.clone()), Label::anything(folder));
-            solution.may_be_foreign = true;
-            let name = self.site.path.join("submissions").join(&listed.name);
-            solution.name = Some(name.display().to_string());
-            let has_default = !is_legacy && expectations::has_default(folder);
-            let is_known = has_default || label(&mut solution, listed, is_legacy, tree.0.len());
-            read_tags(&mut solution, listed, remarks);
-            let has_tags = listed.tags.score.is_some() || !listed.tags.results.is_empty();
-            if is_legacy && !is_known && !has_tags && matching.is_empty() {
-                solution.skip = Some(format!("its folder, {folder}, is not a label"));
-            }
-            expectations::apply(&mut solution, has_default.then_some(folder), &matching, tree);
-            if let Err(fault) = self.make_runnable(&mut solution, listed, &matching) {
-                solution.skip = Some(self.site.present(&fault.to_string()));
-            }
-            solution
-        };
-        Ok(listed.iter().map(solution).collect())
+        Ok(expectations)
     }
 
+    /// Gives a program its label, and all that is needed to run it.
+    pub fn solution(
+        &mut self,
+        program: &SolutionProgram,
+        expectations: &[Expectation],
+        spec: &JudgeSpec,
+        is_legacy: bool,
+    ) -> Solution {
+        let SolutionProgram { folder, name, path, tags } = program;
+        let matching: Vec<_> =
+            expectations.iter().filter(|found| found.solutions.matches(name)).collect();
+        let mut solution = Solution::new(Submission::Path(path.clone()), Label::anything(folder));
+        solution.may_be_foreign = true;
+        solution.name =
+            Some(self.location.path.join("submissions").join(name).display().to_string());
+
+        let default_rule = if is_legacy { None } else { Rule::default_for(folder) };
+        if default_rule.is_none()
+            && let Some(label) = labels::legacy_label(folder, is_legacy && tags.score.is_none())
+        {
+            if label.is_accepted() {
+                solution.timed_cases.extend(0..spec.cases.len());
+            }
+            solution.must_exceed_time = label.overall == [Verdict::TimeLimit];
+            solution.label = label;
+        } else if is_legacy && tags.is_empty() && matching.is_empty() {
+            solution.skip = Some(format!("its folder, {folder}, is not a label"));
+        }
+        self.apply_tags(&mut solution, program);
+        expectations::apply(&mut solution, default_rule, &matching, spec);
+
+        if let Err(error) = self.make_runnable(&mut solution, path, &matching) {
+            solution.skip = Some(self.location.printable(&error.to_string()));
+        }
+        solution
+    }
+
+    fn apply_tags(&mut self, solution: &mut Solution, program: &SolutionProgram) {
+        let SolutionProgram { folder, path, tags, .. } = program;
+        solution.label.score = tags.score.clone();
+        solution.label.is_partial &= tags.score.is_none();
+        if tags.verdicts.is_empty() {
+            return;
+        }
+        match labels::verdicts_for_any(&tags.verdicts) {
+            tagged if STANDARD_FOLDERS.contains(&folder.as_str()) => {
+                if tagged.ok().as_deref() != labels::verdicts_for(folder) {
+                    let text =
+                        format!("has @EXPECTED_RESULTS@, but in {folder}/ the folder decides");
+                    self.notes.remark(path, text);
+                }
+            }
+            Ok(verdicts) => solution.label.overall = verdicts,
+            Err(word) => {
+                solution.skip = Some(format!("it expects `{word}`, which is not a verdict"))
+            }
+        }
+    }
+
+    /// Sets a solution's files, entry point and language. Of several expectations, the last counts.
     fn make_runnable(
         &self,
         solution: &mut Solution,
-        Listed { path, .. }: &Listed,
+        path: &Path,
         matching: &[&Expectation],
-    ) -> Result<(), Fault> {
+    ) -> Result<()> {
         let dialect = Dialect::of(path)?;
-        let code = matching.iter().rev().find_map(|found| found.language.as_deref());
-        solution.submission = Submission::Path(self.usable(path)?);
+        solution.submission = Submission::Path(self.usable_path(path)?);
         solution.entry = matching.iter().rev().find_map(|found| found.entry.clone());
         if solution.entry.is_none() && path.join(PYTHON_MAIN).is_file() {
             solution.entry = Some(PYTHON_MAIN.to_owned());
         }
-        let code = code.or((dialect == Dialect::Python2).then_some("python2"));
-        match code.map(|code| (code, language_ids(code))) {
+
+        let code = matching.iter().rev().find_map(|found| found.language.as_deref());
+        match code.or((dialect == Dialect::Python2).then_some("python2")) {
             None => solution.language = dialect.language(),
-            Some(("python2", _)) => solution.skip = Some("it is in Python 2".to_owned()),
-            Some((code, [])) => {
-                solution.skip = Some(format!("its language, {code}, is not supported"))
-            }
+            Some("python2") => solution.skip = Some("it is in Python 2".to_owned()),
             // With no language named, the problem's preference for PyPy applies.
-            Some((_, ["python", ..])) if path.is_dir() || extension(path) == "py" => {}
-            Some((_, [id, ..])) => solution.language = Some((*id).to_owned()),
+            Some("python" | "python3") if path.is_dir() || extension(path) == "py" => {}
+            Some(code) => {
+                solution.language = language_ids(code).first().cloned();
+                if solution.language.is_none() {
+                    solution.skip = Some(format!("its language, {code}, is not supported"));
+                }
+            }
         }
         Ok(())
-    }
-}
-
-/// Gives a solution its folder's legacy label, and says whether there is one.
-fn label(solution: &mut Solution, listed: &Listed, is_legacy: bool, case_count: usize) -> bool {
-    let wants_accepted_part = is_legacy && listed.tags.score.is_none();
-    let Some(label) = labels::by_folder(&listed.folder, wants_accepted_part) else { return false };
-    if label.is_accepted() {
-        solution.timed_cases = (0..case_count).collect();
-    }
-    solution.must_exceed_time = label.overall == [Verdict::TimeLimit];
-    solution.label = label;
-    true
-}
-
-fn read_tags(
-    solution: &mut Solution,
-    Listed { folder, path, tags, .. }: &Listed,
-    remarks: &mut Vec<String>,
-) {
-    solution.label.score = tags.score.clone();
-    solution.label.is_partial &= tags.score.is_none();
-    if tags.results.is_empty() {
-        return;
-    }
-    let tagged = labels::any_of(&tags.results);
-    if STANDARD.contains(&folder.as_str()) {
-        if tagged.ok().as_deref() != labels::verdicts(folder) {
-            let path = path.display();
-            remarks.push(format!(
-                "{path} has @EXPECTED_RESULTS@, but in {folder}/ the folder decides"
-            ));
-        }
-        return;
-    }
-    match tagged {
-        Ok(verdicts) => solution.label.overall = verdicts,
-        Err(word) => solution.skip = Some(format!("it expects `{word}`, which is not a verdict")),
     }
 }

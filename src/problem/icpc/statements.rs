@@ -1,119 +1,111 @@
-//! What solvers are given: statements, the title in them, attachments and templates.
+//! Reads what a package gives to those who solve it: statements, the title in them, files to
+//! download, and templates for the editor.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
 
 use super::Package;
-use super::data::Files;
-use super::files::{files_under, inner, read_text};
+use super::data::CaseFiles;
 use super::programs::language_ids;
-use crate::model::{PerLanguage, Statement, SuppliedFile};
-use crate::problem::fault::Fault;
-use crate::problem::folder::{Folder, Kind};
-use crate::problem::layout::statement_tag;
+use crate::model::{ProblemInfo, Statement, SuppliedFile};
+use crate::problem::{Folder, Result, extension, files_under, layout, read_text};
 
-/// The preferred first.
-const FORMS: [&str; 5] = [".md", ".tex", ".html", ".pdf", ".txt"];
+/// The endings of statements, the preferred first.
+const ENDINGS: [&str; 5] = [".md", ".tex", ".html", ".pdf", ".txt"];
 
 impl Package<'_> {
-    /// One per language, English first. DOMjudge's lie in the package's own folder.
-    pub fn statements(&self) -> Result<Vec<Statement>, Fault> {
-        let mut homes = inner(&self.folder, &["statement", "problem_statement"])?;
-        if !self.metadata.constants.0.is_empty() {
-            for home in &mut homes {
-                *home = Folder::read(&self.usable(&home.path)?)?;
+    /// Returns one statement for each language, English first.
+    pub fn statements(&self) -> Result<Vec<Statement>> {
+        let mut folders = self.folder.read_subfolders(&["statement", "problem_statement"])?;
+        if !self.metadata.constants.is_empty() {
+            for folder in &mut folders {
+                *folder = Folder::read(&self.usable_path(&folder.path)?)?;
             }
         }
-        let spoken = |statement: &Statement| statement.language.clone().unwrap_or("en".to_owned());
-        let mut statements: Vec<Statement> = Vec::new();
-        for (home, form) in homes.iter().chain([&self.folder]).flat_map(|h| FORMS.map(|f| (h, f))) {
-            for file in home.files().filter(|file| file.kind == Kind::File) {
-                let Some(tag) = statement_tag(&file.key, ("problem", form)) else { continue };
-                let language = (!tag.is_empty()).then(|| tag.to_owned());
-                let statement = Statement { language, path: file.path.clone() };
-                if statements.iter().all(|known| spoken(known) != spoken(&statement)) {
-                    statements.push(statement);
-                }
+        let mut statements = Vec::new();
+        // DOMjudge's statements lie in the package's own folder.
+        for folder in folders.iter().chain([self.folder]) {
+            for ending in ENDINGS {
+                statements.extend(layout::statements(folder, "problem", ending));
             }
         }
-        statements.sort_by_key(|statement| spoken(statement).split('-').next() != Some("en"));
+
+        let language =
+            |statement: &Statement| statement.language.clone().unwrap_or("en".to_owned());
+        let mut languages = HashSet::new();
+        statements.retain(|statement| languages.insert(language(statement)));
+        statements.sort_by_key(|statement| language(statement).split('-').next() != Some("en"));
         Ok(statements)
     }
 
-    /// The attachments, and the samples' files for download.
-    pub fn handouts(&self, samples: &[&Files]) -> Result<Vec<SuppliedFile>, Fault> {
-        let mut handouts = Vec::new();
-        for home in inner(&self.folder, &["attachments"])? {
-            let files = files_under(&home.path)?.into_iter();
-            handouts.extend(files.filter(|file| !file.name.starts_with("templates")));
+    /// Adds `attachments/` and the samples' `.download` files as handouts and templates.
+    pub fn add_handouts(&self, info: &mut ProblemInfo, samples: &[&CaseFiles]) -> Result<()> {
+        let attachments = self.folder.read_subfolders(&["attachments"])?;
+        for folder in &attachments {
+            let files = files_under(&folder.path)?.into_iter();
+            info.handouts.extend(files.filter(|file| !file.name.starts_with("templates")));
         }
         for files in samples {
-            let downloads = [".in.download", ".ans.download"].map(|part| files.get(part));
-            handouts.extend(downloads.into_iter().flatten().map(|path| SuppliedFile {
-                name: path.file_stem().unwrap_or_default().into(),
-                path: path.clone(),
-            }));
+            for path in
+                [".in.download", ".ans.download"].iter().flat_map(|ending| files.get(ending))
+            {
+                let name = path.file_stem().unwrap_or_default().into();
+                info.handouts.push(SuppliedFile { name, path: path.clone() });
+            }
         }
-        Ok(handouts)
+        attachments.iter().try_for_each(|folder| add_templates(info, folder))
     }
+}
 
-    /// An editor holds one file, so a template of several is handed out instead.
-    pub fn templates(
-        &self,
-        handouts: &mut Vec<SuppliedFile>,
-    ) -> Result<PerLanguage<Option<PathBuf>>, Fault> {
-        let mut templates = PerLanguage::default();
-        for attachments in inner(&self.folder, &["attachments"])? {
-            for home in inner(&attachments, &["templates"])? {
-                for entry in &home.entries {
-                    let (files, ids) = (files_under(&entry.path)?, language_ids(&entry.key));
-                    match &files[..] {
-                        [only] if entry.key == "default" => templates.all = Some(only.path.clone()),
-                        [only] if !ids.is_empty() => {
-                            let each =
-                                ids.iter().map(|&id| (id.to_owned(), Some(only.path.clone())));
-                            templates.by_id.extend(each);
-                        }
-                        _ => {
-                            handouts.extend(files.into_iter().map(|SuppliedFile { path, name }| {
-                                let name = path
-                                    .strip_prefix(&attachments.path)
-                                    .map_or(name, PathBuf::from);
-                                SuppliedFile { name, path }
-                            }))
-                        }
-                    }
+/// Reads `templates/LANGUAGE/`. An editor holds one file, so a template of several is handed out.
+fn add_templates(info: &mut ProblemInfo, attachments: &Folder) -> Result<()> {
+    for entry in
+        attachments.read_subfolders(&["templates"])?.iter().flat_map(|folder| &folder.entries)
+    {
+        let ids = language_ids(&entry.lower_name);
+        match &files_under(&entry.path)?[..] {
+            [file] if entry.lower_name == "default" => info.templates.all = Some(file.path.clone()),
+            [file] if !ids.is_empty() => {
+                for id in ids {
+                    info.templates.by_id.insert(id, Some(file.path.clone()));
+                }
+            }
+            files => {
+                for SuppliedFile { name, path } in files {
+                    let name = path.strip_prefix(&attachments.path).unwrap_or(name).to_owned();
+                    info.handouts.push(SuppliedFile { name, path: path.clone() });
                 }
             }
         }
-        Ok(templates)
     }
+    Ok(())
 }
 
-/// The name that a LaTeX statement gives its problem.
+/// Returns the first title that a LaTeX statement gives.
 pub fn title(statements: &[Statement]) -> Option<String> {
-    let is_latex = |statement: &&Statement| statement.path.extension().is_some_and(|e| e == "tex");
-    statements
-        .iter()
-        .filter(is_latex)
-        .find_map(|statement| title_in(&read_text(&statement.path).ok()?))
+    let mut latex = statements.iter().filter(|statement| extension(&statement.path) == "tex");
+    latex.find_map(|statement| latex_title(&read_text(&statement.path).ok()?))
 }
 
-fn title_in(latex: &str) -> Option<String> {
+/// Finds a `plainproblemname:` comment, or else turns the argument of `\problemname` into text.
+fn latex_title(latex: &str) -> Option<String> {
     if let Some((_, rest)) = latex.split_once("plainproblemname:") {
-        return rest.lines().next().map(str::to_owned);
+        return rest.lines().next().map(String::from);
     }
     let mut lines = latex.lines().filter(|line| !line.trim_start().starts_with('%'));
     let (_, rest) = lines.find_map(|line| line.split_once("\\problemname"))?;
-    let (mut title, mut depth) = (String::new(), 1);
+
+    let mut title = String::new();
+    let mut depth = 0;
     let mut characters = rest.trim_start().strip_prefix('{')?.chars().peekable();
     while let Some(character) = characters.next() {
         match character {
             '{' => depth += 1,
-            '}' if depth == 1 => break,
+            '}' if depth == 0 => break,
             '}' => depth -= 1,
-            '\\' => match characters.next_if(|next| "&%$#_{} ".contains(*next)) {
-                Some(escaped) => title.push(escaped),
-                None if characters.next_if(|next| !next.is_alphabetic()).is_some() => {}
+            // An escaped character is kept. An accent such as `\'`, or a command, is dropped.
+            '\\' => match characters.next_if(|next| !next.is_alphabetic()) {
+                Some(escaped) if "&%$#_{} ".contains(escaped) => title.push(escaped),
+                Some(_accent) => {}
                 None => while characters.next_if(char::is_ascii_alphabetic).is_some() {},
             },
             '~' => title.push(' '),
@@ -121,5 +113,5 @@ fn title_in(latex: &str) -> Option<String> {
             other => title.push(other),
         }
     }
-    Some(title).filter(|title| !title.trim().is_empty())
+    (!title.trim().is_empty()).then_some(title)
 }

@@ -1,46 +1,58 @@
-//! Reads a package's YAML files. No other module knows the parser.
+//! Reads the YAML files of an ICPC package. No other file knows the parser.
 //!
-//! Every scalar is kept as its author wrote it, so that `1e9` or `007` reaches a program
-//! unchanged. A key is taken once, and the keys that nobody takes are reported.
+//! Every scalar is kept as the string that its author wrote, so that `1e9` or `007` reaches a
+//! program unchanged. Reading a key takes it out of its [`Settings`], and [`Settings::finish`]
+//! reports the keys that nothing took. A key without a value counts as absent.
 
-use std::fmt;
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::Map;
-pub use serde_json::Value;
+use serde_json::{Map, Value};
 use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
-use super::files::read_text;
-use crate::problem::fault::Fault;
+use crate::problem::{LoadError, Notes, Result, read_text};
 
-/// A map of settings, and the file that it came from.
-#[derive(Clone, Debug)]
+/// Keys that decide verdicts, so that one in the wrong file or version must not be ignored.
+const CHECKER_KEYS: [&str; 3] =
+    ["validator_flags", "output_validator_flags", "output_validator_args"];
+
+/// A map of settings, which is a whole file or a section of one.
+#[derive(Clone, Default)]
 pub struct Settings {
+    /// The file, or else the folder that has no such file.
     pub path: PathBuf,
-    /// The keys that lead here, each followed by a dot.
+    pub has_file: bool,
+    /// The keys that lead to this section, each followed by a dot.
     prefix: String,
     map: Map<String, Value>,
-    asked: Vec<&'static str>,
+    /// The keys that were asked for, against which mistyped ones are recognised.
+    known_keys: Vec<&'static str>,
 }
 
 impl Settings {
     pub fn empty(path: &Path) -> Self {
-        Self { path: path.to_owned(), prefix: String::new(), map: Map::new(), asked: Vec::new() }
+        Self { path: path.to_owned(), ..Self::default() }
     }
 
-    pub fn read(path: &Path) -> Result<Self, Fault> {
+    pub fn read(path: &Path) -> Result<Self> {
         Self::parse(path, &read_text(path)?)
     }
 
-    pub fn parse(path: &Path, text: &str) -> Result<Self, Fault> {
-        let invalid = |cause| Fault::Package(path.to_owned(), cause);
-        match parse(text).map_err(|error| invalid(format!("it is not valid YAML: {error}")))? {
-            Value::Null => Ok(Self::empty(path)),
-            Value::Object(map) => Ok(Self { map, ..Self::empty(path) }),
-            _ => Err(invalid("expected lines of the form `key: value`".to_owned())),
-        }
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let map = match parse(text) {
+            Ok(Value::Null) => Map::new(),
+            Ok(Value::Object(map)) => map,
+            Ok(_) => {
+                return Err(LoadError::invalid(path, "expected lines of the form `key: value`"));
+            }
+            Err(error) => {
+                return Err(LoadError::invalid(path, format!("it is not valid YAML: {error}")));
+            }
+        };
+        Ok(Self { map, has_file: true, ..Self::empty(path) })
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -51,121 +63,135 @@ impl Settings {
         self.map.get(key).is_some_and(Value::is_object)
     }
 
-    /// An error if one of `keys` is set, since it would be lost. `why` follows its name.
-    pub fn forbid(&self, keys: &[&str], why: &str) -> Result<(), Fault> {
-        keys.iter().find(|key| self.has(key)).map_or(Ok(()), |key| {
-            Err(Fault::Package(self.path.clone(), format!("`{}{key}` {why}", self.prefix)))
-        })
+    /// Returns the first of `keys` that is set.
+    pub fn first_of<'a>(&self, keys: &[&'a str]) -> Option<&'a str> {
+        keys.iter().copied().find(|key| self.has(key))
     }
 
     pub fn keys(&self) -> Vec<String> {
         self.map.keys().cloned().collect()
     }
 
-    pub fn invalid(&self, key: &str, expected: &str) -> Fault {
-        Fault::Package(self.path.clone(), format!("`{}{key}` must be {expected}", self.prefix))
+    /// Makes an error whose sentence starts with the key's name and goes on with `text`.
+    pub fn error(&self, key: &str, text: impl Display) -> LoadError {
+        LoadError::invalid(&self.path, format!("`{}{key}` {text}", self.prefix))
     }
 
-    pub fn unsupported(&self, feature: impl Into<String>) -> Fault {
-        Fault::Unsupported(self.path.clone(), feature.into())
+    pub fn unsupported(&self, feature: impl Display) -> LoadError {
+        LoadError::unsupported(&self.path, feature)
     }
 
-    /// A key without a value counts as absent.
-    pub fn take(&mut self, key: &'static str) -> Option<Value> {
-        self.asked.push(key);
-        self.map.remove(key).filter(|value| !value.is_null())
+    /// Fails as [`Self::error`] does if any of `keys` is set.
+    pub fn forbid(&self, keys: &[&str], text: &str) -> Result<()> {
+        self.first_of(keys).map_or(Ok(()), |key| Err(self.error(key, text)))
     }
 
-    /// Takes keys that have no bearing on judging.
-    pub fn pass_over(&mut self, keys: &[&str]) {
+    /// Drops keys that have no bearing on judging.
+    pub fn ignore(&mut self, keys: &[&str]) {
         self.map.retain(|key, _| !keys.contains(&key.as_str()));
     }
 
-    pub fn text(&mut self, key: &'static str) -> Result<Option<String>, Fault> {
-        self.read_as(key, "one value", |value| value.as_str().map(str::to_owned))
+    pub fn take(&mut self, key: &'static str) -> Option<Value> {
+        self.known_keys.push(key);
+        self.map.remove(key).filter(|value| !value.is_null())
     }
 
-    pub fn words(&mut self, key: &'static str) -> Result<Option<Vec<String>>, Fault> {
-        self.read_as(key, "a list of words", words)
-    }
-
-    pub fn number(&mut self, key: &'static str) -> Result<Option<f64>, Fault> {
-        self.read_as(key, "a number", |value| number(value).filter(|number| number.is_finite()))
-    }
-
-    pub fn read_as<T>(
+    /// Takes a key and converts its value. On failure, the error says that it must be `expected`.
+    pub fn take_as<T>(
         &mut self,
         key: &'static str,
         expected: &str,
-        read: impl FnOnce(&Value) -> Option<T>,
-    ) -> Result<Option<T>, Fault> {
-        let value = self.take(key);
-        value.map(|value| read(&value).ok_or_else(|| self.invalid(key, expected))).transpose()
+        convert: impl FnOnce(&Value) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let Some(value) = self.take(key) else { return Ok(None) };
+        convert(&value).map(Some).ok_or_else(|| self.error(key, format!("must be {expected}")))
     }
 
-    /// The value that goes with the word under `key`.
+    pub fn text(&mut self, key: &'static str) -> Result<Option<String>> {
+        self.take_as(key, "one value", text)
+    }
+
+    pub fn words(&mut self, key: &'static str) -> Result<Option<Vec<String>>> {
+        self.take_as(key, "a list of words", words)
+    }
+
+    /// Takes a number that must lie in `range`.
+    pub fn number(
+        &mut self,
+        key: &'static str,
+        expected: &str,
+        range: RangeInclusive<f64>,
+    ) -> Result<Option<f64>> {
+        self.take_as(key, expected, |value| number(value).filter(|number| range.contains(number)))
+    }
+
+    /// Takes a word, in any letter case, and returns the value that `choices` pairs with it.
     pub fn choice<T: Copy>(
         &mut self,
         key: &'static str,
         choices: &[(&str, T)],
-    ) -> Result<Option<T>, Fault> {
+    ) -> Result<Option<T>> {
         let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-        self.read_as(key, &format!("one of {}", names.join(", ")), |value| {
+        self.take_as(key, &format!("one of {}", names.join(", ")), |value| {
             let word = value.as_str()?;
-            choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|choice| choice.1)
+            let (_, choice) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
+            Some(*choice)
         })
     }
 
-    /// The map under `key`, which is empty if there is none.
-    pub fn section(&mut self, key: &str) -> Result<Self, Fault> {
+    /// Takes the map under `key`, which is empty if there is none.
+    pub fn section(&mut self, key: &str) -> Result<Self> {
         let map = match self.map.remove(key) {
             None | Some(Value::Null) => Map::new(),
             Some(Value::Object(map)) => map,
-            Some(_) => return Err(self.invalid(key, "a map of keys to values")),
+            Some(_) => return Err(self.error(key, "must be a map of keys to values")),
         };
         Ok(Self { prefix: format!("{}{key}.", self.prefix), map, ..Self::empty(&self.path) })
     }
 
-    /// Remarks on the keys that are left. A slip for a key that matters is an error.
-    pub fn finish(self, remarks: &mut Vec<String>) -> Result<(), Fault> {
-        for key in self.map.keys() {
-            let is_near = |known: &&&str| strsim::osa_distance(key, known) <= known.len() / 7;
+    /// Remarks on the keys that are left. One that is a mistyping of a known key is an error.
+    pub fn finish(self, notes: &mut Notes) -> Result<()> {
+        for (key, value) in &self.map {
             let unknown = format!("unknown key `{}{key}`", self.prefix);
-            if let Some(known) = self.asked.iter().find(is_near) {
-                return Err(Fault::Package(
-                    self.path,
-                    format!("{unknown}; did you mean `{known}`?"),
-                ));
-            }
-            let is_set = words(&self.map[key]).is_some_and(|words| !words.is_empty());
-            if is_set
-                && ["validator_flags", "output_validator_flags", "output_validator_args"]
-                    .contains(&&**key)
-            {
-                let remedy = "it belongs in another file or version of the format, and verdicts could be wrong without it";
-                return Err(Fault::Package(self.path, format!("{unknown}; {remedy}")));
-            }
-            remarks.push(format!("{} has the {unknown}, which is not used", self.path.display()));
+            let mut known_keys = self.known_keys.iter();
+            let nearest =
+                known_keys.find(|known| strsim::osa_distance(key, known) <= known.len() / 7);
+            let has_words = words(value).is_some_and(|words| !words.is_empty());
+            let cause = if let Some(nearest) = nearest {
+                format!("{unknown}; did you mean `{nearest}`?")
+            } else if has_words && CHECKER_KEYS.contains(&key.as_str()) {
+                unknown
+                    + "; it belongs in another file or version of the format, and verdicts could \
+                       be wrong without it"
+            } else {
+                notes.remark(&self.path, format!("has the {unknown}, which is not used"));
+                continue;
+            };
+            return Err(LoadError::invalid(&self.path, cause));
         }
         Ok(())
     }
 }
 
-/// A list of scalars, or one that is split at white space.
+pub fn text(value: &Value) -> Option<String> {
+    value.as_str().map(String::from)
+}
+
+/// Converts a list of scalars, or one scalar that is split at white space.
 pub fn words(value: &Value) -> Option<Vec<String>> {
     match value {
         Value::Null => Some(Vec::new()),
-        Value::String(text) => Some(text.split_whitespace().map(str::to_owned).collect()),
-        Value::Array(items) => items.iter().map(|item| item.as_str().map(str::to_owned)).collect(),
+        Value::String(text) => Some(text.split_whitespace().map(String::from).collect()),
+        Value::Array(items) => items.iter().map(text).collect(),
         _ => None,
     }
 }
 
-/// May be infinite.
 pub fn number(value: &Value) -> Option<f64> {
     parse_number(value.as_str()?)
 }
 
+/// Parses a number as YAML writes it. The result may be infinite, but is never NaN.
 pub fn parse_number(text: &str) -> Option<f64> {
     let text = text.trim().replace('_', "").replace(".inf", "inf");
     text.parse().ok().filter(|number: &f64| !number.is_nan())
@@ -181,16 +207,16 @@ fn parse(text: &str) -> Result<Value, serde_saphyr::Error> {
             with_snippet: false,
         }
     };
-    let shape: Value = serde_saphyr::from_str_with_options(text, options())?;
-    if shape.is_null() {
-        return Ok(shape);
+    let first_pass: Value = serde_saphyr::from_str_with_options(text, options())?;
+    if first_pass.is_null() {
+        return Ok(first_pass);
     }
     serde_saphyr::with_deserializer_from_str_with_options(text, options(), |deserializer| {
-        Verbatim(&shape).deserialize(deserializer)
+        Verbatim(&first_pass).deserialize(deserializer)
     })
 }
 
-/// Reads a value of a known shape, with strings for all its scalars.
+/// Reads a value that is laid out like the one that it holds, with strings for all its scalars.
 struct Verbatim<'a>(&'a Value);
 
 impl<'de> DeserializeSeed<'de> for Verbatim<'_> {
@@ -224,8 +250,9 @@ impl<'de> Visitor<'de> for Verbatim<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
         let mut map = Map::new();
         while let Some(key) = access.next_key::<String>()? {
-            let shape = self.0.get(&key).ok_or_else(|| de::Error::custom("a key is not text"))?;
-            map.insert(key, access.next_value_seed(Verbatim(shape))?);
+            let first_pass =
+                self.0.get(&key).ok_or_else(|| de::Error::custom("a key is not text"))?;
+            map.insert(key, access.next_value_seed(Verbatim(first_pass))?);
         }
         Ok(Value::Object(map))
     }

@@ -1,196 +1,181 @@
-//! `[[cases]]`: cases that are described, and made when they are needed.
+//! Reads the `[[cases]]` tables of `problem.toml`.
+//!
+//! A table declares one case, or `count` of them, by saying how the input is made: from the
+//! problem's shape or by a generator. The files are made later, when the problem is prepared.
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::value::Value;
-use super::{Manifest, place};
-use crate::model::{Declaration, GeneratorCall, InputSource, Pin, Problem};
-use crate::problem::layout;
-use crate::problem::naming::{self, Role};
-use crate::text::Diagnostic;
+use super::keys::CaseKeys;
+use super::{Manifest, span_of, value_of};
+use crate::model::{Authoring, Case, Declaration, GeneratorCall, InputSource, Pin};
+use crate::problem::file_names::Role;
+use crate::problem::{Result, layout};
 
+/// The words for `scale`, which says how large an input is, from 0 to 100.
 const SCALES: [(&str, u8); 5] =
     [("smallest", 0), ("small", 25), ("medium", 50), ("large", 75), ("largest", 100)];
-const MAX_NAME: usize = 100;
-/// Stands in `pin` for a case without one, where a later case of the table has one.
-pub(super) const NO_PIN: &str = "-";
+const MAX_NAME_LENGTH: usize = 100;
+/// The word in a table's `pin` for a case that has no pin, where a later case has one.
+pub const NO_PIN: &str = "-";
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CaseKeys {
-    pub(super) name: Spanned<String>,
-    count: Option<Spanned<usize>>,
-    seed: Option<Spanned<u64>>,
-    bounds: Option<Spanned<String>>,
-    scale: Option<Spanned<toml::Value>>,
-    program: Option<Spanned<String>>,
-    args: Option<Spanned<Value>>,
-    pub(super) pin: Option<Spanned<String>>,
-}
-
-/// One case of a table.
-pub struct Member {
-    /// As it is written, with its number if the table has a `count`.
+/// One of the cases that a table declares.
+pub struct DeclaredCase {
+    /// The table's name, followed by the case's number if the table has a `count`.
     pub name: String,
-    table: usize,
-    number: usize,
+    table_index: usize,
+    index_in_table: usize,
 }
 
-impl CaseKeys {
-    /// Where the last value of the table ends.
-    pub(super) fn end(&self) -> usize {
-        let Self { name, count, seed, bounds, scale, program, args, pin } = self;
-        let strings = [bounds, program, pin].map(place);
-        let others = [place(count), place(seed), place(scale), place(args)];
-        strings.into_iter().chain(others).flatten().fold(name.span().end, |a, b| a.max(b.end))
-    }
-}
-
-impl Manifest {
-    /// Every declared case, in the file's order.
-    pub fn members(&self) -> Result<Vec<Member>, Diagnostic> {
-        let (mut members, mut names) = (Vec::new(), HashSet::new());
-        for (table, keys) in self.keys.cases.iter().map(Spanned::get_ref).enumerate() {
-            let count = keys.count.as_ref().map_or(1, |count| *count.get_ref());
-            if count == 0 || count > Declaration::MAX_PER_PROBLEM - members.len() {
-                let at = place(&keys.count).unwrap_or(keys.name.span());
-                let label = format!(
-                    "a table has at least 1, and a problem {}",
-                    Declaration::MAX_PER_PROBLEM
-                );
-                return Err(self.file.error(
-                    at,
-                    "invalid number of declared cases",
-                    label + " at most",
-                ));
+impl Manifest<'_> {
+    /// Returns every declared case, in the order of the file.
+    pub fn declared_cases(&self) -> Result<Vec<DeclaredCase>> {
+        let mut cases = Vec::new();
+        let mut names = HashSet::new();
+        for (table_index, keys) in self.keys.cases.iter().enumerate() {
+            let count = value_of(&keys.count).unwrap_or(1);
+            let max = Declaration::MAX_PER_PROBLEM;
+            if count == 0 || count > max - cases.len() {
+                let span = span_of(&keys.count).unwrap_or(keys.name.span());
+                let advice = format!("a table has at least 1, and a problem {max} at most");
+                return Err(self
+                    .file
+                    .error(span, "invalid number of declared cases", advice)
+                    .into());
             }
-            let stem = self.case_name(&keys.name)?;
-            for number in 0..count {
-                let suffix = keys.count.as_ref().map(|_| format!("-{}", number + 1));
-                let name = format!("{stem}{}", suffix.unwrap_or_default());
+            self.check_case_name(&keys.name)?;
+
+            for index_in_table in 0..count {
+                let mut name = keys.name.to_string();
+                if keys.count.is_some() {
+                    name += &format!("-{}", index_in_table + 1);
+                }
                 if !names.insert(name.to_lowercase()) {
                     let title = format!("two cases are named `{name}`");
                     return self.refuse(&keys.name, title, "rename one");
                 }
-                members.push(Member { name, table, number });
+                cases.push(DeclaredCase { name, table_index, index_in_table });
             }
         }
-        Ok(members)
+        Ok(cases)
     }
 
-    /// A name that the case keeps when it is written out as files.
-    fn case_name<'a>(&self, value: &'a Spanned<String>) -> Result<&'a str, Diagnostic> {
+    /// Refuses a name that the case would lose if it were written out as files and loaded again.
+    fn check_case_name(&self, value: &Spanned<String>) -> Result<()> {
         let name = value.get_ref();
         let is_plain = |part: &str| {
             part.starts_with(char::is_alphanumeric)
                 && part.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
         };
-        if name.len() > MAX_NAME || !name.split('/').all(is_plain) {
-            let label = format!(
-                "write it as in \"large/max\": up to {MAX_NAME} letters, digits, `-` and `_`"
+        if name.len() > MAX_NAME_LENGTH || !name.split('/').all(is_plain) {
+            let advice = format!(
+                "write it as in \"large/max\": up to {MAX_NAME_LENGTH} letters, digits, `-` and `_`"
             );
-            return self.refuse(value, "invalid name for a case", label);
+            return self.refuse(value, "invalid name for a case", advice);
         }
-        let (folders, last) = name.rsplit_once('/').unwrap_or(("", name));
-        let is_taken = |folder: &str| {
-            let key = folder.to_lowercase();
-            Role::of(key.as_bytes()).is_some()
-                || layout::is_container(&key)
-                || key == layout::SOLUTIONS
-        };
-        let reading = naming::read(format!("{last}.in").as_bytes(), None);
-        if folders.split('/').any(is_taken)
-            || !reading.is_some_and(|reading| reading.case.eq_ignore_ascii_case(last.as_bytes()))
-        {
+
+        let (folders, _) = name.rsplit_once('/').unwrap_or(("", name));
+        let has_reserved_folder = folders.to_lowercase().split('/').any(|folder| {
+            Role::of(folder.as_bytes()).is_some()
+                || layout::is_container(folder)
+                || folder == layout::SOLUTIONS
+        });
+        if has_reserved_folder {
             let title = "this name means something else among case files";
             return self.refuse(value, title, "choose another");
         }
-        Ok(name)
+        Ok(())
     }
 
-    /// How to make the member, which is the case at `case` in `problem`.
+    /// Says how to make `case`, which is what `declared` became among the problem's cases.
     pub fn declaration(
         &self,
-        folder: &Path,
-        problem: &Problem,
-        member: &Member,
-        case: usize,
-    ) -> Result<Declaration, Diagnostic> {
-        let (keys, case) = (self.keys.cases[member.table].get_ref(), &problem.spec.cases[case]);
-        if case.pending.answer && problem.authoring.reference.is_none() {
-            let label = "add `reference = ...` above the first table";
-            return self.refuse(
-                &keys.name,
-                "a declared case needs a reference to answer it",
-                label,
-            );
+        declared: &DeclaredCase,
+        case: &Case,
+        authoring: &Authoring,
+    ) -> Result<Declaration> {
+        let DeclaredCase { table_index, index_in_table, .. } = *declared;
+        let keys = &self.keys.cases[table_index];
+        if case.pending.answer && authoring.reference.is_none() {
+            let title = "a declared case needs a reference to answer it";
+            return self.refuse(&keys.name, title, "add `reference = ...` above the first table");
         }
-        let first_seed = keys.seed.as_ref().map_or(1, |seed| *seed.get_ref());
         Ok(Declaration {
             case: case.name.clone(),
-            source: self.maker(folder, problem, keys, &case.group)?,
-            seed: first_seed.wrapping_add(member.number as u64),
-            pin: self.pins(keys)?.get(member.number).copied().flatten(),
-            place: (member.table, member.number),
+            source: self.input_source(keys, &case.group, authoring)?,
+            seed: keys.seed.unwrap_or(1).wrapping_add(index_in_table as u64),
+            pin: self.pin(keys, index_in_table)?,
+            place: (table_index, index_in_table),
         })
     }
 
-    fn maker(
+    /// Chooses what makes a table's inputs. That is its own `program`, or else the problem's
+    /// generator, unless there is none or the table asks for the shape with `bounds` or `scale`.
+    fn input_source(
         &self,
-        folder: &Path,
-        problem: &Problem,
         keys: &CaseKeys,
         group: &str,
-    ) -> Result<InputSource, Diagnostic> {
-        let by_shape = place(&keys.bounds).or(place(&keys.scale));
+        authoring: &Authoring,
+    ) -> Result<InputSource> {
+        let shape_key = span_of(&keys.bounds).or(span_of(&keys.scale));
         if keys.program.is_some() || keys.args.is_some() {
             let title = "a case comes from the shape or from a program, not both";
-            self.forbid(by_shape.clone(), title, "remove this, or `program` and `args`")?;
+            self.forbid(shape_key.clone(), title, "remove this, or `program` and `args`")?;
         }
+
         if let Some(program) = &keys.program {
-            return self.generation(folder, program, keys.args.as_ref()).map(InputSource::Program);
+            let generator = self.tool(program, "the generator")?;
+            let args = self.arguments(&keys.args)?;
+            let call = GeneratorCall { generator, args, files: Vec::new(), output: None };
+            return Ok(InputSource::Program(call));
         }
-        if let Some(generator) = problem.authoring.generator.as_ref().filter(|_| by_shape.is_none())
+        if shape_key.is_none()
+            && let Some(mut call) = authoring.generator.clone()
         {
-            let args = [generator.args.clone(), self.words(&keys.args)?].concat();
-            return Ok(InputSource::Program(GeneratorCall { args, ..generator.clone() }));
+            call.args.extend(self.arguments(&keys.args)?);
+            return Ok(InputSource::Program(call));
         }
-        let label = "add `program = ...` here, or `generator = ...` above the first table";
-        self.forbid(place(&keys.args), "arguments are for a generator, and there is none", label)?;
-        let shape = match (&keys.bounds, problem.authoring.shape_of(group)) {
-            (Some(bounds), shape) => self.bounded(shape, bounds)?,
+
+        self.forbid(
+            span_of(&keys.args),
+            "arguments are for a generator, and there is none",
+            "add `program = ...` here, or `generator = ...` above the first table",
+        )?;
+        let shape = match (&keys.bounds, authoring.shape_of(group)) {
+            (Some(bounds), shape) => self.narrow_shape(shape, bounds)?,
             (None, Some(shape)) => shape.clone(),
             (None, None) => {
-                let label = "add `shape = ...` above the first table, or a `program` here";
-                return self.refuse(&keys.name, "nothing says how to make this case", label);
+                let advice = "add `shape = ...` above the first table, or a `program` here";
+                return self.refuse(&keys.name, "nothing says how to make this case", advice);
             }
         };
         Ok(InputSource::Shape { shape, scale: self.scale(keys)? })
     }
 
-    fn scale(&self, keys: &CaseKeys) -> Result<u8, Diagnostic> {
+    fn scale(&self, keys: &CaseKeys) -> Result<u8> {
         let Some(value) = &keys.scale else { return Ok(100) };
-        let word = SCALES.iter().find(|(word, _)| value.get_ref().as_str() == Some(word));
-        let number = value.get_ref().as_integer().and_then(|number| u8::try_from(number).ok());
-        word.map(|(_, scale)| *scale).or(number.filter(|scale| *scale <= 100)).ok_or_else(|| {
-            let words = SCALES.map(|(word, _)| format!("\"{word}\"")).join(", ");
-            let label = format!("expected a whole number from 0 to 100, or one of {words}");
-            self.file.error(value.span(), "invalid scale", label)
-        })
+        if let Some(scale @ 0..=100) = value.get_ref().as_integer() {
+            return Ok(scale as u8);
+        }
+        for (word, scale) in SCALES {
+            if value.get_ref().as_str() == Some(word) {
+                return Ok(scale);
+            }
+        }
+        let words = SCALES.map(|(word, _)| format!("\"{word}\"")).join(", ");
+        let advice = format!("expected a whole number from 0 to 100, or one of {words}");
+        self.refuse(value, "invalid scale", advice)
     }
 
-    /// One for each case of the table, as far as they go.
-    pub(super) fn pins(&self, keys: &CaseKeys) -> Result<Vec<Option<Pin>>, Diagnostic> {
-        let Some(pin) = &keys.pin else { return Ok(Vec::new()) };
-        let label = "remove it, and `tribunal generate` writes it anew";
-        let read = |word| match Pin::parse(word) {
-            None if word != NO_PIN => self.refuse(pin, "invalid pin", label),
-            pin => Ok(pin),
-        };
-        pin.get_ref().split_whitespace().map(read).collect()
+    /// Returns the pin of one of a table's cases. Any invalid pin in the table is an error.
+    fn pin(&self, keys: &CaseKeys, index_in_table: usize) -> Result<Option<Pin>> {
+        let Some(value) = &keys.pin else { return Ok(None) };
+        let mut words = value.get_ref().split_whitespace();
+        if words.clone().any(|word| word != NO_PIN && Pin::parse(word).is_none()) {
+            let advice = "remove it, and `tribunal generate` writes it anew";
+            return self.refuse(value, "invalid pin", advice);
+        }
+        Ok(words.nth(index_in_table).and_then(Pin::parse))
     }
 }

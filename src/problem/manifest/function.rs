@@ -1,17 +1,19 @@
-//! `[function]`: a signature whose names are valid in every language that has a driver.
+//! Reads `[function]` of `problem.toml`: the signature of the function that submissions write.
+//!
+//! Every name in a signature is a valid identifier in each language that has a built-in driver, so
+//! the drivers can use the names as they are.
 
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::value::Value;
-use super::{Manifest, is_on};
+use super::keys::FunctionKeys;
+use super::{Manifest, span_if_on};
 use crate::model::{Param, Signature, ValueType};
-use crate::text::Diagnostic;
+use crate::problem::Result;
 
 const DEFAULT_NAME: &str = "solution";
 
-/// No name in a signature may be one of these, so the built-in drivers need not list them again.
-const RESERVED: [(&str, &str); 4] = [
+/// Each language that has a driver, with the words that it reserves.
+const RESERVED_WORDS: [(&str, &str); 4] = [
     (
         "Java",
         "_ abstract assert boolean break byte case catch char class const continue default do \
@@ -46,27 +48,22 @@ const RESERVED: [(&str, &str); 4] = [
     ),
 ];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FunctionKeys {
-    name: Option<Spanned<String>>,
-    params: Option<Spanned<Value>>,
-    returns: Spanned<String>,
-}
-
-impl Manifest {
-    pub(super) fn signature(&self) -> Result<Option<Signature>, Diagnostic> {
+impl Manifest<'_> {
+    /// Reads the signature, if the problem is function-style.
+    pub fn signature(&self) -> Result<Option<Signature>> {
         let checker = &self.keys.checker;
+        let order_span = span_if_on(&checker.ignore_order);
         let Some(keys) = &self.keys.function else {
             let title = "`ignore_order` is for the array that a function returns";
-            let label = "add a [function] table, or use a checker program";
-            return self.forbid(is_on(&checker.ignore_order), title, label).map(|()| None);
+            self.forbid(order_span, title, "add a [function] table, or use a checker program")?;
+            return Ok(None);
         };
         self.forbid(
-            is_on(&checker.interactive),
+            span_if_on(&checker.interactive),
             "a function-style problem cannot be interactive",
             "remove [function], and supply a grader with `files` under [build]",
         )?;
+
         let name = match &keys.name {
             None => DEFAULT_NAME.to_owned(),
             Some(name) if name.get_ref().trim() == "main" => {
@@ -75,61 +72,63 @@ impl Manifest {
             Some(name) => self.identifier(name, name.get_ref())?,
         };
         let params = self.params(keys)?;
-        let returns = self.kind(&keys.returns, keys.returns.get_ref())?;
-        let ignore_order = self.ignore_order(returns)?;
+        let returns = self.value_type(&keys.returns, keys.returns.get_ref())?;
+
+        let ignore_order = order_span.is_some();
+        if checker.program.is_some() {
+            let title = "the checker program decides, so this setting would do nothing";
+            self.forbid(order_span, title, "remove it")?;
+        } else if returns.depth == 0 {
+            let title = format!("the function returns one {returns}, which has no order");
+            self.forbid(order_span, &title, "remove this, or return an array")?;
+        }
         Ok(Some(Signature { name, params, returns, ignore_order }))
     }
 
-    fn params(&self, keys: &FunctionKeys) -> Result<Vec<Param>, Diagnostic> {
+    /// Reads the parameters, each of which is written as `name: type`.
+    fn params(&self, keys: &FunctionKeys) -> Result<Vec<Param>> {
         let mut params: Vec<Param> = Vec::new();
-        for item in self.items(&keys.params)? {
-            let parts = item.get_ref().split_once(':').filter(|(_, kind)| !kind.contains(':'));
-            let Some((name, kind)) = parts else {
-                let label = "write each as \"name: type\", as in [\"n: int\", \"words: string[]\"]";
-                return self.refuse(&item, "invalid parameter", label);
+        for item in &self.list(&keys.params)? {
+            let parts: Vec<_> = item.get_ref().split(':').collect();
+            let [name, type_name] = parts[..] else {
+                let advice =
+                    "write each as \"name: type\", as in [\"n: int\", \"words: string[]\"]";
+                return self.refuse(item, "invalid parameter", advice);
             };
-            let name = self.identifier(&item, name)?;
+            let name = self.identifier(item, name)?;
             if params.iter().any(|param| param.name == name) {
-                let title = format!("two parameters are named `{name}`");
-                return self.refuse(&item, title, "rename one");
+                return self.refuse(
+                    item,
+                    format!("two parameters are named `{name}`"),
+                    "rename one",
+                );
             }
-            params.push(Param { name, kind: self.kind(&item, kind)? });
+            params.push(Param { name, kind: self.value_type(item, type_name)? });
         }
         Ok(params)
     }
 
-    fn ignore_order(&self, returns: ValueType) -> Result<bool, Diagnostic> {
-        let checker = &self.keys.checker;
-        let setting = is_on(&checker.ignore_order);
-        if checker.program.is_some() {
-            let title = "the checker program decides, so this setting would do nothing";
-            self.forbid(setting.clone(), title, "remove it")?;
-        } else if returns.depth == 0 {
-            let title = format!("the function returns one {returns}, which has no order");
-            self.forbid(setting.clone(), &title, "remove this, or return an array")?;
-        }
-        Ok(setting.is_some())
+    /// Parses the name of a type, which is all or a part of `value`.
+    fn value_type(&self, value: &Spanned<String>, type_name: &str) -> Result<ValueType> {
+        let title = format!("invalid type `{}`", type_name.trim());
+        type_name.parse().or_else(|cause: String| self.refuse(value, title, cause))
     }
 
-    fn kind(&self, at: &Spanned<String>, text: &str) -> Result<ValueType, Diagnostic> {
-        let title = format!("invalid type `{}`", text.trim());
-        text.parse().or_else(|cause: String| self.refuse(at, title, cause))
-    }
-
-    fn identifier(&self, at: &Spanned<String>, name: &str) -> Result<String, Diagnostic> {
+    /// Checks and trims an identifier, which is all or a part of `value`.
+    fn identifier(&self, value: &Spanned<String>, name: &str) -> Result<String> {
         let name = name.trim();
         let is_valid = name.starts_with(|c: char| !c.is_ascii_digit())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_valid {
-            let label = "use ASCII letters, digits and `_`, and start with a letter";
-            return self.refuse(at, format!("`{name}` is not an identifier"), label);
+            let advice = "use ASCII letters, digits and `_`, and start with a letter";
+            return self.refuse(value, format!("`{name}` is not an identifier"), advice);
         }
-        match RESERVED.iter().find(|(_, words)| words.split(' ').any(|word| word == name)) {
-            Some((language, _)) => {
+        for (language, words) in RESERVED_WORDS {
+            if words.split(' ').any(|word| word == name) {
                 let title = format!("`{name}` is a reserved word in {language}");
-                self.refuse(at, title, "choose another name")
+                return self.refuse(value, title, "choose another name");
             }
-            None => Ok(name.to_owned()),
         }
+        Ok(name.to_owned())
     }
 }

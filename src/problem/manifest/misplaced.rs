@@ -1,16 +1,19 @@
-//! Tells where a setting belongs, when it is a true one in the wrong place or the wrong form.
+//! Improves the error for a real key of `problem.toml` that is in the wrong place or form.
 //!
-//! In TOML a key below a heading is part of that table, which catches whoever adds a line at the end.
+//! In TOML, a key below a heading is part of that table, which catches whoever adds a line at the
+//! end of the file. To learn where a key belongs, this asks the parser itself, so that no second
+//! list of the keys has to be kept.
 
 use std::collections::BTreeMap;
 
 use toml::{Spanned, Value};
 
-use super::Keys;
+use super::keys::Keys;
 use crate::text::{Diagnostic, TomlFile};
 
-pub(super) const ABOVE: &str = "move it above the first [table]; here it is part of one";
-const UNKNOWN: &str = "unknown field `";
+pub const MOVE_TO_TOP: &str = "move it above the first [table]; here it is part of one";
+/// How serde's message for an unknown key starts.
+const UNKNOWN_KEY: &str = "unknown field `";
 const HEADINGS: [&str; 7] = [
     "[checker]",
     "[groups.NAME]",
@@ -21,39 +24,40 @@ const HEADINGS: [&str; 7] = [
     "[allowances.LANGUAGE]",
 ];
 
-/// A better account than the parser's of why the file was refused, if there is one.
-pub(super) fn explain(file: &TomlFile) -> Option<Diagnostic> {
-    let top: BTreeMap<Spanned<String>, Value> = toml::from_str(file.text()).ok()?;
-    top.iter().find_map(|(key, value)| wrong_form(file, key, value)).or_else(|| wrong_place(file))
+/// Returns a better error than the parser's for a file that it refused, if there is one.
+pub fn explain(file: &TomlFile) -> Option<Diagnostic> {
+    let top_level: BTreeMap<Spanned<String>, Value> = toml::from_str(file.text()).ok()?;
+    for (key, value) in top_level {
+        let advice = match (key.get_ref().as_str(), value) {
+            ("checker", Value::String(_)) => {
+                "write [checker], and under it `mode = ...`, or `program = ...` and `protocol = ...`"
+            }
+            ("groups", Value::Array(_)) => "write one table for each, as in [groups.small]",
+            ("cases", Value::Table(_)) => "write [[cases]], with double brackets, above each",
+            ("name", _) => "a problem's name for people is its `title`",
+            _ => continue,
+        };
+        return Some(file.error(key.span(), format!("`{key}` cannot be set like this"), advice));
+    }
+    explain_wrong_place(file)
 }
 
-/// Whether the key may stand under this heading, which is empty for the top of the file.
-pub(super) fn is_known(heading: &str, key: &str) -> bool {
-    let trial = toml::from_str::<Keys>(&format!("{heading}\n{} = 0", Value::from(key)));
-    !trial.is_err_and(|error| error.message().starts_with(UNKNOWN))
-}
-
-fn wrong_form(file: &TomlFile, key: &Spanned<String>, value: &Value) -> Option<Diagnostic> {
-    let label = match (key.get_ref().as_str(), value) {
-        ("checker", Value::String(_)) => {
-            "write [checker], and under it `mode = ...`, or `program = ...` and `protocol = ...`"
-        }
-        ("groups", Value::Array(_)) => "write one table for each, as in [groups.small]",
-        ("cases", Value::Table(_)) => "write [[cases]], with double brackets, above each",
-        ("name", _) => "a problem's name for people is its `title`",
-        _ => return None,
-    };
-    Some(file.error(key.span(), format!("`{}` cannot be set like this", key.get_ref()), label))
-}
-
-fn wrong_place(file: &TomlFile) -> Option<Diagnostic> {
+fn explain_wrong_place(file: &TomlFile) -> Option<Diagnostic> {
     let error = toml::from_str::<Keys>(file.text()).err()?;
-    let key = error.message().strip_prefix(UNKNOWN)?.split('`').next()?;
-    let homes: Vec<_> = HEADINGS.into_iter().filter(|heading| is_known(heading, key)).collect();
-    let label = match &homes[..] {
-        _ if is_known("", key) => ABOVE.to_owned(),
-        [] => return None,
-        homes => format!("move it under {}", homes.join(" or ")),
+    let (key, _) = error.message().strip_prefix(UNKNOWN_KEY)?.split_once('`')?;
+    let headings: Vec<_> = HEADINGS.into_iter().filter(|heading| is_known(heading, key)).collect();
+    let advice = if is_known("", key) {
+        MOVE_TO_TOP.to_owned()
+    } else if headings.is_empty() {
+        return None;
+    } else {
+        format!("move it under {}", headings.join(" or "))
     };
-    Some(file.error(error.span()?, format!("`{key}` is in the wrong place"), label))
+    Some(file.error(error.span()?, format!("`{key}` is in the wrong place"), advice))
+}
+
+/// Whether a key may stand under this heading. The empty heading is the top of the file.
+pub fn is_known(heading: &str, key: &str) -> bool {
+    let parsed = toml::from_str::<Keys>(&format!("{heading}\n{} = 0", Value::from(key)));
+    !parsed.is_err_and(|error| error.message().starts_with(UNKNOWN_KEY))
 }

@@ -1,127 +1,103 @@
-//! `shape`, the `bounds` of groups, and `generator`: what inputs look like, and how to make more.
-
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::path::Path;
+//! Reads the keys of `problem.toml` that say how new inputs are made: `shape`, which describes
+//! every input, `bounds`, which narrows it, and `generator`.
+//!
+//! A shape is a small language inside a TOML string. Its errors point into that string.
 
 use toml::Spanned;
 
 use super::Manifest;
-use super::value::Value;
-use crate::model::{GeneratorCall, Group, Scalar, Signature};
-use crate::problem::groups::is_named;
+use crate::model::{GeneratorCall, Param, Scalar, Signature};
+use crate::problem::{LoadError, Result};
 use crate::shape::{Parameter, ScalarType, Shape, ShapeError};
-use crate::text::Diagnostic;
 
-impl Manifest {
-    /// With a function, the text holds only the bounds of its parameters.
-    pub fn shape(&self, function: Option<&Signature>) -> Result<Option<Shape>, Diagnostic> {
+impl Manifest<'_> {
+    /// Reads `shape`. With a function, it holds only the bounds of the function's parameters.
+    pub fn shape(&self, function: Option<&Signature>) -> Result<Option<Shape>> {
         let Some(text) = &self.keys.shape else { return Ok(None) };
         let shape = match function {
-            Some(function) => Shape::for_function(&parameters(function), text.get_ref()),
+            Some(function) => {
+                let parameters: Vec<_> = function.params.iter().map(shape_parameter).collect();
+                Shape::for_function(&parameters, text.get_ref())
+            }
             None => Shape::parse(text.get_ref()),
         };
-        shape.map(Some).map_err(|error| self.inside(text, error))
+        shape.map(Some).map_err(|error| self.shape_error(text, error))
     }
 
-    /// The shape of each group that has bounds, by the group's true name.
-    pub fn group_shapes(
-        &self,
-        shape: Option<&Shape>,
-        root: &Group,
-    ) -> Result<BTreeMap<String, Shape>, Diagnostic> {
-        let mut shapes = BTreeMap::new();
-        for (written, keys) in &self.keys.groups {
-            let Some(bounds) = &keys.bounds else { continue };
-            let names = || root.groups.iter().map(|group| &group.name);
-            let exact = names().find(|name| *name == written.get_ref());
-            let name = exact.or_else(|| names().find(|name| is_named(name, written.get_ref())));
-            shapes.extend(name.cloned().zip(Some(self.bounded(shape, bounds)?)));
-        }
-        Ok(shapes)
-    }
-
-    pub(super) fn bounded(
-        &self,
-        shape: Option<&Shape>,
-        bounds: &Spanned<String>,
-    ) -> Result<Shape, Diagnostic> {
+    /// Applies the `bounds` of a group or a case to the shape that would hold without them.
+    pub fn narrow_shape(&self, shape: Option<&Shape>, bounds: &Spanned<String>) -> Result<Shape> {
         let Some(shape) = shape else {
-            let label = "add `shape = ...` above the first table, or remove this";
-            return self.refuse(bounds, "bounds narrow a shape, and there is none", label);
+            let advice = "add `shape = ...` above the first table, or remove this";
+            return self.refuse(bounds, "bounds narrow a shape, and there is none", advice);
         };
-        shape.with_bounds(bounds.get_ref()).map_err(|error| self.inside(bounds, error))
+        shape.with_bounds(bounds.get_ref()).map_err(|error| self.shape_error(bounds, error))
     }
 
-    pub fn generator(&self, folder: &Path) -> Result<Option<GeneratorCall>, Diagnostic> {
+    /// Reads `generator`, which is a program's path, or a table that also has its arguments.
+    pub fn generator(&self) -> Result<Option<GeneratorCall>> {
         let Some(value) = &self.keys.generator else { return Ok(None) };
-        let [program, args] = self.program_keys(value, "generator", ["program", "args"])?;
-        let Some(program) = program else {
-            return self.refuse(value, "the generator has no program", "add `program = ...`");
-        };
-        self.generation(folder, &self.text(program)?, args).map(Some)
+        let generator = self.tool_of_table(value, "generator", &["program", "args"])?;
+        let args = self.arguments(value.get_ref().get("args"))?;
+        Ok(Some(GeneratorCall { generator, args, files: Vec::new(), output: None }))
     }
 
-    pub(super) fn generation(
-        &self,
-        folder: &Path,
-        program: &Spanned<String>,
-        args: Option<&Spanned<Value>>,
-    ) -> Result<GeneratorCall, Diagnostic> {
-        let generator = self.tool(folder, program, "the generator")?;
-        Ok(GeneratorCall { generator, args: self.words(args)?, files: Vec::new(), output: None })
-    }
-
-    /// Points at the place in the file that a place in a string's value comes from.
-    fn inside(&self, string: &Spanned<String>, error: ShapeError) -> Diagnostic {
-        let written = self.file.text().get(string.span()).unwrap_or_default();
-        let Range { start, end } = error.span;
-        let [start, end] = [start, end].map(|at| string.span().start + written_at(written, at));
-        self.file.error(start..end, error.title, error.label)
+    /// Turns an error at a span of a string's value into one at the matching span of the file.
+    fn shape_error(&self, string: &Spanned<String>, error: ShapeError) -> LoadError {
+        let written = &self.file.text()[string.span()];
+        let in_file = |offset| string.span().start + written_offset(written, offset);
+        let span = in_file(error.span.start)..in_file(error.span.end);
+        self.file.error(span, error.title, error.label).into()
     }
 }
 
-fn parameters(function: &Signature) -> Vec<Parameter> {
-    let leaf = |scalar| match scalar {
+fn shape_parameter(param: &Param) -> Parameter {
+    let scalar = match param.kind.scalar {
         Scalar::Int => ScalarType::Int,
         Scalar::Long => ScalarType::Long,
         Scalar::Float => ScalarType::Float,
         Scalar::Bool => ScalarType::Bool,
         Scalar::String => ScalarType::String,
     };
-    let parameters = function.params.iter().map(|param| Parameter {
-        name: param.name.clone(),
-        scalar: leaf(param.kind.scalar),
-        array_depth: param.kind.depth,
-    });
-    parameters.collect()
+    Parameter { name: param.name.clone(), scalar, array_depth: param.kind.depth }
 }
 
-/// Where the byte at `offset` of a TOML string's value stands in `written`, which has its quotes.
-fn written_at(written: &str, offset: usize) -> usize {
-    let openings = ["\"\"\"\n", "'''\n", "\"\"\"", "'''"];
-    let mut at = openings.into_iter().find(|open| written.starts_with(open)).map_or(1, str::len);
-    let mut read = 0;
-    while let Some(rest) = written.get(at..).filter(|rest| !rest.is_empty()) {
-        let escape = rest.strip_prefix('\\').filter(|_| written.starts_with('"'));
-        let code = |digits: usize| {
-            let code = rest.get(2..2 + digits).and_then(|hex| u32::from_str_radix(hex, 16).ok());
-            (2 + digits, code.and_then(char::from_u32).map_or(1, char::len_utf8))
+/// Converts an offset in a TOML string's value into an offset in the string as it is `written`,
+/// with its quotes and escapes.
+fn written_offset(written: &str, value_offset: usize) -> usize {
+    let long_quotes = ["\"\"\"\n", "'''\n", "\"\"\"", "'''"];
+    let opening = long_quotes.into_iter().find(|quotes| written.starts_with(quotes));
+    let has_escapes = written.starts_with('"');
+
+    let mut offset = opening.map_or(1, str::len);
+    let mut value_length = 0;
+    while let Some(character) = written[offset..].chars().next() {
+        let (written_bytes, value_bytes) = if has_escapes && character == '\\' {
+            escape_lengths(&written[offset..])
+        } else {
+            (character.len_utf8(), character.len_utf8())
         };
-        let (width, meant) = match escape.and_then(|escape| escape.chars().next()) {
-            Some('x') => code(2),
-            Some('u') => code(4),
-            Some('U') => code(8),
-            Some(' ' | '\t' | '\n') => (rest.len() - rest[1..].trim_ascii_start().len(), 0),
-            Some(_) => (2, 1),
-            None => (rest.ceil_char_boundary(1), rest.ceil_char_boundary(1)),
-        };
-        if read + meant > offset {
+        value_length += value_bytes;
+        if value_length > value_offset {
             break;
         }
-        (at, read) = (at + width, read + meant);
+        offset += written_bytes;
     }
-    at
+    offset
+}
+
+/// Measures the valid escape at the start of `text`. Returns its length in bytes as it is written,
+/// and then the length of what it stands for.
+fn escape_lengths(text: &str) -> (usize, usize) {
+    let length = match text.as_bytes()[1] {
+        b'x' => 4,
+        b'u' => 6,
+        b'U' => 10,
+        // A backslash at the end of a line removes the white space that follows it.
+        b' ' | b'\t' | b'\n' => return (text.len() - text[1..].trim_ascii_start().len(), 0),
+        _ => return (2, 1),
+    };
+    let code = u32::from_str_radix(&text[2..length], 16).ok();
+    (length, code.and_then(char::from_u32).map_or(1, char::len_utf8))
 }
 
 #[cfg(test)]
@@ -129,7 +105,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_place_in_a_value_is_found_in_every_kind_of_string() {
+    fn an_offset_in_a_value_is_found_in_every_kind_of_string() {
         for written in [
             "\"a ?\"",
             "'a\\n ?'",
@@ -139,7 +115,7 @@ mod tests {
         ] {
             let value: toml::Value = written.parse().unwrap();
             let offset = value.as_str().unwrap().find('?').unwrap();
-            assert_eq!(Some(written_at(written, offset)), written.find('?'), "{written}");
+            assert_eq!(Some(written_offset(written, offset)), written.find('?'), "{written}");
         }
     }
 }

@@ -1,114 +1,131 @@
-//! The tests of a testset, and those of the checker and validators. Each is named by its number.
+//! Reads the tests of a Polygon package: those that submissions are judged on, and those of its
+//! checker and validators. Each is named by its number.
+//!
+//! A standard package leaves out generated inputs and all answers. Their cases then say how those
+//! are made.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::TESTSET;
-use super::descriptor::{Element, Outcome};
-use super::programs::{self, Resources, Source};
-use crate::model::{
-    Case, GeneratorCall, PendingFiles, Problem, Tool, ToolExpectation, ToolTest, ValidatorArgs,
-};
+use super::{Element, Resources, Source, TESTSET, programs};
+use crate::model::{Case, GeneratorCall, Tool, ToolExpectation, ToolTest, ValidatorArgs};
+use crate::problem::{LoadError, Notes, Result};
 
 const MAX_TESTS: usize = 10_000;
 
-/// A test that is present is used as it is, even if it was generated.
-pub fn read(
-    root: Element<'_>,
-    testset: Element<'_>,
-    resources: &Resources<'_>,
-) -> Outcome<Vec<Case>> {
+/// Returns the judged cases. A file that is in the package is used, even if it was once generated.
+pub fn read(root: Element<'_>, testset: Element<'_>, resources: &Resources) -> Result<Vec<Case>> {
     let tests = tests(testset)?;
     if tests.is_empty() {
-        return Err(testset.fault("the testset has no tests; add some in Polygon"));
+        return Err(testset.error("the testset has no tests; add some in Polygon"));
     }
-    let inputs = testset.required("input-path-pattern")?;
-    let answers = testset.first("answer-path-pattern");
-    let mut generators = Generators { root, resources, known: HashMap::new() };
+    let input_pattern = testset.required("input-path-pattern")?;
+    let answer_pattern = testset.first("answer-path-pattern");
+    let testset_name = testset.attribute("name").unwrap_or(TESTSET);
+    let mut generators = Generators { root, resources, by_name: HashMap::new() };
+
     let mut cases = Vec::new();
     for (number, test) in (1..).zip(tests) {
-        let input = inputs.numbered(number)?;
-        let answer = answers.map_or(Ok(input.with_added_extension("a")), |p| p.numbered(number))?;
-        let generation = (!input.is_file()).then(|| generators.generation(test, &input));
-        cases.push(Case {
+        let input = input_pattern.numbered_path(number)?;
+        let answer = match answer_pattern {
+            Some(pattern) => pattern.numbered_path(number)?,
+            None => input.with_added_extension("a"),
+        };
+        let group = test.and_then(|test| test.attribute("group"));
+        let mut case = Case {
             name: number.to_string(),
-            group: test.and_then(|test| test.get("group")).unwrap_or_default().to_owned(),
-            sample: test.is_some_and(|test| test.is("sample")),
-            validator_args: validator_args(testset.get("name").or(Some(TESTSET)), test),
-            pending: PendingFiles { input: generation.transpose()?, answer: !answer.is_file() },
+            group: group.unwrap_or(TESTSET).to_owned(),
+            sample: test.is_some_and(|test| test.has("sample", "true")),
+            validator_args: validator_args(Some(testset_name), group),
             input,
             answer,
             ..Case::default()
-        });
+        };
+        case.pending.answer = !case.answer.is_file();
+        if !case.input.is_file() {
+            case.pending.input = Some(generators.call_for(test, &case.input)?);
+        }
+        cases.push(case);
     }
     Ok(cases)
 }
 
-/// Each test's element. Some packages give only their number.
-pub fn tests(testset: Element<'_>) -> Outcome<Vec<Option<Element<'_>>>> {
+/// Returns each test's element. They are all `None` if the testset gives only their number.
+fn tests(testset: Element<'_>) -> Result<Vec<Option<Element<'_>>>> {
     let listed: Vec<_> = testset.all("tests/test").map(Some).collect();
     let count = testset.first("test-count").map_or(Ok(listed.len()), |count| count.text().parse());
     match count {
         Ok(count) if count > MAX_TESTS => {
-            Err(testset.fault(&format!("there are {count} tests, and the most is {MAX_TESTS}")))
+            Err(testset.error(format!("there are {count} tests, and the most is {MAX_TESTS}")))
         }
         Ok(count) if count == listed.len() => Ok(listed),
         Ok(count) if listed.is_empty() => Ok(vec![None; count]),
-        _ => Err(testset.fault(&format!("<test-count> must be {}, as listed", listed.len()))),
+        _ => Err(testset.error(format!("<test-count> must be {}, as listed", listed.len()))),
     }
 }
 
-fn validator_args(testset: Option<&str>, test: Option<Element<'_>>) -> ValidatorArgs {
-    let options = [("--testset", testset), ("--group", test.and_then(|test| test.get("group")))];
-    let given = options.into_iter().filter_map(|(option, value)| Some([option, value?]));
-    ValidatorArgs { all: given.flatten().map(String::from).collect(), ..ValidatorArgs::default() }
+/// Returns the options with which testlib tells a validator where a test belongs.
+fn validator_args(testset: Option<&str>, group: Option<&str>) -> ValidatorArgs {
+    let mut args = ValidatorArgs::default();
+    for (option, value) in [("--testset", testset), ("--group", group)] {
+        if let Some(value) = value {
+            args.all.extend([option.to_owned(), value.to_owned()]);
+        }
+    }
+    args
 }
 
+/// The package's generators. Each is read only once, since many tests share it.
 struct Generators<'a> {
     root: Element<'a>,
-    resources: &'a Resources<'a>,
-    known: HashMap<String, Tool>,
+    resources: &'a Resources,
+    by_name: HashMap<String, Tool>,
 }
 
 impl Generators<'_> {
-    fn generation(&mut self, test: Option<Element<'_>>, input: &Path) -> Outcome<GeneratorCall> {
-        let fault = |cause: &str| {
-            let input = input.display();
-            format!("{input} is missing, and {cause}; download the full package for Linux")
+    /// Returns the call that makes a test's missing `input`.
+    fn call_for(&mut self, test: Option<Element<'_>>, input: &Path) -> Result<GeneratorCall> {
+        let error = |cause: String| {
+            LoadError::Package(format!(
+                "{} is missing, and {cause}; download the full package for Linux",
+                input.display()
+            ))
         };
-        let command = test.and_then(|test| Some((test, test.get("cmd")?)));
-        let (test, command) = command.ok_or_else(|| fault("no generator makes it"))?;
-        // A backslash escapes nothing where Polygon runs generators.
-        let quoted = command.contains('"').then(|| shlex::split(&command.replace('\\', "\\\\")));
-        let mut args = (quoted.flatten())
-            .unwrap_or_else(|| command.split_whitespace().map(String::from).collect());
+        let Some((test, command)) = test.and_then(|test| Some((test, test.attribute("cmd")?)))
+        else {
+            return Err(error("no generator makes it".to_owned()));
+        };
+        let mut args = split_command(command);
         if args.is_empty() || args.iter().any(|word| ["|", "<", ">"].contains(&word.as_str())) {
-            return Err(fault(&format!(
+            return Err(error(format!(
                 "a pipe or redirection, as in `{command}`, is not supported"
             )));
         }
+
         let name = args.remove(0);
-        let generator = match self.known.get(&name) {
-            Some(tool) => tool.clone(),
-            None => {
-                let source = self.source(&name)?;
-                let source =
-                    source.ok_or_else(|| fault(&format!("so is its generator `{name}`")))?;
-                let tool = self.resources.tool(source);
-                let tool = tool.map_err(|cause| fault(&format!("its generator {cause}")))?;
-                self.known.entry(name).or_insert(tool).clone()
-            }
-        };
-        let output = test.get("from-file").map(|name| test.relative(name)).transpose()?;
-        Ok(GeneratorCall { generator, args, files: self.resources.data(), output })
+        if !self.by_name.contains_key(&name) {
+            let source =
+                self.source(&name)?.ok_or(error(format!("so is its generator `{name}`")))?;
+            let tool = self
+                .resources
+                .tool(source)
+                .map_err(|cause| error(format!("its generator {cause}")))?;
+            self.by_name.insert(name.clone(), tool);
+        }
+        Ok(GeneratorCall {
+            generator: self.by_name[&name].clone(),
+            args,
+            files: self.resources.data_files(),
+            output: test.attribute("from-file").map(|name| test.relative_path(name)).transpose()?,
+        })
     }
 
-    /// A command names a source, with or without its extension.
-    fn source(&self, name: &str) -> Outcome<Option<Source>> {
+    /// Finds the source that a command names, with or without its extension.
+    fn source(&self, name: &str) -> Result<Option<Source>> {
         let name = Some(name.strip_suffix(".exe").unwrap_or(name).as_ref());
         for executable in self.root.all("files/executables/executable") {
             let source = Source::of(executable)?;
-            if [source.path.file_stem(), source.path.file_name()].contains(&name) {
+            if source.path.file_stem() == name || source.path.file_name() == name {
                 return Ok(Some(source));
             }
         }
@@ -116,62 +133,64 @@ impl Generators<'_> {
     }
 }
 
-pub fn add_probes(root: Element<'_>, problem: &mut Problem) -> Outcome<()> {
-    let checkers = root.all("assets/checker").map(|element| ("checker", element));
-    let validators = programs::validators(root).map(|element| ("validator", element));
-    for (role, program) in checkers.chain(validators) {
+/// Splits a command into words. Where Polygon runs generators, a backslash escapes nothing.
+fn split_command(command: &str) -> Vec<String> {
+    if command.contains('"')
+        && let Some(words) = shlex::split(&command.replace('\\', "\\\\"))
+    {
+        return words;
+    }
+    command.split_whitespace().map(String::from).collect()
+}
+
+/// Returns the tests of the checker and the validators. One that cannot be run gets a remark.
+pub fn tool_tests(root: Element<'_>, notes: &mut Notes) -> Result<Vec<ToolTest>> {
+    let mut tool_tests = Vec::new();
+    for program in root.all("assets/checker").chain(programs::validator_elements(root)) {
         let Some(testset) = program.first("testset") else { continue };
-        if Source::of(program)?.obstacle.is_some() {
+        if Source::of(program)?.why_unusable.is_some() {
             continue;
         }
         for (number, test) in (1..).zip(tests(testset)?.into_iter().flatten()) {
-            let name = format!("{role}-tests/{number}");
-            match probe(testset, test, number, &name)? {
-                Ok(probe) => problem.authoring.tool_tests.push(probe),
-                Err(cause) => problem
-                    .authoring
-                    .remarks
-                    .push(test.fault(&format!("{name} is not run: {cause}"))),
+            let name = format!("{}-tests/{number}", program.name());
+            let file =
+                |kind| testset.required(&format!("{kind}-path-pattern"))?.numbered_path(number);
+            let input = file("input")?;
+            let expectation = match test.attribute("verdict").unwrap_or_default() {
+                "valid" => ToolExpectation::ValidInput,
+                "invalid" => ToolExpectation::InvalidInput,
+                "ok" => ToolExpectation::AcceptedOutput(file("output")?),
+                "wrong-answer" | "presentation-error" => {
+                    ToolExpectation::RejectedOutput(file("output")?)
+                }
+                other => {
+                    test.remark(
+                        notes,
+                        format!("{name} is not run: the verdict `{other}` cannot be checked"),
+                    );
+                    continue;
+                }
+            };
+
+            let validator_args = validator_args(test.attribute("testset"), test.attribute("group"));
+            let mut needed = vec![input.clone()];
+            let mut case = Case { name, input, validator_args, ..Case::default() };
+            let tests_input =
+                matches!(expectation, ToolExpectation::ValidInput | ToolExpectation::InvalidInput);
+            if !tests_input {
+                case.answer = file("answer")?;
+                needed.extend([file("output")?, case.answer.clone()]);
+            }
+            match needed.iter().find(|path| !path.is_file()) {
+                Some(path) => {
+                    test.remark(
+                        notes,
+                        format!("{} is not run: {} is missing", case.name, path.display()),
+                    );
+                }
+                None => tool_tests.push(ToolTest { case, expectation, tests_input }),
             }
         }
     }
-    Ok(())
-}
-
-/// The inner error says why the test cannot be run.
-fn probe(
-    testset: Element<'_>,
-    test: Element<'_>,
-    number: usize,
-    name: &str,
-) -> Outcome<Result<ToolTest, String>> {
-    let file = |part: &str| testset.required(&format!("{part}-path-pattern"))?.numbered(number);
-    let mut case = Case {
-        name: name.to_owned(),
-        input: file("input")?,
-        validator_args: validator_args(test.get("testset"), Some(test)),
-        ..Case::default()
-    };
-    let mut files = vec![case.input.clone()];
-    let expectation = match test.get("verdict").unwrap_or_default() {
-        "valid" => ToolExpectation::ValidInput,
-        "invalid" => ToolExpectation::InvalidInput,
-        verdict @ ("ok" | "wrong-answer" | "presentation-error") => {
-            let output = file("output")?;
-            case.answer = file("answer")?;
-            files.extend([output.clone(), case.answer.clone()]);
-            if verdict == "ok" {
-                ToolExpectation::AcceptedOutput(output)
-            } else {
-                ToolExpectation::RejectedOutput(output)
-            }
-        }
-        other => return Ok(Err(format!("the verdict `{other}` cannot be checked"))),
-    };
-    let tests_input =
-        matches!(expectation, ToolExpectation::ValidInput | ToolExpectation::InvalidInput);
-    Ok(match files.iter().find(|file| !file.is_file()) {
-        Some(file) => Err(format!("{} is missing", file.display())),
-        None => Ok(ToolTest { case, expectation, tests_input }),
-    })
+    Ok(tool_tests)
 }

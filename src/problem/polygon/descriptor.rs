@@ -1,58 +1,44 @@
-//! Reads values from `problem.xml`. A fault names its line, and no path leads out of the package.
+//! Reads values from `problem.xml`, the descriptor of a Polygon package.
+//!
+//! An error names the line of its element. A written path is relative and has no `..`, so by itself
+//! it never leads out of the package.
 
-use std::fs::File;
-use std::io::Read;
+use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
+use crate::problem::{LoadError, Notes, Result, read_start};
 use crate::text::decode;
 use crate::units::ByteSize;
 
+/// The name of the testset that submissions are judged on.
+pub const TESTSET: &str = "tests";
 const MAX_SIZE: ByteSize = ByteSize::mib(4);
 const MAX_POINTS: f64 = 1e9;
 
-/// The error is a whole message.
-pub type Outcome<T> = Result<T, String>;
-
-pub struct Descriptor<'a> {
-    path: &'a Path,
-    folder: &'a Path,
-    document: Document<'a>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Element<'a> {
-    descriptor: &'a Descriptor<'a>,
-    node: Node<'a, 'a>,
-}
-
-pub fn read(path: &Path) -> Outcome<String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+pub fn read(path: &Path) -> Result<String> {
+    let bytes = read_start(path, MAX_SIZE.0 + 1)?;
     if bytes.len() as u64 > MAX_SIZE.0 {
-        return Err(format!("{} is larger than {MAX_SIZE}, the most that is read", path.display()));
+        let message =
+            format!("{} is larger than {MAX_SIZE}, the most that is read", path.display());
+        return Err(LoadError::Package(message));
     }
     Ok(decode(&bytes).into_owned())
 }
 
-impl<'a> Descriptor<'a> {
-    pub fn parse(path: &'a Path, folder: &'a Path, text: &'a str) -> Outcome<Self> {
-        let document = Document::parse(text).map_err(|error| {
-            format!("{} is not valid XML: {error}; download the package again", path.display())
-        })?;
-        Ok(Self { path, folder, document })
-    }
-
-    pub fn root(&'a self) -> Element<'a> {
-        Element { descriptor: self, node: self.document.root_element() }
-    }
+/// An XML element of the descriptor.
+#[derive(Clone, Copy)]
+pub struct Element<'a> {
+    /// The descriptor's path, for errors.
+    pub file: &'a Path,
+    /// The package's folder, from which paths start.
+    pub folder: &'a Path,
+    pub node: Node<'a, 'a>,
 }
 
 impl<'a> Element<'a> {
-    /// The elements at a path of names, such as `tests/test`.
+    /// Yields the elements at a path of names under this one, such as `tests/test`.
     pub fn all(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
         let mut nodes = vec![self.node];
         for name in path.split('/') {
@@ -66,90 +52,98 @@ impl<'a> Element<'a> {
         self.all(path).next()
     }
 
-    pub fn required(self, name: &str) -> Outcome<Self> {
-        self.first(name).ok_or_else(|| self.lacks(&format!("<{name}>")))
+    pub fn required(self, name: &str) -> Result<Self> {
+        self.first(name).ok_or_else(|| self.missing(format!("<{name}>")))
     }
 
-    /// An attribute, unless it is empty.
-    pub fn get(self, key: &str) -> Option<&'a str> {
+    /// Returns an attribute without the white space around it. An empty one counts as absent.
+    pub fn attribute(self, key: &str) -> Option<&'a str> {
         self.node.attribute(key).map(str::trim).filter(|value| !value.is_empty())
     }
 
-    pub fn need(self, key: &str) -> Outcome<&'a str> {
-        self.get(key).ok_or_else(|| self.lacks(&format!("`{key}`")))
+    pub fn required_attribute(self, key: &str) -> Result<&'a str> {
+        self.attribute(key).ok_or_else(|| self.missing(format!("`{key}`")))
     }
 
-    pub fn is(self, key: &str) -> bool {
-        self.get(key) == Some("true")
+    /// Whether the attribute `key` has this value.
+    pub fn has(self, key: &str, value: &str) -> bool {
+        self.attribute(key) == Some(value)
     }
 
     pub fn text(self) -> &'a str {
         self.node.text().unwrap_or_default().trim()
     }
 
-    /// Its text as a number from 1 to `most`.
-    pub fn count(self, most: u64) -> Outcome<u64> {
-        let count = self.text().parse().ok().filter(|count| (1..=most).contains(count));
-        count.ok_or_else(|| {
-            self.fault(&format!("<{}> must be a whole number from 1 to {most}", self.name()))
-        })
+    /// Reads the element's text as a whole number from 1 to `max`.
+    pub fn positive_number(self, max: u64) -> Result<u64> {
+        match self.text().parse() {
+            Ok(number) if (1..=max).contains(&number) => Ok(number),
+            _ => {
+                Err(self.error(format!("<{}> must be a whole number from 1 to {max}", self.name())))
+            }
+        }
     }
 
-    pub fn points(self) -> Outcome<Option<f64>> {
-        let parse = |text: &str| {
-            let points = text.parse().ok().filter(|points| (0.0..=MAX_POINTS).contains(points));
-            points.ok_or_else(|| {
-                self.fault(&format!("`points` must be a number from 0 to {MAX_POINTS}"))
-            })
-        };
-        self.get("points").map(parse).transpose()
+    /// Reads the attribute `points`, if there is one.
+    pub fn points(self) -> Result<Option<f64>> {
+        match self.attribute("points").map(str::parse) {
+            None => Ok(None),
+            Some(Ok(points @ 0.0..=MAX_POINTS)) => Ok(Some(points)),
+            _ => Err(self.error(format!("`points` must be a number from 0 to {MAX_POINTS}"))),
+        }
     }
 
-    pub fn relative(self, written: &str) -> Outcome<PathBuf> {
+    /// Checks a path that is written in this element, perhaps with Windows' backslashes.
+    pub fn relative_path(self, written: &str) -> Result<PathBuf> {
         let path = PathBuf::from(written.replace('\\', "/"));
-        let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if path.components().all(is_inside) && path.file_name().is_some() {
+        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if path.components().all(stays_inside) && path.file_name().is_some() {
             return Ok(path);
         }
-        Err(self
-            .fault(&format!("`{written}` is not a path inside the package; remove `..` or `/`")))
+        Err(self.error(format!("`{written}` is not a path inside the package; remove `..` or `/`")))
     }
 
-    /// A path in the package, which need not exist.
-    pub fn place(self, written: &str) -> Outcome<PathBuf> {
-        Ok(self.descriptor.folder.join(self.relative(written)?))
+    /// Returns where a written path leads in the package. The file need not exist.
+    pub fn package_path(self, written: &str) -> Result<PathBuf> {
+        Ok(self.folder.join(self.relative_path(written)?))
     }
 
-    /// Where its `path` leads.
-    pub fn path(self) -> Outcome<PathBuf> {
-        self.place(self.need("path")?)
+    /// Returns where the attribute `path` leads.
+    pub fn path(self) -> Result<PathBuf> {
+        self.package_path(self.required_attribute("path")?)
     }
 
-    /// Fills `number` into its text, a pattern such as `tests/%02d`.
-    pub fn numbered(self, number: usize) -> Outcome<PathBuf> {
-        let filled = self.text().split_once('%').and_then(|(before, rest)| {
-            let (width, after) = rest.split_once('d')?;
-            let width: usize = format!("0{width}").parse().ok().filter(|width| *width < 100)?;
-            Some(format!("{before}{number:0width$}{after}"))
-        });
-        let fault = || self.fault(&format!("<{}> must be like `tests/%02d`", self.name()));
-        self.place(&filled.ok_or_else(fault)?)
+    /// Returns the path of a test's file. The element's text is a pattern such as `tests/%02d`.
+    pub fn numbered_path(self, number: usize) -> Result<PathBuf> {
+        if let Some((before, rest)) = self.text().split_once('%')
+            && let Some((width, after)) = rest.split_once('d')
+            && let Ok(width @ ..100) = format!("0{width}").parse::<usize>()
+        {
+            return self.package_path(&format!("{before}{number:0width$}{after}"));
+        }
+        Err(self.error(format!("<{}> must be like `tests/%02d`", self.name())))
     }
 
-    pub fn fault(self, message: &str) -> String {
-        let line = self.descriptor.document.text_pos_at(self.node.range().start).row;
-        format!("{}:{line}: {message}", self.descriptor.path.display())
+    /// Makes an error that starts with the descriptor's path and the element's line.
+    pub fn error(self, message: impl Display) -> LoadError {
+        let line = self.node.document().text_pos_at(self.node.range().start).row;
+        LoadError::Package(format!("{}:{line}: {message}", self.file.display()))
     }
 
-    pub fn unsupported(self, feature: &str) -> String {
-        self.fault(&format!("{feature} is not supported, and verdicts would be wrong without it"))
+    /// Adds a remark that starts as [`Self::error`] does.
+    pub fn remark(self, notes: &mut Notes, message: impl Display) {
+        notes.remarks.push(self.error(message).to_string());
     }
 
-    fn lacks(self, part: &str) -> String {
-        self.fault(&format!("<{}> has no {part}, which a Polygon package needs", self.name()))
+    pub fn unsupported(self, feature: impl Display) -> LoadError {
+        self.error(format!("{feature} is not supported, and verdicts would be wrong without it"))
     }
 
-    fn name(self) -> &'a str {
+    fn missing(self, part: String) -> LoadError {
+        self.error(format!("<{}> has no {part}, which a Polygon package needs", self.name()))
+    }
+
+    pub fn name(self) -> &'a str {
         self.node.tag_name().name()
     }
 }

@@ -1,74 +1,77 @@
-//! Turns tests' points and groups into the tree that scores them.
+//! Turns the points and groups of a Polygon package's tests into the tree that scores them.
 //!
-//! A problem without points is pass-fail. Nothing stops at a failure, since a solution's tag
-//! speaks of every test.
+//! A problem without points is pass-fail. No group stops at a failure, since a solution's tag makes
+//! a claim about every test.
 
 use std::collections::HashSet;
 use std::fs;
 
-use super::descriptor::{Element, Outcome};
-use super::{TESTSET, cases};
-use crate::model::{Case, Combine, Group, PackageScoring, Problem, ScoreRule, ScoreUnit};
+use super::Element;
+use crate::model::{
+    Case, Checker, Combine, Group, JudgeSpec, PackageScoring, ScoreRule, ScoreUnit,
+};
+use crate::problem::Result;
 
-const PASS_MARK: f64 = 100.0;
+/// What a pass-fail problem is worth.
+const FULL_MARKS: f64 = 100.0;
 const MAX_GROUPS: usize = 500;
 
-/// Also gives each case the name of the smallest group that holds it.
-pub fn arrange(testset: Element<'_>, problem: &mut Problem) -> Outcome<()> {
-    let written =
-        cases::tests(testset)?.into_iter().map(|test| test.map_or(Ok(None), Element::points));
-    let written = written.collect::<Outcome<Vec<_>>>()?;
-    let points: Vec<_> = written.iter().map(|points| points.unwrap_or_default()).collect();
+/// Returns the root group. Each case of `spec` ends up naming the smallest group that holds it.
+pub fn arrange(testset: Element<'_>, spec: &mut JudgeSpec) -> Result<Group> {
+    let mut case_points = vec![0.0; spec.cases.len()];
+    let mut any_has_points = false;
+    for (index, test) in testset.all("tests/test").enumerate() {
+        if let Some(points) = test.points()? {
+            case_points[index] = points;
+            any_has_points = true;
+        }
+    }
 
     let mut groups: Vec<Group> = Vec::new();
-    for (index, case) in problem.spec.cases.iter_mut().enumerate() {
-        if case.group.is_empty() {
-            case.group = TESTSET.to_owned();
-        }
-        match groups.iter_mut().find(|group| group.name == case.group) {
-            Some(group) => group.cases.push(index),
-            None => groups.push(Group {
-                name: case.group.clone(),
-                cases: vec![index],
-                ..Group::default()
-            }),
-        }
-        if groups.len() > MAX_GROUPS {
-            return Err(testset.fault(&format!("there are over {MAX_GROUPS} groups; merge some")));
+    for (index, case) in spec.cases.iter().enumerate() {
+        if let Some(group) = groups.iter_mut().find(|group| group.name == case.group) {
+            group.cases.push(index);
+        } else if groups.len() < MAX_GROUPS {
+            groups.push(Group { name: case.group.clone(), cases: vec![index], ..Group::default() });
+        } else {
+            return Err(testset.error(format!("there are over {MAX_GROUPS} groups; merge some")));
         }
     }
     let names: HashSet<_> = groups.iter().map(|group| group.name.clone()).collect();
     for group in &mut groups {
-        group.points = group.cases.iter().map(|&case| points[case]).sum();
-        let declared = testset.all("groups/group").find(|it| it.get("name") == Some(&group.name));
-        if let Some(declared) = declared {
-            apply(declared, &names, group)?;
+        group.points = group.cases.iter().map(|&case| case_points[case]).sum();
+        if let Some(element) =
+            testset.all("groups/group").find(|element| element.has("name", &group.name))
+        {
+            apply_settings(element, &names, group)?;
         }
     }
     refuse_circles(testset, &groups)?;
 
-    problem.spec.scoring.root = if groups.iter().any(|group| group.points > 0.0) {
-        groups.iter_mut().for_each(|group| split(group, &points, &mut problem.spec.cases));
-        Group { groups, ..Group::default() }
-    } else if written.iter().any(Option::is_some) && gives_own_points(problem) {
+    if groups.iter().any(|group| group.points > 0.0) {
+        for group in &mut groups {
+            split_by_points(group, &case_points, &mut spec.cases);
+        }
+        return Ok(Group { groups, ..Group::default() });
+    }
+    if any_has_points && spec.check.checker.as_ref().is_some_and(gives_own_points) {
         return Err(testset.unsupported("a checker's points on tests that have no `points`"));
-    } else {
-        pass_fail(groups)
-    };
-    Ok(())
+    }
+    Ok(pass_fail(groups))
 }
 
-fn apply(declared: Element<'_>, names: &HashSet<String>, group: &mut Group) -> Outcome<()> {
-    match declared.get("points-policy") {
+/// Applies a `<group>` element. `names` are those of the groups that have tests.
+fn apply_settings(element: Element<'_>, names: &HashSet<String>, group: &mut Group) -> Result<()> {
+    match element.attribute("points-policy") {
         Some("complete-group") => {
             group.score_rule = ScoreRule::All;
-            group.points = declared.points()?.filter(|own| *own > 0.0).unwrap_or(group.points);
+            group.points = element.points()?.filter(|points| *points > 0.0).unwrap_or(group.points);
         }
         Some("each-test") | None => {}
-        Some(other) => return Err(declared.unsupported(&format!("points-policy=\"{other}\""))),
+        Some(other) => return Err(element.unsupported(format!("points-policy=\"{other}\""))),
     }
-    for dependency in declared.all("dependencies/dependency") {
-        let name = dependency.need("group")?.to_owned();
+    for dependency in element.all("dependencies/dependency") {
+        let name = dependency.required_attribute("group")?.to_owned();
         // A group without tests cannot fail.
         if names.contains(&name) && !group.requires.contains(&name) {
             group.requires.push(name);
@@ -77,56 +80,60 @@ fn apply(declared: Element<'_>, names: &HashSet<String>, group: &mut Group) -> O
     Ok(())
 }
 
-fn refuse_circles(testset: Element<'_>, groups: &[Group]) -> Outcome<()> {
-    let mut waiting: Vec<_> = groups.iter().collect();
-    let mut settled = HashSet::new();
-    while let Some(place) =
-        waiting.iter().position(|group| group.requires.iter().all(|name| settled.contains(name)))
+/// Sets aside each group once all that it requires are set aside. Only a circle leaves any over.
+fn refuse_circles(testset: Element<'_>, groups: &[Group]) -> Result<()> {
+    let mut waiting = Vec::from_iter(groups);
+    let mut done = HashSet::new();
+    while let Some(index) =
+        waiting.iter().position(|group| group.requires.iter().all(|name| done.contains(name)))
     {
-        settled.insert(&waiting.remove(place).name);
+        done.insert(&waiting.remove(index).name);
     }
-    waiting.first().map_or(Ok(()), |Group { name, .. }| {
-        Err(testset.fault(&format!("the dependencies of group `{name}` form a circle; remove one")))
-    })
+    let Some(Group { name, .. }) = waiting.first() else { return Ok(()) };
+    Err(testset.error(format!("the dependencies of group `{name}` form a circle; remove one")))
 }
 
-/// A group's cases earn equal shares, so each stretch of tests with equal points gets its own.
-fn split(group: &mut Group, points: &[f64], cases: &mut [Case]) {
-    let stretches: Vec<_> = group.cases.chunk_by(|&a, &b| points[a] == points[b]).collect();
-    if group.score_rule == ScoreRule::All || stretches.len() == 1 {
+/// A group's cases earn equal shares of its points. So where tests have different points, each run
+/// of tests with equal points becomes a subgroup, named by their numbers.
+fn split_by_points(group: &mut Group, case_points: &[f64], cases: &mut [Case]) {
+    let runs: Vec<_> = group.cases.chunk_by(|&a, &b| case_points[a] == case_points[b]).collect();
+    if group.score_rule == ScoreRule::All || runs.len() == 1 {
         return;
     }
-    for stretch in stretches {
-        let name = match stretch {
-            [first, .., last] => format!("{}/{}-{}", group.name, first + 1, last + 1),
-            _ => format!("{}/{}", group.name, stretch[0] + 1),
-        };
-        stretch.iter().for_each(|&case| cases[case].group.clone_from(&name));
+    for run in runs {
+        let mut name = format!("{}/{}", group.name, run[0] + 1);
+        if let [_, .., last] = run {
+            name += &format!("-{}", last + 1);
+        }
+        for &case in run {
+            cases[case].group = name.clone();
+        }
         group.groups.push(Group {
             name,
-            cases: stretch.to_vec(),
-            points: stretch.iter().map(|&case| points[case]).sum(),
+            cases: run.to_vec(),
+            points: run.iter().map(|&case| case_points[case]).sum(),
             requires: group.requires.clone(),
             ..Group::default()
         });
     }
-    (group.cases, group.points) = (Vec::new(), 0.0);
+    group.cases.clear();
+    group.points = 0.0;
 }
 
 fn pass_fail(mut groups: Vec<Group>) -> Group {
-    let grading =
+    let package_scoring =
         Some(PackageScoring { combine: Combine::AllOrNothing, ..PackageScoring::default() });
+    // A lone group shows the problem's score as its own.
     if let [only] = &mut groups[..] {
-        (only.points, only.package_scoring) = (PASS_MARK, grading.clone());
+        only.points = FULL_MARKS;
+        only.package_scoring = package_scoring.clone();
     }
-    Group { groups, points: PASS_MARK, package_scoring: grading, ..Group::default() }
+    Group { groups, points: FULL_MARKS, package_scoring, ..Group::default() }
 }
 
-/// Whether a checker calls testlib's `quitp` with a score that is no part of anything.
-fn gives_own_points(problem: &Problem) -> bool {
-    let checker =
-        problem.spec.check.checker.iter().filter(|it| it.score_unit == Some(ScoreUnit::Points));
-    let tools = checker.flat_map(|checker| checker.tools());
-    let mut sources = tools.filter_map(|tool| fs::read(&tool.path).ok());
-    sources.any(|source| memchr::memmem::find(&source, b"quitp").is_some())
+/// Whether a checker calls testlib's `quitp` to give points, as opposed to a share of a test's.
+fn gives_own_points(checker: &Checker) -> bool {
+    let mut sources = checker.tools().flat_map(|tool| fs::read(&tool.path));
+    checker.score_unit == Some(ScoreUnit::Points)
+        && sources.any(|source| memchr::memmem::find(&source, b"quitp").is_some())
 }

@@ -1,192 +1,188 @@
-//! A package's sources: their languages, the resources that they are built with, and the checker
-//! and validators among them.
+//! Reads the programs of a Polygon package: their languages, the resource files that they are built
+//! with, and the checker, interactor and validators among them.
+//!
+//! A package may also ship executables, but only sources are used.
 
+use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::descriptor::{Element, Outcome};
+use memchr::memmem;
+
+use super::Element;
 use crate::model::{
-    Checker, CheckerProtocol, Limits, Problem, ScoreUnit, SuppliedFile, Tool, Validator,
-    ValidatorKind,
+    BuildSpec, Checker, CheckerProtocol, JudgeSpec, Limits, ScoreUnit, SuppliedFile, Tool,
+    Validator, ValidatorKind,
 };
-use crate::problem::layout::HEADERS;
+use crate::problem::{Notes, Result, extension, is_header};
 use crate::units::ByteSize;
 
 const CHECKER_TIME: Duration = Duration::from_secs(30);
 const CHECKER_MEMORY: ByteSize = ByteSize::mib(1024);
-const TYPESETTING: [&str; 3] = ["sty", "tex", "ftl"];
+/// The extensions of resources that only serve to typeset statements.
+const TYPESETTING_EXTENSIONS: [&str; 3] = ["sty", "tex", "ftl"];
 
-/// The id of the language that a source type such as `cpp.g++17` or `java21` stands for.
-pub fn language(kind: &str) -> Option<&'static str> {
-    let family = kind.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-    Some(match family {
-        "c" => "c",
-        "cpp" => "cpp",
-        "java" => "java",
-        "kotlin" => "kotlin",
-        "rust" => "rust",
-        "go" => "go",
-        "python" if kind.starts_with("python.3") => "python",
-        "python" if kind.starts_with("python.pypy3") => "pypy",
+/// Returns the id of the language that a source type such as `cpp.g++17` or `java21` stands for.
+fn language_id(source_type: &str) -> Option<&str> {
+    match source_type.split(|c: char| !c.is_ascii_alphabetic()).next()? {
+        id @ ("c" | "cpp" | "java" | "kotlin" | "rust" | "go") => Some(id),
+        "python" if source_type.starts_with("python.3") => Some("python"),
+        "python" if source_type.starts_with("python.pypy3") => Some("pypy"),
         // V8's own shell reads and prints by functions that Node lacks.
-        "js" | "javascript" | "nodejs" if !kind.contains("v8") => "javascript",
-        _ => return None,
-    })
+        "js" | "javascript" | "nodejs" if !source_type.contains("v8") => Some("javascript"),
+        _ => None,
+    }
 }
 
-/// The `<source>` of a checker, solution or other program.
+/// The `<source>` of a checker, a solution or another program.
 pub struct Source {
     pub path: PathBuf,
-    pub language: Option<&'static str>,
-    /// Why it cannot be built, in words that follow its name.
-    pub obstacle: Option<String>,
+    pub language: Option<String>,
+    /// The reason why it cannot be built, if there is one, in words that follow its name.
+    pub why_unusable: Option<String>,
 }
 
 impl Source {
-    pub fn of(program: Element<'_>) -> Outcome<Self> {
+    pub fn of(program: Element<'_>) -> Result<Self> {
         let source = program.required("source")?;
         let mut path = source.path()?;
-        if let Some(copy) = program.first("copy").filter(|_| !path.is_file()) {
-            path = Some(copy.path()?).filter(|copy| copy.is_file()).unwrap_or(path);
+        // Some packages have only the second copy that Polygon makes of a checker or interactor.
+        if !path.is_file()
+            && let Some(copy) = program.first("copy")
+            && copy.path()?.is_file()
+        {
+            path = copy.path()?;
         }
-        let kind = source.get("type");
-        let language = kind.and_then(language);
-        let obstacle = match kind.filter(|_| language.is_none()) {
+        let source_type = source.attribute("type");
+        let language = source_type.and_then(language_id).map(String::from);
+        let why_unusable = match source_type {
             _ if !path.is_file() => Some("is not in the package".to_owned()),
             Some("python.2" | "python.pypy2") => Some("is in Python 2".to_owned()),
-            Some(kind) => Some(format!("is in `{kind}`, a language that is not supported")),
-            None => None,
+            Some(other) if language.is_none() => {
+                Some(format!("is in `{other}`, a language that is not supported"))
+            }
+            _ => None,
         };
-        Ok(Self { path, language, obstacle })
+        Ok(Self { path, language, why_unusable })
     }
 }
 
-/// The files under `<resources>`.
-#[derive(Default)]
-pub struct Resources<'a> {
-    for_tools: Vec<SuppliedFile>,
-    /// Graders and their headers, each with the source types that it is for.
-    for_builds: Vec<(SuppliedFile, &'a str)>,
-    for_runs: Vec<SuppliedFile>,
-}
+/// The files under `<resources>` that the package's own programs may use, such as `testlib.h`.
+pub struct Resources(Vec<SuppliedFile>);
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    extensions.iter().any(|known| path.extension().is_some_and(|own| own == *known))
-}
-
-impl<'a> Resources<'a> {
-    pub fn read(root: Element<'a>) -> Outcome<Self> {
-        let mut resources = Self::default();
+impl Resources {
+    /// Reads the resources. Those that are marked for solutions, such as graders, also go into
+    /// `spec`, so that every submission is built or run with them.
+    pub fn read(root: Element<'_>, spec: &mut JudgeSpec) -> Result<Self> {
+        let mut files = Vec::new();
         for element in root.all("files/resources/file") {
             let path = element.path()?;
             let file = SuppliedFile { name: path.file_name().unwrap_or_default().into(), path };
-            let lists = |list, name| element.all(list).any(|item| item.get("name") == Some(name));
-            let is_for_solutions = lists("assets/asset", "solution");
-            if !file.path.is_file() {
-                if is_for_solutions {
-                    let path = file.path.display();
-                    return Err(element.fault(&format!("solutions need {path}; add it")));
+            let lists = |list, name| element.all(list).any(|item| item.has("name", name));
+            if lists("assets/asset", "solution") {
+                if !file.path.is_file() {
+                    return Err(
+                        element.error(format!("solutions need {}; add it", file.path.display()))
+                    );
                 }
-                continue;
-            }
-            if is_for_solutions && lists("stages/stage", "compile") {
-                resources.for_builds.push((file.clone(), element.get("for-types").unwrap_or("*")));
-            }
-            if is_for_solutions && lists("stages/stage", "run") {
-                resources.for_runs.push(file.clone());
-            }
-            if !has_extension(&file.name, &TYPESETTING) {
-                resources.for_tools.push(file);
-            }
-        }
-        Ok(resources)
-    }
-
-    /// Gives submissions what is meant for solutions.
-    pub fn supply(&self, problem: &mut Problem) {
-        problem.spec.run.staging.files.clone_from(&self.for_runs);
-        let files = &mut problem.spec.build.files;
-        for (file, types) in &self.for_builds {
-            for kind in types.split([';', ',']).map(|kind| kind.trim().trim_end_matches(['*', '.']))
-            {
-                let ids = match kind {
-                    "" => {
-                        files.all.push(file.clone());
-                        continue;
-                    }
-                    "python" => vec!["python", "pypy"],
-                    kind => language(kind).into_iter().collect(),
-                };
-                for id in ids {
-                    files.by_id.entry(id.to_owned()).or_default().push(file.clone());
+                if lists("stages/stage", "compile") {
+                    add_to_build(
+                        &mut spec.build,
+                        &file,
+                        element.attribute("for-types").unwrap_or("*"),
+                    );
+                }
+                if lists("stages/stage", "run") {
+                    spec.run.staging.files.push(file.clone());
                 }
             }
-            if has_extension(&file.name, &["py"]) {
-                // The name by which Polygon's graders import a solution.
-                problem.spec.build.rename = Some("solution".to_owned());
+            if file.path.is_file() && !TYPESETTING_EXTENSIONS.contains(&extension(&file.name)) {
+                files.push(file);
             }
         }
-        for own in files.by_id.values_mut() {
+        // A language's own list replaces the one for all languages, so it has to repeat that.
+        for own in spec.build.files.by_id.values_mut() {
             own.dedup();
-            own.extend_from_slice(&files.all);
+            own.extend_from_slice(&spec.build.files.all);
         }
+        Ok(Self(files))
     }
 
-    /// What a generator may read while it runs.
-    pub fn data(&self) -> Vec<SuppliedFile> {
-        self.for_tools.iter().filter(|file| !has_extension(&file.name, &HEADERS)).cloned().collect()
+    /// Returns the files that a generator may read while it runs.
+    pub fn data_files(&self) -> Vec<SuppliedFile> {
+        self.0.iter().filter(|file| !is_header(&file.name)).cloned().collect()
     }
 
-    /// The error says why the program cannot be built, and starts with its path.
+    /// Makes a tool of a source. The error says why it cannot be built, and starts with its path.
     pub fn tool(&self, source: Source) -> Result<Tool, String> {
-        let Source { path, language, obstacle } = source;
-        if let Some(obstacle) = obstacle {
-            return Err(format!("{} {obstacle}", path.display()));
+        let Source { path, language, why_unusable } = source;
+        if let Some(cause) = why_unusable {
+            return Err(format!("{} {cause}", path.display()));
         }
-        let text = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-        let mentions =
-            |name: &std::ffi::OsStr| memchr::memmem::find(&text, name.as_encoded_bytes()).is_some();
-        // A source that the program does not use could clash with it.
-        let is_used = |file: &&SuppliedFile| match language {
+        let code = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        let mentions = |name: &OsStr| memmem::find(&code, name.as_encoded_bytes()).is_some();
+        // A source that the program does not use could clash with it, so only those are added that
+        // it seems to include or import.
+        let is_used = |file: &&SuppliedFile| match language.as_deref() {
             _ if file.path == path => false,
-            Some("c" | "cpp") | None => {
-                has_extension(&file.name, &HEADERS) || mentions(file.name.as_os_str())
-            }
+            Some("c" | "cpp") | None => is_header(&file.name) || mentions(file.name.as_os_str()),
             _ => {
                 file.name.extension() == path.extension()
                     && file.name.file_stem().is_some_and(mentions)
             }
         };
-        let headers = self.for_tools.iter().filter(is_used).map(|file| file.path.clone()).collect();
-        // A problem's own programs have time to spare, so they need not wait for PyPy to be installed.
-        let language = language.map(|id| if id == "pypy" { "python" } else { id }.to_owned());
+        let headers = self.0.iter().filter(is_used).map(|file| file.path.clone()).collect();
+        // A problem's own programs have time to spare, so they do not need PyPy to be installed.
+        let language = language.map(|id| id.replace("pypy", "python"));
         Ok(Tool { path, headers, language })
     }
 }
 
-/// The checker, or the interactor with the checker to judge what it leaves.
+/// Adds a file to the builds in the languages that `source_types` lists, as in `cpp.*;java*`.
+fn add_to_build(build: &mut BuildSpec, file: &SuppliedFile, source_types: &str) {
+    for pattern in source_types.split([';', ',']) {
+        let ids = match pattern.trim().trim_end_matches(['*', '.']) {
+            "" => {
+                build.files.all.push(file.clone());
+                continue;
+            }
+            "python" => vec!["python", "pypy"],
+            source_type => Vec::from_iter(language_id(source_type)),
+        };
+        for id in ids {
+            build.files.by_id.entry(id.to_owned()).or_default().push(file.clone());
+        }
+    }
+    if extension(&file.name) == "py" {
+        // Polygon's Python graders import a submission by this name.
+        build.rename = Some("solution".to_owned());
+    }
+}
+
+/// Returns the checker. If there is an interactor, the checker judges the file that it leaves.
 pub fn checker(
     root: Element<'_>,
     judging: Element<'_>,
-    resources: &Resources<'_>,
-) -> Outcome<Option<Checker>> {
-    let tool = |role: &str| {
+    resources: &Resources,
+) -> Result<Option<Checker>> {
+    let tool = |role| {
         let Some(element) = root.first(&format!("assets/{role}")) else { return Ok(None) };
-        if let Some(kind) = element.get("type").filter(|kind| *kind != "testlib") {
-            return Err(element.unsupported(&format!("a {role} of type `{kind}`")));
+        if let Some(protocol) = element.attribute("type").filter(|protocol| *protocol != "testlib")
+        {
+            return Err(element.unsupported(format!("a {role} of type `{protocol}`")));
         }
-        let tool = resources.tool(Source::of(element)?);
-        tool.map(Some).map_err(|cause| {
-            element.fault(&format!("the {role} {cause}, so nothing can be judged"))
-        })
+        resources
+            .tool(Source::of(element)?)
+            .map(Some)
+            .map_err(|cause| element.error(format!("the {role} {cause}, so nothing can be judged")))
     };
-    let (checker, interactor) = (tool("checker")?, tool("interactor")?);
+    let checker = tool("checker")?;
+    let interactor = tool("interactor")?;
     let interactive = interactor.is_some();
-    let (program, result_checker) =
-        if interactive { (interactor, checker) } else { (checker, None) };
-    let is_percent = judging.is("treat-points-from-checker-as-percent");
-    Ok(program.map(|program| Checker {
+    let result_checker = if interactive { checker.clone() } else { None };
+    let is_percent = judging.has("treat-points-from-checker-as-percent", "true");
+    Ok(interactor.or(checker).map(|program| Checker {
         program,
         protocol: CheckerProtocol::Testlib,
         interactive,
@@ -198,30 +194,26 @@ pub fn checker(
     }))
 }
 
-/// Old packages have one, outside `<validators>`.
-pub fn validators(root: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+/// Yields the `<validator>`s. Old packages have a single one, outside `<validators>`.
+pub fn validator_elements(root: Element<'_>) -> impl Iterator<Item = Element<'_>> {
     root.all("assets/validators/validator").chain(root.all("assets/validator"))
 }
 
-pub fn add_validators(
+/// Returns the validators. Judging does not need them, so one that cannot be built is a remark.
+pub fn validators(
     root: Element<'_>,
-    resources: &Resources<'_>,
-    problem: &mut Problem,
-) -> Outcome<()> {
-    for element in validators(root) {
+    resources: &Resources,
+    notes: &mut Notes,
+) -> Result<Vec<Validator>> {
+    let mut validators = Vec::new();
+    for element in validator_elements(root) {
         match resources.tool(Source::of(element)?) {
             Ok(tool) => {
-                let name = tool.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                problem.authoring.validators.push(Validator {
-                    name,
-                    tool,
-                    kind: ValidatorKind::Testlib,
-                });
+                let name = tool.path.file_stem().unwrap_or_default().display().to_string();
+                validators.push(Validator { name, tool, kind: ValidatorKind::Testlib });
             }
-            Err(cause) => {
-                problem.authoring.remarks.push(format!("the validator {cause}, so it is not run"))
-            }
+            Err(cause) => notes.remarks.push(format!("the validator {cause}, so it is not run")),
         }
     }
-    Ok(())
+    Ok(validators)
 }

@@ -1,113 +1,133 @@
-//! The package's solutions, with their tags as labels.
+//! Reads the solutions of a Polygon package, and turns their tags into labels.
+//!
+//! A solution's tag says what it should get. An extra tag replaces it on one testset or one group.
+//! The solution that is tagged `main` is the problem's reference.
 
 use std::collections::BTreeSet;
 
-use super::TESTSET;
-use super::descriptor::{Element, Outcome};
-use super::programs::Source;
-use crate::model::Verdict::{self, Accepted, MemoryLimit, TimeLimit, WrongAnswer};
-use crate::model::{CaseExpectation, Group, Label, Problem, Solution, Submission};
-use crate::problem::discovery::Site;
+use super::{Element, Source, TESTSET};
+use crate::model::Verdict::{Accepted, MemoryLimit, TimeLimit, WrongAnswer};
+use crate::model::{Case, CaseExpectation, Group, Label, Problem, Solution, Submission};
+use crate::problem::{Location, Notes, Result};
 
-pub fn add(root: Element<'_>, site: &Site, problem: &mut Problem) -> Outcome<()> {
+pub fn add(
+    root: Element<'_>,
+    location: &Location,
+    problem: &mut Problem,
+    notes: &mut Notes,
+) -> Result<()> {
+    let Problem { spec, authoring, .. } = problem;
     for element in root.all("assets/solutions/solution") {
-        let Source { path, language, obstacle } = Source::of(element)?;
-        let extras = || element.all("extra-tags/extra-tag");
-        let is_ours = |extra: &Element<'_>| extra.get("testset").is_none_or(|name| name == TESTSET);
-        let whole = extras().filter(is_ours).find(|extra| extra.get("group").is_none());
-        let tag = whole.unwrap_or(element).need("tag")?;
-        let label = label(tag);
-        let skip = match (tag, &label) {
-            ("do-not-run", _) => Some("it is tagged do-not-run".to_owned()),
-            (_, None) => Some(format!("its tag `{tag}` is unknown")),
-            _ => obstacle.map(|obstacle| format!("it {obstacle}")),
-        };
-        let label = label.unwrap_or_else(|| Label::anything(tag));
-        let inner = path.strip_prefix(&site.folder).unwrap_or(&path);
-        let mut solution = Solution {
-            name: Some(site.present(&inner.to_string_lossy())),
-            language: language.map(String::from),
-            skip,
-            timed_cases: (0..problem.spec.cases.len()).filter(|_| label.is_accepted()).collect(),
-            must_exceed_time: label.required == [TimeLimit],
-            may_be_foreign: true,
-            ..Solution::new(Submission::Path(path.clone()), label)
-        };
-        let mut scoped = Vec::new();
-        for extra in extras().filter(is_ours) {
-            let Some(name) = extra.get("group") else { continue };
-            match problem.spec.scoring.root.find(name).zip(self::label(extra.need("tag")?)) {
-                Some(pair) => scoped.push(pair),
-                None => {
-                    problem.authoring.remarks.push(extra.fault("this tag or its group is unknown"))
-                }
+        let source = Source::of(element)?;
+        let mut extra_tags: Vec<_> = element.all("extra-tags/extra-tag").collect();
+        extra_tags.retain(|extra| extra.attribute("testset").is_none_or(|name| name == TESTSET));
+        let on_testset = extra_tags.iter().find(|extra| extra.attribute("group").is_none());
+        let tag = on_testset.unwrap_or(&element).required_attribute("tag")?;
+        let mut solution = tagged_solution(source, tag, location);
+        if solution.label.is_accepted() {
+            solution.timed_cases.extend(0..spec.cases.len());
+        }
+
+        let mut group_labels = Vec::new();
+        for extra in extra_tags {
+            let Some(name) = extra.attribute("group") else { continue };
+            match spec.scoring.root.find(name).zip(label(extra.required_attribute("tag")?)) {
+                Some(group_label) => group_labels.push(group_label),
+                None => extra.remark(notes, "this tag or its group is unknown"),
             }
         }
-        narrow(&mut solution, &scoped, problem);
-        if element.get("tag") == Some("main") && solution.skip.is_none() {
-            problem.authoring.reference.get_or_insert(solution.submission.clone());
+        apply_group_labels(&mut solution, group_labels, &spec.cases);
+
+        if element.has("tag", "main") && solution.skip.is_none() {
+            authoring.reference.get_or_insert(solution.submission.clone());
         }
-        problem.authoring.solutions.push(solution);
+        authoring.solutions.push(solution);
     }
     Ok(())
 }
 
-/// A tag names what some test must get. Any other test must get the same, or pass.
-fn label(tag: &str) -> Option<Label> {
-    let failing = |required: Vec<Verdict>| Label {
-        permitted: [&[Accepted], &required[..]].concat(),
-        required,
-        ..Label::anything(tag)
+fn tagged_solution(source: Source, tag: &str, location: &Location) -> Solution {
+    let Source { path, language, why_unusable } = source;
+    let label = label(tag);
+    let skip = if tag == "do-not-run" {
+        Some("it is tagged do-not-run".to_owned())
+    } else if label.is_none() {
+        Some(format!("its tag `{tag}` is unknown"))
+    } else {
+        why_unusable.map(|cause| format!("it {cause}"))
     };
-    Some(match tag {
-        "main" | "accepted" => Label::expecting(tag, Accepted),
-        "wrong-answer" | "presentation-error" => failing(vec![WrongAnswer]),
-        "time-limit-exceeded" => failing(vec![TimeLimit]),
-        "memory-limit-exceeded" => failing(vec![MemoryLimit]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => failing(vec![TimeLimit, MemoryLimit]),
-        "time-limit-exceeded-or-accepted" => {
-            Label { required: Vec::new(), ..failing(vec![TimeLimit]) }
-        }
-        "rejected" | "failed" => {
-            failing(Label::anything(tag).permitted.into_iter().filter(|v| v.is_failure()).collect())
-        }
-        "do-not-run" => Label::anything(tag),
-        _ => return None,
-    })
+    let label = label.unwrap_or(Label::anything(tag));
+    let name = path.strip_prefix(&location.folder).unwrap_or(&path);
+    Solution {
+        name: Some(location.printable(&name.to_string_lossy())),
+        language,
+        skip,
+        must_exceed_time: label.required == [TimeLimit],
+        may_be_foreign: true,
+        ..Solution::new(Submission::Path(path), label)
+    }
 }
 
-/// On its group, an extra tag takes the place of the solution's own.
-fn narrow(solution: &mut Solution, scoped: &[(&Group, Label)], problem: &Problem) {
-    let demand = |scope: &str, cases: &BTreeSet<usize>, permitted: &[Verdict]| CaseExpectation {
-        scope: scope.to_owned(),
-        cases: cases.iter().map(|&case| problem.spec.cases[case].name.clone()).collect(),
-        permitted: permitted.to_vec(),
-        required: Vec::new(),
+/// Returns the label for a known tag. Most tags name what some test must get, and every other test
+/// must then get the same or pass.
+fn label(tag: &str) -> Option<Label> {
+    let anything = Label::anything(tag);
+    let required = match tag {
+        "do-not-run" => return Some(anything),
+        "main" | "accepted" => return Some(Label::expecting(tag, Accepted)),
+        "time-limit-exceeded-or-accepted" => {
+            return Some(Label { permitted: vec![Accepted, TimeLimit], ..anything });
+        }
+        "wrong-answer" | "presentation-error" => vec![WrongAnswer],
+        "time-limit-exceeded" => vec![TimeLimit],
+        "memory-limit-exceeded" => vec![MemoryLimit],
+        "time-limit-exceeded-or-memory-limit-exceeded" => vec![TimeLimit, MemoryLimit],
+        "rejected" | "failed" => {
+            anything.permitted.into_iter().filter(|verdict| verdict.is_failure()).collect()
+        }
+        _ => return None,
+    };
+    Some(Label { permitted: [&[Accepted], &required[..]].concat(), required, ..anything })
+}
+
+/// Makes each group's label replace the solution's own on the cases of that group.
+fn apply_group_labels(solution: &mut Solution, group_labels: Vec<(&Group, Label)>, cases: &[Case]) {
+    let expectation = |scope, indices: BTreeSet<usize>, permitted, required| CaseExpectation {
+        scope,
+        cases: indices.iter().map(|&index| cases[index].name.clone()).collect(),
+        permitted,
+        required,
         scores: Vec::new(),
         message: None,
     };
-    let own = solution.label.permitted.clone();
-    let mut others: BTreeSet<_> = (0..problem.spec.cases.len()).collect();
-    for (group, label) in scoped {
-        let parts = group.groups.iter().chain([*group]);
-        let cases: BTreeSet<_> = parts.flat_map(|part| &part.cases).copied().collect();
-        others.retain(|case| !cases.contains(case));
-        solution.timed_cases.retain(|case| !cases.contains(case));
-        solution.timed_cases.extend(cases.iter().filter(|_| label.is_accepted()));
-        // A group with dependencies may be skipped, and then shows no failure of its own.
-        let required = label.required.iter().filter(|_| group.requires.is_empty());
-        solution.label.case_expectations.push(CaseExpectation {
-            required: required.copied().collect(),
-            ..demand(&format!("group {}", group.name), &cases, &label.permitted)
-        });
+    let Solution { label: own_label, timed_cases, .. } = solution;
+    let own_permitted = own_label.permitted.clone();
+    let mut other_cases: BTreeSet<_> = (0..cases.len()).collect();
+
+    for (group, label) in group_labels {
+        let parts = group.groups.iter().chain([group]);
+        let indices: BTreeSet<_> = parts.flat_map(|part| &part.cases).copied().collect();
+        other_cases.retain(|index| !indices.contains(index));
+        timed_cases.retain(|index| !indices.contains(index));
+        if label.is_accepted() {
+            timed_cases.extend(&indices);
+        }
+        // The solution's label covers every case, so it has to permit what any group does.
         for verdict in &label.permitted {
-            if !solution.label.permitted.contains(verdict) {
-                solution.label.permitted.push(*verdict);
+            if !own_label.permitted.contains(verdict) {
+                own_label.permitted.push(*verdict);
             }
         }
+        // A group with dependencies may be skipped, and then shows no failure of its own.
+        let required = if group.requires.is_empty() { label.required } else { Vec::new() };
+        let scope = format!("group {}", group.name);
+        own_label.case_expectations.push(expectation(scope, indices, label.permitted, required));
     }
-    solution.timed_cases.sort_unstable();
-    if solution.label.permitted != own {
-        solution.label.case_expectations.push(demand("", &others, &own));
+    timed_cases.sort_unstable();
+
+    // If the label was widened, the other cases still have to keep the solution's own tag.
+    if own_label.permitted != own_permitted {
+        let on_others = expectation(String::new(), other_cases, own_permitted, Vec::new());
+        own_label.case_expectations.push(on_others);
     }
 }

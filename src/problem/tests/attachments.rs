@@ -49,10 +49,10 @@ fn attachments_of_no_case_get_a_warning() {
 #[test]
 fn unusable_attachments_are_errors_that_name_them() {
     let case = || Tree::of("1.in 1.out");
-    assert_mentions(&case().with("1.args", "it's").fault(), &["1.args", "left open"]);
-    assert_mentions(&case().with("1.args", "a ".repeat(40_000)).fault(), &["1.args", "64 KiB"]);
-    assert_mentions(&case().link("1.args", "absent").fault(), &["1.args", "regular file"]);
-    assert_mentions(&Tree::of("1.in 1.out 1.args 1.args.txt").fault(), &["only one", "1.args.txt"]);
+    assert_mentions(&case().with("1.args", "it's").error(), &["1.args", "left open"]);
+    assert_mentions(&case().with("1.args", "a ".repeat(40_000)).error(), &["1.args", "64 KiB"]);
+    assert_mentions(&case().link("1.args", "absent").error(), &["1.args", "regular file"]);
+    assert_mentions(&Tree::of("1.in 1.out 1.args 1.args.txt").error(), &["only one", "1.args.txt"]);
     let looped = case().with("1.files/a", "").link("1.files/again", ".");
-    assert_mentions(&looped.fault(), &["1.files/again", "remove the link"]);
+    assert_mentions(&looped.error(), &["1.files/again", "remove the link"]);
 }

@@ -30,7 +30,7 @@ const NAMINGS: [(&str, &str, &str); 17] = [
 ];
 
 #[test]
-fn every_common_naming_pairs_amid_sources_and_litter() {
+fn every_common_naming_pairs_amid_sources_and_unrelated_files() {
     for (input, answer, name) in NAMINGS {
         let tree = Tree::of("sum.c Makefile notes.txt README.md .DS_Store __MACOSX/._1.in")
             .with("a.out", b"\x7FELF")
@@ -51,18 +51,19 @@ fn a_zip_of_any_naming_loads_under_the_name_of_the_zip() {
             let zip = pack(&[&format!("{wrapper}{input}"), &format!("{wrapper}{answer}")]);
             let tree = Tree::of("").with("Sum.ZIP", zip);
             let problem = load(&tree.root.join("Sum.ZIP"), &tree.cache).unwrap();
-            assert_eq!((problem.info.id.as_str(), names(&problem).as_str()), ("Sum", name));
+            assert_eq!(problem.info.id.as_str(), "Sum");
+            assert_eq!(names(&problem).as_str(), name);
             assert_eq!(fs::read(&problem.spec.cases[0].answer).unwrap(), b"content");
         }
     }
 }
 
 #[test]
-fn faults_in_a_zip_name_the_zip_not_the_cache() {
+fn errors_in_a_zip_name_the_zip_not_the_cache() {
     let tree = Tree::of("").with("sum.zip", pack(&["1.in"]));
-    assert_mentions(&tree.fault(), &["\n  sum.zip/1.in has no answer"]);
-    let refusal = load_unanswered(&tree.root.join("sum.zip"), &tree.cache).unwrap_err();
-    assert_mentions(&refusal.message, &["unpack it"]);
+    assert_mentions(&tree.error(), &["\n  sum.zip/1.in has no answer"]);
+    let error = load_unanswered(&tree.root.join("sum.zip"), &tree.cache).unwrap_err();
+    assert_mentions(&error.message, &["unpack it"]);
 }
 
 #[test]
@@ -78,35 +79,35 @@ fn names_that_differ_only_in_case_stay_apart() {
 
 #[test]
 fn unpaired_files_are_each_named_with_the_command_that_makes_answers() {
-    let fault = Tree::of("a.in a.out b.in c.out").fault();
+    let error = Tree::of("a.in a.out b.in c.out").error();
     let parts =
         ["b.in has no answer", "c.out has no input", "tribunal generate", "--from SOLUTION"];
-    assert_mentions(&fault, &parts);
-    assert_mentions(&Tree::of("01 01.a 02").fault(), &["02 has no answer"]);
-    assert_mentions(&Tree::of("in/a in/b out/a").fault(), &["in/b has no answer"]);
+    assert_mentions(&error, &parts);
+    assert_mentions(&Tree::of("01 01.a 02").error(), &["02 has no answer"]);
+    assert_mentions(&Tree::of("in/a in/b out/a").error(), &["in/b has no answer"]);
 }
 
 #[test]
-fn rival_files_for_one_case_are_an_error() {
-    assert_mentions(&Tree::of("1.in 1.out 1.ans").fault(), &["1.ans and 1.out answer one input"]);
-    assert_mentions(&Tree::of("1.in input1.txt 1.out").fault(), &["inputs of one case"]);
+fn conflicting_files_for_one_case_are_an_error() {
+    assert_mentions(&Tree::of("1.in 1.out 1.ans").error(), &["1.ans and 1.out answer one input"]);
+    assert_mentions(&Tree::of("1.in input1.txt 1.out").error(), &["inputs of one case"]);
     let twice = Tree::of("cases/1.in cases/1.out cases/main/1.in cases/main/1.out");
-    assert_mentions(&twice.fault(), &["cases/1.in", "cases/main/1.in"]);
+    assert_mentions(&twice.error(), &["cases/1.in", "cases/main/1.in"]);
 }
 
 #[test]
 fn no_cases_is_an_error() {
-    assert_mentions(&Tree::of("problem.toml").fault(), &["has no cases"]);
-    assert_mentions(&Tree::of("sum.py").fault(), &["holds no problem"]);
+    assert_mentions(&Tree::of("problem.toml").error(), &["has no cases"]);
+    assert_mentions(&Tree::of("sum.py").error(), &["holds no problem"]);
 }
 
 #[test]
 fn pipes_dangling_links_and_loops_are_errors() {
     let tree = Tree::of("1.in 2.out").link("1.out", "gone");
     rustix::fs::mkfifoat(rustix::fs::CWD, tree.root.join("2.in"), rustix::fs::Mode::RWXU).unwrap();
-    assert_mentions(&tree.fault(), &["1.out is a link to nothing", "2.in is not a regular file"]);
+    assert_mentions(&tree.error(), &["1.out is a link to nothing", "2.in is not a regular file"]);
     let tree = Tree::of("cases/1.in cases/1.out").link("cases/again", ".");
-    assert_mentions(&tree.fault(), &["cases/again leads back"]);
+    assert_mentions(&tree.error(), &["cases/again leads back"]);
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn files_that_may_be_cases_are_never_dropped_in_silence() {
         let tree = Tree::of(files);
         let problem = tree.load().unwrap();
         assert_eq!(names(&problem), "1");
-        assert_mentions(&tree.short(problem.info.warnings.concat()), &[unused]);
+        assert_mentions(&tree.relative(problem.info.warnings.concat()), &[unused]);
     }
 }
 

@@ -1,13 +1,9 @@
-//! Shapes, generators and declared cases in `problem.toml`, and the writing of pins.
-
-use std::fs;
+//! Shapes, generators and declared cases in `problem.toml`.
 
 use super::{Tree, assert_mentions, names};
-use crate::model::{InputSource, Pin};
-use crate::problem::write_pins;
+use crate::model::InputSource;
 
 const HEAD: &str = "reference = 'a.c'\ngenerator = { program = 'gen.c', args = 'x' }\n";
-const PIN: &str = "0000000000000001-00000000000000ff";
 
 fn tree(files: &str, manifest: &str) -> Tree {
     Tree::of(&format!("a.c gen.c {files}")).with("problem.toml", manifest)
@@ -25,7 +21,8 @@ fn declared_cases_stand_where_their_files_would() {
     let points: Vec<_> =
         problem.spec.scoring.root.groups.iter().map(|group| group.points).collect();
     assert_eq!(points, [0.0, 60.0, 40.0]);
-    let seeds: Vec<_> = problem.declared().map(|(declared, at)| (at, declared.seed)).collect();
+    let seeds: Vec<_> =
+        problem.declared().map(|(declared, index)| (index, declared.seed)).collect();
     assert_eq!(seeds, [(2, 1), (4, 1), (5, 2), (0, 1)]);
 }
 
@@ -39,7 +36,7 @@ fn a_declared_case_is_written_out_where_it_hides_no_other() {
     ] {
         let tree = tree(files, &format!("{HEAD}[[cases]]\nname = 'x'"));
         assert_eq!(
-            tree.short(tree.load().unwrap().spec.cases.last().unwrap().input.display()),
+            tree.relative(tree.load().unwrap().spec.cases.last().unwrap().input.display()),
             input
         );
     }
@@ -50,7 +47,7 @@ fn arguments_follow_the_generators_unless_the_table_has_its_own_program() {
     let tables = "cases = [{name = 'a', args = 'y'}, {name = 'b', program = 'a.c', args = 'y'}]";
     let problem = tree("", &format!("{HEAD}{tables}")).load().unwrap();
     let args = problem.authoring.declarations.iter().map(|declared| match &declared.source {
-        InputSource::Program(generation) => generation.args.join(" "),
+        InputSource::Program(call) => call.args.join(" "),
         InputSource::Shape { .. } => panic!("there is no shape"),
     });
     assert_eq!(args.collect::<Vec<_>>(), ["x y", "y"]);
@@ -58,7 +55,7 @@ fn arguments_follow_the_generators_unless_the_table_has_its_own_program() {
 
 #[test]
 fn a_table_that_cannot_be_followed_is_refused_in_place() {
-    for (head, table, words) in [
+    for (head, table, message) in [
         (HEAD, "name = '../x'", "invalid name"),
         (HEAD, "name = 'in/x'", "means something else"),
         (HEAD, "name = 'x'\ncount = 0", "invalid number"),
@@ -73,41 +70,15 @@ fn a_table_that_cannot_be_followed_is_refused_in_place() {
         ("generator = 'gen.c'\n", "name = 'x'", "needs a reference"),
         ("generator = 'gem.c'\n", "name = 'x'", "did you mean `gen.c`"),
     ] {
-        let fault = tree("", &format!("{head}[[cases]]\n{table}")).fault();
-        assert_mentions(&fault, &[words, "problem.toml:"]);
+        let error = tree("", &format!("{head}[[cases]]\n{table}")).error();
+        assert_mentions(&error, &[message, "problem.toml:"]);
     }
 }
 
 #[test]
-fn pinning_changes_no_other_byte_in_any_encoding() {
-    let before = "# 달팽이 문제의 \"설정\" 파일입니다\n".to_owned()
-        + HEAD
-        + "\n[[cases]]\n  name = 'a'\n  args = [\n'b',\n] # it's 끝\n\n# next\n[[cases]]\npin = '-' # old\nname = 'b'\n[[cases]]\nname = 'c'\ncount = 2";
-    let after = before.replace("끝\n", &format!("끝\n  pin = \"{PIN}\"\n"));
-    let after = after.replace("'-'", &format!("\"{PIN}\""))
-        + &format!("\npin = \"\"\"\n{PIN}\n{PIN}\n\"\"\"");
-    let savers: [fn(&str) -> Vec<u8>; 5] = [
-        |text| text.into(),
-        |text| format!("\u{FEFF}{text}").replace('\n', "\r\n").into(),
-        |text| encoding_rs::EUC_KR.encode(text).0.into(),
-        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
-    for save in savers {
-        let tree = tree("", "").with("problem.toml", save(&before));
-        let (problem, pin) = (tree.load().unwrap(), Pin { input: 1, answer: 255 });
-        let pins: Vec<_> =
-            problem.authoring.declarations.iter().map(|declared| (declared, pin)).collect();
-        write_pins(&problem, &pins).unwrap();
-        assert_eq!(fs::read(tree.root.join("problem.toml")).unwrap(), save(&after));
-        assert!(tree.load().unwrap().authoring.declarations.iter().all(|it| it.pin == Some(pin)));
-    }
-}
-
-#[test]
-fn a_fault_in_a_shape_is_shown_where_it_is_written() {
+fn an_error_in_a_shape_is_shown_where_it_is_written() {
     let files = "cases/Small/1.in cases/Small/1.out";
-    for (manifest, place) in [
+    for (manifest, position) in [
         ("shape = \"\"\"\r\nN: 1..9\r\na: 1..Q\r\n\"\"\"", "problem.toml:3:7"),
         ("shape = \"N: 1..9\\na: 1..Q\"", "problem.toml:1:25"),
         ("shape = 'N: 1..9'\n[groups.small]\nbounds = 'Q <= 3'", "problem.toml:3:11"),
@@ -115,7 +86,7 @@ fn a_fault_in_a_shape_is_shown_where_it_is_written() {
     ] {
         let tree =
             tree(files, manifest).with("cases/Small/1.in", "1").with("cases/Small/1.out", "1");
-        assert_mentions(&tree.fault(), &["`Q`", place]);
+        assert_mentions(&tree.error(), &["`Q`", position]);
     }
 }
 
@@ -126,6 +97,7 @@ fn a_case_by_shape_keeps_within_its_groups_bounds() {
     let InputSource::Shape { shape, scale } = &problem.authoring.declarations[0].source else {
         panic!()
     };
-    assert_eq!((shape.generate(1, 100).unwrap(), *scale), (b"7\n".to_vec(), 25));
-    assert_mentions(&tree("", &manifest.replace("'small'", "101")).fault(), &["invalid scale"]);
+    assert_eq!(shape.generate(1, 100).unwrap(), b"7\n".to_vec());
+    assert_eq!(*scale, 25);
+    assert_mentions(&tree("", &manifest.replace("'small'", "101")).error(), &["invalid scale"]);
 }

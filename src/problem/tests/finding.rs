@@ -2,9 +2,10 @@
 
 use super::{Tree, assert_mentions, names};
 use crate::archive::tests::pack;
-use crate::problem::{beside, discover, locate_under, reject_duplicate_ids};
+use crate::problem::lookup::locate_under;
+use crate::problem::{beside, discover, for_grading};
 
-/// The ids found under `paths`, with `!` before those that are errors.
+/// Returns the ids found under `paths`, with `!` before those that are errors.
 fn found(tree: &Tree, paths: &[&str]) -> String {
     let paths: Vec<_> = paths.iter().map(|path| tree.root.join(path)).collect();
     let ids = discover(&paths, &tree.cache).into_iter().map(|problem| match problem {
@@ -44,7 +45,7 @@ fn a_path_may_be_a_manifest_and_a_problem_named_twice_loads_once() {
 fn a_problem_named_like_a_case_folder_does_not_swallow_its_neighbours() {
     let tree = Tree::of("test/1.in test/1.out sum/1.in sum/1.out");
     assert_eq!(found(&tree, &[""]), "sum test");
-    assert_mentions(&tree.fault(), &["several problems", "sum", "test"]);
+    assert_mentions(&tree.error(), &["several problems", "sum", "test"]);
 }
 
 #[test]
@@ -62,7 +63,7 @@ fn a_zip_may_hold_several_problems() {
 #[test]
 fn problems_that_share_an_id_all_become_errors() {
     let tree = Tree::of("a/sum/1.in a/sum/1.out b/Sum/1.in b/Sum/1.out c/1.in c/1.out");
-    let problems = reject_duplicate_ids(discover(std::slice::from_ref(&tree.root), &tree.cache));
+    let problems = for_grading(discover(std::slice::from_ref(&tree.root), &tree.cache));
     assert_eq!(problems.iter().map(Result::is_ok).collect::<Vec<_>>(), [false, false, true]);
     assert_mentions(&problems[0].as_ref().unwrap_err().message, &["a/sum", "b/Sum"]);
 }
@@ -104,6 +105,6 @@ fn a_source_takes_only_its_own_cases() {
 #[test]
 fn a_source_is_not_judged_on_the_cases_of_another() {
     let tree = Tree::of("a.py a1.in a1.out b.py");
-    let fault = beside(&tree.root.join("b.py"), &tree.cache).unwrap_err();
-    assert_mentions(&tree.short(fault), &["no cases for b.py"]);
+    let error = beside(&tree.root.join("b.py"), &tree.cache).unwrap_err();
+    assert_mentions(&tree.relative(error), &["no cases for b.py"]);
 }

@@ -16,15 +16,15 @@ use crate::units::ByteSize;
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
 
-/// A package with these settings, and an input and an answer for each word of `cases`.
+/// Makes a package with these settings, and an input and an answer for each word of `cases`.
 fn package(yaml: &str, cases: &str) -> Tree {
     let files = cases.split_whitespace().map(|case| format!("data/{case}.in data/{case}.ans "));
     Tree::of(&files.collect::<String>()).with("problem.yaml", yaml)
 }
 
 fn tally(problem: &Problem, verdicts: &[Verdict]) -> (Verdict, f64) {
-    let marks: Vec<_> = verdicts.iter().map(|&verdict| CaseOutcome::of(verdict)).collect();
-    let tally = problem.spec.scoring.root.tally(&marks, &|_, _| Err("no grader".to_owned()));
+    let outcomes: Vec<_> = verdicts.iter().map(|&verdict| CaseOutcome::of(verdict)).collect();
+    let tally = problem.spec.scoring.root.tally(&outcomes, &|_, _| Err("no grader".to_owned()));
     (tally.verdict, tally.score)
 }
 
@@ -38,10 +38,8 @@ fn cases_come_in_byte_order_with_the_formats_defaults() {
     let cases = "secret/2 secret/10 secret/a/1 secret/B secret/a-b sample/1";
     let problem = package("# nothing\n", cases).load().unwrap();
     assert_eq!(names(&problem), "sample/1 secret/10 secret/2 secret/B secret/a/1 secret/a-b");
-    assert_eq!(
-        (problem.info.format, problem.known_time_limit()),
-        (ProblemFormat::IcpcLegacy, None)
-    );
+    assert_eq!(problem.info.format, ProblemFormat::IcpcLegacy);
+    assert_eq!(problem.known_time_limit(), None);
     assert_eq!(problem.spec.run.limits.memory, ByteSize::mib(2048));
     assert_eq!(tally(&problem, &[Accepted; 6]), (Accepted, 100.0));
 }
@@ -60,8 +58,8 @@ fn packages_are_found_whole_even_without_settings_or_beside_a_stray_input() {
         [ProblemFormat::IcpcLegacy, ProblemFormat::IcpcLegacy, ProblemFormat::Native]
     );
     assert_eq!(load(&tree.root.join("b/problem.yaml"), &tree.cache).unwrap().info.id, "b");
-    let refusal = load_unanswered(&tree.root.join("b"), &tree.cache).unwrap_err();
-    assert_mentions(&refusal.message, &["never written to"]);
+    let error = load_unanswered(&tree.root.join("b"), &tree.cache).unwrap_err();
+    assert_mentions(&error.message, &["never written to"]);
 }
 
 #[test]
@@ -69,8 +67,8 @@ fn links_in_a_zip_work_unless_they_lead_outside() {
     let tree = Tree::of("");
     let load_with = |target: &str| {
         let path = tree.root.join("sum.kpp");
-        let (mut zip, options) =
-            (zip::ZipWriter::new(File::create(&path).unwrap()), SimpleFileOptions::default());
+        let mut zip = zip::ZipWriter::new(File::create(&path).unwrap());
+        let options = SimpleFileOptions::default();
         for name in ["problem.yaml", "data/sample/1.in", "data/sample/1.ans", "data/secret/1.ans"] {
             zip.start_file(format!("sum/{name}"), options).unwrap();
             zip.write_all(b"# text").unwrap();
@@ -90,8 +88,8 @@ fn links_in_a_zip_work_unless_they_lead_outside() {
 #[test]
 fn unpaired_files_and_dangling_links_are_errors() {
     let tree = package("", "secret/1").with("data/secret/2.in", "").with("data/secret/3.ans", "");
-    let fault = tree.link("data/secret/4.in", "gone").fault();
-    assert_mentions(&fault, &["2.in has no .ans", "3.ans has no .in", "4.in is not a file"]);
+    let error = tree.link("data/secret/4.in", "gone").error();
+    assert_mentions(&error, &["2.in has no .ans", "3.ans has no .in", "4.in is not a file"]);
 }
 
 #[test]
@@ -106,20 +104,21 @@ fn what_would_change_verdicts_is_refused_by_name() {
         ("problem.yaml", "validation: custom", "calls for an output validator"),
         ("problem.yaml", "name: [", "not valid YAML"),
         ("data/testdata.yaml", "grader_flags: median", "`median`"),
+        ("submissions/submissions.yaml", "'**/a.c': {}", "the pattern `**/a.c`"),
         ("static_validator/a.c", "", "static validation"),
         ("domjudge-problem.ini", "special_compare = float", "special_compare = float"),
     ];
-    for (file, text, words) in rows {
-        assert_mentions(&package("", "secret/1").with(file, text).fault(), &[words]);
+    for (file, text, message) in rows {
+        assert_mentions(&package("", "secret/1").with(file, text).error(), &[message]);
     }
     let tree = package("validation: custom", "secret/1").with("output_validators/a.c", "");
-    assert_mentions(&tree.with("output_validators/b.c", "").fault(), &["more than one"]);
+    assert_mentions(&tree.with("output_validators/b.c", "").error(), &["more than one"]);
     let problem = package("colour: red", "secret/1").load().unwrap();
     assert_mentions(&problem.authoring.remarks.concat(), &["`colour`"]);
 }
 
 #[test]
-fn the_time_limit_is_the_first_of_three() {
+fn problem_yaml_overrules_the_timelimit_file_which_overrules_the_ini() {
     let time = |tree: &Tree| tree.load().unwrap().known_time_limit();
     let tree = package("", "secret/1").with("domjudge-problem.ini", "timelimit='3'\r\n");
     assert_eq!(time(&tree), Some(Duration::from_secs(3)));
@@ -142,13 +141,8 @@ fn legacy_groups_inherit_their_settings_key_by_key() {
         .load()
         .unwrap();
     assert_eq!(tally(&problem, &[WrongAnswer, Accepted, Accepted, TimeLimit]), (Accepted, 30.0));
-    assert_eq!(
-        (
-            problem.spec.scoring.root.max_score(),
-            problem.spec.scoring.root.find("secret/b").unwrap().points
-        ),
-        (100.0, 70.0)
-    );
+    assert_eq!(problem.spec.scoring.root.max_score(), 100.0);
+    assert_eq!(problem.spec.scoring.root.find("secret/b").unwrap().points, 70.0);
     assert_eq!(problem.spec.cases[3].comparison.as_ref().unwrap().abs_tolerance, Some(1e-3));
 }
 
@@ -174,7 +168,7 @@ fn current_groups_share_points_and_require_earlier_ones() {
     assert_eq!(tally(&problem, &[Accepted, Accepted, Accepted, WrongAnswer, Accepted]).1, 70.0);
     assert_eq!(problem.spec.cases[4].group, "secret/b");
     assert!(problem.spec.scoring.root.is_blocked("secret/b", &|case| case == 1));
-    assert_mentions(&tree.with(b, "max_score: 60\nrequire_pass: secret/b").fault(), &["earlier"]);
+    assert_mentions(&tree.with(b, "max_score: 60\nrequire_pass: secret/b").error(), &["earlier"]);
 }
 
 #[test]
@@ -193,7 +187,7 @@ fn scalars_and_constants_reach_programs_as_written() {
 }
 
 #[test]
-fn legacy_labels_come_from_folders_and_tags_and_litter_is_no_solution() {
+fn legacy_labels_come_from_folders_and_tags_and_leftovers_are_no_solutions() {
     let problem = package("", "secret/1")
         .with("submissions/accepted/a.C", "")
         .with("submissions/accepted/a", "\x7fELF\0")
@@ -205,7 +199,8 @@ fn legacy_labels_come_from_folders_and_tags_and_litter_is_no_solution() {
         .unwrap();
     assert_eq!(problem.authoring.solutions.len(), 4);
     let accepted = solution(&problem, "a.C");
-    assert_eq!((accepted.language.as_deref(), &accepted.timed_cases[..]), (Some("cpp"), &[0][..]));
+    assert_eq!(accepted.language.as_deref(), Some("cpp"));
+    assert_eq!(&accepted.timed_cases[..], &[0][..]);
     assert_mentions(solution(&problem, "old.py").skip.as_ref().unwrap(), &["Python 2"]);
     assert!(solution(&problem, "t.c").must_exceed_time);
     assert_eq!(solution(&problem, "m.c").label.overall, [Accepted, TimeLimit]);
@@ -222,13 +217,11 @@ fn submissions_yaml_replaces_a_folders_rule_and_adds_others() {
         .with("submissions/time_limit_exceeded/t.c", "")
         .load()
         .unwrap();
-    let Solution { label, timed_cases: bounds_time, must_exceed_time: exceeds_time, .. } =
-        solution(&problem, "t.c");
+    let Solution { label, timed_cases, must_exceed_time, .. } = solution(&problem, "t.c");
     assert!(label.permitted.contains(&WrongAnswer) && !label.permitted.contains(&RuntimeError));
-    assert_eq!(
-        (&label.required[..], &bounds_time[..], exceeds_time),
-        (&[TimeLimit][..], &[0][..], &true)
-    );
+    assert_eq!(label.required, [TimeLimit]);
+    assert_eq!(*timed_cases, [0]);
+    assert!(must_exceed_time);
     assert_eq!(label.case_expectations[0].cases, ["secret/1-easy".to_owned()].into());
     let slow = solution(&problem, "slow.c");
     assert!(slow.label.is_accepted() && slow.timed_cases.is_empty());
@@ -243,10 +236,8 @@ fn an_interactive_sample_shows_its_dialogue_and_hides_its_input() {
     assert!(problem.spec.is_interactive() && !problem.spec.cases[0].sample);
     let dialogue = Example::Interaction(tree.root.join("data/sample/2.interaction"));
     assert_eq!(problem.info.examples, Some(vec![dialogue]));
-    assert_eq!(
-        (problem.spec.cases.len(), &problem.authoring.tool_tests[0].expectation),
-        (1, &ToolExpectation::InvalidInput)
-    );
+    assert_eq!(problem.spec.cases.len(), 1);
+    assert_eq!(&problem.authoring.tool_tests[0].expectation, &ToolExpectation::InvalidInput);
 }
 
 #[test]
@@ -256,13 +247,13 @@ fn cases_that_are_declared_but_absent_are_counted() {
     let with = |cases| package("", cases).with("generators/generators.yaml", yaml);
     let remarks = with("sample/1 secret/1-small secret/2").load().unwrap().authoring.remarks;
     assert_mentions(&remarks.concat(), &["declares 2 cases", "secret/big"]);
-    assert_mentions(&with("").fault(), &["no cases", "declares 5 cases"]);
+    assert_mentions(&with("").error(), &["no cases", "declares 5 cases"]);
 }
 
 #[test]
 fn a_limit_or_a_score_that_would_be_lost_is_refused_with_its_remedy() {
     let group = "data/secret/test_group.yaml";
-    for (yaml, file, text, words) in [
+    for (yaml, file, text, message) in [
         ("", "problem.yaml", "time_limit: 3", "under `limits:`"),
         ("", "problem.yaml", "limits: {memory_limit: 64}", "did you mean `memory`"),
         ("", "problem.yaml", "limits: {memory: 64MB}", "number of MiB"),
@@ -272,7 +263,7 @@ fn a_limit_or_a_score_that_would_be_lost_is_refused_with_its_remedy() {
         (CURRENT, "data/secret/test_group.yml", "", "named test_group.yaml"),
         (CURRENT, "submissions/submissions.yml", "", "named submissions.yaml"),
     ] {
-        assert_mentions(&package(yaml, "secret/1").with(file, text).fault(), &[words]);
+        assert_mentions(&package(yaml, "secret/1").with(file, text).error(), &[message]);
     }
     let repeated = package("time_limit: 3", "secret/1").with(".timelimit", "3").load().unwrap();
     assert_eq!(repeated.known_time_limit(), Some(Duration::from_secs(3)));
@@ -285,7 +276,7 @@ fn a_scope_that_matches_no_case_is_an_error_unless_its_cases_may_be_absent() {
         package(CURRENT, "secret/easy/1").with("submissions/submissions.yaml", yaml)
     };
     assert_mentions(
-        &with("secret/esy").fault(),
+        &with("secret/esy").error(),
         &["matches no case", "did you mean `secret/easy`"],
     );
     assert_mentions(

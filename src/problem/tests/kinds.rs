@@ -24,13 +24,13 @@ fn staged(files: &[SuppliedFile]) -> Vec<&str> {
     files.iter().map(|file| file.name.to_str().unwrap()).collect()
 }
 
-/// Each fault is on the last line of `start` and `rest` together.
+/// Appends each mistake to `start`, and asserts that the error names the last line and the remedy.
 #[track_caller]
-fn assert_refused(start: &str, faults: &[(&str, &str)]) {
-    for (rest, remedy) in faults {
+fn assert_refused(start: &str, mistakes: &[(&str, &str)]) {
+    for (rest, remedy) in mistakes {
         let manifest = format!("{start}{rest}");
-        let place = format!("problem.toml:{}:", manifest.lines().count());
-        assert_mentions(&tree(&manifest).fault(), &[&place, remedy]);
+        let position = format!("problem.toml:{}:", manifest.lines().count());
+        assert_mentions(&tree(&manifest).error(), &[&position, remedy]);
     }
 }
 
@@ -42,12 +42,13 @@ fn a_checker_program_gets_its_settings_and_the_nearest_headers() {
     );
     let checker = tree.load().unwrap().spec.check.checker.unwrap();
     let headers = |paths: &[std::path::PathBuf]| -> Vec<_> {
-        paths.iter().map(|path| tree.short(path.display())).collect()
+        paths.iter().map(|path| tree.relative(path.display())).collect()
     };
     assert_eq!(headers(&checker.program.headers), ["testlib.h", "tools/own.h"]);
     assert_eq!(headers(&checker.result_checker.unwrap().headers), ["own.h", "testlib.h"]);
     assert_eq!((checker.protocol, checker.interactive), (CheckerProtocol::Testlib, true));
-    assert_eq!((checker.passes, checker.score_unit), (1, Some(ScoreUnit::Percent)));
+    assert_eq!(checker.passes, 1);
+    assert_eq!(checker.score_unit, Some(ScoreUnit::Percent));
     assert_eq!(checker.args, ["-e", "1 2"]);
     assert_eq!(checker.limits.time, Duration::from_secs(3));
     assert_eq!(checker.limits.memory, ByteSize::mib(1024));
@@ -92,7 +93,7 @@ fn a_checker_needs_every_answer_or_none_and_an_interactor_needs_none() {
     let with = |files: &str, manifest: &str| Tree::of(files).with("problem.toml", manifest);
     assert!(with("check.c 1.in 2.in", ICPC).load().unwrap().spec.check.answers_optional);
     assert!(!with("check.c 1.in 1.out", ICPC).load().unwrap().spec.check.answers_optional);
-    assert_mentions(&with("check.c 1.in 1.out 2.in", ICPC).fault(), &["2.in has no answer"]);
+    assert_mentions(&with("check.c 1.in 1.out 2.in", ICPC).error(), &["2.in has no answer"]);
     let interactive = with("check.c 1.in 1.out 2.in", &format!("{ICPC}interactive = true"));
     assert!(interactive.load().unwrap().spec.check.answers_optional);
 }
@@ -116,9 +117,9 @@ fn cases_that_do_not_fit_the_signature_are_each_named() {
         .with("1.out", "1 2 3")
         .with("2.in", "3000000000")
         .with("2.out", "[]");
-    let fault = tree.fault();
-    assert_mentions(&fault, &["1.out does not fit", "2.in does not fit", "`n: int`"]);
-    assert!(!fault.contains("1.in") && !fault.contains("2.out"), "{fault}");
+    let error = tree.error();
+    assert_mentions(&error, &["1.out does not fit", "2.in does not fit", "`n: int`"]);
+    assert!(!error.contains("1.in") && !error.contains("2.out"), "{error}");
     let tree = tree.with("2.in", "2");
     assert_eq!(
         crate::problem::load_unanswered(&tree.root, &tree.cache).unwrap().spec.cases.len(),
@@ -157,28 +158,22 @@ fn a_signature_must_be_valid_in_every_language() {
 
 #[test]
 fn build_and_run_keys_reach_the_problem() {
-    let Problem {
-        spec:
-            crate::model::JudgeSpec {
-                build: recipe, run: crate::model::RunSpec { staging, .. }, ..
-            },
-        ..
-    } = load(
+    let spec = load(
         "languages = ['c', 'java']\n[build]\nflags = '-Wall -O1'\nrename = 'robot'\n\
          entry = { c = './main.c', java = 'app.Main' }\nfiles.c = ['lib', 'tools/own.h']\n\
          command = ['make', 'a b']\nexecutable = 'bin/robot'\n\
          [run]\ninput = ['a.in', 'input.txt']\noutput = 'a.txt'\nfiles = 'own.h'\nargs = ['-x']",
-    );
-    assert_eq!(recipe.languages, ["c", "java"]);
-    assert_eq!(recipe.flags.of("java"), &["-Wall", "-O1"]);
-    assert_eq!(["c", "java", "go"].map(|id| recipe.entry.of(id)), ["main.c", "app.Main", ""]);
-    assert_eq!(staged(recipe.files.of("c")), ["grader.c", "inc/g.h", "own.h"]);
-    assert!(recipe.files.of("java").is_empty());
-    assert_eq!(recipe.command, ["make", "a b"]);
-    assert_eq!(
-        (recipe.rename, recipe.executable),
-        (Some("robot".into()), Some("bin/robot".into()))
-    );
+    )
+    .spec;
+    let build = spec.build;
+    let staging = spec.run.staging;
+    assert_eq!(build.languages, ["c", "java"]);
+    assert_eq!(build.flags.of("java"), &["-Wall", "-O1"]);
+    assert_eq!(["c", "java", "go"].map(|id| build.entry.of(id)), ["main.c", "app.Main", ""]);
+    assert_eq!(staged(build.files.of("c")), ["grader.c", "inc/g.h", "own.h"]);
+    assert!(build.files.of("java").is_empty());
+    assert_eq!(build.command, ["make", "a b"]);
+    assert_eq!((build.rename, build.executable), (Some("robot".into()), Some("bin/robot".into())));
     assert_eq!(staging.input_names, ["a.in", "input.txt"].map(std::path::PathBuf::from));
     assert_eq!(
         (staging.output_name, staged(&staging.files)),

@@ -1,4 +1,4 @@
-//! Problems as people lay them out, built in temporary folders.
+//! Tests that load problems as people lay them out. Each builds a [`Tree`] in a temporary folder.
 
 mod attachments;
 mod cases;
@@ -6,6 +6,7 @@ mod declared;
 mod finding;
 mod icpc;
 mod kinds;
+mod pins;
 mod polygon;
 mod settings;
 mod solutions;
@@ -18,18 +19,19 @@ use tempfile::TempDir;
 use crate::cache::Cache;
 use crate::model::{Problem, ProblemError};
 
+/// A temporary folder of files, with a cache of its own.
 struct Tree {
     root: PathBuf,
     cache: Cache,
-    _home: TempDir,
+    _temporary: TempDir,
 }
 
 impl Tree {
-    /// Makes a file for each word of `files`.
+    /// Makes an empty file for each word of `files`.
     fn of(files: &str) -> Self {
         let home = TempDir::new().unwrap();
         let cache = Cache::open(&home.path().join("cache")).unwrap();
-        let tree = Self { root: home.path().join("p"), cache, _home: home };
+        let tree = Self { root: home.path().join("p"), cache, _temporary: home };
         fs::create_dir(&tree.root).unwrap();
         files.split_whitespace().fold(tree, |tree, file| tree.with(file, ""))
     }
@@ -50,16 +52,18 @@ impl Tree {
         super::load(&self.root, &self.cache)
     }
 
-    /// The text with paths made relative to the tree.
-    fn short(&self, text: impl ToString) -> String {
+    /// Returns the text with its paths made relative to the tree.
+    fn relative(&self, text: impl ToString) -> String {
         text.to_string().replace(&format!("{}/", self.root.display()), "")
     }
 
-    fn fault(&self) -> String {
-        self.short(self.load().unwrap_err())
+    /// Returns the message with which loading fails.
+    fn error(&self) -> String {
+        self.relative(self.load().unwrap_err())
     }
 }
 
+/// Returns the names of the cases, in order and separated by spaces.
 fn names(problem: &Problem) -> String {
     problem.spec.cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>().join(" ")
 }

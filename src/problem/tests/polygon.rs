@@ -29,8 +29,8 @@ fn package(judging: &str, tests: &str, rest: &str) -> Tree {
 }
 
 fn score(problem: &Problem, verdicts: &[Verdict]) -> f64 {
-    let marks: Vec<_> = verdicts.iter().copied().map(CaseOutcome::of).collect();
-    problem.spec.scoring.root.tally(&marks, &|_, _| unreachable!()).score
+    let outcomes: Vec<_> = verdicts.iter().copied().map(CaseOutcome::of).collect();
+    problem.spec.scoring.root.tally(&outcomes, &|_, _| unreachable!()).score
 }
 
 #[test]
@@ -94,8 +94,10 @@ fn tags_become_labels_and_what_cannot_run_is_skipped() {
     let problem = package("", tests, &rest).load().unwrap();
     let [main, slow, skipped @ ..] = &problem.authoring.solutions[..] else { panic!() };
     assert_eq!(problem.authoring.reference.as_ref(), Some(&main.submission));
-    assert_eq!((main.language.as_deref(), &main.timed_cases), (Some("java"), &vec![0, 1]));
-    assert_eq!((slow.language.as_deref(), &slow.timed_cases), (Some("pypy"), &vec![0]));
+    assert_eq!(main.language.as_deref(), Some("java"));
+    assert_eq!(&main.timed_cases, &vec![0, 1]);
+    assert_eq!(slow.language.as_deref(), Some("pypy"));
+    assert_eq!(&slow.timed_cases, &vec![0]);
     assert!(slow.must_exceed_time && slow.label.required == [TimeLimit]);
     assert_eq!(slow.label.case_expectations[0].permitted, [Accepted]);
     let reasons: Vec<_> = skipped.iter().map(|it| it.skip.clone().unwrap()).collect();
@@ -108,7 +110,8 @@ fn graders_go_to_the_languages_that_they_name() {
         <stages><stage name="compile"/></stages><assets><asset name="solution"/></assets>
         </file></resources></files>"#;
     let files = package("", ONE, rest).load().unwrap().spec.build.files;
-    assert_eq!((files.of("cpp").len(), files.of("c").len()), (1, 0));
+    assert_eq!(files.of("cpp").len(), 1);
+    assert_eq!(files.of("c").len(), 0);
 }
 
 #[test]
@@ -119,11 +122,11 @@ fn only_what_is_missing_is_to_be_made() {
         </executables></files>"#;
     let cases = package("", tests, rest).load().unwrap().spec.cases;
     assert_eq!(cases[0].pending, PendingFiles::default());
-    let generation = cases[4].pending.input.as_ref().unwrap();
-    assert_eq!(generation.args, ["-n", "5", "a b"]);
-    assert_eq!(generation.output.as_deref(), Some(Path::new("5")));
+    let call = cases[4].pending.input.as_ref().unwrap();
+    assert_eq!(call.args, ["-n", "5", "a b"]);
+    assert_eq!(call.output.as_deref(), Some(Path::new("5")));
     assert!(cases[4].pending.answer);
-    assert_mentions(&package("", tests, "").fault(), &["tests/05 is missing", "generator `gen`"]);
+    assert_mentions(&package("", tests, "").error(), &["tests/05 is missing", "generator `gen`"]);
 }
 
 #[test]
@@ -141,12 +144,13 @@ fn english_comes_first_and_latex_is_preferred() {
         .info
         .statements
         .iter()
-        .map(|it| (it.language.as_deref(), tree.short(it.path.display())));
+        .map(|it| (it.language.as_deref(), tree.relative(it.path.display())));
     assert_eq!(
         Vec::from_iter(shown),
         [(Some("en"), "en.tex".into()), (Some("ru"), "ru.pdf".into())]
     );
-    assert_eq!((problem.info.title.as_str(), problem.info.tags.concat().as_str()), ("Sum", "math"));
+    assert_eq!(problem.info.title.as_str(), "Sum");
+    assert_eq!(problem.info.tags.concat().as_str(), "math");
     assert_eq!(
         problem.info.examples.unwrap(),
         [Example::Files { input: tree.root.join(files[3]), answer: None }]
@@ -154,7 +158,7 @@ fn english_comes_first_and_latex_is_preferred() {
 }
 
 #[test]
-fn tests_of_the_checker_and_validator_become_probes() {
+fn tests_of_the_checker_and_validator_become_tool_tests() {
     let tests = |verdict: &str| {
         format!(
             r#"<source path="files/a.cpp"/><testset><input-path-pattern>tests/%02d</input-path-pattern>
@@ -175,8 +179,8 @@ fn tests_of_the_checker_and_validator_become_probes() {
         ToolExpectation::RejectedOutput(tree.root.join("tests/01.a")),
         ToolExpectation::InvalidInput,
     ];
-    let probes = tree.load().unwrap().authoring.tool_tests;
-    assert_eq!(Vec::from_iter(probes.into_iter().map(|probe| probe.expectation)), expected);
+    let tool_tests = tree.load().unwrap().authoring.tool_tests;
+    assert_eq!(Vec::from_iter(tool_tests.into_iter().map(|test| test.expectation)), expected);
 }
 
 #[test]
@@ -187,7 +191,10 @@ fn a_contest_is_its_problems_and_a_download_has_its_short_name() {
         tree = tree.with(&format!("{folder}/tests/01"), "");
     }
     let problems = crate::problem::discover(std::slice::from_ref(&tree.root), &tree.cache);
-    assert_eq!(Vec::from_iter(problems.into_iter().map(|it| it.unwrap().info.id)), ["b", "sum"]);
+    assert_eq!(
+        Vec::from_iter(problems.into_iter().map(|problem| problem.unwrap().info.id)),
+        ["b", "sum"]
+    );
 }
 
 #[test]
@@ -195,7 +202,7 @@ fn what_is_unsupported_or_broken_is_refused_by_name() {
     let circle = r#"<tests><test group="a"/></tests><groups><group name="a">
         <dependencies><dependency group="a"/></dependencies></group></groups>"#;
     let checker = |source: &str| format!("<assets><checker><source {source}/></checker></assets>");
-    for (judging, tests, rest, words) in [
+    for (judging, tests, rest, message) in [
         (r#"run-count="2""#, ONE, "", "problem.xml:1: running a solution twice"),
         ("", ONE, "<assets><scorer/></assets>", "<scorer> is not supported"),
         ("", ONE, &checker(r#"path="files/a.cpp" type="pas.dpr""#), "`pas.dpr`"),
@@ -206,7 +213,7 @@ fn what_is_unsupported_or_broken_is_refused_by_name() {
         ("", "<test-count>5</test-count>", "", "tests/05 is missing"),
         ("", "<tests>", "", "not valid XML"),
     ] {
-        assert_mentions(&package(judging, tests, rest).fault(), &[words]);
+        assert_mentions(&package(judging, tests, rest).error(), &[message]);
     }
 }
 

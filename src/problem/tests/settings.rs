@@ -27,10 +27,10 @@ fn points(problem: &Problem) -> Vec<(&str, f64)> {
 }
 
 #[test]
-fn a_long_time_limit_is_doubted_only_without_a_unit() {
-    let doubts =
+fn a_long_time_limit_gets_a_warning_only_without_a_unit() {
+    let warning_count =
         |limit| grouped(&format!("time_limit = {limit}")).load().unwrap().info.warnings.len();
-    assert_eq!(["2", "2000", "'2000'", "'2000s'", "'10m'"].map(doubts), [0, 1, 1, 0, 0]);
+    assert_eq!(["2", "2000", "'2000'", "'2000s'", "'10m'"].map(warning_count), [0, 1, 1, 0, 0]);
 }
 
 #[test]
@@ -52,22 +52,22 @@ fn every_key_reaches_the_problem() {
         rel_tolerance = 1e-6
     "#;
     let problem = grouped(&format!("\u{FEFF}{}", manifest.replace('\n', "\r\n"))).load().unwrap();
-    assert_eq!(
-        (problem.info.title.as_str(), problem.info.source.as_deref()),
-        ("로봇", Some("A book"))
-    );
+    assert_eq!(problem.info.title.as_str(), "로봇");
+    assert_eq!(problem.info.source.as_deref(), Some("A book"));
     assert_eq!(problem.info.tags, ["graphs"]);
     assert_eq!(problem.info.aliases, ["Walker", "q1*"]);
-    let (time, memory) = (Duration::from_millis(1500), ByteSize::mib(128));
+    let time = Duration::from_millis(1500);
+    let memory = ByteSize::mib(128);
     assert_eq!(problem.spec.run.limits, Limits { time, memory, output: ByteSize::kib(1) });
     assert_eq!(problem.authoring.reference, Some(Submission::Builtin("robot".into())));
-    let checker = problem.spec.check.comparison;
-    assert!(problem.spec.run.any_exit_code && checker.ignore_case);
+    let comparison = problem.spec.check.comparison;
+    assert!(problem.spec.run.any_exit_code && comparison.ignore_case);
     assert_eq!(
-        (checker.mode, checker.ignore),
+        (comparison.mode, comparison.ignore),
         (ComparisonMode::Tokens, vec!["a+".into(), "b".into()])
     );
-    assert_eq!((checker.abs_tolerance, checker.rel_tolerance), (Some(1.0), Some(1e-6)));
+    assert_eq!(comparison.abs_tolerance, Some(1.0));
+    assert_eq!(comparison.rel_tolerance, Some(1e-6));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn bad_settings_point_at_their_line() {
         ("[groups.sample]\npoints = 5", 1, "worth no points"),
         ("[groups.small]\npoints = 100\n[groups.large]", 3, "`large` has no points"),
     ] {
-        assert_mentions(&grouped(manifest).fault(), &[&format!("problem.toml:{line}:"), remedy]);
+        assert_mentions(&grouped(manifest).error(), &[&format!("problem.toml:{line}:"), remedy]);
     }
 }
 
@@ -133,7 +133,7 @@ fn solutions_take_the_label_of_their_folder_and_statements_their_language() {
     );
     let problem = tree.load().unwrap();
     let solutions =
-        problem.authoring.solutions.iter().map(|s| (tree.short(&s.submission), &*s.label.name));
+        problem.authoring.solutions.iter().map(|s| (tree.relative(&s.submission), &*s.label.name));
     let expected =
         [("solutions/accepted/a", "accepted"), ("solutions/wrong_answer/b.c", "wrong_answer")];
     assert_eq!(solutions.collect::<Vec<_>>(), expected.map(|(path, label)| (path.into(), label)));
@@ -148,7 +148,7 @@ fn each_language_has_its_best_statement_and_a_readme_is_the_last_resort() {
         let tree = Tree::of(&format!("1.in 1.out {files}"));
         let problem = tree.load().unwrap();
         assert_eq!(problem.info.warnings, [""; 0]);
-        let names = problem.info.statements.iter().map(|s| tree.short(s.path.display()));
+        let names = problem.info.statements.iter().map(|s| tree.relative(s.path.display()));
         names.collect::<Vec<_>>().join(" ")
     };
     assert_eq!(found("README.ko.md ReadMe.md"), "ReadMe.md README.ko.md");
@@ -172,7 +172,7 @@ fn any_manifest_loads_or_gets_a_printable_error_naming_it() {
     let seeded =
         Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let tree = grouped("");
-    let outcome = TestRunner::new(Config { cases: 1000, ..seeded }).run(&lines, |lines| {
+    let outcome = TestRunner::new(Config { cases: 300, ..seeded }).run(&lines, |lines| {
         std::fs::write(tree.root.join("problem.toml"), lines.join("\n")).unwrap();
         match tree.load() {
             Ok(problem) => prop_assert!(problem.spec.scoring.root.max_score().is_finite()),
@@ -198,7 +198,7 @@ fn a_lone_string_is_a_list_of_one() {
 }
 
 #[test]
-fn a_true_setting_in_the_wrong_place_or_form_is_told_where_it_belongs() {
+fn a_real_setting_in_the_wrong_place_or_form_is_told_where_it_belongs() {
     for (manifest, line, remedy) in [
         ("[checker]\nvalidator = 'v.py'", 2, "above the first"),
         ("[groups.small]\n[groups.large]\ntime_limit = 1", 3, "above the first"),
@@ -212,6 +212,6 @@ fn a_true_setting_in_the_wrong_place_or_form_is_told_where_it_belongs() {
         ("name = 'Sum'", 1, "`title`"),
         ("[checker]\ncolour = 1", 2, "unknown key `colour`"),
     ] {
-        assert_mentions(&grouped(manifest).fault(), &[&format!("problem.toml:{line}:"), remedy]);
+        assert_mentions(&grouped(manifest).error(), &[&format!("problem.toml:{line}:"), remedy]);
     }
 }

@@ -19,7 +19,7 @@ fn what_a_build_leaves_is_no_solution_but_a_lone_executable_is() {
         fs::set_permissions(tree.root.join(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
     let solutions = tree.load().unwrap().authoring.solutions;
-    let names = Vec::from_iter(solutions.iter().map(|it| tree.short(&it.submission)));
+    let names = Vec::from_iter(solutions.iter().map(|it| tree.relative(&it.submission)));
     assert_eq!(names, ["solutions/accepted/a.c", "solutions/accepted/lone"]);
 }
 

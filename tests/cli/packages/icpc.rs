@@ -4,14 +4,15 @@ use std::os::unix::fs::symlink;
 
 use crate::workspace::Workspace;
 
-/// A program that reads `n` and prints `expression`.
+/// Returns a C program that reads `n` and prints `expression`.
 pub fn printing(expression: &str) -> String {
     format!(
         "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", {expression}); }}\n"
     )
 }
 
-/// The problem of doubling a number, with a small and a large group.
+/// Makes the package `double`, whose answer is twice the input. Its inputs are 1 in the sample, 2 in
+/// the group `a` and 50 in the group `b`.
 pub fn double(yaml: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.write("double/problem.yaml", yaml);
@@ -24,9 +25,9 @@ pub fn double(yaml: &str) -> Workspace {
 }
 
 #[track_caller]
-fn assert_verifies(workspace: &Workspace, code: i32, words: &str) {
+fn assert_verifies(workspace: &Workspace, code: i32, output: &str) {
     let ran = workspace.run(&["verify", "double"]);
-    assert!(ran.code == Some(code) && ran.stdout.contains(words), "{ran:?}");
+    assert!(ran.code == Some(code) && ran.stdout.contains(output), "{ran:?}");
 }
 
 #[test]

@@ -28,6 +28,7 @@ int main(int count, char **files) {
     fprintf(fopen(files[2], "w"), "%d\n", 1000 + sum);
 }"#;
 
+/// Makes the package `sum`, saved with Windows' line endings. Only its first input is there.
 fn package(assets: &str) -> Workspace {
     let workspace = Workspace::new();
     let descriptor = format!(
@@ -63,7 +64,7 @@ fn judge_zero(workspace: &Workspace) -> Ran {
     workspace.run(&["judge", "--format", "json", "./sum", "sum/solutions/zero.c"])
 }
 
-/// What the checker says of each case's answer.
+/// Returns each case's answer, as the checker's messages quote it.
 fn answers(workspace: &Workspace) -> String {
     let row = judge_zero(workspace).row();
     assert_verdict(&row, "WA");
@@ -119,7 +120,7 @@ fn an_interactive_answer_is_what_the_interactor_leaves() {
 
 #[test]
 fn a_program_that_fails_to_make_a_case_is_named() {
-    for (file, status, words) in [
+    for (file, status, message) in [
         ("files/gen.c", 5, "the input of case 2: `gen.c 20 2` failed"),
         ("files/gen.c", 0, "the input of case 3: `gen.c` wrote no file named 3"),
         ("solutions/sum.c", 5, "the answer of case 1: the solution solutions/sum.c failed"),
@@ -127,12 +128,12 @@ fn a_program_that_fails_to_make_a_case_is_named() {
         let workspace = package("");
         workspace.write(format!("sum/{file}"), format!("int main(void) {{ return {status}; }}"));
         let ran = judge_zero(&workspace);
-        assert!(ran.code != Some(0) && format!("{ran:?}").contains(words), "{ran:?}");
+        assert!(ran.code != Some(0) && format!("{ran:?}").contains(message), "{ran:?}");
     }
 }
 
 #[test]
-fn a_validator_meets_its_own_tests_but_not_those_of_the_checker() {
+fn a_validator_is_run_on_its_own_tests_but_not_on_those_of_the_checker() {
     let workspace = package(
         r#"<validators><validator><source path="files/valid.c"/><testset>
 <input-path-pattern>v/%d</input-path-pattern><tests><test verdict="valid"/><test verdict="invalid"/></tests>

@@ -3,12 +3,13 @@
 use super::icpc::{double, printing};
 use crate::workspace::{Workspace, assert_explained};
 
-/// Accepts any number, and scores it as itself.
+/// A checker that accepts any number, and gives that number as the score.
 const SCORER: &str = r#"#include <stdio.h>
 int main(void) { int got = 0; scanf("%d", &got); fprintf(fopen("feedback/score.txt", "w"), "%d", got); return 42; }"#;
 
-fn scored(more: &str) -> Workspace {
-    let workspace = double(&format!("type: scoring\nvalidation: custom score\n{more}"));
+/// Makes a legacy package that is scored by [`SCORER`], and a class of one student.
+fn scored(more_yaml: &str) -> Workspace {
+    let workspace = double(&format!("type: scoring\nvalidation: custom score\n{more_yaml}"));
     workspace.write("double/output_validators/score.c", SCORER);
     workspace.write("double/data/testdata.yaml", "grader_flags: ignore_sample\n");
     workspace.write("double/data/secret/testdata.yaml", "grader_flags: sum\n");
@@ -91,8 +92,8 @@ fn the_score_follows_the_verdict_of_the_whole() {
     }
 }
 
-/// A 2025-09 package with these settings for `secret`.
-fn recent(kind: &str, secret: &str) -> Workspace {
+/// Makes a 2025-09 package with these settings for `secret`.
+fn current(kind: &str, secret: &str) -> Workspace {
     let workspace = double(&format!("problem_format_version: 2025-09\ntype: {kind}\n"));
     workspace.write("double/data/secret/test_group.yaml", secret);
     workspace.write("double/submissions/accepted/best.c", printing("2 * n"));
@@ -100,21 +101,28 @@ fn recent(kind: &str, secret: &str) -> Workspace {
     workspace
 }
 
-/// The row under a validator that writes `score` to a file of the feedback, and exits with `code`.
+/// A checker whose own arguments are a file's name, a score to write into it, and its exit code.
+/// It gives 9 to the package's own solution, since unbounded full marks come from that.
+const SCRIPTED_CHECKER: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+int main(int count, char **args) {
+    if (getchar() != '0') { fputs("9", fopen("feedback/score.txt", "w")); return 42; }
+    fputs(args[5], fopen(args[4], "w"));
+    return atoi(args[6]);
+}"#;
+
+/// Judges `mine.c` under a checker that writes `score` to a feedback file and exits with `code`.
 fn validated(workspace: &Workspace, (file, score, code): (&str, &str, i32)) -> serde_json::Value {
-    let body = format!(r#"fputs("{score}", fopen("feedback/{file}.txt", "w")); return {code};"#);
-    // Unbounded full marks come from the package's own solution, which must get a score.
-    let best =
-        r#"if (getchar() != '0') { fputs("9", fopen("feedback/score.txt", "w")); return 42; }"#;
-    let source = format!("#include <stdio.h>\nint main(void) {{ {best} {body} }}");
-    workspace.write("double/output_validator/score.c", source);
+    let args = format!("output_validator_args: [feedback/{file}.txt, {score}, {code}]");
+    workspace.write("double/data/test_group.yaml", args);
+    workspace.write("double/output_validator/score.c", SCRIPTED_CHECKER);
     workspace.run(&["judge", "--format", "json", "double", "mine.c"]).row()
 }
 
 #[test]
 fn under_2025_09_a_needless_or_missing_score_is_a_judge_error_except_on_a_sample() {
     let (pass_fail, unbounded) = ("score_aggregation: pass-fail", "max_score: unbounded");
-    for (secret, validator, words) in [
+    for (secret, validator, message) in [
         (pass_fail, ("score", "1", 42), "score.txt in a pass-fail group"),
         (pass_fail, ("score_multiplier", "1", 42), "multiplier.txt in a pass-fail group"),
         (unbounded, ("note", "1", 42), "no score.txt"),
@@ -122,10 +130,11 @@ fn under_2025_09_a_needless_or_missing_score_is_a_judge_error_except_on_a_sample
         (unbounded, ("score", "-1", 42), "negative"),
         ("", ("score", "1", 43), "rejected the output but wrote score.txt"),
     ] {
-        let row = validated(&recent("scoring", secret), validator);
-        let (sample, hidden) = (&row["cases"][0], &row["cases"][1]);
+        let row = validated(&current("scoring", secret), validator);
+        let sample = &row["cases"][0];
+        let hidden = &row["cases"][1];
         assert!(row["verdict"] == "JE" && sample["verdict"] != "JE", "{row:#}");
-        assert!(hidden["message"].as_str().unwrap().contains(words), "{row:#}");
+        assert!(hidden["message"].as_str().unwrap().contains(message), "{row:#}");
     }
 }
 
@@ -137,13 +146,13 @@ fn under_2025_09_scores_count_where_they_are_due_and_a_pass_fail_problem_ignores
         ("scoring", "", "score", 2),
         ("pass-fail", "", "score", 100),
     ] {
-        let row = validated(&recent(kind, secret), (file, "1", 42));
+        let row = validated(&current(kind, secret), (file, "1", 42));
         assert_eq!((&row["verdict"], &row["score"]), (&"AC".into(), &score.into()), "{row:#}");
     }
 }
 
 #[test]
 fn an_unbounded_group_without_a_validator_is_a_broken_problem() {
-    let ran = recent("scoring", "max_score: unbounded").run(&["judge", "double", "mine.c"]);
+    let ran = current("scoring", "max_score: unbounded").run(&["judge", "double", "mine.c"]);
     assert!(ran.code == Some(2) && ran.stderr.contains("no output validator"), "{ran:?}");
 }

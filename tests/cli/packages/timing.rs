@@ -3,7 +3,7 @@
 use super::icpc::{double, printing};
 use crate::workspace::{Workspace, assert_verdict};
 
-/// A right solution that first burns this many milliseconds, an expression in `n`.
+/// Returns a right solution that first uses up CPU time. `milliseconds` is a C expression in `n`.
 fn burning(milliseconds: &str) -> String {
     let burn = format!("while (clock() < ({milliseconds}) * 1000L); printf");
     format!("#include <time.h>\n{}", printing("2 * n").replace("printf", &burn))
@@ -17,20 +17,28 @@ fn without_limit(yaml: &str) -> Workspace {
 
 #[test]
 fn a_missing_limit_is_inferred_by_the_formats_rule_shown_and_kept() {
-    for (yaml, limit) in [("", 2000), ("problem_format_version: 2025-09\n", 1000)] {
-        let workspace = without_limit(yaml);
-        workspace.write("double/submissions/accepted/slow.c", burning("n == 50 ? 250 : 0"));
+    // The legacy format multiplies the slowest run by 5, and 2025-09 by 2.
+    for (version, limit) in [("legacy", 800), ("2025-09", 400)] {
+        let yaml = format!("problem_format_version: {version}\nlimits: {{time_resolution: 0.4}}\n");
+        let workspace = without_limit(&yaml);
+        workspace.write("double/submissions/accepted/slow.c", burning("n == 50 ? 90 : 0"));
         workspace.write("mine.c", printing("2 * n"));
         let verified = workspace.run(&["verify", "--format", "json", "double"]);
         assert_eq!(verified.row()["time_limit_ms"], limit, "{verified:?}");
         let judged = workspace.run(&["judge", "--format", "json", "double", "mine.c"]);
         let note = verified.stderr.lines().find(|line| line.contains("inferred from")).unwrap();
         assert!(judged.stderr.contains(note), "{judged:?}");
-        let with = |flag, value| {
-            workspace.run(&["judge", "--format", "json", flag, value, "double", "mine.c"]).row()
-        };
-        assert_eq!(with("--time-scale", "2")["time_limit_ms"], 2 * limit);
-        assert_eq!(with("--time-limit", "7")["time_limit_ms"], 7000);
+    }
+}
+
+#[test]
+fn an_inferred_limit_can_be_scaled_or_replaced() {
+    let workspace = without_limit("");
+    let solution = "double/submissions/accepted/right.c";
+    workspace.write(solution, printing("2 * n"));
+    for (flag, value, limit) in [("--time-scale", "2", 2000), ("--time-limit", "7", 7000)] {
+        let ran = workspace.run(&["judge", "--format", "json", flag, value, "double", solution]);
+        assert_eq!(ran.row()["time_limit_ms"], limit, "{ran:?}");
     }
 }
 
@@ -45,11 +53,15 @@ fn without_a_solution_that_passes_no_limit_is_made_up() {
 #[test]
 fn solutions_close_to_the_limit_are_flagged_on_both_sides() {
     let workspace = double("limits: {time_safety_margin: 4}\n");
-    workspace.write("double/.timelimit", "0.2\n");
-    workspace.write("double/submissions/accepted/tight.c", burning("60"));
-    workspace.write("double/submissions/time_limit_exceeded/barely.c", burning("400"));
-    workspace
-        .write("double/submissions/time_limit_exceeded/later.c", burning("n == 50 ? 9000 : 400"));
+    workspace.write("double/.timelimit", "0.1\n");
+    for (name, milliseconds) in [
+        ("accepted/tight", "n == 50 ? 30 : 0"),
+        ("time_limit_exceeded/barely", "n == 50 ? 200 : 0"),
+        // Its first failure is close to the limit, but a later case is far beyond it.
+        ("time_limit_exceeded/later", "n == 50 ? 9000 : n == 2 ? 200 : 0"),
+    ] {
+        workspace.write(format!("double/submissions/{name}.c"), burning(milliseconds));
+    }
     let ran = workspace.run(&["verify", "double"]);
     let is_flagged = |name| ran.stderr.contains(&format!("{name}.c is close to the time limit"));
     assert_eq!(
@@ -69,29 +81,31 @@ fn a_case_that_is_linked_into_two_groups_runs_once() {
     workspace.write("mine.c", burning("5"));
     let row = workspace.run(&["judge", "--format", "json", "double", "mine.c"]).row();
     assert_verdict(&row, "AC");
-    let (first, twin) = (&row["cases"][1], &row["cases"][3]);
-    assert_eq!(twin["name"], "secret/b/2");
-    assert_eq!([&first["cpu_ms"], &first["wall_ms"]], [&twin["cpu_ms"], &twin["wall_ms"]]);
+    let first = &row["cases"][1];
+    let linked = &row["cases"][3];
+    assert_eq!(linked["name"], "secret/b/2");
+    assert_eq!([&first["cpu_ms"], &first["wall_ms"]], [&linked["cpu_ms"], &linked["wall_ms"]]);
 }
 
 #[test]
 fn a_limit_is_inferred_again_when_an_included_file_changes() {
-    let workspace = without_limit("");
+    let workspace = without_limit("limits: {time_multiplier: 15}\n");
     workspace.write(
         "double/submissions/accepted/a.c",
-        format!("#include \"load.h\"\n{}", burning("LOAD")),
+        format!("#include \"load.h\"\n{}", burning("n == 50 ? LOAD : 0")),
     );
     let limit = |load| {
         workspace.write("double/include/c/load.h", format!("#define LOAD {load}\n"));
         workspace.run(&["verify", "--format", "json", "double"]).row()["time_limit_ms"].take()
     };
-    assert_eq!([limit(0), limit(250)], [1000, 2000]);
+    assert_eq!([limit(0), limit(70)], [1000, 2000]);
 }
 
 #[test]
 fn a_limit_is_inferred_again_when_a_solution_moves_to_another_folder() {
-    let workspace = without_limit("problem_format_version: 2025-09\n");
-    let slow = burning("n == 50 ? 600 : 0").replace("2 * n", "n");
+    let workspace =
+        without_limit("problem_format_version: 2025-09\nlimits: {time_multiplier: 15}\n");
+    let slow = burning("n == 50 ? 70 : 0").replace("2 * n", "n");
     workspace.write("double/submissions/accepted/a.c", printing("2 * n"));
     workspace.write("mine.c", printing("2 * n"));
     let limit = |folder| {
@@ -109,8 +123,8 @@ fn a_limit_is_inferred_again_when_a_solution_moves_to_another_folder() {
 fn running_on_past_the_limit_to_see_the_margin_does_not_change_a_verdict() {
     let workspace = double("limits: {time_safety_margin: 20, memory: 32}\n");
     workspace.write("double/.timelimit", "0.1\n");
-    let hog =
-        burning("300").replace("printf(", "for (long i = 0; ; i += 4096) hoard[i] = 1; printf(");
+    let hog = burning("n == 50 ? 200 : 0")
+        .replace("printf(", "for (long i = 0; n == 50; i += 4096) hoard[i] = 1; printf(");
     workspace.write(
         "double/submissions/time_limit_exceeded/hog.c",
         format!("volatile char hoard[1 << 28];\n{hog}"),

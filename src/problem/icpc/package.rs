@@ -1,0 +1,23 @@
+//! The ICPC package that is being loaded. The files that read its parts add methods to it.
+
+use std::path::{Path, PathBuf};
+
+use super::Metadata;
+use crate::cache::Cache;
+use crate::problem::{Folder, Location, Notes, Result};
+
+pub struct Package<'a> {
+    pub location: &'a Location,
+    pub folder: &'a Folder,
+    pub metadata: &'a Metadata,
+    pub cache: &'a Cache,
+    pub notes: &'a mut Notes,
+}
+
+impl Package<'_> {
+    /// Returns the path from which a file or folder of the package can be built or shown. That is
+    /// `path` itself, or a copy in the cache with constants filled in and links resolved.
+    pub fn usable_path(&self, path: &Path) -> Result<PathBuf> {
+        self.metadata.constants.copy_if_needed(path, self.cache)
+    }
+}

@@ -1,0 +1,109 @@
+//! The entry points that turn paths into loaded problems, whatever their format.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::candidates::Answers;
+use super::layout::{self, Format};
+use super::lookup::{PROBLEMS_FOLDER, locate};
+use super::{Folder, LoadError, Location, Notes, discovery, icpc, native, polygon};
+use crate::cache::Cache;
+use crate::model::{Problem, ProblemError};
+use crate::text::fold_name;
+
+type LoadResult = Result<Problem, ProblemError>;
+
+/// Loads every problem at or under `paths`, in the order of the paths and then in natural order.
+/// A broken problem, or a path that holds none, is an error at its position in the list. A problem
+/// that several paths lead to is loaded once.
+pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<LoadResult> {
+    let mut problems = Vec::new();
+    let mut seen = HashSet::new();
+    for path in paths {
+        if let Some(error) = unknown_word(path) {
+            problems.push(Err(error));
+            continue;
+        }
+        for found in discovery::find_all(path, cache) {
+            if let Ok(Location { id, folder, .. }) = &found {
+                let real_folder = folder.canonicalize().unwrap_or(folder.clone());
+                if !seen.insert((id.clone(), real_folder)) {
+                    continue;
+                }
+            }
+            problems.push(found.and_then(|found| load_from(&found, Answers::Required, cache)));
+        }
+    }
+    problems
+}
+
+/// Explains a path of one word that names nothing. It is the default folder or a mistyped id.
+fn unknown_word(path: &Path) -> Option<ProblemError> {
+    if path.components().count() != 1 || path.try_exists().ok()? {
+        return None;
+    }
+    if path == Path::new(PROBLEMS_FOLDER) {
+        return Some(Location::at(path).error(LoadError::NoProblemsFolder(path.to_owned())));
+    }
+    locate(path).err()
+}
+
+/// Loads the one problem at `path`, which is a folder, its file of settings or a zip.
+pub fn load(path: &Path, cache: &Cache) -> LoadResult {
+    load_from(&discovery::find_one(path, cache)?, Answers::Required, cache)
+}
+
+/// Loads a problem so that answers can be written into it, which rules out packages and zips.
+///
+/// An input may lack its answer. [`Case::answer`](crate::model::Case) is then where the answer
+/// belongs, in a folder that may not exist yet.
+pub fn load_unanswered(path: &Path, cache: &Cache) -> LoadResult {
+    let location = discovery::find_one(path, cache)?;
+    if layout::is_package(&location.folder) {
+        return Err(location.error(LoadError::ReadOnlyPackage(location.path.clone())));
+    }
+    if location.archive.is_some() {
+        return Err(location.error(LoadError::ReadOnlyArchive(location.path.clone())));
+    }
+    load_from(&location, Answers::Optional, cache)
+}
+
+fn load_from(location: &Location, answers: Answers, cache: &Cache) -> LoadResult {
+    let mut notes = Notes::default();
+    let problem = Folder::read(&location.folder).and_then(|folder| match layout::format(&folder) {
+        Format::Native => native::load(location, &folder, answers, &mut notes),
+        Format::Icpc => icpc::load(location, &folder, cache, &mut notes),
+        Format::Polygon => polygon::load(location, &folder, &mut notes),
+    });
+    let problem = problem.map_err(|error| location.error(error))?;
+    Ok(location.add_notes(problem, notes))
+}
+
+/// Turns into errors the problems that cannot be part of a grade or a scoreboard.
+///
+/// Students' files are matched to problems by name, so no two may share an id. Ids are compared as
+/// those names are, by [`fold_name`], and those of broken problems count too. A problem in which a
+/// lower score is better is refused as well.
+pub fn for_grading(problems: Vec<LoadResult>) -> Vec<LoadResult> {
+    let mut paths_by_id: HashMap<_, Vec<_>> = HashMap::new();
+    for problem in &problems {
+        let (id, path) = match problem {
+            Ok(problem) => (&problem.info.id, &problem.info.path),
+            Err(error) => (&error.problem, &error.path),
+        };
+        paths_by_id.entry(fold_name(id)).or_default().push(path.clone());
+    }
+
+    let check = |problem: Problem| {
+        let paths = &paths_by_id[&fold_name(&problem.info.id)];
+        let error = if paths.len() > 1 {
+            LoadError::SharedId(paths.clone())
+        } else if problem.authoring.minimises {
+            LoadError::Minimises(problem.info.path.clone())
+        } else {
+            return Ok(problem);
+        };
+        Err(Location { id: problem.info.id, ..Location::at(&problem.info.path) }.error(error))
+    };
+    problems.into_iter().map(|problem| problem.and_then(check)).collect()
+}

@@ -1,0 +1,110 @@
+//! Writes the `pin` keys of the `[[cases]]` tables in `problem.toml`.
+//!
+//! A pin records the hashes of a declared case's input and answer. A table's `pin` holds one word
+//! for each of its cases. The file belongs to the user, so no other character of it changes, and it
+//! is replaced whole or not at all.
+//!
+//! toml_edit finds where each pin belongs and writes its value. The document as a whole is not
+//! written through it, because it would reorder dotted keys and change line endings.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use encoding_rs::Encoding;
+use toml_edit::{Document, Item, Value};
+
+use super::manifest::NO_PIN;
+use super::{Folder, LoadError, Location, layout};
+use crate::model::{Declaration, Pin, Problem, ProblemError};
+use crate::text::{TomlFile, decode, guess_encoding};
+
+/// Gives declared cases these pins. The problem must come from `load_unanswered`.
+pub fn write_pins(problem: &Problem, pins: &[(&Declaration, Pin)]) -> Result<(), ProblemError> {
+    let write = || {
+        let folder = Folder::read(&problem.info.path)?;
+        let manifest = folder.only(&layout::MANIFESTS)?;
+        let path = manifest.map_or(folder.path.join(layout::MANIFEST), |file| file.path.clone());
+        rewrite(&path, pins).map_err(|error| LoadError::PinsNotWritten(path, error))
+    };
+    write().map_err(|error| Location::at(&problem.info.path).error(error))
+}
+
+fn rewrite(path: &Path, pins: &[(&Declaration, Pin)]) -> io::Result<()> {
+    // If the file is a link, its target is replaced.
+    let path = path.canonicalize()?;
+    let original = fs::read(&path)?;
+    let edited = with_pins(decode(&original).into_owned(), pins)
+        .ok_or(io::Error::other("it has changed meanwhile; try again"))?;
+
+    let mut file = tempfile::NamedTempFile::new_in(layout::parent(&path))?;
+    file.write_all(&encode_like(&original, edited))?;
+    file.as_file().set_permissions(path.metadata()?.permissions())?;
+    // The result must still be TOML, and must not have grown too large to be read.
+    let reread = TomlFile::read(file.path()).and_then(|file| file.parse::<toml::Table>());
+    reread.map_err(io::Error::other)?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Returns `text` with the pins, unless it no longer has the tables that they belong to.
+fn with_pins(mut text: String, pins: &[(&Declaration, Pin)]) -> Option<String> {
+    let mut pins_by_table: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (declaration, pin) in pins {
+        let (table_index, index_in_table) = declaration.place;
+        pins_by_table.entry(table_index).or_default().push((index_in_table, pin.to_string()));
+    }
+    // TOML does not allow a lone CR. The parser gets line feeds instead, at the same offsets.
+    let document = Document::parse(text.replace("\r\n", " \n").replace('\r', "\n")).ok()?;
+    // Going from the last table to the first keeps the spans of the remaining ones valid.
+    for (table_index, pins) in pins_by_table.iter().rev() {
+        let table = document.get("cases")?.get(table_index)?;
+        set_pin(&mut text, table, pin_value(table, pins))?;
+    }
+    Some(text)
+}
+
+/// Returns the new value of a table's `pin`. `pins` replace the old words at their indices.
+fn pin_value(table: &Item, pins: &[(usize, String)]) -> Value {
+    let old = table.get("pin").and_then(Item::as_str).unwrap_or_default();
+    let mut words: Vec<_> = old.split_whitespace().collect();
+    for (index, pin) in pins {
+        words.resize(words.len().max(index + 1), NO_PIN);
+        words[*index] = pin;
+    }
+    // Several pins become a string of several lines.
+    if let [word] = words[..] { word.into() } else { (words.join("\n") + "\n").into() }
+}
+
+/// Writes `value` into `text` as the `pin` of a table that was parsed from it.
+fn set_pin(text: &mut String, table: &Item, value: Value) -> Option<()> {
+    let name = table.get("name")?.span()?;
+    let (span, new) = if let Some(old) = table.get("pin") {
+        (old.span()?, value.to_string())
+    } else if table.is_inline_table() {
+        (name.end..name.end, format!(", pin = {value}"))
+    } else {
+        // The pin gets a line of its own after the table's last value, indented like the name.
+        let spans = table.as_table()?.iter().filter_map(|(_, value)| value.span());
+        let last = spans.map(|span| span.end).max()?;
+        let line_end = text[last..].find(['\r', '\n']).map_or(text.len(), |offset| last + offset);
+        let name_line = text[..name.start].rsplit(['\r', '\n']).next()?;
+        let indent = name_line.strip_suffix(name_line.trim_start())?;
+        (line_end..line_end, format!("\n{indent}pin = {value}"))
+    };
+    let line_ending = ["\r\n", "\r"].into_iter().find(|ending| text.contains(ending));
+    text.replace_range(span, &new.replace('\n', line_ending.unwrap_or("\n")));
+    Some(())
+}
+
+/// Encodes `text` as `original` was encoded, if that reads back as the same text, and otherwise as
+/// UTF-8. A file with a byte-order mark keeps one. UTF-16 becomes UTF-8, since encoding_rs cannot
+/// write it.
+fn encode_like(original: &[u8], text: String) -> Vec<u8> {
+    if Encoding::for_bom(original).is_some() {
+        return format!("\u{FEFF}{text}").into();
+    }
+    let (bytes, ..) = guess_encoding(original).encode(&text);
+    if decode(&bytes) == text { bytes.into() } else { text.into() }
+}
