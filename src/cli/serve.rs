@@ -1,22 +1,23 @@
-//! `tribunal serve`
+//! `tribunal serve` runs the web judge, or does one maintenance task on its database.
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::flags::RunFlags;
 use super::nats::NatsFlags;
 use super::{Exit, console};
 use crate::problem::path_or_id;
 use crate::report::wording::counted;
-use crate::web::store::{self, Invitation, Store};
-use crate::web::{Options, PublicUrl, Server, Sources, reset_password};
+use crate::sandbox::host;
+use crate::web::{self, DATABASE_FILE, Invitation, ProblemSources, PublicUrl, Service, Store};
 
-/// After this, a submission that no worker can take is set aside until one can.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// A submission that no worker takes within this time is set aside until a worker can take it.
+const WORKER_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -39,10 +40,10 @@ pub struct Args {
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "10043")]
     companion: Option<u16>,
     /// Copy the database to a new file and exit; a server may be running
-    #[arg(long, value_name = "FILE", group = "chore")]
+    #[arg(long, value_name = "FILE", group = "maintenance")]
     backup: Option<PathBuf>,
     /// Print a new password for an account and exit; a server may be running
-    #[arg(long, value_name = "NAME", group = "chore")]
+    #[arg(long, value_name = "NAME", group = "maintenance")]
     reset_password: Option<String>,
     #[command(flatten)]
     run: RunFlags,
@@ -51,111 +52,119 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> anyhow::Result<Exit> {
-    let unusable = || format!("cannot use {}", args.data.join(store::FILE_NAME).display());
     if let Some(file) = &args.backup {
         ensure!(!file.exists(), "{} exists; name a new file for the backup", file.display());
-        let copied = Store::visit(&args.data).with_context(unusable)?.back_up(file);
-        copied.with_context(|| format!("cannot write the backup {}", file.display()))?;
+        let store = Store::open_shared(&args.data).context(args.unusable_database())?;
+        store.back_up(file).context(format!("cannot write the backup {}", file.display()))?;
         console::note(&format!("wrote {}", file.display()));
-        return Ok(Exit::Success);
+    } else if let Some(name) = &args.reset_password {
+        let store = Store::open_shared(&args.data).context(args.unusable_database())?;
+        let account =
+            store.account_named(name)?.context(format!("no account is named `{name}`"))?;
+        console::print(&format!("{}\n", web::reset_password(&store, &account)?))?;
+    } else {
+        serve(args)?;
     }
-    if let Some(name) = &args.reset_password {
-        let store = Store::visit(&args.data).with_context(unusable)?;
-        let (account, _) =
-            store.account_named(name)?.with_context(|| format!("no account is named `{name}`"))?;
-        console::print(&format!("{}\n", reset_password(&store, &account)?))?;
-        return Ok(Exit::Success);
-    }
+    Ok(Exit::Success)
+}
 
+fn serve(args: Args) -> anyhow::Result<()> {
     ensure!(
         args.accounts || args.listen.ip().to_canonical().is_loopback(),
         "anyone who can reach {} could run programs and read every case; add --accounts",
         args.listen
     );
-    let paths = problem_paths(&args)?;
+    let paths = args.problem_paths()?;
     let config = args.run.config(&paths[0])?;
     let mut engine = args.run.engine(&config, args.run.cache()?)?;
-    args.cluster.delegate(&mut engine, &config, PATIENCE)?;
+    args.cluster.delegate(&mut engine, &config, WORKER_TIMEOUT)?;
     if args.accounts {
-        engine.builder.sandbox.caveats().iter().for_each(|caveat| console::warn(caveat));
+        for caveat in engine.builder.sandbox.caveats() {
+            console::warn(&caveat);
+        }
     }
-    let listener = bind(args.listen, "--listen")?;
-    let companion =
-        args.companion.map(|port| bind((Ipv4Addr::LOCALHOST, port).into(), "--companion=PORT"));
-    let companion = companion.transpose()?;
-    let store = Store::open(&args.data).with_context(unusable)?;
 
-    let Args { data, accounts, url, run, .. } = args;
-    let (address, config) = (listener.local_addr()?, run.config_file());
-    let sources = Sources { paths, config, adjust: Box::new(move |problems| run.adjust(problems)) };
-    let options = Options {
-        sources,
-        data,
-        has_accounts: accounts,
-        url: url.clone(),
-        note: console::note,
-        warn: console::warn,
+    let listener = bind(args.listen, "--listen")?;
+    let companion = match args.companion {
+        Some(port) => Some(bind((Ipv4Addr::LOCALHOST, port).into(), "--companion=PORT")?),
+        None => None,
     };
-    let server = Server::new(engine, store, options)?;
-    let banner = banner(
-        &server,
-        address,
-        url,
-        companion.as_ref().map(TcpListener::local_addr).transpose()?,
-    )?;
-    server.run(listener, companion, || drop(console::print(&banner))).context("cannot serve")?;
-    Ok(Exit::Success)
+    let store = Store::open(&args.data).context(args.unusable_database())?;
+    let sources = ProblemSources {
+        paths,
+        config_file: args.run.config_file(),
+        apply_flags: Box::new(move |problems| args.run.adjust(problems)),
+    };
+    let service = Arc::new(web::open_service(engine, store, sources, &args.data, args.accounts)?);
+
+    let mut banner = banner(&service, listener.local_addr()?, args.url.as_ref())?;
+    if let Some(companion) = &companion {
+        let port = companion.local_addr()?.port();
+        banner += &format!("Competitive Companion may send problems to port {port}\n");
+    }
+    let announce = || drop(console::print(&banner));
+    web::serve(&service, args.url, listener, companion, announce).context("cannot serve")
 }
 
-fn problem_paths(args: &Args) -> anyhow::Result<Vec<PathBuf>> {
-    let paths: Vec<_> = args.paths.iter().cloned().map(path_or_id).collect();
-    if args.companion.is_some() && !paths[0].exists() {
-        std::fs::create_dir_all(&paths[0])
-            .with_context(|| format!("cannot make {}", paths[0].display()))?;
+impl Args {
+    fn unusable_database(&self) -> String {
+        format!("cannot use {}", self.data.join(DATABASE_FILE).display())
     }
-    if let Some(absent) = paths.iter().find(|path| !path.exists()) {
-        bail!(
-            "{} does not exist; name a folder of problems, or make one with `tribunal new ID`",
-            absent.display()
-        );
+
+    /// Returns the paths to serve, which all exist. With `--companion`, the first is made if need be.
+    fn problem_paths(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let paths: Vec<_> = self.paths.iter().cloned().map(path_or_id).collect();
+        let first = &paths[0];
+        if self.companion.is_some() && !first.exists() {
+            std::fs::create_dir_all(first).context(format!("cannot make {}", first.display()))?;
+        }
+        if let Some(absent) = paths.iter().find(|path| !path.exists()) {
+            bail!(
+                "{} does not exist; name a folder of problems, or make one with `tribunal new ID`",
+                absent.display()
+            );
+        }
+        Ok(paths)
     }
-    Ok(paths)
 }
 
 fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
-    TcpListener::bind(address).map_err(|error| {
-        anyhow::anyhow!("cannot listen on {address}: {error}; choose another with {flag}")
-    })
+    TcpListener::bind(address)
+        .map_err(|error| anyhow!("cannot listen on {address}: {error}; choose another with {flag}"))
 }
 
+/// Returns the lines that tell where the judge is served, and where a class joins it.
 fn banner(
-    server: &Server,
+    service: &Service,
     address: SocketAddr,
-    url: Option<PublicUrl>,
-    companion: Option<SocketAddr>,
+    public_url: Option<&PublicUrl>,
 ) -> anyhow::Result<String> {
-    let mut text =
-        format!("Serving {} at http://{address}\n", counted(server.problem_count(), "problem"));
-    let base = match url {
-        Some(url) => url.to_string(),
+    let problems = counted(service.library.current().problems.len(), "problem");
+    let mut text = format!("Serving {problems} at http://{address}\n");
+    if !service.has_accounts() {
+        return Ok(text);
+    }
+
+    let origin = match public_url {
+        Some(url) => url.origin.clone(),
         None if address.ip().is_unspecified() => {
-            format!("http://{}:{}", crate::sandbox::host::name(), address.port())
+            format!("http://{}:{}", host::name(), address.port())
         }
         None => format!("http://{address}"),
     };
     for (invitation, who) in
         [(Invitation::Teacher, "The teacher joins, once,"), (Invitation::Student, "Students join")]
     {
-        if let Some(code) = server.code(invitation)? {
-            text += &format!("{who} at {base}/join?code={code}\n");
+        if let Some(code) = service.store.join_code(invitation)?
+            && !code.is_empty()
+        {
+            text += &format!("{who} at {origin}/join?code={code}\n");
         }
-    }
-    if let Some(address) = companion {
-        text += &format!("Competitive Companion may send problems to port {}\n", address.port());
     }
     Ok(text)
 }
 
+/// Parses the value of `--listen`. A bare port is on loopback, and a name's IPv4 address is preferred.
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     if let Ok(port) = text.trim_start_matches(':').parse::<u16>() {
         return Ok((Ipv4Addr::LOCALHOST, port).into());

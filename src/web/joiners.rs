@@ -1,21 +1,23 @@
-//! The zero-width joiner and non-joiner, which are part of the spelling of Persian and Indic words.
-//! Within such a word they are kept, where any other invisible character is escaped or refused.
+//! Escapes names and titles for display, while keeping the zero-width joiners that spell them.
+//!
+//! The zero-width joiner and non-joiner are part of the spelling of Persian and Indic words. They
+//! are kept within such a word, although every other invisible character is escaped.
 
 use crate::report::wording;
 
 const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
 
-/// A name or title as one visible line.
-pub fn line(text: &str) -> String {
-    sparing_joiners(text, wording::line)
+/// Returns a name or a title as one line, with its invisible characters escaped.
+pub fn visible_name(text: &str) -> String {
+    escape_except_joiners(text, wording::line)
 }
 
-/// Applies `escape` to all but the joiners that follow a character outside ASCII.
-pub fn sparing_joiners(text: &str, escape: fn(&str) -> String) -> String {
+/// Applies `escape` to all of `text`, except to each joiner that follows a character outside ASCII.
+pub fn escape_except_joiners(text: &str, escape: fn(&str) -> String) -> String {
     let takes_joiner = |c: char| !c.is_ascii() && !JOINERS.contains(&c);
-    let spared = |part: &str| match part.strip_suffix(JOINERS) {
+    let escape_part = |part: &str| match part.strip_suffix(JOINERS) {
         Some(word) if word.ends_with(takes_joiner) => escape(word) + &part[word.len()..],
         _ => escape(part),
     };
-    text.split_inclusive(JOINERS).map(spared).collect()
+    text.split_inclusive(JOINERS).map(escape_part).collect()
 }

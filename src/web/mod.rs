@@ -1,51 +1,24 @@
-//! The practice judge: pages, a JSON API and a queue in front of the one engine.
+//! The judge behind `tribunal serve`: pages, a JSON API and a queue in front of the engine.
 //!
-//! `routes` lists every address with its audience, and `access` decides what a viewer sees. The
-//! database is the only record: a submission is stored before it is acknowledged, and the queue
-//! is rebuilt from it at each start. Nothing here prints.
+//! - `service` holds the problems, the queue, judging, accounts, contests and the database. It
+//!   knows nothing of HTTP.
+//! - `http` turns requests into calls of the service, and its answers into pages and JSON.
+//! - `statement` renders a problem's statement as safe HTML.
+//! - `server` runs the service and its listeners until the process is told to stop.
+//!
+//! Nothing here prints. The host's log is written through `tracing`.
 
-mod access;
-mod api;
-mod app;
-mod assets;
-mod companion;
-mod contest;
-mod crew;
-mod crowd;
-mod dispatch;
-mod failure;
-mod gradebook;
-mod guard;
-mod handing_in;
-mod health;
+mod http;
 mod joiners;
-mod judging;
-mod library;
-mod limits;
 mod links;
-mod listen;
-mod membership;
-mod metrics;
-mod own_input;
-mod pages;
-mod progress;
-mod queue;
-mod receiver;
-mod reply;
-pub mod routes;
-mod samples;
-mod scores;
-mod secrets;
 mod server;
-mod standings;
+mod service;
 mod statement;
-pub mod store;
-mod terms;
-mod tryout;
-mod visit;
 
-use crate::locking::lock;
-pub use guard::PublicUrl;
-pub use library::Sources;
-pub use membership::reset_password;
-pub use server::{Options, Server};
+pub use http::PublicUrl;
+pub use http::routes::{Route, all_routes};
+pub use server::serve;
+pub use service::accounts::reset_password;
+pub use service::problems::ProblemSources;
+pub use service::store::{DATABASE_FILE, Invitation, Store};
+pub use service::{Service, open_service};

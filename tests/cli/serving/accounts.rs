@@ -40,7 +40,8 @@ fn each_way_to_a_new_password_ends_the_old_one_with_its_sessions_and_tokens() {
     let (server, workspace) = class();
     let teacher = server.teacher();
     for name in ["changed", "reset-on-the-page", "reset-by-the-flag"] {
-        let (student, program) = (server.student(name), server.token(name));
+        let student = server.student(name);
+        let program = server.token(name);
         let new = match name {
             "changed" => {
                 let change = |current, new| {
@@ -66,8 +67,10 @@ fn each_way_to_a_new_password_ends_the_old_one_with_its_sessions_and_tokens() {
 #[test]
 fn a_suspended_student_is_shut_out_and_unranked_but_loses_nothing() {
     let (server, _workspace) = class();
-    let (teacher, student) = (server.teacher(), server.student("student-a"));
-    let (program, row) = (server.token("student-a"), student.judged("sum", SUM_C));
+    let teacher = server.teacher();
+    let student = server.student("student-a");
+    let program = server.token("student-a");
+    let row = student.judged("sum", SUM_C);
     let set = |id, role| teacher.form(&format!("/teacher/accounts/{id}/role"), &[("role", role)]);
     set(1, "suspended").assert(400, "your own account");
     set(2, "local").assert(400, "");
@@ -86,7 +89,8 @@ fn the_teachers_code_works_once_and_closed_joining_outlasts_a_restart() {
     let join = |server: &Server, code: &str, name| {
         server.client().form("/join", &[("code", code), ("name", name), ("password", PASSWORD)])
     };
-    let (teacher, old) = (server.teacher(), server.code("Students").to_owned());
+    let teacher = server.teacher();
+    let old = server.code("Students").to_owned();
     join(&server, server.code("teacher"), "teacher-b").assert(403, "not right");
     join(&server, &old, "Teacher A").assert(409, "taken");
     teacher.form("/teacher/join-code", &[("open", "false")]).assert(303, "");
@@ -113,13 +117,13 @@ fn a_name_may_hold_the_joiners_of_its_spelling_and_nothing_else_invisible() {
             teacher.get(path).assert(200, name);
         }
     }
-    for (name, status, words) in [
+    for (name, status, message) in [
         ("دانشآموز", 409, "taken"),
         ("student\u{200C}a", 400, "invisible"),
         ("دانش\u{200C}\u{200C}جو", 400, "invisible"),
         ("دانش\u{202E}\u{200C}جو", 400, "invisible"),
     ] {
         let fields = [("code", server.code("Students")), ("name", name), ("password", PASSWORD)];
-        server.client().form("/join", &fields).assert(status, words);
+        server.client().form("/join", &fields).assert(status, message);
     }
 }

@@ -1,3 +1,5 @@
+//! The results that the JSON API gives.
+
 use super::server::Server;
 use crate::workspace::{SUM_C, Workspace, assert_verdict};
 
@@ -17,7 +19,8 @@ fn a_submission_gets_the_row_that_judge_gives() {
 fn a_teacher_sees_the_hidden_case_that_a_student_does_not() {
     let workspace = Workspace::with_sum("");
     let server = Server::start(&workspace, &["--accounts"]);
-    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    let teacher = server.teacher();
+    let student = server.student("student-a");
     let id = student.submit("sum", &SUM_C.replace("a + b", "a * b"));
     assert!(student.result(id)["cases"][0]["evidence"].is_null());
     assert_eq!(teacher.result(id)["cases"][0]["evidence"]["input"], "2 3");

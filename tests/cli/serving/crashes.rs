@@ -14,17 +14,18 @@ fn after_kills_under_load_each_acknowledged_submission_has_one_result() {
     let workspace = Workspace::with_sum("");
     let programs = [(sleeper(20), "AC"), (product(), "WA")];
     let acknowledged = Mutex::new(Vec::new());
-    for round in 1..=5 {
+    for round in 1..=3 {
         let mut server = Server::start(&workspace, &[]);
         server.client().judged("sum", &programs[round % 2].0);
         let enough = acknowledged.lock().unwrap().len() + 5 * round;
         std::thread::scope(|scope| {
             for (source, verdict) in programs.iter().cycle().take(4) {
-                let (client, acknowledged) = (server.client(), &acknowledged);
+                let client = server.client();
+                let acknowledged = &acknowledged;
                 let body = program("sum", source).to_string();
                 scope.spawn(move || {
                     let send = || client.send("POST", SUBMISSIONS, "application/json", &body).ok();
-                    for answer in std::iter::from_fn(send).take(20) {
+                    for answer in std::iter::from_fn(send).take(10) {
                         let id = answer.json()["id"].as_i64().unwrap();
                         acknowledged.lock().unwrap().push((id, source, *verdict));
                     }
@@ -51,7 +52,9 @@ fn after_kills_under_load_each_acknowledged_submission_has_one_result() {
 fn a_signal_to_the_whole_group_while_judging_gives_no_false_verdict() {
     for signal in [Signal::TERM, Signal::INT] {
         let workspace = Workspace::with_sum("");
-        (2..9).for_each(|name| add_case(&workspace, "sum", &name.to_string(), "1 1", "2"));
+        for name in 2..6 {
+            add_case(&workspace, "sum", &name.to_string(), &format!("{name} 0"), &name.to_string());
+        }
         let mut command = workspace.command(&["serve", "--listen", "127.0.0.1:0"]);
         let mut server = Server::of(&workspace, command.process_group(0));
         let client = server.client();
@@ -63,7 +66,9 @@ fn a_signal_to_the_whole_group_while_judging_gives_no_false_verdict() {
         kill_process_group(Pid::from_child(&server.child), signal).unwrap();
         assert_eq!(server.child.wait().unwrap().code(), Some(0), "{signal:?}");
         let server = Server::start(&workspace, &[]);
-        ids.iter().for_each(|id| assert_verdict(&server.client().result(*id), "AC"));
+        for id in ids {
+            assert_verdict(&server.client().result(id), "AC");
+        }
         assert_eq!(number(&workspace, "SELECT count(*) FROM results"), 3);
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use tribunal::web::routes::ROUTES;
+use tribunal::web::all_routes;
 
 use super::server::{PASSWORD, Server};
 use crate::workspace::{SUM_C, Workspace};
 
-/// The schemas that all apply to a value.
+/// Returns the schemas that apply to `value`. `whole` is the document that references point into.
 fn parts<'a>(whole: &'a Value, schema: &'a Value, value: &Value) -> Vec<&'a Value> {
     if let Some(reference) = schema["$ref"].as_str() {
         parts(whole, whole.pointer(&reference[1..]).unwrap(), value)
@@ -21,7 +21,7 @@ fn parts<'a>(whole: &'a Value, schema: &'a Value, value: &Value) -> Vec<&'a Valu
     }
 }
 
-/// Stricter than JSON Schema: a field that is not described fails too.
+/// This is stricter than JSON Schema, since a field that is not described fails too.
 fn assert_fits(whole: &Value, schema: &Value, value: &Value) {
     let parts = parts(whole, schema, value);
     let kinds: &[&str] = match value {
@@ -44,11 +44,9 @@ fn assert_fits(whole: &Value, schema: &Value, value: &Value) {
             assert!(value.get(name.as_str().unwrap()).is_some(), "{value} lacks {name}");
         }
     }
-    value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .for_each(|item| assert_fits(whole, &parts[0]["items"], item));
+    for item in value.as_array().into_iter().flatten() {
+        assert_fits(whole, &parts[0]["items"], item);
+    }
     for (name, field) in value.as_object().into_iter().flatten() {
         let described = parts
             .iter()
@@ -64,7 +62,8 @@ fn every_route_is_described_and_every_reply_fits() {
     workspace.write("problems/sum/cases/sample/1.in", "1 1\n");
     workspace.write("problems/sum/cases/sample/1.out", "2\n");
     let server = Server::start(&workspace, &["--accounts"]);
-    let (teacher, stranger) = (server.teacher(), server.client());
+    let teacher = server.teacher();
+    let stranger = server.client();
     let whole = stranger.get("/api/v1/openapi.json").json();
     let source = SUM_C.replace("a + b", "a * b");
     let id = teacher.submit("sum", &source);
@@ -76,7 +75,7 @@ fn every_route_is_described_and_every_reply_fits() {
         let route = format!("{}{path}", servers[0]["url"].as_str().unwrap().trim_end_matches('/'));
         let methods = methods.as_object().unwrap();
         for (method, operation) in methods.iter().filter(|(key, _)| *key != "servers") {
-            described.insert((route.clone(), method == "post"));
+            described.insert((route.clone(), method.clone()));
             let address = route.replace("{problem}", "sum").replace("{id}", &id.to_string());
             let answer = match (method.as_str(), path.as_str()) {
                 (_, "/openapi.json") => continue,
@@ -97,8 +96,9 @@ fn every_route_is_described_and_every_reply_fits() {
     }
     let is_for_programs =
         |path: &str| path.starts_with("/api/") || ["/healthz", "/metrics"].contains(&path);
-    let routes = ROUTES.iter().filter(|route| is_for_programs(route.path));
-    assert_eq!(described, routes.map(|route| (route.path.to_owned(), route.is_post)).collect());
+    let routes = all_routes().into_iter().filter(|route| is_for_programs(route.path));
+    let served = routes.map(|route| (route.path.to_owned(), route.method.to_lowercase()));
+    assert_eq!(described, served.collect());
     let refused =
         &whole["components"]["responses"]["Refused"]["content"]["application/json"]["schema"];
     assert_fits(&whole, refused, &stranger.get("/api/v1/problems").json());

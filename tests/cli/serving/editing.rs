@@ -61,7 +61,8 @@ fn a_broken_problem_is_flagged_harms_no_other_and_keeps_its_submissions_waiting(
     let workspace = Workspace::with_sum("");
     add_case(&workspace, "other", "1", "1 1", "2");
     let server = Server::start(&workspace, CLASS);
-    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    let teacher = server.teacher();
+    let student = server.student("student-a");
     student.judged("sum", SUM_C);
     replace(&workspace, MANIFEST, "time_limt = 1");
     until("it is flagged", || teacher.get("/teacher").text.contains("time_limt"));
@@ -104,7 +105,8 @@ fn a_broken_problem_stays_on_the_scoreboard_unless_a_contest_hides_it() {
     add_case(&workspace, "secret", "1", "1 1", "2");
     workspace.write("tribunal.toml", contest("cup", "secret", 600));
     let server = Server::start(&workspace, CLASS);
-    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    let teacher = server.teacher();
+    let student = server.student("student-a");
     student.judged("sum", SUM_C);
     teacher.judged("secret", SUM_C);
     for problem in ["sum", "secret"] {
@@ -145,7 +147,8 @@ fn a_removed_problem_keeps_its_results_and_its_column() {
     let workspace = Workspace::with_sum("");
     add_case(&workspace, "other", "1", "1 1", "2");
     let server = Server::start(&workspace, CLASS);
-    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    let teacher = server.teacher();
+    let student = server.student("student-a");
     student.judged("sum", SUM_C);
     std::fs::remove_dir_all(workspace.path("problems/sum")).unwrap();
     until("it is gone", || teacher.get("/problems/sum").status == 404);
@@ -159,7 +162,8 @@ fn broken_settings_keep_the_contests_and_so_their_secrets() {
     let workspace = Workspace::with_sum("");
     workspace.write("tribunal.toml", contest("cup", "sum", 600));
     let server = Server::start(&workspace, CLASS);
-    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    let teacher = server.teacher();
+    let student = server.student("student-a");
     replace(&workspace, "tribunal.toml", "[contests.cup");
     until("it is flagged", || teacher.get("/teacher").text.contains("1 broken"));
     student.get("/contests/cup").assert(200, "upcoming");

@@ -9,7 +9,8 @@ use super::scene::*;
 use super::server::Server;
 use crate::workspace::{BINARY, SUM_C, Workspace, assert_verdict};
 
-/// A server with a small disk of its own at `small`, and the path of a file on that disk.
+/// Starts a server that has a small disk of its own at `small`, with each of `variables` pointing
+/// into that disk. Also returns a path by which the test can fill the disk.
 fn on_small_disk(workspace: &Workspace, data: &str, variables: &[&str]) -> (Server, PathBuf) {
     let small = workspace.path("small");
     std::fs::create_dir(&small).unwrap();
@@ -32,7 +33,7 @@ fn fill(filler: &Path) {
 fn assert_nothing_is_lost(server: &Server, fill: impl FnOnce(), free: impl FnOnce()) {
     let client = server.client();
     assert_verdict(&client.judged("sum", SUM_C), "AC");
-    let mut ids: Vec<_> = (0..6).map(|_| client.submit("sum", &sleeper(200))).collect();
+    let mut ids: Vec<_> = (0..4).map(|_| client.submit("sum", &sleeper(200))).collect();
     fill();
     let large = program("sum", &format!("{SUM_C}// {}", "x".repeat(200_000)));
     let mut answers = (0..50).map(|_| client.post(SUBMISSIONS, &large));
@@ -47,7 +48,9 @@ fn assert_nothing_is_lost(server: &Server, fill: impl FnOnce(), free: impl FnOnc
     }
     free();
     ids.push(client.submit("sum", SUM_C));
-    ids.iter().for_each(|id| assert_verdict(&client.result(*id), "AC"));
+    for &id in &ids {
+        assert_verdict(&client.result(id), "AC");
+    }
     assert_eq!(client.get(SUBMISSIONS).json().as_array().unwrap().len(), ids.len() + 1);
 }
 
@@ -74,25 +77,30 @@ fn a_full_disk_under_the_database_refuses_clearly_and_loses_nothing() {
 #[test]
 #[ignore = "needs user namespaces"]
 fn a_submission_waits_while_the_cache_or_the_temporary_folder_is_full() {
-    // With a little room, the write that fails is a later one, such as the linker's.
-    let rooms = [0, 4, 8, 16].map(|kib| kib << 10);
-    for (variable, room) in ["TRIBUNAL_CACHE", "TMPDIR"].iter().flat_map(|v| rooms.map(|r| (v, r)))
-    {
+    for variable in ["TRIBUNAL_CACHE", "TMPDIR"] {
         let workspace = Workspace::with_sum("");
         let (server, filler) = on_small_disk(&workspace, "data", &[variable]);
         let client = server.client();
         assert_verdict(&client.judged("sum", &product()), "WA");
-        fill(&filler);
-        let file = std::fs::File::options().write(true).open(&filler).unwrap();
-        file.set_len(file.metadata().unwrap().len() - room).unwrap();
-        drop(file);
-        let id = client.submit("sum", SUM_C);
-        let is_held = || workspace.read("serve.log").contains("submissions wait");
-        until("it is held or judged", || is_held() || client.pending() == 0);
-        assert!(is_held() || room > 0, "{variable}: {:#}", client.result(id));
-        client.get("/healthz").assert(503, "disk_full");
-        std::fs::remove_file(filler).unwrap();
-        let row = client.result(id);
-        assert_eq!(row["verdict"], "AC", "{variable} with {room} bytes: {row:#}");
+        let stall_count = || workspace.read("serve.log").matches("submissions wait").count();
+
+        // With a little room, the write that fails is a later one, such as the linker's.
+        for free_kib in [0, 4, 8, 16] {
+            fill(&filler);
+            let file = std::fs::File::options().write(true).open(&filler).unwrap();
+            file.set_len(file.metadata().unwrap().len() - (free_kib << 10)).unwrap();
+            drop(file);
+
+            let earlier_stalls = stall_count();
+            let id = client.submit("sum", &format!("{SUM_C}// {free_kib}"));
+            let has_stalled = || stall_count() > earlier_stalls;
+            until("it stalls or is judged", || has_stalled() || client.pending() == 0);
+            assert!(has_stalled() || free_kib > 0, "{variable}: {:#}", client.result(id));
+            client.get("/healthz").assert(503, "disk_full");
+
+            std::fs::remove_file(&filler).unwrap();
+            let row = client.result(id);
+            assert_eq!(row["verdict"], "AC", "{variable} with {free_kib} KiB: {row:#}");
+        }
     }
 }

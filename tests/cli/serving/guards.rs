@@ -99,6 +99,12 @@ fn sizes_are_taken_up_to_their_limits_and_refused_past_them() {
         client.form("/problems/sum/run", &fields).assert(status, "");
     }
     client.form("/teacher/rejudge", &[("problem", &padded(17 << 10))]).assert(413, "16 KiB");
+    for (size, status) in [(256 << 10, 200), ((256 << 10) + 1, 413)] {
+        client
+            .send("POST", "/editor/decode", "text/plain", &padded(size))
+            .unwrap()
+            .assert(status, "");
+    }
     client.post(SUBMISSIONS, &program("sum", " \n")).assert(400, "empty");
 }
 
@@ -131,7 +137,10 @@ fn two_hundred_requests_of_a_class_from_one_address_are_not_refused() {
     let workspace = Workspace::with_sum("");
     let server = Server::start(&workspace, CLASS);
     // A mistyped code counts against the address as a join does, and costs no hash.
-    (0..200).for_each(|_| server.client().form("/join", &[("code", "x")]).assert(403, "not right"));
+    let stranger = server.client();
+    for _ in 0..200 {
+        stranger.form("/join", &[("code", "x")]).assert(403, "not right");
+    }
     let students = ["a", "b", "c", "d"].map(|name| server.student(&format!("student-{name}")));
     for student in students.iter().cycle().take(200) {
         student.post(SUBMISSIONS, &program("sum", &sleeper(999))).assert(201, "");

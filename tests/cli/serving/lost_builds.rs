@@ -1,14 +1,16 @@
-//! A server's cells outlive what the cache holds.
+//! A server goes on judging when the builds that it has used are removed from the cache.
 
 use super::scene::{SUBMISSIONS, until};
 use super::server::Server;
 use crate::workspace::{Ran, Workspace, assert_verdict};
 
-/// Its program is read from the build at each run, and calls a file that is made once per toolchain.
+/// A language whose program is read from the build at each run, and is started by a file that is
+/// made once for each toolchain.
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\ntool = ['sh']\n\
     run = ['{tool}', '{support}/start', '{program}/{entry}']\n\
     support = { files = { made = '. \"$1\"' }, command = ['mv', 'made', 'start'] }";
 
+/// Judges the same source several times, and calls `lose` to remove its build after each.
 fn assert_judges_alike_after(lose: fn(&Workspace)) {
     let workspace = Workspace::with_sum("");
     workspace.write("tribunal.toml", SHELL);

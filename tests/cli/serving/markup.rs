@@ -4,14 +4,15 @@ use super::scene::*;
 use super::server::{PASSWORD, Server};
 use crate::workspace::Workspace;
 
-/// Would end an attribute in either kind of quotes, and open an element.
-fn mark(place: &str) -> String {
-    format!("\"'><zq>{place}")
+/// Returns markup that would end an attribute in either kind of quotes, and open an element.
+fn mark(origin: &str) -> String {
+    format!("\"'><zq>{origin}")
 }
 
 #[test]
 fn planted_markup_stays_text_on_every_page() {
-    let (workspace, id) = (Workspace::new(), mark("id"));
+    let workspace = Workspace::new();
+    let id = mark("id");
     let case = format!("sample/{}", mark("case"));
     add_case(&workspace, &id, &case, &mark("input"), &mark("answer"));
     add_case(&workspace, &id, &format!("{}/1", mark("group")), "1", "2");
@@ -30,8 +31,8 @@ fn planted_markup_stays_text_on_every_page() {
     let server = Server::start(&workspace, CLASS);
     let (name, number, code) = (mark("name"), mark("number"), server.code("Students"));
     let fields = [("code", code), ("name", &name), ("number", &number), ("password", PASSWORD)];
-    let (student, teacher) =
-        (server.session(&server.client().form("/join", &fields)), server.teacher());
+    let student = server.session(&server.client().form("/join", &fields));
+    let teacher = server.teacher();
     let printer = format!(
         "#include <stdio.h>\nint main(void) {{ puts({:?}); fputs({:?}, stderr); }}\n// {}\n",
         mark("output"),
@@ -61,12 +62,14 @@ fn planted_markup_stays_text_on_every_page() {
     pages.push(teacher.form("/teacher/accounts/1/password", &[]));
     pages.retain(|page| page.header("content-type").starts_with("text/html"));
     let live = regex::Regex::new(r#"<zq|"'>|<script>zq|<[^<>]*(onerror|javascript:)"#).unwrap();
-    pages.iter().for_each(|page| assert!(!live.is_match(&page.text), "{}", page.text));
+    for page in &pages {
+        assert!(!live.is_match(&page.text), "{}", page.text);
+    }
     let all: String = pages.iter().map(|page| page.text.replace("&#62;", "&gt;")).collect();
-    let places = "id case input answer group title tag origin site cup statement fault name number \
+    let origins = "id case input answer group title tag origin site cup statement fault name number \
         output stderr source log own label guess query";
-    for place in places.split(' ') {
-        assert!(all.contains(&format!("zq&gt;{place}")), "no page shows the {place}");
+    for origin in origins.split(' ') {
+        assert!(all.contains(&format!("zq&gt;{origin}")), "no page shows the {origin}");
     }
 }
 

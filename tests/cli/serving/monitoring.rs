@@ -65,7 +65,8 @@ fn with_accounts_metrics_need_a_teachers_token_even_from_loopback() {
 fn a_disk_that_takes_no_writes_is_unhealthy_until_it_does_again() {
     let workspace = Workspace::with_sum("");
     let server = Server::start(&workspace, &[]);
-    let (client, usual) = (server.client(), getrlimit(Resource::Fsize));
+    let client = server.client();
+    let usual = getrlimit(Resource::Fsize);
     let pid = Some(Pid::from_child(&server.child));
     prlimit(pid, Resource::Fsize, Rlimit { current: Some(0), ..usual }).unwrap();
     client.post(SUBMISSIONS, &program("sum", SUM_C)).assert(507, "");
@@ -169,10 +170,11 @@ fn prometheus_accepts_the_metrics_and_the_manuals_settings() {
         workspace.write(name, rest.split_once("```").unwrap().0);
     }
     workspace.write("tribunal.token", "made-up");
-    for words in [&["metrics"][..], &["config", "prometheus.yml"], &["rules", "tribunal.rules.yml"]]
+    for arguments in
+        [&["metrics"][..], &["config", "prometheus.yml"], &["rules", "tribunal.rules.yml"]]
     {
         let mut promtool = Command::new("promtool");
-        promtool.arg("check").args(words).current_dir(workspace.path(""));
+        promtool.arg("check").args(arguments).current_dir(workspace.path(""));
         let checked = promtool.stdin(File::open(&scraped).unwrap()).output().unwrap();
         assert!(checked.status.success(), "{checked:?}");
     }

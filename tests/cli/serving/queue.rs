@@ -22,7 +22,8 @@ fn a_flood_is_cut_off_and_another_student_is_judged_while_most_of_it_waits() {
 fn a_student_has_a_rate_of_their_own() {
     let workspace = Workspace::with_sum("");
     let server = Server::start(&workspace, CLASS);
-    let (student, mut taken) = (server.student("student-a"), 0);
+    let student = server.student("student-a");
+    let mut taken = 0;
     until("the rate is reached", || {
         let answer = student.post(SUBMISSIONS, &program("sum", SUM_C));
         taken += usize::from(answer.status == 201);

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::scene::*;
-use super::server::{PASSWORD, Server};
+use super::server::Server;
 use crate::workspace::{SUM_C, Workspace, assert_verdict};
 
 const DATABASE: &str = "tribunal-data/tribunal.db";
@@ -15,7 +15,8 @@ fn the_gradebook_has_each_students_best_score_and_a_contests_penalty() {
     workspace.write("tribunal.toml", contest("cup", "sum", -10) + "penalty = 1000");
     let server = Server::start(&workspace, CLASS);
     let [a, b, _] = ["student-a", "student-b", "student-c"].map(|name| server.student(name));
-    let (teacher, half) = (server.teacher(), &*product());
+    let teacher = server.teacher();
+    let half = &*product();
     for (who, source) in [(&a, half), (&a, SUM_C), (&a, half), (&b, half), (&teacher, SUM_C)] {
         who.judged("sum", source);
     }
@@ -48,41 +49,26 @@ fn a_backup_taken_while_judging_restores_accounts_results_and_what_was_waiting()
     assert_verdict(&student.result(last), "AC");
 }
 
-/// The dump stands for what the first release wrote, so it never changes.
-fn with_version_1() -> Workspace {
-    let workspace = sampled("");
-    workspace.write(DATABASE, "");
-    let database = Connection::open(workspace.path(DATABASE)).unwrap();
-    database.execute_batch(include_str!("version-1.sql")).unwrap();
-    workspace
-}
-
-#[test]
-fn a_version_1_database_is_served_with_its_accounts_token_and_results() {
-    let workspace = with_version_1();
-    let server = Server::start(&workspace, CLASS);
-    let teacher = server.session(&server.log_in("teacher-a", PASSWORD));
-    let student = server.bearer("vt59dmxg5bqcw24rtfqx8yvj2t5js8acg5anbw24");
-    for (id, verdict) in (1..).zip(["AC", "WA", "CE", "RE", "TLE", "AC"]) {
-        assert_verdict(&student.result(id), verdict);
-        teacher.get(&format!("/submissions/{id}")).assert(200, "data-done");
+/// Asserts that every use of a database with this version fails, and leaves the file as it was.
+fn assert_version_is_refused(version: u32, message: &str) {
+    let workspace = Workspace::with_sum("");
+    drop(tribunal::web::Store::open(&workspace.path("tribunal-data")).unwrap());
+    let database = workspace.path(DATABASE);
+    Connection::open(&database).unwrap().pragma_update(None, "user_version", version).unwrap();
+    let before = std::fs::read(&database).unwrap();
+    for flag in ["--accounts", "--backup=copy.db", "--reset-password=student-a"] {
+        let ran = workspace.run(&["serve", "--listen", "127.0.0.1:0", flag]);
+        assert!(ran.code == Some(2) && ran.stderr.contains(message), "{ran:?}");
+        assert!(std::fs::read(&database).unwrap() == before);
     }
-    assert_eq!(teacher.result(2)["cases"][1]["evidence"]["input"], "2 3");
-    assert!(student.result(2)["cases"][1]["evidence"].is_null());
-    teacher.get("/submissions/1").assert(200, "before the rejudge");
-    teacher.get("/teacher/gradebook.csv").assert(200, "student-a,1001,100,100,");
-    assert_eq!(student.submit("sum", SUM_C), 7);
 }
 
 #[test]
 fn a_newer_database_is_refused_untouched() {
-    let workspace = with_version_1();
-    let newer = "PRAGMA journal_mode = WAL; PRAGMA user_version = 9999";
-    Connection::open(workspace.path(DATABASE)).unwrap().execute_batch(newer).unwrap();
-    let before = std::fs::read(workspace.path(DATABASE)).unwrap();
-    for flag in ["--accounts", "--backup=copy.db", "--reset-password=student-a"] {
-        let ran = workspace.run(&["serve", "--listen", "127.0.0.1:0", flag]);
-        assert!(ran.code == Some(2) && ran.stderr.contains("version 9999"), "{ran:?}");
-        assert!(std::fs::read(workspace.path(DATABASE)).unwrap() == before);
-    }
+    assert_version_is_refused(9999, "version 9999");
+}
+
+#[test]
+fn a_database_of_version_1_is_refused_with_the_way_to_upgrade_it() {
+    assert_version_is_refused(1, "run `tribunal serve` of Tribunal 0.1.0 on it once");
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use tribunal::web::routes::ROUTES;
+use tribunal::web::all_routes;
 
 use super::scene::*;
 use super::server::{PASSWORD, Server};
@@ -15,7 +15,8 @@ const OWN_PAGE: [u16; 4] = [303, 404, 200, 200];
 const API: [u16; 4] = [401, 200, 200, 200];
 const FORM: [u16; 4] = [401, 303, 303, 303];
 
-/// The statuses for a stranger, another student, the owner and the teacher, in the order of the walk.
+/// Each route with the statuses that a stranger, another student, the owner and the teacher get.
+/// The routes are visited in this order, so those that end a session come last.
 const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /assets/{name}", PUBLIC),
     ("GET /login", PUBLIC),
@@ -33,6 +34,7 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /runs/{id}/panel", [303, 404, 200, 404]),
     ("POST /problems/{problem}/submit", FORM),
     ("POST /problems/{problem}/run", FORM),
+    ("POST /editor/decode", API),
     ("GET /submissions", PAGE),
     ("GET /submissions/{id}", OWN_PAGE),
     ("GET /submissions/{id}/panel", OWN_PAGE),
@@ -64,8 +66,7 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
 
 #[test]
 fn the_table_has_every_route() {
-    let method = |is_post| if is_post { "POST" } else { "GET" };
-    let routes = ROUTES.iter().map(|route| format!("{} {}", method(route.is_post), route.path));
+    let routes = all_routes().into_iter().map(|route| format!("{} {}", route.method, route.path));
     let listed = EXPECTED.iter().map(|(route, _)| route.to_string());
     assert_eq!(routes.collect::<BTreeSet<_>>(), listed.collect());
 }
@@ -94,8 +95,8 @@ fn every_route_answers_each_kind_of_visitor_as_listed_and_under_the_policy() {
             ("{contest}", "cup"),
         ];
         let path = parts.iter().fold(path.to_owned(), |path, (from, to)| path.replace(from, to));
-        for (place, (visitor, status)) in visitors.iter_mut().zip(statuses).enumerate() {
-            let name = if path == "/join" { format!("new-{place}") } else { "student-a".into() };
+        for (index, (visitor, status)) in visitors.iter_mut().zip(statuses).enumerate() {
+            let name = if path == "/join" { format!("new-{index}") } else { "student-a".into() };
             let fields = json!({
                 "name": name, "password": PASSWORD, "current": PASSWORD, "new": PASSWORD,
                 "code": server.code("Students"), "problem": "sum", "language": "c",
@@ -109,7 +110,7 @@ fn every_route_answers_each_kind_of_visitor_as_listed_and_under_the_policy() {
                     visitor.send(method, &path, "application/x-www-form-urlencoded", &form).unwrap()
                 }
             };
-            assert_eq!(answer.status, *status, "{route} as visitor {place}: {answer:?}");
+            assert_eq!(answer.status, *status, "{route} as visitor {index}: {answer:?}");
             let policy = answer.header("content-security-policy");
             assert!(policy.starts_with("default-src 'none'"), "{route}");
             assert!(!policy.contains("unsafe") || policy.ends_with("sandbox"), "{route}");
@@ -137,4 +138,39 @@ fn odd_addresses_are_refused_under_the_policy_and_never_fail_the_server() {
         assert!(answer.status < 500, "{path}: {answer:?}");
         assert!(answer.header("content-security-policy").contains("default-src 'none'"), "{path}");
     }
+}
+
+#[test]
+fn a_request_that_cannot_be_parsed_is_refused_in_the_sites_own_words() {
+    let workspace = sampled("");
+    let server = Server::start(&workspace, &[]);
+    let client = server.client().with("accept", "application/json");
+    let not_json = client.send("POST", SUBMISSIONS, "application/json", "{").unwrap();
+    for (answer, status, message) in [
+        (client.get("/submissions/x/panel"), 404, "There is no such submission."),
+        (client.get("/runs/x"), 404, "There is no such run."),
+        (client.get("/problems/%ff"), 404, "There is no such problem."),
+        (client.get("/nowhere"), 404, "There is no such page."),
+        (client.get("/teacher/rejudge"), 405, "This address does not take that kind of request."),
+        (
+            client.get("/submissions?before=x"),
+            400,
+            "The address is malformed: before: invalid digit found in string.",
+        ),
+        (
+            client.form("/teacher/rejudge", &[]),
+            400,
+            "The form is malformed: missing field `problem`.",
+        ),
+        (not_json, 400, "The JSON is malformed: EOF while parsing an object at line 1 column 1."),
+    ] {
+        assert_eq!((answer.status, answer.json()), (status, json!({ "error": message })));
+    }
+}
+
+#[test]
+fn an_empty_field_of_a_query_counts_as_absent() {
+    let workspace = sampled("");
+    let server = Server::start(&workspace, &[]);
+    server.client().get("/submissions?problem=&verdict=&before=").assert(200, "No submissions.");
 }

@@ -10,14 +10,14 @@ const FIRST_C: &str = "#include <stdio.h>\nint main(int n, char **v) { int a = 0
     fscanf(fopen(v[1], \"r\"), \"%d\", &a); scanf(\"%d\", &b); return a == b ? 42 : 43; }\n";
 const SEVEN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"7\"); }\n";
 
-/// Each run is a source, an input, and words of the panel that a student then sees.
+/// Performs each run as a student. A run is a source, an input, and texts that its panel must hold.
 #[track_caller]
 fn assert_runs(workspace: &Workspace, runs: &[(&str, &str, &[&str])]) {
     let server = Server::start(workspace, CLASS);
     let student = server.student("student-a");
-    for (source, input, words) in runs {
+    for (source, input, texts) in runs {
         let (_, panel) = student.run("sum", source, input);
-        assert!(words.iter().all(|word| panel.contains(word)), "{words:?}: {panel}");
+        assert!(texts.iter().all(|text| panel.contains(text)), "{texts:?}: {panel}");
     }
     assert_eq!(number(workspace, "SELECT count(*) FROM submissions"), 0);
 }
@@ -66,8 +66,8 @@ fn own_input_outside_the_shape_or_a_validator_is_not_checked_and_only_staff_read
         }
         for (who, is_told_why) in [(student, false), (server.teacher(), true)] {
             let (_, panel) = who.run("sum", &product(), "9000 2");
-            let words = ["not valid for this problem", "not checked", "18000"];
-            assert!(words.iter().all(|word| panel.contains(word)), "{key}: {panel}");
+            let texts = ["not valid for this problem", "not checked", "18000"];
+            assert!(texts.iter().all(|text| panel.contains(text)), "{key}: {panel}");
             let note = panel.split_once("not valid").unwrap().1;
             assert_eq!([note.contains("9002"), note.contains("7654")], [false, is_told_why]);
         }
@@ -145,4 +145,17 @@ fn without_script_a_run_leaves_the_editor_open_and_names_its_problem() {
     assert!(editor.between("<button id=\"run\"", ">").contains("formtarget=\"_blank\""));
     let (address, _) = client.run("sum", SUM_C, "");
     client.get(&address).assert(200, "<h1><a href=\"/problems/sum\">Adding</a></h1>");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_function_problem_opens_in_a_language_whose_starter_is_the_function() {
+    let workspace = Workspace::new();
+    let manifest = "[function]\nname = 'twice'\nparams = ['n: int']\nreturns = 'int'\n";
+    workspace.write("problems/twice/problem.toml", manifest);
+    add_case(&workspace, "twice", "1", "2\n", "4\n");
+    let server = Server::start(&workspace, &[]);
+    let page = server.client().get("/problems/twice").text;
+    let selected = page.split("<option").find(|option| option.contains(" selected>")).unwrap();
+    assert!(selected.contains("twice(int n)"), "{selected}");
 }

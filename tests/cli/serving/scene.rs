@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
-use tribunal::web::routes::ROUTES;
+use tribunal::web::all_routes;
 
 use super::server::{Answer, Client, PASSWORD, Server};
 use crate::workspace::{SUM_C, Workspace};
@@ -15,12 +15,12 @@ pub const SUBMISSIONS: &str = "/api/v1/submissions";
 pub const ECHO_C: &str = "#include <stdio.h>\nint main(void) { char s[99] = {0}; \
     fread(s, 1, 98, stdin); puts(s); fputs(s, stderr); return 0; }\n";
 
-/// Right for `2 2` alone.
+/// Returns a program that multiplies, and so is right only for inputs such as `2 2`.
 pub fn product() -> String {
     SUM_C.replace("a + b", "a * b")
 }
 
-/// A right solution that sleeps first, and so keeps the judge busy without using a core.
+/// Returns a right solution that sleeps first, and so keeps the judge busy without using a core.
 pub fn sleeper(milliseconds: u32) -> String {
     let sleep = format!("usleep({milliseconds}000); int a");
     format!("#include <unistd.h>\n{}", SUM_C.replace("int a", &sleep))
@@ -31,14 +31,14 @@ pub fn add_case(workspace: &Workspace, problem: &str, name: &str, input: &str, a
     workspace.write(format!("problems/{problem}/cases/{name}.out"), answer);
 }
 
-/// The problem `sum` with a sample too.
+/// Makes a workspace with the problem `sum`, which has a sample besides its hidden case.
 pub fn sampled(manifest: &str) -> Workspace {
     let workspace = Workspace::with_sum(manifest);
     add_case(&workspace, "sum", "sample/1", "10 20\n", "30\n");
     workspace
 }
 
-/// The table of a contest of two hours that starts this many minutes from now. Keys may follow.
+/// Returns the TOML table of a two-hour contest that starts in `minutes`. More keys may be added.
 pub fn contest(name: &str, problem: &str, minutes: i64) -> String {
     let start = (Timestamp::now() + SignedDuration::from_mins(minutes)).strftime("%FT%TZ");
     format!("[contests.{name}]\nproblems = [{problem:?}]\nstart = {start}\nduration = '2h'\n")
@@ -49,6 +49,7 @@ pub fn replace(workspace: &Workspace, name: &str, text: &str) {
     std::fs::rename(workspace.write("draft", text), workspace.path(name)).unwrap();
 }
 
+/// Waits until `holds` returns true. `what` describes the condition, in case it never does.
 #[track_caller]
 pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
@@ -58,6 +59,7 @@ pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// Returns the API's JSON for a submission in C.
 pub fn program(problem: &str, source: &str) -> Value {
     json!({ "problem": problem, "language": "c", "source": source })
 }
@@ -66,7 +68,7 @@ pub fn encoded(text: &str) -> String {
     percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }
 
-/// The one number that a query of the server's database gives.
+/// Returns the one number that a query of the server's database gives.
 pub fn number(workspace: &Workspace, query: &str) -> i64 {
     let path = workspace.path("tribunal-data/tribunal.db");
     let flags = rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY;
@@ -79,7 +81,7 @@ impl Server {
         self.client().form("/login", &[("name", name), ("password", password)])
     }
 
-    /// A client with the session that `answer` began.
+    /// Returns a client with the session that `answer` began.
     pub fn session(&self, answer: &Answer) -> Client {
         assert!(answer.status < 400, "{answer:?}");
         self.client().with("cookie", answer.header("set-cookie").split(';').next().unwrap())
@@ -96,6 +98,7 @@ impl Server {
 }
 
 impl Client {
+    /// Submits a program in C, and waits for its row.
     pub fn judged(&self, problem: &str, source: &str) -> Value {
         self.result(self.submit(problem, source))
     }
@@ -104,12 +107,13 @@ impl Client {
         self.get("/api/v1/problems").status == 200
     }
 
+    /// Counts the client's submissions that have no result yet.
     pub fn pending(&self) -> usize {
         let all = self.get(SUBMISSIONS).json();
         all.as_array().unwrap().iter().filter(|one| one["status"] != "done").count()
     }
 
-    /// The address and the finished panel of a run, which is on the samples if `input` is empty.
+    /// Performs a run, and returns its path and its finished panel. An empty input means the samples.
     pub fn run(&self, problem: &str, source: &str, input: &str) -> (String, String) {
         let fields = [("language", "c"), ("source", source), ("input", input)];
         let started = self.form(&format!("/problems/{}/run", encoded(problem)), &fields);
@@ -119,11 +123,11 @@ impl Client {
         (started.header("location").to_owned(), panel())
     }
 
-    /// Every route that reads, with each of `parts` in turn as its first variable part and each
-    /// of `names` as a file's name.
+    /// Gets every route that reads, and returns each path with its answer. Each of `parts` is tried
+    /// as the id in the path, and each of `names` as a file's name.
     pub fn crawl(&self, parts: &[&str], names: &[&str], query: &str) -> Vec<(String, Answer)> {
         let mut paths = std::collections::BTreeSet::new();
-        for route in ROUTES.iter().filter(|route| !route.is_post) {
+        for route in all_routes().iter().filter(|route| route.method == "GET") {
             for part in parts {
                 let kinds = ["{id}", "{problem}", "{contest}"].iter();
                 let path = kinds.fold(route.path.to_owned(), |p, k| p.replace(k, &encoded(part)));
@@ -135,15 +139,16 @@ impl Client {
 }
 
 impl Answer {
-    /// What stands between the first `start` and the next `end`.
+    /// Returns the text between the first `start` and the next `end`.
     #[track_caller]
     pub fn between(&self, start: &str, end: &str) -> &str {
         let found = self.text.split_once(start).and_then(|(_, rest)| rest.split_once(end));
         found.unwrap_or_else(|| panic!("no {start:?} in {self:?}")).0
     }
 
+    /// Asserts that the answer has this status, and that its body contains `text`.
     #[track_caller]
-    pub fn assert(&self, status: u16, words: &str) {
-        assert!(self.status == status && self.text.contains(words), "{status} {words:?}: {self:?}");
+    pub fn assert(&self, status: u16, text: &str) {
+        assert!(self.status == status && self.text.contains(text), "{status} {text:?}: {self:?}");
     }
 }

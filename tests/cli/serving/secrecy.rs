@@ -14,7 +14,8 @@ fn no_route_shows_hidden_cases_others_sources_the_reference_or_an_upcoming_probl
     workspace.write("problems/later/statement.md", "zq-statement");
     workspace.write("tribunal.toml", contest("cup", "later", 600));
     let server = Server::start(&workspace, CLASS);
-    let (teacher, student) = (server.teacher(), server.student("student-a"));
+    let teacher = server.teacher();
+    let student = server.student("student-a");
     student.judged("sum", ECHO_C);
     student.judged("sum", &ECHO_C.replace("return 0", "return 3"));
     server.student("student-b").judged("sum", &format!("{SUM_C}// zq-source"));
@@ -43,9 +44,10 @@ fn no_route_shows_hidden_cases_others_sources_the_reference_or_an_upcoming_probl
     student.form("/problems/later/run", &[("language", "c"), ("source", SUM_C)]).assert(404, "");
 }
 
-/// The level that the student's first submission shows, on its page and in the API alike.
-fn level(student: &Client) -> &'static str {
-    let (row, page) = (student.result(1), student.get("/submissions/1").text);
+/// Returns how much of its hidden case a submission shows, on its page and in the API alike.
+fn shown_level(student: &Client, id: i64) -> &'static str {
+    let row = student.result(id);
+    let page = student.get(&format!("/submissions/{id}")).text;
     for marker in ["zq-input", "zq-answer"] {
         assert_eq!(page.contains(marker), row.to_string().contains(marker), "{marker}");
     }
@@ -58,37 +60,46 @@ fn level(student: &Client) -> &'static str {
     }
 }
 
+/// Returns the TOML key that sets a level of feedback, or nothing for an empty level.
+fn feedback(level: &str) -> String {
+    if level.is_empty() { String::new() } else { format!("feedback = '{level}'\n") }
+}
+
 #[test]
 fn feedback_is_the_stricter_of_the_problems_and_the_servers_and_a_contest_only_tightens_it() {
-    let workspace = Workspace::with_sum("");
-    add_case(&workspace, "sum", "1", "zq-input", "zq-answer");
+    const LEVELS: [&str; 5] = ["none", "verdict", "message", "input", "full"];
+    // Each problem is named after its own level, and the last sets none. Each gets one submission.
+    let problems = ["p-none", "p-verdict", "p-message", "p-input", "p-full", "p-"];
+    let workspace = Workspace::new();
+    for id in problems {
+        add_case(&workspace, id, "1", "zq-input", "zq-answer");
+        workspace.write(format!("problems/{id}/problem.toml"), feedback(&id[2..]));
+    }
     let server = Server::start(&workspace, CLASS);
     let student = server.student("student-a");
-    student.submit("sum", "int main(void) { return 0; }");
-    assert_eq!(level(&student), "message");
-    let set = |level| format!("feedback = '{level}'\n");
-    let cup = |minutes| contest("cup", "sum", minutes);
-    let mut rows = vec![
-        (set("full"), cup(-10), "verdict"),
-        (set("full"), cup(-600), "full"),
-        (set("none"), cup(-10) + &set("full"), "none"),
-    ];
-    for level in ["none", "verdict", "message", "input", "full"] {
-        rows.push((String::new(), set(level), level));
-        rows.push((set(level), String::new(), level));
-        rows.push((set(level), set("full"), level));
-        rows.push((set("full"), set(level), level));
-        rows.push((set("full"), cup(-10) + &set(level), level));
+    let submissions = problems.map(|id| student.submit(id, "int main(void) { return 0; }"));
+    let shown = || submissions.map(|id| shown_level(&student, id));
+    assert_eq!(shown(), ["none", "verdict", "message", "input", "full", "message"]);
+
+    let mut version = 0;
+    let mut shown_with = |settings: String| {
+        version += 1;
+        let title = format!("version-{version}.");
+        replace(&workspace, "tribunal.toml", &format!("[serve]\ntitle = '{title}'\n{settings}"));
+        until("the settings are read", || student.get("/").text.contains(&title));
+        shown()
+    };
+    for (index, level) in LEVELS.into_iter().enumerate() {
+        let stricter = [0, 1, 2, 3, 4].map(|own_index| LEVELS[index.min(own_index)]);
+        let by_server = shown_with(feedback(level));
+        assert_eq!((&by_server[..5], by_server[5]), (&stricter[..], level));
+
+        let running = contest("a", "p-full", -10) + &feedback(level) + &contest("b", "p-none", -10);
+        let by_contest = shown_with(running + &feedback("full"));
+        assert_eq!([by_contest[4], by_contest[0]], [level, "none"]);
     }
-    for (place, (own, shared, expected)) in rows.into_iter().enumerate() {
-        replace(&workspace, "problems/sum/problem.toml", &format!("title = 'own-{place}.'\n{own}"));
-        replace(&workspace, "tribunal.toml", &format!("[serve]\ntitle = 'all-{place}.'\n{shared}"));
-        until("both are read", || {
-            let page = student.get("/").text;
-            ["own", "all"].iter().all(|which| page.contains(&format!("{which}-{place}.")))
-        });
-        assert_eq!(level(&student), expected, "{own} {shared}");
-    }
+    assert_eq!(shown_with(contest("running", "p-full", -10))[4], "verdict");
+    assert_eq!(shown_with(contest("over", "p-full", -600))[4], "full");
 }
 
 #[test]
@@ -101,21 +112,18 @@ fn feedback_in_grade_is_the_stricter_of_the_settings_that_are_made() {
         ("", "full", true),
         ("", "", false),
     ] {
-        let set = |level: &str| {
-            if level.is_empty() { String::new() } else { format!("feedback = '{level}'") }
-        };
-        let workspace = Workspace::with_sum(&set(own));
+        let workspace = Workspace::with_sum(&feedback(own));
         add_case(&workspace, "sum", "1", "zq-input", "zq-answer");
         workspace.write("submissions/student-a/sum.c", ECHO_C);
-        workspace.write("tribunal.toml", format!("[assignments.problems]\n{}", set(shared)));
+        workspace.write("tribunal.toml", format!("[assignments.problems]\n{}", feedback(shared)));
         assert_eq!(workspace.run(&["grade", "--out", "out"]).code, Some(0));
         let page = workspace.read("out/feedback/student-a.html");
         assert_eq!(page.contains("zq-input"), is_shown, "{own} {shared}");
     }
 }
 
-/// All that student-b can read after student-a's submission of `source` during a freeze, without
-/// the figures of times. Then the teacher's view of the standings.
+/// Has student-a submit `source` during a freeze. Returns every page that student-b can then read,
+/// with the times removed, and the teacher's view of the standings.
 fn during_a_freeze(source: &str, other_contests: &str) -> (Vec<(String, String)>, String) {
     let workspace = Workspace::with_sum("");
     let cup = contest("cup", "sum", -90) + "freeze = '1h'\n";
@@ -134,7 +142,9 @@ fn during_a_freeze_no_route_tells_an_accepted_submission_from_a_rejected_one() {
     // It shares the problem and has no freeze of its own.
     let open = contest("open", "sum", -30);
     let [right, wrong] = [SUM_C, &product()].map(|source| during_a_freeze(source, &open));
-    right.0.iter().zip(&wrong.0).for_each(|(right, wrong)| assert_eq!(right, wrong));
+    for (right_page, wrong_page) in right.0.iter().zip(&wrong.0) {
+        assert_eq!(right_page, wrong_page);
+    }
     assert!(right.0.iter().any(|(_, page)| page.contains("1 pending")));
     assert!(right.1.contains('✓') && wrong.1.contains('✗'));
 }

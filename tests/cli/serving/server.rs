@@ -12,10 +12,10 @@ use crate::workspace::Workspace;
 
 pub const PASSWORD: &str = "made-up password";
 
-/// Killed when dropped. Its standard error is the workspace's `serve.log`.
+/// The process is killed when this is dropped. Its standard error is the workspace's `serve.log`.
 pub struct Server {
     pub child: Child,
-    /// As in `http://127.0.0.1:4321`.
+    /// The address, such as `http://127.0.0.1:4321`.
     pub url: String,
     pub banner: String,
 }
@@ -24,7 +24,7 @@ pub struct Server {
 pub struct Client {
     agent: Agent,
     url: String,
-    /// Sent with every request.
+    /// These are sent with every request.
     pub headers: Vec<(String, String)>,
 }
 
@@ -40,6 +40,7 @@ impl Server {
         Self::of(workspace, workspace.command(&["serve", "--listen", "127.0.0.1:0"]).args(flags))
     }
 
+    /// Starts a server with a command of the test's own, and waits for its banner.
     pub fn of(workspace: &Workspace, command: &mut Command) -> Self {
         let log = File::create(workspace.path("serve.log")).unwrap();
         let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
@@ -51,14 +52,14 @@ impl Server {
         Self { child, url, banner }
     }
 
-    /// Follows no redirect, and has no session.
+    /// Returns a client that follows no redirect and has no session.
     pub fn client(&self) -> Client {
         let config =
             Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
         Client { agent: config.build().into(), url: self.url.clone(), headers: Vec::new() }
     }
 
-    /// The code on the banner's line that holds `who`.
+    /// Returns the join code on the banner's line that holds `who`.
     pub fn code(&self, who: &str) -> &str {
         let line = self.banner.lines().find(|line| line.contains(who)).unwrap();
         line.split_once("code=").unwrap().1
@@ -93,6 +94,7 @@ impl Client {
         self
     }
 
+    /// Sends a request. It has no body if `media_type` is empty.
     pub fn send(
         &self,
         method: &str,
@@ -126,7 +128,7 @@ impl Client {
         self.send("POST", path, "application/json", &body.to_string()).unwrap()
     }
 
-    /// The id of a new submission in C.
+    /// Submits a program in C, and returns the submission's id.
     pub fn submit(&self, problem: &str, source: &str) -> i64 {
         let body = json!({ "problem": problem, "language": "c", "source": source });
         let answer = self.post("/api/v1/submissions", &body);

@@ -6,7 +6,7 @@ use std::io;
 
 use super::converter::Converter;
 use super::lexer::Token;
-use crate::web::links::encoded;
+use crate::web::links::encode;
 use crate::web::statement::attachments::{Attachments, FileTypes, IMAGES, PDF};
 use crate::web::statement::html_tokens::escape;
 use crate::web::statement::source::read_source;
@@ -84,7 +84,7 @@ impl Converter {
 fn relative_url(name: &str, types: FileTypes, attachments: &Attachments) -> Option<String> {
     let extensions: Vec<_> = types.iter().map(|(extension, _)| *extension).collect();
     let (full_name, _) = attachments.find_public(name, &extensions)?;
-    Some(encoded(&full_name))
+    Some(encode(&full_name).to_string())
 }
 
 /// Turns the `width` among an image's options into an HTML attribute, in pixels or per cent.

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// Each row's rank, name and number solved.
+/// Returns each row's rank, name and number solved.
 fn standings(browser: &mut Browser, server: &Server) -> Vec<String> {
     browser.go(server, "/contests/spring");
     let cells = browser.texts("#standings tbody tr > :nth-child(-n + 3)");
@@ -18,15 +18,15 @@ fn a_class_joins_and_competes_and_a_rejudge_after_a_mended_case_changes_the_stan
     workspace.write("problems/sum/cases/main/1.out", "600\n");
     let mistaken = SUM_C.replace("a + b", "a < 10 ? a + b : a * b");
     let server = Server::start(&workspace, &["--accounts"]);
-    let (mut teacher, mut student) = (Browser::new(DESKTOP), Browser::new(DESKTOP));
-    teacher.join(&server, "teacher", "teacher-a");
+    // The student uses the browser first, and then the teacher.
+    let mut student = Browser::new(DESKTOP);
     student.join(&server, "Students", "student-a");
     let rival = server.student("student-b");
     assert_eq!(rival.result(rival.submit("sum", &mistaken))["verdict"], "AC");
 
-    student.follow(".top nav a[href='/contests']");
-    student.follow("main h2 a");
-    student.follow("#problems a");
+    student.open_link(".top nav a[href='/contests']");
+    student.open_link("main h2 a");
+    student.open_link("#problems a");
     assert!(student.submit(SUM_C).contains("wrong answer"));
     let shown = student.eval("document.querySelector('#outcome').textContent");
     let shown = shown.as_str().unwrap();
@@ -34,7 +34,8 @@ fn a_class_joins_and_competes_and_a_rejudge_after_a_mended_case_changes_the_stan
     assert_eq!(standings(&mut student, &server), ["1 | student-b | 1", "2 | student-a (you) | 0"]);
 
     workspace.write("problems/sum/cases/main/1.out", "50\n");
-    teacher.go(&server, "/teacher");
+    let mut teacher = student;
+    teacher.join(&server, "teacher", "teacher-a");
     teacher.tab_to("select[name=problem]");
     teacher.type_text("Sum");
     teacher.tab_to("#rejudge");
@@ -43,7 +44,8 @@ fn a_class_joins_and_competes_and_a_rejudge_after_a_mended_case_changes_the_stan
         teacher.command("/alert/accept", json!({}));
     });
     assert!(teacher.texts("main p")[0].starts_with("2 submissions will be judged again"));
-    let (right, wrong) = ("accepted", "wrong answer");
+    let right = "accepted";
+    let wrong = "wrong answer";
     for (id, now, before) in [(1, wrong, right), (2, right, wrong)] {
         teacher.go(&server, &format!("/submissions/{id}"));
         teacher.wait_until("document.querySelector('.panel[data-done]') != null");
@@ -51,5 +53,5 @@ fn a_class_joins_and_competes_and_a_rejudge_after_a_mended_case_changes_the_stan
         let facts = teacher.texts("main > p.quiet").concat();
         assert!(facts.contains(&format!("before the rejudge: {before}")), "{facts}");
     }
-    assert_eq!(standings(&mut student, &server), ["1 | student-a (you) | 1", "2 | student-b | 0"]);
+    assert_eq!(standings(&mut teacher, &server), ["1 | student-a | 1", "2 | student-b | 0"]);
 }

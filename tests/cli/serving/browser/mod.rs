@@ -1,13 +1,15 @@
 //! The practice judge in a real browser, and the steps that its users take.
+//!
+//! A browser takes seconds to start, so each test takes one through several related steps.
 
 mod class;
 mod editor;
 mod phone;
 mod solving;
 
-use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
+use super::scene::{contest, product};
 use super::server::{PASSWORD, Server};
 use crate::pages::browser::{Browser, ENTER, ESCAPE, TAB};
 use crate::workspace::{SUM_C, Workspace};
@@ -16,7 +18,7 @@ const DESKTOP: u32 = 1280;
 const SHIFT: char = '\u{e008}';
 const CONTROL: char = '\u{e009}';
 
-/// The problems `sum`, whose hidden case is `20 30`, and `echo`.
+/// Makes a workspace with the problems `sum`, whose hidden case is `20 30`, and `echo`.
 fn course() -> Workspace {
     let workspace = Workspace::new();
     workspace.write("problems/sum/problem.toml", "title = 'Sum'\nreference = 'reference.c'\n");
@@ -34,16 +36,6 @@ fn course() -> Workspace {
     workspace
 }
 
-/// A contest's table. It lasts three hours, and starts so many minutes from now.
-fn contest(id: &str, problem: &str, minutes: i64) -> String {
-    let start = Timestamp::now() + SignedDuration::from_mins(minutes);
-    format!("[contests.{id}]\nproblems = ['{problem}']\nstart = {start:.0}\nduration = '3h'\n")
-}
-
-fn product() -> String {
-    SUM_C.replace("a + b", "a * b")
-}
-
 impl Browser {
     fn go(&mut self, server: &Server, path: &str) {
         self.visit(&format!("{}{path}", server.url));
@@ -52,14 +44,17 @@ impl Browser {
     /// Presses Tab until an element that matches has the focus.
     #[track_caller]
     fn tab_to(&mut self, selector: &str) {
+        // One question for each key keeps this quick. It gives null once the element is reached.
+        let focused_id = format!(
+            "document.activeElement.matches({}) ? null : document.activeElement.id",
+            json!(selector)
+        );
         for _ in 0..60 {
-            if self.eval(&format!("document.activeElement.matches({})", json!(selector))) == true {
-                return;
+            match self.eval(&focused_id).as_str() {
+                None => return,
+                Some("source") => self.type_text(&format!("{ESCAPE}{TAB}")),
+                Some(_) => self.press(&[TAB]),
             }
-            if self.eval("document.activeElement.id") == "source" {
-                self.press(&[ESCAPE]);
-            }
-            self.press(&[TAB]);
         }
         panic!("Tab does not reach {selector}");
     }
@@ -76,20 +71,25 @@ impl Browser {
         self.leave_by(|browser| browser.press(&[ENTER]));
     }
 
+    /// Does what [`Self::follow`] does, without the slow walk to the element.
+    fn open_link(&mut self, selector: &str) {
+        self.leave_by(|browser| browser.activate(selector));
+    }
+
     /// Joins with the code on the banner's line that holds `who`.
     fn join(&mut self, server: &Server, who: &str, name: &str) {
         self.go(server, &format!("/join?code={}", server.code(who)));
-        for (field, text) in [("name", name), ("password", PASSWORD)] {
-            self.tab_to(&format!("input[name={field}]"));
-            self.type_text(text);
-        }
+        self.focus("input[name=name]");
+        self.call("Input.insertText", json!({ "text": name }));
+        self.tab_to("input[name=password]");
+        self.call("Input.insertText", json!({ "text": PASSWORD }));
         self.follow("main button");
         assert_eq!(self.texts(".viewer a"), [name]);
     }
 
     /// Replaces the code, as pasting does.
     fn paste(&mut self, source: &str) {
-        self.tab_to("#source");
+        self.focus("#source");
         self.press(&[CONTROL, 'a']);
         self.call("Input.insertText", json!({ "text": source }));
     }

@@ -11,7 +11,8 @@ fn assert_fits(browser: &mut Browser) {
 #[test]
 #[ignore = "needs chromium and chromium-driver"]
 fn no_page_overflows_sideways_whatever_the_length_of_names_and_lines() {
-    let (workspace, long) = (course(), "w".repeat(60));
+    let workspace = course();
+    let long = "w".repeat(60);
     let contests =
         [contest("past", "sum", -600), contest(&long, "sum", -10), contest("next", "echo", 600)];
     workspace.write("tribunal.toml", format!("[serve]\ntitle = '{long}'\n{}", contests.concat()));
@@ -45,10 +46,20 @@ fn no_page_overflows_sideways_whatever_the_length_of_names_and_lines() {
         browser.go(&server, path);
         assert_fits(&mut browser);
     }
-    browser.follow("[action='/account/tokens'] button");
+    browser.open_link("[action='/account/tokens'] button");
     assert_eq!(browser.texts("#secret").len(), 1);
     assert_fits(&mut browser);
     browser.go(&server, &format!("/problems/{long}"));
     assert_fits(&mut browser);
     assert!(browser.errors().iter().all(|error| error.contains("404")));
+    assert_foreign_style_is_blocked(&mut browser, &server);
+}
+
+/// The policy blocks a style that is not the site's own, and the console says so. That also shows
+/// that a breach of the policy on any page above would have been noticed.
+fn assert_foreign_style_is_blocked(browser: &mut Browser, server: &Server) {
+    browser.go(server, "/");
+    browser.eval("document.body.setAttribute('style', 'display: none')");
+    assert_eq!(browser.texts("h1"), ["Problems"]);
+    assert!(browser.errors().concat().contains("Content Security Policy"));
 }

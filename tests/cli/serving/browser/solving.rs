@@ -19,6 +19,7 @@ fn the_keyboard_alone_leads_from_the_list_to_a_wrong_answer_its_diff_a_fix_and_t
     browser.follow("#problems tbody a");
     assert_eq!(browser.texts(".sample pre code").concat().replace('\n', ""), "2 35");
 
+    browser.tab_to("#source");
     let chatty = SUM_C.replace("%d\\n", "The sum is\\n%d\\n");
     assert_eq!(browser.submit(&chatty), "Submission #1: wrong answer, 0/100");
     assert_eq!(browser.texts("#outcome .result .pill"), ["wrong answer"]);
@@ -55,18 +56,6 @@ fn run_takes_the_samples_or_ones_own_input_beside_the_references_answer_and_subm
     browser.tab_to("#run");
     browser.judge_by(&[ENTER]);
     assert_eq!(browser.texts(SIDES), ["15", "56"]);
-    browser.follow(".top nav a[href='/submissions']");
+    browser.open_link(".top nav a[href='/submissions']");
     assert_eq!(browser.texts("main .card"), ["No submissions."]);
-}
-
-#[test]
-#[ignore = "needs chromium and chromium-driver"]
-fn a_style_that_is_not_the_sites_own_is_blocked_and_reaches_the_console() {
-    let workspace = course();
-    let server = Server::start(&workspace, &[]);
-    let mut browser = Browser::new(DESKTOP);
-    browser.go(&server, "/");
-    browser.eval("document.body.setAttribute('style', 'display: none')");
-    assert_eq!(browser.texts("h1"), ["Problems"]);
-    assert!(browser.errors().concat().contains("Content Security Policy"));
 }

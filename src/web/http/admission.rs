@@ -1,0 +1,163 @@
+//! The middleware that enforces a route's [`Rules`] before its handler runs.
+//!
+//! It refuses other sites, finds out who is asking, and checks the route's audience. Only then does
+//! it read the body, so no body is kept for a client who may not use the route. It also gives every
+//! error its final form, whichever step the error came from.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::body::{Body, HttpBody};
+use axum::extract::{ConnectInfo, Request, State};
+use axum::http::StatusCode;
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::middleware::Next;
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use serde_json::json;
+use tokio::sync::Semaphore;
+
+use super::body::{discard_body, read_body};
+use super::guard::{PublicUrl, is_cross_site, is_host_loopback};
+use super::pages::error_page;
+use super::response::{json, redirect};
+use super::routes::{Audience, MAX_FORM_BYTES, Rules};
+use super::{HttpError, HttpResult, RequestContext};
+use crate::web::links;
+use crate::web::service::Service;
+
+/// What the admission of all routes shares. Costly requests wait at its semaphores, where they hold
+/// neither a thread nor a large body.
+pub struct Admission {
+    service: Arc<Service>,
+    public_url: Option<PublicUrl>,
+    password_hashes: Semaphore,
+    large_bodies: Semaphore,
+    /// An account's id picks one of these, which keeps the account from taking all `large_bodies`.
+    large_body_per_account: [Semaphore; 64],
+}
+
+pub async fn admit(
+    State((admission, rules)): State<(Arc<Admission>, Rules)>,
+    ConnectInfo(peer): ConnectInfo<IpAddr>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let (parts, body) = request.into_parts();
+    let public_url = admission.public_url.as_ref();
+    let mut context = RequestContext::new(admission.service.clone(), public_url, peer, parts);
+
+    let result = match authorise(&mut context, rules.audience, public_url) {
+        Ok(()) => admission.call_handler(context.clone(), rules, body, next).await,
+        Err(error) => {
+            discard_body(body).await;
+            Err(error)
+        }
+    };
+    let mut response = result.into_response();
+    match response.extensions_mut().remove() {
+        Some(error) => error_response(&context, error),
+        None => response,
+    }
+}
+
+fn authorise(
+    context: &mut RequestContext,
+    audience: Audience,
+    public_url: Option<&PublicUrl>,
+) -> HttpResult<()> {
+    if audience == Audience::Probes {
+        return Ok(());
+    }
+    if let Some(message) = reason_to_refuse_site(context, public_url) {
+        // The page of an error would show the judge's title, which is not for another site.
+        context.wants_json = true;
+        return Err(HttpError::forbidden(message));
+    }
+
+    context.identify()?;
+    if audience != Audience::Anyone {
+        context.account()?;
+    }
+    if audience == Audience::Teachers && !context.is_staff() {
+        return Err(HttpError::forbidden("Only a teacher can do this."));
+    }
+    Ok(())
+}
+
+fn reason_to_refuse_site(
+    context: &RequestContext,
+    public_url: Option<&PublicUrl>,
+) -> Option<&'static str> {
+    if !context.service.has_accounts() && !is_host_loopback(&context.request.headers) {
+        Some(
+            "Without accounts, this judge answers only at localhost. \
+             Start it with --accounts to use another name.",
+        )
+    } else if is_cross_site(&context.request, public_url) {
+        Some("This request came from another web site, so it was refused.")
+    } else {
+        None
+    }
+}
+
+impl Admission {
+    pub fn new(service: Arc<Service>, public_url: Option<PublicUrl>) -> Self {
+        Self {
+            service,
+            public_url,
+            password_hashes: Semaphore::new(2),
+            large_bodies: Semaphore::new(16),
+            large_body_per_account: std::array::from_fn(|_| Semaphore::new(1)),
+        }
+    }
+
+    /// Waits for the request's turn, reads its body, and calls the handler. The permits are held
+    /// until the handler is done.
+    async fn call_handler(
+        &self,
+        mut context: RequestContext,
+        rules: Rules,
+        mut body: Body,
+        next: Next,
+    ) -> HttpResult {
+        let mut permits = Vec::new();
+        if let Some(max_bytes) = rules.max_body_bytes {
+            let may_be_large =
+                body.size_hint().upper().is_none_or(|size| size > MAX_FORM_BYTES as u64);
+            if may_be_large && let Some(account) = &context.account {
+                let index = account.id as usize % self.large_body_per_account.len();
+                permits.push(self.large_body_per_account[index].acquire().await);
+                permits.push(self.large_bodies.acquire().await);
+            }
+            body = read_body(body, max_bytes).await?.into();
+        } else {
+            discard_body(std::mem::take(&mut body)).await;
+        }
+        if rules.hashes_password {
+            permits.push(self.password_hashes.acquire().await);
+        }
+
+        // A submission counts from the moment when all of it has arrived.
+        context.viewer.refresh();
+        let mut request = Request::from_parts(context.request.clone(), body);
+        request.extensions_mut().insert(context);
+        Ok(next.run(request).await)
+    }
+}
+
+/// Shows an error as JSON or as a page, or sends a browser that is not logged in to the login form.
+fn error_response(context: &RequestContext, error: HttpError) -> Response {
+    let needs_login = error.status == StatusCode::UNAUTHORIZED;
+    let body = if context.wants_json {
+        json(json!({ "error": error.message }))
+    } else if needs_login && context.request.method.is_safe() {
+        let target = context.request.uri.path_and_query().map_or("/", |target| target.as_str());
+        return redirect(&format!("/login?next={}", links::encode(target)));
+    } else {
+        error_page(context, &error).into_response()
+    };
+    let retry_after =
+        AppendHeaders(error.retry_after_seconds.map(|seconds| (RETRY_AFTER, seconds)));
+    let challenge = needs_login.then_some([(WWW_AUTHENTICATE, "Bearer")]);
+    (error.status, retry_after, challenge, body).into_response()
+}

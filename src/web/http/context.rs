@@ -1,0 +1,162 @@
+//! [`RequestContext`] tells a handler who makes the request, and gives it the service.
+//!
+//! `admission` makes the context, and handlers take it as an extractor. The site's cookies are read
+//! and written here too.
+
+use std::net::IpAddr;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::HeaderMap;
+use axum::http::header::{COOKIE, SET_COOKIE};
+use axum::http::request::Parts;
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use jiff::Timestamp;
+
+use super::guard::{PublicUrl, header_text};
+use super::{HttpError, HttpResult};
+use crate::web::service::accounts::{browser_mark, new_credential};
+use crate::web::service::{Account, Credential, Service, StoreResult, Viewer};
+
+/// The cookie that marks a browser which has logged in to an account before.
+const MARK_COOKIE: &str = "tribunal-known";
+
+/// The context dereferences to its viewer.
+#[derive(Clone)]
+pub struct RequestContext {
+    pub viewer: Viewer,
+    pub request: Parts,
+    /// Whether the client is a program or a page's script, which wants JSON in place of a page.
+    pub wants_json: bool,
+    /// Whether users reach the server over TLS, through a proxy.
+    is_secure: bool,
+}
+
+impl RequestContext {
+    /// Makes the context of a request that came from `peer`. Nobody is logged in until
+    /// [`Self::identify`] is called.
+    pub fn new(
+        service: Arc<Service>,
+        public_url: Option<&PublicUrl>,
+        peer: IpAddr,
+        request: Parts,
+    ) -> Self {
+        let headers = &request.headers;
+        let mut address = peer.to_canonical();
+        // Only a proxy on this machine is believed about whom it speaks for.
+        if public_url.is_some() && address.is_loopback() {
+            address = forwarded_for(headers).unwrap_or(address);
+        }
+        let viewer = Viewer {
+            problem_set: service.library.current(),
+            service,
+            now: Timestamp::now(),
+            account: None,
+            address,
+            browser_mark: cookie(headers, MARK_COOKIE).and_then(|mark| mark.parse().ok()),
+        };
+        Self {
+            viewer,
+            wants_json: is_for_programs(&request)
+                || header_text(headers, "accept") == Some("application/json"),
+            is_secure: public_url.is_some_and(|url| url.origin.starts_with("https:")),
+            request,
+        }
+    }
+
+    /// Finds the account that makes the request.
+    pub fn identify(&mut self) -> StoreResult<()> {
+        self.viewer.account = match self.credential() {
+            Some((kind, secret)) if self.service.has_accounts() => {
+                self.service.store.account_with_credential(kind, secret, self.now)?
+            }
+            _ => self.service.local_account.clone(),
+        };
+        Ok(())
+    }
+
+    /// Returns the request's token or session. A token counts only at the addresses for programs,
+    /// and a cookie does not make up for a token that is not good.
+    fn credential(&self) -> Option<(Credential, &str)> {
+        if let Some((scheme, token)) =
+            self.header("authorization").and_then(|value| value.split_once(' '))
+            && scheme.eq_ignore_ascii_case("bearer")
+        {
+            return is_for_programs(&self.request).then_some((Credential::Token, token.trim()));
+        }
+        Some((Credential::Session, self.session_secret()?))
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        header_text(&self.request.headers, name)
+    }
+
+    /// Starts a session for `account`, and adds its cookies to `response`.
+    pub fn start_session(&self, account: &Account, response: Response) -> HttpResult {
+        let secret = new_credential(&self.service.store, Credential::Session, account, "")?;
+        let seconds = Credential::SESSION_LIFETIME.as_secs();
+        let response = self.with_cookie(response, self.session_cookie(), &secret, seconds);
+        Ok(self.with_cookie(response, MARK_COOKIE, &browser_mark(account).to_hex(), 12 * seconds))
+    }
+
+    /// Ends the request's session, and has `response` remove its cookie.
+    pub fn end_session(&self, response: Response) -> HttpResult {
+        if let Some(secret) = self.session_secret() {
+            self.service.store.end_session(secret)?;
+        }
+        Ok(self.with_cookie(response, self.session_cookie(), "", 0))
+    }
+
+    fn session_secret(&self) -> Option<&str> {
+        cookie(&self.request.headers, self.session_cookie())
+    }
+
+    /// Over TLS, the name's prefix keeps a neighbouring host from planting the cookie.
+    fn session_cookie(&self) -> &str {
+        if self.is_secure { "__Host-tribunal" } else { "tribunal" }
+    }
+
+    fn with_cookie(&self, response: Response, name: &str, value: &str, seconds: i64) -> Response {
+        let secure = if self.is_secure { "; Secure" } else { "" };
+        let cookie =
+            format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
+        (AppendHeaders([(SET_COOKIE, cookie)]), response).into_response()
+    }
+}
+
+impl Deref for RequestContext {
+    type Target = Viewer;
+
+    fn deref(&self) -> &Viewer {
+        &self.viewer
+    }
+}
+
+impl FromRequestParts<()> for RequestContext {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &()) -> HttpResult<Self> {
+        parts.extensions.remove().ok_or_else(|| HttpError::internal("a request was not admitted"))
+    }
+}
+
+fn is_for_programs(request: &Parts) -> bool {
+    let path = request.uri.path();
+    path.starts_with("/api/") || path == "/metrics"
+}
+
+/// Returns the last address in `X-Forwarded-For`. The proxy wrote that one, and the client may have
+/// made up the others.
+fn forwarded_for(headers: &HeaderMap) -> Option<IpAddr> {
+    let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+    list.rsplit(',').next()?.trim().parse().ok()
+}
+
+fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    // The header is split as bytes, since another program on this host may have left a cookie that
+    // is not text.
+    let lines = headers.get_all(COOKIE).iter();
+    let mut pairs = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
+    pairs.find_map(|pair| str::from_utf8(pair).ok()?.trim().strip_prefix(name)?.strip_prefix('='))
+}

@@ -1,0 +1,78 @@
+//! The page of the viewer's own account, where they change their password and manage API tokens.
+
+use askama::Template;
+use serde::Deserialize;
+
+use super::elements::{Link, Time};
+use super::layout::{Notice, Section, form_with_error, render_page};
+use crate::web::http::response::redirect;
+use crate::web::http::{Form, HttpResult, Path, RequestContext};
+use crate::web::service::store::Token;
+use crate::web::service::{Account, Credential, accounts, limits};
+
+#[derive(Template)]
+#[template(path = "account.html")]
+struct AccountPage<'a> {
+    account: &'a Account,
+    tokens: Vec<Token>,
+    /// The reason why the password was not changed.
+    error: Option<String>,
+}
+
+pub async fn page(context: RequestContext) -> HttpResult {
+    render_account(&context, None)
+}
+
+fn render_account(context: &RequestContext, error: Option<String>) -> HttpResult {
+    let account = context.account()?;
+    let tokens = context.service.store.tokens(account.id)?;
+    render_page(context, Section::Account, "Account", AccountPage { account, tokens, error })
+}
+
+#[derive(Deserialize)]
+pub struct PasswordForm {
+    current: String,
+    new: String,
+}
+
+pub async fn change_password(
+    context: RequestContext,
+    Form(form): Form<PasswordForm>,
+) -> HttpResult {
+    let account = match accounts::change_password(&context, &form.current, &form.new) {
+        Ok(account) => account,
+        Err(error) => return form_with_error(error, |error| render_account(&context, error)),
+    };
+    let notice = Notice {
+        title: "Password changed",
+        message: "You are logged out everywhere else, and your API tokens no longer work.",
+        secret: None,
+        link: Link::new("Back to your account", "/account"),
+    };
+    // The change has ended this browser's session too.
+    context.start_session(&account, notice.page(&context)?)
+}
+
+#[derive(Deserialize)]
+pub struct TokenForm {
+    #[serde(default)]
+    label: String,
+}
+
+pub async fn make_token(context: RequestContext, Form(form): Form<TokenForm>) -> HttpResult {
+    let store = &context.service.store;
+    let token =
+        accounts::new_credential(store, Credential::Token, context.account()?, &form.label)?;
+    let notice = Notice {
+        title: "New API token",
+        message: "A program sends it in the header “Authorization: Bearer TOKEN”.",
+        secret: Some(token),
+        link: Link::new("Back to your account", "/account"),
+    };
+    notice.page(&context)
+}
+
+pub async fn revoke_token(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
+    context.service.store.revoke_token(context.account()?.id, id)?;
+    Ok(redirect("/account"))
+}

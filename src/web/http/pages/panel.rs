@@ -1,0 +1,162 @@
+//! The panel that shows a submission or a run, from its wait in the queue to its result.
+//!
+//! It shows all of the progress that it is given. The `Viewer` has already removed from that
+//! whatever must stay hidden.
+
+use askama::Template;
+
+use crate::model::{CaseResult, Row, Verdict};
+use crate::report::html::{Badge, Excerpt, WorkPanel, is_measured};
+use crate::report::wording::{block, explained, fraction, line, result_words};
+use crate::units::{show_duration, show_score};
+use crate::web::links;
+use crate::web::service::{Note, Progress, Stage, SubmissionRecord, Viewer};
+
+/// The most markup that the failed cases of one submission may take.
+const MAX_FAILURE_BYTES: usize = 256 << 10;
+
+#[derive(Template)]
+#[template(path = "panel.html")]
+pub struct Panel<'a> {
+    title: String,
+    /// The path of the submission's or the run's page.
+    path: String,
+    version: u64,
+    pub is_done: bool,
+    /// The state in a few words, which are also read out by a screen reader.
+    summary: String,
+    body: Body<'a>,
+}
+
+enum Body<'a> {
+    /// The work is not done. Each slice holds the cases of one group.
+    InProgress(Vec<&'a [CaseResult]>),
+    Submission {
+        work: Box<WorkPanel>,
+        /// The cases whose time and memory the viewer may see.
+        measured_cases: Vec<&'a CaseResult>,
+        /// Whether there is a button that searches for a failing input.
+        offers_search: bool,
+        /// Whether cases have failed, and the viewer may see nothing of any of them.
+        are_failures_hidden: bool,
+    },
+    Run {
+        row: &'a Row,
+        note: Option<&'a str>,
+        /// This is false if the output was not compared with an answer.
+        is_checked: bool,
+        /// The index of the case whose details are unfolded at first.
+        open_index: usize,
+    },
+}
+
+impl<'a> Panel<'a> {
+    pub fn of_submission(
+        viewer: &Viewer,
+        submission: &SubmissionRecord,
+        progress: &'a Progress,
+    ) -> Self {
+        let id = submission.id;
+        let mut panel =
+            Self::in_progress(format!("Submission #{id}"), links::submission(id), progress);
+        let Some(row) = progress.result() else {
+            if progress.stage == Stage::Queued
+                && viewer.problem_set.find(&submission.problem).is_none()
+            {
+                panel.summary = "saved, and waiting until its problem is repaired".to_owned();
+            } else if progress.note == Note::NoWorker {
+                panel.summary = "saved, and waiting for a worker that can judge it".to_owned();
+            }
+            return panel;
+        };
+
+        let has_score = row.score().is_some();
+        // A program that did not compile has no groups.
+        let ran_and_failed =
+            has_score && row.verdict() != Some(Verdict::Accepted) && !row.groups().is_empty();
+        let failures: Vec<_> =
+            row.cases().iter().filter(|case| case.verdict.is_failure()).collect();
+        panel.summary = verdict_and_score(row);
+        panel.body = Body::Submission {
+            work: WorkPanel::new(&panel.title, row, &[], MAX_FAILURE_BYTES).into(),
+            measured_cases: row.cases().iter().filter(|case| is_measured(case)).collect(),
+            offers_search: ran_and_failed && viewer.may_search(&submission.problem),
+            are_failures_hidden: has_score
+                && !failures.is_empty()
+                && failures.iter().all(|case| !case.sample && case.evidence.is_none()),
+        };
+        panel
+    }
+
+    pub fn of_run(id: i64, progress: &'a Progress) -> Self {
+        let mut panel = Self::in_progress("Run".to_owned(), links::run(id), progress);
+        let Some(row) = progress.result() else { return panel };
+
+        let is_checked = !matches!(progress.note, Note::Unchecked(_));
+        panel.summary = match (row.cases(), &progress.note) {
+            ([], Note::Searched(_)) => "no failing input found".to_owned(),
+            ([], Note::NoWorker) => "no worker can run it now".to_owned(),
+            ([], _) => result_words(row).to_owned(),
+            ([case], _) => run_status(case, &is_checked).1,
+            (cases, _) => {
+                format!("{} of {} samples passed", row.count(Verdict::Accepted), cases.len())
+            }
+        };
+        let note = match &progress.note {
+            Note::Unchecked(reason) if !row.cases().is_empty() => Some(reason.as_str()),
+            Note::Searched(effort) => Some(effort.as_str()),
+            _ => None,
+        };
+        let open_index = row.cases().iter().position(|case| case.verdict.is_failure()).unwrap_or(0);
+        panel.body = Body::Run { row, note, is_checked, open_index };
+        panel
+    }
+
+    fn in_progress(title: String, path: String, progress: &'a Progress) -> Self {
+        let summary =
+            if progress.stage == Stage::Queued { "waiting for its turn" } else { "being judged" };
+        let cases = progress.row.as_ref().map(|row| row.cases()).unwrap_or_default();
+        Self {
+            title,
+            path,
+            version: progress.version,
+            is_done: progress.stage == Stage::Done,
+            summary: summary.to_owned(),
+            body: Body::InProgress(cases.chunk_by(|a, b| a.group == b.group).collect()),
+        }
+    }
+}
+
+/// Returns a text such as "wrong answer, 40/100".
+pub fn verdict_and_score(row: &Row) -> String {
+    format!("{}, {}", result_words(row), fraction(row.score(), row.max_score))
+}
+
+/// Returns a case's name without its group.
+fn short_name(case: &CaseResult) -> String {
+    line(case.name.rsplit('/').next().unwrap_or_default())
+}
+
+/// Returns the CSS class and the text that say how one case of a run went.
+fn run_status(case: &CaseResult, is_checked: &bool) -> (&'static str, String) {
+    match case.verdict {
+        Verdict::Accepted if !is_checked => ("absent", "ran, not checked".to_owned()),
+        verdict => (Badge::of_verdict(verdict).tone, explained(verdict, &case.message)),
+    }
+}
+
+/// Returns what a run shows of one case's input and output.
+fn run_excerpts(case: &CaseResult, is_checked: &bool) -> Vec<Excerpt> {
+    let Some(evidence) = &case.evidence else { return Vec::new() };
+    let is_dialogue = !evidence.transcript.is_empty();
+    let parts = [
+        ("input", &evidence.input, true),
+        ("expected", &evidence.answer, *is_checked && !is_dialogue && !evidence.answer.is_empty()),
+        ("got", &evidence.output, !is_dialogue),
+        ("diff", &evidence.diff, !evidence.diff.is_empty()),
+        ("transcript", &evidence.transcript, is_dialogue),
+        ("stderr", &evidence.stderr, !evidence.stderr.is_empty()),
+    ];
+    let shown = parts.into_iter().filter(|(_, _, is_shown)| *is_shown);
+    shown.map(|(title, text, _)| Excerpt::new(title, &block(text))).collect()
+}

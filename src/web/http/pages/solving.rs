@@ -1,0 +1,70 @@
+//! Handles what the editor sends: submissions, runs, searches for a failing input, and files to open.
+
+use axum::body::Bytes;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::text::decode;
+use crate::web::http::response::{json, redirect};
+use crate::web::http::{Form, HttpResult, Path, RequestContext};
+use crate::web::links;
+use crate::web::service::{Program, RunInput, SubmissionRecord, intake};
+
+/// Browsers end each line of these texts with CRLF, whatever the user typed.
+#[derive(Deserialize)]
+pub struct EditorForm {
+    language: String,
+    source: String,
+    /// The learner's own input for a run. If it is blank, the run uses the samples.
+    #[serde(default)]
+    input: String,
+}
+
+impl EditorForm {
+    fn into_program(self, problem: String) -> Program {
+        Program { problem, language: self.language, source: self.source.replace("\r\n", "\n") }
+    }
+}
+
+pub async fn submit(
+    context: RequestContext,
+    Path(problem): Path<String>,
+    Form(form): Form<EditorForm>,
+) -> HttpResult {
+    let id = intake::submit(&context, form.into_program(problem))?;
+    Ok(point_to(&context, links::submission(id)))
+}
+
+pub async fn run(
+    context: RequestContext,
+    Path(problem): Path<String>,
+    Form(form): Form<EditorForm>,
+) -> HttpResult {
+    let input = if form.input.trim().is_empty() {
+        RunInput::Samples
+    } else {
+        RunInput::Own(form.input.replace("\r\n", "\n"))
+    };
+    let id = intake::start_run(&context, form.into_program(problem), input)?;
+    Ok(point_to(&context, links::run(id)))
+}
+
+/// Starts a run that searches for an input on which a submission fails.
+pub async fn search(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
+    let SubmissionRecord { problem, language, .. } = context.submission(id)?;
+    let program = Program { problem, language, source: context.service.store.source(id)? };
+    let run_id = intake::start_run(&context, program, RunInput::Search)?;
+    Ok(point_to(&context, links::run(run_id)))
+}
+
+/// Returns the text of a file that the learner opens in the editor. The browser asks for it, so that
+/// a file's encoding is guessed in the same way there as everywhere else. Nothing is stored.
+pub async fn decode_file(bytes: Bytes) -> String {
+    decode(&bytes).into_owned()
+}
+
+/// Redirects a browser to `path`. The editor's script stays on its page, and is told the path.
+fn point_to(context: &RequestContext, path: String) -> Response {
+    if context.wants_json { json(json!({ "location": path })) } else { redirect(&path) }
+}

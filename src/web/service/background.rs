@@ -1,0 +1,100 @@
+//! The service's own threads: those that judge, and the one that polls the problems' files.
+//!
+//! None of them ever ends. They stop with the process.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use tracing::warn;
+
+use super::runs::perform_run;
+use super::state::ParkedSubmission;
+use super::submissions::judge_submission;
+use super::{RefreshMode, Service, Task};
+use crate::locking::lock;
+
+/// There are more jobs under way than cores, so that slow ones can give way to the rest.
+const JOBS_PER_CORE: usize = 4;
+/// A worker's next job is already waiting for it when it finishes one.
+const JOBS_PER_WORKER_SLOT: usize = 2;
+const MAX_JUDGING_THREADS: usize = 4096;
+
+const MIN_POLL_PAUSE: Duration = Duration::from_millis(400);
+/// The pause is at least this many times as long as a poll, which bounds the polls' use of a core.
+const POLL_PAUSE_FACTOR: u32 = 50;
+
+pub fn start_threads(service: Arc<Service>) -> io::Result<()> {
+    let mut thread_count = 0;
+    add_judging_threads(&service, &mut thread_count)?;
+
+    let poll_forever = move || {
+        let mut last_costs = [Duration::ZERO; 2];
+        loop {
+            // The cheaper of two polls counts, since one that read everything in vain is unusual.
+            let cost = last_costs[0].min(last_costs[1]);
+            thread::sleep(MIN_POLL_PAUSE.max(cost * POLL_PAUSE_FACTOR));
+
+            let start = Instant::now();
+            // As workers join a cluster, more threads are needed to keep them busy. If none can be
+            // started now, the next poll tries again.
+            let _ = add_judging_threads(&service, &mut thread_count);
+            let has_changed = refresh_problems(&service, RefreshMode::Poll);
+            let cost = if has_changed { Duration::ZERO } else { start.elapsed() };
+            last_costs = [last_costs[1], cost];
+        }
+    };
+    thread::Builder::new().name("library".into()).spawn(poll_forever)?;
+    Ok(())
+}
+
+/// Starts threads until there is one for each job that should be under way.
+fn add_judging_threads(service: &Arc<Service>, thread_count: &mut usize) -> io::Result<()> {
+    let for_cores = service.engine.width() * JOBS_PER_CORE;
+    let for_workers = service.workers().slots * JOBS_PER_WORKER_SLOT;
+    while *thread_count < for_cores.max(for_workers).min(MAX_JUDGING_THREADS) {
+        let service = service.clone();
+        thread::Builder::new().name("judge".into()).spawn(move || judge_forever(&service))?;
+        *thread_count += 1;
+    }
+    Ok(())
+}
+
+fn judge_forever(service: &Service) {
+    loop {
+        let (ticket, task) = service.queue.take();
+        match task {
+            Task::Submission(id) => judge_submission(service, ticket.lane, id),
+            Task::Run(request) => perform_run(service, &request),
+        }
+        let oldest_start = service.queue.finish(ticket);
+        service.engine.builder.cache.release(oldest_start);
+    }
+}
+
+/// Reads the problems again if their files have changed, and returns whether it did. Also queues
+/// the parked submissions that can now be judged.
+pub fn refresh_problems(service: &Service, mode: RefreshMode) -> bool {
+    let ticket = service.queue.start_loading();
+    let replaced_set = service.library.refresh(&service.engine, mode);
+    service.queue.finish(ticket);
+
+    let set = service.library.current();
+    if let Some(replaced_set) = &replaced_set {
+        for message in set.messages() {
+            if replaced_set.messages().all(|known| known != message) {
+                warn!("{message}");
+            }
+        }
+    }
+
+    if service.workers().count > 0 {
+        let is_due = |parked: &mut ParkedSubmission| {
+            parked.until <= Instant::now() && set.find(&parked.problem).is_some()
+        };
+        for parked in lock(&service.parked).extract_if(.., is_due) {
+            service.enqueue(parked.lane, Task::Submission(parked.id));
+        }
+    }
+    replaced_set.is_some()
+}

@@ -1,0 +1,13 @@
+//! Saves a problem that the Competitive Companion browser extension sends, as a problem folder.
+//!
+//! `message` checks what was sent and turns it into files, and `save` writes those. What is sent
+//! comes from a web page, so it is never trusted as a path, as TOML or as Markdown.
+
+mod error;
+mod message;
+mod save;
+#[cfg(test)]
+mod tests;
+
+pub use error::MAX_MESSAGE_BYTES;
+pub use save::save_problem;

@@ -1,0 +1,82 @@
+//! Writes the gradebook as CSV, with a row for each student, for all practice or for one contest.
+//!
+//! If a waiting submission or a judge error could still raise a score, that score is left empty and
+//! so is its total. An incomplete figure therefore cannot pass for a grade.
+
+use std::collections::HashMap;
+use std::io;
+
+use super::scores::{ranked_students, standings};
+use super::standings::Standing;
+use super::{Contest, Scoreboard, ServiceResult, Viewer};
+use crate::report::csv::{inert, writer};
+use crate::text::natural_cmp;
+use crate::units::show_score;
+use crate::web::joiners::escape_except_joiners;
+
+pub fn gradebook_csv(viewer: &Viewer, contest: Option<&Contest>) -> ServiceResult<Vec<u8>> {
+    let problems = match contest {
+        Some(contest) => &contest.problems,
+        None => &practice_problems(viewer)?,
+    };
+    let scoreboard =
+        contest.map_or_else(|| Scoreboard::for_practice(problems), Scoreboard::for_contest);
+    let is_icpc = scoreboard.is_icpc();
+    let students = ranked_students(&viewer.service)?;
+    let standings = standings(viewer, scoreboard, &students)?;
+    let standings: HashMap<_, _> =
+        standings.iter().map(|standing| (standing.account, standing)).collect();
+
+    let mut header = vec!["student", "id"];
+    header.extend(problems.iter().map(String::as_str));
+    header.push("total");
+    if is_icpc {
+        header.push("penalty");
+    }
+    header.push("note");
+    let mut csv = writer();
+    csv.write_record(header.into_iter().map(inert)).map_err(io::Error::from)?;
+
+    let mut students: Vec<_> = students.values().collect();
+    students.sort_by(|a, b| natural_cmp(&a.name, &b.name));
+    for student in students {
+        let mut record = vec![escape_except_joiners(&student.name, inert), inert(&student.number)];
+        record.extend(grade_fields(standings.get(&student.id).copied(), problems.len(), is_icpc));
+        csv.write_record(record).map_err(io::Error::from)?;
+    }
+    Ok(csv.into_inner().map_err(io::Error::other)?)
+}
+
+/// A problem that is broken or gone keeps its column, or the totals would drop without a warning.
+fn practice_problems(viewer: &Viewer) -> ServiceResult<Vec<String>> {
+    let mut ids = viewer.problem_ids();
+    let submitted_to = viewer.service.store.problems_with_submissions()?;
+    ids.extend(submitted_to.into_iter().filter(|id| viewer.problem_set.find(id).is_none()));
+    Ok(ids)
+}
+
+/// Returns a student's fields from the first problem to the note. A student who has submitted
+/// nothing has no standing.
+fn grade_fields(standing: Option<&Standing>, problem_count: usize, is_icpc: bool) -> Vec<String> {
+    let mut numbers = Vec::new();
+    for column in 0..problem_count {
+        let cell = standing.map(|standing| standing.cells[column]).unwrap_or_default();
+        let score = if is_icpc { cell.is_solved().into() } else { cell.best_score.unwrap_or(0.0) };
+        numbers.push((cell.pending == 0).then_some(score));
+    }
+    let total: Option<f64> = numbers.iter().copied().sum();
+    numbers.push(total);
+    if is_icpc {
+        let penalty = standing.map_or(0, |standing| standing.penalty_minutes);
+        numbers.push(total.and(Some(penalty as f64)));
+    }
+
+    let note = match (standing, total) {
+        (None, _) => "nothing submitted",
+        (_, None) => "incomplete: a submission is waiting or has a judge error",
+        _ => "",
+    };
+    // Adding zero turns the negative zero of an empty sum into a plain zero.
+    let show = |number: Option<f64>| number.map(|n| show_score(n + 0.0)).unwrap_or_default();
+    numbers.into_iter().map(show).chain([note.to_owned()]).collect()
+}

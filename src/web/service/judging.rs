@@ -1,0 +1,101 @@
+//! Has the engine judge one source, and publishes its progress. Submissions and runs share this.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::slice;
+
+use jiff::Timestamp;
+use tempfile::TempDir;
+
+use super::{Note, ProgressKey, Service, Stage};
+use crate::judge::{Job, Unserved};
+use crate::model::{
+    CaseResult, Event, JobResult, Judgement, Outcome, Problem, Row, Submission, Verdict, Workflow,
+};
+use crate::runner::{EvidenceMode, PreparedProblem};
+
+/// The message of the judge error that a panic becomes.
+pub const PANIC_MESSAGE: &str = "Tribunal itself failed; its log has the details";
+
+/// A source in a temporary folder, which is removed when this is dropped.
+pub struct SourceFile<'a> {
+    pub folder: TempDir,
+    pub submission: Submission,
+    /// The language's id.
+    pub language: &'a str,
+}
+
+impl<'a> SourceFile<'a> {
+    pub fn write(service: &Service, language: &'a str, source: &str) -> io::Result<Self> {
+        let folder = TempDir::with_prefix("tribunal-source-")?;
+        let path = folder.path().join(service.source_file_name(language));
+        std::fs::write(&path, source)?;
+        Ok(Self { folder, submission: Submission::Path(path), language })
+    }
+}
+
+/// Judges `source` on all cases of `problem`, and updates the progress of `key` as each case ends.
+/// The row always has a verdict, which is a judge error if nothing better is known.
+pub fn judge_with_progress(
+    service: &Service,
+    problem: &PreparedProblem,
+    source: &SourceFile,
+    evidence: EvidenceMode,
+    key: ProgressKey,
+) -> Result<Row, Unserved> {
+    let mut job = Job::new(problem, source.submission.clone());
+    job.name = service.source_file_name(source.language);
+    job.options.language = Some(source.language.to_owned());
+    job.options.evidence = evidence;
+
+    let observer = |event: Event| match event {
+        Event::Started { .. } => service.progress.update(key, |progress| {
+            let cases = problem.spec.cases.iter().map(CaseResult::skipped).collect();
+            progress.stage = Stage::Running;
+            progress.started = Some(Timestamp::now());
+            progress.row = Some(row_of_cases(service, problem, cases));
+            progress.note = Note::None;
+        }),
+        Event::CaseJudged { case, .. } => service.progress.update(key, |progress| {
+            if let Some(row) = &mut progress.row
+                && let Outcome::Judged(judgement) = &mut row.result.outcome
+                && let Some(shown) = judgement.cases.iter_mut().find(|it| it.name == case.name)
+            {
+                shown.verdict = case.verdict;
+            }
+        }),
+        Event::Planned { .. } | Event::Finished { .. } => {}
+    };
+    let judge = || service.engine.try_judge(slice::from_ref(&job), &observer).remove(0);
+
+    let message = match catch_unwind(AssertUnwindSafe(judge)) {
+        Ok(Ok(result)) if result.verdict().is_none() => result.message().to_owned(),
+        Ok(result) => return Ok(Row::new(result?, Workflow::Judge)),
+        Err(_panic) => PANIC_MESSAGE.to_owned(),
+    };
+    let mut row = judge_error(service, problem, message);
+    row.result.submission = job.name;
+    Ok(row)
+}
+
+pub fn judge_error(service: &Service, problem: &Problem, message: String) -> Row {
+    new_row(service, problem, Outcome::without_cases(Verdict::JudgeError, message))
+}
+
+/// Makes a row that only carries cases, so that they reach a student through the same filter as a
+/// result does. Its verdict is `SKIP` and it has no score. Neither is ever shown or stored.
+pub fn row_of_cases(service: &Service, problem: &Problem, cases: Vec<CaseResult>) -> Row {
+    let judgement = Judgement {
+        verdict: Verdict::Skipped,
+        earned: 0.0,
+        message: String::new(),
+        groups: Vec::new(),
+        cases,
+    };
+    new_row(service, problem, Outcome::Judged(judgement))
+}
+
+fn new_row(service: &Service, problem: &Problem, outcome: Outcome) -> Row {
+    let sandbox = service.engine.builder.sandbox.isolation();
+    Row::new(JobResult::new(problem, String::new(), sandbox, outcome), Workflow::Judge)
+}

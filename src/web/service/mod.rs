@@ -1,0 +1,60 @@
+//! Everything that the judge does, apart from speaking HTTP.
+//!
+//! `state` defines the one `Service` that all threads share, and the other modules are functions
+//! over it. A submission takes this path:
+//!
+//! ```text
+//! intake ─► store ─► queue ─► submissions ─► judging ─► Engine
+//!                                 │             └─► progress ─┐
+//!                                 └─► store ──────────────────┴─► access ─► the viewer
+//! ```
+//!
+//! A *run* tries a program on the samples or on the learner's own input. It goes through `runs` in
+//! place of `submissions`, and is never stored.
+//!
+//! - The database is the only lasting record. A submission is stored before it is acknowledged,
+//!   and the queue is rebuilt from the database at each start.
+//! - Results leave this module only through `access`, which removes what the viewer may not see.
+//! - Any function here may block on the database or on files.
+
+pub mod access;
+pub mod accounts;
+mod background;
+pub mod companion;
+pub mod contest;
+mod error;
+pub mod gradebook;
+mod health;
+pub mod intake;
+mod judging;
+pub mod limits;
+mod metrics;
+pub mod monitoring;
+mod own_input;
+pub mod problems;
+mod progress;
+mod queue;
+mod rate_limiter;
+mod runs;
+pub mod scores;
+mod secrets;
+pub mod standings;
+mod startup;
+mod state;
+pub mod store;
+pub mod submissions;
+mod task;
+
+pub use access::Viewer;
+pub use background::{refresh_problems, start_threads};
+pub use contest::{Contest, Phase};
+pub use error::{ServiceError, ServiceResult};
+pub use problems::{RefreshMode, ServedProblem};
+pub use progress::{Note, Progress, ProgressKey, Stage};
+pub use standings::{Cell, Scoreboard};
+pub use startup::open_service;
+pub use state::Service;
+pub use store::{
+    Account, Credential, Filter, Invitation, Role, Store, StoreError, StoreResult, SubmissionRecord,
+};
+pub use task::{Program, RunInput, RunRequest, Task};

@@ -1,0 +1,16 @@
+//! The problems and contests that the server offers, which follow their files.
+//!
+//! The `Library` watches the files, and holds the current `ProblemSet`. A set never changes, so a
+//! request sees one state of all problems from its start to its end.
+
+mod file_stamp;
+mod library;
+mod problem_set;
+mod samples;
+mod served;
+mod spec_digests;
+
+pub use library::{Library, ProblemSources, RefreshMode};
+pub use problem_set::ProblemSet;
+pub use samples::{Speaker, starter_code};
+pub use served::ServedProblem;

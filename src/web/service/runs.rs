@@ -1,0 +1,98 @@
+//! Performs a run: a try of a program on the samples, on the learner's own input, or on generated
+//! inputs in search of one that fails.
+//!
+//! A run touches no hidden case. Its result goes to the progress tracker, and is never stored.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+use std::{fs, io};
+
+use jiff::Timestamp;
+use tracing::warn;
+
+use super::judging::{PANIC_MESSAGE, SourceFile, judge_error, judge_with_progress, row_of_cases};
+use super::own_input::prepare_case;
+use super::{Note, RunInput, RunRequest, Service, Stage};
+use crate::language::BuildRequest;
+use crate::model::Row;
+use crate::report::effort;
+use crate::runner::EvidenceMode;
+use crate::stress::{Pace, Plan, Target};
+
+const SEARCH_TIME: Duration = Duration::from_secs(5);
+
+/// Performs the run, and marks it as done whatever goes wrong.
+pub fn perform_run(service: &Service, request: &RunRequest) {
+    let failure = |message| (judge_error(service, &request.problem, message), Note::None);
+    let (row, note) = match catch_unwind(AssertUnwindSafe(|| run(service, request))) {
+        Ok(Ok(result)) => result,
+        Ok(Err(error)) => failure(format!("cannot write a temporary file: {error}")),
+        Err(_panic) => failure(PANIC_MESSAGE.to_owned()),
+    };
+    service.progress.update(request.key, |progress| {
+        progress.stage = Stage::Done;
+        progress.row = Some(row);
+        progress.note = note;
+    });
+}
+
+fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
+    let source = SourceFile::write(service, &request.program.language, &request.program.source)?;
+    let spec = &request.problem.spec;
+    let mut evidence = EvidenceMode::Streams;
+    let mut note = Note::None;
+
+    let problem = match &request.input {
+        RunInput::Search => return Ok(search(service, request, &source)),
+        RunInput::Samples => {
+            let samples = spec.cases.iter().filter(|case| case.sample);
+            request.problem.with_samples(samples.cloned().collect())
+        }
+        RunInput::Own(typed) => {
+            let folder = source.folder.path();
+            let case = spec.new_sample("your input", folder.join("input"), folder.join("answer"));
+            fs::write(&case.input, typed)?;
+            let problem = request.problem.with_samples(vec![case]);
+            if let Some(reason) = prepare_case(service, request, &problem, typed)? {
+                evidence = EvidenceMode::StreamsUnchecked;
+                note = Note::Unchecked(reason);
+            }
+            problem
+        }
+    };
+
+    Ok(match judge_with_progress(service, &problem, &source, evidence, request.key) {
+        Ok(row) => (row, note),
+        Err(unserved) => (judge_error(service, &problem, unserved.to_string()), Note::NoWorker),
+    })
+}
+
+/// Looks for an input on which the program fails. If there is one, it is the row's only case.
+fn search(service: &Service, request: &RunRequest, source: &SourceFile) -> (Row, Note) {
+    service.progress.update(request.key, |progress| progress.stage = Stage::Running);
+    let engine = &service.engine;
+    let problem = &request.problem;
+
+    let built = engine.in_turn(|| {
+        let avoids_hidden_cases = service.has_accounts();
+        let target = Target::new(engine, problem, None, avoids_hidden_cases)?;
+        let mut build = BuildRequest::for_problem(&source.submission, problem);
+        build.language = Some(source.language);
+        Ok((target, engine.builder.build(build).program?))
+    });
+    // The seed is the time, so that asking again tries other inputs.
+    let seed = Timestamp::now().as_millisecond().unsigned_abs();
+    let plan = Plan { seed, time: SEARCH_TIME, pace: Pace::InTurn };
+
+    match built.and_then(|(target, program)| target.attack(program, plan)) {
+        Ok(search) => {
+            let note = Note::Searched(effort(&search));
+            let cases = Vec::from_iter(search.counterexample.map(|found| found.result));
+            (row_of_cases(service, problem, cases), note)
+        }
+        Err(error) => {
+            warn!("a search for a failing input of {} failed: {error}", problem.info.id);
+            (judge_error(service, problem, error.to_string()), Note::None)
+        }
+    }
+}

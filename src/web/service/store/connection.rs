@@ -1,0 +1,43 @@
+//! Opens connections to an SQLite file, and copies a database that may be in use.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::{Connection, OpenFlags};
+
+use super::error::StoreResult;
+
+pub fn connect(path: &Path, mode: OpenFlags) -> rusqlite::Result<Connection> {
+    let connection = Connection::open_with_flags(path, mode | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(Duration::from_secs(10))?;
+    Ok(connection)
+}
+
+/// Opens a connection whose commits are on disk when they return, and that blocks no reader.
+pub fn connect_writer(path: &Path) -> rusqlite::Result<Connection> {
+    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+         PRAGMA journal_size_limit = 8388608;",
+    )?;
+    Ok(connection)
+}
+
+/// Writes the database as it is at one moment to a new file. The file appears whole or not at all,
+/// and never replaces another.
+pub fn copy_database(source: &Connection, target: &Path) -> StoreResult<()> {
+    // The parent of a bare file name is empty, which names no folder.
+    let folder = Path::new(".").join(target.parent().unwrap_or(target));
+    let draft = tempfile::NamedTempFile::new_in(folder)?;
+    let mut copy = connect(draft.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    // One step copies one snapshot. Several steps would start again after each write.
+    if Backup::new(source, &mut copy)?.step(-1)? != StepResult::Done {
+        return Err(io::Error::other("the database is locked; try again").into());
+    }
+    copy.close().map_err(|(_, error)| error)?;
+    draft.as_file().sync_all()?;
+    draft.persist_noclobber(target).map_err(io::Error::from)?;
+    Ok(())
+}
