@@ -1,7 +1,9 @@
 //! Also provides a spec that uses every part, and a change to each part, for the tests of the
 //! result cache and of the cluster.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -96,6 +98,9 @@ pub fn changes() -> Vec<Change> {
         change("arguments", AllCases, |spec| spec.run.staging.args.push("-v".into())),
         change("staged file", AllCases, |spec| edit(&spec.run.staging.files[0].path)),
         change("staged name", AllCases, |spec| spec.run.staging.files[0].name = "x".into()),
+        change("name that is not UTF-8", AllCases, |spec| {
+            spec.run.staging.files[0].name = OsStr::from_bytes(b"caf\xE9").into();
+        }),
         change("comparison", AllCases, |spec| spec.check.comparison.mode = ComparisonMode::Exact),
         change("optional answers", AllCases, |spec| spec.check.answers_optional = true),
         change("protocol", AllCases, |spec| checker(spec).protocol = CheckerProtocol::Icpc),

@@ -7,7 +7,8 @@ use std::time::Duration;
 use rayon::ThreadPoolBuildError;
 
 use super::local::LocalExecutor;
-use super::{Batch, Executed, Executor, Job, Observer, Unserved, Workers, result_cache};
+use super::result_cache::ResultCache;
+use super::{Batch, Executed, Executor, Job, KnownResults, Observer, Unserved, Workers};
 use crate::language::{Builder, Catalog};
 use crate::model::{Event, JobResult, Submission, Verdict};
 
@@ -69,19 +70,20 @@ impl Engine {
         let cases = jobs.iter().map(|job| job.problem.spec.cases.len()).sum();
         observer(Event::Planned { cases });
 
-        let mut jobs = jobs.to_vec();
-        let mut entries = Vec::new();
-        if jobs.iter().any(|job| job.reuses_results) {
-            let is_remote = self.workers().is_some();
-            let cache = &self.builder.cache;
-            entries = self.in_parallel(|| result_cache::look_up(cache, &mut jobs, is_remote));
-        }
-
+        let cache = ResultCache::new(&self.builder.cache, jobs, self.is_remote());
+        let entries: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
+        let look_up = |index: usize| match cache.look_up(&jobs[index]) {
+            Some((entry, known)) => {
+                entries[index].get_or_init(|| entry);
+                known
+            }
+            None => KnownResults { cases: jobs[index].known_cases.clone(), ..Default::default() },
+        };
         let results: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
         let finish = |index: usize, executed: Result<Executed, Unserved>| {
-            let result = executed.map(|executed| match entries.get(index) {
-                Some(Some(entry)) => entry.complete(&self.builder.cache, executed),
-                _ => executed.result,
+            let result = executed.map(|executed| match entries[index].get() {
+ Some(entry) => entry.complete(executed),
+ None => executed.result,
             });
             if result.is_ok() {
                 observer(Event::Finished { job: index });
@@ -90,8 +92,7 @@ impl Engine {
         };
         self.executor.run(&Batch {
             builder: &self.builder,
-            jobs: &jobs,
-            observer,
+            jobs, observer, look_up: &look_up,
             finish: &finish,
         });
         results.into_iter().map(|slot| slot.into_inner().expect("every job finishes")).collect()
@@ -100,6 +101,11 @@ impl Engine {
     /// Makes the final result of a job that no worker took.
     pub fn give_up(&self, job: &Job<'_>, why: Unserved) -> JobResult {
         job.unbuilt(&why.into(), self.builder.sandbox.isolation())
+    }
+
+    /// Whether jobs run on other machines.
+    pub fn is_remote(&self) -> bool {
+        !std::ptr::addr_eq(Arc::as_ptr(&self.executor), Arc::as_ptr(&self.local))
     }
 
     /// Describes the cluster's workers, if jobs run on other machines.

@@ -1,12 +1,12 @@
 //! The seam between the engine and whatever runs its jobs: this machine, or a cluster's workers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::path::Path;
 
 use super::Job;
 use crate::language::{BuildError, Builder};
-use crate::model::{Event, JobResult};
+use crate::model::{CaseOutcome, Event, JobResult};
 
 /// A function that receives the events of judging, from any thread.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
@@ -32,8 +32,23 @@ pub struct Batch<'a> {
     pub jobs: &'a [Job<'a>],
     /// Receives the start of each job and the end of each case.
     pub observer: Observer<'a>,
+    /// Returns the results that are known of a job. Call it once, just before the job would run, so
+    /// that it finds the results of an equal job earlier in the batch.
+    pub look_up: &'a (dyn Fn(usize) -> KnownResults + Sync),
     /// Takes a job's result as soon as the job is over.
     pub finish: &'a (dyn Fn(usize, Result<Executed, Unserved>) + Sync),
+}
+
+/// Results of an earlier run of the same job, which an executor may use instead of running cases.
+#[derive(Debug, Default)]
+pub struct KnownResults {
+    /// The [`Executed::fingerprint`] of each run that gave these results. They may be used only if
+    /// the executor still has the builds or toolchains behind every one.
+    pub fingerprints: BTreeSet<String>,
+    /// The outcome of each case, in case order. A case that is `None`, or past the end, must be run.
+    pub cases: Vec<Option<CaseOutcome>>,
+    /// The result of the whole job, if nothing at all has changed in the problem.
+    pub job_result: Option<JobResult>,
 }
 
 /// An executor's result for one job.

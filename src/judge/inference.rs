@@ -152,8 +152,8 @@ fn cache_key(
     problem: &Problem,
     solutions: &[MeasuredSolution],
 ) -> io::Result<Key> {
-    // What workers measured says nothing of this machine, nor the reverse.
-    let is_remote = engine.workers().is_some();
+    // Workers may be faster or slower than this machine, so each has its own measurements.
+    let is_remote = engine.is_remote();
     let mut key = Key::of(if is_remote { "measured by workers" } else { "measured here" });
     let mut digester = Digester::default();
     key.part(&problem.info.id).part([u8::from(problem.authoring.minimises)]);
@@ -189,7 +189,7 @@ fn add_toolchains(
     let preferred = problem.spec.build.prefers.get(&language.id);
     let preferred = preferred.and_then(|id| catalog.named(id).ok());
     for language in preferred.into_iter().chain([language]) {
-        if engine.workers().is_some() {
+        if engine.is_remote() {
             // The key must not depend on which workers happen to be there.
             key.part(serde_json::to_vec(&language.table)?);
         } else if let Ok(toolchain) = engine.builder.toolchain(language) {
@@ -204,7 +204,7 @@ fn why_unmeasured(engine: &Engine, result: &JobResult) -> Option<String> {
     // A worker for the solution's language may yet come, and meet a limit that was made without it.
     let lacks_worker = result.verdict() == Some(Verdict::Skipped)
         && result.worker.is_none()
-        && engine.workers().is_some();
+        && engine.is_remote();
     if result.verdict() != Some(Verdict::JudgeError) && !lacks_worker {
         return None;
     }

@@ -1,7 +1,5 @@
 //! A [`Job`] is the request to judge one submission on one problem.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use crate::language::{BuildError, BuildRequest};
@@ -10,7 +8,7 @@ use crate::runner::{EvidenceMode, PreparedProblem};
 use crate::sandbox::Isolation;
 
 /// One submission on one problem.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Job<'a> {
     pub problem: &'a PreparedProblem,
     pub submission: Submission,
@@ -19,8 +17,9 @@ pub struct Job<'a> {
     pub options: JobOptions,
     /// Whether to take results from the result cache, and to keep new ones there.
     pub reuses_results: bool,
-    /// What the result cache has for this job. The engine fills this in for its executor.
-    pub known: KnownResults,
+    /// Outcomes of cases that need not be run, because the caller already has their results. A
+    /// worker gets these from its coordinator's result cache.
+    pub known_cases: Vec<Option<CaseOutcome>>,
 }
 
 /// How a job departs from judging a whole submission in the usual way. These options travel to
@@ -55,18 +54,6 @@ pub enum Author {
     PackageSetter,
 }
 
-/// Results of an earlier run of the same job, which an executor may use instead of running cases.
-#[derive(Clone, Debug, Default)]
-pub struct KnownResults {
-    /// Name the builds or the toolchains that gave these results (see `Executed::fingerprint`).
-    /// The results hold only if the executor still has every one of them.
-    pub fingerprints: BTreeSet<String>,
-    /// What each case got, in case order. A case that is `None`, or past the end, must be run.
-    pub cases: Vec<Option<CaseOutcome>>,
-    /// The whole result, if nothing at all has changed in the problem.
-    pub whole: Option<JobResult>,
-}
-
 impl<'a> Job<'a> {
     /// Makes a job that runs every case.
     pub fn new(problem: &'a PreparedProblem, submission: Submission) -> Self {
@@ -76,7 +63,7 @@ impl<'a> Job<'a> {
             submission,
             options: JobOptions::default(),
             reuses_results: false,
-            known: KnownResults::default(),
+            known_cases: Vec::new(),
         }
     }
 
@@ -93,6 +80,11 @@ impl<'a> Job<'a> {
             job.options.headroom = problem.authoring.time_limit_rules.map(|rules| rules.margin);
         }
         job
+    }
+
+    /// Returns a number that tells this job's problem from others. Two problems may have one id.
+    pub fn problem_address(&self) -> usize {
+        std::ptr::from_ref(self.problem).addr()
     }
 
     /// Says what to build. A job that is to be skipped fails as if it had no toolchain.

@@ -34,7 +34,7 @@ pub struct JobRun<'a> {
     runs: &'a [PlannedRun],
     fingerprint: Option<String>,
     /// The job's known case outcomes, if this very build gave them, and otherwise none.
-    known_cases: &'a [Option<CaseOutcome>],
+    known_cases: Vec<Option<CaseOutcome>>,
     progress: Mutex<Progress>,
 }
 
@@ -71,9 +71,9 @@ impl<'a> JobRun<'a> {
         };
 
         let fingerprint = runner.as_ref().ok().and_then(fingerprint);
-        let is_same_build =
-            job.known.fingerprints.iter().all(|it| Some(it) == fingerprint.as_ref());
-        let known_cases = if is_same_build { job.known.cases.as_slice() } else { &[] };
+        let known = (batch.look_up)(index);
+        let is_same_build = known.fingerprints.iter().all(|it| Some(it) == fingerprint.as_ref());
+        let known_cases = if is_same_build { known.cases } else { Vec::new() };
 
         let results = vec![None; job.problem.spec.cases.len()];
         let progress = Mutex::new(Progress { results, ..Progress::default() });
@@ -129,7 +129,9 @@ impl<'a> JobRun<'a> {
         }
         let spec = &self.job.problem.spec;
         let root = &spec.scoring.root;
-        let has_failed = has_failed(&progress.results);
+        // Under fail-fast, the failure of a later case is dropped if this case fails too.
+        let counts = |other| !options.fail_fast || other < case;
+        let has_failed = |other| counts(other) && has_failed(&progress.results)(other);
         let is_cut_off = root.has_stops() && root.is_cut_off(case, &has_failed);
         !is_cut_off && !root.is_blocked(&spec.cases[case].group, &has_failed)
     }
@@ -190,7 +192,7 @@ fn build_submission<'a>(builder: &'a Builder, job: &Job<'_>) -> Build<'a> {
     if job.options.author == Author::PackageSetter { build.skipped_if_foreign() } else { build }
 }
 
-/// Names the builds of the program and the tools, and the kind of sandbox that they run in. Only a
+/// Names the builds of the program and the checkers, and the kind of sandbox that they run in. Only a
 /// program that was made from files has an identity, so the results of others are never cached.
 fn fingerprint(runner: &CaseRunner<'_>) -> Option<String> {
     let mut key = Key::of("builds");

@@ -6,7 +6,6 @@
 //! the batches of several callers share the machine.
 
 use std::collections::{HashMap, HashSet};
-use std::ptr;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -27,7 +26,7 @@ pub struct LocalExecutor {
 struct BatchRun<'a> {
     batch: &'a Batch<'a>,
     scheduler: &'a FairScheduler,
-    /// For each problem, by its address, what its jobs share. Two problems may have one id.
+    /// What the jobs of each problem share, by [`Job::problem_address`].
     setups: &'a HashMap<usize, SharedSetup<'a>>,
     /// The indices of the jobs, in the order in which they start.
     order: Vec<usize>,
@@ -48,7 +47,7 @@ impl Executor for LocalExecutor {
     fn run(&self, batch: &Batch<'_>) {
         let jobs = batch.jobs;
         let setups =
-            jobs.iter().map(|job| (problem_address(job), SharedSetup::default())).collect();
+            jobs.iter().map(|job| (job.problem_address(), SharedSetup::default())).collect();
         let run = BatchRun {
             batch,
             scheduler: &self.scheduler,
@@ -72,12 +71,12 @@ impl BatchRun<'_> {
     fn work<'s>(&'s self, scope: &Scope<'s>) {
         let mut slot = self.scheduler.wait_for_slot();
         while let Some(&index) = self.order.get(self.next.fetch_add(1, Ordering::Relaxed)) {
-            let setup = &self.setups[&problem_address(&self.batch.jobs[index])];
+            let setup = &self.setups[&self.batch.jobs[index].problem_address()];
             let run = self.runs[index].get_or_init(|| JobRun::start(self.batch, index, setup));
             // Other threads may have run out of work while this job was being built.
             if self.next.load(Ordering::Relaxed) >= self.order.len() {
                 for _ in 1..self.scheduler.slots().min(run.planned_runs()) {
-                    scope.spawn(|_| self.help(run));
+                    scope.spawn(|_| self.help());
                 }
             }
             while run.step() {
@@ -85,21 +84,17 @@ impl BatchRun<'_> {
             }
         }
         drop(slot);
+        self.help();
+    }
+
+    /// Runs cases of other threads' jobs for as long as a slot is spare.
+    fn help(&self) {
         for run in self.runs.iter().filter_map(OnceLock::get) {
-            self.help(run);
+            while let Some(_slot) = self.scheduler.spare_slot()
+                && run.step()
+            {}
         }
     }
-
-    /// Runs cases of another thread's job for as long as a slot is spare.
-    fn help(&self, run: &JobRun<'_>) {
-        while let Some(_slot) = self.scheduler.spare_slot()
-            && run.step()
-        {}
-    }
-}
-
-fn problem_address(job: &Job<'_>) -> usize {
-    ptr::from_ref(job.problem).addr()
 }
 
 /// Puts the first job of each language first. That job may have to prepare its toolchain, and a

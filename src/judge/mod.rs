@@ -24,6 +24,6 @@ mod scheduler;
 mod scoring;
 
 pub use engine::{Engine, await_signal};
-pub use executor::{Batch, Executed, Executor, Observer, Unserved, Workers};
-pub use job::{Author, Job, JobOptions, KnownResults};
+pub use executor::{Batch, Executed, Executor, KnownResults, Observer, Unserved, Workers};
+pub use job::{Author, Job, JobOptions};
 pub use preparation::{Preparation, prepare_problems};

@@ -1,22 +1,21 @@
 //! Keeps results from earlier runs, so that a regrade runs only what has changed. It serves this
 //! machine and a cluster alike.
 //!
-//! A job has one entry in the cache. Three things decide whether a case's result there still holds:
+//! A job has one entry in the cache. Three things decide whether a case's result there is still true:
 //!
 //! 1. The entry's key covers the submission's files, the job's options, Tribunal's version, and the
 //!    digest of the whole spec except its cases and its scoring.
 //! 2. Within the entry, a case is found by the digest of its files and settings. So cases can be
 //!    added, renamed or reweighted, and the others keep their results.
-//! 3. The executor checks that it still has the builds or toolchains that gave the results.
+//! 3. The entry has a fingerprint of each build or toolchain that gave its results, and the
+//!    executor checks that it still has them all.
 //!
 //! The score is computed again whenever anything has changed. A judge error is never reused.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::ptr;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Executed, Job, KnownResults};
@@ -25,31 +24,45 @@ use crate::digest::Digester;
 use crate::language::read_files;
 use crate::model::{CaseResult, JobResult, JudgeSpec, Outcome, Submission, Verdict};
 use crate::record::ResultRecord;
+use crate::sandbox::is_executable;
+
+/// The result cache, as one batch of jobs uses it.
+pub struct ResultCache<'a> {
+    cache: &'a Cache,
+    /// Workers and this machine make their fingerprints differently, so each has its own entries.
+    /// Otherwise a run on one would replace the results of the other.
+    is_remote: bool,
+    /// The digests of each problem, by [`Job::problem_address`]. The first job that needs them
+    /// computes them. There are none if one of the problem's files cannot be read.
+    digests: HashMap<usize, OnceLock<Option<SpecDigests>>>,
+}
 
 /// The digests of one problem's spec, in hexadecimal.
 struct SpecDigests {
-    /// The digest of what all runs depend on.
+    /// The digest of the parts that every run depends on.
     shared: String,
     /// The digest of each case.
     cases: Vec<String>,
-    /// The digest of everything, the names of the cases included.
-    whole: String,
+    /// The digest of the full spec, with the names of the cases.
+    full: String,
 }
 
-/// What is written to the cache for a job.
+/// An entry as it is written to the cache.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredEntry {
     fingerprints: BTreeSet<String>,
-    /// The spec's digests when the job ran. `case_digests` goes with the cases of `result`.
-    whole_digest: String,
+    /// The digest of the full spec when the job ran.
+    spec_digest: String,
+    /// The digest of each case of `result`.
     case_digests: Vec<String>,
     result: ResultRecord,
 }
 
 /// A job's entry in the cache, as it was before the job ran.
-pub struct Entry {
+pub struct Entry<'a> {
+    cache: &'a Cache,
     key: Key,
-    digests: Arc<SpecDigests>,
+    digests: &'a SpecDigests,
     fingerprints: BTreeSet<String>,
     /// Whether the entry was written for the very same spec.
     is_up_to_date: bool,
@@ -57,37 +70,43 @@ pub struct Entry {
     cases: Vec<Option<CaseResult>>,
 }
 
-/// Tells each job that reuses results what is known of it, and returns its entry. A job has none if
-/// its files or its problem's cannot be read. Judging will report that.
-///
-/// What workers found says nothing of this machine, so `is_remote` keeps the two apart.
-pub fn look_up(cache: &Cache, jobs: &mut [Job<'_>], is_remote: bool) -> Vec<Option<Entry>> {
-    // Problems are told apart by their addresses, since two may have one id.
-    let address = |job: &Job<'_>| ptr::from_ref(job.problem).addr();
-    let specs: HashMap<_, _> = jobs.iter().map(|job| (address(job), &job.problem.spec)).collect();
-    let digests: HashMap<_, _> = specs
-        .into_par_iter()
-        .filter_map(|(address, spec)| Some((address, Arc::new(SpecDigests::of(spec).ok()?))))
-        .collect();
-
-    let open_entry = |job: &mut Job<'_>| {
-        let digests = digests.get(&address(job))?.clone();
-        let key = key(job, &digests, is_remote)?;
-        Some(Entry::open(cache, key, digests, job))
-    };
-    jobs.par_iter_mut().map(open_entry).collect()
-}
-
-/// Returns the key of a job's entry. Only a submission that consists of files has one.
-fn key(job: &Job<'_>, digests: &SpecDigests, is_remote: bool) -> Option<Key> {
-    let (true, Submission::Path(path)) = (job.reuses_results, &job.submission) else { return None };
-    let mut key = Key::of(if is_remote { "results from workers" } else { "results from here" });
-    key.part(&job.problem.info.id).part(&digests.shared);
-    key.part(serde_json::to_vec(&job.options).ok()?);
-    for file in read_files(path).ok()? {
-        key.part(file.name.as_os_str().as_encoded_bytes()).part(file.contents);
+impl<'a> ResultCache<'a> {
+    pub fn new(cache: &'a Cache, jobs: &[Job<'_>], is_remote: bool) -> Self {
+        let digests = jobs.iter().map(|job| (job.problem_address(), OnceLock::new())).collect();
+        Self { cache, is_remote, digests }
     }
-    Some(key.finish())
+
+    /// Returns a job's entry, and the results that are known from it. A job has no entry if it does
+    /// not reuse results, if its submission is not made of files, or if its files or its problem's
+    /// cannot be read. Judging will report an unreadable file.
+    pub fn look_up(&self, job: &Job<'_>) -> Option<(Entry<'_>, KnownResults)> {
+        if !job.reuses_results {
+            return None;
+        }
+        let Submission::Path(path) = &job.submission else { return None };
+        let digests = self.digests[&job.problem_address()]
+            .get_or_init(|| SpecDigests::of(&job.problem.spec).ok())
+            .as_ref()?;
+
+        let mut key =
+            Key::of(if self.is_remote { "results from workers" } else { "results from here" });
+        key.part(&job.problem.info.id).part(&digests.shared);
+        key.part(serde_json::to_vec(&job.options).ok()?);
+        key.part([u8::from(is_executable(path))]);
+        for file in read_files(path).ok()? {
+            key.part(file.name.as_os_str().as_encoded_bytes()).part(file.contents);
+        }
+        let mut entry = Entry {
+            cache: self.cache,
+            key: key.finish(),
+            digests,
+            fingerprints: BTreeSet::new(),
+            is_up_to_date: false,
+            cases: Vec::new(),
+        };
+        let known = entry.load(job).unwrap_or_default();
+        Some((entry, known))
+    }
 }
 
 impl SpecDigests {
@@ -98,39 +117,36 @@ impl SpecDigests {
             cases.push(digester.of(&spec.case_inputs(case))?.to_string());
         }
         let shared = digester.of(&spec.without_cases())?.to_string();
-        Ok(Self { shared, cases, whole: digester.of(spec)?.to_string() })
+        Ok(Self { shared, cases, full: digester.of(spec)?.to_string() })
     }
 }
 
-impl Entry {
-    /// Reads the entry, and puts what it knows into `job`.
-    fn open(cache: &Cache, key: Key, digests: Arc<SpecDigests>, job: &mut Job<'_>) -> Self {
-        let mut entry = Self {
-            key,
-            digests,
-            fingerprints: BTreeSet::new(),
-            is_up_to_date: false,
-            cases: vec![],
-        };
-        let stored =
-            cache.read_note(key).and_then(|note| serde_json::from_slice::<Stored>(&note).ok());
-        let Some(stored) = stored else { return entry };
+impl Entry<'_> {
+    /// Reads the entry from the cache, and returns the results that are known from it.
+    fn load(&mut self, job: &Job<'_>) -> Option<KnownResults> {
+        let stored: StoredEntry = serde_json::from_slice(&self.cache.read_note(self.key)?).ok()?;
         let mut earlier = JobResult::from(stored.result);
+        self.fingerprints = stored.fingerprints;
+        self.is_up_to_date = stored.spec_digest == self.digests.full;
 
+        // Two cases may have one digest and different results, as a flaky program can give them. So
+        // a case that has not moved takes its own result, and only others are found by digest.
         let mut by_digest = HashMap::new();
-        for (digest, case) in stored.case_digests.iter().zip(earlier.cases()) {
-            if !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError) {
-                by_digest.insert(digest, case);
+        let mut by_index_and_digest = HashMap::new();
+        for (index, (digest, result)) in stored.case_digests.iter().zip(earlier.cases()).enumerate() {
+            if !matches!(result.verdict, Verdict::Skipped | Verdict::JudgeError) {
+                by_digest.insert(digest, result);
+                by_index_and_digest.insert((index, digest), result);
             }
         }
-        for (digest, case) in entry.digests.cases.iter().zip(&job.problem.spec.cases) {
-            entry.cases.push(by_digest.get(digest).map(|result| result.copied_to(case)));
+        for (index, case) in job.problem.spec.cases.iter().enumerate() {
+            let digest = &self.digests.cases[index];
+            let result = by_index_and_digest.get(&(index, digest)).or(by_digest.get(digest));
+            self.cases.push(result.map(|result| result.copied_to(case)));
         }
-        entry.fingerprints = stored.fingerprints;
-        entry.is_up_to_date = stored.whole_digest == entry.digests.whole;
 
-        // A message may name the submission, so the whole result holds only under the same name.
-        let is_whole = entry.is_up_to_date
+        // A message may name the submission, so the job's result is reused only under the same name.
+        let can_reuse_job_result = self.is_up_to_date
             && earlier.submission == job.name
             && earlier.verdict().is_some_and(|verdict| verdict != Verdict::JudgeError);
         if let Outcome::Judged(judgement) = &mut earlier.outcome {
@@ -138,17 +154,16 @@ impl Entry {
                 case.reused = case.verdict != Verdict::Skipped;
             }
         }
-        job.known = KnownResults {
-            fingerprints: entry.fingerprints.clone(),
-            cases: entry.cases.iter().map(|case| case.as_ref().map(CaseResult::outcome)).collect(),
-            whole: is_whole.then_some(earlier),
-        };
-        entry
+        Some(KnownResults {
+            fingerprints: self.fingerprints.clone(),
+            cases: self.cases.iter().map(|case| case.as_ref().map(CaseResult::outcome)).collect(),
+            job_result: can_reuse_job_result.then_some(earlier),
+        })
     }
 
-    /// Gives the cases that the executor reused their details back, stores the result if there is
-    /// anything new in it, and returns it.
-    pub fn complete(&self, cache: &Cache, executed: Executed) -> JobResult {
+    /// Restores the details of the reused cases from the cache, stores the result if it has
+    /// changed, and returns it.
+    pub fn complete(&self, executed: Executed) -> JobResult {
         let mut result = executed.result;
         let Outcome::Judged(judgement) = &mut result.outcome else { return result };
         for (case, earlier) in judgement.cases.iter_mut().zip(&self.cases) {
@@ -158,31 +173,37 @@ impl Entry {
                 *case = CaseResult { score: case.score, reused: true, ..earlier.clone() };
             }
         }
+        if let Some(fingerprint) = executed.fingerprint {
+            self.store(&result, fingerprint);
+        }
+        result
+    }
 
-        let Some(fingerprint) = executed.fingerprint else { return result };
+    fn store(&self, result: &JobResult, fingerprint: String) {
+        // If judging failed before any case ran, the old entry stays, since it may serve later.
+        if result.verdict() == Some(Verdict::JudgeError) && result.cases().is_empty() {
+            return;
+        }
+        // Reused cases still depend on the builds or toolchains that gave them.
         let mut fingerprints = BTreeSet::from([fingerprint]);
         if result.cases().iter().any(|case| case.reused) {
             fingerprints.extend(self.fingerprints.iter().cloned());
         }
         let has_run = |case: &CaseResult| !case.reused && case.verdict != Verdict::Skipped;
-        let is_unchanged = self.is_up_to_date
+        if self.is_up_to_date
             && fingerprints == self.fingerprints
-            && !result.cases().iter().any(has_run);
-        // A judge error before any case would only replace results that may hold again later.
-        let is_useless = result.verdict() == Some(Verdict::JudgeError) && result.cases().is_empty();
-        if !is_unchanged && !is_useless {
-            let stored = Stored {
-                fingerprints,
-                whole_digest: self.digests.whole.clone(),
-                case_digests: self.digests.cases.clone(),
-                result: ResultRecord::from(&result),
-            };
-            cache.store_note(
-                self.key,
-                &serde_json::to_vec(&stored).expect("a record is plain data"),
-            );
+            && !result.cases().iter().any(has_run)
+        {
+            return;
         }
-        result
+        let stored = StoredEntry {
+            fingerprints,
+            spec_digest: self.digests.full.clone(),
+            case_digests: self.digests.cases.clone(),
+            result: result.into(),
+        };
+        let json = serde_json::to_vec(&stored).expect("an entry is plain data");
+        self.cache.store_note(self.key, &json);
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Signature;
-use super::spec_files::data_file;
+use super::spec_files::{data_file, file_name};
 use crate::units::ByteSize;
 
 /// A problem's settings for building submissions.
@@ -43,6 +43,7 @@ pub struct BuildSpec {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SuppliedFile {
     /// The file's path in the working folder, which is relative and has no `..`.
+    #[serde(with = "file_name")]
     pub name: PathBuf,
     #[serde(with = "data_file")]
     pub path: PathBuf,

@@ -96,17 +96,22 @@ impl Group {
     /// Whether a case has failed in any group that the group `name` requires, directly or through
     /// others. All groups are looked up in this tree.
     pub fn is_blocked(&self, name: &str, has_failed: &impl Fn(usize) -> bool) -> bool {
-        let mut to_visit = vec![name];
-        let mut required = Vec::new();
+        let Some(group) = self.find(name) else { return false };
+        let mut to_visit: Vec<_> = group.requires.iter().collect();
+        let mut visited = Vec::new();
         while let Some(name) = to_visit.pop() {
-            for name in self.find(name).into_iter().flat_map(|group| &group.requires) {
-                if !required.contains(&name) {
-                    required.push(name);
-                    to_visit.push(name);
-                }
+            let Some(required) = self.find(name).filter(|it| !visited.contains(&&it.name)) else {
+                continue;
+            };
+            if required.has_case(has_failed) {
+                return true;
             }
+            visited.push(&required.name);
+            // A group has not passed if a part of it is blocked, whether or not that part has run.
+            to_visit.extend(&required.requires);
+            to_visit.extend(required.groups.iter().map(|inner| &inner.name));
         }
-        required.iter().filter_map(|name| self.find(name)).any(|group| group.has_case(has_failed))
+        false
     }
 
     /// Whether any group in this tree stops at its first failure.

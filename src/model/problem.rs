@@ -54,6 +54,11 @@ pub struct Authoring {
     pub time_limit_rules: Option<TimeLimitRules>,
     /// Whether the highest score is still to be taken from the best accepted solution.
     pub infers_max_score: bool,
+    /// Whether the labels of the solutions state the scores that the setter expects. If they do not,
+    /// a right solution should get full marks.
+    pub labels_state_scores: bool,
+    /// Whether the problem cannot be judged without its solutions, since they make its answers.
+    pub judging_needs_solutions: bool,
     /// Whether a lower score is the better one.
     pub minimises: bool,
     /// What every input looks like.

@@ -10,6 +10,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::de::{DeserializeOwned, Error, IgnoredAny};
@@ -44,7 +45,6 @@ pub struct SpecFile {
 }
 
 impl SplitSpec {
-    /// Fails if a setting, such as the name of a supplied file, is not UTF-8.
     pub fn of(value: &impl Serialize) -> serde_json::Result<Self> {
         FILES_FOUND.set(Vec::new());
         let settings = serde_json::to_string(value)?;
@@ -106,5 +106,29 @@ pub(super) mod program_files {
     ) -> Result<Vec<PathBuf>, D::Error> {
         let markers = Vec::<IgnoredAny>::deserialize(deserializer)?;
         markers.iter().map(|_| take_file()).collect()
+    }
+}
+
+/// Marks a `PathBuf` field that is only a name. Serde itself refuses a name that is not UTF-8.
+pub(super) mod file_name {
+    use super::*;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Name {
+        Text(String),
+        Bytes(OsString),
+    }
+
+    pub fn serialize<S: Serializer>(name: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        let text = name.as_os_str().to_owned().into_string();
+        text.map_or_else(Name::Bytes, Name::Text).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        Ok(match Name::deserialize(deserializer)? {
+            Name::Text(text) => text.into(),
+            Name::Bytes(bytes) => bytes.into(),
+        })
     }
 }

@@ -56,10 +56,10 @@ impl<'a> ProblemTools<'a> {
         Ok(tools)
     }
 
-    /// Yields an identity for the build of each of the tools (see [`Program::identity`]).
+    /// Yields the [`Program::identity`] of each checker or interactor. The grader is left out, since
+    /// no case's result depends on it.
     pub fn identities(&self) -> impl Iterator<Item = Option<String>> {
-        let checkers = self.interactor.iter().chain(&self.checker).map(|checker| &checker.program);
-        checkers.chain(&self.grader).map(Program::identity)
+        self.interactor.iter().chain(&self.checker).map(|checker| checker.program.identity())
     }
 
     /// Checks an output with the checker program, or else by comparing it with the answer.

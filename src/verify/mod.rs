@@ -109,14 +109,13 @@ fn stress_test(
 /// Warns if no accepted solution earns the full score. An ICPC checker can accept with any score,
 /// so labels alone would pass a reference that earns nothing.
 fn low_score_warning(judged: &JudgedProblem) -> Option<String> {
-    let Problem { info, spec, .. } = &**judged.problem;
-    // A package states the scores that it expects of its solutions.
-    if info.format != ProblemFormat::Native {
+    let Problem { info, spec, authoring } = &**judged.problem;
+    if authoring.labels_state_scores {
         return None;
     }
     let accepted = judged.as_expected().filter(|(solution, _)| solution.label.is_accepted());
     let best = accepted.filter_map(|(_, row)| row.score()).max_by(f64::total_cmp)?;
-    (best < spec.max_score() - 1e-6).then(|| {
+    (best < spec.max_score() - crate::model::SCORE_TOLERANCE).then(|| {
         format!(
             "no accepted solution of {} earns more than {} of {} points; \
              mend its checker's scores, or add a solution that earns all",

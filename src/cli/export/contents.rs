@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use crate::cache::Cache;
 use crate::cli::console;
-use crate::model::{InputSource, Problem, ProblemFormat, Submission, Tool};
+use crate::model::{InputSource, Problem, Submission, Tool};
 use crate::problem;
 
 /// The entries of a problem's folder that judging normally has no use for.
@@ -131,9 +131,9 @@ fn add_problem(problem: &Problem, cache: &Cache, files: &mut BTreeSet<PathBuf>) 
             add_tree(&normalize(path)?, &[], files)?;
         }
     }
-    // A Polygon package's solutions make its answers. Labels with scores say how a package is scored.
+    // Labels with scores also say how a package is scored.
     let mut left_out = UNUSED_ENTRIES;
-    if info.format == ProblemFormat::Polygon
+    if authoring.judging_needs_solutions
         || authoring.solutions.iter().any(|solution| solution.label.score.is_some())
     {
         console::warn(&format!(

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, Once, mpsc};
 use std::time::{Duration, Instant};
-use std::{fmt, ptr, thread};
+use std::{fmt, thread};
 
 use futures_util::future::join_all;
 use tokio::runtime::{self, Runtime};
@@ -117,16 +117,16 @@ impl Coordinator {
 
     /// Queues a job, unless its result is known or it would wait in vain. Either way, `caller`
     /// gets an update that ends the job.
-    fn submit(&self, mut job: PackedJob, known: &KnownResults, caller: Caller) {
+    fn submit(&self, mut job: PackedJob, known: KnownResults, caller: Caller) {
         let mut state = self.shared.state();
         if !known.fingerprints.is_empty()
             && known.fingerprints.is_subset(&state.workers.fingerprints(&job.required))
         {
-            if let Some(result) = known.whole.clone() {
+            if let Some(result) = known.job_result {
                 let executed = Executed { result, fingerprint: None };
                 return caller.send(JobUpdate::Judged(Box::new(executed)));
             }
-            job.request.known_cases = known.cases.iter().copied().take(MAX_KNOWN_CASES).collect();
+            job.request.known_cases = known.cases.into_iter().take(MAX_KNOWN_CASES).collect();
         }
 
         let queue = state.queues.entry(job.required.clone()).or_insert_with(|| {
@@ -147,12 +147,11 @@ impl Coordinator {
 impl Executor for Coordinator {
     fn run(&self, batch: &Batch) {
         let (sender, updates) = mpsc::channel();
-        // Problems are told apart by their addresses, since two may have one id.
         let mut problems = HashMap::new();
         for (index, job) in batch.jobs.iter().enumerate() {
             self.first_wait.call_once(|| self.wait_for_workers());
             let problem = problems
-                .entry(ptr::from_ref(job.problem))
+                .entry(job.problem_address())
                 .or_insert_with(|| PackedProblem::new(batch.builder, job.problem, &self.blob_ids));
             let packed = problem.clone().and_then(|problem| {
                 PackedJob::new(batch.builder, job, problem, |language, required| {
@@ -161,7 +160,7 @@ impl Executor for Coordinator {
             });
             let caller = Caller { sender: sender.clone(), index };
             match packed {
-                Ok(packed) => self.submit(packed, &job.known, caller),
+                Ok(packed) => self.submit(packed, (batch.look_up)(index), caller),
                 Err(error) => caller.send(JobUpdate::Failed(error)),
             }
         }

@@ -74,11 +74,7 @@ fn required_by_tools(builder: &Builder, spec: &JudgeSpec) -> CapabilitySet {
 /// Returns all blobs of a problem. The last one holds the manifest.
 fn make_blobs(problem: &Problem, blob_ids: &BlobIdCache) -> io::Result<Vec<Blob>> {
     let display_path = problem.info.path.display().to_string();
-    let split = SplitSpec::of(&problem.spec).map_err(|_| {
-        io::Error::other(format!(
-            "{display_path} gives programs a file whose name is not UTF-8; rename it"
-        ))
-    })?;
+    let split = SplitSpec::of(&problem.spec)?;
 
     let mut layout = BlobLayout::default();
     let mut files = Vec::new();

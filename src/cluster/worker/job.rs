@@ -109,7 +109,7 @@ fn fetch_and_judge(
     job.name = request.name;
     job.options = request.options;
     // The coordinator has checked that these still hold, so they come without fingerprints.
-    job.known.cases = request.known_cases;
+    job.known_cases = request.known_cases;
 
     let cases = &copy.problem.spec.cases;
     let observer = |event: Event| {

@@ -25,26 +25,32 @@ impl Regrade {
     /// Plays an executor that gives `verdict` to each case that is not known. Returns what was
     /// known, and the result.
     fn judge(&self, verdict: Verdict) -> (KnownResults, JobResult) {
+        self.judge_each([verdict; 2])
+    }
+
+    fn judge_each(&self, verdicts: [Verdict; 2]) -> (KnownResults, JobResult) {
         let problem = Problem { spec: self.spec.clone(), ..Problem::default() };
         let problem = PreparedProblem::new(problem, &Sandbox::unconfined(1));
         let mut job = Job::new(&problem, Submission::Path(self.folder.path().join("submission.c")));
         job.reuses_results = true;
-        let entry = look_up(&self.cache, std::slice::from_mut(&mut job), false).remove(0).unwrap();
+        let cache = ResultCache::new(&self.cache, std::slice::from_ref(&job), false);
+ let (entry, known) = cache.look_up(&job).unwrap();
 
         let mut cases = Vec::new();
         for (index, case) in self.spec.cases.iter().enumerate() {
             let skipped = CaseResult::skipped(case);
-            cases.push(match job.known.cases.get(index) {
+            let verdict = verdicts[index];
+            cases.push(match known.cases.get(index) {
                 Some(Some(known)) => CaseResult { verdict: known.verdict, reused: true, ..skipped },
                 _ => CaseResult { verdict, message: format!("ran {}", case.name), ..skipped },
             });
         }
         let judgement =
-            Judgement { verdict, earned: 0.0, message: String::new(), groups: Vec::new(), cases };
+            Judgement { verdict: verdicts[0], earned: 0.0, message: String::new(), groups: Vec::new(), cases };
         let outcome = Outcome::Judged(judgement);
         let result = JobResult::new(&problem, job.name.clone(), Isolation::None, outcome);
         let executed = Executed { result, fingerprint: Some("gcc".to_owned()) };
-        (job.known, entry.complete(&self.cache, executed))
+        (known, entry.complete(executed))
     }
 
     /// Judges again, and returns for each case whether its result was reused.
@@ -58,7 +64,7 @@ fn an_unchanged_job_is_known_whole() {
     let regrade = Regrade::new();
     regrade.judge(Verdict::WrongAnswer);
     let (known, _) = regrade.judge(Verdict::Accepted);
-    assert_eq!(known.whole.unwrap().verdict(), Some(Verdict::WrongAnswer));
+    assert_eq!(known.job_result.unwrap().verdict(), Some(Verdict::WrongAnswer));
     assert_eq!(known.fingerprints, ["gcc".to_owned()].into());
 }
 
@@ -77,7 +83,7 @@ fn a_change_to_any_part_of_the_spec_invalidates_the_results_that_depend_on_it() 
             Effect::ScoreOnly => [true, true],
         };
         assert_eq!(reused, expected, "{}", change.part);
-        assert_eq!(known.whole, None, "{}", change.part);
+        assert_eq!(known.job_result, None, "{}", change.part);
     }
 }
 
@@ -108,5 +114,15 @@ fn a_judge_error_is_never_reused() {
     let regrade = Regrade::new();
     regrade.judge(Verdict::JudgeError);
     let (known, _) = regrade.judge(Verdict::JudgeError);
-    assert_eq!((known.whole, known.cases), (None, vec![None, None]));
+    assert_eq!((known.job_result, known.cases), (None, vec![None, None]));
+}
+
+#[test]
+fn two_equal_cases_each_keep_their_own_result() {
+    let mut regrade = Regrade::new();
+    regrade.spec.cases[1] = regrade.spec.cases[0].clone();
+    regrade.judge_each([Verdict::TimeLimit, Verdict::Accepted]);
+    let (_, result) = regrade.judge(Verdict::WrongAnswer);
+    let verdicts: Vec<_> = result.cases().iter().map(|case| case.verdict).collect();
+    assert_eq!(verdicts, [Verdict::TimeLimit, Verdict::Accepted]);
 }

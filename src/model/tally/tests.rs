@@ -154,3 +154,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_group_is_blocked_if_a_part_of_one_that_it_requires_is() {
+    let group = |name: &str, case, requires: &[&str]| Group {
+        name: name.to_owned(),
+        cases: vec![case],
+        requires: requires.iter().map(|&name| name.to_owned()).collect(),
+        ..Group::default()
+    };
+    let parts = vec![group("part", 1, &["first"])];
+    let parent = Group { name: "parent".to_owned(), groups: parts, ..Group::default() };
+    let groups = vec![group("first", 0, &[]), parent, group("last", 2, &["parent"])];
+    let root = Group { groups, ..Group::default() };
+    // The case of `part` may or may not have run before the failure in `first` was known.
+    assert!(root.is_blocked("last", &|case| case == 0));
+    assert!(root.is_blocked("last", &|case| case <= 1));
+    assert!(!root.is_blocked("last", &|_| false));
+}
