@@ -50,5 +50,10 @@ pub fn serve(
         Ok(())
     });
     runtime.shutdown_timeout(Duration::from_secs(2));
+    if let Err(error) = service.store.checkpoint() {
+        tracing::warn!(
+            "the database's log could not be merged into it, so keep both files: {error}"
+        );
+    }
     result
 }

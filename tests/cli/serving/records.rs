@@ -1,6 +1,7 @@
 //! The gradebook, backups, and databases of other releases.
 
 use rusqlite::Connection;
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::scene::*;
 use super::server::Server;
@@ -47,6 +48,18 @@ fn a_backup_taken_while_judging_restores_accounts_results_and_what_was_waiting()
     let student = server.token("student-a");
     assert_eq!(student.result(1), row);
     assert_verdict(&student.result(last), "AC");
+}
+
+#[test]
+fn the_database_file_of_a_stopped_server_holds_everything() {
+    let workspace = Workspace::with_sum("");
+    let mut server = Server::start(&workspace, &[]);
+    let row = server.client().judged("sum", SUM_C);
+    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
+    server.child.wait().unwrap();
+    workspace.write("copied/tribunal.db", std::fs::read(workspace.path(DATABASE)).unwrap());
+    let server = Server::start(&workspace, &["--data", "copied"]);
+    assert_eq!(server.client().result(1), row);
 }
 
 /// Asserts that every use of a database with this version fails, and leaves the file as it was.

@@ -80,6 +80,12 @@ impl Store {
         copy_database(&lock(&self.writer), target)
     }
 
+    /// Moves everything from SQLite's log into the database's file, so that a copy of that file
+    /// alone is whole. A server must ask for this when it stops, since its threads never drop the store.
+    pub fn checkpoint(&self) -> StoreResult<()> {
+        Ok(lock(&self.writer).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+
     /// Fails if the database cannot be used. It tries a write only after another write has failed.
     pub fn check(&self) -> StoreResult<()> {
         // Open connections would go on writing to a file that has been removed.
