@@ -235,8 +235,8 @@ pub fn simulate(url: &str, count: usize) -> Result<()> {
 /// Makes an engine whose self-test for C is already cached, so that it is not part of the timing.
 fn simulated_engine(cache_folder: &str) -> Result<Engine> {
     let catalog = Catalog::new(&Config::default())?;
-    let builder = Builder::new(catalog, Cache::open(cache_folder.as_ref())?, Sandbox::confined(1)?);
-    builder.check(builder.catalog.named("c").map_err(anyhow::Error::msg)?)?;
+    let builder = Builder::new(catalog, Cache::open(cache_folder.as_ref())?, Sandbox::isolated(1)?);
+    builder.check_toolchain(builder.catalog.named("c").map_err(anyhow::Error::msg)?)?;
     let mut engine = Engine::new(builder, 1)?;
     engine.set_executor(AcceptAll);
     Ok(engine)

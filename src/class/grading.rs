@@ -25,7 +25,8 @@ pub fn grade(
     download: Download,
     problems: &[PreparedProblem],
     policy: &Policy,
-    (stress_time, warnings): (Option<Duration>, &mut Vec<String>),
+    stress_time: Option<Duration>,
+    warnings: &mut Vec<String>,
     observer: Observer,
 ) -> Class {
     let grader = Grader { engine, problems, policy };
@@ -39,7 +40,7 @@ pub fn grade(
     let mut class = Class {
         title: policy.title.clone(),
         system: download.system,
-        problems: policy.tasks.clone(),
+        problems: policy.problems.clone(),
         unowned_files: download.unowned_files,
         max_total: policy.max_total(),
         disclosure: policy.disclosure,
@@ -67,7 +68,7 @@ impl Grader<'_> {
         for hand_in in &download.hand_ins {
             for index in self.policy.attempts_to_judge(hand_in) {
                 for (problem, matched) in self.problems.iter().zip(&hand_in.attempts[index].work) {
-                    if let MatchedWork::One { path, shown, entry } = matched.clone() {
+                    if let MatchedWork::Found { path, shown, entry } = matched.clone() {
                         let mut job = Job::new(problem, Submission::Path(path));
                         job.name = shown;
                         job.options.entry = entry;
@@ -124,7 +125,7 @@ impl Grader<'_> {
             .map(|index| grade_attempt(Some(index), &hand_in.attempts[index].work))
             .reduce(better_attempt);
         best.unwrap_or_else(|| {
-            let nothing = MatchedWork::Nothing("nothing was handed in".to_owned());
+            let nothing = MatchedWork::Missing("nothing was handed in".to_owned());
             grade_attempt(None, &vec![nothing; self.problems.len()])
         })
     }

@@ -11,7 +11,7 @@ pub mod out_folder;
 pub mod policy;
 pub mod sheets;
 pub mod similarity;
-mod stored;
+pub mod stored;
 mod stressing;
 
 pub use grading::grade;

@@ -2,7 +2,7 @@
 //!
 //! Both runs are compared in their stored form, which `stored` defines.
 
-pub use super::stored::Standing;
+use super::stored::StoredClass;
 use super::stored::{StoredStudent, StoredWork};
 use crate::model::GradeChange;
 use crate::units::show_score;
@@ -10,7 +10,7 @@ use crate::units::show_score;
 /// The most cases that are named as the cause of one changed score.
 const MAX_NAMED_CASES: usize = 4;
 
-impl Standing {
+impl StoredClass {
     /// Returns the students whose total or any score differs from `earlier`, in the order of their
     /// keys. Those who have left the class come last.
     pub fn moves_since(&self, earlier: &Self) -> Vec<GradeChange> {

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::stored::{Standing, StoredFolder, VERSION};
+use super::stored::{StoredClass, StoredFolder, VERSION};
 
 const RECORD_NAME: &str = ".tribunal.json";
 /// Each file is first written under this name, and then renamed.
@@ -67,7 +67,7 @@ impl OutFolder {
     }
 
     /// Returns the grades with which this folder was last filled.
-    pub fn standing(&self) -> Option<&Standing> {
+    pub fn stored_class(&self) -> Option<&StoredClass> {
         self.record.standing.as_ref()
     }
 
@@ -75,7 +75,7 @@ impl OutFolder {
     pub fn fill(
         &mut self,
         files: &[(String, Vec<u8>)],
-        standing: Standing,
+        standing: StoredClass,
     ) -> Result<(), OutError> {
         let mut new_hashes = BTreeMap::new();
         let mut changed_files = Vec::new();

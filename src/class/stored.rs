@@ -20,12 +20,12 @@ pub struct StoredFolder {
     /// several only while it is being replaced.
     pub files: BTreeMap<String, BTreeSet<String>>,
     /// The grades in those files. There are none until the folder is first filled.
-    pub standing: Option<Standing>,
+    pub standing: Option<StoredClass>,
 }
 
 /// What is remembered of a graded class, so that the next run can tell whose grade moved and why.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Standing {
+pub struct StoredClass {
     /// Each problem's weight, by its id.
     pub(super) weights: BTreeMap<String, f64>,
     /// Each student's result, by the student's key.
@@ -60,7 +60,7 @@ pub struct StoredWork {
     pub cases: BTreeMap<String, String>,
 }
 
-impl Standing {
+impl StoredClass {
     /// Takes from a class what the next run will compare its own grades with.
     pub fn of(class: &Class) -> Self {
         let mut standing = Self::default();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::judge::{Engine, Job};
 use crate::model::{Verdict, Work};
 use crate::runner::PreparedProblem;
-use crate::stress::attack_all;
+use crate::stress::search_all;
 
 /// Searches for up to `time` for each job, and stores what it finds in the job's row. `judged` has
 /// the work for each job, in order. Returns warnings for the teacher.
@@ -33,7 +33,7 @@ pub fn find_counterexamples(
             let (job, _) = runnable[index];
             engine.builder.build(job.build_request()?).program
         };
-        let searches = match attack_all(engine, problem, (runnable.len(), build), time, true) {
+        let searches = match search_all(engine, problem, runnable.len(), build, time, true) {
             Ok(searches) => searches,
             Err(error) => {
                 warnings.push(format!("--stress passed over {id}: {error}"));

@@ -65,7 +65,7 @@ pub fn fail(cause: anyhow::Error) -> Exit {
 
 /// Erases the progress line, so that a message can take its place. The line redraws itself.
 #[cfg(any(feature = "cluster", feature = "web"))]
-pub fn make_way() {
+pub fn clear_progress_line() {
     if io::stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|kind| kind != "dumb") {
         let _ = io::stderr().write_all(b"\r\x1B[2K");
     }

@@ -33,7 +33,7 @@ pub fn main(args: Args) -> Result<Exit> {
     let (isolation, caveats, sandbox) = match args.run.sandbox() {
         Ok(sandbox) => (Some(sandbox.isolation()), sandbox.caveats(), sandbox),
         // Looking for toolchains needs a builder. No program is run in this unconfined sandbox.
-        Err(error) => (None, vec![error.to_string()], Sandbox::unconfined(1)),
+        Err(error) => (None, vec![error.to_string()], Sandbox::without_isolation(1)),
     };
     let builder = Builder::new(Catalog::new(&config)?, args.run.cache()?, sandbox);
     let engine = Engine::new(builder, args.run.jobs()).context("cannot start threads")?;
@@ -70,7 +70,7 @@ pub fn main(args: Args) -> Result<Exit> {
 fn examine(builder: &Builder, language: &Language, may_run: bool) -> LanguageState {
     let toolchain = builder.toolchain(language);
     let (status, message) = match toolchain.as_ref().map_err(ToString::to_string) {
-        Err(message) if message.contains("` is not on the PATH") => (Health::Absent, message),
+        Err(message) if !language.is_installed() => (Health::Absent, message),
         Err(message) => (Health::Broken, message),
         Ok(_) if !may_run || language.table.self_test.is_none() => {
             (Health::Untested, String::new())

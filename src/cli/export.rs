@@ -121,7 +121,7 @@ fn check_declared_cases(problem: &Problem, config: &Config) -> Result<()> {
     if problem.authoring.declarations.is_empty() {
         return Ok(());
     }
-    if let Ok(sandbox) = Sandbox::confined(1) {
+    if let Ok(sandbox) = Sandbox::isolated(1) {
         let builder = Builder::new(Catalog::new(config)?, cache::open(false)?, sandbox);
         make_cases(&builder, &mut problem.clone())?;
     } else {

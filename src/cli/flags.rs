@@ -74,9 +74,9 @@ impl MachineFlags {
 
     pub fn sandbox(&self) -> Result<Sandbox, NoIsolation> {
         if self.no_sandbox {
-            Ok(Sandbox::unconfined(self.jobs()))
+            Ok(Sandbox::without_isolation(self.jobs()))
         } else {
-            Sandbox::confined(self.jobs())
+            Sandbox::isolated(self.jobs())
         }
     }
 
@@ -111,7 +111,7 @@ impl RunFlags {
     }
 
     /// Applies the limit flags, and warns once if a stack cannot be as large as its memory limit.
-    pub fn adjust<'a>(&self, problems: impl IntoIterator<Item = &'a mut Problem>) {
+    pub fn apply_limit_flags<'a>(&self, problems: impl IntoIterator<Item = &'a mut Problem>) {
         let mut capped_stack = None;
         for problem in problems {
             self.apply_limits(problem);
@@ -131,7 +131,7 @@ impl RunFlags {
     pub fn adjusted(&self, limits: Limits) -> Limits {
         let mut problem = Problem::default();
         problem.spec.run.limits = limits;
-        self.adjust([&mut problem]);
+        self.apply_limit_flags([&mut problem]);
         problem.spec.run.limits
     }
 

@@ -42,7 +42,7 @@ pub fn main(args: Args) -> Result<Exit> {
     let engine = args.run.engine_for(&path)?;
     let load = || -> Result<Problem> {
         let mut problem = problem::load_unanswered(&path, &engine.builder.cache)?;
-        args.run.adjust([&mut problem]);
+        args.run.apply_limit_flags([&mut problem]);
         Ok(problem)
     };
     let mut problem = load()?;

@@ -16,9 +16,9 @@ use super::publish::ResultFormat;
 use super::{Exit, console};
 use crate::archive::is_zip;
 use crate::cache::Key;
-use crate::class::moves::Standing;
 use crate::class::policy::Policy;
 use crate::class::sheets::{Gradebook, Roster};
+use crate::class::stored::StoredClass;
 use crate::class::{self, intake};
 use crate::judge::Engine;
 use crate::model::{Download, Problem, ProblemError, Report};
@@ -161,7 +161,7 @@ impl Grading {
         let mut filled_gradebook = None;
         let mut class = loading::with_progress(report, |Report { warnings, .. }, observer| {
             let class =
-                class::grade(engine, download, problems, policy, (args.stress, warnings), observer);
+                class::grade(engine, download, problems, policy, args.stress, warnings, observer);
             if out.is_some()
                 && let Some(gradebook) = &self.gradebook
             {
@@ -171,9 +171,9 @@ impl Grading {
             class
         });
 
-        let standing = Standing::of(&class);
+        let standing = StoredClass::of(&class);
         let previous = match &out {
-            Some(out) => out.standing().cloned(),
+            Some(out) => out.stored_class().cloned(),
             None => self.replace_cached_standing(&standing),
         };
         if let Some(previous) = previous {
@@ -201,7 +201,7 @@ impl Grading {
 
     /// Without an out folder, the cache keeps the latest grades for these problems and submissions.
     /// This stores the new grades there, and returns those of the previous run.
-    fn replace_cached_standing(&self, standing: &Standing) -> Option<Standing> {
+    fn replace_cached_standing(&self, standing: &StoredClass) -> Option<StoredClass> {
         let paths = self.paths.iter().chain([&self.args.submissions]);
         let paths: Vec<_> = paths.map(|path| path.canonicalize().ok()).collect();
         let key = Key::of("standing").part(format!("{paths:?}")).finish();

@@ -114,7 +114,7 @@ fn judge_once(
 ) -> Result<Exit> {
     let cache = &engine.builder.cache;
     let loaded = if args.is_source_alone() {
-        problem::beside(&args.problem, cache).map_err(|mut error| {
+        problem::load_beside(&args.problem, cache).map_err(|mut error| {
             if let Some(command) = operands::command_for_same_name(&args.problem) {
                 error.message += &format!("\ndid you mean `{command}`?");
             }

@@ -37,7 +37,7 @@ pub fn load_all(
     let config = flags.config(&paths[0])?;
     let cache = flags.cache()?;
     let (mut problems, report) = start_report(screen(problem::discover(paths, &cache)));
-    flags.adjust(&mut problems);
+    flags.apply_limit_flags(&mut problems);
     Ok(LoadedProblems { engine: flags.engine(&config, cache)?, config, problems, report })
 }
 
@@ -48,7 +48,7 @@ pub fn prepare_one(
     loaded: LoadResult,
 ) -> (Option<PreparedProblem>, Report) {
     let (mut problems, mut report) = start_report(vec![loaded]);
-    flags.adjust(&mut problems);
+    flags.apply_limit_flags(&mut problems);
     let prepared = prepare(engine, problems, &mut report).problems.pop();
     (prepared, report)
 }
@@ -103,7 +103,7 @@ pub fn with_progress<T>(report: &mut Report, work: impl FnOnce(&mut Report, Obse
 
     let has_colour = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
     let progress = Progress::new(has_colour);
-    let outcome = work(report, &|event| progress.on(event));
+    let outcome = work(report, &|event| progress.handle(event));
     progress.finish();
 
     for warning in &report.warnings[printed_warnings..] {

@@ -25,7 +25,7 @@ impl<S: Subscriber> Layer<S> for ConsoleLayer {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         let mut message = String::new();
         event.record(&mut |_: &Field, value: &dyn Debug| message += &format!("{value:?}"));
-        console::make_way();
+        console::clear_progress_line();
         if *event.metadata().level() == Level::INFO {
             console::note(&message);
         } else {

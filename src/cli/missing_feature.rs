@@ -10,7 +10,7 @@ pub struct IgnoredArgs {
 }
 
 /// Makes the error for a command or flag that needs a Cargo feature which this build lacks.
-pub fn absent(name: &str, feature: &str) -> anyhow::Error {
+pub fn missing_feature_error(name: &str, feature: &str) -> anyhow::Error {
     anyhow::anyhow!(
         "this build has no `{name}`; install Tribunal again with its default features, or with `--features {feature}`"
     )

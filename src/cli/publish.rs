@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::console;
 use crate::model::Report;
-use crate::report::{Format, ReportFile};
+use crate::report::{ReportFile, ReportFormat};
 
 /// What `--format` offers in a command that does not judge.
 #[derive(Clone, clap::ValueEnum)]
@@ -44,7 +44,7 @@ pub struct Publisher {
 impl ReportFlags {
     /// Checks each `--report` file. Call it before judging, so that a wrong path costs no long run.
     pub fn open(&self) -> Result<Publisher> {
-        let files = self.reports.iter().map(|path| ReportFile::open(path));
+        let files = self.reports.iter().map(|path| ReportFile::prepare(path));
         Ok(Publisher { format: self.format, files: files.collect::<Result<_, _>>()? })
     }
 }
@@ -64,13 +64,15 @@ impl Publisher {
     pub fn print(&self, report: &Report, to_text: impl Fn(&Report) -> String) -> Result<()> {
         match self.format {
             ResultFormat::Text => console::print(&to_text(report)),
-            ResultFormat::Json => console::print_raw(render(Format::Json, report)?),
-            ResultFormat::Gradescope => console::print_raw(render(Format::Gradescope, report)?),
+            ResultFormat::Json => console::print_raw(render(ReportFormat::Json, report)?),
+            ResultFormat::Gradescope => {
+                console::print_raw(render(ReportFormat::Gradescope, report)?)
+            }
         }
     }
 }
 
-pub fn render(format: Format, report: &Report) -> io::Result<Vec<u8>> {
+pub fn render(format: ReportFormat, report: &Report) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     format.write(report, &mut bytes)?;
     Ok(bytes)

@@ -68,7 +68,7 @@ pub fn main(args: Args) -> Result<Exit> {
         }
         _ => {
             // The program may be waiting for a person to type.
-            execution.launch.wall = MAX_DURATION;
+            execution.launch.wall_limit = MAX_DURATION;
             relay_stdin()?
         }
     };

@@ -93,7 +93,7 @@ fn serve(args: Args) -> anyhow::Result<()> {
     let sources = ProblemSources {
         paths,
         config_file: args.run.config_file(),
-        apply_flags: Box::new(move |problems| args.run.adjust(problems)),
+        apply_flags: Box::new(move |problems| args.run.apply_limit_flags(problems)),
     };
     let service = Arc::new(web::open_service(engine, store, sources, &args.data, args.accounts)?);
 

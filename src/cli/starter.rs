@@ -6,7 +6,7 @@ use anyhow::{Error, Result, bail, ensure};
 
 use super::{Exit, cache, console};
 use crate::config::Config;
-use crate::language::{Catalog, starter};
+use crate::language::{Catalog, function_starter};
 use crate::problem;
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ pub fn main(args: Args) -> Result<Exit> {
         language.name,
         build.languages.join(", ")
     );
-    let Some(code) = starter(language, signature) else {
+    let Some(code) = function_starter(language, signature) else {
         let mut ids = Vec::new();
         for other in catalog.all() {
             if other.table.function.is_some() && other.is_allowed_by(&build) {

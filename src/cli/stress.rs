@@ -13,7 +13,7 @@ use crate::language::{BuildError, BuildRequest};
 use crate::model::{Label, Solution, Verdict};
 use crate::problem;
 use crate::report::{search_json, terminal};
-use crate::stress::{Pace, Plan, Target};
+use crate::stress::{SearchOptions, StressProblem, Threading};
 use crate::units::{parse_duration, show_duration};
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub fn main(args: Args) -> Result<Exit> {
         // This fails, before the search, for a problem that Tribunal cannot write to.
         problem::load_unanswered(&path, &builder.cache)?;
     }
-    let target = Target::new(&engine, &problem, against, false)?;
+    let target = StressProblem::new(&engine, &problem, against, false)?;
 
     let language = args.language.as_deref();
     let build = builder
@@ -83,7 +83,10 @@ pub fn main(args: Args) -> Result<Exit> {
         let time = show_duration(args.time);
         console::note(&format!("searching for up to {time} with seed {seed}"));
     }
-    let search = target.attack(program, Plan { seed, time: args.time, pace: Pace::AllThreads })?;
+    let search = target.search(
+        program,
+        SearchOptions { seed, time: args.time, threading: Threading::AllThreads },
+    )?;
     match args.format {
         OutputFormat::Json => console::print_raw(search_json(&search))?,
         OutputFormat::Text => {

@@ -8,7 +8,7 @@ use super::loading::{self, LoadedProblems};
 use super::nats::BatchFlags;
 use super::{Exit, ReportFlags, RunFlags, console};
 use crate::report::wording::line;
-use crate::report::{effort, terminal};
+use crate::report::{search_summary, terminal};
 use crate::units::parse_duration;
 use crate::verify;
 
@@ -42,7 +42,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         verify::verify(&engine, &preparation, args.stress, report, observer)
     });
     for (solution, search) in &searches {
-        console::note(&format!("{}: {}", line(solution), effort(search)));
+        console::note(&format!("{}: {}", line(solution), search_summary(search)));
     }
     publisher.publish(&report, terminal::verification)?;
 

@@ -24,7 +24,7 @@ fn about_input_file(runner: &CaseRunner<'_>) -> Option<String> {
         staging.input_names.iter().any(|given| given == name)
             || staging.files.iter().any(|file| file.name == *name)
     };
-    let name = runner.program.input_names().iter().find(|name| !is_given(name))?;
+    let name = runner.program.mentioned_input_names().iter().find(|name| !is_given(name))?;
     Some(match staging.input_names.first() {
         Some(given) => format!(
             "The source names the file {name}, but this problem's input is in {}.",
@@ -40,7 +40,7 @@ fn about_input_file(runner: &CaseRunner<'_>) -> Option<String> {
 /// Advises a source that was meant to define the problem's function, but ran as a whole program.
 fn about_missing_function(runner: &CaseRunner<'_>) -> Option<String> {
     let signature = runner.tools.spec.build.function.as_ref()?;
-    runner.program.lacks_its_driver().then(|| {
+    runner.program.is_built_without_driver().then(|| {
         format!(
             "No function `{signature}` was found, and the source reads standard input, so it was \
              run as a whole program."

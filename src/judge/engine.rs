@@ -82,8 +82,8 @@ impl Engine {
         let results: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
         let finish = |index: usize, executed: Result<Executed, Unserved>| {
             let result = executed.map(|executed| match entries[index].get() {
- Some(entry) => entry.complete(executed),
- None => executed.result,
+                Some(entry) => entry.complete(executed),
+                None => executed.result,
             });
             if result.is_ok() {
                 observer(Event::Finished { job: index });
@@ -92,7 +92,9 @@ impl Engine {
         };
         self.executor.run(&Batch {
             builder: &self.builder,
-            jobs, observer, look_up: &look_up,
+            jobs,
+            observer,
+            look_up: &look_up,
             finish: &finish,
         });
         results.into_iter().map(|slot| slot.into_inner().expect("every job finishes")).collect()

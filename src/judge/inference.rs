@@ -202,9 +202,8 @@ fn add_toolchains(
 /// Says why nothing may be inferred while a solution has this result, if that is so.
 fn why_unmeasured(engine: &Engine, result: &JobResult) -> Option<String> {
     // A worker for the solution's language may yet come, and meet a limit that was made without it.
-    let lacks_worker = result.verdict() == Some(Verdict::Skipped)
-        && result.worker.is_none()
-        && engine.is_remote();
+    let lacks_worker =
+        result.verdict() == Some(Verdict::Skipped) && result.worker.is_none() && engine.is_remote();
     if result.verdict() != Some(Verdict::JudgeError) && !lacks_worker {
         return None;
     }

@@ -74,8 +74,11 @@ impl<'a> Job<'a> {
         job.options.language = solution.language.clone();
         job.options.entry = solution.entry.clone();
         job.options.skip = solution.skip.clone();
-        job.options.author =
-            if solution.is_skipped_if_foreign() { Author::PackageSetter } else { Author::Setter };
+        job.options.author = if solution.is_skipped_if_unsupported() {
+            Author::PackageSetter
+        } else {
+            Author::Setter
+        };
         if solution.must_exceed_time {
             job.options.headroom = problem.authoring.time_limit_rules.map(|rules| rules.margin);
         }

@@ -189,7 +189,7 @@ impl Progress {
 
 fn build_submission<'a>(builder: &'a Builder, job: &Job<'_>) -> Build<'a> {
     let build = job.build_request().map_or_else(Build::failed, |request| builder.build(request));
-    if job.options.author == Author::PackageSetter { build.skipped_if_foreign() } else { build }
+    if job.options.author == Author::PackageSetter { build.skipped_if_unsupported() } else { build }
 }
 
 /// Names the builds of the program and the checkers, and the kind of sandbox that they run in. Only a

@@ -133,7 +133,8 @@ impl Entry<'_> {
         // a case that has not moved takes its own result, and only others are found by digest.
         let mut by_digest = HashMap::new();
         let mut by_index_and_digest = HashMap::new();
-        for (index, (digest, result)) in stored.case_digests.iter().zip(earlier.cases()).enumerate() {
+        for (index, (digest, result)) in stored.case_digests.iter().zip(earlier.cases()).enumerate()
+        {
             if !matches!(result.verdict, Verdict::Skipped | Verdict::JudgeError) {
                 by_digest.insert(digest, result);
                 by_index_and_digest.insert((index, digest), result);

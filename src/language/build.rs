@@ -53,14 +53,14 @@ impl Builder {
     /// A later one is part of the [`Build`].
     fn build_path(&self, path: &Path, request: BuildRequest) -> Result<Build<'_>, BuildError> {
         let files = read_files(path)?;
-        let is_available = |language: &Language| self.check(language).is_ok();
+        let is_available = |language: &Language| self.check_toolchain(language).is_ok();
         let language = self.choose_language(path, &files, request, &is_available)?;
 
         let toolchain = self
             .check_rules(&files, language, request.spec)
             .and_then(|()| self.toolchain(language));
         let program = toolchain.clone().and_then(|toolchain| {
-            self.check(language)?;
+            self.check_toolchain(language)?;
             self.build_files(&files, toolchain, request)
                 .map_err(|error| error.with_advice(zero_byte_advice(&files, language)))
         });
@@ -185,7 +185,7 @@ mod tests {
 
     fn builder() -> Builder {
         let catalog = Catalog::new(&toml::from_str(LANGUAGES).unwrap()).unwrap();
-        Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(1))
+        Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::without_isolation(1))
     }
 
     /// Builds a source of 4 bytes, and returns the id of the language that was chosen.

@@ -19,7 +19,8 @@ use super::sources::{MAX_SIZE, SourceFile};
 use crate::config::LanguageTable;
 use crate::model::{Failure, Limits, Verdict};
 use crate::sandbox::{
-    Capture, Contents, Disturbance, Ending, Finished, Retry, RunFacts, Sandbox, is_exit_on_request,
+    Capture, Contents, Disturbance, Ending, Finished, Retry, RunFacts, Sandbox,
+    is_termination_exit_code,
 };
 use crate::text::visible;
 use crate::units::ByteSize;
@@ -92,9 +93,9 @@ pub fn compile(
         finished.facts.disturbance.or(was_killed.then_some(Disturbance::Signal))
     };
     let mut execution = invocation.into_execution(limits);
-    execution.launch.cpu = limits.time;
-    execution.setup.room = ByteSize(2 * MAX_SIZE.0);
-    execution.setup.processes = 1024;
+    execution.launch.cpu_limit = limits.time;
+    execution.setup.staging_space = ByteSize(2 * MAX_SIZE.0);
+    execution.setup.max_processes = 1024;
     execution.capture = Capture::Joined;
     execution.retry = Retry::When(&reason_to_retry);
     for file in files {
@@ -147,7 +148,7 @@ fn was_killed(facts: &RunFacts, log: &str) -> bool {
         return false;
     }
     let Ending::Exit(code) = facts.ending else { return true };
-    is_exit_on_request(code)
+    is_termination_exit_code(code)
         || facts.disturbance == Some(Disturbance::Signal)
         || log.lines().any(|line| is_report(line, KILL_REPORTS) && !LINE_NUMBER.is_match(line))
 }

@@ -23,7 +23,7 @@ pub struct Driver<'a> {
 
 /// Returns a source that builds and runs, and lacks only the function's body. There is none in a
 /// language that has no driver.
-pub fn starter(language: &Language, signature: &Signature) -> Option<String> {
+pub fn function_starter(language: &Language, signature: &Signature) -> Option<String> {
     let driver = Driver::new(language, signature)?;
     Some(driver.placeholders().fill_text(&driver.table.starter))
 }
@@ -32,7 +32,8 @@ impl Language {
     /// Returns the code that an editor starts with: an empty function if the problem asks for one
     /// and this language has a driver, or else the language's starter program, if it has one.
     pub fn starter_for(&self, spec: &BuildSpec) -> String {
-        let function = spec.function.as_ref().and_then(|signature| starter(self, signature));
+        let function =
+            spec.function.as_ref().and_then(|signature| function_starter(self, signature));
         function.or(self.table.starter.clone()).unwrap_or_default()
     }
 }

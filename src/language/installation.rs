@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::placeholders::Placeholders;
 use crate::cache::{Cache, Key};
 use crate::config::LanguageTable;
-use crate::sandbox::{Disturbance, is_executable, is_exit_on_request, retry_if_disturbed};
+use crate::sandbox::{Disturbance, is_executable, is_termination_exit_code, retry_if_disturbed};
 
 /// The system's own folders of programs, which every sandboxed command can see.
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -102,7 +102,7 @@ fn run_on_host(template: &Option<Vec<String>>, tool: &Path) -> Result<String, St
     let tool = tool.display();
     let output = retry_if_disturbed(|| {
         let output = command.output()?;
-        let was_killed = output.status.code().is_none_or(is_exit_on_request);
+        let was_killed = output.status.code().is_none_or(is_termination_exit_code);
         Ok((output, was_killed.then_some(Disturbance::Signal)))
     })
     .map_err(|error: io::Error| format!("{tool} cannot be run: {error}"))?;

@@ -49,7 +49,7 @@ pub use catalog::{Catalog, CatalogError};
 pub use checktestdata::Checktestdata;
 pub use choice::Requirement;
 pub use definition::Language;
-pub use driver::starter;
+pub use driver::function_starter;
 pub use entry::is_test_name;
 pub use error::BuildError;
 pub use program::Program;

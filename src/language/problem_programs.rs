@@ -20,7 +20,7 @@ impl Builder {
             entry: solution.entry.as_deref(),
             ..BuildRequest::for_problem(&solution.submission, problem)
         });
-        if solution.is_skipped_if_foreign() { build.skipped_if_foreign() } else { build }
+        if solution.is_skipped_if_unsupported() { build.skipped_if_unsupported() } else { build }
     }
 
     /// Builds one of a problem's tools. `role` names it in errors, as in `checker`.
@@ -53,7 +53,7 @@ impl Builder {
 impl Build<'_> {
     /// Turns the failure of a source in an unknown language, or in Python 2, into a missing
     /// toolchain, so that the solution is skipped.
-    pub fn skipped_if_foreign(self) -> Self {
+    pub fn skipped_if_unsupported(self) -> Self {
         let reason = match &self.program {
             Err(BuildError::Unreadable(_)) if self.language.is_none() => {
                 "its language is not one that Tribunal knows; tribunal.toml can add it"

@@ -74,7 +74,7 @@ impl<'a> Program<'a> {
     }
 
     /// Tells whether the program's language has a driver, and the program was built without it.
-    pub fn lacks_its_driver(&self) -> bool {
+    pub fn is_built_without_driver(&self) -> bool {
         self.language().is_some_and(|language| language.table.function.is_some())
             && !self.has_driver()
     }
@@ -110,7 +110,7 @@ impl<'a> Program<'a> {
     }
 
     /// Returns the names like `input.txt` that its sources mention.
-    pub fn input_names(&self) -> &[String] {
+    pub fn mentioned_input_names(&self) -> &[String] {
         self.built().map_or(&[], |built| &built.input_names)
     }
 
@@ -144,7 +144,7 @@ impl<'a> Program<'a> {
     }
 
     /// Returns the first and last lines of error output, where runtimes put the cause of a crash.
-    pub fn excerpt(&self, stderr: &[u8]) -> String {
+    pub fn stderr_excerpt(&self, stderr: &[u8]) -> String {
         let text = self.readable_stderr(stderr);
         let mut lines: Vec<_> = text.trim_matches('\n').lines().collect();
         if lines.len() > 2 * EXCERPT_LINES + 1 {

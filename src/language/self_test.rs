@@ -24,7 +24,7 @@ const INPUT: &[u8] = "Łódź ✓\n".as_bytes();
 impl Builder {
     /// Checks that a language's toolchain is installed and passes its self-test. An earlier pass
     /// in the same kind of sandbox counts.
-    pub fn check(&self, language: &Language) -> Result<(), BuildError> {
+    pub fn check_toolchain(&self, language: &Language) -> Result<(), BuildError> {
         let key = Key::of("self-test")
             .part(self.toolchain(language)?.fingerprint)
             .part([self.sandbox.isolation() as u8])

@@ -42,6 +42,15 @@ pub struct Toolchain {
     search_path: OsString,
 }
 
+impl Language {
+    /// Whether the programs that this language needs are on the PATH, whether or not they work.
+    pub fn is_installed(&self) -> bool {
+        let is_on_path = |name: &String| which(name).is_some();
+        self.table.tool.iter().flatten().any(is_on_path)
+            && self.table.needs.iter().flatten().all(is_on_path)
+    }
+}
+
 impl Toolchain {
     /// Looks for a language's tools on the host.
     pub(super) fn find(language: Language, cache: &Cache) -> Result<Self, BuildError> {

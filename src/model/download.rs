@@ -68,7 +68,7 @@ pub struct Penalty {
 #[derive(Clone, Debug, PartialEq)]
 pub enum MatchedWork {
     /// There is exactly one submission.
-    One {
+    Found {
         /// A source or a folder, with files under their real names. It may lie in the cache.
         path: PathBuf,
         /// The submission's path in the download, by which reports name it.
@@ -76,7 +76,7 @@ pub enum MatchedWork {
         /// The source or class where the program starts, if another file could be taken for that.
         entry: Option<String>,
     },
-    Nothing(String),
+    Missing(String),
     Ambiguous(String),
     Unreadable(String),
 }
@@ -85,8 +85,8 @@ impl MatchedWork {
     /// Returns the outcome if there is no submission to judge.
     pub fn unjudged_outcome(&self) -> Option<Outcome> {
         match self.clone() {
-            Self::One { .. } => None,
-            Self::Nothing(reason) => Some(Outcome::Missing(reason)),
+            Self::Found { .. } => None,
+            Self::Missing(reason) => Some(Outcome::Missing(reason)),
             Self::Ambiguous(reason) => Some(Outcome::Ambiguous(reason)),
             Self::Unreadable(reason) => Some(Outcome::Unreadable(reason)),
         }

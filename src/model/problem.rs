@@ -91,7 +91,7 @@ pub struct Solution {
     pub skip: Option<String>,
     /// Whether its authors may have used a language that Tribunal lacks, as those of a package may.
     /// It is then skipped, instead of failed, if it is in an unknown language or in Python 2.
-    pub may_be_foreign: bool,
+    pub may_be_unsupported: bool,
     /// The indices of the cases on which it must fit in the time limit, by the [`TimeLimitRules`]'s factor.
     pub timed_cases: Vec<usize>,
     /// Whether it must exceed the time limit by the [`TimeLimitRules`]'s margin.
@@ -175,7 +175,7 @@ impl Solution {
             language: None,
             entry: None,
             skip: None,
-            may_be_foreign: false,
+            may_be_unsupported: false,
             timed_cases: Vec::new(),
             must_exceed_time: false,
         }
@@ -188,8 +188,8 @@ impl Solution {
 
     /// Whether a language that Tribunal lacks gets this solution skipped. One that is meant not to
     /// compile keeps its compile error.
-    pub fn is_skipped_if_foreign(&self) -> bool {
+    pub fn is_skipped_if_unsupported(&self) -> bool {
         let mut expected = self.label.required.iter().chain(&self.label.overall);
-        self.may_be_foreign && !expected.any(|&verdict| verdict == Verdict::CompileError)
+        self.may_be_unsupported && !expected.any(|&verdict| verdict == Verdict::CompileError)
     }
 }

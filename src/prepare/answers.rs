@@ -8,7 +8,7 @@ use std::io;
 use std::path::Path;
 
 use super::error::{PrepareError, describe_failure};
-use super::generator::{self, PRINTED};
+use super::generator::{self, STDOUT_FILE};
 use super::parallel::try_map;
 use crate::cache::Key;
 use crate::check::protocol::FeedbackFiles;
@@ -44,7 +44,7 @@ pub fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), Prep
 
     let unanswered = problem.spec.cases.iter_mut().filter(|case| case.pending.answer);
     for (case, folder) in unanswered.zip(answers) {
-        case.answer = folder.join(PRINTED);
+        case.answer = folder.join(STDOUT_FILE);
         case.pending.answer = false;
     }
     Ok(())
@@ -101,6 +101,6 @@ fn write_answer(
             cause: describe_failure(&failure, &runner.program, &run.stderr),
         });
     }
-    io::copy(&mut run.output.reader(), &mut File::create(folder.join(PRINTED))?)?;
+    io::copy(&mut run.output.reader(), &mut File::create(folder.join(STDOUT_FILE))?)?;
     Ok(())
 }

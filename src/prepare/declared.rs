@@ -7,7 +7,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::error::PrepareError;
-use super::generator::{PRINTED, run_generator};
+use super::generator::{STDOUT_FILE, run_generator};
 use super::parallel::try_map;
 use crate::cache::Key;
 use crate::check::values::validate_input;
@@ -76,7 +76,7 @@ fn cached_input(
             let input = make(seed).map_err(input_error)?;
             match refusal(problem, validators, case, &input).map_err(input_error)? {
                 Some(reason) => first_refusal = first_refusal.or(Some(reason)),
-                None => return Ok(fs::write(folder.join(PRINTED), input)?),
+                None => return Ok(fs::write(folder.join(STDOUT_FILE), input)?),
             }
         }
         Err(input_error(format!(
@@ -87,7 +87,7 @@ fn cached_input(
             first_refusal.unwrap_or_default()
         )))
     })?;
-    Ok(folder.join(PRINTED))
+    Ok(folder.join(STDOUT_FILE))
 }
 
 /// Says what refuses the input and why, if anything does. An error says why that cannot be told.

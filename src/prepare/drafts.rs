@@ -41,7 +41,7 @@ pub enum DraftKind {
 pub fn draft_answer<'a>(runner: &CaseRunner<'_>, case: &'a Case) -> Result<Draft<'a>, RunError> {
     let mut feedback = FeedbackFiles::new();
     let run = runner.solve(case, &mut feedback)?;
-    let failed = |failure| DraftKind::Failed(failure, runner.program.excerpt(&run.stderr));
+    let failed = |failure| DraftKind::Failed(failure, runner.program.stderr_excerpt(&run.stderr));
     let kind = if let Some(failure) = run.failure {
         failed(failure)
     } else if runner.tools.spec.is_interactive() && run.output.is_blank() {

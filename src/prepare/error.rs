@@ -38,5 +38,5 @@ pub enum PrepareError {
 
 /// Says how a program failed, in words that follow its name, with an excerpt of its error output.
 pub fn describe_failure(failure: &Failure, program: &Program<'_>, stderr: &[u8]) -> String {
-    format!("failed: {}\n{}", failure.message, program.excerpt(stderr))
+    format!("failed: {}\n{}", failure.message, program.stderr_excerpt(stderr))
 }

@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::error::PrepareError;
-use super::generator::{self, PRINTED};
+use super::generator::{self, STDOUT_FILE};
 use super::parallel::try_map;
 use crate::cache::Key;
 use crate::digest::Digester;
@@ -118,6 +118,6 @@ impl Batch<'_> {
 fn stored_name(output: Option<&Path>) -> String {
     match output {
         Some(name) => blake3::hash(name.as_os_str().as_encoded_bytes()).to_string(),
-        None => PRINTED.to_owned(),
+        None => STDOUT_FILE.to_owned(),
     }
 }

@@ -9,7 +9,7 @@ use crate::text::{shell_word, visible};
 use crate::units::ByteSize;
 
 /// The name, in its cache entry, of the file that holds what a program printed.
-pub const PRINTED: &str = "printed";
+pub const STDOUT_FILE: &str = "printed";
 /// The limits of a generator. The model solution gets at least these when it makes answers.
 pub const LIMITS: Limits = Limits { output: ByteSize::mib(1024), ..tool::LIMITS };
 /// An input that is made from a seed is held in memory, so it may be only this large.
@@ -36,7 +36,7 @@ pub fn run<'a>(
 ) -> Result<Finished<'a>, PrepareError> {
     let limits = Limits { output: max_output, ..LIMITS };
     let mut execution = tool::execution(program, &limits);
-    execution.setup.room = max_output;
+    execution.setup.staging_space = max_output;
     execution.add_arguments(&call.args);
     tool::add_files(&mut execution, &call.files);
 

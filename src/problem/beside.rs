@@ -18,7 +18,7 @@ const MAX_LEVELS_UP: usize = 3;
 
 /// Returns the problem made of the cases beside `source`, or else the problem that it lies in.
 /// If `source` is a folder, the cases in it are preferred to those beside it.
-pub fn beside(source: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
+pub fn load_beside(source: &Path, cache: &Cache) -> Result<Problem, ProblemError> {
     let parent = layout::parent(source);
     let program = stem(source).to_lowercase();
     let location_at = |path| Location { id: stem(source), ..Location::at(path) };

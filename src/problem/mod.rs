@@ -40,7 +40,7 @@ mod solutions;
 mod tests;
 
 pub use add_case::add_case;
-pub use beside::beside;
+pub use beside::load_beside;
 pub use load::{discover, for_grading, load, load_unanswered};
 pub use lookup::{locate, path_or_id};
 pub use pins::write_pins;

@@ -12,7 +12,7 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
 use super::assessment::Assessment;
-use super::csv::{self, inert, text_or_empty};
+use super::csv::{self, escape_formula, text_or_empty};
 use super::feedback;
 use super::student_result::feedback_for;
 use super::wording::{result_words, signed_points};
@@ -33,7 +33,7 @@ pub fn grades_csv(class: &Class) -> Vec<u8> {
         let id = &problem.id;
         let mut fixed_columns = LEADING_COLUMNS.iter().chain(&TRAILING_COLUMNS);
         let is_taken = fixed_columns.any(|column| column.eq_ignore_ascii_case(id));
-        header.push(if is_taken { format!("{id} (problem)") } else { inert(id) });
+        header.push(if is_taken { format!("{id} (problem)") } else { escape_formula(id) });
     }
     header.extend(TRAILING_COLUMNS.map(String::from));
     csv::table(&header, class.students.iter().map(|graded| grade_record(class, graded)))
@@ -50,7 +50,8 @@ fn grade_record(class: &Class, graded: &GradedStudent) -> Vec<String> {
 
     let student = &graded.student;
     let id = text_or_empty(student.ids.first());
-    let mut cells = vec![inert(&student.key), inert(&student.name), inert(&id)];
+    let mut cells =
+        vec![escape_formula(&student.key), escape_formula(&student.name), escape_formula(&id)];
     for (problem, row) in class.problems.iter().zip(graded.rows()) {
         cells.push(number(row.points(problem.weight)));
     }
@@ -60,7 +61,7 @@ fn grade_record(class: &Class, graded: &GradedStudent) -> Vec<String> {
         sum_of_changes(TotalChangeKind::Adjustment),
         number(graded.total),
         text_or_empty(graded.attempt),
-        inert(&notes(graded).join(" | ")),
+        escape_formula(&notes(graded).join(" | ")),
     ]);
     cells
 }

@@ -114,8 +114,8 @@ fn file_use(file: &FileUse) -> Value {
 fn attempt(attempt: &Attempt, problems: &[Problem]) -> Value {
     let work = problems.iter().zip(&attempt.work).map(|(problem, matched)| {
         let (status, submission, message): (_, &str, &str) = match matched {
-            MatchedWork::One { shown, .. } => ("matched", shown, ""),
-            MatchedWork::Nothing(reason) => ("missing", "", reason),
+            MatchedWork::Found { shown, .. } => ("matched", shown, ""),
+            MatchedWork::Missing(reason) => ("missing", "", reason),
             MatchedWork::Ambiguous(reason) => ("ambiguous", "", reason),
             MatchedWork::Unreadable(reason) => ("unreadable", "", reason),
         };

@@ -39,11 +39,11 @@ pub fn table(
 fn record(row: &Row) -> Vec<String> {
     let slowest = row.slowest_case();
     let if_any_case_ran = |value: usize| text_or_empty(slowest.and(Some(value)));
-    let users_text = |text: Option<&str>| inert(text.unwrap_or_default());
+    let users_text = |text: Option<&str>| escape_formula(text.unwrap_or_default());
     vec![
         users_text(row.student()),
-        inert(&row.problem),
-        inert(&row.submission),
+        escape_formula(&row.problem),
+        escape_formula(&row.submission),
         users_text(row.language.as_deref()),
         status_name(&row.outcome).to_owned(),
         text_or_empty(row.verdict()),
@@ -58,7 +58,7 @@ fn record(row: &Row) -> Vec<String> {
         text_or_empty(row.as_expected()),
         users_text(row.toolchain.as_deref()),
         users_text(row.worker.as_deref()),
-        inert(&one_line_message(row)),
+        escape_formula(&one_line_message(row)),
     ]
 }
 
@@ -80,7 +80,7 @@ pub fn text_or_empty(value: Option<impl ToString>) -> String {
 
 /// Returns users' text as one line, with an apostrophe before whatever a spreadsheet would take for
 /// a formula. That includes text after a semicolon, which separates cells in some locales.
-pub fn inert(text: &str) -> String {
+pub fn escape_formula(text: &str) -> String {
     let mut cell = String::new();
     for part in line(text).split_inclusive(';') {
         if part.trim_start_matches([' ', '"']).starts_with(FORMULA_STARTS) {

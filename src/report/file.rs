@@ -15,7 +15,7 @@ use crate::model::Report;
 
 /// A format in which results can be written.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
+pub enum ReportFormat {
     Json,
     Junit,
     Csv,
@@ -25,7 +25,7 @@ pub enum Format {
     Gradescope,
 }
 
-impl Format {
+impl ReportFormat {
     fn of_path(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "json" => Some(Self::Json),
@@ -38,7 +38,7 @@ impl Format {
     }
 
     /// Returns text that every report in this format has near its start.
-    fn signature(self) -> &'static str {
+    fn marker(self) -> &'static str {
         match self {
             Self::Json | Self::Gradescope => "\"schema\": 1,\n  \"errors\"",
             Self::Junit => "<testsuites name=\"tribunal\"",
@@ -81,7 +81,7 @@ pub enum ReportError {
 #[derive(Clone, Debug)]
 pub struct ReportFile {
     path: PathBuf,
-    format: Format,
+    format: ReportFormat,
 }
 
 impl ReportFile {
@@ -90,8 +90,8 @@ impl ReportFile {
     }
 
     /// Creates missing folders, and checks that the path is writable. An existing file is untouched.
-    pub fn open(path: &Path) -> Result<Self, ReportError> {
-        let format = Format::of_path(path)
+    pub fn prepare(path: &Path) -> Result<Self, ReportError> {
+        let format = ReportFormat::of_path(path)
             .ok_or_else(|| ReportError::UnknownFormat { path: path.to_owned() })?;
         let file = Self { path: path.to_owned(), format };
         file.check_writable().map_err(|cause| file.unwritable(cause))?;
@@ -99,7 +99,7 @@ impl ReportFile {
     }
 
     /// Returns whether writing would replace something other than an earlier report.
-    pub fn is_taken(&self) -> bool {
+    pub fn would_overwrite_other_file(&self) -> bool {
         let mut start = Vec::new();
         if self.path.is_file()
             && let Ok(file) = File::open(&self.path)
@@ -107,7 +107,7 @@ impl ReportFile {
             // A file that cannot be read counts as empty.
             let _ = file.take(1024).read_to_end(&mut start);
         }
-        !start.is_empty() && !String::from_utf8_lossy(&start).contains(self.format.signature())
+        !start.is_empty() && !String::from_utf8_lossy(&start).contains(self.format.marker())
     }
 
     /// Replaces the whole file. A reader sees the earlier report or this one, never a part,

@@ -28,8 +28,8 @@ pub mod wording;
 
 pub use class_json::download_json;
 pub use doctor::{CacheState, Diagnosis, Health, LanguageState};
-pub use file::{Format, ReportError, ReportFile};
+pub use file::{ReportError, ReportFile, ReportFormat};
 pub use json::{problems_json, row_json};
 pub use json_text::{json_document, json_number};
 pub use progress::Progress;
-pub use search::{effort, search_json};
+pub use search::{search_json, search_summary};

@@ -46,7 +46,7 @@ impl Progress {
     }
 
     /// Updates the bar for an event. The first event of a batch replaces any earlier bar.
-    pub fn on(&self, event: Event) {
+    pub fn handle(&self, event: Event) {
         let Some(style) = &self.style else { return };
         let mut batch = lock(&self.batch);
         if let Event::Planned { cases } = event {

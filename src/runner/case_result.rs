@@ -107,7 +107,7 @@ impl CaseRunner<'_> {
             answer: check.difference.answer,
             output: check.difference.output,
             diff: check.difference.diff,
-            stderr: self.program.excerpt(&run.stderr),
+            stderr: self.program.stderr_excerpt(&run.stderr),
             transcript: run.transcript,
         }));
         Ok(result)
@@ -118,7 +118,7 @@ impl CaseRunner<'_> {
         let mut evidence = Evidence {
             input: stream_excerpt(&self.start_of_file(&case.input)?),
             output: stream_excerpt(&start_of(run.output.reader(), &case.input)?),
-            stderr: self.program.excerpt(&run.stderr),
+            stderr: self.program.stderr_excerpt(&run.stderr),
             transcript: run.transcript.clone(),
             ..Evidence::default()
         };

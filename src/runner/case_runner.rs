@@ -15,7 +15,7 @@ use crate::sandbox::{Contents, Execution, Retry, RunFacts, Spool, StopReason};
 use crate::units::ByteSize;
 
 /// The room for a run's files is rounded up to this, so that cases of different sizes share a cell.
-const MIN_ROOM: ByteSize = ByteSize::mib(64);
+const MIN_STAGING_SPACE: ByteSize = ByteSize::mib(64);
 /// A file in a working folder takes up to this much more room than its contents.
 const FILE_OVERHEAD: u64 = 4096;
 
@@ -116,8 +116,8 @@ impl<'a> CaseRunner<'a> {
 
         let launch = &mut execution.launch;
         launch.excludes_cpu_waits = sharing == Sharing::Exclusive;
-        launch.cpu = launch.cpu.max(self.limits.time.mul_f64(self.headroom));
-        launch.wall = launch.wall.max(launch.cpu + Duration::from_secs(1));
+        launch.cpu_limit = launch.cpu_limit.max(self.limits.time.mul_f64(self.headroom));
+        launch.wall_limit = launch.wall_limit.max(launch.cpu_limit + Duration::from_secs(1));
 
         // An output file that was handed in with the program must not pass for this run's.
         tool::add_files(&mut execution, self.program.data_files());
@@ -130,7 +130,7 @@ impl<'a> CaseRunner<'a> {
             }
         }
         if !execution.files.is_empty() || staging.output_name.is_some() {
-            execution.setup.room = room_for(&execution);
+            execution.setup.staging_space = staging_space_for(&execution);
             execution.launch.move_to_scratch();
         }
         Ok(execution)
@@ -180,12 +180,12 @@ impl<'a> CaseRunner<'a> {
 }
 
 /// Returns the room that a run's files need, which must not count as the program's memory.
-fn room_for(execution: &Execution<'_>) -> ByteSize {
+fn staging_space_for(execution: &Execution<'_>) -> ByteSize {
     let metadata = execution.files.iter().filter_map(|(_, contents)| match contents {
         Contents::Path(path) => path.metadata().ok(),
         Contents::File(file) => file.metadata().ok(),
         _ => None,
     });
     let total: u64 = metadata.map(|file| file.len() + FILE_OVERHEAD).sum();
-    ByteSize(total.next_power_of_two()).max(MIN_ROOM)
+    ByteSize(total.next_power_of_two()).max(MIN_STAGING_SPACE)
 }

@@ -129,7 +129,7 @@ impl<'a> CheckerProgram<'a> {
 
     /// Returns the exit code of a checker that came to a decision, or else says how it failed.
     fn exit_code(&self, facts: &RunFacts, stderr: &[u8]) -> Result<i32, String> {
-        let excerpt = || one_line(self.program.excerpt(stderr).as_bytes());
+        let excerpt = || one_line(self.program.stderr_excerpt(stderr).as_bytes());
         let failure = tool::failure(facts, &self.settings.limits, true);
         let (None, Ending::Exit(code)) = (&failure, facts.ending) else {
             let cause = failure.map(|failure| failure.message).unwrap_or_default();

@@ -63,7 +63,10 @@ pub fn interact(
     sharing: Sharing,
 ) -> Result<(RunOutput, Decision), RunError> {
     let interaction = Interaction { runner, interactor, input, feedback };
-    runner.program.sandbox().in_turn(sharing == Sharing::Exclusive, || interaction.run(sharing))
+    runner
+        .program
+        .sandbox()
+        .with_exclusivity(sharing == Sharing::Exclusive, || interaction.run(sharing))
 }
 
 impl Interaction<'_> {
@@ -107,9 +110,9 @@ impl Interaction<'_> {
         let mut program = self.runner.execution(self.input, sharing)?;
         let mut interactor = self.interactor.execution(self.input, self.feedback)?;
         if sharing == Sharing::Exclusive {
-            program.launch.wall += self.interactor.settings.limits.wall();
+            program.launch.wall_limit += self.interactor.settings.limits.wall();
         }
-        interactor.launch.wall += program.launch.wall;
+        interactor.launch.wall_limit += program.launch.wall_limit;
         let mut program_cell = sandbox.stage(&program)?;
         let mut interactor_cell = sandbox.stage(&interactor)?;
 
@@ -138,8 +141,8 @@ impl Interaction<'_> {
         let [program_facts, interactor_facts] = &mut conversation.facts;
         if program_facts.stop == Some(StopReason::Idle)
             && sharing == Sharing::Shared
-            && interactor_facts.busy > program.launch.wall / 10
-            && interactor_facts.longest_rest < program.launch.wall / 2
+            && interactor_facts.runnable > program.launch.wall_limit / 10
+            && interactor_facts.longest_sleep < program.launch.wall_limit / 2
         {
             program_facts.stop = Some(StopReason::Starved);
         }
@@ -147,7 +150,7 @@ impl Interaction<'_> {
             && messages > MAX_HARMLESS_MESSAGES
             && program_facts.stop == Some(StopReason::Idle);
         Ok(Exchange {
-            is_incomplete: conversation.abandoned || was_slowed,
+            is_incomplete: conversation.was_stopped_by_listener || was_slowed,
             conversation,
             transcript: transcript.into_text(),
             interactor_cell,
@@ -158,7 +161,7 @@ impl Interaction<'_> {
     fn judge(&self, exchange: Exchange<'_>) -> Result<(RunOutput, Decision), RunError> {
         let [program_facts, interactor_facts] = exchange.conversation.facts;
         let [program_stderr, interactor_stderr] = exchange.conversation.stderr;
-        let interactor_ended_first = exchange.conversation.partner_ended_first;
+        let interactor_ended_first = exchange.conversation.interactor_ended_first;
         let mut run = self.runner.run_output(program_facts, Spool::default(), program_stderr);
         run.transcript = exchange.transcript;
 

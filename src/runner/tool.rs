@@ -19,7 +19,7 @@ pub const LIMITS: Limits = Limits {
 };
 
 /// The most that a tool's working folder may hold. It costs only what is put in it.
-pub(super) const ROOM: ByteSize = ByteSize::mib(16 << 10);
+pub(super) const STAGING_SPACE: ByteSize = ByteSize::mib(16 << 10);
 
 pub(super) const SIGNALLED: &str =
     "a signal that Tribunal did not send reached it, also when it was run again";
@@ -27,7 +27,7 @@ pub(super) const SIGNALLED: &str =
 /// Describes a run of a tool, with its own data files in its working folder.
 pub fn execution<'a>(program: &'a Program<'_>, limits: &Limits) -> Execution<'a> {
     let mut execution = program.execution(limits);
-    execution.setup.room = ROOM;
+    execution.setup.staging_space = STAGING_SPACE;
     add_files(&mut execution, program.data_files());
     execution
 }

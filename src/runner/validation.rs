@@ -6,7 +6,7 @@
 use std::fs;
 use std::io::{self, Read};
 
-use super::tool::{self, LIMITS, ROOM, SIGNALLED};
+use super::tool::{self, LIMITS, SIGNALLED, STAGING_SPACE};
 use super::{RunError, file_error};
 use crate::cache::Key;
 use crate::digest::Digester;
@@ -227,7 +227,7 @@ impl<'a> BuiltValidator<'a> {
         };
         tool::add_files(&mut execution, &case.files);
         if let Code::Script(_, script) = &self.code {
-            execution.setup.room = ROOM;
+            execution.setup.staging_space = STAGING_SPACE;
             execution.add_file(SCRIPT_NAME, Contents::Bytes(other_script.unwrap_or(script)));
             execution.add_arguments([SCRIPT_NAME]);
         }

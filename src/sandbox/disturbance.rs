@@ -33,6 +33,6 @@ pub fn retry_if_disturbed<T, E>(
 
 /// Whether this exit code is 128 plus a termination signal, which is how a shell or a JVM exits when
 /// it gets that signal.
-pub fn is_exit_on_request(code: i32) -> bool {
+pub fn is_termination_exit_code(code: i32) -> bool {
     TERMINATION_SIGNALS.contains(&(code - 128))
 }

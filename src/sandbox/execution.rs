@@ -117,7 +117,7 @@ impl Finished<'_> {
 impl Sandbox {
     /// Runs a command to its end, and again if its retry rule says so.
     pub fn run(&self, execution: &Execution<'_>) -> Result<Finished<'_>> {
-        self.in_turn(execution.is_exclusive, || {
+        self.with_exclusivity(execution.is_exclusive, || {
             retry_if_disturbed(|| {
                 let finished = self.run_once(execution)?;
                 let disturbance = match execution.retry {

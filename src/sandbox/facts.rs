@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Disturbance, is_exit_on_request};
+use super::{Disturbance, is_termination_exit_code};
 use crate::units::ByteSize;
 
 /// How a run ended and what it used, over all its threads and processes.
@@ -19,9 +19,9 @@ pub struct RunFacts {
     /// The peak of resident memory, including the files that the run wrote.
     pub memory: ByteSize,
     /// For how long the run was runnable, that is, on a processor or waiting for one.
-    pub busy: Duration,
+    pub runnable: Duration,
     /// The longest stretch in which the run was not runnable.
-    pub longest_rest: Duration,
+    pub longest_sleep: Duration,
     /// Whether a descriptor given to `Cell::close_when_idle` was closed before the run ended.
     pub closed_when_idle: bool,
     pub disturbance: Option<Disturbance>,
@@ -37,7 +37,7 @@ impl RunFacts {
     /// Whether a signal from outside reached the run, or it exited as a shell or a JVM then does.
     pub fn was_signalled(&self) -> bool {
         self.disturbance == Some(Disturbance::Signal)
-            || matches!(self.ending, Ending::Exit(code) if is_exit_on_request(code))
+            || matches!(self.ending, Ending::Exit(code) if is_termination_exit_code(code))
     }
 
     /// Returns the disturbance that was seen, or else the signal that the exit code suggests.

@@ -44,9 +44,9 @@ pub struct InteractiveOutcome {
     /// The start and the end of each side's standard error.
     pub stderr: [Vec<u8>; 2],
     /// Whether the interactor ended because of what it had read, before its input was closed.
-    pub partner_ended_first: bool,
+    pub interactor_ended_first: bool,
     /// Whether the listener had both sides stopped.
-    pub abandoned: bool,
+    pub was_stopped_by_listener: bool,
 }
 
 /// The state of the program or of the interactor while the two run.
@@ -213,7 +213,7 @@ fn outcome(mut facts: [RunFacts; 2], sides: [Side; 2], abandoned: bool) -> Inter
     InteractiveOutcome {
         facts,
         stderr: sides.map(|side| side.stderr.into_bytes()),
-        partner_ended_first: !saw_end_of_input,
-        abandoned,
+        interactor_ended_first: !saw_end_of_input,
+        was_stopped_by_listener: abandoned,
     }
 }

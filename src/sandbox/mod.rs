@@ -46,7 +46,7 @@ mod stdio;
 mod stopwatch;
 
 pub use capture::{HeadAndTail, Streams};
-pub use disturbance::{Disturbance, is_exit_on_request, retry_if_disturbed};
+pub use disturbance::{Disturbance, is_termination_exit_code, retry_if_disturbed};
 pub use error::SandboxError;
 use error::{During, Result, last_errno};
 pub use executable::{is_executable, is_too_large_to_load};

@@ -63,8 +63,8 @@ impl Sandbox {
     ///
     /// Each kind is tried on a real cell. Asking for a user namespace alone would prove nothing:
     /// Ubuntu 24.04 grants one and then refuses every mount in it.
-    pub fn confined(jobs: usize) -> Result<Self, NoIsolation> {
-        let mut sandbox = Self::unconfined(jobs);
+    pub fn isolated(jobs: usize) -> Result<Self, NoIsolation> {
+        let mut sandbox = Self::without_isolation(jobs);
         if let Err(namespaces) = sandbox.try_isolation(Isolation::Namespaces) {
             if let Err(landlock) = sandbox.try_isolation(Isolation::Landlock) {
                 let refused = NoIsolation::Refused { namespaces, landlock };
@@ -85,7 +85,7 @@ impl Sandbox {
     }
 
     /// Makes a sandbox that limits and measures programs, but does not isolate them.
-    pub fn unconfined(jobs: usize) -> Self {
+    pub fn without_isolation(jobs: usize) -> Self {
         Self {
             isolation: Isolation::None,
             namespace_error: None,
@@ -127,7 +127,7 @@ impl Sandbox {
 
     /// Calls `work`, which runs programs. If it `is_exclusive`, this waits for all other programs
     /// to end, and lets none start meanwhile. Calls must not be nested.
-    pub fn in_turn<T>(&self, is_exclusive: bool, work: impl FnOnce() -> T) -> T {
+    pub fn with_exclusivity<T>(&self, is_exclusive: bool, work: impl FnOnce() -> T) -> T {
         if is_exclusive {
             let _guard = self.exclusivity.write();
             work()

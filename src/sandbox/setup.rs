@@ -17,14 +17,14 @@ pub struct CellSetup {
     /// The limit on a run's resident memory and the files that it writes, taken together.
     pub memory: ByteSize,
     /// Space for files that the caller puts in the scratch folder. They do not count as memory.
-    pub room: ByteSize,
+    pub staging_space: ByteSize,
     /// How many processes and threads may exist at once.
-    pub processes: u32,
+    pub max_processes: u32,
 }
 
 impl CellSetup {
     pub fn new(view: View, memory: ByteSize) -> Self {
-        Self { view, memory, room: ByteSize(0), processes: 256 }
+        Self { view, memory, staging_space: ByteSize(0), max_processes: 256 }
     }
 }
 
@@ -64,11 +64,11 @@ pub struct Launch {
     /// The whole environment, except that `TMPDIR`, and `HOME` if absent, name the scratch folder.
     pub env: Vec<(OsString, OsString)>,
     /// The working folder, if it is not the scratch folder.
-    pub folder: Option<OsString>,
+    pub working_folder: Option<OsString>,
     /// The limit on the CPU time of all the run's threads and processes together.
-    pub cpu: Duration,
+    pub cpu_limit: Duration,
     /// The limit on elapsed time.
-    pub wall: Duration,
+    pub wall_limit: Duration,
     /// Whether time spent waiting for a processor extends the wall limit.
     pub excludes_cpu_waits: bool,
     /// The core that the run is pinned to, if any.
@@ -82,7 +82,7 @@ impl Launch {
     /// Makes the scratch folder the working folder. Arguments that name files in the former working
     /// folder become full paths, so that they still find those files.
     pub fn move_to_scratch(&mut self) {
-        let Some(folder) = self.folder.take().map(PathBuf::from) else { return };
+        let Some(folder) = self.working_folder.take().map(PathBuf::from) else { return };
         for argument in &mut self.command {
             let path = folder.join(&argument);
             if !argument.is_empty() && path.is_file() {

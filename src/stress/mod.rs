@@ -21,13 +21,17 @@ use crate::language::{BuildError, Program};
 use crate::model::SearchResult;
 use crate::runner::PreparedProblem;
 pub use error::StressError;
-pub use problem::Target;
+pub use problem::StressProblem;
 use tester::Tester;
-pub use tester::{Pace, Plan};
+pub use tester::{SearchOptions, Threading};
 
-impl Target<'_> {
+impl StressProblem<'_> {
     /// Searches for an input on which `program` fails, and shrinks it if there is one.
-    pub fn attack(&self, program: Program, plan: Plan) -> Result<SearchResult, StressError> {
+    pub fn search(
+        &self,
+        program: Program,
+        plan: SearchOptions,
+    ) -> Result<SearchResult, StressError> {
         let tester = Tester { problem: self, runner: self.runner(program), plan };
         let mut result = search::search(&tester)?;
         if let Some(found) = result.counterexample {
@@ -41,18 +45,20 @@ impl Target<'_> {
 /// Searches for a failing input for each of `count` programs, for `time` each and with a fixed seed.
 ///
 /// `build` makes the program with a given index, and the results are in that order. The outer
-/// error means that the problem cannot be stress-tested at all. See [`Target::new`] for
+/// error means that the problem cannot be stress-tested at all. See [`StressProblem::new`] for
 /// `avoids_hidden`.
-pub fn attack_all<'a>(
+pub fn search_all<'a>(
     engine: &'a Engine,
     problem: &'a PreparedProblem,
-    (count, build): (usize, impl Fn(usize) -> Result<Program<'a>, BuildError> + Sync),
+    count: usize,
+    build: impl Fn(usize) -> Result<Program<'a>, BuildError> + Sync,
     time: Duration,
     avoids_hidden: bool,
 ) -> Result<Vec<Result<SearchResult, StressError>>, StressError> {
-    let problem = Target::new(engine, problem, None, avoids_hidden)?;
+    let problem = StressProblem::new(engine, problem, None, avoids_hidden)?;
     // Several programs are searched side by side, on one thread each.
-    let pace = if count == 1 { Pace::AllThreads } else { Pace::OneThread };
-    let search = |index| problem.attack(build(index)?, Plan { seed: 1, time, pace });
+    let pace = if count == 1 { Threading::AllThreads } else { Threading::OneThread };
+    let search =
+        |index| problem.search(build(index)?, SearchOptions { seed: 1, time, threading: pace });
     Ok(engine.in_parallel(|| (0..count).into_par_iter().with_max_len(1).map(search).collect()))
 }

@@ -24,7 +24,7 @@ use crate::text::{clip, decode};
 const CASE_NAME: &str = "failing input";
 
 /// A problem that is ready for stress tests of any number of programs.
-pub struct Target<'a> {
+pub struct StressProblem<'a> {
     pub engine: &'a Engine,
     pub prepared: &'a PreparedProblem,
     /// The problem's generator program. Without one, inputs come from the problem's shape.
@@ -42,7 +42,7 @@ pub struct Target<'a> {
     hidden_inputs: HashSet<blake3::Hash>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> StressProblem<'a> {
     /// Builds the problem's programs. Answers come from `against` if it is given, and otherwise
     /// from the problem's model solution. With `avoids_hidden`, the input of a hidden case is
     /// never tried, so a student cannot be shown one.
@@ -191,7 +191,7 @@ impl<'a> Target<'a> {
         if let Verdict::TimeLimit | Verdict::MemoryLimit = failure.verdict {
             return Err(StressError::InputTooLarge);
         }
-        let description = format!("{}\n{}", failure.message, program.excerpt(&run.stderr));
+        let description = format!("{}\n{}", failure.message, program.stderr_excerpt(&run.stderr));
         Err(StressError::ReferenceFailed {
             name: name.clone(),
             failure: description.trim_end().to_owned(),

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{StressError, Target};
+use super::{StressError, StressProblem};
 use crate::model::Counterexample;
 use crate::prepare::run_generator;
 use crate::runner::CaseRunner;
@@ -13,29 +13,29 @@ pub const MAX_SCALE: u8 = 100;
 
 /// The settings of one search.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct SearchOptions {
     pub seed: u64,
     /// How long to search. Shrinking comes on top of this.
     pub time: Duration,
-    pub pace: Pace,
+    pub threading: Threading,
 }
 
 /// How a search shares the processors with other work.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pace {
+pub enum Threading {
     /// The search uses as many threads as the engine has.
     AllThreads,
     /// The search stays on the calling thread.
     OneThread,
     /// The search stays on the calling thread, and each run waits its turn among a server's jobs.
-    InTurn,
+    Scheduled,
 }
 
 /// One program under test.
 pub struct Tester<'a> {
-    pub problem: &'a Target<'a>,
+    pub problem: &'a StressProblem<'a>,
     pub runner: CaseRunner<'a>,
-    pub plan: Plan,
+    pub plan: SearchOptions,
 }
 
 impl Tester<'_> {
@@ -71,7 +71,7 @@ impl Tester<'_> {
     /// Calls `work` once on each thread that the search may use, and waits for all of them.
     pub fn on_each_thread(&self, work: impl Fn() + Sync) {
         std::thread::scope(|scope| {
-            if self.plan.pace == Pace::AllThreads {
+            if self.plan.threading == Threading::AllThreads {
                 for _ in 1..self.problem.engine.width() {
                     scope.spawn(&work);
                 }
@@ -82,6 +82,10 @@ impl Tester<'_> {
 
     /// Calls `work`, after waiting for a turn if the search must.
     fn scheduled<T>(&self, work: impl FnOnce() -> T) -> T {
-        if self.plan.pace == Pace::InTurn { self.problem.engine.in_turn(work) } else { work() }
+        if self.plan.threading == Threading::Scheduled {
+            self.problem.engine.in_turn(work)
+        } else {
+            work()
+        }
     }
 }

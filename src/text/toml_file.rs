@@ -75,7 +75,7 @@ impl TomlFile {
         let end = self.text.ceil_char_boundary(span.end).clamp(start, line.end);
 
         // Escapes lengthen the line, so the underline is measured on the text as it is shown.
-        let shown_up_to = |end| visible(self.text[line.start..end].as_bytes());
+        let shown_up_to = |end| visible(&self.text.as_bytes()[line.start..end]);
         let underline = AnnotationKind::Primary
             .span(shown_up_to(start).len()..shown_up_to(end).len())
             .label(clip_message(label.as_ref()));

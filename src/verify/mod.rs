@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use crate::judge::{Engine, Observer, Preparation};
 use crate::model::{Problem, ProblemFormat, Report, Row, SearchResult, Submission};
-use crate::stress::{StressError, attack_all};
+use crate::stress::{StressError, search_all};
 use crate::units::show_score;
 use solutions::{JudgedProblem, REFERENCE_LABEL};
 
@@ -93,7 +93,7 @@ fn stress_test(
         let (solution, _) = &accepted[index];
         engine.builder.build_solution(judged.problem, solution).program
     };
-    let results = attack_all(engine, judged.problem, (accepted.len(), build), time, false)?;
+    let results = search_all(engine, judged.problem, accepted.len(), build, time, false)?;
     let results: Vec<_> = results.into_iter().collect::<Result<_, _>>()?;
 
     let mut searches = Vec::new();

@@ -308,7 +308,7 @@ mod tests {
         fn new() -> Self {
             let catalog = Catalog::new(&Config::default()).unwrap();
             let builder =
-                Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(0));
+                Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::without_isolation(0));
             Self { folder: tempfile::tempdir().unwrap(), engine: Engine::new(builder, 1).unwrap() }
         }
 

@@ -219,7 +219,7 @@ pub fn wrapper_warning(class_folder: &Path, download: &Download) -> Option<Strin
     let mut problems_handed_in = HashSet::new();
     for attempt in download.hand_ins.iter().flat_map(|hand_in| &hand_in.attempts) {
         for (problem, matched) in attempt.work.iter().enumerate() {
-            if matches!(matched, MatchedWork::One { .. }) && !problems_handed_in.insert(problem) {
+            if matches!(matched, MatchedWork::Found { .. }) && !problems_handed_in.insert(problem) {
                 return None;
             }
         }

@@ -112,12 +112,12 @@ impl Fixture {
 /// Returns the names of a submission's files joined by `+`, or a word for why there are none.
 fn cell(handed: &MatchedWork) -> String {
     match handed {
-        MatchedWork::One { path, .. } => {
+        MatchedWork::Found { path, .. } => {
             let walk = WalkDir::new(path).sort_by_file_name().into_iter().map(Result::unwrap);
             let files = walk.filter(|entry| !entry.file_type().is_dir());
             files.map(|file| file.file_name().display().to_string()).collect::<Vec<_>>().join("+")
         }
-        MatchedWork::Nothing(_) => "nothing".to_owned(),
+        MatchedWork::Missing(_) => "nothing".to_owned(),
         MatchedWork::Ambiguous(_) => "ambiguous".to_owned(),
         MatchedWork::Unreadable(_) => "unreadable".to_owned(),
     }
@@ -264,7 +264,7 @@ mod layouts {
         let path = fixture.home.path().join("class/hw-3-one/sum.py");
         assert_eq!(
             first.attempts[0].work,
-            [MatchedWork::One { path, shown: "hw-3-one/sum.py".into(), entry: None }]
+            [MatchedWork::Found { path, shown: "hw-3-one/sum.py".into(), entry: None }]
         );
     }
 
@@ -459,7 +459,7 @@ mod names {
         let fixture = Fixture::new(&["sum"]);
         for contents in [PY, OTHER_PY] {
             let download = fixture.folder(&[("a/sum.py.txt", contents)]);
-            let MatchedWork::One { path, .. } = &download.hand_ins[0].attempts[0].work[0] else {
+            let MatchedWork::Found { path, .. } = &download.hand_ins[0].attempts[0].work[0] else {
                 panic!()
             };
             assert_eq!(fs::read(path).unwrap(), contents);
@@ -477,7 +477,9 @@ mod dependencies {
         let fixture = Fixture::new(&["sum", "max"]);
         let download = fixture.folder(&Vec::from_iter(files.chain([("b/sum.py", PY)])));
         match &download.hand_ins[0].attempts[0].work[0] {
-            one @ MatchedWork::One { entry: Some(entry), .. } => format!("{} @{entry}", cell(one)),
+            one @ MatchedWork::Found { entry: Some(entry), .. } => {
+                format!("{} @{entry}", cell(one))
+            }
             other => cell(other),
         }
     }

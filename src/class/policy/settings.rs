@@ -22,7 +22,7 @@ pub struct Policy {
     pub name: Option<String>,
     pub title: String,
     /// The weight and title of each problem that could be loaded, in order.
-    pub tasks: Vec<AssignedProblem>,
+    pub problems: Vec<AssignedProblem>,
     /// The assignment's limit on what students see of hidden cases.
     pub disclosure: Option<Disclosure>,
     /// The code that the class was given, which does not count towards similarity.
@@ -65,7 +65,7 @@ impl Policy {
         Ok(Self {
             name: name.cloned(),
             title: table.title.as_ref().or(name).cloned().unwrap_or(folder_name(problems_path)),
-            tasks: problems.iter().map(|problem| assigned_problem(problem, table)).collect(),
+            problems: problems.iter().map(|problem| assigned_problem(problem, table)).collect(),
             disclosure: table.feedback,
             starter_paths: starter_paths(table, config, &file)?,
             gradebook_column: table.column.clone(),
@@ -80,7 +80,7 @@ impl Policy {
 
     /// Returns the total that full marks on every problem earn.
     pub fn max_total(&self) -> f64 {
-        self.tasks.iter().map(|problem| problem.weight).sum()
+        self.problems.iter().map(|problem| problem.weight).sum()
     }
 }
 

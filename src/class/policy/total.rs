@@ -108,7 +108,7 @@ impl Policy {
         if self.has_broken_problem {
             return None;
         }
-        let points = self.tasks.iter().map(|problem| {
+        let points = self.problems.iter().map(|problem| {
             let work = work.iter().find(|work| work.row.problem == problem.id)?;
             work.row.points(problem.weight)
         });

@@ -78,7 +78,7 @@ pub fn run_autograder(problem_paths: &[String], no_sandbox: bool) -> Result<Stri
 /// for. The assignment keeps only what holds for every student, so it has no deadline or extension.
 pub fn settings(config: &Config, policy: &Policy) -> Result<String> {
     let weights: toml::Table =
-        policy.tasks.iter().map(|task| (task.id.clone(), task.weight.into())).collect();
+        policy.problems.iter().map(|task| (task.id.clone(), task.weight.into())).collect();
     let mut assignment = toml::toml! {
         title = (policy.title.as_str())
         weights = (weights)

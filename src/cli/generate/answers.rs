@@ -109,7 +109,7 @@ fn print_change(problem: &Problem, path: &str, difference: Difference) -> Result
         format!("{path} differs from the solution's output")
     };
     let evidence = Evidence { answer, output, diff, ..Evidence::default() };
-    console::print(&(terminal::change(&heading, &evidence) + "\n"))
+    console::print(&(terminal::changed_answer(&heading, &evidence) + "\n"))
 }
 
 fn save(draft: &Draft) -> Result<()> {

@@ -6,12 +6,12 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::Args;
-use crate::class::moves::Standing;
 use crate::class::out_folder::OutFolder;
+use crate::class::stored::StoredClass;
 use crate::cli::console;
 use crate::cli::publish::render;
 use crate::model::Report;
-use crate::report::{Format, ReportFile, class_files, html};
+use crate::report::{ReportFile, ReportFormat, class_files, html};
 
 /// The teacher's page.
 pub const INDEX: &str = "index.html";
@@ -29,7 +29,7 @@ pub fn open(
 ) -> Result<Option<OutFolder>> {
     for file in report_files {
         ensure!(
-            !file.is_taken(),
+            !file.would_overwrite_other_file(),
             "{} is not a report of Tribunal's; move it away, or give --report another name",
             file.path().display()
         );
@@ -73,7 +73,7 @@ pub fn save(
     out: &mut OutFolder,
     report: &Report,
     gradebook: Option<Vec<u8>>,
-    standing: Standing,
+    standing: StoredClass,
 ) -> Result<()> {
     if gradebook.is_none() && out.holds(GRADEBOOK) {
         console::warn(
@@ -87,7 +87,12 @@ pub fn save(
     });
     let ((mut files, zip), (index, results)) = rayon::join(
         || (Vec::from_par_iter(pages), class_files::feedback_zip(class)),
-        || rayon::join(|| render(Format::Html, report), || render(Format::Json, report)),
+        || {
+            rayon::join(
+                || render(ReportFormat::Html, report),
+                || render(ReportFormat::Json, report),
+            )
+        },
     );
 
     let mut add = |name: &str, bytes| files.push((name.to_owned(), bytes));

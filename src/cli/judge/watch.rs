@@ -54,7 +54,7 @@ impl WatchList {
 
     /// Adds the folders that hold the cases of a source that is judged alone, or may come to.
     pub fn add_cases_beside(&mut self, source: &Path, cache: &Cache) {
-        let (root, cases) = match problem::beside(source, cache) {
+        let (root, cases) = match problem::load_beside(source, cache) {
             Ok(problem) => (problem.info.path, problem.spec.cases),
             Err(error) => (error.path, Vec::new()),
         };

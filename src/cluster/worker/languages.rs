@@ -84,7 +84,7 @@ impl LanguageSet {
         let builder = &self.engine().builder;
         for language in builder.catalog.all() {
             if required.contains(&capability_of(language))
-                && let Err(error) = builder.check(language)
+                && let Err(error) = builder.check_toolchain(language)
             {
                 let mut failures = lock(&self.failures);
                 failures.languages.insert(capability_of(language));
@@ -110,7 +110,7 @@ impl LanguageSet {
         let engine = Arc::new(self.engine().with_catalog(catalog));
         for language in engine.builder.catalog.all() {
             let capability = capability_of(language);
-            if failed.contains(&capability) && engine.builder.check(language).is_ok() {
+            if failed.contains(&capability) && engine.builder.check_toolchain(language).is_ok() {
                 *lock(&self.engine) = engine.clone();
                 lock(&self.failures).languages.remove(&capability);
             }

@@ -30,11 +30,11 @@ impl Regrade {
 
     fn judge_each(&self, verdicts: [Verdict; 2]) -> (KnownResults, JobResult) {
         let problem = Problem { spec: self.spec.clone(), ..Problem::default() };
-        let problem = PreparedProblem::new(problem, &Sandbox::unconfined(1));
+        let problem = PreparedProblem::new(problem, &Sandbox::without_isolation(1));
         let mut job = Job::new(&problem, Submission::Path(self.folder.path().join("submission.c")));
         job.reuses_results = true;
         let cache = ResultCache::new(&self.cache, std::slice::from_ref(&job), false);
- let (entry, known) = cache.look_up(&job).unwrap();
+        let (entry, known) = cache.look_up(&job).unwrap();
 
         let mut cases = Vec::new();
         for (index, case) in self.spec.cases.iter().enumerate() {
@@ -45,8 +45,13 @@ impl Regrade {
                 _ => CaseResult { verdict, message: format!("ran {}", case.name), ..skipped },
             });
         }
-        let judgement =
-            Judgement { verdict: verdicts[0], earned: 0.0, message: String::new(), groups: Vec::new(), cases };
+        let judgement = Judgement {
+            verdict: verdicts[0],
+            earned: 0.0,
+            message: String::new(),
+            groups: Vec::new(),
+            cases,
+        };
         let outcome = Outcome::Judged(judgement);
         let result = JobResult::new(&problem, job.name.clone(), Isolation::None, outcome);
         let executed = Executed { result, fingerprint: Some("gcc".to_owned()) };

@@ -51,6 +51,7 @@ impl Package<'_> {
         let metadata = self.metadata;
         spec.run.limits = metadata.limits.submission;
         authoring.time_limit_rules = Some(metadata.limits.time_rules);
+        authoring.labels_state_scores = true;
         authoring.minimises = metadata.minimises;
         self.add_build_settings(spec)?;
 

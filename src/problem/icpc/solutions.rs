@@ -90,7 +90,7 @@ impl Package<'_> {
         let matching: Vec<_> =
             expectations.iter().filter(|found| found.solutions.matches(name)).collect();
         let mut solution = Solution::new(Submission::Path(path.clone()), Label::anything(folder));
-        solution.may_be_foreign = true;
+        solution.may_be_unsupported = true;
         solution.name =
             Some(self.location.path.join("submissions").join(name).display().to_string());
 

@@ -44,6 +44,8 @@ pub fn load(location: &Location, folder: &Folder, notes: &mut Notes) -> Result<P
     problem.info.tags =
         root.all("tags/tag").filter_map(|tag| tag.attribute("value")).map(String::from).collect();
     problem.authoring.time_limit_rules = Some(TIME_LIMIT_RULES);
+    problem.authoring.labels_state_scores = true;
+    problem.authoring.judging_needs_solutions = true;
 
     let judging = root.required("judging")?;
     refuse_unsupported(root, judging)?;

@@ -63,7 +63,7 @@ fn tagged_solution(source: Source, tag: &str, location: &Location) -> Solution {
         language,
         skip,
         must_exceed_time: label.required == [TimeLimit],
-        may_be_foreign: true,
+        may_be_unsupported: true,
         ..Solution::new(Submission::Path(path), label)
     }
 }

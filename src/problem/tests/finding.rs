@@ -3,7 +3,7 @@
 use super::{Tree, assert_mentions, names};
 use crate::archive::tests::pack;
 use crate::problem::lookup::locate_under;
-use crate::problem::{beside, discover, for_grading};
+use crate::problem::{discover, for_grading, load_beside};
 
 /// Returns the ids found under `paths`, with `!` before those that are errors.
 fn found(tree: &Tree, paths: &[&str]) -> String {
@@ -98,13 +98,17 @@ fn a_source_takes_only_its_own_cases() {
         ),
     ] {
         let tree = Tree::of(files);
-        assert_eq!(names(&beside(&tree.root.join(source), &tree.cache).unwrap()), cases, "{files}");
+        assert_eq!(
+            names(&load_beside(&tree.root.join(source), &tree.cache).unwrap()),
+            cases,
+            "{files}"
+        );
     }
 }
 
 #[test]
 fn a_source_is_not_judged_on_the_cases_of_another() {
     let tree = Tree::of("a.py a1.in a1.out b.py");
-    let error = beside(&tree.root.join("b.py"), &tree.cache).unwrap_err();
+    let error = load_beside(&tree.root.join("b.py"), &tree.cache).unwrap_err();
     assert_mentions(&tree.relative(error), &["no cases for b.py"]);
 }

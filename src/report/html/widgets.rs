@@ -9,14 +9,14 @@ use crate::report::wording::{line, result_code, result_words, score_or_unknown};
 #[derive(Template)]
 #[template(
     ext = "html",
-    source = r#"<abbr class="{{ tone }}" title="{{ words }}">{{ code }}</abbr>"#
+    source = r#"<abbr class="{{ tone }}" title="{{ description }}">{{ code }}</abbr>"#
 )]
 pub struct Badge {
     /// The CSS class that colours the badge.
     pub tone: &'static str,
     pub code: &'static str,
     /// The code spelt out, such as `wrong answer`.
-    pub words: &'static str,
+    pub description: &'static str,
 }
 
 impl Badge {
@@ -27,7 +27,7 @@ impl Badge {
             Verdict::Skipped => "absent",
             _ => "bad",
         };
-        Self { tone, code: verdict.code(), words: verdict.description() }
+        Self { tone, code: verdict.code(), description: verdict.description() }
     }
 
     pub fn of_row(row: &Row) -> Self {
@@ -36,7 +36,7 @@ impl Badge {
             Outcome::Missing(_) => "absent",
             Outcome::Unreadable(_) | Outcome::Ambiguous(_) => "unsure",
         };
-        Self { tone, code: result_code(row), words: result_words(row) }
+        Self { tone, code: result_code(row), description: result_words(row) }
     }
 }
 

@@ -60,8 +60,8 @@ fn contents(attempt: &Attempt, problems: &[Problem]) -> String {
     let mut lines: Vec<_> = attempt.files.iter().map(file_line).collect();
     for (problem, matched) in problems.iter().zip(&attempt.work) {
         let (status, reason) = match matched {
-            MatchedWork::One { .. } => continue,
-            MatchedWork::Nothing(reason) => ("missing", reason),
+            MatchedWork::Found { .. } => continue,
+            MatchedWork::Missing(reason) => ("missing", reason),
             MatchedWork::Ambiguous(reason) => ("ambiguous", reason),
             MatchedWork::Unreadable(reason) => ("unreadable", reason),
         };

@@ -13,7 +13,7 @@ pub fn difference(message: &str, evidence: &Evidence) -> String {
 
 /// Returns the view of `generate` when an answer and the model solution disagree. Either may be the
 /// wrong one, so no verdict is shown.
-pub fn change(heading: &str, evidence: &Evidence) -> String {
+pub fn changed_answer(heading: &str, evidence: &Evidence) -> String {
     page([with_excerpts(heading, excerpts(Verdict::WrongAnswer, evidence))])
 }
 

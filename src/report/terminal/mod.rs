@@ -18,7 +18,7 @@ mod verification;
 pub use class::class;
 pub use doctor::doctor;
 pub use download::download;
-pub use failure::{change, difference};
+pub use failure::{changed_answer, difference};
 pub use judgement::judgement;
 pub use notice::{error, warning};
 pub use problems::problems;

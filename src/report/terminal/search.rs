@@ -3,7 +3,7 @@
 use super::failure::failure_in_full;
 use super::layout::{BOLD, GOOD, page, paint, verdict_style};
 use crate::model::SearchResult;
-use crate::report::search::effort;
+use crate::report::search::search_summary;
 use crate::report::wording::line;
 
 /// Shows a search. `heading_parts` are the problem's id, and then whatever else the heading names.
@@ -19,6 +19,6 @@ pub fn search(heading_parts: &[&str], search: &SearchResult) -> String {
         paragraphs.push(failure_in_full(&found.result));
         code = paint(verdict_style(found.result.verdict).bold(), found.result.verdict);
     }
-    paragraphs.push(format!("{code}  {} · seed {}", effort(search), search.seed));
+    paragraphs.push(format!("{code}  {} · seed {}", search_summary(search), search.seed));
     page(paragraphs)
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::fixture;
 use crate::model::*;
-use crate::report::{Format, class_files, download_json, terminal};
+use crate::report::{ReportFormat, class_files, download_json, terminal};
 
 /// Returns a late student, one who is not on the roster, and one without a total.
 fn graded_class() -> Class {
@@ -42,7 +42,7 @@ fn report(class: Class) -> Report {
     Report { results, class: Some(class), ..Report::default() }
 }
 
-fn as_json(format: Format, class: Class) -> std::io::Result<Value> {
+fn as_json(format: ReportFormat, class: Class) -> std::io::Result<Value> {
     let mut bytes = Vec::new();
     format.write(&report(class), &mut bytes)?;
     Ok(serde_json::from_slice(&bytes)?)
@@ -146,7 +146,7 @@ fn the_view_of_a_large_class_has_weighted_totals_and_short_notes() {
 fn json_has_each_students_total_and_marks_only_reused_cases() {
     let mut class = graded_class();
     fixture::judgement_of(&mut class.students[0].work[0].row).cases[0].reused = true;
-    let json = as_json(Format::Json, class).unwrap();
+    let json = as_json(ReportFormat::Json, class).unwrap();
     assert_eq!(
         (&json["students"][0]["total"], &json["students"][2]["total"]),
         (&json!(22.5), &Value::Null)
@@ -160,14 +160,14 @@ fn gradescope_takes_one_student_and_gets_no_score_after_a_judge_error() {
     let only = |index: usize| {
         let class = graded_class();
         as_json(
-            Format::Gradescope,
+            ReportFormat::Gradescope,
             Class { students: vec![class.students[index].clone()], ..class },
         )
         .unwrap()
     };
     assert_eq!((&only(0)["score"], &only(0)["tests"][0]["score"]), (&json!(22.5), &json!(5)));
     assert!(!only(2).to_string().contains("score\""), "{}", only(2));
-    assert!(as_json(Format::Gradescope, graded_class()).is_err());
+    assert!(as_json(ReportFormat::Gradescope, graded_class()).is_err());
 }
 
 #[test]

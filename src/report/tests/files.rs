@@ -10,7 +10,7 @@ use crate::report::{ReportError, ReportFile};
 #[test]
 fn opening_makes_folders_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
-    ReportFile::open(&folder.path().join("a/b/Marks.CSV")).unwrap();
+    ReportFile::prepare(&folder.path().join("a/b/Marks.CSV")).unwrap();
     assert_eq!(fs::read_dir(folder.path().join("a/b")).unwrap().count(), 0);
 }
 
@@ -19,7 +19,7 @@ fn an_earlier_report_lasts_until_it_is_replaced_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("report.md");
     fs::write(&path, "earlier").unwrap();
-    let file = ReportFile::open(&path).unwrap();
+    let file = ReportFile::prepare(&path).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), "earlier");
     file.write(&fixture::class()).unwrap();
     file.write(&Report::default()).unwrap();
@@ -34,7 +34,7 @@ fn a_private_report_behind_a_link_stays_private_and_linked() {
     fs::write(&real, "").unwrap();
     fs::set_permissions(&real, Permissions::from_mode(0o600)).unwrap();
     symlink(&real, &link).unwrap();
-    ReportFile::open(&link).unwrap().write(&Report::default()).unwrap();
+    ReportFile::prepare(&link).unwrap().write(&Report::default()).unwrap();
     assert!(fs::read_to_string(&real).unwrap().contains("\"schema\": 1"));
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
 }
@@ -42,7 +42,7 @@ fn a_private_report_behind_a_link_stays_private_and_linked() {
 #[test]
 fn a_path_that_cannot_take_a_report_is_refused_at_once() {
     let folder = tempfile::tempdir().unwrap();
-    let open = |name: &str| ReportFile::open(&folder.path().join(name));
+    let open = |name: &str| ReportFile::prepare(&folder.path().join(name));
     fs::create_dir(folder.path().join("folder.json")).unwrap();
     fs::write(folder.path().join("file"), "").unwrap();
     assert!(matches!(open("report.txt"), Err(ReportError::UnknownFormat { .. })));

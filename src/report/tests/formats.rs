@@ -4,9 +4,9 @@ use insta::assert_snapshot;
 
 use super::fixture::{self, AWKWARD};
 use crate::model::{Report, Workflow};
-use crate::report::{Format, problems_json};
+use crate::report::{ReportFormat, problems_json};
 
-fn written(format: Format, report: &Report) -> String {
+fn written(format: ReportFormat, report: &Report) -> String {
     let mut bytes = Vec::new();
     format.write(report, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
@@ -15,18 +15,18 @@ fn written(format: Format, report: &Report) -> String {
 #[test]
 fn a_class_in_every_format() {
     let report = fixture::class();
-    assert_snapshot!("class_json", written(Format::Json, &report));
-    assert_snapshot!("class_junit", written(Format::Junit, &report));
-    assert_snapshot!("class_markdown", written(Format::Markdown, &report));
-    let csv = written(Format::Csv, &report);
+    assert_snapshot!("class_json", written(ReportFormat::Json, &report));
+    assert_snapshot!("class_junit", written(ReportFormat::Junit, &report));
+    assert_snapshot!("class_markdown", written(ReportFormat::Markdown, &report));
+    let csv = written(ReportFormat::Csv, &report);
     assert_snapshot!("class_csv", csv.strip_prefix('\u{FEFF}').unwrap().replace("\r\n", "\n"));
 }
 
 #[test]
 fn under_verify_only_a_missed_label_is_a_failure() {
     let report = fixture::verification();
-    assert_snapshot!("verification_junit", written(Format::Junit, &report));
-    assert_snapshot!("verification_markdown", written(Format::Markdown, &report));
+    assert_snapshot!("verification_junit", written(ReportFormat::Junit, &report));
+    assert_snapshot!("verification_markdown", written(ReportFormat::Markdown, &report));
 }
 
 #[test]
@@ -37,7 +37,9 @@ fn the_listing_holds_problems_and_errors() {
 
 #[test]
 fn no_format_passes_a_control_character_on() {
-    for format in [Format::Json, Format::Junit, Format::Csv, Format::Markdown] {
+    for format in
+        [ReportFormat::Json, ReportFormat::Junit, ReportFormat::Csv, ReportFormat::Markdown]
+    {
         let text = written(format, &fixture::awkward());
         assert!(!text.contains(['\0', '\x1b', '\u{9B}']), "{format:?}");
         assert!(text.contains("x1B[31m"), "{format:?}");
@@ -46,16 +48,16 @@ fn no_format_passes_a_control_character_on() {
 
 #[test]
 fn json_keeps_names_exact() {
-    let text = written(Format::Json, &fixture::awkward());
+    let text = written(ReportFormat::Json, &fixture::awkward());
     let document: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!(document["results"][0]["student"], AWKWARD);
 }
 
 #[test]
 fn users_text_is_never_markup() {
-    let xml = written(Format::Junit, &fixture::awkward());
+    let xml = written(ReportFormat::Junit, &fixture::awkward());
     assert!(!xml.contains("<b>") && !xml.contains("]]>"));
-    let markdown = written(Format::Markdown, &fixture::awkward());
+    let markdown = written(ReportFormat::Markdown, &fixture::awkward());
     // Every other piece lies inside a fence that the text's own three backticks cannot close.
     let prose: String = markdown.split("````").step_by(2).collect();
     assert!(!prose.contains("<b>") && !prose.contains(['`', '\\']) && !prose.contains("\n# y"));
@@ -75,7 +77,7 @@ fn no_cell_is_a_formula() {
     ] {
         let mut report = fixture::class();
         report.results[0].workflow = Workflow::Grade { student: name.to_owned() };
-        let text = written(Format::Csv, &report);
+        let text = written(ReportFormat::Csv, &report);
         let record = csv::Reader::from_reader(text.as_bytes()).into_records().next().unwrap();
         assert_eq!(&record.unwrap()[0], cell);
     }
@@ -84,5 +86,5 @@ fn no_cell_is_a_formula() {
 #[test]
 fn json_holds_the_entry_point_the_students_message_and_the_transcript() {
     let report = Report { results: vec![fixture::checked()], ..Report::default() };
-    assert_snapshot!("checked_json", written(Format::Json, &report));
+    assert_snapshot!("checked_json", written(ReportFormat::Json, &report));
 }

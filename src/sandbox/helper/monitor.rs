@@ -97,8 +97,8 @@ pub fn run_to_end(
         cpu: monitor.tree.cpu(),
         wall: monitor.stopwatch.elapsed,
         memory: ByteSize(memory),
-        busy: monitor.activity.runnable,
-        longest_rest: monitor.activity.longest_sleep,
+        runnable: monitor.activity.runnable,
+        longest_sleep: monitor.activity.longest_sleep,
         closed_when_idle: monitor.activity.closed_when_idle,
     })
 }
@@ -165,9 +165,9 @@ impl Monitor<'_> {
 
         if self.memory.bytes > self.setup.memory.0 {
             Some(StopReason::Memory)
-        } else if self.tree.cpu() > self.launch.cpu {
+        } else if self.tree.cpu() > self.launch.cpu_limit {
             Some(StopReason::Cpu)
-        } else if self.tree.threads().count() > self.setup.processes as usize + 2 {
+        } else if self.tree.threads().count() > self.setup.max_processes as usize + 2 {
             // In a cell with namespaces the kernel refuses first, and this is never reached.
             Some(StopReason::Processes)
         } else {
@@ -197,7 +197,7 @@ impl Monitor<'_> {
 
     /// Past the wall limit, tells a run that idled from one that other work kept off the processors.
     fn check_wall_limit(&self) -> Option<StopReason> {
-        let limit = self.launch.wall;
+        let limit = self.launch.wall_limit;
         let elapsed = self.stopwatch.elapsed.saturating_sub(self.deducted_pause);
         if elapsed < limit || self.awaits_pause_report || self.tree.ending.is_some() {
             return None;

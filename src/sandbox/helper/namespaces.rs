@@ -92,7 +92,7 @@ impl Namespaces {
     pub fn configure(self, setup: &CellSetup, layout: &[Layer]) -> Result<()> {
         rootfs::populate(layout)?;
         // Inside a user namespace, this limit counts only the cell's processes. The helper is one.
-        inherited_state::set_limit(Resource::Nproc, u64::from(setup.processes) + 1)?;
+        inherited_state::set_limit(Resource::Nproc, u64::from(setup.max_processes) + 1)?;
 
         let mut for_programs = CapabilitySet::empty();
         if self.is_root {

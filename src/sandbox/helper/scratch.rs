@@ -34,7 +34,7 @@ const MAX_FILES: u32 = 16384;
 
 /// Returns the most bytes that a scratch folder ever needs to hold.
 pub fn capacity(setup: &CellSetup) -> u64 {
-    setup.memory.0 + setup.room.0 + HEADROOM.0
+    setup.memory.0 + setup.staging_space.0 + HEADROOM.0
 }
 
 /// Makes the scratch folders of one cell, and removes them when it is dropped.

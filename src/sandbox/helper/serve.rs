@@ -83,7 +83,9 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
             build_mount.show(build).during("mount a build")?;
         }
         let restrictions = match &fallback {
-            Some(fallback) => Some(fallback.restrictions(&scratch.path, build, setup.processes)?),
+            Some(fallback) => {
+                Some(fallback.restrictions(&scratch.path, build, setup.max_processes)?)
+            }
             None => None,
         };
         scratch_source.begin_run(&mut scratch);

@@ -68,7 +68,7 @@ impl Spawner {
         let start_step = format_args!("start {name}");
         let arguments = c_strings(&launch.command).during(start_step)?;
         let variables = c_strings(&environment(launch, scratch)).during(start_step)?;
-        let working_folder = launch.folder.as_deref().unwrap_or(scratch.as_os_str());
+        let working_folder = launch.working_folder.as_deref().unwrap_or(scratch.as_os_str());
         let mut plan = ChildPlan {
             argv: &null_terminated(&arguments),
             envp: &null_terminated(&variables),

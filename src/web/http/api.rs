@@ -180,10 +180,11 @@ pub async fn submission(
         && let (_, visible) = context.watch_submission(id)?
         && let Some(mut changes) = visible.changes
     {
-        // Unlike `clamp`, this order of `min` and `max` also turns NaN into a number.
-        let seconds = seconds.min(MAX_WAIT_SECONDS).max(0.0);
+        // `min` also turns NaN into a number, which `clamp` would not.
+        let seconds = seconds.min(MAX_WAIT_SECONDS);
+        let wait = Duration::from_secs_f64(seconds.max(0.0));
         let end = async { while changes.next().await {} };
-        let _ = tokio::time::timeout(Duration::from_secs_f64(seconds), end).await;
+        let _ = tokio::time::timeout(wait, end).await;
         context.viewer.refresh();
     }
 

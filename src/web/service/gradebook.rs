@@ -9,7 +9,7 @@ use std::io;
 use super::scores::{ranked_students, standings};
 use super::standings::Standing;
 use super::{Contest, Scoreboard, ServiceResult, Viewer};
-use crate::report::csv::{inert, writer};
+use crate::report::csv::{escape_formula, writer};
 use crate::text::natural_cmp;
 use crate::units::show_score;
 use crate::web::joiners::escape_except_joiners;
@@ -35,12 +35,15 @@ pub fn gradebook_csv(viewer: &Viewer, contest: Option<&Contest>) -> ServiceResul
     }
     header.push("note");
     let mut csv = writer();
-    csv.write_record(header.into_iter().map(inert)).map_err(io::Error::from)?;
+    csv.write_record(header.into_iter().map(escape_formula)).map_err(io::Error::from)?;
 
     let mut students: Vec<_> = students.values().collect();
     students.sort_by(|a, b| natural_cmp(&a.name, &b.name));
     for student in students {
-        let mut record = vec![escape_except_joiners(&student.name, inert), inert(&student.number)];
+        let mut record = vec![
+            escape_except_joiners(&student.name, escape_formula),
+            escape_formula(&student.number),
+        ];
         record.extend(grade_fields(standings.get(&student.id).copied(), problems.len(), is_icpc));
         csv.write_record(record).map_err(io::Error::from)?;
     }

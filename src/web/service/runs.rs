@@ -15,9 +15,9 @@ use super::own_input::prepare_case;
 use super::{Note, RunInput, RunRequest, Service, Stage};
 use crate::language::BuildRequest;
 use crate::model::Row;
-use crate::report::effort;
+use crate::report::search_summary;
 use crate::runner::EvidenceMode;
-use crate::stress::{Pace, Plan, Target};
+use crate::stress::{SearchOptions, StressProblem, Threading};
 
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 
@@ -75,18 +75,18 @@ fn search(service: &Service, request: &RunRequest, source: &SourceFile) -> (Row,
 
     let built = engine.in_turn(|| {
         let avoids_hidden_cases = service.has_accounts();
-        let target = Target::new(engine, problem, None, avoids_hidden_cases)?;
+        let target = StressProblem::new(engine, problem, None, avoids_hidden_cases)?;
         let mut build = BuildRequest::for_problem(&source.submission, problem);
         build.language = Some(source.language);
         Ok((target, engine.builder.build(build).program?))
     });
     // The seed is the time, so that asking again tries other inputs.
     let seed = Timestamp::now().as_millisecond().unsigned_abs();
-    let plan = Plan { seed, time: SEARCH_TIME, pace: Pace::InTurn };
+    let plan = SearchOptions { seed, time: SEARCH_TIME, threading: Threading::Scheduled };
 
-    match built.and_then(|(target, program)| target.attack(program, plan)) {
+    match built.and_then(|(target, program)| target.search(program, plan)) {
         Ok(search) => {
-            let note = Note::Searched(effort(&search));
+            let note = Note::Searched(search_summary(&search));
             let cases = Vec::from_iter(search.counterexample.map(|found| found.result));
             (row_of_cases(service, problem, cases), note)
         }

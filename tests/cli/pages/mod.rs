@@ -129,7 +129,7 @@ fn a_hidden_case_that_a_program_echoes_reaches_the_teacher_and_no_student() {
     let folder = workspace.path("").display().to_string();
     for (owner, markup) in ('a'..='e').zip(details) {
         let link = markup.split(r#"href=""#).nth(1).unwrap().split('"').next().unwrap();
-        let page = workspace.read(&format!("graded/{link}"));
+        let page = workspace.read(format!("graded/{link}"));
         assert!(!page.contains(MARKER) && !page.contains(&folder), "{page}");
         for letter in 'a'..='e' {
             assert_eq!(page.contains(&format!("student-{letter}")), letter == owner, "{page}");

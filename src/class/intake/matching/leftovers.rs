@@ -41,7 +41,7 @@ pub fn explain_absence(
             "no source found: {} is in no known language",
             file.item.shown_path.display()
         )),
-        None => MatchedWork::Nothing("nothing was handed in".to_owned()),
+        None => MatchedWork::Missing("nothing was handed in".to_owned()),
     }
 }
 
@@ -72,7 +72,7 @@ pub fn why_unused(file: &AttemptFile, work: &[MatchedWork], context: &IntakeCont
     let id = context.names.id(claim.problem);
     match work.get(claim.problem) {
         None => format!("it is for {id}, which is not being graded"),
-        Some(MatchedWork::One { .. }) => format!("the submission for {id} does not need it"),
+        Some(MatchedWork::Found { .. }) => format!("the submission for {id} does not need it"),
         Some(_) => format!("the submission for {id} is in doubt"),
     }
 }

@@ -46,7 +46,7 @@ pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Atte
                 let build = &context.problems[problem].spec.build;
                 let entry_point = selection.entry_point(build, context);
                 let matched = staging::stage(&selection.files, entry_point, items, context.cache)?;
-                if let MatchedWork::One { .. } = matched {
+                if let MatchedWork::Found { .. } = matched {
                     for file in selection.files {
                         used_for[file.index].push(context.names.id(problem).to_owned());
                     }

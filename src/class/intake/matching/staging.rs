@@ -50,7 +50,7 @@ pub fn stage(
     let work_in_root =
         all_items.iter().filter(|item| item.may_be_work() && item.name.starts_with(root));
     if let Some(path) = path_in_place(&members, work_in_root.count()) {
-        return Ok(MatchedWork::One { path: path.to_owned(), shown, entry });
+        return Ok(MatchedWork::Found { path: path.to_owned(), shown, entry });
     }
 
     let key = match key_for_copy(&members, &shown) {
@@ -68,7 +68,7 @@ pub fn stage(
     if let [only] = &members[..] {
         path.push(only.path);
     }
-    Ok(MatchedWork::One { path, shown, entry })
+    Ok(MatchedWork::Found { path, shown, entry })
 }
 
 /// Returns the path by which reports name the submission, or a list if its files share no folder.

@@ -19,7 +19,7 @@ const NO_REQUIREMENTS: CapabilitySet = CapabilitySet::new();
 
 static PACKED_JOB: LazyLock<Arc<PackedJob>> = LazyLock::new(|| {
     let catalog = Catalog::new(&Config::default()).unwrap();
-    let builder = Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::unconfined(1));
+    let builder = Builder::new(catalog, Cache::temporary().unwrap(), Sandbox::without_isolation(1));
     let problem = PreparedProblem::new(Problem::default(), &builder.sandbox);
     let packed_problem = PackedProblem::new(&builder, &problem, &BlobIdCache::default()).unwrap();
     let job = Job::new(&problem, Submission::Builtin("robot".to_owned()));

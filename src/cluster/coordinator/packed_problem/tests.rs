@@ -37,7 +37,7 @@ impl Unpacked {
         let manifest_folder = self.folders.last().unwrap();
         let mut manifest = decode(&fs::read(manifest_folder.join(MANIFEST_FILE)).unwrap()).unwrap();
         edit(&mut manifest);
-        manifest.into_problem(&self.folders, manifest_folder, &Sandbox::unconfined(1))
+        manifest.into_problem(&self.folders, manifest_folder, &Sandbox::without_isolation(1))
     }
 
     fn copy(&self) -> ProblemCopy {

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::elements::Link;
 use super::history::SubmissionTable;
 use super::layout::{Section, render_page};
-use crate::language::{Language, starter};
+use crate::language::{Language, function_starter};
 use crate::model::{JudgeSpec, Limits, Statement};
 use crate::report::wording::block;
 use crate::units::show_duration;
@@ -78,7 +78,8 @@ pub async fn page(
         initial_source = context.service.store.source(submission_id)?;
     } else if let Some(function) = &problem.spec.build.function {
         // A function is best begun in a language whose starter code declares that function.
-        let language = languages.iter().find(|language| starter(language, function).is_some());
+        let language =
+            languages.iter().find(|language| function_starter(language, function).is_some());
         initial_language = language.map(|language| language.id.clone());
     }
 
