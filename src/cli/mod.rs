@@ -49,7 +49,7 @@ use crate::sandbox::helper;
 use exit::Exit;
 use flags::RunFlags;
 #[cfg(not(all(feature = "web", feature = "cluster")))]
-use missing_feature::{IgnoredArgs, absent};
+use missing_feature::{IgnoredArgs, missing_feature_error};
 use publish::{OutputFormat, ReportFlags};
 
 /// Judge programs against test cases: verify problems, judge a submission, grade a class
@@ -137,11 +137,11 @@ fn run_command() -> Result<Exit> {
         #[cfg(feature = "web")]
         Command::Serve(args) => serve::main(args),
         #[cfg(not(feature = "web"))]
-        Command::Serve(_) => Err(absent("serve", "web")),
+        Command::Serve(_) => Err(missing_feature_error("serve", "web")),
         #[cfg(feature = "cluster")]
         Command::Worker(args) => worker::main(args),
         #[cfg(not(feature = "cluster"))]
-        Command::Worker(_) => Err(absent("worker", "cluster")),
+        Command::Worker(_) => Err(missing_feature_error("worker", "cluster")),
         Command::Export(args) => export::main(args),
         Command::Generate(args) => generate::main(args),
         Command::Compare(args) => compare::main(args),

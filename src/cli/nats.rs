@@ -4,6 +4,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+#[cfg(not(feature = "cluster"))]
+use super::missing_feature::missing_feature_error;
 #[cfg(feature = "cluster")]
 use crate::cluster::{ConnectionSettings, Coordinator};
 use crate::config::Config;
@@ -92,6 +94,6 @@ impl NatsFlags {
 impl NatsFlags {
     /// Refuses `--nats`, since this build has no cluster.
     pub fn delegate(&self, _: &mut Engine, _: &Config, _: Duration) -> anyhow::Result<()> {
-        if self.nats.is_some() { Err(super::absent("--nats", "cluster")) } else { Ok(()) }
+        if self.nats.is_some() { Err(missing_feature_error("--nats", "cluster")) } else { Ok(()) }
     }
 }
