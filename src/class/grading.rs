@@ -1,7 +1,8 @@
-//! Turns a download into a graded class. [`grade`] lists the steps.
+//! Turns a download (all that a class handed in, as `intake` read it) into a graded class.
+//! [`grade`] lists the steps.
 //!
 //! The whole class is judged as one batch, so that all cores or workers stay busy. Every student
-//! gets a row for every problem, whether or not there was anything to judge.
+//! gets a result row for every problem, whether or not there was anything to judge.
 
 use std::time::Duration;
 
@@ -97,7 +98,7 @@ impl Grader<'_> {
     }
 
     /// Computes the total of each attempt that may count, and returns the best. `judged` yields the
-    /// work in the order of `plan_jobs`, and this student's is taken from its front.
+    /// work in the order of `plan_jobs`, and this student's work is taken from its front.
     fn grade_student(
         &self,
         hand_in: &HandIn,
@@ -140,7 +141,7 @@ impl Grader<'_> {
 }
 
 /// Returns the attempt with the higher total, or the later of equals. An attempt whose total is
-/// unknown may be the best, so the teacher is shown that one, unless the other has lost no points.
+/// unknown may be the best, so that attempt is returned, unless the other has lost no points.
 fn better_attempt(earlier: GradedStudent, later: GradedStudent) -> GradedStudent {
     let is_flawless = |graded: &GradedStudent| {
         graded.rows().all(|row| row.score() == Some(row.max_score))

@@ -1,8 +1,10 @@
-//! Grades a class, from the download to every student's total.
+//! Grades a class, from the download (all that the class handed in, as a course system exports it)
+//! to every student's total.
 //!
-//! `intake` reads the download, and `sheets` matches it to a roster or a gradebook. [`grade`] then
-//! judges the work, applies the assignment's `policy` and looks for `similarity`. Afterwards
-//! `moves` compares the grades with those of the last run, and `out_folder` saves the reports.
+//! `intake` reads the download, and `sheets` matches its students to a roster or a gradebook.
+//! [`grade`] then judges the work, applies the assignment's `policy` and looks for `similarity`.
+//! Afterwards `moves` compares the grades with those of the last run, and `out_folder` saves the
+//! reports.
 
 mod grading;
 pub mod intake;

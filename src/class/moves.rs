@@ -1,9 +1,10 @@
-//! Compares a class's grades with those of the last run, and explains each one that has moved.
+//! Compares a class's grades with those of the last run, and explains each grade that has moved. A
+//! move is a difference between two runs, while a student's `changes` are the penalties and
+//! adjustments within one run.
 //!
 //! Both runs are compared in their stored form, which `stored` defines.
 
-use super::stored::StoredClass;
-use super::stored::{StoredStudent, StoredWork};
+use super::stored::{StoredClass, StoredStudent, StoredWork};
 use crate::model::GradeChange;
 use crate::units::show_score;
 
@@ -103,6 +104,7 @@ impl StoredClass {
 
 /// Returns the likely cause of a changed score on one problem.
 fn explain_score(old: &StoredWork, new: &StoredWork) -> String {
+    // `sources` is a hash, which is empty if there was no submission.
     let cause = match (&*old.sources, &*new.sources) {
         ("", "") => "what was handed in has changed",
         ("", _) => "there is now a submission",
@@ -122,10 +124,14 @@ fn explain_same_submission(old: &StoredWork, new: &StoredWork) -> String {
     if old.toolchain != new.toolchain {
         causes.push("the toolchain changed");
     }
-    match (old.cases.is_empty(), new.cases.is_empty()) {
-        (false, true) => causes.push("it can no longer be run"),
-        (true, false) => causes.push("it can now be run"),
-        _ => causes.extend(changed_cases.iter().map(String::as_str)),
+    let was_run = !old.cases.is_empty();
+    let is_run = !new.cases.is_empty();
+    if was_run == is_run {
+        causes.extend(changed_cases.iter().map(String::as_str));
+    } else if was_run {
+        causes.push("it can no longer be run");
+    } else {
+        causes.push("it can now be run");
     }
     if causes.is_empty() {
         causes.push("the points or the checker's scores changed");

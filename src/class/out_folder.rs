@@ -1,7 +1,8 @@
 //! The folder that `grade --out` fills. It never replaces a file that Tribunal did not write.
 //!
 //! A record in the folder (see `stored`) has the hash of each file that was written. New hashes
-//! enter it before the files change, so after an interruption every file is still recognised.
+//! enter the record before the files change, so after an interruption every file is still
+//! recognised.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -38,8 +39,9 @@ pub enum OutError {
 }
 
 impl OutFolder {
-    /// Creates and locks the folder. It checks that the files called `names` and the earlier pages
-    /// may be replaced, so that a mistake shows before the long run.
+    /// Creates and locks the folder. It checks that the files called `names` and the students'
+    /// pages from an earlier run may be replaced, so that a mistake shows before the class is
+    /// judged.
     pub fn open(path: &Path, names: &[&str]) -> Result<Self, OutError> {
         let lock =
             fs::create_dir_all(path).and_then(|()| File::open(path)).map_err(io_error(path))?;
@@ -62,7 +64,7 @@ impl OutFolder {
     }
 
     /// Returns whether an earlier run's file of this name is still there, unedited.
-    pub fn holds(&self, name: &str) -> bool {
+    pub fn has_unedited_file(&self, name: &str) -> bool {
         matches!(self.verified_hash(name), Ok(Some(_)))
     }
 
@@ -71,11 +73,12 @@ impl OutFolder {
         self.record.standing.as_ref()
     }
 
-    /// Writes `files`, each a name with its contents, and removes an earlier run's other files.
+    /// Writes `files`, each a name with its contents, removes an earlier run's other files, and
+    /// records `grades` for the next run to compare with.
     pub fn fill(
         &mut self,
         files: &[(String, Vec<u8>)],
-        standing: StoredClass,
+        grades: StoredClass,
     ) -> Result<(), OutError> {
         let mut new_hashes = BTreeMap::new();
         let mut changed_files = Vec::new();
@@ -95,14 +98,13 @@ impl OutFolder {
             self.replace(name, contents)?;
         }
         for name in self.record.files.keys() {
-            if !new_hashes.contains_key(name) && self.holds(name) {
+            if !new_hashes.contains_key(name) && self.has_unedited_file(name) {
                 let path = self.path.join(name);
                 fs::remove_file(&path).map_err(io_error(&path))?;
             }
         }
 
-        self.record =
-            StoredFolder { version: VERSION, files: new_hashes, standing: Some(standing) };
+        self.record = StoredFolder { version: VERSION, files: new_hashes, standing: Some(grades) };
         self.save_record()
     }
 

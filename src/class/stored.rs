@@ -19,7 +19,8 @@ pub struct StoredFolder {
     /// The hashes of what Tribunal wrote to each file, by the file's path in the folder. A file has
     /// several only while it is being replaced.
     pub files: BTreeMap<String, BTreeSet<String>>,
-    /// The grades in those files. There are none until the folder is first filled.
+    /// The grades in those files, or `None` until the folder is first filled. The field's name is
+    /// part of the format.
     pub standing: Option<StoredClass>,
 }
 
@@ -40,6 +41,7 @@ pub struct StoredStudent {
     pub work: BTreeMap<String, StoredWork>,
 }
 
+/// A late penalty or an adjustment to a total.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct StoredChange {
     /// Either `late` or `adjustment`.
@@ -63,14 +65,14 @@ pub struct StoredWork {
 impl StoredClass {
     /// Takes from a class what the next run will compare its own grades with.
     pub fn of(class: &Class) -> Self {
-        let mut standing = Self::default();
+        let mut stored = Self::default();
         for problem in &class.problems {
-            standing.weights.insert(problem.id.clone(), problem.weight);
+            stored.weights.insert(problem.id.clone(), problem.weight);
         }
         for graded in &class.students {
-            standing.students.insert(graded.student.key.clone(), store_student(graded));
+            stored.students.insert(graded.student.key.clone(), store_student(graded));
         }
-        standing
+        stored
     }
 }
 

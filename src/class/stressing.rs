@@ -1,6 +1,6 @@
 //! The step of `grade --stress` that looks for a small failing input for each submission.
 //!
-//! What it finds is only shown. No verdict or score changes.
+//! A failing input is only shown. No verdict or score changes.
 
 use std::time::Duration;
 
@@ -9,8 +9,8 @@ use crate::model::{Verdict, Work};
 use crate::runner::PreparedProblem;
 use crate::stress::search_all;
 
-/// Searches for up to `time` for each job, and stores what it finds in the job's row. `judged` has
-/// the work for each job, in order. Returns warnings for the teacher.
+/// Searches for up to `time` for each job, and stores any failing input in the job's result row.
+/// `judged` has the work for each job, in order. Returns warnings for the teacher.
 pub fn find_counterexamples(
     engine: &Engine,
     problems: &[PreparedProblem],
@@ -33,7 +33,10 @@ pub fn find_counterexamples(
             let (job, _) = runnable[index];
             engine.builder.build(job.build_request()?).program
         };
-        let searches = match search_all(engine, problem, runnable.len(), build, time, true) {
+        // Students see the failing input, so it must not be that of a hidden case.
+        let avoids_hidden = true;
+        let searches = match search_all(engine, problem, runnable.len(), build, time, avoids_hidden)
+        {
             Ok(searches) => searches,
             Err(error) => {
                 warnings.push(format!("--stress passed over {id}: {error}"));

@@ -46,10 +46,10 @@ pub fn main(args: Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// Opens the user's cache. With `bypass`, or if that cannot be used, it opens a temporary one.
-pub fn open(bypass: bool) -> Result<Cache> {
+/// Opens the user's cache, or a temporary one if the user's cannot be used.
+pub fn open() -> Result<Cache> {
     let cap = size_cap()?;
-    if !bypass && let Some(root) = Cache::default_root() {
+    if let Some(root) = Cache::default_root() {
         match Cache::open(&root) {
             Ok(cache) => return Ok(cache.with_cap(cap.0)),
             Err(error) => console::warn(&format!(
@@ -58,6 +58,13 @@ pub fn open(bypass: bool) -> Result<Cache> {
             )),
         }
     }
+    open_temporary()
+}
+
+/// Opens a cache that lasts only as long as this command.
+pub fn open_temporary() -> Result<Cache> {
+    // A wrong TRIBUNAL_CACHE_SIZE is reported even though a temporary cache has no use for it.
+    size_cap()?;
     Cache::temporary().context("cannot make a temporary folder; set TMPDIR to a writable one")
 }
 

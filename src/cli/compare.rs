@@ -72,6 +72,8 @@ pub fn main(args: Args) -> Result<Exit> {
     Ok(Exit::Rejected)
 }
 
+/// Opens a file or standard input as a case file is opened. With `raw`, its bytes pass through
+/// unchanged.
 fn open(path: &Path, raw: bool) -> Result<Box<dyn Read>> {
     let context = || format!("cannot read {}", path.display());
     if path == STDIN {

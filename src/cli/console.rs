@@ -1,6 +1,8 @@
 //! Writes results to standard output, and notes, warnings, errors and questions to standard error.
 //!
 //! Styled text loses its colours where they are not wanted. A closed pipe is never an error.
+//!
+//! A note is a plain line of information, with no `warning:` or `error:` before it.
 
 use std::io::{self, IsTerminal, Write};
 
@@ -33,7 +35,7 @@ pub fn print_raw(bytes: impl AsRef<[u8]>) -> Result<()> {
 
 fn write_result(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        // A reader such as `head` may leave early. The exit code still tells the result.
+        // A reader such as `head` may leave early. The exit code still gives the result.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }

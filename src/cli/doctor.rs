@@ -30,6 +30,7 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Exit> {
     let problems = Path::new("problems");
     let config = args.run.config(if problems.is_dir() { problems } else { Path::new(".") })?;
+    // `isolation` is `None` if no sandbox works.
     let (isolation, caveats, sandbox) = match args.run.sandbox() {
         Ok(sandbox) => (Some(sandbox.isolation()), sandbox.caveats(), sandbox),
         // Looking for toolchains needs a builder. No program is run in this unconfined sandbox.

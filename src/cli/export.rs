@@ -69,12 +69,14 @@ pub fn main(Args { system: System::Gradescope(args) }: Args) -> Result<Exit> {
     );
     let paths = loading::resolve_ids(&args.problems);
     let config = flags::read_config(args.config.as_deref(), &paths[0])?;
-    let cache = cache::open(false)?;
+    let cache = cache::open()?;
     let (problems, report) =
         loading::start_report(problem::for_grading(problem::discover(&paths, &cache)));
     ensure!(report.errors.is_empty(), "nothing was exported; mend the broken problems first");
 
-    let policy = Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, &[])?;
+    let broken_ids = &[];
+    let policy =
+        Policy::new(&config, args.assignment.as_deref(), &paths[0], &problems, broken_ids)?;
     if let Some(warning) = policy.disclosure_warning() {
         console::warn(&warning);
     }
@@ -103,7 +105,7 @@ pub fn main(Args { system: System::Gradescope(args) }: Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// Whether `path` is free, or holds an earlier export.
+/// Returns whether `path` is free, or holds an earlier export.
 fn is_replaceable(path: &Path) -> bool {
     let Ok(metadata) = fs::symlink_metadata(path) else { return true };
     if metadata.is_file()
@@ -115,14 +117,15 @@ fn is_replaceable(path: &Path) -> bool {
     false
 }
 
-/// Makes a problem's declared cases, which checks their pins. The autograder makes those cases for
-/// itself, and would fail every student on a stale pin.
+/// Generates the cases that `problem.toml` declares, and so checks them against their pins (the
+/// hashes recorded there). The autograder makes those cases for itself, and would fail every
+/// student on a stale pin.
 fn check_declared_cases(problem: &Problem, config: &Config) -> Result<()> {
     if problem.authoring.declarations.is_empty() {
         return Ok(());
     }
     if let Ok(sandbox) = Sandbox::isolated(1) {
-        let builder = Builder::new(Catalog::new(config)?, cache::open(false)?, sandbox);
+        let builder = Builder::new(Catalog::new(config)?, cache::open()?, sandbox);
         make_cases(&builder, &mut problem.clone())?;
     } else {
         console::warn(&format!(
@@ -152,7 +155,11 @@ fn write_zip(out: &Path, generated: &[(&str, String)], contents: &Contents) -> R
         zip.start_file(name, options(text.starts_with("#!")))?;
         zip.write_all(text.as_bytes())?;
     }
-    zip.start_file("tribunal", options(true).compression_method(CompressionMethod::Stored))?;
+    let is_executable = true;
+    zip.start_file(
+        "tribunal",
+        options(is_executable).compression_method(CompressionMethod::Stored),
+    )?;
     io::copy(&mut File::open(std::env::current_exe()?)?, &mut zip)?;
     for (name, path) in &contents.files {
         let mut file = File::open(path)?;

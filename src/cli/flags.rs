@@ -63,13 +63,14 @@ impl Deref for RunFlags {
 impl MachineFlags {
     /// Opens the user's cache, or a temporary one under `--no-cache`.
     pub fn cache(&self) -> Result<Cache> {
-        cache::open(self.no_cache)
+        if self.no_cache { cache::open_temporary() } else { cache::open() }
     }
 
     /// Returns how many programs to run at once. That is never more than there are cores, since
     /// programs that share a core only slow each other down.
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or(usize::MAX, usize::from).min(usable_cores())
+        let cores = usable_cores();
+        self.jobs.map_or(cores, |jobs| jobs.get().min(cores))
     }
 
     pub fn sandbox(&self) -> Result<Sandbox, NoIsolation> {
@@ -94,7 +95,8 @@ impl MachineFlags {
 }
 
 impl RunFlags {
-    /// Reads the settings for the problem or source at `path`, and says which file they come from.
+    /// Reads the settings for the problem or source at `path`, and prints which file they come
+    /// from.
     pub fn config(&self, path: &Path) -> Result<Config> {
         read_config(self.config.as_deref(), path)
     }
@@ -127,7 +129,7 @@ impl RunFlags {
         }
     }
 
-    /// Returns `limits` as the flags change them, for a command that has no problem.
+    /// Returns `limits` as the flags change them, for a command that loads no problem.
     pub fn adjusted(&self, limits: Limits) -> Limits {
         let mut problem = Problem::default();
         problem.spec.run.limits = limits;
@@ -135,7 +137,8 @@ impl RunFlags {
         problem.spec.run.limits
     }
 
-    /// A limit that a flag gives is meant exactly, so it is not inferred and no language gets more.
+    /// Applies the limit flags to one problem. A limit that a flag gives is meant exactly, so it is
+    /// not inferred, and no language gets its allowance of extra time or memory.
     fn apply_limits(&self, problem: &mut Problem) {
         let scale = self.time_scale.unwrap_or(1.0);
         if let Some(rules) = &mut problem.authoring.time_limit_rules {
@@ -164,7 +167,7 @@ impl RunFlags {
 }
 
 /// Reads the settings from `file`, or else from the nearest `tribunal.toml` at or above `path`, and
-/// says which file that is.
+/// prints which file that is.
 pub fn read_config(file: Option<&Path>, path: &Path) -> Result<Config> {
     let config = file.map_or_else(|| Config::find(path), Config::read)?;
     if let Some(file) = &config.path {

@@ -1,8 +1,8 @@
 //! `tribunal generate` writes into a problem's folder what its solution and its generators give.
 //!
 //! A case that has an input file gets its answer file (`answers`). A case that `problem.toml` only
-//! declares gets a pin there (`pins`). An answer or a pin that exists is replaced only under
-//! `--update`, and only if the user agrees (`update`).
+//! declares gets a pin there, which is a hash of its input and answer (`pins`). An answer or a pin
+//! that exists is replaced only under `--update`, and only if the user agrees (`update`).
 
 pub mod answers;
 mod pins;
@@ -50,10 +50,12 @@ pub fn main(args: Args) -> Result<Exit> {
         console::warn(warning);
     }
     let named_solution = args.from.as_deref().map(operands::submission_at).transpose()?;
-    let update = match (args.update, args.yes) {
-        (false, _) => Update::Never,
-        (true, false) => Update::Ask,
-        (true, true) => Update::Always,
+    let update = if !args.update {
+        Update::Never
+    } else if args.yes {
+        Update::Always
+    } else {
+        Update::Ask
     };
     let has_declared_cases = !problem.authoring.declarations.is_empty();
 
@@ -83,7 +85,7 @@ pub fn main(args: Args) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Returns the reference, or else the first accepted solution, which it then names to the user.
+/// Returns the reference, or else the first accepted solution, whose name is then printed.
 fn default_solution(authoring: &Authoring) -> Option<Submission> {
     // Only a reference answers declared cases. Without one they have no answers, so the other
     // cases must stay unanswered too.

@@ -1,8 +1,9 @@
-//! `tribunal grade` grades a class. It reads the download, has [`crate::class`] grade it, and
-//! publishes the results.
+//! `tribunal grade` grades a class. It reads the download (all that the class handed in), has
+//! [`crate::class`] grade it, and publishes the results.
 //!
 //! Whatever can be wrong with the command is checked before students' programs are judged. A dry
-//! run stops after matching: it prepares no problem, judges nothing and writes nothing.
+//! run stops after matching files to students and problems: it prepares no problem, judges nothing
+//! and writes nothing.
 
 mod args;
 mod out_files;
@@ -129,9 +130,10 @@ impl Grading {
         Ok(download)
     }
 
-    /// Whether one problem is graded alone, although its assignment seems to have more.
+    /// Returns whether one problem is graded alone, although its assignment seems to have more.
     fn is_one_problem_of_several(&self) -> bool {
-        let ([path], [problem]) = (&self.paths[..], &self.problems[..]) else { return false };
+        let [path] = &self.paths[..] else { return false };
+        let [problem] = &self.problems[..] else { return false };
         self.policy.name.is_some()
             && problem.info.path == *path
             && problem::discover(&[path.join("..")], &self.engine.builder.cache).len() > 1
@@ -165,19 +167,19 @@ impl Grading {
             if out.is_some()
                 && let Some(gradebook) = &self.gradebook
             {
-                let feedback = |student: &_| class_files::feedback_text(&class, student);
+                let feedback = |graded: &_| class_files::feedback_text(&class, graded);
                 filled_gradebook = Some(gradebook.fill(&class, &feedback, warnings));
             }
             class
         });
 
-        let standing = StoredClass::of(&class);
+        let grades = StoredClass::of(&class);
         let previous = match &out {
             Some(out) => out.stored_class().cloned(),
-            None => self.replace_cached_standing(&standing),
+            None => self.replace_cached_grades(&grades),
         };
         if let Some(previous) = previous {
-            class.grade_changes = standing.moves_since(&previous);
+            class.grade_changes = grades.moves_since(&previous);
         }
         let work = class.students.iter().flat_map(|student| &student.work);
         report.results = work.map(|work| work.row.clone()).collect();
@@ -186,7 +188,7 @@ impl Grading {
         // The results are shown even if the out folder cannot be written.
         let mut saved = Ok(());
         if let Some(out) = &mut out {
-            saved = engine.in_parallel(|| out_files::save(out, report, filled_gradebook, standing));
+            saved = engine.in_parallel(|| out_files::save(out, report, filled_gradebook, grades));
         }
         publisher.publish(report, terminal::class)?;
         saved?;
@@ -199,16 +201,16 @@ impl Grading {
         Ok(())
     }
 
-    /// Without an out folder, the cache keeps the latest grades for these problems and submissions.
-    /// This stores the new grades there, and returns those of the previous run.
-    fn replace_cached_standing(&self, standing: &StoredClass) -> Option<StoredClass> {
+    /// Stores `grades` in the cache, as a small file keyed by the paths of the problems and the
+    /// submissions, and returns the grades of the previous run. It serves runs without `--out`.
+    fn replace_cached_grades(&self, grades: &StoredClass) -> Option<StoredClass> {
         let paths = self.paths.iter().chain([&self.args.submissions]);
         let paths: Vec<_> = paths.map(|path| path.canonicalize().ok()).collect();
         let key = Key::of("standing").part(format!("{paths:?}")).finish();
 
         let cache = &self.engine.builder.cache;
         let previous = cache.read_note(key);
-        cache.store_note(key, &serde_json::to_vec(standing).ok()?);
+        cache.store_note(key, &serde_json::to_vec(grades).ok()?);
         serde_json::from_slice(&previous?).ok()
     }
 }

@@ -80,7 +80,7 @@ pub fn main(args: Args) -> Result<Exit> {
 }
 
 impl Args {
-    /// Whether the only operand is a source. It is then in the field `problem`.
+    /// Returns whether the only operand is a source. That source is then in the field `problem`.
     fn is_source_alone(&self) -> bool {
         self.submission.is_none() && self.command.is_empty()
     }

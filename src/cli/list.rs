@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Exit> {
-    let loaded = problem::discover(&loading::resolve_ids(&args.paths), &cache::open(false)?);
+    let loaded = problem::discover(&loading::resolve_ids(&args.paths), &cache::open()?);
     let (problems, report) = loading::start_report(loaded);
     match args.format {
         OutputFormat::Text => console::print(&terminal::problems(&problems))?,

@@ -1,4 +1,5 @@
-//! The opening steps of the commands that judge, which take problems from disk to prepared.
+//! The opening steps of the commands that judge, which load problems from disk and prepare them
+//! (make their cases and infer their limits).
 //!
 //! Each step prints its warnings and errors at once, before any long run, and also keeps them in
 //! the command's report. A broken problem is left out, and the others go on.
@@ -27,16 +28,16 @@ pub struct LoadedProblems {
     pub report: Report,
 }
 
-/// Loads every problem under `paths`, with the settings that apply to the first path. `screen`
-/// lets a command turn problems that it cannot use into errors.
+/// Loads every problem under `paths`, with the settings that apply to the first path.
+/// `reject_unusable` lets a command turn problems that it cannot use into errors.
 pub fn load_all(
     flags: &RunFlags,
     paths: &[PathBuf],
-    screen: fn(Vec<LoadResult>) -> Vec<LoadResult>,
+    reject_unusable: fn(Vec<LoadResult>) -> Vec<LoadResult>,
 ) -> Result<LoadedProblems> {
     let config = flags.config(&paths[0])?;
     let cache = flags.cache()?;
-    let (mut problems, report) = start_report(screen(problem::discover(paths, &cache)));
+    let (mut problems, report) = start_report(reject_unusable(problem::discover(paths, &cache)));
     flags.apply_limit_flags(&mut problems);
     Ok(LoadedProblems { engine: flags.engine(&config, cache)?, config, problems, report })
 }

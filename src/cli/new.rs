@@ -54,7 +54,8 @@ pub fn main(args: Args) -> Result<Exit> {
         for (name, text) in template.files {
             write(&folder, name, text)?;
         }
-        reference = template.files[0].0.to_owned();
+        let (reference_path, _) = template.files[0];
+        reference = reference_path.to_owned();
         shape_setting = format!("shape = {}", toml_string(template.shape));
     }
 

@@ -43,7 +43,7 @@ fn similar_file(path: &Path) -> Option<String> {
     Some(path.with_file_name(similar).display().to_string())
 }
 
-/// Refuses `tribunal COMMAND SUBMISSION PROBLEM`, and shows it the right way round.
+/// Refuses `tribunal COMMAND SUBMISSION PROBLEM`, with an error that shows the right order.
 pub fn check_order(command: &str, first: &Path, second: &Path) -> Result<()> {
     if first.is_file() && problem::locate(first).is_err() && problem::locate(second).is_ok() {
         bail!("the problem comes first, as in `{}`", command_line(command, second, first));

@@ -10,8 +10,8 @@ use anyhow::{Result, bail};
 use crate::problem;
 use crate::units::parse_duration;
 
-/// Fails if such a flag is followed by what looks like its value, unless that also names a file or
-/// a problem.
+/// Fails if a flag with an optional value is followed by a word that looks like that value, unless
+/// the word also names a file or a problem.
 pub fn check() -> Result<()> {
     let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let words: Vec<_> = words.take_while(|word| word != "--").collect();

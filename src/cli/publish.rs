@@ -50,7 +50,8 @@ impl ReportFlags {
 }
 
 impl Publisher {
-    /// Writes the files and prints the report. A failure in one place does not stop the others.
+    /// Writes the files and prints the report. A file that cannot be written does not stop the
+    /// other files or the printing.
     pub fn publish(&self, report: &Report, to_text: impl Fn(&Report) -> String) -> Result<()> {
         let mut written = Ok(());
         for file in &self.files {

@@ -21,7 +21,7 @@ use crate::text::{open_case, read_case};
 use crate::units::{MAX_DURATION, show_duration};
 use echo::Echo;
 
-/// This is generous, since a program is often tried on more than it was written for.
+/// This is generous, since a program is often tried on a larger input than it was written for.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
@@ -48,7 +48,8 @@ pub fn main(args: Args) -> Result<Exit> {
     let engine = args.run.engine_for(&args.submission)?;
     let language = args.language.as_deref();
     let spec = BuildSpec::default();
-    let request = BuildRequest { language, ..BuildRequest::new(&submission, "", &spec) };
+    let problem_id = "";
+    let request = BuildRequest { language, ..BuildRequest::new(&submission, problem_id, &spec) };
     let program = match engine.builder.build(request).program {
         Ok(program) => program,
         Err(BuildError::Rejected(log)) => return reject(&format!("{log}\n\nCE  compile error")),
@@ -57,13 +58,15 @@ pub fn main(args: Args) -> Result<Exit> {
     };
 
     let mut execution = program.execution(&limits);
+    // An input file is cleaned as a case's input is.
+    let raw = false;
     let stdin = match args.input {
         Some(path) if path != *"-" => {
-            let copy = open_case(&path, false).and_then(sealed_file);
+            let copy = open_case(&path, raw).and_then(sealed_file);
             copy.with_context(|| format!("cannot read {}", path.display()))?.into()
         }
         _ if is_stdin_a_file()? => {
-            let copy = read_case(io::stdin(), false).and_then(sealed_file);
+            let copy = read_case(io::stdin(), raw).and_then(sealed_file);
             copy.context("cannot read standard input")?.into()
         }
         _ => {
@@ -92,7 +95,8 @@ pub fn main(args: Args) -> Result<Exit> {
     }
 
     let usage = format!("{} · {}", show_duration(facts.cpu), facts.memory);
-    let Some(failure) = Failure::of_run(&facts, &limits, false) else {
+    let any_exit_code = false;
+    let Some(failure) = Failure::of_run(&facts, &limits, any_exit_code) else {
         console::note(&format!("exit code 0 · {usage}"));
         return Ok(Exit::Success);
     };

@@ -133,7 +133,7 @@ fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
         .map_err(|error| anyhow!("cannot listen on {address}: {error}; choose another with {flag}"))
 }
 
-/// Returns the lines that tell where the judge is served, and where a class joins it.
+/// Returns the lines that show where the judge is served, and where a class joins it.
 fn banner(
     service: &Service,
     address: SocketAddr,

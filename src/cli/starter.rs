@@ -26,7 +26,7 @@ pub fn main(args: Args) -> Result<Exit> {
     let config = args.config.as_deref().map_or_else(|| Config::find(&path), Config::read)?;
     let catalog = Catalog::new(&config)?;
     let language = catalog.named(&args.language).map_err(Error::msg)?;
-    let problem = problem::load(&path, &cache::open(false)?)?;
+    let problem = problem::load(&path, &cache::open()?)?;
     let id = problem.info.id;
     let build = problem.spec.build;
 

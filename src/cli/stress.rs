@@ -57,14 +57,15 @@ pub fn main(args: Args) -> Result<Exit> {
     let engine = args.run.engine_for(&path)?;
     let builder = &engine.builder;
     let loaded = problem::load(&path, &builder.cache);
-    let (Some(problem), _) = loading::prepare_one(&args.run, &engine, loaded) else {
-        return Ok(Exit::Error);
-    };
+    // The error of a broken problem has been printed, so the report is not needed.
+    let (problem, _report) = loading::prepare_one(&args.run, &engine, loaded);
+    let Some(problem) = problem else { return Ok(Exit::Error) };
     if args.save {
         // This fails, before the search, for a problem that Tribunal cannot write to.
         problem::load_unanswered(&path, &builder.cache)?;
     }
-    let target = StressProblem::new(&engine, &problem, against, false)?;
+    let avoids_hidden = false;
+    let stress_problem = StressProblem::new(&engine, &problem, against, avoids_hidden)?;
 
     let language = args.language.as_deref();
     let build = builder
@@ -83,7 +84,7 @@ pub fn main(args: Args) -> Result<Exit> {
         let time = show_duration(args.time);
         console::note(&format!("searching for up to {time} with seed {seed}"));
     }
-    let search = target.search(
+    let search = stress_problem.search(
         program,
         SearchOptions { seed, time: args.time, threading: Threading::AllThreads },
     )?;
@@ -106,7 +107,7 @@ pub fn main(args: Args) -> Result<Exit> {
         {
             let program = builder.build_solution(&problem, &model).program?;
             ensure!(
-                target.accepts(program, found.input.clone())?,
+                stress_problem.accepts(program, found.input.clone())?,
                 "nothing was saved, because the problem's own {} does not agree with the answer from --against",
                 model.submission
             );

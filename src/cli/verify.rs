@@ -47,7 +47,8 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     publisher.publish(&report, terminal::verification)?;
 
     let passed = verify::passed(&report, args.strict);
-    if !passed && verify::passed(&report, false) {
+    let passes_without_strict = verify::passed(&report, false);
+    if !passed && passes_without_strict {
         console::note("--strict fails on skipped solutions and warnings");
     }
     // A solution has no verdict if its files hold no program, or several.

@@ -1,4 +1,5 @@
-//! `tribunal worker`, which judges the jobs of other Tribunal commands until it is stopped.
+//! `tribunal worker` judges the jobs of other Tribunal commands until it is stopped. The work
+//! itself is in [`crate::cluster`].
 
 use anyhow::Context;
 

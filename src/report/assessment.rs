@@ -1,8 +1,9 @@
-//! Decides whether a row passed, and which case is to blame if it did not. Every format asks here,
-//! so that they all agree.
+//! Decides whether a row passed, and which case is to blame if it did not. Every report format uses
+//! these functions, so that they all agree.
 //!
-//! Under `verify` a row has a label, such as `wrong_answer`, and passes by getting what the label
-//! expects. Any other row passes by being accepted.
+//! A row (`model::Row`) is the result of one submission on one problem. Under `verify` a row has a
+//! label, such as `wrong_answer`, and passes by getting what the label expects. Any other row
+//! passes by being accepted.
 
 use crate::model::{CaseResult, Outcome, Row, Verdict};
 
@@ -55,8 +56,8 @@ pub fn case_to_blame(row: &Row) -> Option<&CaseResult> {
     row.cases().iter().find(|case| is_unexpected(row, case)).or(row.counterexample.as_deref())
 }
 
-/// Says how a row missed its label, if it did. A judge error says nothing about the solution, so
-/// it misses no label.
+/// Describes how a row missed its label, if it did. A judge error says nothing about the solution,
+/// so it misses no label.
 pub fn missed_label(row: &Row) -> Option<String> {
     if Assessment::of(row) == Assessment::Failed { row.label_mismatch() } else { None }
 }

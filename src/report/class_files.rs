@@ -66,7 +66,8 @@ fn grade_record(class: &Class, graded: &GradedStudent) -> Vec<String> {
     cells
 }
 
-/// Returns whatever a teacher should know before trusting the student's total.
+/// Returns the parts of the `notes` column: whatever a teacher should know before trusting the
+/// student's total.
 fn notes(graded: &GradedStudent) -> Vec<String> {
     let mut notes = Vec::new();
     if graded.student.is_unlisted() {
@@ -77,7 +78,8 @@ fn notes(graded: &GradedStudent) -> Vec<String> {
             notes.push(format!("{}: {}", work.row.problem, result_words(&work.row)));
         }
     }
-    // A broken problem has no row, so it is what remains to explain an unknown total.
+    // A broken problem has no result row. So if every row has a score, only a broken problem can
+    // have made the total unknown.
     if graded.total.is_none() && graded.rows().all(|row| row.score().is_some()) {
         notes.push("a problem is broken".to_owned());
     }
@@ -87,13 +89,13 @@ fn notes(graded: &GradedStudent) -> Vec<String> {
     notes
 }
 
-/// Returns all that one student is told, as plain text.
+/// Returns one student's whole feedback, as plain text.
 pub fn feedback_text(class: &Class, graded: &GradedStudent) -> String {
     feedback::render(&feedback_for(class, graded))
 }
 
-/// Returns a zip of each student's feedback, under the name that the course system expects if it
-/// expects one.
+/// Returns a zip of each student's feedback, under the name that the course system expects, if
+/// there is such a name.
 pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .last_modified_time(DateTime::default())
@@ -103,8 +105,9 @@ pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
 
     for (graded, stem) in class.students.iter().zip(feedback_file_names(class)) {
         let name = match &graded.feedback_name {
-            Some(expected) if stays_inside_zip(expected) && taken.insert(expected) => {
-                expected.clone()
+            Some(expected) if stays_inside_zip(expected) => {
+                let was_free = taken.insert(expected);
+                if was_free { expected.clone() } else { taken.insert_numbered(&stem, ".txt") }
             }
             // A course system cannot deliver feedback to somebody who handed in nothing.
             None if class.system != CourseSystem::Plain && !graded.has_handed_in() => continue,

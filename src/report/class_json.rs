@@ -32,7 +32,7 @@ pub fn class_fields(class: &Class) -> Value {
 pub fn download_json(download: &Download, problems: &[Problem], report: &Report) -> String {
     let hand_in = |hand_in: &HandIn| {
         let mut object = identity(&hand_in.student);
-        object["attempts"] = array(&hand_in.attempts, |one| attempt(one, problems));
+        object["attempts"] = array(&hand_in.attempts, |attempt| attempt_json(attempt, problems));
         object
     };
     json_document(&json!({
@@ -85,13 +85,16 @@ fn total_change(change: &TotalChange) -> Value {
 }
 
 fn similar_pair(SimilarPair { problem, students, similarity, passages }: &SimilarPair) -> Value {
-    let passage = |Passage { source, first_line, last_line }: &Passage| json!({"source": source, "first_line": first_line, "last_line": last_line});
     json!({
         "problem": problem,
         "students": students,
         "similarity": similarity,
         "passages": array(passages, |sides| array(sides, passage)),
     })
+}
+
+fn passage(Passage { source, first_line, last_line }: &Passage) -> Value {
+    json!({"source": source, "first_line": first_line, "last_line": last_line})
 }
 
 fn grade_change(change: &GradeChange) -> Value {
@@ -111,7 +114,7 @@ fn file_use(file: &FileUse) -> Value {
     })
 }
 
-fn attempt(attempt: &Attempt, problems: &[Problem]) -> Value {
+fn attempt_json(attempt: &Attempt, problems: &[Problem]) -> Value {
     let work = problems.iter().zip(&attempt.work).map(|(problem, matched)| {
         let (status, submission, message): (_, &str, &str) = match matched {
             MatchedWork::Found { shown, .. } => ("matched", shown, ""),

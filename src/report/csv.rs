@@ -1,4 +1,5 @@
-//! Writes CSV for spreadsheets, with a record for each row.
+//! Writes CSV for spreadsheets, with a record for each row. A row (`model::Row`) is the result of
+//! one submission on one problem.
 //!
 //! Scores are bare numbers, an unknown score is an empty cell, and no cell is a formula.
 
@@ -38,13 +39,13 @@ pub fn table(
 /// Returns a row's cells, in the order of `HEADER`.
 fn record(row: &Row) -> Vec<String> {
     let slowest = row.slowest_case();
-    let if_any_case_ran = |value: usize| text_or_empty(slowest.and(Some(value)));
-    let users_text = |text: Option<&str>| escape_formula(text.unwrap_or_default());
+    let if_any_case_ran = |value: usize| text_or_empty(slowest.is_some().then_some(value));
+    let escaped_or_empty = |text: Option<&str>| escape_formula(text.unwrap_or_default());
     vec![
-        users_text(row.student()),
+        escaped_or_empty(row.student()),
         escape_formula(&row.problem),
         escape_formula(&row.submission),
-        users_text(row.language.as_deref()),
+        escaped_or_empty(row.language.as_deref()),
         status_name(&row.outcome).to_owned(),
         text_or_empty(row.verdict()),
         // Adding zero turns the negative zero of an empty sum into a plain one.
@@ -54,10 +55,10 @@ fn record(row: &Row) -> Vec<String> {
         if_any_case_ran(row.cases().len()),
         text_or_empty(slowest.map(|case| case.cpu.as_millis())),
         if_any_case_ran(row.peak_memory().as_kib() as usize),
-        users_text(row.label().map(|label| &*label.name)),
+        escaped_or_empty(row.label().map(|label| &*label.name)),
         text_or_empty(row.as_expected()),
-        users_text(row.toolchain.as_deref()),
-        users_text(row.worker.as_deref()),
+        escaped_or_empty(row.toolchain.as_deref()),
+        escaped_or_empty(row.worker.as_deref()),
         escape_formula(&one_line_message(row)),
     ]
 }

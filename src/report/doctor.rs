@@ -40,7 +40,7 @@ pub struct LanguageState {
     pub path: Option<String>,
     /// The name and version of the compiler or interpreter, as in a report's row.
     pub toolchain: Option<String>,
-    /// The cause and the remedy of a problem. It is empty if all is well.
+    /// Why the language cannot be used, and the remedy. It is empty if all is well.
     pub message: String,
 }
 

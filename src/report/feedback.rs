@@ -1,7 +1,9 @@
 //! Writes a student's feedback as plain text, for the zip of feedback, a gradebook's comments and
 //! Gradescope.
 //!
-//! Every function here takes rows that are already filtered for the student (see `student_result`).
+//! Every function here takes result rows from which all that the student may not see has been
+//! removed (see `student_result`). `line` and `block` escape the control characters in users' text
+//! (see `wording`).
 
 use std::path::Path;
 
@@ -114,7 +116,8 @@ fn group_lines(row: &StudentView) -> String {
     lines.join("\n")
 }
 
-/// Gives a paragraph to the first few failures that have excerpts, and then a line to each other.
+/// Gives a paragraph to the first few failures that have excerpts, and then a line to each of the
+/// rest.
 fn failures(row: &StudentView) -> String {
     let cases = row.counterexample.as_deref().into_iter().chain(row.cases());
     let failed: Vec<_> = cases.filter(|case| case.verdict.is_failure()).collect();

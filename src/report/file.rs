@@ -1,7 +1,7 @@
 //! Chooses a report's format by its file's name, and writes the file.
 //!
-//! The path is checked before anything is judged. An earlier file stays until the new one replaces
-//! it whole, and its permissions are kept.
+//! The path is checked before anything is judged. An earlier file stays until the new report
+//! replaces it whole, and its permissions are kept.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
@@ -37,7 +37,9 @@ impl ReportFormat {
         }
     }
 
-    /// Returns text that every report in this format has near its start.
+    /// Returns the text by which an earlier report in this format is recognised, near its start.
+    /// Gradescope's results have no such text. They are never written to a `ReportFile`, so their
+    /// arm is never used.
     fn marker(self) -> &'static str {
         match self {
             Self::Json | Self::Gradescope => "\"schema\": 1,\n  \"errors\"",

@@ -54,7 +54,8 @@ pub fn render(report: &Report) -> io::Result<String> {
     Ok(document(&feedback.problems, feedback.total, output))
 }
 
-/// Writes the result of `judge`, where no assignment sets weights or says how much to disclose.
+/// Writes the result of `judge`, where no assignment sets weights or limits what is disclosed of
+/// hidden cases.
 fn render_without_class(report: &Report) -> io::Result<String> {
     let mut submissions = HashSet::new();
     let mut problems = Vec::new();
@@ -79,7 +80,9 @@ fn render_without_class(report: &Report) -> io::Result<String> {
 
 fn document(problems: &[ProblemResult<StudentView>], total: Option<f64>, output: String) -> String {
     // Without a total, no score is given at all.
-    let rounded = |points: f64| total.and(json_number((points * 100.0).round() / 100.0));
+    let rounded = |points: f64| {
+        if total.is_some() { json_number((points * 100.0).round() / 100.0) } else { None }
+    };
     let tests = problems.iter().map(|problem| Test {
         name: if total.is_some() { line(problem.title) } else { problem.heading() },
         name_format: PLAIN_TEXT,

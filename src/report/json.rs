@@ -2,7 +2,8 @@
 //!
 //! Their shapes are a contract with users' scripts, so they have types of their own, and the model
 //! stays free to change. Fields are written in the order in which they are declared. Names are
-//! exact, so that scripts can match them, while messages and excerpts are visible text.
+//! exact, so that scripts can match them, while messages and excerpts have their control characters
+//! escaped, by `line` and `block`.
 
 use std::time::Duration;
 

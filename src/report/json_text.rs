@@ -31,7 +31,8 @@ pub fn json_warnings(warnings: &[String]) -> Vec<String> {
     warnings.iter().map(|warning| block(warning)).collect()
 }
 
-/// Returns indented JSON that is safe to print to a terminal, ending in a line feed.
+/// Returns indented JSON, ending in a line feed. Every control character in its strings is escaped,
+/// so it is safe to print to a terminal.
 pub fn json_document(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("plain structs always serialise");
     let mut text = String::with_capacity(json.len() + 1);

@@ -1,6 +1,7 @@
 //! Writes JUnit XML for CI, with a suite for each row and a test for each case.
 //!
-//! A row that did not pass always holds a test that did not, even if no case is to blame.
+//! A row (`model::Row`) is the result of one submission on one problem. The suite of a row that did
+//! not pass always has a test that did not pass, even if no case is to blame.
 
 use std::io;
 

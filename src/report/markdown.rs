@@ -1,4 +1,5 @@
-//! Writes Markdown for people: a table for each problem, then the first failure of each row.
+//! Writes Markdown for people: a table for each problem, then the first failure of each row. A row
+//! (`model::Row`) is the result of one submission on one problem.
 //!
 //! Names, messages and excerpts are always set as code, so that they cannot become markup. Escaping
 //! would not be enough, since sites such as GitHub turn plain addresses and `@names` into links.

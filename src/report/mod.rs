@@ -1,8 +1,10 @@
 //! Writes results for people and for programs, with one file for each format.
 //!
 //! Every report is a function of the results; only [`Progress`] follows events. Each format makes
-//! users' text safe for its own medium, none shows an unknown score as a zero, and none tells
+//! users' text safe for its own medium, none shows an unknown score as a zero, and none conveys
 //! anything by colour alone. Whatever is written to a student starts from `student_result`.
+//!
+//! A row (`model::Row`) is the result of one submission on one problem.
 
 mod assessment;
 pub mod class_files;

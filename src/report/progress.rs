@@ -35,9 +35,10 @@ struct RunningJob {
 impl Progress {
     /// The caller decides on `colour`, from `NO_COLOR` and `--color`.
     pub fn new(colour: bool) -> Self {
-        let tint = if colour { AnsiColor::Cyan.on_default() } else { Style::new() };
-        let template =
-            format!("{tint}{{spinner}} {{bar:20}}{tint:#} {{pos}}/{{len}} cases  {{wide_msg}}");
+        let bar_colour = if colour { AnsiColor::Cyan.on_default() } else { Style::new() };
+        let template = format!(
+            "{bar_colour}{{spinner}} {{bar:20}}{bar_colour:#} {{pos}}/{{len}} cases  {{wide_msg}}"
+        );
         let style = io::stderr().is_terminal().then(|| {
             let style = ProgressStyle::with_template(&template).expect("the template is valid");
             style.progress_chars("━╸ ")

@@ -29,7 +29,7 @@ pub fn search_json(search: &SearchResult) -> String {
     }))
 }
 
-/// Says in one line how many inputs were tried, and what came of them.
+/// Returns one line with the number of inputs that were tried, and the result.
 pub fn search_summary(search: &SearchResult) -> String {
     let inputs = counted(search.tried as usize, "input");
     let time = show_duration(search.time);

@@ -1,15 +1,16 @@
 //! One student's result, gathered for the reports that are about one student.
 //!
 //! Everything that is written to a student (feedback files and pages, Gradescope's results and a
-//! gradebook's comments) takes a [`Feedback`]. Its rows are `StudentView`s, and it holds no
-//! reference to the class, so that code cannot reach an unfiltered row or another student.
+//! gradebook's comments) takes a [`Feedback`]. Its result rows are `StudentView`s, which lack what
+//! students may not see, and it holds no reference to the class. So code that is given a `Feedback`
+//! cannot reach an unfiltered row or another student.
 
 use crate::model::{
     AssignedProblem, Class, CountedAttempt, FileUse, GradedStudent, Row, Source, StudentView,
     TotalChange,
 };
 
-/// All that a student may be told.
+/// All that a student may see of their result.
 pub type Feedback<'a> = StudentResult<'a, StudentView>;
 
 /// A student's result, with rows of type `R`: `&Row` for staff, and `StudentView` for the student.

@@ -1,7 +1,9 @@
 //! The phrases that several formats share.
 //!
-//! Users' text is returned as visible text (see `text::visible`), in which control characters are
-//! spelt out. Escaping it for HTML, XML or Markdown is left to each format.
+//! Users' text is returned with its control characters escaped, by [`line()`] or [`block`].
+//! Escaping it for HTML, XML or Markdown is left to each format.
+//!
+//! A row (`model::Row`) is the result of one submission on one problem.
 
 use super::assessment::Assessment;
 use crate::model::{
@@ -11,12 +13,15 @@ use crate::model::{
 use crate::text::{visible, visible_line};
 use crate::units::show_score;
 
-/// Returns a name or message as one line of visible text.
+/// Makes untrusted text, such as a name or a message, safe to show on one line. Control and
+/// invisible characters become escapes such as `\x1B`, and so do line feeds and tabs. Nothing is
+/// cut, and HTML is not escaped.
 pub fn line(text: &str) -> String {
     visible_line(text.as_bytes())
 }
 
-/// Returns a message or excerpt as lines of visible text, without line feeds at its end.
+/// Makes untrusted text of several lines, such as a compiler's log, safe to show. It escapes what
+/// [`line()`] does, except that line feeds and tabs stay. Line feeds at the end are removed.
 pub fn block(text: &str) -> String {
     visible(text.trim_end_matches('\n').as_bytes())
 }
@@ -112,9 +117,9 @@ pub fn student_message(case: &CaseResult) -> Option<String> {
     case.student_message.as_deref().filter(|message| !message.is_empty()).map(line)
 }
 
-/// Returns a phrase such as `40% credit`, if a checker gave the case only a part of its worth.
+/// Returns a phrase such as `40% credit`, if a checker gave the case only a part of its points.
 pub fn partial_credit(case: &CaseResult) -> Option<String> {
-    // A part must not be rounded to nothing or to everything.
+    // Partial credit must not be rounded to 0% or 100%.
     let percent = (100.0 * case.fraction).clamp(0.01, 99.99);
     (case.fraction > 0.0 && case.fraction < 1.0).then(|| format!("{}% credit", show_score(percent)))
 }

@@ -1,5 +1,5 @@
-//! The errors that stop a whole download from being read. A problem with one student's files is
-//! not among them: it is reported in that student's result.
+//! The errors that stop a whole download from being read. A fault in one student's files is not
+//! among them: it is reported in that student's result.
 
 use std::io;
 use std::path::PathBuf;

@@ -1,4 +1,5 @@
-//! Takes the names of students' files apart. Nothing here touches the disk.
+//! Takes the names of students' files apart, for all steps of `intake`. Nothing here touches the
+//! disk.
 
 use std::borrow::Cow;
 use std::path::Path;

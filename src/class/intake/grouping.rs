@@ -1,8 +1,8 @@
 //! Groups the files of a download by student and attempt, once `layout` has found the folder that
 //! holds the students.
 //!
-//! Every item goes to exactly one student, or is reported as unowned. An item that goes to a
-//! student gets back the name that the student gave it.
+//! Every item (a file of the download; see `item`) goes to exactly one student, or is reported as
+//! unowned. An item that goes to a student gets back the name that the student gave it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -22,12 +22,13 @@ const DOCUMENT_EXTENSIONS: [&str; 7] = ["pdf", "doc", "docx", "hwp", "ipynb", "r
 const TEACHER_DOCUMENTS: [&str; 3] = ["readme", "roster", "notes"];
 const MIN_LOGIN_LENGTH: usize = 3;
 
-/// The attribution of each child of the class folder that belongs to a student, by its name.
+/// Whose each file or folder directly in the class folder is, by its name. The class folder is the
+/// one that holds the students.
 type Attributions = BTreeMap<String, Attribution>;
 
 /// All of one student's files.
 pub struct StudentFiles {
-    /// Who the student is. It has no attempts yet.
+    /// The student's identity. Its list of attempts is still empty.
     pub hand_in: HandIn,
     /// The files of each attempt, by the time at which it was handed in.
     pub uploads: BTreeMap<Option<DateTime>, Upload>,
@@ -50,7 +51,7 @@ impl StudentFiles {
     }
 }
 
-/// Finds the student of each child of the class folder. A child that names none is left out.
+/// Finds the student of each child of the class folder. A child that names no student is left out.
 pub fn attribute(
     children: Vec<Child>,
     system: CourseSystem,
@@ -111,8 +112,8 @@ fn attribute_plain(
     Some(attribution)
 }
 
-/// Gives `Sam_sum.c` and `sam_max.c` to one student, spelled as in the first. A folder, or a file
-/// that names no problem, is all of a student's work, so it is never merged with another.
+/// Gives `Sam_sum.c` and `sam_max.c` to one student, spelled as in the first file. A folder, or a
+/// file that names no problem, is all of a student's work, so it is never merged with another.
 fn unify_letter_case(attributions: Vec<&mut Attribution>) {
     let mut spellings = HashMap::new();
     for Attribution { student_id, student_name, file_name, .. } in attributions {
@@ -145,7 +146,7 @@ fn strip_upload_numbers(attributions: Vec<&mut Attribution>, context: &IntakeCon
     }
 }
 
-/// Returns the students with their files, in natural order, and the files that belong to none.
+/// Returns the students with their files, in natural order, and the files that belong to nobody.
 pub fn group_by_student(
     items: Vec<Item>,
     class_folder: &Path,
@@ -244,6 +245,7 @@ fn add_logins(students: &mut [StudentFiles]) {
     }
 }
 
+/// Yields each way to split `key` in two just after a `-` or `_`.
 fn splits_after_separators(key: &str) -> impl Iterator<Item = (&str, &str)> {
     key.match_indices(['-', '_']).map(|(index, _)| key.split_at(index + 1))
 }

@@ -1,5 +1,5 @@
 //! One file of a download, described in the same way whether it lies in a folder or in a zip.
-//! `listing` creates the items, and `grouping` and `unpacking` update them.
+//! `listing` creates an [`Item`] for each file, and `grouping` and `unpacking` update them.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,7 +13,7 @@ const MAX_TEXT_BYTES: u64 = 1 << 20;
 /// A file, or a folder whose contents are not listed.
 #[derive(Default)]
 pub struct Item {
-    /// The path in the download, through any archives. Reports show this one.
+    /// The path in the download, through any archives. Reports show this path.
     pub shown_path: PathBuf,
     /// At first the path in the download. Once the item's student is known, it is the path that
     /// the student gave the file, without what the course system added.
@@ -55,7 +55,7 @@ pub const COMPILER_OUTPUT: ItemState = ItemState::Ignored("made by a compiler");
 pub const EMPTY_FOLDER: ItemState = ItemState::Ignored("an empty folder");
 
 impl ItemState {
-    /// Returns the state of an entry that its archive cannot safely give.
+    /// Returns the state of an entry that cannot be safely unpacked from its archive.
     pub fn refused(cause: &str) -> Self {
         Self::Refused(format!("the archive is refused: {cause}"))
     }
@@ -80,7 +80,8 @@ impl Item {
         }
     }
 
-    /// Reports the item as unused. If it is not readable, that is given in place of `reason`.
+    /// Reports the item as unused. An item that is not readable gives its `state_reason` in place
+    /// of `reason`.
     pub fn report_unused(&self, reason: &str) -> FileUse {
         let reason = self.state_reason().unwrap_or(reason).to_owned();
         FileUse { path: self.shown_path.clone(), used_for: Vec::new(), ignored: Some(reason) }

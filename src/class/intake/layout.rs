@@ -1,5 +1,5 @@
-//! Finds the folder of a download that holds the students, and tells which course system named
-//! what is in it.
+//! Finds the class folder, which is the folder of a download that holds the students, and the
+//! course system that named its children. The download's files come from `listing`, as `Item`s.
 //!
 //! Both are inferred from names alone. Where the names could also be read in another way, a
 //! warning tells the teacher which reading was chosen.
@@ -15,7 +15,8 @@ use crate::class::sheets::quoted_list;
 use crate::model::{CourseSystem, Download, MatchedWork};
 use crate::text::fold_name;
 
-/// The most folders that may be nested around the class, each holding only the next.
+/// The most folders that may be nested around the class, each holding only the next. Such a folder
+/// is called a wrapper.
 const MAX_WRAPPERS: usize = 8;
 /// Names that occur inside one student's project.
 const PROJECT_PARTS: [&str; 7] = ["src", "main", "lib", "include", "test", "tests", "app"];
@@ -66,6 +67,7 @@ pub fn detect_system(children: &[Child]) -> CourseSystem {
     // These two write names so distinctive that a quarter of the children is proof enough.
     for system in [CourseSystem::Moodle, CourseSystem::Blackboard] {
         let parsed = children.iter().filter_map(|child| Attribution::parse(system, &child.name));
+        // Counting stops early, once more than enough names have parsed.
         if parsed.take(children.len() / 2 + 1).count() * 4 >= children.len().max(1) {
             return system;
         }
@@ -76,7 +78,7 @@ pub fn detect_system(children: &[Child]) -> CourseSystem {
     CourseSystem::Plain
 }
 
-/// Returns the files whose names have Canvas's form, each with what its name would then tell.
+/// Returns the files whose names have Canvas's form, each with its name parsed as Canvas's.
 fn canvas_files(children: &[Child]) -> impl Iterator<Item = (&str, Attribution)> {
     let files = children.iter().filter(|child| !child.is_folder);
     files.filter_map(|file| {
@@ -157,7 +159,7 @@ pub fn find_class_folder(
 }
 
 /// Returns the name of the only folder among the children, if no other child could be work and no
-/// course system named it.
+/// course system named the children.
 fn wrapper_among<'a>(children: &'a [Child], context: &IntakeContext) -> Option<&'a str> {
     let work: Vec<_> = children
         .iter()
@@ -219,8 +221,11 @@ pub fn wrapper_warning(class_folder: &Path, download: &Download) -> Option<Strin
     let mut problems_handed_in = HashSet::new();
     for attempt in download.hand_ins.iter().flat_map(|hand_in| &hand_in.attempts) {
         for (problem, matched) in attempt.work.iter().enumerate() {
-            if matches!(matched, MatchedWork::Found { .. }) && !problems_handed_in.insert(problem) {
-                return None;
+            if let MatchedWork::Found { .. } = matched {
+                let is_first = problems_handed_in.insert(problem);
+                if !is_first {
+                    return None;
+                }
             }
         }
     }

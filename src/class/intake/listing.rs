@@ -95,8 +95,8 @@ fn list_folder(root: &Path, names: &ProblemNames) -> io::Result<Vec<Item>> {
     Ok(sorted_without_filled_folders(items))
 }
 
-/// Describes a file or folder, but for its name. A folder counts as empty until something is found
-/// in it.
+/// Describes a file or folder, except for its name, which `set_names` adds. Every folder starts as
+/// `EMPTY_FOLDER`, and `sorted_without_filled_folders` drops those that have contents.
 fn item_on_disk(entry: &DirEntry, names: &ProblemNames) -> Item {
     let kind = entry.file_type();
     let is_folder = kind.is_dir() || (entry.depth() == 0 && entry.path().is_dir());

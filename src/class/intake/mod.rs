@@ -1,4 +1,5 @@
-//! Reads a download of submissions, in any layout, and finds who handed in what.
+//! Reads a download (the folder or zip with all that a class handed in), in any layout, and finds
+//! who handed in what.
 //!
 //! The steps are, in order:
 //! 1. `listing` lists the files of the folder or zip.
@@ -7,8 +8,8 @@
 //! 4. `unpacking` writes zipped files to the cache.
 //! 5. `matching` decides which of an attempt's files are the submission for each problem.
 //!
-//! Every file is reported as used or as ignored, with a reason. A problem with one student's files
-//! does not affect another student, and work that may be there never counts as missing.
+//! Every file is reported as used or as ignored, with a reason. A fault in one student's files does
+//! not affect another student, and work that may be there never counts as missing.
 
 mod context;
 mod error;
@@ -65,12 +66,15 @@ fn read_download(
     // A folder that holds only a zip is either the downloaded class or a class of one student.
     if let Some(zip) = listing.lone_zip()
         && let Ok(inner) = listing::list_download(zip, &context.names)
-        && layout::find_class_folder(&inner.items, false, context).is_some()
     {
-        listing = inner;
+        let sources_are_students = false;
+        if layout::find_class_folder(&inner.items, sources_are_students, context).is_some() {
+            listing = inner;
+        }
     }
 
-    let class_folder = layout::find_class_folder(&listing.items, listing.zip.is_some(), context)
+    let sources_are_students = listing.zip.is_some();
+    let class_folder = layout::find_class_folder(&listing.items, sources_are_students, context)
         .unwrap_or_default();
     let children = layout::children_of(&class_folder, &listing.items);
     let system = layout::detect_system(&children);

@@ -19,7 +19,7 @@ const SEPARATORS: [char; 3] = ['_', '-', ' '];
 const PROBLEM_MARKERS: [&str; 4] = ["problem.toml", "problem.yaml", "problem.xml", "cases"];
 
 /// The names of the problems being graded, in order, followed by those of the course's other
-/// problems. The others are known only so that their files are not graded by mistake.
+/// problems. Those other problems are listed only so that their files are not graded by mistake.
 pub struct ProblemNames(Vec<NamedProblem>);
 
 struct NamedProblem {
@@ -53,8 +53,8 @@ impl NamedProblem {
 }
 
 impl ProblemNames {
-    /// Collects the names of `problems`, of the problems that could not be loaded, and of any that
-    /// lie beside a problem that is graded alone.
+    /// Collects the names of `problems`, of the problems that could not be loaded, and of any
+    /// problems that lie beside a problem that is graded alone.
     pub fn new(problems: &[Problem], broken_ids: &[&str]) -> Self {
         let mut named = Vec::new();
         for Problem { info, .. } in problems {
@@ -80,7 +80,8 @@ impl ProblemNames {
     }
 
     /// Returns the problem that a file or folder is named after. An exact name is preferred to an
-    /// alias with a `*`, and that to a name with other words around it, such as `hw3_sum.py`.
+    /// alias with a `*`, and such an alias to a name with other words around it, such as
+    /// `hw3_sum.py`.
     pub fn find(&self, name: &str, is_folder: bool) -> Option<usize> {
         // An opened zip counts as a folder, but still has an extension.
         let drops_extension = !is_folder || has_extension(name, &["zip"]);
@@ -131,8 +132,8 @@ impl ProblemNames {
         sole(&found)
     }
 
-    /// Removes a problem's name from the end or the start of a stem, which leaves the student's:
-    /// `student-a_sum`, `student-a_sum (1)` and `sum-student-a` all give `student-a`.
+    /// Removes a problem's name from the end or the start of a stem, which leaves the student's
+    /// name: `student-a_sum`, `student-a_sum (1)` and `sum-student-a` all give `student-a`.
     pub fn without_problem<'a>(&self, stem: &'a str) -> &'a str {
         let names_problem = |part: &str, separator| {
             // The `a` of `student-a` is no problem's name, but the `p1` of `student-a-p1` is.

@@ -10,15 +10,16 @@ use crate::model::{CourseSystem, Student};
 /// The name that stands in for the text file that Blackboard adds to each attempt.
 pub const RECEIPT_NAME: &str = "Blackboard receipt.txt";
 
-/// Whose a file or folder at the top of a download is, and what else its name tells.
+/// What the name of a file or folder in the class folder gives: its student, and any details of the
+/// attempt.
 #[derive(Default)]
 pub struct Attribution {
-    /// The text that tells this student from the others.
+    /// The text that identifies the student within the download.
     pub student_id: String,
     pub student_name: String,
-    /// When the attempt was handed in. Only Blackboard tells this.
+    /// When the attempt was handed in. Only Blackboard's names give the time.
     pub time: Option<DateTime>,
-    /// Whether the attempt is marked late. Only Canvas tells this.
+    /// Whether the attempt is marked late. Only Canvas's names have such a mark.
     pub is_late: bool,
     /// The name that the student gave the file. It is empty for a folder with all their files.
     pub file_name: String,
@@ -42,6 +43,7 @@ impl Attribution {
         Some(attribution)
     }
 
+    /// Returns the student, with the key by which reports refer to them.
     pub fn student(&self, system: CourseSystem) -> Student {
         let id = &self.student_id;
         let name = self.student_name.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -3,6 +3,8 @@
 //! Each student has one set of limits for all of their files together. Sizes and counts are
 //! checked from an archive's directory, before any of it is written. An archive that is damaged or
 //! over the limits affects only its own student.
+//!
+//! Each `Item` is one file of the download (see `item`).
 
 use std::io;
 use std::path::Path;
@@ -20,6 +22,7 @@ use crate::units::ByteSize;
 pub const MAX_FILES_PER_STUDENT: usize = 5000;
 const MAX_SIZE_PER_STUDENT: ByteSize = ByteSize::mib(256);
 const MAX_ARCHIVES_PER_STUDENT: usize = 50;
+/// The most levels of zips inside zips that are opened for a student.
 pub const MAX_NESTING: usize = 3;
 /// The most entries in a student's zip, including those that are never unpacked, as in `.git`.
 const MAX_ARCHIVE_ENTRIES: usize = 100_000;
@@ -34,7 +37,7 @@ pub struct UnpackedTotals {
 }
 
 impl UnpackedTotals {
-    /// Returns the totals with those of `items` added that come from a zip.
+    /// Returns the totals with `items` added. Only the items that come from a zip count.
     pub fn plus<'a>(mut self, items: impl IntoIterator<Item = &'a Item>) -> Self {
         for entry in items.into_iter().filter_map(|item| item.zip_entry) {
             self.files += 1;

@@ -1,4 +1,5 @@
-//! Compares an assignment's rules with a download, before anything is judged.
+//! Compares an assignment's rules with the download (all that the class handed in), before anything
+//! is judged.
 //!
 //! A rule that does not name exactly one student is an error. A rule that the download has too few
 //! facts for, such as a deadline without submission times, gives a warning.
@@ -101,7 +102,7 @@ impl Policy {
         }
     }
 
-    /// Warns of the students whose lateness cannot be measured, and says what is assumed for them.
+    /// Warns of the students whose lateness cannot be measured, and of what is assumed for them.
     fn warn_of_missing_times(&self, download: &Download, warnings: &mut Vec<String>) {
         let mut marked_late = Vec::new();
         let mut marked_late_with_extension = Vec::new();
@@ -151,7 +152,7 @@ impl Policy {
         }
     }
 
-    /// Says which of the extensions in Moodle's worksheet are applied, and which cannot be read.
+    /// Warns which of the extensions in Moodle's worksheet are applied, and which cannot be read.
     fn warn_of_worksheet_extensions(&self, download: &Download, warnings: &mut Vec<String>) {
         let mut applied = Vec::new();
         let mut unreadable = Vec::new();

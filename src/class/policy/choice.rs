@@ -1,7 +1,8 @@
 //! Picks the `[assignments.NAME]` table that applies to the problems being graded.
 //!
 //! A name on the command line decides, and otherwise the name of the problems' folder. If neither
-//! does, a course's only assignment applies, unless there is a sign that it is for other problems.
+//! picks a table, a course's only assignment applies, unless there is a sign that it is for other
+//! problems.
 
 use std::path::Path;
 
@@ -40,8 +41,8 @@ pub fn folder_name(problems_path: &Path) -> String {
     name.unwrap_or_default().display().to_string()
 }
 
-/// Finds the assignment with exactly this name, or else the only one that differs from it just in
-/// letter case and separators.
+/// Finds the assignment with exactly this name, or else the only assignment whose name differs from
+/// it just in letter case and separators.
 fn find_by_name<'a>(config: &'a Config, name: &str) -> Option<&'a String> {
     let alike: Vec<_> =
         config.assignments.keys().filter(|key| fold_name(key) == fold_name(name)).collect();

@@ -2,7 +2,8 @@
 
 use crate::text::Diagnostic;
 
-/// Why an assignment's rules cannot be applied. The message is safe to print.
+/// Why an assignment's rules cannot be applied. Control characters in the message are escaped, so
+/// it can go straight to a terminal.
 #[derive(Debug, thiserror::Error)]
 pub enum PolicyError {
     /// A setting is wrong. The message quotes its line in tribunal.toml.

@@ -1,4 +1,4 @@
-//! Reads an assignment's deadline and late rules, and tells how late an attempt is and what that
+//! Reads an assignment's deadline and late rules, and computes how late an attempt is and what that
 //! costs.
 //!
 //! Doubt favours the student. An attempt without a time is on time, or pays the smallest penalty if
@@ -125,6 +125,7 @@ impl LateRules {
         let extension = self.extension_of(student);
         // If the clocks showed this time twice, the student gets the earlier of the two.
         let time = attempt.time.and_then(|time| zone.to_ambiguous_timestamp(time).earlier().ok());
+        // Without both a time and a deadline, only the course system's mark can show lateness.
         let (Some(time), Some(mut deadline)) = (time, self.deadline) else {
             let is_late = attempt.marked_late && extension.is_none();
             return if is_late { Lateness::MarkedLate } else { Lateness::OnTime };
@@ -178,6 +179,7 @@ impl LateRules {
         Some(Penalty { percent, reason })
     }
 
+    /// Returns the moment that `time` stands for, given the student's deadline.
     fn resolve(&self, time: LaterTime, deadline: Timestamp) -> Timestamp {
         match time {
             LaterTime::At(time) => time,

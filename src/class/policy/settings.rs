@@ -1,7 +1,8 @@
 //! Reads an assignment's table in tribunal.toml into a `Policy`.
 //!
-//! Every setting that can be checked without the download is checked here, and an error points at
-//! its line. `checks` does the rest.
+//! Every setting that does not depend on who handed in what is checked here, and an error points at
+//! its line. The settings that name students or need submission times are checked in `checks.rs`,
+//! once the class's files have been read.
 
 use std::path::{Path, PathBuf};
 
@@ -18,12 +19,13 @@ const MAX_POINTS: f64 = 1e9;
 
 /// The rules by which one assignment is graded.
 pub struct Policy {
-    /// The name of the assignment's table in tribunal.toml. Without one, the defaults apply.
+    /// The name of the assignment's table in tribunal.toml. Without a table, the defaults apply.
     pub name: Option<String>,
     pub title: String,
     /// The weight and title of each problem that could be loaded, in order.
     pub problems: Vec<AssignedProblem>,
-    /// The assignment's limit on what students see of hidden cases.
+    /// The assignment's limit on what students see of hidden cases. Its key in tribunal.toml is
+    /// `feedback`.
     pub disclosure: Option<Disclosure>,
     /// The code that the class was given, which does not count towards similarity.
     pub starter_paths: Vec<PathBuf>,
@@ -41,8 +43,8 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Reads the assignment called `name`, or else the one that suits `problems_path`.
-    /// `broken_ids` names the problems that could not be loaded.
+    /// Reads the assignment called `name`, or else the assignment that `choice` picks for
+    /// `problems_path`. `broken_ids` names the problems that could not be loaded.
     pub fn new(
         config: &Config,
         name: Option<&str>,

@@ -38,7 +38,7 @@ impl Policy {
         Vec::from_iter(chosen.copied())
     }
 
-    /// Prepares a download for a dry run: notes each attempt's late penalty, and sets aside the
+    /// Prepares a download for a dry run: records each attempt's late penalty, and sets aside the
     /// attempts that would not be judged.
     pub fn preview(&self, download: &mut Download) {
         for hand_in in &mut download.hand_ins {
@@ -57,7 +57,8 @@ impl Policy {
     }
 
     /// Returns the student's result if the attempt at index `counted` is the one that counts.
-    /// `work` holds that attempt's judged work for each problem.
+    /// `counted` is `None` if nothing was handed in. `work` holds that attempt's judged work for
+    /// each problem.
     pub fn grade(
         &self,
         hand_in: &HandIn,
@@ -120,8 +121,8 @@ impl Policy {
     }
 }
 
-/// Says which attempt counts. Returns `None` for a lone attempt without a time, since there is then
-/// nothing to say.
+/// Describes the attempt that counts. Returns `None` for a lone attempt without a time, since a
+/// report then has nothing to show.
 fn describe_attempt(hand_in: &HandIn, index: usize) -> Option<CountedAttempt> {
     let count = hand_in.attempts.len();
     let time = hand_in.attempts[index].time;

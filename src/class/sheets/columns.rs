@@ -1,5 +1,5 @@
-//! Finds the columns of a gradebook that can take grades, and chooses the assignment's among them.
-//! Calculated columns, such as a course's final score, are never offered.
+//! Finds the columns of a gradebook that can take grades, and chooses the assignment's column among
+//! them. Calculated columns, such as a course's final score, are never offered.
 
 use regex::regex;
 
@@ -24,8 +24,9 @@ pub struct GradeColumn {
     pub max_points: Option<f64>,
 }
 
-/// Returns the column that `requested` names, by its heading, title or id. Without a request, it is
-/// the column named like the assignment's `title`, or else the only one.
+/// Returns the column that `requested` names, by its heading, title or id. Without a request,
+/// returns the column named like the assignment's `title`, or else the only column for grades. The
+/// error gives the cause and the remedy.
 pub fn choose_column(
     table: &Table,
     layout: &Layout,
@@ -54,11 +55,21 @@ pub fn choose_column(
     };
     let name = requested.unwrap_or(title);
     let found = columns_named(name, &columns);
-    let (cause, choices) = match (&found[..], &columns[..]) {
-        (&[only], _) => return Ok(only.clone()),
-        ([], [only]) if requested.is_none() && is_safe_default(only) => return Ok(only.clone()),
-        ([], _) => ("no column for grades is called", columns.iter().collect()),
-        _ => ("several columns are called", found),
+    if let [only] = found[..] {
+        return Ok(only.clone());
+    }
+    if found.is_empty()
+        && requested.is_none()
+        && let [only] = &columns[..]
+        && is_safe_default(only)
+    {
+        return Ok(only.clone());
+    }
+
+    let (cause, choices) = if found.is_empty() {
+        ("no column for grades is called", columns.iter().collect())
+    } else {
+        ("several columns are called", found)
     };
     Err(format!(
         "{cause} {}; name one of these with --column: {}",
@@ -92,7 +103,9 @@ fn parse_column(table: &Table, layout: &Layout, index: usize) -> Option<GradeCol
     let mut id = "";
     let max_points = match layout.system {
         CourseSystem::Canvas => {
-            [title, id] = regex!(r"^(.*?)\s*\(([0-9]+)\)$").captures(heading)?.extract().1;
+            let parts = regex!(r"^(?<title>.*?)\s*\((?<id>[0-9]+)\)$").captures(heading)?;
+            title = parts.name("title")?.as_str();
+            id = parts.name("id")?.as_str();
             match layout.points_row.map_or("", |row| table.text(row, index)) {
                 "" => None,
                 // Anything but a number is `(read only)` in some language.

@@ -17,13 +17,13 @@ const MONTH_NAMES: [&str; 4] = [
 /// Returns the extension in a status such as `Submitted - Extension granted until: DATE`. In any
 /// language the extension is the status's last part, and the only one with a date and time.
 pub fn parse_extension(status: &str) -> Option<Extension> {
-    let (_, notes) = status.split_once(" - ")?;
-    let has_date_and_time = regex!(r"(?:\d{4}|\d[/.]\d+[/.]\d).*\d[:.h]\d\d").is_match(notes);
+    let (_, details) = status.split_once(" - ")?;
+    let has_date_and_time = regex!(r"(?:\d{4}|\d[/.]\d+[/.]\d).*\d[:.h]\d\d").is_match(details);
     if !has_date_and_time {
         return None;
     }
-    let last_note = notes.rsplit(" - ").next()?;
-    let until = last_note.split_once([':', '：']).and_then(|(_, time)| parse_time(time));
+    let last_detail = details.rsplit(" - ").next()?;
+    let until = last_detail.split_once([':', '：']).and_then(|(_, time)| parse_time(time));
     Some(until.map_or(Extension::Unreadable, Extension::Until))
 }
 

@@ -1,5 +1,6 @@
-//! Reads the students in a sheet's rows, by the columns that `layout` found. In a bare list without
-//! such columns, each cell is taken for an id or a part of a name by its look.
+//! Reads the students in the rows of a sheet (a roster or a gradebook), by the columns that
+//! `layout` found. In a bare list without such columns, each cell is taken for an id or a part of a
+//! name by its look.
 
 use std::collections::HashMap;
 
@@ -47,6 +48,7 @@ struct StudentCells<'a> {
     ids: Vec<&'a str>,
 }
 
+/// Reads an entry for each student, and skips the rows that are no student's.
 pub fn parse_entries(table: &Table, layout: &Layout) -> ParsedEntries {
     let mut occurrences = HashMap::new();
     if !layout.has_student_columns() {
@@ -123,7 +125,8 @@ fn guess_student_cells<'a>(
 ) -> StudentCells<'a> {
     let filled = table.texts(row).filter(|text| !text.is_empty());
     let (mut ids, mut names): (Vec<_>, Vec<_>) = filled.partition(|text| looks_like_id(text));
-    // What several rows share is a section or a year, unless it is all that the row holds.
+    // An id that several rows share is really a section or a year, unless it is the row's only
+    // cell.
     if ids.len() + names.len() > 1 {
         ids.retain(|id| occurrences[id] == 1);
     }

@@ -2,6 +2,9 @@
 //!
 //! A cell gets a number only when that number is known to be the student's whole total. Every other
 //! cell is left as it was, with a warning that says why.
+//!
+//! An entry is one student of the sheet, and a hand-in is all of one student's work in the
+//! download.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -29,7 +32,7 @@ const CAPPED: &str = "lowered to the maximum grade, since Moodle takes no more";
 const MAX_COMMENT_LENGTH: usize = 30_000;
 
 /// The students that each warning applies to.
-type Notes = BTreeMap<&'static str, Vec<String>>;
+type StudentsByWarning = BTreeMap<&'static str, Vec<String>>;
 
 /// The result that belongs to an entry of the sheet, or the warning that says why none does.
 type EntryResult<'a> = Result<&'a GradedStudent, &'static str>;
@@ -51,21 +54,21 @@ impl Gradebook {
             )));
         }
 
-        let mut notes = Notes::new();
-        let results = assign_results(&self.roster, class, &mut notes);
+        let mut warned = StudentsByWarning::new();
+        let results = assign_results(&self.roster, class, &mut warned);
         let mut filler =
             Filler { gradebook: self, class, feedback, max_points, edits: Edits::new() };
         for (entry, result) in self.roster.entries.iter().zip(results) {
             for &row in &entry.rows {
-                let row_notes = filler.fill_row(row, result).unwrap_or_else(|why| vec![why]);
-                for note in row_notes {
-                    notes.entry(note).or_default().push(entry.label());
+                let row_warnings = filler.fill_row(row, result).unwrap_or_else(|why| vec![why]);
+                for warning in row_warnings {
+                    warned.entry(warning).or_default().push(entry.label());
                 }
             }
         }
 
-        for (note, students) in notes {
-            warnings.push(self.roster.warning(&format!("{note}: {}", quoted_list(students))));
+        for (warning, students) in warned {
+            warnings.push(self.roster.warning(&format!("{warning}: {}", quoted_list(students))));
         }
         self.table.with_edits(&filler.edits)
     }
@@ -97,19 +100,20 @@ impl Filler<'_> {
         let graded = result?;
         let mut grade = graded.total.ok_or(UNKNOWN_TOTAL)?;
 
-        // Grades are written with two decimals, so a difference that rounding hides is not noted.
-        let mut notes = Vec::new();
+        // Grades are written with two decimals, so a difference that rounding hides gets no
+        // warning.
+        let mut warnings = Vec::new();
         if let Some(max_points) = self.max_points {
             grade = grade / self.class.max_total * max_points;
             if roster.system == CourseSystem::Moodle {
                 if grade > max_points + 0.005 {
-                    notes.push(CAPPED);
+                    warnings.push(CAPPED);
                 }
                 grade = grade.min(max_points);
             }
         }
         if parse_number(old_grade).is_some_and(|old| (old - grade).abs() > 0.0051) {
-            notes.push(GRADE_REPLACED);
+            warnings.push(GRADE_REPLACED);
         }
         self.edits.insert((row, grade_column.index), show_score(grade).replace('.', decimal_mark));
 
@@ -117,20 +121,21 @@ impl Filler<'_> {
             let text = (self.feedback)(graded);
             if !text.is_empty() {
                 if !table.text(row, column).is_empty() {
-                    notes.push(COMMENT_REPLACED);
+                    warnings.push(COMMENT_REPLACED);
                 }
                 self.edits.insert((row, column), comment_html(&text));
             }
         }
-        Ok(notes)
+        Ok(warnings)
     }
 }
 
-/// Returns the result for each of the roster's entries, and notes the hand-ins that match none.
+/// Returns the result for each of the roster's entries, and adds the hand-ins that match no entry
+/// to `warned`.
 fn assign_results<'a>(
     roster: &Roster,
     class: &'a Class,
-    notes: &mut Notes,
+    warned: &mut StudentsByWarning,
 ) -> Vec<EntryResult<'a>> {
     let queries = class.students.iter().map(|graded| Query {
         student: &graded.student,
@@ -155,7 +160,7 @@ fn assign_results<'a>(
             Match::NotListed => any_not_listed = true,
             Match::Unknown => unknown_hand_ins.push(graded),
         }
-        notes.entry(NO_ROW).or_default().push(graded.student.key.clone());
+        warned.entry(NO_ROW).or_default().push(graded.student.key.clone());
     }
 
     // When no id matches at all, the sheet is likelier wrong than the whole class absent.

@@ -1,7 +1,8 @@
 //! A course system's sheet of grades: its students, and the column that an assignment fills.
 //!
-//! Moodle's grading worksheet also tells when each student submitted and who has an extension,
-//! which its download does not. This file adds those facts to a download; `fill` writes the grades.
+//! Moodle's grading worksheet also records when each student submitted and who has an extension,
+//! which Moodle's download of the submissions does not. This file adds those facts to the
+//! `Download`; `fill` writes the grades.
 
 use std::path::Path;
 
@@ -20,7 +21,8 @@ use crate::model::{Attempt, CourseSystem, Download, MatchedWork};
 const NO_HEADER: &str = "it has no header; export it again, or add a first row with Name or ID \
                          and the assignment's title";
 const NOT_IN_DOWNLOAD: &str = "the course system shows a submission, but the download lacks it";
-/// Moodle's columns of times are looked for among this many, since headings are compared in pairs.
+/// Moodle's columns of times are looked for among this many columns, since headings are compared in
+/// pairs.
 const MAX_SEARCHED_COLUMNS: usize = 100;
 
 /// A sheet that has been read, and is ready to be filled with one assignment's grades.
@@ -38,7 +40,7 @@ pub struct Gradebook {
 
 impl Gradebook {
     /// Reads the sheet at `path`. The grades will go to the column that `column` names, or else to
-    /// the one named like the assignment's `title`, or else to the only one.
+    /// the column named like the assignment's `title`, or else to the only column for grades.
     pub fn read(path: &Path, column: Option<&str>, title: &str) -> Result<Self, SheetError> {
         Table::read(path)
             .and_then(|table| Self::from_table(path, table, column, title))

@@ -1,5 +1,5 @@
-//! Tells from a column's heading what the column holds, in the languages that are known. Letter
-//! case, accents and punctuation in a heading do not matter.
+//! Recognises what a column of a roster or gradebook holds from its heading, in the languages that
+//! are known. Letter case, accents and punctuation in a heading do not matter.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::Student;
 
+/// Only this many of a name's words are each tried as the first.
 const MAX_ROTATIONS: usize = 8;
 
 /// Returns only the letters and digits of a text, in lower case and without accents.

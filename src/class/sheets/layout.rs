@@ -1,5 +1,5 @@
-//! Finds a sheet's header, the course system that exported it, and the columns that identify its
-//! students.
+//! Finds the header of a sheet (a roster or a gradebook), the course system that exported it, and
+//! the columns that identify its students.
 //!
 //! Known headings are used where there are any. A course system's sheet in an unknown language is
 //! recognised by its shape.
@@ -80,8 +80,9 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Finds Moodle's maximum grade by its heading, or else as the last column of the middle ones
-    /// that has the same number, such as `100.00`, in every row.
+    /// Finds Moodle's maximum grade by its heading, or else as the last column that has the same
+    /// number, such as `100.00`, in every row. That search skips the first three columns and the
+    /// last two.
     fn find_max_grade_column(&self, table: &Table) -> Option<usize> {
         let is_constant_decimal = |&column: &usize| {
             let value = table.text(self.body.start, column);
@@ -90,7 +91,7 @@ impl<'a> Layout<'a> {
         };
         let mut middle_columns = 3..self.headings.len().saturating_sub(2);
         let column = self.columns_of(Heading::MaxGrade).next();
-        // The participant and the grade come before it.
+        // The columns of the participant and the grade come before the maximum.
         column.or_else(|| middle_columns.rfind(is_constant_decimal)).filter(|&column| column > 1)
     }
 
@@ -162,11 +163,11 @@ fn find_header(table: &Table) -> Option<usize> {
     let mut header = None;
     let mut max_headings = 0;
     for row in 0..row_count {
-        let headings = count_headings(&table.rows[row]);
+        let heading_count = count_headings(&table.rows[row]);
         // Further down a bare list, `user` or `Nome` is somebody's name.
-        if headings > max_headings && (row < 4 || has_several_cells(row)) {
+        if heading_count > max_headings && (row < 4 || has_several_cells(row)) {
             header = Some(row);
-            max_headings = headings;
+            max_headings = heading_count;
         }
     }
     if header.is_some() {

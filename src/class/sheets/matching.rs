@@ -1,4 +1,5 @@
-//! Decides which entry of a sheet each student of a download is.
+//! Matches each student who is being graded to an entry (one listed student) of a roster or a
+//! gradebook.
 //!
 //! Two candidates are never told apart by guess: a student who fits several entries, and students
 //! who fit the same entry, are all left in doubt.
@@ -15,7 +16,7 @@ pub enum Match {
     Certain(usize),
     /// The student may be any of these entries.
     Doubtful(Vec<usize>),
-    /// The student is not in the sheet: it comes from the download's own course system, and has
+    /// The student is not in the sheet, which comes from the download's own course system, and has
     /// neither their id nor their name.
     NotListed,
     /// Nothing fits, so the student could be anyone.
@@ -25,8 +26,8 @@ pub enum Match {
 /// A student to look for in a sheet.
 pub struct Query<'a> {
     pub student: &'a Student,
-    /// Whether the student comes from the download, so that their first id is its course system's.
-    /// Other students were added from a roster.
+    /// Whether the student comes from the download, in which case their first id is the one that
+    /// the course system gave. Other students were added from a roster.
     pub is_from_download: bool,
 }
 

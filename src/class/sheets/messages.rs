@@ -1,11 +1,13 @@
 //! Builds the errors and warnings about a class. File names and students' names come from outside,
-//! so they are made safe to print here.
+//! so their control characters are escaped here.
 
 use std::path::Path;
 
 use crate::text::{clip, visible_line};
 
 const MAX_LISTED_NAMES: usize = 40;
+const MAX_NAME_LINES: usize = 1;
+const MAX_NAME_CHARS: usize = 100;
 
 /// Why a sheet cannot be used. The message names the file, the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +20,7 @@ impl SheetError {
     }
 }
 
+/// Returns a path as one line, with its control characters escaped.
 pub fn printable_path(path: &Path) -> String {
     visible_line(path.as_os_str().as_encoded_bytes())
 }
@@ -34,7 +37,8 @@ pub fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
     let mut quoted = Vec::new();
     for name in names.by_ref().take(MAX_LISTED_NAMES) {
-        quoted.push(format!("`{}`", clip(name.as_ref().as_bytes(), 1, 100)));
+        quoted
+            .push(format!("`{}`", clip(name.as_ref().as_bytes(), MAX_NAME_LINES, MAX_NAME_CHARS)));
     }
 
     let list = quoted.join(", ");

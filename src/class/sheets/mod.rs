@@ -1,9 +1,9 @@
 //! Reads rosters and gradebooks, as course systems export them and spreadsheets save them, and
-//! fills a gradebook with a class's totals.
+//! fills a gradebook with a class's totals. Either kind of file is called a sheet.
 //!
 //! `table` splits a file into cells, `layout` finds what its columns mean, and `entries` reads the
-//! students in its rows. `matching` links those to the students of a download, for `roster`,
-//! `gradebook` and `fill`.
+//! students in its rows. `matching` links those students to the ones who handed in work, for
+//! `roster`, `gradebook` and `fill`.
 //!
 //! Moodle's comments are written as escaped HTML, which no spreadsheet takes for a formula.
 //!

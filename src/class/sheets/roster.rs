@@ -1,5 +1,8 @@
 //! The list of a class's students, and what it adds to a download: real names and ids, the students
 //! who handed in nothing, and warnings about hand-ins that match nobody.
+//!
+//! A download is all that a class handed in, as a course system exports it. A hand-in is one
+//! student's part of it, and an entry is one student of the sheet.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -20,7 +23,7 @@ const ROUNDED_IDS: &str = "a spreadsheet has rounded ids to forms like 2.02E+09,
 /// The students that a sheet lists. There is at least one.
 #[derive(Clone)]
 pub struct Roster {
-    /// The sheet's path, safe to print.
+    /// The sheet's path, with its control characters escaped.
     path: String,
     /// The course system that exported the sheet.
     pub(super) system: CourseSystem,
@@ -128,7 +131,8 @@ impl Roster {
         hand_ins: &mut Vec<HandIn>,
         warnings: &mut Vec<String>,
     ) {
-        let mut keys: HashSet<_> = hand_ins.iter().map(|one| fold_name(&one.student.key)).collect();
+        let mut keys: HashSet<_> =
+            hand_ins.iter().map(|hand_in| fold_name(&hand_in.student.key)).collect();
         let mut name_counts = HashMap::new();
         for entry in &self.entries {
             *name_counts.entry(fold_name(&entry.name)).or_insert(0) += 1;
@@ -159,7 +163,7 @@ impl Roster {
             hand_ins.push(HandIn { student, ..HandIn::default() });
         }
 
-        // No download tells who else a group's hand-in is for.
+        // No download records who else a group's hand-in is for.
         let message = self.warning(
             "these have no hand-in of their own and count as absent, even if a group's hand-in is \
              theirs too:",

@@ -1,4 +1,5 @@
-//! Splits a CSV or similar file into cells, and writes a copy with some of them replaced.
+//! Splits a roster or gradebook, which is a CSV or similar file, into cells, and writes a copy with
+//! some of them replaced.
 //!
 //! Cells are located in the bytes as they were saved, so the copy keeps the encoding, the
 //! byte-order mark and every byte that is not replaced. The split can work on bytes because the
@@ -78,8 +79,8 @@ impl Table {
         self.rows[row].iter().map(|cell| &*cell.text)
     }
 
-    /// Returns the separator that reveals the most known headings, or else splits the most rows, or
-    /// else the most cells. Of equals, the last is taken.
+    /// Returns the separator that reveals the most known headings. Ties go to the one that splits
+    /// the most rows, then to the one that gives the most cells, and then to the last one tried.
     fn guess_separator(&self) -> u8 {
         let score = |&separator: &u8| {
             let rows = self.split_rows(separator, HEADER_SEARCH_ROWS).ok()?;
@@ -144,7 +145,8 @@ impl Table {
         Some(Cell { text: unquote(&self.decode_span(start..end)), span: start..end, is_quoted })
     }
 
-    /// Returns the file's bytes with the edits made. A row that is too short for one is lengthened.
+    /// Returns the file's bytes with the edits made. A row that is too short for an edit is
+    /// lengthened.
     pub fn with_edits(&self, edits: &Edits) -> Vec<u8> {
         let separator = char::from(self.separator);
         let mut output = Vec::new();

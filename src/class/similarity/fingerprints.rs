@@ -1,5 +1,5 @@
-//! Hashes the short runs of a submission's normalized tokens. Two submissions are similar if they
-//! share many of these fingerprints.
+//! Hashes the short runs of a submission's normalized tokens (see `normalize`). A run is a few
+//! consecutive tokens. Two submissions are similar if they share many of these fingerprints.
 //!
 //! A hash records which names within its run are the same name, but not what they are called.
 
@@ -20,7 +20,7 @@ pub struct Fingerprint {
 }
 
 /// Returns the fingerprints that winnowing keeps, sorted. Two submissions that share
-/// `WINNOW_WINDOW` consecutive runs are sure to share one of them.
+/// `WINNOW_WINDOW` consecutive runs are sure to share a kept fingerprint.
 pub fn winnowed(tokens: &[NormalToken]) -> Vec<Fingerprint> {
     let mut kept = Vec::new();
     for sequence in fingerprint_sequences(tokens) {
@@ -34,7 +34,7 @@ pub fn winnowed(tokens: &[NormalToken]) -> Vec<Fingerprint> {
 }
 
 /// Returns the fingerprints of all runs: one sequence of consecutive runs for each section of the
-/// code and each run length.
+/// code (roughly, each function) and each run length.
 pub fn fingerprint_sequences(tokens: &[NormalToken]) -> Vec<Vec<Fingerprint>> {
     let mut sequences = Vec::new();
     let mut section_start = 0;

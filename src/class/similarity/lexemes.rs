@@ -3,7 +3,7 @@
 
 use crate::model::{Source, TokenKind};
 
-/// A token with its text, and the line that it starts on, counted from 1.
+/// A lexeme is a token with its text, and the line that it starts on, counted from 1.
 #[derive(Clone, Copy)]
 pub struct Lexeme<'a> {
     pub text: &'a str,

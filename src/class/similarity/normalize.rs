@@ -1,8 +1,8 @@
 //! Reduces a submission to what is hard to disguise, so that a copy still looks like its original.
 //!
 //! Layout, punctuation, types, the values of literals and the spelling of names are dropped.
-//! Equivalent forms, such as `i++` and `i = i + 1`, are written in one way. What remains of a name
-//! is how long ago it last occurred.
+//! Equivalent forms, such as `i++` and `i = i + 1`, are written in one way. Of a name, only the
+//! distance to its previous occurrence remains. `fingerprints` hashes the result.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
@@ -57,6 +57,7 @@ pub fn normalize(sources: &[Source]) -> Vec<NormalToken> {
                 section += 1;
             }
             let rewrite = find_rewrite(rest, &name_counts);
+            // Without a rewrite, the next lexeme stands for itself.
             let (length, canonical) = match &rewrite {
                 Some(Rewrite { length, replacement }) => (*length, &replacement[..]),
                 None => (1, &rest[..1]),

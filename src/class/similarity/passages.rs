@@ -1,8 +1,8 @@
 //! Finds the lines that two similar submissions share, for a report to show side by side.
 //!
-//! Shared fingerprints that follow each other in both submissions are joined into stretches of
-//! tokens. No token is shown in more than one passage. Each array of two has the first submission's
-//! value first.
+//! Shared fingerprints (hashes of short runs of tokens; see `fingerprints`) that follow each other
+//! in both submissions are joined into stretches of tokens. No token is shown in more than one
+//! passage. Each array of two has the first submission's value first.
 
 use std::cmp::Reverse;
 
@@ -11,7 +11,8 @@ use super::scores::Profile;
 use crate::model::Passage;
 
 const MAX_PASSAGES: usize = 40;
-/// Only this many occurrences of a fingerprint are tried, since code can repeat one without end.
+/// Only this many occurrences of a fingerprint are tried, since code can repeat a fingerprint any
+/// number of times.
 const MAX_OCCURRENCES: usize = 8;
 /// Two stretches are joined if at most this many tokens lie between them.
 const MAX_GAP: usize = 6;
@@ -26,13 +27,13 @@ struct Stretch {
 }
 
 impl Stretch {
-    /// Returns how much later it starts in the first submission. Only stretches with the same shift
-    /// can continue each other.
+    /// Returns how many tokens later the stretch starts in the first submission than in the second.
+    /// Only stretches with the same shift can continue each other.
     fn shift(&self) -> isize {
         self.starts[0] as isize - self.starts[1] as isize
     }
 
-    /// Returns the index of the source that it lies in, in each submission.
+    /// Returns the index of the source that the stretch lies in, in each submission.
     fn sources(&self, pair: [&Profile; 2]) -> [usize; 2] {
         [pair[0].tokens[self.starts[0]].source, pair[1].tokens[self.starts[1]].source]
     }

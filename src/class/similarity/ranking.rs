@@ -24,7 +24,8 @@ struct Pool<'a> {
     sources: Vec<&'a [Source]>,
 }
 
-/// Two submissions that are similar enough to be reported, if there is room.
+/// Two submissions that are similar enough to be reported, if they are among the `MAX_PAIRS`
+/// chosen.
 struct Candidate<'a> {
     problem: &'a str,
     student_keys: [&'a str; 2],
@@ -39,7 +40,7 @@ pub fn rank(class: &Class, starter: &[Source]) -> Vec<SimilarPair> {
     let pools = group_into_pools(class);
     let profiles_by_pool: Vec<Vec<_>> = pools
         .values()
-        .map(|pool| pool.sources.par_iter().map(|one| Profile::new(one, &starter)).collect())
+        .map(|pool| pool.sources.par_iter().map(|files| Profile::new(files, &starter)).collect())
         .collect();
 
     let mut candidates = Vec::new();
@@ -67,7 +68,8 @@ pub fn rank(class: &Class, starter: &[Source]) -> Vec<SimilarPair> {
     pairs.collect()
 }
 
-/// Returns the indices of the candidates to report, in order. They must be sorted highest first.
+/// Returns the indices of the candidates to report, in order. `candidates` must be sorted with the
+/// most similar first.
 fn shortlist(candidates: &[Candidate]) -> Vec<usize> {
     let mut shown_submissions = HashSet::new();
     let mut chosen = Vec::new();
@@ -92,7 +94,8 @@ fn shortlist(candidates: &[Candidate]) -> Vec<usize> {
 
 /// Groups the submissions that have sources by their problem's id and their language.
 fn group_into_pools(class: &Class) -> BTreeMap<(&str, String), Pool<'_>> {
-    // Work that was never built has no language, and takes that of other work with its extension.
+    // Work that was never built has no language, and takes the language of other work with the same
+    // extension.
     let mut language_by_extension = HashMap::new();
     for work in class.students.iter().flat_map(|graded| &graded.work) {
         if let Some(extension) = main_extension(work)

@@ -1,5 +1,6 @@
 //! Measures how much each two submissions share, where a rare fingerprint weighs more than one that
-//! much of the class has.
+//! much of the class has. A fingerprint is the hash of a short run of tokens (see `fingerprints`),
+//! and its holders are the submissions that have it.
 //!
 //! Sums are taken in a fixed order, so the result does not depend on threads.
 
@@ -11,7 +12,8 @@ use super::fingerprints::{Fingerprint, fingerprint_sequences, winnowed};
 use super::normalize::{NormalToken, normalize};
 use crate::model::Source;
 
-/// A fingerprint that more submissions than this have is ignored, which bounds the work for each.
+/// A fingerprint that more submissions than this have is ignored, which bounds the work for each
+/// fingerprint.
 const MAX_HOLDERS: usize = 150;
 /// A submission counts as having at least this weight, so that a tiny one cannot score high.
 const MIN_WEIGHT: f64 = 50.0;
@@ -56,9 +58,9 @@ impl Profile {
     }
 }
 
-/// Returns the pairs whose similarity is above `threshold`. A submission's weight is that of its
-/// fingerprints. A pair's similarity is the share of the lighter one's weight that the other has
-/// too, so that padding a copy does not dilute it.
+/// Returns the pairs whose similarity is above `threshold`. A submission's weight is the sum of its
+/// fingerprints' weights. A pair's similarity is the share of the lighter one's weight that the
+/// other has too, so that padding a copy does not dilute it.
 pub fn score_pairs(profiles: &[Profile], threshold: f64) -> Vec<Score> {
     let count = profiles.len();
 

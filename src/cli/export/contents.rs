@@ -1,4 +1,4 @@
-//! Chooses which of the teacher's files go into an export.
+//! Chooses which of the teacher's files go into the zip of `export gradescope`.
 //!
 //! Solutions and hidden files are left out, unless judging needs them. The files keep their places
 //! relative to each other, so that a checker which is shared through `../` is still found. The
@@ -79,11 +79,11 @@ impl Contents {
         let copies: Vec<_> = Result::from_iter(problem::discover(&paths, cache))
             .context("a problem does not load without its solutions and hidden files")?;
 
-        let outline = |Problem { info, spec, .. }: &Problem| {
+        let judging_rules = |Problem { info, spec, .. }: &Problem| {
             (info.id.clone(), spec.run.limits, spec.scoring.root.clone())
         };
         ensure!(
-            copies.iter().map(outline).eq(originals.iter().map(outline)),
+            copies.iter().map(judging_rules).eq(originals.iter().map(judging_rules)),
             "the problems load differently once packed; give each a problem.toml, and keep its cases under cases/"
         );
         for problem in copies.iter().filter(|problem| problem.info.path.is_dir()) {
@@ -131,7 +131,7 @@ fn add_problem(problem: &Problem, cache: &Cache, files: &mut BTreeSet<PathBuf>) 
             add_tree(&normalize(path)?, &[], files)?;
         }
     }
-    // Labels with scores also say how a package is scored.
+    // A solution's label that has a score also affects how its package is scored.
     let mut left_out = UNUSED_ENTRIES;
     if authoring.judging_needs_solutions
         || authoring.solutions.iter().any(|solution| solution.label.score.is_some())

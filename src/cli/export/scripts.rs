@@ -14,13 +14,14 @@ use crate::model::{Problem, Submission};
 /// Returns the script that Gradescope runs once, to install the languages.
 ///
 /// A language that a problem names, or that its own programs are written in, is installed with the
-/// script's `need`, which stops on failure. One that is merely allowed is installed with `try`.
+/// script's `need`, which stops on failure. A language that is merely allowed is installed with
+/// `try`.
 pub fn setup(catalog: &Catalog, problems: &[Problem]) -> String {
     let mut needed_ids = Vec::new();
     for problem in problems {
         needed_ids.extend(&problem.spec.build.languages);
         let mut programs: Vec<_> = tools(problem).iter().map(|tool| &tool.path).collect();
-        // The autograder runs the reference only to answer declared cases.
+        // The autograder runs the reference only to answer the cases that `problem.toml` declares.
         if let Some(Submission::Path(path)) = &problem.authoring.reference
             && !problem.authoring.declarations.is_empty()
         {
@@ -42,8 +43,9 @@ pub fn setup(catalog: &Catalog, problems: &[Problem]) -> String {
     include_str!("setup.sh").replace("@INSTALLS@", &lines.join("\n"))
 }
 
-/// Returns a call of the shell function `function` with the language's name and its packages.
-/// Those are taken from the language's advice on installing it. If that names none, this warns.
+/// Returns a call of the shell function `function` with the language's name and its packages. The
+/// packages are taken from the language's `install` advice. If the advice names none, this prints a
+/// warning and returns `None`.
 fn install_line(function: &str, language: &Language) -> Option<String> {
     let advice = language.table.install.as_deref().unwrap_or_default();
     let Some((_, rest)) = advice.split_once("apt install ") else {
@@ -75,16 +77,17 @@ pub fn run_autograder(problem_paths: &[String], no_sandbox: bool) -> Result<Stri
 }
 
 /// Returns the course's languages and one assignment, under the name that `run_autograder` asks
-/// for. The assignment keeps only what holds for every student, so it has no deadline or extension.
+/// for. The assignment keeps only the settings that apply to every student, so it has no deadline
+/// or extension.
 pub fn settings(config: &Config, policy: &Policy) -> Result<String> {
     let weights: toml::Table =
-        policy.problems.iter().map(|task| (task.id.clone(), task.weight.into())).collect();
+        policy.problems.iter().map(|problem| (problem.id.clone(), problem.weight.into())).collect();
     let mut assignment = toml::toml! {
         title = (policy.title.as_str())
         weights = (weights)
     };
-    if let Some(level) = policy.disclosure {
-        assignment.insert("feedback".to_owned(), toml::Value::try_from(level)?);
+    if let Some(disclosure) = policy.disclosure {
+        assignment.insert("feedback".to_owned(), toml::Value::try_from(disclosure)?);
     }
     let mut settings = config.languages_document();
     settings.extend(toml::toml! { assignments = { gradescope = (assignment) } });

@@ -1,7 +1,8 @@
 //! Writes the answer files of the cases that have input files, by running a model solution.
 //!
-//! A missing answer is written at once. Changes to existing answers are all shown first, and then
-//! made together or not at all. A case on which the solution fails keeps whatever it had.
+//! The solution's output for a case is a `Draft` until it is saved. A missing answer is written at
+//! once. Changes to existing answers are all shown first, and then made together or not at all. A
+//! case on which the solution fails keeps any answer that it had.
 
 use std::path::Path;
 
@@ -22,7 +23,8 @@ use crate::text::{visible, visible_line};
 /// Lists the cases with input files that lack an answer, or all of them if answers may be updated.
 pub fn cases_to_run(problem: &Problem, update: Update) -> Vec<&Case> {
     let is_wanted = |case: &&Case| {
-        let is_declared = problem.authoring.declarations.iter().any(|it| it.case == case.name);
+        let is_declared =
+            problem.authoring.declarations.iter().any(|declared| declared.case == case.name);
         !is_declared && (update != Update::Never || !case.answer.exists())
     };
     problem.spec.cases.iter().filter(is_wanted).collect()
@@ -116,7 +118,7 @@ fn save(draft: &Draft) -> Result<()> {
     draft.save().with_context(|| format!("cannot write {}", draft.case.answer.display()))
 }
 
-/// Returns a path as one line that is safe to print.
+/// Returns a path as one line, with its control characters escaped.
 pub fn visible_path(path: &Path) -> String {
     visible_line(path.as_os_str().as_encoded_bytes())
 }

@@ -29,17 +29,17 @@ pub fn generate(
     update: Update,
     write_cases: bool,
 ) -> Result<Exit> {
-    // The declared cases of `made` name files in the cache. Those of `problem` still name the
-    // places where they would be written out.
-    let mut made = problem.clone();
+    // The declared cases of `generated` name files in the cache. Those of `problem` still name the
+    // paths where they would be written out.
+    let mut generated = problem.clone();
     let make = if update == Update::Never { make_cases } else { make_cases_ignoring_pins };
-    engine.in_parallel(|| make(&engine.builder, &mut made))?;
+    engine.in_parallel(|| make(&engine.builder, &mut generated))?;
 
     let mut exit = Exit::Success;
     let mut new_pins = Vec::new();
     let mut changed = Vec::new();
     for (declaration, index) in problem.declared() {
-        let case = &made.spec.cases[index];
+        let case = &generated.spec.cases[index];
         let name = &declaration.case;
         let pin = pin_of(case).with_context(|| format!("cannot read case {name}"))?;
         let has_empty_answer = !problem.spec.is_interactive()
@@ -84,7 +84,7 @@ pub fn generate(
         console::note("no case is written out while one differs from its pin");
     } else if write_cases {
         for (_, index) in problem.declared() {
-            let cached = &made.spec.cases[index];
+            let cached = &generated.spec.cases[index];
             let case = &problem.spec.cases[index];
             // The input goes first. If the answer then fails, the next `generate` makes it.
             write_out(&cached.input, &case.input)?;
@@ -135,6 +135,7 @@ fn check_repeatable<'a>(
 
 fn write_out(from: &Path, to: &Path) -> Result<()> {
     let name = visible_path(to);
-    copy_whole(from, to, false).with_context(|| format!("cannot write {name}"))?;
+    let replace = false;
+    copy_whole(from, to, replace).with_context(|| format!("cannot write {name}"))?;
     console::print(&format!("wrote {name}\n"))
 }

@@ -1,4 +1,4 @@
-//! The choice that `--update` and `--yes` make, for answers and pins alike.
+//! The choice that `--update` and `--yes` make, for answer files and for pins (see `pins`) alike.
 
 use crate::cli::console;
 

@@ -1,4 +1,5 @@
-//! The files that `grade --out` writes, and the checks that keep `grade` from replacing others.
+//! The files that `grade --out` writes, and the checks that keep `grade` from replacing any other
+//! file.
 
 use std::path::Path;
 
@@ -20,7 +21,7 @@ const RESULTS: &str = "results.json";
 const FEEDBACK_ZIP: &str = "feedback.zip";
 const GRADEBOOK: &str = "gradebook.csv";
 
-/// Checks, before the long run, that the `--report` files and the out folder may be written.
+/// Checks, before the class is judged, that the `--report` files and the out folder may be written.
 /// Returns the out folder, unless there is none or its earlier results must stay.
 pub fn open(
     args: &Args,
@@ -59,7 +60,7 @@ pub fn open(
     Ok(Some(OutFolder::open(out, &names)?))
 }
 
-/// Whether `path`, which need not exist yet, is `folder` or lies under it.
+/// Returns whether `path`, which need not exist yet, is `folder` or lies under it.
 fn is_inside(path: &Path, folder: &Path) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
     let existing =
@@ -67,15 +68,15 @@ fn is_inside(path: &Path, folder: &Path) -> bool {
     existing.is_some_and(|path| path.starts_with(folder))
 }
 
-/// Renders every file, on the current rayon pool, and puts them into the out folder. `gradebook`
-/// is the filled copy of the teacher's sheet.
+/// Renders every file, on the current rayon pool, and puts them into the out folder. `gradebook` is
+/// the filled copy of the teacher's sheet, and `grades` are kept for the next run to compare with.
 pub fn save(
     out: &mut OutFolder,
     report: &Report,
     gradebook: Option<Vec<u8>>,
-    standing: StoredClass,
+    grades: StoredClass,
 ) -> Result<()> {
-    if gradebook.is_none() && out.holds(GRADEBOOK) {
+    if gradebook.is_none() && out.has_unedited_file(GRADEBOOK) {
         console::warn(
             "gradebook.csv from the earlier run is out of date, so it is removed; pass --gradebook to fill it again",
         );
@@ -103,5 +104,5 @@ pub fn save(
     if let Some(gradebook) = gradebook {
         add(GRADEBOOK, gradebook);
     }
-    Ok(out.fill(&files, standing)?)
+    Ok(out.fill(&files, grades)?)
 }

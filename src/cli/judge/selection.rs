@@ -1,8 +1,8 @@
 //! Finds the cases that the patterns of `judge --case` select.
 //!
 //! A pattern selects the cases whose name it matches, whose group it names, or whose input's path
-//! ends with it. If there are none, it selects those whose name it matches after the last `/`.
-//! Only `*` is special in a pattern, and it matches any text, including `/`.
+//! ends with it. If there are no such cases, it selects those whose name it matches after the last
+//! `/`. Only `*` is special in a pattern, and it matches any text, including `/`.
 
 use anyhow::{Result, bail, ensure};
 use globset::{GlobBuilder, GlobMatcher};
@@ -10,7 +10,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use crate::model::{Case, Problem};
 use crate::text::suggest;
 
-/// Says for each case whether any pattern selects it. A pattern that selects none is an error.
+/// Returns for each case whether any pattern selects it. A pattern that selects none is an error.
 pub fn select_cases(problem: &Problem, patterns: &[String]) -> Result<Vec<bool>> {
     let cases = &problem.spec.cases;
     let mut selection = vec![false; cases.len()];

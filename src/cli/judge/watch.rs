@@ -52,7 +52,8 @@ impl WatchList {
         list
     }
 
-    /// Adds the folders that hold the cases of a source that is judged alone, or may come to.
+    /// Adds the folders that hold the cases of a source that is judged alone, or that may get such
+    /// cases later.
     pub fn add_cases_beside(&mut self, source: &Path, cache: &Cache) {
         let (root, cases) = match problem::load_beside(source, cache) {
             Ok(problem) => (problem.info.path, problem.spec.cases),
@@ -119,7 +120,7 @@ impl WatchList {
         Ok(())
     }
 
-    /// Whether a change to this path starts a new round.
+    /// Returns whether a change to this path starts a new round.
     fn covers(&self, changed: &Path) -> bool {
         let is_under =
             |listed| changed.strip_prefix(listed).is_ok_and(|rest| !rest.iter().any(is_temporary));
@@ -127,8 +128,9 @@ impl WatchList {
     }
 }
 
-/// Whether a name is that of an editor's swap file, or of one of Tribunal's own temporary files,
-/// which matter if the source lies in `/tmp`. Events call a file that has no name `#` and a number.
+/// Returns whether a name is that of an editor's swap file, or of one of Tribunal's own temporary
+/// files, which matter if the source lies in `/tmp`. In an event, a file that has no name appears
+/// as `#` and a number.
 fn is_temporary(name: &OsStr) -> bool {
     [".", "#", "tribunal-"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix))
 }

@@ -16,7 +16,8 @@ pub enum Kind {
 
 /// An example problem.
 pub struct Template {
-    /// What every input looks like. The cases in `files` reach all of its bounds.
+    /// What every input looks like, in the notation of `crate::shape`. The cases in `files` reach
+    /// all of its bounds.
     pub shape: &'static str,
     /// The part of `problem.toml` that follows the title, reference, shape and limits.
     pub manifest: &'static str,

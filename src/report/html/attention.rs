@@ -1,5 +1,5 @@
-//! The section at the top of a staff page, which lists what a person has to look at before the
-//! results can be trusted.
+//! The section at the top of a page for teachers or setters, which lists what a person has to look
+//! at before the results can be trusted.
 
 use askama::Template;
 
@@ -17,7 +17,8 @@ pub struct Attention<'a> {
     unowned_files: &'a [FileUse],
 }
 
-/// One thing to look at, with the students that it concerns. Its texts are visible text.
+/// One thing to look at, with the students that it concerns. Its texts have their control
+/// characters escaped already.
 struct Item<'a> {
     title: String,
     message: String,

@@ -22,8 +22,9 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Marks the lines of the `shared` passages, each of which comes with its number. The markup's
-    /// size in bytes is taken from `budget`, and the listing stops where that runs out.
+    /// Lists `source`, and marks the passages that it has `shared` with a similar submission. Each
+    /// passage comes with the number that labels it on both sides. The markup's size in bytes is
+    /// taken from `budget`, and the listing stops where that runs out.
     pub fn new(source: &Source, shared: &[(usize, Passage)], budget: &mut usize) -> Self {
         let mut listing = Self { name: line(&source.name), markup: String::new(), is_cut: false };
         let mut line_number = 0;
@@ -42,7 +43,8 @@ impl Listing {
                 }
                 starts_line = part.ends_with('\n');
 
-                // A token may end between the two characters of a CRLF, so a lone CR goes too.
+                // A token may end between the two characters of a CRLF, so a single CR at the end
+                // of a part is dropped too.
                 let trimmed = part.trim_end_matches(['\r', '\n']);
                 let ends_line = starts_line || trimmed.len() + 1 == part.len();
                 listing.add_text(if ends_line { trimmed } else { part }, tag, bytes_left);
@@ -54,7 +56,8 @@ impl Listing {
 
     fn start_line(&mut self, line: u32, shared: &[(usize, Passage)]) {
         let mut passages = shared.iter();
-        match passages.find(|(_, it)| (it.first_line..=it.last_line).contains(&line)) {
+        match passages.find(|(_, passage)| (passage.first_line..=passage.last_line).contains(&line))
+        {
             Some((number, passage)) if passage.first_line == line => {
                 self.markup += &format!(r#"<li class="shared" data-passage="{number}">"#);
             }

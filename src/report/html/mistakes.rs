@@ -13,7 +13,7 @@ const ERROR_MARKERS: [&str; 4] = ["error:", "error[", "Error:", "Exception:"];
 
 /// A mistake that several students share.
 pub struct Mistake<'a> {
-    /// The first student's row, which stands for them all.
+    /// The first student's row, which stands for the rows of all who made the mistake.
     pub example: &'a Row,
     pub students: Vec<StudentLink<'a>>,
 }
@@ -50,7 +50,8 @@ pub fn shared_mistakes(class: &Class) -> Vec<Mistake<'_>> {
 
     let mut mistakes = Vec::new();
     for (_, alike) in group_by(failed, |&(row, _)| (&row.problem, symptoms(row))) {
-        if let [(example, _), _, ..] = alike[..] {
+        if alike.len() >= 2 {
+            let (example, _) = alike[0];
             let students = alike.iter().map(|&(_, link)| link).collect();
             mistakes.push(Mistake { example, students });
         }
@@ -83,8 +84,8 @@ fn failed_cases(row: &Row) -> impl Iterator<Item = &CaseResult> {
     row.cases().iter().filter(|case| case.verdict.is_failure())
 }
 
-/// Returns the first line of a log that names an error, starting at the word that does so. Returns
-/// the whole log if no line does.
+/// Returns the first line of a log that names an error, starting at the word with the error marker.
+/// Returns the whole log if no line has a marker.
 fn first_error(log: &str) -> &str {
     for line in log.lines() {
         if let Some(index) = ERROR_MARKERS.iter().find_map(|marker| line.find(marker)) {

@@ -49,7 +49,7 @@ impl<'a> Overview<'a> {
         self.class.students.iter().filter(|graded| graded.has_handed_in()).count()
     }
 
-    /// Says what the scores in the column of the problem at `index` are out of. They are shown
+    /// Returns what the scores in the column of the problem at `index` are out of. They are shown
     /// before weighting, so the weight is named too if it differs.
     fn column_note(&self, index: usize) -> String {
         let weight = &self.class.problems[index].weight;
@@ -66,8 +66,8 @@ impl<'a> Overview<'a> {
     }
 
     /// Returns the markup of each student's details. A browser reads raw text much faster without
-    /// `<` in it, so that is replaced by a form feed, which visible text never holds. overview.js
-    /// puts it back.
+    /// `<` in it, so each `<` is replaced by a form feed, and overview.js reverses that. Users'
+    /// text has no form feed, since its control characters are escaped.
     fn student_details(&self) -> Vec<String> {
         let class = self.class;
         let panel_count = class.students.len() * class.problems.len();

@@ -31,7 +31,8 @@ struct FeedbackPage<'a> {
     student: StudentPanel<'a, StudentView>,
 }
 
-/// Returns the teacher's overview if the report has a class, or else the page of its rows.
+/// Returns the teacher's overview if the report has a class, or else the page of `judge` or
+/// `verify`.
 pub fn page(report: &Report) -> String {
     let Some(class) = &report.class else {
         let attention = Attention::of_run(report);
@@ -58,7 +59,8 @@ fn class_title(class: &Class) -> String {
 
 fn in_frame(title: &str, body: impl Template, script: Option<&str>) -> String {
     let body = body.to_string();
-    // No text in the page can know the page's own hash, and equal results still give equal bytes.
+    // The nonce is the body's hash, so no text in the body can contain it, and equal results still
+    // give equal bytes.
     let nonce = &blake3::hash(body.as_bytes()).to_hex()[..32];
     format!("{}\n", Frame { title, nonce, script, body })
 }

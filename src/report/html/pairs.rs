@@ -35,6 +35,7 @@ impl<'a> PairView<'a> {
     }
 }
 
+/// Returns the pair's first submission if `side` is 0, and its second if `side` is 1.
 fn side_of<'a>(pair: &SimilarPair, side: usize, class: &'a Class) -> Option<Side<'a>> {
     let link = StudentLink::find(class, &pair.students[side])?;
     let work = link.graded.work.iter().find(|work| work.row.problem == pair.problem)?;

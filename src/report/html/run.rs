@@ -1,4 +1,6 @@
 //! The page of `judge` and `verify`: a table of the rows, and then each row in full.
+//!
+//! A row (`model::Row`) is the result of one submission on one problem.
 
 use askama::Template;
 

@@ -59,7 +59,8 @@ impl Distribution {
     }
 }
 
-/// How many submissions passed one case, among those that got a true verdict on it.
+/// How many submissions passed one case, among those for which it was neither skipped nor a judge
+/// error.
 pub struct PassRate<'a> {
     pub name: &'a str,
     pub passed: usize,

@@ -1,6 +1,7 @@
 //! Shows all of one student's result, either in the teacher's overview or on the student's page.
 //!
-//! The student's panel is made from a `Feedback` alone, so it cannot show what is meant for staff.
+//! The student's panel is made from a `Feedback` alone (see `report::student_result`), so it cannot
+//! show what is meant for staff.
 
 use std::ops::Deref;
 
@@ -53,7 +54,7 @@ impl<'a> StudentPanel<'a, &'a Row> {
 }
 
 impl<'a> StudentPanel<'a, StudentView> {
-    /// `hides_cases` tells whether the feedback leaves out anything about a hidden case.
+    /// `hides_cases` is whether the feedback leaves out anything about a hidden case.
     pub fn for_student(feedback: Feedback<'a>, hides_cases: bool) -> Self {
         let mut panel = Self::new(feedback, MAX_PANEL_BYTES);
         panel.files.hides_absolute_paths = true;

@@ -1,4 +1,4 @@
-//! The small parts that several pages use. Each says in text whatever its colour says.
+//! The small parts that several pages use. Whatever a part shows by colour, it also shows as text.
 
 use askama::Template;
 
@@ -81,7 +81,8 @@ impl<'a> StudentLink<'a> {
     }
 }
 
-/// Shows a number, or `?` if it is `None`. It takes a reference because templates pass fields so.
+/// Shows a number, or `?` if it is `None`. It takes a reference because templates pass fields by
+/// reference.
 pub fn points(value: &(impl Copy + Into<Option<f64>>)) -> String {
     score_or_unknown((*value).into())
 }

@@ -1,6 +1,7 @@
 //! Shows one submission on one problem: its groups, cases, failures and sources.
 //!
-//! It shows all of the row that it is given, so a student's row must be a `StudentView`.
+//! A panel shows everything in the result row that it is given. So a page for a student must pass a
+//! `StudentView`, which is a row without what students may not see.
 
 use askama::Template;
 
@@ -14,7 +15,7 @@ use crate::units::show_duration;
 
 /// The bytes for the sources and failures of one panel, unless many panels share a page.
 pub const MAX_PANEL_BYTES: usize = 512 << 10;
-/// The most failures that are shown in full. Later ones seldom tell more.
+/// The most failures that are shown in full. Later ones seldom add anything.
 const MAX_FAILURES: usize = 10;
 
 /// A card with all that is known about one row.
@@ -24,7 +25,8 @@ pub struct WorkPanel {
     title: String,
     badge: Badge,
     score: String,
-    /// Short facts to show below the title, as visible text. A page may add its own.
+    /// Short facts to show below the title, with control characters escaped. A page may add its
+    /// own.
     pub facts: Vec<String>,
     message: String,
     /// The markup of a `GroupList`.
@@ -73,7 +75,8 @@ impl WorkPanel {
 
 /// Returns whether there is more to say about a case than its verdict.
 fn has_details(case: &CaseResult) -> bool {
-    let has_evidence = case.evidence.as_deref().is_some_and(|all| *all != Evidence::default());
+    let has_evidence =
+        case.evidence.as_deref().is_some_and(|evidence| *evidence != Evidence::default());
     (case.verdict.is_failure() && (has_evidence || !case.message.is_empty()))
         || partial_credit(case).is_some()
 }
@@ -141,7 +144,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// `text` must be visible text.
+    /// `text` must have its control characters escaped already, as `wording::block` does.
     pub fn new(title: &'static str, text: &str) -> Self {
         Self { title, text: text.to_owned() }
     }

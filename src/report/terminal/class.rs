@@ -1,4 +1,5 @@
-//! The view of `grade`: a table of students by problems, then notes and a summary.
+//! The view of `grade`: a table of students by problems, then the notes of `class_notes` and a
+//! summary.
 //!
 //! A total that lacks a score is marked as incomplete, and shows the points that are known so far.
 
@@ -67,21 +68,23 @@ fn total_column(class: &Class) -> Column {
         let tags = join_nonempty(", ", tags.iter().map(|tag| paint(UNSURE, tag)));
         rows.push(vec![fraction(total, class.max_total), tags]);
     }
+    // Only the totals are aligned to the right.
     table(&rows, &[0]).lines().map(String::from).collect()
 }
 
-/// Sets the columns beside the names, and starts another table whenever the page's width is used.
+/// Sets the columns beside the names, and starts another table whenever the next column would pass
+/// the page's width.
 fn fit_to_page(names: &Column, columns: Vec<Column>) -> Vec<String> {
     let mut tables = Vec::new();
     let mut columns = columns.into_iter().peekable();
     while columns.peek().is_some() {
         let mut rows: Vec<_> = names.iter().map(|name| vec![name.clone()]).collect();
-        let mut used = max_width(names);
+        let mut used_width = max_width(names);
         // A table takes its first column however wide that is.
-        while let Some(column) =
-            columns.next_if(|next| rows[0].len() == 1 || used + 2 + max_width(next) <= PAGE_WIDTH)
+        while let Some(column) = columns
+            .next_if(|next| rows[0].len() == 1 || used_width + 2 + max_width(next) <= PAGE_WIDTH)
         {
-            used += 2 + max_width(&column);
+            used_width += 2 + max_width(&column);
             for (row, cell) in rows.iter_mut().zip(column) {
                 row.push(cell);
             }

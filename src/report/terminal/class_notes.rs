@@ -15,7 +15,8 @@ const MAX_SIMILAR_PAIRS: usize = 5;
 /// The most items in any other list.
 const MAX_ITEMS: usize = 10;
 
-/// Returns the notes as paragraphs, of which some may be empty. `rows` are all of the class's rows.
+/// Returns the notes as paragraphs, of which some may be empty. `rows` has the result of every
+/// student on every problem.
 pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
     let mut unlisted = Vec::new();
     let mut overlooked_files = Vec::new();
@@ -77,7 +78,7 @@ fn ignored_file(file: &FileUse) -> Option<String> {
     Some(format!("{} · {}", file.path.display(), file.ignored.as_ref()?))
 }
 
-/// Returns a heading with a line for each item. The items are raw text.
+/// Returns a heading with a line for each item. Control characters in the items are escaped here.
 fn list(heading: &str, items: impl IntoIterator<Item = String>, max_items: usize) -> String {
     section(heading, &cut_short(items.into_iter().map(|item| line(&item)), max_items))
 }
@@ -92,7 +93,7 @@ fn cut_short(mut items: impl Iterator<Item = String>, max_items: usize) -> Vec<S
     lines
 }
 
-/// Says how many cases were run or reused, and how many files were ignored.
+/// Returns a line with how many cases were run or reused, and how many files were ignored.
 fn work_done(class: &Class, rows: &[Row]) -> String {
     let cases = rows.iter().flat_map(|row| row.cases());
     let (reused, run): (Vec<_>, Vec<_>) =

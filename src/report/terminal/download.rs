@@ -1,4 +1,5 @@
-//! The view of `grade --dry-run`, which shows whose each file is and which problem it is for.
+//! The view of `grade --dry-run`, which shows whose each file is and which problem it is for. A
+//! download is all that a class handed in, as a course system exports it.
 //!
 //! Unlike the view of `grade`, it leaves out no file.
 

@@ -19,13 +19,15 @@ const MAX_MARKS: usize = 4 * MARKS_PER_LINE;
 /// The most further failures, or repeated runs, that get a line each.
 const MAX_LISTED_CASES: usize = 8;
 
-/// Shows one row. With `all_failures`, every case gets a line and every failure is shown in full.
+/// Shows the result of one submission on one problem. With `all_failures`, every case gets a line
+/// and every failure is shown in full.
 pub fn judgement(row: &Row, all_failures: bool) -> String {
     let mut paragraphs = vec![heading(row), indent(&group_table(row), 2)];
     let failures = row.cases().iter().filter(|case| case.verdict.is_failure());
     if all_failures {
         let cases: Vec<_> = row.cases().iter().map(case_cells).collect();
-        paragraphs.push(indent(&table(&cases, &[2, 3]), 2));
+        let time_and_memory_columns = [2, 3];
+        paragraphs.push(indent(&table(&cases, &time_and_memory_columns), 2));
         paragraphs.extend(failures.map(failure_in_full));
     } else if let Some(deciding) = row.deciding_case() {
         paragraphs.push(failure_in_full(deciding));
@@ -61,7 +63,8 @@ fn group_table(row: &Row) -> String {
         rows.push(cells);
         rows.extend(mark_lines.map(|marks| vec![String::new(), marks]));
     }
-    table(&rows, &[2])
+    let score_column = 2;
+    table(&rows, &[score_column])
 }
 
 fn mark_lines(cases: &[&CaseResult]) -> Vec<String> {
@@ -142,17 +145,18 @@ fn last_line(row: &Row) -> String {
         text += &format!("{} · ", fraction(row.score(), row.max_score));
     }
 
-    match (row.verdict(), row.slowest_case()) {
-        (Some(Verdict::JudgeError), _) => {
-            text + "judge error, so there is no score; the submission is not at fault"
-        }
-        (_, Some(slowest)) => text + &run_statistics(row, slowest),
-        (None, _) => text + "no case was run",
-        _ => text + result_words(row) + ", so no case was run",
+    if row.verdict() == Some(Verdict::JudgeError) {
+        text + "judge error, so there is no score; the submission is not at fault"
+    } else if let Some(slowest) = row.slowest_case() {
+        text + &run_statistics(row, slowest)
+    } else if row.verdict().is_none() {
+        text + "no case was run"
+    } else {
+        text + result_words(row) + ", so no case was run"
     }
 }
 
-/// Says how many cases passed, and how close the program came to its limits.
+/// Describes how many cases passed, and how close the program came to its limits.
 fn run_statistics(row: &Row, slowest: &CaseResult) -> String {
     let passed = row.count(Verdict::Accepted);
     let mut cases = format!("{passed} of {}", counted(row.cases().len(), "case"));

@@ -1,7 +1,7 @@
 //! The colours, tables and indentation that all terminal views share.
 //!
-//! Widths are measured in terminal cells and ignore colour codes, so that Hangul and painted text
-//! line up.
+//! Widths are measured in the terminal's character positions and ignore colour codes, so that
+//! Hangul and painted text line up.
 
 use std::fmt::Display;
 
@@ -21,6 +21,7 @@ pub const BAD: Style = AnsiColor::Red.on_default();
 pub const UNSURE: Style = AnsiColor::Yellow.on_default();
 pub const JUDGE_ERROR: Style = AnsiColor::Magenta.on_default();
 
+/// Wraps `text` in the escape codes that give it `style`.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }

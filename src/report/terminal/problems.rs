@@ -6,6 +6,8 @@ use crate::report::wording::{counted, line};
 use crate::units::{show_duration, show_score};
 
 const HEADER: [&str; 6] = ["problem", "title", "cases", "points", "time", "memory"];
+/// The indices of the columns that hold numbers, which are aligned to the right.
+const NUMBER_COLUMNS: [usize; 4] = [2, 3, 4, 5];
 const MAX_TITLE_WIDTH: usize = 30;
 
 /// Shows the problems, and then how many there are.
@@ -14,7 +16,7 @@ pub fn problems(problems: &[Problem]) -> String {
     if !rows.is_empty() {
         rows.insert(0, HEADER.map(|title| paint(BOLD, title)).into());
     }
-    page([table(&rows, &[2, 3, 4, 5]), counted(problems.len(), "problem")])
+    page([table(&rows, &NUMBER_COLUMNS), counted(problems.len(), "problem")])
 }
 
 fn cells(problem: &Problem) -> Vec<String> {

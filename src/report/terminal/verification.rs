@@ -1,6 +1,7 @@
 //! The view of `verify`: for each problem, a table of its solutions by groups of cases.
 //!
-//! Details are shown only below a solution that did not get what its label expects.
+//! A solution's label, such as `wrong_answer`, names the verdict that it should get. Details are
+//! shown only below a solution that did not get what its label expects.
 
 use std::path::Path;
 
@@ -143,7 +144,7 @@ fn details(row: &Row) -> Vec<String> {
     details
 }
 
-/// Says how close to the time limit the solutions come that are rightly accepted.
+/// Describes how close to the time limit the solutions come that are rightly accepted.
 fn slowest_accepted(rows: &[&Row]) -> Option<String> {
     let accepted =
         rows.iter().filter(|row| row.verdict() == Some(Verdict::Accepted) && has_passed(row));

@@ -1,5 +1,6 @@
-//! A file of one attempt, with what matching needs to know about it: its language, the problem
-//! that it is named after, and the outline of its code.
+//! A file of one attempt, with what matching needs to know about it: its language, the problem that
+//! it is named after, and the outline of its code (what it imports, declares and uses; see
+//! `outline`).
 //!
 //! The outline is read only on demand, and at most once.
 
@@ -31,6 +32,7 @@ pub struct AttemptFile<'a> {
     pub all_items: &'a [Item],
     /// The language, if the file is a source. A header has none.
     pub language: Option<&'a Language>,
+    /// The problem that the file, or a folder around it, is named after.
     pub claim: Option<Claim<'a>>,
     /// The language to read the file in, if it is a header.
     header_language: Option<&'a Language>,
@@ -49,7 +51,8 @@ impl<'a> AttemptFile<'a> {
     pub fn list(all_items: &'a [Item], context: &'a IntakeContext) -> Vec<Self> {
         let mut files = Vec::new();
         for (item, claim) in all_items.iter().zip(find_claims(all_items, context)) {
-            // Of C and C++, which share `.h`, the later one is taken, since it reads both.
+            // Of C and C++, which share `.h`, C++ is taken, as the later in the catalog, since its
+            // syntax covers both.
             let header_language = context.catalog.all().iter().rfind(|language| {
                 let mut extensions = language.table.headers.iter().flatten();
                 extensions.any(|extension| has_extension(&item.name, &[extension]))
@@ -69,14 +72,15 @@ impl<'a> AttemptFile<'a> {
         files
     }
 
-    /// Returns whether the file is named after `problem`, or after none.
+    /// Returns whether the file is named after the problem with this index, or after no problem.
     pub fn may_belong_to(&self, problem: usize) -> bool {
         self.claim.is_none_or(|claim| claim.problem == problem)
     }
 
     /// Returns whether the file's own name, whatever folder it is in, stands for `problem`.
     pub fn is_named_after(&self, problem: usize) -> bool {
-        self.context.names.find(&file_name(self.name), false) == Some(problem)
+        let is_folder = false;
+        self.context.names.find(&file_name(self.name), is_folder) == Some(problem)
     }
 
     pub fn is_source(&self) -> bool {
@@ -145,6 +149,7 @@ impl<'a> AttemptFile<'a> {
     pub fn main_class(&self) -> String {
         let file_class = stem(self.name).replace(|c: char| !c.is_alphanumeric(), "_");
         let classes = self.outline().main_classes.iter().filter(|class| !class.is_empty());
+        // The smallest key wins, and `false` sorts before `true`.
         let best = classes
             .min_by_key(|&class| (*class != file_class, class != "Main", class.contains('$')));
         best.cloned().unwrap_or(file_class)

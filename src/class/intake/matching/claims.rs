@@ -1,8 +1,9 @@
 //! Tells which problem each of an attempt's files is named after, by its own name or by that of a
 //! folder around it.
 //!
-//! The outermost name decides, with one exception. A student may put everything in a folder that
-//! is named after one problem, so a name further in counts if its problem has no source otherwise.
+//! The outermost name decides, with one exception. A student may put everything in a folder that is
+//! named after one problem, so an inner name counts instead if no source's outermost name stands
+//! for that inner name's problem.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -20,7 +21,8 @@ pub struct Claim<'a> {
     pub named_path: &'a Path,
 }
 
-/// Returns the claim that counts for each item, if it has any.
+/// Returns the claim that counts for each of the attempt's files, or `None` for a file that is
+/// named after no problem.
 pub fn find_claims<'a>(items: &'a [Item], context: &IntakeContext) -> Vec<Option<Claim<'a>>> {
     let mut claims_by_item = Vec::new();
     let mut problems_with_source = HashSet::new();

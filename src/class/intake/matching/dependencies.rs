@@ -1,4 +1,5 @@
-//! Finds which of a student's files another one needs, from the outlines of their code.
+//! Finds which of a student's files another one needs, from the outlines of their code (the names
+//! that each imports, declares and uses; see `outline`).
 //!
 //! A file needs another if it imports it by name. In a linked language such as C or Java, it also
 //! needs a file that defines a name which it uses and does not define itself. Throughout, `user` is
@@ -57,8 +58,8 @@ pub fn find_dependencies<'a>(
     included.split_off(chosen.len())
 }
 
-/// Applies the stricter test for a provider that is a program in its own right. A name that the
-/// two share by chance is not enough, and nor is one that an `included` file defines too.
+/// Applies the stricter test for a provider that is a program in its own right. A name that the two
+/// files share by chance is not enough, and nor is a name that an `included` file defines too.
 fn certainly_needs(user: &AttemptFile, provider: &AttemptFile, included: &[&AttemptFile]) -> bool {
     let is_needed = |name: &String| {
         let is_referred_to = user.outline().unqualified_names.contains(name)

@@ -45,8 +45,8 @@ pub fn explain_absence(
     }
 }
 
-/// Returns whether the student may have meant a file as a submission, although it cannot be
-/// judged. `has_sources` tells whether the attempt has a source for any problem.
+/// Returns whether the student may have meant a file as a submission, although it cannot be judged.
+/// `has_sources` is whether the attempt has a source for any problem.
 fn may_be_meant_as_work(file: &AttemptFile, has_sources: bool) -> bool {
     let is_never_work = matches!(&*stem(file.name).to_lowercase(), "readme" | "license")
         || has_extension(file.name, &TEST_DATA_EXTENSIONS);

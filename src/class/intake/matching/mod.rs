@@ -1,4 +1,5 @@
-//! Decides which of an attempt's files are the submission for each problem.
+//! Decides which of an attempt's files are the submission for each problem. An attempt is all that
+//! one student handed in at one time, and each `Item` is one of its files.
 //!
 //! `claims` tells which problem each file is named after. `selection` chooses a problem's files,
 //! with `start` for the file where the program starts and `dependencies` for the files that it

@@ -1,8 +1,9 @@
 //! Chooses the files of one attempt that make up the submission for one problem.
 //!
-//! The choice begins with a folder that is named after the problem, or else a source that is, or
-//! else, if only one problem is graded, any source that is named after no problem. The files that
-//! these need are then added.
+//! The choice begins with a folder that is named after the problem, or else a source that is so
+//! named, or else, if only one problem is graded, any source that is named after no problem. The
+//! files that these depend on are then added. A file is unclaimed if it is named after no problem
+//! (see `claims`).
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -48,7 +49,7 @@ pub fn select<'a>(
         return Ok(selection);
     }
 
-    // A problem's own build command may use any file, so it is given all that could be meant.
+    // A problem's own build command may use any file, so it gets every file that could be meant.
     if !context.problems[problem].spec.build.command.is_empty() && !selection.is_folder {
         selection.add(files_where(&candidates, |file| {
             file.may_belong_to(problem)
@@ -84,6 +85,7 @@ fn select_by_name<'a>(
     let is_only_problem = context.problems.len() == 1;
     let mut selection = Selection::default();
 
+    // A group is a folder if the path that bears the name is not the path of its first file.
     if let Some((_, folder)) = groups.iter().find(|(path, files)| files[0].name != **path) {
         let is_copy_of_folder = |other: &Files| {
             other.len() == folder.len() && folder.iter().zip(other).all(|(a, b)| are_copies(a, b))
@@ -91,7 +93,8 @@ fn select_by_name<'a>(
         if !groups.values().all(is_copy_of_folder) {
             return Err(ambiguous_between(groups.keys().copied()));
         }
-        // Two sources inside the folder, such as `sum.py` and `sum (1).py`, are ambiguous too.
+        // Two sources inside the folder, such as `sum.py` and `sum (1).py`, are ambiguous too. Only
+        // that error is wanted from this call.
         find_start(files_where(folder, |file| file.is_source() && file.is_named_after(problem)))?;
         selection.is_folder = true;
         selection.add(files_where(folder, |file| file.item.is_readable()));
@@ -173,8 +176,8 @@ impl<'a> Selection<'a> {
         }));
     }
 
-    /// Returns where the builder must start the program. Returns `None` if it has no choice, or if
-    /// the problem's `build` settles the start.
+    /// Returns where the builder must start the program. Returns `None` if only one file can start
+    /// it, or if the problem's `build` settles the start.
     pub fn entry_point(
         &self,
         build: &BuildSpec,

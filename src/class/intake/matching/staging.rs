@@ -1,7 +1,9 @@
-//! Gives the files chosen for a problem one path that the builder can take.
+//! Turns the files that `selection` chose for a problem into one file or folder on disk, which is
+//! what `language::Builder` builds.
 //!
-//! Files are used where they lie if they have their real names there, and no other work lies among
-//! them. Otherwise they are copied to the cache, under a key made from their names and contents.
+//! Files are used where they lie if they have the names there that the student gave them, and no
+//! other work lies among them. Otherwise they are copied to the cache, under a key made from their
+//! names and contents.
 
 use std::fs::{self, File};
 use std::io;
@@ -29,8 +31,8 @@ struct Member<'a> {
     path: &'a Path,
 }
 
-/// Returns the submission that `files` make up, or why they cannot be judged. `all_items` is the
-/// whole attempt. Only a failure of the cache is an error.
+/// Returns the submission that `files` make up, or why they cannot be judged. `all_items` holds
+/// every file of the attempt. Only a failure of the cache is an error.
 pub fn stage(
     files: &[&AttemptFile],
     entry_point: Option<EntryPoint>,
@@ -131,8 +133,8 @@ fn copy_into(folder: &Path, members: &[Member]) -> io::Result<()> {
     Ok(())
 }
 
-/// Returns whether two files are known to be identical. One that is unreadable or too large to be
-/// built is identical to none.
+/// Returns whether two files are known to be identical. A file that is unreadable or too large to
+/// be built is identical to no other.
 pub fn have_same_contents(a: &Item, b: &Item) -> bool {
     let digest = |item: &Item| Some(Key::of("contents").file(&item.disk_path).ok()?.finish());
     a.is_readable()
@@ -146,6 +148,7 @@ fn file_size(item: &Item) -> u64 {
     fs::metadata(&item.disk_path).map_or(0, |metadata| metadata.len())
 }
 
+/// Returns `path` relative to `folder`.
 fn below<'a>(folder: &Path, path: &'a Path) -> &'a Path {
     path.strip_prefix(folder).unwrap_or(path)
 }

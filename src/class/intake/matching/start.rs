@@ -12,11 +12,12 @@ use crate::model::MatchedWork;
 const MAX_CANDIDATES: usize = 200;
 const MAX_NAMES_IN_MESSAGE: usize = 6;
 
-/// Each rule tells whether a file stays a candidate, given all candidates. They apply in order.
+/// Each rule returns whether a file stays a candidate, given all candidates. The rules apply in
+/// order.
 const RULES: [fn(&AttemptFile, &[&AttemptFile]) -> bool; 4] = [
     // A test or a helper is not the start.
     |file, _| !file.is_auxiliary(),
-    // In a linked language, a file without a `main` loses to one that has it.
+    // In a linked language such as C or Java, a file without a `main` loses to one that has it.
     |file, all| file.can_start() || !all.iter().any(|other| other.is_linked() && other.has_main()),
     // A class that only tries out the solution's main class is not the start.
     |file, all| {
@@ -35,7 +36,7 @@ pub fn find_start<'a>(
     if (2..=MAX_CANDIDATES).contains(&candidates.len()) {
         for rule in RULES {
             let kept = files_where(&candidates, |file| rule(file, &candidates));
-            // A rule that would leave no candidate tells nothing.
+            // A rule that would leave no candidate is skipped.
             if !kept.is_empty() {
                 candidates = kept;
             }

@@ -1,4 +1,5 @@
-//! Finds the names that a source declares: its types, functions and variables.
+//! Finds the names that a source declares: its types, functions and variables. They go into its
+//! `Outline` (see `symbols`), from which `matching` finds the files that belong together.
 //!
 //! The rules are made for C, C++, Java, Kotlin and Go, whose files can use each other's names
 //! without an import. In other languages the imports already tell which files belong together.
@@ -180,8 +181,8 @@ impl<'a> Scanner<'a> {
 
     fn names_function(&self, Cursor { previous, token, next, .. }: Cursor) -> bool {
         if self.is_c {
-            // C has no keyword for it. The name is the first with arguments in a top-level
-            // statement, apart from the likes of `__attribute__`.
+            // C has no keyword for a function. Its name is the first name with arguments in a
+            // top-level statement, apart from the likes of `__attribute__`.
             return self.opens_arguments(next)
                 && self.depth == 0
                 && !self.statement.has_function_name
@@ -227,7 +228,7 @@ fn add_globals(outline: &mut Outline, tokens: &[CodeToken]) {
     let mut open_parentheses = 0_usize;
     // This is the word before the outermost parenthesis, as in `var (` or `func (`.
     let mut list_keyword = "";
-    // This holds from a declared name through the commas and names after it, as in `var a, b`.
+    // This is true from a declared name through the commas and names after it, as in `var a, b`.
     let mut in_name_list = false;
 
     for Cursor { previous, token, next, .. } in cursors(tokens) {

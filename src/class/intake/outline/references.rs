@@ -1,5 +1,5 @@
-//! Adds to an outline what a source refers to: the names that it uses, and the modules and files
-//! that it imports.
+//! Adds to an `Outline` (see `symbols`) what a source refers to: the names that it uses, and the
+//! modules and files that it imports.
 
 use super::symbols::Outline;
 use super::tokens::{CodeToken, Cursor, MAX_STATEMENT_TOKENS, cursors};

@@ -1,5 +1,5 @@
-//! The tokens of a source in the form that the outline's rules read: with their text, without
-//! comments, and with their neighbours at hand.
+//! The tokens of a source in the form that `declarations` and `references` read: with their text,
+//! without comments, and with their neighbours at hand.
 
 use crate::class::intake::file_names::file_name;
 use crate::language::{Language, tokenize};
@@ -66,6 +66,7 @@ pub fn cursors<'a>(tokens: &'a [CodeToken]) -> impl Iterator<Item = Cursor<'a>> 
     })
 }
 
+/// Splits a source into tokens, and drops its comments.
 pub fn code_tokens<'a>(text: &'a str, language: &Language) -> Vec<CodeToken<'a>> {
     let mut tokens = Vec::new();
     let mut previous_end = 0;
