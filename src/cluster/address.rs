@@ -1,7 +1,7 @@
 //! Parses the value of `--nats`, and the contents of a credentials file.
 //!
 //! A [`Secret`] has neither `Display` nor `Debug`, and an [`Address`] is displayed without its
-//! secret. So no message can show one.
+//! secret. So no message can show a secret.
 
 use std::fmt;
 use std::str::FromStr;
@@ -36,7 +36,7 @@ pub enum Secret {
 }
 
 impl Secret {
-    /// Parses a credentials file, whose contents tell which kind of secret it holds.
+    /// Parses a credentials file, and recognises the kind of secret from its contents.
     pub fn from_file_text(text: &str) -> Option<Self> {
         let text = text.trim();
         if text.contains("BEGIN NATS USER JWT") {

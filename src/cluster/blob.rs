@@ -1,7 +1,7 @@
 //! Blobs are how files reach a worker. A blob is a tar archive, named by its BLAKE3 hash.
 //!
 //! - Equal files give equal bytes, whoever packs them and whenever. So a worker that has a blob in
-//!   its cache never needs it again.
+//!   its cache never downloads that blob again.
 //! - Unpacking makes only files and folders, and none outside the target folder.
 
 use std::fmt;
@@ -19,7 +19,7 @@ use crate::language::read_files;
 const FILE_MODE: u32 = 0o644;
 const EXECUTABLE_MODE: u32 = 0o755;
 
-/// The hash of a blob's archive. It is displayed in hexadecimal, which is its name in the store.
+/// The hash of a blob's archive. Its hexadecimal form is the blob's name in the NATS object store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BlobId(pub [u8; blake3::OUT_LEN]);
 
@@ -83,7 +83,7 @@ impl Blob {
 }
 
 impl Entry {
-    /// Makes the only entry of a program's blob. The program keeps its own name, which tells its
+    /// Makes the only entry of a program's blob. The program keeps its own name, which decides its
     /// language, and lies in the folder `0`.
     pub fn of_program(path: &Path) -> Self {
         let name = Path::new("0").join(path.file_name().unwrap_or("program".as_ref()));
@@ -150,7 +150,7 @@ fn header(kind: EntryType, size: u64, mode: u32) -> Header {
     header
 }
 
-/// Unpacks an archive into `folder`. The caller has checked it against its [`BlobId`].
+/// Unpacks an archive into `folder`. The caller has checked the archive against its [`BlobId`].
 pub fn unpack(archive: impl Read, folder: &Path) -> io::Result<()> {
     for entry in tar::Archive::new(io::BufReader::new(archive)).entries()? {
         let mut entry = entry?;

@@ -40,7 +40,8 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Connects as the process `name`. It fails if the server cannot be reached now, or is unfit.
+    /// Connects as the process `name`. It fails if the server cannot be reached now, lacks
+    /// JetStream, or takes only small messages.
     pub async fn open(settings: &ConnectionSettings, name: &str) -> Result<Self, ClusterError> {
         let url = settings.address.to_string();
         let logged_url = url.clone();
@@ -94,8 +95,8 @@ impl Connection {
         }
     }
 
-    /// Creates the stream and the object store. In a NATS cluster that fails until there is a
-    /// leader, so this tries again for a while.
+    /// Creates the job stream and the object store. In a NATS cluster, creation fails until there
+    /// is a leader, so this function tries again for a while.
     pub async fn create_storage(&self) -> Result<(), Error> {
         let started = Instant::now();
         let mut is_first_try = true;

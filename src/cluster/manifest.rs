@@ -1,5 +1,5 @@
-//! A problem as it travels to a worker: the settings of its [`JudgeSpec`], and where in which blob
-//! each of its files is.
+//! A problem as it travels to a worker: the settings of its [`JudgeSpec`], and the location of each
+//! of its files in a blob (see `blob.rs`).
 //!
 //! The manifest names no field of the spec, so a new field reaches workers with no edit here. The
 //! coordinator makes it in `coordinator::packed_problem`, and sends it as a blob of its own.

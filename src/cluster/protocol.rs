@@ -42,7 +42,7 @@ pub const JOB_TOPIC: &str = "job";
 pub const ECHO_TOPIC: &str = "echo";
 
 /// The time between heartbeats, of which most timeouts are multiples. It is one second, but a debug
-/// build lets tests shorten it so that they need not sit those timeouts out.
+/// build lets tests shorten it so that they do not wait long for those timeouts.
 pub static HEARTBEAT: LazyLock<Duration> = LazyLock::new(|| {
     let is_fast = cfg!(debug_assertions) && env::var_os("TRIBUNAL_FAST_HEARTBEAT").is_some();
     Duration::from_millis(if is_fast { 250 } else { 1000 })
@@ -221,7 +221,7 @@ pub struct JobRequest {
     /// What reports call the submission.
     pub name: String,
     pub options: JobOptions,
-    /// What each case got in an earlier run, if that still holds. The worker runs only the others.
+    /// Each case's earlier outcome, if that is still valid. The worker runs only the other cases.
     pub known_cases: Vec<Option<CaseOutcome>>,
 }
 

@@ -53,7 +53,9 @@ impl ConnectionSettings {
             check_pem::<CertificateDer>(authority, "certificate")?;
             options = options.add_root_certificates(authority.clone());
         }
-        if let (Some(certificate), Some(key)) = (&self.certificate_file, &self.key_file) {
+        if let Some(certificate) = &self.certificate_file
+            && let Some(key) = &self.key_file
+        {
             check_pem::<CertificateDer>(certificate, "certificate")?;
             check_pem::<PrivateKeyDer>(key, "unencrypted key")?;
             options = options.add_client_certificate(certificate.clone(), key.clone());

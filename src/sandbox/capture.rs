@@ -1,4 +1,4 @@
-//! Runs one program in a cell and collects what it writes.
+//! Runs one program in a cell (see `cell.rs`) and collects what it writes.
 //!
 //! Output is read in batches, not as it comes. The kernel charges the writer for waking a reader,
 //! so a program that flushes every line would otherwise pay CPU time for being observed.
@@ -18,13 +18,16 @@ use crate::units::ByteSize;
 
 /// How long output is left to pile up after a small read.
 const BATCH_DELAY: Timespec = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
-/// The longest that Tribunal waits while it serves a run, so that it can tell when it was paused.
+/// The longest that Tribunal waits while it serves a run, so that a longer gap reveals a pause (see
+/// `stopwatch.rs`).
 pub const POLL_TIMEOUT: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 /// A lap of the loop that serves a run takes longer than this only if Tribunal was paused.
 pub const MAX_LAP: Duration = Duration::from_millis(150);
 /// The smallest capacity that the kernel gives a pipe. A read of this size may have met a full pipe.
 const MIN_PIPE_CAPACITY: usize = 4 << 10;
 const ENLARGED_PIPE_CAPACITY: usize = 1 << 20;
+/// The limit for a stream whose length does not matter.
+const NO_LIMIT: u64 = u64::MAX;
 const STEP: &str = "collect a program's output";
 
 /// Where a program's standard streams lead.
@@ -81,7 +84,7 @@ impl Cell {
             None => &mut io::sink(),
         };
         let mut stdout = Collector::new(streams.stdout, streams.output_limit.0)?;
-        let mut stderr = Collector::new(stderr_sink, u64::MAX)?;
+        let mut stderr = Collector::new(stderr_sink, NO_LIMIT)?;
         let stderr_writer = if is_joined { &stdout.writer } else { &stderr.writer };
 
         // Waiting for the cell to be ready must not count as a pause in the run.
@@ -124,6 +127,7 @@ impl Cell {
         let mut fds =
             [&self.channel.socket, stdout, stderr].map(|fd| PollFd::new(fd, PollFlags::IN));
         let polled = if is_batching {
+            // Only the helper's socket, which comes first, can end this wait.
             poll(&mut fds[..1], Some(&BATCH_DELAY))
         } else {
             poll(&mut fds, Some(&POLL_TIMEOUT))

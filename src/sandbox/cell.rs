@@ -1,7 +1,8 @@
 //! [`Cell`] is Tribunal's handle on one helper process, and speaks Tribunal's side of `protocol.rs`.
 //!
-//! A cell is spawned, becomes isolated, is configured once, and then runs programs one at a time.
-//! Closing its socket is the only way to end it: the helper then kills what it runs and exits.
+//! A cell is an isolated helper process that starts programs. It is spawned, becomes isolated, is
+//! configured once, and then runs programs one at a time. Closing its socket is the only way to end
+//! it: the helper then kills what it runs and exits.
 
 use std::io;
 use std::os::unix::prelude::{AsFd, BorrowedFd, CommandExt, MetadataExt, OwnedFd};

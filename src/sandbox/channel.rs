@@ -1,4 +1,5 @@
-//! Sends messages, with file descriptors attached, over the socket between Tribunal and a cell.
+//! Sends messages, with file descriptors attached, over the socket between Tribunal and a cell's
+//! helper process.
 //!
 //! The socket keeps the boundaries of messages, so each send is one whole message. `protocol.rs`
 //! says what the messages are.

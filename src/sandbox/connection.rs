@@ -52,18 +52,17 @@ impl Connection {
 
     /// Returns the event that [`Self::transfer`] is waiting for, if it has anything to do.
     pub fn poll_fd(&self) -> Option<PollFd<'_>> {
-        match (&self.relay, &self.writer) {
-            (Some(relay), Some(writer))
-                if !relay.pending.is_empty() && !self.has_receiver_ended =>
-            {
-                Some(PollFd::new(writer, PollFlags::OUT))
-            }
-            (Some(relay), _) => Some(PollFd::new(&relay.reader, PollFlags::IN)),
-            (None, Some(_)) if self.has_receiver_ended => {
-                Some(PollFd::new(&self.reader, PollFlags::IN))
-            }
-            (None, _) => None,
+        let Some(relay) = &self.relay else {
+            let must_discard = self.writer.is_some() && self.has_receiver_ended;
+            return must_discard.then(|| PollFd::new(&self.reader, PollFlags::IN));
+        };
+        if let Some(writer) = &self.writer
+            && !relay.pending.is_empty()
+            && !self.has_receiver_ended
+        {
+            return Some(PollFd::new(writer, PollFlags::OUT));
         }
+        Some(PollFd::new(&relay.reader, PollFlags::IN))
     }
 
     /// Relays or discards what it can without blocking. Afterwards, `buffer` holds the bytes that

@@ -11,7 +11,8 @@ pub enum Disturbance {
     /// The run was stopped, killed or asked to end, and not by Tribunal. The program may have sent
     /// that signal itself.
     Signal,
-    /// The run's cell, or Tribunal, was paused for a long time during the run.
+    /// The helper process that monitors the run, or Tribunal, was paused for a long time during the
+    /// run.
     Freeze,
 }
 

@@ -1,4 +1,5 @@
-//! Tells from a program's file whether it can be executed, and whether it can be loaded at all.
+//! Determines from a program's file whether it can be executed, and whether it can be loaded at
+//! all.
 
 use std::fs::File;
 use std::os::unix::fs::{FileExt, PermissionsExt};
@@ -41,6 +42,7 @@ fn largest_segment(path: &Path) -> Option<u64> {
         file.read_exact_at(&mut bytes[..width], offset).ok()?;
         Some(u64::from_le_bytes(bytes))
     };
+    // The file must start with the magic number, and the codes for 64 bits and little-endian.
     if read_field(0, 6)? != u64::from_le_bytes(*b"\x7fELF\x02\x01\0\0") {
         return None;
     }

@@ -1,7 +1,8 @@
 //! [`Execution`] describes one command to run in the sandbox, and [`Sandbox::run`] runs it.
 //!
 //! Compilers, submissions, checkers, validators and generators all run this way. The sandbox
-//! borrows a cell, fills its scratch folder, runs the command, and repeats all that if something
+//! borrows a cell (an isolated process that starts programs), fills its scratch folder (the only
+//! place that the command can write to), runs the command, and repeats all that if something
 //! outside disturbed the run. It returns facts, and leaves the verdict to the caller.
 
 use std::ffi::OsString;

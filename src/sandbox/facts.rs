@@ -14,7 +14,8 @@ pub struct RunFacts {
     /// Why the sandbox ended the run, if it did.
     pub stop: Option<StopReason>,
     pub cpu: Duration,
-    /// The elapsed time, without the time for which the run's cell was paused.
+    /// The elapsed time, without the time for which the helper process that monitored the run was
+    /// paused.
     pub wall: Duration,
     /// The peak of resident memory, including the files that the run wrote.
     pub memory: ByteSize,
@@ -34,7 +35,8 @@ impl RunFacts {
         self.disturbance.filter(|&disturbance| disturbance == Disturbance::Freeze)
     }
 
-    /// Whether a signal from outside reached the run, or it exited as a shell or a JVM then does.
+    /// Whether a signal from outside reached the run, or it exited as a shell or a JVM does after
+    /// such a signal.
     pub fn was_signalled(&self) -> bool {
         self.disturbance == Some(Disturbance::Signal)
             || matches!(self.ending, Ending::Exit(code) if is_termination_exit_code(code))

@@ -27,7 +27,8 @@ pub fn user_id() -> u32 {
     rustix::process::geteuid().as_raw()
 }
 
-/// Returns how many bytes this user can still write to the disk that holds `path`, if it says.
+/// Returns how many bytes this user can still write to the disk that holds `path`, if the file
+/// system reports that.
 pub fn free_space(path: &Path) -> Option<u64> {
     let disk = rustix::fs::statvfs(path).ok()?;
     (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
@@ -58,8 +59,8 @@ pub(super) fn folder_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = D
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
-/// Raises this process's limit on open files towards `wanted`, and returns how many of those it
-/// may now open.
+/// Raises this process's limit on open files towards `wanted`, and returns how many files it may
+/// now open, up to `wanted`.
 pub fn raise_open_file_limit(wanted: u64) -> u64 {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let allowed = maximum.unwrap_or(u64::MAX).min(wanted);

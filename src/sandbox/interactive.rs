@@ -1,10 +1,11 @@
-//! Runs a program and its interactor, each in its own cell, with each one's output as the other's
-//! input.
+//! Runs a program and its interactor, each in its own cell (see `cell.rs`), with each one's output
+//! as the other's input.
 //!
 //! Tribunal keeps every end of every pipe open until its owner has been reaped. So neither side
 //! meets a broken pipe, and which of them ended by its own choice is never a race.
 //!
-//! Every array here has the program at index 0 and the interactor at index 1.
+//! Every array here has the program at index 0 and the interactor at index 1. Each of the two is a
+//! *side*, and `1 - index` is the other side.
 
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
@@ -25,7 +26,8 @@ const INTERACTOR: usize = 1;
 const BOTH: [usize; 2] = [PROGRAM, INTERACTOR];
 const STEP: &str = "connect two programs";
 
-/// Is given the index of a side and bytes that it has sent. Returning `false` stops both sides.
+/// A callback that gets the index of a side, and bytes that the side has sent. Returning `false`
+/// stops both sides.
 type Listener<'a> = &'a mut dyn FnMut(usize, &[u8]) -> bool;
 
 /// A program and its interactor, in that order, ready to run.
@@ -34,7 +36,8 @@ pub struct InteractiveRun<'a> {
     pub launches: [&'a Launch; 2],
     /// With a listener, everything passes through Tribunal, which doubles the cost of a message.
     pub listener: Option<Listener<'a>>,
-    /// For each side, a function that says whether it has failed if it ended with these facts.
+    /// For each side, a function that returns whether the side has failed if it ended with these
+    /// facts.
     pub has_failed: [&'a dyn Fn(&RunFacts) -> bool; 2],
 }
 
@@ -113,7 +116,7 @@ impl InteractiveRun<'_> {
         }
 
         let mut buffer = Vec::with_capacity(PIPE_CAPACITY);
-        let mut abandoned = false;
+        let mut was_stopped_by_listener = false;
         loop {
             let ready = self.wait(&sides).during(STEP)?;
             stopwatch.lap();
@@ -131,21 +134,22 @@ impl InteractiveRun<'_> {
                 sides[index].stdout.transfer(&mut buffer).during(STEP)?;
                 if let Some(listener) = &mut self.listener
                     && !buffer.is_empty()
-                    && !listener(index, &buffer)
-                    && !abandoned
                 {
-                    abandoned = true;
-                    for cell in &mut self.cells {
-                        cell.cancel()?;
+                    let may_go_on = listener(index, &buffer);
+                    if !may_go_on && !was_stopped_by_listener {
+                        was_stopped_by_listener = true;
+                        for cell in &mut self.cells {
+                            cell.cancel()?;
+                        }
                     }
                 }
                 self.close_output_if_ended(index, &mut sides)?;
             }
 
-            if let (Some(program), Some(interactor)) =
-                (sides[PROGRAM].facts, sides[INTERACTOR].facts)
+            if let Some(program) = sides[PROGRAM].facts
+                && let Some(interactor) = sides[INTERACTOR].facts
             {
-                return Ok(outcome([program, interactor], sides, abandoned));
+                return Ok(outcome([program, interactor], sides, was_stopped_by_listener));
             }
         }
     }
@@ -201,7 +205,11 @@ impl InteractiveRun<'_> {
     }
 }
 
-fn outcome(mut facts: [RunFacts; 2], sides: [Side; 2], abandoned: bool) -> InteractiveOutcome {
+fn outcome(
+    mut facts: [RunFacts; 2],
+    sides: [Side; 2],
+    was_stopped_by_listener: bool,
+) -> InteractiveOutcome {
     // A cell that is frozen before its program starts cannot know that the other side is waiting,
     // so neither cell has reported this freeze.
     for index in BOTH {
@@ -214,6 +222,6 @@ fn outcome(mut facts: [RunFacts; 2], sides: [Side; 2], abandoned: bool) -> Inter
         facts,
         stderr: sides.map(|side| side.stderr.into_bytes()),
         interactor_ended_first: !saw_end_of_input,
-        was_stopped_by_listener: abandoned,
+        was_stopped_by_listener,
     }
 }

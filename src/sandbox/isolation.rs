@@ -1,4 +1,5 @@
-//! The kinds of isolation, and what users are told when their machine refuses the best one.
+//! The kinds of isolation, and the messages for a machine that refuses namespaces, which are the
+//! strongest kind.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! Works out which of the host's files a cell shows to its programs.
+//! Works out which of the host's files a cell (see `cell.rs`) shows to its programs.
 //!
 //! The result, a *layout*, is a list of [`Layer`]s in which outer paths come before inner ones. A
 //! cell with namespaces mounts the layers in that order. A cell with Landlock, which cannot hide a
@@ -57,8 +57,8 @@ impl Layer {
 }
 
 /// Returns the layout for a view. The paths in `hidden` must hold no links. A view of the whole
-/// host ignores them.
-pub fn plan(view: &View, hidden: &BTreeSet<PathBuf>) -> Vec<Layer> {
+/// host ignores `hidden`.
+pub fn for_view(view: &View, hidden: &BTreeSet<PathBuf>) -> Vec<Layer> {
     let mut layers = BTreeMap::new();
     if let View::System(mounts) = view {
         for path in SYSTEM_PATHS {
@@ -145,6 +145,7 @@ fn without_redundant_layers(layers: LayersByPath) -> Vec<Layer> {
         let enclosing = kept.iter().rfind(|outer| path.starts_with(&outer.mount().inside));
         let is_already_shown = matches!(enclosing, Some(Layer::Show(_)));
         let hides = matches!(layer, Layer::Hide(_));
+        // A hiding layer matters only inside something shown, and any other layer only outside.
         if hides == is_already_shown {
             kept.push(layer);
         }
@@ -198,7 +199,7 @@ mod tests {
         let view = View::System(["prefix", "prefix/bin", "current"].map(in_place).into());
         let hidden = BTreeSet::from([root.join("prefix/course"), root.join("elsewhere")]);
 
-        let mut layout = plan(&view, &hidden);
+        let mut layout = for_view(&view, &hidden);
         layout.retain(|layer| layer.mount().inside.starts_with(&root));
         let expected = [
             Layer::Link(Mount { host: "prefix/course/venv".into(), inside: root.join("current") }),
@@ -208,7 +209,7 @@ mod tests {
         ];
         assert_eq!(layout, expected);
 
-        let mut trees = readable_trees(plan(&view, &hidden));
+        let mut trees = readable_trees(for_view(&view, &hidden));
         trees.retain(|tree| tree.starts_with(&root));
         trees.sort();
         assert_eq!(trees, [root.join("prefix/bin"), root.join("prefix/course/venv")]);

@@ -1,7 +1,7 @@
 //! [`Sandbox`] chooses the isolation, keeps the list of hidden paths, and lends out cells.
-//!
-//! A cell that comes back is kept for a later run with the same setup. No program that starts after
-//! [`Sandbox::hide`] runs in a cell that was configured before it.
+//! A cell is an isolated process that starts programs (see `cell.rs`). A cell that comes back is
+//! kept for a later run with the same setup. No program that starts after [`Sandbox::hide`] runs in
+//! a cell that was configured before it.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ffi::OsString;
@@ -44,8 +44,8 @@ struct Pool {
     exiting: Vec<Child>,
     /// The cores that interactive runs are pinned to.
     claimed_cores: BTreeSet<usize>,
-    /// How often the hidden paths have changed. A cell from an earlier generation is not kept.
-    generation: u64,
+    /// How often the hidden paths have changed. A cell that was lent before a change is not kept.
+    hidden_version: u64,
 }
 
 impl Pool {
@@ -101,7 +101,8 @@ impl Sandbox {
         self.isolation
     }
 
-    /// Tells the user in what ways this sandbox is weaker than the best, and how to get the best.
+    /// Lists for the user in what ways this sandbox is weaker than the best, and how to get the
+    /// best.
     pub fn caveats(&self) -> Vec<String> {
         if let Some(error) = &self.namespace_error {
             fallback_caveats(error, helper::lacks_signal_scope())
@@ -121,7 +122,7 @@ impl Sandbox {
             let mut pool = lock(&self.pool);
             pool.reap_exited_helpers();
             pool.close_idle_cells();
-            pool.generation += 1;
+            pool.hidden_version += 1;
         }
     }
 
@@ -163,7 +164,7 @@ impl Sandbox {
         let mut pool = lock(&self.pool);
         let index = pool.idle.iter().rposition(|cell| cell.setup.as_ref() == Some(setup));
         let idle_cell = index.and_then(|index| pool.idle.remove(index));
-        let generation = pool.generation;
+        let hidden_version = pool.hidden_version;
         drop(pool);
 
         let cell = match idle_cell {
@@ -176,7 +177,7 @@ impl Sandbox {
             // dies of any signal.
             None => self.new_cell(setup).or_else(|_| self.new_cell(setup))?,
         };
-        Ok(Lease { sandbox: self, cell: Some(cell), generation })
+        Ok(Lease { sandbox: self, cell: Some(cell), hidden_version })
     }
 
     fn new_cell(&self, setup: &CellSetup) -> Result<Cell> {
@@ -188,7 +189,7 @@ impl Sandbox {
         let hidden = self.hidden.read().unwrap_or_else(PoisonError::into_inner);
         let layout = match self.isolation {
             Isolation::None => Vec::new(),
-            _ => layout::plan(&setup.view, &hidden),
+            _ => layout::for_view(&setup.view, &hidden),
         };
         let builds_folder = self.builds_folder.clone();
         cell.configure(CellConfig { setup: setup.clone(), layout, builds_folder })
@@ -246,7 +247,8 @@ pub struct Lease<'a> {
     sandbox: &'a Sandbox,
     /// This is `None` only while the lease is being dropped.
     cell: Option<Cell>,
-    generation: u64,
+    /// The pool's `hidden_version` when the cell was lent.
+    hidden_version: u64,
 }
 
 impl Deref for Lease<'_> {
@@ -267,7 +269,7 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         let Some(cell) = self.cell.take() else { return };
         let mut pool = lock(&self.sandbox.pool);
-        let surplus = if cell.is_reusable() && self.generation == pool.generation {
+        let surplus = if cell.is_reusable() && self.hidden_version == pool.hidden_version {
             pool.idle.push_back(cell);
             if pool.idle.len() > self.sandbox.max_idle_cells { pool.idle.pop_front() } else { None }
         } else {

@@ -1,11 +1,12 @@
-//! The messages between Tribunal and the helper process of a cell.
+//! The messages between Tribunal and the helper process of a cell, which starts and monitors
+//! programs. `channel.rs` carries them.
 //!
 //! 1. Tribunal sends the kind of isolation. The helper sets it up and replies `Isolated`.
 //! 2. Tribunal sends a [`CellConfig`], and the helper mounts the files that it names.
-//! 3. For each run, the helper says `Ready`, Tribunal sends `Start`, and the helper says `Done`.
+//! 3. For each run, the helper sends `Ready`, Tribunal sends `Start`, and the helper sends `Done`.
 //!
 //! During a run, a program may be blocked on a pipe only because Tribunal is paused and does not
-//! read it. So before the helper stops a run for being idle, it says `WallLimitReached` and waits
+//! read it. So before the helper stops a run for being idle, it sends `WallLimitReached` and waits
 //! for `PausedFor`.
 
 use std::ffi::OsString;
@@ -38,7 +39,7 @@ pub enum Request {
     Cancel,
     /// Carries a descriptor, which the helper closes once the current run only waits.
     CloseWhenIdle,
-    /// Says for how long in all Tribunal has served none of the current run's pipes.
+    /// Reports the total time for which Tribunal has served none of the current run's pipes.
     PausedFor(Duration),
 }
 

@@ -1,4 +1,5 @@
-//! Tribunal's access, from outside a cell, to the scratch folder of one run.
+//! Tribunal's access, from outside a cell, to the scratch folder of one run, which is the only
+//! place that the program can write to.
 //!
 //! Before the run, Tribunal puts files in the folder. After the run, the folder holds whatever the
 //! program left, so reading from it follows no link and opens nothing outside it.

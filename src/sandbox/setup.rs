@@ -1,6 +1,6 @@
 //! What a caller asks of the sandbox: a [`CellSetup`] for the cell, and a [`Launch`] for each run.
-//!
-//! Both are sent to the cell's helper process, so they hold only plain data.
+//! A cell is an isolated helper process that starts programs. Both types are sent to it, so they
+//! hold only plain data.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,9 @@
 //! Separates the time in which a process was running from the time in which it was paused.
 //!
 //! A loop that never waits long can recognise a pause by a lap that took long. That works for
-//! every cause: a stop signal, a frozen cgroup or a paused virtual machine. Tribunal and the helper
-//! each time their own loop, and the wall limit counts only time in which both were running.
+//! every cause: a stop signal, a frozen cgroup or a paused virtual machine. Tribunal and a cell's
+//! helper process each time their own loop, and the wall limit counts only time in which both were
+//! running.
 
 use std::time::{Duration, Instant};
 
@@ -39,8 +40,8 @@ impl Stopwatch {
         self.lap_with_work(|| Duration::ZERO);
     }
 
-    /// Ends a lap that the loop's own work may have made long, and returns whether it held a freeze.
-    /// `work_time` gives the length of that work, and is called only if the lap was long.
+    /// Ends a lap that the loop's own work may have made long, and returns whether the lap included
+    /// a freeze. `work_time` gives the length of that work, and is called only if the lap was long.
     pub fn lap_with_work(&mut self, work_time: impl FnOnce() -> Duration) -> bool {
         let now = Instant::now();
         let lap = now - self.lap_start;

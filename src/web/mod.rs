@@ -6,7 +6,7 @@
 //! - `statement` renders a problem's statement as safe HTML.
 //! - `server` runs the service and its listeners until the process is told to stop.
 //!
-//! Nothing here prints. The host's log is written through `tracing`.
+//! Nothing here prints. The server's log is written through `tracing`.
 
 mod http;
 mod joiners;

@@ -1,7 +1,8 @@
 //! The coordinator's main task, which sends heartbeats and handles every message from a worker.
 //!
-//! A heartbeat counts against a silent worker only once its echo has come back. So a server that
-//! is down or stalled never makes workers look dead.
+//! A heartbeat counts against a silent worker only once its echo, an empty message that the
+//! coordinator sends itself, has come back. So a NATS server that is down or stalled never makes
+//! workers look dead.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -96,7 +97,8 @@ impl EventLoop {
         self.shared.state_changed.notify_all();
     }
 
-    /// Returns the reply to send now. Progress gets none, and an upload sends its own later.
+    /// Returns the reply to send now. `Progress` gets no reply, and an upload replies by itself
+    /// later.
     fn on_job_message(
         &self,
         lease: JobLease,
@@ -108,7 +110,7 @@ impl EventLoop {
             WorkerMessage::Claim { worker_name } => {
                 let reply = jobs.claim(lease, worker_name, workers);
                 // A claim shows that workers pull from the queue. But if the job is left for an
-                // idle worker, then that one is still ignoring it.
+                // idle worker, then that worker is still ignoring the queue.
                 if let Some(job) = jobs.get(lease.job) {
                     let required = &job.packed.required;
                     if reply != Reply::NotNow || !workers.has_idle(required, &job.failed_workers) {

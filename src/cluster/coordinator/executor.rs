@@ -1,7 +1,7 @@
 //! The [`Coordinator`], which is the executor that has a cluster's workers run the engine's jobs.
 //!
-//! It keeps no results. The engine's result cache says what is known of a job, and the coordinator
-//! checks that some worker still has the toolchains which gave that.
+//! It keeps no results. The engine's result cache supplies a job's earlier results, and the
+//! coordinator reuses them only if some worker still has the toolchains that produced them.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -38,7 +38,7 @@ const PREFERRED_LANGUAGE_WAIT: Duration = Duration::from_secs(3);
 /// How long a coordinator that is dropped tries to delete its queues.
 const CLEANUP_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Has jobs judged by workers.
+/// The executor that sends jobs to workers, and waits for their results.
 pub struct Coordinator {
     shared: Arc<Shared>,
     blob_ids: BlobIdCache,
@@ -98,8 +98,9 @@ impl Coordinator {
         });
     }
 
-    /// Decides whether to use a language that a problem prefers, with which a job would have these
-    /// requirements. The first answer stands, so a class is never split between two interpreters.
+    /// Decides whether to use a language that a problem prefers, such as PyPy. `required` is what a
+    /// job would need with that language. The first answer stands, so a class is never split
+    /// between two interpreters.
     fn uses_preferred(&self, language: &Language, required: CapabilitySet) -> bool {
         *lock(&self.preferences).entry(required).or_insert_with_key(|required| {
             let has_worker = self
@@ -135,7 +136,7 @@ impl Coordinator {
             self.runtime.spawn(publisher.run());
             Queue::default()
         });
-        // The publisher can look only once the lock is released, and the job is in the table then.
+        // The publisher needs the state's lock, so the job is in the table by the time it looks.
         queue.wake_publisher.notify_one();
         match self.shared.reason_to_refuse(&mut state, &job.required) {
             Some(cause) => caller.send(JobUpdate::Unserved(cause)),
@@ -184,7 +185,8 @@ impl Executor for Coordinator {
 
 /// Passes the updates of a batch's jobs on to the engine, until all jobs have ended.
 fn report_updates(batch: &Batch, updates: mpsc::Receiver<(usize, JobUpdate)>) {
-    // A job that is sent again reports its start and its cases again, but observers get each once.
+    // A job that is sent again reports its start and its cases again, but observers get each event
+    // once.
     let mut started_jobs = HashSet::new();
     let mut ended_cases = HashSet::new();
     for (index, update) in updates {

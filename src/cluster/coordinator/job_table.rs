@@ -2,7 +2,7 @@
 //! is, whatever the NATS server holds.
 //!
 //! - An open job is either waiting in its queue, or leased to exactly one worker.
-//! - Every job ends exactly once, with one final [`JobUpdate`] to its caller.
+//! - Every job ends exactly once, with one final [`JobUpdate`] to the thread that submitted it.
 //! - This module uses no clock and no network. Time passes through [`JobTable::count_heartbeat`].
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -27,7 +27,7 @@ const MAX_ATTEMPTS: usize = 3;
 /// A job is given up once living workers have dropped it this often, as when messages are lost.
 const MAX_DROPS: usize = 20;
 
-/// What a job's caller is told. The last three variants end the job.
+/// A message to the thread that submitted a job. The last three variants end the job.
 pub enum JobUpdate {
     /// A worker has claimed the job. This comes again each time the job is retried.
     Started,
@@ -65,7 +65,9 @@ pub struct OpenJob {
     pub failed_workers: Vec<PeerId>,
     /// The names of the workers that fell silent while they held the job.
     dead_workers: Vec<String>,
+    /// How often a living worker has stopped listing the job's lease.
     drops: usize,
+    /// How many uploads of the job's blobs have failed in a row.
     failed_uploads: usize,
 }
 
@@ -113,7 +115,7 @@ impl JobTable {
         self.open.get(&id)
     }
 
-    /// Returns the job of `lease`, if that is still the job's current lease.
+    /// Returns the job of `lease`, unless the lease has ended or been replaced.
     pub fn leased(&self, lease: JobLease) -> Option<&OpenJob> {
         if self.attempts.get(&lease.job)?.lease == lease { self.get(lease.job) } else { None }
     }
@@ -133,7 +135,7 @@ impl JobTable {
         taken
     }
 
-    /// Treats all that was published to a queue as lost.
+    /// Treats the jobs that were published to a queue as lost, so that they are published again.
     pub fn mark_unpublished(&mut self, required: &CapabilitySet) {
         if let Some(waiting) = self.waiting.get_mut(required) {
             waiting.unpublished.append(&mut waiting.published);
@@ -250,9 +252,9 @@ impl JobTable {
         }
     }
 
-    /// Takes note of the leases that a worker's status lists, and takes back those that it has
+    /// Renews the leases that a worker's status lists, and takes back the jobs that the worker has
     /// dropped. A status can be older than the claim that arrived before it, so a lease counts as
-    /// dropped only when it is missing from two in a row.
+    /// dropped only when it is missing from two statuses in a row.
     pub fn renew_leases(&mut self, worker: PeerId, serials: &[u64]) {
         let mut dropped = Vec::new();
         for attempt in self.attempts.values_mut().filter(|attempt| attempt.lease.worker == worker) {
@@ -342,7 +344,7 @@ impl JobTable {
         waiting.published.remove(&id);
     }
 
-    /// Ends a job for a fault of the cluster, which the host should hear of.
+    /// Ends a job for a fault of the cluster, and logs the fault.
     fn end_unserved(&mut self, id: JobId, cause: String) {
         warn_once(&cause);
         self.end(id, JobUpdate::Unserved(Unserved::NoWorker(cause)));

@@ -6,7 +6,8 @@
 //!
 //! - `event_loop` sends heartbeats, keeps the `registry` of workers, and answers their messages.
 //! - A `publisher` for each queue copies the table's waiting jobs to the server.
-//! - An `upload` puts a blob into the store when a worker lacks it.
+//! - An `upload` puts a blob (an archive of a job's files) into the object store when a worker
+//!   lacks it.
 //!
 //! All of them share one `state`, under one lock that is never held across an `await`.
 

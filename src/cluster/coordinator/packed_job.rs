@@ -1,4 +1,5 @@
-//! Turns a [`Job`] into the request that a worker gets, and works out what that worker must have.
+//! Turns a [`Job`] into the request that a worker gets, and works out which toolchains that worker
+//! must have.
 //!
 //! The submission's language is chosen here, so it does not depend on which worker takes the job.
 
@@ -19,13 +20,14 @@ pub struct PackedJob {
     /// What a worker needs for the submission and for the problem's tools.
     pub required: CapabilitySet,
     problem: Arc<PackedProblem>,
-    /// A built-in solver has no blob.
+    /// This is `None` for a built-in solver, which has no files.
     submission_blob: Option<Blob>,
 }
 
 impl PackedJob {
-    /// Packs a job, with no known cases yet. If its problem prefers a language, such as PyPy to
-    /// Python, `uses_preferred` decides on that, given what the job would then require.
+    /// Packs a job, and leaves the request's `known_cases` empty. If its problem prefers a
+    /// language, such as PyPy to Python, `uses_preferred` decides whether to use that language,
+    /// given what the job would then require.
     pub fn new(
         builder: &Builder,
         job: &Job,

@@ -1,4 +1,5 @@
-//! Divides a problem's files among blobs, and writes the manifest that says where each one is.
+//! Divides a problem's files among blobs (see `cluster/blob.rs`), and writes the manifest that says
+//! where each one is.
 //!
 //! No archive is kept. A blob is only hashed here, and is packed again if a worker asks for it.
 
@@ -13,7 +14,7 @@ use crate::cache::Key;
 use crate::cluster::blob::{Blob, BlobId, Contents, Entry};
 use crate::cluster::manifest::{FileLocation, MANIFEST_FILE, ProblemManifest};
 use crate::cluster::protocol::{Capability, CapabilitySet, encode};
-use crate::language::{BuildError, BuildRequest, Builder, Requirement};
+use crate::language::{BuildError, BuildRequest, Builder, Language, Requirement};
 use crate::locking::lock;
 use crate::model::{BuildSpec, JudgeSpec, Problem, SplitSpec, Submission};
 
@@ -58,13 +59,14 @@ pub fn capability_for(requirement: Requirement) -> Option<Capability> {
 fn required_by_tools(builder: &Builder, spec: &JudgeSpec) -> CapabilitySet {
     let checker_tools = spec.check.checker.iter().flat_map(|checker| checker.tools());
     let build_spec = BuildSpec::default();
+    let is_available = |_: &Language| true;
     let mut required = CapabilitySet::new();
     for tool in checker_tools.chain(&spec.scoring.grader) {
         let program = Submission::Path(tool.path.clone());
         let mut request = BuildRequest::new(&program, "", &build_spec);
         request.language = tool.language.as_deref();
         // A tool that cannot be read requires nothing, and any worker will report the fault.
-        if let Ok(requirement) = builder.requirement(request, &|_| true) {
+        if let Ok(requirement) = builder.requirement(request, &is_available) {
             required.extend(capability_for(requirement));
         }
     }
@@ -79,8 +81,11 @@ fn make_blobs(problem: &Problem, blob_ids: &BlobIdCache) -> io::Result<Vec<Blob>
     let mut layout = BlobLayout::default();
     let mut files = Vec::new();
     for file in split.files {
-        let add = if file.is_program { BlobLayout::add_program } else { BlobLayout::add_data };
-        files.push(add(&mut layout, &file.path));
+        files.push(if file.is_program {
+            layout.add_program(&file.path)
+        } else {
+            layout.add_data(&file.path)
+        });
     }
     let mut blobs = Vec::new();
     for entries in layout.blobs {
@@ -106,8 +111,10 @@ fn make_blobs(problem: &Problem, blob_ids: &BlobIdCache) -> io::Result<Vec<Blob>
 struct BlobLayout {
     /// The entries of each blob.
     blobs: Vec<Vec<Entry>>,
-    /// The index of the blob that data files are being added to, and its size so far.
-    shared_blob: Option<(usize, u64)>,
+    /// The index of the blob that data files are being added to.
+    shared_blob: Option<usize>,
+    /// The size of the files in that blob so far.
+    shared_size: u64,
     /// The locations of the data files by device and inode, so that linked files are sent once.
     by_inode: HashMap<(u64, u64), FileLocation>,
 }
@@ -133,11 +140,15 @@ impl BlobLayout {
             return location.clone();
         }
 
-        let (blob, size) = match self.shared_blob {
-            Some((blob, size)) if size + metadata.len() <= SHARED_BLOB_SIZE => (blob, size),
-            _ => (self.new_blob(), 0),
+        let blob = match self.shared_blob {
+            Some(blob) if self.shared_size + metadata.len() <= SHARED_BLOB_SIZE => blob,
+            _ => {
+                self.shared_size = 0;
+                self.new_blob()
+            }
         };
-        self.shared_blob = Some((blob, size + metadata.len()));
+        self.shared_blob = Some(blob);
+        self.shared_size += metadata.len();
         // A data file is named by its position, so that renaming a case does not change the blob.
         let name = self.blobs[blob].len().to_string().into();
         let entry = Entry { name, contents: Contents::Path(path.to_owned()) };
@@ -158,8 +169,8 @@ impl BlobLayout {
     }
 }
 
-/// Remembers the ids of blobs whose files are unchanged, so that a server does not read a whole
-/// problem for each submission.
+/// Remembers the ids of blobs whose files are unchanged, so that `tribunal serve` does not read a
+/// whole problem for each submission.
 #[derive(Default)]
 pub struct BlobIdCache(Mutex<HashMap<Key, BlobId>>);
 
@@ -179,8 +190,9 @@ impl BlobIdCache {
     }
 }
 
-/// Returns a key that changes whenever one of the files does. It rests on their ctime, which nobody
-/// can set. There is no key if an entry is a folder, or a file that has only just changed.
+/// Returns a key that changes whenever one of the files does. It includes each file's ctime, which
+/// no program can set. There is no key if an entry is a folder, or a file that has only just
+/// changed.
 fn metadata_key(entries: &[Entry]) -> Option<Key> {
     let mut key = Key::of("blob metadata");
     for entry in entries {

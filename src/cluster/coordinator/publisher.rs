@@ -1,4 +1,4 @@
-//! The task that keeps one queue on the server in step with the waiting jobs of the job table.
+//! The task that keeps one queue on the NATS server in step with the waiting jobs of the job table.
 //!
 //! On the server, a queue is a consumer of the job stream with a subject of its own. Every kind of
 //! loss has the same remedy: the queue gets a new consumer, and all its waiting jobs are published
@@ -16,12 +16,13 @@ use crate::cluster::protocol::{CapabilitySet, HEARTBEAT, JOB_STREAM, encode, que
 
 /// How many jobs are published before their acknowledgements are awaited.
 const BATCH_SIZE: usize = 256;
-/// The server gives a job to another worker if the first neither claims nor returns it in this time.
+/// The server gives a job to another worker if the first worker neither claims nor returns it in
+/// this time.
 const CLAIM_TIMEOUT: Duration = Duration::from_secs(5);
 /// The server removes a consumer that is unused for this long, as when its coordinator was killed.
 const CONSUMER_EXPIRY: Duration = Duration::from_secs(10 * 60);
 const MAX_WORKERS: i64 = 20_000;
-/// A consumer that idle workers get nothing from for more heartbeats than this may be broken.
+/// If idle workers ignore a queue for more heartbeats than this, its consumer is replaced.
 const REOPEN_AFTER_IGNORED: u32 = 10;
 
 /// Publishes the jobs that require one set of capabilities.
@@ -65,7 +66,8 @@ impl Publisher {
             if last_check.elapsed() >= *HEARTBEAT {
                 let Ok(info) = consumer.info().await else { return Ok(()) };
                 // A worker claims a job before it acknowledges the message, so the server never has
-                // fewer jobs than the table. Its count can lag for a moment, so it gets two checks.
+                // fewer jobs than the table. The server's count can lag for a moment, so only two
+                // short counts in a row mean a loss.
                 let on_server = info.num_pending as usize + info.num_ack_pending;
                 let is_short = on_server < shared.state().jobs.published_count(required);
                 let has_reconnected = shared.connection.connect_count() != connect_count;

@@ -15,7 +15,7 @@ use crate::cluster::warnings::warn_once;
 use crate::judge::Workers;
 use crate::sandbox::Isolation;
 
-/// A worker counts as idle only if it said so within this many heartbeats.
+/// A worker counts as idle only if it reported that within this many heartbeats.
 const MAX_IDLE_STATUS_AGE: u32 = 2;
 
 #[derive(Default)]
@@ -41,7 +41,8 @@ impl Worker {
 }
 
 impl WorkerRegistry {
-    /// Records a worker's answer to a heartbeat, and warns if a new worker is unfit.
+    /// Records a worker's answer to a heartbeat, and warns if a new worker has no sandbox or speaks
+    /// another protocol.
     pub fn update(&mut self, greeting: Greeting, status: Option<WorkerStatus>) {
         let is_new = !self.workers.contains_key(&greeting.id);
         if let Some(status) = &status {
@@ -88,16 +89,16 @@ impl WorkerRegistry {
     }
 
     /// Whether some worker speaks another protocol.
-    pub fn has_refused(&self) -> bool {
+    pub fn has_other_protocol(&self) -> bool {
         self.workers.values().any(|worker| worker.status.is_none())
     }
 
-    /// Whether a worker other than the `excluded` ones is able to take such a job.
+    /// Whether a worker other than the `excluded` ones is able to take a job that needs `required`.
     pub fn has_able(&self, required: &CapabilitySet, excluded: &[PeerId]) -> bool {
         self.able(required, excluded).next().is_some()
     }
 
-    /// Whether a worker other than the `excluded` ones is able to take such a job, and is idle.
+    /// Like [`Self::has_able`], but the worker must also be idle.
     pub fn has_idle(&self, required: &CapabilitySet, excluded: &[PeerId]) -> bool {
         self.able(required, excluded).any(|worker| {
             worker.missed_heartbeats <= MAX_IDLE_STATUS_AGE
@@ -105,8 +106,9 @@ impl WorkerRegistry {
         })
     }
 
-    /// Names what a result from this worker depends on besides the job: Tribunal's version, the
-    /// sandbox and the required toolchains. Workers with equal fingerprints give equal results.
+    /// Returns a hash of what a result from this worker depends on besides the job: Tribunal's
+    /// version, the sandbox and the required toolchains. Workers with equal fingerprints give equal
+    /// results.
     pub fn fingerprint(&self, worker: PeerId, required: &CapabilitySet) -> Option<String> {
         let worker = self.workers.get(&worker)?;
         let status = worker.status.as_ref()?;
@@ -118,7 +120,7 @@ impl WorkerRegistry {
         Some(key.finish().to_string())
     }
 
-    /// Returns the fingerprints of all workers that are able to take such a job.
+    /// Returns the fingerprints of all workers that are able to take a job that needs `required`.
     pub fn fingerprints(&self, required: &CapabilitySet) -> BTreeSet<String> {
         let able = self.able(required, &[]);
         able.filter_map(|worker| self.fingerprint(worker.greeting.id, required)).collect()

@@ -1,4 +1,6 @@
 //! The state that a coordinator's threads and tasks share, and its rules for giving up on jobs.
+//! A *blockage* is a reason why no worker can take some jobs. Jobs are given up once it has lasted
+//! for `max_wait`.
 //!
 //! Waiting time is counted in heartbeats and not by the clock. So a coordinator that is itself
 //! suspended for a while does not blame the server or the workers for that time.
@@ -17,7 +19,8 @@ use crate::cluster::protocol::{Capability, CapabilitySet, Greeting, HEARTBEAT};
 use crate::judge::Unserved;
 use crate::locking::lock;
 
-/// After more heartbeats than this without an echo, the server counts as unreachable.
+/// After more heartbeats than this without an echo (see `event_loop.rs`), the NATS server counts as
+/// unreachable.
 const MAX_MISSED_ECHOES: u32 = 3;
 /// A queue that idle workers ignore for more heartbeats than this is blocked. Its publisher has
 /// tried a new consumer by then.
@@ -155,7 +158,8 @@ impl Shared {
     }
 
     /// Returns the reason to give up on a new job at once, which is a blockage that is overdue.
-    /// Blockages date from the last heartbeat, so one counts only if its cause is still there.
+    /// Blockages date from the last heartbeat, so a blockage counts only if its cause is still
+    /// there.
     pub fn reason_to_refuse(
         &self,
         state: &mut State,
@@ -194,14 +198,15 @@ impl Shared {
         let cause = if is_cut_off {
             Some(format!("the NATS server at {url} does not answer; check that it runs"))
         } else if state.workers.is_empty() {
-            let which = if state.workers.has_refused() { " of this version" } else { "" };
+            let which = if state.workers.has_other_protocol() { " of this version" } else { "" };
             Some(format!(
                 "no worker{which} is there; start one with `tribunal worker --nats {url}`"
             ))
         } else {
             None
         };
-        state.outage.update(cause.map(Unserved::NoWorker), true);
+        let should_log = true;
+        state.outage.update(cause.map(Unserved::NoWorker), should_log);
 
         if let Some(cause) = state.outage.overdue_cause(self.max_wait) {
             for required in state.queues.keys() {

@@ -1,5 +1,5 @@
-//! Puts a blob into the object store when a worker asks for it. A blob that every worker has in its
-//! cache is therefore never sent.
+//! Puts a blob (see `cluster/blob.rs`) into the NATS object store when a worker asks for it. A blob
+//! that every worker has in its cache is therefore never sent.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -20,10 +20,11 @@ pub struct Upload {
 }
 
 impl Upload {
-    /// Uploads the blob if that is needed, and tells the worker how it went.
+    /// Uploads the blob unless the store has a good copy, and replies to the worker.
     pub async fn run(self, reply_to: Subject) {
         let Shared { connection, upload_locks, .. } = &*self.shared;
-        let _lock = upload_locks[usize::from(self.blob.0[0]) % upload_locks.len()].lock().await;
+        let lock_index = usize::from(self.blob.0[0]) % upload_locks.len();
+        let _lock = upload_locks[lock_index].lock().await;
         let connect_count = connection.connect_count();
         let reply = match self.ensure_stored().await {
             Ok(reply) => reply,
@@ -59,8 +60,9 @@ impl Upload {
         };
         let mut archive = tokio::fs::File::from_std(tokio::task::spawn_blocking(pack).await??);
         if let Err(error) = store.put(name.as_str(), &mut archive).await {
-            // If the store is full, the chunks that did fit would keep it so, and then the server
-            // takes nobody's jobs. The library gives the server's reason only as text.
+            // If the store is full, the chunks that did fit would keep it full, and the server
+            // would then refuse every coordinator's jobs. The library gives the server's reason
+            // only as text.
             if error.to_string().contains("resource") {
                 connection.clear_blob_store().await;
             }

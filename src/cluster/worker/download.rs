@@ -1,7 +1,7 @@
 //! Brings a job's problem and submission onto the worker's disk.
 //!
-//! A blob is checked against its id before it is unpacked, and it stays in the cache for later jobs.
-//! The public functions block, so they run on the job's own thread.
+//! A blob (see `cluster/blob.rs`) is checked against its id before it is unpacked, and it stays in
+//! the cache for later jobs. The public functions block, so they run on the job's own thread.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -15,7 +15,7 @@ use tokio::runtime::Handle;
 use tokio::time::{sleep, timeout};
 
 use super::lease::HeldJob;
-use super::state::PROBLEM_REUSE_TIME;
+use super::state::{PROBLEM_REUSE_TIME, RecentProblem};
 use crate::cache::Key;
 use crate::cluster::blob::{BlobId, unpack};
 use crate::cluster::manifest::{MANIFEST_FILE, ProblemCopy, ProblemManifest};
@@ -53,10 +53,10 @@ pub enum FetchError {
 pub fn fetch_problem(held: &HeldJob, manifest_id: BlobId) -> Result<Arc<ProblemCopy>, FetchError> {
     let worker = held.worker();
     let started = Instant::now();
-    if let Some((copy, fetched)) = lock(&worker.recent_problems).get(&manifest_id)
-        && fetched.elapsed() < PROBLEM_REUSE_TIME
+    if let Some(recent) = lock(&worker.recent_problems).get(&manifest_id)
+        && recent.fetched_at.elapsed() < PROBLEM_REUSE_TIME
     {
-        return Ok(copy.clone());
+        return Ok(recent.copy.clone());
     }
 
     let manifest_folder = fetch_blob(held, manifest_id)?;
@@ -69,7 +69,8 @@ pub fn fetch_problem(held: &HeldJob, manifest_id: BlobId) -> Result<Arc<ProblemC
     let copy =
         manifest.into_problem(&blob_folders, &manifest_folder, &worker.engine.builder.sandbox);
     let copy = Arc::new(copy.ok_or(FetchError::UnknownSetting)?);
-    lock(&worker.recent_problems).insert(manifest_id, (copy.clone(), started));
+    lock(&worker.recent_problems)
+        .insert(manifest_id, RecentProblem { copy: copy.clone(), fetched_at: started });
     Ok(copy)
 }
 

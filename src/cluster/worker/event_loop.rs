@@ -25,7 +25,7 @@ use crate::sandbox::host::FILE_TOO_LARGE_SIGNAL;
 const STOP_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Runs a worker that takes as many jobs at once as `engine` runs programs. It takes only the
-/// `allowed_languages`, or all that are installed if that is empty.
+/// `allowed_languages`, or all installed languages if that list is empty.
 ///
 /// `announce` is called with the descriptions of its toolchains once it is ready. After SIGTERM or
 /// SIGINT it finishes the jobs that it holds, and returns. A second signal makes it return at once.
@@ -47,7 +47,8 @@ pub fn run(
 }
 
 async fn serve(worker: Arc<WorkerState>, announce: impl FnOnce(Vec<String>)) -> io::Result<()> {
-    let built_in = LanguageSet::new(&worker.engine, "").map_err(io::Error::other)?;
+    let empty_table = "";
+    let built_in = LanguageSet::new(&worker.engine, empty_table).map_err(io::Error::other)?;
     built_in.clone().detect_toolchains(worker.allowed_languages.clone()).await?;
 
     let mut interrupt = signal(SignalKind::interrupt())?;

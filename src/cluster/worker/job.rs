@@ -4,13 +4,14 @@
 //! If the task ends without delivering a result, the coordinator sees that the worker no longer
 //! holds the job, and sends it again.
 
+use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use async_nats::jetstream::{AckKind, Message};
 use tokio::sync::OwnedSemaphorePermit;
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::timeout;
 use tracing::{info, warn};
 
@@ -45,16 +46,17 @@ pub async fn run(source: JobSource, message: Message, slot: OwnedSemaphorePermit
     let title = format!("{} · {}", request.problem_id, request.name);
     info!("judging {title}");
     let result = match judge_on_thread(&held, request).await {
-        Some(Ok(result)) => {
-            let verdict = result.verdict().map_or("no verdict".to_owned(), |it| it.to_string());
+        Ok(Ok(result)) => {
+            let verdict =
+                result.verdict().map_or("no verdict".to_owned(), |verdict| verdict.to_string());
             info!("judged {title}: {verdict}");
             Ok((&result).into())
         }
-        Some(Err(FetchError::LeaseLost)) => {
+        Ok(Err(FetchError::LeaseLost)) => {
             return info!("left {title}, which is no longer this worker's");
         }
-        Some(Err(error)) => Err(error.to_string()),
-        None => Err(PANIC_MESSAGE.to_owned()),
+        Ok(Err(error)) => Err(error.to_string()),
+        Err(_panic) => Err(PANIC_MESSAGE.to_owned()),
     };
     if let Err(cause) = &result {
         warn!("cannot judge {title}: {cause}");
@@ -78,17 +80,18 @@ async fn claim(held: &HeldJob, message: Message) -> bool {
     reply == Some(Reply::Proceed)
 }
 
-/// Judges on another thread, and sends its progress meanwhile. It returns `None` if that panics.
+/// Judges on another thread, and sends its progress meanwhile. The outer error is a panic of that
+/// thread.
 async fn judge_on_thread(
     held: &Arc<HeldJob>,
     request: JobRequest,
-) -> Option<Result<JobResult, FetchError>> {
+) -> Result<Result<JobResult, FetchError>, JoinError> {
     let (progress, ended_cases) = mpsc::channel();
     let thread_held = held.clone();
     let mut thread = spawn_blocking(move || fetch_and_judge(&thread_held, request, progress));
     loop {
         if let Ok(joined) = timeout(PROGRESS_INTERVAL, &mut thread).await {
-            return joined.ok();
+            return joined;
         }
         let verdicts: Vec<_> = ended_cases.try_iter().collect();
         if !verdicts.is_empty() {
@@ -103,15 +106,16 @@ fn fetch_and_judge(
     request: JobRequest,
     progress: mpsc::Sender<(usize, Verdict)>,
 ) -> Result<JobResult, FetchError> {
-    let copy = fetch_problem(held, request.manifest)?;
+    let problem_copy = fetch_problem(held, request.manifest)?;
     let (submission, source_folder) = fetch_submission(held, request.submission)?;
-    let mut job = Job::new(&copy.problem, submission);
+    let mut job = Job::new(&problem_copy.problem, submission);
     job.name = request.name;
     job.options = request.options;
-    // The coordinator has checked that these still hold, so they come without fingerprints.
+    // The coordinator has checked that these outcomes are still valid, so they come without
+    // fingerprints.
     job.known_cases = request.known_cases;
 
-    let cases = &copy.problem.spec.cases;
+    let cases = &problem_copy.problem.spec.cases;
     let observer = |event: Event| {
         if let Event::CaseJudged { case: ended, .. } = event
             && let Some(index) = cases.iter().position(|case| case.name == ended.name)
@@ -136,9 +140,9 @@ fn fetch_and_judge(
 
     let cache = &engine.builder.cache;
     if result.verdict() == Some(Verdict::JudgeError) && cache.folder_on_full_disk().is_some() {
-        return Err(FetchError::Disk(std::io::ErrorKind::StorageFull.into()));
+        return Err(FetchError::Disk(ErrorKind::StorageFull.into()));
     }
-    copy.translate_paths(&mut result, &cache.root().to_string_lossy());
+    problem_copy.translate_paths(&mut result, &cache.root().to_string_lossy());
     Ok(result)
 }
 

@@ -1,7 +1,9 @@
-//! A coordinator's `[languages]`, and which of them this worker can offer.
+//! The `[languages]` table of a coordinator's tribunal.toml, and which of its languages this worker
+//! can offer.
 //!
-//! A language is offered once its toolchain has been found. Its self-test is slow, so that runs only
-//! when a queue requires the language. A language that fails it is withdrawn until it passes.
+//! A language is offered once its toolchain has been found. Its self-test is slow, so the test runs
+//! only when a queue requires the language. A language that fails the test is withdrawn until it
+//! passes.
 
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
@@ -26,7 +28,7 @@ pub struct LanguageSet {
     config: Config,
     /// The engine that judges with these languages. [`Self::retest_failed`] may replace it.
     engine: Mutex<Arc<Engine>>,
-    /// What this machine has, once that has been detected.
+    /// This machine's toolchains, once they have been detected.
     installed: OnceLock<Inventory>,
     failures: Mutex<Failures>,
 }
@@ -56,7 +58,7 @@ impl LanguageSet {
     }
 
     /// Starts a thread that looks for the toolchains of the `allowed` languages, or of all
-    /// languages if that is empty.
+    /// languages if that list is empty.
     pub fn detect_toolchains(self: Arc<Self>, allowed: Vec<String>) -> JoinHandle<()> {
         spawn_blocking(move || {
             self.installed.get_or_init(|| find_installed(&self.engine(), &allowed));

@@ -1,7 +1,9 @@
-//! A worker's hold on one job, through which it talks to the job's coordinator.
+//! A worker's *lease* on one job, which is its right to judge that job. Through the lease it talks
+//! to the job's coordinator.
 //!
-//! The worker's status lists a lease for exactly as long as its [`HeldJob`] exists. If one is dropped
-//! before its result is delivered, the coordinator sees that and sends the job again.
+//! The worker's status lists a lease for exactly as long as its [`HeldJob`] exists. If a `HeldJob`
+//! is dropped before its result is delivered, the coordinator misses the lease and sends the job
+//! again.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};

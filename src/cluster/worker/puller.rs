@@ -1,4 +1,5 @@
-//! The task that pulls jobs from one queue whenever the worker has a free slot.
+//! The task that pulls jobs from one queue whenever the worker has a free *slot*, which is a permit
+//! to take one more job.
 //!
 //! All pullers wait in one line for slots, so their queues are served in turn. A puller holds no
 //! slot while it waits at an empty queue. If a job then comes while all slots are taken, it goes
@@ -100,7 +101,8 @@ impl QueueReader {
         Ok(Self { jetstream, consumer, inbox, answers })
     }
 
-    /// Returns the next message, or `None` if the queue is empty and stays so for any `wait`.
+    /// Returns the next message, or `None` if the queue is empty. With a `wait`, it first waits
+    /// that long for a message.
     async fn next(&mut self, wait: Option<Duration>) -> Result<Option<Message>, Error> {
         let request =
             BatchConfig { batch: 1, expires: wait, no_wait: wait.is_none(), ..Default::default() };

@@ -1,8 +1,8 @@
-//! A worker's dealings with each coordinator that it hears. A session starts with a coordinator's
-//! first heartbeat, and ends when the heartbeats stop.
+//! A worker's state for each coordinator whose heartbeats it receives. A session starts with a
+//! coordinator's first heartbeat, and ends when the heartbeats stop.
 //!
-//! Every heartbeat gets a status in return, even one of another protocol, so that its sender can
-//! tell its user why this worker takes none of its jobs.
+//! Every heartbeat gets a status in return, even a heartbeat of another protocol, so that the
+//! coordinator can log why this worker takes none of its jobs.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -49,7 +49,7 @@ impl Sessions {
         }
     }
 
-    /// Does what a heartbeat asks for, and answers it.
+    /// Brings the sender's session in line with a heartbeat, and answers with this worker's status.
     pub async fn on_heartbeat(&mut self, message: &[u8]) {
         let Some((sender, heartbeat)) = Greeting::decode_with(message) else { return };
         lock(&self.worker.last_heartbeats).insert(sender.id, Instant::now());
@@ -146,8 +146,8 @@ impl Sessions {
 }
 
 impl Session {
-    /// Hides the heartbeat's paths, and has one puller for each of its queues that the worker can
-    /// serve in this `status`.
+    /// Hides the heartbeat's paths, and keeps one puller for each of the heartbeat's queues that
+    /// the worker can serve in this `status`.
     fn update(
         &mut self,
         worker: &Arc<WorkerState>,

@@ -36,7 +36,8 @@ impl SourceFolders {
     }
 }
 
-/// Removes everything but the one subfolder that every program's blob starts with.
+/// Removes everything but the subfolder `0`, in which every program is unpacked (see
+/// `Entry::of_program`).
 fn remove_sources(folder: &Path) -> io::Result<()> {
     for entry in WalkDir::new(folder).min_depth(2).contents_first(true) {
         let entry = entry?;

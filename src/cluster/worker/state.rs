@@ -25,7 +25,8 @@ pub struct WorkerState {
     pub engine: Engine,
     /// The only languages to take. If it is empty, all that are installed are taken.
     pub allowed_languages: Vec<String>,
-    /// One permit for each job that the worker may take at once. A job is pulled only with one.
+    /// One permit for each job that the worker may take at once. A puller needs a permit to take a
+    /// job.
     pub slots: Arc<Semaphore>,
     /// As many permits as there are slots. A running job holds one, or all if it must run alone.
     pub run_permits: Semaphore,
@@ -34,9 +35,15 @@ pub struct WorkerState {
     pub leases: Mutex<HashMap<u64, LeaseInfo>>,
     /// The time of each coordinator's last heartbeat.
     pub last_heartbeats: Mutex<HashMap<PeerId, Instant>>,
-    /// Problems by the ids of their manifests, each with the time when it was fetched.
-    pub recent_problems: Mutex<HashMap<BlobId, (Arc<ProblemCopy>, Instant)>>,
+    /// The problems that were fetched lately, by the ids of their manifests.
+    pub recent_problems: Mutex<HashMap<BlobId, RecentProblem>>,
     pub source_folders: SourceFolders,
+}
+
+/// A problem that jobs may reuse for [`PROBLEM_REUSE_TIME`].
+pub struct RecentProblem {
+    pub copy: Arc<ProblemCopy>,
+    pub fetched_at: Instant,
 }
 
 /// Whose job a lease is for, and since when the worker has had it.
@@ -87,12 +94,12 @@ impl WorkerState {
         own.map(|(serial, _)| *serial).collect()
     }
 
-    /// Lets the cache evict what only finished jobs have used.
+    /// Lets the cache evict the entries that only finished jobs have used.
     pub fn release_cache(&self) {
         let now = Instant::now();
         let oldest_start = lock(&self.leases).values().map(|lease| lease.started).min();
         lock(&self.recent_problems)
-            .retain(|_, (_, fetched)| fetched.elapsed() < PROBLEM_REUSE_TIME);
+            .retain(|_, recent| recent.fetched_at.elapsed() < PROBLEM_REUSE_TIME);
         // A job may use a problem that was fetched shortly before the job started.
         if let Some(cutoff) = oldest_start.unwrap_or(now).checked_sub(PROBLEM_REUSE_TIME) {
             self.engine.builder.cache.release(cutoff);

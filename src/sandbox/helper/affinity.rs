@@ -1,8 +1,8 @@
 //! Keeps a short run on the helper's core.
 //!
 //! Left alone, the scheduler moves a new process to an idle core at `clone` and again at `exec`,
-//! and the wake-ups cost a tiny run a fifth of its time. A run that lasts until its first sample
-//! gets all cores back. Failures are ignored here, since only speed depends on these calls.
+//! and the wake-ups cost a tiny run a fifth of its time. A run that lasts until the monitor's first
+//! sample gets all cores back. Failures are ignored here, since only speed depends on these calls.
 
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
@@ -15,7 +15,8 @@ impl Affinity {
         Self(sched_getaffinity(None).ok().filter(|cores| cores.count() > 1))
     }
 
-    /// Pins the helper, and so what it starts, to `core`, or else to the core that it is on.
+    /// Pins the helper, and so the programs that it starts, to `core`, or else to the core that it
+    /// is on.
     pub fn pin(&self, core: Option<usize>) {
         let core = core.unwrap_or_else(sched_getcpu);
         if self.0.is_some() && core < CpuSet::MAX_CPU {

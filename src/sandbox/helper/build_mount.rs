@@ -1,5 +1,5 @@
-//! Shows one build at a time as `/program`, so that a cell with namespaces can serve many
-//! submissions without any of them seeing another.
+//! Shows one build (the folder of a compiled program) at a time as `/program`, so that a cell with
+//! namespaces can serve many submissions without any of them seeing another.
 //!
 //! The folder of all builds is mounted in the cell and then covered with an empty folder. Only the
 //! helper, which opened it beforehand, can still reach it.

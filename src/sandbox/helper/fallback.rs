@@ -23,7 +23,7 @@ use crate::sandbox::layout::{Layer, readable_trees};
 use crate::sandbox::{During, Result, last_errno};
 
 /// The newest version of Landlock whose rights have been considered here. An older kernel enforces
-/// those that it knows.
+/// the rights that it knows.
 const NEWEST_ABI: ABI = ABI::V6;
 /// The first version of Landlock that controls the truncation of files.
 const TRUNCATE_SINCE: u32 = 3;
@@ -68,16 +68,18 @@ impl Fallback {
             // Landlock still decides what can be opened.
             for_programs = CapabilitySet::DAC_OVERRIDE;
         }
-        privileges::drop_capabilities(CapabilitySet::empty(), for_programs)?;
+        let for_helper = CapabilitySet::empty();
+        privileges::drop_capabilities(for_helper, for_programs)?;
 
         let filters = fallback_filters(version >= TRUNCATE_SINCE, version >= SIGNAL_SCOPE_SINCE)?;
         Ok(Self { readable: Vec::new(), filters })
     }
 
-    /// Lets every run read what the layout shows.
+    /// Lets every run read the files that the layout (see `sandbox/layout.rs`) shows.
     pub fn allow_reading(&mut self, layout: Vec<Layer>) {
         self.readable = readable_trees(layout);
-        // Runtimes read their own entry. Landlock keeps the private parts of all others closed.
+        // Runtimes read /proc/self. Landlock keeps the private parts of other processes' entries
+        // closed.
         self.readable.push("/proc".into());
     }
 

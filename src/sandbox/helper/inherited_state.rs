@@ -2,7 +2,7 @@
 //! dispositions, the umask and resource limits.
 //!
 //! Setting all of it here keeps a verdict from depending on the shell that started Tribunal. Only
-//! the user's hard limits cannot be undone, so callers can ask about those and warn.
+//! the user's hard limits cannot be undone, so callers can look those limits up and warn.
 
 use std::{mem, ptr};
 
@@ -15,6 +15,8 @@ use crate::units::ByteSize;
 
 /// A shell may have set these limits, and a program that met one would seem to crash.
 const UNWANTED_LIMITS: [Resource; 3] = [Resource::Cpu, Resource::As, Resource::Data];
+/// The kernel's value for the absence of a limit.
+const UNLIMITED: u64 = u64::MAX;
 const MAX_OPEN_FILES: u64 = 1024;
 
 /// Resets the state that the helper has inherited from Tribunal's process.
@@ -53,11 +55,11 @@ pub fn set_for_programs(setup: &CellSetup) -> Result<()> {
     rustix::thread::disable_transparent_huge_pages(true).during("turn off huge pages")?;
 
     // Programs often raise their own stack limit, so its hard limit stays as it is.
-    let (stack, _) = stack_limit(setup.memory);
-    let stack = Rlimit { current: Some(stack.0), ..getrlimit(Resource::Stack) };
+    let (stack_size, _is_capped) = stack_limit(setup.memory);
+    let stack = Rlimit { current: Some(stack_size.0), ..getrlimit(Resource::Stack) };
     setrlimit(Resource::Stack, stack).during("set the stack limit")?;
     for resource in UNWANTED_LIMITS {
-        set_limit(resource, u64::MAX)?;
+        set_limit(resource, UNLIMITED)?;
     }
     set_limit(Resource::Core, 0)?;
     set_limit(Resource::Nofile, MAX_OPEN_FILES)?;
@@ -70,9 +72,9 @@ pub fn set_limit(resource: Resource, limit: u64) -> Result<()> {
     setrlimit(resource, Rlimit { current: limit, maximum: limit }).during("set a limit")
 }
 
-/// Returns the present hard limit. As in the kernel, `u64::MAX` means that there is none.
+/// Returns the present hard limit, which may be [`UNLIMITED`].
 fn hard_limit(resource: Resource) -> u64 {
-    getrlimit(resource).maximum.unwrap_or(u64::MAX)
+    getrlimit(resource).maximum.unwrap_or(UNLIMITED)
 }
 
 /// Returns the stack size that programs get under a memory limit, and whether the user's hard limit
@@ -87,5 +89,5 @@ pub fn stack_limit(memory: ByteSize) -> (ByteSize, bool) {
 
 /// Whether the user has a hard limit on CPU time or address space, which programs would inherit.
 pub fn has_inherited_limits() -> bool {
-    UNWANTED_LIMITS.into_iter().any(|resource| hard_limit(resource) < u64::MAX)
+    UNWANTED_LIMITS.into_iter().any(|resource| hard_limit(resource) < UNLIMITED)
 }

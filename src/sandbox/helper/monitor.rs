@@ -1,10 +1,13 @@
 //! Samples one run every 5 ms, stops it when it exceeds a limit, and gathers its facts.
+//! This code runs in a cell's helper process, which is the parent of the run's first process.
 //!
 //! Limits are enforced by sampling, and address space is never limited: runtimes reserve far more
 //! than they use, and a refused allocation would look like a crash.
 //!
-//! The wall limit counts only the time in which both the helper and Tribunal were running.
+//! The wall limit counts only the time in which both the helper and Tribunal were running (see
+//! `sandbox/stopwatch.rs`).
 
+use std::fs;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -48,7 +51,7 @@ struct Monitor<'a> {
     samples_taken: u64,
     /// The newest process or thread id at the time of the last scan.
     newest_pid: String,
-    /// For how long Tribunal has said that it was paused during this run.
+    /// For how long Tribunal has reported that it was paused during this run.
     reported_pause: Duration,
     /// The part of `reported_pause` that does not count against the wall limit.
     deducted_pause: Duration,
@@ -121,6 +124,7 @@ impl Monitor<'_> {
                 match request {
                     Request::CloseWhenIdle => self.activity.close_when_idle(fds),
                     Request::PausedFor(pause) if pause > self.reported_pause => self.deduct(pause),
+                    // Tribunal reports no new pause, so the run really was idle.
                     Request::PausedFor(_) => return Ok(Some(StopReason::Idle)),
                     _ => return Ok(Some(StopReason::Cancelled)),
                 }
@@ -179,7 +183,7 @@ impl Monitor<'_> {
     /// Lists the run's processes anew if there may be new ones, and gives them all cores back.
     fn scan_if_needed(&mut self) {
         // The last field of this file is the newest process or thread id.
-        let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
         let newest_pid = load.rsplit(' ').next().unwrap_or_default();
         if newest_pid != self.newest_pid || self.samples_taken.is_multiple_of(SAMPLES_PER_SCAN) {
             self.newest_pid = newest_pid.to_owned();
@@ -195,7 +199,8 @@ impl Monitor<'_> {
         self.samples_taken += 1;
     }
 
-    /// Past the wall limit, tells a run that idled from one that other work kept off the processors.
+    /// Past the wall limit, distinguishes a run that idled from a run that other work kept off the
+    /// processors.
     fn check_wall_limit(&self) -> Option<StopReason> {
         let limit = self.launch.wall_limit;
         let elapsed = self.stopwatch.elapsed.saturating_sub(self.deducted_pause);

@@ -33,7 +33,8 @@ pub struct Namespaces {
 }
 
 /// Forks into new namespaces, and returns in the child, which is the helper from then on. The parent
-/// stays outside to map the child's ids, waits for the child, and exits. It returns only an error.
+/// stays outside to map the child's ids, waits for the child, and exits. In the parent, this
+/// function returns only on an error.
 pub fn enter() -> Result<Namespaces> {
     const STEP: &str = "create a user namespace";
     let is_root = privileges::can_become_nobody();
@@ -48,6 +49,7 @@ pub fn enter() -> Result<Namespaces> {
         return Err(last_errno()).during(STEP);
     }
 
+    // The id is 0 in the child, so only the parent enters this block.
     if let Some(child) = Pid::from_raw(pid as i32) {
         let mapped = map_ids(child, is_root).and_then(|()| mapped_writer.write_all(b"."));
         if mapped.is_err() {
@@ -91,14 +93,16 @@ impl Namespaces {
     /// Completes the root folder, limits the number of processes, and drops the helper's privileges.
     pub fn configure(self, setup: &CellSetup, layout: &[Layer]) -> Result<()> {
         rootfs::populate(layout)?;
-        // Inside a user namespace, this limit counts only the cell's processes. The helper is one.
+        // Inside a user namespace, this limit counts only the cell's processes. The helper is one
+        // of them.
         inherited_state::set_limit(Resource::Nproc, u64::from(setup.max_processes) + 1)?;
 
         let mut for_programs = CapabilitySet::empty();
         if self.is_root {
             privileges::become_nobody()?;
             if setup.view == View::Host {
-                // Root's own command must read what root can. All of that is mounted read-only.
+                // A command of the user's own must read what root can read. All those files are
+                // mounted read-only.
                 for_programs = CapabilitySet::DAC_OVERRIDE;
             }
         }

@@ -14,7 +14,7 @@ use rustix::mm::{Advice, madvise};
 pub struct PeakRss(Option<File>);
 
 impl PeakRss {
-    /// Opens the file. This must happen while /proc can still be written to.
+    /// Opens `/proc/self/clear_refs`. This must happen while /proc can still be written to.
     pub fn open() -> Self {
         Self(File::options().write(true).open("/proc/self/clear_refs").ok())
     }

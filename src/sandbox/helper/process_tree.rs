@@ -91,7 +91,8 @@ impl ProcessTree {
         }
     }
 
-    /// Returns the run's CPU time. Both of its sources can only fall short, so it takes the larger.
+    /// Returns the run's CPU time. The reaped time and the sampled time can each only fall short,
+    /// so the larger counts.
     pub fn cpu(&self) -> Duration {
         self.reaped_cpu.max(self.sampled_cpu.values().sum())
     }
@@ -180,7 +181,8 @@ impl ProcessTree {
 impl Process {
     /// Returns the resident set size in bytes, which counts shared pages in full.
     pub fn rss(&self) -> u64 {
-        // A main thread that has exited shows no memory, so the first thread that does is asked.
+        // A main thread that has exited shows no memory, so the first thread that shows some
+        // counts.
         let mut pages = self.thread_files("statm").filter_map(|statm| nth_number(&statm, 1));
         pages.find(|&pages| pages > 0).unwrap_or(0) * rustix::param::page_size() as u64
     }

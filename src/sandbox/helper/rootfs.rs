@@ -18,6 +18,7 @@ use crate::sandbox::{During, Mount, Result};
 
 /// Where the host's tree is mounted while parts of it are picked out.
 const HOST_ROOT: &str = "/.host";
+const NO_EXTRA_ATTRIBUTES: u64 = 0;
 /// The only devices that programs may open.
 pub const DEVICES: [&str; 5] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
@@ -32,7 +33,8 @@ const LINKS: [(&str, &str); 6] = [
 ];
 
 /// Switches to a root that holds only /proc and the host's tree. This uses every kind of mount call,
-/// so that a kernel that refuses one does so here, while Tribunal can still fall back to Landlock.
+/// so that a kernel that refuses any of them does so here, while Tribunal can still fall back to
+/// Landlock.
 pub fn pivot_to_empty_root() -> Result<()> {
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount::mount_change("/", private).during("mount in a user namespace")?;
@@ -50,10 +52,11 @@ pub fn pivot_to_empty_root() -> Result<()> {
     fs::create_dir("/proc").during("make a mount point")?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
     mount::mount("proc", "/proc", "proc", flags, c"hidepid=ptraceable").during("mount /proc")?;
-    make_read_only("/proc".as_ref(), 0).during("make a mount read-only")
+    make_read_only("/proc".as_ref(), NO_EXTRA_ATTRIBUTES).during("make a mount read-only")
 }
 
-/// Adds the layout, the devices and the links, unmounts the host's tree, and makes all read-only.
+/// Adds the layout (see `sandbox/layout.rs`), the devices and the links, unmounts the host's tree,
+/// and makes all read-only.
 pub fn populate(layout: &[Layer]) -> Result<()> {
     for layer in layout {
         apply(layer).during(format_args!("mount {}", layer.mount().host.display()))?;
@@ -63,7 +66,8 @@ pub fn populate(layout: &[Layer]) -> Result<()> {
     }
     fs::create_dir(SCRATCH_MOUNT_POINT).during("make a mount point")?;
     for (link, target) in LINKS {
-        // `/tmp` already exists if a toolchain lies under the host's. It then stays read-only.
+        // `/tmp` already exists if a toolchain lies under the host's `/tmp`. It then stays
+        // read-only.
         if fs::symlink_metadata(link).is_err() {
             symlink(target, link).during(format_args!("make {link}"))?;
         }
@@ -72,7 +76,7 @@ pub fn populate(layout: &[Layer]) -> Result<()> {
     const FINISH: &str = "make the root folder read-only";
     mount::unmount(HOST_ROOT, UnmountFlags::DETACH).during("leave the host's root folder")?;
     fs::remove_dir(HOST_ROOT).during(FINISH)?;
-    make_read_only("/".as_ref(), 0).during(FINISH)
+    make_read_only("/".as_ref(), NO_EXTRA_ATTRIBUTES).during(FINISH)
 }
 
 fn apply(layer: &Layer) -> io::Result<()> {

@@ -1,4 +1,5 @@
-//! Gives every run an empty scratch folder, and measures what the run writes there.
+//! Gives every run an empty scratch folder, which is the only place that it can write to, and
+//! measures what the run writes there.
 //!
 //! With namespaces the folder is a tmpfs. Without them it is a new folder under `TMPDIR`.
 //!
@@ -57,7 +58,8 @@ pub struct ScratchFolder {
     is_tmpfs: bool,
     /// The size of the files that Tribunal put there before the run.
     staged_bytes: u64,
-    /// The state of a tmpfs just after it was mounted. A folder without one is never used again.
+    /// The state of a tmpfs just after it was mounted. A folder without a snapshot is never used
+    /// again.
     initial_state: Option<Snapshot>,
 }
 
@@ -105,7 +107,8 @@ impl ScratchSource {
         Ok(Self { backing: Backing::Subfolders(parent.keep()), folders_made: 0 })
     }
 
-    /// Returns the folder for the next run. Tribunal can read the previous one until that run starts.
+    /// Returns the folder for the next run. Tribunal can read the previous folder until that run
+    /// starts.
     pub fn next(&mut self, previous: Option<ScratchFolder>) -> io::Result<ScratchFolder> {
         if let Some(previous) = previous
             && previous.initial_state.is_some()
@@ -139,7 +142,8 @@ impl ScratchSource {
         Ok(ScratchFolder { fd, path, is_tmpfs, staged_bytes: 0, initial_state })
     }
 
-    /// Removes the previous run's folder, and notes the state in which the new run finds its own.
+    /// Removes the previous run's folder, and records the state in which the new run finds its own
+    /// folder.
     pub fn begin_run(&self, scratch: &mut ScratchFolder) {
         if let Backing::Subfolders(parent) = &self.backing {
             force_remove(&parent.join((self.folders_made - 1).to_string()));
@@ -159,8 +163,8 @@ impl Drop for ScratchSource {
 }
 
 impl ScratchFolder {
-    /// Returns the folder's device if it shares that with other files. [`Self::written_bytes`] then
-    /// misses the files that are deleted but still open.
+    /// Returns the folder's device if files outside the folder share that device.
+    /// [`Self::written_bytes`] then misses the files that are deleted but still open.
     pub fn shared_device(&self) -> Option<u64> {
         if self.is_tmpfs {
             return None;
@@ -182,7 +186,8 @@ impl ScratchFolder {
 
 /// Removes a tree, even if the program took away permissions in it.
 fn force_remove(root: &Path) {
-    if !fs::remove_dir_all(root).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
+    let removal = fs::remove_dir_all(root);
+    if !removal.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
         return;
     }
     let mut folders = vec![root.to_owned()];

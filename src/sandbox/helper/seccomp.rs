@@ -19,6 +19,10 @@ use crate::sandbox::{During, Result, last_errno};
 
 /// Stands for a program's process id in a filter that is compiled before the program exists.
 const OWN_PID_PLACEHOLDER: c_int = 0x7ead_c0de;
+/// The `errno` with which a skipped call seems to succeed.
+const FAKE_SUCCESS: c_int = 0;
+/// The bits of a socket's type, without flags such as `SOCK_CLOEXEC`.
+const SOCKET_TYPE_MASK: c_int = 0xf;
 // These numbers are the same on every architecture, and newer than some C libraries.
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
@@ -32,7 +36,7 @@ const SIOCSPGRP: c_int = 0x8902;
 pub fn install_cell_filters() -> Result<()> {
     // These calls give memory that would not be counted, make things that would outlive a run, take
     // arguments that a filter cannot see, or reach parts of the kernel that no solution needs. They
-    // are made to seem absent, because callers have fallbacks for that.
+    // are made to seem absent, because callers have fallbacks for absent calls.
     let mut absent = DenyList::default();
     #[rustfmt::skip]
     absent.add(&[
@@ -58,7 +62,7 @@ pub fn install_cell_filters() -> Result<()> {
     }
     // A datagram socket can send to any address without connecting.
     for socket_type in [SOCK_DGRAM, SOCK_RAW] {
-        forbidden.add_if(SYS_socketpair, [masked(1, 0xf, socket_type)]);
+        forbidden.add_if(SYS_socketpair, [masked(1, SOCKET_TYPE_MASK, socket_type)]);
     }
     forbidden.add_if(SYS_socketpair, [argument(0, Ne, AF_UNIX)]);
     // A process may reach only its own limits, which it names by the id 0.
@@ -72,9 +76,9 @@ pub fn install_cell_filters() -> Result<()> {
     Ok(())
 }
 
-/// Returns the filters for what namespaces would prevent and Landlock does not. The arguments say
-/// what the kernel's Landlock can do. Each program installs these filters itself, since the helper
-/// needs some of the calls.
+/// Returns the filters for the calls that namespaces would confine and Landlock does not. The
+/// arguments describe what the kernel's Landlock can do. Each program installs these filters
+/// itself, since the helper needs some of the calls.
 pub fn fallback_filters(has_truncate: bool, has_signal_scope: bool) -> Result<[Filter; 2]> {
     // Linkers and build tools make these calls on their own files and would stop at an error, so
     // the calls succeed and do nothing. Keeping the process group lets one signal end the run.
@@ -97,6 +101,7 @@ pub fn fallback_filters(has_truncate: bool, has_signal_scope: bool) -> Result<[F
     #[cfg(target_arch = "x86_64")]
     forbidden.add_if(SYS_mkdir, [masked(1, owner_read, 0)]);
 
+    // A process may choose cores only for itself, which it names by the id 0.
     forbidden.add_if(SYS_sched_setaffinity, [argument(0, Ne, 0)]);
     if !has_truncate {
         forbidden.add_truncation_without_writing();
@@ -104,7 +109,7 @@ pub fn fallback_filters(has_truncate: bool, has_signal_scope: bool) -> Result<[F
     if !has_signal_scope {
         forbidden.add_signals_to_other_processes();
     }
-    Ok([ignored.compile(0)?, forbidden.compile(EPERM)?])
+    Ok([ignored.compile(FAKE_SUCCESS)?, forbidden.compile(EPERM)?])
 }
 
 /// Returns a condition on the low 32 bits of the call's argument at `index`.
@@ -165,8 +170,7 @@ impl DenyList {
         }
     }
 
-    /// Compiles a filter that skips each matching call and returns `errno`. With 0, the call seems
-    /// to succeed.
+    /// Compiles a filter that skips each matching call and returns `errno`.
     fn compile(self, errno: c_int) -> Result<Filter> {
         let on_match = SeccompAction::Errno(errno as u32);
         std::env::consts::ARCH

@@ -1,6 +1,7 @@
 //! The helper's entry point and main loop. It speaks the helper's side of `sandbox/protocol.rs`.
 //!
-//! The order of the steps matters, because each may give up a privilege that an earlier one needs.
+//! The order of the steps matters, because a step may give up a privilege that an earlier step
+//! needs.
 
 use std::convert::Infallible;
 use std::io;
@@ -33,24 +34,25 @@ pub fn main() -> ExitCode {
 
 fn serve(channel: &mut Channel) -> Result<Infallible> {
     // First, set up the isolation. This needs no knowledge of what will run.
-    let (isolation, _) = channel.receive::<Isolation>().during(TALK_TO_TRIBUNAL)?;
+    let (isolation, _fds) = channel.receive::<Isolation>().during(TALK_TO_TRIBUNAL)?;
     inherited_state::detach_from_tribunal()?;
     signals::install_handlers();
-    let namespaces = (isolation == Isolation::Namespaces).then(namespaces::enter).transpose()?;
+    let namespaces =
+        if isolation == Isolation::Namespaces { Some(namespaces::enter()?) } else { None };
     let peak_rss = PeakRss::open();
     if namespaces.is_some() {
         // This process is now PID 1, which needs other flags on its handlers.
         signals::install_handlers();
         rootfs::pivot_to_empty_root()?;
     }
-    let mut fallback = (isolation == Isolation::Landlock).then(Fallback::new).transpose()?;
+    let mut fallback = if isolation == Isolation::Landlock { Some(Fallback::new()?) } else { None };
     if isolation != Isolation::None {
         seccomp::install_cell_filters()?;
     }
     channel.send(&Reply::Isolated, &[]).during(TALK_TO_TRIBUNAL)?;
 
     // Second, show the files and set the limits that all runs of this cell share.
-    let (CellConfig { setup, layout, builds_folder }, _) =
+    let (CellConfig { setup, layout, builds_folder }, _fds) =
         channel.receive().during(TALK_TO_TRIBUNAL)?;
     let mut build_mount = None;
     let mut scratch_source = if let Some(namespaces) = namespaces {

@@ -1,8 +1,9 @@
 //! Makes the helper survive SIGTERM, SIGINT and SIGHUP, and records that one of them came.
 //!
-//! A service manager or a terminal sends these to every process at once. Tribunal may want to finish
-//! its work first, and the helper ends anyway when Tribunal does. The helper uses a handler because
-//! programs would inherit an ignored or a blocked signal, but do not inherit a handler.
+//! A service manager or a terminal sends these signals to every process at once. Tribunal may want
+//! to finish its work first, and the helper ends anyway when Tribunal does. The helper uses a
+//! handler because programs would inherit an ignored or a blocked signal, but do not inherit a
+//! handler.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -129,6 +129,7 @@ fn execute(plan: &mut ChildPlan<'_>) -> Result<Infallible, Errno> {
     plan.step = "enter the working folder of";
     process::chdir(plan.working_folder)?;
 
+    // The program is killed if the helper dies.
     plan.step = "tether";
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
 

@@ -39,15 +39,15 @@ impl MemoryPeak {
         self.bytes = self.bytes.max(largest_rss + file_bytes);
 
         // `total_rss` counts a shared page once for each process, so it is only an upper bound.
-        let mut together = 0;
+        let mut total_pss = 0;
         if self.bytes <= limit && total_rss + file_bytes > limit {
-            together = tree.processes.iter().map(Process::pss).sum::<u64>() + file_bytes;
+            total_pss = tree.processes.iter().map(Process::pss).sum::<u64>() + file_bytes;
         }
         // A child of `vfork` shows its parent's memory as its own for an instant, so an excess
         // counts only if two samples in a row find it.
-        let is_over_together = together > limit;
+        let is_over_together = total_pss > limit;
         if self.was_over_together || !is_over_together {
-            self.bytes = self.bytes.max(together);
+            self.bytes = self.bytes.max(total_pss);
         }
         self.was_over_together = is_over_together;
     }

@@ -1,7 +1,8 @@
 //! Keeps one address from holding all of the server's connections.
 //!
 //! A whole school may sit behind one address, so its quota is large, and only ensures that others
-//! still get in. Loopback has no quota, since a proxy there speaks for everyone.
+//! still get in. Loopback has no quota, since a proxy on this machine carries everyone's
+//! connections.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -12,7 +13,8 @@ pub type AddressPermit = Arc<()>;
 
 pub struct AddressQuota {
     max_per_address: usize,
-    /// Each connection holds a clone of its address's permit, so the reference count counts them.
+    /// Each connection holds a clone of its address's permit, so the reference count gives the
+    /// number of connections.
     permits: HashMap<IpAddr, AddressPermit>,
 }
 

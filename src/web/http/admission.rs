@@ -1,6 +1,6 @@
 //! The middleware that enforces a route's [`Rules`] before its handler runs.
 //!
-//! It refuses other sites, finds out who is asking, and checks the route's audience. Only then does
+//! It refuses other sites, identifies the account, and checks the route's audience. Only then does
 //! it read the body, so no body is kept for a client who may not use the route. It also gives every
 //! error its final form, whichever step the error came from.
 
@@ -25,8 +25,8 @@ use super::{HttpError, HttpResult, RequestContext};
 use crate::web::links;
 use crate::web::service::Service;
 
-/// What the admission of all routes shares. Costly requests wait at its semaphores, where they hold
-/// neither a thread nor a large body.
+/// The state that this middleware shares across all routes. Costly requests wait at its semaphores,
+/// where they hold neither a thread nor a large body.
 pub struct Admission {
     service: Arc<Service>,
     public_url: Option<PublicUrl>,
@@ -69,7 +69,7 @@ fn authorise(
         return Ok(());
     }
     if let Some(message) = reason_to_refuse_site(context, public_url) {
-        // The page of an error would show the judge's title, which is not for another site.
+        // An error page would show the judge's title, which another site must not learn.
         context.wants_json = true;
         return Err(HttpError::forbidden(message));
     }
@@ -151,8 +151,8 @@ fn error_response(context: &RequestContext, error: HttpError) -> Response {
     let body = if context.wants_json {
         json(json!({ "error": error.message }))
     } else if needs_login && context.request.method.is_safe() {
-        let target = context.request.uri.path_and_query().map_or("/", |target| target.as_str());
-        return redirect(&format!("/login?next={}", links::encode(target)));
+        let wanted_path = context.request.uri.path_and_query().map_or("/", |path| path.as_str());
+        return redirect(&format!("/login?next={}", links::encode(wanted_path)));
     } else {
         error_page(context, &error).into_response()
     };

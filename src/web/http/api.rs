@@ -17,7 +17,7 @@ use crate::web::service::accounts::{log_in, new_credential};
 use crate::web::service::problems::starter_code;
 use crate::web::service::scores::own_cells;
 use crate::web::service::{
-    Cell, Credential, Filter, Program, Scoreboard, Stage, SubmissionRecord, Viewer, intake,
+    Credential, Filter, Program, ScoreCell, Scoreboard, Stage, SubmissionRecord, Viewer, intake,
 };
 
 const SUBMISSIONS_PER_PAGE: u32 = 100;
@@ -87,8 +87,9 @@ pub async fn problem(context: RequestContext, Path(id): Path<String>) -> HttpRes
     Ok(json(details))
 }
 
-/// Returns the fields that a problem has in the list. `own` is how the viewer stands on it.
-fn summarise(viewer: &Viewer, problem: &Problem, own: Cell) -> Value {
+/// Returns the fields that a problem has in the list. `own` sums up the viewer's submissions to the
+/// problem.
+fn summarise(viewer: &Viewer, problem: &Problem, own: ScoreCell) -> Value {
     let Problem { info, spec, .. } = problem;
     json!({
         "id": info.id,
@@ -165,7 +166,7 @@ pub struct WaitQuery {
     wait: Option<f64>,
 }
 
-/// This is a struct, and not a `Value`, so that the row's fields keep their order.
+/// This is a struct, and not a `Value`, so that the result's fields keep their order.
 #[derive(Serialize)]
 struct ResultField<Row> {
     result: Option<Row>,

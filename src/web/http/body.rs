@@ -44,5 +44,6 @@ pub async fn read_body(body: Body, max_bytes: usize) -> HttpResult<Bytes> {
 
 /// Reads a body that is not wanted, and keeps none of it.
 pub async fn discard_body(body: Body) {
-    let _ = read_body(body, 0).await;
+    let max_kept_bytes = 0;
+    let _ = read_body(body, max_kept_bytes).await;
 }

@@ -33,7 +33,7 @@ pub fn spawn_companion(listener: TcpListener, service: Arc<Service>) -> io::Resu
 
 async fn receive(State(service): State<Arc<Service>>, request: Request) -> (StatusCode, String) {
     let Err(error) = save(&service, request).await else { return (StatusCode::OK, String::new()) };
-    // The extension shows no response, so the host's terminal is the only place to tell the user.
+    // The extension shows no response, so the server's terminal is the only place to tell the user.
     warn!("a problem from the browser was not saved: {}", error.message);
     (error.status, error.message)
 }
@@ -55,7 +55,8 @@ async fn save(service: &Service, request: Request) -> HttpResult<()> {
 /// cannot send JSON without a CORS preflight, and this server grants none.
 fn is_from_extension(headers: &HeaderMap) -> bool {
     let media_type = header_text(headers, "content-type").and_then(|value| value.split(';').next());
-    let is_json = media_type.is_some_and(|it| it.trim().eq_ignore_ascii_case("application/json"));
+    let is_json =
+        media_type.is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"));
     let has_extension_origin = header_text(headers, "origin").is_none_or(|origin| {
         origin == "null" || EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme))
     });

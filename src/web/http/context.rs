@@ -16,13 +16,13 @@ use jiff::Timestamp;
 
 use super::guard::{PublicUrl, header_text};
 use super::{HttpError, HttpResult};
-use crate::web::service::accounts::{browser_mark, new_credential};
+use crate::web::service::accounts::{browser_proof, new_credential};
 use crate::web::service::{Account, Credential, Service, StoreResult, Viewer};
 
-/// The cookie that marks a browser which has logged in to an account before.
-const MARK_COOKIE: &str = "tribunal-known";
+/// The cookie with which a browser proves that it has logged in to an account before.
+const PROOF_COOKIE: &str = "tribunal-known";
 
-/// The context dereferences to its viewer.
+/// One request, with the user who makes it. It dereferences to its [`Viewer`].
 #[derive(Clone)]
 pub struct RequestContext {
     pub viewer: Viewer,
@@ -44,7 +44,7 @@ impl RequestContext {
     ) -> Self {
         let headers = &request.headers;
         let mut address = peer.to_canonical();
-        // Only a proxy on this machine is believed about whom it speaks for.
+        // Only a proxy on this machine is believed about the client's address.
         if public_url.is_some() && address.is_loopback() {
             address = forwarded_for(headers).unwrap_or(address);
         }
@@ -54,7 +54,7 @@ impl RequestContext {
             now: Timestamp::now(),
             account: None,
             address,
-            browser_mark: cookie(headers, MARK_COOKIE).and_then(|mark| mark.parse().ok()),
+            browser_proof: cookie(headers, PROOF_COOKIE).and_then(|proof| proof.parse().ok()),
         };
         Self {
             viewer,
@@ -76,8 +76,8 @@ impl RequestContext {
         Ok(())
     }
 
-    /// Returns the request's token or session. A token counts only at the addresses for programs,
-    /// and a cookie does not make up for a token that is not good.
+    /// Returns the request's token or session. A token counts only in the API and at `/metrics`. A
+    /// request with a bad token does not fall back to its session cookie.
     fn credential(&self) -> Option<(Credential, &str)> {
         if let Some((scheme, token)) =
             self.header("authorization").and_then(|value| value.split_once(' '))
@@ -97,7 +97,13 @@ impl RequestContext {
         let secret = new_credential(&self.service.store, Credential::Session, account, "")?;
         let seconds = Credential::SESSION_LIFETIME.as_secs();
         let response = self.with_cookie(response, self.session_cookie(), &secret, seconds);
-        Ok(self.with_cookie(response, MARK_COOKIE, &browser_mark(account).to_hex(), 12 * seconds))
+        let proof_seconds = 12 * seconds;
+        Ok(self.with_cookie(
+            response,
+            PROOF_COOKIE,
+            &browser_proof(account).to_hex(),
+            proof_seconds,
+        ))
     }
 
     /// Ends the request's session, and has `response` remove its cookie.
@@ -146,8 +152,8 @@ fn is_for_programs(request: &Parts) -> bool {
     path.starts_with("/api/") || path == "/metrics"
 }
 
-/// Returns the last address in `X-Forwarded-For`. The proxy wrote that one, and the client may have
-/// made up the others.
+/// Returns the last address in `X-Forwarded-For`. The proxy wrote that address, and the client may
+/// have made up the others.
 fn forwarded_for(headers: &HeaderMap) -> Option<IpAddr> {
     let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
     list.rsplit(',').next()?.trim().parse().ok()

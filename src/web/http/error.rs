@@ -38,7 +38,7 @@ impl HttpError {
         Self::new(StatusCode::NOT_FOUND, format!("There is no such {what}."))
     }
 
-    /// Writes `cause` to the host's log, and makes an error that tells the user nothing of it.
+    /// Writes `cause` to the server's log, and makes an error that tells the user nothing of it.
     pub fn internal(cause: impl Display) -> Self {
         warn!("{cause}");
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "The judge failed. Its log has the details.")

@@ -12,10 +12,12 @@ use serde::de::DeserializeOwned;
 
 use super::{HttpError, HttpResult};
 
-/// The variable segments of the path. One that cannot be parsed names nothing, and so gives a 404.
+/// The variable segments of the path. A segment that cannot be parsed names nothing, and so gives a
+/// 404.
 pub struct Path<T>(pub T);
 
-/// The query. A field that is left empty counts as absent, since that is how a form leaves one out.
+/// The query. A field that is left empty counts as absent, since that is how a form leaves a field
+/// out.
 pub struct Query<T>(pub T);
 
 pub struct Form<T>(pub T);
@@ -29,7 +31,8 @@ impl<T: DeserializeOwned + Send> FromRequestParts<()> for Path<T> {
         if let Ok(path) = axum::extract::Path::from_request_parts(parts, &()).await {
             return Ok(Self(path.0));
         }
-        // The route says what was asked for: `/submissions/{id}/panel` asks for a submission.
+        // The message names the missing thing. That is the route's segment before the first
+        // variable, without its plural `s`: `/submissions/{id}/panel` gives "submission".
         let route = parts.extensions.get().map_or("", MatchedPath::as_str);
         let (before_id, _) = route.split_once("s/{").unwrap_or_default();
         Err(HttpError::not_found(before_id.rsplit('/').next().unwrap_or_default()))

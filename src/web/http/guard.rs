@@ -53,7 +53,7 @@ impl FromStr for PublicUrl {
     }
 }
 
-/// Returns a header's value. One that is not ASCII is returned as empty.
+/// Returns a header's value. A value that is not ASCII is returned as empty.
 pub fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }

@@ -8,7 +8,8 @@
 //! 3. `admission` checks where it comes from (`guard`) and who makes it, and reads its body.
 //! 4. A handler in `pages`, `api`, `assets` or `monitoring` calls the service.
 //!
-//! Handlers decide nothing about who may see what. They ask the service's `Viewer`.
+//! Handlers decide nothing about who may see what. They leave that to `Viewer`, in
+//! `service/access.rs`.
 
 mod address_quota;
 mod admission;

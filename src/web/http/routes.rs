@@ -21,7 +21,7 @@ const MAX_PROGRAM_BYTES: usize = 8 << 20;
 /// Who may use a route.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Audience {
-    /// Load balancers and monitors. They may use any host name, and are not asked who they are.
+    /// Load balancers and monitors. They may use any host name, and need not log in.
     Probes,
     /// Anyone, whether or not they are logged in.
     Anyone,

@@ -3,6 +3,9 @@
 //! Pages and the API get problems, submissions and results from here. Staff see everything. A
 //! student sees only their own submissions, and no problem of a contest that has not begun. Every
 //! result, whether it is stored or still in progress, passes through [`Viewer::disclose`].
+//!
+//! A *run* tries a program without submitting it. A *round* is one judging of a submission, and
+//! each rejudge starts a new round.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -26,8 +29,9 @@ pub struct Viewer {
     /// This is `None` for somebody who is not logged in.
     pub account: Option<Account>,
     pub address: IpAddr,
-    /// What the browser was given when it last logged in (see `accounts::browser_mark`).
-    pub browser_mark: Option<blake3::Hash>,
+    /// The value of the cookie that the browser got when it last logged in (see
+    /// `accounts::browser_proof`).
+    pub browser_proof: Option<blake3::Hash>,
 }
 
 /// A submission's or a run's progress at one moment, without what the viewer may not see.
@@ -37,7 +41,7 @@ pub struct VisibleProgress {
     pub changes: Option<ProgressChanges>,
 }
 
-/// Tells when progress changes, without giving access to the unfiltered progress.
+/// Signals each change of progress, without giving access to the unfiltered progress.
 pub struct ProgressChanges(Receiver<Progress>);
 
 impl ProgressChanges {
@@ -162,7 +166,8 @@ impl Viewer {
         let mut submission = self.submission(id)?;
         if submission.is_pending {
             let receiver = self.service.progress.watch_submission(id);
-            // It may have ended just before the watch began, and then no change would ever come.
+            // Judging may have ended just before the watch began, and then no change would ever
+            // come.
             submission = self.submission(id)?;
             if submission.is_pending {
                 return Ok((submission, self.visible_progress(receiver)));

@@ -56,8 +56,9 @@ pub fn log_in(viewer: &Viewer, name: &str, password: &str) -> ServiceResult<Acco
     let account = service.store.account_named(name)?;
 
     // A browser that has logged in to this account before does not count against its address.
-    let is_known_browser =
-        account.as_ref().is_some_and(|account| viewer.browser_mark == Some(browser_mark(account)));
+    let is_known_browser = account
+        .as_ref()
+        .is_some_and(|account| viewer.browser_proof == Some(browser_proof(account)));
     let counted_address = if is_known_browser { None } else { Some(viewer.address) };
     if let Some(address) = counted_address {
         service.login_rate.count(address, Instant::now())?;
@@ -80,7 +81,7 @@ pub fn log_in(viewer: &Viewer, name: &str, password: &str) -> ServiceResult<Acco
 
 /// Returns the value by which a browser later proves that it has logged in to this account. Only
 /// the server can compute it, because the salt of the password's hash never leaves the database.
-pub fn browser_mark(account: &Account) -> blake3::Hash {
+pub fn browser_proof(account: &Account) -> blake3::Hash {
     blake3::derive_key("tribunal known browser", account.password_hash.as_bytes()).into()
 }
 
@@ -105,7 +106,7 @@ pub fn reset_password(store: &Store, account: &Account) -> StoreResult<String> {
     Ok(password)
 }
 
-/// Starts a session or makes a token, and returns its secret. Only a hash of that is stored.
+/// Starts a session or makes a token, and returns its secret. Only a hash of the secret is stored.
 pub fn new_credential(
     store: &Store,
     kind: Credential,

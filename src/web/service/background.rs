@@ -31,7 +31,8 @@ pub fn start_threads(service: Arc<Service>) -> io::Result<()> {
     let poll_forever = move || {
         let mut last_costs = [Duration::ZERO; 2];
         loop {
-            // The cheaper of two polls counts, since one that read everything in vain is unusual.
+            // The cheaper of the last two polls counts, since a poll that loads all problems and
+            // then discards them is unusual.
             let cost = last_costs[0].min(last_costs[1]);
             thread::sleep(MIN_POLL_PAUSE.max(cost * POLL_PAUSE_FACTOR));
 
@@ -67,13 +68,14 @@ fn judge_forever(service: &Service) {
             Task::Submission(id) => judge_submission(service, ticket.lane, id),
             Task::Run(request) => perform_run(service, &request),
         }
+        // The cache may evict the entries that no running work can still be using.
         let oldest_start = service.queue.finish(ticket);
         service.engine.builder.cache.release(oldest_start);
     }
 }
 
 /// Reads the problems again if their files have changed, and returns whether it did. Also queues
-/// the parked submissions that can now be judged.
+/// the parked submissions (see [`ParkedSubmission`]) that can now be judged.
 pub fn refresh_problems(service: &Service, mode: RefreshMode) -> bool {
     let ticket = service.queue.start_loading();
     let replaced_set = service.library.refresh(&service.engine, mode);

@@ -1,7 +1,8 @@
 //! Reads and checks the timed contests that `tribunal.toml` declares.
 //!
 //! A contest has at least one problem, and none twice. It runs from `start` up to but not including
-//! `end`, which is later. If it has a freeze, that begins within this time.
+//! `end`, which is later. A *freeze*, during which the scoreboard shows students no new results,
+//! begins within this time.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -162,7 +163,7 @@ fn read_contest(
     })
 }
 
-/// The table says how long before the end the freeze begins.
+/// Returns the start of the freeze. The table gives it as a length of time before the end.
 fn read_freeze(
     file: &TomlFile,
     table: &ContestTable,

@@ -8,7 +8,7 @@ use crate::units::ByteSize;
 pub type ServiceResult<T> = Result<T, ServiceError>;
 
 /// The messages are written for the user, except those of `Store` and `Io`, which belong in the
-/// host's log.
+/// server's log.
 #[derive(Debug, thiserror::Error)]
 pub enum ServiceError {
     /// What the user sent makes no sense, or breaks a rule.

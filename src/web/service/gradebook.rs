@@ -58,8 +58,8 @@ fn practice_problems(viewer: &Viewer) -> ServiceResult<Vec<String>> {
     Ok(ids)
 }
 
-/// Returns a student's fields from the first problem to the note. A student who has submitted
-/// nothing has no standing.
+/// Returns a student's fields from the first problem to the note. `standing` is the student's row
+/// of the scoreboard, which is absent if they have submitted nothing.
 fn grade_fields(standing: Option<&Standing>, problem_count: usize, is_icpc: bool) -> Vec<String> {
     let mut numbers = Vec::new();
     for column in 0..problem_count {
@@ -71,7 +71,7 @@ fn grade_fields(standing: Option<&Standing>, problem_count: usize, is_icpc: bool
     numbers.push(total);
     if is_icpc {
         let penalty = standing.map_or(0, |standing| standing.penalty_minutes);
-        numbers.push(total.and(Some(penalty as f64)));
+        numbers.push(total.is_some().then_some(penalty as f64));
     }
 
     let note = match (standing, total) {

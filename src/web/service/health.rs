@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::StoreError;
 
-/// Anyone may ask for the server's health, so a fault has no details. The log has those. The
+/// Anyone may ask for the server's health, so a fault has no details. The log has the details. The
 /// serialized names are a contract, and `openapi.json` lists them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,4 +1,5 @@
-//! Takes in a program to be judged or tried, from a page and from the API alike.
+//! Takes in a program as a submission, or as a *run* that only tries the program, from a page and
+//! from the API alike.
 //!
 //! Everything that can be refused is refused here, before anything is stored or queued.
 
@@ -118,7 +119,8 @@ fn check_input(viewer: &Viewer, problem: &Problem, input: &RunInput) -> ServiceR
     }
 }
 
-/// Fails if `lane` is full of `what`, or if a student has used up this minute's allowance.
+/// Fails if the queue's `lane` already holds `max_waiting` tasks, or if a student has used up this
+/// minute's allowance. `what` names the lane's tasks in the message.
 fn check_rate(viewer: &Viewer, lane: LaneId, max_waiting: usize, what: &str) -> ServiceResult<()> {
     if viewer.service.queue.len(lane) >= max_waiting {
         let reason = format!("You have {max_waiting} {what} waiting, which is the limit.");

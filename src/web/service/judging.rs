@@ -1,8 +1,8 @@
-//! Has the engine judge one source, and publishes its progress. Submissions and runs share this.
+//! Has the engine judge one source, and publishes its progress. Submissions share this code with
+//! *runs*, which try a program without submitting it. A [`Row`] is the result as pages show it.
 
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::slice;
+use std::{fs, io, slice};
 
 use jiff::Timestamp;
 use tempfile::TempDir;
@@ -29,7 +29,7 @@ impl<'a> SourceFile<'a> {
     pub fn write(service: &Service, language: &'a str, source: &str) -> io::Result<Self> {
         let folder = TempDir::with_prefix("tribunal-source-")?;
         let path = folder.path().join(service.source_file_name(language));
-        std::fs::write(&path, source)?;
+        fs::write(&path, source)?;
         Ok(Self { folder, submission: Submission::Path(path), language })
     }
 }
@@ -59,7 +59,8 @@ pub fn judge_with_progress(
         Event::CaseJudged { case, .. } => service.progress.update(key, |progress| {
             if let Some(row) = &mut progress.row
                 && let Outcome::Judged(judgement) = &mut row.result.outcome
-                && let Some(shown) = judgement.cases.iter_mut().find(|it| it.name == case.name)
+                && let Some(shown) =
+                    judgement.cases.iter_mut().find(|shown| shown.name == case.name)
             {
                 shown.verdict = case.verdict;
             }
@@ -68,6 +69,7 @@ pub fn judge_with_progress(
     };
     let judge = || service.engine.try_judge(slice::from_ref(&job), &observer).remove(0);
 
+    // A result without a verdict, and a panic, each become a judge error.
     let message = match catch_unwind(AssertUnwindSafe(judge)) {
         Ok(Ok(result)) if result.verdict().is_none() => result.message().to_owned(),
         Ok(result) => return Ok(Row::new(result?, Workflow::Judge)),
@@ -82,7 +84,7 @@ pub fn judge_error(service: &Service, problem: &Problem, message: String) -> Row
     new_row(service, problem, Outcome::without_cases(Verdict::JudgeError, message))
 }
 
-/// Makes a row that only carries cases, so that they reach a student through the same filter as a
+/// Makes a row that only carries cases, so that they reach a student through `StudentView`, as a
 /// result does. Its verdict is `SKIP` and it has no score. Neither is ever shown or stored.
 pub fn row_of_cases(service: &Service, problem: &Problem, cases: Vec<CaseResult>) -> Row {
     let judgement = Judgement {
@@ -96,6 +98,6 @@ pub fn row_of_cases(service: &Service, problem: &Problem, cases: Vec<CaseResult>
 }
 
 fn new_row(service: &Service, problem: &Problem, outcome: Outcome) -> Row {
-    let sandbox = service.engine.builder.sandbox.isolation();
-    Row::new(JobResult::new(problem, String::new(), sandbox, outcome), Workflow::Judge)
+    let isolation = service.engine.builder.sandbox.isolation();
+    Row::new(JobResult::new(problem, String::new(), isolation, outcome), Workflow::Judge)
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 pub const MAX_SOURCE_BYTES: usize = 256 << 10;
-/// The size of the largest input that a learner may give to a run.
+/// The size of the largest input that a user may give to a run.
 pub const MAX_INPUT_BYTES: usize = 1 << 20;
 /// The length of the longest name, student number or token label.
 pub const MAX_NAME_CHARACTERS: usize = 60;

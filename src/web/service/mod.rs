@@ -9,7 +9,7 @@
 //!                                 └─► store ──────────────────┴─► access ─► the viewer
 //! ```
 //!
-//! A *run* tries a program on the samples or on the learner's own input. It goes through `runs` in
+//! A *run* tries a program on the samples or on the user's own input. It goes through `runs` in
 //! place of `submissions`, and is never stored.
 //!
 //! - The database is the only lasting record. A submission is stored before it is acknowledged,
@@ -51,7 +51,7 @@ pub use contest::{Contest, Phase};
 pub use error::{ServiceError, ServiceResult};
 pub use problems::{RefreshMode, ServedProblem};
 pub use progress::{Note, Progress, ProgressKey, Stage};
-pub use standings::{Cell, Scoreboard};
+pub use standings::{ScoreCell, Scoreboard};
 pub use startup::open_service;
 pub use state::Service;
 pub use store::{

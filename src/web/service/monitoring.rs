@@ -90,7 +90,8 @@ pub fn metrics_text(service: &Service) -> ServiceResult<String> {
     Ok(text)
 }
 
-/// Adds the gauges of the submissions that have no result yet.
+/// Adds the gauges of the submissions that have no result yet. Parked submissions wait outside the
+/// queue (see `ParkedSubmission`).
 fn register_backlog(registry: &mut Registry, service: &Service) -> ServiceResult<()> {
     let parked_ids: HashSet<_> = lock(&service.parked).iter().map(|parked| parked.id).collect();
     let now = Timestamp::now();

@@ -1,8 +1,9 @@
-//! Turns an input that a learner typed into a case, with the reference solution's answer to it.
+//! Turns an input that a user typed into a case, with the reference solution's answer to it.
 //!
-//! The input must first pass the problem's shape and validators, because the reference's answer to
-//! an invalid input means nothing. An input that gets no answer is still run, but its output is not
-//! checked. Every `Err(String)` in this file is the sentence that tells the learner why not.
+//! The input must first pass the problem's shape (its input format, see `docs/shapes.md`) and
+//! validators, because the reference's answer to an invalid input means nothing. An input that gets
+//! no answer is still run, but its output is not checked. Every `Err(String)` in this file is the
+//! sentence that tells the user why the input has no answer.
 //!
 //! A shape's bounds and a validator's messages are not public, so only staff read them.
 
@@ -22,8 +23,8 @@ use crate::runner::{CaseRunner, PreparedProblem, ProblemTools};
 /// The most sets of validator arguments that are tried. Each case may have a set of its own.
 const MAX_ARGUMENT_SETS: usize = 8;
 
-/// `problem` has one case, whose input file holds `typed`. This tidies that input and writes the
-/// case's answer. Returns the reason if the case is left without an answer.
+/// Tidies the input of `problem`'s only case, whose file holds `typed`, and writes the case's
+/// answer. Returns the reason if the case is left without an answer.
 pub fn prepare_case(
     service: &Service,
     request: &RunRequest,
@@ -81,8 +82,9 @@ fn validate(
         return Ok(if shape.is_some() { candidates.remove(0) } else { typed.to_owned() });
     }
 
-    // An input is valid if any group would take it. The last group is likely to take the most, so
-    // it is tried first, and its complaint is the one that staff read.
+    // An input is valid if the validators accept it with any group's arguments. The last group is
+    // likely to accept the most, so it is tried first, and its complaint is the one that staff
+    // read.
     let mut seen = HashSet::new();
     let all_sets = problem.spec.cases.iter().rev().map(|case| &case.validator_args);
     let distinct_sets = all_sets.filter(|arguments| seen.insert(*arguments));
@@ -103,9 +105,9 @@ fn validate(
     Err(invalid(complaint))
 }
 
-/// Returns what the learner may have meant by `typed`, since a text box does not show the spaces at
+/// Returns what the user may have meant by `typed`, since a text box does not show the spaces at
 /// the ends of lines or blank lines at the end. The most literal candidate comes first, because
-/// those spaces may be data. A shape says that they are not.
+/// those spaces may be data. In a problem with a shape, they are never data.
 fn candidate_inputs(typed: &str, has_shape: bool) -> Vec<String> {
     let trim_lines =
         |text: &str| text.lines().flat_map(|line| [line.trim_ascii_end(), "\n"]).collect();

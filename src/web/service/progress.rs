@@ -1,4 +1,5 @@
-//! Tracks how far each submission and run has come, and wakes the requests that watch it.
+//! Tracks how far each submission and run has come, and wakes the requests that watch it. A *run*
+//! tries a program without submitting it.
 //!
 //! Progress lives in memory only. A submission's entry is removed once its result is in the
 //! database. A run has no other record, so its entry stays until newer runs push it out.
@@ -51,14 +52,14 @@ pub struct Progress {
     pub note: Note,
 }
 
-/// What the viewer is told in addition to the cases.
+/// A remark that the page shows beside the cases.
 #[derive(Clone, Default, PartialEq)]
 pub enum Note {
     #[default]
     None,
-    /// The output on the learner's own input was not checked, for this reason.
+    /// The output on the user's own input was not checked, for this reason.
     Unchecked(String),
-    /// A failing input was searched for. The text says how much was tried.
+    /// A failing input was searched for. The text sums up the search.
     Searched(String),
     /// No worker of the cluster can take the job for now.
     NoWorker,

@@ -1,10 +1,10 @@
 //! The fair queue, from which the judging threads take their tasks.
 //!
-//! Each owner of work has a lane, and the lanes are served in rotation. So however long one lane
-//! is, it gets only one turn in each round.
+//! Tasks wait in *lanes*, which belong to one account or to rejudging. The lanes are served in
+//! rotation. So however long one lane is, it gets only one turn in each rotation.
 //!
-//! The queue also knows when each running task began. The cache needs that, because it must keep
-//! whatever such a task may still be using.
+//! The queue also knows when each running task began. The cache needs those times, because it must
+//! keep every entry that such a task may still be using.
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -13,7 +13,8 @@ use std::time::Instant;
 use super::Task;
 use crate::locking::lock;
 
-/// Names a lane. Each account has two, which hold its id.
+/// Names a lane. Each account has one lane for submissions and one for runs, and both variants hold
+/// the account's id.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LaneId {
     Submissions(i64),

@@ -1,4 +1,4 @@
-//! Performs a run: a try of a program on the samples, on the learner's own input, or on generated
+//! Performs a run: a try of a program on the samples, on the user's own input, or on generated
 //! inputs in search of one that fails.
 //!
 //! A run touches no hidden case. Its result goes to the progress tracker, and is never stored.
@@ -75,16 +75,17 @@ fn search(service: &Service, request: &RunRequest, source: &SourceFile) -> (Row,
 
     let built = engine.in_turn(|| {
         let avoids_hidden_cases = service.has_accounts();
-        let target = StressProblem::new(engine, problem, None, avoids_hidden_cases)?;
+        let against = None;
+        let stress_problem = StressProblem::new(engine, problem, against, avoids_hidden_cases)?;
         let mut build = BuildRequest::for_problem(&source.submission, problem);
         build.language = Some(source.language);
-        Ok((target, engine.builder.build(build).program?))
+        Ok((stress_problem, engine.builder.build(build).program?))
     });
     // The seed is the time, so that asking again tries other inputs.
     let seed = Timestamp::now().as_millisecond().unsigned_abs();
-    let plan = SearchOptions { seed, time: SEARCH_TIME, threading: Threading::Scheduled };
+    let options = SearchOptions { seed, time: SEARCH_TIME, threading: Threading::Scheduled };
 
-    match built.and_then(|(target, program)| target.search(program, plan)) {
+    match built.and_then(|(stress_problem, program)| stress_problem.search(program, options)) {
         Ok(search) => {
             let note = Note::Searched(search_summary(&search));
             let cases = Vec::from_iter(search.counterexample.map(|found| found.result));

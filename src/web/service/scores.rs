@@ -1,13 +1,14 @@
 //! Fills a scoreboard from the database, with the viewer's own submissions or with all students'.
 //!
 //! Nothing that a student gets from here depends on the verdict or the score of somebody else's
-//! submission during a freeze.
+//! submission during a contest's *freeze*, which is the time in which the scoreboard shows students
+//! no new results.
 
 use std::collections::HashMap;
 
 use super::standings::Standing;
 use super::store::ScoreEntry;
-use super::{Account, Cell, Filter, Role, Scoreboard, Service, ServiceResult, Viewer};
+use super::{Account, Filter, Role, ScoreCell, Scoreboard, Service, ServiceResult, Viewer};
 
 /// The accounts that are ranked, by their ids.
 pub type Students = HashMap<i64, Account>;
@@ -27,9 +28,9 @@ pub fn standings(
 ) -> ServiceResult<Vec<Standing>> {
     // The freezes of all contests apply. Two contests may share a problem, and then the standings
     // of one must not undo the freeze of the other.
-    let freezes = if viewer.is_staff() { &[] } else { viewer.contests() };
+    let freezing_contests = if viewer.is_staff() { &[] } else { viewer.contests() };
     let is_frozen = |entry: &ScoreEntry| {
-        freezes.iter().any(|contest| {
+        freezing_contests.iter().any(|contest| {
             contest.frozen_since(viewer.now).is_some_and(|since| entry.submitted_at >= since)
                 && contest.has_problem(entry.problem)
         })
@@ -44,13 +45,13 @@ pub fn standings(
         }
     })?;
     for problem in &viewer.problem_set.problems {
-        scoreboard.clear_pending_after_full_marks(&problem.info.id, problem.spec.max_score());
+        scoreboard.clear_pending_after_full_score(&problem.info.id, problem.spec.max_score());
     }
     Ok(scoreboard.into_standings())
 }
 
 /// Returns the viewer's own cell for each of the scoreboard's problems. No freeze applies to these.
-pub fn own_cells(viewer: &Viewer, mut scoreboard: Scoreboard) -> ServiceResult<Vec<Cell>> {
+pub fn own_cells(viewer: &Viewer, mut scoreboard: Scoreboard) -> ServiceResult<Vec<ScoreCell>> {
     let account = viewer.account()?.id;
     let own = Filter { account: Some(account), ..Filter::default() };
     viewer.service.store.for_each_entry(own, |entry| scoreboard.add(entry))?;

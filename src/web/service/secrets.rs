@@ -31,8 +31,8 @@ pub fn hash_password(password: &str) -> io::Result<String> {
     Ok(hash.map_err(io::Error::other)?.to_string())
 }
 
-/// Whether `hash` was made from `password`. The check takes as long without a hash, so that its
-/// time does not tell who has an account.
+/// Whether `hash` was made from `password`. Without a hash the check takes just as long, so that
+/// its time does not reveal who has an account.
 pub fn verify_password(password: &str, hash: Option<&str>) -> bool {
     let Some(Ok(hash)) = hash.map(PasswordHash::new) else {
         drop(hash_password(password));

@@ -1,4 +1,5 @@
-//! Turns submissions into a ranked scoreboard, in one pass and without allocating for each.
+//! Turns submissions into a ranked scoreboard, in one pass and without allocating for each
+//! submission.
 //!
 //! This is arithmetic only. `scores` feeds it from the database, and applies freezes.
 
@@ -23,17 +24,19 @@ pub struct Standing {
     /// This is zero with points scoring.
     pub penalty_minutes: i64,
     /// One cell for each of the scoreboard's problems, in their order.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<ScoreCell>,
 }
 
-/// How one account stands on one problem.
+/// The summary of one account's submissions to one problem.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cell {
-    /// The judged submissions up to and including the first accepted one. Compile errors are free.
+pub struct ScoreCell {
+    /// The judged submissions up to and including the first accepted one. Compile errors do not
+    /// count.
     pub tries: u32,
     /// The submissions that could still change this cell: unjudged or frozen ones, and judge errors.
     pub pending: u32,
-    /// The whole minutes from the contest's start to the first acceptance. In practice this is 0.
+    /// The whole minutes from the contest's start to the first acceptance. On the practice
+    /// scoreboard this is 0.
     pub solved_minute: Option<i64>,
     pub best_score: Option<f64>,
     /// Whether this account was the first that is known to have solved the problem.
@@ -46,11 +49,11 @@ pub struct Scoreboard<'a> {
     columns: HashMap<&'a str, usize>,
     /// Whether anybody has solved the problem in each column.
     is_solved: Vec<bool>,
-    cells_by_account: HashMap<i64, Vec<Cell>>,
+    cells_by_account: HashMap<i64, Vec<ScoreCell>>,
     contest: Option<&'a Contest>,
 }
 
-impl Cell {
+impl ScoreCell {
     pub fn is_solved(&self) -> bool {
         self.solved_minute.is_some()
     }
@@ -77,8 +80,8 @@ impl<'a> Scoreboard<'a> {
     }
 
     /// Returns an account's cells, and starts its row if it has none yet.
-    pub fn cells_of(&mut self, account: i64) -> &mut [Cell] {
-        let empty_row = || vec![Cell::default(); self.is_solved.len()];
+    pub fn cells_of(&mut self, account: i64) -> &mut [ScoreCell] {
+        let empty_row = || vec![ScoreCell::default(); self.is_solved.len()];
         self.cells_by_account.entry(account).or_insert_with(empty_row)
     }
 
@@ -124,7 +127,7 @@ impl<'a> Scoreboard<'a> {
 
     /// Stops counting submissions as pending where an account has a problem's full points, since
     /// they can no longer change anything.
-    pub fn clear_pending_after_full_marks(&mut self, problem: &str, max_score: f64) {
+    pub fn clear_pending_after_full_score(&mut self, problem: &str, max_score: f64) {
         if !self.is_icpc()
             && let Some(&column) = self.columns.get(problem)
         {

@@ -16,8 +16,8 @@ use super::secrets::new_code;
 use super::{Invitation, RefreshMode, Role, Service, Store, Task};
 use crate::judge::Engine;
 
-/// Reads the problems, and queues what an earlier server left pending. Nothing is judged until the
-/// service's threads are started. `data_folder` is the folder that holds `store`.
+/// Reads the problems, and queues the submissions that an earlier server left pending. Nothing is
+/// judged until the service's threads are started. `data_folder` is the folder that holds `store`.
 pub fn open_service(
     engine: Engine,
     store: Store,
@@ -91,7 +91,7 @@ pub fn open_service(
     Ok(service)
 }
 
-/// Makes a join code, unless there is one or the teacher has closed joining.
+/// Makes a join code, unless one exists or the teacher has closed joining.
 fn ensure_code(store: &Store, invitation: Invitation) -> anyhow::Result<()> {
     if store.join_code(invitation)?.is_none() {
         store.set_join_code(invitation, &new_code()?)?;

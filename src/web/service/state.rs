@@ -78,8 +78,8 @@ impl Service {
         local
     }
 
-    /// Returns the languages that can be judged. Until a cluster's first worker has come, that is
-    /// unknown, so submissions in any language are taken and wait.
+    /// Returns the languages that can be judged. Until a cluster's first worker has come, those
+    /// languages are unknown, so submissions in any language are taken and wait.
     pub fn languages(&self) -> impl Iterator<Item = &Language> {
         let toolchains = self.workers().toolchains;
         let is_unknown = self.engine.workers().is_some() && toolchains.is_empty();
@@ -114,8 +114,9 @@ impl Service {
         }
     }
 
-    /// Queues a task. In a class, an account's lane runs one task at a time, so that it keeps no
-    /// classmate waiting. Rejudges, and the one user of a server without accounts, may use all slots.
+    /// Queues a task. In a class, an account's lane (see `queue.rs`) runs one task at a time, so
+    /// that it keeps no classmate waiting. Rejudges, and the one user of a server without accounts,
+    /// may use all slots.
     pub(super) fn enqueue(&self, lane: LaneId, task: Task) {
         let max_running = if self.has_accounts() && lane != LaneId::Rejudging {
             1

@@ -31,7 +31,7 @@ const NO_WORKER_PAUSE: Duration = Duration::from_secs(3);
 
 /// What came of one try at judging a submission.
 enum JudgingOutcome {
-    /// `spec_digest` names the spec that the row was judged by, if that could be read.
+    /// `spec_digest` names the spec that the row was judged by, if its files could be read.
     Finished {
         row: Box<Row>,
         spec_digest: Option<i64>,
@@ -41,7 +41,7 @@ enum JudgingOutcome {
     NoWorker,
 }
 
-/// A failure of this machine, which only its host can mend.
+/// A failure of this machine, which only its administrator can mend.
 #[derive(Debug, thiserror::Error)]
 enum StallCause {
     #[error("cannot use the database: {0}")]
@@ -70,7 +70,7 @@ pub fn rejudge(service: &Service, filter: Filter) -> StoreResult<usize> {
     Ok(count)
 }
 
-/// Returns once the submission has its result, or has been parked.
+/// Judges a submission, and returns once it has its result, or has been parked.
 pub(super) fn judge_submission(service: &Service, lane: LaneId, id: i64) {
     retry_until_done(service, || {
         // The loop goes round again if a rejudge begins while the submission is being judged.
@@ -125,6 +125,7 @@ fn try_judging(
         return Err(StallCause::DiskFull(folder));
     }
 
+    // The signal that stops the server may have killed the program, and may still be on its way.
     await_signal(&row);
     let spec_digest = library.spec_digests(&problem).map(|digests| digests.current);
     if !library.is_unchanged(&problem) || service.is_stopping.load(Ordering::Relaxed) {
@@ -136,7 +137,8 @@ fn try_judging(
     Ok(JudgingOutcome::Finished { row: row.into(), spec_digest })
 }
 
-/// Returns false, and stores nothing, if a rejudge has begun since `submission` was read.
+/// Stores a result. Returns false, and stores nothing, if a rejudge has begun since `submission`
+/// was read.
 fn store_result(
     service: &Service,
     submission: &SubmissionRecord,

@@ -27,7 +27,8 @@ pub struct RunRequest {
     pub problem: Arc<ServedProblem>,
     pub program: Program,
     pub input: RunInput,
-    /// This is false for a student in a contest, whose questions the reference must not answer.
+    /// This is false for a student in a contest, for whose inputs the reference solution must give
+    /// no answers.
     pub may_use_reference: bool,
     /// Whether staff asked for the run. Only they may read why an input is not valid.
     pub is_for_staff: bool,
@@ -36,7 +37,7 @@ pub struct RunRequest {
 /// What a run gives to the program.
 pub enum RunInput {
     Samples,
-    /// An input that the learner typed.
+    /// An input that the user typed.
     Own(String),
     /// Generated inputs, until the program fails on one.
     Search,

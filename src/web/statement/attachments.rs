@@ -1,7 +1,8 @@
 //! Decides which local files a statement may publish, and collects those that it links to.
 //!
-//! A file is *public* if it lies inside the problem and is not among its `secrets`. Every test is
-//! made on the canonical path, so neither `..` nor a symbolic link gets around it.
+//! A file is *public* if it lies inside the problem and is not one of the files that `secrets.rs`
+//! lists, such as a hidden case. Every test is made on the canonical path, so neither `..` nor a
+//! symbolic link gets around it.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
@@ -83,11 +84,11 @@ impl<'a> Attachments<'a> {
         Some(url)
     }
 
-    /// Does what [`Self::attach`] does, for the file that the relative link `target` names.
-    pub fn attach_link(&mut self, target: &str, types: FileTypes) -> Option<String> {
-        let url_path = target.split(['?', '#']).next().unwrap_or(target);
-        // The target is also tried as it stands, since a file's name may hold a `%` or a `#`.
-        for name in [&percent_decode_str(url_path).decode_utf8_lossy(), target] {
+    /// Like [`Self::attach`], but for the file that the relative `link` names.
+    pub fn attach_link(&mut self, link: &str, types: FileTypes) -> Option<String> {
+        let url_path = link.split(['?', '#']).next().unwrap_or(link);
+        // The link is also tried as it stands, since a file's name may hold a `%` or a `#`.
+        for name in [&percent_decode_str(url_path).decode_utf8_lossy(), link] {
             for base in self.link_bases.clone() {
                 if let Some(url) = self.attach(&base.join(name.replace('\\', "/")), types) {
                     return Some(url);

@@ -1,4 +1,5 @@
-//! Finds the formulas in Markdown or HTML by their delimiters, and replaces them with placeholders.
+//! Finds the formulas in Markdown or HTML by their delimiters, and replaces them with placeholders
+//! (see `draft.rs`).
 //!
 //! It knows the delimiters of TeX, MathJax and Polygon. No formula spans a blank line, and a
 //! delimiter that starts no formula stays as it is. The time taken is linear in the text's length.
@@ -77,7 +78,7 @@ fn split_at_closer<'a>(text: &'a str, closer: &str) -> Option<(&'a str, &'a str)
     None
 }
 
-/// Tells whether the text `between` two single dollar signs is a formula. In `$5 and $10` it is
+/// Whether the text `between` two single dollar signs is a formula. In `$5 and $10` it is
 /// not. `after` is the text that follows the second sign.
 fn is_formula_not_prices(between: &str, after: &str) -> bool {
     let touches_both_signs = !between.is_empty() && between.trim() == between;

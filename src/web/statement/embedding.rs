@@ -1,4 +1,4 @@
-//! Rewrites a statement's draft so that it can be embedded in the problem's page.
+//! Rewrites a statement's draft (see `draft.rs`) so that it can be embedded in the problem's page.
 //!
 //! Headings start at `h2`, ids and classes gain the prefix `st-`, links to local files point at
 //! attachments, remote images become links, and formulas replace their placeholders. Text that only
@@ -62,8 +62,8 @@ pub fn embed(draft: Draft, title_rule: TitleRule, attachments: &mut Attachments)
     Embedded { html: writer.html, title }
 }
 
-/// Drops each hidden element with its contents. A start tag whose kind is never ended is kept,
-/// since it is probably text, such as `<title>` in the description of a file format.
+/// Drops each hidden element with its contents. A start tag whose name occurs in no end tag is
+/// kept, since it is probably text, such as `<title>` in the description of a file format.
 fn without_hidden_elements<'a>(
     tokens: Vec<Token<'a>>,
     end_tag_names: &HashSet<String>,
@@ -86,7 +86,7 @@ fn without_hidden_elements<'a>(
     kept
 }
 
-/// Tells a real tag from text such as `vector<int>`, `List<B>` and `a<b and c>d`.
+/// Distinguishes a real tag from text such as `vector<int>`, `List<B>` and `a<b and c>d`.
 fn is_markup(tag: &Tag, end_tag_names: &HashSet<String>) -> bool {
     if !tag.is_one_of(HTML_TAGS) && !tag.is_one_of(MATHML_TAGS) {
         return false;
@@ -117,7 +117,7 @@ struct OpenElement {
 }
 
 impl Writer<'_, '_> {
-    /// Tells whether the output is inside an element with one of these names.
+    /// Whether the output is inside an element with one of these names.
     fn is_inside(&self, names: &[&str]) -> bool {
         let mut written = self.open_elements.iter().filter_map(|open| open.written_name.as_deref());
         written.any(|name| names.contains(&name))
@@ -213,9 +213,9 @@ impl Writer<'_, '_> {
         if is_remote(href) || href.starts_with("mailto:") {
             return Some(href.to_owned());
         }
-        let target = unescape(href);
-        let pdf_url = self.attachments.attach_link(&target, PDF);
-        let url = pdf_url.or_else(|| self.attachments.attach_link(&target, IMAGES))?;
+        let link = unescape(href);
+        let pdf_url = self.attachments.attach_link(&link, PDF);
+        let url = pdf_url.or_else(|| self.attachments.attach_link(&link, IMAGES))?;
         Some(escape(&url))
     }
 

@@ -1,4 +1,5 @@
-//! Converts a statement that is written in HTML to a draft, by taking out its formulas.
+//! Converts a statement that is written in HTML to a draft (see `draft.rs`), by taking out its
+//! formulas.
 
 use super::delimiters::extract_formulas;
 use super::draft::{Draft, Formulas, RESERVED_CHARS};

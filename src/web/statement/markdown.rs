@@ -1,4 +1,4 @@
-//! Converts a statement that is written in Markdown to a draft.
+//! Converts a statement that is written in Markdown to a draft (see `draft.rs`).
 //!
 //! Formulas are taken out before the Markdown is parsed. The parser would otherwise drop the
 //! backslash of `\(`, split a table's cell at `|x|`, and read a line of a formula as a list or a

@@ -70,7 +70,7 @@ impl Formula {
     }
 }
 
-/// Tells whether `latex` is within the limits and defines no macro.
+/// Whether `latex` is within the limits and defines no macro.
 fn is_safe_to_parse(latex: &str) -> bool {
     let mut commands = latex.split('\\').skip(1);
     let defines_macro = |command: &str| {

@@ -11,10 +11,10 @@ pub struct TitleRule<'a> {
 }
 
 /// Removes the first heading from `tokens` if it is empty or is the title. Returns its text if the
-/// page should show that in place of the problem's title.
+/// page should show that text in place of the problem's title.
 ///
-/// A heading in other words counts as the title only if it is plain text, opens the statement, and
-/// is its only `h1`.
+/// A heading that differs from the problem's title counts as the title only if it is plain text,
+/// opens the statement, and is its only `h1`.
 pub fn take_title(tokens: &mut Vec<Token>, rule: TitleRule) -> Option<String> {
     let is_heading_tag = |token: &Token| token.as_tag().and_then(Tag::heading_level).is_some();
     let start = tokens.iter().position(is_heading_tag)?;

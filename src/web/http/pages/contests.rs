@@ -3,7 +3,7 @@
 use askama::Template;
 use serde::Deserialize;
 
-use super::elements::{Link, Mark, Time};
+use super::elements::{Link, StatusLabel, Time};
 use super::layout::{Section, render_page};
 use super::standings_table::StandingsTable;
 use crate::web::http::context::RequestContext;
@@ -72,8 +72,9 @@ pub async fn list(context: RequestContext) -> HttpResult {
 struct ContestPage<'a> {
     viewer: &'a Viewer,
     contest: &'a Contest,
-    /// Each problem's letter and link, and the viewer's mark on it. Students get none before the start.
-    problems: Vec<(String, Link, Mark)>,
+    /// Each problem's letter and link, and the viewer's status on it. For students this list is
+    /// empty before the start.
+    problems: Vec<(String, Link, StatusLabel)>,
     /// There are no standings before the start.
     standings: Option<StandingsTable>,
 }
@@ -98,7 +99,7 @@ pub async fn page(
             page.problems.push((
                 letter,
                 Link::to_problem(&context, id),
-                Mark::new(cells[index], max_score),
+                StatusLabel::new(cells[index], max_score),
             ));
         }
     }

@@ -1,4 +1,4 @@
-//! The small parts that several pages show: links, times and the viewer's mark on a problem.
+//! The small parts that several pages show: links, times and the viewer's status on a problem.
 
 use askama::Template;
 use jiff::Timestamp;
@@ -9,7 +9,7 @@ use crate::report::wording::{fraction, line};
 use crate::text::fold_name;
 use crate::web::joiners::visible_name;
 use crate::web::links;
-use crate::web::service::{Cell, Contest, SubmissionRecord, Viewer};
+use crate::web::service::{Contest, ScoreCell, SubmissionRecord, Viewer};
 
 /// A link, or an option of a menu. An option has its value in `to`.
 pub struct Link {
@@ -56,33 +56,33 @@ impl Link {
 
 /// A time in the server's zone. The page's script rewrites it in the reader's zone.
 #[derive(Template)]
-#[template(ext = "html", source = r#"<time datetime="{{ at }}">{{ text }}</time>"#)]
+#[template(ext = "html", source = r#"<time datetime="{{ timestamp }}">{{ text }}</time>"#)]
 pub struct Time {
-    at: Timestamp,
+    timestamp: Timestamp,
     text: String,
 }
 
 impl Time {
-    pub fn new(&at: &Timestamp) -> Self {
-        let local = at.to_zoned_datetime(TimeZone::system());
-        Self { at, text: local.strftime("%Y-%m-%d %H:%M:%S %Z").to_string() }
+    pub fn new(&timestamp: &Timestamp) -> Self {
+        let local = timestamp.to_zoned_datetime(TimeZone::system());
+        Self { timestamp, text: local.strftime("%Y-%m-%d %H:%M:%S %Z").to_string() }
     }
 }
 
-/// A label that tells how far the viewer has come with a problem.
+/// A label that shows how far the viewer has come with a problem.
 #[derive(Template)]
 #[template(
     ext = "html",
     source = r#"{% if !text.is_empty() %}<span class="pill {{ tone }}">{{ text }}</span>{% endif %}"#
 )]
-pub struct Mark {
+pub struct StatusLabel {
     /// The CSS class that gives the label its colour.
     tone: &'static str,
     text: String,
 }
 
-impl Mark {
-    pub fn new(cell: Cell, max_score: f64) -> Self {
+impl StatusLabel {
+    pub fn new(cell: ScoreCell, max_score: f64) -> Self {
         let (tone, text) = if cell.is_solved() {
             ("good", "✓ solved")
         } else if cell.pending > 0 {

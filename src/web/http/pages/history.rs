@@ -52,7 +52,7 @@ pub async fn page(context: RequestContext, Query(mut query): Query<HistoryQuery>
     let filter =
         Filter { problem: query.problem.as_deref(), verdict, account, before, ..Filter::default() };
 
-    // One more than a page is read, to learn whether there are older submissions.
+    // One submission more than a page holds is read, to learn whether there are older submissions.
     let mut submissions = context.submissions(filter, SUBMISSIONS_PER_PAGE + 1)?;
     let mut older_query = None;
     if submissions.len() > SUBMISSIONS_PER_PAGE as usize {

@@ -68,9 +68,9 @@ pub async fn log_out(context: RequestContext) -> HttpResult {
     context.end_session(redirect("/login"))
 }
 
-/// Returns `target` if it is a path on this server, and otherwise `/`. Browsers take `//host` for
+/// Returns `path` if it is a path on this server, and otherwise `/`. Browsers take `//host` for
 /// another site, and they read a backslash as a slash and skip control characters.
-fn local_path(target: &str) -> &str {
-    let is_plain = target.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-    if is_plain && target.starts_with('/') && !target.starts_with("//") { target } else { "/" }
+fn local_path(path: &str) -> &str {
+    let is_plain = path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    if is_plain && path.starts_with('/') && !path.starts_with("//") { path } else { "/" }
 }

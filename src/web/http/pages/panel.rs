@@ -1,6 +1,7 @@
-//! The panel that shows a submission or a run, from its wait in the queue to its result.
+//! The panel that shows a submission or a run, from its wait in the queue to its result. A *run*
+//! tries a program without submitting it.
 //!
-//! It shows all of the progress that it is given. The `Viewer` has already removed from that
+//! The panel shows all of the [`Progress`] that it is given. The [`Viewer`] has already removed
 //! whatever must stay hidden.
 
 use askama::Template;
@@ -97,14 +98,17 @@ impl<'a> Panel<'a> {
             ([], Note::Searched(_)) => "no failing input found".to_owned(),
             ([], Note::NoWorker) => "no worker can run it now".to_owned(),
             ([], _) => result_words(row).to_owned(),
-            ([case], _) => run_status(case, &is_checked).1,
+            ([case], _) => {
+                let (_tone, status) = run_status(case, &is_checked);
+                status
+            }
             (cases, _) => {
                 format!("{} of {} samples passed", row.count(Verdict::Accepted), cases.len())
             }
         };
         let note = match &progress.note {
             Note::Unchecked(reason) if !row.cases().is_empty() => Some(reason.as_str()),
-            Note::Searched(effort) => Some(effort.as_str()),
+            Note::Searched(summary) => Some(summary.as_str()),
             _ => None,
         };
         let open_index = row.cases().iter().position(|case| case.verdict.is_failure()).unwrap_or(0);
@@ -149,6 +153,7 @@ fn run_status(case: &CaseResult, is_checked: &bool) -> (&'static str, String) {
 fn run_excerpts(case: &CaseResult, is_checked: &bool) -> Vec<Excerpt> {
     let Some(evidence) = &case.evidence else { return Vec::new() };
     let is_dialogue = !evidence.transcript.is_empty();
+    // Each part has its title, its text, and whether it is shown.
     let parts = [
         ("input", &evidence.input, true),
         ("expected", &evidence.answer, *is_checked && !is_dialogue && !evidence.answer.is_empty()),

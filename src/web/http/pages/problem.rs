@@ -99,13 +99,13 @@ pub async fn page(
     render_page(&context, Section::Problems, title, page)
 }
 
-/// Returns the index of the statement with the tag `wanted`, such as `pt-BR`. Failing that, it is
-/// the one with the tag's first part, such as `pt`, or else the default statement.
+/// Returns the index of the statement with the tag `wanted`, such as `pt-BR`. Failing that, it
+/// picks the statement with the tag's first part, such as `pt`, or else the default statement.
 fn choose_statement(statements: &[Statement], wanted: &str) -> usize {
     let find = |wanted| {
-        statements
-            .iter()
-            .position(|it| it.language.as_ref().is_some_and(|tag| tag.eq_ignore_ascii_case(wanted)))
+        statements.iter().position(|statement| {
+            statement.language.as_ref().is_some_and(|tag| tag.eq_ignore_ascii_case(wanted))
+        })
     };
     find(wanted).or_else(|| find(wanted.split('-').next()?)).unwrap_or(0)
 }
@@ -116,7 +116,8 @@ impl ProblemPage<'_> {
         let mut translations = Vec::new();
         for (index, statement) in self.problem.info.statements.iter().enumerate() {
             let tag = statement.language.as_deref();
-            // The default statement has no tag. This word detects English well enough for a label.
+            // The default statement has no tag. Looking for "the" detects English well enough for a
+            // label.
             let rendered = self.problem.statements()[index].as_ref();
             let seems_english = rendered.is_ok_and(|rendered| rendered.html.contains(" the "));
             let name = language_name(tag.or(seems_english.then_some("en")));
@@ -177,8 +178,8 @@ pub async fn attachment(
         statements.flat_map(|rendered| &rendered.files).find(|file| file.name == name)
         && let Ok(bytes) = fs::read(&file.path)
     {
-        // An SVG that is opened by itself could run scripts, so it gets a sandbox. Browsers refuse
-        // to show a PDF in one.
+        // An SVG that is opened by itself could run scripts, so the browser is made to sandbox it.
+        // Browsers refuse to show a PDF in a sandbox.
         let policy = match file.media_type {
             "application/pdf" => "default-src 'none'; frame-ancestors 'none'",
             _ => "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",

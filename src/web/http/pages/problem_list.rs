@@ -1,11 +1,11 @@
-//! The first page: the list of problems, with a search and the viewer's marks.
+//! The first page: the list of problems, with a search and the viewer's status on each problem.
 
 use std::collections::BTreeSet;
 
 use askama::Template;
 use serde::Deserialize;
 
-use super::elements::{Link, Mark};
+use super::elements::{Link, StatusLabel};
 use super::layout::{Section, render_page};
 use crate::model::ProblemInfo;
 use crate::report::wording::line;
@@ -34,7 +34,7 @@ struct ProblemList<'a> {
     viewer: &'a Viewer,
     search: Search,
     /// The problems that match the search.
-    matches: Vec<(&'a ProblemInfo, Mark)>,
+    matches: Vec<(&'a ProblemInfo, StatusLabel)>,
     /// The tags and the two counts cover all problems, whether or not they match.
     tags: BTreeSet<String>,
     solved_count: usize,
@@ -54,7 +54,7 @@ pub async fn page(context: RequestContext, Query(search): Query<Search>) -> Http
     for (problem, cell) in context.problems().zip(cells) {
         list.tags.extend(problem.info.tags.iter().map(|tag| line(tag)));
         if list.search.matches(&problem.info, cell.is_solved()) {
-            list.matches.push((&problem.info, Mark::new(cell, problem.spec.max_score())));
+            list.matches.push((&problem.info, StatusLabel::new(cell, problem.spec.max_score())));
         }
     }
     render_page(&context, Section::Problems, "Problems", list)

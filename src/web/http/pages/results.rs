@@ -1,4 +1,5 @@
-//! The pages of one submission and of one run, and the requests that keep their panels live.
+//! The pages of one submission and of one run, and the requests that keep their panels (see
+//! `panel.rs`) live. A *run* tries a program without submitting it.
 //!
 //! A page's script asks for the panel again and again, and names the version that it has seen. Such
 //! a request is held back until there is a newer version.

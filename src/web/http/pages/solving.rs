@@ -1,4 +1,5 @@
-//! Handles what the editor sends: submissions, runs, searches for a failing input, and files to open.
+//! Handles what the editor sends: submissions, runs, searches for a failing input, and files to
+//! open. A *run* tries a program without submitting it.
 
 use axum::body::Bytes;
 use axum::response::Response;
@@ -11,12 +12,12 @@ use crate::web::http::{Form, HttpResult, Path, RequestContext};
 use crate::web::links;
 use crate::web::service::{Program, RunInput, SubmissionRecord, intake};
 
-/// Browsers end each line of these texts with CRLF, whatever the user typed.
+/// The editor's form. Browsers end each line of these texts with CRLF, whatever the user typed.
 #[derive(Deserialize)]
 pub struct EditorForm {
     language: String,
     source: String,
-    /// The learner's own input for a run. If it is blank, the run uses the samples.
+    /// The user's own input for a run. If it is blank, the run uses the samples.
     #[serde(default)]
     input: String,
 }
@@ -58,8 +59,9 @@ pub async fn search(context: RequestContext, Path(id): Path<i64>) -> HttpResult 
     Ok(point_to(&context, links::run(run_id)))
 }
 
-/// Returns the text of a file that the learner opens in the editor. The browser asks for it, so that
-/// a file's encoding is guessed in the same way there as everywhere else. Nothing is stored.
+/// Returns the text of a file that the user opens in the editor. The browser sends the file here,
+/// so that its encoding is guessed in the same way as everywhere else in Tribunal. Nothing is
+/// stored.
 pub async fn decode_file(bytes: Bytes) -> String {
     decode(&bytes).into_owned()
 }

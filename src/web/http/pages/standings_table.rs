@@ -8,7 +8,7 @@ use crate::web::http::HttpResult;
 use crate::web::joiners::visible_name;
 use crate::web::service::scores::{Students, ranked_students, standings};
 use crate::web::service::standings::Standing;
-use crate::web::service::{Cell, Scoreboard, Viewer};
+use crate::web::service::{ScoreCell, Scoreboard, Viewer};
 
 const ROWS_PER_PAGE: usize = 100;
 
@@ -57,8 +57,8 @@ impl StandingsTable {
         Ok(Self { is_icpc, columns, standings, students, own_account, page, page_count })
     }
 
-    /// Returns nothing if the cell is to be left blank.
-    fn view_of(&self, cell: &Cell) -> Option<CellView> {
+    /// Returns `None` if the cell is to be left blank.
+    fn view_of(&self, cell: &ScoreCell) -> Option<CellView> {
         let score = cell.best_score.map(show_score);
         let (tone, text) = match (cell.solved_minute, score) {
             (Some(minute), _) if self.is_icpc => ("good", format!("✓ {minute} min")),

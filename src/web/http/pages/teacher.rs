@@ -25,8 +25,10 @@ struct TeacherPage<'a> {
     own_account: i64,
     judge_error_count: i64,
     pending_count: i64,
+    /// The pending submissions that wait outside the queue (see `ParkedSubmission`).
     parked_count: usize,
-    /// Each problem that has results from before a change to its spec, with the number of those.
+    /// Each problem that has results from before a change to its spec, with the number of those
+    /// results.
     outdated: Vec<(Link, i64)>,
     /// The code is empty while joining is closed.
     join_code: String,

@@ -1,4 +1,4 @@
-//! The reasons why a problem from the browser extension is not saved, and the limits on one.
+//! The reasons why a problem from the browser extension is not saved, and the limits on its size.
 
 use std::io;
 

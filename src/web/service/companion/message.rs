@@ -11,12 +11,14 @@ use crate::units::{MAX_DURATION, MAX_SIZE};
 
 pub const SAMPLE_FOLDER: &str = "cases/sample";
 const MAX_TITLE_CHARACTERS: usize = 200;
+const MAX_REASON_LINES: usize = 1;
+const MAX_REASON_CHARACTERS: usize = 200;
 const MAX_URL_BYTES: usize = 4096;
 /// At four bytes each, these characters leave room for a suffix in a file name of 255 bytes.
 const MAX_SLUG_CHARACTERS: usize = 60;
 
-/// A problem as the extension describes it. One that [`Self::parse`] returns has samples, a web
-/// address, texts of one line, and file names without a path.
+/// A problem as the extension describes it. A message that [`Self::parse`] returns has samples, a
+/// web address, texts of one line, and file names without a path.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Message {
@@ -58,7 +60,13 @@ enum Stream {
 
 impl Message {
     pub fn parse(json: &[u8]) -> Result<Self, CompanionError> {
-        let malformed = |reason: &str| CompanionError::Malformed(clip(reason.as_bytes(), 1, 200));
+        let malformed = |reason: &str| {
+            CompanionError::Malformed(clip(
+                reason.as_bytes(),
+                MAX_REASON_LINES,
+                MAX_REASON_CHARACTERS,
+            ))
+        };
         let mut message: Self =
             serde_json::from_slice(json).map_err(|error| malformed(&error.to_string()))?;
         message.name = one_line(&message.name);
@@ -142,7 +150,7 @@ impl Message {
         for (key, name) in self.named_files() {
             text += &format!("\nThe {key} file is {}.\n", escape_markdown(name));
         }
-        if self.is_download() {
+        if self.is_output_only() {
             text += "\nThe original has you download the input and upload the output. Here, use \
                      standard input and standard output.\n";
         }
@@ -155,7 +163,8 @@ impl Message {
         text
     }
 
-    fn is_download(&self) -> bool {
+    /// Whether the original judge has contestants download the input and upload the output.
+    fn is_output_only(&self) -> bool {
         self.input == Some(Stream::Regex) || self.output == Some(Stream::Regex)
     }
 
@@ -164,7 +173,7 @@ impl Message {
         let mut files = Vec::new();
         for (key, stream) in [("input", &self.input), ("output", &self.output)] {
             if let Some(Stream::File { file_name }) = stream
-                && !self.is_download()
+                && !self.is_output_only()
             {
                 files.push((key, file_name.trim()));
             }

@@ -1,7 +1,7 @@
 //! Saves a problem that the Competitive Companion browser extension sends, as a problem folder.
 //!
-//! `message` checks what was sent and turns it into files, and `save` writes those. What is sent
-//! comes from a web page, so it is never trusted as a path, as TOML or as Markdown.
+//! `message` checks the extension's JSON and turns it into files, and `save` writes those files.
+//! The JSON comes from a web page, so it is never trusted as a path, as TOML or as Markdown.
 
 mod error;
 mod message;

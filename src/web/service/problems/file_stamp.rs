@@ -1,4 +1,4 @@
-//! Tells whether files have changed, from their metadata alone.
+//! Detects whether files have changed, from their metadata alone.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -30,8 +30,9 @@ pub fn stamp_files(paths: &[PathBuf], ignored_folder: &Path) -> FileStamp {
         for entry in walk.into_iter().filter_entry(is_covered).flatten() {
             hasher.update(entry.path().as_os_str().as_encoded_bytes());
             if let Ok(file) = entry.path().metadata() {
-                let facts = [file.ino() as i64, file.len() as i64, file.ctime(), file.ctime_nsec()];
-                hasher.update(facts.map(i64::to_le_bytes).as_flattened());
+                let fields =
+                    [file.ino() as i64, file.len() as i64, file.ctime(), file.ctime_nsec()];
+                hasher.update(fields.map(i64::to_le_bytes).as_flattened());
             }
         }
     }

@@ -40,9 +40,10 @@ type ApplyFlags = dyn Fn(Vec<&mut Problem>) + Send + Sync;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum RefreshMode {
-    /// Waits for the files to settle, and times the solutions of packages that need it.
+    /// Waits for the files to settle, and times the solutions of packages whose time limit is
+    /// derived from them.
     Poll,
-    /// Waits for neither, because somebody is waiting for the result. A later poll does the timing.
+    /// Does neither, because somebody is waiting for the result. A later poll does the timing.
     Immediate,
 }
 
@@ -57,7 +58,7 @@ pub struct Library {
 
 #[derive(Default)]
 struct PollState {
-    /// The inputs that the current set was made from, unless it must be made again in any case.
+    /// The inputs that the current set was made from. `None` makes the next refresh load a new set.
     loaded: Option<Inputs>,
     /// The inputs that the last refresh saw.
     seen: Option<Inputs>,
@@ -83,7 +84,7 @@ impl Library {
         lock(&self.current).clone()
     }
 
-    /// Makes a new problem set if anything has changed, and then returns the one that it replaces.
+    /// Makes a new problem set if anything has changed, and then returns the set that it replaces.
     pub fn refresh(&self, engine: &Engine, mode: RefreshMode) -> Option<Arc<ProblemSet>> {
         let mut state = lock(&self.poll_state);
         let config = match &self.sources.config_file {
@@ -239,7 +240,7 @@ fn is_empty_folder(path: &Path) -> bool {
 }
 
 /// Judges a problem's solutions one at a time, so that they take turns with students' submissions.
-/// Returns nothing if the cluster has no worker now.
+/// Returns `None` if the cluster has no worker now.
 fn time_solutions(engine: &Engine, jobs: &[Job]) -> Option<Vec<JobResult>> {
     let judge = |job| match engine.try_judge(slice::from_ref(job), &|_| {}).remove(0) {
         Ok(result) => Some(result),

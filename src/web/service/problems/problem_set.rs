@@ -1,6 +1,7 @@
 //! [`ProblemSet`] is everything that the server offers at one moment.
 //!
-//! It holds secret problems too. What one user may see of it is decided by `access`.
+//! It also holds the problems of contests that have not begun. `service/access.rs` decides what
+//! each user may see.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -71,7 +71,8 @@ fn read_example((number, example): (usize, &Example)) -> Option<Sample> {
 fn read_files(name: String, input: &Path, answer: Option<&Path>) -> Option<Sample> {
     let mut truncated = false;
     let mut read_text = |path| {
-        let mut bytes = read_just_past(open_case(path, false).ok()?, MAX_SHOWN_BYTES)?;
+        let is_raw = false;
+        let mut bytes = read_just_past(open_case(path, is_raw).ok()?, MAX_SHOWN_BYTES)?;
         truncated |= bytes.len() > MAX_SHOWN_BYTES;
         bytes.truncate(MAX_SHOWN_BYTES);
         Some(visible(&bytes))

@@ -1,7 +1,7 @@
-//! The digest that is stored with each result, and that tells whether the result is outdated.
+//! The digest that is stored with each result, and that shows whether the result is outdated.
 //!
-//! The digest goes by the contents of what judging depends on. So a new statement, a new file time
-//! or an edit that is undone makes no result outdated.
+//! The digest is a hash of the problem's [`JudgeSpec`], in which files count by their contents. So
+//! a new statement, a new file time or an edit that is undone makes no result outdated.
 
 use std::io;
 use std::mem::take;

@@ -103,7 +103,7 @@ fn naive(entries: &[ScoreEntry], scoring: Scoring) -> Vec<Standing> {
         let until = &own[..accepted.map_or(own.len(), |index| index + 1)];
         let heeded = if is_icpc { until } else { &own };
         let counts = |e: &&&&ScoreEntry| matches!(e.verdict, Some(AC | WA));
-        Cell {
+        ScoreCell {
             tries: until.iter().filter(counts).count() as u32,
             pending: heeded.iter().filter(|e| matches!(e.verdict, None | Some(JE))).count() as u32,
             solved_minute: accepted.map(|index| own[index].submitted_at.as_second() / 60),
@@ -173,7 +173,7 @@ proptest! {
 }
 
 #[test]
-fn nothing_is_pending_after_full_marks() {
+fn nothing_is_pending_after_full_score() {
     let problems = ["a".to_owned()];
     let mut scoreboard = Scoreboard::for_practice(&problems);
     for (account, score) in [(1, 100.0), (2, 99.0)] {
@@ -181,7 +181,7 @@ fn nothing_is_pending_after_full_marks() {
         scoreboard.add(judged);
         scoreboard.add(ScoreEntry { verdict: None, ..judged });
     }
-    scoreboard.clear_pending_after_full_marks("a", 100.0);
+    scoreboard.clear_pending_after_full_score("a", 100.0);
     let standings = scoreboard.into_standings();
     assert_eq!([standings[0].cells[0].pending, standings[1].cells[0].pending], [0, 1]);
 }

@@ -152,7 +152,7 @@ impl Store {
         }
     }
 
-    /// Makes an account. Returns nothing if its name is taken, or if the teacher's code is spent.
+    /// Makes an account. Returns `None` if its name is taken, or if the teacher's code is spent.
     pub fn add_account(
         &self,
         invitation: Invitation,
@@ -191,7 +191,8 @@ impl Store {
         self.execute("UPDATE accounts SET role = ? WHERE id = ?", (role.name(), account))
     }
 
-    /// Also ends the account's sessions and tokens, since the old password may have made them.
+    /// Stores a new password's hash, and ends the account's sessions and tokens, since the old
+    /// password may have made them.
     pub fn set_password(&self, account: i64, password_hash: &str) -> StoreResult<()> {
         self.write(|transaction| {
             transaction.execute(
@@ -237,14 +238,14 @@ impl Store {
         )
     }
 
-    /// Does nothing unless the token belongs to `account`.
+    /// Deletes a token, but only if it belongs to `account`.
     pub fn revoke_token(&self, account: i64, id: i64) -> StoreResult<()> {
         let sql = "DELETE FROM credentials WHERE account = ? AND id = ? AND kind = 'token'";
         self.execute(sql, [account, id])
     }
 }
 
-/// An unknown role is read as suspended, which grants nothing.
+/// Reads [`ACCOUNT_COLUMNS`]. An unknown role is read as suspended, which grants nothing.
 fn read_account(row: &Row) -> rusqlite::Result<Account> {
     let role_name: String = row.get(3)?;
     let role = [Role::Student, Role::Teacher, Role::Local]
@@ -260,7 +261,7 @@ fn read_account(row: &Row) -> rusqlite::Result<Account> {
     })
 }
 
-/// Returns the new account, or nothing if its name is taken.
+/// Returns the new account, or `None` if its name is taken.
 fn insert_account(
     transaction: &Connection,
     name: &str,
@@ -268,7 +269,8 @@ fn insert_account(
     role: Role,
     password_hash: &str,
 ) -> rusqlite::Result<Option<Account>> {
-    // The local user has no key, so nobody can log in under that name or is kept from taking it.
+    // The key is the name as logins compare it. The local user has no key, so nobody can log in
+    // under that name or is kept from taking it.
     let key = (role != Role::Local).then(|| fold_name(name));
     let sql = format!(
         "INSERT INTO accounts (name, key, number, role, password, joined) VALUES (?, ?, ?, ?, ?, ?)

@@ -9,6 +9,9 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::error::StoreResult;
 
+/// Makes one step of SQLite's backup copy the whole database.
+const ALL_PAGES: i32 = -1;
+
 pub fn connect(path: &Path, mode: OpenFlags) -> rusqlite::Result<Connection> {
     let connection = Connection::open_with_flags(path, mode | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_timeout(Duration::from_secs(10))?;
@@ -27,17 +30,17 @@ pub fn connect_writer(path: &Path) -> rusqlite::Result<Connection> {
 
 /// Writes the database as it is at one moment to a new file. The file appears whole or not at all,
 /// and never replaces another.
-pub fn copy_database(source: &Connection, target: &Path) -> StoreResult<()> {
+pub fn copy_database(source: &Connection, destination: &Path) -> StoreResult<()> {
     // The parent of a bare file name is empty, which names no folder.
-    let folder = Path::new(".").join(target.parent().unwrap_or(target));
+    let folder = Path::new(".").join(destination.parent().unwrap_or(destination));
     let draft = tempfile::NamedTempFile::new_in(folder)?;
     let mut copy = connect(draft.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     // One step copies one snapshot. Several steps would start again after each write.
-    if Backup::new(source, &mut copy)?.step(-1)? != StepResult::Done {
+    if Backup::new(source, &mut copy)?.step(ALL_PAGES)? != StepResult::Done {
         return Err(io::Error::other("the database is locked; try again").into());
     }
     copy.close().map_err(|(_, error)| error)?;
     draft.as_file().sync_all()?;
-    draft.persist_noclobber(target).map_err(io::Error::from)?;
+    draft.persist_noclobber(destination).map_err(io::Error::from)?;
     Ok(())
 }

@@ -76,12 +76,13 @@ impl Store {
     }
 
     /// Writes the database as it is at one moment to a new file.
-    pub fn back_up(&self, target: &Path) -> StoreResult<()> {
-        copy_database(&lock(&self.writer), target)
+    pub fn back_up(&self, destination: &Path) -> StoreResult<()> {
+        copy_database(&lock(&self.writer), destination)
     }
 
     /// Moves everything from SQLite's log into the database's file, so that a copy of that file
-    /// alone is whole. A server must ask for this when it stops, since its threads never drop the store.
+    /// alone is whole. A server must call this method when it stops, since its threads never drop
+    /// the store.
     pub fn checkpoint(&self) -> StoreResult<()> {
         Ok(lock(&self.writer).execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }

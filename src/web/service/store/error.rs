@@ -6,7 +6,7 @@ use rusqlite::ErrorCode;
 
 pub type StoreResult<T> = Result<T, StoreError>;
 
-/// A message's "it" is the database, whose path the caller puts in front.
+/// In each message, "it" is the database, whose path the caller puts in front.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(

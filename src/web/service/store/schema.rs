@@ -12,12 +12,12 @@ use super::error::{StoreError, StoreResult};
 
 /// The version that `schema.sql` makes, which is that of release 0.1.0.
 pub const BASE_VERSION: i64 = 2;
-/// Each of these leads to the next version, starting from [`BASE_VERSION`].
+/// Each of these SQL statements leads to the next version, starting from [`BASE_VERSION`].
 pub const MIGRATIONS: &[&str] = &[];
 /// This spells "Trib". SQLite keeps a field for it, to tell the files of applications apart.
 const APPLICATION_ID: i64 = 0x5472_6962;
 
-/// Returns the version of the database at `path`, or nothing if it is absent or empty. Fails unless
+/// Returns the version of the database at `path`, or `None` if it is absent or empty. Fails unless
 /// `migrations` can bring it up to date. Nothing is written.
 pub fn read_version(path: &Path, migrations: &[&str]) -> StoreResult<Option<i64>> {
     if !path.exists() {

@@ -3,6 +3,10 @@
 //! A submission is judged in *rounds*. Handing it in starts round 1, and each rejudge starts
 //! another. The submission is *pending* until its latest round has a result. A round ends in one
 //! transaction and only once, so whatever is pending after a crash is simply judged again.
+//!
+//! Three columns have names that do not explain them: `at` is the time of the submission, `terms`
+//! is the digest of the spec that it was judged by (see `problems/spec_digests.rs`), and
+//! `judgement` is the stored result.
 
 use std::time::Duration;
 
@@ -90,7 +94,8 @@ impl Filter<'_> {
             None => "TRUE",
         }
         .to_owned();
-        // An account has few submissions, and the plus keeps SQLite to the index of accounts.
+        // An account has few submissions, and the `+` makes SQLite use the index on `account` and
+        // not the one on `problem`.
         let problem_test = if self.account.is_some() { "+problem = ?" } else { "problem = ?" };
         let tests: [(_, Value); _] = [
             ("submissions.id = ?", self.id.into()),
@@ -145,7 +150,7 @@ impl Store {
         let json = serde_json::to_string(&StoredResult { student, result: (&row.result).into() })?;
         let verdict = row.verdict().map(Verdict::code);
         let cpu_micros = row.slowest_case().map(|case| case.cpu.as_micros() as i64);
-        let memory = cpu_micros.and(Some(row.peak_memory().0 as i64));
+        let memory = cpu_micros.is_some().then_some(row.peak_memory().0 as i64);
 
         self.write(|transaction| {
             let updated_count = transaction.execute(
@@ -162,7 +167,8 @@ impl Store {
         })
     }
 
-    /// Makes these submissions pending in a new round, whether or not they are pending already.
+    /// Makes the submissions that match `filter` pending in a new round, whether or not they are
+    /// pending already.
     pub fn start_new_round(&self, filter: Filter) -> StoreResult<Reopened> {
         let (condition, values) = filter.to_sql();
         let select =
@@ -210,7 +216,8 @@ impl Store {
 
     /// Returns all pending submissions, the newest first.
     pub fn pending_submissions(&self) -> StoreResult<Vec<SubmissionRecord>> {
-        self.submissions(Filter { is_pending: Some(true), ..Filter::default() }, u32::MAX)
+        let no_limit = u32::MAX;
+        self.submissions(Filter { is_pending: Some(true), ..Filter::default() }, no_limit)
     }
 
     /// Returns up to `max_count` submissions, the newest first.
@@ -270,7 +277,7 @@ impl Store {
         Ok(Some(Row::new(result.into(), workflow)))
     }
 
-    /// Passes each of these submissions to `visit`, the oldest first.
+    /// Passes each submission that matches `filter` to `visit`, the oldest first.
     pub fn for_each_entry(
         &self,
         filter: Filter,

@@ -7,11 +7,11 @@ use std::io;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::converter::Converter;
+use super::converter::{Converter, NO_ENVIRONMENT};
 use super::input::Macro;
 use super::lexer::Token;
 use super::vocabulary;
-use super::writer::GroupKind;
+use super::writer::{GroupKind, NO_TAG};
 use crate::web::statement::attachments::Attachments;
 use crate::web::statement::html_tokens::escape;
 
@@ -23,8 +23,11 @@ impl Converter {
             "end" => self.end_environment(),
             "item" => self.list_item(),
             "par" => self.writer.end_paragraph(),
-            "(" => self.write_formula(&Token::command(")"), false, ""),
-            "[" => self.write_formula(&Token::command("]"), true, ""),
+            "(" | "[" => {
+                let is_display = name == "[";
+                let end = Token::command(if is_display { "]" } else { ")" });
+                self.write_formula(&end, is_display, NO_ENVIRONMENT);
+            }
             "\\" | "tabularnewline" => self.end_line_or_row(),
             "newline" | "linebreak" => self.writer.line_break(),
             "multicolumn" | "multicol" | "multirow" => self.spanning_cell(name),
@@ -37,7 +40,7 @@ impl Converter {
             }
             "href" => {
                 let url = escape(&self.input.text_argument());
-                self.open_argument("");
+                self.open_argument(NO_TAG);
                 self.writer.add_style(&format!("a href=\"{url}\""));
             }
             "footnote" => self.footnote(),
@@ -55,13 +58,13 @@ impl Converter {
         } else if let Some((combining, standalone)) = vocabulary::accent(name) {
             self.accent(combining, standalone);
         } else if let Some(tag) = vocabulary::declaration(name) {
-            // Polygon's authors write `\bf{a}` and mean it for no more than `a`.
+            // Polygon's authors write `\bf{a}` and mean the style to apply only to `a`.
             if self.input.is_at_nonempty_group() {
-                self.open_argument("");
+                self.open_argument(NO_TAG);
             }
             self.writer.add_style(tag);
         } else if let Some(tag) = vocabulary::style(name) {
-            self.open_argument("");
+            self.open_argument(NO_TAG);
             self.writer.add_style(tag);
         } else if let Some(tag) = vocabulary::block(name) {
             self.block_command(name, tag);
@@ -78,7 +81,7 @@ impl Converter {
     }
 
     /// Opens a group that the next argument will fill and close. It is a block unless `tag` is
-    /// empty.
+    /// [`NO_TAG`].
     fn open_argument(&mut self, tag: &str) {
         self.input.skip_spaces();
         if !self.input.take_if(&Token::OpenBrace) {
@@ -89,7 +92,7 @@ impl Converter {
         self.writer.open_group(GroupKind::Braces, tag);
     }
 
-    /// Puts an accent on the next argument, or writes it by itself if that is empty.
+    /// Puts an accent on the next argument, or writes it by itself if the argument is empty.
     fn accent(&mut self, combining: char, standalone: char) {
         // LaTeX needs a dotless i or j under an accent, and Unicode the plain letter.
         let base = self.input.text_argument().replace("\\i", "i").replace("\\j", "j");
@@ -152,7 +155,7 @@ impl Converter {
             // What is pushed last is read first, so the space follows the label.
             self.input.push(&[Token::Space]);
             self.input.push_closed(&label);
-            self.writer.open_group(GroupKind::Braces, "");
+            self.writer.open_group(GroupKind::Braces, NO_TAG);
             self.writer.add_style("strong");
         }
     }

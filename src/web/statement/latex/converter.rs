@@ -11,6 +11,9 @@ use super::writer::HtmlWriter;
 use crate::web::statement::draft::Formulas;
 use crate::web::statement::mathml::Formula;
 
+/// The environment of a formula that needs none around it.
+pub const NO_ENVIRONMENT: &str = "";
+
 #[derive(Default)]
 pub struct Converter {
     pub input: Input,
@@ -34,8 +37,8 @@ pub struct Converter {
 }
 
 impl Converter {
-    /// Reads a formula up to `end` and writes its placeholder. The formula is wrapped in
-    /// `environment`, unless that is empty.
+    /// Reads a formula up to `end` and writes its placeholder (see `statement/draft.rs`). The
+    /// formula is wrapped in `environment`, unless that is [`NO_ENVIRONMENT`].
     pub fn write_formula(&mut self, end: &Token, is_display: bool, environment: &str) {
         let mut latex = read_formula(&mut self.input, end);
         if !environment.is_empty() {
@@ -43,7 +46,8 @@ impl Converter {
         }
         let source = format!("${latex}$");
         let mut html = self.formulas.add(Formula { source, latex, is_display });
-        // Inside `<code>` a formula would be shown as its source, so it steps outside.
+        // Inside `<code>` a formula would be shown as its source, so the element is closed around
+        // it.
         if self.writer.is_in_code() {
             html = format!("</code>{html}<code>");
         }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io;
 
-use super::converter::Converter;
+use super::converter::{Converter, NO_ENVIRONMENT};
 use super::lexer::Token;
-use super::writer::GroupKind;
+use super::writer::{GroupKind, NO_TAG};
 use crate::web::statement::attachments::Attachments;
 use crate::web::statement::draft::Draft;
 use crate::web::statement::html_tokens::escape;
@@ -57,7 +57,7 @@ impl Converter {
                     let shown = self.typeset(typed);
                     self.writer.text(shown.encode_utf8(&mut [0; 4]));
                 }
-                Token::OpenBrace => self.writer.open_group(GroupKind::Braces, ""),
+                Token::OpenBrace => self.writer.open_group(GroupKind::Braces, NO_TAG),
                 Token::CloseBrace => self.writer.close_group_if(GroupKind::Braces),
                 Token::Space => self.writer.space(),
                 Token::Paragraph => self.writer.end_paragraph(),
@@ -80,7 +80,7 @@ impl Converter {
     /// Converts `$...$` or `$$...$$`, whose first dollar sign has been taken.
     fn dollar_formula(&mut self) {
         let is_display = self.input.take_char('$');
-        self.write_formula(&Token::Char('$'), is_display, "");
+        self.write_formula(&Token::Char('$'), is_display, NO_ENVIRONMENT);
         if is_display {
             self.input.take_char('$');
         }

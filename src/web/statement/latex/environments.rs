@@ -7,7 +7,7 @@ use super::converter::Converter;
 use super::lexer::Token;
 use super::table::Table;
 use super::vocabulary;
-use super::writer::GroupKind;
+use super::writer::{GroupKind, NO_TAG};
 
 /// These environments hold drawing instructions, which would mean nothing as text.
 const DRAWINGS: [&str; 6] = ["tikzpicture", "picture", "pspicture", "asy", "circuitikz", "forest"];
@@ -21,7 +21,8 @@ impl Converter {
         }
         let name = full_name.trim_end_matches('*');
         if let Some(environment) = vocabulary::formula_environment(name) {
-            self.write_formula(&Token::command("end"), name != "math", environment);
+            let is_display = name != "math";
+            self.write_formula(&Token::command("end"), is_display, environment);
             // This drops the name after `\end`.
             self.input.argument();
         } else if DRAWINGS.contains(&name) {
@@ -83,7 +84,7 @@ impl Converter {
             self.input.optional_argument();
             self.writer.open_group(GroupKind::Environment, tag);
         } else {
-            self.writer.open_group(GroupKind::Environment, "");
+            self.writer.open_group(GroupKind::Environment, NO_TAG);
         }
         // A declaration such as `\small` may also be used as an environment.
         if let Some(tag) = vocabulary::declaration(name) {
@@ -92,7 +93,8 @@ impl Converter {
     }
 
     /// Turns Polygon's `{title}{input file}{output file}{time}{memory}` into `\problemname{title}`.
-    /// The page has the rest from the problem itself, and authors may leave the last out.
+    /// The page takes the other four from the problem itself, and authors may leave out the last
+    /// arguments.
     fn polygon_heading(&mut self) {
         let title = self.input.argument();
         for _ in 0..4 {

@@ -1,6 +1,7 @@
 //! Converts the LaTeX commands that name a file: images, included LaTeX and included listings.
 //!
-//! Only files that `attachments` holds to be public are used. Any other name leaves a notice.
+//! Only files that are public (see `statement/attachments.rs`) are used. Any other name leaves a
+//! notice.
 
 use std::io;
 

@@ -88,12 +88,12 @@ impl Input {
         if self.is_over_budget() { None } else { self.stack.pop() }
     }
 
-    /// Takes the next token if it is `wanted`, and tells whether it was.
+    /// Takes the next token if it is `wanted`, and returns whether it was.
     pub fn take_if(&mut self, wanted: &Token) -> bool {
         self.stack.pop_if(|next| next == wanted).is_some()
     }
 
-    /// Takes the next token if it is the character `wanted`, and tells whether it was.
+    /// Takes the next token if it is the character `wanted`, and returns whether it was.
     pub fn take_char(&mut self, wanted: char) -> bool {
         self.take_if(&Token::Char(wanted))
     }
@@ -102,12 +102,12 @@ impl Input {
         while self.take_if(&Token::Space) {}
     }
 
-    /// Tells whether the next token is `{`.
+    /// Whether the next token is `{`.
     pub fn is_at_group(&self) -> bool {
         self.stack.last() == Some(&Token::OpenBrace)
     }
 
-    /// Tells whether the next token is `{` and the one after it is not `}`.
+    /// Whether the next token is `{` and the one after it is not `}`.
     pub fn is_at_nonempty_group(&self) -> bool {
         self.is_at_group() && !self.stack.ends_with(&[Token::CloseBrace, Token::OpenBrace])
     }
@@ -205,7 +205,7 @@ impl Input {
         text.trim().to_owned()
     }
 
-    /// Expands the author's macro called `name`, and tells whether there is one.
+    /// Expands the author's macro called `name`, and returns whether there is one.
     pub fn try_expand(&mut self, name: &str) -> bool {
         let Some(definition) = self.macros.get(name).cloned() else { return false };
         self.expand(&definition);
@@ -240,18 +240,18 @@ impl Input {
     /// Takes the definition that follows `command`, which is one of `DEFINING_COMMANDS`.
     fn define(&mut self, command: &str) {
         self.take_char('*');
-        let target = self.argument();
+        let defined_name = self.argument();
         let mut definition = self.take_parameters_and_body(command);
 
         if command.ends_with("environment") {
-            let name = self.expand_to_text(&target);
+            let name = self.expand_to_text(&defined_name);
             let end = Macro { body: self.argument(), ..Macro::default() };
             self.macros.insert(format!("begin {name}").into(), Rc::new(definition));
             self.macros.insert(format!("end {name}").into(), Rc::new(end));
             return;
         }
 
-        let [Token::Command(name)] = &target[..] else { return };
+        let [Token::Command(name)] = &defined_name[..] else { return };
         if command == "DeclareMathOperator" {
             definition.body =
                 [tokenise("\\operatorname{"), definition.body, vec![Token::CloseBrace]].concat();

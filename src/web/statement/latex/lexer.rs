@@ -32,7 +32,7 @@ impl Token {
         matches!(self, Self::Command(name) if **name == *wanted)
     }
 
-    /// Tells whether this is a command whose name is a word. A space after it only ends that name.
+    /// Whether this is a command whose name is a word. A space after it only ends that name.
     fn is_word_command(&self) -> bool {
         matches!(self, Self::Command(name) if name.starts_with(is_letter))
     }

@@ -12,6 +12,9 @@ use crate::web::statement::html_tokens::escape;
 /// Further styles are ignored, since every paragraph repeats all that are in force.
 const MAX_STYLES: usize = 12;
 
+/// The tag of a group that is no HTML element.
+pub const NO_TAG: &str = "";
+
 #[derive(Default)]
 pub struct HtmlWriter {
     pub html: String,
@@ -148,7 +151,7 @@ impl HtmlWriter {
         self.styles.truncate(kept);
     }
 
-    /// Opens a group. Unless `tag` is empty, the group is also a block element with that tag.
+    /// Opens a group. Unless `tag` is [`NO_TAG`], the group is also a block element with that tag.
     pub fn open_group(&mut self, kind: GroupKind, tag: &str) {
         if !tag.is_empty() {
             self.block(&format!("<{tag}>"));
@@ -163,7 +166,7 @@ impl HtmlWriter {
         self.groups.last().map(|group| group.kind)
     }
 
-    /// Tells whether the innermost group is a `description` environment.
+    /// Whether the innermost group is a `description` environment.
     pub fn is_in_description_list(&self) -> bool {
         self.groups.last().is_some_and(|group| group.element == "dl")
     }
