@@ -51,8 +51,8 @@ pub enum Status {
 }
 
 /// Declares a record whose fields have the same names as those of a type in the model, and the
-/// conversions between the two. The compiler then reports a field that only one of them has.
-/// `as` names a function that converts a field which itself holds a record.
+/// conversions between the two. The compiler then reports a field that only one of them has. Where
+/// a field itself holds a record, `as` names the function that converts that field.
 macro_rules! record {
     ($record:ident of $model:ident { $($field:ident: $kind:ty $(as $convert:ident)?,)* }) => {
         #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,4 +1,5 @@
-//! Digests of a [`JudgeSpec`] and of its parts, which tell whether an earlier result still holds.
+//! Digests of a [`JudgeSpec`] and of its parts, which show whether an earlier result is still
+//! valid.
 //!
 //! A digest covers every serialized setting, and the contents of every file that the settings name.
 //! It does not depend on where the files lie, on their times, or on Tribunal's version. The server
@@ -16,7 +17,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::model::{JudgeSpec, SplitSpec};
 
 /// Makes digests, and reads each file only once. It does not notice later changes to a file, so
-/// use a new one for each look at a problem.
+/// make a new digester whenever the problem's files may have changed.
 #[derive(Default)]
 pub struct Digester {
     file_hashes: HashMap<PathBuf, Hash>,

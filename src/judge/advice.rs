@@ -5,7 +5,7 @@
 use crate::model::{CaseResult, Verdict};
 use crate::runner::CaseRunner;
 
-/// Returns advice for the program of `runner`, which got these results, if there is any.
+/// Returns advice, if there is any, for the program of `runner`, whose results are `cases`.
 pub fn for_results(runner: &CaseRunner<'_>, cases: &[CaseResult]) -> Option<String> {
     let failed = cases.iter().filter(|case| case.verdict.is_failure()).count();
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();

@@ -1,4 +1,5 @@
-//! The [`Engine`], through which every command, the server and the workers have jobs judged.
+//! The [`Engine`], through which every command, the server and the workers have jobs judged. It
+//! looks each job up in the result cache, hands it to the [`Executor`], and stores the new result.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -12,10 +13,11 @@ use super::{Batch, Executed, Executor, Job, KnownResults, Observer, Unserved, Wo
 use crate::language::{Builder, Catalog};
 use crate::model::{Event, JobResult, Submission, Verdict};
 
-/// A signal that is sent to a whole service reaches all its processes within this time.
+/// A signal that is sent to a whole service, as by systemd, reaches all its processes within this
+/// time.
 const SIGNAL_DELAY: Duration = Duration::from_millis(20);
 
-/// Judges jobs with one executor, under the result cache.
+/// Judges jobs with one executor, and reuses the results that the result cache has.
 #[derive(Debug)]
 pub struct Engine {
     pub builder: Builder,
@@ -60,7 +62,8 @@ impl Engine {
         jobs: &[Job<'_>],
         observer: Observer<'_>,
     ) -> Vec<Result<JobResult, Unserved>> {
-        // A lone submission has nobody to be hidden from, and it may be a system program.
+        // Submissions must not read each other's files. A lone submission needs no hiding, and it
+        // may be a system program, which has to stay visible.
         if jobs.len() > 1 {
             self.builder.sandbox.hide(jobs.iter().filter_map(|job| match &job.submission {
                 Submission::Path(path) => Some(path),
@@ -71,18 +74,18 @@ impl Engine {
         observer(Event::Planned { cases });
 
         let cache = ResultCache::new(&self.builder.cache, jobs, self.is_remote());
-        let entries: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
+        let cached_jobs: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
         let look_up = |index: usize| match cache.look_up(&jobs[index]) {
-            Some((entry, known)) => {
-                entries[index].get_or_init(|| entry);
+            Some((cached, known)) => {
+                cached_jobs[index].get_or_init(|| cached);
                 known
             }
             None => KnownResults { cases: jobs[index].known_cases.clone(), ..Default::default() },
         };
         let results: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
         let finish = |index: usize, executed: Result<Executed, Unserved>| {
-            let result = executed.map(|executed| match entries[index].get() {
-                Some(entry) => entry.complete(executed),
+            let result = executed.map(|executed| match cached_jobs[index].get() {
+                Some(cached) => cached.complete(executed),
                 None => executed.result,
             });
             if result.is_ok() {
@@ -122,7 +125,8 @@ impl Engine {
         self.executor.hide(&paths);
     }
 
-    /// Calls `work`, which runs one program at a time, when it is its turn among the jobs.
+    /// Waits for a slot of this machine's scheduler, as a job does, and then calls `work`. `work`
+    /// must run only one program at a time.
     pub fn in_turn<T>(&self, work: impl FnOnce() -> T) -> T {
         let _slot = self.local.scheduler.wait_for_slot();
         work()
@@ -139,9 +143,10 @@ impl Engine {
     }
 }
 
-/// A signal to a whole service also ends its programs, which then seem to have failed. If `result`
-/// could come from that, this waits until such a signal would have reached this process too. The
-/// caller can then tell whether it is being stopped, and discard the result.
+/// Waits briefly if `result` could be due to a signal that was sent to the whole service. Such a
+/// signal also ends the judged programs, which then seem to have failed. After the wait the signal
+/// has reached this process too, so the caller can see that it is being stopped, and discard the
+/// result.
 pub fn await_signal(result: &JobResult) {
     if result.verdict() == Some(Verdict::JudgeError) || result.count(Verdict::RuntimeError) > 0 {
         std::thread::sleep(SIGNAL_DELAY);

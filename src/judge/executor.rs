@@ -1,4 +1,5 @@
-//! The seam between the engine and whatever runs its jobs: this machine, or a cluster's workers.
+//! The interface between the engine and whatever runs its jobs: this machine, or a cluster's
+//! workers.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
@@ -22,7 +23,8 @@ pub trait Executor: Debug + Send + Sync {
         None
     }
 
-    /// Has workers that share this machine's files hide these from the programs of later jobs.
+    /// Makes workers that share this machine's file system hide the paths from the programs of
+    /// later jobs.
     fn hide(&self, _paths: &[&Path]) {}
 }
 
@@ -32,8 +34,8 @@ pub struct Batch<'a> {
     pub jobs: &'a [Job<'a>],
     /// Receives the start of each job and the end of each case.
     pub observer: Observer<'a>,
-    /// Returns the results that are known of a job. Call it once, just before the job would run, so
-    /// that it finds the results of an equal job earlier in the batch.
+    /// Returns a job's results from the result cache. Call this once, just before the job would
+    /// run, so that it finds the results of an equal job earlier in the batch.
     pub look_up: &'a (dyn Fn(usize) -> KnownResults + Sync),
     /// Takes a job's result as soon as the job is over.
     pub finish: &'a (dyn Fn(usize, Result<Executed, Unserved>) + Sync),
@@ -43,7 +45,7 @@ pub struct Batch<'a> {
 #[derive(Debug, Default)]
 pub struct KnownResults {
     /// The [`Executed::fingerprint`] of each run that gave these results. They may be used only if
-    /// the executor still has the builds or toolchains behind every one.
+    /// the executor still has the builds or toolchains behind every fingerprint.
     pub fingerprints: BTreeSet<String>,
     /// The outcome of each case, in case order. A case that is `None`, or past the end, must be run.
     pub cases: Vec<Option<CaseOutcome>>,
@@ -58,7 +60,7 @@ pub struct Executed {
     /// more than its outcome and its score.
     pub result: JobResult,
     /// Names what the result depends on besides the job itself, such as the toolchain. The result
-    /// is not cached without it.
+    /// is not cached without a fingerprint.
     pub fingerprint: Option<String>,
 }
 
@@ -66,7 +68,7 @@ pub struct Executed {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Workers {
     pub count: usize,
-    /// How many jobs they take at once, together.
+    /// How many jobs all the workers together run at once.
     pub slots: usize,
     /// The description of a toolchain, for the id of each language that a worker has or had.
     pub toolchains: BTreeMap<String, String>,
@@ -74,7 +76,7 @@ pub struct Workers {
     pub is_cut_off: bool,
 }
 
-/// The reason why no worker took a job. It may well be taken if it is sent again later.
+/// The reason why no worker took a job. The job may well be taken if it is sent again later.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unserved {
     /// There are workers, but none has the toolchains.

@@ -1,4 +1,5 @@
-//! Infers a package's time limit and its highest score, by running its solutions.
+//! Infers a package's time limit and its highest score, by running its solutions. This is the
+//! second step of `preparation`.
 //!
 //! The measurements are kept in the cache, keyed by the problem's spec, its solutions and their
 //! toolchains. So an inferred limit does not move from one run to the next, and neither do verdicts.
@@ -24,11 +25,11 @@ const PROVISIONAL_LIMIT: Duration = Duration::from_secs(60);
 /// A measuring run can stand for a judging run if it stayed under this part of the final limit.
 const SAFE_PART_OF_LIMIT: f64 = 0.9;
 
-/// The plan for inferring what one problem leaves open.
+/// The work of inferring the time limit, the highest score or both, for one problem.
 pub struct Inference {
     /// The problem under its provisional limit.
     problem: PreparedProblem,
-    /// There is no key if a file cannot be read.
+    /// The key of the measurements in the cache. There is none if a file cannot be read.
     key: Option<Key>,
     /// These are from the cache, or else empty until the solutions have run.
     measurements: Measurements,
@@ -36,9 +37,9 @@ pub struct Inference {
     solutions: Vec<MeasuredSolution>,
 }
 
-/// What came of an inference.
+/// What an inference gives besides the values that it sets in the problem.
 pub struct Inferred {
-    /// A sentence for each value that was inferred.
+    /// A sentence for the user about each value that was inferred.
     pub notes: Vec<String>,
     /// The results that also hold under the final limits, each with its solution's index.
     pub results: Vec<(usize, JobResult)>,
@@ -60,7 +61,7 @@ struct Measurements {
 
 impl Inference {
     /// Returns `None` if the problem states both its time limit and its highest score.
-    pub fn plan(engine: &Engine, problem: &Problem) -> Option<Self> {
+    pub fn of(engine: &Engine, problem: &Problem) -> Option<Self> {
         let infers_time = problem.authoring.time_limit_step().is_some();
         if !infers_time && !problem.authoring.infers_max_score {
             return None;
@@ -71,8 +72,8 @@ impl Inference {
         }
         let mut solutions = solutions_to_measure(problem);
         let key = cache_key(engine, &provisional, &solutions).ok();
-        let note = key.and_then(|key| engine.builder.cache.read_note(key));
-        let cached = note.and_then(|note| serde_json::from_slice(&note).ok());
+        let json = key.and_then(|key| engine.builder.cache.read_note(key));
+        let cached = json.and_then(|json| serde_json::from_slice(&json).ok());
         if cached.is_some() {
             solutions.clear();
         }
@@ -90,8 +91,8 @@ impl Inference {
         })
     }
 
-    /// Takes the results of this inference's jobs from `results`, and sets what they imply in
-    /// `problem`.
+    /// Takes the results of this inference's jobs from `results`, and sets the inferred time limit
+    /// and highest score in `problem`.
     pub fn apply(
         mut self,
         engine: &Engine,
@@ -111,13 +112,19 @@ impl Inference {
             return Err(inference_error(problem, &cause));
         }
         if !self.solutions.is_empty()
-            && let (Some(key), Ok(note)) = (self.key, serde_json::to_vec(&self.measurements))
+            && let Some(key) = self.key
+            && let Ok(json) = serde_json::to_vec(&self.measurements)
         {
-            engine.builder.cache.store_note(key, &note);
+            engine.builder.cache.store_note(key, &json);
         }
 
         let notes = self.measurements.apply(problem);
-        whole_results.retain_mut(|(_, result)| adopt_final_limits(result, problem));
+        // Packages have no allowances for languages, so the problem's limits are each result's.
+        for (_, result) in &mut whole_results {
+            result.limits = problem.spec.run.limits;
+            result.max_score = problem.spec.max_score();
+        }
+        whole_results.retain(|(_, result)| is_well_within_limits(result));
         Ok(Inferred { notes, results: whole_results })
     }
 }
@@ -147,6 +154,7 @@ fn solutions_to_measure(problem: &Problem) -> Vec<MeasuredSolution> {
     measured
 }
 
+/// Returns the key under which the cache keeps the measurements of these solutions.
 fn cache_key(
     engine: &Engine,
     problem: &Problem,
@@ -159,12 +167,12 @@ fn cache_key(
     key.part(&problem.info.id).part([u8::from(problem.authoring.minimises)]);
     key.part(digester.of_spec(&problem.spec)?.as_bytes());
 
-    let tools = SplitSpec::of(&(problem.spec.without_cases(), &problem.spec.scoring))?;
-    let mut sources: Vec<PathBuf> = tools.files.into_iter().map(|file| file.path).collect();
+    let without_cases = SplitSpec::of(&(problem.spec.without_cases(), &problem.spec.scoring))?;
+    let mut sources: Vec<PathBuf> = without_cases.files.into_iter().map(|file| file.path).collect();
     for MeasuredSolution { index, selection } in solutions {
-        let Solution { submission, label, language, entry, timed_cases: bounds_time, .. } =
+        let Solution { submission, label, language, entry, timed_cases, .. } =
             &problem.authoring.solutions[*index];
-        key.part(format!("{:?}", (label.is_accepted(), language, entry, bounds_time, selection)));
+        key.part(format!("{:?}", (label.is_accepted(), language, entry, timed_cases, selection)));
         if let Submission::Path(path) = submission {
             key.part(path.file_name().unwrap_or_default().as_encoded_bytes());
             key.part(digester.of_file(path)?.as_bytes());
@@ -199,9 +207,11 @@ fn add_toolchains(
     Ok(())
 }
 
-/// Says why nothing may be inferred while a solution has this result, if that is so.
+/// If `result` shows that its solution could not be measured, returns the reason. Nothing may be
+/// inferred then.
 fn why_unmeasured(engine: &Engine, result: &JobResult) -> Option<String> {
-    // A worker for the solution's language may yet come, and meet a limit that was made without it.
+    // A worker for the solution's language may join later. The solution would then be judged under
+    // a limit that was inferred without it.
     let lacks_worker =
         result.verdict() == Some(Verdict::Skipped) && result.worker.is_none() && engine.is_remote();
     if result.verdict() != Some(Verdict::JudgeError) && !lacks_worker {
@@ -213,13 +223,14 @@ fn why_unmeasured(engine: &Engine, result: &JobResult) -> Option<String> {
 
 impl Measurements {
     fn add(&mut self, problem: &Problem, solution: &Solution, result: &JobResult) {
-        // A right solution that fails here, perhaps for want of a library, says nothing of time.
+        // A right solution that fails here, perhaps for want of a library, gives no usable time.
         let is_right = solution.label.is_accepted();
         if is_right && result.verdict() != Some(Verdict::Accepted) {
             return;
         }
         let timed = solution.timed_cases.iter().filter_map(|&case| result.cases().get(case));
-        let ended = timed.filter(|it| !matches!(it.verdict, Verdict::Skipped | Verdict::TimeLimit));
+        let ended =
+            timed.filter(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::TimeLimit));
         if let Some(cpu) = ended.map(|case| case.cpu).max() {
             let folder = format!("{}/", problem.info.path.display());
             let name = result.submission.strip_prefix(&folder).unwrap_or(&result.submission);
@@ -245,12 +256,13 @@ impl Measurements {
         }
     }
 
-    /// Sets what the problem leaves open, and returns a sentence about each value.
+    /// Sets the time limit and the highest score where the problem leaves them open, and returns a
+    /// sentence about each value.
     fn apply(&self, problem: &mut Problem) -> Vec<String> {
         let Problem { info, spec, authoring } = problem;
         let mut notes = Vec::new();
-        if let (Some(rules), Some((slowest, name))) =
-            (&mut authoring.time_limit_rules, &self.slowest)
+        if let Some(rules) = &mut authoring.time_limit_rules
+            && let Some((slowest, name)) = &self.slowest
             && let Some(step) = rules.resolution.take()
         {
             spec.run.limits.time = time_limit(rules, step, *slowest);
@@ -277,8 +289,8 @@ impl Measurements {
     }
 }
 
-/// Returns the least multiple of `step` that leaves the room which the format asks for, scaled for
-/// this machine.
+/// Returns the smallest multiple of `step` that is at least `rules.factor` times `slowest`,
+/// multiplied by `rules.scale`.
 fn time_limit(rules: &TimeLimitRules, step: Duration, slowest: Duration) -> Duration {
     let needed = slowest.as_secs_f64() * rules.factor;
     // The small amount keeps a rounding error from adding a step to an exact multiple.
@@ -287,11 +299,9 @@ fn time_limit(rules: &TimeLimitRules, step: Duration, slowest: Duration) -> Dura
     limit.unwrap_or(MAX_DURATION).clamp(Duration::from_millis(1), MAX_DURATION)
 }
 
-/// Gives the result of a measuring run the problem's final limits, and returns whether it would
-/// surely have been the same under them. Packages have no allowances to apply.
-fn adopt_final_limits(result: &mut JobResult, problem: &Problem) -> bool {
-    result.limits = problem.spec.run.limits;
-    result.max_score = problem.spec.max_score();
+/// Whether a result that was measured under the provisional limit would surely have been the same
+/// under `result.limits`.
+fn is_well_within_limits(result: &JobResult) -> bool {
     let max_cpu = result.limits.time.mul_f64(SAFE_PART_OF_LIMIT);
     let max_wall = result.limits.wall().mul_f64(SAFE_PART_OF_LIMIT);
     result.cases().iter().all(|case| case.cpu <= max_cpu && case.wall <= max_wall)

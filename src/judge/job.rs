@@ -42,7 +42,7 @@ pub struct JobOptions {
     pub skip: Option<String>,
 }
 
-/// Who wrote a program. That decides what happens if it cannot be run here.
+/// Who wrote a program. The author decides the verdict of a program that cannot be run here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Author {
     /// A student or another user. A missing toolchain is a judge error.
@@ -85,12 +85,14 @@ impl<'a> Job<'a> {
         job
     }
 
-    /// Returns a number that tells this job's problem from others. Two problems may have one id.
+    /// Returns a number that identifies this job's problem within a batch. The id would not do,
+    /// since two problems may have the same id.
     pub fn problem_address(&self) -> usize {
         std::ptr::from_ref(self.problem).addr()
     }
 
-    /// Says what to build. A job that is to be skipped fails as if it had no toolchain.
+    /// Returns the request to build the submission. A job that is to be skipped fails as if it had
+    /// no toolchain.
     pub fn build_request(&self) -> Result<BuildRequest<'_>, BuildError> {
         if let Some(reason) = &self.options.skip {
             return Err(BuildError::NoToolchain(reason.clone()));

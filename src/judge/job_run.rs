@@ -14,7 +14,8 @@ use crate::locking::lock;
 use crate::model::{CaseOutcome, CaseResult, Event, JobResult, Submission};
 use crate::runner::{CaseRunner, ProblemTools};
 
-/// What all jobs on one problem share. The first job that needs a part makes it.
+/// The built tools and the planned runs that all jobs on one problem share. Each is made by the
+/// first job that needs it.
 #[derive(Default)]
 pub struct SharedSetup<'a> {
     tools: OnceLock<Result<ProblemTools<'a>, BuildError>>,
@@ -32,8 +33,9 @@ pub struct JobRun<'a> {
     runner: Result<CaseRunner<'a>, BuildError>,
     /// There are no runs if there is no runner.
     runs: &'a [PlannedRun],
+    /// See [`Executed::fingerprint`].
     fingerprint: Option<String>,
-    /// The job's known case outcomes, if this very build gave them, and otherwise none.
+    /// The case outcomes from the result cache. It is empty unless this very build gave them.
     known_cases: Vec<Option<CaseOutcome>>,
     progress: Mutex<Progress>,
 }
@@ -72,7 +74,8 @@ impl<'a> JobRun<'a> {
 
         let fingerprint = runner.as_ref().ok().and_then(fingerprint);
         let known = (batch.look_up)(index);
-        let is_same_build = known.fingerprints.iter().all(|it| Some(it) == fingerprint.as_ref());
+        let is_same_build =
+            known.fingerprints.iter().all(|earlier| Some(earlier) == fingerprint.as_ref());
         let known_cases = if is_same_build { known.cases } else { Vec::new() };
 
         let results = vec![None; job.problem.spec.cases.len()];
@@ -84,10 +87,13 @@ impl<'a> JobRun<'a> {
         self.runs.len()
     }
 
-    /// Does the next run, unless none of its cases counts. Returns whether any is left to start.
+    /// Does the next run, unless none of its cases counts. Returns whether any run is left to
+    /// start.
     pub fn step(&self) -> bool {
         let mut progress = lock(&self.progress);
-        if let (Ok(runner), Some(run)) = (&self.runner, self.runs.get(progress.next_run)) {
+        if let Ok(runner) = &self.runner
+            && let Some(run) = self.runs.get(progress.next_run)
+        {
             progress.next_run += 1;
             let mut cases = run.cases.clone();
             cases.retain(|&case| self.is_wanted(case, &progress));
@@ -136,7 +142,8 @@ impl<'a> JobRun<'a> {
         !is_cut_off && !root.is_blocked(&spec.cases[case].group, &has_failed)
     }
 
-    /// Returns a result for each of the cases of one run. It runs the program unless that is known.
+    /// Returns a result for each of the cases of one run. The program is not run if the outcome is
+    /// among the known ones.
     fn decide(&self, runner: &CaseRunner<'_>, cases: &[usize]) -> Vec<CaseResult> {
         let all_cases = &self.job.problem.spec.cases;
         let first = &all_cases[cases[0]];
@@ -169,7 +176,8 @@ impl<'a> JobRun<'a> {
             result.limits = language.limits_in(&job.problem.spec.run);
         }
         result.toolchain = self.build.toolchain.map(|toolchain| toolchain.description.clone());
-        if let (Submission::Path(path), Ok(program)) = (&job.submission, &self.build.program)
+        if let Submission::Path(path) = &job.submission
+            && let Ok(program) = &self.build.program
             && path.is_dir()
         {
             result.entry = program.entry();
@@ -192,8 +200,9 @@ fn build_submission<'a>(builder: &'a Builder, job: &Job<'_>) -> Build<'a> {
     if job.options.author == Author::PackageSetter { build.skipped_if_unsupported() } else { build }
 }
 
-/// Names the builds of the program and the checkers, and the kind of sandbox that they run in. Only a
-/// program that was made from files has an identity, so the results of others are never cached.
+/// Returns a hash of the builds of the program and the checkers, of the program's limits, and of
+/// the kind of sandbox. Only a program that was made from files has an identity, so the results of
+/// built-in solvers and commands are never cached.
 fn fingerprint(runner: &CaseRunner<'_>) -> Option<String> {
     let mut key = Key::of("builds");
     key.part(format!("{:?}", (runner.limits, runner.program.sandbox().isolation())));

@@ -21,11 +21,12 @@ pub fn plan_runs(spec: &JudgeSpec) -> Vec<PlannedRun> {
     let mut runs = Vec::<PlannedRun>::new();
     let mut run_by_identity = HashMap::new();
     for (index, case) in spec.cases.iter().enumerate() {
-        let mut run = runs.len();
+        // The case gets a new run, unless an equal case already has one.
+        let mut run_index = runs.len();
         if may_repeat && let Some(identity) = identity(spec, case) {
-            run = *run_by_identity.entry(identity).or_insert(run);
+            run_index = *run_by_identity.entry(identity).or_insert(run_index);
         }
-        match runs.get_mut(run) {
+        match runs.get_mut(run_index) {
             Some(earlier) => earlier.cases.push(index),
             None => runs.push(PlannedRun { cases: vec![index] }),
         }
@@ -33,14 +34,16 @@ pub fn plan_runs(spec: &JudgeSpec) -> Vec<PlannedRun> {
     runs
 }
 
-/// Most problems have no links, and this spares them resolving every path.
+/// Whether any input is a link or is named twice. Most problems have neither, and then no path
+/// needs to be resolved.
 fn may_share_inputs(cases: &[Case]) -> bool {
-    let mut inputs = HashSet::new();
-    cases.iter().any(|case| case.input.is_symlink() || !inputs.insert(&case.input))
+    let distinct: HashSet<_> = cases.iter().map(|case| &case.input).collect();
+    distinct.len() < cases.len() || cases.iter().any(|case| case.input.is_symlink())
 }
 
 /// Returns a value that is equal for two cases if they have the same settings and the very same
-/// files. A missing file, such as an optional answer, is `None`.
+/// files. A missing file, such as an optional answer, is `None` in the list. A case whose input is
+/// missing has no identity.
 fn identity(spec: &JudgeSpec, case: &Case) -> Option<(String, Vec<Option<PathBuf>>)> {
     let split = SplitSpec::of(&spec.case_inputs(case)).ok()?;
     let files = split.files.iter().map(|file| file.path.canonicalize().ok()).collect();

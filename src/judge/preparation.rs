@@ -15,15 +15,16 @@ use crate::model::{JobResult, Problem, ProblemError};
 use crate::prepare::make_cases;
 use crate::runner::PreparedProblem;
 
-/// Problems that are ready to be judged, and what was learnt on the way.
+/// Problems that are ready to be judged, with the errors of the others and the by-products of
+/// inference.
 #[derive(Debug, Default)]
 pub struct Preparation {
     pub problems: Vec<PreparedProblem>,
     pub errors: Vec<ProblemError>,
-    /// A sentence for each limit that was inferred.
+    /// A sentence for the user about each value that was inferred.
     pub notes: Vec<String>,
-    /// Results of solutions that judging again would only repeat. Each is found by its problem's
-    /// path and its index among that problem's solutions.
+    /// The results of solutions that ran for an inference, and that `verify` need not judge again.
+    /// Each is found by its problem's path and its index among that problem's solutions.
     pub results: HashMap<(PathBuf, usize), JobResult>,
 }
 
@@ -42,7 +43,7 @@ pub fn prepare_problems(
     let mut preparation = Preparation { errors, ..Preparation::default() };
 
     let inferences: Vec<_> =
-        problems.iter().map(|problem| Inference::plan(engine, problem)).collect();
+        problems.iter().map(|problem| Inference::of(engine, problem)).collect();
     let jobs: Vec<_> = inferences.iter().flatten().flat_map(Inference::jobs).collect();
     let mut results = if jobs.is_empty() { Vec::new() } else { judge(&jobs) }.into_iter();
 

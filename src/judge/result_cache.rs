@@ -1,14 +1,15 @@
 //! Keeps results from earlier runs, so that a regrade runs only what has changed. It serves this
 //! machine and a cluster alike.
 //!
-//! A job has one entry in the cache. Three things decide whether a case's result there is still true:
+//! A job has one note in the cache, which is a small value under a key (see `cache`). Three things
+//! decide whether a case's result there is still true:
 //!
-//! 1. The entry's key covers the submission's files, the job's options, Tribunal's version, and the
+//! 1. The note's key covers the submission's files, the job's options, Tribunal's version, and the
 //!    digest of the whole spec except its cases and its scoring.
-//! 2. Within the entry, a case is found by the digest of its files and settings. So cases can be
+//! 2. Within the note, a case is found by the digest of its files and settings. So cases can be
 //!    added, renamed or reweighted, and the others keep their results.
-//! 3. The entry has a fingerprint of each build or toolchain that gave its results, and the
-//!    executor checks that it still has them all.
+//! 3. The note has a fingerprint (an identifying hash) of each build or toolchain that gave its
+//!    results, and the executor checks that it still has them all.
 //!
 //! The score is computed again whenever anything has changed. A judge error is never reused.
 
@@ -29,8 +30,8 @@ use crate::sandbox::is_executable;
 /// The result cache, as one batch of jobs uses it.
 pub struct ResultCache<'a> {
     cache: &'a Cache,
-    /// Workers and this machine make their fingerprints differently, so each has its own entries.
-    /// Otherwise a run on one would replace the results of the other.
+    /// Workers and this machine make their fingerprints differently, so each has its own notes.
+    /// Otherwise judging on one would replace the results of the other.
     is_remote: bool,
     /// The digests of each problem, by [`Job::problem_address`]. The first job that needs them
     /// computes them. There are none if one of the problem's files cannot be read.
@@ -47,9 +48,9 @@ struct SpecDigests {
     full: String,
 }
 
-/// An entry as it is written to the cache.
+/// The contents of a job's note.
 #[derive(Serialize, Deserialize)]
-struct StoredEntry {
+struct StoredJob {
     fingerprints: BTreeSet<String>,
     /// The digest of the full spec when the job ran.
     spec_digest: String,
@@ -58,13 +59,13 @@ struct StoredEntry {
     result: ResultRecord,
 }
 
-/// A job's entry in the cache, as it was before the job ran.
-pub struct Entry<'a> {
+/// The key of a job's note, and what the note held before the job ran.
+pub struct CachedJob<'a> {
     cache: &'a Cache,
     key: Key,
     digests: &'a SpecDigests,
     fingerprints: BTreeSet<String>,
-    /// Whether the entry was written for the very same spec.
+    /// Whether the note was written for the very same spec.
     is_up_to_date: bool,
     /// For each case of the problem as it is now, the earlier result. It is empty for a new job.
     cases: Vec<Option<CaseResult>>,
@@ -76,10 +77,10 @@ impl<'a> ResultCache<'a> {
         Self { cache, is_remote, digests }
     }
 
-    /// Returns a job's entry, and the results that are known from it. A job has no entry if it does
-    /// not reuse results, if its submission is not made of files, or if its files or its problem's
-    /// cannot be read. Judging will report an unreadable file.
-    pub fn look_up(&self, job: &Job<'_>) -> Option<(Entry<'_>, KnownResults)> {
+    /// Reads a job's note, and returns it with the results that the executor may reuse. Returns
+    /// `None` if the job does not reuse results, if its submission is not made of files, or if its
+    /// files or its problem's cannot be read. Judging will report an unreadable file.
+    pub fn look_up(&self, job: &Job<'_>) -> Option<(CachedJob<'_>, KnownResults)> {
         if !job.reuses_results {
             return None;
         }
@@ -96,7 +97,7 @@ impl<'a> ResultCache<'a> {
         for file in read_files(path).ok()? {
             key.part(file.name.as_os_str().as_encoded_bytes()).part(file.contents);
         }
-        let mut entry = Entry {
+        let mut cached = CachedJob {
             cache: self.cache,
             key: key.finish(),
             digests,
@@ -104,8 +105,8 @@ impl<'a> ResultCache<'a> {
             is_up_to_date: false,
             cases: Vec::new(),
         };
-        let known = entry.load(job).unwrap_or_default();
-        Some((entry, known))
+        let known = cached.load(job).unwrap_or_default();
+        Some((cached, known))
     }
 }
 
@@ -121,10 +122,10 @@ impl SpecDigests {
     }
 }
 
-impl Entry<'_> {
-    /// Reads the entry from the cache, and returns the results that are known from it.
+impl CachedJob<'_> {
+    /// Fills in `self` from the note, if there is one, and returns the results that may be reused.
     fn load(&mut self, job: &Job<'_>) -> Option<KnownResults> {
-        let stored: StoredEntry = serde_json::from_slice(&self.cache.read_note(self.key)?).ok()?;
+        let stored: StoredJob = serde_json::from_slice(&self.cache.read_note(self.key)?).ok()?;
         let mut earlier = JobResult::from(stored.result);
         self.fingerprints = stored.fingerprints;
         self.is_up_to_date = stored.spec_digest == self.digests.full;
@@ -181,7 +182,7 @@ impl Entry<'_> {
     }
 
     fn store(&self, result: &JobResult, fingerprint: String) {
-        // If judging failed before any case ran, the old entry stays, since it may serve later.
+        // If judging failed before any case ran, the old note stays, since it may serve later.
         if result.verdict() == Some(Verdict::JudgeError) && result.cases().is_empty() {
             return;
         }
@@ -197,7 +198,7 @@ impl Entry<'_> {
         {
             return;
         }
-        let stored = StoredEntry {
+        let stored = StoredJob {
             fingerprints,
             spec_digest: self.digests.full.clone(),
             case_digests: self.digests.cases.clone(),

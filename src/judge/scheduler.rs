@@ -4,15 +4,17 @@
 //! arrival. A job passes its slot on between cases once it has had its turn, so a slow job delays
 //! the others by one case and not by its whole length.
 //!
-//! A slot that nobody waits for is spare, and may be used to help a running job with one case.
-//! Nobody ever waits for such a helper: it finishes its case beside the slot's new holder.
+//! A slot that nobody waits for is spare. A thread with no job of its own, called a helper here,
+//! may use it to run one case of another thread's job. Nobody ever waits for a helper: it finishes
+//! its case beside the slot's new holder.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::locking::lock;
 
-/// Most submissions are judged whole within this time, so they finish in order of arrival.
+/// How long a job keeps its slot while others wait. Most submissions are judged whole within this
+/// time, so they finish in order of arrival.
 const TURN: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
@@ -24,11 +26,11 @@ pub struct FairScheduler {
 
 #[derive(Debug, Default)]
 struct State {
-    /// How many slots are held by those who waited for one.
+    /// How many slots are held by callers of `wait_for_slot`.
     held: usize,
     /// How many spare slots are in use by helpers.
     helping: usize,
-    /// Each arrival takes a ticket. Those who wait hold the tickets from `next_served` up to
+    /// Each arrival takes a ticket. The waiting callers hold the tickets from `next_served` up to
     /// `next_ticket`.
     next_ticket: u64,
     next_served: u64,

@@ -8,7 +8,8 @@ use crate::language::ran_like_python_2;
 use crate::model::{CaseResult, JudgeSpec, Judgement, Outcome, Verdict};
 use crate::runner::CaseRunner;
 
-/// `results` has an entry for each case of the problem, which is `None` if the case was not run.
+/// Scores a job. `results` has an element for each case of the problem, which is `None` if the case
+/// was not run.
 pub fn outcome(
     runner: &CaseRunner<'_>,
     options: &JobOptions,
@@ -45,7 +46,7 @@ pub fn has_failed(results: &[Option<CaseResult>]) -> impl Fn(usize) -> bool {
     |case| results[case].as_ref().is_some_and(|result| result.verdict.is_failure())
 }
 
-/// Returns a result for every case, with those that do not count as skipped.
+/// Returns a result for every case, in which a case that does not count is marked as skipped.
 fn counted_results(
     spec: &JudgeSpec,
     fail_fast: bool,

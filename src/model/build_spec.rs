@@ -30,9 +30,10 @@ pub struct BuildSpec {
     /// The function that a function-style problem asks for.
     pub function: Option<Signature>,
     /// Maps a language's id to the id of one to use in its place, such as `python` to `pypy`. It
-    /// applies if that one is installed and the submission does not name its language.
+    /// applies if the preferred language is installed and the submission does not name its
+    /// language.
     pub prefers: BTreeMap<String, String>,
-    /// A build may take this long, if that is more than its language allows.
+    /// A time limit for builds, which applies where it is longer than the language's own.
     pub build_time: Option<Duration>,
     /// The largest total size of a submission's own files.
     #[serde(rename = "most_source")]
@@ -58,10 +59,12 @@ pub struct PerLanguage<T> {
 }
 
 impl<T> PerLanguage<T> {
+    /// Makes a setting that has one value for all languages.
     pub fn same(all: T) -> Self {
         Self { all, by_id: BTreeMap::new() }
     }
 
+    /// Returns the value for the language with this id.
     pub fn of(&self, language: &str) -> &T {
         self.by_id.get(language).unwrap_or(&self.all)
     }

@@ -1,7 +1,8 @@
 //! The result of one case.
 //!
-//! Excerpts of what a program read or wrote are bounded in size, and are already visible text
-//! (see `text::visible`). Names are raw, so each report makes them safe for its own medium.
+//! Excerpts of what a program read or wrote are bounded in size, and their unprintable characters
+//! are already escaped (see `text::visible`). Names are raw, so each report makes them safe for its
+//! own medium.
 
 use std::time::Duration;
 
@@ -80,7 +81,7 @@ impl CaseResult {
         Self { name, group: case.group.clone(), sample: case.sample, ..self.clone() }
     }
 
-    /// Returns all that scoring needs to know of this result.
+    /// Returns the fields that scoring reads.
     pub fn outcome(&self) -> CaseOutcome {
         CaseOutcome { verdict: self.verdict, fraction: self.fraction, points: self.points }
     }

@@ -1,5 +1,5 @@
 //! A checker is a problem's own program that decides whether an output is right. An interactor is a
-//! checker that talks with the submission while that runs.
+//! checker that talks with the running submission.
 
 use std::path::PathBuf;
 
@@ -49,6 +49,7 @@ pub struct Tool {
 }
 
 impl Tool {
+    /// Makes a tool that has no headers, and whose extension gives its language.
     pub fn at(path: PathBuf) -> Self {
         Self { path, headers: Vec::new(), language: None }
     }

@@ -1,5 +1,7 @@
 //! A graded class. Gradebooks, pages and feedback are functions of these types.
 //!
+//! "The download" is all that the class handed in, as its course system exports it.
+//!
 //! Each student has one [`Work`] for each of the class's problems, in the same order. Nothing here
 //! is serialised: the JSON reports and the out folder spell out formats of their own.
 
@@ -38,7 +40,7 @@ impl Class {
     }
 }
 
-/// The system that a download or a sheet comes from.
+/// The system that a download, a roster or a gradebook comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum CourseSystem {
     Canvas,
@@ -60,7 +62,7 @@ pub struct AssignedProblem {
     pub feedback: Option<Disclosure>,
 }
 
-/// Who a student is, as far as the download and the roster tell.
+/// Who a student is, according to the download and the roster.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Student {
     /// The name by which reports refer to the student. It is unique in the class, and the same on

@@ -40,12 +40,14 @@ impl Comparison {
         self.abs_tolerance.is_some() || self.rel_tolerance.is_some()
     }
 
-    /// Whether case files are read byte for byte, and not as if they had been saved cleanly.
+    /// Whether case files are read byte for byte. Otherwise `text::open_case` tidies how they were
+    /// saved, such as their line endings.
     pub fn reads_raw(&self) -> bool {
         self.icpc || self.mode == ComparisonMode::Exact
     }
 
-    /// Sets the mode that was asked for, or else the one that the other settings imply.
+    /// Sets the mode that was asked for, or else `Tokens` if there is a tolerance and `Lines` if
+    /// there is none.
     pub fn with_mode(mut self, mode: Option<ComparisonMode>) -> Self {
         let implied =
             if self.has_tolerance() { ComparisonMode::Tokens } else { ComparisonMode::Lines };

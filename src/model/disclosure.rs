@@ -21,8 +21,8 @@ pub enum Disclosure {
 }
 
 impl Disclosure {
-    /// Returns the stricter of two settings, such as a problem's and an assignment's. One that is
-    /// not set does not count.
+    /// Returns the stricter of two settings, such as a problem's and an assignment's. A setting
+    /// that is `None` does not count.
     pub fn stricter(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         first.into_iter().chain(second).min()
     }

@@ -1,5 +1,6 @@
-//! A class's download as `class::intake` reads it: who handed in which files for which problem.
-//! Nothing in it has been judged yet.
+//! A class's download, which is the course system's export of all that was handed in.
+//! `class::intake` reads from it who handed in which files for which problem. Nothing in it has
+//! been judged yet.
 
 use std::path::PathBuf;
 
@@ -30,7 +31,7 @@ pub struct HandIn {
 /// The files that a student handed in at one time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attempt {
-    /// The time by the course system's clock, whose time zone the download does not tell.
+    /// The time by the course system's clock, whose time zone is not in the download.
     pub time: Option<DateTime>,
     /// Whether the course system says that the attempt was late, without saying by how much.
     pub marked_late: bool,
@@ -63,8 +64,8 @@ pub struct Penalty {
     pub reason: String,
 }
 
-/// What an attempt holds for one problem. Each variant without a submission holds the reason,
-/// which the student reads.
+/// The submission that an attempt has for one problem. Each variant without a submission holds the
+/// reason, which the student reads.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MatchedWork {
     /// There is exactly one submission.
@@ -73,7 +74,7 @@ pub enum MatchedWork {
         path: PathBuf,
         /// The submission's path in the download, by which reports name it.
         shown: String,
-        /// The source or class where the program starts, if another file could be taken for that.
+        /// The source or class where the program starts, if there are several candidates.
         entry: Option<String>,
     },
     Missing(String),

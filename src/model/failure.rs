@@ -18,8 +18,9 @@ impl Failure {
         Self { verdict, message: message.to_string() }
     }
 
-    /// Says what went wrong in a run, if anything did. Limits are looked at before the way in which
-    /// the program ended, since exceeding a limit is the cause of many crashes.
+    /// Returns the run's failure, if it failed. With `any_exit_code`, an exit code other than zero
+    /// is no failure. Limits are looked at before the way in which the program ended, since
+    /// exceeding a limit is the cause of many crashes.
     pub fn of_run(facts: &RunFacts, limits: &Limits, any_exit_code: bool) -> Option<Self> {
         let (verdict, message) = match (facts.stop, facts.ending) {
             (stop, _) if stop == Some(StopReason::Memory) || facts.memory > limits.memory => {

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use super::{SuppliedFile, Tool};
 use crate::shape::Shape;
 
-/// The files that a case still lacks. Until one is made, the case's path for it names no file.
+/// The files that a case still lacks. Until such a file is made, the case's path for it does not
+/// exist.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PendingFiles {
     /// The generator that makes the input, if that is missing.
@@ -37,17 +38,19 @@ pub struct Declaration {
     /// The first seed that is tried.
     pub seed: u64,
     pub pin: Option<Pin>,
-    /// The index of the table that declares the case, and the case's index among that table's.
+    /// The index of the table in problem.toml that declares the case, and the case's index among
+    /// that table's cases.
     pub place: (usize, usize),
 }
 
 impl Declaration {
+    /// The most cases that one problem may declare.
     pub const MAX_PER_PROBLEM: usize = 1000;
     /// This many seeds are tried in search of a valid input.
     pub const MAX_SEEDS: u64 = 100;
 
-    /// Yields the seeds to try. The cases of one table have consecutive first seeds, so this wide
-    /// step keeps any two of them from trying the same seed.
+    /// Yields the seeds to try. The cases of one table have consecutive first seeds, so a step of
+    /// [`Self::MAX_PER_PROBLEM`] keeps any two of them from trying the same seed.
     pub fn seeds(&self) -> impl Iterator<Item = u64> {
         let step = Self::MAX_PER_PROBLEM as u64;
         (0..Self::MAX_SEEDS).map(move |tried| self.seed.wrapping_add(tried * step))
@@ -57,7 +60,8 @@ impl Declaration {
 /// What turns a seed into a declared case's input.
 #[derive(Clone, Debug)]
 pub enum InputSource {
-    /// The input is drawn from a shape. `scale` says how large it is within the shape's bounds.
+    /// The input is drawn from a shape, which describes valid inputs (see `shape`). `scale` sets
+    /// its size, from 0 up to 100 for the shape's upper bounds.
     Shape { shape: Shape, scale: u8 },
     /// A generator prints the input, and gets the seed as its last argument.
     Program(GeneratorCall),

@@ -1,7 +1,8 @@
 //! The tree of groups into which a problem's cases are divided for scoring.
 //!
-//! This file has the tree and what can be told while a job is still running, such as which cases no
-//! longer count. `tally` turns the outcomes of all cases into one verdict and one score.
+//! This file has the tree and the questions that can be answered while a job is still running, such
+//! as which cases no longer count. `tally` turns the outcomes of all cases into one verdict and one
+//! score.
 //!
 //! Cases are named by their indices in the problem's spec. Several methods take `has_failed`, which
 //! says whether the case at an index is known to have failed.
@@ -31,7 +32,8 @@ pub struct Group {
     /// A package's own way of scoring, which replaces `score_rule`.
     #[serde(rename = "grading")]
     pub package_scoring: Option<PackageScoring>,
-    /// This is set if the format says whether a checker must score the group's own cases.
+    /// This is set if the problem's format lays down whether a checker must score the group's own
+    /// cases.
     pub checker_scores: Option<CheckerScores>,
 }
 
@@ -73,7 +75,7 @@ impl Group {
         self.groups.iter().find_map(|group| group.find(name))
     }
 
-    /// Returns what a checker's score counts for on the group's own cases.
+    /// Returns how a checker's score is counted on the group's own cases.
     pub fn case_worth(&self) -> CaseWorth {
         let usual = match (&self.package_scoring, self.score_rule) {
             (Some(scoring), _) if scoring.takes_checker_scores => CaseWorth::Open,
@@ -100,9 +102,10 @@ impl Group {
         let mut to_visit: Vec<_> = group.requires.iter().collect();
         let mut visited = Vec::new();
         while let Some(name) = to_visit.pop() {
-            let Some(required) = self.find(name).filter(|it| !visited.contains(&&it.name)) else {
+            let Some(required) = self.find(name) else { continue };
+            if visited.contains(&&required.name) {
                 continue;
-            };
+            }
             if required.has_case(has_failed) {
                 return true;
             }
@@ -142,7 +145,8 @@ impl Group {
             return false;
         }
         let of_cases = self.cases.iter().map(|&case| has_failed(case));
-        let mut failures = of_cases.chain(self.groups.iter().map(|it| it.must_fail(has_failed)));
+        let mut failures =
+            of_cases.chain(self.groups.iter().map(|inner| inner.must_fail(has_failed)));
         if self.accepts_any { failures.all(|failed| failed) } else { failures.any(|failed| failed) }
     }
 

@@ -7,7 +7,7 @@ use super::{CaseResult, GroupResult, Limits, Problem, Verdict};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
 
-/// What became of one submission on one problem, and what it was run with.
+/// What became of one submission on one problem, and the limits and toolchain that it was run with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct JobResult {
     /// The problem's id.
@@ -48,7 +48,7 @@ pub struct Judgement {
     /// The points that the groups earned. Read [`JobResult::score`] for the score, since these
     /// mean nothing under the verdicts JE and SKIP.
     pub earned: f64,
-    /// What concerns the whole submission, such as a compiler's log. It may have several lines.
+    /// A message about the whole submission, such as a compiler's log. It may have several lines.
     pub message: String,
     pub groups: Vec<GroupResult>,
     /// Every case of the problem, with those that were not run as `SKIP`. It is empty if the
@@ -66,7 +66,7 @@ impl Outcome {
 }
 
 impl JobResult {
-    /// Makes a result that says nothing about a language or a worker.
+    /// Makes a result with no language, toolchain, entry or worker set.
     pub fn new(
         problem: &Problem,
         submission: String,
@@ -128,8 +128,8 @@ impl JobResult {
         self.judgement().map_or(&[], |judgement| &judgement.cases)
     }
 
-    /// Returns what this adds to a total in which full marks are worth `weight`. A score that has
-    /// no bound can exceed full marks, and adds no more for that.
+    /// Returns the points that this result adds to a total in which full marks are worth `weight`.
+    /// A score that has no bound can exceed full marks, but never adds more than `weight`.
     pub fn points(&self, weight: f64) -> Option<f64> {
         let score = self.score()?.min(self.max_score);
         Some(if self.max_score > 0.0 { score * weight / self.max_score } else { 0.0 })

@@ -1,6 +1,7 @@
 //! A [`Label`] is the result that a solution's author expects it to get. `verify` checks it.
 //!
-//! The folder that a solution lies in usually gives its label. Packages can say more.
+//! The folder that a solution lies in usually gives its label. A package can add expectations about
+//! scores and single cases.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;

@@ -13,7 +13,7 @@ impl Label {
         result: &JobResult,
         counterexample: Option<&CaseResult>,
     ) -> Option<String> {
-        // A message quotes the first of these lists that says anything.
+        // A message quotes the first of these lists that is not empty.
         let lists = [&self.required, &self.overall, &self.permitted];
         let quoted = lists.into_iter().find(|list| !list.is_empty()).unwrap_or(&self.permitted);
         let expected = any_of(quoted);

@@ -1,5 +1,6 @@
-//! The types that all other modules share, and the pure rules on them, such as scoring. Nothing here
-//! opens a file or runs a program.
+//! The types that all other modules share, and the pure rules on them, such as scoring. Nothing
+//! here opens a file or runs a program, and only [`JudgeSpec::has_no_answers`] checks whether files
+//! exist.
 //!
 //! Start with [`Problem`] and its [`JudgeSpec`] for what goes into judging, and with [`JobResult`]
 //! for what comes out.

@@ -1,4 +1,6 @@
-//! What problem packages, such as those of the ICPC and Polygon, have beyond cases and solutions.
+//! The parts of problem packages, such as those of the ICPC and Polygon, beyond cases and
+//! solutions: rules for the time limit, tests of the package's own programs, and examples for
+//! statements.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -29,14 +31,15 @@ impl ProblemFormat {
     }
 }
 
-/// A format's rules for the room that solutions must leave on either side of the time limit.
+/// A format's rules for how far from the time limit, on either side, the solutions must stay.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TimeLimitRules {
     /// The limit must be at least this many times the slowest run that has to fit in it.
     pub factor: f64,
     /// A solution that must be too slow must still be so with this many times the limit.
     pub margin: f64,
-    /// This is set while the limit is still to be inferred. The limit will be a multiple of it.
+    /// The step that the inferred limit will be a multiple of. It is `None` once the limit is
+    /// known.
     pub resolution: Option<Duration>,
     /// An inferred limit is multiplied by this, which comes from `--time-scale`.
     pub scale: f64,
@@ -51,7 +54,7 @@ pub struct ToolTest {
     pub tests_input: bool,
 }
 
-/// What the validators or the checker must say in a [`ToolTest`].
+/// The decision that the validators or the checker must reach in a [`ToolTest`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ToolExpectation {
     ValidInput,

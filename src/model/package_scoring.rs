@@ -1,5 +1,5 @@
-//! The ways of scoring that problem packages have beyond equal shares of a group's points, and what
-//! a checker's own score counts for under each.
+//! The ways of scoring that problem packages have beyond equal shares of a group's points, and how
+//! a checker's own score is counted under each. `tally` applies them.
 
 use std::ops::RangeInclusive;
 
@@ -15,7 +15,7 @@ pub struct PackageScoring {
     pub accepted_score: f64,
     /// The score of one of the group's own cases if it fails.
     pub rejected_score: f64,
-    /// Whether a checker's score, of any size, replaces those two.
+    /// Whether a checker's score, of any size, replaces `accepted_score` and `rejected_score`.
     pub takes_checker_scores: bool,
     /// Whether only the last member counts, for verdict and score. That is how samples are left out.
     pub counts_last_only: bool,
@@ -42,7 +42,7 @@ pub enum Combine {
     Program(Vec<String>),
 }
 
-/// What a score that a checker gives counts for on one case.
+/// How a checker's score is counted on one case.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum CaseWorth {
     /// The score earns a part of this many points.
@@ -68,13 +68,13 @@ pub enum CheckerScores {
     Required,
 }
 
-/// All that scoring needs to know of a case's result.
+/// The fields of a case's result that scoring reads.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseOutcome {
     pub verdict: Verdict,
     /// The part of the case's worth that was earned, from 0 to 1.
     pub fraction: f64,
-    /// The checker's score, if that counts as it is (see [`CaseWorth::Open`]).
+    /// The checker's score, where scores have no bound (see [`CaseWorth::Open`]).
     pub points: Option<f64>,
 }
 

@@ -21,7 +21,7 @@ pub struct Problem {
     pub authoring: Authoring,
 }
 
-/// What names a problem, and what people read about it.
+/// A problem's names, and the texts and files that are shown to people.
 #[derive(Clone, Debug, Default)]
 pub struct ProblemInfo {
     pub id: String,
@@ -61,15 +61,17 @@ pub struct Authoring {
     pub judging_needs_solutions: bool,
     /// Whether a lower score is the better one.
     pub minimises: bool,
-    /// What every input looks like.
+    /// The description of a valid input, in the notation of the module `shape`.
     pub shape: Option<Shape>,
     /// The shape narrowed by a group's own bounds, for each group that has any.
     pub group_shapes: BTreeMap<String, Shape>,
     /// A program that prints an input, given a seed as its last argument.
     pub generator: Option<GeneratorCall>,
+    /// The cases that problem.toml describes in place of shipping their files.
     pub declarations: Vec<Declaration>,
     pub validators: Vec<Validator>,
     pub tool_tests: Vec<ToolTest>,
+    /// The solution that the setter names as the source of answers.
     pub reference: Option<Submission>,
     pub solutions: Vec<Solution>,
     /// Warnings that matter only to the setter. Only `verify` shows them.
@@ -89,12 +91,13 @@ pub struct Solution {
     pub entry: Option<String>,
     /// The reason why the solution cannot be run, if there is one.
     pub skip: Option<String>,
-    /// Whether its authors may have used a language that Tribunal lacks, as those of a package may.
+    /// Whether the solution may be in a language that Tribunal lacks, as a package's solutions may.
     /// It is then skipped, instead of failed, if it is in an unknown language or in Python 2.
     pub may_be_unsupported: bool,
-    /// The indices of the cases on which it must fit in the time limit, by the [`TimeLimitRules`]'s factor.
+    /// The indices of the cases on which the solution must stay under the time limit by
+    /// [`TimeLimitRules::factor`].
     pub timed_cases: Vec<usize>,
-    /// Whether it must exceed the time limit by the [`TimeLimitRules`]'s margin.
+    /// Whether the solution must exceed the time limit by [`TimeLimitRules::margin`].
     pub must_exceed_time: bool,
 }
 
@@ -143,7 +146,7 @@ impl Authoring {
         self.time_limit_rules?.resolution
     }
 
-    /// Returns what the inputs of a group look like.
+    /// Returns the shape of a group's inputs: the group's own, or else the problem's.
     pub fn shape_of(&self, group: &str) -> Option<&Shape> {
         self.group_shapes.get(group).or(self.shape.as_ref())
     }
@@ -158,7 +161,9 @@ impl Authoring {
     pub fn model_solution(&self) -> Option<Solution> {
         let mut solutions = self.solutions.iter();
         let Some(reference) = &self.reference else {
-            return solutions.find(|it| it.label.is_accepted() && it.skip.is_none()).cloned();
+            return solutions
+                .find(|solution| solution.label.is_accepted() && solution.skip.is_none())
+                .cloned();
         };
         let listed = solutions.find(|solution| solution.submission == *reference).cloned();
         let label = Label::expecting("reference", Verdict::Accepted);
@@ -186,8 +191,8 @@ impl Solution {
         self.name.clone().unwrap_or_else(|| self.submission.to_string())
     }
 
-    /// Whether a language that Tribunal lacks gets this solution skipped. One that is meant not to
-    /// compile keeps its compile error.
+    /// Whether a language that Tribunal lacks gets this solution skipped. A solution that is meant
+    /// not to compile keeps its compile error.
     pub fn is_skipped_if_unsupported(&self) -> bool {
         let mut expected = self.label.required.iter().chain(&self.label.overall);
         self.may_be_unsupported && !expected.any(|&verdict| verdict == Verdict::CompileError)

@@ -1,4 +1,5 @@
-//! Decides when a submission is run a second time on a case, because its first run may not be true.
+//! Decides when a submission is run a second time on a case, because something outside the program
+//! may have changed its first run. `runner::case_runner` does the reruns.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +20,7 @@ pub enum Rerun {
     /// for want of memory.
     Load,
     /// A signal that Tribunal did not send stopped or ended the run. A program can bring this about
-    /// itself, so unlike the other reasons it does not get the program the machine to itself.
+    /// itself, so the second run shares the machine as usual. For the other reasons it runs alone.
     Signal,
 }
 

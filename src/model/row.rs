@@ -1,4 +1,5 @@
-//! A [`Row`] is one line of a report: a job's result, wrapped in what its workflow knows about it.
+//! A [`Row`] is one line of a report: a job's result, with the student or the label that it belongs
+//! to.
 
 use std::ops::Deref;
 
@@ -14,7 +15,7 @@ pub struct Row {
     pub counterexample: Option<Box<CaseResult>>,
 }
 
-/// The workflow that asked for a job, with what only that workflow knows.
+/// The workflow that asked for a job, with the facts that only that workflow has.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Workflow {
     /// `judge`, or a server without accounts.
@@ -49,7 +50,8 @@ impl Row {
         self.label()?.mismatch(&self.result, self.counterexample.as_deref())
     }
 
-    /// Whether a solution got what its label expects. A skipped one did neither.
+    /// Whether a solution got what its label expects. It is `None` if the row has no label, or if
+    /// the solution was skipped.
     pub fn as_expected(&self) -> Option<bool> {
         if self.label().is_none() || self.verdict() == Some(Verdict::Skipped) {
             return None;

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use super::CaseResult;
 
+/// The counts of one search, and the failing input if it found one. "The reference" is the solution
+/// that gives the answers, and "shrinking" makes a failing input smaller.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SearchResult {
     pub seed: u64,

@@ -1,5 +1,6 @@
 //! The signature of the function that a function-style problem asks for. A submission to such a
-//! problem defines that function, and Tribunal supplies the program that calls it.
+//! problem defines that function, and Tribunal supplies the program that calls it, which is the
+//! driver.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,14 +1,15 @@
 //! [`JudgeSpec`] holds everything about a problem that a result depends on.
 //!
 //! Nothing lists its fields by hand. The result cache, the cluster's messages and the server's
-//! "outdated" mark all work from its serialized form, so a new field reaches them with no other
-//! edit. Two rules hold for every type that is part of the spec:
+//! check for outdated results all work from its serialized form, so a new field reaches them with
+//! no other edit. Two rules hold for every type that is part of the spec:
 //!
 //! - A field that names a file is serialized through [`super::spec_files`], so that the file
 //!   counts by its contents and travels to workers.
 //! - The server stores a digest of the serialized form with each result. To keep stored results
 //!   current across an upgrade, a renamed field keeps its serialized name, and a new field has
-//!   `#[serde(default, skip_serializing_if = ...)]`. A test in `digest` notices if one does not.
+//!   `#[serde(default, skip_serializing_if = ...)]`. A test in `digest` fails if a change breaks
+//!   this rule.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -92,7 +93,8 @@ pub struct Case {
     pub pending: PendingFiles,
 }
 
-/// What a run is given besides its standard input, and where its output is found.
+/// The files and arguments that a run gets besides its standard input, and where its output is
+/// found.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Staging {
     /// Names under which the input is also put in the working folder.
@@ -123,18 +125,20 @@ impl JudgeSpec {
         self.scoring.root.max_score()
     }
 
-    /// Returns what a checker's score counts for on `case`.
+    /// Returns how a checker's score is counted on `case`.
     pub fn worth(&self, case: &Case) -> CaseWorth {
         self.scoring.root.find(&case.group).map_or(CaseWorth::Points(0.0), Group::case_worth)
     }
 
-    /// Returns the part of the spec that every run depends on, which is all but cases and scoring.
+    /// Returns the part of the spec that every run depends on, which is everything except the cases
+    /// and the scoring.
     pub fn without_cases(&self) -> Self {
         Self { cases: Vec::new(), scoring: ScoringSpec::default(), ..self.clone() }
     }
 
-    /// Returns what a run on `case` depends on, beyond [`Self::without_cases`]. It leaves out the
-    /// case's name and group, so that two cases which differ only in those share their result.
+    /// Returns the settings and files that a run on `case` depends on, beyond
+    /// [`Self::without_cases`]. It leaves out the case's name, its group and whether it is a
+    /// sample, so that two cases which differ only in those share their result.
     pub fn case_inputs(&self, case: &Case) -> impl Serialize {
         let unnamed =
             Case { name: String::new(), group: String::new(), sample: false, ..case.clone() };

@@ -39,8 +39,8 @@ pub struct SplitSpec {
 #[derive(Debug)]
 pub struct SpecFile {
     pub path: PathBuf,
-    /// A program may be a folder, and its name matters, since the name tells its language. Of any
-    /// other file only the contents matter.
+    /// A program may be a folder, and its name matters, since the extension gives its language. Of
+    /// any other file only the contents matter.
     pub is_program: bool,
 }
 
@@ -58,9 +58,9 @@ impl SplitSpec {
     }
 }
 
-/// Notes a file in the thread's list, and returns what to write in its place.
-fn put_file(path: &Path, is_program: bool) -> &'static str {
-    FILES_FOUND.with_borrow_mut(|files| files.push(SpecFile { path: path.to_owned(), is_program }));
+/// Adds a file to the thread's list, and returns the marker to write in its place.
+fn put_file(file: SpecFile) -> &'static str {
+    FILES_FOUND.with_borrow_mut(|files| files.push(file));
     FILE_MARKER
 }
 
@@ -74,7 +74,7 @@ pub(super) mod data_file {
     use super::*;
 
     pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(put_file(path, false))
+        serializer.serialize_str(put_file(SpecFile { path: path.into(), is_program: false }))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
@@ -89,7 +89,7 @@ pub(super) mod program_file {
     use super::*;
 
     pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(put_file(path, true))
+        serializer.serialize_str(put_file(SpecFile { path: path.into(), is_program: true }))
     }
 }
 
@@ -98,7 +98,8 @@ pub(super) mod program_files {
     use super::*;
 
     pub fn serialize<S: Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(paths.iter().map(|path| put_file(path, true)))
+        let files = paths.iter().map(|path| SpecFile { path: path.into(), is_program: true });
+        serializer.collect_seq(files.map(put_file))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(
@@ -109,7 +110,8 @@ pub(super) mod program_files {
     }
 }
 
-/// Marks a `PathBuf` field that is only a name. Serde itself refuses a name that is not UTF-8.
+/// Marks a `PathBuf` field that is only a name, and so stays in the settings. This exists because
+/// serde itself refuses a path that is not UTF-8.
 pub(super) mod file_name {
     use super::*;
 

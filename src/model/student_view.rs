@@ -45,7 +45,8 @@ impl StudentView {
             Workflow::Grade { student } => Workflow::Grade { student: student.clone() },
             Workflow::Judge | Workflow::Verify(_) => Workflow::Judge,
         };
-        // It is for the teacher to say that an accepted program has a fault.
+        // A student is not shown a failing input for an accepted program. The teacher decides
+        // whether to mention it.
         let counterexample = match &row.counterexample {
             Some(case) if row.verdict() != Some(Verdict::Accepted) => {
                 Some(Box::new(case_view(case, Disclosure::Full)))
@@ -99,7 +100,7 @@ fn group_view(group: &GroupResult) -> GroupResult {
 }
 
 fn case_view(case: &CaseResult, level: Disclosure) -> CaseResult {
-    // A program can spell out its input in its time, its memory and its exit code.
+    // A program could leak a hidden input through its time, its memory or its exit code.
     let shows_run = level >= Disclosure::Message;
     let message = match (&case.student_message, case.verdict) {
         _ if !shows_run => "",

@@ -31,7 +31,8 @@ pub struct Tally {
     pub score: f64,
     /// Every group that has cases of its own, in case order.
     pub groups: Vec<GroupResult>,
-    /// Each case's part of its group's score. A case that comes after a stop has none.
+    /// Each case's part of its group's score. A case has none if its group stopped at an earlier
+    /// failure.
     pub case_scores: Vec<Option<f64>>,
     /// The reason for a judge error that comes from scoring, and not from a case.
     pub error: Option<String>,
@@ -66,8 +67,9 @@ impl Group {
 }
 
 impl Scorer<'_> {
-    /// Scores a group with all that is inside it, and lists the groups.
+    /// Scores a group with all that is inside it, and adds their results to `tally.groups`.
     fn score(&mut self, group: &Group) -> Scored {
+        // The group is listed before its smaller groups, although it is scored after them.
         let position = self.tally.groups.len();
         let mut results = Vec::new();
         let mut counted_cases = Vec::new();
@@ -81,15 +83,19 @@ impl Scorer<'_> {
                 Member::Case(_) if has_stopped => continue,
                 Member::Group(inner) => self.score(inner),
                 Member::Case(case) => {
-                    // A share of the group's points is known only once all its cases are.
+                    // Without package scoring, the score stays zero until `share_points` sets it.
                     let outcome = self.outcomes[case];
-                    let score = group.package_scoring.as_ref().map_or(0.0, |it| it.score(outcome));
+                    let score = group
+                        .package_scoring
+                        .as_ref()
+                        .map_or(0.0, |scoring| scoring.score(outcome));
                     self.tally.case_scores[case] = Some(score);
                     counted_cases.push(case);
                     (outcome.verdict, score)
                 }
             };
-            has_stopped = group.stops_at_failure && result.0.is_failure();
+            let (verdict, _) = result;
+            has_stopped = group.stops_at_failure && verdict.is_failure();
             results.push(result);
         }
 
@@ -101,7 +107,8 @@ impl Scorer<'_> {
             self.list(position, group, scored);
             return scored;
         }
-        // Such a group is listed with its own cases alone, since its smaller groups are listed too.
+        // A group without package scoring is listed with the result of its own cases alone, since
+        // its smaller groups are listed too.
         let own_score = self.share_points(group, &counted_cases);
         let own_verdicts = counted_cases.iter().map(|&case| self.outcomes[case].verdict);
         self.list(position, group, (group_verdict(group, own_verdicts), own_score));
@@ -117,6 +124,7 @@ impl Scorer<'_> {
         }
     }
 
+    /// Inserts a group's result into `tally.groups`, unless the group has no cases of its own.
     fn list(&mut self, position: usize, group: &Group, (verdict, score): Scored) {
         if !group.cases.is_empty() {
             let name = group.name.clone();
@@ -186,7 +194,8 @@ impl Scorer<'_> {
         Ok((verdict, if is_full { group.points } else { score }))
     }
 
-    /// Cases that were skipped with no failure to explain it, as by `--case`, might have failed.
+    /// Whether all of a group's cases ran, or else one failed. Cases that were skipped for another
+    /// reason, as by `--case`, might have failed.
     fn is_settled(&self, group: &Group) -> bool {
         !group.has_case(&|case| self.outcomes[case].verdict == Verdict::Skipped)
             || group.has_case(&|case| self.outcomes[case].verdict.is_failure())
@@ -227,6 +236,7 @@ fn group_verdict(group: &Group, verdicts: impl Iterator<Item = Verdict> + Clone)
     }
 }
 
+/// Fails if `score` is outside the range that the package allows for the group.
 fn check_range(group: &Group, scoring: &PackageScoring, score: f64) -> Result<(), String> {
     let Some(range) = &scoring.range else { return Ok(()) };
     if (range.start() - SCORE_TOLERANCE..=range.end() + SCORE_TOLERANCE).contains(&score) {

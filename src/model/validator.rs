@@ -12,7 +12,7 @@ pub struct Validator {
     pub kind: ValidatorKind,
 }
 
-/// How a validator is run, and how it answers.
+/// How a validator is run, and how it reports its decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValidatorKind {
     /// A program that exits with 42 for a valid input.

@@ -54,6 +54,7 @@ impl Verdict {
         self.names().1
     }
 
+    /// Returns the code and the description.
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "accepted"),
@@ -68,7 +69,7 @@ impl Verdict {
         }
     }
 
-    /// Whether something was tried and not accepted.
+    /// Whether the case or submission was judged and not accepted.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)
     }

@@ -1,4 +1,5 @@
-//! Makes the answers that a problem does not ship, by running its model solution, into the cache.
+//! Makes the answers that a problem does not ship, and keeps them in the cache. They come from the
+//! model solution, which is the reference or else the first solution that is labelled as right.
 //!
 //! An answer is keyed by the builds of the solution and the interactor, and by the digest of the
 //! spec that they run under.
@@ -8,7 +9,7 @@ use std::io;
 use std::path::Path;
 
 use super::error::{PrepareError, describe_failure};
-use super::generator::{self, STDOUT_FILE};
+use super::generator::{self, MADE_FILE};
 use super::parallel::try_map;
 use crate::cache::Key;
 use crate::check::protocol::FeedbackFiles;
@@ -18,6 +19,7 @@ use crate::model::{Case, Limits, Problem};
 use crate::runner::{CaseRunner, PreparedProblem, ProblemTools, file_error};
 use crate::sandbox::host;
 
+/// Makes each pending answer, and points its case at the file.
 pub fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), PrepareError> {
     if !problem.spec.cases.iter().any(|case| case.pending.answer) {
         return Ok(());
@@ -44,7 +46,7 @@ pub fn make_answers(builder: &Builder, problem: &mut Problem) -> Result<(), Prep
 
     let unanswered = problem.spec.cases.iter_mut().filter(|case| case.pending.answer);
     for (case, folder) in unanswered.zip(answers) {
-        case.answer = folder.join(STDOUT_FILE);
+        case.answer = folder.join(MADE_FILE);
         case.pending.answer = false;
     }
     Ok(())
@@ -57,7 +59,9 @@ fn lenient(problem: &Problem) -> Problem {
     raise(&mut spec.run.limits);
     spec.scoring.grader = None;
     spec.check.answers_optional = true;
-    spec.check.checker.take_if(|checker| !checker.interactive);
+    if !spec.is_interactive() {
+        spec.check.checker = None;
+    }
     if let Some(interactor) = &mut spec.check.checker {
         interactor.result_checker = None;
         raise(&mut interactor.limits);
@@ -72,7 +76,7 @@ fn raise(limits: &mut Limits) {
     limits.output = limits.output.max(generator::LIMITS.output);
 }
 
-/// Returns a key for what all answers of a problem depend on.
+/// Returns a key for the builds and settings that all answers of a problem depend on.
 fn shared_key(runner: &CaseRunner<'_>, solution_name: &str) -> io::Result<Key> {
     let mut key = Key::of("model solution");
     match runner.program.identity() {
@@ -101,6 +105,6 @@ fn write_answer(
             cause: describe_failure(&failure, &runner.program, &run.stderr),
         });
     }
-    io::copy(&mut run.output.reader(), &mut File::create(folder.join(STDOUT_FILE))?)?;
+    io::copy(&mut run.output.reader(), &mut File::create(folder.join(MADE_FILE))?)?;
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The steps that make a problem's missing inputs and answers, in their order.
 //!
-//! Each step keeps what it made in the cache, and points the cases at those files. A failure is
+//! Each step keeps the files that it made in the cache, and points the cases at them. A failure is
 //! never cached.
 
 use super::error::PrepareError;
@@ -10,8 +10,8 @@ use crate::model::{PendingFiles, Problem, ProblemError};
 use crate::runner::hide_files;
 use crate::text::visible;
 
-/// Makes the files that the problem's cases lack, on the current rayon pool. Declared cases must
-/// come out as their pins say.
+/// Makes the files that the problem's cases lack, on the current rayon pool. The cases that
+/// problem.toml declares must match their pins, which are the hashes recorded there (see `pins`).
 pub fn make_cases(builder: &Builder, problem: &mut Problem) -> Result<(), ProblemError> {
     make_cases_ignoring_pins(builder, problem)?;
     pins::check(problem).map_err(|error| problem_error(problem, &error))

@@ -1,13 +1,14 @@
-//! Makes the inputs of the cases that problem.toml declares, into the cache.
+//! Makes the inputs of the cases that problem.toml declares, and keeps them in the cache.
 //!
-//! A fixed series of seeds gives candidate inputs, and the case gets the first one that the problem
-//! accepts. So a case is the same on every machine. If a validator cannot answer, nothing is made.
+//! A shape or a generator turns a fixed series of seeds into candidate inputs, and the case gets
+//! the first valid one. So a case is the same on every machine. If a validator cannot decide, no
+//! input is made.
 
 use std::fs;
 use std::path::PathBuf;
 
 use super::error::PrepareError;
-use super::generator::{STDOUT_FILE, run_generator};
+use super::generator::{MADE_FILE, run_generator};
 use super::parallel::try_map;
 use crate::cache::Key;
 use crate::check::values::validate_input;
@@ -21,6 +22,7 @@ use crate::solvers;
 /// Makes a candidate input from a seed, or says why it cannot.
 type MakeInput<'a> = Box<dyn Fn(u64) -> Result<Vec<u8>, String> + 'a>;
 
+/// Makes the input of each declared case, and points the case at the file.
 pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), PrepareError> {
     for (index, input) in inputs(builder, problem)? {
         problem.spec.cases[index].input = input;
@@ -43,6 +45,7 @@ fn inputs(builder: &Builder, problem: &Problem) -> Result<Vec<(usize, PathBuf)>,
     })
 }
 
+/// Returns the path of a declared case's input in the cache, and makes the input if it is not there.
 fn cached_input(
     builder: &Builder,
     problem: &Problem,
@@ -62,11 +65,16 @@ fn cached_input(
     // Shapes and built-in solvers are Tribunal's own code, so the key depends on this very binary.
     key.part(host::own_binary_id()?);
     key.part(format!("{:?}", (&declaration.source, declaration.seed)));
-    // The key also holds all that `refusal` asks.
+    // The chosen seed depends on which candidates are refused. So the key also covers the settings
+    // that `built_in_refusal` reads, and every validator.
     let shape = problem.authoring.shape_of(&case.group);
     key.part(format!("{:?}", (shape, &problem.authoring.reference, &problem.spec.build.function)));
     for validator in &validators.ready {
-        key.part(validator.key(key.finish(), case).map_err(file_error(&case.input))?);
+        // A validator's key needs the input's contents. The input does not exist yet, so the key so
+        // far, which determines the candidates, stands for its contents.
+        let input_key = key.finish();
+        let validator_key = validator.key(input_key, case).map_err(file_error(&case.input))?;
+        key.part(validator_key);
     }
 
     let input_error = |cause| PrepareError::Input { case: case.name.clone(), cause };
@@ -74,9 +82,21 @@ fn cached_input(
         let mut first_refusal = None;
         for seed in declaration.seeds() {
             let input = make(seed).map_err(input_error)?;
-            match refusal(problem, validators, case, &input).map_err(input_error)? {
-                Some(reason) => first_refusal = first_refusal.or(Some(reason)),
-                None => return Ok(fs::write(folder.join(STDOUT_FILE), input)?),
+            if let Some(reason) = built_in_refusal(problem, case, &input) {
+                first_refusal.get_or_insert(reason);
+                continue;
+            }
+            let validity = if validators.ready.is_empty() {
+                Validity::Valid
+            } else {
+                validators.check_bytes(&input, case)
+            };
+            match validity {
+                Validity::Valid => return Ok(fs::write(folder.join(MADE_FILE), input)?),
+                Validity::Invalid { validator, reason } => {
+                    first_refusal.get_or_insert(format!("{validator} says: {reason}"));
+                }
+                Validity::Unknown(reason) => return Err(input_error(reason)),
             }
         }
         Err(input_error(format!(
@@ -87,38 +107,27 @@ fn cached_input(
             first_refusal.unwrap_or_default()
         )))
     })?;
-    Ok(folder.join(STDOUT_FILE))
+    Ok(folder.join(MADE_FILE))
 }
 
-/// Says what refuses the input and why, if anything does. An error says why that cannot be told.
-fn refusal(
-    problem: &Problem,
-    validators: &Validators<'_>,
-    case: &Case,
-    input: &[u8],
-) -> Result<Option<String>, String> {
+/// Returns the reason why one of Tribunal's own checks refuses the input, if one does. Those are the
+/// shape, the function's signature and a built-in reference.
+fn built_in_refusal(problem: &Problem, case: &Case, input: &[u8]) -> Option<String> {
     if let Some(shape) = problem.authoring.shape_of(&case.group)
         && let Err(cause) = shape.validate(input)
     {
-        return Ok(Some(format!("it does not fit the shape: {cause}")));
+        return Some(format!("it does not fit the shape: {cause}"));
     }
     if let Some(function) = &problem.spec.build.function
         && let Err(cause) = validate_input(function, input)
     {
-        return Ok(Some(format!("it does not fit [function]: {cause}")));
+        return Some(format!("it does not fit [function]: {cause}"));
     }
     if let Some(Submission::Builtin(name)) = &problem.authoring.reference
         && let Some(solver) = solvers::find(name)
         && let Err(cause) = (solver.solve)(&String::from_utf8_lossy(input))
     {
-        return Ok(Some(format!("builtin:{name} says: {cause}")));
+        return Some(format!("builtin:{name} says: {cause}"));
     }
-    if validators.ready.is_empty() {
-        return Ok(None);
-    }
-    match validators.check_bytes(input, case) {
-        Validity::Valid => Ok(None),
-        Validity::Invalid { validator, reason } => Ok(Some(format!("{validator} says: {reason}"))),
-        Validity::Unknown(reason) => Err(reason),
-    }
+    None
 }

@@ -1,4 +1,5 @@
-//! Makes answers with a model solution, for a problem's own folder.
+//! Makes the answers that `tribunal generate` saves in a problem's own folder, by running a
+//! solution that is known to be right (the model solution).
 //!
 //! An answer is drafted first and saved in a second step, so that the caller can show what would
 //! change and ask before any answer is replaced.
@@ -16,7 +17,7 @@ use crate::model::{Case, Failure, Verdict};
 use crate::runner::{CaseInput, CaseRunner, ProblemTools, RunError, file_error, open_case_file};
 use crate::sandbox::Spool;
 
-/// What the model solution made of one case.
+/// The model solution's output on one case, and how it compares with the present answer.
 #[derive(Debug)]
 pub struct Draft<'a> {
     pub case: &'a Case,
@@ -29,9 +30,9 @@ pub struct Draft<'a> {
 pub enum DraftKind {
     /// The case has no answer yet. `empty` says that the solution printed nothing.
     New { empty: bool },
-    /// The present answer accepts the solution's output.
+    /// The solution's output is accepted against the present answer.
     Same,
-    /// The present answer does not suit the solution's output, in this way.
+    /// The solution's output is rejected against the present answer, with this difference.
     Changed(Difference),
     /// The solution failed. The string is an excerpt of its error output.
     Failed(Failure, String),
@@ -50,7 +51,7 @@ pub fn draft_answer<'a>(runner: &CaseRunner<'_>, case: &'a Case) -> Result<Draft
     } else if !case.answer.exists() {
         DraftKind::New { empty: run.output.is_blank() }
     } else {
-        match fault_of_answer(runner.tools, case, &run.output, &feedback)? {
+        match answer_mismatch(runner.tools, case, &run.output, &feedback)? {
             None => DraftKind::Same,
             Some(_) if run.output.is_blank() => failed(Failure::new(
                 Verdict::WrongAnswer,
@@ -67,22 +68,24 @@ pub fn draft_answer<'a>(runner: &CaseRunner<'_>, case: &'a Case) -> Result<Draft
 }
 
 /// Says what is wrong with a case's answer, given an `output` that is known to be right.
-fn fault_of_answer(
+fn answer_mismatch(
     tools: &ProblemTools<'_>,
     case: &Case,
     output: &Spool,
     feedback: &FeedbackFiles,
 ) -> Result<Option<Difference>, RunError> {
+    // Checks an output, and returns the difference if the output is rejected.
     let rejection = |case: &Case, output: &Spool| {
         let input = CaseInput::of(tools.spec, case)?;
         let check = tools.check(&input, output, &mut feedback.clone())?;
         Ok((!check.accepted).then_some(check.difference))
     };
+    // A rejection or an error here may be the answer's fault, or else the checker's.
     let suspicion = match rejection(case, output) {
-        // A checker that reads the answer first fails if that is wrong.
+        // A checker that reads the answer first fails if the answer is wrong.
         Err(error @ RunError::Checker(..)) => Err(error),
-        // A checker that never reads the answer lets a wrong one stand, and students see a
-        // sample's answer. So that answer is checked as if it were an output.
+        // A checker that never reads the answer would not notice a wrong one, but students see a
+        // sample's answer. So a sample's answer is checked as if it were an output.
         Ok(None) if case.sample && tools.spec.check.checker.is_some() => {
             let mut answer = Spool::default();
             io::copy(&mut open_case_file(tools.spec, &case.answer)?, &mut answer)
@@ -95,7 +98,7 @@ fn fault_of_answer(
         return Ok(None);
     }
 
-    // The answer is to blame only if all is well with the output in its place.
+    // The answer is to blame only if the check passes with the output as the answer.
     let replacement = to_temporary_file(output)?;
     let replaced_case = Case { answer: replacement.to_path_buf(), ..case.clone() };
     let is_to_blame = matches!(rejection(&replaced_case, output), Ok(None));
@@ -122,7 +125,8 @@ impl Draft<'_> {
     /// Puts a new or changed answer in place, whole or not at all.
     pub fn save(&self) -> io::Result<()> {
         let Some(output) = &self.output else { return Ok(()) };
-        copy_whole(output, &self.case.answer, matches!(self.kind, DraftKind::Changed(_)))
+        let replace = matches!(self.kind, DraftKind::Changed(_));
+        copy_whole(output, &self.case.answer, replace)
     }
 }
 

@@ -1,7 +1,7 @@
-//! Makes the inputs that a package's generators print or write, into the cache.
+//! Makes the inputs that a package's generators print or write, and keeps them in the cache.
 //!
-//! One run of a generator can write the inputs of several cases. Its cache entry is keyed by the
-//! generator's build, its arguments and its files.
+//! One run of a generator can write the inputs of several cases. Its folder in the cache is keyed
+//! by the generator's build, its arguments and its files.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::error::PrepareError;
-use super::generator::{self, STDOUT_FILE};
+use super::generator::{self, MADE_FILE};
 use super::parallel::try_map;
 use crate::cache::Key;
 use crate::digest::Digester;
@@ -17,7 +17,7 @@ use crate::language::{Builder, Program};
 use crate::model::{Case, GeneratorCall, Problem};
 
 /// One run of a generator, and the cases that take their inputs from it.
-struct Batch<'a> {
+struct GeneratorRun<'a> {
     call: &'a GeneratorCall,
     /// The name of the first of those cases, for messages.
     first_case: &'a str,
@@ -25,18 +25,19 @@ struct Batch<'a> {
     cases: Vec<(usize, Option<&'a Path>)>,
 }
 
+/// Makes each pending input, and points its case at the file.
 pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), PrepareError> {
-    let batches = batches(&problem.spec.cases);
+    let runs = generator_runs(&problem.spec.cases);
     let mut tools = Vec::new();
-    for batch in &batches {
-        if !tools.contains(&&batch.call.generator) {
-            tools.push(&batch.call.generator);
+    for run in &runs {
+        if !tools.contains(&&run.call.generator) {
+            tools.push(&run.call.generator);
         }
     }
     let programs = try_map(&tools, |tool| Ok(builder.build_tool(tool, "generator")?))?;
-    let inputs = try_map(&batches, |batch| {
-        let index = tools.iter().position(|&tool| *tool == batch.call.generator);
-        batch.inputs(builder, &programs[index.expect("every generator has been built")])
+    let inputs = try_map(&runs, |run| {
+        let index = tools.iter().position(|&tool| *tool == run.call.generator);
+        run.inputs(builder, &programs[index.expect("every generator has been built")])
     })?;
     for (index, input) in inputs.into_iter().flatten() {
         let case = &mut problem.spec.cases[index];
@@ -47,20 +48,21 @@ pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Prepa
 }
 
 /// Groups the cases that lack their input by the run that makes it.
-fn batches(cases: &[Case]) -> Vec<Batch<'_>> {
-    let mut batches = Vec::<Batch<'_>>::new();
+fn generator_runs(cases: &[Case]) -> Vec<GeneratorRun<'_>> {
+    let mut runs = Vec::<GeneratorRun<'_>>::new();
     for (index, case) in cases.iter().enumerate() {
         let Some(call) = &case.pending.input else { continue };
         let member = (index, call.output.as_deref());
-        match batches.iter_mut().find(|batch| batch.is_run_of(call)) {
-            Some(batch) => batch.cases.push(member),
-            None => batches.push(Batch { call, first_case: &case.name, cases: vec![member] }),
+        match runs.iter_mut().find(|run| run.is_run_of(call)) {
+            Some(run) => run.cases.push(member),
+            None => runs.push(GeneratorRun { call, first_case: &case.name, cases: vec![member] }),
         }
     }
-    batches
+    runs
 }
 
-impl Batch<'_> {
+impl GeneratorRun<'_> {
+    /// Whether `other` differs from this run's call at most in its output file.
     fn is_run_of(&self, other: &GeneratorCall) -> bool {
         let own = self.call;
         own.args == other.args && own.generator == other.generator && own.files == other.files
@@ -77,7 +79,7 @@ impl Batch<'_> {
         key.part(format!("{:?}", (program.identity(), &self.call.args, &outputs)));
         key.part(Digester::default().of(&self.call.files)?.as_bytes());
 
-        match builder.cache.entry(key.finish(), |folder| self.run(program, &outputs, folder)) {
+        match builder.cache.entry(key.finish(), |folder| self.execute(program, &outputs, folder)) {
             Ok(folder) => {
                 let input = |&(index, output)| (index, folder.join(stored_name(output)));
                 Ok(self.cases.iter().map(input).collect())
@@ -91,7 +93,7 @@ impl Batch<'_> {
     }
 
     /// Runs the generator, and copies each of `outputs` into `folder`.
-    fn run(
+    fn execute(
         &self,
         program: &Program<'_>,
         outputs: &BTreeSet<Option<&Path>>,
@@ -114,10 +116,11 @@ impl Batch<'_> {
     }
 }
 
-/// Returns an output's name in the cache, which is a plain one whatever the generator called it.
+/// Returns an output's name in the cache, which is a plain file name whatever path the generator
+/// wrote to.
 fn stored_name(output: Option<&Path>) -> String {
     match output {
         Some(name) => blake3::hash(name.as_os_str().as_encoded_bytes()).to_string(),
-        None => STDOUT_FILE.to_owned(),
+        None => MADE_FILE.to_owned(),
     }
 }

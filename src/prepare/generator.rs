@@ -8,14 +8,16 @@ use crate::sandbox::Finished;
 use crate::text::{shell_word, visible};
 use crate::units::ByteSize;
 
-/// The name, in its cache entry, of the file that holds what a program printed.
-pub const STDOUT_FILE: &str = "printed";
+/// The name of a made input or answer within its folder in the cache. The file holds what a
+/// generator or the model solution printed, or what a shape generated.
+pub const MADE_FILE: &str = "printed";
 /// The limits of a generator. The model solution gets at least these when it makes answers.
 pub const LIMITS: Limits = Limits { output: ByteSize::mib(1024), ..tool::LIMITS };
 /// An input that is made from a seed is held in memory, so it may be only this large.
 const MAX_SEEDED_INPUT: ByteSize = ByteSize::mib(64);
 
-/// Returns what the generator prints when `seed` is its last argument. An error is visible text.
+/// Returns what the generator prints when `seed` is its last argument. An error is a message whose
+/// unprintable characters are escaped.
 pub fn run_generator(
     program: &Program<'_>,
     call: &GeneratorCall,
@@ -41,7 +43,8 @@ pub fn run<'a>(
     tool::add_files(&mut execution, &call.files);
 
     let finished = program.sandbox().run(&execution)?;
-    match tool::failure(&finished.facts, &limits, false) {
+    let any_exit_code = false;
+    match tool::failure(&finished.facts, &limits, any_exit_code) {
         Some(failure) => Err(error(call, describe_failure(&failure, program, &finished.stderr))),
         None => Ok(finished),
     }

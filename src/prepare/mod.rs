@@ -1,8 +1,9 @@
 //! Makes the inputs and answers that a problem describes but does not ship.
 //!
 //! [`make_cases`] makes them into the cache: first the inputs that a package's generators give
-//! (`generated`), then those of declared cases (`declared`), and then the `answers`. It never writes
-//! to the problem's own folder. `drafts` are answers that `tribunal generate` saves there.
+//! (`generated`), then those of the cases that problem.toml declares (`declared`), and then the
+//! `answers`. It never writes to the problem's own folder. `drafts` are answers that
+//! `tribunal generate` saves there.
 
 mod answers;
 mod cases;

@@ -1,4 +1,4 @@
-//! Makes many things at once, with an error that does not depend on the scheduling.
+//! A parallel map for the steps that make cases, whose error does not depend on the scheduling.
 
 use std::sync::OnceLock;
 

@@ -1,4 +1,5 @@
-//! Holds declared cases to their pins, so that a case never changes without its setter's consent.
+//! Checks the cases that problem.toml declares against their pins, so that a case never changes
+//! without its setter's consent.
 //!
 //! A pin is the start of the hashes of a case's input and answer. It is written in problem.toml, so
 //! the way in which it is computed must never change.
@@ -29,7 +30,8 @@ fn first_bytes(hash: blake3::Hash) -> u64 {
     u64::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"))
 }
 
-/// Says how a case, whose pin would now be `current`, differs from the pin that it has.
+/// Describes how a declared case has changed, if its recorded pin differs from `current`, which is
+/// the pin of its files as they are now.
 pub fn describe_drift(declaration: &Declaration, current: Pin) -> Option<String> {
     let pinned = declaration.pin.filter(|&pin| pin != current)?;
     let (file, cause) = match declaration.source {
@@ -47,10 +49,12 @@ pub fn describe_drift(declaration: &Declaration, current: Pin) -> Option<String>
 /// Fails if any declared case differs from its pin.
 pub fn check(problem: &Problem) -> Result<(), PrepareError> {
     let mut changes = Vec::new();
-    for (declaration, index) in problem.declared().filter(|(it, _)| it.pin.is_some()) {
+    for (declaration, index) in problem.declared().filter(|(declared, _)| declared.pin.is_some()) {
         let case = &problem.spec.cases[index];
         let current = pin_of(case).map_err(file_error(&case.input))?;
-        changes.extend(describe_drift(declaration, current));
+        if let Some(change) = describe_drift(declaration, current) {
+            changes.push(change);
+        }
     }
     if changes.is_empty() {
         return Ok(());

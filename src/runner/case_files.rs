@@ -1,7 +1,7 @@
 //! Opens a case's input and answer in the form that programs and checkers get them.
 //!
-//! A file is read as if it had been saved cleanly (see `text::open_case`), unless the comparison
-//! is one in which every byte counts.
+//! `text::open_case` tidies how a file was saved, such as its line endings, unless every byte
+//! counts in the comparison.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -12,7 +12,8 @@ use crate::model::{Case, JudgeSpec};
 use crate::sandbox::{Contents, sealed_file};
 use crate::text::open_case;
 
-/// The input of one run: the case's own, or the one that the checker made for a later pass.
+/// The input of one run: the case's own, or the one that the checker of a multi-pass problem made
+/// for a later pass.
 pub struct CaseInput<'a> {
     pub(super) case: &'a Case,
     /// A copy in memory, which gives a program no way back to the problem's folder.

@@ -87,7 +87,7 @@ impl CaseRunner<'_> {
         result.message = failure.message;
 
         let input = self.start_of_file(&case.input)?;
-        // An error without a length is only a character that the excerpt cuts in two.
+        // A UTF-8 error without a length only means that the excerpt ends inside a character.
         if std::str::from_utf8(&input).is_err_and(|error| error.error_len().is_some()) {
             result.message += " (the input is not UTF-8, which programs are told to expect)";
         }

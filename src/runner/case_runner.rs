@@ -14,9 +14,10 @@ use crate::model::{Failure, Limits, Rerun, Verdict};
 use crate::sandbox::{Contents, Execution, Retry, RunFacts, Spool, StopReason};
 use crate::units::ByteSize;
 
-/// The room for a run's files is rounded up to this, so that cases of different sizes share a cell.
+/// The space for a run's files is at least this. A cell (an isolated process of the sandbox) is set
+/// up for one size, so cases of different sizes can then share a cell.
 const MIN_STAGING_SPACE: ByteSize = ByteSize::mib(64);
-/// A file in a working folder takes up to this much more room than its contents.
+/// A file in a working folder takes up to this much more space than its contents.
 const FILE_OVERHEAD: u64 = 4096;
 
 /// One built program, ready to be run on the cases of one problem.
@@ -37,7 +38,7 @@ pub struct RunOutput {
     pub output: Spool,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
-    /// The exchange with the interactor, as visible text.
+    /// The exchange with the interactor, with unprintable characters escaped.
     pub transcript: String,
     pub rerun: Option<Rerun>,
 }
@@ -110,7 +111,8 @@ impl<'a> CaseRunner<'a> {
         let staging = &self.tools.spec.run.staging;
         let mut execution = self.program.execution(&self.limits);
         execution.add_arguments(staging.args.iter().chain(&input.case.args));
-        // Signals are left to `with_fair_timing`, or a program could get itself several more tries.
+        // The sandbox retries only if the run was paused from outside. Signals are left to
+        // `with_fair_timing`, or a program could get itself several more tries.
         execution.retry = Retry::AfterFreeze;
         execution.is_exclusive = sharing == Sharing::Exclusive;
 
@@ -168,10 +170,11 @@ impl<'a> CaseRunner<'a> {
             return Ok(());
         };
         if file.metadata().map_err(file_error(name))?.len() > self.limits.output.0 {
-            // The file also counts as memory, but it is as output that it is too large.
+            // The sandbox also counts the file as memory, but the verdict must be OLE and not MLE.
             let facts =
                 RunFacts { stop: Some(StopReason::Output), memory: ByteSize(0), ..run.facts };
-            run.failure = Failure::of_run(&facts, &self.limits, false);
+            let any_exit_code = false;
+            run.failure = Failure::of_run(&facts, &self.limits, any_exit_code);
         } else {
             io::copy(&mut file, &mut run.output).map_err(file_error(name))?;
         }
@@ -179,7 +182,7 @@ impl<'a> CaseRunner<'a> {
     }
 }
 
-/// Returns the room that a run's files need, which must not count as the program's memory.
+/// Returns the space that a run's files need, which must not count as the program's memory.
 fn staging_space_for(execution: &Execution<'_>) -> ByteSize {
     let metadata = execution.files.iter().filter_map(|(_, contents)| match contents {
         Contents::Path(path) => path.metadata().ok(),

@@ -1,4 +1,5 @@
-//! Runs a problem's checker program or interactor, in a cell of its own, and reads its decision.
+//! Runs a problem's checker program or interactor, in the sandbox and apart from the submission,
+//! and reads its decision.
 //!
 //! What the exit codes and files of each protocol mean is in `check::protocol`.
 
@@ -16,7 +17,7 @@ use crate::language::{BuildError, Builder, Program};
 use crate::model::{Case, Checker, CheckerProtocol, JudgeSpec, Tool};
 use crate::sandbox::{Capture, Contents, Ending, Execution, RunFacts, Scratch, Spool, sealed_file};
 
-/// What a check found, whether a checker program or the built-in comparison made it.
+/// The result of checking an output, by a checker program or by the built-in comparison.
 #[derive(Clone, Debug, Default)]
 pub struct CheckResult {
     pub accepted: bool,
@@ -84,9 +85,10 @@ impl<'a> CheckerProgram<'a> {
         execution.add_arguments(protocol::arguments(self.settings.protocol));
         execution.add_arguments(self.settings.args.iter().chain(&case.checker_args));
 
-        // Files that are left over from its author's own tests would pass for this run's.
+        // Files that are left over from the setter's own tests of the checker would pass for this
+        // run's.
         let reserved = [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE, FEEDBACK_FOLDER];
-        execution.files.retain(|(name, _)| !reserved.iter().any(|it| name.starts_with(it)));
+        execution.files.retain(|(name, _)| !reserved.iter().any(|prefix| name.starts_with(prefix)));
 
         let answer =
             sealed_file(open_answer(self.spec, case)?).map_err(file_error(&case.answer))?;
@@ -115,29 +117,31 @@ impl<'a> CheckerProgram<'a> {
         if self.settings.protocol == CheckerProtocol::Icpc {
             *feedback = self.read_feedback(scratch)?;
         }
-        let testimony = CheckerReport { exit_code, stderr, feedback };
-        let ruling = protocol::interpret(self.settings, &testimony, self.spec.worth(case))
+        let report = CheckerReport { exit_code, stderr, feedback };
+        let decision = protocol::interpret(self.settings, &report, self.spec.worth(case))
             .map_err(checker_error)?;
         Ok(CheckResult {
-            accepted: ruling.accepted,
-            fraction: ruling.fraction,
-            points: ruling.points,
-            difference: Difference { message: ruling.staff_message, ..Difference::default() },
-            student_message: Some(ruling.student_message),
+            accepted: decision.accepted,
+            fraction: decision.fraction,
+            points: decision.points,
+            difference: Difference { message: decision.staff_message, ..Difference::default() },
+            student_message: Some(decision.student_message),
         })
     }
 
     /// Returns the exit code of a checker that came to a decision, or else says how it failed.
     fn exit_code(&self, facts: &RunFacts, stderr: &[u8]) -> Result<i32, String> {
         let excerpt = || one_line(self.program.stderr_excerpt(stderr).as_bytes());
-        let failure = tool::failure(facts, &self.settings.limits, true);
-        let (None, Ending::Exit(code)) = (&failure, facts.ending) else {
-            let cause = failure.map(|failure| failure.message).unwrap_or_default();
-            return Err(format!("failed: {cause}. {}", excerpt()).trim_end().to_owned());
-        };
+        let failed = |cause: &str| format!("failed: {cause}. {}", excerpt()).trim_end().to_owned();
+        let any_exit_code = true;
+        if let Some(failure) = tool::failure(facts, &self.settings.limits, any_exit_code) {
+            return Err(failed(&failure.message));
+        }
+        let Ending::Exit(code) = facts.ending else { return Err(failed("")) };
 
         // A runtime's exit code for an uncaught exception is also testlib's for a wrong answer. But
-        // a checker may quote an output that holds a traceback, so a clear rejection is believed.
+        // a checker may quote an output that holds a traceback, so a clear decision is believed:
+        // testlib's 0, the ICPC's 42 or 43, or a message that starts with "wrong".
         let says_wrong = stderr.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"wrong"));
         let is_clear = matches!(code, 0 | 42 | 43) || says_wrong;
         if !is_clear && self.program.reports_uncaught_exception(stderr) {

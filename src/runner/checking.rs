@@ -1,7 +1,7 @@
 //! Runs a program on a case and has its output checked, in as many passes as the checker asks for.
 //!
 //! Most problems have one pass. In a multi-pass problem the checker writes the input of the next
-//! pass into its feedback folder, and the program is then run again on that.
+//! pass into its feedback folder, and the program is then run again on that input.
 
 use std::path::Path;
 
@@ -55,8 +55,8 @@ impl CaseRunner<'_> {
         Ok(run)
     }
 
-    /// Runs one pass without checking the output. An interactor always gives its own result, and
-    /// that is returned too.
+    /// Runs one pass without checking the output. In an interactive problem, the interactor's
+    /// result is returned too.
     pub(super) fn run_unchecked(
         &self,
         input: &CaseInput<'_>,
@@ -100,7 +100,8 @@ impl CaseRunner<'_> {
         Ok(CheckedRun { run, check })
     }
 
-    /// A testlib interactor may write a result file, and leave the verdict to whoever reads that.
+    /// Whether the interactor's result file must be checked too. A testlib interactor may write
+    /// such a file, and leave the verdict to a second checker or to the comparison with the answer.
     fn has_result_to_check(&self, case: &Case, run: &RunOutput) -> bool {
         self.tools.checker.is_some() || (!run.output.is_blank() && case.answer.exists())
     }

@@ -1,4 +1,5 @@
-//! Runs the grader of an ICPC package, a program that makes one result of a group's.
+//! Runs the grader of an ICPC package, a program that combines the results of a group's cases and
+//! smaller groups into the group's result.
 //!
 //! A grader reads one line with a verdict and a score for each member of the group, and prints one
 //! such line for the whole group.
@@ -48,7 +49,8 @@ fn run(
     execution.add_arguments(arguments);
     execution.stdin = Some(&stdin);
     let finished = program.sandbox().run(&execution)?;
-    if let Some(failure) = tool::failure(&finished.facts, &LIMITS, false) {
+    let any_exit_code = false;
+    if let Some(failure) = tool::failure(&finished.facts, &LIMITS, any_exit_code) {
         return Err(format!("{}. {}", failure.message, one_line(&finished.stderr)).into());
     }
     Ok(finished.stdout_bytes()?)

@@ -1,4 +1,5 @@
-//! Runs a submission against an interactor, each in its own cell.
+//! Runs a submission against an interactor, each in its own cell (an isolated process of the
+//! sandbox).
 //!
 //! Their messages are recorded for the report, which means passing them through Tribunal. That is
 //! slow, so an exchange that turns out to be long starts over on plain pipes. It is recorded again,
@@ -47,9 +48,10 @@ struct Interaction<'a> {
 
 /// One run of the two programs, before it is judged.
 struct Exchange<'a> {
-    conversation: InteractiveOutcome,
+    outcome: InteractiveOutcome,
     transcript: String,
-    /// Whether recording stopped the exchange or may have made it time out, so that it says nothing.
+    /// Whether recording stopped the exchange or may have made it time out, so that no verdict may
+    /// be drawn from it.
     is_incomplete: bool,
     interactor_cell: Lease<'a>,
 }
@@ -92,11 +94,11 @@ impl Interaction<'_> {
         Ok((run, decision))
     }
 
-    /// Runs the two programs, and again if something outside disturbed them.
+    /// Runs the two programs, and runs them again if something outside disturbed them.
     fn exchange(&self, sharing: Sharing, recording: Recording) -> Result<Exchange<'_>, RunError> {
         retry_if_disturbed(|| {
             let exchange = self.exchange_once(sharing, recording)?;
-            let [program, interactor] = exchange.conversation.facts;
+            let [program, interactor] = exchange.outcome.facts;
             Ok((exchange, program.freeze().max(interactor.disturbance)))
         })
     }
@@ -116,29 +118,31 @@ impl Interaction<'_> {
         let mut program_cell = sandbox.stage(&program)?;
         let mut interactor_cell = sandbox.stage(&interactor)?;
 
-        // The two take turns, so one core serves both, and waking the other is far cheaper there.
+        // The two take turns, so one core serves both, and a message is far cheaper within one
+        // core.
         let core = sandbox.claim_core();
         program.launch.core = core.number();
         interactor.launch.core = core.number();
 
         let mut transcript = Transcript::default();
         let mut messages = 0;
+        // The listener returns whether the exchange may go on.
         let mut listener = |side, bytes: &[u8]| {
             transcript.add(side, bytes);
             messages += 1;
             messages <= MAX_RECORDED_MESSAGES || recording == Recording::Whole
         };
-        let dialogue = InteractiveRun {
+        let interactive_run = InteractiveRun {
             cells: [&mut program_cell, &mut interactor_cell],
             launches: [&program.launch, &interactor.launch],
             listener: if recording == Recording::Off { None } else { Some(&mut listener) },
             has_failed: [&|facts| self.program_failed(facts), &|facts| self.is_rejection(facts)],
         };
-        let mut conversation = dialogue.run()?;
+        let mut outcome = interactive_run.run()?;
 
         // The program was not idle by its own fault if the interactor was busy for much of the
         // time, and never had to wait long for the program.
-        let [program_facts, interactor_facts] = &mut conversation.facts;
+        let [program_facts, interactor_facts] = &mut outcome.facts;
         if program_facts.stop == Some(StopReason::Idle)
             && sharing == Sharing::Shared
             && interactor_facts.runnable > program.launch.wall_limit / 10
@@ -150,8 +154,8 @@ impl Interaction<'_> {
             && messages > MAX_HARMLESS_MESSAGES
             && program_facts.stop == Some(StopReason::Idle);
         Ok(Exchange {
-            is_incomplete: conversation.was_stopped_by_listener || was_slowed,
-            conversation,
+            is_incomplete: outcome.was_stopped_by_listener || was_slowed,
+            outcome,
             transcript: transcript.into_text(),
             interactor_cell,
         })
@@ -159,9 +163,9 @@ impl Interaction<'_> {
 
     /// Decides which of the two programs is to blame, if either is.
     fn judge(&self, exchange: Exchange<'_>) -> Result<(RunOutput, Decision), RunError> {
-        let [program_facts, interactor_facts] = exchange.conversation.facts;
-        let [program_stderr, interactor_stderr] = exchange.conversation.stderr;
-        let interactor_ended_first = exchange.conversation.interactor_ended_first;
+        let [program_facts, interactor_facts] = exchange.outcome.facts;
+        let [program_stderr, interactor_stderr] = exchange.outcome.stderr;
+        let interactor_ended_first = exchange.outcome.interactor_ended_first;
         let mut run = self.runner.run_output(program_facts, Spool::default(), program_stderr);
         run.transcript = exchange.transcript;
 
@@ -175,7 +179,8 @@ impl Interaction<'_> {
             &mut feedback,
         );
         // Once the interactor has rejected the program, a later crash of the program is only a
-        // consequence. Giving part of the points counts so only if it got the program stopped.
+        // consequence. A partial score counts as such a rejection only if the interactor's exit
+        // code got the program stopped.
         if let Ok(check) = &decision
             && !check.accepted
             && interactor_ended_first

@@ -5,7 +5,7 @@
 //! 1. [`PreparedProblem`] is a problem that programs may be run on.
 //! 2. [`ProblemTools`] holds that problem's checker and grader, built on this machine.
 //! 3. [`CaseRunner`] runs one program under the problem's limits. `checking` has its output
-//!    checked, and `case_result` turns that into a verdict with evidence.
+//!    checked, and `case_result` turns the checked run into a verdict with evidence.
 //!
 //! The problem's other programs, its validators and generators, are run through [`tool`].
 

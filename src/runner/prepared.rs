@@ -8,10 +8,10 @@ use crate::sandbox::Sandbox;
 
 /// A problem whose spec is final, and whose files no program can read.
 ///
-/// The only way to make one hides the problem's files, so no caller can forget that. Commands get
-/// theirs from `judge::prepare_problems`, which first makes missing cases and infers missing
-/// limits. The problem's tools are built later, as [`ProblemTools`](super::ProblemTools), because
-/// in a cluster only the worker has the toolchains.
+/// The only constructor hides the problem's files, so no caller can forget to. Commands get their
+/// prepared problems from `judge::prepare_problems`, which first makes missing cases and infers
+/// missing limits. The problem's tools are built later, as [`ProblemTools`](super::ProblemTools),
+/// because in a cluster only the worker has the toolchains.
 #[derive(Clone, Debug)]
 pub struct PreparedProblem(Problem);
 
@@ -57,8 +57,8 @@ pub fn hide_files(problem: &Problem, sandbox: &Sandbox) {
         // A link's target may lie outside the link's folder.
         if file.is_symlink() {
             hidden.insert(file);
-        } else {
-            hidden.extend(file.parent());
+        } else if let Some(folder) = file.parent() {
+            hidden.insert(folder);
         }
     }
     sandbox.hide(hidden);

@@ -18,7 +18,7 @@ pub struct ProblemTools<'a> {
     comparer: Comparer,
     /// This replaces `comparer` in a function-style problem.
     value_comparer: Option<ValueComparer>,
-    /// The program that talks with the submission while that runs.
+    /// The program that talks with the running submission.
     pub(super) interactor: Option<CheckerProgram<'a>>,
     /// The program that checks an output. In an interactive problem, that output is the result file
     /// which the interactor wrote.
@@ -88,7 +88,8 @@ impl<'a> ProblemTools<'a> {
         })
     }
 
-    /// Has the problem's grader make one verdict and score of those of a group's members.
+    /// Runs the problem's grader, which combines the `results` of a group's members into one
+    /// verdict and score.
     pub fn grade(
         &self,
         arguments: &[String],
@@ -102,7 +103,8 @@ impl<'a> ProblemTools<'a> {
     }
 }
 
-/// An allowance for a misspelt language would silently give that language too little time.
+/// Fails if an allowance (extra time or memory for a language) names no language. A misspelt id
+/// would otherwise silently give that language too little time.
 fn check_allowances(builder: &Builder, problem: &PreparedProblem) -> Result<(), BuildError> {
     for id in problem.spec.run.allowances.keys() {
         if builder.catalog.all().iter().all(|language| language.id != *id) {

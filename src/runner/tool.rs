@@ -18,9 +18,11 @@ pub const LIMITS: Limits = Limits {
     output: ByteSize::mib(64),
 };
 
-/// The most that a tool's working folder may hold. It costs only what is put in it.
+/// The most that a tool's working folder may hold. Only the space that is really used costs
+/// anything.
 pub(super) const STAGING_SPACE: ByteSize = ByteSize::mib(16 << 10);
 
+/// The message for a tool whose run was disturbed by a signal, even on the retry.
 pub(super) const SIGNALLED: &str =
     "a signal that Tribunal did not send reached it, also when it was run again";
 
@@ -42,8 +44,9 @@ pub fn add_files<'a>(
     }
 }
 
-/// Says what went wrong in a tool's run. A tool that caught a signal from outside may exit with any
-/// code, so such a run is not believed.
+/// Returns the failure of a tool's run, if it failed. With `any_exit_code`, an exit code other than
+/// zero is no failure. A tool that caught a signal from outside may exit with any code, so such a
+/// run is not believed.
 pub fn failure(facts: &RunFacts, limits: &Limits, any_exit_code: bool) -> Option<Failure> {
     match Failure::of_run(facts, limits, any_exit_code) {
         None if facts.disturbance == Some(Disturbance::Signal) => {

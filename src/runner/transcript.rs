@@ -10,10 +10,13 @@ const LAST_LINES: usize = 14;
 const WIDTH: usize = 100;
 /// This many bytes hold more than [`WIDTH`] characters of any UTF-8, so a longer line is seen as cut.
 const MAX_LINE_BYTES: usize = 4 * (WIDTH + 1);
-/// What starts a line that the submission wrote, and one that the interactor wrote.
+/// The indices of the two sides, as `sandbox::InteractiveRun` gives them to its listener.
+const SUBMISSION: usize = 0;
+const INTERACTOR: usize = 1;
+/// The character that starts each line of a side.
 const PREFIXES: [char; 2] = ['>', '<'];
 
-/// A record of bounded size. Side 0 is the submission, and side 1 is the interactor.
+/// A record of an exchange, of bounded size.
 #[derive(Default)]
 pub struct Transcript {
     first: Vec<String>,
@@ -36,9 +39,9 @@ impl Transcript {
         }
     }
 
-    /// Returns the record as visible text.
+    /// Returns the record as text, with unprintable characters escaped.
     pub fn into_text(mut self) -> String {
-        for side in [1, 0] {
+        for side in [INTERACTOR, SUBMISSION] {
             if !self.unfinished[side].is_empty() {
                 self.finish_line(side, "  (no end of line)");
             }

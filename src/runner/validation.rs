@@ -1,7 +1,7 @@
-//! Builds a problem's input validators once, and asks them about any number of inputs.
+//! Builds a problem's input validators once, and runs them on any number of inputs.
 //!
-//! A validator that ends by itself has answered, even if it crashed, since that is how assertions
-//! fail. One that exceeds a limit, or that gets a signal from outside, has not answered.
+//! A validator that ends by itself has decided, even if it crashed, since that is how assertions
+//! fail. A validator that exceeds a limit, or that gets a signal from outside, has not decided.
 
 use std::fs;
 use std::io::{self, Read};
@@ -23,16 +23,17 @@ const SCRIPT_NAME: &str = "validator.ctd";
 const QUOTED_LINES: usize = 2;
 const QUOTED_WIDTH: usize = 160;
 
-/// What validators said about an input.
+/// The validators' decision about an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Validity {
     Valid,
-    /// The named validator refused the input. Its `reason` is one line of visible text.
+    /// The named validator refused the input. Its `reason` is one line, with unprintable characters
+    /// escaped.
     Invalid {
         validator: String,
         reason: String,
     },
-    /// No validator could tell, for this reason.
+    /// A validator could not decide, for this reason, and none refused the input.
     Unknown(String),
 }
 
@@ -49,7 +50,7 @@ pub struct BuiltValidator<'a> {
     builder: &'a Builder,
     code: Code<'a>,
     /// Whether an input reaches the validator byte for byte. A testlib validator otherwise gets it
-    /// cleaned, as submissions do.
+    /// cleaned by `text::open_case`, as submissions do.
     reads_raw: bool,
 }
 
@@ -67,7 +68,8 @@ struct ValidatorRun {
 }
 
 impl<'a> Validators<'a> {
-    /// An error means that a validator is broken. One that this machine cannot run is `absent`.
+    /// Builds every validator. An error means that a validator is broken. A validator that this
+    /// machine cannot run is no error, and is listed in `absent`.
     pub fn build(builder: &'a Builder, problem: &'a Problem) -> Result<Self, BuildError> {
         let mut validators = Self { ready: Vec::new(), absent: Vec::new() };
         for validator in &problem.authoring.validators {
@@ -116,7 +118,8 @@ impl<'a> BuiltValidator<'a> {
                 let interpreter = builder.checktestdata().map_err(BuildError::NoToolchain)?;
                 let path = &validator.tool.path;
                 let mut script = Vec::new();
-                open_case(path, false)
+                let raw = false;
+                open_case(path, raw)
                     .and_then(|mut file| file.read_to_end(&mut script))
                     .map_err(|error| BuildError::Internal(file_error(path)(error).to_string()))?;
                 Code::Script(interpreter, script)
@@ -203,6 +206,7 @@ impl<'a> BuiltValidator<'a> {
         self.validity(self.run(with_line_feeds.as_slice(), case, None))
     }
 
+    /// Returns the arguments that this validator gets for `case`.
     fn arguments<'c>(&self, case: &'c Case) -> Vec<&'c String> {
         let given = &case.validator_args;
         let own = given.by_name.get(&self.validator.name).unwrap_or(&given.all);
@@ -243,7 +247,7 @@ impl<'a> BuiltValidator<'a> {
         Ok(ValidatorRun { facts: finished.facts, output: quote(&output) })
     }
 
-    /// Reads the validator's answer from how it ended.
+    /// Reads the validator's decision from how it ended.
     fn validity(&self, run: Result<ValidatorRun, RunError>) -> Validity {
         let Validator { name, kind, .. } = self.validator;
         let unknown = |cause: &str| Validity::Unknown(format!("{name} gave no answer: {cause}"));
@@ -254,8 +258,9 @@ impl<'a> BuiltValidator<'a> {
         if facts.was_signalled() && facts.stop.is_none() {
             return unknown(format!("{SIGNALLED}. {output}").trim_end());
         }
-        // A crash is an answer, but exceeding a limit is not.
-        if let Some(failure) = Failure::of_run(&facts, &LIMITS, true)
+        // A crash is a refusal, but exceeding a limit is no decision.
+        let any_exit_code = true;
+        if let Some(failure) = Failure::of_run(&facts, &LIMITS, any_exit_code)
             && (facts.stop.is_some() || failure.verdict != Verdict::RuntimeError)
         {
             return unknown(&failure.message);

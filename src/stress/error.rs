@@ -5,8 +5,9 @@ use crate::runner::RunError;
 
 /// Why a problem cannot be stress-tested, or why one input cannot be tried.
 ///
-/// `InvalidInput` and `InputTooLarge` concern only one input. A search counts them and goes on,
-/// so it never returns them. The variants that hold only a name hold the problem's path.
+/// `InvalidInput` and `InputTooLarge` concern only one input. A search counts them and goes on, so
+/// it never returns them. In `NoInputs`, `NoReference`, `CasesHaveFiles` and `ScoresInPoints`, the
+/// string is the problem's path.
 #[derive(Debug, thiserror::Error)]
 pub enum StressError {
     /// The shape, a validator or the reference rules the input out, or it is a hidden case.

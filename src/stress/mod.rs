@@ -1,7 +1,8 @@
 //! Stress testing: finds a generated input on which a program fails, and makes that input small.
 //!
-//! `problem` can answer any input and check a program on it. `tester` numbers the inputs that a
-//! seed gives, `search` tries them until one fails, and `shrink` reduces that one.
+//! `problem` gets the answer to any input from the reference solution, and checks a program on that
+//! input. `tester` numbers the inputs that a seed gives, `search` tries them until one fails, and
+//! `shrink` reduces the failing input.
 //!
 //! The failure with the lowest number is the one that is shrunk. So a seed gives the same result
 //! with any number of threads, unless time runs out or the reference exceeds a limit on the way.
@@ -30,9 +31,9 @@ impl StressProblem<'_> {
     pub fn search(
         &self,
         program: Program,
-        plan: SearchOptions,
+        options: SearchOptions,
     ) -> Result<SearchResult, StressError> {
-        let tester = Tester { problem: self, runner: self.runner(program), plan };
+        let tester = Tester { problem: self, runner: self.runner(program), options };
         let mut result = search::search(&tester)?;
         if let Some(found) = result.counterexample {
             result.first_size = found.input.len();
@@ -57,8 +58,7 @@ pub fn search_all<'a>(
 ) -> Result<Vec<Result<SearchResult, StressError>>, StressError> {
     let problem = StressProblem::new(engine, problem, None, avoids_hidden)?;
     // Several programs are searched side by side, on one thread each.
-    let pace = if count == 1 { Threading::AllThreads } else { Threading::OneThread };
-    let search =
-        |index| problem.search(build(index)?, SearchOptions { seed: 1, time, threading: pace });
+    let threading = if count == 1 { Threading::AllThreads } else { Threading::OneThread };
+    let search = |index| problem.search(build(index)?, SearchOptions { seed: 1, time, threading });
     Ok(engine.in_parallel(|| (0..count).into_par_iter().with_max_len(1).map(search).collect()))
 }

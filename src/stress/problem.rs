@@ -1,7 +1,8 @@
 //! A problem with everything built that is needed to test a program on a new input.
 //!
-//! An input is first validated, then answered by the reference, and only then given to the
-//! program. Inputs and answers stay in memory, so nothing is written to the problem's folder.
+//! An input is first validated, then answered by the reference (a solution that is trusted to be
+//! right), and only then given to the program. Inputs and answers stay in memory, so nothing is
+//! written to the problem's folder.
 
 use std::collections::HashSet;
 use std::io::{self, Read};
@@ -22,17 +23,21 @@ use crate::text::{clip, decode};
 
 /// The name that reports give to the case which is made of a generated input.
 const CASE_NAME: &str = "failing input";
+/// The size of the excerpt of an input in an error message.
+const EXCERPT_LINES: usize = 12;
+const EXCERPT_WIDTH: usize = 100;
 
 /// A problem that is ready for stress tests of any number of programs.
 pub struct StressProblem<'a> {
     pub engine: &'a Engine,
     pub prepared: &'a PreparedProblem,
-    /// The problem's generator program. Without one, inputs come from the problem's shape.
+    /// The problem's generator program. Without one, inputs come from the problem's shape, which is
+    /// its description of valid inputs.
     pub generator: Option<Program<'a>>,
     tools: ProblemTools<'a>,
     validators: Validators<'a>,
-    /// The problem's reference, if that is built in. It also refuses inputs that the statement
-    /// rules out. It is called directly, since its time is of no interest.
+    /// The problem's reference, if it is a built-in solver. It also refuses inputs that the
+    /// statement rules out. It is called directly, since its time is of no interest.
     solver: Option<&'static Solver>,
     /// The program that gives the answers, with its name. Without one, `solver` gives them.
     reference: Option<(Program<'a>, String)>,
@@ -161,7 +166,8 @@ impl<'a> StressProblem<'a> {
         Ok(Some(Counterexample { input, answer, output, result }))
     }
 
-    /// Returns the answer to `input`, which is the input of `case`, if that may be tried.
+    /// Checks that `input` may be tried, and returns its answer. `input` is the contents of the
+    /// input file of `case`.
     fn validate_and_answer(&self, input: &[u8], case: &Case) -> Result<Vec<u8>, StressError> {
         let refuse = |reason| Err(StressError::InvalidInput(reason));
         if !self.hidden_inputs.is_empty() && self.hidden_inputs.contains(&token_hash(input)) {
@@ -213,7 +219,7 @@ fn token_hash(input: &[u8]) -> blake3::Hash {
 
 /// Returns as much of an input as an error message shows.
 fn excerpt(input: &[u8]) -> String {
-    clip(input, 12, 100)
+    clip(input, EXCERPT_LINES, EXCERPT_WIDTH)
 }
 
 fn read_all(mut reader: impl Read) -> io::Result<Vec<u8>> {

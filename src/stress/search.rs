@@ -1,7 +1,8 @@
 //! Tries a program on inputs 0, 1, 2 and so on, until it fails or the time is up.
 //!
-//! Threads take the numbers in order and finish every number that they take. Of the inputs that
-//! end the search, the one with the lowest number decides its result.
+//! An input's number and its scale (its size, from 0 to [`MAX_SCALE`]) determine the input; see
+//! `tester`. Threads take the numbers in order and finish every number that they take. Of the
+//! inputs that end the search, the one with the lowest number decides its result.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -20,7 +21,8 @@ const MAX_NUMBERS_WITHOUT_PROGRESS: u64 = 20_000;
 struct State {
     result: SearchResult,
     next_number: u64,
-    /// This is lowered whenever an input is too large for the reference.
+    /// The largest scale that is still tried. It is lowered whenever an input is too large for the
+    /// reference.
     max_scale: u8,
     /// The lowest number that has given each input.
     first_numbers: HashMap<blake3::Hash, u64>,
@@ -39,7 +41,7 @@ pub fn search(tester: &Tester) -> Result<SearchResult, StressError> {
     let start = Instant::now();
     let state = Mutex::new(State { max_scale: MAX_SCALE, ..State::default() });
     tester.on_each_thread(|| {
-        while start.elapsed() < tester.plan.time {
+        while start.elapsed() < tester.options.time {
             let Some(number) = lock(&state).take_number() else { break };
             let scale = scale_of(number).min(lock(&state).max_scale);
             if let Err(error) = try_number(tester, &state, number, scale) {
@@ -55,7 +57,7 @@ pub fn search(tester: &Tester) -> Result<SearchResult, StressError> {
     if result.tried == 0 {
         return Err(StressError::NoValidInput(result.refused + result.too_large, last_skip_reason));
     }
-    Ok(SearchResult { seed: tester.plan.seed, time: start.elapsed(), ..result })
+    Ok(SearchResult { seed: tester.options.seed, time: start.elapsed(), ..result })
 }
 
 /// Runs the program on one input and records the result, unless a lower number gave that input.
@@ -67,7 +69,8 @@ fn try_number(
 ) -> Result<(), StressError> {
     let input = tester.input(number, scale)?;
     let hash = blake3::hash(&input);
-    if lock(state).is_repeat(hash, number) {
+    let first_number = lock(state).record_input(hash, number);
+    if first_number < number {
         return Ok(());
     }
     let size = input.len();
@@ -94,17 +97,20 @@ impl State {
         (!self.result.is_exhausted && self.is_before_end(number)).then_some(number)
     }
 
+    /// Whether `number` is lower than every number that has given a counterexample or an error.
     fn is_before_end(&self, number: u64) -> bool {
         self.final_number.is_none_or(|end| number < end)
     }
 
-    /// Records that `number` gave the input with this hash, and says whether a lower one did too.
-    fn is_repeat(&mut self, hash: blake3::Hash, number: u64) -> bool {
+    /// Records that `number` gave the input with this hash, and returns the lowest number that has
+    /// given it.
+    fn record_input(&mut self, hash: blake3::Hash, number: u64) -> u64 {
         let first = self.first_numbers.entry(hash).or_insert(number);
         *first = number.min(*first);
-        *first < number
+        *first
     }
 
+    /// Counts an input that had to be passed over. Any other error ends the search.
     fn record_error(&mut self, number: u64, scale: u8, error: StressError) {
         match error {
             StressError::InvalidInput(reason) => {

@@ -1,8 +1,8 @@
 //! Makes a failing input as small as time allows, keeping it valid and its verdict the same.
 //!
-//! The problem's shape proposes reductions of an input, such as dropping an element. Reductions
-//! alone can end at a local minimum. So newly generated inputs that are shorter are tried too, and
-//! if one of those fails it is reduced in turn.
+//! The problem's shape, which is its description of valid inputs, proposes reductions of an input,
+//! such as dropping an element. Reductions alone can end at a local minimum. So newly generated
+//! inputs that are shorter are tried too, and if one of those fails it is reduced in turn.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
@@ -45,7 +45,7 @@ pub fn shrink(tester: &Tester, original: Counterexample) -> Result<Counterexampl
     let mut shrinker = Shrinker {
         tester: Tester { runner, ..*tester },
         verdict,
-        deadline: Instant::now() + tester.plan.time.max(MIN_TIME),
+        deadline: Instant::now() + tester.options.time.max(MIN_TIME),
         next_number: FIRST_NUMBER,
         rejected: Mutex::default(),
     };
@@ -60,8 +60,9 @@ pub fn shrink(tester: &Tester, original: Counterexample) -> Result<Counterexampl
         return Ok(smallest);
     }
 
-    // An endless loop also exceeds the full limit. A program that is merely slow does not, and
-    // needs its large input.
+    // The input was shrunk under the short time limit, so it is tried again under the full one. An
+    // endless loop exceeds that too. A program that is merely slow does not, and needs its large
+    // input.
     match tester.test(smallest.input) {
         Ok(confirmed) => Ok(confirmed.unwrap_or(original)),
         Err(StressError::InvalidInput(_) | StressError::InputTooLarge) => Ok(original),
@@ -80,20 +81,22 @@ impl Shrinker<'_> {
             return None;
         }
         let shape = self.tester.problem.prepared.authoring.shape.as_ref()?;
-        self.first_failure(shape.shrink_candidates(input), usize::MAX)
+        let no_limit = usize::MAX;
+        self.first_failure(shape.shrink_candidates(input), no_limit)
     }
 
     /// Tries one round of new inputs that are shorter than `length`, and returns the first failure.
     fn generate_shorter(&mut self, length: usize) -> Option<Counterexample> {
         let start = self.next_number;
-        // A generator program costs a run for each input, so it is asked for fewer.
+        // A generator program costs a run for each input, so a round takes fewer inputs from it.
         self.next_number += match self.tester.problem.generator {
             Some(_) => NEW_INPUTS_PER_ROUND as u64,
             None => SHAPE_INPUTS_PER_ROUND,
         };
         let numbers = (start..self.next_number).take_while(|_| self.has_time());
 
-        // The scale climbs while inputs are short enough, and is halved when one is not.
+        // The scale, which sets an input's size, climbs while inputs are short enough, and is
+        // halved when one is not.
         let mut scale = 0;
         let shorter_input = |number| match self.tester.input(number, scale) {
             Ok(input) if input.len() < length => {

@@ -15,7 +15,7 @@ pub const MAX_SCALE: u8 = 100;
 #[derive(Clone, Copy)]
 pub struct SearchOptions {
     pub seed: u64,
-    /// How long to search. Shrinking comes on top of this.
+    /// How long to search. The time for shrinking a failing input is added to this.
     pub time: Duration,
     pub threading: Threading,
 }
@@ -35,17 +35,18 @@ pub enum Threading {
 pub struct Tester<'a> {
     pub problem: &'a StressProblem<'a>,
     pub runner: CaseRunner<'a>,
-    pub plan: SearchOptions,
+    pub options: SearchOptions,
 }
 
 impl Tester<'_> {
     /// Generates the input with this number. A generator program takes no notice of `scale`.
     pub fn input(&self, number: u64, scale: u8) -> Result<Vec<u8>, StressError> {
-        let hash = blake3::hash(&[self.plan.seed.to_le_bytes(), number.to_le_bytes()].concat());
+        let hash = blake3::hash(&[self.options.seed.to_le_bytes(), number.to_le_bytes()].concat());
         let seed = u64::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"));
 
         let authoring = &self.problem.prepared.authoring;
-        let (Some(program), Some(call)) = (&self.problem.generator, &authoring.generator) else {
+        let generator = self.problem.generator.as_ref().zip(authoring.generator.as_ref());
+        let Some((program, call)) = generator else {
             let shape =
                 authoring.shape.as_ref().expect("a problem without a generator has a shape");
             return shape.generate(seed, scale).map_err(StressError::InvalidInput);
@@ -71,7 +72,7 @@ impl Tester<'_> {
     /// Calls `work` once on each thread that the search may use, and waits for all of them.
     pub fn on_each_thread(&self, work: impl Fn() + Sync) {
         std::thread::scope(|scope| {
-            if self.plan.threading == Threading::AllThreads {
+            if self.options.threading == Threading::AllThreads {
                 for _ in 1..self.problem.engine.width() {
                     scope.spawn(&work);
                 }
@@ -82,7 +83,7 @@ impl Tester<'_> {
 
     /// Calls `work`, after waiting for a turn if the search must.
     fn scheduled<T>(&self, work: impl FnOnce() -> T) -> T {
-        if self.plan.threading == Threading::Scheduled {
+        if self.options.threading == Threading::Scheduled {
             self.problem.engine.in_turn(work)
         } else {
             work()

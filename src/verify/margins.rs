@@ -16,7 +16,9 @@ pub fn warnings(engine: &Engine, problems: &[JudgedProblem]) -> Vec<String> {
     let mut warnings = Vec::new();
     for judged in problems {
         if let Some(rules) = judged.problem.authoring.time_limit_rules {
-            warnings.extend(too_slow_for_rules(judged, rules));
+            if let Some(warning) = too_slow_for_rules(judged, rules) {
+                warnings.push(warning);
+            }
         } else {
             let accepted =
                 judged.as_expected().filter(|(solution, _)| solution.label.is_accepted());
@@ -27,7 +29,8 @@ pub fn warnings(engine: &Engine, problems: &[JudgedProblem]) -> Vec<String> {
     warnings
 }
 
-/// Names the slowest of the solutions that leave less spare time than a package's rules ask for.
+/// Names the slowest of the solutions whose time, multiplied by the package's factor, exceeds the
+/// time limit.
 fn too_slow_for_rules(judged: &JudgedProblem, rules: TimeLimitRules) -> Option<String> {
     let mut close = Vec::new();
     for (solution, row) in judged.as_expected() {
@@ -51,6 +54,7 @@ fn too_slow_for_rules(judged: &JudgedProblem, rules: TimeLimitRules) -> Option<S
     ))
 }
 
+/// Warns if a solution's slowest case uses more than [`MAX_SHARE_OF_LIMIT`] of the time limit.
 fn barely_fast_enough(row: &Row) -> Option<String> {
     let limit = row.limits.time;
     (row.slowest_case()?.cpu > limit.mul_f64(MAX_SHARE_OF_LIMIT)).then(|| {
@@ -93,7 +97,7 @@ fn barely_too_slow(engine: &Engine, problems: &[JudgedProblem]) -> Vec<String> {
     }
 
     let mut warnings = Vec::new();
-    for result in engine.judge(&jobs, &|_| ()) {
+    for result in engine.judge(&jobs, &|_event| ()) {
         if result.count(Verdict::TimeLimit) == 0 {
             warnings.push(format!(
                 "{} is close to the time limit: it is too slow, but would not be with {}, so a faster machine may pass it",

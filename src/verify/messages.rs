@@ -1,4 +1,4 @@
-//! The wording that the messages of `verify` about a problem's cases share.
+//! Formats the lists and the file names in the messages of `verify` about a problem's cases.
 
 use std::path::Path;
 

@@ -14,7 +14,9 @@ mod weak_cases;
 use std::time::Duration;
 
 use crate::judge::{Engine, Observer, Preparation};
-use crate::model::{Problem, ProblemFormat, Report, Row, SearchResult, Submission};
+use crate::model::{
+    Problem, ProblemFormat, Report, Row, SCORE_TOLERANCE, SearchResult, Submission,
+};
 use crate::stress::{StressError, search_all};
 use crate::units::show_score;
 use solutions::{JudgedProblem, REFERENCE_LABEL};
@@ -65,8 +67,8 @@ pub fn verify(
     searches
 }
 
-/// Whether every solution that ran got its label, and at least one ran. A skipped reference always
-/// fails. With `strict`, so does any other skipped solution, and any warning.
+/// Whether every solution that ran got what its label expects, and at least one ran. A skipped
+/// reference always fails. With `strict`, so does any other skipped solution, and any warning.
 pub fn passed(report: &Report, strict: bool) -> bool {
     let may_be_skipped =
         |row: &Row| !strict && row.label().is_none_or(|label| label.name != REFERENCE_LABEL);
@@ -77,13 +79,14 @@ pub fn passed(report: &Report, strict: bool) -> bool {
 }
 
 /// Stress-tests a problem's accepted solutions. A counterexample goes into the solution's row,
-/// which then misses its label.
+/// which then no longer matches its label.
 fn stress_test(
     engine: &Engine,
     judged: &mut JudgedProblem,
     time: Duration,
 ) -> Result<Vec<(String, SearchResult)>, StressError> {
-    // The reference is tested too, which shows its crashes. A built-in one has tests of its own.
+    // The reference is tested too, which shows its crashes. A built-in solver is left out, since
+    // Tribunal's own tests cover it.
     let mut accepted = Vec::from_iter(&mut judged.solutions);
     accepted.retain(|(solution, row)| {
         let is_built_in = matches!(solution.submission, Submission::Builtin(_));
@@ -93,7 +96,8 @@ fn stress_test(
         let (solution, _) = &accepted[index];
         engine.builder.build_solution(judged.problem, solution).program
     };
-    let results = search_all(engine, judged.problem, accepted.len(), build, time, false)?;
+    let avoids_hidden = false;
+    let results = search_all(engine, judged.problem, accepted.len(), build, time, avoids_hidden)?;
     let results: Vec<_> = results.into_iter().collect::<Result<_, _>>()?;
 
     let mut searches = Vec::new();
@@ -115,7 +119,7 @@ fn low_score_warning(judged: &JudgedProblem) -> Option<String> {
     }
     let accepted = judged.as_expected().filter(|(solution, _)| solution.label.is_accepted());
     let best = accepted.filter_map(|(_, row)| row.score()).max_by(f64::total_cmp)?;
-    (best < spec.max_score() - crate::model::SCORE_TOLERANCE).then(|| {
+    (best < spec.max_score() - SCORE_TOLERANCE).then(|| {
         format!(
             "no accepted solution of {} earns more than {} of {} points; \
              mend its checker's scores, or add a solution that earns all",

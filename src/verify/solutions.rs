@@ -1,4 +1,5 @@
-//! Judges the reference and the labelled solutions of the problems that are being verified.
+//! Judges the solutions of the problems that are being verified: the reference, which gives the
+//! answers, and those whose label states the result that they should get.
 //!
 //! All problems' solutions go to the engine as one batch. A solution that was already judged while
 //! its problem's time limit was inferred keeps that result.

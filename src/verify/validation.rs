@@ -1,8 +1,8 @@
 //! Checks that a problem's inputs are valid, and that its validators and its checker pass the
 //! tests that the problem ships for them ([`ToolTest`]).
 //!
-//! A check that passes is remembered in the cache, under a key made of all that took part in it,
-//! and is not run again. A check that fails is run every time.
+//! A check that passes is remembered in the cache, under a key made of its programs, files and
+//! settings, and is not run again. A check that fails is run every time.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -30,6 +30,13 @@ enum Finding {
     Failed(String),
     /// A check could not be made.
     Unchecked(String),
+}
+
+/// A saved output that the checker must accept or reject.
+struct OutputTest<'a> {
+    case: &'a Case,
+    output: &'a Path,
+    must_accept: bool,
 }
 
 /// The validation of one problem.
@@ -130,16 +137,17 @@ impl Validation<'_> {
                 cases.push(&test.case);
             }
         }
+        // A check is a case, a validator, and the key under which the cache remembers a pass.
         let checks = cases.into_par_iter().flat_map_iter(|case| {
-            let input = contents_key(&case.input);
+            let input_key = contents_key(&case.input);
             validators.ready.iter().map(move |validator| {
-                (case, validator, input.and_then(|input| validator.key(input, case).ok()))
+                (case, validator, input_key.and_then(|input| validator.key(input, case).ok()))
             })
         });
         let checks: Vec<_> = checks.collect();
 
         // Checks with equal keys, such as those of equal inputs, share one run.
-        let shared: HashMap<_, _> =
+        let validity_by_key: HashMap<_, _> =
             checks.iter().filter_map(|&(.., key)| Some((key?, OnceLock::new()))).collect();
         let findings = checks.into_par_iter().with_max_len(1).filter_map(|(case, built, key)| {
             let run = || {
@@ -153,7 +161,7 @@ impl Validation<'_> {
                 validity
             };
             let validity = match key {
-                Some(key) => shared[&key].get_or_init(run),
+                Some(key) => validity_by_key[&key].get_or_init(run),
                 None => &run(),
             };
             let name = input_name(self.problem, case);
@@ -171,11 +179,11 @@ impl Validation<'_> {
 
     /// Checks that at least one validator rejects an input that must be invalid.
     fn check_invalid_input(&self, validators: &Validators, case: &Case) -> Option<Finding> {
-        let input = contents_key(&case.input);
+        let input_key = contents_key(&case.input);
         let mut uncertainty =
             validators.absent.first().map(|(name, _)| format!("{name} was not asked"));
         for validator in &validators.ready {
-            let key = input.and_then(|input| validator.key(input, case).ok());
+            let key = input_key.and_then(|input| validator.key(input, case).ok());
             let key = key.map(|key| Key::of("invalid input").part(key).finish());
             if self.has_passed(key) {
                 return None;
@@ -202,8 +210,12 @@ impl Validation<'_> {
         let mut tests = Vec::new();
         for ToolTest { case, expectation, .. } in &self.problem.authoring.tool_tests {
             match expectation {
-                ToolExpectation::AcceptedOutput(output) => tests.push((case, output, true)),
-                ToolExpectation::RejectedOutput(output) => tests.push((case, output, false)),
+                ToolExpectation::AcceptedOutput(output) => {
+                    tests.push(OutputTest { case, output, must_accept: true })
+                }
+                ToolExpectation::RejectedOutput(output) => {
+                    tests.push(OutputTest { case, output, must_accept: false })
+                }
                 _ => {}
             }
         }
@@ -226,24 +238,25 @@ impl Validation<'_> {
             return untested("an interactor cannot judge a saved output");
         }
 
-        let findings = tests.into_par_iter().filter_map(|(case, output, must_accept)| {
-            let key = output_key(&tools, case, output, must_accept).ok();
-            if self.has_passed(key) {
-                return None;
-            }
-            let error = match run_checker(&tools, case, output) {
-                Ok(result) if result.accepted == must_accept => {
-                    self.record_pass(key);
+        let findings =
+            tests.into_par_iter().filter_map(|OutputTest { case, output, must_accept }| {
+                let key = output_key(&tools, case, output, must_accept).ok();
+                if self.has_passed(key) {
                     return None;
                 }
-                Ok(result) if must_accept => {
-                    format!("must be accepted, but is rejected: {}", result.difference.message)
-                }
-                Ok(_) => "must be rejected, but is accepted".to_owned(),
-                Err(error) => format!("cannot be checked: {error}"),
-            };
-            Some(Finding::Failed(format!("{} {error}", file_name(self.problem, case, output))))
-        });
+                let error = match run_checker(&tools, case, output) {
+                    Ok(result) if result.accepted == must_accept => {
+                        self.record_pass(key);
+                        return None;
+                    }
+                    Ok(result) if must_accept => {
+                        format!("must be accepted, but is rejected: {}", result.difference.message)
+                    }
+                    Ok(_) => "must be rejected, but is accepted".to_owned(),
+                    Err(error) => format!("cannot be checked: {error}"),
+                };
+                Some(Finding::Failed(format!("{} {error}", file_name(self.problem, case, output))))
+            });
         findings.collect()
     }
 
@@ -268,6 +281,7 @@ fn run_checker(tools: &ProblemTools, case: &Case, path: &Path) -> Result<CheckRe
     tools.check(&CaseInput::of(tools.spec, case)?, &output, &mut FeedbackFiles::new())
 }
 
+/// Returns a key for a file's contents, unless the file cannot be read.
 fn contents_key(path: &Path) -> Option<Key> {
     Some(Key::of("contents").file(path).ok()?.finish())
 }

@@ -1,5 +1,6 @@
 //! Finds what makes a problem's cases weaker than they look: bounds that no case reaches, inputs
-//! that repeat, and declared cases that have no pin and so could change unnoticed.
+//! that repeat, and cases that problem.toml declares without a pin (a recorded hash), which could
+//! change unnoticed.
 //!
 //! A case whose files cannot be read is passed over here. Validation and judging report it.
 
@@ -39,7 +40,8 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
     warnings
 }
 
-/// Lists the problem's bounds that no case reaches, and then any further ones of each group.
+/// Lists the bounds in the problem's shape that no case reaches, and then each group's further
+/// unreached bounds.
 fn unreached_bounds(Problem { spec, authoring, .. }: &Problem) -> Vec<String> {
     let Some(shape) = &authoring.shape else { return Vec::new() };
     let input_of = |case| read_input(spec, case).ok();

@@ -34,7 +34,7 @@ impl Regrade {
         let mut job = Job::new(&problem, Submission::Path(self.folder.path().join("submission.c")));
         job.reuses_results = true;
         let cache = ResultCache::new(&self.cache, std::slice::from_ref(&job), false);
-        let (entry, known) = cache.look_up(&job).unwrap();
+        let (cached_job, known) = cache.look_up(&job).unwrap();
 
         let mut cases = Vec::new();
         for (index, case) in self.spec.cases.iter().enumerate() {
@@ -55,7 +55,7 @@ impl Regrade {
         let outcome = Outcome::Judged(judgement);
         let result = JobResult::new(&problem, job.name.clone(), Isolation::None, outcome);
         let executed = Executed { result, fingerprint: Some("gcc".to_owned()) };
-        (known, entry.complete(executed))
+        (known, cached_job.complete(executed))
     }
 
     /// Judges again, and returns for each case whether its result was reused.
