@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-/// Tells whether `path` ends in `.zip`, in any letter case.
+/// Returns whether `path` ends in `.zip`, in any letter case.
 pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-/// Tells whether `name` is that of a file or folder which macOS or Windows adds by itself, to hold
-/// thumbnails or other metadata.
+/// Returns whether `name` is that of a file or folder which macOS or Windows adds by itself, to
+/// hold thumbnails or other metadata.
 pub fn is_os_metadata(name: &[u8]) -> bool {
     let known_names = ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"];
     known_names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))

@@ -1,7 +1,7 @@
 //! Opens a zip file and lists its entries, without writing anything.
 //!
 //! An entry's `path` is always relative and has no `..`, so it is safe to join to a folder. An
-//! entry that must not be written as a plain file has a [`EntryDefect`], which `unpacking` acts on.
+//! entry that must not be written as a plain file has an [`EntryDefect`] for `unpacking` to act on.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -51,7 +51,7 @@ pub enum EntryDefect {
 }
 
 impl Entry {
-    /// Returns the error that reports the entry's flaw, if it has one.
+    /// Returns the error that reports the entry's defect, if it has one.
     pub fn error(&self) -> Option<ArchiveError> {
         let name = &self.name;
         Some(match self.defect? {
@@ -76,7 +76,7 @@ impl Archive {
         if reader.len() > max_entries {
             return Err(Unsupported(format!("it holds more than {max_entries} entries")));
         }
-        // The reader keeps one entry for each raw name, so the other could not even be listed.
+        // The reader keeps one entry for each raw name, so a duplicate could not even be listed.
         if reader.has_duplicate_names() {
             return Err(Unsupported("it holds two files with one name".to_owned()));
         }
@@ -103,7 +103,7 @@ fn list_entries(reader: &ZipReader) -> Result<Vec<Entry>, ArchiveError> {
 
         // Some packers add an entry named `/` for the top of the archive, which is harmless.
         let is_absolute = has_drive || (name.starts_with('/') && name != "/");
-        let flaw = if is_absolute || name.split('/').any(|part| part == "..") {
+        let defect = if is_absolute || name.split('/').any(|part| part == "..") {
             Some(EntryDefect::Outside)
         } else if header.encrypted() {
             Some(EntryDefect::Encrypted)
@@ -114,7 +114,7 @@ fn list_entries(reader: &ZipReader) -> Result<Vec<Entry>, ArchiveError> {
         } else {
             None
         };
-        entries.push(Entry { name, path, size: header.size(), is_folder, defect: flaw });
+        entries.push(Entry { name, path, size: header.size(), is_folder, defect });
     }
     Ok(entries)
 }

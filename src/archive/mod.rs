@@ -4,8 +4,9 @@
 //! lists the entries and unpacks those that the caller picks, which suits a class's submissions,
 //! where one bad entry must not cost the others.
 //!
-//! Nothing is written outside the cache entry, and no link leads out of it. Names come out as
-//! composed Unicode, whatever system packed them. Nothing here knows what the files are for.
+//! Nothing is written outside the archive's folder in the cache, and no link leads out of it. Names
+//! come out as composed Unicode, whatever system packed them. Nothing here knows what the files are
+//! for.
 
 mod error;
 mod file_names;

@@ -1,4 +1,5 @@
-//! Writes the entries of a zip file into a cache entry that is named by the zip file's contents.
+//! Writes the entries of a zip file into a folder in the cache, named by the zip file's contents.
+//! Apart from the calls of [`Cache::entry`], an "entry" here is a member of the zip file.
 //!
 //! Files are only ever created, never overwritten, and links are made last. So nothing is written
 //! through a link. A file that proves longer than the archive declared is an error.
@@ -88,6 +89,7 @@ impl Archive {
         let index_bytes: Vec<_> = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
         let key = Key::of("part of a zip").file(&self.path)?.part(index_bytes).finish();
         let cached = cache.entry(key, |folder| {
+            // The reasons are cached beside the files, since a later call does not unpack again.
             let mut reasons = BTreeMap::new();
             for &index in indices {
                 let entry = &self.entries[index];
@@ -109,7 +111,7 @@ impl Archive {
     }
 }
 
-/// Tells whether a file could not be made because its name is invalid or clashes with another's.
+/// Returns whether a file could not be made because its name is invalid or clashes with another's.
 fn is_caused_by_name(error: &io::Error) -> bool {
     use ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
     matches!(error.kind(), AlreadyExists | InvalidFilename | IsADirectory | NotADirectory)
@@ -146,7 +148,8 @@ fn read_link_target(
     Ok(Path::new(".").join(path_to_top).join(path_from_top))
 }
 
-/// Writes `entry`, which is at `index` in the archive, under `folder`. A flawed entry is refused.
+/// Writes `entry`, which is at `index` in the archive, under `folder`. An entry with a defect is
+/// refused.
 fn write_file(
     reader: &mut ZipReader,
     index: usize,

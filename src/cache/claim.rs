@@ -1,7 +1,7 @@
-//! The right to fill one cache entry, so that all who want the same entry do the work only once.
+//! A *claim* is the right to fill one entry, or folder, of the cache. Others who want that entry
+//! wait for the claim and then find the entry filled, so the work is done only once.
 //!
-//! A claim only saves work. Filling an entry without one is safe, so any trouble here ends the
-//! wait.
+//! A claim only saves work. Filling an entry without one is safe, so any error here ends the wait.
 
 use std::fs::{self, TryLockError};
 use std::os::unix::fs::MetadataExt;
@@ -39,6 +39,10 @@ impl Claim {
     }
 }
 
+/// Removes the claim file, because otherwise one would stay behind for every entry that was filled.
+///
+/// `_lock` is dropped after this has run, so the file goes while it is still locked. Removing it
+/// later could take it from the next holder, and let a third lock a new file at the same time.
 impl Drop for Claim {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);

@@ -1,4 +1,4 @@
-//! Estimates the disk space that files take, and tells when a disk is full.
+//! Estimates the disk space that files take, for the cache's size cap, and detects a full disk.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub fn size_on_disk(length: u64) -> u64 {
     length.max(1).next_multiple_of(BLOCK_BYTES)
 }
 
-/// Tells whether the disk that holds `path` is full. A disk that reports no size never is.
+/// Returns whether the disk that holds `path` is full. A disk that reports no size never is.
 pub fn is_disk_full(path: &Path) -> bool {
     host::free_space(path).is_some_and(|bytes| bytes < MIN_FREE_BYTES)
 }

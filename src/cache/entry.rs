@@ -16,7 +16,7 @@ use super::disk_space::{BLOCK_BYTES, size_on_disk};
 
 const RECORD_FILE: &str = "size";
 
-/// The facts about an entry or a note that eviction goes by.
+/// The facts that eviction needs about an entry, or about a note (a small cached value).
 pub struct Usage {
     pub last_used: SystemTime,
     /// The bytes that it takes on disk.
@@ -39,16 +39,16 @@ pub fn create_data_folder(draft: &Path) -> io::Result<PathBuf> {
 
 /// Writes the record of a draft that has been filled, and returns the bytes that the draft takes.
 pub fn write_record(draft: &Path) -> io::Result<u64> {
-    let (size, record) = measure(draft)?;
+    let Measurement { size, record } = measure(draft)?;
     fs::write(draft.join(RECORD_FILE), record)?;
     mark_used(draft);
     Ok(size)
 }
 
-/// Tells whether the entry exists and is whole. If so, it is marked as used now.
+/// Returns whether the entry exists and is whole. If so, it is marked as used now.
 pub fn try_reuse(entry: &Path) -> bool {
     let Ok(recorded) = fs::read_to_string(entry.join(RECORD_FILE)) else { return false };
-    let is_whole = measure(entry).is_ok_and(|(_, measured)| measured == recorded);
+    let is_whole = measure(entry).is_ok_and(|measured| measured.record == recorded);
     if is_whole {
         mark_used(entry);
     }
@@ -59,7 +59,7 @@ pub fn try_reuse(entry: &Path) -> bool {
 pub fn usage(entry: &Path) -> Usage {
     recorded_usage(entry).unwrap_or_else(|| Usage {
         last_used: SystemTime::UNIX_EPOCH,
-        size: measure(entry).map_or(BLOCK_BYTES, |(size, _)| size),
+        size: measure(entry).map_or(BLOCK_BYTES, |measured| measured.size),
     })
 }
 
@@ -84,9 +84,16 @@ fn mark_used(entry: &Path) {
     }
 }
 
-/// Returns the bytes that the entry takes on disk, and the text that its record should have: those
-/// bytes, the number of its files and folders, and the total length of its files.
-fn measure(entry: &Path) -> io::Result<(u64, String)> {
+/// The result of walking through an entry's files.
+struct Measurement {
+    /// The bytes that the entry takes on disk.
+    size: u64,
+    /// The text that the entry's record should have: `size`, the number of its files and folders,
+    /// and the total length of its files.
+    record: String,
+}
+
+fn measure(entry: &Path) -> io::Result<Measurement> {
     // The entry's own folder and its record take a block each.
     let mut size = 2 * BLOCK_BYTES;
     let mut item_count = 0_u64;
@@ -98,5 +105,5 @@ fn measure(entry: &Path) -> io::Result<(u64, String)> {
         item_count += 1;
         total_length = total_length.saturating_add(length);
     }
-    Ok((size, format!("{size} {item_count} {total_length}\n")))
+    Ok(Measurement { size, record: format!("{size} {item_count} {total_length}\n") })
 }

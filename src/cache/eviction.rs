@@ -3,6 +3,9 @@
 //! Only this module scans the whole store. Its functions take the [`Ledger`] as proof that nobody
 //! else is changing the store, and they leave the ledger's total exact. An entry that a living
 //! process uses is never removed.
+//!
+//! An *entry* is a cached folder and a *note* is a small cached value. `store.rs` describes the
+//! store and its ledger.
 
 use std::path::PathBuf;
 use std::{fs, io};

@@ -14,8 +14,7 @@ pub struct LockedFile(pub File);
 
 impl Drop for LockedFile {
     fn drop(&mut self) {
-        // Closing is not enough: a child that is being started shares the descriptor until its
-        // exec.
+        // Closing is not enough, since a starting child shares the descriptor until its exec.
         let _ = self.0.unlock();
     }
 }

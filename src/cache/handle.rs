@@ -3,6 +3,7 @@
 //! An *entry* is a folder and a *note* is a small value. Both are written as drafts in this
 //! process's session folder, and renamed into the store under the ledger's lock. Their size is
 //! added to the ledger first, so a crash leaves its total too high and never too low.
+//! `store.rs` describes the store and its ledger, and `session.rs` sessions and their pins.
 
 use std::env;
 use std::fs::{self, File};
@@ -195,7 +196,7 @@ impl Cache {
         Ok(data_folder)
     }
 
-    /// Allows the eviction of every [`Self::passing_entry`] that was last asked for before
+    /// Allows the eviction of every [`Self::releasable_entry`] that was last asked for before
     /// `cutoff`. A server or a worker calls this, since it would otherwise protect ever more
     /// entries.
     pub fn release(&self, cutoff: Instant) {
@@ -226,7 +227,8 @@ impl Cache {
         ledger.set_total(total.saturating_add(bytes))
     }
 
-    /// Eviction goes a tenth below the cap, so that a full cache is not scanned on every insert.
+    /// Returns the size that an eviction aims for. It is a tenth below the cap, so that a full
+    /// cache is not scanned on every insert.
     fn size_after_eviction(&self) -> u64 {
         self.cap - self.cap / 10
     }

@@ -1,4 +1,4 @@
-//! The keys that name the cache's entries and notes.
+//! The keys that name the cache's entries (folders) and notes (small values).
 //!
 //! A key is the hash of everything that went into the thing that it names. It includes Tribunal's
 //! version, so one release never reuses what another has cached.

@@ -3,6 +3,9 @@
 //! An entry on the list is *pinned*, which means that eviction leaves it alone. The list's file is
 //! locked for as long as the process lives, and the kernel unlocks it however the process ends. So
 //! one file descriptor protects any number of entries, and a dead process protects none.
+//!
+//! An *entry* is a cached folder, and a *draft* is something that is not yet in its place in the
+//! cache. `store.rs` describes the store, its ledger and its claims.
 
 use std::collections::{HashMap, HashSet};
 use std::os::unix::fs::FileExt;
@@ -24,7 +27,7 @@ const HEX_KEY_LENGTH: usize = 2 * blake3::OUT_LEN;
 /// How long an entry stays pinned. Of two pins, the greater lasts longer.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Pin {
-    /// The entry was last asked for at this instant, and a release of a later instant unpins it.
+    /// The entry was last asked for at this instant, and a release with a later cutoff unpins it.
     Releasable(Instant),
     /// The entry is pinned until the session ends.
     Permanent,
@@ -53,7 +56,7 @@ impl Session {
         Ok(Self { folder: folder.keep(), key_list: LockedFile(key_list), pins: Mutex::default() })
     }
 
-    /// Tells whether the session's files still exist. The user may have deleted the cache by hand.
+    /// Returns whether the session's files still exist. The user may have deleted the cache.
     pub fn is_intact(&self) -> bool {
         self.folder.join(KEY_LIST_FILE).exists()
     }
@@ -91,7 +94,7 @@ impl Session {
     }
 }
 
-/// Returns the keys that living processes have pinned, and removes what dead ones left.
+/// Returns the keys that living processes have pinned. The files of dead ones are removed.
 pub fn keys_in_use(store: &Store, ledger: &Ledger) -> io::Result<HashSet<Key>> {
     let mut keys = HashSet::new();
     for key_list in remove_abandoned(store, ledger)? {
@@ -101,7 +104,7 @@ pub fn keys_in_use(store: &Store, ledger: &Ledger) -> io::Result<HashSet<Key>> {
 }
 
 /// Removes the claims and sessions of dead processes, and returns the key lists of the living. The
-/// ledger is asked for as proof that no session is starting meanwhile.
+/// ledger is a parameter only as proof that no session is starting meanwhile.
 fn remove_abandoned(store: &Store, _ledger: &Ledger) -> io::Result<Vec<PathBuf>> {
     store.create_folders()?;
     for (_, claim) in list_by_key(&store.claims) {

@@ -5,8 +5,8 @@
 //!
 //! ```text
 //! ledger            the store's lock, and the running total of its bytes
-//! entries/<key>/    an entry's data and the record of its size
-//! notes/<key>       a checksum and a value
+//! entries/<key>/    an entry, which is a cached folder, and the record of its size
+//! notes/<key>       a note, which is a small cached value, after its checksum
 //! claims/<key>      a file that is locked by whoever is filling that entry
 //! sessions/<id>/    one process's drafts, and the keys of the entries that it uses
 //! ```
@@ -113,8 +113,9 @@ pub fn create_private_temp_folder(parent: &Path, prefix: &str) -> io::Result<Tem
     tempfile::Builder::new().prefix(prefix).permissions(permissions).tempdir_in(parent)
 }
 
-/// Lists what is named by a key in `folder`. Anything else is not Tribunal's, and is left alone.
+/// Lists the files and folders in `folder` that are named by a key. Any others are not Tribunal's.
 pub fn list_by_key(folder: &Path) -> impl Iterator<Item = (Key, PathBuf)> {
+    // A folder or an item that cannot be read is skipped.
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|item| {
         let key = Key::from_hex(item.file_name().as_encoded_bytes())?;
         Some((key, item.path()))

@@ -12,7 +12,7 @@ use super::store::create_private_temp_folder;
 use crate::sandbox::host;
 
 const FOLDER_PREFIX: &str = "tribunal-cache-";
-/// This file shows that Tribunal made the folder, and it is locked while its maker lives.
+/// This file shows that Tribunal made the folder, and it is locked while that process lives.
 const OWNER_FILE: &str = "tribunal-owner";
 
 /// A folder that is removed when this is dropped, or after this process has died.

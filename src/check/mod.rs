@@ -7,7 +7,7 @@
 //! - [`protocol`] interprets the exit code and the messages of a problem's own checker program.
 //!
 //! The first two describe a wrong output as a [`Difference`]. Nothing in this module opens a file
-//! or runs a program: the callers do that, and pass in the bytes.
+//! or runs a program: the callers do both, and pass in the bytes.
 
 mod compare;
 mod decimal;

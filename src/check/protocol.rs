@@ -71,7 +71,7 @@ impl CheckerReport<'_> {
         self.feedback.contains_key(Path::new(name))
     }
 
-    /// Returns the error for an exit code that the convention, which `rule` states, does not have.
+    /// Returns the error for an exit code outside the convention. `rule` lists the valid codes.
     fn unknown_exit_code(&self, rule: &str) -> String {
         let stderr = one_line(self.stderr);
         let message = format!("exited with code {}, but {rule}. {stderr}", self.exit_code);
@@ -93,13 +93,14 @@ pub fn arguments(protocol: CheckerProtocol) -> [String; 3] {
 /// Returns whether a submission can still be accepted after its interactor exited with this code.
 pub fn may_accept(protocol: CheckerProtocol, exit_code: i32) -> bool {
     match protocol {
+        // These codes are testlib's rejections, and its code 3 for a failure of the interactor.
         CheckerProtocol::Testlib => !matches!(exit_code, 1..=4 | 8),
         CheckerProtocol::Icpc => exit_code == ICPC_ACCEPTED,
     }
 }
 
-/// Interprets a checker's report on a case that can earn `worth`. An error means that the checker
-/// itself failed.
+/// Interprets a checker's report on one case. `worth` is how a score counts on that case. An error
+/// means that the checker itself failed.
 pub fn interpret(
     checker: &Checker,
     report: &CheckerReport,
@@ -149,7 +150,7 @@ fn interpret_testlib(
 /// Returns the `n` of a testlib checker that ended with `_pc(n)`.
 ///
 /// Such a checker exits with `n` or, in some builds, `n + 50`, so only its message
-/// "partially correct (n)" tells this from the other outcomes.
+/// "partially correct (n)" distinguishes a partial score from the other outcomes.
 fn testlib_partial_score(stderr: &str, exit_code: i32) -> Option<&str> {
     const PREFIX: &str = "partially correct (";
     if let Some(rest) = stderr.strip_prefix(PREFIX) {
@@ -201,15 +202,15 @@ fn interpret_icpc(
     };
 
     let message = |name| one_line(report.file(name).unwrap_or_default().as_bytes());
-    let mut for_staff = message("judgemessage.txt");
-    if for_staff.is_empty() {
-        for_staff = one_line(report.stderr);
+    let mut staff_message = message("judgemessage.txt");
+    if staff_message.is_empty() {
+        staff_message = one_line(report.stderr);
     }
     Ok(CheckerDecision {
         accepted: report.exit_code == ICPC_ACCEPTED,
         fraction,
         points,
-        staff_message: for_staff,
+        staff_message,
         student_message: message("teammessage.txt"),
     })
 }

@@ -63,8 +63,8 @@ impl Tolerance {
     }
 
     /// Returns a narrower tolerance that an exact shortcut can use in place of
-    /// [`Self::allows_rounded`]: among numbers below 10^8, whatever the narrower one allows
-    /// exactly, this one allows after rounding.
+    /// [`Self::allows_rounded`]: among numbers below 10^8, any pair that the result allows
+    /// exactly, `self` allows after rounding.
     pub fn with_rounding_margin(self) -> Self {
         // Rounding changes the distance of two such numbers by less than 2 × 10^-8, and by less
         // than 10^-15 of their size. Half of either limit below is more than that.

@@ -1,7 +1,7 @@
 //! The keys of an `[assignments.NAME]` table in `tribunal.toml`, which sets how a class is graded.
 //!
 //! A key that may be written in several ways, such as a time, stays a plain TOML `Value` here, and
-//! `class` interprets it. Values keep their spans so that its errors can point at them.
+//! the `class` module interprets it. Values keep their spans so that errors can point at them.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 //! reads.
 //!
 //! A key that may be written in several ways, such as a time, stays a plain TOML `Value` here, and
-//! `web` interprets it. Values keep their spans so that its errors can point at them.
+//! the `web` module interprets it. Values keep their spans so that errors can point at them.
 
 use serde::Deserialize;
 use toml::{Spanned, Value};

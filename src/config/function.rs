@@ -1,8 +1,8 @@
 //! The keys of a `[languages.ID.function]` table in `tribunal.toml`.
 //!
 //! In a function-style problem a student writes one function, and a generated *driver* calls it
-//! with each case's arguments. This table holds the templates from which `language` makes the
-//! driver and the starter code. A word in braces, such as `{name}`, is a placeholder.
+//! with each case's arguments. This table holds the templates from which `crate::language` makes
+//! the driver and the starter code. A word in braces, such as `{name}`, is a placeholder.
 
 use std::collections::BTreeMap;
 

@@ -1,8 +1,11 @@
-//! The keys of a `[languages.ID]` table, which says how to build and run one language.
+//! The keys of a `[languages.ID]` table, which describes how to build and run one language.
 //!
 //! The built-in languages are written in the same form as those in `tribunal.toml`. A command is a
-//! list of words, in which a word in braces, such as `{tool}`, is a placeholder that `language`
-//! fills in. The serialized table is part of a toolchain's cache key, so changing a key rebuilds.
+//! list of words, in which a word in braces, such as `{tool}`, is a placeholder that
+//! `crate::language` fills in. "The tool" here is the language's compiler or interpreter.
+//!
+//! The serialized table is hashed to name a toolchain's builds in the cache, so programs are built
+//! again after a value changes.
 
 use std::collections::BTreeMap;
 use std::time::Duration;

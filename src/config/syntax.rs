@@ -1,7 +1,7 @@
 //! The keys of a `[languages.ID.syntax]` table in `tribunal.toml`.
 //!
-//! The table describes just enough of a language's grammar for `language` to split a source into
-//! tokens, which serve highlighting and the similarity check.
+//! The table describes just enough of a language's grammar for `crate::language` to split a source
+//! into tokens, which serve highlighting and the similarity check.
 
 use serde::{Deserialize, Serialize};
 

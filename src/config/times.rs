@@ -3,6 +3,7 @@
 //! Assignments and contests share these rules. A time is never read in the zone of this machine: it
 //! has an offset of its own, or the table names a zone, or it is an error.
 
+use jiff::civil::{self, Date};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -67,7 +68,8 @@ impl CalendarDuration {
         mut moment: Timestamp,
         zone: &TimeZone,
     ) -> Result<Timestamp, jiff::Error> {
-        // Without days to add, going through local time could only move a time that occurs twice.
+        // Local time is used only to add days. Converting to it and back would move the first of
+        // two moments that share a local time to the second.
         if self.days > 0 {
             let days = SignedDuration::from_hours(self.days * 24);
             let local_time = zone.to_datetime(moment).checked_add(days)?;
@@ -125,7 +127,7 @@ pub fn parse_timestamp(
     file: &TomlFile,
     value: &Spanned<Value>,
     default_zone: Option<&TimeZone>,
-    day_alone: DateMeaning,
+    date_meaning: DateMeaning,
 ) -> Result<Timestamp, Diagnostic> {
     let malformed = |_| {
         let label = "write it as in 2026-03-06T23:59:59";
@@ -140,11 +142,11 @@ pub fn parse_timestamp(
 
     let date = pieces.date();
     let at_time = |time| zone.to_ambiguous_timestamp(date.to_datetime(time)).later();
-    let start_of = |day: jiff::civil::Date| zone.to_timestamp(day.into());
-    let moment = match (pieces.time(), day_alone) {
+    let start_of = |day: Date| zone.to_timestamp(day.into());
+    let moment = match (pieces.time(), date_meaning) {
         (Some(time), _) => at_time(time),
         (None, DateMeaning::Beginning) => start_of(date),
-        (None, DateMeaning::LastSecond) => at_time(jiff::civil::time(23, 59, 59, 0)),
+        (None, DateMeaning::LastSecond) => at_time(civil::time(23, 59, 59, 0)),
         (None, DateMeaning::NextMidnight) => date.tomorrow().and_then(start_of),
     };
     moment.map_err(malformed)

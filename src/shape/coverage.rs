@@ -2,6 +2,7 @@
 //! weak tests.
 //!
 //! A bound is not reported if a `where`, a `sum` or an implied bound may put it out of reach.
+//! `model/variable.rs` explains implied bounds, sizes and units.
 
 use super::model::{Expr, Shape, Variable, estimate};
 use super::validate::{Mode, Occurrence};
@@ -25,8 +26,8 @@ impl Shape {
         // These are the goals that are still open, indexed by variable.
         let mut goals: Vec<Vec<Goal>> = Vec::new();
         for variable in &self.variables {
-            let lower = Goal::new(variable, false, &self.variables);
-            let upper = Goal::new(variable, true, &self.variables);
+            let lower = Goal::new(variable, /* is_upper */ false, &self.variables);
+            let upper = Goal::new(variable, /* is_upper */ true, &self.variables);
             goals.push(lower.into_iter().chain(upper).collect());
         }
 
@@ -87,7 +88,8 @@ impl<'a> Goal<'a> {
         })
     }
 
-    /// A size must meet its bound exactly. Other values may miss a large bound by a hundredth.
+    /// Returns whether a value reaches this bound. A size must meet it exactly, and other values
+    /// may miss a large bound by a hundredth.
     fn is_reached_by(&self, occurrence: &Occurrence) -> bool {
         let variable = self.variable;
         let limit = match (self.is_constant, self.is_upper) {

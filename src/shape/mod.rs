@@ -6,11 +6,11 @@
 //!
 //! | Module | Methods |
 //! | --- | --- |
-//! | `parse` | [`Shape::parse`], [`Shape::of_function`], [`Shape::bounded`] |
+//! | `parse` | [`Shape::parse`], [`Shape::for_function`], [`Shape::with_bounds`] |
 //! | `validate` | [`Shape::validate`] |
 //! | `generate` | [`Shape::generate`] |
-//! | `shrink` | [`Shape::smaller`] |
-//! | `coverage` | [`Shape::unreached`] |
+//! | `shrink` | [`Shape::shrink_candidates`] |
+//! | `coverage` | [`Shape::unreached_bounds`] |
 //!
 //! The validator alone decides what is valid: every generated or shrunk input passes through it
 //! before it is returned. No floating point is used, so a seed gives the same bytes on every

@@ -1,4 +1,4 @@
-//! Reads a solver's input line by line, and says where it breaks the problem's format.
+//! Reads a solver's input line by line, and reports where it breaks the problem's format.
 //!
 //! A byte-order mark, CRLF, blank lines and extra spacing are ignored. Each value must still be on
 //! the right line, so that a short row is reported at that row.
@@ -29,8 +29,7 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn new(text: &'a str) -> Self {
-        // A generator's output reaches a solver as it was printed, so it may have a byte-order
-        // mark.
+        // A generator's output reaches a solver unchanged, so it may have a byte-order mark.
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Self { lines: text.lines().enumerate(), last_read: 0 }
     }

@@ -4,6 +4,13 @@
 //! feed, the last one too. All other bytes stay as they are: case data need not be text, so no
 //! encoding is guessed.
 //!
+//! A carriage return ends a line in three cases, and is otherwise data:
+//!
+//! - A line feed follows it.
+//! - It is the last byte of the file.
+//! - No line feed has come before it or lies in the first [`HEAD_BYTES`], as in a file from the
+//!   classic Mac OS.
+//!
 //! The file is streamed, and the result never depends on the sizes of the reads. Bytes are cleaned
 //! in the caller's buffer, so a clean file costs one search for carriage returns.
 
@@ -96,35 +103,44 @@ impl<R: Read> CaseReader<R> {
 
     /// Rewrites the line endings of `chunk` in place, and returns its new length.
     fn clean_line_endings(&mut self, chunk: &mut [u8]) -> usize {
+        // Cleaning never adds a byte, so `written` never passes `read`.
         let mut read = 0;
         let mut written = 0;
         loop {
             let rest = &chunk[read..];
-            let line_ending = if self.lone_cr_ends_line {
+            // A line feed needs no change, but the first one must clear `lone_cr_ends_line`.
+            let found = if self.lone_cr_ends_line {
                 memchr2(b'\r', b'\n', rest)
             } else {
                 memchr(b'\r', rest)
             };
-            let plain_length = line_ending.unwrap_or(rest.len());
+            let plain_length = found.unwrap_or(rest.len());
             if read != written {
                 chunk.copy_within(read..read + plain_length, written);
             }
             read += plain_length;
             written += plain_length;
-            if line_ending.is_none() {
+            if found.is_none() {
                 return written;
             }
 
             let byte = chunk[read];
             read += 1;
-            let next = chunk.get(read).copied().or(self.peeked);
-            if byte == b'\n' {
+            chunk[written] = if byte == b'\n' {
                 self.lone_cr_ends_line = false;
-            } else if next == Some(b'\n') {
-                continue;
-            }
-            let is_data = next.is_some() && !self.lone_cr_ends_line;
-            chunk[written] = if is_data { byte } else { b'\n' };
+                b'\n'
+            } else {
+                let after_cr = chunk.get(read).copied().or(self.peeked);
+                match after_cr {
+                    // The carriage return of a CRLF is dropped, and the line feed is copied next.
+                    Some(b'\n') => continue,
+                    // A carriage return at the very end of the file always ends the last line.
+                    None => b'\n',
+                    Some(_) if self.lone_cr_ends_line => b'\n',
+                    // Any other carriage return is data.
+                    Some(_) => b'\r',
+                }
+            };
             written += 1;
         }
     }
@@ -135,12 +151,14 @@ struct BomReader<R> {
     source: R,
     /// Bytes that are handed out before any more of the source is read.
     buffered: Cursor<Vec<u8>>,
+    /// The decoder, if the byte-order mark named UTF-16.
     utf16: Option<Decoder>,
+    /// Whether `buffered` holds the last bytes of the source.
     is_at_end: bool,
 }
 
 impl<R: Read> BomReader<R> {
-    /// Buffers the start of the source, and acts on its mark if it has one.
+    /// Buffers the start of the source, and acts on its byte-order mark if it has one.
     fn buffer_head(&mut self) -> io::Result<()> {
         let mut head = self.read_source(HEAD_BYTES)?;
         if let Some((encoding, mark_length)) = Encoding::for_bom(&head) {

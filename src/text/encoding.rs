@@ -22,8 +22,8 @@ pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
         return encoding;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    detector.feed(bytes, /* last */ true);
+    detector.guess(/* tld */ None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]

@@ -100,7 +100,7 @@ impl TomlFile {
 
 /// Shortens a title or a label, which may quote a value of any length from the file.
 fn clip_message(message: &str) -> String {
-    clip(message.as_bytes(), 8, 300)
+    clip(message.as_bytes(), /* max_lines */ 8, /* max_chars */ 300)
 }
 
 fn read_small_file(path: &Path) -> io::Result<Vec<u8>> {

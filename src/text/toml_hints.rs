@@ -1,4 +1,4 @@
-//! Words the errors of the TOML parser and of serde for someone who has never used either.
+//! Rewords the errors of the TOML parser and of serde for someone who has never used either.
 //!
 //! `toml_file` calls this only once a file has been refused, so a wrong hint here can never change
 //! what is accepted.
@@ -84,6 +84,7 @@ fn reword_unknown_name(kind: &str, rest: &str) -> (String, String) {
         let name = rest.split('`').next().unwrap_or_default();
         return (format!("unknown {kind} `{name}`"), "remove it".to_owned());
     };
+    // Every second piece lies between two backticks.
     let known_names = expected.split('`').skip(1).step_by(2);
     let label = match suggest(name, known_names) {
         Some(known) => format!("did you mean `{known}`?"),

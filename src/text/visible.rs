@@ -36,8 +36,7 @@ pub fn visible_line(bytes: &[u8]) -> String {
 /// Returns the start of `bytes` as [`visible`] shows it: at most `max_lines` lines of `max_chars`
 /// characters each, with `…` wherever something was cut.
 pub fn clip(bytes: &[u8], max_lines: usize, max_chars: usize) -> String {
-    // A character takes at most four bytes, so this many are enough to tell that a line is too
-    // long.
+    // A character takes at most four bytes, so this many show whether a line is too long.
     let max_bytes = 4 * max_chars + 4;
     let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
     let mut lines = Vec::new();
@@ -64,8 +63,8 @@ pub fn shell_word(path: &str) -> String {
     }
 }
 
-/// Tells whether `c` shows as nothing or passes for a plain space. The list holds the soft hyphen,
-/// zero-width and bidirectional controls, Hangul fillers, noncharacters and tag characters.
+/// Returns whether `c` shows as nothing or passes for a plain space. The list holds the soft
+/// hyphen, zero-width and bidirectional controls, Hangul fillers, noncharacters and tag characters.
 fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')

@@ -1,10 +1,11 @@
-//! The tools of a comparison's fast step, which handles a few kilobytes of each stream at a time.
+//! The parts of a comparison's fast step, which handles a few kilobytes of each stream at a time.
+//! `compare/mod.rs` defines "fast step", "careful step", "batch", "run" and "item".
 //!
 //! [`RunFinder`] first lists where the tokens or numbers of a [`Batch`] start and end. Each can
 //! then be compared as an [`Item`], with no loop over its bytes. Working in these two phases avoids
 //! the branch that the processor would mispredict at the end of every token.
 //!
-//! Nothing here rejects an output. What it cannot confirm is left to a slower, careful step.
+//! Nothing here rejects an output. Items that are not certainly equal are left to the careful step.
 //!
 //! An index into a batch is always below [`BATCH_LEN`]. The `% BATCH_LEN` in this file therefore
 //! changes no value: it lets the compiler drop a bounds check.
@@ -92,15 +93,15 @@ struct SetBits {
 static SET_BITS: SetBits = {
     let mut positions = [[0; 8]; 256];
     let mut counts = [0; 256];
-    let mut step = 0;
-    while step < 256 * 8 {
-        let byte = step / 8;
-        let bit = step % 8;
+    let mut index = 0;
+    while index < 256 * 8 {
+        let byte = index / 8;
+        let bit = index % 8;
         if byte >> bit & 1 == 1 {
             positions[byte][counts[byte] as usize] = bit as u16;
             counts[byte] += 1;
         }
-        step += 1;
+        index += 1;
     }
     SetBits { positions, counts }
 };
@@ -153,7 +154,7 @@ fn class_mask(block: &[u8; 64], class: impl ByteClass) -> u64 {
     for (flag, &byte) in flags.iter_mut().zip(block) {
         *flag = u8::from(class(byte));
     }
-    // Without this barrier, the compiler merges both steps into one that takes a byte at a time.
+    // Without this barrier, the compiler merges both loops into one that takes a byte at a time.
     let flags = std::hint::black_box(&flags);
 
     // The product gathers the low bits of eight bytes in its top byte.

@@ -3,6 +3,9 @@
 //! Each line of the answer must appear as consecutive tokens within one line of the output, after
 //! the place where the previous line was found. Taking the earliest match never spoils a later
 //! line, so the search goes back only over the tokens of a failed attempt.
+//!
+//! An "attempt" matches one line of the answer from one token of the output on. `compare/mod.rs`
+//! defines "item", "gap" and "batch".
 
 use std::io;
 
@@ -11,7 +14,9 @@ use memchr::memchr;
 use super::mismatch::{Cause, Mismatch};
 use super::pair::Pair;
 use super::scan::{common_prefix_len, in_token, is_blank, is_space, trim_end};
-use super::tokens::{compare_tokens, consume_equal_token, first_token, skip_equal_tokens};
+use super::tokens::{
+    GAPS_CHECKED, compare_tokens, consume_equal_token, first_token, skip_equal_tokens,
+};
 use crate::check::letter_case::eq_ignore_case;
 
 /// How many bytes all failed attempts may cover before the comparison gives up. Without a limit,
@@ -117,7 +122,7 @@ fn skip_equal_tokens_in_line(pair: &mut Pair, attempt_start: u64) -> io::Result<
     // Looking no further ahead than has matched so far keeps a short attempt cheap.
     let matched = pair.output.offset() - attempt_start;
     if matched > BATCH_THRESHOLD {
-        skip_equal_tokens::<true>(pair, matched as usize, |answer_gap, output_gap| {
+        skip_equal_tokens::<GAPS_CHECKED>(pair, matched as usize, |answer_gap, output_gap| {
             !answer_gap.iter().chain(output_gap).any(|&byte| byte == b'\n')
         })?;
     }

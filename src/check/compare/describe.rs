@@ -1,8 +1,8 @@
 //! Turns a [`Mismatch`] into the [`Difference`] that people read: a message of one line, an excerpt
 //! of each side, and a diff.
 //!
-//! An "item" is a number in mode `numbers`, and a token in the other modes. Nothing here affects
-//! the verdict, which has been decided by now.
+//! An "item" is a number in mode `numbers`, and a token in the other modes (see
+//! `compare/mod.rs`). Nothing here affects the verdict, which has been decided by now.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ const QUOTE_WIDTH: usize = 48;
 const LAST_LINES: usize = 4;
 
 impl Mismatch {
-    /// Describes the mismatch. `ignores_text` says that patterns removed text from both sides.
+    /// Describes the mismatch. `ignores_text` is set if the problem has `ignore` patterns.
     pub fn describe(&self, rules: &Rules, ignores_text: bool) -> Difference {
         let shared_len = self.shared_len();
         let excerpt = |side: &Snippet| {
@@ -40,7 +40,7 @@ impl Mismatch {
         }
     }
 
-    /// Says where the difference is, what was expected and what was found.
+    /// Returns the message: where the difference is, what was expected and what was found.
     fn summary(&self, ignores_text: bool) -> String {
         let Self { answer, output, .. } = self;
         let answer_line = answer.line;
@@ -117,7 +117,7 @@ impl Mismatch {
         }
     }
 
-    /// Says where the difference is in the output, and in the answer if that is another line.
+    /// Returns the output's line number as text, and the answer's too if the two numbers differ.
     fn location(&self) -> String {
         let Self { answer, output, .. } = self;
         let mut location = format!("line {}", output.line);
@@ -148,8 +148,8 @@ impl Mismatch {
         }
     }
 
-    /// Returns how many bytes two unequal items still share after the positions. Excerpts are
-    /// centred that far on, at the first byte that differs.
+    /// Returns how many bytes two unequal items still share after the points at which the sides
+    /// stopped. Excerpts are centred that far on, at the first byte that differs.
     fn shared_len(&self) -> usize {
         if self.cause != Cause::UnequalItems {
             return 0;
@@ -178,7 +178,7 @@ impl Mismatch {
     }
 }
 
-/// Shows the last few lines before the position, and the end of each if it is long.
+/// Shows the last few lines before the snippet's position. Of a long line, only the end is shown.
 fn last_lines(output: &Snippet) -> String {
     let lines =
         split_rows(trim_end(&output.text[..output.position], is_space), ComparisonMode::Lines);

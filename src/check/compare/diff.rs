@@ -107,7 +107,8 @@ impl<'a> Side<'a> {
 
         let has_more = rows.len() > MAX_ALIGNED_ROWS || !snippet.ends_stream;
         rows.truncate(MAX_ALIGNED_ROWS);
-        // A row that the snippet cuts short would seem to differ. The first row really does.
+        // A row that the snippet cuts short would seem to differ, so it is dropped. The first row
+        // stays, because it holds the mismatch.
         if rows.len() > 1 {
             rows.pop_if(|row| !snippet.is_complete(row));
         }

@@ -2,6 +2,7 @@
 //!
 //! It reads eight digits at a time, and holds each number exactly as a count of 10^-16. The test
 //! can only accept: a pair that it does not accept goes on to the slower [`Tolerance`].
+//! It is part of the fast step. `compare/mod.rs` defines "fast step" and "item".
 
 use super::batch::{Item, keep_low_bytes};
 use super::scan::{ASCII_ZEROS, bytes_above_nine, leading_digits};

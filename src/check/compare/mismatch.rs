@@ -1,7 +1,7 @@
 //! The facts about the first difference between an answer and an output.
 //!
 //! The comparison modes produce a [`Mismatch`], and `describe.rs` turns it into text for people.
-//! An "item" is what a mode compares: a number in mode `numbers`, and a token in the other modes.
+//! An "item" is a number in mode `numbers`, and a token in the other modes (see `compare/mod.rs`).
 
 use super::snippet::Snippet;
 use crate::model::ComparisonMode;
@@ -33,7 +33,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Classifies the place at which a comparison cannot go on. Each argument is `Some` if that side
+    /// Classifies the point at which a comparison stopped. Each argument is `Some` if that side
     /// has another item, and `None` if it has ended. If both have ended, there is no difference.
     pub fn from_next_items<T>(answer: Option<T>, output: Option<T>) -> Option<Self> {
         match (answer, output) {

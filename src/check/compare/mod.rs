@@ -7,9 +7,19 @@
 //!    `numbers` and `contains` to move, and `rules` to decide whether two items are equal.
 //! 3. `describe` and `diff` turn that mismatch into text for people.
 //!
-//! Outputs can take hundreds of megabytes, so the second stage alternates between two kinds of
-//! step. A fast step (`scan`, `batch`, `fixed_point`) skips text that is certainly equal, and never
-//! rejects anything. A careful step then handles the one item at which the fast step stopped.
+//! Outputs can take hundreds of megabytes, so the second stage alternates between a fast step and a
+//! careful step. The files of this folder share these terms:
+//!
+//! | Term | Meaning |
+//! | --- | --- |
+//! | side | The answer or the output. |
+//! | token | A run of bytes other than whitespace. |
+//! | gap | All the whitespace before a token. |
+//! | item | The unit that is compared: a number in mode `numbers`, and otherwise a token. |
+//! | run | A longest stretch of bytes of one class, such as digits. It is no run of a program. |
+//! | batch | The next 4 KiB of one side, which are split into runs in one go. |
+//! | fast step | A skip over text that is certainly equal. It never rejects anything. |
+//! | careful step | The decision on the one item at which the fast step stopped. |
 //!
 //! Memory use is bounded whatever the size of the streams. A result depends on the bytes alone,
 //! never on the sizes of the reads that delivered them.

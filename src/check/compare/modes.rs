@@ -4,18 +4,24 @@
 //! three have files of their own. Each `compare_*` function moves a [`Pair`] forward and returns
 //! `None` if the output is right. Otherwise it leaves the pair at the first difference, and returns
 //! the cause.
+//!
+//! Each loop alternates between fast steps (`skip_*`) and careful steps (`consume_*`).
+//! `compare/mod.rs` defines those terms, and "item", "gap" and "batch".
 
 use std::io::{self, Read};
 
 use memchr::memchr;
 
+use super::batch::RunFinder;
 use super::contains::compare_contains;
 use super::mismatch::{Cause, Mismatch};
 use super::numbers::compare_numbers;
 use super::pair::Pair;
 use super::rules::Rules;
 use super::scan::{in_token, is_blank, is_space};
-use super::tokens::{compare_tokens, consume_equal_token, skip_equal_tokens};
+use super::tokens::{
+    GAPS_CHECKED, WHOLE_BATCH, compare_tokens, consume_equal_token, skip_equal_tokens,
+};
 use super::window::Window;
 use crate::model::ComparisonMode;
 
@@ -29,8 +35,8 @@ pub fn first_mismatch(
         rules,
         answer: Window::new(answer),
         output: Window::new(output),
-        answer_runs: Default::default(),
-        output_runs: Default::default(),
+        answer_runs: RunFinder::default(),
+        output_runs: RunFinder::default(),
     };
     let cause = match rules.mode {
         ComparisonMode::Exact if rules.is_lenient() => compare_exact_spacing(pair)?,
@@ -74,15 +80,19 @@ fn compare_bytes(pair: &mut Pair) -> io::Result<Option<Cause>> {
 fn compare_exact_spacing(pair: &mut Pair) -> io::Result<Option<Cause>> {
     loop {
         pair.skip_identical_items(in_token)?;
-        skip_equal_tokens::<true>(pair, usize::MAX, |answer, output| answer == output)?;
+        skip_equal_tokens::<GAPS_CHECKED>(pair, WHOLE_BATCH, |answer, output| answer == output)?;
 
         pair.skip_identical_while(is_space)?;
-        match (pair.answer.peek()?, pair.output.peek()?) {
-            (Some(answer), Some(output)) if is_space(answer) || is_space(output) => {
-                return Ok(Some(Cause::Whitespace));
-            }
-            (Some(_), Some(_)) if consume_equal_token(pair)? => {}
-            (answer, output) => return Ok(Cause::from_next_items(answer, output)),
+        let answer = pair.answer.peek()?;
+        let output = pair.output.peek()?;
+        if answer.is_none() || output.is_none() {
+            return Ok(Cause::from_next_items(answer, output));
+        }
+        if answer.is_some_and(is_space) || output.is_some_and(is_space) {
+            return Ok(Some(Cause::Whitespace));
+        }
+        if !consume_equal_token(pair)? {
+            return Ok(Some(Cause::UnequalItems));
         }
     }
 }
@@ -91,14 +101,18 @@ fn compare_exact_spacing(pair: &mut Pair) -> io::Result<Option<Cause>> {
 fn compare_lines(pair: &mut Pair) -> io::Result<Option<Cause>> {
     loop {
         pair.skip_identical_items(in_token)?;
-        skip_equal_tokens::<true>(pair, usize::MAX, line_gaps_equal)?;
+        skip_equal_tokens::<GAPS_CHECKED>(pair, WHOLE_BATCH, line_gaps_equal)?;
 
         if !consume_equal_line_gap(pair)? {
             return Ok(Some(Cause::Whitespace));
         }
-        match (pair.answer.skip(is_space)?, pair.output.skip(is_space)?) {
-            (Some(_), Some(_)) if consume_equal_token(pair)? => {}
-            (answer, output) => return Ok(Cause::from_next_items(answer, output)),
+        let answer = pair.answer.skip(is_space)?;
+        let output = pair.output.skip(is_space)?;
+        if answer.is_none() || output.is_none() {
+            return Ok(Cause::from_next_items(answer, output));
+        }
+        if !consume_equal_token(pair)? {
+            return Ok(Some(Cause::UnequalItems));
         }
     }
 }
@@ -133,6 +147,7 @@ fn line_gaps_equal(answer: &[u8], output: &[u8]) -> bool {
     }
 }
 
+/// Drops one line from both gaps for as long as each has one, and compares the remainders.
 fn long_line_gaps_equal(mut answer: &[u8], mut output: &[u8]) -> bool {
     while let (Some(answer_end), Some(output_end)) = (memchr(b'\n', answer), memchr(b'\n', output))
     {

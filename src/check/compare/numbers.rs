@@ -1,11 +1,13 @@
 //! Implements mode `numbers`, which finds the decimal numbers in any text and compares only them.
 //!
-//! A number is digits with an optional fraction and exponent. A minus belongs to it unless a digit
-//! comes just before, as in `3-5`. So does a leading point, unless a letter, a digit or another
-//! point comes just before, as in `No.5` or `...5`.
+//! A number is digits with an optional fraction and exponent. Two bytes may come before the digits:
+//!
+//! - A minus is the number's sign, unless it follows a digit. So `3-5` holds 3 and 5.
+//! - A point is the number's decimal point, as in `.5`, unless it follows a letter, a digit or
+//!   another point. So `No.5` and `...5` both hold 5.
 //!
 //! Since the byte before a text can decide what its first number is, the functions here take that
-//! byte as `previous`.
+//! byte as `previous`. `compare/mod.rs` defines "fast step", "batch", "run" and "item".
 
 use std::io;
 use std::ops::Range;
@@ -20,6 +22,7 @@ use crate::check::decimal::MAX_NUMBER_LEN;
 /// Returns `None` if both streams have equal numbers. Otherwise it leaves the pair at the first
 /// difference, and returns the cause.
 pub fn compare_numbers(pair: &mut Pair) -> io::Result<Option<Cause>> {
+    // No fast step is tried before the answer has reached this offset.
     let mut next_fast_step = 0;
     loop {
         let offset = pair.answer.offset();
@@ -32,10 +35,13 @@ pub fn compare_numbers(pair: &mut Pair) -> io::Result<Option<Cause>> {
             }
         }
 
-        match (seek_number(&mut pair.answer)?, seek_number(&mut pair.output)?) {
-            (Some(answer_len), Some(output_len))
-                if consume_equal_number(pair, answer_len, output_len)? => {}
-            (answer, output) => return Ok(Cause::from_next_items(answer, output)),
+        let answer = seek_number(&mut pair.answer)?;
+        let output = seek_number(&mut pair.output)?;
+        let (Some(answer_len), Some(output_len)) = (answer, output) else {
+            return Ok(Cause::from_next_items(answer, output));
+        };
+        if !consume_equal_number(pair, answer_len, output_len)? {
+            return Ok(Some(Cause::UnequalItems));
         }
     }
 }
@@ -122,6 +128,7 @@ fn skip_equal_numbers(pair: &mut Pair) -> io::Result<()> {
         && let Some(actual) =
             next_number(output, output_previous, &mut output_run, &mut output_runs)
     {
+        // A number lies within a run, and so within the 4 KiB of a batch. Its indices fit a `u16`.
         let answer_item = answer_batch.item([expected.start as u16, expected.end as u16]);
         let output_item = output_batch.item([actual.start as u16, actual.end as u16]);
         if !pair.rules.certainly_equal(answer_item, output_item)

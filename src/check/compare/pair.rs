@@ -2,6 +2,7 @@
 //!
 //! Every comparison mode works by moving a [`Pair`] forward over text that it accepts. This file
 //! has the moves that do not depend on the mode.
+//! `compare/mod.rs` defines "batch", "run" and "item".
 
 use std::io;
 
@@ -41,8 +42,8 @@ impl Pair<'_> {
 
     /// Skips bytes that are identical on both sides, without stopping in the middle of an item.
     ///
-    /// An item is a run of `in_item` bytes. If the identical bytes end in one, it is not skipped,
-    /// because its meaning depends on the bytes that follow.
+    /// An item is a run of `in_item` bytes. If the identical bytes end in an item, that item is not
+    /// skipped, because its meaning depends on the bytes that follow.
     pub fn skip_identical_items(&mut self, in_item: impl ByteClass) -> io::Result<()> {
         loop {
             let answer = self.answer.ahead()?;

@@ -1,7 +1,7 @@
 //! Decides whether two tokens, or two numbers, count as equal under a problem's settings.
 //!
 //! Identical bytes are always equal. The order of the arguments matters, because a relative
-//! tolerance is relative to the answer.
+//! tolerance is relative to the answer. `compare/mod.rs` defines "fast step" and "item".
 
 use super::batch::Item;
 use super::fixed_point::FixedPointTolerance;
@@ -41,7 +41,7 @@ impl Rules {
         self.ignore_case || self.tolerance.is_some()
     }
 
-    /// Tests two tokens or numbers quickly. False means only that this test cannot tell.
+    /// Tests two items quickly, for the fast step. After false, they may still be equal.
     #[inline(always)]
     pub fn certainly_equal(&self, answer: Item, output: Item) -> bool {
         answer.is_short_and_identical(output)

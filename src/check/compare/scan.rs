@@ -2,6 +2,7 @@
 //!
 //! Nearly every byte of a comparison passes through these functions. They use `|` and `&` in place
 //! of `||` and `&&`, and work on whole blocks, so that the compiler can vectorise them.
+//! `compare/mod.rs` defines "token" and "run".
 
 /// How many bytes are tested at once.
 const BLOCK_LEN: usize = 32;

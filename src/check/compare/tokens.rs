@@ -6,7 +6,8 @@
 //! - [`consume_equal_token`] is the careful step. It decides on one token of any length.
 //!
 //! Neither step may start in the middle of a token. Only a careful step that finds a difference can
-//! end in the middle of one.
+//! end in the middle of a token. `compare/mod.rs` defines both steps, and "gap", "batch", "run" and
+//! "item".
 
 use std::io;
 
@@ -18,16 +19,27 @@ use super::window::LOOKAHEAD;
 use crate::check::decimal::MAX_NUMBER_LEN;
 use crate::check::letter_case::match_first_letter;
 
+/// The `CHECK_GAPS` of [`skip_equal_tokens`] for a mode in which whitespace matters.
+pub const GAPS_CHECKED: bool = true;
+/// The `CHECK_GAPS` of [`skip_equal_tokens`] for a mode in which any two gaps are equal.
+const GAPS_IGNORED: bool = false;
+/// The `max_len` with which [`skip_equal_tokens`] looks at all of a batch.
+pub const WHOLE_BATCH: usize = usize::MAX;
+
 /// Compares the rest of both streams, ignoring all whitespace. Returns `None` if they are equal.
 /// Otherwise it leaves the pair at the first difference, and returns the cause.
 pub fn compare_tokens(pair: &mut Pair) -> io::Result<Option<Cause>> {
     loop {
         pair.skip_identical_items(in_token)?;
-        skip_equal_tokens::<false>(pair, usize::MAX, |_, _| true)?;
+        skip_equal_tokens::<GAPS_IGNORED>(pair, WHOLE_BATCH, |_, _| true)?;
 
-        match (pair.answer.skip(is_space)?, pair.output.skip(is_space)?) {
-            (Some(_), Some(_)) if consume_equal_token(pair)? => {}
-            (answer, output) => return Ok(Cause::from_next_items(answer, output)),
+        let answer = pair.answer.skip(is_space)?;
+        let output = pair.output.skip(is_space)?;
+        if answer.is_none() || output.is_none() {
+            return Ok(Cause::from_next_items(answer, output));
+        }
+        if !consume_equal_token(pair)? {
+            return Ok(Some(Cause::UnequalItems));
         }
     }
 }
@@ -40,7 +52,8 @@ struct Matched {
 
 /// Skips the equal tokens at the start of the next batch, looking at no more than `max_len` bytes.
 ///
-/// With `CHECK_GAPS`, the whitespace before each token must be identical or satisfy `gaps_equal`.
+/// With `CHECK_GAPS`, the gaps before two tokens must be identical or satisfy `gaps_equal`. Without
+/// it, `gaps_equal` is never called.
 #[inline(never)]
 pub fn skip_equal_tokens<const CHECK_GAPS: bool>(
     pair: &mut Pair,
@@ -60,6 +73,7 @@ pub fn skip_equal_tokens<const CHECK_GAPS: bool>(
     while let Some((expected, actual)) =
         next_non_identical::<CHECK_GAPS>(answer_batch, output_batch, &mut tokens, &mut matched)
     {
+        // Each token is a `Run`, so `[0]` is its start and `[1]` its end.
         let answer_gap = range([matched.answer, expected[0]]);
         let output_gap = range([matched.output, actual[0]]);
         if CHECK_GAPS && !gaps_equal(&answer[answer_gap], &output[output_gap]) {

@@ -1,7 +1,7 @@
 //! A sliding view of a stream, through which a comparison reads an answer or an output.
 //!
-//! A [`Window`] shows a few kilobytes ahead of its position. It also keeps a little of what lies
-//! behind, for excerpts, and can keep more behind a mark so that a search can go back.
+//! A [`Window`] shows a few kilobytes ahead of its position. It also keeps a few earlier bytes for
+//! excerpts, and all the bytes since its mark, if one is set, so that a search can go back.
 //!
 //! An "offset" counts bytes from the start of the stream, and an "index" from the start of the
 //! buffer. The buffer's size is bounded, and what is in view never depends on how many bytes the
@@ -16,7 +16,7 @@ use super::scan::{ByteClass, char_start, is_continuation, run_len};
 use super::snippet::Snippet;
 use crate::check::decimal::MAX_NUMBER_LEN;
 
-/// How many bytes are always in view, until the stream ends.
+/// How many bytes are always in view, until the stream ends. They make one batch (see `batch.rs`).
 pub const LOOKAHEAD: usize = PADDED_BATCH_LEN;
 // The view must also hold the longest number, and the three bytes that show whether an exponent
 // such as `e+1` follows it.

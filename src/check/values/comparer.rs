@@ -45,6 +45,7 @@ impl ValueComparer {
         // Comparing in order is cheap, so it comes first even if any order is allowed.
         let mut answer_reader = self.reader(answer);
         let mut output_reader = self.reader(output);
+        // The loop ends at the first two tokens that differ, or at an error on either side.
         let (expected, actual) = loop {
             match (answer_reader.next_token(), output_reader.next_token()) {
                 (Ok(Token::End), Ok(Token::End)) => return Ok(None),
@@ -101,9 +102,9 @@ pub fn validate_answer(signature: &Signature, answer: impl Read) -> Result<(), S
         .map_err(|error| format!("{} returns {}: {error}", signature.name, signature.returns))
 }
 
-/// Checks that a text is one JSON value of a type, and says what is wrong if it is not.
+/// Checks that a text is one JSON value of a type, and describes the mistake if it is not.
 fn validate(value_type: ValueType, text: &[u8]) -> Result<(), String> {
-    let mut reader = Reader::new(text, value_type, false);
+    let mut reader = Reader::new(text, value_type, /* ignore_case */ false);
     match reader.read_to_end() {
         Ok(_) => Ok(()),
         Err(error) => Err(describe::read_error(&reader, error)),

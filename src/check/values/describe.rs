@@ -109,7 +109,7 @@ pub fn read_error(reader: &Reader, error: ReadError) -> String {
     }
 }
 
-/// Says that an array has the wrong number of elements.
+/// Returns the message for an array that has the wrong number of elements.
 pub fn wrong_length(expected: usize, actual: usize) -> String {
     format!("expected {}, got {actual}", counted(expected, "element"))
 }

@@ -63,7 +63,8 @@ pub fn pair_within_tolerance(
     actual: &[&[Token]],
     tolerance: Tolerance,
 ) -> Option<Unpaired> {
-    // Sorting the output along its most telling axis puts an element's possible partners together.
+    // Sorting the output along the axis with the most clusters puts an element's possible partners
+    // together.
     let axis = (0..MAX_AXES).max_by_key(|&axis| cluster_count(expected, axis, tolerance))?;
     let mut sorted = Vec::new();
     for (index, element) in actual.iter().enumerate() {
@@ -78,6 +79,7 @@ pub fn pair_within_tolerance(
             ..sorted.partition_point(|candidate| candidate.coordinate <= centre + reach)
     };
 
+    // A `right` is free until it has a partner. `reached_from` is the `left` that a search came by.
     let mut free: BTreeSet<_> = (0..actual.len()).collect();
     let mut unvisited = free.clone();
     let mut partner_of_left = vec![None; expected.len()];
@@ -106,7 +108,8 @@ pub fn pair_within_tolerance(
             }
         }
 
-        // What a failed search visited cannot lead to a free element later, so it stays visited.
+        // The elements that a failed search visited can never lead to a free one, so they stay
+        // visited.
         if path_end.is_none() {
             missing.get_or_insert(start);
             continue;
@@ -130,7 +133,7 @@ struct Candidate {
     coordinate: f64,
 }
 
-/// Returns an element's float number `axis`, or 0 if it has too few.
+/// Returns the float at index `axis` among an element's floats, or 0 if it has too few.
 fn coordinate(element: &[Token], axis: usize) -> f64 {
     let mut floats = element.iter().filter_map(|token| match token {
         Token::Float(float) => Some(*float),

@@ -54,7 +54,7 @@ pub fn compare(answer: Reader, output: Reader, tolerance: Option<Tolerance>) -> 
 }
 
 /// Reads both arrays without storing them. Returns a difference if the output is malformed, has
-/// the wrong length, or is too large to be worth storing.
+/// the wrong length, or has too many tokens to store.
 fn compare_sizes(mut answer: Reader, mut output: Reader) -> Option<Difference> {
     let mut difference = describe::excerpts(&answer, &output);
     let expected_tokens = answer.read_to_end().expect("the answer is valid");

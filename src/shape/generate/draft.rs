@@ -1,5 +1,8 @@
-//! The state of one attempt to write an input, and the steps that all parts of a shape share:
-//! drawing a variable, looping over a sequence, and retrying after a failure.
+//! A *draft* is one attempt to write an input. This file has its state, and the steps that all
+//! parts of a shape share: drawing a variable, looping over a sequence, and retrying a failure.
+//!
+//! A *sequence* is a list, a string, a repeat or a graph's edges, and its members are *items*.
+//! `model/variable.rs` explains units, sizes and implied bounds.
 //!
 //! Sibling files add the writing of statements and values. Any change to the draws or to their
 //! order changes the bytes that seeds generate.
@@ -46,7 +49,7 @@ pub struct Draft<'a> {
     pub discarded: i128,
 }
 
-/// Where the draft stands in the lists and repeats around the current value.
+/// The draft's progress through the sequences around the current value.
 #[derive(Clone, Copy)]
 pub struct Loops {
     /// The position in the innermost sequence.
@@ -126,7 +129,7 @@ impl<'a> Draft<'a> {
 
     /// Draws and binds a value for a variable, without writing it, and returns its units.
     ///
-    /// Retries draw more and more freely, since the favoured values may be the reason for them.
+    /// Retries draw more and more freely, since the favoured values may have caused the failure.
     pub fn draw(&mut self, id: VariableId) -> DrawResult<i128> {
         let variable = &self.variables[id];
         let range = self.feasible_range(id)?;

@@ -14,15 +14,15 @@ pub struct GraphRequest {
     pub kind: GraphKind,
     pub vertex_count: usize,
     pub edge_count: usize,
-    /// Whether to draw no loops and to keep parents before their children, which suits the usual
-    /// conditions on an edge, `u != v` and `u < v`.
-    pub plain: bool,
+    /// Whether a `where` condition uses an end of the edges. If so, no loops are drawn and parents
+    /// stay before their children, which suits the usual conditions, `u != v` and `u < v`.
+    pub has_condition: bool,
 }
 
 impl GraphRequest {
     /// Draws the edges, or returns `None` if no such graph exists.
     pub fn draw(&self, random: &mut Random) -> Option<Vec<Edge>> {
-        let Self { kind, vertex_count, edge_count, plain } = *self;
+        let Self { kind, vertex_count, edge_count, has_condition } = *self;
         let tree_edges = vertex_count.saturating_sub(1);
         let has_no_possible_edge = vertex_count == 0 || (vertex_count == 1 && !self.allows_loops());
         let max_edges = if kind.is_undirected_forest() {
@@ -48,7 +48,7 @@ impl GraphRequest {
             self.add_edges(random, &mut edges);
         }
 
-        if !plain && !random.one_in(3) {
+        if !has_condition && !random.one_in(3) {
             self.relabel(random, &mut edges);
         }
         if !random.one_in(3) {
@@ -58,7 +58,7 @@ impl GraphRequest {
     }
 
     fn allows_loops(&self) -> bool {
-        !self.kind.simple && !self.kind.acyclic && !self.plain
+        !self.kind.simple && !self.kind.acyclic && !self.has_condition
     }
 
     /// Returns how many different edges join two different vertices.
@@ -76,7 +76,7 @@ impl GraphRequest {
             used.extend(edges.iter());
         }
 
-        // In a dense simple graph most draws would be repeats, so the unused edges are listed.
+        // In a dense simple graph most draws would be duplicates, so the unused edges are listed.
         if kind.simple && edge_count > self.pair_count() / 2 {
             let mut unused = Vec::new();
             for u in 0..vertex_count {

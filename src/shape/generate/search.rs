@@ -1,5 +1,6 @@
-//! The generator's entry points. They write one draft after another until the validator accepts
-//! one, and give up after a fixed number of drafts or of drawn values, so they always end.
+//! The generator's entry points. They write one draft, or attempt at an input, after another until
+//! the validator accepts one. They give up after a fixed number of drafts or of drawn values, so
+//! they always end.
 
 use super::draft::{Draft, DrawResult, MAX_DISCARDED, MAX_DRAWN};
 use super::random::Random;
@@ -9,8 +10,8 @@ use crate::shape::model::Shape;
 const MAX_DRAFTS: i128 = 60;
 
 impl Shape {
-    /// Generates a valid input, or says what could not be satisfied. `scale` runs from 0, for the
-    /// smallest inputs, to 100, where sizes reach their upper bounds.
+    /// Generates a valid input. The error names the rule that could not be satisfied. `scale` runs
+    /// from 0, for the smallest inputs, to 100, where sizes reach their upper bounds.
     ///
     /// The same seed and scale give the same bytes on every machine and in every release.
     pub fn generate(&self, seed: u64, scale: u8) -> Result<Vec<u8>, String> {
@@ -19,7 +20,7 @@ impl Shape {
 
     /// Looks for a small input, with more drafts than usual, to show that the shape can be met.
     pub(crate) fn find_any_input(&self) -> DrawResult<Vec<u8>> {
-        self.search(0, 0, 10 * MAX_DRAFTS)
+        self.search(/* seed */ 0, /* wanted_scale */ 0, 10 * MAX_DRAFTS)
     }
 
     fn search(&self, seed: u64, wanted_scale: i128, max_drafts: i128) -> DrawResult<Vec<u8>> {
@@ -49,6 +50,6 @@ impl Shape {
 
     fn write_and_validate(&self, draft: &mut Draft) -> DrawResult {
         draft.block(&self.body)?;
-        self.validate(draft.text.as_bytes()).map_err(|misfit| misfit.message)
+        self.validate(draft.text.as_bytes()).map_err(|mismatch| mismatch.message)
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A line is drawn without regard to its conditions, and is drawn again if they fail. Any change to
 //! the draws or to their order changes the bytes that seeds generate.
+//!
+//! A line's [`Key`] is its content in the form that `distinct` and `sorted` compare.
 
 use std::collections::HashSet;
 
@@ -13,7 +15,9 @@ impl Draft<'_> {
     pub fn block(&mut self, body: &[Statement]) -> DrawResult {
         for statement in body {
             match statement {
-                Statement::Line(alternatives) => _ = self.any_line(alternatives, None)?,
+                Statement::Line(alternatives) => {
+                    _ = self.any_line(alternatives, /* taken */ None)?
+                }
                 Statement::Repeat(repeat) => self.repeat(repeat)?,
                 Statement::Graph(graph, edge_line) => self.graph(graph, edge_line)?,
             }
@@ -32,7 +36,7 @@ impl Draft<'_> {
             } else {
                 draft.random.below(count)
             };
-            let key = draft.line(&alternatives[index], 0, taken.is_some())?;
+            let key = draft.line(&alternatives[index], /* written */ 0, taken.is_some())?;
             if taken.is_some_and(|taken| taken.contains(&key)) {
                 return Err("too few lines are distinct".into());
             }
@@ -51,7 +55,7 @@ impl Draft<'_> {
                 self.text.push(' ');
             }
             let value_start = self.text.len();
-            let key = self.value(value, needs_key, None)?;
+            let key = self.value(value, needs_key, /* row_width */ None)?;
             if needs_key {
                 keys.push(key);
             }
@@ -133,7 +137,7 @@ impl Draft<'_> {
             kind,
             vertex_count: vertex_count as usize,
             edge_count: edge_count as usize,
-            plain: has_condition,
+            has_condition,
         };
         let Some(edges) = request.draw(self.random) else {
             return Err(format!(
@@ -151,7 +155,7 @@ impl Draft<'_> {
                 draft.number(ends[0], vertices.low + edge[0] as i128)?;
                 draft.text.push(' ');
                 draft.number(ends[1], vertices.low + edge[1] as i128)?;
-                draft.line(edge_line, 2, false).map(drop)
+                draft.line(edge_line, ends.len(), /* needs_key */ false).map(drop)
             })
         })
     }

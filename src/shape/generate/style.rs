@@ -35,7 +35,7 @@ enum Pattern {
     Blobs,
 }
 
-/// A pattern with its parameters, and what it remembers of the values so far. It treats each list
+/// A pattern with its parameters, and its record of the values so far. It treats each list
 /// or repeat that the variable occurs in as the next row of a grid.
 pub struct Style {
     pattern: Pattern,
@@ -52,7 +52,7 @@ pub struct Style {
 }
 
 impl Style {
-    /// Draws a style. `in_list` says that the values are elements or letters, and not lone numbers.
+    /// Draws a style. `in_list` is set unless the values are lone numbers, outside any list.
     pub fn new(random: &mut Random, range: Interval, in_list: bool) -> Self {
         let is_narrow = range.count() <= 4;
         let pattern = match (in_list, is_narrow) {
@@ -107,7 +107,7 @@ impl Style {
         value
     }
 
-    /// Returns the value that the pattern asks for, which may be out of range.
+    /// Returns the value that the pattern puts here, which may be out of range.
     fn follow_pattern(
         &self,
         random: &mut Random,

@@ -1,7 +1,8 @@
 //! The generator's writing of one value on a line: a number, a word, a string or a list, plainly or
 //! as JSON.
 //!
-//! Any change to the draws or to their order changes the bytes that seeds generate.
+//! Any change to the draws or to their order changes the bytes that seeds generate. Values are
+//! handled in units, which `model/variable.rs` explains.
 
 use std::fmt::Write;
 
@@ -134,7 +135,7 @@ impl Draft<'_> {
     }
 
     /// Writes `count` different values of one variable, and returns their keys. They are drawn
-    /// together, since drawing them one by one would mostly give repeats in a crowded range.
+    /// together, since drawing them one by one would mostly give duplicates in a crowded range.
     pub fn distinct_numbers(
         &mut self,
         id: VariableId,

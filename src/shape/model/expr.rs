@@ -116,7 +116,7 @@ impl Expr {
         }
     }
 
-    /// Returns the variables that the expression uses, from left to right, with any repeats.
+    /// Returns the variables that the expression uses, from left to right, with any duplicates.
     pub fn variables(&self) -> Vec<VariableId> {
         match self {
             Self::Constant(_) => Vec::new(),

@@ -10,7 +10,7 @@ pub type Edge = [usize; 2];
 pub struct GraphKind {
     /// A tree is also simple, connected and acyclic. If directed, its first vertex is the root.
     pub tree: bool,
-    /// A simple graph has no loops and no repeated edges.
+    /// A simple graph has no loops and no duplicate edges.
     pub simple: bool,
     /// A connected graph is in one piece if the directions of its edges are ignored.
     pub connected: bool,
@@ -28,7 +28,7 @@ impl GraphKind {
         self.directed && !self.acyclic
     }
 
-    /// Returns a form of the edge that is the same for all its repeats.
+    /// Returns a form of the edge that is the same for all its duplicates.
     pub fn edge_key<T: Ord>(self, mut ends: [T; 2]) -> [T; 2] {
         if !self.directed {
             ends.sort();

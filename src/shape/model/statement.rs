@@ -52,7 +52,7 @@ pub struct List {
     pub element: Box<Value>,
 }
 
-/// What a list demands of its elements, or a repeat of its lines.
+/// The order that a list demands of its elements, or that a `repeat` demands of its lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Order {
     pub distinct: bool,
@@ -73,7 +73,7 @@ pub struct Repeat {
     pub count: VariableId,
     /// The variable that numbers the iterations. Its name is empty unless `as` gives it one.
     pub iteration: VariableId,
-    /// The order of the lines. If it demands anything, the body is a single line.
+    /// The order of the lines. If they are distinct or sorted, the body is a single line.
     pub order: Order,
     /// The text of the line that follows the last iteration, as `until` gives it.
     pub closing_line: Option<String>,

@@ -4,7 +4,10 @@
 //! `units`. For a word or a letter, that is an index into the variable's words or alphabet.
 //!
 //! A variable has at least one bound on each side. Bounds use only variables with smaller ids, so
-//! an input can be read or written in one pass.
+//! an input can be read or written in one pass. The shape states some bounds, and others are
+//! *implied*: `parse/infer.rs` works them out to guide the generator.
+//!
+//! A *size* is a variable that decides how large the input is, as `N` does in `a: N of 1..9`.
 
 use std::ops::Range;
 
@@ -44,7 +47,7 @@ pub struct Variable {
     /// A limit that no value exceeds, whatever the earlier variables hold.
     pub max: Number,
 
-    /// Whether it decides how large the input is.
+    /// Whether the variable decides how large the input is.
     pub is_size: bool,
     /// Whether it is the length of the rows of a rectangular array, which all rows must share.
     pub is_row_width: bool,
@@ -107,7 +110,7 @@ impl Variable {
         Number { units, decimals: self.decimals }
     }
 
-    /// Returns whether groups and cases can bound it, which holds for numbers and lengths.
+    /// Returns whether groups and cases can bound the variable, as they can numbers and lengths.
     pub fn is_boundable(&self) -> bool {
         matches!(self.role, Role::Scalar | Role::Element | Role::Length)
     }

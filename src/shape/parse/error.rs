@@ -11,7 +11,7 @@ pub struct ShapeError {
     pub span: Range<usize>,
     /// A statement of what is wrong.
     pub title: String,
-    /// A note to show beside the span, which usually gives the remedy.
+    /// A remark to show beside the span, which usually gives the remedy.
     pub label: String,
 }
 

@@ -64,8 +64,8 @@ fn set_min_and_max(variables: &mut [Variable]) -> ParseResult {
     Ok(())
 }
 
-/// An empty range is harmless for a variable that then never occurs, as `a` in `a: N of 1..N` does
-/// not when N is 0.
+/// Returns whether an empty range is harmless, because the variable then never occurs. For example,
+/// `a: N of 1..N` has no elements when N is 0.
 fn may_have_empty_range(variable: &Variable) -> bool {
     let depends_on_others = !variable.declared_upper().variables().is_empty();
     variable.role == Role::Iteration || (depends_on_others && !variable.is_scalar_or_length())

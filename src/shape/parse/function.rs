@@ -27,16 +27,16 @@ pub enum ScalarType {
 pub struct Parameter {
     pub name: String,
     pub scalar: ScalarType,
-    /// The number of array levels around the leaf: 0 for `int`, and 2 for `int[][]`.
+    /// The number of array levels around the scalar: 0 for `int`, and 2 for `int[][]`.
     pub array_depth: usize,
 }
 
 /// Where the parts of the text start, as positions of the parser.
 #[derive(Default)]
 struct Outline<'a> {
-    /// The value that follows each parameter's name.
+    /// The start of the value that follows each parameter's name.
     values: HashMap<&'a str, usize>,
-    /// Each `where` and `sum`.
+    /// The start of each `where` and `sum`.
     constraints: Vec<usize>,
 }
 
@@ -107,17 +107,17 @@ impl<'a> Parser<'a> {
     /// Parses the value that the text gives a parameter, and checks it against the parameter's
     /// type.
     fn argument(&mut self, parameter: &Parameter, outline: &Outline) -> ParseResult<Value> {
-        let Parameter { name, scalar: leaf, array_depth: depth } = parameter;
-        let example = match leaf {
+        let Parameter { name, scalar, array_depth } = parameter;
+        let example = match scalar {
             ScalarType::Bool => "bool",
             ScalarType::String => "string 1..10 of \"a-z\"",
             _ => "0..1000",
         };
-        let arrays = "1..100 of ".repeat(*depth);
+        let arrays = "1..100 of ".repeat(*array_depth);
         let remedy = format!("write something like `{name}: {arrays}{example}`");
 
         let Some(&start) = outline.values.get(&**name) else {
-            if *leaf == ScalarType::Bool && *depth == 0 {
+            if *scalar == ScalarType::Bool && *array_depth == 0 {
                 return self.declare_bool(name, self.position);
             }
             return reject(0..self.source.len(), &format!("`{name}` has no bounds"), &remedy);
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
     fn apply_type(
         &mut self,
         mut value: &Value,
-        Parameter { name, scalar: leaf, array_depth: depth }: &Parameter,
+        Parameter { name, scalar, array_depth }: &Parameter,
         start: usize,
     ) -> ParseResult<bool> {
         let span = self.span_since(start);
@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
         }
 
         let variable = &mut self.variables[value.variable()];
-        let leaf_fits = match (value, leaf) {
+        let scalar_fits = match (value, scalar) {
             (Value::Number(_), ScalarType::Float) => {
                 if variable.is_float {
                     variable.decimals = variable.decimals.max(FLOAT_DECIMALS);
@@ -159,7 +159,7 @@ impl<'a> Parser<'a> {
                 true
             }
             (Value::Number(_), ScalarType::Int | ScalarType::Long) => {
-                let bits = if *leaf == ScalarType::Int { 32 } else { 64 };
+                let bits = if *scalar == ScalarType::Int { 32 } else { 64 };
                 let low = -1 << (bits - 1);
                 let type_range = Interval { low, high: -low - 1 };
                 for bound in [&variable.lower_bounds[0], &variable.upper_bounds[0]] {
@@ -181,7 +181,7 @@ impl<'a> Parser<'a> {
             (Value::String { .. }, ScalarType::String) => true,
             _ => false,
         };
-        Ok(leaf_fits && list_depth == *depth)
+        Ok(scalar_fits && list_depth == *array_depth)
     }
 
     /// Parses a `sum` or a `where`. A condition goes on the line of the last argument that it uses.

@@ -1,4 +1,5 @@
-//! Infers what later parts of a shape demand of earlier variables, and which variables are sizes.
+//! Infers the bounds that later parts of a shape imply for earlier variables. It also marks the
+//! sizes, which are the variables that decide how large an input is.
 //!
 //! The generator draws values in the order of the input, so without these implied bounds it would
 //! often draw a count that nothing after it can satisfy. They never make an input invalid. Any
@@ -133,8 +134,9 @@ pub fn propagate_to_earlier(variables: &mut [Variable]) {
             }
         }
 
-        // Other variables imply nothing, since they may lie in a block that an input skips.
+        // A declaration gives two bounds, so any more were added by a group or a case.
         let is_tightened = variable.lower_bounds.len() + variable.upper_bounds.len() > 2;
+        // Other variables imply nothing, since they may lie in a block that an input skips.
         if variable.is_scalar_or_length() && (variable.is_size || is_tightened) {
             for bound in &variable.upper_bounds {
                 if let Expr::Variable(id) = bound.expr {

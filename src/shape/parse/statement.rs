@@ -123,7 +123,12 @@ impl Parser<'_> {
         let mut values = Vec::new();
         if self.at_lone_quotation() {
             for word in self.quotation()?.split_whitespace() {
-                values.push(self.declare_word(UNNAMED_WORD, start, &[word], false)?);
+                values.push(self.declare_word(
+                    UNNAMED_WORD,
+                    start,
+                    &[word],
+                    /* quoted */ false,
+                )?);
             }
             return Ok(values);
         }
@@ -138,7 +143,7 @@ impl Parser<'_> {
         Ok(values)
     }
 
-    /// Returns whether only the end of the line can tell the validator where this value ends.
+    /// Returns whether nothing but the end of the line marks where this value ends.
     fn runs_to_line_end(&self, value: &Value) -> bool {
         match value {
             Value::List(list) => self.variables[list.length].exact().is_none(),

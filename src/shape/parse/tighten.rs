@@ -58,11 +58,13 @@ impl Parser<'_> {
             }
         }
 
-        // The rest is parsed once for each variable, since it may use only the ones before that.
+        // The rest is parsed once for each variable, since its bound may use only the variables
+        // that were declared before it.
         let rest = self.position;
         for id in ids {
             self.position = rest;
-            self.visible = (0..id).filter(|&id| self.variables[id].is_scalar_or_length()).collect();
+            self.visible =
+                (0..id).filter(|&earlier| self.variables[earlier].is_scalar_or_length()).collect();
             if self.eat(":") {
                 let range = self.range()?;
                 self.variables[id].lower_bounds.push(range.low);
@@ -93,8 +95,9 @@ impl Parser<'_> {
 fn add_bound(variable: &mut Variable, accepts: &[Ordering], mut bound: Bound) {
     // Bounds are inclusive, so a strict one moves inwards by one unit: `N < 10` is `N <= 9`.
     if !accepts.contains(&Equal) {
-        let (step, plus) = if accepts.contains(&Less) { (-1, "") } else { (1, "+") };
-        let step = variable.number(step);
+        let is_upper = accepts.contains(&Less);
+        let step = variable.number(if is_upper { -1 } else { 1 });
+        let plus = if is_upper { "" } else { "+" };
         bound.expr = bound.expr.combine(Operator::Add, Expr::Constant(step));
         bound.text = match bound.expr {
             Expr::Constant(number) => number.to_string(),

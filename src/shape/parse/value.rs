@@ -44,7 +44,7 @@ impl Parser<'_> {
             return self.permutation(name, length_name, start);
         }
 
-        // Only the next word tells whether a range is that of a number or of a list's length.
+        // Only the word after a range shows whether it bounds a number or a list's length.
         let range = self.range()?;
         if !["of", "by", "distinct", "sorted"].contains(&self.peek()) {
             return self.number(name, role, start, range);
@@ -160,7 +160,7 @@ impl Parser<'_> {
         Ok(Value::String { length, letter })
     }
 
-    /// Parses a quotation such as `"a-z_"` into its letters, in order and without repeats.
+    /// Parses a quotation such as `"a-z_"` into its letters, in order and without duplicates.
     fn alphabet(&mut self) -> ParseResult<Vec<char>> {
         let span = self.span();
         let written: Vec<char> = self.quotation()?.chars().collect();
@@ -188,7 +188,7 @@ impl Parser<'_> {
 
     /// Declares a value that is `false` or `true`.
     pub fn declare_bool(&mut self, name: &str, start: usize) -> ParseResult<Value> {
-        self.declare_word(name, start, &["false", "true"], false)
+        self.declare_word(name, start, &["false", "true"], /* quoted */ false)
     }
 
     /// Declares a value that is one of `words`. If `quoted`, an input writes it as a JSON string.

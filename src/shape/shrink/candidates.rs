@@ -3,6 +3,9 @@
 //!
 //! An input is simpler if it has fewer values, or as many but nearer to zero in total. Every step
 //! lowers that measure, so no chain of steps is endless.
+//!
+//! Proposals come in three stages: `removals`, `zeroings` and `lowerings`. A proposal is useless if
+//! its result is invalid, no simpler, or has been offered before.
 
 use std::collections::HashSet;
 use std::iter;
@@ -39,6 +42,7 @@ impl Shape {
         let mut stages = [removals, zeroings, lowerings].into_iter();
         let mut proposals: Proposals = Box::new(iter::empty());
         let mut offered = HashSet::new();
+        // Each call resumes the current stage, and goes on to the next when that one is spent.
         let next_candidate = move || loop {
             for edits in proposals.by_ref().take(max_useless) {
                 if let Some(candidate) = validate_or_repair(self, &original.apply(edits))

@@ -2,7 +2,7 @@
 //!
 //! Take the shape `M, N: 1..9`, `grid M by N of 0..1`, `row: 1..M`. The dimension of M has one
 //! sequence, the rows, and one position, `row`. The dimension of N has M sequences, the cells of
-//! each row.
+//! each row. `validate/trace.rs` defines sequences and occurrences.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,19 +46,21 @@ pub fn dimensions(input: &TracedInput) -> BTreeMap<usize, Dimension> {
         if !variable.is_row_width || latest[id].is_none() {
             latest[id] = Some(occurrence_index);
         }
-        let count_above = |id: VariableId| latest[upper_variables[id]?];
+        // This finds the occurrence that bounds a variable from above, as M does for `row: 1..M`.
+        let bounding_count = |id: VariableId| latest[upper_variables[id]?];
 
+        // If this occurrence is a length, it belongs to the next sequence of the trace.
         let measured = sequences.next_if(|(_, sequence)| sequence.length_index == occurrence_index);
         let Some((index, sequence)) = measured else {
             let may_be_position =
                 !variable.is_size && variable.decimals == 0 && variable.role != Role::Vertex;
-            if may_be_position && let Some(count) = count_above(id) {
+            if may_be_position && let Some(count) = bounding_count(id) {
                 dimensions.entry(count).or_default().positions.push(occurrence_index);
             }
             continue;
         };
 
-        let vertex_count = sequence.graph.and_then(|graph| count_above(graph.ends[0]));
+        let vertex_count = sequence.graph.and_then(|graph| bounding_count(graph.ends[0]));
         if let Some(count) = vertex_count {
             dimensions.entry(count).or_default().edge_lists.push(index);
         }
@@ -72,6 +74,7 @@ pub fn dimensions(input: &TracedInput) -> BTreeMap<usize, Dimension> {
         };
         for used in BTreeSet::from_iter(length.variables()) {
             // A tree's edges follow its vertex count too, but they are removed with the vertices.
+            // A length that does not fall with the count is left out as well.
             if let Some(count) = latest[used]
                 && Some(count) != vertex_count
                 && let Ok(slope @ 1..) = slope(length, used, &mut bindings).try_into()

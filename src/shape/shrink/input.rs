@@ -1,4 +1,7 @@
 //! The input that is being shrunk, and the edits that the shrinker proposes to its text.
+//!
+//! An edit's span always refers to the unedited text, so the edits of one proposal can come in any
+//! order. `validate/trace.rs` defines the trace, with its occurrences and sequences.
 
 use std::cmp::Reverse;
 use std::iter;

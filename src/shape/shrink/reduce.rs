@@ -2,7 +2,8 @@
 //! values for it.
 //!
 //! The simplest value of an occurrence is the one in its range that is nearest to zero. For a word
-//! or a letter, that is the first that the shape lists.
+//! or a letter, that is the first that the shape lists. An occurrence is one value in the input,
+//! as `validate/trace.rs` records it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -50,6 +51,7 @@ pub fn lowerings(input: Arc<TracedInput>) -> Proposals {
     let mut groups = group_by(&input, &indices, |occurrence| occurrence.variable);
     groups.extend(group_by(&input, &indices, by_value));
     groups.retain(|group| group.len() > 1);
+    // No two occurrences start at the same byte, so this adds each one as a group of its own.
     groups.extend(group_by(&input, &indices, |occurrence| occurrence.span.start));
 
     Box::new((0..i128::BITS).flat_map(move |shift| {

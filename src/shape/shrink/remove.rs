@@ -2,7 +2,8 @@
 //! lines, blocks, rows, columns or vertices.
 //!
 //! A proposal also lowers the dimension's count, and renumbers the values that are positions in it,
-//! so that they still refer to the same items.
+//! so that they still refer to the same items. `dimension.rs` explains dimensions and positions,
+//! and `validate/trace.rs` defines sequences and occurrences.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -14,7 +15,7 @@ use super::input::{Edit, Proposals, TracedInput, halvings};
 use super::vertices::{remove_vertices, removed_before};
 use crate::shape::validate::Sequence;
 
-/// A pass over one dimension, from its end to its start, that removes `width` positions at a time.
+/// A pass over one dimension, from its end to its start, that removes `width` items at a time.
 struct Sweep {
     /// The index of the occurrence that holds the dimension's count.
     count_index: usize,
@@ -22,7 +23,7 @@ struct Sweep {
     width: usize,
     /// An estimate of how many bytes one removal saves.
     saving: usize,
-    /// The number of ways to remove each stretch. It is 2 if the dimension has an alternative way.
+    /// The number of ways to remove each stretch. It is 2 if [`remove`] has an alternative way.
     ways: usize,
 }
 
@@ -40,7 +41,8 @@ pub fn removals(input: Arc<TracedInput>) -> Proposals {
             let input = input.clone();
             let dimensions = dimensions.clone();
             (0..count.div_ceil(width) * ways).map(move |step| {
-                let end = width.max(count - step / ways * width);
+                let stretches_done = step / ways;
+                let end = width.max(count - stretches_done * width);
                 let alternative = step % ways == 1;
                 remove(
                     &input,
@@ -87,7 +89,7 @@ fn plan_sweeps(input: &TracedInput, count_index: usize, dimension: &Dimension) -
     [max_width].into_iter().chain(narrower).map(sweep).collect()
 }
 
-/// Returns the edits that take the `removed` positions, counted from 0, out of a dimension.
+/// Returns the edits that take the `removed` items, counted from 0, out of a dimension.
 ///
 /// The `alternative` way takes the columns of a square grid from the opposite side to its rows, and
 /// merges the vertices of a graph even if it need not stay connected.
@@ -107,6 +109,7 @@ fn remove(
         let length = sequence.items.len();
         let lost = removed.len().saturating_mul(dependent.slope).min(length);
         let mut first = removed.start.saturating_mul(dependent.slope).min(length - lost);
+        // A sequence within one line is a row, whose items are the columns.
         if alternative && !input.bytes[sequence.span()].contains(&b'\n') {
             first = length - lost - first;
         }
@@ -120,7 +123,7 @@ fn remove(
             && values.len() == length
             && HashSet::<_>::from_iter(&values).len() == length;
         if is_permutation {
-            // A permutation closes up over the values that leave it, and not over their positions.
+            // To keep it a permutation, each value falls by the number of lost values below it.
             let mut lost_values = values[first..first + lost].to_vec();
             lost_values.sort_unstable();
             for &index in members {

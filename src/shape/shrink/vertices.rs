@@ -52,7 +52,7 @@ pub fn remove_vertices(
         }
     }
 
-    // If a number in the input gives the count of edges, it must follow.
+    // If a number in the input gives the count of edges, it must become the new count.
     if !kind.tree
         && let Some(&Expr::Variable(id)) = input.shape.variables[graph.edge_count].exact()
         && let Some(edge_count) = earlier.iter().rfind(|occurrence| occurrence.variable == id)
@@ -68,7 +68,8 @@ fn edges_after_removal(
     removed: &Range<usize>,
     merge: bool,
 ) -> Vec<Option<[i128; 2]>> {
-    // Each set of merged vertices has at most one survivor, which is kept at its representative.
+    // A survivor is a vertex that is not removed. Each set of merged vertices has at most one,
+    // whose label is stored at the index of the set's representative.
     let mut sets = DisjointSets::new(labels.len());
     let removed = removed.start as i128..removed.end as i128;
     let mut survivors = Vec::new();

@@ -60,7 +60,7 @@ fn shape(text: &str) -> Shape {
     Shape::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
-/// Makes the shape of a function that has a parameter of every leaf type.
+/// Makes the shape of a function that has a parameter of every scalar type.
 fn function(text: &str) -> Result<Shape, ShapeError> {
     let parameters = [
         ("xs", ScalarType::Int, 2),
@@ -70,9 +70,9 @@ fn function(text: &str) -> Result<Shape, ShapeError> {
         ("on", ScalarType::Bool, 0),
     ];
     Shape::for_function(
-        &parameters.map(|(name, leaf, depth)| Parameter {
+        &parameters.map(|(name, scalar, depth)| Parameter {
             name: name.into(),
-            scalar: leaf,
+            scalar,
             array_depth: depth,
         }),
         text,

@@ -10,7 +10,7 @@ fn line_endings_and_trailing_space_do_not_matter() {
 }
 
 #[test]
-fn a_misfit_has_a_line_a_column_and_a_cause() {
+fn a_mismatch_has_a_line_a_column_and_a_cause() {
     for (shape_text, input, expected) in [
         (ROBOT, "1 101\n", "1, column 3: N is 101, but must be at most 100"),
         (ROBOT, "1 1\n0\n2 1 1\n", "3, column 1: row is 2, but must be M, which is 1"),
@@ -55,7 +55,7 @@ fn a_misfit_has_a_line_a_column_and_a_cause() {
 }
 
 #[test]
-fn a_sum_over_its_limit_is_a_misfit() {
+fn a_sum_over_its_limit_is_a_mismatch() {
     let summed = shape("repeat 2: n: 1..9\nsum n <= 10").validate(b"9\n2\n").unwrap_err();
     assert_eq!(summed.message, "the sum of n reaches 11, but must be at most 10");
 }
@@ -104,8 +104,8 @@ fn any_bytes_fit_or_are_blamed_on_a_line_that_exists() {
                             .all(|next| shape.validate(&next).is_ok())
                     )
                 }
-                Err(misfit) => {
-                    assert!(misfit.line <= input.split(|&byte| byte == b'\n').count())
+                Err(mismatch) => {
+                    assert!(mismatch.line <= input.split(|&byte| byte == b'\n').count())
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! Checks each value that the reader finds against its variable's bounds and `sum` limit, and
-//! records it in the reader's bindings and trace.
+//! records it in the reader's bindings and trace. `trace.rs` defines the trace and its sequences,
+//! and `model/variable.rs` explains units.
 
 use std::ops::Range;
 
@@ -20,9 +21,10 @@ impl Reader<'_> {
         let range = variable.range(&self.bindings);
         let mut units = number.floor(variable.decimals);
         if units < range.low || number.ceil(variable.decimals) > range.high {
-            // A constant is not repaired, since it may be what tells one kind of line from another.
+            // A constant is not repaired, since it may select an alternative of a `one of`.
             let is_constant = variable.min == variable.max;
-            if self.mode != Mode::Repair || variable.is_size || is_constant || range.count() <= 0 {
+            let can_repair = !variable.is_size && !is_constant && range.count() > 0;
+            if self.mode != Mode::Repair || !can_repair {
                 let found = if span.is_empty() {
                     number.to_string()
                 } else {

@@ -5,33 +5,33 @@ use std::collections::HashSet;
 use super::error::{ReadResult, mismatch};
 use crate::shape::model::{Key, Order};
 
-/// What the check remembers of the earlier items of one sequence.
+/// The keys of the earlier items of one list or repeat, as far as the check needs them.
 #[derive(Default)]
 pub struct OrderCheck {
-    /// The previous key of a sorted sequence, in which a repeat can only follow its equal.
+    /// The previous key of a sorted sequence, in which duplicates can only be neighbours.
     previous: Option<Key>,
     /// All the keys of an unsorted sequence.
     seen: HashSet<Key>,
 }
 
 impl OrderCheck {
-    /// Checks the next item, which starts at `offset`. `what` names the items in a message.
-    pub fn check(&mut self, order: Order, key: Key, offset: usize, what: &str) -> ReadResult {
-        let is_repeat;
+    /// Checks the next item, which starts at `offset`. `items` names them all in a message.
+    pub fn check(&mut self, order: Order, key: Key, offset: usize, items: &str) -> ReadResult {
+        let is_duplicate;
         if order.sorted {
             if self.previous.as_ref().is_some_and(|previous| *previous > key) {
                 let message =
-                    format!("{what} must be sorted, but this is less than the one before");
+                    format!("{items} must be sorted, but this is less than the one before");
                 return mismatch(offset, message);
             }
-            is_repeat = self.previous.as_ref() == Some(&key);
+            is_duplicate = self.previous.as_ref() == Some(&key);
             self.previous = Some(key);
         } else {
-            is_repeat = !self.seen.insert(key);
+            is_duplicate = !self.seen.insert(key);
         }
 
-        if is_repeat && order.distinct {
-            return mismatch(offset, format!("{what} must be distinct, but this came before"));
+        if is_duplicate && order.distinct {
+            return mismatch(offset, format!("{items} must be distinct, but this came before"));
         }
         Ok(())
     }

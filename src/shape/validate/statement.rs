@@ -21,7 +21,7 @@ impl Shape {
         Ok(())
     }
 
-    /// Returns the trace of an input, or `None` if the input does not fit even in that mode.
+    /// Returns the trace of an input, or `None` if the input fails the checks of `mode`.
     pub(crate) fn trace(&self, input: &[u8], mode: Mode) -> Option<Trace> {
         read_input(self, input, mode).ok()
     }
@@ -47,7 +47,9 @@ impl Reader<'_> {
     fn block(&mut self, body: &[Statement]) -> ReadResult {
         for statement in body {
             match statement {
-                Statement::Line(alternatives) => _ = self.any_line(alternatives, false)?,
+                Statement::Line(alternatives) => {
+                    _ = self.any_line(alternatives, /* needs_key */ false)?
+                }
                 Statement::Repeat(repeat) => self.repeat(repeat)?,
                 Statement::Graph(graph, edge_line) => self.graph(*graph, edge_line)?,
             }
@@ -145,7 +147,7 @@ impl Reader<'_> {
 
             self.bindings[repeat.iteration] = Number::integer(sequence.count + 1);
             if checks_order && let [Statement::Line(alternatives)] = &repeat.body[..] {
-                let key = self.any_line(alternatives, true)?;
+                let key = self.any_line(alternatives, /* needs_key */ true)?;
                 order_check.check(repeat.order, key, start, "the lines")?;
             } else {
                 self.block(&repeat.body)?;
@@ -172,7 +174,7 @@ impl Reader<'_> {
         let mut edges = Sequence { count, graph: Some(graph), ..Sequence::default() };
         for _ in 0..count {
             self.open_line()?;
-            self.line(edge_line, false)?;
+            self.line(edge_line, /* needs_key */ false)?;
             for end in graph.ends {
                 ends.push(self.bindings[end].units - vertices.low);
             }

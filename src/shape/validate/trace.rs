@@ -18,7 +18,8 @@ pub enum Mode {
     Repair,
 }
 
-/// Both lists are in the order of reading, in which a length comes after the items that it counts.
+/// The values and the sequences of one input. Both lists are in the order of reading, in which a
+/// length comes after the items that it counts.
 #[derive(Default)]
 pub struct Trace {
     pub occurrences: Vec<Occurrence>,
@@ -28,6 +29,7 @@ pub struct Trace {
 /// One value that a variable takes in an input.
 pub struct Occurrence {
     pub variable: VariableId,
+    /// The value, as a count of the variable's last decimal place.
     pub units: i128,
     /// The units that the variable's bounds allowed at this point.
     pub range: Interval,

@@ -1,5 +1,5 @@
 //! The validator's reading of one value on a line: a number, a word, a string or a list, written
-//! plainly or as JSON.
+//! plainly or as JSON. Each value goes to `bounds.rs`, which checks and records it.
 
 use std::ops::Range;
 
@@ -83,7 +83,7 @@ impl Reader<'_> {
                     format!("`{letter}` is not among the letters of {name}"),
                 );
             };
-            // A letter of the alphabet is always within bounds, so only a trace needs it bound.
+            // A letter of the alphabet is always within bounds, so `bind` serves only the trace.
             if self.is_tracing() {
                 self.bind(letter_id, Number::integer(index as i128), span.clone())?;
             }
@@ -160,7 +160,9 @@ impl Reader<'_> {
     /// Returns whether a list goes on after `count` elements. In JSON, it consumes the `,` or `]`.
     fn has_next_element(&mut self, count: i128, exact_length: Option<i128>) -> ReadResult<bool> {
         if !self.json {
-            return Ok(self.offset < self.line_end && exact_length.is_none_or(|all| count < all));
+            return Ok(
+                self.offset < self.line_end && exact_length.is_none_or(|length| count < length)
+            );
         }
         if self.eat(']') {
             return Ok(false);
