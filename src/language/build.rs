@@ -67,7 +67,8 @@ impl Builder {
         Ok(Build { language: Some(language), toolchain: toolchain.ok(), program })
     }
 
-    /// Builds `files` as a whole program, or with a driver if the problem asks for a function.
+    /// Builds `files` as a whole program. If the problem asks for a function, they are built with a
+    /// driver that calls it (see `driver.rs`).
     fn build_files<'a>(
         &'a self,
         files: &[SourceFile],
@@ -88,6 +89,7 @@ impl Builder {
             return build(project).map_err(|error| error.with_advice(advice));
         };
 
+        // `cause` is the reason why the driver cannot call the function. All other paths return.
         let cause = if !project.has_driver {
             format!("there is no function named `{}`", driver.signature.name)
         } else if !spec.command.is_empty() {

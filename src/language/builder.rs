@@ -1,5 +1,5 @@
-//! [`Builder`] owns what all builds share: the languages, their toolchains, the cache and the
-//! sandbox.
+//! [`Builder`] turns submissions into programs. It owns the languages, their toolchains, the cache
+//! and the sandbox.
 //!
 //! This file holds only that state. The methods that build something are in files of their own,
 //! starting with `build.rs`. Each toolchain is looked for once, when it is first needed.
@@ -15,7 +15,7 @@ use crate::sandbox::Sandbox;
 /// A toolchain, or the reason that there is none, once it has been looked for.
 type LazyToolchain = OnceLock<Result<Toolchain, BuildError>>;
 
-/// The maker of programs. Several threads may build with it at once.
+/// The state that all builds share. Several threads may build with it at once.
 #[derive(Debug)]
 pub struct Builder {
     pub catalog: Catalog,
@@ -46,7 +46,7 @@ impl Builder {
     }
 
     /// Returns the toolchain of a language, which must be in this builder's catalog. The toolchain
-    /// is installed, but only [`Self::check`] shows that it works.
+    /// is installed, but only [`Self::check_toolchain`] shows that it works.
     pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
         let find = || Toolchain::find(language.clone(), &self.cache);
         self.toolchains[&language.id].get_or_init(find).as_ref().map_err(Clone::clone)

@@ -1,7 +1,7 @@
 //! Writes the files of a build into its folder in the cache.
 //!
 //! Everything that is written may be read and executed by any user, because programs may run under
-//! another user id. The cache's own folder keeps the machine's other users out.
+//! another user id. The permissions of the cache's own folder keep the machine's other users out.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -28,7 +28,8 @@ pub fn write_files(files: &[SourceFile], destination: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Copies what a build left in its working folder, `scratch`, into the folder `destination`.
+/// Copies the files that a build left in its working folder, `scratch`, into the folder
+/// `destination`.
 ///
 /// Links are left out, since they would later be followed with Tribunal's own rights. So are hidden
 /// files, which are a toolchain's temporary ones.

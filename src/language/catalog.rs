@@ -19,8 +19,8 @@ const BUILT_IN: &str = concat!(
     include_str!("drivers/python.toml")
 );
 
-/// All languages, in order of precedence. Where several share an extension, the first has it.
-/// A course's own come first, and those that are `like` another come last.
+/// All languages, in order of precedence. An extension that several share belongs to the first.
+/// A course's own languages come first, and those that are `like` another come last.
 #[derive(Debug)]
 pub struct Catalog {
     languages: Vec<Language>,

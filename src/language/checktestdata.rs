@@ -2,11 +2,12 @@
 //!
 //! There are two interpreters, which take the same arguments and give the same exit codes: the C++
 //! program `checktestdata`, and a Python package whose command is `pyctd`. The first is preferred.
-//! Either is looked up as if it were a language's toolchain, to learn what the sandbox must show.
+//! Either is looked up like a language's toolchain, to learn which folders the sandbox must show.
 
 use std::path::Path;
 
 use super::installation::which;
+use super::placeholders::Placeholders;
 use super::program::{Origin, Program};
 use super::sources::read_start;
 use super::{Builder, Language, Toolchain};
@@ -44,11 +45,12 @@ impl Builder {
         let toolchain =
             Toolchain::find(language, &self.cache).map_err(|error| error.to_string())?;
 
-        let mut invocation = toolchain.invocation(&[], &Default::default(), None);
+        let mut invocation = toolchain.invocation(&[], &Placeholders::default(), None);
         invocation.command.push(toolchain.tool.into());
         if let Some(pyctd) = &pyctd {
             invocation.command.extend(["-m".into(), "checktestdata".into()]);
-            // The sandbox has a home of its own, where `pip install --user` has put nothing.
+            // The sandbox has a home of its own, where `pip install --user` has put nothing. So
+            // Python is pointed at the `PREFIX` of `PREFIX/bin/pyctd`.
             if let Some(prefix) = pyctd.ancestors().nth(2) {
                 invocation.env.insert("PYTHONUSERBASE".into(), prefix.into());
             }

@@ -44,7 +44,8 @@ impl Builder {
         })
     }
 
-    /// Chooses the language for `files`, which were read from `path`. The problem may not allow it.
+    /// Chooses the language for `files`, which were read from `path`. The caller must still check
+    /// that the problem allows it.
     pub(super) fn choose_language(
         &self,
         path: &Path,
@@ -68,8 +69,8 @@ impl Builder {
         {
             return Ok(preferred);
         }
-        // It may also allow only a language that is like theirs. The catalog lists the original
-        // first, so that wins if both are allowed.
+        // The problem may also allow only a language that is `like` the files' own, such as PyPy
+        // alone. The catalog lists the original first, so the original wins if both are allowed.
         Ok(allowed.find(|known| known.is_or_is_like(&by_extension.id)).unwrap_or(by_extension))
     }
 

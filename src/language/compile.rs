@@ -3,7 +3,7 @@
 //! A compiler also fails when the machine kills it or runs out of memory or disk space. Such a
 //! failure says nothing about the sources, so it is an internal error and never a
 //! [`Compilation::Failed`]. Lines in which a log quotes the sources are not taken as evidence of
-//! it.
+//! such a failure, so a source cannot fake one.
 
 use std::io;
 use std::path::Path;
@@ -86,9 +86,11 @@ pub fn compile(
         return Ok(Compilation::Succeeded);
     }
 
-    // Only a command that failed is worth repeating.
+    let any_exit_code = false;
+    let failure_of = |finished: &Finished| Failure::of_run(&finished.facts, limits, any_exit_code);
     let reason_to_retry = |finished: &Finished| {
-        Failure::of_run(&finished.facts, limits, false)?;
+        // A command that succeeded is never repeated.
+        failure_of(finished)?;
         let was_killed = was_killed(&finished.facts, &read_log(finished).ok()?);
         finished.facts.disturbance.or(was_killed.then_some(Disturbance::Signal))
     };
@@ -103,7 +105,7 @@ pub fn compile(
     }
 
     let finished = sandbox.run(&execution)?;
-    let Some(Failure { verdict, message }) = Failure::of_run(&finished.facts, limits, false) else {
+    let Some(Failure { verdict, message }) = failure_of(&finished) else {
         copy_build(&finished.scratch()?.path(), destination, limits.memory)?;
         return Ok(Compilation::Succeeded);
     };
@@ -155,6 +157,6 @@ fn was_killed(facts: &RunFacts, log: &str) -> bool {
 
 /// Tells whether a line of a log holds one of `reports` in the compiler's own words.
 fn is_report(line: &str, reports: &[&str]) -> bool {
-    let quotes_source = ["|", "\"", "#error", "assert"].iter().any(|mark| line.contains(mark));
+    let quotes_source = ["|", "\"", "#error", "assert"].iter().any(|sign| line.contains(sign));
     !quotes_source && reports.iter().any(|report| line.contains(report))
 }

@@ -1,5 +1,6 @@
-//! [`Language`] answers the questions that need only a language's table: which files are its
-//! sources, and which of a problem's settings apply to it.
+//! A [`Language`] is one `[languages.ID]` table, from `languages.toml` or `tribunal.toml`. Its
+//! methods here need no installed tools: they decide which files are its sources, and which of a
+//! problem's settings apply to it.
 //!
 //! A language may be `like` another, as PyPy is like Python. What a problem says about the other
 //! language then holds for this one too, unless the problem also has a setting for this one.
@@ -44,7 +45,7 @@ impl Language {
         self.id == id || self.table.like.as_deref() == Some(id)
     }
 
-    /// Returns a problem's limits, with this language's allowance added.
+    /// Returns a problem's limits, with the extra time and memory that it allows this language.
     pub fn limits_in(&self, run: &RunSpec) -> Limits {
         self.look_up(&run.allowances).map_or(run.limits, |allowance| allowance.apply(run.limits))
     }

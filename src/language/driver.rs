@@ -16,6 +16,7 @@ use crate::text::decode;
 /// A problem's function, together with one language's templates for writing and calling it.
 #[derive(Clone, Copy)]
 pub struct Driver<'a> {
+    /// The templates and patterns, from `drivers/*.toml` or a course's `tribunal.toml`.
     pub table: &'a FunctionTable,
     pub signature: &'a Signature,
     language: &'a Language,
@@ -118,6 +119,7 @@ impl<'a> Driver<'a> {
             .with("name", name)
             .with("count", params.len().to_string());
 
+        // Each list is a placeholder that repeats a template once for each parameter.
         for (list_name, list) in &self.table.lists {
             let mut items = Vec::new();
             for (index, param) in params.iter().enumerate() {
@@ -143,6 +145,7 @@ impl<'a> Driver<'a> {
             Some(types) => type_name(types, kind),
             None => kind.to_string(),
         };
+        // `{zero}` is a value of the type, which starter code can return.
         let zero = match &self.table.zeros {
             Some(zeros) if kind.depth > 0 => &zeros.array,
             Some(zeros) => for_scalar(zeros, kind.scalar),

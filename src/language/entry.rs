@@ -83,7 +83,8 @@ pub fn function_source<'a>(
 }
 
 /// Returns the source that starts the program among the files that a problem `supplied`, if one
-/// does. Such a source is called a grader. `own` holds the submission's files.
+/// does. Such a source is called a grader, as at the IOI. It is not the ICPC tool of that name,
+/// which combines scores. `own` holds the submission's files.
 pub fn grader<'a>(
     supplied: &'a [SourceFile],
     own: &[SourceFile],
@@ -91,6 +92,7 @@ pub fn grader<'a>(
 ) -> Option<&'a SourceFile> {
     let has_grader_name =
         |file: &SourceFile| is_main_name(&file.stem()) || fold_name(&file.stem()) == "grader";
+    // A library is a supplied file that the submission imports, and that imports none of it back.
     let is_library = |file| {
         own.iter().any(|own_file| imports(own_file, file, language))
             && !own.iter().any(|own_file| imports(file, own_file, language))
@@ -205,7 +207,7 @@ fn likeliest<'a>(
     candidates
 }
 
-/// Takes the steps that the manual lists, in order.
+/// Narrows down the candidates by the steps that "Folders" in docs/submissions.md lists, in order.
 fn narrow_to_likeliest(candidates: &mut Vec<Candidate>, problem_id: &str) {
     let has_problem_name = |source: &Candidate| is_problem_name(&source.file.stem(), problem_id);
     let has_main_name = |source: &Candidate| is_main_name(&source.file.stem());
@@ -218,8 +220,8 @@ fn narrow_to_likeliest(candidates: &mut Vec<Candidate>, problem_id: &str) {
         !importers.iter().any(|other| imports(other.file, source.file, other.language))
     });
 
-    // The languages that rename a lone source are mostly those of scripts. A script needs no
-    // `main`, so a fitting name counts for as much as having one.
+    // A language whose table has `rename` is usually a scripting language. A script needs no
+    // `main`, so a fitting name counts for as much as a `main` does.
     narrow(candidates, |source| {
         let is_script = source.language.table.rename.is_some();
         has_main(source.file, source.language)
@@ -296,6 +298,7 @@ fn imports(importer: &SourceFile, imported: &SourceFile, language: &Language) ->
             .any(|word| name == Some(word.as_ref()))
 }
 
+/// Makes the error for a submission with several possible entry points.
 fn ambiguous(candidates: &[Candidate]) -> BuildError {
     let names: Vec<_> =
         candidates.iter().take(8).map(|source| source.file.name.to_string_lossy()).collect();

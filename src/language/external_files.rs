@@ -15,7 +15,7 @@ use crate::cache::KeyBuilder;
 use crate::config::LanguageTable;
 
 /// The most files that are looked at under one of the `paths`, which may be a whole installation.
-/// Every command pays for looking.
+/// Each Tribunal process that uses the toolchain looks at them again.
 const MAX_STAMPED_FILES: usize = 2000;
 
 /// Returns the existing files and folders that the table's `paths` name.

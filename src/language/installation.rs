@@ -1,4 +1,4 @@
-//! Finds a language's compiler or interpreter on the host.
+//! Finds a language's *tool*, which is its compiler or interpreter, on the host.
 //!
 //! What is on the `PATH` may be a *shim*: a script by which a version manager, such as pyenv or
 //! rustup, starts the real tool. A shim would not work in the sandbox, so the language's `locate`
@@ -21,7 +21,7 @@ use crate::sandbox::{Disturbance, is_executable, is_termination_exit_code, retry
 /// The system's own folders of programs, which every sandboxed command can see.
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// An installed tool, and what it says about itself.
+/// An installed tool, with the output of its language's `locate` and `version` commands.
 #[derive(Serialize, Deserialize)]
 pub struct Installation {
     /// The real tool, with no shim in front of it.
@@ -33,7 +33,8 @@ pub struct Installation {
 }
 
 impl Installation {
-    /// Finds the first of a language's tools that works. The error concerns the first that exists.
+    /// Finds the first of a language's tools that works. If none does, the error is about the first
+    /// tool that is on the `PATH`.
     pub fn find(table: &LanguageTable, cache: &Cache) -> Result<Self, String> {
         let names = table.tool.as_deref().unwrap_or_default();
         let mut first_error = None;
@@ -46,10 +47,11 @@ impl Installation {
         Err(first_error.unwrap_or(format!("`{}` is not on the PATH", names[0])))
     }
 
-    /// Asks `program` for its real tool and its version.
+    /// Runs the `locate` and `version` commands, to find the real tool behind `program`.
     ///
-    /// A real tool's answers are cached for as long as its file is unchanged. A shim is asked
-    /// every time, since its choice depends on files and variables that are unknown here.
+    /// A real tool's result is cached for as long as its file is unchanged. For a shim, `locate`
+    /// runs every time, since the shim's choice depends on files and variables that are unknown
+    /// here.
     fn inspect(program: &Path, table: &LanguageTable, cache: &Cache) -> Result<Self, String> {
         let key = |tool: &Path| {
             let commands = format!("{:?} {:?}", table.locate, table.version);

@@ -2,8 +2,8 @@
 //!
 //! A [`Catalog`] holds each [`Language`], which is a table of commands and patterns. A
 //! [`Toolchain`] is a language together with the tools that are installed for it. A [`Builder`]
-//! turns a [`BuildRequest`] into a [`Program`], or into a [`BuildError`] that says what is to
-//! blame.
+//! turns a [`BuildRequest`] into a [`Program`], or into a [`BuildError`], whose variant shows who
+//! is to blame.
 //!
 //! To follow one build, start in `build.rs`. It reads the files (`sources.rs`), chooses their
 //! language (`choice.rs`), arranges them (`project.rs`), and builds them unless the cache already

@@ -1,7 +1,8 @@
 //! Makes programs that need no build: built-in solvers, executable files and a user's commands.
 //!
-//! Only a command that the user typed sees the host's files and variables. The others are confined
-//! like any submission.
+//! Nothing is run here: each `invoke_` function returns an [`Invocation`] for later runs. Only a
+//! command that the user typed sees the host's files and variables. The others are confined like
+//! any submission.
 
 use std::env;
 use std::ffi::OsString;
@@ -18,7 +19,7 @@ use crate::sandbox::{View, is_executable};
 use crate::text::clip;
 
 impl Builder {
-    /// Runs Tribunal's own binary as `tribunal solve NAME`.
+    /// Returns the invocation of Tribunal's own binary as `tribunal solve NAME`.
     pub(super) fn invoke_solver(&self, name: &str) -> Result<Invocation, BuildError> {
         let binary = env::current_exe().map_err(|error| {
             BuildError::Internal(format!("cannot find Tribunal's own binary: {error}"))
@@ -36,8 +37,8 @@ impl Builder {
             && (is_elf(path) || (is_executable(path) && file_starts_with(path, b"#!")))
     }
 
-    /// Runs a copy of a file, so that every case meets the same program even if the file is
-    /// rebuilt.
+    /// Returns the invocation of a copy of a file, so that every case meets the same program even
+    /// if the file is rebuilt.
     pub(super) fn invoke_executable(&self, path: &Path) -> Result<Invocation, BuildError> {
         let unreadable = |error| BuildError::cannot_read(path, error);
         let start = read_start(path, 256).map_err(unreadable)?;
@@ -54,7 +55,7 @@ impl Builder {
     }
 }
 
-/// Runs a command that the user typed, in the user's working folder and environment.
+/// Returns the invocation of a command that the user typed, in the user's folder and environment.
 pub fn invoke_user_command(words: &[OsString]) -> Result<Invocation, BuildError> {
     let mut command = words.to_vec();
     let name = command.first_mut().ok_or(BuildError::Unreadable("the command is empty".into()))?;

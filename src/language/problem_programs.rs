@@ -32,7 +32,8 @@ impl Builder {
             }
         }
         let submission = Submission::Path(tool.path.clone());
-        let mut request = BuildRequest::new(&submission, "", &spec);
+        let problem_id = "";
+        let mut request = BuildRequest::new(&submission, problem_id, &spec);
         request.language = tool.language.as_deref();
 
         let program = if has_scripts(&tool.path) {

@@ -1,7 +1,7 @@
 //! [`Program`] is a submission, or one of a problem's tools, that is ready to run.
 //!
-//! It describes runs, and leaves it to the caller to start them. It also interprets a run's error
-//! output, since only the program's language knows what its runtime prints.
+//! A program describes each run as an [`Execution`], which the caller starts. It also interprets a
+//! run's error output, by the patterns that its language has for the runtime's messages.
 
 use std::path::PathBuf;
 
@@ -40,7 +40,7 @@ pub struct BuiltProgram<'a> {
     pub toolchain: &'a Toolchain,
     /// The folder in the cache that holds the sources and all that the build made.
     pub folder: Mount,
-    /// The language's support folder, if it has one.
+    /// The language's support folder (see `support.rs`), if it has one.
     pub support: Option<Mount>,
     /// The language's flags together with the problem's.
     pub flags: Vec<String>,
@@ -50,8 +50,11 @@ pub struct BuiltProgram<'a> {
     pub executable: Option<PathBuf>,
     /// Whether the program starts in a driver, which calls the submission's function.
     pub has_driver: bool,
+    /// The names that sources were built under, each with the name that its author gave it.
     pub renames: Vec<Rename>,
+    /// The files, the submission's or the problem's, that runs find in their working folder.
     pub data_files: Vec<SuppliedFile>,
+    /// The names like `input.txt` that the submission's sources mention.
     pub input_names: Vec<String>,
 }
 
@@ -67,8 +70,8 @@ impl<'a> Program<'a> {
         self.sandbox
     }
 
-    /// Tells whether a driver calls the program's function. Its output is then the function's
-    /// result, and all that the function prints is error output.
+    /// Tells whether a driver calls the program's function. The program's output is then the
+    /// function's result, and all that the function prints is error output.
     pub fn has_driver(&self) -> bool {
         self.built().is_some_and(|built| built.has_driver)
     }
@@ -121,7 +124,8 @@ impl<'a> Program<'a> {
     }
 
     /// Turns a crash or a wrong answer into MLE if its real cause was a refused request for memory.
-    /// Such a request never shows as memory in use, so only the runtime or the executable can tell.
+    /// Such a request never shows as memory in use, so the only evidence is the runtime's error
+    /// output, or an executable that is too large to load.
     pub fn recognise_memory_failure(
         &self,
         failure: Failure,
@@ -150,7 +154,9 @@ impl<'a> Program<'a> {
         if lines.len() > 2 * EXCERPT_LINES + 1 {
             lines.splice(EXCERPT_LINES..lines.len() - EXCERPT_LINES, ["…"]);
         }
-        clip(lines.join("\n").as_bytes(), usize::MAX, EXCERPT_WIDTH)
+        // The lines are already chosen, so only their width is clipped.
+        let max_lines = usize::MAX;
+        clip(lines.join("\n").as_bytes(), max_lines, EXCERPT_WIDTH)
     }
 
     /// Returns error output as text that is safe to show, and that names files as their author did.

@@ -3,6 +3,8 @@
 //!
 //! Nothing is run or written here. A supplied file replaces a submission's file of the same name,
 //! and a driver's file replaces either.
+//!
+//! `staging.rs` explains staging, `driver.rs` drivers, and `entry.rs` entry points and graders.
 
 use std::path::{Path, PathBuf};
 use std::{fs, slice};
@@ -30,7 +32,7 @@ pub struct Project {
     pub files: Vec<SourceFile>,
     pub renames: Vec<Rename>,
     /// The source where the program starts, or that holds the function for a driver to call. It is
-    /// empty if that is unclear and the problem's own build command will decide.
+    /// empty if several sources qualify and the problem's own build command will decide.
     pub entry: PathBuf,
     /// The class where the program must start, unless that is left to be found after the build.
     pub main_class: Option<String>,
@@ -113,7 +115,8 @@ impl Project {
     ) -> Result<(), BuildError> {
         let source = entry::function_source(defining_sources.clone(), language, problem_id)?;
         self.entry = source.name.clone();
-        self.compiled_names = entry::sources_to_compile(&self.files, source, language, false);
+        let is_grader = false;
+        self.compiled_names = entry::sources_to_compile(&self.files, source, language, is_grader);
         // The linker would refuse a second definition of the function.
         if language.entry_kind() == EntryKind::Linked {
             self.compiled_names.retain(|name| {
@@ -205,7 +208,7 @@ fn find_required<'a>(files: &'a [SourceFile], name: &str) -> Result<&'a SourceFi
 /// Returns the submission's files that are not code, smallest first, as far as they fit the limit.
 ///
 /// A file that is named like a case is left out. It is probably left from the author's own trials,
-/// and would be read or checked in place of the real one.
+/// and would be read or checked in place of the case's own file.
 fn own_data_names(files: &[SourceFile], language: &Language) -> Vec<PathBuf> {
     let mut by_size: Vec<_> = files.iter().collect();
     by_size.sort_by_key(|file| file.contents.len());

@@ -1,8 +1,11 @@
 //! Builds an assembled [`Project`], or finds its build in the cache.
 //!
 //! A build's cache entry holds the folder `files` and a [`CachedBuild`] in `outcome.json`.
-//! [`ProjectBuild::key`] lists what names the entry. A compile error is cached too, but only once
-//! the toolchain has been shown to work. A build that exceeds a limit is never cached.
+//! [`ProjectBuild::key`] hashes the inputs that name the cache entry. A compile error is cached
+//! too, but only once the toolchain has been shown to work. A build that exceeds a limit is never
+//! cached.
+//!
+//! On its own, `entry` in this file is the entry point: the source or class where a program starts.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -107,18 +110,10 @@ impl<'a> ProjectBuild<'a, '_> {
         key.part([self.builder.sandbox.isolation() as u8]);
         // The problem's id helps to choose the main class, which is cached with the build.
         key.part(if self.starts_in_class() { problem_id } else { "" });
-        key.part(format!(
-            "{:?}",
-            (
-                entry,
-                main_class,
-                has_driver,
-                compiled_names,
-                self.flags(),
-                &spec.command,
-                &spec.executable
-            )
-        ));
+        let flags = self.flags();
+        let settings =
+            (entry, main_class, has_driver, compiled_names, flags, &spec.command, &spec.executable);
+        key.part(format!("{settings:?}"));
         for file in files {
             key.part(file.name.as_os_str().as_encoded_bytes()).part(&file.contents);
         }
@@ -129,22 +124,26 @@ impl<'a> ProjectBuild<'a, '_> {
         self.toolchain.language.entry_kind() == EntryKind::Class
     }
 
-    /// Returns the language's flags, without those that the problem's overrule, and then the
-    /// problem's. `-std=c99` overrules any `-std=`, and a flag that asks for warnings overrules
-    /// `-w`.
+    /// Returns the language's flags and then the problem's. A language's flag is left out if one of
+    /// the problem's overrules it: `-std=c99` overrules any `-std=`, and a flag that asks for
+    /// warnings overrules `-w`.
     fn flags(&self) -> Vec<String> {
         let language = &self.toolchain.language;
-        let added = language.setting(&self.request.spec.flags);
+        let problem_flags = language.setting(&self.request.spec.flags);
         let is_overruled = |flag: &str| match flag.split_once('=') {
-            Some((name, _)) => added.iter().any(|other| other.split('=').next() == Some(name)),
+            Some((name, _)) => {
+                problem_flags.iter().any(|other| other.split('=').next() == Some(name))
+            }
             // A flag with a comma, such as `-Wl,-s`, passes options on to another tool.
             None => {
                 flag == "-w"
-                    && added.iter().any(|other| other.starts_with("-W") && !other.contains(','))
+                    && problem_flags
+                        .iter()
+                        .any(|other| other.starts_with("-W") && !other.contains(','))
             }
         };
         let kept = language.table.flags.iter().flatten().filter(|flag| !is_overruled(flag));
-        kept.chain(added).cloned().collect()
+        kept.chain(problem_flags).cloned().collect()
     }
 
     /// Returns the problem's own build command if it has one, or else the language's.
@@ -181,7 +180,8 @@ impl<'a> ProjectBuild<'a, '_> {
             .with_list("sources", sources)
             .with_list("flags", self.flags());
         let mut command = self.command()?;
-        // A driver's own command may wrap the language's, which it knows as `{build}`.
+        // A driver (see `driver.rs`) may have its own build command, in which `{build}` stands for
+        // the language's.
         if project.has_driver
             && let Some(driver) = &table.function
             && let Some(driver_command) = &driver.build
@@ -206,7 +206,8 @@ impl<'a> ProjectBuild<'a, '_> {
         }
     }
 
-    /// Finds what to run among the files that a successful build left in `folder`.
+    /// Finds the entry point or the executable among the files that a successful build left in
+    /// `folder`.
     fn find_entry(&self, folder: &Path) -> Result<CachedBuild, BuildError> {
         let project = &self.project;
         let BuildRequest { spec, problem_id, .. } = self.request;

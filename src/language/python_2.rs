@@ -1,6 +1,7 @@
 //! Recognises a program that fails because it is written in Python 2.
 //!
-//! Old problem packages often hold such solutions and validators, which callers skip.
+//! Old problem packages often hold such solutions and validators. Tribunal has no Python 2, so
+//! callers skip such a program instead of reporting that it fails.
 
 /// Tells whether the log of a rejected build blames syntax that only Python 2 has.
 pub fn looks_like_python_2(log: &str) -> bool {

@@ -1,8 +1,8 @@
-//! Builds a problem's tool from a folder that brings its own `build` or `run` script.
+//! Builds a problem's tool, such as its checker, from a folder that has a `build` or `run` script.
 //!
-//! The folder is built like the sources of a language whose tool is the shell, and which may also
-//! use the installed C compilers and Python. That language is not in the catalog, so no submission
-//! can ask for it.
+//! The folder is built like the sources of a language whose interpreter is the shell, and which may
+//! also use the installed C compilers and Python. That language is not in the catalog, so no
+//! submission can ask for it.
 
 use std::path::Path;
 
@@ -17,7 +17,8 @@ const SCRIPT_NAMES: &[&str] = &["build", "run"];
 
 // The scripts need no permission to execute, because every file of a build is given it. If `run`
 // is a link, it is replaced by a copy, because a build's links are not kept. It is started through
-// a shell, because it may have no `#!` line. Those of the `needs` that are missing are dropped.
+// a shell, because it may have no `#!` line. `find_script_toolchain` drops each program in
+// `needs` that is not installed.
 const LANGUAGE_TABLE: &str = r#"
 name = "Shell"
 tool = ["/bin/sh"]
@@ -50,7 +51,8 @@ impl Builder {
         for file in &mut files {
             let is_script = SCRIPT_NAMES.iter().any(|&name| file.name == *name)
                 || file.contents.starts_with(b"#!");
-            // A shell cannot read a script as Windows saves it. But `run` may also be a binary.
+            // A shell cannot read a script with CRLF line endings or a byte-order mark. But `run`
+            // may also be a binary, so only valid UTF-8 is changed.
             if is_script && str::from_utf8(&file.contents).is_ok() {
                 file.contents = decode(&file.contents).replace("\r\n", "\n").into();
             }

@@ -1,8 +1,9 @@
 //! Proves that a toolchain works, so that its defects are never blamed on a submission.
 //!
 //! A language's self-test is a small program that copies one line from its input to its output.
-//! A pass is noted in the cache, which is enough to start building. Before a compile error is
-//! believed, the test is run afresh, though only once in a process.
+//! A pass is recorded in the cache, and a recorded pass is enough to start building. Before a
+//! compile error counts against a submission, the test is run afresh, though only once in a
+//! process.
 
 use std::process;
 use std::time::{Duration, SystemTime};
@@ -20,6 +21,8 @@ use crate::text::clip;
 
 /// The test's input, which also shows that text beyond ASCII survives.
 const INPUT: &[u8] = "Łódź ✓\n".as_bytes();
+/// The most lines that are shown of a failed test's output.
+const OUTPUT_LINES: usize = 8;
 
 impl Builder {
     /// Checks that a language's toolchain is installed and passes its self-test. An earlier pass
@@ -54,15 +57,17 @@ impl Builder {
     /// Builds and runs the test program. A language that has none passes.
     fn run_self_test(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
         let Some(test) = &toolchain.language.table.self_test else { return Ok(()) };
-        // A file that no earlier build had keeps the cache from answering.
+        // A file that no earlier build had forces a real build, since none in the cache can match.
         let nonce = format!("{:?} {}", SystemTime::now(), process::id());
         let files = [SourceFile::new(&test.file, &*test.source), SourceFile::new("nonce", nonce)];
         let submission = Submission::Path(test.file.clone().into());
         let spec = BuildSpec::default();
         let request = BuildRequest::new(&submission, "", &spec);
         let project = Project::assemble(&files, &toolchain.language, request, None)?;
-        let program =
-            ProjectBuild { builder: self, toolchain, request, project }.run(&|| Ok(()))?;
+        // A failed build would otherwise check the toolchain by running this very test.
+        let skip_toolchain_check = || Ok(());
+        let build = ProjectBuild { builder: self, toolchain, request, project };
+        let program = build.run(&skip_toolchain_check)?;
 
         let stdin = sealed_file(INPUT)?;
         let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
@@ -72,7 +77,8 @@ impl Builder {
         let finished = self.sandbox.run(&execution)?;
 
         let stdout = finished.stdout_bytes()?;
-        let cause = match Failure::of_run(&finished.facts, &limits, false) {
+        let any_exit_code = false;
+        let cause = match Failure::of_run(&finished.facts, &limits, any_exit_code) {
             Some(failure) => failure.message,
             None if stdout.trim_ascii() == INPUT.trim_ascii() => return Ok(()),
             None => "it did not copy its input".into(),
@@ -80,7 +86,7 @@ impl Builder {
         if finished.facts.disturbance.is_some() {
             return Err(BuildError::Internal(cause));
         }
-        let output = clip(&[stdout, finished.stderr].concat(), 8, LOG_WIDTH);
+        let output = clip(&[stdout, finished.stderr].concat(), OUTPUT_LINES, LOG_WIDTH);
         Err(BuildError::Rejected(format!("{cause}\n{output}")))
     }
 }

@@ -36,7 +36,7 @@ impl SourceFile {
         Self { name: name.into(), contents: contents.into() }
     }
 
-    /// Reads the contents as UTF-8, which is what staging converts code to.
+    /// Reads the contents as UTF-8, to which `staging.rs` converts code.
     pub fn text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.contents)
     }
@@ -93,12 +93,13 @@ pub fn read_files(path: &Path) -> Result<Vec<SourceFile>, BuildError> {
     Ok(files)
 }
 
+/// Tells whether every file lies under the same top-level folder.
 fn has_one_top_folder(files: &[SourceFile]) -> bool {
     let Some(top) = files.first().and_then(|file| file.name.iter().next()) else { return false };
     files.iter().all(|file| file.depth() > 1 && file.name.starts_with(top))
 }
 
-/// Reads a regular file, and takes its size from `bytes_left`.
+/// Reads a regular file, and subtracts its size from `bytes_left`.
 fn read_within(path: &Path, bytes_left: &mut u64) -> io::Result<Vec<u8>> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {

@@ -17,8 +17,8 @@ pub struct Rename {
     pub original: String,
 }
 
-/// Converts code to UTF-8 and renames sources. If there is only one source, it is named
-/// `lone_stem`, since no other source can refer to it by name.
+/// Converts code to UTF-8 and renames sources. If `lone_stem` is given and there is only one
+/// source, that source gets the stem, which is safe since no other source can refer to it by name.
 pub fn stage(
     files: &mut [SourceFile],
     language: &Language,
@@ -89,8 +89,8 @@ fn public_type<'a>(source: &'a str, language: &Language) -> Option<&'a str> {
     None
 }
 
-/// Removes a language's noise from a log or from error output, and gives renamed files their
-/// original names back.
+/// Removes the text that a language's `noise` pattern matches from a log or from error output, and
+/// gives renamed files their original names back.
 pub fn clean_log(log: &str, language: &Language, renames: &[Rename]) -> String {
     let mut log = match &language.table.noise {
         Some(noise) => noise.remove_from(log),

@@ -3,7 +3,7 @@
 //! The folder holds the files that the language's table spells out, and whatever its support
 //! command makes: a precompiled `bits/stdc++.h`, class-data archives for the JVM, or Go's common
 //! standard packages. It is made once per toolchain and cached. The command only saves time, so
-//! if it fails, programs are built and run without what it would have made.
+//! if it fails, programs are built and run with only the table's files.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -49,10 +49,10 @@ impl Builder {
         files: &[SourceFile],
     ) -> Option<PathBuf> {
         // Somebody may have deleted the cache under a running server.
-        if let Some(known) = toolchain.support_folder.get()
-            && known.as_deref().is_none_or(Path::exists)
+        if let Some(earlier_result) = toolchain.support_folder.get()
+            && earlier_result.as_deref().is_none_or(Path::exists)
         {
-            return known.clone();
+            return earlier_result.clone();
         }
 
         let mut limits = build_limits(&toolchain.language.table);

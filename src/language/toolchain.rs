@@ -1,7 +1,9 @@
 //! [`Toolchain`] is a language together with the tools that are installed for it.
 //!
-//! It knows which of the host's folders the sandbox must show for those tools to work. Its
-//! fingerprint goes into the key of all that it builds. The fingerprint changes with the tools'
+//! Here a *tool* is a compiler or an interpreter, and not one of a problem's programs. A toolchain
+//! lists the host's folders that the sandbox must show for its tools to work.
+//!
+//! Its fingerprint goes into the cache key of each build. The fingerprint changes with the tools'
 //! files and version, the language's table, and the files that `external_files.rs` finds.
 
 use std::ffi::OsString;
@@ -34,7 +36,8 @@ pub struct Toolchain {
     pub(super) language: Language,
     /// The result of the self-test, once this process has run it.
     pub(super) self_test_result: OnceLock<Result<(), BuildError>>,
-    /// The folder that the support command made, or `None` if it failed, once it has been run.
+    /// The folder that the support command made (see `support.rs`), or `None` if the command
+    /// failed. This is unset until the command has been run.
     pub(super) support_folder: OnceLock<Option<PathBuf>>,
     mounts: Vec<Mount>,
     tool_placeholders: Placeholders,
@@ -60,8 +63,9 @@ impl Toolchain {
             Installation::find(table, cache).map_err(missing)?;
         let mut programs = vec![tool.clone()];
         for name in table.needs.iter().flatten() {
-            programs
-                .push(which(name).ok_or_else(|| missing(format!("`{name}` is not on the PATH")))?);
+            let path =
+                which(name).ok_or_else(|| missing(format!("`{name}` is not on the PATH")))?;
+            programs.push(path);
         }
 
         let links: Vec<_> = programs.iter().flat_map(|program| link_chain(program)).collect();
@@ -111,10 +115,11 @@ impl Toolchain {
     /// Returns the placeholders that do not depend on a submission, for a command that may use
     /// this much memory.
     pub(super) fn placeholders(&self, memory: ByteSize, support: Option<&Mount>) -> Placeholders {
-        // Runtimes refuse to start with less, which would look like a crash instead of an MLE.
+        // Runtimes refuse to start with under 32 MiB, which would look like a crash instead of an
+        // MLE.
         let memory_mib = memory.as_mib().max(32);
         let stack_kib = stack_limit(memory).0.as_kib();
-        // A runtime is told of a little less heap and stack than there is, to leave it room.
+        // The heap and the stack are a little below the limits, since a runtime needs memory too.
         (self.tool_placeholders.clone())
             .with_list("flags", self.language.table.flags.iter().flatten())
             .with_list("support", support.map(|support| &support.inside))
@@ -192,8 +197,8 @@ fn installation_prefix(program: &Path) -> Option<PathBuf> {
     program.parent().filter(|folder| folder.ends_with("bin"))?.parent().map(Into::into)
 }
 
-/// Returns what the sandbox may show of an installation prefix. That is all of it, unless it also
-/// holds the user's own files, such as answers or credentials.
+/// Returns the folders of an installation prefix that the sandbox may show. That is the whole
+/// prefix, unless it also holds the user's own files, such as answers or credentials.
 fn without_user_files(prefix: PathBuf) -> Vec<PathBuf> {
     let holds_user_files = prefix.ends_with(".cargo")
         || env::home_dir().is_some_and(|home| home.join(".local").starts_with(&prefix))

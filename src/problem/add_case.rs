@@ -64,13 +64,15 @@ pub fn add_case(
 fn has_input(case: &Case, input: &[u8]) -> bool {
     // Reading a little past the end shows whether the case's input goes on.
     let mut start = Vec::new();
-    let read = open_case(&case.input, false)
+    let raw = false;
+    let read = open_case(&case.input, raw)
         .and_then(|file| file.take(input.len() as u64 + 3).read_to_end(&mut start));
     read.is_ok() && start.trim_ascii_end() == input.trim_ascii_end()
 }
 
-/// Returns the folder of the first hidden group whose bounds allow the input, or else that of the
-/// last hidden group without bounds. If there is neither, the case goes beside the groups' folders.
+/// Returns the folder of the first hidden group whose `bounds` allow the input, or else that of the
+/// last hidden group without `bounds`. If there is neither, the case goes beside the groups'
+/// folders. A group is hidden unless it holds the samples.
 fn choose_folder(problem: &Problem, input: &[u8]) -> PathBuf {
     let root = &problem.info.path;
     let shape_of = |case: &Case| problem.authoring.group_shapes.get(&case.group);
@@ -79,7 +81,7 @@ fn choose_folder(problem: &Problem, input: &[u8]) -> PathBuf {
         .find(|case| shape_of(case).is_some_and(|shape| shape.validate(input).is_ok()))
         .or_else(|| hidden().rfind(|case| shape_of(case).is_none()));
 
-    // The files of a declared case lie in the cache, so they say nothing about the layout.
+    // The files of a case from `[[cases]]` lie in the cache, so they do not show the layout.
     let mut with_files = problem.spec.cases.iter().filter(|case| case.input.starts_with(root));
     let Some(neighbour) = neighbour else {
         let above_group = with_files.next().and_then(|case| case.input.parent()?.parent());

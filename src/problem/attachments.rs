@@ -1,7 +1,7 @@
 //! A case's attachments: its arguments in `NAME.args`, and its files in `NAME.files/`.
 //!
-//! They are recognised in the listing that `pairing` reads anyway, so a case without them costs
-//! nothing.
+//! They are recognised in the listing that `pairing.rs` reads anyway, so a case without them costs
+//! no further look at the disk.
 
 use super::files::only_files_under;
 use super::folder::at_most_one;

@@ -1,7 +1,8 @@
 //! Finds the cases for a source file that is judged without naming a problem.
 //!
 //! The cases of several programs may share a folder. A case belongs to the program whose name
-//! starts the case's name, or is the name of one of its folders.
+//! starts the case's name, or is the name of one of the case's folders. That program is the case's
+//! *owner*. A program's name is the stem of its source, in lower case.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -94,7 +95,8 @@ fn select(
     let mut selected = Vec::new();
     let mut doubtful = Vec::new();
     for (candidate, owner) in candidates.into_iter().zip(owners) {
-        // A case without an owner is ours only where the owned cases leave little doubt.
+        // A case without an owner is ours if no case has one. With a generic name, it is ours
+        // unless both our program and another own cases.
         let is_ours = if owner.is_some() {
             owner == our_owner
         } else if is_generic(&candidate.name.to_lowercase()) {
@@ -132,13 +134,15 @@ fn program_names(folder: &Folder, judged_program: &str) -> Vec<String> {
     names
 }
 
-/// Returns the program with the longest name among those that claim a certain candidate.
+/// Returns the program with the longest name among those that claim the candidate. A candidate that
+/// may be no case at all has no owner.
 fn owner<'a>(candidate: &Candidate, programs: &'a [String]) -> Option<&'a String> {
     let claimants =
         programs.iter().filter(|name| candidate.is_certain() && claims(name, candidate));
     claimants.max_by_key(|name| name.len())
 }
 
+/// Whether the candidate is named after `program`, or lies in a folder with that name.
 fn claims(program: &str, candidate: &Candidate) -> bool {
     candidate.folders.split('/').any(|folder| folder.to_lowercase() == program)
         || is_named_after(&candidate.name.to_lowercase(), program)

@@ -1,6 +1,6 @@
 //! A candidate is a set of files whose names say that they are one case.
 //!
-//! `pairing` makes candidates from names alone, so that a caller can choose among them.
+//! `pairing.rs` makes candidates from names alone, so that a caller can choose among them.
 //! [`into_cases`] then checks the chosen ones, and reports all that is wrong with them at once.
 //! A file that resembles a case but is none gets a warning.
 
@@ -34,8 +34,9 @@ pub struct Candidate {
     pub files: Vec<CaseFile>,
     /// Where the answer belongs, if there is an input without one.
     pub missing_answer: Option<PathBuf>,
+    /// The case's `NAME.args` and `NAME.files/`. See `attachments.rs`.
     pub attachments: Vec<Entry>,
-    /// The attachments in the folder that match no case. Its first candidate carries them all.
+    /// The attachments in the folder that match no case. The folder's first candidate has them all.
     pub stray_attachments: Vec<PathBuf>,
 }
 
@@ -83,8 +84,8 @@ impl Candidate {
     }
 }
 
-/// Turns candidates into cases for `problem`, or says what is wrong with each. A case is named by
-/// its path, such as `tests/small/5`, and has no group yet.
+/// Turns candidates into cases for `problem`, or returns one error that lists every broken case. A
+/// case is named by its path, such as `tests/small/5`, and has no group yet.
 pub fn into_cases(
     candidates: Vec<Candidate>,
     answers: Answers,

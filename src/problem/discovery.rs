@@ -1,8 +1,9 @@
 //! Decides which folders and zips under a path are problems, without loading any.
 //!
-//! A folder that is marked as a problem (see `layout`) owns everything under it. Any other folder
-//! with case files is a problem too, unless a name such as `tests` or `sample` says that the files
-//! belong to the folder above. What cannot be read is reported, since it may hold problems.
+//! A folder that is marked as a problem (see `layout.rs`) owns everything under it. Any other
+//! folder with case files is a problem too, unless it has a name such as `tests` or `sample`: its
+//! files then belong to the folder above. An unreadable folder is reported, as it may hold
+//! problems.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -54,6 +55,7 @@ pub fn find_one(path: &Path, cache: &Cache) -> FindResult {
         Err(error) => error.path.clone(),
     };
     let paths: Vec<_> = locations.iter().map(path_of).collect();
+    // A problem at `path` itself comes first in the list, and wins over any under it.
     if paths.len() == 1 || paths[0] == path {
         return locations.swap_remove(0);
     }
@@ -141,11 +143,13 @@ fn walk(root: &Path) -> FoundByPath {
                 || name == "node_modules"
                 || path.join("CACHEDIR.TAG").exists()
                 || real_root.starts_with(&real_path));
+        if is_ignored || parts_of_cases.contains(&path) {
+            walker.skip_current_dir();
+            continue;
+        }
         // A link with a name of its own is visited again, since the name gives it another id.
-        if is_ignored
-            || parts_of_cases.contains(&path)
-            || !visited.insert((real_path, name.to_owned()))
-        {
+        let is_first_visit = visited.insert((real_path, name.to_owned()));
+        if !is_first_visit {
             walker.skip_current_dir();
             continue;
         }
@@ -190,7 +194,7 @@ fn record_walk_error(root: &Path, error: walkdir::Error, results: &mut FoundByPa
 /// Whether a folder holds packages and no whole case. A `contest.yaml.in` in it is then no input.
 fn is_contest(folder: &Folder) -> bool {
     folder.folders().any(|entry| layout::is_package(&entry.path))
-        && pairing::collect(folder, &|_| false)
+        && pairing::collect_own(folder)
             .is_ok_and(|candidates| !candidates.iter().any(Candidate::is_paired))
 }
 
@@ -223,10 +227,11 @@ fn merge_case_folders(root: &Path, results: FoundByPath) -> FoundByPath {
 /// names such as `tests`, but never above `root` or into one of the `collections`.
 fn owner_of_cases(root: &Path, folder: &Path, collections: &HashSet<PathBuf>) -> PathBuf {
     let mut owner = folder;
-    for step in folder.ancestors().take_while(|step| *step != root) {
-        if layout::is_case_folder(&lower_name(step)) && !collections.contains(parent(step)) {
-            owner = parent(step);
-        } else if step != folder {
+    for ancestor in folder.ancestors().take_while(|ancestor| *ancestor != root) {
+        let above = parent(ancestor);
+        if layout::is_case_folder(&lower_name(ancestor)) && !collections.contains(above) {
+            owner = above;
+        } else if ancestor != folder {
             // Only the innermost folder may have any name, as the group in `tests/easy` does.
             break;
         }

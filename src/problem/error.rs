@@ -1,8 +1,8 @@
-//! What loading has to tell the user: errors, which stop a problem from loading, and notes, which
-//! do not.
+//! The messages that loading has for the user: errors, which stop a problem from loading, and
+//! [`Notes`], which do not. These notes have nothing to do with those of the cache.
 //!
-//! Each message names its file. It may hold control characters from file names, and paths in the
-//! cache, so it goes through `Location::printable` before it leaves the `problem` module.
+//! Each message names its file. A message may hold control characters from file names, and paths in
+//! the cache, so it goes through `Location::printable` before it leaves the `problem` module.
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -84,7 +84,8 @@ pub enum LoadError {
     BadArguments(PathBuf, &'static str),
     #[error("{0} has broken cases:{errors}", errors = list(.1))]
     BrokenCases(PathBuf, Vec<String>),
-    /// Broken cases of which some only lack their answer. The last field is a command.
+    /// Broken cases of which some only lack their answer. The last field is the command that makes
+    /// the missing answers.
     #[error(
         "{0} has broken cases:{errors}\nto make the missing answers, run: {2}",
         errors = list(.1)
@@ -120,8 +121,7 @@ fn list(items: &[impl AsRef<OsStr>]) -> String {
     text
 }
 
-/// Asks whether `word` is a mistyping of one of the `known` words. If none of them is close to it,
-/// this returns `advice`.
+/// Returns "did you mean ...?" if one of the `known` words is close to `word`, or else `advice`.
 pub fn suggestion_or<'a>(
     word: &str,
     known: impl IntoIterator<Item = &'a str>,

@@ -1,5 +1,8 @@
 //! Reads a file's name to tell whether the file is an input or an answer, and of which case.
 //!
+//! A name is *bare* if it has no word for a role, as `01` has none. It is *certain* if it can only
+//! be a case's file, as `1.in` can. `pairing.rs` matches the parsed names with each other.
+//!
 //! Names are handled as bytes, so that a name which is not UTF-8 still pairs with its answer.
 
 use std::ops::Range;
@@ -33,14 +36,15 @@ pub struct ParsedName {
     pub role: Role,
     /// The name without the word for the role. An input and its answer share it.
     pub case: Vec<u8>,
-    /// Whether the name alone makes this a case's file. Other files count only with a partner.
+    /// Whether the name alone makes this a case's file. A file with an uncertain name needs a
+    /// matching input or answer, or one of the exceptions in `candidates.rs`.
     pub is_certain: bool,
     /// Where the word for the role is in the name. A bare name such as `01` has none.
     role_word: Option<Range<usize>>,
 }
 
 /// Parses the name of a file, unless it cannot be part of a case. `folder_role` is the role of
-/// the file's folder, if that is one such as `in/`. It overrules the name.
+/// the file's folder, if that is a folder such as `in/`. The folder's role overrules the name's.
 pub fn parse(name: &[u8], folder_role: Option<Role>) -> Option<ParsedName> {
     let name = without_txt(name);
     let mut parsed = match parse_by_extension(name).or_else(|| parse_by_word(name)) {
@@ -121,7 +125,7 @@ fn parse_by_word(name: &[u8]) -> Option<ParsedName> {
     }
     let (role, word) = find_role_word(name)?;
 
-    // The word goes, together with the separators that join it to the case's name.
+    // The role's word is removed, together with the separators that join it to the case's name.
     let is_separator = |byte: &&u8| b"._- ".contains(byte);
     let before = &name[..word.start];
     let after = &name[word.end..];

@@ -1,6 +1,6 @@
-//! Reads single files and whole trees for the loaders, and tells what a file is by its extension.
+//! Reads single files and whole trees for the loaders, and classifies files by their extensions.
 //!
-//! Reads have a size limit, and a pipe is never opened, so no problem can make them hang.
+//! Reads have a size limit, and a pipe is never opened, so no problem can make loading hang.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -83,11 +83,11 @@ pub fn only_files_under(root: &Path) -> Result<Vec<SuppliedFile>> {
 /// Lists everything under `root` that is neither hidden nor a folder, sorted by name.
 fn all_under(root: &Path) -> Result<Vec<SuppliedFile>> {
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let visible = walk.filter_entry(|entry| {
+    let entries = walk.filter_entry(|entry| {
         entry.depth() == 0 || !is_hidden(entry.file_name().as_encoded_bytes())
     });
     let mut files = Vec::new();
-    for (count, entry) in visible.enumerate() {
+    for (count, entry) in entries.enumerate() {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(root).to_owned();
             match error.into_io_error() {

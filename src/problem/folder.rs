@@ -22,6 +22,7 @@ const DOCUMENT_EXTENSIONS: [&str; 12] =
     ["md", "rst", "pdf", "html", "tex", "doc", "docx", "hwp", "png", "jpg", "svg", "desc"];
 const DOCUMENT_STEMS: [&str; 5] = ["readme", "license", "licence", "notes", "todo"];
 
+/// A folder's path and its entries, as they were when it was read.
 pub struct Folder {
     pub path: PathBuf,
     pub entries: Vec<Entry>,
@@ -129,7 +130,7 @@ impl Entry {
         HEADER_EXTENSIONS.contains(&self.stem_and_extension().1)
     }
 
-    /// Whether the name says that this is written for people, and is neither a program nor a case.
+    /// Whether the name is that of a document for people, which is neither a program nor a case.
     pub fn is_document(&self) -> bool {
         let (stem, extension) = self.stem_and_extension();
         DOCUMENT_EXTENSIONS.contains(&extension)
@@ -139,9 +140,9 @@ impl Entry {
     /// Whether the name allows this to be a program. The headers, data, documents and build
     /// products that lie among programs are not.
     pub fn may_be_program(&self) -> bool {
-        let is_support = self.is_document() || self.is_header() || self.lower_name == "makefile";
+        let is_accessory = self.is_document() || self.is_header() || self.lower_name == "makefile";
         !NON_PROGRAM_EXTENSIONS.contains(&self.stem_and_extension().1)
-            && (self.is_folder() || !is_support)
+            && (self.is_folder() || !is_accessory)
     }
 
     /// Whether this is a program that was built for Linux or macOS.

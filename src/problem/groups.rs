@@ -1,4 +1,4 @@
-//! Sorts the cases of a problem in Tribunal's own format into groups, and gives those their points.
+//! Sorts the cases of a problem in Tribunal's own format into groups, and gives the groups points.
 //!
 //! A case's group is the first folder in its path, or `main` if it has none. Samples come first.
 //! The other groups follow in the order of the `[groups]` tables, or in natural order without them.
@@ -25,14 +25,15 @@ const MAX_POINTS: f64 = 1e6;
 struct PendingGroup {
     name: String,
     cases: Vec<Case>,
-    /// This is absent while the group is still to get its share of what the others leave.
+    /// This is absent while the group is still to get its share of the remaining points.
     points: Option<f64>,
     /// The group's table in `problem.toml`, which is empty if it has none.
     keys: GroupKeys,
 }
 
-/// Gives `problem` its groups and cases. Those are `cases`, which files stand for and which are
-/// still named by their paths, and the ones that `manifest` declares.
+/// Gives `problem` its groups and its cases, of which there are two kinds. `cases` have files, and
+/// are still named by their paths. The others are declared in the `[[cases]]` tables of `manifest`,
+/// and their files are made later, with an answer if `declared_get_answers` is set.
 pub fn add_cases(
     problem: &mut Problem,
     mut cases: Vec<Case>,
@@ -43,7 +44,7 @@ pub fn add_cases(
     if cases.is_empty() && declared_cases.is_empty() {
         return Err(LoadError::NoCases(problem.info.path.clone()));
     }
-    // A new `cases/` is only for a problem without case files, as it would hide those outside it.
+    // A new `cases/` is only for a problem without case files, as it would hide cases outside it.
     let mut case_folder = match manifest.folder.only(&[layout::CASES])? {
         Some(entry) => entry.path.clone(),
         None if cases.is_empty() => manifest.folder.path.join(layout::CASES),
@@ -174,6 +175,7 @@ fn add_groups(
 ) -> Result<()> {
     groups.sort_by(|a, b| natural_cmp(&a.name, &b.name));
     groups = apply_tables(groups, manifest)?;
+    // The sort is stable, so it only moves the samples to the front.
     groups.sort_by_key(|group| group.name != SAMPLE);
     if groups.len() > 1 && groups[0].name == SAMPLE {
         groups[0].points = Some(0.0);
@@ -202,7 +204,8 @@ fn add_groups(
 }
 
 /// Gives groups the order and the settings of their `[groups.NAME]` tables. If there is any such
-/// table, then every group but the samples needs one.
+/// table, then every group but the samples needs one. All groups start in `unlisted`, and each
+/// leaves it when its table is found.
 fn apply_tables(
     mut unlisted: Vec<PendingGroup>,
     manifest: &Manifest<'_>,
@@ -261,18 +264,18 @@ fn given_points(groups: &[PendingGroup]) -> f64 {
 
 /// Shares what is left of the total equally among the cases of the groups that have no points.
 fn share_points(groups: &mut [PendingGroup]) {
-    let left = TOTAL_POINTS - given_points(groups);
+    let points_left = TOTAL_POINTS - given_points(groups);
     let mut sharing: Vec<_> = groups.iter_mut().filter(|group| group.points.is_none()).collect();
     let case_count: usize = sharing.iter().map(|group| group.cases.len()).sum();
     let Some(last) = sharing.pop() else { return };
     let mut shared = 0.0;
     for group in sharing {
-        let points = left * group.cases.len() as f64 / case_count as f64;
+        let points = points_left * group.cases.len() as f64 / case_count as f64;
         group.points = Some(points);
         shared += points;
     }
     // The last group takes the remainder, which keeps rounding errors out of the total.
-    last.points = Some(left - shared);
+    last.points = Some(points_left - shared);
 }
 
 /// Returns, for each group, the names of the groups that it requires. A circle is an error.

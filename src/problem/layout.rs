@@ -1,5 +1,6 @@
-//! The names that give a file or a folder its part in a problem, and what they say about a folder:
-//! whether it is a problem, and in which format.
+//! The file and folder names that have a meaning in a problem. From them, this file decides whether
+//! a folder is a problem, and in which format. A *manifest* is a problem's file of settings, and a
+//! *package* is a problem in ICPC's or Polygon's format.
 //!
 //! Names are recognised in any letter case, so every `name` here is in lower case.
 
@@ -45,7 +46,7 @@ pub enum Format {
     Polygon,
 }
 
-/// Returns the format of a folder. One that is no package counts as native, whatever it holds.
+/// Returns the format of a folder. A folder that is no package counts as native, whatever it holds.
 pub fn format(folder: &Folder) -> Format {
     if folder.has_any(&MANIFESTS) {
         Format::Native
@@ -105,7 +106,7 @@ pub fn has_manifest(folder: &Folder) -> bool {
 }
 
 /// Whether a folder marks itself as a problem, by its settings, a `statement.md`, a `cases` folder
-/// or labelled solutions. Every case under such a folder is its own.
+/// or labelled solutions. Every case under such a folder belongs to that problem.
 pub fn is_marked_as_problem(folder: &Folder) -> bool {
     if has_manifest(folder) {
         return true;
@@ -118,6 +119,7 @@ pub fn is_marked_as_problem(folder: &Folder) -> bool {
     has_problem_parts && !subfolders.any(|inner| has_manifest(&inner) || has_statement(&inner))
 }
 
+/// Whether `solutions/` has a folder that is named after a label, such as `accepted`.
 fn has_labels(solutions: Folder) -> bool {
     let labels = Label::FOLDERS.map(|(name, _)| name);
     solutions.named(&labels).chain(solutions.named(&[REJECTED])).any(Entry::is_folder)

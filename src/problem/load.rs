@@ -1,4 +1,7 @@
 //! The entry points that turn paths into loaded problems, whatever their format.
+//!
+//! `discovery.rs` finds the folders, `layout.rs` recognises the format of each, and that format's
+//! loader reads it. Every error leaves here as a [`ProblemError`] that is safe to print.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,7 +23,7 @@ pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<LoadResult> {
     let mut problems = Vec::new();
     let mut seen = HashSet::new();
     for path in paths {
-        if let Some(error) = unknown_word(path) {
+        if let Some(error) = missing_name_error(path) {
             problems.push(Err(error));
             continue;
         }
@@ -37,8 +40,9 @@ pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<LoadResult> {
     problems
 }
 
-/// Explains a path of one word that names nothing. It is the default folder or a mistyped id.
-fn unknown_word(path: &Path) -> Option<ProblemError> {
+/// Returns a helpful error if `path` is a bare name that does not exist. Such a name is either the
+/// default folder of problems or a mistyped id.
+fn missing_name_error(path: &Path) -> Option<ProblemError> {
     if path.components().count() != 1 || path.try_exists().ok()? {
         return None;
     }
@@ -81,9 +85,9 @@ fn load_from(location: &Location, answers: Answers, cache: &Cache) -> LoadResult
 
 /// Turns into errors the problems that cannot be part of a grade or a scoreboard.
 ///
-/// Students' files are matched to problems by name, so no two may share an id. Ids are compared as
-/// those names are, by [`fold_name`], and those of broken problems count too. A problem in which a
-/// lower score is better is refused as well.
+/// Students' files are matched to problems by name, so no two may share an id. Ids are compared by
+/// [`fold_name`], as the files' names are, and the ids of broken problems count too. A problem in
+/// which a lower score is better is refused as well.
 pub fn for_grading(problems: Vec<LoadResult>) -> Vec<LoadResult> {
     let mut paths_by_id: HashMap<_, Vec<_>> = HashMap::new();
     for problem in &problems {

@@ -1,7 +1,8 @@
 //! Where a problem is, both as the user knows it and as the loaders read it.
 //!
 //! The two differ for a problem in a zip, whose files are unpacked into the cache. Every error and
-//! note passes through here, so that it names the zip instead of the cache and is safe to print.
+//! note (a warning or a remark) passes through [`Location::printable`], so that it names the zip
+//! instead of the cache and is safe to print.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use super::{LoadError, Notes, display_name, layout};
 use crate::model::{Problem, ProblemError};
 use crate::text::visible;
 
+/// A problem that has been found, and need not have been loaded.
 #[derive(Clone)]
 pub struct Location {
     /// The problem's id, which is the name of its folder or zip.
@@ -17,6 +19,7 @@ pub struct Location {
     pub path: PathBuf,
     /// The folder that holds the problem's files.
     pub folder: PathBuf,
+    /// The zip that the problem was unpacked from, if it was.
     pub archive: Option<UnpackedZip>,
 }
 
@@ -58,7 +61,7 @@ impl Location {
         problem
     }
 
-    /// Turns an error about the problem here into the form that the rest of the crate uses.
+    /// Turns a loader's error into the [`ProblemError`] that the rest of the crate uses.
     pub fn error(&self, error: LoadError) -> ProblemError {
         let message = self.printable(&error.to_string());
         ProblemError { problem: self.id.clone(), path: self.path.clone(), message }

@@ -50,13 +50,13 @@ pub fn locate_under(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError>
 /// the revision in the name of a Polygon download are ignored.
 fn find_by_id(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
     let paths = discovery::paths_under(folder);
-    let known: Vec<_> =
+    let problems: Vec<_> =
         paths.iter().filter(|path| *path != folder).map(|path| Location::at(path)).collect();
     let id = name.to_string_lossy().trim_end_matches('/').to_owned();
 
-    let mut matches: Vec<_> = known.iter().filter(|problem| problem.id == id).collect();
+    let mut matches: Vec<_> = problems.iter().filter(|problem| problem.id == id).collect();
     if matches.is_empty() {
-        matches.extend(known.iter().filter(|problem| {
+        matches.extend(problems.iter().filter(|problem| {
             fold_name(&problem.id) == fold_name(&id) || polygon::is_download_of(&problem.id, &id)
         }));
     }
@@ -64,7 +64,7 @@ fn find_by_id(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
         [problem] => return Ok(problem.path.clone()),
         [] if name.exists() => LoadError::NotProblem(name.to_owned()),
         [] => {
-            let ids = known.iter().map(|problem| problem.id.as_str());
+            let ids = problems.iter().map(|problem| problem.id.as_str());
             let advice = suggestion_or(&id, ids, "`tribunal list` shows the problems");
             LoadError::UnknownId { id, folder: folder.to_owned(), advice }
         }

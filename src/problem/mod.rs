@@ -7,6 +7,9 @@
 //!   `problem.toml`. `manifest` reads that file, and `pairing` matches inputs with answers.
 //! - `icpc` and `polygon` load other judges' packages.
 //!
+//! A *package* is a problem in one of those two formats. A *loader* turns a folder into a problem.
+//! Besides errors, it collects `Notes`: warnings for every user, and remarks for the setter.
+//!
 //! These invariants hold for every format:
 //!
 //! - Loading runs no program and writes only to the cache. Only [`add_case()`] and [`write_pins`]

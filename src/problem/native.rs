@@ -40,8 +40,8 @@ pub fn load(
     Ok(problem)
 }
 
-/// Makes a problem from its settings and the candidates for its cases. The result has neither
-/// statements nor solutions.
+/// Makes a problem from its settings and the candidates for its cases (see `candidates.rs`). The
+/// result has neither statements nor solutions.
 pub fn assemble(
     location: &Location,
     manifest: &Manifest<'_>,
@@ -51,13 +51,14 @@ pub fn assemble(
 ) -> Result<Problem> {
     let mut problem = manifest.problem_without_cases(location)?;
 
-    // A checker that has some answers reads them, so a missing one is then a mistake.
+    // If some cases have answers, the checker reads answers, so a missing one is then a mistake.
     let has_answers = candidates.iter().any(Candidate::is_paired);
     let check = &mut problem.spec.check;
     if check.checker.as_ref().is_some_and(|checker| checker.interactive || !has_answers) {
         check.answers_optional = true;
         answers = Answers::Optional;
     }
+    // This decides whether the reference makes answers for the cases of `[[cases]]` tables.
     let declared_get_answers = !check.answers_optional
         || has_answers
         || (candidates.is_empty() && problem.authoring.reference.is_some());
@@ -84,14 +85,16 @@ fn check_against_signature(problem: &Problem, answers: Answers) -> Result<()> {
         if path.metadata().ok()?.len() > MAX_CHECKED_BYTES {
             return None;
         }
-        let file = open_case(path, false).map_err(|error| error.to_string());
+        let raw = false;
+        let file = open_case(path, raw).map_err(|error| error.to_string());
         let cause = file.and_then(|file| validate(signature, file)).err()?;
         Some(format!("{} does not fit [function]: {cause}", path.display()))
     };
     let mut errors = Vec::new();
     for case in &problem.spec.cases {
         errors.extend(mismatch(&case.input, validate_input));
-        // A checker program reads answers in its own way, and `generate` is there to mend them.
+        // A checker program reads answers in its own way, and `tribunal generate`, for which
+        // answers are optional, must be able to load a problem in order to replace bad ones.
         if problem.spec.check.checker.is_none() && answers == Answers::Required {
             errors.extend(mismatch(&case.answer, validate_answer));
         }
@@ -125,7 +128,7 @@ fn collect_candidates(folder: &Folder, notes: &mut Notes) -> Result<Vec<Candidat
         return pairing::collect(folder, &|entry| entry.lower_name != layout::SOLUTIONS);
     }
 
-    // In an unmarked folder, only subfolders with the usual names are groups.
+    // In a folder that is not marked as a problem, only subfolders with the usual names are groups.
     for other in pairing::group_folders(folder).filter(|entry| !is_case_folder(entry)) {
         if Folder::read(&other.path).is_ok_and(|other| pairing::has_cases(&other)) {
             let text = "counts as another problem; to make it a group, move all cases into cases/";

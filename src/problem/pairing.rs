@@ -1,8 +1,11 @@
 //! Pairs inputs with answers by their names, for problems in Tribunal's own format.
 //!
 //! The files of a case lie together in one folder, or in its *role folders*, such as `in/` and
-//! `out/`. The result is a list of [`Candidate`]s, which `candidates` checks. Their order depends
-//! only on names: a folder's own come first, in natural order, and then those of its subfolders.
+//! `out/`. The result is a list of [`Candidate`]s, which `candidates.rs` checks. Their order
+//! depends only on names: a folder's own come first, in natural order, and then those of its
+//! subfolders.
+//!
+//! `file_names.rs` explains *certain* and *bare* names, and `attachments.rs` explains attachments.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -20,6 +23,11 @@ use crate::text::natural_cmp;
 /// Returns the candidates in `folder`, and at any depth in the subfolders that `enters` accepts.
 pub fn collect(folder: &Folder, enters: &dyn Fn(&Entry) -> bool) -> Result<Vec<Candidate>> {
     collect_under(folder, enters, "", &[])
+}
+
+/// Returns the candidates in `folder` itself and in its role folders.
+pub fn collect_own(folder: &Folder) -> Result<Vec<Candidate>> {
+    collect(folder, &|_| false)
 }
 
 /// `prefix` leads from where the walk began to `folder`. `ancestors` is for [`Folder::enter`].
@@ -43,7 +51,7 @@ fn collect_under(
 pub fn has_cases(folder: &Folder) -> bool {
     // One certain name spares a large folder from being paired twice.
     certain_roles(folder).next().is_some()
-        || collect(folder, &|_| false)
+        || collect_own(folder)
             .map_or(true, |candidates| candidates.iter().any(Candidate::is_likely))
 }
 
@@ -51,7 +59,7 @@ pub fn has_cases(folder: &Folder) -> bool {
 pub fn role_folders(folder: &Folder) -> Vec<&Entry> {
     let named: Vec<_> = folder.folders().filter(|entry| Role::of(entry.name()).is_some()).collect();
     let has_file = |wanted| certain_roles(folder).any(|role| role == wanted);
-    // Without inputs that need it, an `out/` belongs to a build.
+    // Unless there are inputs that need its answers, an `out/` holds a compiler's output.
     let are_used = named.is_empty()
         || find_role(&named, Role::Input).is_some()
         || (has_file(Role::Input) && !has_file(Role::Answer));
@@ -106,9 +114,9 @@ fn pair_files(folder: &Folder, prefix: &str) -> Result<Vec<Candidate>> {
 
     let mut candidates = Vec::new();
     for files in split_by_case(files) {
-        let named = files.iter().find(is_input).unwrap_or(&files[0]);
-        let case = &named.parsed.case;
-        let name = display_name(if case.is_empty() { named.entry.name() } else { case });
+        let main_file = files.iter().find(is_input).unwrap_or(&files[0]);
+        let case = &main_file.parsed.case;
+        let name = display_name(if case.is_empty() { main_file.entry.name() } else { case });
         candidates.push(Candidate { folders: prefix.into(), name, files, ..Candidate::default() });
     }
     candidates.sort_by(|a, b| natural_cmp(&a.name, &b.name).then_with(|| a.path().cmp(b.path())));
@@ -154,7 +162,7 @@ fn group_by(files: Vec<CaseFile>, key: fn(&[u8]) -> String) -> Vec<Vec<CaseFile>
     groups.into_values().collect()
 }
 
-/// Yields a folder's attachments, each after the name of the case that it is meant for.
+/// Yields a folder's attachments, as pairs of a case's name and the attachment for that case.
 fn attachments_in(folder: &Folder) -> impl Iterator<Item = (String, Entry)> {
     folder.entries.iter().filter_map(|entry| Some((attachments::case_name(entry)?, entry.clone())))
 }
@@ -201,8 +209,8 @@ impl PathPattern {
     }
 }
 
-/// Decides where each missing answer belongs. It is named like the answer of the first input that
-/// is named like its own, or else in the usual way.
+/// Decides where each missing answer belongs, by copying the pattern of the first similar pair. If
+/// `1.in` has `1.ans`, then `2.in` gets `2.ans`. Without such a pair, the usual name is used.
 fn name_missing_answers(candidates: &mut [Candidate], folder: &Folder, role_folders: &[&Entry]) {
     let mut answer_patterns = HashMap::new();
     for candidate in candidates.iter() {

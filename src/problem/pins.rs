@@ -1,11 +1,12 @@
 //! Writes the `pin` keys of the `[[cases]]` tables in `problem.toml`.
 //!
-//! A pin records the hashes of a declared case's input and answer. A table's `pin` holds one word
-//! for each of its cases. The file belongs to the user, so no other character of it changes, and it
-//! is replaced whole or not at all.
+//! Such a table declares cases whose files are generated instead of shipped. A *pin* records the
+//! hashes of a declared case's input and answer, and a table's `pin` holds one word for each of its
+//! cases. The file belongs to the user, so no other character of it changes, and it is replaced
+//! whole or not at all.
 //!
 //! toml_edit finds where each pin belongs and writes its value. The document as a whole is not
-//! written through it, because it would reorder dotted keys and change line endings.
+//! written through toml_edit, which would reorder dotted keys and change line endings.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -48,7 +49,7 @@ fn rewrite(path: &Path, pins: &[(&Declaration, Pin)]) -> io::Result<()> {
     Ok(())
 }
 
-/// Returns `text` with the pins, unless it no longer has the tables that they belong to.
+/// Returns `text` with the pins, or `None` if a table that a pin belongs to is no longer in it.
 fn with_pins(mut text: String, pins: &[(&Declaration, Pin)]) -> Option<String> {
     let mut pins_by_table: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (declaration, pin) in pins {
@@ -77,19 +78,20 @@ fn pin_value(table: &Item, pins: &[(usize, String)]) -> Value {
     if let [word] = words[..] { word.into() } else { (words.join("\n") + "\n").into() }
 }
 
-/// Writes `value` into `text` as the `pin` of a table that was parsed from it.
+/// Writes `value` into `text` as the `pin` of `table`, which was parsed from `text`.
 fn set_pin(text: &mut String, table: &Item, value: Value) -> Option<()> {
-    let name = table.get("name")?.span()?;
+    let name_span = table.get("name")?.span()?;
     let (span, new) = if let Some(old) = table.get("pin") {
         (old.span()?, value.to_string())
     } else if table.is_inline_table() {
-        (name.end..name.end, format!(", pin = {value}"))
+        (name_span.end..name_span.end, format!(", pin = {value}"))
     } else {
         // The pin gets a line of its own after the table's last value, indented like the name.
         let spans = table.as_table()?.iter().filter_map(|(_, value)| value.span());
-        let last = spans.map(|span| span.end).max()?;
-        let line_end = text[last..].find(['\r', '\n']).map_or(text.len(), |offset| last + offset);
-        let name_line = text[..name.start].rsplit(['\r', '\n']).next()?;
+        let last_end = spans.map(|span| span.end).max()?;
+        let line_end =
+            text[last_end..].find(['\r', '\n']).map_or(text.len(), |offset| last_end + offset);
+        let name_line = text[..name_span.start].rsplit(['\r', '\n']).next()?;
         let indent = name_line.strip_suffix(name_line.trim_start())?;
         (line_end..line_end, format!("\n{indent}pin = {value}"))
     };

@@ -1,6 +1,7 @@
 //! Reads `solutions/` of a problem in Tribunal's own format.
 //!
-//! Each folder in it is a label, such as `accepted`, and says what its programs should get.
+//! Each folder in it is named after a label, such as `accepted`, which states the verdicts that the
+//! folder's programs should get. Any other folder gets a warning, and its programs are not run.
 
 use super::{Entry, Folder, LoadError, Notes, Result, layout};
 use crate::model::{Label, Solution, Submission};
@@ -40,8 +41,8 @@ fn labels() -> Vec<Label> {
     by_verdict.into_iter().chain([rejected]).collect()
 }
 
-/// Returns the entries that may be programs. It leaves out what was built by hand from another of
-/// them, such as `sum` beside `sum.c`.
+/// Returns the entries that may be programs. An executable that lies beside its own source, such as
+/// `sum` beside `sum.c`, is left out.
 fn programs(folder: &Folder) -> Vec<&Entry> {
     let has_source = |built: &Entry| {
         folder.files().any(|file| {
@@ -55,7 +56,7 @@ fn programs(folder: &Folder) -> Vec<&Entry> {
     programs
 }
 
-/// Says what to do about an entry of `solutions/` that is not a label's folder.
+/// Returns advice for the warning about an entry of `solutions/` that is not a label's folder.
 fn advice(entry: &Entry, labels: &[Label]) -> String {
     if !entry.is_folder() {
         return "move it into one, such as accepted/".to_owned();
@@ -66,10 +67,10 @@ fn advice(entry: &Entry, labels: &[Label]) -> String {
             return format!("did you mean `{label}`?");
         }
     }
-    let labels: Vec<_> = labels.iter().map(|label| label.name.as_str()).collect();
-    match suggest(name, labels.clone()) {
+    let label_names: Vec<_> = labels.iter().map(|label| label.name.as_str()).collect();
+    match suggest(name, label_names.clone()) {
         // A longer name, such as `partially_accepted`, is no mistyping of `accepted`.
         Some(label) if name.len() <= label.len() + 1 => format!("did you mean `{label}`?"),
-        _ => format!("the labels are {}", labels.join(", ")),
+        _ => format!("the labels are {}", label_names.join(", ")),
     }
 }

@@ -145,7 +145,10 @@ impl Lexer<'_> {
     /// also counts that code's braces.
     fn template_text(&mut self, rest: &str, first: char) -> Option<usize> {
         match (first, self.template_depths.last_mut()) {
-            ('}', Some(0)) => _ = self.template_depths.pop(),
+            // This brace closes a `${`, so the template's text goes on.
+            ('}', Some(0)) => {
+                self.template_depths.pop();
+            }
             ('{' | '}', Some(depth)) => {
                 *depth = if first == '{' { *depth + 1 } else { *depth - 1 };
                 return None;
@@ -192,7 +195,7 @@ impl Lexer<'_> {
 
     /// Measures the number that starts `rest`, with its separators, exponent and suffix.
     fn number_length(&self, rest: &[u8]) -> usize {
-        let exponent_mark = if matches!(rest, [b'0', b'x' | b'X', ..]) { b'p' } else { b'e' };
+        let exponent_letter = if matches!(rest, [b'0', b'x' | b'X', ..]) { b'p' } else { b'e' };
         let is_in_number = |index: usize| {
             let next = *rest.get(index + 1).unwrap_or(&b' ');
             match rest[index] {
@@ -201,7 +204,7 @@ impl Lexer<'_> {
                 b'\'' => self.has(SyntaxFeature::QuotedDigits) && next.is_ascii_hexdigit(),
                 // A sign belongs to an exponent, but the `e` of `3usize-4` marks none.
                 b'+' | b'-' => {
-                    rest[index - 1].to_ascii_lowercase() == exponent_mark
+                    rest[index - 1].to_ascii_lowercase() == exponent_letter
                         && !rest[..index].ends_with(b"size")
                         && next.is_ascii_digit()
                 }
@@ -211,11 +214,13 @@ impl Lexer<'_> {
         (1..rest.len()).find(|&index| !is_in_number(index)).unwrap_or(rest.len())
     }
 
-    /// Measures the string that starts `rest`, if `prefix`, the word before it, is a part of it.
+    /// Measures the string that starts `rest`, if the word just before it is a string's `prefix`,
+    /// as `f` is in Python's `f"text"`.
     fn prefixed_string(&self, prefix: &str, rest: &str) -> Option<usize> {
         if !rest.starts_with(['"', '\'', '`', '#']) {
             return None;
         }
+        // This gives the string's length, if its text starts at `from` and it ends with `close`.
         let end_of = |close: String, from: usize| {
             rest[from..].find(&close).map_or(rest.len(), |index| from + index + close.len())
         };

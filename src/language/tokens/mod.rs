@@ -17,12 +17,12 @@ use crate::text::decode;
 const MAX_SOURCES: usize = 100;
 const MAX_BYTES: usize = 256 * 1024;
 
-/// Returns the sources and headers of a file or folder, in order of name. The one that passes the
-/// limit on bytes is cut at the end of a line, and later ones are left out. A submission that
-/// cannot be read has none, and its build reports why.
+/// Returns the sources and headers of a file or folder, in order of name. The source that exceeds
+/// [`MAX_BYTES`] is cut at the end of a line, and later ones are left out. A submission that cannot
+/// be read has no sources, and its build reports why.
 pub fn read_sources(path: &Path, catalog: &Catalog) -> Vec<Source> {
     let files = read_files(path).unwrap_or_default();
-    // A header such as `a.h` suits several languages, so those of the sources are tried first.
+    // A header such as `a.h` suits several languages, so the sources' languages are tried first.
     let mut header_languages: Vec<_> =
         files.iter().filter_map(|file| catalog.of_file(&file.name)).collect();
     header_languages.extend(catalog.all());

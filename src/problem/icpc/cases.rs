@@ -1,5 +1,5 @@
-//! Turns the tree under a package's `data/` into cases, their groups, and the tests of the
-//! package's own validators and checker.
+//! Turns the tree under an ICPC package's `data/` (see `data.rs`) into cases, their groups, and
+//! *tool tests*, which test the package's own validators and checker.
 //!
 //! A folder's settings give arguments to all the cases under it, and a deeper folder or a case may
 //! replace them. Every broken case is reported, in one error.
@@ -32,7 +32,7 @@ pub struct PackageCases {
     pub tool_tests: Vec<ToolTest>,
 }
 
-/// Reads the cases of a problem whose outputs are checked as `check` says.
+/// Reads the cases of a problem whose outputs are checked with the settings in `check`.
 pub fn read(
     data: &DataFolder,
     metadata: &Metadata,
@@ -120,7 +120,7 @@ impl Reader<'_> {
     fn group(&mut self, folder: &DataFolder, inherited: &Arguments) -> Result<UnscoredGroup> {
         let mut settings = folder.settings.clone();
         let arguments = inherited.overridden_by(&mut settings)?;
-        let required = if self.check.answers_optional { &[][..] } else { &[".ans"] };
+        let required_endings = if self.check.answers_optional { &[][..] } else { &[".ans"] };
 
         let mut cases = Vec::new();
         let mut subgroups = Vec::new();
@@ -134,12 +134,14 @@ impl Reader<'_> {
                         self.notes.warn(&group.settings.path, "is for a group that has no cases");
                     }
                 }
-                Item::Case(files) if self.is_complete(files, required) => {
+                Item::Case(files) => {
+                    if !self.check_complete(files, required_endings) {
+                        continue;
+                    }
                     let case = self.case(files, folder, &arguments)?;
                     cases.push(self.cases.len());
                     self.cases.push(case);
                 }
-                Item::Case(_) => {}
             }
         }
         Ok(UnscoredGroup { name: folder.name.clone(), cases, subgroups, settings })
@@ -149,7 +151,7 @@ impl Reader<'_> {
     fn tool_tests(&mut self, folder: &DataFolder, inherited: &Arguments) -> Result<Vec<ToolTest>> {
         let mut tests = Vec::new();
         let purpose = folder.name.split('/').next().unwrap_or_default().trim_end_matches('s');
-        let required = match purpose {
+        let required_endings = match purpose {
             "invalid_input" => &[][..],
             "invalid_output" | "valid_output" if !self.metadata.kind.has_dialogue() => {
                 &[".ans", ".out"]
@@ -169,7 +171,10 @@ impl Reader<'_> {
         for item in &folder.items {
             match item {
                 Item::Folder(inner) => tests.extend(self.tool_tests(inner, &arguments)?),
-                Item::Case(files) if self.is_complete(files, required) => {
+                Item::Case(files) => {
+                    if !self.check_complete(files, required_endings) {
+                        continue;
+                    }
                     let expectation = match (purpose, files.get(".out").cloned()) {
                         ("valid_output", Some(output)) => ToolExpectation::AcceptedOutput(output),
                         ("invalid_output", Some(output)) => ToolExpectation::RejectedOutput(output),
@@ -178,15 +183,15 @@ impl Reader<'_> {
                     let case = self.case(files, folder, &arguments)?;
                     tests.push(ToolTest { case, expectation, tests_input: true });
                 }
-                Item::Case(_) => {}
             }
         }
         Ok(tests)
     }
 
-    /// Whether the files make a case, with an input and the `required` endings. If not, this
-    /// records an error or a remark, unless they are only there to be shown in the statement.
-    fn is_complete(&mut self, files: &CaseFiles, required: &[&str]) -> bool {
+    /// Returns whether the files make a case, with an input and the `required` endings. If not,
+    /// this records an error or a remark, unless the files are only there to be shown in the
+    /// statement.
+    fn check_complete(&mut self, files: &CaseFiles, required: &[&str]) -> bool {
         for (ending, path) in &files.by_ending {
             let is_usable = if *ending == ".files" { path.is_dir() } else { path.is_file() };
             if !is_usable {
@@ -223,7 +228,8 @@ impl Reader<'_> {
         let mut arguments = inherited.overridden_by(&mut settings)?;
         settings.finish(self.notes)?;
 
-        // Without a checker, its arguments change the built-in comparison for this case.
+        // If there is no checker, the arguments for one change the built-in comparison for this
+        // case.
         let mut comparison = None;
         if self.check.checker.is_none() && !arguments.checker.is_empty() {
             let flags = [self.metadata.validator_flags.clone(), mem::take(&mut arguments.checker)];
@@ -248,13 +254,14 @@ impl Reader<'_> {
     }
 }
 
-/// Whether a sample's input must be hidden. An interactor's input holds what the submission has to
-/// find out, and an input that the statement replaces may too.
+/// Whether a sample's input must be hidden. An interactor's input holds the secret that a
+/// submission must find, and so may an input that the statement replaces.
 fn has_secret_input(files: &CaseFiles, metadata: &Metadata) -> bool {
     files.replaces_input() || (metadata.kind.is_interactive && metadata.version != Version::Current)
 }
 
-/// Returns what statements show, if that is not simply the inputs and answers of the samples.
+/// Returns the examples that statements show, or `None` if those are the samples' inputs and
+/// answers.
 pub fn examples(samples: &[&CaseFiles], metadata: &Metadata) -> Option<Vec<Example>> {
     let is_interactive = metadata.kind.is_interactive;
     let shown_answer =

@@ -1,8 +1,8 @@
-//! Fills in the constants that `problem.yaml` defines for the package's other files.
+//! Fills in the constants that `problem.yaml` defines for an ICPC package's other files.
 //!
 //! A constant is written `{{name}}`, or `\constant{name}` in LaTeX. An unknown name stays as it is.
 //! The package is never changed: a program or statement that holds a constant is copied into the
-//! cache. So is one with a link in it, since a build does not follow links out of its folder.
+//! cache. So is a folder with a link in it, since a build does not follow links out of its folder.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
@@ -67,8 +67,8 @@ impl Constants {
         pattern.replace_all(bytes, replacement).into_owned()
     }
 
-    /// Returns a file's bytes with constants filled in, if it is text that holds any. It is not
-    /// decoded, so that a source keeps its encoding.
+    /// Returns a file's bytes with constants filled in, or `None` unless it is text that holds a
+    /// constant. The bytes are not decoded, so that a source keeps its encoding.
     fn filled_file(&self, path: &Path) -> io::Result<Option<Vec<u8>>> {
         if self.is_empty() || fs::metadata(path)?.len() > MAX_TEXT_SIZE.0 {
             return Ok(None);

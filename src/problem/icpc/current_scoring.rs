@@ -1,4 +1,6 @@
-//! Scores a package's groups by the rules of the format of 2025-09.
+//! Sets how an ICPC package's groups are scored, by the rules of the format of 2025-09. Nothing is
+//! run here: to "score" a group is to give it its points and the rule by which they are earned. A
+//! group is *unbounded* if the package gives it no highest score.
 //!
 //! A failure never stops judging, and only `secret` earns points. In a scoring problem, a folder
 //! under `secret` is a group only if it has a file of settings. The cases in other folders belong
@@ -59,6 +61,7 @@ struct ScoreSettings {
 struct Scorer<'a> {
     spec: &'a mut JudgeSpec,
     notes: &'a mut Notes,
+    /// The names of the groups that are scored already, which a later group may require.
     earlier_groups: Vec<String>,
 }
 
@@ -74,7 +77,8 @@ impl Scorer<'_> {
         let mut is_unbounded = false;
         for subgroup in unscored.subgroups {
             if subgroup.name == "secret" {
-                let secret = self.score(subgroup, &[], true)?;
+                let may_be_unbounded = true;
+                let secret = self.score(subgroup, &[], may_be_unbounded)?;
                 is_unbounded = secret.is_unbounded;
                 root.groups.push(secret.group);
             } else {
@@ -89,6 +93,7 @@ impl Scorer<'_> {
         Ok(ScoredGroup { group: root, is_unbounded })
     }
 
+    /// Converts a group that earns nothing: the samples, or any group of a pass-fail problem.
     fn without_points(&mut self, unscored: UnscoredGroup) -> Result<Group> {
         let UnscoredGroup { name, cases, subgroups, settings } = unscored;
         self.finish(settings)?;
@@ -158,7 +163,8 @@ impl Scorer<'_> {
         Ok(ScoredGroup { group, is_unbounded })
     }
 
-    /// Takes the keys about the score out of `settings`. Drafts have the same ones under `scoring`.
+    /// Takes the keys about the score out of `settings`. The format's draft versions have such keys
+    /// under `scoring`.
     fn read_settings(&mut self, settings: &mut Settings, is_secret: bool) -> Result<ScoreSettings> {
         let mut draft = settings.section("scoring")?;
         let expected = "a number that is not negative, or `unbounded`";
@@ -193,6 +199,7 @@ impl Scorer<'_> {
         Ok(ScoreSettings { max_score, aggregation, requires })
     }
 
+    /// Does what [`Settings::finish`] does, after refusing the keys of the legacy format.
     fn finish(&mut self, settings: Settings) -> Result<()> {
         let text = "is only of the legacy format; use `max_score` and `score_aggregation`";
         settings.forbid(&LEGACY_KEYS, text)?;
@@ -222,7 +229,7 @@ fn dissolve_plain_folders(
     groups
 }
 
-/// Sets what a group is worth and how it earns that. Its subgroups must be scored already.
+/// Sets a group's points and how they are earned. Its subgroups must be scored already.
 fn set_points(group: &mut Group, aggregation: Aggregation, max_score: f64) {
     let is_unbounded = max_score.is_infinite();
     group.score_rule =
@@ -238,11 +245,11 @@ fn set_points(group: &mut Group, aggregation: Aggregation, max_score: f64) {
         return;
     }
 
-    let parts = group.groups.iter().map(Group::max_score);
+    let subgroup_scores = group.groups.iter().map(Group::max_score);
     let (combine, best) = match aggregation {
         Aggregation::PassFail => (Combine::AllOrNothing, max_score),
-        Aggregation::Min => (Combine::Min, parts.reduce(f64::min).unwrap_or(0.0)),
-        Aggregation::Sum => (Combine::Sum, parts.sum()),
+        Aggregation::Min => (Combine::Min, subgroup_scores.reduce(f64::min).unwrap_or(0.0)),
+        Aggregation::Sum => (Combine::Sum, subgroup_scores.sum()),
     };
     // The model also adds up subgroups by itself, which is right if the sum needs no cap.
     if aggregation == Aggregation::Sum && !is_unbounded && best <= max_score {

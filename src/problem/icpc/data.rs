@@ -1,4 +1,5 @@
-//! Reads the tree of folders under a package's `data/`, without judging what is in it.
+//! Reads the tree of folders under an ICPC package's `data/`. `cases.rs` checks the tree and turns
+//! it into cases.
 //!
 //! The files that share a case's name are gathered into one item. A folder's cases and subfolders
 //! come in the byte order of their names, which is the order in which the format judges them.
@@ -29,6 +30,7 @@ const ENDINGS: [&str; 10] = [
 const MAX_FOLDERS: usize = 100_000;
 const MAX_DEPTH: usize = 50;
 
+/// `data/`, or a folder under it.
 #[derive(Default)]
 pub struct DataFolder {
     /// The path from `data/`, which is empty for that folder itself.
@@ -40,9 +42,16 @@ pub struct DataFolder {
     pub extra_folders: Vec<DataFolder>,
 }
 
+/// One member of a folder: a case or a subfolder.
 pub enum Item {
     Case(CaseFiles),
     Folder(DataFolder),
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum ItemKind {
+    Case,
+    Folder,
 }
 
 /// The files that share a case's name.
@@ -68,7 +77,7 @@ impl CaseFiles {
 }
 
 impl DataFolder {
-    /// Whether the settings of this folder, or of one among its items, pass `test`.
+    /// Whether the settings of this folder, or of a folder under it in `items`, pass `test`.
     pub fn any_settings(&self, test: fn(&Settings) -> bool) -> bool {
         let passes = |item: &Item| matches!(item, Item::Folder(inner) if inner.any_settings(test));
         test(&self.settings) || self.items.iter().any(passes)
@@ -108,10 +117,12 @@ impl Reader<'_> {
             return Err(LoadError::invalid(path, cause));
         }
         let ancestors = folder.enter(ancestors)?;
-        let prefix = if name.is_empty() { String::new() } else { format!("{name}/") };
+        let is_root = name.is_empty();
+        let prefix = if is_root { String::new() } else { format!("{name}/") };
         let full_name = |base| prefix.clone() + &display_name(base);
 
-        // An item's key is its name and whether it is a folder, so a case comes before its namesake.
+        // An item's key is its name and then its kind, so a case comes before a folder of that
+        // name.
         let mut items = BTreeMap::new();
         let mut extra_folders = Vec::new();
         for entry in &folder.entries {
@@ -122,23 +133,20 @@ impl Reader<'_> {
                 let base = &entry.name()[..entry.name().len().saturating_sub(ending.len())];
                 let new =
                     Item::Case(CaseFiles { name: full_name(base), by_ending: BTreeMap::new() });
-                if let Item::Case(files) = items.entry((base, false)).or_insert(new)
+                if let Item::Case(files) = items.entry((base, ItemKind::Case)).or_insert(new)
                     && let Some(other) = files.by_ending.insert(ending, entry.path.clone())
                 {
                     return Err(LoadError::ConflictingFiles(vec![other, entry.path.clone()]));
                 }
             } else if may_be_folder(entry) {
                 let is_judged = ["sample", "secret"].contains(&&*entry.lower_name);
-                let base = if name.is_empty() && is_judged {
-                    entry.lower_name.as_bytes()
-                } else {
-                    entry.name()
-                };
+                let base =
+                    if is_root && is_judged { entry.lower_name.as_bytes() } else { entry.name() };
                 let inner = self.read(&entry.path, full_name(base), &ancestors)?;
-                if name.is_empty() && !is_judged {
+                if is_root && !is_judged {
                     extra_folders.push(inner);
                 } else if let Some(Item::Folder(other)) =
-                    items.insert((base, true), Item::Folder(inner))
+                    items.insert((base, ItemKind::Folder), Item::Folder(inner))
                 {
                     return Err(LoadError::ConflictingFiles(vec![other.path, entry.path.clone()]));
                 }

@@ -1,8 +1,10 @@
-//! Reads `submissions/submissions.yaml`, which says what results a package's solutions should get.
+//! Reads `submissions/submissions.yaml`, which states the results that the solutions of an ICPC
+//! package should get.
 //!
 //! Each key of the file is a pattern for solutions. Under it is a rule for all cases, and patterns
 //! for cases with rules of their own. A solution must keep every rule that applies to it. In the
-//! format of 2025-09, the usual folders have default rules, which the folder's own key may change.
+//! format of 2025-09, the usual folders have default rules, which the key that is exactly the
+//! folder's name may change.
 
 use std::mem;
 use std::ops::RangeInclusive;
@@ -16,11 +18,13 @@ use super::{Settings, yaml};
 use crate::model::{Case, CaseExpectation, JudgeSpec, Label, Solution, Verdict};
 use crate::problem::{LoadError, Notes, Result, suggestion_or};
 
-/// What the file says about the solutions that one pattern matches.
+/// One top-level key of the file: the settings and rules for the solutions that its pattern
+/// matches.
 pub struct Expectation {
     pub solutions: Pattern,
     /// The language, in the format's own code.
     pub language: Option<String>,
+    /// The file or class where the program starts.
     pub entry: Option<String>,
     on_all_cases: Rule,
     on_some_cases: Vec<(Pattern, Rule)>,
@@ -34,7 +38,7 @@ pub struct Rule {
     /// Some case gets one of these.
     required: Option<Vec<Verdict>>,
     score: Option<RangeInclusive<f64>>,
-    /// Text that the checker says about some case.
+    /// Text that must be in the checker's message on some case.
     message: Option<String>,
     timing: Option<Timing>,
 }
@@ -87,8 +91,9 @@ impl Rule {
         })
     }
 
-    /// Applies the rule to the cases that `scope` matches, or to all. It records in `solution` what
-    /// the rule means for the time limit, and returns what it asks of the verdicts.
+    /// Applies the rule to the cases that `scope` matches, or to all. This records in `solution`
+    /// the rule's effect on the time limit and on the total score, and returns the expected
+    /// verdicts.
     fn apply(
         &self,
         solution: &mut Solution,
@@ -116,8 +121,8 @@ impl Rule {
         if let Some(range) = &self.score
             && scope.is_none_or(|scope| scope.matches_exactly("secret"))
         {
-            let known = solution.label.score.get_or_insert(range.clone());
-            *known = known.start().max(*range.start())..=known.end().min(*range.end());
+            let allowed = solution.label.score.get_or_insert(range.clone());
+            *allowed = allowed.start().max(*range.start())..=allowed.end().min(*range.end());
         }
         CaseExpectation {
             scope: scope.map(|scope| scope.text.clone()).unwrap_or_default(),
@@ -191,8 +196,8 @@ pub fn read(
     Ok(expectations)
 }
 
-/// Adds to a solution all that the `matching` expectations and its folder's `default` rule ask of
-/// it. Its label must be named after its folder.
+/// Adds the rules of the `matching` expectations, and the folder's `default` rule, to a solution's
+/// label. The label must be named after the solution's folder.
 pub fn apply(
     solution: &mut Solution,
     default: Option<Rule>,
@@ -203,7 +208,7 @@ pub fn apply(
         let mut expected = rule.apply(solution, None, &spec.cases);
         let label = &mut solution.label;
         label.permitted.retain(|verdict| expected.permitted.contains(verdict));
-        // A label has room for one requirement. Any further one becomes an expectation of its own.
+        // A label holds one list of required verdicts. Any further list becomes a case expectation.
         if label.required.is_empty() {
             label.required = mem::take(&mut expected.required);
         }
@@ -229,16 +234,20 @@ pub fn apply(
     solution.timed_cases.dedup();
 }
 
-/// Returns the rules for all cases. The folder's default comes first, as its own key changes it.
+/// Returns the rules for all cases. The folder's default comes first, merged with the rule under
+/// the key that is the folder's name.
 fn rules_on_all_cases(folder: &str, default: Option<Rule>, matching: &[&Expectation]) -> Vec<Rule> {
-    let mut rules: Vec<_> = matching.iter().map(|found| found.on_all_cases.clone()).collect();
+    let mut rules: Vec<_> =
+        matching.iter().map(|expectation| expectation.on_all_cases.clone()).collect();
     let Some(default) = default else { return rules };
 
-    let own_key = matching.iter().position(|found| found.solutions.text == folder);
-    let mut folder_rule = own_key.map(|index| rules.remove(index)).unwrap_or_default();
+    let folder_key_index =
+        matching.iter().position(|expectation| expectation.solutions.text == folder);
+    let mut folder_rule = folder_key_index.map(|index| rules.remove(index)).unwrap_or_default();
     folder_rule.permitted = folder_rule.permitted.or(default.permitted);
     folder_rule.required = folder_rule.required.or(default.required);
-    // A rule that opts out of timing and asks for no verdicts can only mean the folder's rule.
+    // A rule with `use_for_time_limit: false` and no verdicts would do nothing by itself, so the
+    // setting must be meant for the folder's rule.
     let only_opts_out = |rule: &Rule| {
         rule.timing == Some(Timing::Ignored) && rule.permitted.is_none() && rule.required.is_none()
     };

@@ -1,4 +1,5 @@
-//! Notices the cases that a package's `generators.yaml` declares but that were never generated.
+//! Notices the cases that an ICPC package's `generators.yaml` declares but that were never
+//! generated.
 //!
 //! The file belongs to BAPCtools, and Tribunal does not run it. That tool adds numbers to the names
 //! of cases in ways that vary with its version, so names are compared without numbers, and counted.
@@ -48,19 +49,19 @@ pub fn describe_absent(package: &Path, cases: &[Case]) -> Option<String> {
         }
     }
 
-    let cases = match absent_count {
+    let noun_and_verb = match absent_count {
         0 => return None,
         1 => "case that is",
         _ => "cases that are",
     };
     let names = absent_names.join(", ");
     Some(format!(
-        "{} declares {absent_count} {cases} absent, such as {names}; {ADVICE}",
+        "{} declares {absent_count} {noun_and_verb} absent, such as {names}; {ADVICE}",
         path.display()
     ))
 }
 
-/// Adds to a list of broken cases that they may only need to be generated.
+/// If `error` lists broken cases, adds the advice that their files may only need to be generated.
 pub fn add_advice(package: &Path, mut error: LoadError) -> LoadError {
     if let LoadError::BrokenCases(_, lines) = &mut error
         && package.join(FILE).exists()

@@ -1,7 +1,7 @@
-//! The tree of a package's groups, before and after it is scored.
+//! The tree of an ICPC package's groups, before and after they get their points and scoring rules.
 //!
-//! `cases` builds the unscored tree. Either `legacy_scoring` or `current_scoring` then turns it
-//! into the model's groups.
+//! `cases.rs` builds the unscored tree. Either `legacy_scoring.rs` or `current_scoring.rs` then
+//! turns it into the model's groups.
 
 use super::Settings;
 use crate::model::{Combine, Group};
@@ -17,10 +17,11 @@ pub struct UnscoredGroup {
     /// The indices of the cases that lie directly in the folder.
     pub cases: Vec<usize>,
     pub subgroups: Vec<UnscoredGroup>,
-    /// The folder's settings, without the arguments that its cases have taken.
+    /// The folder's settings, without the keys for programs' arguments, which `cases.rs` has taken.
     pub settings: Settings,
 }
 
+/// A group that has its points and its scoring rule.
 pub struct ScoredGroup {
     pub group: Group,
     /// Whether the package does not say how high the group's score can be.

@@ -1,7 +1,8 @@
-//! Reads how a package's submissions are built: the allowed languages, and `include/`.
+//! Reads how an ICPC package's submissions are built: the allowed languages, and `include/`.
 //!
 //! The files in `include/LANGUAGE/` are added to each submission in that language, and those in
-//! `include/default/` to all others. Those that are not sources are also there when it runs.
+//! `include/default/` to all other submissions. Included files that are not code are also put in
+//! the working folder of each run.
 
 use std::fs;
 
@@ -49,7 +50,8 @@ impl Package<'_> {
     }
 }
 
-/// Adds included data to what a run finds in its folder, which is the same for every language.
+/// Adds included data files to the working folder of runs. That folder is the same for every
+/// language, so two languages cannot include different files under one name.
 fn stage_data_files(files: &[SuppliedFile], staging: &mut Staging) -> Result<()> {
     for file in files.iter().filter(|file| !is_source(&file.name) && !is_header(&file.name)) {
         match staging.files.iter().find(|staged| staged.name == file.name) {

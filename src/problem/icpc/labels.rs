@@ -1,5 +1,6 @@
-//! Reads what a package's solution should get from the name of its folder, and from DOMjudge's
-//! tags in its sources.
+//! Reads the verdicts and the score that a solution in an ICPC package should get. They follow from
+//! the name of its folder, and from DOMjudge's *tags*, which are comments in its sources such as
+//! `@EXPECTED_RESULTS@: WA`. `solutions.rs` makes the solution's label from them.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -16,8 +17,8 @@ const MAX_SEARCHED_BYTES: u64 = 1 << 20;
 pub const STANDARD_FOLDERS: [&str; 4] =
     ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 
-/// Returns the verdicts that pass for one that a package names. The format has no verdict for too
-/// much memory or output, and its judges differ on what too much output gets.
+/// Returns Tribunal's verdicts that match a package's word for a verdict. There may be several: the
+/// format has no verdict for too much memory or output, and its judges differ on the latter.
 pub fn verdicts_for(word: &str) -> Option<&'static [Verdict]> {
     Some(match fold_name(word).as_str() {
         "ac" | "accepted" | "correct" => &[Accepted],
@@ -34,7 +35,7 @@ pub fn verdicts_for(word: &str) -> Option<&'static [Verdict]> {
     })
 }
 
-/// Returns the verdicts that pass for any of `words`. The error is the first unknown word.
+/// Returns the verdicts that match any of `words`. The error is the first unknown word.
 pub fn verdicts_for_any(words: &[impl AsRef<str>]) -> Result<Vec<Verdict>, &str> {
     let mut verdicts = Vec::new();
     for word in words.iter().map(AsRef::as_ref) {
@@ -63,7 +64,8 @@ pub fn legacy_label(folder: &str, partial_is_accepted: bool) -> Option<Label> {
     Some(Label { overall, is_partial: name.starts_with("partial"), ..Label::anything(folder) })
 }
 
-/// What `@EXPECTED_RESULTS@:` and `@EXPECTED_SCORE@:` say. Either may hold verdicts or a score.
+/// The values of `@EXPECTED_RESULTS@:` and `@EXPECTED_SCORE@:`. Either may hold verdicts or a
+/// score.
 #[derive(Default)]
 pub struct Tags {
     pub verdicts: Vec<String>,

@@ -1,9 +1,10 @@
-//! Scores a package's groups by the rules of the legacy format.
+//! Sets how an ICPC package's groups are scored, by the rules of the legacy format. Nothing is run
+//! here: to "score" a group is to give it its points and the rule by which they are earned.
 //!
 //! Each folder under `data/` is a group, and inherits the keys of `testdata.yaml` one by one from
 //! the folder above. DOMjudge reads the same files differently: it gives `accept_score` once for a
 //! whole group, and nothing for samples. A package is taken to be DOMjudge's if its solutions have
-//! DOMjudge's tag for a score.
+//! the tag `@EXPECTED_SCORE@`.
 
 use std::ops::RangeInclusive;
 
@@ -65,9 +66,9 @@ struct Rules {
 impl Rules {
     /// Takes the rules out of `settings`, and inherits the others from `self`.
     fn overridden_by(&self, settings: &mut Settings) -> Result<Self> {
-        let grading = [("default", false), ("custom", true)];
+        let uses_grader_by_grading = [("default", false), ("custom", true)];
         let finite = || f64::MIN..=f64::MAX;
-        let range = |value: &Value| {
+        let parse_range = |value: &Value| {
             let [min, max] = &yaml::words(value)?[..] else { return None };
             let range = yaml::parse_number(min)?..=yaml::parse_number(max)?;
             (!range.is_empty()).then_some(range)
@@ -76,7 +77,9 @@ impl Rules {
             stops_at_failure: settings
                 .choice("on_reject", &ON_REJECT)?
                 .unwrap_or(self.stops_at_failure),
-            uses_grader: settings.choice("grading", &grading)?.unwrap_or(self.uses_grader),
+            uses_grader: settings
+                .choice("grading", &uses_grader_by_grading)?
+                .unwrap_or(self.uses_grader),
             grader_flags: settings.words("grader_flags")?.unwrap_or(self.grader_flags.clone()),
             accept_score: settings
                 .number("accept_score", "a number", finite())?
@@ -85,7 +88,7 @@ impl Rules {
                 .number("reject_score", "a number", finite())?
                 .unwrap_or(self.reject_score),
             range: settings
-                .take_as("range", "two numbers, the lower first", range)?
+                .take_as("range", "two numbers, the lower first", parse_range)?
                 .or(self.range.clone()),
         })
     }
@@ -99,6 +102,7 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
+    /// Scores a group and its subgroups. A group's `points` become the best score that it can get.
     fn score(&mut self, unscored: UnscoredGroup, inherited: &Rules) -> Result<ScoredGroup> {
         let UnscoredGroup { name, cases, subgroups, mut settings } = unscored;
         let Metadata { kind, minimises, version, .. } = self.metadata;
@@ -113,10 +117,10 @@ impl Scorer<'_> {
         settings.forbid(&CURRENT_SCORING_KEYS, text)?;
         settings.finish(self.notes)?;
 
-        // These lists have one item for each case, and then one for each subgroup.
         let has_checker = self.spec.check.checker.is_some();
         let checker_may_score = has_checker
             && (kind.checker_gives_scores || self.is_domjudge || *version != Version::Legacy);
+        // These two lists have one item for each case, and then one for each subgroup.
         let mut best_scores = vec![rules.accept_score; group.cases.len()];
         let mut are_unbounded = vec![checker_may_score; group.cases.len()];
         for subgroup in subgroups {
@@ -144,7 +148,8 @@ impl Scorer<'_> {
             if scoring.counts_last_only { best_scores.len().saturating_sub(1) } else { 0 };
         group.points = combine(&scoring.combine, &best_scores[first_counted..]);
         let mut is_unbounded = rules.uses_grader || are_unbounded[first_counted..].contains(&true);
-        // An inherited range is as wide as the parent's, so it says less than a certain score does.
+        // An inherited range is as wide as the parent's, so it gives the best score only where the
+        // members' scores do not.
         if let Some(range) = &rules.range
             && (has_own_range || is_unbounded)
         {
@@ -203,7 +208,7 @@ impl Scorer<'_> {
     }
 }
 
-/// Returns a group's score when its members have these. A grader is assumed to add them up.
+/// Returns a group's score when its members have `scores`. A grader is assumed to add them up.
 fn combine(rule: &Combine, scores: &[f64]) -> f64 {
     let count = scores.len().max(1) as f64;
     let scores = scores.iter().copied();

@@ -17,7 +17,8 @@ const DEFAULT_MEMORY: ByteSize = ByteSize::mib(2048);
 const DEFAULT_OUTPUT: ByteSize = ByteSize::mib(8);
 
 pub struct PackageLimits {
-    /// The time in these is only a placeholder if `time_rules` has a resolution.
+    /// The limits of a submission. If the package states no time limit, the time is only a
+    /// placeholder, and `time_rules.resolution` is set.
     pub submission: Limits,
     pub time_rules: TimeLimitRules,
     pub checker: Limits,
@@ -108,6 +109,8 @@ fn domjudge_time(folder: &Folder, ini_time: Option<&String>) -> Result<Option<Du
     ini_time.map_or(Ok(None), |text| parse(&folder.path.join(layout::DOMJUDGE_INI), text))
 }
 
+// Like the methods in `yaml.rs`, each of these takes a key out of the settings and checks its
+// value.
 impl Settings {
     fn seconds(&mut self, key: &'static str) -> Result<Option<Duration>> {
         let expected = "a number of seconds, from 0.001 to a day";

@@ -1,4 +1,7 @@
-//! Assembles a problem from the parts of an ICPC package.
+//! Assembles a problem from the parts of an ICPC package, each of which a sibling file reads.
+//!
+//! The order of the steps matters: the cases need the checker, the scoring needs the cases, and the
+//! solutions' labels need the scored groups.
 
 use super::cases::{self, PackageCases};
 use super::data::{self, DataFolder};
@@ -19,8 +22,9 @@ pub fn load(
     notes: &mut Notes,
 ) -> Result<Problem> {
     let metadata = &Metadata::read(folder, notes)?;
-    if let Some(found) = folder.read_subfolders(&["static_validator", "static_validators"])?.pop() {
-        return Err(LoadError::unsupported(&found.path, "static validation"));
+    let static_validators = folder.read_subfolders(&["static_validator", "static_validators"])?;
+    if let Some(subfolder) = static_validators.last() {
+        return Err(LoadError::unsupported(&subfolder.path, "static validation"));
     }
     let data = data::read(folder, &metadata.constants)?;
     let mut package = Package { location, folder, metadata, cache, notes };
@@ -45,7 +49,7 @@ pub fn load(
 }
 
 impl Package<'_> {
-    /// Adds how submissions are judged, and the programs with which the setter tests that.
+    /// Adds the problem's `spec`, and the validators and solutions with which its setter tests it.
     fn add_judging(&mut self, problem: &mut Problem, data: &DataFolder) -> Result<()> {
         let Problem { spec, authoring, .. } = problem;
         let metadata = self.metadata;
@@ -66,14 +70,14 @@ impl Package<'_> {
         let PackageCases { cases, groups, tool_tests } =
             cases::read(data, metadata, &spec.check, self.notes)
                 .map_err(|error| generators::add_advice(&self.folder.path, error))?;
-        let absent_cases = generators::describe_absent(&self.folder.path, &cases);
+        let absence_remark = generators::describe_absent(&self.folder.path, &cases);
         if cases.is_empty() {
             let usual = "add some, such as data/secret/1.in and data/secret/1.ans";
-            let cause = format!("it has no cases; {}", absent_cases.as_deref().unwrap_or(usual));
+            let cause = format!("it has no cases; {}", absence_remark.as_deref().unwrap_or(usual));
             return Err(LoadError::invalid(&self.location.path, cause));
         }
-        let has_all_cases = absent_cases.is_none();
-        self.notes.remarks.extend(absent_cases);
+        let has_all_cases = absence_remark.is_none();
+        self.notes.remarks.extend(absence_remark);
         if cases.iter().all(|case| case.name.starts_with("sample/")) {
             self.notes.remark(&self.location.path, "has no secret cases");
         }
@@ -100,7 +104,8 @@ impl Package<'_> {
         Ok(())
     }
 
-    /// Whether groups and labels follow the legacy rules. A draft shows that only by its files.
+    /// Whether groups and labels follow the legacy rules. In a package of a draft version, only
+    /// the files and their keys show which rules apply.
     fn follows_legacy_rules(&self, data: &DataFolder) -> bool {
         if self.metadata.version != Version::Draft {
             return self.metadata.version == Version::Legacy;

@@ -28,6 +28,7 @@ const IGNORED_KEYS: [&str; 12] = [
     "show_test_data_groups",
 ];
 
+/// The version of the ICPC package format.
 #[derive(PartialEq)]
 pub enum Version {
     Legacy,
@@ -46,10 +47,11 @@ pub struct ProblemKind {
     /// Whether there is a checker, which the format calls an output validator. If this is absent,
     /// the package's files decide.
     pub has_checker: Option<bool>,
-    /// Whether the checker is said to give scores.
+    /// Whether `problem.yaml` states that the checker gives scores.
     pub checker_gives_scores: bool,
 }
 
+/// The settings that hold for a whole package.
 pub struct Metadata {
     pub version: Version,
     pub kind: ProblemKind,
@@ -95,7 +97,8 @@ impl Metadata {
         let mut group_defaults =
             yaml.section(if yaml.has("scoring") { "scoring" } else { "grading" })?;
         group_defaults.ignore(&IGNORED_KEYS);
-        let minimises = group_defaults.choice("objective", &[("min", true), ("max", false)])?;
+        let minimises_by_objective = [("min", true), ("max", false)];
+        let minimises = group_defaults.choice("objective", &minimises_by_objective)?;
 
         let mut ini = read_ini(folder)?;
         let domjudge_checker = ["special_run", "special_compare"]

@@ -1,8 +1,8 @@
 //! Loads ICPC problem packages: the legacy format, its successor 2025-09, the drafts between them,
-//! and DOMjudge's additions. `load` shows the steps in order.
+//! and DOMjudge's additions. `load.rs` shows the steps in order. In names, "current" means 2025-09.
 //!
 //! A package is only read. A feature that would change a verdict and is not supported is refused by
-//! name. Anything else that goes unused becomes a remark.
+//! name. Anything else that goes unused becomes a remark, which `verify` shows to the setter.
 
 mod cases;
 mod constants;

@@ -6,6 +6,7 @@ use super::Metadata;
 use crate::cache::Cache;
 use crate::problem::{Folder, Location, Notes, Result};
 
+/// Everything that the steps in `load.rs` share while they read one package.
 pub struct Package<'a> {
     pub location: &'a Location,
     pub folder: &'a Folder,
@@ -16,7 +17,8 @@ pub struct Package<'a> {
 
 impl Package<'_> {
     /// Returns the path from which a file or folder of the package can be built or shown. That is
-    /// `path` itself, or a copy in the cache with constants filled in and links resolved.
+    /// `path` itself, or a copy in the cache with constants filled in and links resolved (see
+    /// `constants.rs`).
     pub fn usable_path(&self, path: &Path) -> Result<PathBuf> {
         self.metadata.constants.copy_if_needed(path, self.cache)
     }

@@ -1,4 +1,4 @@
-//! The patterns with which `submissions.yaml` names solutions, groups and cases.
+//! The patterns with which an ICPC package's `submissions.yaml` names solutions, groups and cases.
 //!
 //! `*` matches any text within one part of a path, and `{a,b}` matches either alternative. Every
 //! other character stands for itself. A pattern that matches a folder matches everything under it.

@@ -1,4 +1,4 @@
-//! Finds a package's checker, grader and input validators, and tells the language of a program.
+//! Finds an ICPC package's checker, grader and input validators, and works out their languages.
 //!
 //! A program is one source file or a folder of them. The format calls the checker an output
 //! validator. The binaries, notes and backups that lie among real packages' programs are skipped.
@@ -24,6 +24,7 @@ pub fn language_ids(code: &str) -> Vec<String> {
     }
 }
 
+/// Whether an entry is a source, a script or a folder that may hold a program.
 pub fn is_program(entry: &Entry) -> bool {
     // A folder cannot be read as a file, so it never counts as a binary.
     let is_binary = || read_start(&entry.path, 512).is_ok_and(|start| start.contains(&0));
@@ -54,7 +55,7 @@ impl Dialect {
         Ok(Self::Usual)
     }
 
-    /// Returns the id of the language, if that has to be stated.
+    /// Returns the id of the language, if the extension alone would lead to the wrong one.
     pub fn language(&self) -> Option<String> {
         (*self == Self::Cpp).then(|| "cpp".to_owned())
     }
@@ -78,12 +79,13 @@ impl Package<'_> {
         Ok(Tool { path: self.usable_path(path)?, headers, language: Dialect::of(path)?.language() })
     }
 
-    /// Returns the one program in the folders with these names. `what` names it in an error.
-    fn only_tool(&mut self, folder_names: &[&str], what: &str) -> Result<Option<Tool>> {
+    /// Returns the one program in the folders with these names. `role` names it in an error.
+    fn only_tool(&mut self, folder_names: &[&str], role: &str) -> Result<Option<Tool>> {
         let folders = self.folder.read_subfolders(folder_names)?;
+        // Each pair is a program's path and the folder in which its headers are looked for.
         let mut found = Vec::new();
         for folder in &folders {
-            // A folder with a name in the plural holds programs, and one in the singular is one.
+            // `output_validators/` holds programs, whereas `output_validator/` is itself a program.
             let is_singular = !folder.path.to_string_lossy().ends_with('s');
             let has_script = folder.named(&["build", "run"]).any(|entry| !entry.is_folder());
             if has_script || (is_singular && folder.files().any(is_program)) {
@@ -98,7 +100,7 @@ impl Package<'_> {
 
         let Some((path, folder)) = found.first() else { return Ok(None) };
         if found.len() > 1 {
-            return Err(LoadError::unsupported(&folder.path, format!("more than one {what}")));
+            return Err(LoadError::unsupported(&folder.path, format!("more than one {role}")));
         }
         if Dialect::of(path)? == Dialect::Python2 {
             self.notes.warn(path, "is in Python 2, but is run by Python 3");
@@ -111,6 +113,7 @@ impl Package<'_> {
         self.only_tool(&["graders", "grader"], "grader")
     }
 
+    /// Returns the checker, or `None` if outputs go to the built-in comparison.
     pub fn checker(&mut self) -> Result<Option<Checker>> {
         let Metadata { kind, limits, domjudge_checker, validator_flags, .. } = self.metadata;
         let is_needed = kind.has_checker == Some(true) || kind.has_dialogue();
@@ -149,7 +152,8 @@ impl Package<'_> {
         }))
     }
 
-    /// Returns the input validators. Judging does not need them, so an unusable one is a remark.
+    /// Returns the input validators. Judging does not need them, so an unusable one is left out
+    /// with a remark.
     pub fn validators(&mut self) -> Result<Vec<Validator>> {
         let mut validators = Vec::new();
         for folder in

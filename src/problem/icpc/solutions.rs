@@ -1,7 +1,9 @@
-//! Reads the programs under a package's `submissions/`, each with the result that it should get.
+//! Reads the programs under an ICPC package's `submissions/`. Tribunal calls them solutions, and
+//! gives each a label that states the result that it should get.
 //!
-//! That result follows from the program's folder, from DOMjudge's tags in it, and from
-//! `submissions.yaml`. A program that cannot be run is kept, with the reason why it is skipped.
+//! That result follows from the program's folder, from DOMjudge's tags in its sources
+//! (`labels.rs`), and from `submissions.yaml` (`expectations.rs`). A program that cannot be run is
+//! kept, with the reason why it is skipped.
 
 use std::path::{Path, PathBuf};
 
@@ -50,7 +52,8 @@ impl Package<'_> {
             }
         }
         programs.sort_by_key(|program| {
-            STANDARD_FOLDERS.iter().position(|name| *name == program.folder).unwrap_or(usize::MAX)
+            let index = STANDARD_FOLDERS.iter().position(|name| *name == program.folder);
+            index.unwrap_or(STANDARD_FOLDERS.len())
         });
         Ok(programs)
     }
@@ -88,15 +91,16 @@ impl Package<'_> {
     ) -> Solution {
         let SolutionProgram { folder, name, path, tags } = program;
         let matching: Vec<_> =
-            expectations.iter().filter(|found| found.solutions.matches(name)).collect();
+            expectations.iter().filter(|expectation| expectation.solutions.matches(name)).collect();
         let mut solution = Solution::new(Submission::Path(path.clone()), Label::anything(folder));
         solution.may_be_unsupported = true;
         solution.name =
             Some(self.location.path.join("submissions").join(name).display().to_string());
 
         let default_rule = if is_legacy { None } else { Rule::default_for(folder) };
+        let partial_is_accepted = is_legacy && tags.score.is_none();
         if default_rule.is_none()
-            && let Some(label) = labels::legacy_label(folder, is_legacy && tags.score.is_none())
+            && let Some(label) = labels::legacy_label(folder, partial_is_accepted)
         {
             if label.is_accepted() {
                 solution.timed_cases.extend(0..spec.cases.len());
@@ -115,6 +119,8 @@ impl Package<'_> {
         solution
     }
 
+    /// Adds the tags' score and verdicts to the label. In a standard folder, the verdicts are
+    /// ignored.
     fn apply_tags(&mut self, solution: &mut Solution, program: &SolutionProgram) {
         let SolutionProgram { folder, path, tags, .. } = program;
         solution.label.score = tags.score.clone();
@@ -146,13 +152,14 @@ impl Package<'_> {
     ) -> Result<()> {
         let dialect = Dialect::of(path)?;
         solution.submission = Submission::Path(self.usable_path(path)?);
-        solution.entry = matching.iter().rev().find_map(|found| found.entry.clone());
+        solution.entry = matching.iter().rev().find_map(|expectation| expectation.entry.clone());
         if solution.entry.is_none() && path.join(PYTHON_MAIN).is_file() {
             solution.entry = Some(PYTHON_MAIN.to_owned());
         }
 
-        let code = matching.iter().rev().find_map(|found| found.language.as_deref());
-        match code.or((dialect == Dialect::Python2).then_some("python2")) {
+        let language_code =
+            matching.iter().rev().find_map(|expectation| expectation.language.as_deref());
+        match language_code.or((dialect == Dialect::Python2).then_some("python2")) {
             None => solution.language = dialect.language(),
             Some("python2") => solution.skip = Some("it is in Python 2".to_owned()),
             // With no language named, the problem's preference for PyPy applies.

@@ -1,5 +1,5 @@
-//! Reads what a package gives to those who solve it: statements, the title in them, files to
-//! download, and templates for the editor.
+//! Reads the parts of an ICPC package that are shown to people: statements, the title in them,
+//! *handouts*, which are files to download, and templates for the editor. None affects a verdict.
 
 use std::collections::HashSet;
 
@@ -56,7 +56,8 @@ impl Package<'_> {
     }
 }
 
-/// Reads `templates/LANGUAGE/`. An editor holds one file, so a template of several is handed out.
+/// Reads `templates/LANGUAGE/`. The editor holds one file, so a template of several files becomes
+/// handouts instead.
 fn add_templates(info: &mut ProblemInfo, attachments: &Folder) -> Result<()> {
     for entry in
         attachments.read_subfolders(&["templates"])?.iter().flat_map(|folder| &folder.entries)

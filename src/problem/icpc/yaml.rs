@@ -15,14 +15,14 @@ use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use crate::problem::{LoadError, Notes, Result, read_text};
 
-/// Keys that decide verdicts, so that one in the wrong file or version must not be ignored.
+/// Keys that decide verdicts, and so are an error in the wrong file or version of the format.
 const CHECKER_KEYS: [&str; 3] =
     ["validator_flags", "output_validator_flags", "output_validator_args"];
 
 /// A map of settings, which is a whole file or a section of one.
 #[derive(Clone, Default)]
 pub struct Settings {
-    /// The file, or else the folder that has no such file.
+    /// The file that the settings were read from. If `has_file` is false, the folder that lacks it.
     pub path: PathBuf,
     pub has_file: bool,
     /// The keys that lead to this section, each followed by a dot.
@@ -149,11 +149,12 @@ impl Settings {
         Ok(Self { prefix: format!("{}{key}.", self.prefix), map, ..Self::empty(&self.path) })
     }
 
-    /// Remarks on the keys that are left. One that is a mistyping of a known key is an error.
+    /// Adds a remark for each key that nothing took. A mistyping of a known key is an error.
     pub fn finish(self, notes: &mut Notes) -> Result<()> {
         for (key, value) in &self.map {
             let unknown = format!("unknown key `{}{key}`", self.prefix);
             let mut known_keys = self.known_keys.iter();
+            // A known key tolerates one mistake for every seven characters.
             let nearest =
                 known_keys.find(|known| strsim::osa_distance(key, known) <= known.len() / 7);
             let has_words = words(value).is_some_and(|words| !words.is_empty());
@@ -197,8 +198,8 @@ pub fn parse_number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| !number.is_nan())
 }
 
-/// The parser gives a scalar's own text only when asked for a string, so a first pass finds out
-/// where the scalars are.
+/// Parses YAML into a value whose scalars are all strings. The parser gives a scalar's own text
+/// only when asked for a string, so a first pass finds out where the scalars are.
 fn parse(text: &str) -> Result<Value, serde_saphyr::Error> {
     let options = || {
         serde_saphyr::options! {
@@ -216,7 +217,8 @@ fn parse(text: &str) -> Result<Value, serde_saphyr::Error> {
     })
 }
 
-/// Reads a value that is laid out like the one that it holds, with strings for all its scalars.
+/// The second pass over a value. It holds the first pass's result for that value, which shows where
+/// to expect a list, a map or a scalar. Each scalar is read as a string.
 struct Verbatim<'a>(&'a Value);
 
 impl<'de> DeserializeSeed<'de> for Verbatim<'_> {

@@ -13,6 +13,7 @@ use crate::problem::Result;
 const SHELL_SYNTAX: &str = "|&;<>()$`*?[~\n";
 
 impl Manifest<'_> {
+    /// Reads `languages`, `[build]` and `[function]`.
     pub fn build_spec(&self) -> Result<BuildSpec> {
         let keys = &self.keys.build;
         let languages = self.strings(&self.keys.languages)?;
@@ -74,16 +75,16 @@ impl Manifest<'_> {
         Ok(words)
     }
 
-    /// Reads `[run]`.
+    /// Reads `[run]`: a run's arguments, and the files in its working folder.
     pub fn staging(&self) -> Result<Staging> {
         let keys = &self.keys.run;
-        let named_file = span_of(&keys.input).or(span_of(&keys.output));
+        let file_name_span = span_of(&keys.input).or(span_of(&keys.output));
         if self.keys.function.is_some() {
             let title = "a function takes parameters and returns a value, and needs no file names";
-            self.forbid(named_file, title, "remove this, or the [function] table")?;
+            self.forbid(file_name_span, title, "remove this, or the [function] table")?;
         } else if self.is_interactive() {
             let title = "an interactive program talks over its standard input and output";
-            self.forbid(named_file, title, "remove this, or `interactive`")?;
+            self.forbid(file_name_span, title, "remove this, or `interactive`")?;
         }
 
         let files = self.supplied_files(self.list(&keys.files)?)?;

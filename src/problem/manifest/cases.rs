@@ -1,7 +1,8 @@
 //! Reads the `[[cases]]` tables of `problem.toml`.
 //!
 //! A table declares one case, or `count` of them, by saying how the input is made: from the
-//! problem's shape or by a generator. The files are made later, when the problem is prepared.
+//! problem's shape (see `shape.rs`) or by a generator. The files are made later, when the problem
+//! is prepared. A table's `pin` records the hashes of those files (see `problem/pins.rs`).
 
 use std::collections::HashSet;
 
@@ -88,7 +89,8 @@ impl Manifest<'_> {
         Ok(())
     }
 
-    /// Says how to make `case`, which is what `declared` became among the problem's cases.
+    /// Returns the declaration of how to make `case`, the problem's case that `declared` stands
+    /// for.
     pub fn declaration(
         &self,
         declared: &DeclaredCase,
@@ -110,18 +112,18 @@ impl Manifest<'_> {
         })
     }
 
-    /// Chooses what makes a table's inputs. That is its own `program`, or else the problem's
-    /// generator, unless there is none or the table asks for the shape with `bounds` or `scale`.
+    /// Chooses the source of a table's inputs: the table's own `program`, or else the problem's
+    /// generator, or else the shape. A table with `bounds` or `scale` always uses the shape.
     fn input_source(
         &self,
         keys: &CaseKeys,
         group: &str,
         authoring: &Authoring,
     ) -> Result<InputSource> {
-        let shape_key = span_of(&keys.bounds).or(span_of(&keys.scale));
+        let shape_key_span = span_of(&keys.bounds).or(span_of(&keys.scale));
         if keys.program.is_some() || keys.args.is_some() {
             let title = "a case comes from the shape or from a program, not both";
-            self.forbid(shape_key.clone(), title, "remove this, or `program` and `args`")?;
+            self.forbid(shape_key_span.clone(), title, "remove this, or `program` and `args`")?;
         }
 
         if let Some(program) = &keys.program {
@@ -130,7 +132,7 @@ impl Manifest<'_> {
             let call = GeneratorCall { generator, args, files: Vec::new(), output: None };
             return Ok(InputSource::Program(call));
         }
-        if shape_key.is_none()
+        if shape_key_span.is_none()
             && let Some(mut call) = authoring.generator.clone()
         {
             call.args.extend(self.arguments(&keys.args)?);

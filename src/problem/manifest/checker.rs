@@ -22,17 +22,16 @@ fn earliest(spans: &[Option<Range<usize>>]) -> Option<Range<usize>> {
 }
 
 impl Manifest<'_> {
-    /// Reads the settings of the built-in comparison. It adds and validates them one at a time, so
-    /// that an error points at the one at fault.
+    /// Reads the settings of the built-in comparison. They are added and validated one at a time,
+    /// so that an error points at the setting at fault.
     pub fn comparison(&self) -> Result<Comparison> {
         self.forbid_unused_comparison()?;
         let keys = &self.keys.checker;
         let mode = value_of(&keys.mode);
-        let validate = |comparison: &Comparison, added_setting| match Comparer::new(
-            &comparison.clone().with_mode(mode),
-        ) {
-            Ok(_) => Ok(()),
-            Err(error) => self.forbid(added_setting, "invalid checker setting", &error.to_string()),
+        let validate = |comparison: &Comparison, added_span| {
+            let comparison = comparison.clone().with_mode(mode);
+            let Err(error) = Comparer::new(&comparison) else { return Ok(()) };
+            self.forbid(added_span, "invalid checker setting", &error.to_string())
         };
 
         let ignore_case = value_of(&keys.ignore_case) == Some(true);
@@ -54,12 +53,13 @@ impl Manifest<'_> {
         Ok(comparison.with_mode(mode))
     }
 
+    /// Refuses comparison settings that would go unused beside `[function]` or a checker program.
     fn forbid_unused_comparison(&self) -> Result<()> {
         let keys = &self.keys.checker;
-        let ignore = self.list(&keys.ignore)?.first().map(Spanned::span);
+        let ignore_span = self.list(&keys.ignore)?.first().map(Spanned::span);
         if self.keys.function.is_some() {
             self.forbid(
-                earliest(&[span_of(&keys.mode), ignore.clone()]),
+                earliest(&[span_of(&keys.mode), ignore_span.clone()]),
                 "a function's result is compared as a value, not as text",
                 "remove this; the tolerances, `ignore_case` and `ignore_order` apply to values",
             )?;
@@ -74,7 +74,7 @@ impl Manifest<'_> {
         let is_exact = value_of(&keys.mode) == Some(ComparisonMode::Exact);
         let unused = earliest(&[
             if is_exact { None } else { span_of(&keys.mode) },
-            ignore,
+            ignore_span,
             span_if_on(&keys.ignore_case),
             span_of(&keys.abs_tolerance),
             span_of(&keys.rel_tolerance),

@@ -1,5 +1,6 @@
-//! Finds and parses a problem's `problem.toml`. It also has what the readers of all tables need:
-//! errors that quote a line, and readers for values that may be written in several ways.
+//! Finds and parses a problem's `problem.toml`. The sibling files each add methods to [`Manifest`]
+//! that read one table. The methods that they share are here: errors that quote a line, and readers
+//! for values that may be written in several ways.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -49,7 +50,8 @@ impl<'a> Manifest<'a> {
         Err(self.file.error(value.span(), title, advice).into())
     }
 
-    /// Like [`Self::refuse`], for a key that must not be set. `span` is where it is set, if it is.
+    /// Like [`Self::refuse`], for a key that must not be set. `span` is where the key is set.
+    /// If `span` is `None`, the key is absent and there is no error.
     pub fn forbid(&self, span: Option<Range<usize>>, title: &str, advice: &str) -> Result<()> {
         span.map_or(Ok(()), |span| Err(self.file.error(span, title, advice).into()))
     }

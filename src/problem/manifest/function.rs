@@ -1,7 +1,8 @@
 //! Reads `[function]` of `problem.toml`: the signature of the function that submissions write.
 //!
-//! Every name in a signature is a valid identifier in each language that has a built-in driver, so
-//! the drivers can use the names as they are.
+//! Every name in a signature is a valid identifier in each language that has a built-in *driver*,
+//! the generated code that calls the function (see `language/driver.rs`). So the drivers can use
+//! the names as they are.
 
 use toml::Spanned;
 
@@ -52,10 +53,14 @@ impl Manifest<'_> {
     /// Reads the signature, if the problem is function-style.
     pub fn signature(&self) -> Result<Option<Signature>> {
         let checker = &self.keys.checker;
-        let order_span = span_if_on(&checker.ignore_order);
+        let ignore_order_span = span_if_on(&checker.ignore_order);
         let Some(keys) = &self.keys.function else {
             let title = "`ignore_order` is for the array that a function returns";
-            self.forbid(order_span, title, "add a [function] table, or use a checker program")?;
+            self.forbid(
+                ignore_order_span,
+                title,
+                "add a [function] table, or use a checker program",
+            )?;
             return Ok(None);
         };
         self.forbid(
@@ -74,13 +79,13 @@ impl Manifest<'_> {
         let params = self.params(keys)?;
         let returns = self.value_type(&keys.returns, keys.returns.get_ref())?;
 
-        let ignore_order = order_span.is_some();
+        let ignore_order = ignore_order_span.is_some();
         if checker.program.is_some() {
             let title = "the checker program decides, so this setting would do nothing";
-            self.forbid(order_span, title, "remove it")?;
+            self.forbid(ignore_order_span, title, "remove it")?;
         } else if returns.depth == 0 {
             let title = format!("the function returns one {returns}, which has no order");
-            self.forbid(order_span, &title, "remove this, or return an array")?;
+            self.forbid(ignore_order_span, &title, "remove this, or return an array")?;
         }
         Ok(Some(Signature { name, params, returns, ignore_order }))
     }

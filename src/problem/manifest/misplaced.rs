@@ -1,8 +1,8 @@
 //! Improves the error for a real key of `problem.toml` that is in the wrong place or form.
 //!
 //! In TOML, a key below a heading is part of that table, which catches whoever adds a line at the
-//! end of the file. To learn where a key belongs, this asks the parser itself, so that no second
-//! list of the keys has to be kept.
+//! end of the file. To learn where a key belongs, this file parses the key under each heading, so
+//! that no second list of the keys has to be kept.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +12,8 @@ use super::keys::Keys;
 use crate::text::{Diagnostic, TomlFile};
 
 pub const MOVE_TO_TOP: &str = "move it above the first [table]; here it is part of one";
+/// The empty heading, which stands for the top of the file, above the first table.
+pub const TOP_LEVEL: &str = "";
 /// How serde's message for an unknown key starts.
 const UNKNOWN_KEY: &str = "unknown field `";
 const HEADINGS: [&str; 7] = [
@@ -24,7 +26,7 @@ const HEADINGS: [&str; 7] = [
     "[allowances.LANGUAGE]",
 ];
 
-/// Returns a better error than the parser's for a file that it refused, if there is one.
+/// Returns a better error than the parser's for a file that the parser refused, if there is one.
 pub fn explain(file: &TomlFile) -> Option<Diagnostic> {
     let top_level: BTreeMap<Spanned<String>, Value> = toml::from_str(file.text()).ok()?;
     for (key, value) in top_level {
@@ -46,7 +48,7 @@ fn explain_wrong_place(file: &TomlFile) -> Option<Diagnostic> {
     let error = toml::from_str::<Keys>(file.text()).err()?;
     let (key, _) = error.message().strip_prefix(UNKNOWN_KEY)?.split_once('`')?;
     let headings: Vec<_> = HEADINGS.into_iter().filter(|heading| is_known(heading, key)).collect();
-    let advice = if is_known("", key) {
+    let advice = if is_known(TOP_LEVEL, key) {
         MOVE_TO_TOP.to_owned()
     } else if headings.is_empty() {
         return None;
@@ -56,7 +58,8 @@ fn explain_wrong_place(file: &TomlFile) -> Option<Diagnostic> {
     Some(file.error(error.span()?, format!("`{key}` is in the wrong place"), advice))
 }
 
-/// Whether a key may stand under this heading. The empty heading is the top of the file.
+/// Whether a key may stand under this heading. It is tried with any value, since only the error
+/// for an unknown key counts.
 pub fn is_known(heading: &str, key: &str) -> bool {
     let parsed = toml::from_str::<Keys>(&format!("{heading}\n{} = 0", Value::from(key)));
     !parsed.is_err_and(|error| error.message().starts_with(UNKNOWN_KEY))

@@ -1,8 +1,9 @@
 //! Reads `problem.toml`, the settings of a problem in Tribunal's own format.
 //!
-//! `keys` lists every key, and `file` parses them into a [`Manifest`]. `problem` turns that into a
-//! problem, with one file for each table or group of keys. Two rules hold throughout: an error
-//! quotes the line at fault, and a setting that would have no effect is an error.
+//! `keys.rs` lists every key, and `file.rs` parses them into a [`Manifest`]. `problem.rs` turns the
+//! manifest into a problem, helped by one file for each table or group of keys. Two rules hold
+//! throughout: an error quotes the line at fault, and a setting that would have no effect is an
+//! error.
 
 mod build;
 mod cases;

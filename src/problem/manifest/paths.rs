@@ -38,11 +38,11 @@ impl Manifest<'_> {
         Ok(name)
     }
 
-    /// Reads the path of a file or folder of the problem's. `what` names it in an error.
-    fn existing_path(&self, value: &Spanned<String>, what: &str) -> Result<PathBuf> {
+    /// Reads the path of a file or folder of the problem's. `role` names it in an error.
+    fn existing_path(&self, value: &Spanned<String>, role: &str) -> Result<PathBuf> {
         let Some(relative) = relative_path(value.get_ref()) else {
             let advice = "write a path from the problem's folder, without `..`";
-            return self.refuse(value, format!("{what} must lie inside the problem"), advice);
+            return self.refuse(value, format!("{role} must lie inside the problem"), advice);
         };
         let path = self.folder.path.join(relative);
         if path.is_file() || path.is_dir() {
@@ -57,7 +57,7 @@ impl Manifest<'_> {
                 advice += &format!("; did you mean `{nearest}`?");
             }
         }
-        self.refuse(value, format!("{what} is missing"), advice)
+        self.refuse(value, format!("{role} is missing"), advice)
     }
 
     /// Reads a list of files for a working folder. A file goes there under its own name, and a
@@ -84,12 +84,12 @@ impl Manifest<'_> {
         Ok(supplied)
     }
 
-    /// Reads the path of a checker, validator or generator. `what` names it in an error.
+    /// Reads the path of a checker, validator or generator. `role` names it in an error.
     ///
-    /// It is built with the headers in the problem's folder and those beside it. Of two headers
-    /// with one name, the one beside the program is used.
-    pub fn tool(&self, value: &Spanned<String>, what: &str) -> Result<Tool> {
-        let path = self.existing_path(value, what)?;
+    /// The program is built with the headers in the problem's folder and those in its own folder.
+    /// Of two headers with one name, the one in its own folder is used.
+    pub fn tool(&self, value: &Spanned<String>, role: &str) -> Result<Tool> {
+        let path = self.existing_path(value, role)?;
         let own_folder = if path.is_dir() { &path } else { layout::parent(&path) };
         let own_listing = Folder::read(own_folder).or_else(|error| {
             self.refuse(value, error.to_string(), "its headers are looked for there")
@@ -98,7 +98,8 @@ impl Manifest<'_> {
         let is_shadowed =
             |header: &Path| header.file_name().is_some_and(|name| own_folder.join(name).exists());
         let shared = headers_in(self.folder).filter(|header| !is_shadowed(header));
-        // A program that is a folder is built with its own files, but not with its links' targets.
+        // The build of a folder takes in the folder's files, but follows no link out of it. So such
+        // a program needs only its linked headers to be added.
         let own = headers_in(&own_listing).filter(|header| !path.is_dir() || header.is_symlink());
         Ok(Tool { headers: shared.chain(own).collect(), path, language: None })
     }
@@ -111,12 +112,12 @@ impl Manifest<'_> {
         name: &str,
         known_keys: &[&str],
     ) -> Result<Tool> {
-        let what = format!("the {name}");
+        let role = format!("the {name}");
         let Value::Table(table) = value.get_ref() else {
-            return self.tool(&self.string(value)?, &what);
+            return self.tool(&self.string(value)?, &role);
         };
         if let Some(key) = table.keys().find(|key| !known_keys.contains(&key.as_str())) {
-            let advice = if misplaced::is_known("", key) {
+            let advice = if misplaced::is_known(misplaced::TOP_LEVEL, key) {
                 misplaced::MOVE_TO_TOP.to_owned()
             } else {
                 let advice = format!("the keys of [{name}] are {}", known_keys.join(", "));
@@ -125,8 +126,8 @@ impl Manifest<'_> {
             return self.refuse(&table[key], format!("unknown key `{key}`"), advice);
         }
         match table.get("program") {
-            Some(program) => self.tool(&self.string(program)?, &what),
-            None => self.refuse(value, what + " has no program", "add `program = ...`"),
+            Some(program) => self.tool(&self.string(program)?, &role),
+            None => self.refuse(value, role + " has no program", "add `program = ...`"),
         }
     }
 

@@ -1,5 +1,6 @@
-//! Turns the keys of `problem.toml` into a problem. The limits and the allowances are read here,
-//! and each larger table in a file of its own.
+//! Turns the keys of `problem.toml` into a problem. The limits are read here, and so are the
+//! *allowances*, which give slow languages more time and memory. Each larger table is read in a
+//! file of its own. Cases, groups and the validator are added later, by `native.rs`.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -11,8 +12,8 @@ use crate::problem::{Location, Result};
 use crate::units::ByteSize;
 
 const MAX_FACTOR: f64 = 100.0;
-/// What `allowances = true` gives each language: a factor on its time, and extra seconds. It also
-/// doubles their memory.
+/// The allowances that `allowances = true` stands for, each as a language's id, a factor on the
+/// time limit, and extra seconds. Each of these languages also gets twice the memory.
 const USUAL_ALLOWANCES: [(&str, f64, u64); 4] =
     [("java", 2.0, 1), ("kotlin", 2.0, 1), ("python", 3.0, 2), ("javascript", 3.0, 2)];
 
@@ -62,10 +63,10 @@ impl Manifest<'_> {
         let mut allowances = BTreeMap::new();
         match &self.keys.allowances {
             Some(Allowances::Switch(true)) => {
-                for (language, time_factor, seconds) in USUAL_ALLOWANCES {
+                for (language, time_factor, extra_seconds) in USUAL_ALLOWANCES {
                     let allowance = Allowance {
                         time_factor,
-                        extra_time: Duration::from_secs(seconds),
+                        extra_time: Duration::from_secs(extra_seconds),
                         memory_factor: 2.0,
                         extra_memory: ByteSize(0),
                     };

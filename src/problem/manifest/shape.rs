@@ -1,7 +1,8 @@
 //! Reads the keys of `problem.toml` that say how new inputs are made: `shape`, which describes
-//! every input, `bounds`, which narrows it, and `generator`.
+//! every input, `bounds`, which narrows the shape, and `generator`.
 //!
-//! A shape is a small language inside a TOML string. Its errors point into that string.
+//! A shape is written in the notation of the `shape` module, inside a TOML string. An error in a
+//! shape points at the faulty characters of that string.
 
 use toml::Spanned;
 
@@ -11,7 +12,7 @@ use crate::problem::{LoadError, Result};
 use crate::shape::{Parameter, ScalarType, Shape, ShapeError};
 
 impl Manifest<'_> {
-    /// Reads `shape`. With a function, it holds only the bounds of the function's parameters.
+    /// Reads `shape`. In a function-style problem, the key holds only the parameters' bounds.
     pub fn shape(&self, function: Option<&Signature>) -> Result<Option<Shape>> {
         let Some(text) = &self.keys.shape else { return Ok(None) };
         let shape = match function {
@@ -24,7 +25,7 @@ impl Manifest<'_> {
         shape.map(Some).map_err(|error| self.shape_error(text, error))
     }
 
-    /// Applies the `bounds` of a group or a case to the shape that would hold without them.
+    /// Applies the `bounds` of a group or a case to the shape that it would otherwise have.
     pub fn narrow_shape(&self, shape: Option<&Shape>, bounds: &Spanned<String>) -> Result<Shape> {
         let Some(shape) = shape else {
             let advice = "add `shape = ...` above the first table, or remove this";
@@ -86,7 +87,7 @@ fn written_offset(written: &str, value_offset: usize) -> usize {
 }
 
 /// Measures the valid escape at the start of `text`. Returns its length in bytes as it is written,
-/// and then the length of what it stands for.
+/// and then the length in bytes of the character that it stands for.
 fn escape_lengths(text: &str) -> (usize, usize) {
     let length = match text.as_bytes()[1] {
         b'x' => 4,

@@ -1,4 +1,4 @@
-//! Reads `validator` of `problem.toml`: the program that says whether an input is valid.
+//! Reads `validator` of `problem.toml`: the program that checks whether an input is valid.
 //!
 //! The key is the program's path, or a table that also has its protocol and its arguments.
 
@@ -53,8 +53,8 @@ impl Manifest<'_> {
     }
 }
 
-/// Guesses the protocol from the source, which is a file or a folder of files. An ICPC validator
-/// exits with 42 for a valid input. A wrong guess cannot go unseen, as it fails every input.
+/// Guesses the protocol from the validator's source file, or its folder of sources. An ICPC
+/// validator exits with 42 for a valid input. A wrong guess is noticed, as it fails every input.
 fn guess_protocol(program: &Path) -> ValidatorKind {
     let paths = match Folder::read(program) {
         Ok(folder) => folder.entries.into_iter().map(|entry| entry.path).collect(),

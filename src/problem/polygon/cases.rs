@@ -1,8 +1,8 @@
 //! Reads the tests of a Polygon package: those that submissions are judged on, and those of its
 //! checker and validators. Each is named by its number.
 //!
-//! A standard package leaves out generated inputs and all answers. Their cases then say how those
-//! are made.
+//! Polygon's "standard" package, unlike its "full" one, leaves out generated inputs and all
+//! answers. A case's `pending` field then records how `prepare` is to make the missing files.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -50,7 +50,7 @@ pub fn read(root: Element<'_>, testset: Element<'_>, resources: &Resources) -> R
     Ok(cases)
 }
 
-/// Returns each test's element. They are all `None` if the testset gives only their number.
+/// Returns each test's element. All are `None` if the testset has a `<test-count>` and no list.
 fn tests(testset: Element<'_>) -> Result<Vec<Option<Element<'_>>>> {
     let listed: Vec<_> = testset.all("tests/test").map(Some).collect();
     let count = testset.first("test-count").map_or(Ok(listed.len()), |count| count.text().parse());
@@ -64,7 +64,7 @@ fn tests(testset: Element<'_>) -> Result<Vec<Option<Element<'_>>>> {
     }
 }
 
-/// Returns the options with which testlib tells a validator where a test belongs.
+/// Returns the options that pass a test's testset and group to a testlib validator.
 fn validator_args(testset: Option<&str>, group: Option<&str>) -> ValidatorArgs {
     let mut args = ValidatorArgs::default();
     for (option, value) in [("--testset", testset), ("--group", group)] {
@@ -91,10 +91,9 @@ impl Generators<'_> {
                 input.display()
             ))
         };
-        let Some((test, command)) = test.and_then(|test| Some((test, test.attribute("cmd")?)))
-        else {
-            return Err(error("no generator makes it".to_owned()));
-        };
+        let no_generator = || error("no generator makes it".to_owned());
+        let test = test.ok_or_else(no_generator)?;
+        let command = test.attribute("cmd").ok_or_else(no_generator)?;
         let mut args = split_command(command);
         if args.is_empty() || args.iter().any(|word| ["|", "<", ">"].contains(&word.as_str())) {
             return Err(error(format!(
@@ -143,7 +142,7 @@ fn split_command(command: &str) -> Vec<String> {
     command.split_whitespace().map(String::from).collect()
 }
 
-/// Returns the tests of the checker and the validators. One that cannot be run gets a remark.
+/// Returns the tests of the checker and the validators. A test that cannot be run gets a remark.
 pub fn tool_tests(root: Element<'_>, notes: &mut Notes) -> Result<Vec<ToolTest>> {
     let mut tool_tests = Vec::new();
     for program in root.all("assets/checker").chain(programs::validator_elements(root)) {

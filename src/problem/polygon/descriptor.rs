@@ -17,6 +17,7 @@ pub const TESTSET: &str = "tests";
 const MAX_SIZE: ByteSize = ByteSize::mib(4);
 const MAX_POINTS: f64 = 1e9;
 
+/// Reads the descriptor's text, in whatever encoding it has.
 pub fn read(path: &Path) -> Result<String> {
     let bytes = read_start(path, MAX_SIZE.0 + 1)?;
     if bytes.len() as u64 > MAX_SIZE.0 {
@@ -130,7 +131,7 @@ impl<'a> Element<'a> {
         LoadError::Package(format!("{}:{line}: {message}", self.file.display()))
     }
 
-    /// Adds a remark that starts as [`Self::error`] does.
+    /// Adds a remark for the setter, which also starts with the descriptor's path and the line.
     pub fn remark(self, notes: &mut Notes, message: impl Display) {
         notes.remarks.push(self.error(message).to_string());
     }
@@ -143,6 +144,7 @@ impl<'a> Element<'a> {
         self.error(format!("<{}> has no {part}, which a Polygon package needs", self.name()))
     }
 
+    /// Returns the element's tag name, such as `test`.
     pub fn name(self) -> &'a str {
         self.node.tag_name().name()
     }

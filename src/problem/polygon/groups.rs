@@ -1,7 +1,7 @@
 //! Turns the points and groups of a Polygon package's tests into the tree that scores them.
 //!
-//! A problem without points is pass-fail. No group stops at a failure, since a solution's tag makes
-//! a claim about every test.
+//! A problem without points is pass-fail. No group stops at a failure, since a solution's tag, such
+//! as `wrong-answer`, makes a claim about every test. Each of Polygon's tests is one case.
 
 use std::collections::HashSet;
 use std::fs;
@@ -80,7 +80,8 @@ fn apply_settings(element: Element<'_>, names: &HashSet<String>, group: &mut Gro
     Ok(())
 }
 
-/// Sets aside each group once all that it requires are set aside. Only a circle leaves any over.
+/// Refuses groups that require each other. A group is done once every group that it requires is
+/// done, so a group is left waiting only if there is a circle.
 fn refuse_circles(testset: Element<'_>, groups: &[Group]) -> Result<()> {
     let mut waiting = Vec::from_iter(groups);
     let mut done = HashSet::new();
@@ -120,6 +121,7 @@ fn split_by_points(group: &mut Group, case_points: &[f64], cases: &mut [Case]) {
     group.points = 0.0;
 }
 
+/// Returns a root that earns full marks if all of `groups` pass, and otherwise nothing.
 fn pass_fail(mut groups: Vec<Group>) -> Group {
     let package_scoring =
         Some(PackageScoring { combine: Combine::AllOrNothing, ..PackageScoring::default() });
@@ -131,7 +133,7 @@ fn pass_fail(mut groups: Vec<Group>) -> Group {
     Group { groups, points: FULL_MARKS, package_scoring, ..Group::default() }
 }
 
-/// Whether a checker calls testlib's `quitp` to give points, as opposed to a share of a test's.
+/// Whether a checker calls testlib's `quitp` to give points, and not a share of a test's points.
 fn gives_own_points(checker: &Checker) -> bool {
     let mut sources = checker.tools().flat_map(|tool| fs::read(&tool.path));
     checker.score_unit == Some(ScoreUnit::Points)

@@ -1,4 +1,7 @@
-//! Assembles a problem from the descriptor of a Polygon package.
+//! Assembles a problem from `problem.xml`, the descriptor of a Polygon package.
+//!
+//! The order of the steps matters: groups need the cases and the checker, and solutions need the
+//! groups. Polygon keeps tests in named *testsets*, of which only one is judged.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,7 +13,7 @@ use crate::model::{Limits, Problem, ProblemFormat, TimeLimitRules};
 use crate::problem::{Folder, LoadError, Location, Notes, Result, layout};
 use crate::units::{ByteSize, MAX_DURATION, MAX_SIZE};
 
-/// Polygon warns of right solutions above half the limit, and of slow ones below twice it.
+/// Polygon warns if a right solution takes over half the time limit, or a slow one under twice it.
 const TIME_LIMIT_RULES: TimeLimitRules =
     TimeLimitRules { factor: 2.0, margin: 2.0, resolution: None, scale: 1.0 };
 /// Polygon has no limit on output, so this one is generous.
@@ -24,8 +27,8 @@ pub fn is_download_of(name: &str, short_name: &str) -> bool {
 }
 
 pub fn load(location: &Location, folder: &Folder, notes: &mut Notes) -> Result<Problem> {
-    let file = folder.named(&layout::POLYGON_MANIFESTS).next().filter(|file| file.is_file());
-    let file = &file.ok_or(LoadError::NoProblem(location.path.clone()))?.path;
+    let entry = folder.named(&layout::POLYGON_MANIFESTS).next().filter(|entry| entry.is_file());
+    let file = &entry.ok_or(LoadError::NoProblem(location.path.clone()))?.path;
     let text = descriptor::read(file)?;
     let document = roxmltree::Document::parse(&text).map_err(|error| {
         let file = file.display();
@@ -66,7 +69,7 @@ pub fn load(location: &Location, folder: &Folder, notes: &mut Notes) -> Result<P
     solutions::add(root, &location, &mut problem, notes)?;
     statements::add(root, &mut problem.info)?;
     if problem.spec.is_interactive() {
-        // An interactor's input holds what the submission has to find out, so none is shown.
+        // An interactor's input holds the secret that a submission must find, so no case is shown.
         for case in &mut problem.spec.cases {
             case.sample = false;
         }

@@ -35,11 +35,12 @@ fn language_id(source_type: &str) -> Option<&str> {
     }
 }
 
-/// The `<source>` of a checker, a solution or another program.
+/// The `<source>` element of a checker, a solution or another program in `problem.xml`.
 pub struct Source {
     pub path: PathBuf,
     pub language: Option<String>,
-    /// The reason why it cannot be built, if there is one, in words that follow its name.
+    /// The reason why the source cannot be built, if there is one. It continues a sentence that
+    /// starts with the source's name, as "is in Python 2" does.
     pub why_unusable: Option<String>,
 }
 
@@ -79,21 +80,21 @@ impl Resources {
         for element in root.all("files/resources/file") {
             let path = element.path()?;
             let file = SuppliedFile { name: path.file_name().unwrap_or_default().into(), path };
-            let lists = |list, name| element.all(list).any(|item| item.has("name", name));
-            if lists("assets/asset", "solution") {
+            let is_listed = |list, name| element.all(list).any(|listed| listed.has("name", name));
+            if is_listed("assets/asset", "solution") {
                 if !file.path.is_file() {
                     return Err(
                         element.error(format!("solutions need {}; add it", file.path.display()))
                     );
                 }
-                if lists("stages/stage", "compile") {
+                if is_listed("stages/stage", "compile") {
                     add_to_build(
                         &mut spec.build,
                         &file,
                         element.attribute("for-types").unwrap_or("*"),
                     );
                 }
-                if lists("stages/stage", "run") {
+                if is_listed("stages/stage", "run") {
                     spec.run.staging.files.push(file.clone());
                 }
             }
@@ -101,10 +102,11 @@ impl Resources {
                 files.push(file);
             }
         }
-        // A language's own list replaces the one for all languages, so it has to repeat that.
-        for own in spec.build.files.by_id.values_mut() {
-            own.dedup();
-            own.extend_from_slice(&spec.build.files.all);
+        // A language's own list replaces the list for all languages, so it has to repeat those
+        // files.
+        for language_files in spec.build.files.by_id.values_mut() {
+            language_files.dedup();
+            language_files.extend_from_slice(&spec.build.files.all);
         }
         Ok(Self(files))
     }
@@ -122,8 +124,8 @@ impl Resources {
         }
         let code = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
         let mentions = |name: &OsStr| memmem::find(&code, name.as_encoded_bytes()).is_some();
-        // A source that the program does not use could clash with it, so only those are added that
-        // it seems to include or import.
+        // A resource that the program does not use could clash with the program's own code. So only
+        // headers are added, and the resources that the program seems to include or import.
         let is_used = |file: &&SuppliedFile| match language.as_deref() {
             _ if file.path == path => false,
             Some("c" | "cpp") | None => is_header(&file.name) || mentions(file.name.as_os_str()),
@@ -160,7 +162,8 @@ fn add_to_build(build: &mut BuildSpec, file: &SuppliedFile, source_types: &str) 
     }
 }
 
-/// Returns the checker. If there is an interactor, the checker judges the file that it leaves.
+/// Returns the checker. If there is an interactor, it takes the checker's place, and the package's
+/// checker judges the result file that the interactor writes.
 pub fn checker(
     root: Element<'_>,
     judging: Element<'_>,
@@ -199,7 +202,8 @@ pub fn validator_elements(root: Element<'_>) -> impl Iterator<Item = Element<'_>
     root.all("assets/validators/validator").chain(root.all("assets/validator"))
 }
 
-/// Returns the validators. Judging does not need them, so one that cannot be built is a remark.
+/// Returns the validators. Judging does not need them, so a validator that cannot be built is left
+/// out with a remark.
 pub fn validators(
     root: Element<'_>,
     resources: &Resources,

@@ -1,7 +1,8 @@
 //! Reads the solutions of a Polygon package, and turns their tags into labels.
 //!
-//! A solution's tag says what it should get. An extra tag replaces it on one testset or one group.
-//! The solution that is tagged `main` is the problem's reference.
+//! A solution's tag, such as `wrong-answer`, names the verdicts that the solution should get. An
+//! extra tag replaces that tag on one testset or one group. The solution that is tagged `main` is
+//! the problem's reference, which makes missing answers.
 
 use std::collections::BTreeSet;
 
@@ -10,6 +11,7 @@ use crate::model::Verdict::{Accepted, MemoryLimit, TimeLimit, WrongAnswer};
 use crate::model::{Case, CaseExpectation, Group, Label, Problem, Solution, Submission};
 use crate::problem::{Location, Notes, Result};
 
+/// Adds the solutions to `problem`, which must have its cases and groups already.
 pub fn add(
     root: Element<'_>,
     location: &Location,
@@ -21,8 +23,8 @@ pub fn add(
         let source = Source::of(element)?;
         let mut extra_tags: Vec<_> = element.all("extra-tags/extra-tag").collect();
         extra_tags.retain(|extra| extra.attribute("testset").is_none_or(|name| name == TESTSET));
-        let on_testset = extra_tags.iter().find(|extra| extra.attribute("group").is_none());
-        let tag = on_testset.unwrap_or(&element).required_attribute("tag")?;
+        let testset_tag = extra_tags.iter().find(|extra| extra.attribute("group").is_none());
+        let tag = testset_tag.unwrap_or(&element).required_attribute("tag")?;
         let mut solution = tagged_solution(source, tag, location);
         if solution.label.is_accepted() {
             solution.timed_cases.extend(0..spec.cases.len());
@@ -31,9 +33,12 @@ pub fn add(
         let mut group_labels = Vec::new();
         for extra in extra_tags {
             let Some(name) = extra.attribute("group") else { continue };
-            match spec.scoring.root.find(name).zip(label(extra.required_attribute("tag")?)) {
-                Some(group_label) => group_labels.push(group_label),
-                None => extra.remark(notes, "this tag or its group is unknown"),
+            if let Some(label) = label(extra.required_attribute("tag")?)
+                && let Some(group) = spec.scoring.root.find(name)
+            {
+                group_labels.push((group, label));
+            } else {
+                extra.remark(notes, "this tag or its group is unknown");
             }
         }
         apply_group_labels(&mut solution, group_labels, &spec.cases);
@@ -46,6 +51,7 @@ pub fn add(
     Ok(())
 }
 
+/// Makes a solution with the label for `tag`. A solution that cannot be run is marked as skipped.
 fn tagged_solution(source: Source, tag: &str, location: &Location) -> Solution {
     let Source { path, language, why_unusable } = source;
     let label = label(tag);
@@ -68,8 +74,8 @@ fn tagged_solution(source: Source, tag: &str, location: &Location) -> Solution {
     }
 }
 
-/// Returns the label for a known tag. Most tags name what some test must get, and every other test
-/// must then get the same or pass.
+/// Returns the label for a known tag. Most tags name a verdict that some test must get, and every
+/// other test must then get that verdict or pass.
 fn label(tag: &str) -> Option<Label> {
     let anything = Label::anything(tag);
     let required = match tag {
@@ -112,7 +118,7 @@ fn apply_group_labels(solution: &mut Solution, group_labels: Vec<(&Group, Label)
         if label.is_accepted() {
             timed_cases.extend(&indices);
         }
-        // The solution's label covers every case, so it has to permit what any group does.
+        // The solution's label covers every case, so it has to permit every group's verdicts.
         for verdict in &label.permitted {
             if !own_label.permitted.contains(verdict) {
                 own_label.permitted.push(*verdict);

@@ -9,7 +9,7 @@ use crate::problem::Result;
 
 /// The types of statement that are used, the preferred first.
 const MEDIA_TYPES: [&str; 3] = ["application/x-tex", "text/html", "application/pdf"];
-/// Polygon's names for languages, each with its tag.
+/// Polygon's names for languages, each with its language tag, as `name:tag`.
 const LANGUAGE_TAGS: &str = "afrikaans:af arabic:ar armenian:hy azerbaijani:az belarusian:be bengali:bn \
     bosnian:bs bulgarian:bg catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl \
     english:en estonian:et finnish:fi french:fr georgian:ka german:de greek:el hebrew:he hindi:hi \
@@ -18,12 +18,13 @@ const LANGUAGE_TAGS: &str = "afrikaans:af arabic:ar armenian:hy azerbaijani:az b
     portuguese:pt romanian:ro russian:ru serbian:sr slovak:sk slovene:sl slovenian:sl spanish:es \
     swedish:sv tajik:tg thai:th turkish:tr turkmen:tk ukrainian:uk uzbek:uz vietnamese:vi";
 
+/// Returns the problem's English name, or else its first one. `root` is that of `problem.xml`.
 pub fn title(root: Element<'_>) -> Option<&str> {
     let names = root.all("names/name").filter(|name| name.attribute("value").is_some());
     names.min_by_key(is_not_english)?.attribute("value")
 }
 
-/// Adds the statements, and the examples of the first one that has any.
+/// Adds the statements, and the examples of the first statement that has any.
 pub fn add(root: Element<'_>, info: &mut ProblemInfo) -> Result<()> {
     let rank =
         |element: &Element<'_>| MEDIA_TYPES.iter().position(|name| element.has("type", name));
@@ -34,7 +35,7 @@ pub fn add(root: Element<'_>, info: &mut ProblemInfo) -> Result<()> {
     for element in elements {
         let path = element.path()?;
         let language = element.attribute("language").map(language_tag);
-        if path.is_file() && info.statements.iter().all(|known| known.language != language) {
+        if path.is_file() && info.statements.iter().all(|added| added.language != language) {
             info.statements.push(Statement { language, path });
         }
         let Some(language) = element.attribute("language") else { continue };
