@@ -46,13 +46,13 @@ pub fn main(args: Args) -> Result<Exit> {
 
     let path = builder.cache.root().display().to_string();
     let size = builder.cache.size().with_context(|| format!("cannot read the cache in {path}"))?;
-    let (stack, stack_limited) = stack_limit(MAX_SIZE);
+    let stack = stack_limit(MAX_SIZE);
     let diagnosis = Diagnosis {
         sandbox: isolation,
         caveats,
         cores: flags::usable_cores(),
-        stack_kib: stack.as_kib(),
-        stack_limited,
+        stack_kib: stack.size.as_kib(),
+        stack_limited: stack.is_capped,
         cache: CacheState {
             path,
             size_kib: ByteSize(size).as_kib(),

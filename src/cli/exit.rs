@@ -20,7 +20,7 @@ impl Exit {
     /// Returns `Error` if the report holds a broken problem or a judge error, and otherwise `self`.
     pub fn unless_errors_in(self, report: &Report) -> Self {
         let has_judge_error =
-            report.results.iter().any(|row| row.verdict() == Some(Verdict::JudgeError));
+            report.rows.iter().any(|row| row.verdict() == Some(Verdict::JudgeError));
         if has_judge_error || !report.errors.is_empty() { Self::Error } else { self }
     }
 }

@@ -117,9 +117,9 @@ impl RunFlags {
         let mut capped_stack = None;
         for problem in problems {
             self.apply_limits(problem);
-            let (stack, is_capped) = stack_limit(problem.spec.run.limits.memory);
-            if is_capped {
-                capped_stack = Some(stack);
+            let stack = stack_limit(problem.spec.run.limits.memory);
+            if stack.is_capped {
+                capped_stack = Some(stack.size);
             }
         }
         if let Some(stack) = capped_stack {
@@ -144,7 +144,7 @@ impl RunFlags {
         if let Some(rules) = &mut problem.authoring.time_limit_rules {
             rules.scale = scale;
             if self.time_limit.is_some() {
-                rules.resolution = None;
+                rules.step = None;
             }
         }
 

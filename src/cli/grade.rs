@@ -182,7 +182,7 @@ impl Grading {
             class.grade_changes = grades.moves_since(&previous);
         }
         let work = class.students.iter().flat_map(|student| &student.work);
-        report.results = work.map(|work| work.row.clone()).collect();
+        report.rows = work.map(|work| work.row.clone()).collect();
         report.class = Some(class);
 
         // The results are shown even if the out folder cannot be written.

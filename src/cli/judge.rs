@@ -134,14 +134,14 @@ fn judge_once(
         }
         let mut results =
             loading::with_progress(&mut report, |_, observer| engine.judge(&[job], observer));
-        report.results.push(Row::new(results.remove(0), Workflow::Judge));
+        report.rows.push(Row::new(results.remove(0), Workflow::Judge));
     }
     let to_text = |report: &Report| {
-        report.results.iter().map(|row| terminal::judgement(row, args.verbose)).collect()
+        report.rows.iter().map(|row| terminal::judgement(row, args.verbose)).collect()
     };
     publisher.publish(&report, to_text)?;
 
-    let Some(row) = report.results.first() else { return Ok(Exit::Error) };
+    let Some(row) = report.rows.first() else { return Ok(Exit::Error) };
     if let Outcome::Unreadable(_) = row.outcome
         && let Some(hint) = operands::unreadable_hint(submission, args.language.as_deref())
     {

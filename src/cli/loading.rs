@@ -87,7 +87,7 @@ pub fn prepare(engine: &Engine, problems: Vec<Problem>, report: &mut Report) -> 
         engine
             .in_parallel(|| prepare_problems(engine, problems, |jobs| engine.judge(jobs, observer)))
     });
-    for note in &preparation.notes {
+    for note in &preparation.notices {
         console::note(note);
     }
     for error in preparation.errors.drain(..) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::loading::{self, LoadedProblems};
 use super::nats::BatchFlags;
 use super::{Exit, ReportFlags, RunFlags, console};
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 use crate::report::{search_summary, terminal};
 use crate::units::parse_duration;
 use crate::verify;
@@ -42,7 +42,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         verify::verify(&engine, &preparation, args.stress, report, observer)
     });
     for (solution, search) in &searches {
-        console::note(&format!("{}: {}", line(solution), search_summary(search)));
+        console::note(&format!("{}: {}", escape_line(solution), search_summary(search)));
     }
     publisher.publish(&report, terminal::verification)?;
 
@@ -52,7 +52,7 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         console::note("--strict fails on skipped solutions and warnings");
     }
     // A solution has no verdict if its files hold no program, or several.
-    if report.results.iter().any(|row| row.verdict().is_none()) {
+    if report.rows.iter().any(|row| row.verdict().is_none()) {
         return Ok(Exit::Error);
     }
     Ok(Exit::success_if(passed).unless_errors_in(&report))

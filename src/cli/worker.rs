@@ -9,7 +9,7 @@ use super::{Exit, console};
 use crate::cluster::{default_name, worker};
 use crate::config::Config;
 use crate::language::Builder;
-use crate::report::wording::{counted, line};
+use crate::report::wording::{counted, escape_line};
 
 const MAX_NAME_LENGTH: usize = 64;
 
@@ -45,7 +45,11 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     worker::run(engine, &settings, name, languages, |toolchains| {
         let list = if toolchains.is_empty() { "none".to_owned() } else { toolchains.join(", ") };
         // A worker is of use even if nobody reads its standard output.
-        let _ = console::print(&format!("{}\nLanguages: {}\n", line(&banner), line(&list)));
+        let _ = console::print(&format!(
+            "{}\nLanguages: {}\n",
+            escape_line(&banner),
+            escape_line(&list)
+        ));
     })?;
     Ok(Exit::Success)
 }

@@ -147,7 +147,7 @@ impl Engine {
 /// signal also ends the judged programs, which then seem to have failed. After the wait the signal
 /// has reached this process too, so the caller can see that it is being stopped, and discard the
 /// result.
-pub fn await_signal(result: &JobResult) {
+pub fn wait_for_possible_stop_signal(result: &JobResult) {
     if result.verdict() == Some(Verdict::JudgeError) || result.count(Verdict::RuntimeError) > 0 {
         std::thread::sleep(SIGNAL_DELAY);
     }

@@ -40,7 +40,7 @@ pub struct Inference {
 /// What an inference gives besides the values that it sets in the problem.
 pub struct Inferred {
     /// A sentence for the user about each value that was inferred.
-    pub notes: Vec<String>,
+    pub notices: Vec<String>,
     /// The results that also hold under the final limits, each with its solution's index.
     pub results: Vec<(usize, JobResult)>,
 }
@@ -125,7 +125,7 @@ impl Inference {
             result.max_score = problem.spec.max_score();
         }
         whole_results.retain(|(_, result)| is_well_within_limits(result));
-        Ok(Inferred { notes, results: whole_results })
+        Ok(Inferred { notices: notes, results: whole_results })
     }
 }
 
@@ -263,7 +263,7 @@ impl Measurements {
         let mut notes = Vec::new();
         if let Some(rules) = &mut authoring.time_limit_rules
             && let Some((slowest, name)) = &self.slowest
-            && let Some(step) = rules.resolution.take()
+            && let Some(step) = rules.step.take()
         {
             spec.run.limits.time = time_limit(rules, step, *slowest);
             notes.push(format!(
@@ -326,7 +326,7 @@ mod tests {
     use super::*;
 
     fn limit_ms(factor: f64, step_ms: u64, slowest_ms: u64, scale: f64) -> u128 {
-        let rules = TimeLimitRules { factor, margin: 2.0, resolution: None, scale };
+        let rules = TimeLimitRules { factor, margin: 2.0, step: None, scale };
         time_limit(&rules, Duration::from_millis(step_ms), Duration::from_millis(slowest_ms))
             .as_millis()
     }

@@ -105,7 +105,7 @@ impl<'a> Job<'a> {
     }
 
     /// Makes this job's result for a submission that never became a program.
-    pub fn unbuilt(&self, error: &BuildError, sandbox: Isolation) -> JobResult {
+    pub fn unbuilt(&self, error: &BuildError, isolation: Isolation) -> JobResult {
         let mut message = error.to_string();
         // The path may be that of a copy in the cache, which means nothing to a reader.
         if let Submission::Path(path) = &self.submission {
@@ -123,6 +123,6 @@ impl<'a> Job<'a> {
                 Outcome::without_cases(Verdict::JudgeError, message)
             }
         };
-        JobResult::new(self.problem, self.name.clone(), sandbox, outcome)
+        JobResult::new(self.problem, self.name.clone(), isolation, outcome)
     }
 }

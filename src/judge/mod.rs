@@ -23,7 +23,7 @@ mod result_cache;
 mod scheduler;
 mod scoring;
 
-pub use engine::{Engine, await_signal};
+pub use engine::{Engine, wait_for_possible_stop_signal};
 pub use executor::{Batch, Executed, Executor, KnownResults, Observer, Unserved, Workers};
 pub use job::{Author, Job, JobOptions};
 pub use preparation::{Preparation, prepare_problems};

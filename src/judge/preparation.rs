@@ -22,7 +22,7 @@ pub struct Preparation {
     pub problems: Vec<PreparedProblem>,
     pub errors: Vec<ProblemError>,
     /// A sentence for the user about each value that was inferred.
-    pub notes: Vec<String>,
+    pub notices: Vec<String>,
     /// The results of solutions that ran for an inference, and that `verify` need not judge again.
     /// Each is found by its problem's path and its index among that problem's solutions.
     pub results: HashMap<(PathBuf, usize), JobResult>,
@@ -51,7 +51,7 @@ pub fn prepare_problems(
         if let Some(inference) = inference {
             match inference.apply(engine, &mut results, &mut problem) {
                 Ok(inferred) => {
-                    preparation.notes.extend(inferred.notes);
+                    preparation.notices.extend(inferred.notices);
                     for (solution, result) in inferred.results {
                         preparation.results.insert((problem.info.path.clone(), solution), result);
                     }

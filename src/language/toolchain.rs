@@ -118,7 +118,7 @@ impl Toolchain {
         // Runtimes refuse to start with under 32 MiB, which would look like a crash instead of an
         // MLE.
         let memory_mib = memory.as_mib().max(32);
-        let stack_kib = stack_limit(memory).0.as_kib();
+        let stack_kib = stack_limit(memory).size.as_kib();
         // The heap and the stack are a little below the limits, since a runtime needs memory too.
         (self.tool_placeholders.clone())
             .with_list("flags", self.language.table.flags.iter().flatten())

@@ -36,7 +36,7 @@ pub struct Class {
 impl Class {
     /// Returns what students see of a problem's hidden cases.
     pub fn disclosure_of(&self, problem: &AssignedProblem) -> Disclosure {
-        Disclosure::stricter(problem.feedback, self.disclosure).unwrap_or_default()
+        Disclosure::stricter(problem.disclosure, self.disclosure).unwrap_or_default()
     }
 }
 
@@ -59,7 +59,7 @@ pub struct AssignedProblem {
     /// The points that full marks on this problem add to the total.
     pub weight: f64,
     /// The problem's own limit on what students see of hidden cases.
-    pub feedback: Option<Disclosure>,
+    pub disclosure: Option<Disclosure>,
 }
 
 /// Who a student is, according to the download and the roster.

@@ -38,9 +38,10 @@ pub struct Declaration {
     /// The first seed that is tried.
     pub seed: u64,
     pub pin: Option<Pin>,
-    /// The index of the table in problem.toml that declares the case, and the case's index among
-    /// that table's cases.
-    pub place: (usize, usize),
+    /// The index of the table in problem.toml that declares the case.
+    pub table_index: usize,
+    /// The index of the case among those that its table declares.
+    pub index_in_table: usize,
 }
 
 impl Declaration {

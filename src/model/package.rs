@@ -40,7 +40,7 @@ pub struct TimeLimitRules {
     pub margin: f64,
     /// The step that the inferred limit will be a multiple of. It is `None` once the limit is
     /// known.
-    pub resolution: Option<Duration>,
+    pub step: Option<Duration>,
     /// An inferred limit is multiplied by this, which comes from `--time-scale`.
     pub scale: f64,
 }

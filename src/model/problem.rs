@@ -42,7 +42,7 @@ pub struct ProblemInfo {
     /// The source that the browser's editor starts with.
     pub templates: PerLanguage<Option<PathBuf>>,
     /// The most that students may see of hidden cases, if the problem sets that.
-    pub feedback: Option<Disclosure>,
+    pub disclosure: Option<Disclosure>,
     /// Oddities that do not stop judging. Each is a sentence that names its file.
     pub warnings: Vec<String>,
 }
@@ -143,7 +143,7 @@ impl Problem {
 impl Authoring {
     /// If the time limit is still to be inferred, returns the step that it will be a multiple of.
     pub fn time_limit_step(&self) -> Option<Duration> {
-        self.time_limit_rules?.resolution
+        self.time_limit_rules?.step
     }
 
     /// Returns the shape of a group's inputs: the group's own, or else the problem's.

@@ -8,7 +8,7 @@ pub struct Report {
     pub errors: Vec<ProblemError>,
     pub warnings: Vec<String>,
     /// The rows are in a stable order, which does not depend on which job finished first.
-    pub results: Vec<Row>,
+    pub rows: Vec<Row>,
     /// Only `grade` has a class.
     pub class: Option<Class>,
 }

@@ -18,7 +18,7 @@ pub struct SearchResult {
     /// How many inputs made the reference exceed a limit.
     pub too_large: u64,
     /// The size in bytes of the largest input that was tried.
-    pub largest: usize,
+    pub largest_size: usize,
     /// Whether the search ended because no new input could be made.
     pub is_exhausted: bool,
     pub counterexample: Option<Counterexample>,

@@ -18,6 +18,7 @@ use crate::runner::file_error;
 use crate::runner::validation::{Validators, Validity};
 use crate::sandbox::host;
 use crate::solvers;
+use crate::text::decode;
 
 /// Makes a candidate input from a seed, or says why it cannot.
 type MakeInput<'a> = Box<dyn Fn(u64) -> Result<Vec<u8>, String> + 'a>;
@@ -125,7 +126,7 @@ fn built_in_refusal(problem: &Problem, case: &Case, input: &[u8]) -> Option<Stri
     }
     if let Some(Submission::Builtin(name)) = &problem.authoring.reference
         && let Some(solver) = solvers::find(name)
-        && let Err(cause) = (solver.solve)(&String::from_utf8_lossy(input))
+        && let Err(cause) = (solver.solve)(&decode(input))
     {
         return Some(format!("builtin:{name} says: {cause}"));
     }

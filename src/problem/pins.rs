@@ -53,7 +53,7 @@ fn rewrite(path: &Path, pins: &[(&Declaration, Pin)]) -> io::Result<()> {
 fn with_pins(mut text: String, pins: &[(&Declaration, Pin)]) -> Option<String> {
     let mut pins_by_table: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (declaration, pin) in pins {
-        let (table_index, index_in_table) = declaration.place;
+        let Declaration { table_index, index_in_table, .. } = **declaration;
         pins_by_table.entry(table_index).or_default().push((index_in_table, pin.to_string()));
     }
     // TOML does not allow a lone CR. The parser gets line feeds instead, at the same offsets.

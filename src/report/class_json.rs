@@ -7,7 +7,7 @@
 use serde_json::{Value, json};
 
 use super::json_text::{SCHEMA, json_document, json_errors, json_number, json_warnings};
-use super::wording::{block, line};
+use super::wording::{escape_block, escape_line};
 use crate::model::{
     Attempt, Class, CourseSystem, Download, FileUse, GradeChange, GradedStudent, HandIn,
     MatchedWork, Passage, Problem, Report, SimilarPair, Student, TotalChange, TotalChangeKind,
@@ -81,7 +81,7 @@ fn total_change(change: &TotalChange) -> Value {
         TotalChangeKind::Late => "late",
         TotalChangeKind::Adjustment => "adjustment",
     };
-    json!({"kind": kind, "points": json_number(change.points), "reason": line(&change.reason)})
+    json!({"kind": kind, "points": json_number(change.points), "reason": escape_line(&change.reason)})
 }
 
 fn similar_pair(SimilarPair { problem, students, similarity, passages }: &SimilarPair) -> Value {
@@ -102,7 +102,7 @@ fn grade_change(change: &GradeChange) -> Value {
         "student": change.student,
         "before": change.before.and_then(json_number),
         "after": change.after.and_then(json_number),
-        "reasons": array(&change.reasons, |reason| line(reason).into()),
+        "reasons": array(&change.reasons, |reason| escape_line(reason).into()),
     })
 }
 
@@ -110,7 +110,7 @@ fn file_use(file: &FileUse) -> Value {
     json!({
         "path": file.path.to_string_lossy(),
         "used_for": file.used_for,
-        "ignored": file.ignored.as_deref().map(line),
+        "ignored": file.ignored.as_deref().map(escape_line),
     })
 }
 
@@ -126,7 +126,7 @@ fn attempt_json(attempt: &Attempt, problems: &[Problem]) -> Value {
             "problem": problem.info.id,
             "status": status,
             "submission": submission,
-            "message": block(message),
+            "message": escape_block(message),
         })
     });
     let late = attempt

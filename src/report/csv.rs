@@ -4,7 +4,7 @@
 //! Scores are bare numbers, an unknown score is an empty cell, and no cell is a formula.
 
 use super::assessment::{case_to_blame, missed_label};
-use super::wording::{headline, line, status_name};
+use super::wording::{escape_line, headline, status_name};
 use crate::model::{Report, Row, Verdict};
 
 const HEADER: &str = "student,problem,submission,language,status,verdict,score,max_score,\
@@ -13,7 +13,7 @@ const HEADER: &str = "student,problem,submission,language,status,verdict,score,m
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 pub(super) fn render(report: &Report) -> Vec<u8> {
-    table(HEADER.split(','), report.results.iter().map(record))
+    table(HEADER.split(','), report.rows.iter().map(record))
 }
 
 /// Returns a writer of the kind of CSV that Excel opens correctly.
@@ -83,7 +83,7 @@ pub fn text_or_empty(value: Option<impl ToString>) -> String {
 /// a formula. That includes text after a semicolon, which separates cells in some locales.
 pub fn escape_formula(text: &str) -> String {
     let mut cell = String::new();
-    for part in line(text).split_inclusive(';') {
+    for part in escape_line(text).split_inclusive(';') {
         if part.trim_start_matches([' ', '"']).starts_with(FORMULA_STARTS) {
             cell.push('\'');
         }

@@ -9,8 +9,8 @@ use std::path::Path;
 
 use super::student_result::{Feedback, ProblemResult};
 use super::wording::{
-    block, case_excerpts, change_title, counted, explained, fraction, join_nonempty, line,
-    result_words, signed_points,
+    case_excerpts, change_title, counted, escape_block, escape_line, explained, fraction,
+    join_nonempty, result_words, signed_points,
 };
 use crate::model::{CaseResult, FileUse, StudentView, Verdict};
 use crate::units::show_duration;
@@ -24,8 +24,10 @@ pub const UNKNOWN_TOTAL: &str =
 
 /// Returns the whole feedback, ending in a line feed.
 pub fn render(feedback: &Feedback) -> String {
-    let mut heading =
-        vec![line(feedback.assignment_title), format!("Feedback for {}", line(feedback.name))];
+    let mut heading = vec![
+        escape_line(feedback.assignment_title),
+        format!("Feedback for {}", escape_line(feedback.name)),
+    ];
     if let Some(attempt) = feedback.attempt {
         heading.push(format!("Attempt: {attempt}"));
     }
@@ -45,7 +47,7 @@ pub fn explain_total(feedback: &Feedback) -> String {
         text += &format!("Subtotal: {}\n", fraction(feedback.subtotal, feedback.max_total));
     }
     for change in feedback.changes {
-        let reason = line(&change.reason);
+        let reason = escape_line(&change.reason);
         text += &format!("{}: {} ({reason})\n", change_title(change), signed_points(change));
     }
     match feedback.total {
@@ -61,7 +63,11 @@ pub fn ignored_files(files: &[FileUse]) -> String {
         if let Some(name) = file.path.file_name()
             && let Some(reason) = &file.ignored
         {
-            lines.push(format!("  {}: {}", line(&name.to_string_lossy()), line(reason)));
+            lines.push(format!(
+                "  {}: {}",
+                escape_line(&name.to_string_lossy()),
+                escape_line(reason)
+            ));
         }
     }
     if lines.is_empty() {
@@ -81,7 +87,7 @@ impl ProblemResult<'_, StudentView> {
     }
 
     pub fn heading(&self) -> String {
-        format!("{}: {}", line(self.title), fraction(self.points(), self.weight))
+        format!("{}: {}", escape_line(self.title), fraction(self.points(), self.weight))
     }
 
     /// Returns the verdict, the compiler's message, the groups and the failed cases.
@@ -92,16 +98,19 @@ impl ProblemResult<'_, StudentView> {
             opening += &format!(", {} before weighting", fraction(row.score(), row.max_score));
         }
         if let Some(name) = Path::new(&row.submission).file_name() {
-            opening += &format!("\nHanded in: {}", line(&name.to_string_lossy()));
+            opening += &format!("\nHanded in: {}", escape_line(&name.to_string_lossy()));
         }
-        join_nonempty("\n\n", [opening, block(row.message()), group_lines(row), failures(row)])
+        join_nonempty(
+            "\n\n",
+            [opening, escape_block(row.message()), group_lines(row), failures(row)],
+        )
     }
 }
 
 fn group_lines(row: &StudentView) -> String {
     let mut lines = Vec::new();
     for group in row.groups().iter().filter(|group| !group.name.is_empty()) {
-        let mut text = format!("  {}: {}", line(&group.name), group.verdict.description());
+        let mut text = format!("  {}: {}", escape_line(&group.name), group.verdict.description());
         if group.max_score > 0.0 {
             let score = (group.verdict != Verdict::JudgeError).then_some(group.score);
             text += &format!(", {}", fraction(score, group.max_score));
@@ -143,7 +152,7 @@ fn failure_line(case: &CaseResult) -> String {
     // A bare number would not read as the name of a case.
     let noun = if case.name.starts_with(|c: char| c.is_ascii_digit()) { "case " } else { "" };
     let mut text =
-        format!("{noun}{}: {}", line(&case.name), explained(case.verdict, &case.message));
+        format!("{noun}{}: {}", escape_line(&case.name), explained(case.verdict, &case.message));
     // A time or memory that is not disclosed is zero.
     if !case.cpu.is_zero() && case.memory.0 > 0 {
         text += &format!(" ({}, {})", show_duration(case.cpu), case.memory);

@@ -102,14 +102,16 @@ impl ReportFile {
 
     /// Returns whether writing would replace something other than an earlier report.
     pub fn would_overwrite_other_file(&self) -> bool {
-        let mut start = Vec::new();
-        if self.path.is_file()
-            && let Ok(file) = File::open(&self.path)
-        {
-            // A file that cannot be read counts as empty.
-            let _ = file.take(1024).read_to_end(&mut start);
+        if !self.path.is_file() {
+            return false;
         }
-        !start.is_empty() && !String::from_utf8_lossy(&start).contains(self.format.marker())
+        let mut start = Vec::new();
+        match File::open(&self.path).and_then(|file| file.take(1024).read_to_end(&mut start)) {
+            Ok(0) => false,
+            Ok(_) => !String::from_utf8_lossy(&start).contains(self.format.marker()),
+            // A file that cannot be read may be anybody's.
+            Err(_) => true,
+        }
     }
 
     /// Replaces the whole file. A reader sees the earlier report or this one, never a part,

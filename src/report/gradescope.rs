@@ -12,7 +12,7 @@ use serde_json::Number;
 use super::feedback::{UNKNOWN_TOTAL, explain_total, ignored_files};
 use super::json_text::{json_document, json_number};
 use super::student_result::{ProblemResult, feedback_for};
-use super::wording::{join_nonempty, line};
+use super::wording::{escape_line, join_nonempty};
 use crate::model::{Disclosure, Report, StudentView, Verdict};
 
 /// The format of every text. Gradescope's other formats would read a program's output as markup.
@@ -59,7 +59,7 @@ pub fn render(report: &Report) -> io::Result<String> {
 fn render_without_class(report: &Report) -> io::Result<String> {
     let mut submissions = HashSet::new();
     let mut problems = Vec::new();
-    for row in &report.results {
+    for row in &report.rows {
         submissions.insert(&row.submission);
         problems.push(ProblemResult {
             title: &row.problem,
@@ -84,7 +84,7 @@ fn document(problems: &[ProblemResult<StudentView>], total: Option<f64>, output:
         if total.is_some() { json_number((points * 100.0).round() / 100.0) } else { None }
     };
     let tests = problems.iter().map(|problem| Test {
-        name: if total.is_some() { line(problem.title) } else { problem.heading() },
+        name: if total.is_some() { escape_line(problem.title) } else { problem.heading() },
         name_format: PLAIN_TEXT,
         score: problem.points().and_then(rounded),
         max_score: rounded(problem.weight),

@@ -12,7 +12,7 @@ use serde_json::{Number, Value};
 
 use super::class_json::class_fields;
 use super::json_text::{JsonError, SCHEMA, json_document, json_errors, json_number, json_warnings};
-use super::wording::{block, line, status_name};
+use super::wording::{escape_block, escape_line, status_name};
 use crate::model::{
     CaseResult, Evidence, GroupResult, Problem, ProblemError, Report, Rerun, Row, Verdict,
 };
@@ -124,7 +124,7 @@ pub fn render(report: &Report) -> String {
         schema: SCHEMA,
         errors: json_errors(&report.errors),
         warnings: json_warnings(&report.warnings),
-        results: report.results.iter().map(json_row).collect(),
+        results: report.rows.iter().map(json_row).collect(),
         class: report.class.as_ref().map(class_fields),
     })
 }
@@ -159,7 +159,7 @@ fn json_row(row: &Row) -> JsonRow<'_> {
         max_score: json_number(row.max_score),
         label: row.label().map(|label| &*label.name),
         as_expected: row.as_expected(),
-        message: block(row.message()),
+        message: escape_block(row.message()),
         time_limit_ms: json_number(millis(row.limits.time)),
         memory_limit_kib: row.limits.memory.as_kib(),
         groups: row.groups().iter().map(json_group).collect(),
@@ -186,8 +186,8 @@ fn json_case(case: &CaseResult) -> JsonCase<'_> {
         cpu_ms: millis(case.cpu),
         wall_ms: millis(case.wall),
         memory_kib: case.memory.as_kib(),
-        message: line(&case.message),
-        student_message: case.student_message.as_deref().map(block),
+        message: escape_line(&case.message),
+        student_message: case.student_message.as_deref().map(escape_block),
         rerun: case.rerun,
         reused: case.reused,
         evidence: case.evidence.as_deref().map(json_evidence),
@@ -196,12 +196,12 @@ fn json_case(case: &CaseResult) -> JsonCase<'_> {
 
 fn json_evidence(evidence: &Evidence) -> JsonEvidence {
     JsonEvidence {
-        input: block(&evidence.input),
-        answer: block(&evidence.answer),
-        output: block(&evidence.output),
-        diff: block(&evidence.diff),
-        stderr: block(&evidence.stderr),
-        transcript: block(&evidence.transcript),
+        input: escape_block(&evidence.input),
+        answer: escape_block(&evidence.answer),
+        output: escape_block(&evidence.output),
+        diff: escape_block(&evidence.diff),
+        stderr: escape_block(&evidence.stderr),
+        transcript: escape_block(&evidence.transcript),
     }
 }
 

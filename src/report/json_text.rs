@@ -4,7 +4,7 @@
 use serde::Serialize;
 use serde_json::Number;
 
-use super::wording::block;
+use super::wording::escape_block;
 use crate::model::ProblemError;
 
 /// The `schema` field of every document.
@@ -22,13 +22,13 @@ pub fn json_errors(errors: &[ProblemError]) -> Vec<JsonError<'_>> {
     let errors = errors.iter().map(|error| JsonError {
         problem: &error.problem,
         path: error.path.display().to_string(),
-        message: block(&error.message),
+        message: escape_block(&error.message),
     });
     errors.collect()
 }
 
 pub fn json_warnings(warnings: &[String]) -> Vec<String> {
-    warnings.iter().map(|warning| block(warning)).collect()
+    warnings.iter().map(|warning| escape_block(warning)).collect()
 }
 
 /// Returns indented JSON, ending in a line feed. Every control character in its strings is escaped,

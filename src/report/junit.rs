@@ -9,7 +9,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::assessment::{Assessment, has_passed, is_unexpected, missed_label};
 use super::wording::{
-    author, block, case_excerpts, explained, join_nonempty, line, result_code, result_words,
+    author, case_excerpts, escape_block, escape_line, explained, join_nonempty, result_code,
+    result_words,
 };
 use crate::model::{CaseResult, ProblemError, Report, Row, Verdict};
 use crate::units::show_score;
@@ -17,18 +18,18 @@ use crate::units::show_score;
 pub fn render(report: &Report) -> io::Result<String> {
     let mut document = quick_junit::Report::new("tribunal");
     document.add_test_suites(report.errors.iter().map(broken_problem_suite));
-    document.add_test_suites(report.results.iter().map(row_suite));
+    document.add_test_suites(report.rows.iter().map(row_suite));
     document.to_string().map_err(io::Error::other)
 }
 
 fn broken_problem_suite(error: &ProblemError) -> TestSuite {
-    let first_line = line(error.message.lines().next().unwrap_or_default());
+    let first_line = escape_line(error.message.lines().next().unwrap_or_default());
     let status = test_status(Assessment::Error, "broken problem", &first_line, &error.message);
-    suite_of(&line(&error.problem), [TestCase::new("problem", status)])
+    suite_of(&escape_line(&error.problem), [TestCase::new("problem", status)])
 }
 
 fn row_suite(row: &Row) -> TestSuite {
-    let name = format!("{}: {}", line(&row.problem), author(row));
+    let name = format!("{}: {}", escape_line(&row.problem), author(row));
     let case_tests = row.cases().iter().map(|case| case_test(row, case));
     let mut suite = suite_of(&name, case_tests.chain(whole_row_test(row)));
     suite.set_time(row.cases().iter().map(|case| case.wall).sum());
@@ -37,9 +38,9 @@ fn row_suite(row: &Row) -> TestSuite {
         ("result", Some(result_code(row).to_owned())),
         ("score", row.score().map(show_score)),
         ("max_score", Some(show_score(row.max_score))),
-        ("toolchain", row.toolchain.as_deref().map(line)),
-        ("worker", row.worker.as_deref().map(line)),
-        ("label", row.label().map(|label| line(&label.name))),
+        ("toolchain", row.toolchain.as_deref().map(escape_line)),
+        ("worker", row.worker.as_deref().map(escape_line)),
+        ("label", row.label().map(|label| escape_line(&label.name))),
     ] {
         if let Some(value) = value {
             suite.add_property((key, &*value));
@@ -69,7 +70,7 @@ fn case_test(row: &Row, case: &CaseResult) -> TestCase {
     let details = join_nonempty("\n\n", excerpts);
 
     let status = test_status(assessment, case.verdict.code(), &message, &details);
-    let mut test = TestCase::new(line(&case.name), status);
+    let mut test = TestCase::new(escape_line(&case.name), status);
     test.set_time(case.wall);
     if assessment == Assessment::Passed && case.verdict.is_failure() {
         test.set_system_out(format!("allowed to fail: {message}"));
@@ -86,7 +87,7 @@ fn whole_row_test(row: &Row) -> Option<TestCase> {
         None if cases_tell_result => return None,
         None => "submission",
     };
-    let message = line(missed_label(row).as_deref().unwrap_or(result_words(row)));
+    let message = escape_line(missed_label(row).as_deref().unwrap_or(result_words(row)));
     let status = test_status(Assessment::of(row), result_code(row), &message, row.message());
     Some(TestCase::new(name, status))
 }
@@ -101,7 +102,7 @@ fn test_status(assessment: Assessment, kind: &str, message: &str, details: &str)
     status.set_type(kind).set_message(message);
     if !details.is_empty() {
         // quick-junit drops tabs along with terminal escapes, which would hide a difference.
-        status.set_description(block(details).replace('\t', "\\t"));
+        status.set_description(escape_block(details).replace('\t', "\\t"));
     }
     status
 }

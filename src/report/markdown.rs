@@ -7,8 +7,8 @@
 use super::assessment::{Assessment, case_to_blame, has_passed, missed_label};
 use super::grouping::group_by;
 use super::wording::{
-    author, block, case_excerpts, fraction, has_labels, headline, line, result_code, result_words,
-    summary,
+    author, case_excerpts, escape_block, escape_line, fraction, has_labels, headline, result_code,
+    result_words, summary,
 };
 use crate::model::{Report, Row, Verdict};
 use crate::units::show_duration;
@@ -29,7 +29,7 @@ pub fn render(report: &Report) -> String {
     for warning in &report.warnings {
         text += &code_block("text", warning);
     }
-    for (problem, rows) in group_by(&report.results, |row| &row.problem) {
+    for (problem, rows) in group_by(&report.rows, |row| &row.problem) {
         text += &format!("\n\n## {}\n\n{}", inline_code(problem), table(&rows));
         for row in rows {
             text += &failure_section(row);
@@ -107,7 +107,7 @@ fn failure_section(row: &Row) -> String {
 
 /// Returns code that is safe in a heading or a table's cell.
 fn inline_code(text: &str) -> String {
-    let text = line(text);
+    let text = escape_line(text);
     if text.is_empty() {
         return text;
     }
@@ -123,7 +123,7 @@ fn inline_code(text: &str) -> String {
 
 /// Returns a blank line and a code block, whose fence is longer than any run of backticks in it.
 fn code_block(language: &str, text: &str) -> String {
-    let text = block(text);
+    let text = escape_block(text);
     let longest_run = text.split(|c| c != '`').map(str::len).fold(2, usize::max);
     let fence = "`".repeat(longest_run + 1);
     format!("\n\n{fence}{language}\n{text}\n{fence}")

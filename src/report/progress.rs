@@ -9,7 +9,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::wording::line;
+use super::wording::escape_line;
 use crate::locking::lock;
 use crate::model::Event;
 
@@ -77,7 +77,7 @@ impl BatchBar {
         match event {
             Event::Planned { .. } => return,
             Event::Started { job, problem, submission, cases } => {
-                let name = line(&format!("{problem} · {submission}"));
+                let name = escape_line(&format!("{problem} · {submission}"));
                 self.running.insert(job, RunningJob { name, cases_left: cases });
             }
             Event::CaseJudged { job, .. } => {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::json_text::{SCHEMA, json_document};
-use super::wording::{counted, line};
+use super::wording::{counted, escape_line};
 use crate::model::SearchResult;
 use crate::units::{ByteSize, show_duration};
 
@@ -16,7 +16,7 @@ pub fn search_json(search: &SearchResult) -> String {
             "answer": String::from_utf8_lossy(&found.answer),
             "output": String::from_utf8_lossy(&found.output),
             "verdict": found.result.verdict,
-            "message": line(&found.result.message),
+            "message": escape_line(&found.result.message),
         })
     });
     json_document(&json!({
@@ -43,7 +43,7 @@ pub fn search_summary(search: &SearchResult) -> String {
         return text;
     }
 
-    let largest = show_size(search.largest);
+    let largest = show_size(search.largest_size);
     let mut text = format!("no failure in {inputs} and {time} · the largest had {largest}");
     if search.is_exhausted {
         text += " · no new ones would come";

@@ -16,13 +16,13 @@ use crate::units::show_score;
 /// Makes untrusted text, such as a name or a message, safe to show on one line. Control and
 /// invisible characters become escapes such as `\x1B`, and so do line feeds and tabs. Nothing is
 /// cut, and HTML is not escaped.
-pub fn line(text: &str) -> String {
+pub fn escape_line(text: &str) -> String {
     visible_line(text.as_bytes())
 }
 
 /// Makes untrusted text of several lines, such as a compiler's log, safe to show. It escapes what
 /// [`line()`] does, except that line feeds and tabs stay. Line feeds at the end are removed.
-pub fn block(text: &str) -> String {
+pub fn escape_block(text: &str) -> String {
     visible(text.trim_end_matches('\n').as_bytes())
 }
 
@@ -93,13 +93,13 @@ pub fn result_words(row: &Row) -> &'static str {
 
 /// Returns the name of a row's student, or else of its submission.
 pub fn author(row: &Row) -> String {
-    line(row.student().unwrap_or(&row.submission))
+    escape_line(row.student().unwrap_or(&row.submission))
 }
 
 /// Completes a verdict with its message, as in `wrong answer at line 1: expected 5, got 7`.
 pub fn explained(verdict: Verdict, message: &str) -> String {
     let separator = if message.starts_with("line ") { " at " } else { ": " };
-    join_nonempty(separator, [verdict.description().to_owned(), line(message)])
+    join_nonempty(separator, [verdict.description().to_owned(), escape_line(message)])
 }
 
 /// Returns a case's name, verdict and message in one line.
@@ -109,12 +109,12 @@ pub fn headline(case: &CaseResult) -> String {
         && case.message.is_empty()
         && case.student_message.as_deref() == Some("");
     let message = if is_checker_silent { "the checker gave no reason" } else { &case.message };
-    format!("{}: {}", line(&case.name), explained(case.verdict, message))
+    format!("{}: {}", escape_line(&case.name), explained(case.verdict, message))
 }
 
 /// Returns what a checker wrote for the student, if it wrote anything.
 pub fn student_message(case: &CaseResult) -> Option<String> {
-    case.student_message.as_deref().filter(|message| !message.is_empty()).map(line)
+    case.student_message.as_deref().filter(|message| !message.is_empty()).map(escape_line)
 }
 
 /// Returns a phrase such as `40% credit`, if a checker gave the case only a part of its points.
@@ -145,7 +145,7 @@ pub fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, Str
         ("stderr", stderr),
     ] {
         if !text.is_empty() || (shows_both && matches!(title, "expected" | "got")) {
-            excerpts.push((title, block(text)));
+            excerpts.push((title, escape_block(text)));
         }
     }
     excerpts
@@ -153,7 +153,7 @@ pub fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, Str
 
 /// Sums up a whole report in one line. Counts of zero are left out, except for the first.
 pub fn summary(report: &Report) -> String {
-    let rows = &report.results;
+    let rows = &report.rows;
     let is_labelled = has_labels(rows);
     let passed = Assessment::Passed.count(rows);
     let mut summary = if is_labelled {

@@ -78,7 +78,7 @@ fn try_number(
 
     let mut state = lock(state);
     state.result.tried += 1;
-    state.result.largest = state.result.largest.max(size);
+    state.result.largest_size = state.result.largest_size.max(size);
     state.last_tried = state.last_tried.max(number);
     if failure.is_some() && state.is_before_end(number) {
         state.final_number = Some(number);

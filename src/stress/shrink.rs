@@ -1,4 +1,5 @@
-//! Makes a failing input as small as time allows, keeping it valid and its verdict the same.
+//! Makes a failing input as small as time allows, keeping it valid and its verdict the same. Only
+//! a TLE, which is shrunk under a shorter limit, may end as another failure under the full limit.
 //!
 //! The problem's shape, which is its description of valid inputs, proposes reductions of an input,
 //! such as dropping an element. Reductions alone can end at a local minimum. So newly generated

@@ -62,7 +62,7 @@ pub fn verify(
                 }
             }
         }
-        report.results.extend(judged.solutions.into_iter().map(|(_, row)| row));
+        report.rows.extend(judged.solutions.into_iter().map(|(_, row)| row));
     }
     searches
 }
@@ -72,7 +72,7 @@ pub fn verify(
 pub fn passed(report: &Report, strict: bool) -> bool {
     let may_be_skipped =
         |row: &Row| !strict && row.label().is_none_or(|label| label.name != REFERENCE_LABEL);
-    let rows = &report.results;
+    let rows = &report.rows;
     rows.iter().any(|row| row.as_expected().is_some())
         && rows.iter().all(|row| row.as_expected().unwrap_or(may_be_skipped(row)))
         && (!strict || report.warnings.is_empty())

@@ -9,7 +9,7 @@ const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
 
 /// Returns a name or a title as one line, with its invisible characters escaped.
 pub fn visible_name(text: &str) -> String {
-    escape_except_joiners(text, wording::line)
+    escape_except_joiners(text, wording::escape_line)
 }
 
 /// Applies `escape` to all of `text`, except to each joiner that follows a character outside ASCII.

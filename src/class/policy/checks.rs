@@ -56,7 +56,7 @@ impl Policy {
     /// not say that this is meant. Such problems may have been borrowed from a practice judge.
     pub fn disclosure_warning(&self) -> Option<String> {
         let open_problems =
-            self.problems.iter().filter(|problem| problem.feedback >= Some(Disclosure::Input));
+            self.problems.iter().filter(|problem| problem.disclosure >= Some(Disclosure::Input));
         let ids: Vec<_> = open_problems.map(|problem| &*problem.id).collect();
         if ids.is_empty() || self.disclosure.is_some() {
             return None;

@@ -132,7 +132,7 @@ fn assigned_problem(
         id: info.id.clone(),
         title: info.title.clone(),
         weight: weight.map_or(spec.max_score(), |weight| *weight.get_ref()),
-        feedback: info.feedback,
+        disclosure: info.disclosure,
     }
 }
 

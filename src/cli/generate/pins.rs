@@ -107,7 +107,7 @@ fn check_repeatable<'a>(
 ) -> Result<()> {
     let mut checked_tables = HashSet::new();
     let mut second_runs = Vec::new();
-    for Declaration { case, source, seed, place: (table, _), .. } in declarations {
+    for Declaration { case, source, seed, table_index: table, .. } in declarations {
         let InputSource::Program(call) = source else { continue };
         if !checked_tables.insert(table) {
             continue;

@@ -21,7 +21,7 @@ use crate::cluster::protocol::{
     CHUNK_SIZE, HEARTBEAT, JobRequest, QueuedJob, Reply, ResultChunk, WorkerMessage, WorkerResult,
     decode, encode,
 };
-use crate::judge::{Engine, Job, Observer, await_signal};
+use crate::judge::{Engine, Job, Observer, wait_for_possible_stop_signal};
 use crate::language::BuildError;
 use crate::model::{Event, JobResult, Verdict};
 
@@ -129,7 +129,7 @@ fn fetch_and_judge(
     let mut result = judge_catching_panic(&engine, &job, &observer);
     // The signal that stops a worker may have killed its programs too. The job is then judged again.
     if !was_stopping && result.verdict() != Some(Verdict::Accepted) {
-        await_signal(&result);
+        wait_for_possible_stop_signal(&result);
         if worker.is_stopping() {
             result = judge_catching_panic(&engine, &job, &observer);
         }

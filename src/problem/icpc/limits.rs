@@ -64,7 +64,7 @@ impl PackageLimits {
             time_rules: TimeLimitRules {
                 factor: factor.unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
                 margin: margin.unwrap_or(if is_legacy { 2.0 } else { 1.5 }),
-                resolution: time.is_none().then_some(resolution),
+                step: time.is_none().then_some(resolution),
                 scale: 1.0,
             },
             checker: Limits {

@@ -108,7 +108,8 @@ impl Manifest<'_> {
             source: self.input_source(keys, &case.group, authoring)?,
             seed: keys.seed.unwrap_or(1).wrapping_add(index_in_table as u64),
             pin: self.pin(keys, index_in_table)?,
-            place: (table_index, index_in_table),
+            table_index,
+            index_in_table,
         })
     }
 

@@ -39,7 +39,7 @@ impl Manifest<'_> {
         info.source = keys.source.clone();
         info.tags = self.strings(&keys.tags)?;
         info.aliases = self.strings(&keys.aliases)?;
-        info.feedback = keys.feedback;
+        info.disclosure = keys.feedback;
         Ok(problem)
     }
 

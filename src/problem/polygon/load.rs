@@ -15,7 +15,7 @@ use crate::units::{ByteSize, MAX_DURATION, MAX_SIZE};
 
 /// Polygon warns if a right solution takes over half the time limit, or a slow one under twice it.
 const TIME_LIMIT_RULES: TimeLimitRules =
-    TimeLimitRules { factor: 2.0, margin: 2.0, resolution: None, scale: 1.0 };
+    TimeLimitRules { factor: 2.0, margin: 2.0, step: None, scale: 1.0 };
 /// Polygon has no limit on output, so this one is generous.
 const OUTPUT_LIMIT: ByteSize = ByteSize::mib(256);
 

@@ -8,7 +8,7 @@ use super::widgets::StudentLink;
 use crate::model::{Class, FileUse, Report, Row};
 use crate::report::assessment::{Assessment, missed_label};
 use crate::report::grouping::group_by;
-use crate::report::wording::{author, block, headline, line, result_words};
+use crate::report::wording::{author, escape_block, escape_line, headline, result_words};
 
 #[derive(Default, Template)]
 #[template(path = "attention.html")]
@@ -30,10 +30,10 @@ impl<'a> Attention<'a> {
     /// problems and warnings.
     pub fn of_run(report: &Report) -> Self {
         let mut attention = Self::default();
-        for row in report.results.iter().filter(|row| row.label().is_some()) {
+        for row in report.rows.iter().filter(|row| row.label().is_some()) {
             let (result, message) = match Assessment::of(row) {
                 Assessment::Failed => {
-                    ("not as expected", line(&missed_label(row).unwrap_or_default()))
+                    ("not as expected", escape_line(&missed_label(row).unwrap_or_default()))
                 }
                 Assessment::Error => (result_words(row), why_unscored(row)),
                 Assessment::Passed | Assessment::Skipped => continue,
@@ -63,7 +63,7 @@ impl<'a> Attention<'a> {
 
         // Students whose work lacks a score for the same reason share one item.
         let title_and_message = |(row, _): &(&Row, _)| {
-            (format!("{}: {}", line(&row.problem), result_words(row)), why_unscored(row))
+            (format!("{}: {}", escape_line(&row.problem), result_words(row)), why_unscored(row))
         };
         for ((title, message), alike) in group_by(unscored, title_and_message) {
             attention.add(title, message, alike.iter().map(|&(_, link)| link).collect());
@@ -76,11 +76,11 @@ impl<'a> Attention<'a> {
 
     fn add_errors_and_warnings(&mut self, report: &Report) {
         for error in &report.errors {
-            let title = format!("{}: broken problem", line(&error.problem));
-            self.add(title, block(&error.message), vec![]);
+            let title = format!("{}: broken problem", escape_line(&error.problem));
+            self.add(title, escape_block(&error.message), vec![]);
         }
         for warning in &report.warnings {
-            self.add("Warning".to_owned(), block(warning), vec![]);
+            self.add("Warning".to_owned(), escape_block(warning), vec![]);
         }
     }
 
@@ -92,6 +92,6 @@ impl<'a> Attention<'a> {
 fn why_unscored(row: &Row) -> String {
     match row.deciding_case() {
         Some(case) if row.message().is_empty() => headline(case),
-        _ => block(row.message()),
+        _ => escape_block(row.message()),
     }
 }

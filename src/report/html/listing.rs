@@ -8,7 +8,7 @@ use askama::Template;
 use askama::filters::{Html, escape};
 
 use crate::model::{Passage, Source, TokenKind};
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 use crate::text::visible;
 
 /// One source file, ready to be put into a page.
@@ -26,7 +26,8 @@ impl Listing {
     /// passage comes with the number that labels it on both sides. The markup's size in bytes is
     /// taken from `budget`, and the listing stops where that runs out.
     pub fn new(source: &Source, shared: &[(usize, Passage)], budget: &mut usize) -> Self {
-        let mut listing = Self { name: line(&source.name), markup: String::new(), is_cut: false };
+        let mut listing =
+            Self { name: escape_line(&source.name), markup: String::new(), is_cut: false };
         let mut line_number = 0;
         let mut starts_line = true;
 

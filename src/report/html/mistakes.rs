@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use super::widgets::StudentLink;
 use crate::model::{CaseResult, Class, Row, Verdict};
 use crate::report::grouping::group_by;
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 
 const MAX_NAMED_CASES: usize = 6;
 const ERROR_MARKERS: [&str; 4] = ["error:", "error[", "Error:", "Exception:"];
@@ -22,9 +22,9 @@ impl Mistake<'_> {
     /// Names the failed cases, or gives the compiler's error if no case was run.
     pub fn describe(&self) -> String {
         let row = self.example;
-        let names: Vec<_> = failed_cases(row).map(|case| line(&case.name)).collect();
+        let names: Vec<_> = failed_cases(row).map(|case| escape_line(&case.name)).collect();
         match names.len() {
-            0 => line(first_error(row.message()).lines().next().unwrap_or_default()),
+            0 => escape_line(first_error(row.message()).lines().next().unwrap_or_default()),
             count if count == row.cases().len() => "Fails every case".to_owned(),
             1 => format!("Fails case {}", names[0]),
             2..=MAX_NAMED_CASES => format!("Fails cases {}", names.join(", ")),

@@ -14,7 +14,7 @@ use super::widgets::{Badge, Bar, StudentLink, points};
 use super::work::{FailureDetails, MAX_PANEL_BYTES};
 use crate::model::{Class, GradedStudent, Report};
 use crate::report::class_files::feedback_file_names;
-use crate::report::wording::{change_tags, counted, line};
+use crate::report::wording::{change_tags, counted, escape_line};
 
 /// The bytes that the sources and failures of all students share.
 const MAX_DETAIL_BYTES: usize = 16 << 20;

@@ -10,7 +10,7 @@ use super::run::RunPage;
 use super::student::StudentPanel;
 use crate::model::{Class, Disclosure, GradedStudent, Report, StudentView};
 use crate::report::student_result::feedback_for;
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 
 /// The style sheet of every page.
 pub const STYLE: &str = include_str!("style.css");
@@ -54,7 +54,7 @@ pub fn feedback(class: &Class, graded: &GradedStudent) -> String {
 }
 
 fn class_title(class: &Class) -> String {
-    line(if class.title.is_empty() { "Grades" } else { &class.title })
+    escape_line(if class.title.is_empty() { "Grades" } else { &class.title })
 }
 
 fn in_frame(title: &str, body: impl Template, script: Option<&str>) -> String {

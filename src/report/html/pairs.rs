@@ -5,7 +5,7 @@ use askama::Template;
 use super::listing::Listing;
 use super::widgets::StudentLink;
 use crate::model::{Class, SimilarPair};
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 
 const MAX_BYTES_PER_SIDE: usize = 48 << 10;
 

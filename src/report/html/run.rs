@@ -9,7 +9,7 @@ use super::widgets::{Badge, points};
 use super::work::{MAX_PANEL_BYTES, WorkPanel};
 use crate::model::{Report, Row};
 use crate::report::assessment::{Assessment, missed_label};
-use crate::report::wording::{author, has_labels, line, summary};
+use crate::report::wording::{author, escape_line, has_labels, summary};
 
 #[derive(Template)]
 #[template(path = "run.html")]
@@ -20,9 +20,9 @@ pub struct RunPage<'a> {
 
 fn work_panel(row: &Row) -> WorkPanel {
     let mut panel = WorkPanel::new(&author(row), row, &[], MAX_PANEL_BYTES);
-    panel.facts.insert(0, line(&row.problem));
+    panel.facts.insert(0, escape_line(&row.problem));
     if let Some(label) = row.label() {
-        panel.facts.push(format!("labelled {}", line(&label.name)));
+        panel.facts.push(format!("labelled {}", escape_line(&label.name)));
     }
     panel
 }

@@ -11,7 +11,7 @@ use super::widgets::points;
 use super::work::{MAX_PANEL_BYTES, WorkPanel};
 use crate::model::{Class, FileUse, GradedStudent, Row, StudentView};
 use crate::report::student_result::{Feedback, StudentResult};
-use crate::report::wording::{change_title, fraction, line, signed_points};
+use crate::report::wording::{change_title, escape_line, fraction, signed_points};
 
 const MAX_LISTED_FILES: usize = 100;
 
@@ -40,13 +40,13 @@ impl<'a> StudentPanel<'a, &'a Row> {
     ) -> Self {
         let mut panel = Self::new(StudentResult::new(class, graded, |row, _| row), budget);
         panel.feedback_name = Some(feedback_name);
-        panel.facts.extend(graded.student.ids.iter().map(|id| line(id)));
+        panel.facts.extend(graded.student.ids.iter().map(|id| escape_line(id)));
         if graded.student.is_unlisted() {
             panel.note = Some("This student is not on the roster.");
         }
         for (work, row) in panel.work.iter_mut().zip(graded.rows()) {
             if !row.submission.is_empty() {
-                work.facts.push(line(&row.submission));
+                work.facts.push(escape_line(&row.submission));
             }
         }
         panel
@@ -108,8 +108,8 @@ impl<'a> FileTable<'a> {
 
     fn shown_path(&self, FileUse { path, .. }: &FileUse) -> String {
         if self.hides_absolute_paths && path.is_absolute() {
-            return line(&path.file_name().unwrap_or_default().to_string_lossy());
+            return escape_line(&path.file_name().unwrap_or_default().to_string_lossy());
         }
-        line(&path.to_string_lossy())
+        escape_line(&path.to_string_lossy())
     }
 }

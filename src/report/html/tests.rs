@@ -26,7 +26,7 @@ fn class(students: Vec<GradedStudent>) -> Class {
         id: "robot".to_owned(),
         title: "Robot".to_owned(),
         weight: 100.0,
-        feedback: None,
+        disclosure: None,
     };
     Class { problems: vec![problem], students, max_total: 100.0, ..Class::default() }
 }
@@ -88,7 +88,7 @@ fn a_shared_mistake_needs_the_same_wrong_output() {
 
 #[test]
 fn work_without_a_score_needs_attention_and_a_failure_does_not() {
-    let rows = fixture::class().results.into_iter().enumerate();
+    let rows = fixture::class().rows.into_iter().enumerate();
     let page = overview(class(rows.map(|(n, row)| graded(&format!("student-{n}"), row)).collect()));
     let attention = section(&page, "attention");
     for expected in ["student-4", "cannot read the answer", "student-5", "the zip is cut short"] {
@@ -142,7 +142,7 @@ fn users_text_stays_text_on_every_page() {
     let mut student = graded(&text, row.clone());
     student.work[0].sources = vec![source(&text, &[(0, 12, TokenKind::Text)])];
     let class = Class { title: text.clone(), ..class(vec![student]) };
-    let run = Report { results: vec![row], warnings: vec![text], ..Report::default() };
+    let run = Report { rows: vec![row], warnings: vec![text], ..Report::default() };
     for page in [feedback(&class, &class.students[0]), page(&run), overview(class)] {
         assert!(page.contains("\\x1B[31m"));
         assert!(!page.contains("<u>") && !page.contains("<!--") && !page.contains(['\0', '\x1b']));
@@ -163,7 +163,7 @@ fn a_solution_that_missed_its_label_needs_attention_and_one_that_met_it_does_not
     let report = fixture::verification();
     let page = page(&report);
     let attention = section(&page, "attention");
-    let missed = report.results.iter().filter(|row| Assessment::of(row) == Assessment::Failed);
+    let missed = report.rows.iter().filter(|row| Assessment::of(row) == Assessment::Failed);
     let titles: Vec<_> = missed.map(|row| format!("{}: not as expected", row.submission)).collect();
     assert!(
         !titles.is_empty() && titles.iter().all(|title| attention.contains(title)),

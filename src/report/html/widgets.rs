@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::model::{Class, GradedStudent, Outcome, Row, Verdict};
-use crate::report::wording::{line, result_code, result_words, score_or_unknown};
+use crate::report::wording::{escape_line, result_code, result_words, score_or_unknown};
 
 /// A verdict's code, or the status of work that was not judged.
 #[derive(Template)]
@@ -61,7 +61,7 @@ impl Bar {
 #[derive(Clone, Copy, Template)]
 #[template(
     ext = "html",
-    source = r#"<button class="link" data-open="student-{{ index }}">{{ self::line(graded.student.display_name()) }}</button>"#
+    source = r#"<button class="link" data-open="student-{{ index }}">{{ self::escape_line(graded.student.display_name()) }}</button>"#
 )]
 pub struct StudentLink<'a> {
     /// The student's index in the class.

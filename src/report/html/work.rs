@@ -9,7 +9,7 @@ use super::listing::Listing;
 use super::widgets::{Badge, Bar, points};
 use crate::model::{CaseResult, Evidence, Row, Source, Verdict};
 use crate::report::wording::{
-    block, case_excerpts, fraction, headline, line, partial_credit, student_message,
+    case_excerpts, escape_block, escape_line, fraction, headline, partial_credit, student_message,
 };
 use crate::units::show_duration;
 
@@ -60,11 +60,11 @@ impl WorkPanel {
         }
 
         Self {
-            title: line(title),
+            title: escape_line(title),
             badge: Badge::of_row(row),
             score: fraction(row.score(), row.max_score),
             facts: facts(row),
-            message: block(row.message()),
+            message: escape_block(row.message()),
             groups: GroupList { row }.to_string(),
             failures_left_out: detailed.len() - failures.len(),
             failures,
@@ -88,12 +88,12 @@ pub fn is_measured(case: &CaseResult) -> bool {
 }
 
 fn facts(row: &Row) -> Vec<String> {
-    let mut facts = Vec::from_iter(row.toolchain.as_deref().map(line));
+    let mut facts = Vec::from_iter(row.toolchain.as_deref().map(escape_line));
     if let Some(worker) = &row.worker {
-        facts.push(format!("on {}", line(worker)));
+        facts.push(format!("on {}", escape_line(worker)));
     }
     if let Some(entry) = &row.entry {
-        facts.push(format!("starts at {}", line(entry)));
+        facts.push(format!("starts at {}", escape_line(entry)));
     }
 
     // The slowest of the cases that are disclosed must not pass for the slowest of all.
@@ -118,7 +118,7 @@ struct GroupList<'a> {
 
 /// Returns a case's name without that of its group in front.
 fn name_in_group(case: &CaseResult) -> String {
-    line(case.name.strip_prefix(&format!("{}/", case.group)).unwrap_or(&case.name))
+    escape_line(case.name.strip_prefix(&format!("{}/", case.group)).unwrap_or(&case.name))
 }
 
 /// One failed case, which unfolds to show its excerpts.

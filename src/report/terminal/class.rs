@@ -9,7 +9,8 @@ use super::layout::{
 };
 use crate::model::{Class, Report, Row};
 use crate::report::wording::{
-    change_tags, counted, fraction, join_nonempty, line, result_code, score_or_unknown, summary,
+    change_tags, counted, escape_line, fraction, join_nonempty, result_code, score_or_unknown,
+    summary,
 };
 
 /// A heading, and then a cell for each student.
@@ -24,7 +25,7 @@ pub fn class(report: &Report) -> String {
         if student_count > 0 {
             paragraphs.extend(result_tables(class));
         }
-        paragraphs.extend(notes(class, &report.results));
+        paragraphs.extend(notes(class, &report.rows));
     }
     let students = counted(student_count, "student");
     paragraphs.push(paint(BOLD, format!("{students} · {}", summary(report))));
@@ -34,9 +35,9 @@ pub fn class(report: &Report) -> String {
 fn result_tables(class: &Class) -> Vec<String> {
     let mut names = vec![paint(BOLD, "student")];
     let mut columns: Vec<Column> =
-        class.problems.iter().map(|problem| vec![paint(BOLD, line(&problem.id))]).collect();
+        class.problems.iter().map(|problem| vec![paint(BOLD, escape_line(&problem.id))]).collect();
     for graded in &class.students {
-        names.push(line(&graded.student.key));
+        names.push(escape_line(&graded.student.key));
         for (column, row) in columns.iter_mut().zip(graded.rows()) {
             column.push(result_cell(row));
         }

@@ -6,8 +6,8 @@ use super::layout::{DIM, indent, paint, section, verdict_style};
 use crate::model::{Class, FileUse, Row, Verdict};
 use crate::report::assessment::case_to_blame;
 use crate::report::wording::{
-    author, block, counted, headline, join_nonempty, line, result_words, score_or_unknown,
-    signed_points,
+    author, counted, escape_block, escape_line, headline, join_nonempty, result_words,
+    score_or_unknown, signed_points,
 };
 
 const MAX_UNSCORED_ROWS: usize = 20;
@@ -70,8 +70,8 @@ pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
 fn explain_unscored(row: &Row) -> String {
     let result = case_to_blame(row).map_or(result_words(row).to_owned(), headline);
     let result = paint(verdict_style(row.verdict()), result);
-    let heading = format!("{} · {} · {result}", author(row), line(&row.problem));
-    join_nonempty("\n", [heading, indent(&block(row.message()), 2)])
+    let heading = format!("{} · {} · {result}", author(row), escape_line(&row.problem));
+    join_nonempty("\n", [heading, indent(&escape_block(row.message()), 2)])
 }
 
 fn ignored_file(file: &FileUse) -> Option<String> {
@@ -80,7 +80,7 @@ fn ignored_file(file: &FileUse) -> Option<String> {
 
 /// Returns a heading with a line for each item. Control characters in the items are escaped here.
 fn list(heading: &str, items: impl IntoIterator<Item = String>, max_items: usize) -> String {
-    section(heading, &cut_short(items.into_iter().map(|item| line(&item)), max_items))
+    section(heading, &cut_short(items.into_iter().map(|item| escape_line(&item)), max_items))
 }
 
 /// Returns the first items, and then a line that says how many are left out.

@@ -2,7 +2,7 @@
 
 use super::layout::{BAD, BOLD, DIM, GOOD, UNSURE, indent, page, paint, table};
 use crate::report::doctor::{Diagnosis, Health, LanguageState};
-use crate::report::wording::{block, line};
+use crate::report::wording::{escape_block, escape_line};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
 
@@ -30,7 +30,7 @@ fn machine(diagnosis: &Diagnosis) -> String {
         row("sandbox", sandbox),
         row("cores", diagnosis.cores.to_string()),
         row("stack", format!("up to {}", ByteSize::kib(diagnosis.stack_kib))),
-        row("cache", format!("{} · {size} of {cap}", line(&cache.path))),
+        row("cache", format!("{} · {size} of {cap}", escape_line(&cache.path))),
     ];
     table(&rows, &[])
 }
@@ -42,12 +42,12 @@ fn language_cells(language: &LanguageState) -> Vec<String> {
         Health::Absent => paint(DIM, "absent"),
         Health::Broken => paint(BAD, "broken"),
     };
-    let if_known = |text: &Option<String>| line(text.as_deref().unwrap_or_default());
-    vec![line(&language.id), status, if_known(&language.toolchain), if_known(&language.path)]
+    let if_known = |text: &Option<String>| escape_line(text.as_deref().unwrap_or_default());
+    vec![escape_line(&language.id), status, if_known(&language.toolchain), if_known(&language.path)]
 }
 
 fn remedies(diagnosis: &Diagnosis) -> String {
-    let bullet = |text: &str| format!("- {}", indent(&block(text), 2).trim_start());
+    let bullet = |text: &str| format!("- {}", indent(&escape_block(text), 2).trim_start());
     let mut bullets: Vec<_> = diagnosis.caveats.iter().map(|caveat| bullet(caveat)).collect();
     if diagnosis.stack_limited {
         bullets.push(bullet(STACK_REMEDY));

@@ -5,7 +5,7 @@
 
 use super::layout::{BOLD, DIM, UNSURE, indent, page, paint, section};
 use crate::model::{Attempt, CourseSystem, Download, FileUse, HandIn, MatchedWork, Problem};
-use crate::report::wording::{counted, join_nonempty, line};
+use crate::report::wording::{counted, escape_line, join_nonempty};
 
 /// Shows a download that was matched to `problems`.
 pub fn download(download: &Download, problems: &[Problem]) -> String {
@@ -15,10 +15,10 @@ pub fn download(download: &Download, problems: &[Problem]) -> String {
 }
 
 fn student(HandIn { student, attempts, .. }: &HandIn, problems: &[Problem]) -> String {
-    let mut text = paint(BOLD, line(&student.key));
+    let mut text = paint(BOLD, escape_line(&student.key));
     for name in [&student.name].into_iter().chain(&student.ids) {
         if !name.is_empty() && *name != student.key {
-            text += &format!(" · {}", line(name));
+            text += &format!(" · {}", escape_line(name));
         }
     }
     if student.is_unlisted() {
@@ -66,17 +66,19 @@ fn contents(attempt: &Attempt, problems: &[Problem]) -> String {
             MatchedWork::Ambiguous(reason) => ("ambiguous", reason),
             MatchedWork::Unreadable(reason) => ("unreadable", reason),
         };
-        let status = format!("{} is {}", line(&problem.info.id), paint(UNSURE, status));
-        lines.push(join_nonempty(": ", [status, line(reason)]));
+        let status = format!("{} is {}", escape_line(&problem.info.id), paint(UNSURE, status));
+        lines.push(join_nonempty(": ", [status, escape_line(reason)]));
     }
     lines.join("\n")
 }
 
 fn file_line(file: &FileUse) -> String {
-    let path = line(&file.path.to_string_lossy());
+    let path = escape_line(&file.path.to_string_lossy());
     match &file.ignored {
-        Some(reason) => format!("{path} {}", paint(DIM, format!("ignored: {}", line(reason)))),
-        None => format!("{path} → {}", line(&file.used_for.join(", "))),
+        Some(reason) => {
+            format!("{path} {}", paint(DIM, format!("ignored: {}", escape_line(reason))))
+        }
+        None => format!("{path} → {}", escape_line(&file.used_for.join(", "))),
     }
 }
 

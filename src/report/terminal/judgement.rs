@@ -8,8 +8,8 @@ use super::layout::{BOLD, DIM, PAGE_WIDTH, indent, page, paint, shorten, table, 
 use crate::model::{CaseResult, Row, Verdict};
 use crate::report::grouping::group_by;
 use crate::report::wording::{
-    block, counted, fraction, headline, join_nonempty, line, partial_credit, result_code,
-    result_words,
+    counted, escape_block, escape_line, fraction, headline, join_nonempty, partial_credit,
+    result_code, result_words,
 };
 use crate::units::show_duration;
 
@@ -33,16 +33,16 @@ pub fn judgement(row: &Row, all_failures: bool) -> String {
         paragraphs.push(failure_in_full(deciding));
         paragraphs.push(list_failures(failures.filter(|&case| !std::ptr::eq(case, deciding))));
     }
-    paragraphs.extend([block(row.message()), reruns(row), last_line(row)]);
+    paragraphs.extend([escape_block(row.message()), reruns(row), last_line(row)]);
     page(paragraphs)
 }
 
 fn heading(row: &Row) -> String {
-    let mut parts = vec![paint(BOLD, line(&row.problem)), line(&row.submission)];
+    let mut parts = vec![paint(BOLD, escape_line(&row.problem)), escape_line(&row.submission)];
     if let Some(entry) = &row.entry {
-        parts.push(format!("starts in {}", line(entry)));
+        parts.push(format!("starts in {}", escape_line(entry)));
     }
-    parts.extend(row.toolchain.as_deref().map(line));
+    parts.extend(row.toolchain.as_deref().map(escape_line));
     join_nonempty(" · ", parts)
 }
 
@@ -54,7 +54,7 @@ fn group_table(row: &Row) -> String {
     let mut rows = Vec::new();
     for (name, cases) in group_by(row.cases(), |case| &case.group) {
         let mut mark_lines = mark_lines(&cases).into_iter();
-        let mut cells = vec![line(name), mark_lines.next().unwrap_or_default()];
+        let mut cells = vec![escape_line(name), mark_lines.next().unwrap_or_default()];
         let scored = row.groups().iter().find(|group| group.name == *name && group.max_score > 0.0);
         if let Some(group) = scored {
             let is_known = !matches!(group.verdict, Verdict::JudgeError | Verdict::Skipped);
@@ -100,11 +100,11 @@ fn case_cells(case: &CaseResult) -> Vec<String> {
     let mut remarks = Vec::from_iter(partial_credit(case));
     // An accepted case gets no paragraph of its own, so a checker's messages are shown here.
     if case.verdict == Verdict::Accepted {
-        remarks.push(line(&case.message));
+        remarks.push(escape_line(&case.message));
         remarks.extend(note_for_student(case));
     }
 
-    let mut cells = vec![line(&case.name), paint(verdict_style(case.verdict), case.verdict)];
+    let mut cells = vec![escape_line(&case.name), paint(verdict_style(case.verdict), case.verdict)];
     if case.verdict != Verdict::Skipped {
         let remarks = join_nonempty(" · ", remarks);
         cells.extend([show_duration(case.cpu), case.memory.to_string(), remarks]);
@@ -127,7 +127,7 @@ fn reruns(row: &Row) -> String {
     let mut lines = Vec::new();
     for case in row.cases() {
         if let Some(rerun) = case.rerun {
-            lines.push(paint(DIM, format!("{} {}", line(&case.name), rerun.description())));
+            lines.push(paint(DIM, format!("{} {}", escape_line(&case.name), rerun.description())));
         }
     }
     let count = lines.len();

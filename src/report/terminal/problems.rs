@@ -2,7 +2,7 @@
 
 use super::layout::{BOLD, page, paint, shorten, table};
 use crate::model::Problem;
-use crate::report::wording::{counted, line};
+use crate::report::wording::{counted, escape_line};
 use crate::units::{show_duration, show_score};
 
 const HEADER: [&str; 6] = ["problem", "title", "cases", "points", "time", "memory"];
@@ -22,8 +22,8 @@ pub fn problems(problems: &[Problem]) -> String {
 fn cells(problem: &Problem) -> Vec<String> {
     let Problem { info, spec, authoring } = problem;
     vec![
-        line(&info.id),
-        shorten(&line(&info.title), MAX_TITLE_WIDTH),
+        escape_line(&info.id),
+        shorten(&escape_line(&info.title), MAX_TITLE_WIDTH),
         spec.cases.len().to_string(),
         if authoring.infers_max_score { "open".to_owned() } else { show_score(spec.max_score()) },
         problem.known_time_limit().map_or("inferred".to_owned(), show_duration),

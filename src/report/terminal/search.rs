@@ -4,11 +4,11 @@ use super::failure::failure_in_full;
 use super::layout::{BOLD, GOOD, page, paint, verdict_style};
 use crate::model::SearchResult;
 use crate::report::search::search_summary;
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 
 /// Shows a search. `heading_parts` are the problem's id, and then whatever else the heading names.
 pub fn search(heading_parts: &[&str], search: &SearchResult) -> String {
-    let mut heading: Vec<_> = heading_parts.iter().copied().map(line).collect();
+    let mut heading: Vec<_> = heading_parts.iter().copied().map(escape_line).collect();
     if let Some(problem) = heading.first_mut() {
         *problem = paint(BOLD, &problem);
     }

@@ -12,7 +12,7 @@ use super::layout::{
 use crate::model::{CaseResult, GroupResult, Report, Row, Verdict};
 use crate::report::assessment::{Assessment, case_to_blame, has_passed, missed_label};
 use crate::report::grouping::group_by;
-use crate::report::wording::{block, line, result_code, summary};
+use crate::report::wording::{escape_block, escape_line, result_code, summary};
 use crate::units::{show_duration, show_score};
 
 /// With more groups than this, the table would not fit, so each solution gets only its verdict.
@@ -20,7 +20,7 @@ const MAX_GROUP_COLUMNS: usize = 16;
 
 /// Shows every problem's solutions, and then a summary.
 pub fn verification(report: &Report) -> String {
-    let rows = &report.results;
+    let rows = &report.rows;
     let failures = Assessment::Failed.count(rows) + Assessment::Error.count(rows);
     let style = if failures + report.errors.len() > 0 {
         BAD
@@ -45,7 +45,7 @@ fn problem(id: &str, rows: &[&Row]) -> String {
     let table = indent(&table(&cells, &[]), 2);
     let mut table_lines = table.lines();
 
-    let mut text = paint(BOLD, line(id));
+    let mut text = paint(BOLD, escape_line(id));
     // The header's line is empty if there are no columns for groups.
     let header = table_lines.next().unwrap_or_default();
     if !header.is_empty() {
@@ -78,7 +78,7 @@ impl GroupColumns<'_> {
         // The solution's name and its toolchain have no heading.
         let mut cells = vec![String::new(); 2];
         for GroupResult { name, .. } in self.0 {
-            cells.push(paint(DIM, line(name.strip_prefix("secret/").unwrap_or(name))));
+            cells.push(paint(DIM, escape_line(name.strip_prefix("secret/").unwrap_or(name))));
         }
         if self.has_score() {
             cells.push(paint(DIM, "score"));
@@ -96,7 +96,7 @@ impl GroupColumns<'_> {
         };
         let mut cells = vec![
             format!("{} {}", paint(style, mark), short_name(row)),
-            line(row.toolchain.as_deref().unwrap_or_default()),
+            escape_line(row.toolchain.as_deref().unwrap_or_default()),
         ];
         cells.extend(self.0.iter().map(|group| group_cell(row, &group.name)));
         if self.has_score() {
@@ -124,10 +124,10 @@ fn group_cell(row: &Row, name: &str) -> String {
 
 /// Returns `accepted/a.py` for a solution in its label's folder, and `reference a.py` for others.
 fn short_name(row: &Row) -> String {
-    let Some(label) = row.label() else { return line(&row.submission) };
+    let Some(label) = row.label() else { return escape_line(&row.submission) };
     let path = Path::new(&row.submission);
     let folder = path.ancestors().skip(1).find(|folder| folder.ends_with(&label.name));
-    line(&match folder.and_then(|folder| path.strip_prefix(folder).ok()) {
+    escape_line(&match folder.and_then(|folder| path.strip_prefix(folder).ok()) {
         Some(inside) => format!("{}/{}", label.name, inside.display()),
         None => format!("{} {}", label.name, path.file_name().unwrap_or_default().display()),
     })
@@ -136,9 +136,9 @@ fn short_name(row: &Row) -> String {
 /// Explains why a solution did not pass.
 fn details(row: &Row) -> Vec<String> {
     let mismatch = missed_label(row);
-    let mut details = Vec::from_iter(mismatch.as_deref().map(line));
+    let mut details = Vec::from_iter(mismatch.as_deref().map(escape_line));
     if !row.message().is_empty() && mismatch.as_deref() != Some(row.message()) {
-        details.push(block(row.message()));
+        details.push(escape_block(row.message()));
     }
     details.extend(case_to_blame(row).map(failure_in_full));
     details
@@ -157,6 +157,6 @@ fn slowest_accepted(rows: &[&Row]) -> Option<String> {
         show_duration(case.cpu),
         show_duration(row.limits.time),
         short_name(row),
-        line(&case.name)
+        escape_line(&case.name)
     ))
 }

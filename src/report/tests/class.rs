@@ -11,7 +11,7 @@ use crate::report::{ReportFormat, class_files, download_json, terminal};
 
 /// Returns a late student, one who is not on the roster, and one without a total.
 fn graded_class() -> Class {
-    let mut students = fixture::graded(fixture::class().results).class.unwrap().students;
+    let mut students = fixture::graded(fixture::class().rows).class.unwrap().students;
     for GradedStudent { student, .. } in &mut students {
         student.name = format!("={}", student.key);
         student.ids = vec![student.key.clone()];
@@ -39,7 +39,7 @@ fn ignored_file() -> FileUse {
 fn report(class: Class) -> Report {
     let work = class.students.iter().flat_map(|graded| &graded.work);
     let results = work.map(|work| work.row.clone()).collect();
-    Report { results, class: Some(class), ..Report::default() }
+    Report { rows: results, class: Some(class), ..Report::default() }
 }
 
 fn as_json(format: ReportFormat, class: Class) -> std::io::Result<Value> {

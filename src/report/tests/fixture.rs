@@ -157,7 +157,7 @@ pub fn class() -> Report {
             row("snail", "00417/snail.zip", Outcome::Unreadable("the zip is cut short".into())),
         ),
     ];
-    Report { results, ..Report::default() }
+    Report { rows: results, ..Report::default() }
 }
 
 /// Makes the report of `grade` from rows that are ordered by student and then by problem.
@@ -173,11 +173,11 @@ pub fn graded(results: Vec<Row>) -> Report {
             ..GradedStudent::default()
         });
     }
-    Report { results, class: Some(class), ..Report::default() }
+    Report { rows: results, class: Some(class), ..Report::default() }
 }
 
 pub fn assigned(id: &str, weight: f64) -> AssignedProblem {
-    AssignedProblem { id: id.to_owned(), title: id.to_owned(), weight, feedback: None }
+    AssignedProblem { id: id.to_owned(), title: id.to_owned(), weight, disclosure: None }
 }
 
 /// Returns the report of `verify`, with solutions that meet, miss and skip their labels.
@@ -205,7 +205,7 @@ pub fn verification() -> Report {
             message: "unknown key `time_limt`\n --> problems/sum/problem.toml:2:1".to_owned(),
         }],
         warnings: vec!["problems/robot has no statement".to_owned()],
-        results: vec![
+        rows: vec![
             labelled("reference", Accepted, reference),
             labelled("accepted", Accepted, go),
             solution("accepted", Accepted, "로봇.py", wrong),
@@ -243,10 +243,5 @@ pub fn awkward() -> Report {
     let label = Box::new(Label::expecting(AWKWARD, Accepted));
     let labelled = Row { workflow: Workflow::Verify(label), ..row.clone() };
     let error = ProblemError { problem: text(), path: text().into(), message: text() };
-    Report {
-        errors: vec![error],
-        warnings: vec![text()],
-        results: vec![row, labelled],
-        class: None,
-    }
+    Report { errors: vec![error], warnings: vec![text()], rows: vec![row, labelled], class: None }
 }

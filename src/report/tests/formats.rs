@@ -76,7 +76,7 @@ fn no_cell_is_a_formula() {
         ("Student, A", "Student, A"),
     ] {
         let mut report = fixture::class();
-        report.results[0].workflow = Workflow::Grade { student: name.to_owned() };
+        report.rows[0].workflow = Workflow::Grade { student: name.to_owned() };
         let text = written(ReportFormat::Csv, &report);
         let record = csv::Reader::from_reader(text.as_bytes()).into_records().next().unwrap();
         assert_eq!(&record.unwrap()[0], cell);
@@ -85,6 +85,6 @@ fn no_cell_is_a_formula() {
 
 #[test]
 fn json_holds_the_entry_point_the_students_message_and_the_transcript() {
-    let report = Report { results: vec![fixture::checked()], ..Report::default() };
+    let report = Report { rows: vec![fixture::checked()], ..Report::default() };
     assert_snapshot!("checked_json", written(ReportFormat::Json, &report));
 }

@@ -18,7 +18,7 @@ fn fits_80_columns(view: &str) -> bool {
 
 #[test]
 fn judge_shows_each_kind_of_result() {
-    let rows = fixture::class().results;
+    let rows = fixture::class().rows;
     let views: Vec<_> = rows.iter().map(|row| plain(terminal::judgement(row, false))).collect();
     assert_snapshot!("judge", views.join("========\n"));
     assert_snapshot!("judge_all", plain(terminal::judgement(&rows[4], true)));
@@ -45,14 +45,14 @@ fn verify_explains_only_what_was_not_expected() {
 
 #[test]
 fn grade_marks_a_total_that_lacks_a_score() {
-    let view = plain(terminal::class(&fixture::graded(fixture::class().results)));
+    let view = plain(terminal::class(&fixture::graded(fixture::class().rows)));
     let (above, below) = view.split_once("11 cases run, 0 reused\n\n").expect(&view);
     assert_snapshot!("grade", format!("{above}{below}"));
 }
 
 #[test]
 fn a_wide_class_continues_in_another_table() {
-    let first = fixture::class().results.remove(0);
+    let first = fixture::class().rows.remove(0);
     let row = |number| {
         let mut row = first.clone();
         row.result.problem = format!("문제-{number:02}");
@@ -85,10 +85,10 @@ fn a_diagnostic_keeps_its_layout() {
 fn users_text_cannot_steer_the_terminal() {
     let report = fixture::awkward();
     for view in [
-        terminal::judgement(&report.results[0], false),
-        terminal::judgement(&report.results[0], true),
+        terminal::judgement(&report.rows[0], false),
+        terminal::judgement(&report.rows[0], true),
         terminal::verification(&report),
-        terminal::class(&fixture::graded(report.results[..1].to_vec())),
+        terminal::class(&fixture::graded(report.rows[..1].to_vec())),
         terminal::problems(&[fixture::problem(AWKWARD, AWKWARD)]),
         terminal::difference(AWKWARD, &fixture::evidence()),
         terminal::error(AWKWARD),

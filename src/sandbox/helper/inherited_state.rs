@@ -55,7 +55,7 @@ pub fn set_for_programs(setup: &CellSetup) -> Result<()> {
     rustix::thread::disable_transparent_huge_pages(true).during("turn off huge pages")?;
 
     // Programs often raise their own stack limit, so its hard limit stays as it is.
-    let (stack_size, _is_capped) = stack_limit(setup.memory);
+    let stack_size = stack_limit(setup.memory).size;
     let stack = Rlimit { current: Some(stack_size.0), ..getrlimit(Resource::Stack) };
     setrlimit(Resource::Stack, stack).during("set the stack limit")?;
     for resource in UNWANTED_LIMITS {
@@ -77,14 +77,20 @@ fn hard_limit(resource: Resource) -> u64 {
     getrlimit(resource).maximum.unwrap_or(UNLIMITED)
 }
 
-/// Returns the stack size that programs get under a memory limit, and whether the user's hard limit
-/// has made it smaller.
-pub fn stack_limit(memory: ByteSize) -> (ByteSize, bool) {
+/// The size of the stack that programs get.
+pub struct StackLimit {
+    pub size: ByteSize,
+    /// Whether the user's hard limit has made the stack smaller than it should be.
+    pub is_capped: bool,
+}
+
+/// Returns the stack that programs get under a memory limit.
+pub fn stack_limit(memory: ByteSize) -> StackLimit {
     // The stack is never unlimited, because the kernel would then lay out the address space
     // differently, and glibc would give threads small stacks.
     let wanted = memory.clamp(ByteSize::mib(1), ByteSize::mib(1024));
     let hard = ByteSize(hard_limit(Resource::Stack));
-    (wanted.min(hard), hard < wanted)
+    StackLimit { size: wanted.min(hard), is_capped: hard < wanted }
 }
 
 /// Whether the user has a hard limit on CPU time or address space, which programs would inherit.

@@ -213,10 +213,11 @@ impl Viewer {
     /// levels set by the problem, by the server, and by the problem's contests that are not over.
     fn student_disclosure(&self, id: &str) -> Disclosure {
         let Some(problem) = self.problem_set.find(id) else { return Disclosure::None };
-        let usual = Disclosure::stricter(problem.info.feedback, self.problem_set.settings.feedback);
+        let usual =
+            Disclosure::stricter(problem.info.disclosure, self.problem_set.settings.disclosure);
         self.contests_with(id)
             .filter(|contest| contest.phase(self.now) != Phase::Over)
-            .map(|contest| contest.feedback)
+            .map(|contest| contest.disclosure)
             .fold(usual.unwrap_or(Disclosure::Message), Disclosure::min)
     }
 }

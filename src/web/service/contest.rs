@@ -39,7 +39,7 @@ pub struct Contest {
     /// The moment from which the scoreboard shows students no new results.
     pub freeze: Option<Timestamp>,
     /// The most that students see of hidden cases until the contest is over.
-    pub feedback: Disclosure,
+    pub disclosure: Disclosure,
 }
 
 impl Contest {
@@ -159,7 +159,7 @@ fn read_contest(
         scoring: table.scoring,
         penalty: read_penalty(file, table)?,
         freeze: read_freeze(file, table, start, end)?,
-        feedback: table.feedback,
+        disclosure: table.feedback,
     })
 }
 
@@ -224,7 +224,7 @@ mod tests {
         let cup = cup(TIMED);
         assert_eq!((cup.start, cup.end), (at("2026-03-06T05:00Z"), at("2026-03-06T10:00Z")));
         assert_eq!((cup.scoring, cup.penalty.as_mins(), cup.freeze), (Scoring::Icpc, 20, None));
-        assert_eq!((cup.title.as_str(), cup.feedback), ("cup", Disclosure::Verdict));
+        assert_eq!((cup.title.as_str(), cup.disclosure), ("cup", Disclosure::Verdict));
     }
 
     #[test]

@@ -19,7 +19,7 @@ use super::judging::{SourceFile, judge_with_progress};
 use super::queue::LaneId;
 use super::state::ParkedSubmission;
 use super::{Filter, Note, ProgressKey, Service, StoreError, StoreResult, SubmissionRecord, Task};
-use crate::judge::await_signal;
+use crate::judge::wait_for_possible_stop_signal;
 use crate::locking::lock;
 use crate::model::{Row, Verdict, Workflow};
 use crate::runner::EvidenceMode;
@@ -126,7 +126,7 @@ fn try_judging(
     }
 
     // The signal that stops the server may have killed the program, and may still be on its way.
-    await_signal(&row);
+    wait_for_possible_stop_signal(&row);
     let spec_digest = library.spec_digests(&problem).map(|digests| digests.current);
     if !library.is_unchanged(&problem) || service.is_stopping.load(Ordering::Relaxed) {
         return Ok(JudgingOutcome::Interrupted);

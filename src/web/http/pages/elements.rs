@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::model::ProblemInfo;
-use crate::report::wording::{fraction, line};
+use crate::report::wording::{escape_line, fraction};
 use crate::text::fold_name;
 use crate::web::joiners::visible_name;
 use crate::web::links;
@@ -39,7 +39,7 @@ impl Link {
 
     /// Links to the list of problems that have this tag.
     pub fn to_tag(tag: &str) -> Self {
-        Self::new(tag, format!("/?tag={}", links::encode(&line(tag))))
+        Self::new(tag, format!("/?tag={}", links::encode(&escape_line(tag))))
     }
 
     /// Makes a problem's option in a menu. It shows the id too, since problems may share a title.

@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use axum::response::IntoResponse;
 
 use super::elements::{Link, Time};
-use crate::report::wording::block;
+use crate::report::wording::escape_block;
 use crate::web::http::response::html;
 use crate::web::http::{HttpError, HttpResult};
 use crate::web::joiners::visible_name;
@@ -120,7 +120,7 @@ pub fn error_page(viewer: &Viewer, error: &HttpError) -> HttpResult {
         _ => "That did not work",
     };
     let link = Link::new("Go to the problems", "/");
-    Notice { title, message: &block(&error.message), secret: None, link }.page(viewer)
+    Notice { title, message: &escape_block(&error.message), secret: None, link }.page(viewer)
 }
 
 /// Shows a form again, with the reason why it was refused. `render_form` is given that reason. A

@@ -8,7 +8,7 @@ use askama::Template;
 
 use crate::model::{CaseResult, Row, Verdict};
 use crate::report::html::{Badge, Excerpt, WorkPanel, is_measured};
-use crate::report::wording::{block, explained, fraction, line, result_words};
+use crate::report::wording::{escape_block, escape_line, explained, fraction, result_words};
 use crate::units::{show_duration, show_score};
 use crate::web::links;
 use crate::web::service::{Note, Progress, Stage, SubmissionRecord, Viewer};
@@ -138,7 +138,7 @@ pub fn verdict_and_score(row: &Row) -> String {
 
 /// Returns a case's name without its group.
 fn short_name(case: &CaseResult) -> String {
-    line(case.name.rsplit('/').next().unwrap_or_default())
+    escape_line(case.name.rsplit('/').next().unwrap_or_default())
 }
 
 /// Returns the CSS class and the text that say how one case of a run went.
@@ -163,5 +163,5 @@ fn run_excerpts(case: &CaseResult, is_checked: &bool) -> Vec<Excerpt> {
         ("stderr", &evidence.stderr, !evidence.stderr.is_empty()),
     ];
     let shown = parts.into_iter().filter(|(_, _, is_shown)| *is_shown);
-    shown.map(|(title, text, _)| Excerpt::new(title, &block(text))).collect()
+    shown.map(|(title, text, _)| Excerpt::new(title, &escape_block(text))).collect()
 }

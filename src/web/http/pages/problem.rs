@@ -13,7 +13,7 @@ use super::history::SubmissionTable;
 use super::layout::{Section, render_page};
 use crate::language::{Language, function_starter};
 use crate::model::{JudgeSpec, Limits, Statement};
-use crate::report::wording::block;
+use crate::report::wording::escape_block;
 use crate::units::show_duration;
 use crate::web::http::response::{download, with_type};
 use crate::web::http::{HttpError, HttpResult, Path, Query, RequestContext};

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::elements::{Link, StatusLabel};
 use super::layout::{Section, render_page};
 use crate::model::ProblemInfo;
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 use crate::text::fold_name;
 use crate::web::http::{HttpResult, Query, RequestContext};
 use crate::web::service::scores::own_cells;
@@ -52,7 +52,7 @@ pub async fn page(context: RequestContext, Query(search): Query<Search>) -> Http
         problem_count: cells.len(),
     };
     for (problem, cell) in context.problems().zip(cells) {
-        list.tags.extend(problem.info.tags.iter().map(|tag| line(tag)));
+        list.tags.extend(problem.info.tags.iter().map(|tag| escape_line(tag)));
         if list.search.matches(&problem.info, cell.is_solved()) {
             list.matches.push((&problem.info, StatusLabel::new(cell, problem.spec.max_score())));
         }
@@ -67,7 +67,8 @@ impl Search {
             "unsolved" => !is_solved,
             _ => true,
         };
-        let has_tag = self.tag.is_empty() || info.tags.iter().any(|tag| line(tag) == self.tag);
+        let has_tag =
+            self.tag.is_empty() || info.tags.iter().any(|tag| escape_line(tag) == self.tag);
         let has_word = |word| {
             let mut texts =
                 [&info.id, &info.title].into_iter().chain(&info.tags).chain(&info.source);

@@ -9,7 +9,7 @@ use super::elements::{Link, Time};
 use super::layout::{Notice, Section, render_page, staff_page_title};
 use crate::locking::lock;
 use crate::model::Verdict;
-use crate::report::wording::{block, counted};
+use crate::report::wording::{counted, escape_block};
 use crate::text::natural_cmp;
 use crate::web::http::response::{download, redirect};
 use crate::web::http::{Form, HttpError, HttpResult, Path, Query, RequestContext};

@@ -5,7 +5,7 @@ use toml::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::error::{CompanionError, MAX_SAMPLES};
-use crate::report::wording::line;
+use crate::report::wording::escape_line;
 use crate::text::clip;
 use crate::units::{MAX_DURATION, MAX_SIZE};
 
@@ -76,10 +76,10 @@ impl Message {
         }
 
         if message.interactive {
-            return Err(CompanionError::Interactive(line(&message.name)));
+            return Err(CompanionError::Interactive(escape_line(&message.name)));
         }
         if message.tests.is_empty() {
-            return Err(CompanionError::NoSamples(line(&message.name)));
+            return Err(CompanionError::NoSamples(escape_line(&message.name)));
         }
         if message.tests.len() > MAX_SAMPLES {
             return Err(CompanionError::TooLarge);

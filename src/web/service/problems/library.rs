@@ -206,7 +206,7 @@ impl Library {
             is_postponed = results.is_none();
             results.unwrap_or_default()
         });
-        for note in preparation.notes {
+        for note in preparation.notices {
             info!("{note}");
         }
         let Some(prepared) = preparation.problems.pop() else {
@@ -263,7 +263,7 @@ fn update_settings(set: &mut ProblemSet, config: Config) -> Result<(), String> {
     set.warnings.extend(warnings);
     set.settings = Settings {
         title: config.serve.title,
-        feedback: config.serve.feedback,
+        disclosure: config.serve.feedback,
         contests,
         is_from_file: !bytes.is_empty(),
     };

@@ -27,7 +27,7 @@ pub struct ProblemSet {
 pub struct Settings {
     pub title: Option<String>,
     /// The most that students see of the hidden cases of any problem.
-    pub feedback: Option<Disclosure>,
+    pub disclosure: Option<Disclosure>,
     pub contests: Vec<Contest>,
     /// Whether these settings came from a file that was not empty.
     pub(super) is_from_file: bool,

@@ -37,8 +37,7 @@ impl ServedProblem {
         self.statements.get_or_init(|| {
             let files_url = links::problem(&self.info.id) + "/files";
             let render_one = |statement: &Statement| {
-                render(self, statement, &files_url)
-                    .map_err(|error| format!("cannot show {}: {error}", statement.path.display()))
+                render(self, statement, &files_url).map_err(|error| format!("cannot show {error}"))
             };
             self.info.statements.iter().map(render_one).collect()
         })

@@ -25,7 +25,7 @@ fn contest(scoring: Scoring) -> Contest {
         scoring,
         penalty: SignedDuration::from_mins(2),
         freeze: None,
-        feedback: Disclosure::Verdict,
+        disclosure: Disclosure::Verdict,
     }
 }
 
