@@ -20,7 +20,7 @@ use super::disk_space::{is_disk_full, size_on_disk};
 use super::entry;
 use super::eviction::{Cleared, recount, shrink};
 use super::key::Key;
-use super::session::{Pin, Session};
+use super::session::{PinDuration, Session};
 use super::store::{Ledger, Store, create_private_folder, create_private_temp_folder};
 use super::temporary::{TemporaryRoot, remove_abandoned_roots};
 use crate::locking::lock;
@@ -151,7 +151,7 @@ impl Cache {
         key: Key,
         fill: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<PathBuf, E> {
-        self.pinned_entry(key, Pin::Permanent, fill)
+        self.pinned_entry(key, PinDuration::Permanent, fill)
     }
 
     /// Does what [`Self::entry`] does, but [`Self::release`] can end this entry's protection early.
@@ -160,13 +160,13 @@ impl Cache {
         key: Key,
         fill: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<PathBuf, E> {
-        self.pinned_entry(key, Pin::Releasable(Instant::now()), fill)
+        self.pinned_entry(key, PinDuration::Releasable(Instant::now()), fill)
     }
 
     fn pinned_entry<E: From<io::Error>>(
         &self,
         key: Key,
-        pin: Pin,
+        pin: PinDuration,
         fill: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<PathBuf, E> {
         self.session()?.pin(&self.store, key, pin)?;

@@ -26,7 +26,7 @@ const HEX_KEY_LENGTH: usize = 2 * blake3::OUT_LEN;
 
 /// How long an entry stays pinned. Of two pins, the greater lasts longer.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Pin {
+pub enum PinDuration {
     /// The entry was last asked for at this instant, and a release with a later cutoff unpins it.
     Releasable(Instant),
     /// The entry is pinned until the session ends.
@@ -39,7 +39,7 @@ pub struct Session {
     pub folder: PathBuf,
     key_list: LockedFile,
     /// The keys that are in `key_list`.
-    pins: Mutex<HashMap<Key, Pin>>,
+    pins: Mutex<HashMap<Key, PinDuration>>,
 }
 
 impl Session {
@@ -63,13 +63,14 @@ impl Session {
 
     /// Protects the entry named `key` from eviction, whether or not it exists yet. A pin that the
     /// entry already has is never shortened.
-    pub fn pin(&self, store: &Store, key: Key, pin: Pin) -> io::Result<()> {
+    pub fn pin(&self, store: &Store, key: Key, pin: PinDuration) -> io::Result<()> {
         let mut pins = lock(&self.pins);
         match pins.get(&key) {
             Some(&existing) if existing >= pin => return Ok(()),
             Some(_) => {}
             None => {
-                // An eviction that has read the lists must end before this entry is looked for.
+                // This waits for any eviction in progress. That may have read the lists without this
+                // key, and could delete the entry after the caller has found it.
                 let _no_eviction = store.lock_shared()?;
                 let list_end = (pins.len() * HEX_KEY_LENGTH) as u64;
                 self.key_list.0.write_all_at(key.to_string().as_bytes(), list_end)?;
@@ -83,7 +84,7 @@ impl Session {
     pub fn release(&self, store: &Store, cutoff: Instant) -> io::Result<()> {
         let mut pins = lock(&self.pins);
         let mut kept = pins.clone();
-        kept.retain(|_, pin| *pin >= Pin::Releasable(cutoff));
+        kept.retain(|_, pin| *pin >= PinDuration::Releasable(cutoff));
         let list: String = kept.keys().map(Key::to_string).collect();
 
         // No eviction may read the list while it is half written.

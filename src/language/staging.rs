@@ -17,8 +17,9 @@ pub struct Rename {
     pub original: String,
 }
 
-/// Converts code to UTF-8 and renames sources. If `lone_stem` is given and there is only one
-/// source, that source gets the stem, which is safe since no other source can refer to it by name.
+/// Converts sources, headers and other code to UTF-8, and renames only the sources. If `lone_stem` is
+/// given and there is just one source, it is renamed to that stem with its extension. That is safe,
+/// since no other source can refer to it by name.
 pub fn stage(
     files: &mut [SourceFile],
     language: &Language,
@@ -37,6 +38,7 @@ pub fn stage(
 
         let staged = file.name.with_file_name(staged_name(file, language, new_stem));
         let original = file.name.display().to_string();
+        // The file's own name counts as taken, so an unchanged name records no rename.
         let is_taken = files.iter().any(|other| other.name == staged);
         if !is_taken {
             renames.push(Rename { staged: staged.display().to_string(), original });

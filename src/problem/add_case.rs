@@ -3,7 +3,7 @@
 //! No file is ever replaced, and the new files stay only if the problem then loads with them.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{BufReader, Read, Write};
 use std::path::PathBuf;
 
 use super::{layout, load};
@@ -36,7 +36,7 @@ pub fn add_case(
         file.write_all(contents)
     };
     let mut written = create(input_path.clone(), input);
-    // One answer among cases that have none would make the others seem to lack theirs.
+    // If the problem uses no answer files, none is written, or its other cases would seem to lack theirs.
     if written.is_ok() && !problem.spec.has_no_answers() {
         written = create(input_path.with_extension("out"), answer);
     }
@@ -62,12 +62,11 @@ pub fn add_case(
 
 /// Whether a case's input is `input`, apart from white space at the end.
 fn has_input(case: &Case, input: &[u8]) -> bool {
-    // Reading a little past the end shows whether the case's input goes on.
-    let mut start = Vec::new();
-    let raw = false;
-    let read = open_case(&case.input, raw)
-        .and_then(|file| file.take(input.len() as u64 + 3).read_to_end(&mut start));
-    read.is_ok() && start.trim_ascii_end() == input.trim_ascii_end()
+    let Ok(file) = open_case(&case.input, /* raw */ false) else { return false };
+    let mut bytes = BufReader::new(file).bytes().map(Result::ok);
+    let starts_with_input =
+        input.trim_ascii_end().iter().all(|&byte| bytes.next() == Some(Some(byte)));
+    starts_with_input && bytes.all(|byte| byte.is_some_and(|byte| byte.is_ascii_whitespace()))
 }
 
 /// Returns the folder of the first hidden group whose `bounds` allow the input, or else that of the
@@ -90,5 +89,22 @@ fn choose_folder(problem: &Problem, input: &[u8]) -> PathBuf {
     match with_files.find(|case| case.group == neighbour.group) {
         Some(case) => layout::parent(&case.input).to_owned(),
         None => layout::parent(&root.join(layout::CASES).join(&neighbour.name)).to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_that_goes_on_after_blank_lines_has_another_input() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let case = Case { input: file.path().to_owned(), ..Case::default() };
+        for (text, is_same) in
+            [("1", true), ("1\n\n\n\n\n", true), ("1\n\n\n\n\n2", false), ("", false)]
+        {
+            std::fs::write(&file, text).unwrap();
+            assert_eq!(has_input(&case, b"1\n"), is_same, "{text:?}");
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Writes the `pin` keys of the `[[cases]]` tables in `problem.toml`.
 //!
 //! Such a table declares cases whose files are generated instead of shipped. A *pin* records the
-//! hashes of a declared case's input and answer, and a table's `pin` holds one word for each of its
-//! cases. The file belongs to the user, so no other character of it changes, and it is replaced
-//! whole or not at all.
+//! hashes of a declared case's input and answer, so that the case cannot change unnoticed. A
+//! table's `pin` key has one pin for each of its cases, separated by white space. The file belongs
+//! to the user, so no other character of it changes, and it is replaced whole or not at all.
 //!
 //! toml_edit finds where each pin belongs and writes its value. The document as a whole is not
 //! written through toml_edit, which would reorder dotted keys and change line endings.
@@ -21,7 +21,8 @@ use super::{Folder, LoadError, Location, layout};
 use crate::model::{Declaration, Pin, Problem, ProblemError};
 use crate::text::{TomlFile, decode, guess_encoding};
 
-/// Gives declared cases these pins. The problem must come from `load_unanswered`.
+/// Gives declared cases these pins. The problem must come from `load_unanswered`, which
+/// refuses packages and zips.
 pub fn write_pins(problem: &Problem, pins: &[(&Declaration, Pin)]) -> Result<(), ProblemError> {
     let write = || {
         let folder = Folder::read(&problem.info.path)?;

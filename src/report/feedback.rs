@@ -2,7 +2,7 @@
 //! Gradescope.
 //!
 //! Every function here takes result rows from which all that the student may not see has been
-//! removed (see `student_result`). `line` and `block` escape the control characters in users' text
+//! removed (see `student_result`). `escape_line` and `escape_block` escape the control characters in users' text
 //! (see `wording`).
 
 use std::path::Path;

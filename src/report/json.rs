@@ -3,7 +3,7 @@
 //! Their shapes are a contract with users' scripts, so they have types of their own, and the model
 //! stays free to change. Fields are written in the order in which they are declared. Names are
 //! exact, so that scripts can match them, while messages and excerpts have their control characters
-//! escaped, by `line` and `block`.
+//! escaped, by `escape_line` and `escape_block`.
 
 use std::time::Duration;
 

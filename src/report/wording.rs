@@ -1,6 +1,6 @@
 //! The phrases that several formats share.
 //!
-//! Users' text is returned with its control characters escaped, by [`line()`] or [`block`].
+//! Users' text is returned with its control characters escaped, by [`escape_line`] or [`escape_block`].
 //! Escaping it for HTML, XML or Markdown is left to each format.
 //!
 //! A row (`model::Row`) is the result of one submission on one problem.
@@ -21,7 +21,7 @@ pub fn escape_line(text: &str) -> String {
 }
 
 /// Makes untrusted text of several lines, such as a compiler's log, safe to show. It escapes what
-/// [`line()`] does, except that line feeds and tabs stay. Line feeds at the end are removed.
+/// [`escape_line`] does, except that line feeds and tabs stay. Line feeds at the end are removed.
 pub fn escape_block(text: &str) -> String {
     visible(text.trim_end_matches('\n').as_bytes())
 }

@@ -93,7 +93,8 @@ impl Coordinator {
         thread::sleep(FIRST_STATUS_WAIT.saturating_sub(self.started.elapsed()));
         let max_wait = self.shared.max_wait;
         self.shared.wait_until(max_wait, |state| {
-            let are_known = !state.workers.is_empty() && !state.workers.has_pending_inventory();
+            let are_known =
+                !state.workers.has_no_active_worker() && !state.workers.has_pending_inventory();
             are_known || state.outage.overdue_cause(max_wait).is_some()
         });
     }

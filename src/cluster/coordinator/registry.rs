@@ -78,8 +78,7 @@ impl WorkerRegistry {
         });
     }
 
-    /// Whether there is no active worker.
-    pub fn is_empty(&self) -> bool {
+    pub fn has_no_active_worker(&self) -> bool {
         self.active_statuses().next().is_none()
     }
 
@@ -150,7 +149,7 @@ impl WorkerRegistry {
         }
     }
 
-    /// Describes the active workers. While the server is unreachable, none of them counts.
+    /// Describes the active workers. While the NATS server is unreachable, none of them counts.
     pub fn summary(&self, is_cut_off: bool) -> Workers {
         let toolchains = self.toolchains.clone();
         let mut summary = Workers { count: 0, slots: 0, toolchains, is_cut_off };

@@ -170,7 +170,7 @@ impl Shared {
             blockage.log_once();
             Some(cause)
         };
-        if (self.is_cut_off(state) || state.workers.is_empty())
+        if (self.is_cut_off(state) || state.workers.has_no_active_worker())
             && let Some(cause) = refuse(&mut state.outage)
         {
             return Some(cause);
@@ -197,7 +197,7 @@ impl Shared {
         let is_cut_off = self.is_cut_off(state);
         let cause = if is_cut_off {
             Some(format!("the NATS server at {url} does not answer; check that it runs"))
-        } else if state.workers.is_empty() {
+        } else if state.workers.has_no_active_worker() {
             let which = if state.workers.has_other_protocol() { " of this version" } else { "" };
             Some(format!(
                 "no worker{which} is there; start one with `tribunal worker --nats {url}`"

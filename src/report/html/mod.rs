@@ -2,7 +2,7 @@
 //! `verify`. The server's pages share the style and some of the parts.
 //!
 //! Each page is one file that loads nothing. The templates read the model directly. Users' text
-//! always goes through `wording::line` or `wording::block`, which escape control characters, and is
+//! always goes through `wording::escape_line` or `wording::escape_block`, which escape control characters, and is
 //! then escaped as HTML, so it never holds `<`. That lets the overview keep finished markup inside
 //! inert `script` elements, which cost the browser almost nothing until the teacher opens that part
 //! of the page.

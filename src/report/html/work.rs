@@ -144,7 +144,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// `text` must have its control characters escaped already, as `wording::block` does.
+    /// `text` must have its control characters escaped already, as `wording::escape_block` does.
     pub fn new(title: &'static str, text: &str) -> Self {
         Self { title, text: text.to_owned() }
     }

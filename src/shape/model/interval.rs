@@ -8,7 +8,7 @@ pub struct Interval<T = i128> {
 }
 
 impl Interval {
-    /// Returns how many integers the interval holds.
+    /// Returns how many integers the interval holds. The result is zero or negative if it is empty.
     pub fn count(self) -> i128 {
         self.high - self.low + 1
     }

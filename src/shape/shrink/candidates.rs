@@ -19,6 +19,8 @@ use crate::shape::validate::Mode;
 
 /// A stage is abandoned once useless proposals in a row add up to about this many bytes.
 const MAX_USELESS_BYTES: usize = 8 << 20;
+/// A stage may make this many useless proposals in a row, however large the input is.
+const MIN_USELESS_PROPOSALS: usize = 16;
 
 /// The measure that shrinking lowers. The fields are compared in their order.
 #[derive(PartialEq, PartialOrd)]
@@ -37,13 +39,14 @@ impl Shape {
         };
         let original = Arc::new(original);
         let original_complexity = complexity(&original);
-        let max_useless = MAX_USELESS_BYTES / (input.len() + 1) + 16;
+        let max_useless = MAX_USELESS_BYTES / (input.len() + 1) + MIN_USELESS_PROPOSALS;
 
         let mut stages = [removals, zeroings, lowerings].into_iter();
         let mut proposals: Proposals = Box::new(iter::empty());
         let mut offered = HashSet::new();
         // Each call resumes the current stage, and goes on to the next when that one is spent.
         let next_candidate = move || loop {
+            // A useful proposal returns, so `take` counts only useless ones in a row.
             for edits in proposals.by_ref().take(max_useless) {
                 if let Some(candidate) = validate_or_repair(self, &original.apply(edits))
                     && complexity(&candidate) < original_complexity

@@ -1,4 +1,5 @@
-//! Keeps other web sites out, and gives every response its security headers.
+//! Recognises requests from other web sites, and gives every response its security headers.
+//! `admission.rs` does the refusing, and checks `Host` only on a server without accounts.
 //!
 //! A page on another site can make a user's browser send requests here. It cannot forge the headers
 //! `Host`, `Origin` and `Sec-Fetch-Site`, so those requests can be recognised and refused. It cannot
@@ -15,6 +16,7 @@ use axum::response::Response;
 const SECURITY_HEADERS: [(&str, &str); 8] = [
     (
         "content-security-policy",
+        // `panel` is the policy for trusted HTML that assets/panel.js creates.
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
          connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; \
          require-trusted-types-for 'script'; trusted-types panel",

@@ -9,8 +9,8 @@
 //!                                 └─► store ──────────────────┴─► access ─► the viewer
 //! ```
 //!
-//! A *run* tries a program on the samples or on the user's own input. It goes through `runs` in
-//! place of `submissions`, and is never stored.
+//! A *run* tries a program on the samples, on the user's own input or on generated inputs. It goes
+//! through `runs` in place of `submissions`, and is never stored.
 //!
 //! - The database is the only lasting record. A submission is stored before it is acknowledged,
 //!   and the queue is rebuilt from the database at each start.

@@ -96,6 +96,7 @@ fn is_markup(tag: &Tag, end_tag_names: &HashSet<String>) -> bool {
     }
     // A name of one letter may well be a variable's, so it needs more evidence.
     let has_end = tag.name == "p" || end_tag_names.contains(&tag.name);
+    // `a<b and c>d` parses as attributes without values. Real links use only `download` that way.
     has_end && tag.attributes.iter().all(|(key, value)| value.is_some() || *key == "download")
 }
 
