@@ -13,13 +13,15 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use regex::{Captures, Regex};
+use serde::de::IgnoredAny;
 use toml_edit::{Document, Item, Value};
 
 use super::manifest::NO_PIN;
 use super::{Folder, LoadError, Location, layout};
 use crate::model::{Declaration, Pin, Problem, ProblemError};
-use crate::text::{TomlFile, decode, guess_encoding};
+use crate::text::{TomlFile, guess_encoding};
 
 /// Gives declared cases these pins. The problem must come from `load_unanswered`, which
 /// refuses packages and zips.
@@ -37,14 +39,20 @@ fn rewrite(path: &Path, pins: &[(&Declaration, Pin)]) -> io::Result<()> {
     // If the file is a link, its target is replaced.
     let path = path.canonicalize()?;
     let original = fs::read(&path)?;
-    let edited = with_pins(decode(&original).into_owned(), pins)
+    let encoding = guess_encoding(&original);
+    let (text, _, is_malformed) = encoding.decode(&original);
+    let is_utf16 = encoding == UTF_16LE || encoding == UTF_16BE;
+    if is_malformed || (!is_utf16 && encode_like(&original, &text) != original) {
+        return Err(io::Error::other("some of its characters would be lost; save it as UTF-8"));
+    }
+    let edited = with_pins(text.into_owned(), pins)
         .ok_or(io::Error::other("it has changed meanwhile; try again"))?;
 
     let mut file = tempfile::NamedTempFile::new_in(layout::parent(&path))?;
-    file.write_all(&encode_like(&original, edited))?;
+    file.write_all(&encode_like(&original, &edited))?;
     file.as_file().set_permissions(path.metadata()?.permissions())?;
     // The result must still be TOML, and must not have grown too large to be read.
-    let reread = TomlFile::read(file.path()).and_then(|file| file.parse::<toml::Table>());
+    let reread = TomlFile::read(file.path()).and_then(|file| file.parse::<IgnoredAny>());
     reread.map_err(io::Error::other)?;
     file.persist(&path)?;
     Ok(())
@@ -57,14 +65,22 @@ fn with_pins(mut text: String, pins: &[(&Declaration, Pin)]) -> Option<String> {
         let Declaration { table_index, index_in_table, .. } = **declaration;
         pins_by_table.entry(table_index).or_default().push((index_in_table, pin.to_string()));
     }
-    // TOML does not allow a lone CR. The parser gets line feeds instead, at the same offsets.
-    let document = Document::parse(text.replace("\r\n", " \n").replace('\r', "\n")).ok()?;
+    let document = Document::parse(strict_copy(&text)).ok()?;
     // Going from the last table to the first keeps the spans of the remaining ones valid.
     for (table_index, pins) in pins_by_table.iter().rev() {
         let table = document.get("cases")?.get(table_index)?;
         set_pin(&mut text, table, pin_value(table, pins))?;
     }
     Some(text)
+}
+
+/// Returns a copy of `text` that toml_edit can parse, with everything at the same offsets. Tribunal
+/// reads two things that TOML does not allow: a lone CR, and a seed of more than 63 bits.
+fn strict_copy(text: &str) -> String {
+    let seed =
+        Regex::new(r"(seed[ \t]*=[ \t]*)([0-9][0-9a-fA-F_xo]*)").expect("the pattern is fixed");
+    let with_zero = |found: &Captures| format!("{}{:2$}", &found[1], "0", found[2].len());
+    seed.replace_all(text, with_zero).replace("\r\n", " \n").replace('\r', "\n")
 }
 
 /// Returns the new value of a table's `pin`. `pins` replace the old words at their indices.
@@ -101,13 +117,11 @@ fn set_pin(text: &mut String, table: &Item, value: Value) -> Option<()> {
     Some(())
 }
 
-/// Encodes `text` as `original` was encoded, if that reads back as the same text, and otherwise as
-/// UTF-8. A file with a byte-order mark keeps one. UTF-16 becomes UTF-8, since encoding_rs cannot
-/// write it.
-fn encode_like(original: &[u8], text: String) -> Vec<u8> {
+/// Encodes `text` as `original` was encoded. A file with a byte-order mark keeps one. UTF-16 becomes
+/// UTF-8, since encoding_rs cannot write it.
+fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     if Encoding::for_bom(original).is_some() {
         return format!("\u{FEFF}{text}").into();
     }
-    let (bytes, ..) = guess_encoding(original).encode(&text);
-    if decode(&bytes) == text { bytes.into() } else { text.into() }
+    guess_encoding(original).encode(text).0.into()
 }

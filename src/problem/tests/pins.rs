@@ -86,6 +86,26 @@ fn other_cases_keep_their_pins_or_their_lack_of_one() {
 }
 
 #[test]
+fn a_file_with_a_byte_that_would_be_lost_is_refused_untouched() {
+    let table = format!("{HEAD}[[cases]]\nname = 'a'\n");
+    let manifest = [b"\xEF\xBB\xBF# caf\xE9\n", table.as_bytes()].concat();
+    let tree = Tree::of("a.c").with("problem.toml", &manifest);
+    let problem = tree.load().unwrap();
+    let pins = [(&problem.authoring.declarations[0], Pin::parse(PIN).unwrap())];
+    let error = write_pins(&problem, &pins).unwrap_err();
+    assert!(error.message.contains("save it as UTF-8"), "{error}");
+    assert_eq!(fs::read(tree.root.join("problem.toml")).unwrap(), manifest);
+}
+
+#[test]
+fn a_seed_of_64_bits_does_not_keep_a_case_from_being_pinned() {
+    for seed in ["12345678901234567890", "0xDEADBEEFDEADBEEF"] {
+        let table = format!("[[cases]]\nname = 'a'\nseed = {seed}\n");
+        assert_pinned(&table, &["a"], &format!("{table}pin = \"{PIN}\"\n"));
+    }
+}
+
+#[test]
 fn an_inline_table_gets_its_pin_inline() {
     assert_pinned(
         "cases = [\n  { name = 'a' }, # first\n  {name = 'b'},\n]\n",
