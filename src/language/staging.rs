@@ -3,12 +3,13 @@
 //!
 //! Each change of name is recorded, so that logs and error output can show the author's own names.
 
+use super::Language;
 use super::definition::is_match;
 use super::sources::SourceFile;
-use super::{Language, tokenize};
-use crate::config::EntryKind;
+use super::tokens::split;
+use crate::config::{EntryKind, Syntax};
 use crate::model::TokenKind;
-use crate::text::{decode, visible};
+use crate::text::{decode, is_invisible, visible};
 
 /// The name that a file was built under, and the name that its author gave it.
 #[derive(Clone, Debug)]
@@ -60,7 +61,7 @@ fn staged_name(file: &SourceFile, language: &Language, new_stem: Option<&str>) -
     // `javac` insists that a file be named after its public type.
     if language.entry_kind() == EntryKind::Class
         && extension == "java"
-        && let Some(name) = public_type(&file.text(), language)
+        && let Some(name) = public_type(&file.text())
     {
         return format!("{name}.java");
     }
@@ -68,18 +69,27 @@ fn staged_name(file: &SourceFile, language: &Language, new_stem: Option<&str>) -
 }
 
 /// Returns the name of a Java source's public top-level type.
-fn public_type<'a>(source: &'a str, language: &Language) -> Option<&'a str> {
+fn public_type(source: &str) -> Option<String> {
+    // `javac` ignores zero-width characters in a word, and pasted code often has some.
+    let source = source.replace(|c: char| is_invisible(c) && !c.is_whitespace(), "");
+    // The language's own `syntax` table is not used, since a change to it must not change a build.
+    let syntax = Syntax {
+        keywords: String::new(),
+        long_strings: vec![r#"""""#.into()],
+        ..Syntax::default()
+    };
+
     let mut depth = 0;
     let mut is_public = false;
     let mut is_name_next = false;
-    for token in tokenize(source, language) {
+    for token in split(&source, &syntax) {
         let word = &source[token.start as usize..token.end as usize];
         match word {
             "{" | "(" => depth += 1,
             "}" | ")" => depth -= 1,
             _ if depth != 0 => {}
             "public" => is_public = true,
-            _ if is_name_next && token.kind == TokenKind::Name => return Some(word),
+            _ if is_name_next && token.kind == TokenKind::Name => return Some(word.into()),
             "class" | "interface" | "enum" | "record" => is_name_next = is_public,
             _ => {}
         }
@@ -117,17 +127,21 @@ pub fn clean_log(log: &str, language: &Language, renames: &[Rename]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::Config;
-    use crate::language::Catalog;
 
     #[test]
     fn the_public_type_is_found_past_comments_strings_and_nested_classes() {
-        let catalog = Catalog::new(&Config::default()).unwrap();
-        let java = catalog.named("java").unwrap();
         let source = r#"package a; // public class No
             /* public class Never */ class Helper { public class Inner {} char c = '{'; String s = "\"{"; }
             @Note(type = Helper.class) public final class /* not this */ 덧셈 {}"#;
-        assert_eq!(public_type(source, java), Some("덧셈"));
-        assert_eq!(public_type("class Main { public static class A {} } /* open", java), None);
+        assert_eq!(public_type(source).unwrap(), "덧셈");
+        assert_eq!(public_type("class Main { public static class A {} } /* open"), None);
+        let text_block = "class A { String s = \"\"\"\n{\n\"\"\"; } public enum B {}";
+        assert_eq!(public_type(text_block).unwrap(), "B");
+    }
+
+    #[test]
+    fn zero_width_characters_are_no_part_of_the_public_type() {
+        assert_eq!(public_type("public class Main\u{200B} {}").unwrap(), "Main");
+        assert_eq!(public_type("public\u{FEFF} class Ma\u{200D}in {}").unwrap(), "Main");
     }
 }

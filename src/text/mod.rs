@@ -15,4 +15,4 @@ pub use case_file::{open_case, read_case};
 pub use encoding::{decode, guess_encoding};
 pub use names::{fold_name, natural_cmp, suggest};
 pub use toml_file::{Diagnostic, TomlFile};
-pub use visible::{clip, shell_word, visible, visible_line};
+pub use visible::{clip, is_invisible, shell_word, visible, visible_line};

@@ -65,7 +65,7 @@ pub fn shell_word(path: &str) -> String {
 
 /// Returns whether `c` shows as nothing or passes for a plain space. The list holds the soft
 /// hyphen, zero-width and bidirectional controls, Hangul fillers, noncharacters and tag characters.
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
         || matches!(c,

@@ -13,6 +13,8 @@ use crate::config::Syntax;
 use crate::model::{Source, Token, TokenKind};
 use crate::text::decode;
 
+pub(super) use lexer::split;
+
 // A whole class's sources are held in memory at once, so those of one submission are bounded.
 const MAX_SOURCES: usize = 100;
 const MAX_BYTES: usize = 256 * 1024;
@@ -56,8 +58,8 @@ pub fn tokenize(text: &str, language: &Language) -> Vec<Token> {
     // A token's offsets have 32 bits.
     let text = &text[..text.floor_char_boundary(u32::MAX as usize)];
     match &language.table.syntax {
-        Some(syntax) => lexer::split(text, syntax),
-        None => lexer::split(text, &Syntax::default()),
+        Some(syntax) => split(text, syntax),
+        None => split(text, &Syntax::default()),
     }
 }
 
