@@ -152,6 +152,9 @@ impl Executor for Coordinator {
         let mut problems = HashMap::new();
         for (index, job) in batch.jobs.iter().enumerate() {
             self.first_wait.call_once(|| self.wait_for_workers());
+            // The cache digests the files before they are packed. Otherwise an edit in between
+            // would give the old files' result to the new files.
+            let known = (batch.look_up)(index);
             let problem = problems
                 .entry(job.problem_address())
                 .or_insert_with(|| PackedProblem::new(batch.builder, job.problem, &self.blob_ids));
@@ -162,7 +165,7 @@ impl Executor for Coordinator {
             });
             let caller = Caller { sender: sender.clone(), index };
             match packed {
-                Ok(packed) => self.submit(packed, (batch.look_up)(index), caller),
+                Ok(packed) => self.submit(packed, known, caller),
                 Err(error) => caller.send(JobUpdate::Failed(error)),
             }
         }
