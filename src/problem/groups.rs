@@ -45,7 +45,10 @@ pub fn add_cases(
         return Err(LoadError::NoCases(problem.info.path.clone()));
     }
     // A new `cases/` is only for a problem without case files, as it would hide cases outside it.
-    let mut case_folder = match manifest.folder.only(&[layout::CASES])? {
+    // Only declared cases are ever put there.
+    let cases_entry =
+        if declared_cases.is_empty() { None } else { manifest.folder.only(&[layout::CASES])? };
+    let mut case_folder = match cases_entry {
         Some(entry) => entry.path.clone(),
         None if cases.is_empty() => manifest.folder.path.join(layout::CASES),
         None => manifest.folder.path.clone(),
