@@ -12,7 +12,7 @@ use regex::Regex;
 
 use crate::text::suggest;
 
-/// The placeholders that a language's commands may use.
+/// The placeholders that a language's commands may use. docs/languages.md says what each stands for.
 const COMMAND_PLACEHOLDERS: &[&str] = &[
     "tool",
     "bin",

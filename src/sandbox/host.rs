@@ -49,12 +49,14 @@ pub fn own_binary_id() -> io::Result<String> {
     Ok(format!("{:?}", (file.ino(), file.len(), file.modified()?)))
 }
 
-/// Returns a path that opens `file` afresh for as long as it is open, even if it has no name.
+/// Returns a path through which `file` can be opened again, even if the file has no name. The path
+/// works until `file` is closed.
 pub fn path_of(file: &impl AsRawFd) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// Returns the entries of a folder that can be read. A folder that cannot be opened has none.
+/// Returns a folder's entries, without any that cannot be read. A folder that cannot be opened has
+/// none.
 pub(super) fn folder_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
     fs::read_dir(folder).into_iter().flatten().flatten()
 }

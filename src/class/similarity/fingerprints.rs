@@ -5,7 +5,8 @@
 
 use super::normalize::{NormalToken, mix_hash};
 
-/// Short runs survive edits to every other statement, and long ones seldom agree by chance.
+/// Short runs still match if a copier edits every second line of code, and long runs seldom match
+/// by chance.
 const RUN_LENGTHS: [usize; 2] = [5, 10];
 /// Winnowing keeps, of every this many consecutive runs, the one with the smallest hash.
 const WINNOW_WINDOW: usize = 2;

@@ -13,8 +13,8 @@ use crate::model::{Class, SimilarPair, Source, Work};
 
 const MIN_SIMILARITY: f64 = 0.3;
 const MAX_PAIRS: usize = 200;
-/// This many of the `MAX_PAIRS` go first to submissions that no higher pair shows, so that one
-/// large group of copies cannot hide all others.
+/// The last places in the list prefer pairs with a submission that is not listed yet, so that one
+/// large group of copies cannot hide all others. This is the number of those places.
 const RESERVED_PAIRS: usize = 50;
 
 /// The submissions that are compared with each other. The two lists are in the same order.

@@ -1,5 +1,5 @@
-//! The view of `grade --dry-run`, which shows whose each file is and which problem it is for. A
-//! download is all that a class handed in, as a course system exports it.
+//! The view of `grade --dry-run`, which shows the student and the problem that each file belongs to.
+//! A download is all that a class handed in, as a course system exports it.
 //!
 //! Unlike the view of `grade`, it leaves out no file.
 

@@ -34,12 +34,14 @@ pub fn can_become_nobody() -> bool {
         && has_nobody("gid_map")
 }
 
-/// Changes to the user `nobody`. The helper keeps its capabilities, which `exec` then drops.
+/// Changes to the user `nobody`. The helper keeps its capabilities. A program that it starts gets
+/// only those that [`drop_capabilities`] passes on.
 pub fn become_nobody() -> Result<()> {
     const STEP: &str = "give up root";
     let user = Uid::from_raw(NOBODY);
     let group = Gid::from_raw(NOBODY);
-    // Without this bit, `access` would ignore a capability that `open` honours.
+    // This bit keeps the capabilities when the user changes. It also makes `access(2)` honour them, so
+    // that a program is not told that it cannot read a file which it can open.
     thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP).during(STEP)?;
     thread::set_thread_groups(&[]).during(STEP)?;
     thread::set_thread_res_gid(group, group, group).during(STEP)?;

@@ -37,6 +37,7 @@ impl GraphRequest {
         }
 
         let mut edges = Vec::new();
+        // Half of the other graphs also start from a tree, so that paths and stars occur in them too.
         if kind.connected || kind.is_undirected_forest() || random.one_in(2) {
             edges = draw_tree(random, vertex_count);
             if edge_count < tree_edges {
@@ -48,6 +49,7 @@ impl GraphRequest {
             self.add_edges(random, &mut edges);
         }
 
+        // Each step is left out one time in three, so that some inputs keep their natural order.
         if !has_condition && !random.one_in(3) {
             self.relabel(random, &mut edges);
         }

@@ -32,7 +32,8 @@ pub fn find_secrets(problem: &Problem, roots: &[PathBuf]) -> HashSet<PathBuf> {
         secrets.extend(subfolders(root, |name| {
             PRIVATE_FOLDERS.contains(&name) || name.contains("validator")
         }));
-        // An ICPC package keeps its hidden cases, and those that test its validators, in `data`.
+        // An ICPC package keeps its hidden cases in `data/secret`, and the tests of its validators in
+        // `data/invalid_input`, `data/invalid_output` and `data/valid_output`.
         let data = root.join("data");
         secrets.extend(subfolders(&data, |name| name == "secret" || name.contains("valid_")));
         // In a Polygon package, only the statements' folders are public.

@@ -1,6 +1,6 @@
-//! The problems and contests that the server offers, which follow their files.
+//! The problems and contests that the server offers. They are read again when their files change.
 //!
-//! The `Library` watches the files, and holds the current `ProblemSet`. A set never changes, so a
+//! The `Library` polls the files, and holds the current `ProblemSet`. A set never changes, so a
 //! request sees one state of all problems from its start to its end.
 
 mod file_stamp;
