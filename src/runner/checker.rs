@@ -3,7 +3,7 @@
 //!
 //! What the exit codes and files of each protocol mean is in `check::protocol`.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::case_files::open_answer;
@@ -70,6 +70,8 @@ impl<'a> CheckerProgram<'a> {
             }
         }
         let finished = self.program.sandbox().run(&execution)?;
+        // This ends its borrow of `feedback`.
+        drop(execution);
         self.decision(input.case, &finished.facts, &finished.stderr, finished.scratch()?, feedback)
     }
 
@@ -77,7 +79,7 @@ impl<'a> CheckerProgram<'a> {
     /// input and answer.
     pub fn execution<'e>(
         &'e self,
-        input: &CaseInput<'_>,
+        input: &CaseInput<'e>,
         feedback: &'e FeedbackFiles,
     ) -> Result<Execution<'e>, RunError> {
         let case = input.case;
@@ -90,10 +92,9 @@ impl<'a> CheckerProgram<'a> {
         let reserved = [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE, FEEDBACK_FOLDER];
         execution.files.retain(|(name, _)| !reserved.iter().any(|prefix| name.starts_with(prefix)));
 
-        let answer =
-            sealed_file(open_answer(self.spec, case)?).map_err(file_error(&case.answer))?;
+        let answer = || open_answer(self.spec, case).map_err(io::Error::other);
         execution.add_file(INPUT_FILE, input.contents()?);
-        execution.add_file(ANSWER_FILE, Contents::File(answer));
+        execution.add_file(ANSWER_FILE, Contents::Stream(Box::new(answer)));
         if self.settings.protocol == CheckerProtocol::Icpc {
             execution.add_file(FEEDBACK_FOLDER, Contents::Folder);
             for (name, bytes) in feedback {

@@ -42,6 +42,8 @@ pub enum Contents<'a> {
     /// A copy of this open file, from its start.
     File(File),
     Bytes(&'a [u8]),
+    /// All that is read from the reader that this function opens. Each attempt opens it anew.
+    Stream(Box<dyn Fn() -> io::Result<Box<dyn Read>> + Sync + 'a>),
     /// The output of an earlier run.
     Output(&'a Spool),
     /// An empty folder that the program may write to.
@@ -180,6 +182,7 @@ fn add_to_scratch(scratch: &Scratch, name: &Path, contents: &Contents<'_>) -> io
             scratch.add_file(name, file)
         }
         Contents::Bytes(bytes) => scratch.add_file(name, *bytes),
+        Contents::Stream(open) => scratch.add_file(name, open()?),
         Contents::Output(output) => scratch.add_file(name, output.reader()),
         Contents::Folder => scratch.add_folder(name),
     }
