@@ -75,7 +75,7 @@ fn public_type(source: &str) -> Option<String> {
     // The language's own `syntax` table is not used, since a change to it must not change a build.
     let syntax = Syntax {
         keywords: String::new(),
-        long_strings: vec![r#"""""#.into()],
+        long_strings: vec!["\"\"\"".into()],
         ..Syntax::default()
     };
 

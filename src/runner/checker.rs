@@ -70,7 +70,7 @@ impl<'a> CheckerProgram<'a> {
             }
         }
         let finished = self.program.sandbox().run(&execution)?;
-        // This ends its borrow of `feedback`.
+        // The execution borrows `feedback`, which the decision replaces.
         drop(execution);
         self.decision(input.case, &finished.facts, &finished.stderr, finished.scratch()?, feedback)
     }
@@ -92,9 +92,9 @@ impl<'a> CheckerProgram<'a> {
         let reserved = [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE, FEEDBACK_FOLDER];
         execution.files.retain(|(name, _)| !reserved.iter().any(|prefix| name.starts_with(prefix)));
 
-        let answer = || open_answer(self.spec, case).map_err(io::Error::other);
+        let answer_reader = || open_answer(self.spec, case).map_err(io::Error::other);
         execution.add_file(INPUT_FILE, input.contents()?);
-        execution.add_file(ANSWER_FILE, Contents::Stream(Box::new(answer)));
+        execution.add_file(ANSWER_FILE, Contents::Stream(Box::new(answer_reader)));
         if self.settings.protocol == CheckerProtocol::Icpc {
             execution.add_file(FEEDBACK_FOLDER, Contents::Folder);
             for (name, bytes) in feedback {

@@ -42,7 +42,7 @@ pub enum Contents<'a> {
     /// A copy of this open file, from its start.
     File(File),
     Bytes(&'a [u8]),
-    /// All that is read from the reader that this function opens. Each attempt opens it anew.
+    /// A copy of a stream. The function opens the stream, once for each attempt at the run.
     Stream(Box<dyn Fn() -> io::Result<Box<dyn Read>> + Sync + 'a>),
     /// The output of an earlier run.
     Output(&'a Spool),
