@@ -33,6 +33,15 @@ pub struct Comparison {
     /// and numbers are doubles. Mode `exact` then applies to whitespace alone, so it can be combined
     /// with a tolerance or with `ignore_case`.
     pub icpc: bool,
+    /// Whether the output's lines may come in any order.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any_order: bool,
+    /// Whether a comma between digits counts as a decimal point.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub decimal_comma: bool,
+    /// A regular expression that picks the answer out of the text around it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extract: Option<String>,
 }
 
 impl Comparison {

@@ -43,6 +43,9 @@ pub struct RunSpec {
     pub allowances: BTreeMap<String, Allowance>,
     /// Whether an exit code other than zero is tolerated. A signal never is.
     pub any_exit_code: bool,
+    /// Whether the input's lines arrive one at a time, as if they were typed at a terminal.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub typed: bool,
     pub staging: Staging,
 }
 

@@ -27,6 +27,9 @@ pub struct Execution<'a> {
     pub files: Vec<(PathBuf, Contents<'a>)>,
     /// Standard input is read from the start of this file. Without one it is empty.
     pub stdin: Option<&'a File>,
+    /// Whether standard input is a pipe that gets one line of `stdin` each time that the program
+    /// waits for input, and is closed once it waits after the last line.
+    pub is_typed: bool,
     pub capture: Capture,
     /// The run is stopped when its standard output exceeds this.
     pub output_limit: ByteSize,
@@ -76,6 +79,8 @@ pub struct Finished<'s> {
     pub facts: RunFacts,
     pub stdout: Spool,
     pub stderr: Vec<u8>,
+    /// For a typed run, standard output with each line of input where a terminal would echo it.
+    pub transcript: Option<Spool>,
     cell: Lease<'s>,
 }
 
@@ -87,6 +92,7 @@ impl<'a> Execution<'a> {
             launch,
             files: Vec::new(),
             stdin: None,
+            is_typed: false,
             capture: Capture::Separate,
             output_limit,
             retry: Retry::AfterDisturbance,
@@ -169,7 +175,7 @@ impl Sandbox {
             Capture::JoinedEnds => streams.stdout = &mut stderr,
         }
         let facts = cell.run(&execution.launch, streams)?;
-        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), cell })
+        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), transcript: None, cell })
     }
 }
 

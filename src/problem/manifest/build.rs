@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use toml::Spanned;
 
-use super::{Manifest, Value, span_of};
+use super::{Manifest, Value, span_if_on, span_of};
 use crate::model::{BuildSpec, Staging};
 use crate::problem::Result;
 
@@ -97,6 +97,19 @@ impl Manifest<'_> {
             staging.output_name = Some(self.unused_name(output, &staging)?);
         }
         Ok(staging)
+    }
+
+    /// Reads `typed`, which needs a program that reads its own standard input from Tribunal.
+    pub fn is_typed(&self) -> Result<bool> {
+        let span = span_if_on(&self.keys.run.typed);
+        if self.keys.function.is_some() {
+            let title = "a function takes parameters, so nothing is typed";
+            self.forbid(span.clone(), title, "remove this, or the [function] table")?;
+        } else if self.is_interactive() {
+            let title = "the interactor writes the program's input, so nothing is typed";
+            self.forbid(span.clone(), title, "remove this, or `interactive`")?;
+        }
+        Ok(span.is_some())
     }
 
     /// Reads the name of a file in the working folder, which must not clash with one in `staging`.

@@ -38,6 +38,7 @@ pub fn span_if_on(setting: &Setting<bool>) -> Option<Range<usize>> {
 pub struct Keys {
     pub title: Option<String>,
     pub source: Option<String>,
+    pub statement: Setting<String>,
     pub tags: Setting<Value>,
     pub aliases: Setting<Value>,
     pub feedback: Option<Disclosure>,
@@ -69,6 +70,8 @@ pub struct CheckerKeys {
     pub abs_tolerance: Setting<f64>,
     pub rel_tolerance: Setting<f64>,
     pub ignore_order: Setting<bool>,
+    pub decimal_comma: Setting<bool>,
+    pub extract: Setting<String>,
     pub program: Setting<String>,
     pub protocol: Setting<CheckerProtocol>,
     pub interactive: Setting<bool>,
@@ -123,6 +126,7 @@ pub struct RunKeys {
     pub output: Setting<String>,
     pub files: Setting<Value>,
     pub args: Setting<Value>,
+    pub typed: Setting<bool>,
 }
 
 /// One `[groups.NAME]` table.

@@ -31,6 +31,7 @@ impl Manifest<'_> {
         spec.run.allowances = self.allowances()?;
         spec.run.limits = self.limits();
         spec.run.any_exit_code = keys.any_exit_code;
+        spec.run.typed = self.is_typed()?;
 
         authoring.reference = self.reference()?;
         authoring.shape = self.shape(spec.build.function.as_ref())?;
