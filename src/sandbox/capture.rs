@@ -10,9 +10,11 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::cell::Cell;
-use super::stdio::{PIPE_CAPACITY, output_pipe, read_available};
+use super::cell::{Cell, Event};
+use super::protocol::Wiring;
+use super::stdio::{MIN_PIPE_CAPACITY, PIPE_CAPACITY, output_pipe, read_available};
 use super::stopwatch::Stopwatch;
+use super::typing::Typist;
 use super::{During, Launch, Result, RunFacts, StopReason};
 use crate::units::ByteSize;
 
@@ -23,8 +25,6 @@ const BATCH_DELAY: Timespec = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
 pub const POLL_TIMEOUT: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 /// A lap of the loop that serves a run takes longer than this only if Tribunal was paused.
 pub const MAX_LAP: Duration = Duration::from_millis(150);
-/// The smallest capacity that the kernel gives a pipe. A read of this size may have met a full pipe.
-const MIN_PIPE_CAPACITY: usize = 4 << 10;
 const ENLARGED_PIPE_CAPACITY: usize = 1 << 20;
 /// The limit for a stream whose length does not matter.
 const NO_LIMIT: u64 = u64::MAX;
@@ -59,11 +59,19 @@ impl<'a> Collector<'a> {
     }
 
     /// Copies up to one buffer without blocking, and returns whether more is likely to be waiting.
-    fn copy_available(&mut self, buffer: &mut Vec<u8>) -> Result<bool> {
+    /// A typist gets a copy for its transcript.
+    fn copy_available(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        typist: Option<&mut Typist<'_>>,
+    ) -> Result<bool> {
         read_available(&self.reader, buffer).during(STEP)?;
         let length = buffer.len();
         let kept = self.limit.saturating_sub(self.bytes_read).min(length as u64);
         self.sink.write_all(&buffer[..kept as usize]).during(STEP)?;
+        if let Some(typist) = typist {
+            typist.transcript.write_all(&buffer[..kept as usize]).during(STEP)?;
+        }
         self.bytes_read += length as u64;
 
         if length >= PIPE_CAPACITY / 2 && !self.is_enlarged {
@@ -78,6 +86,16 @@ impl<'a> Collector<'a> {
 impl Cell {
     /// Runs a program to its end, and copies its output to `streams` meanwhile.
     pub fn run(&mut self, launch: &Launch, streams: Streams<'_>) -> Result<RunFacts> {
+        self.run_with_typist(launch, streams, None)
+    }
+
+    /// Like [`Self::run`]. If there is a typist, standard input must be its pipe.
+    pub(super) fn run_with_typist(
+        &mut self,
+        launch: &Launch,
+        streams: Streams<'_>,
+        mut typist: Option<&mut Typist<'_>>,
+    ) -> Result<RunFacts> {
         let is_joined = streams.stderr.is_none();
         let stderr_sink: &mut dyn Write = match streams.stderr {
             Some(sink) => sink,
@@ -90,20 +108,22 @@ impl Cell {
         // Waiting for the cell to be ready must not count as a pause in the run.
         self.next_scratch()?;
         let mut stopwatch = Stopwatch::new(Instant::now(), MAX_LAP);
-        self.start(launch, [streams.stdin, stdout.writer.as_fd(), stderr_writer.as_fd()])?;
+        let wiring = if typist.is_some() { Wiring::Typed } else { Wiring::Plain };
+        self.start(launch, wiring, [streams.stdin, stdout.writer.as_fd(), stderr_writer.as_fd()])?;
 
         let mut buffer = Vec::with_capacity(PIPE_CAPACITY);
         let mut is_batching = true;
         let mut is_cancelled = false;
         let mut facts = loop {
             let has_reply = self.wait_for_run(&stdout.reader, &stderr.reader, is_batching)?;
-            if has_reply && let Some(facts) = self.handle_reply(&mut stopwatch)? {
+            let event = if has_reply { self.handle_reply(&mut stopwatch)? } else { None };
+            if let Some(Event::Ended(facts)) = event {
                 break facts;
             }
 
             let read_before = stdout.bytes_read + stderr.bytes_read;
-            let mut has_more = stdout.copy_available(&mut buffer)?;
-            has_more |= stderr.copy_available(&mut buffer)?;
+            let mut has_more = stdout.copy_available(&mut buffer, typist.as_deref_mut())?;
+            has_more |= stderr.copy_available(&mut buffer, None)?;
             is_batching = !has_more && stdout.bytes_read + stderr.bytes_read > read_before;
             stopwatch.lap();
 
@@ -111,10 +131,20 @@ impl Cell {
                 is_cancelled = true;
                 self.cancel()?;
             }
+            if let Some(Event::WaitsForInput) = event
+                && let Some(typist) = typist.as_deref_mut()
+            {
+                // All that the program printed before it began to wait comes before the line.
+                while stdout.bytes_read <= stdout.limit
+                    && stdout.copy_available(&mut buffer, Some(typist))?
+                {}
+                typist.type_line().during("type a program's input")?;
+                self.report_typed(typist.has_ended())?;
+            }
         };
 
-        while stdout.copy_available(&mut buffer)? {}
-        while stderr.copy_available(&mut buffer)? {}
+        while stdout.copy_available(&mut buffer, typist.as_deref_mut())? {}
+        while stderr.copy_available(&mut buffer, None)? {}
         if stdout.bytes_read > stdout.limit {
             facts.stop = Some(StopReason::Output);
         }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::channel::Channel;
 use super::host::OWN_BINARY;
-use super::protocol::{CellConfig, Reply, Request};
+use super::protocol::{CellConfig, Reply, Request, Wiring};
 use super::stopwatch::Stopwatch;
 use super::{
     CellSetup, Disturbance, During, Isolation, Launch, Result, RunFacts, Scratch, View, helper,
@@ -47,6 +47,12 @@ enum State {
     Ready,
     /// The cell is not configured yet, or is running a program, or has failed.
     Unavailable,
+}
+
+/// Something that a run has done, and that Tribunal must act on.
+pub(super) enum Event {
+    WaitsForInput,
+    Ended(RunFacts),
 }
 
 impl Cell {
@@ -151,10 +157,15 @@ impl Cell {
     }
 
     /// Starts a program on the given standard input, output and error.
-    pub(super) fn start(&mut self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
+    pub(super) fn start(
+        &mut self,
+        launch: &Launch,
+        wiring: Wiring,
+        stdio: [BorrowedFd<'_>; 3],
+    ) -> Result<()> {
         self.next_scratch()?;
         self.state = State::Unavailable;
-        self.send(Request::Start(launch.clone()), &stdio)
+        self.send(Request::Start(launch.clone(), wiring), &stdio)
     }
 
     /// Asks the helper to stop the current run now.
@@ -162,14 +173,19 @@ impl Cell {
         self.send(Request::Cancel, &[])
     }
 
+    /// Tells the helper that a line has been typed, or that the input has been ended.
+    pub(super) fn report_typed(&mut self, has_ended: bool) -> Result<()> {
+        self.send(Request::Typed { has_ended }, &[])
+    }
+
     /// Hands `fd` to the helper, which closes it once the current run does nothing but wait.
     pub(super) fn close_when_idle(&mut self, fd: OwnedFd) -> Result<()> {
         self.send(Request::CloseWhenIdle, &[fd.as_fd()])
     }
 
-    /// Handles the helper's next message about the current run, and returns the run's facts if it
-    /// has ended. `stopwatch` times the loop in which Tribunal serves the run's pipes.
-    pub(super) fn handle_reply(&mut self, stopwatch: &mut Stopwatch) -> Result<Option<RunFacts>> {
+    /// Handles the helper's next message about the current run, and returns what is left for the
+    /// caller to act on. `stopwatch` times the loop in which Tribunal serves the run's pipes.
+    pub(super) fn handle_reply(&mut self, stopwatch: &mut Stopwatch) -> Result<Option<Event>> {
         let (reply, _) = self.receive()?;
         stopwatch.lap();
         match reply {
@@ -177,13 +193,14 @@ impl Cell {
                 self.send(Request::PausedFor(stopwatch.paused), &[])?;
                 Ok(None)
             }
+            Reply::WaitsForInput => Ok(Some(Event::WaitsForInput)),
             Reply::Done(mut facts) => {
                 self.state = State::Resetting;
                 self.last_reply_at = Instant::now();
                 if stopwatch.was_frozen {
                     facts.disturbance = Some(Disturbance::Freeze);
                 }
-                Ok(Some(facts))
+                Ok(Some(Event::Ended(facts)))
             }
             _ => protocol_error(),
         }

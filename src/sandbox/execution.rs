@@ -11,6 +11,7 @@ use std::io::{self, Read, Seek};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
+use super::typing::Typist;
 use super::{
     CellSetup, Disturbance, During, HeadAndTail, Launch, Lease, Result, RunFacts, Sandbox, Scratch,
     Spool, Streams, retry_if_disturbed, sealed_file,
@@ -160,11 +161,13 @@ impl Sandbox {
             None => &sealed_file(io::empty()).during(INPUT_STEP)?,
         };
         stdin.rewind().during(INPUT_STEP)?;
+        let typed = execution.is_typed.then(|| Typist::new(stdin));
+        let (mut typist, typed_stdin) = typed.transpose().during(INPUT_STEP)?.unzip();
 
         let mut stdout = Spool::default();
         let mut stderr = HeadAndTail::default();
         let mut streams = Streams {
-            stdin: stdin.as_fd(),
+            stdin: typed_stdin.as_ref().map_or(stdin.as_fd(), AsFd::as_fd),
             stdout: &mut stdout,
             stderr: None,
             output_limit: execution.output_limit,
@@ -174,8 +177,9 @@ impl Sandbox {
             Capture::Joined => {}
             Capture::JoinedEnds => streams.stdout = &mut stderr,
         }
-        let facts = cell.run(&execution.launch, streams)?;
-        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), transcript: None, cell })
+        let facts = cell.run_with_typist(&execution.launch, streams, typist.as_mut())?;
+        let transcript = typist.map(|typist| typist.transcript);
+        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), transcript, cell })
     }
 }
 

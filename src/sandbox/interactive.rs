@@ -15,8 +15,9 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
 use super::capture::{MAX_LAP, POLL_TIMEOUT};
-use super::cell::Cell;
+use super::cell::{Cell, Event};
 use super::connection::Connection;
+use super::protocol::Wiring;
 use super::stdio::{PIPE_CAPACITY, output_pipe, read_available};
 use super::stopwatch::{MIN_FREEZE, Stopwatch};
 use super::{Disturbance, During, HeadAndTail, Launch, Result, RunFacts, StopReason};
@@ -112,7 +113,11 @@ impl InteractiveRun<'_> {
             let stdin = sides[1 - index].stdout.reader.as_fd();
             let stdout = sides[index].stdout.sender_stdout().as_fd();
             let stderr = sides[index].stderr_writer.as_fd();
-            self.cells[index].start(self.launches[index], [stdin, stdout, stderr])?;
+            self.cells[index].start(
+                self.launches[index],
+                Wiring::Connected,
+                [stdin, stdout, stderr],
+            )?;
         }
 
         let mut buffer = Vec::with_capacity(PIPE_CAPACITY);
@@ -177,7 +182,9 @@ impl InteractiveRun<'_> {
         sides: &mut [Side; 2],
         stopwatch: &mut Stopwatch,
     ) -> Result<()> {
-        let Some(facts) = self.cells[index].handle_reply(stopwatch)? else { return Ok(()) };
+        let Some(Event::Ended(facts)) = self.cells[index].handle_reply(stopwatch)? else {
+            return Ok(());
+        };
         sides[index].facts = Some(facts);
         sides[index].started_late = stopwatch.elapsed > facts.wall + MIN_FREEZE;
         sides[1 - index].stdout.has_receiver_ended = true;

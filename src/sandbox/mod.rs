@@ -44,6 +44,7 @@ mod setup;
 mod spool;
 mod stdio;
 mod stopwatch;
+mod typing;
 
 pub use capture::{HeadAndTail, Streams};
 pub use disturbance::{Disturbance, is_termination_exit_code, retry_if_disturbed};

@@ -8,6 +8,8 @@
 //! During a run, a program may be blocked on a pipe only because Tribunal is paused and does not
 //! read it. So before the helper stops a run for being idle, it sends `WallLimitReached` and waits
 //! for `PausedFor`.
+//!
+//! With typed input, the helper sends `WaitsForInput` for each line, and Tribunal answers `Typed`.
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -30,17 +32,30 @@ pub struct CellConfig {
     pub builds_folder: Option<OsString>,
 }
 
+/// Where the standard streams of a run lead, which decides what the helper watches for.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Wiring {
+    /// Tribunal collects the output, and the input needs no attention.
+    Plain,
+    /// Tribunal collects the output, and types the input line by line.
+    Typed,
+    /// Standard input and output lead to another program.
+    Connected,
+}
+
 /// A message from Tribunal to the helper. Between runs, the helper ignores all but `Start`.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Starts a run. The message carries the descriptors of the three standard streams.
-    Start(Launch),
+    Start(Launch, Wiring),
     /// Stops the current run.
     Cancel,
     /// Carries a descriptor, which the helper closes once the current run only waits.
     CloseWhenIdle,
     /// Reports the total time for which Tribunal has served none of the current run's pipes.
     PausedFor(Duration),
+    /// Tribunal has typed a line, or has ended the input.
+    Typed { has_ended: bool },
 }
 
 /// A message from the helper to Tribunal.
@@ -52,6 +67,8 @@ pub enum Reply {
     Ready,
     /// The run is idle and past its wall limit, unless Tribunal was paused meanwhile.
     WallLimitReached,
+    /// The run has read all that was typed, and waits for more.
+    WaitsForInput,
     /// All processes of the run are gone.
     Done(RunFacts),
     /// The helper exits after it sends this.

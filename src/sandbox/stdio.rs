@@ -14,6 +14,8 @@ use rustix::pipe::{PipeFlags, pipe_with};
 
 /// The default capacity of a pipe, and so the size of a buffer for reading one.
 pub const PIPE_CAPACITY: usize = 64 << 10;
+/// The smallest capacity that the kernel gives a pipe. One that holds this much may be full.
+pub const MIN_PIPE_CAPACITY: usize = 4 << 10;
 
 /// Returns an in-memory copy of `contents` that can be read, mapped and sought, but never changed.
 pub fn sealed_file(contents: impl Read) -> io::Result<File> {

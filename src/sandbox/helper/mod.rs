@@ -13,9 +13,11 @@
 //!   what is left and to clean up.
 
 mod affinity;
+mod blocked_call;
 mod build_mount;
 mod fallback;
 mod inherited_state;
+mod input_watch;
 mod monitor;
 mod namespaces;
 mod peak_rss;

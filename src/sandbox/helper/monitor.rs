@@ -7,15 +7,17 @@
 //! The wall limit counts only the time in which both the helper and Tribunal were running (see
 //! `sandbox/stopwatch.rs`).
 
-use std::fs;
-use std::time::Duration;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::retry_on_intr;
+use rustix::io::Errno;
 use rustix::process::Signal;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::affinity::Affinity;
+use super::input_watch::InputWatch;
 use super::process_tree::ProcessTree;
 use super::scratch::ScratchFolder;
 use super::signals;
@@ -23,14 +25,14 @@ use super::spawn::Program;
 use super::usage::{Activity, MemoryPeak};
 use crate::sandbox::channel::Channel;
 use crate::sandbox::disturbance::TERMINATION_SIGNALS;
-use crate::sandbox::protocol::{Reply, Request, TALK_TO_TRIBUNAL};
+use crate::sandbox::protocol::{Reply, Request, TALK_TO_TRIBUNAL, Wiring};
 use crate::sandbox::stopwatch::Stopwatch;
 use crate::sandbox::{
     CellSetup, Disturbance, During, Ending, Launch, Result, RunFacts, StopReason,
 };
 use crate::units::ByteSize;
 
-const SAMPLE_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
 /// A lap of the sampling loop takes longer than this only if the helper was paused.
 const MAX_LAP: Duration = Duration::from_millis(50);
 /// A scan can miss a process that is being handed to a new parent, so it is repeated this often
@@ -38,6 +40,18 @@ const MAX_LAP: Duration = Duration::from_millis(50);
 const SAMPLES_PER_SCAN: u64 = 20;
 /// Waiting for a processor can extend the wall limit to at most this multiple.
 const MAX_WALL_FACTOR: u32 = 20;
+
+const WAIT: &str = "wait for a program";
+const WATCH_INPUT: &str = "see when a program waits for input";
+const WATCH_REMEDY: &str = "the kernel does not allow it; set kernel.yama.ptrace_scope to 1";
+
+/// What a run was started with.
+pub struct Run<'a> {
+    pub launch: &'a Launch,
+    pub setup: &'a CellSetup,
+    pub scratch: &'a ScratchFolder,
+    pub affinity: &'a Affinity,
+}
 
 struct Monitor<'a> {
     launch: &'a Launch,
@@ -49,8 +63,12 @@ struct Monitor<'a> {
     memory: MemoryPeak,
     activity: Activity,
     samples_taken: u64,
-    /// The newest process or thread id at the time of the last scan.
-    newest_pid: String,
+    /// The number of scans that had been made when threads last got all cores back.
+    scans_at_unpinning: u64,
+    /// This is `None` unless there is more input to be typed.
+    input_watch: Option<InputWatch>,
+    /// For how long the run has waited for lines to be typed.
+    typing_delay: Duration,
     /// For how long Tribunal has reported that it was paused during this run.
     reported_pause: Duration,
     /// The part of `reported_pause` that does not count against the wall limit.
@@ -63,12 +81,12 @@ struct Monitor<'a> {
 /// error, every process of the run is gone.
 pub fn run_to_end(
     program: Program,
-    launch: &Launch,
-    setup: &CellSetup,
-    scratch: &ScratchFolder,
-    affinity: &Affinity,
+    run: Run<'_>,
+    wiring: Wiring,
+    stdio: [OwnedFd; 3],
     channel: &mut Channel,
 ) -> Result<RunFacts> {
+    let Run { launch, setup, scratch, affinity } = run;
     let mut monitor = Monitor {
         launch,
         setup,
@@ -79,12 +97,14 @@ pub fn run_to_end(
         memory: MemoryPeak::default(),
         activity: Activity::default(),
         samples_taken: 0,
-        newest_pid: String::new(),
+        scans_at_unpinning: 0,
+        input_watch: None,
+        typing_delay: Duration::ZERO,
         reported_pause: Duration::ZERO,
         deducted_pause: Duration::ZERO,
         awaits_pause_report: false,
     };
-    let stop = monitor.wait(&program, channel);
+    let stop = monitor.watch_streams(wiring, stdio).and_then(|()| monitor.wait(&program, channel));
     monitor.stopwatch.lap();
     monitor.tree.kill_all();
 
@@ -107,40 +127,97 @@ pub fn run_to_end(
 }
 
 impl Monitor<'_> {
+    /// Keeps those of the run's streams that must be watched, and closes the others.
+    fn watch_streams(&mut self, wiring: Wiring, stdio: [OwnedFd; 3]) -> Result<()> {
+        let [stdin, ..] = stdio;
+        if wiring == Wiring::Typed {
+            let watch = InputWatch::new(stdin, self.launch.wall_limit).during(WATCH_INPUT)?;
+            self.input_watch = Some(watch);
+        }
+        Ok(())
+    }
+
     /// Returns `None` when the first process has ended by itself, or else the reason to stop the run.
     fn wait(&mut self, program: &Program, channel: &mut Channel) -> Result<Option<StopReason>> {
+        let mut next_sample_at = Instant::now() + SAMPLE_INTERVAL;
         loop {
+            let next_look_at = self.input_watch.as_ref().and_then(InputWatch::next_look_at);
+            let wake_at = next_sample_at.min(next_look_at.unwrap_or(next_sample_at));
+            let timeout = Timespec::try_from(wake_at.saturating_duration_since(Instant::now()));
             let mut fds =
                 [&program.pidfd, &channel.socket].map(|fd| PollFd::new(fd, PollFlags::IN));
-            retry_on_intr(|| poll(&mut fds, Some(&SAMPLE_INTERVAL)))
-                .during("wait for a program")?;
+            let polled = poll(&mut fds, Some(&timeout.unwrap_or_default()));
+            if polled != Err(Errno::INTR) {
+                polled.during(WAIT)?;
+            }
             let [has_ended, has_request] = fds.map(|fd| !fd.revents().is_empty());
             if has_ended {
                 return Ok(None);
             }
 
-            if has_request {
-                let (request, fds) = channel.receive().during(TALK_TO_TRIBUNAL)?;
-                match request {
-                    Request::CloseWhenIdle => self.activity.close_when_idle(fds),
-                    Request::PausedFor(pause) if pause > self.reported_pause => self.deduct(pause),
-                    // Tribunal reports no new pause, so the run really was idle.
-                    Request::PausedFor(_) => return Ok(Some(StopReason::Idle)),
-                    _ => return Ok(Some(StopReason::Cancelled)),
-                }
-                continue;
+            if has_request && let Some(stop) = self.handle_request(channel)? {
+                return Ok(Some(stop));
             }
-
-            match self.sample() {
-                // The program may only be waiting for a paused Tribunal to serve its pipes.
-                Some(StopReason::Idle) => {
-                    self.awaits_pause_report = true;
-                    channel.send(&Reply::WallLimitReached, &[]).during(TALK_TO_TRIBUNAL)?;
+            self.look_at_input(channel)?;
+            if Instant::now() >= next_sample_at {
+                match self.sample() {
+                    Some(StopReason::Idle) => self.handle_idleness(channel)?,
+                    None => {}
+                    stop => return Ok(stop),
                 }
-                None => {}
-                stop => return Ok(stop),
+                next_sample_at = Instant::now() + SAMPLE_INTERVAL;
             }
         }
+    }
+
+    /// Handles Tribunal's next message, and returns the reason to stop the run if it gives one.
+    fn handle_request(&mut self, channel: &mut Channel) -> Result<Option<StopReason>> {
+        let (request, fds) = channel.receive().during(TALK_TO_TRIBUNAL)?;
+        match request {
+            Request::CloseWhenIdle => self.activity.close_when_idle(fds),
+            Request::Typed { has_ended } => {
+                if let Some(watch) = &mut self.input_watch {
+                    self.typing_delay += watch.line_was_typed();
+                }
+                if has_ended {
+                    self.input_watch = None;
+                }
+            }
+            Request::PausedFor(pause) if pause > self.reported_pause => self.deduct(pause),
+            // Tribunal reports no new pause, so the run really was idle.
+            Request::PausedFor(_) => return Ok(Some(StopReason::Idle)),
+            Request::Cancel | Request::Start(..) => return Ok(Some(StopReason::Cancelled)),
+        }
+        Ok(None)
+    }
+
+    /// Asks Tribunal for a line, if it is time to look at the run and the run waits for one.
+    fn look_at_input(&mut self, channel: &mut Channel) -> Result<()> {
+        if let Some(watch) = &mut self.input_watch
+            && watch.next_look_at().is_some_and(|moment| moment <= Instant::now())
+        {
+            watch.look(&mut self.tree);
+            if watch.awaits_line {
+                channel.send(&Reply::WaitsForInput, &[]).during(TALK_TO_TRIBUNAL)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Handles a run that is idle at its wall limit. That may be Tribunal's doing: it may have held
+    /// a line back, or have been paused while the run waited for it to serve a pipe.
+    fn handle_idleness(&mut self, channel: &mut Channel) -> Result<()> {
+        if let Some(watch) = &mut self.input_watch {
+            if watch.is_refused {
+                return Err(io::Error::other(WATCH_REMEDY)).during(WATCH_INPUT);
+            }
+            if let Some(delay) = watch.ignore_timers() {
+                self.typing_delay += delay;
+                return Ok(());
+            }
+        }
+        self.awaits_pause_report = true;
+        channel.send(&Reply::WallLimitReached, &[]).during(TALK_TO_TRIBUNAL)
     }
 
     /// Gives the run back the time for which Tribunal was paused. A pause that the helper shared is
@@ -182,13 +259,15 @@ impl Monitor<'_> {
 
     /// Lists the run's processes anew if there may be new ones, and gives them all cores back.
     fn scan_if_needed(&mut self) {
-        // The last field of this file is the newest process or thread id.
-        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-        let newest_pid = load.rsplit(' ').next().unwrap_or_default();
-        if newest_pid != self.newest_pid || self.samples_taken.is_multiple_of(SAMPLES_PER_SCAN) {
-            self.newest_pid = newest_pid.to_owned();
+        self.tree.scan_if_changed();
+        if self.tree.scans == self.scans_at_unpinning
+            && self.samples_taken.is_multiple_of(SAMPLES_PER_SCAN)
+        {
             self.tree.reap();
             self.tree.scan();
+        }
+        if self.tree.scans != self.scans_at_unpinning {
+            self.scans_at_unpinning = self.tree.scans;
             if self.launch.core.is_none() {
                 for &thread in self.tree.threads() {
                     self.affinity.unpin(Some(thread));
@@ -203,8 +282,11 @@ impl Monitor<'_> {
     /// processors.
     fn check_wall_limit(&self) -> Option<StopReason> {
         let limit = self.launch.wall_limit;
-        let elapsed = self.stopwatch.elapsed.saturating_sub(self.deducted_pause);
-        if elapsed < limit || self.awaits_pause_report || self.tree.ending.is_some() {
+        let elapsed =
+            self.stopwatch.elapsed.saturating_sub(self.deducted_pause + self.typing_delay);
+        let awaits_tribunal = self.awaits_pause_report
+            || self.input_watch.as_ref().is_some_and(|watch| watch.awaits_line);
+        if elapsed < limit || awaits_tribunal || self.tree.ending.is_some() {
             return None;
         }
 

@@ -19,6 +19,10 @@ pub struct ProcessTree {
     leader: Pid,
     /// The processes that the last scan found.
     pub processes: Vec<Process>,
+    /// The newest process or thread id at the time of the last [`Self::scan_if_changed`].
+    newest_pid: String,
+    /// How often the processes have been listed.
+    pub scans: u64,
     /// The last CPU time seen of each process. Nothing else is known of the children of a process
     /// that ignores SIGCHLD, since the kernel adds their time to nobody's.
     sampled_cpu: HashMap<Pid, Duration>,
@@ -49,6 +53,8 @@ impl ProcessTree {
         Self {
             leader,
             processes: Vec::new(),
+            newest_pid: String::new(),
+            scans: 0,
             sampled_cpu: HashMap::new(),
             reaped_cpu: Duration::ZERO,
             reaped_peak_rss: 0,
@@ -65,6 +71,7 @@ impl ProcessTree {
             unvisited.push(self.leader);
         }
 
+        self.scans += 1;
         self.processes.clear();
         while let Some(pid) = unvisited.pop() {
             let threads: Vec<_> = folder_entries(format!("/proc/{pid}/task"))
@@ -74,6 +81,18 @@ impl ProcessTree {
                 unvisited.extend(children(pid, thread));
             }
             self.processes.push(Process { pid, threads });
+        }
+    }
+
+    /// Scans if a process or a thread may have been started since the last call.
+    pub fn scan_if_changed(&mut self) {
+        // The last field of this file is the newest process or thread id.
+        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+        let newest_pid = load.rsplit(' ').next().unwrap_or_default();
+        if newest_pid != self.newest_pid {
+            self.newest_pid = newest_pid.to_owned();
+            self.reap();
+            self.scan();
         }
     }
 
@@ -97,6 +116,11 @@ impl ProcessTree {
         self.reaped_cpu.max(self.sampled_cpu.values().sum())
     }
 
+    /// Returns the CPU time, at this moment, of the processes that the last scan found.
+    pub fn living_cpu(&self) -> Duration {
+        self.processes.iter().filter_map(Process::cpu_time).sum()
+    }
+
     /// Returns the bytes in files on `device` that have been deleted but that the run still has open.
     pub fn deleted_file_bytes(&self, device: u64) -> u64 {
         let mut bytes_by_inode = HashMap::new();
@@ -115,15 +139,26 @@ impl ProcessTree {
 
     pub fn state(&self) -> RunState {
         let mut state = RunState::Sleeping;
-        for stat in self.processes.iter().flat_map(|process| process.thread_files("stat")) {
-            // The state follows the thread's name, which is in brackets and may itself hold brackets.
-            match stat.rsplit_once(") ").and_then(|(_, rest)| rest.chars().next()) {
-                Some('R') => return RunState::Runnable,
-                Some('T' | 't') => state = RunState::Stopped,
+        for letter in self.thread_states() {
+            match letter {
+                'R' => return RunState::Runnable,
+                'T' | 't' => state = RunState::Stopped,
                 _ => {}
             }
         }
         state
+    }
+
+    /// Whether every thread has exited or sleeps until something wakes it. A thread that waits for
+    /// the disk does not count as asleep.
+    pub fn is_asleep(&self) -> bool {
+        self.thread_states().all(|letter| matches!(letter, 'S' | 'Z'))
+    }
+
+    fn thread_states(&self) -> impl Iterator<Item = char> {
+        let stats = self.processes.iter().flat_map(|process| process.thread_files("stat"));
+        // The state follows the thread's name, which is in brackets and may itself hold brackets.
+        stats.filter_map(|stat| stat.rsplit_once(") ")?.1.chars().next())
     }
 
     /// Sends a signal to each process that the last scan found.

@@ -11,12 +11,13 @@ use std::process::ExitCode;
 use super::affinity::Affinity;
 use super::build_mount::BuildMount;
 use super::fallback::Fallback;
+use super::monitor::Run;
 use super::peak_rss::PeakRss;
 use super::scratch::ScratchSource;
 use super::spawn::Spawner;
 use super::{inherited_state, monitor, namespaces, rootfs, seccomp, signals};
 use crate::sandbox::channel::Channel;
-use crate::sandbox::protocol::{CellConfig, Reply, Request, TALK_TO_TRIBUNAL};
+use crate::sandbox::protocol::{CellConfig, Reply, Request, TALK_TO_TRIBUNAL, Wiring};
 use crate::sandbox::{During, Isolation, Launch, Result, View};
 
 /// The first argument that makes Tribunal's binary a helper. Its standard input is then the socket.
@@ -78,7 +79,7 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
     loop {
         let mut scratch = scratch_source.next(previous_scratch).during("make a scratch folder")?;
         channel.send(&Reply::Ready, &[scratch.fd.as_fd()]).during(TALK_TO_TRIBUNAL)?;
-        let (launch, stdio) = receive_launch(channel).during(TALK_TO_TRIBUNAL)?;
+        let (launch, wiring, stdio) = receive_launch(channel).during(TALK_TO_TRIBUNAL)?;
 
         let build = launch.build.as_ref().map(AsRef::as_ref);
         if let Some(build_mount) = &mut build_mount {
@@ -95,8 +96,9 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
         // A signal that came between runs has disturbed none of them.
         signals::take_received();
 
-        let program = spawner.spawn(&launch, stdio, &scratch.path, restrictions)?;
-        let facts = monitor::run_to_end(program, &launch, &setup, &scratch, &affinity, channel)?;
+        let program = spawner.spawn(&launch, &stdio, &scratch.path, restrictions)?;
+        let run = Run { launch: &launch, setup: &setup, scratch: &scratch, affinity: &affinity };
+        let facts = monitor::run_to_end(program, run, wiring, stdio, channel)?;
         affinity.unpin(None);
         channel.send(&Reply::Done(facts), &[]).during(TALK_TO_TRIBUNAL)?;
         previous_scratch = Some(scratch);
@@ -105,12 +107,12 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
 
 /// Waits for the next program and its standard streams. Any other request is about a run that has
 /// already ended, and is skipped.
-fn receive_launch(channel: &mut Channel) -> io::Result<(Launch, [OwnedFd; 3])> {
+fn receive_launch(channel: &mut Channel) -> io::Result<(Launch, Wiring, [OwnedFd; 3])> {
     loop {
-        if let (Request::Start(launch), fds) = channel.receive()? {
+        if let (Request::Start(launch, wiring), fds) = channel.receive()? {
             // The kernel drops the descriptors that this process has no room for.
             let stdio = fds.try_into().map_err(|_| io::Error::other("too many open files"))?;
-            return Ok((launch, stdio));
+            return Ok((launch, wiring, stdio));
         }
     }
 }

@@ -60,7 +60,7 @@ impl Spawner {
     pub fn spawn(
         &mut self,
         launch: &Launch,
-        stdio: [OwnedFd; 3],
+        stdio: &[OwnedFd; 3],
         scratch: &Path,
         restrictions: Option<Restrictions>,
     ) -> Result<Program> {
@@ -73,7 +73,7 @@ impl Spawner {
             argv: &null_terminated(&arguments),
             envp: &null_terminated(&variables),
             working_folder: &CString::new(working_folder.as_bytes()).during(start_step)?,
-            stdio: &stdio,
+            stdio,
             diverts_stdout: launch.diverts_stdout,
             restrictions,
             step: "",
