@@ -35,6 +35,8 @@ pub struct ProblemInfo {
     /// Other names, or patterns with `*`, by which students' files are matched to the problem.
     pub aliases: Vec<String>,
     pub statements: Vec<Statement>,
+    /// The name of the problem's README, if it has one and no statement.
+    pub unpublished_readme: Option<String>,
     /// What statements show in place of the sample cases.
     pub examples: Option<Vec<Example>>,
     /// Files that anyone who may see the problem may download.

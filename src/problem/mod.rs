@@ -39,6 +39,7 @@ mod pairing;
 mod pins;
 mod polygon;
 mod solutions;
+mod statements;
 #[cfg(test)]
 mod tests;
 

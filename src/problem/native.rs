@@ -3,7 +3,6 @@
 //! Every part but the cases is optional: `problem.toml`, statements and `solutions/`. A plain
 //! folder of inputs and answers is therefore a problem in this format too.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,17 +12,16 @@ use super::file_names::{self, Role};
 use super::manifest::Manifest;
 use super::{
     Entry, Folder, LoadError, Location, Notes, Result, groups, layout, pairing, solutions,
+    statements,
 };
 use crate::check::values::{validate_answer, validate_input};
-use crate::model::{Problem, Signature, Statement};
+use crate::model::{Problem, Signature};
 use crate::text::open_case;
 
 /// A time limit this long that has no unit was probably meant in milliseconds.
 const SUSPICIOUS_TIME_LIMIT: Duration = Duration::from_secs(250);
 /// Larger case files are not checked against a function's signature, which keeps loading quick.
 const MAX_CHECKED_BYTES: u64 = 1 << 20;
-/// The endings of `statement` files, the preferred first.
-const STATEMENT_ENDINGS: [&str; 5] = [".md", ".tex", ".html", ".txt", ".pdf"];
 
 pub fn load(
     location: &Location,
@@ -35,7 +33,7 @@ pub fn load(
     let candidates = collect_candidates(folder, notes)?;
     let solutions = solutions::read(folder, notes)?;
     let mut problem = assemble(location, &manifest, candidates, answers, notes)?;
-    problem.info.statements = statements(folder);
+    statements::add(&mut problem.info, &manifest)?;
     problem.authoring.solutions = solutions;
     Ok(problem)
 }
@@ -146,20 +144,4 @@ fn warn_of_unknown_files(folder: &Folder, notes: &mut Notes) {
             notes.warn(&file.path, "is not used: cases are named like 1.in and 1.out");
         }
     }
-}
-
-/// Returns one statement for each language, the default first. A README counts only where there is
-/// no other statement.
-fn statements(folder: &Folder) -> Vec<Statement> {
-    let mut statements = Vec::new();
-    for ending in STATEMENT_ENDINGS {
-        statements.extend(layout::statements(folder, "statement", ending));
-    }
-    if statements.is_empty() {
-        statements.extend(layout::statements(folder, "readme", ".md"));
-    }
-    let mut languages = HashSet::new();
-    statements.retain(|statement| languages.insert(statement.language.clone()));
-    statements.sort_by_key(|statement| statement.language.is_some());
-    statements
 }

@@ -131,6 +131,18 @@ impl Manifest<'_> {
         }
     }
 
+    /// Reads `statement`, which is the path of a file with one of these `endings`.
+    pub fn statement(&self, endings: &[&str]) -> Result<Option<PathBuf>> {
+        let Some(value) = &self.keys.statement else { return Ok(None) };
+        let path = self.existing_path(value, "the statement")?;
+        let name = layout::lower_name(&path);
+        if !path.is_file() || !endings.iter().any(|ending| name.ends_with(ending)) {
+            let advice = format!("name a file that ends in one of {}", endings.join(", "));
+            return self.refuse(value, "this cannot be shown as a statement", advice);
+        }
+        Ok(Some(path))
+    }
+
     /// Reads `reference`, which is a path, or `builtin:` and the name of a built-in solver.
     pub fn reference(&self) -> Result<Option<Submission>> {
         let Some(value) = &self.keys.reference else { return Ok(None) };

@@ -10,6 +10,7 @@ mod pins;
 mod polygon;
 mod settings;
 mod solutions;
+mod statements;
 
 use std::fs;
 use std::path::PathBuf;

@@ -143,24 +143,6 @@ fn solutions_take_the_label_of_their_folder_and_statements_their_language() {
 }
 
 #[test]
-fn each_language_has_its_best_statement_and_a_readme_is_the_last_resort() {
-    let found = |files: &str| {
-        let tree = Tree::of(&format!("1.in 1.out {files}"));
-        let problem = tree.load().unwrap();
-        assert_eq!(problem.info.warnings, [""; 0]);
-        let names = problem.info.statements.iter().map(|s| tree.relative(s.path.display()));
-        names.collect::<Vec<_>>().join(" ")
-    };
-    assert_eq!(found("README.ko.md ReadMe.md"), "ReadMe.md README.ko.md");
-    assert_eq!(found("README.md statement.ko.md"), "statement.ko.md");
-    assert_eq!(found("README.md statement.txt"), "statement.txt");
-    assert_eq!(
-        found("statement.md statement.pdf statement.sv.pdf"),
-        "statement.md statement.sv.pdf"
-    );
-}
-
-#[test]
 fn any_manifest_loads_or_gets_a_printable_error_naming_it() {
     let key =
         "title|tags|time_limit|memory_limit|reference|mode|ignore|abs_tolerance|points|groups";

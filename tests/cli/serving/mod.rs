@@ -12,6 +12,7 @@ mod lost_builds;
 mod markup;
 mod monitoring;
 mod queue;
+mod readmes;
 mod records;
 mod routes;
 mod runs;

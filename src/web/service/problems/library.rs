@@ -174,6 +174,7 @@ impl Library {
             match served {
                 Ok(problem) => {
                     set.warnings.extend_from_slice(&problem.info.warnings);
+                    set.warnings.extend(problem.readme_notice());
                     set.problems.push(problem);
                 }
                 Err(error) => set.broken.push(error),

@@ -12,6 +12,7 @@ use super::samples::{Sample, read_samples};
 use super::spec_digests::SpecDigests;
 use crate::model::Statement;
 use crate::runner::PreparedProblem;
+use crate::text::visible_line;
 use crate::web::links;
 use crate::web::statement::{Rendered, render};
 
@@ -30,6 +31,17 @@ pub struct ServedProblem {
 impl ServedProblem {
     pub fn samples(&self) -> &[Sample] {
         self.samples.get_or_init(|| read_samples(self))
+    }
+
+    /// Returns the message that tells staff how to publish the README, if one is held back.
+    pub fn readme_notice(&self) -> Option<String> {
+        let name = self.info.unpublished_readme.as_deref()?;
+        Some(format!(
+            "{} has no statement, and its {name} is not shown, since it may hold notes for staff; \
+             to publish it, add `statement = {}` at the top of problem.toml",
+            visible_line(self.info.path.as_os_str().as_encoded_bytes()),
+            toml::Value::from(name)
+        ))
     }
 
     /// Returns each of `info.statements` as HTML, or the message for staff if it cannot be shown.
