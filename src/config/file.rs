@@ -43,7 +43,8 @@ impl Config {
             start.canonicalize().or_else(|_| std::path::absolute(start)).unwrap_or_default();
         for folder in start.ancestors() {
             let path = folder.join("tribunal.toml");
-            if path.is_file() {
+            // A link that leads nowhere is an error, since the settings may keep problems secret.
+            if path.is_file() || path.is_symlink() {
                 // Messages show this path, and a relative one is easier to read.
                 let current_folder = std::env::current_dir().unwrap_or_default();
                 return Self::read(path.strip_prefix(current_folder).unwrap_or(&path));

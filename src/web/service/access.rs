@@ -69,11 +69,12 @@ impl Viewer {
 
     /// Whether the problem belongs to any contest that is in this phase.
     pub fn is_in_contest(&self, problem: &str, phase: Phase) -> bool {
-        self.contests_with(problem).any(|contest| contest.phase(self.now) == phase)
+        self.problem_set.contests_with(problem).any(|contest| contest.phase(self.now) == phase)
     }
 
-    fn contests_with(&self, problem: &str) -> impl Iterator<Item = &Contest> {
-        self.contests().iter().filter(move |contest| contest.has_problem(problem))
+    /// Whether a fault in the settings hides all problems but those of running contests.
+    pub fn are_contests_unclear(&self) -> bool {
+        self.problem_set.are_contests_unclear(self.now)
     }
 
     pub fn contests(&self) -> &[Contest] {
@@ -87,12 +88,15 @@ impl Viewer {
             .ok_or(ServiceError::NotFound("contest"))
     }
 
-    /// Whether the problem is hidden from students, because it waits for a contest to begin.
+    /// Whether the problem is hidden from students, because it waits for a contest to begin, or
+    /// because it may be meant for a contest that cannot be read.
     pub fn is_secret(&self, problem: &str) -> bool {
-        self.is_in_contest(problem, Phase::Upcoming) && !self.is_in_contest(problem, Phase::Running)
+        let may_be_waiting =
+            self.is_in_contest(problem, Phase::Upcoming) || self.are_contests_unclear();
+        may_be_waiting && !self.is_in_contest(problem, Phase::Running)
     }
 
-    fn may_know_of(&self, problem: &str) -> bool {
+    pub fn may_know_of(&self, problem: &str) -> bool {
         self.is_staff() || !self.is_secret(problem)
     }
 
@@ -209,15 +213,7 @@ impl Viewer {
         StudentView::new(&row, self.student_disclosure(&row.problem)).into_row()
     }
 
-    /// Returns how much of a problem's hidden cases students see now. That is the strictest of the
-    /// levels set by the problem, by the server, and by the problem's contests that are not over.
-    fn student_disclosure(&self, id: &str) -> Disclosure {
-        let Some(problem) = self.problem_set.find(id) else { return Disclosure::None };
-        let usual =
-            Disclosure::stricter(problem.info.disclosure, self.problem_set.settings.disclosure);
-        self.contests_with(id)
-            .filter(|contest| contest.phase(self.now) != Phase::Over)
-            .map(|contest| contest.disclosure)
-            .fold(usual.unwrap_or(Disclosure::Message), Disclosure::min)
+    fn student_disclosure(&self, problem: &str) -> Disclosure {
+        self.problem_set.student_disclosure(problem, self.now)
     }
 }

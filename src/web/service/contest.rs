@@ -13,7 +13,7 @@ use toml::Spanned;
 use crate::config::times::{self, DateMeaning};
 use crate::config::{Config, ContestTable, Scoring};
 use crate::model::Disclosure;
-use crate::text::{Diagnostic, TomlFile, suggest};
+use crate::text::{Diagnostic, TomlFile, fold_name, suggest};
 
 const DEFAULT_PENALTY: SignedDuration = SignedDuration::from_mins(20);
 
@@ -29,8 +29,13 @@ pub struct Contest {
     /// The id holds only letters, digits, `-` and `_`.
     pub id: String,
     pub title: String,
-    /// The problems' ids, in the order of their letters. An id may name no problem.
+    /// The problems' ids, in the order of their letters.
     pub problems: Vec<String>,
+    /// Whether one of the ids names no problem. Any problem may then be the one that was meant.
+    pub has_unknown_problem: bool,
+    /// Whether the settings broke before the contest began. It then stays upcoming, since the edit
+    /// may have been meant to put it off.
+    pub is_on_hold: bool,
     pub start: Timestamp,
     pub end: Timestamp,
     pub scoring: Scoring,
@@ -44,7 +49,7 @@ pub struct Contest {
 
 impl Contest {
     pub fn phase(&self, now: Timestamp) -> Phase {
-        if now < self.start {
+        if now < self.start || self.is_on_hold {
             Phase::Upcoming
         } else if now < self.end {
             Phase::Running
@@ -77,8 +82,9 @@ pub fn problem_letter(index: usize) -> String {
 
 /// Returns the contests in the order of their starts, and warnings about them.
 ///
-/// A problem that is not among `known_ids` causes only a warning, and keeps its letter. It may be
-/// in the middle of an edit, and the contest's other problems must stay secret meanwhile.
+/// A problem that is not among `known_ids` keeps its letter and causes a warning, and the contest
+/// is marked (see [`Contest::has_unknown_problem`]). It is no error, because the problem may be in
+/// the middle of an edit while the contest runs.
 pub fn read_contests(
     config: &Config,
     known_ids: &BTreeSet<&str>,
@@ -87,16 +93,19 @@ pub fn read_contests(
     let mut contests = Vec::new();
     let mut warnings = Vec::new();
     for (name, table) in &config.contests {
-        contests.push(read_contest(file, name, table)?);
+        contests.push(read_contest(file, name, table, known_ids)?);
         for problem in &table.problems {
-            let id = problem.get_ref().as_str();
+            let id = resolve_id(problem.get_ref(), known_ids);
             if !known_ids.contains(id) {
                 let label = match suggest(id, known_ids.iter().copied()) {
                     Some(similar) => &format!("did you mean `{similar}`?"),
                     None => "a problem's id is the name of its folder",
                 };
                 let warning = file.error(problem.span(), format!("unknown problem `{id}`"), label);
-                warnings.push(warning.to_string());
+                warnings.push(format!(
+                    "{warning}\nUntil this is mended or the contest is over, students see only \
+                     the problems of running contests."
+                ));
             }
         }
     }
@@ -104,10 +113,21 @@ pub fn read_contests(
     Ok((contests, warnings))
 }
 
+/// Returns the known id that `written` stands for, or else `written` itself. As everywhere, ids
+/// ignore letter case and separators, and no two problems that are served differ only in those.
+fn resolve_id<'a>(written: &'a str, known_ids: &BTreeSet<&'a str>) -> &'a str {
+    if known_ids.contains(written) {
+        return written;
+    }
+    let folded = fold_name(written);
+    known_ids.iter().copied().find(|id| fold_name(id) == folded).unwrap_or(written)
+}
+
 fn read_contest(
     file: &TomlFile,
     name: &Spanned<String>,
     table: &ContestTable,
+    known_ids: &BTreeSet<&str>,
 ) -> Result<Contest, Diagnostic> {
     let id = name.get_ref();
     let error_at_name = |title, label| Err(file.error(name.span(), title, label));
@@ -120,7 +140,7 @@ fn read_contest(
         return error_at_name("this contest has no problems", "add `problems = [\"ID\", ...]`");
     }
     let mut seen = HashSet::new();
-    if let Some(repeated) = table.problems.iter().find(|id| !seen.insert(id.get_ref())) {
+    if let Some(repeated) = table.problems.iter().find(|id| !seen.insert(fold_name(id.get_ref()))) {
         let title = "this problem is listed twice";
         return Err(file.error(repeated.span(), title, "keep one of the two"));
     }
@@ -150,10 +170,14 @@ fn read_contest(
         return Err(file.error(end_value.span(), title, "make it end later"));
     }
 
+    let problems: Vec<_> =
+        table.problems.iter().map(|id| resolve_id(id.get_ref(), known_ids).to_owned()).collect();
     Ok(Contest {
         id: id.clone(),
         title: table.title.as_ref().filter(|title| !title.trim().is_empty()).unwrap_or(id).clone(),
-        problems: table.problems.iter().map(|id| id.get_ref().clone()).collect(),
+        has_unknown_problem: problems.iter().any(|id| !known_ids.contains(id.as_str())),
+        problems,
+        is_on_hold: false,
         start,
         end,
         scoring: table.scoring,
@@ -269,8 +293,17 @@ mod tests {
         let text = format!("[contests.cup]\nproblems = ['robto', 'snail']\n{TIMED}");
         let (contests, warnings) = parse(&text).unwrap();
         assert_eq!(contests[0].problems, ["robto", "snail"]);
+        assert!(contests[0].has_unknown_problem);
         let [warning] = &warnings[..] else { panic!("{warnings:?}") };
         assert!(warning.contains("toml:2:13") && warning.contains("mean `robot`?"), "{warning}");
+    }
+
+    #[test]
+    fn an_id_ignores_letter_case_and_separators() {
+        let text = format!("[contests.cup]\nproblems = ['Robot', 'SN-AIL']\n{TIMED}");
+        let (contests, warnings) = parse(&text).unwrap();
+        assert_eq!(contests[0].problems, ["robot", "snail"]);
+        assert!(!contests[0].has_unknown_problem && warnings.is_empty());
     }
 
     #[test]
@@ -279,7 +312,7 @@ mod tests {
         for (text, line, message) in [
             (format!("[contests.cup]\n{TIMED}"), 1, "no problems"),
             (format!("[contests.'a/b']\n{TIMED}"), 1, "address"),
-            ("[contests.cup]\nproblems = ['a', 'a']".to_owned(), 2, "twice"),
+            ("[contests.cup]\nproblems = ['a', 'A']".to_owned(), 2, "twice"),
             (CUP.to_owned(), 1, "no start"),
             (format!("{CUP}{start}"), 1, "no end"),
             (format!("{CUP}start = 2026-03-06T14:00:00"), 3, "no time zone"),

@@ -10,7 +10,8 @@ use tempfile::TempDir;
 use super::{Note, ProgressKey, Service, Stage};
 use crate::judge::{Job, Unserved};
 use crate::model::{
-    CaseResult, Event, JobResult, Judgement, Outcome, Problem, Row, Submission, Verdict, Workflow,
+    CaseResult, Disclosure, Event, JobResult, Judgement, Outcome, Problem, Row, Submission,
+    Verdict, Workflow,
 };
 use crate::runner::{EvidenceMode, PreparedProblem};
 
@@ -34,7 +35,7 @@ impl<'a> SourceFile<'a> {
     }
 }
 
-/// Judges `source` on all cases of `problem`, and updates the progress of `key` as each case ends.
+/// Judges `source` on all cases of `problem`, and updates the progress of `key` as cases end.
 /// The row always has a verdict, which is a judge error if nothing better is known.
 pub fn judge_with_progress(
     service: &Service,
@@ -48,6 +49,11 @@ pub fn judge_with_progress(
     job.options.language = Some(source.language.to_owned());
     job.options.evidence = evidence;
 
+    // The moment at which a case's verdict appears gives away the case's time, which a program can
+    // choose from its input. So hidden cases change no progress unless students may see their times.
+    let level = service.library.current().student_disclosure(&problem.info.id, Timestamp::now());
+    let are_times_public = !service.has_accounts() || level >= Disclosure::Message;
+
     let observer = |event: Event| match event {
         Event::Started { .. } => service.progress.update(key, |progress| {
             let cases = problem.spec.cases.iter().map(CaseResult::skipped).collect();
@@ -56,6 +62,7 @@ pub fn judge_with_progress(
             progress.row = Some(row_of_cases(service, problem, cases));
             progress.note = Note::None;
         }),
+        Event::CaseJudged { case, .. } if !case.sample && !are_times_public => {}
         Event::CaseJudged { case, .. } => service.progress.update(key, |progress| {
             if let Some(row) = &mut progress.row
                 && let Outcome::Judged(judgement) = &mut row.result.outcome

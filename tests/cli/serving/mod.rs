@@ -3,11 +3,13 @@
 mod accounts;
 mod api;
 mod browser;
+mod contest_faults;
 mod crashes;
 mod description;
 mod editing;
 mod full_disk;
 mod guards;
+mod hidden_inputs;
 mod lost_builds;
 mod markup;
 mod monitoring;

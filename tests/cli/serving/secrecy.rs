@@ -79,7 +79,7 @@ fn feedback_is_the_stricter_of_the_problems_and_the_servers_and_a_contest_only_t
     let student = server.student("student-a");
     let submissions = problems.map(|id| student.submit(id, "int main(void) { return 0; }"));
     let shown = || submissions.map(|id| shown_level(&student, id));
-    assert_eq!(shown(), ["none", "verdict", "message", "input", "full", "message"]);
+    assert_eq!(shown(), ["none", "verdict", "message", "input", "full", "verdict"]);
 
     let mut version = 0;
     let mut shown_with = |settings: String| {

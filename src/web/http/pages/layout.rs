@@ -80,8 +80,8 @@ fn tabs(viewer: &Viewer, current: Section) -> Vec<Link> {
     }
     if viewer.is_staff() {
         let mut staff_tab = tab(Section::Teacher, staff_page_title(viewer), "/teacher");
-        let set = &viewer.problem_set;
-        let broken_count = set.broken.len() + usize::from(set.settings_error.is_some());
+        let broken_count =
+            viewer.problem_set.broken.len() + usize::from(viewer.are_contests_unclear());
         if broken_count > 0 {
             staff_tab.text += &format!(" ({broken_count} broken)");
         }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::{fs, mem, slice};
 
+use jiff::Timestamp;
 use tracing::info;
 
 use super::file_stamp::{FileStamp, stamp_files};
@@ -21,7 +22,7 @@ use crate::locking::lock;
 use crate::model::{JobResult, Problem, ProblemError, SplitSpec};
 use crate::problem::{discover, for_grading};
 use crate::runner::hide_files;
-use crate::web::service::contest::read_contests;
+use crate::web::service::contest::{Phase, read_contests};
 
 /// After this many polls the files are read even if they still change. Otherwise one file that is
 /// written all the time would keep all other changes out.
@@ -181,9 +182,15 @@ impl Library {
             }
         }
 
-        // The old settings outlast an error, because forgetting a contest would show its problems.
+        // The old settings outlast an error, so that a running contest goes on.
         set.settings = old_set.settings.clone();
         set.settings_error = config.and_then(|config| update_settings(&mut set, config)).err();
+        if set.settings_error.is_some() {
+            let now = Timestamp::now();
+            for contest in &mut set.settings.contests {
+                contest.is_on_hold = contest.phase(now) == Phase::Upcoming;
+            }
+        }
         set
     }
 
@@ -255,13 +262,14 @@ fn time_solutions(engine: &Engine, jobs: &[Job]) -> Option<Vec<JobResult>> {
 fn update_settings(set: &mut ProblemSet, config: Config) -> Result<(), String> {
     let bytes = config.path.as_ref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
     if set.settings.is_from_file && bytes.trim_ascii().is_empty() {
-        return Err("tribunal.toml is gone or empty, so its last settings stay in force; \
-            restart the server to drop them"
+        return Err("tribunal.toml is gone or empty; put it back, or restart the server to drop \
+            its settings"
             .to_owned());
     }
     let (contests, warnings) =
         read_contests(&config, &set.all_ids()).map_err(|error| error.to_string())?;
-    set.warnings.extend(warnings);
+    // These warnings come first, since they may explain why students see no problems.
+    set.warnings.splice(..0, warnings);
     set.settings = Settings {
         title: config.serve.title,
         disclosure: config.serve.feedback,

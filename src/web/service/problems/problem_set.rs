@@ -6,9 +6,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::served::ServedProblem;
 use crate::model::{Disclosure, ProblemError};
-use crate::web::service::Contest;
+use crate::web::service::{Contest, Phase};
+
+/// Tells the teacher what follows from an error in the settings.
+const SETTINGS_ERROR_EFFECT: &str = "Until tribunal.toml is mended, no contest starts, and students \
+    see only the problems of running contests.";
 
 #[derive(Default)]
 pub struct ProblemSet {
@@ -49,9 +55,40 @@ impl ProblemSet {
         served.chain(self.broken.iter().map(|error| error.problem.as_str())).collect()
     }
 
+    pub fn contests_with(&self, problem: &str) -> impl Iterator<Item = &Contest> {
+        self.settings.contests.iter().filter(move |contest| contest.has_problem(problem))
+    }
+
+    /// Whether the settings leave it unclear which problems belong to a contest that is not over.
+    pub fn are_contests_unclear(&self, now: Timestamp) -> bool {
+        let is_unclear =
+            |contest: &Contest| contest.has_unknown_problem && contest.phase(now) != Phase::Over;
+        self.settings_error.is_some() || self.settings.contests.iter().any(is_unclear)
+    }
+
+    /// Returns how much of a problem's hidden cases students see at `now`. That is the strictest of
+    /// the levels set by the problem, by the server, and by the problem's contests that are not over.
+    pub fn student_disclosure(&self, id: &str, now: Timestamp) -> Disclosure {
+        let Some(problem) = self.find(id) else { return Disclosure::None };
+        let mut level = Disclosure::stricter(problem.info.disclosure, self.settings.disclosure)
+            .unwrap_or_default();
+        for contest in self.contests_with(id) {
+            if contest.phase(now) != Phase::Over {
+                level = level.min(contest.disclosure);
+            }
+        }
+        // The problem may belong to a contest that cannot be read.
+        if self.are_contests_unclear(now) {
+            level = level.min(Disclosure::default());
+        }
+        level
+    }
+
     /// Returns the errors and warnings that the teacher should see, the gravest first.
-    pub fn messages(&self) -> impl Iterator<Item = &String> {
-        let errors = self.broken.iter().map(|error| &error.message);
-        self.settings_error.iter().chain(errors).chain(&self.warnings)
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        let about_settings =
+            self.settings_error.iter().flat_map(|error| [error.as_str(), SETTINGS_ERROR_EFFECT]);
+        let errors = self.broken.iter().map(|error| error.message.as_str());
+        about_settings.chain(errors).chain(self.warnings.iter().map(String::as_str))
     }
 }

@@ -20,6 +20,8 @@ fn contest(scoring: Scoring) -> Contest {
         id: "cup".into(),
         title: "Cup".into(),
         problems: vec!["a".into(), "b".into()],
+        has_unknown_problem: false,
+        is_on_hold: false,
         start: at(0),
         end: at(END),
         scoring,
