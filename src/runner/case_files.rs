@@ -47,7 +47,7 @@ pub fn open_case_file(spec: &JudgeSpec, path: &Path) -> Result<impl Read + use<>
 pub(super) fn open_answer(spec: &JudgeSpec, case: &Case) -> Result<Box<dyn Read>, RunError> {
     let comparison = case.comparison.as_ref().unwrap_or(&spec.check.comparison);
     match open_case(&case.answer, comparison.reads_raw()) {
-        Ok(answer) => Ok(Box::new(answer)),
+        Ok(answer) => Ok(answer),
         Err(error) if error.kind() == io::ErrorKind::NotFound && spec.check.answers_optional => {
             Ok(Box::new(io::empty()))
         }

@@ -15,7 +15,7 @@ use crate::language::{
 };
 use crate::model::{Case, Failure, Problem, Validator, ValidatorKind, Verdict};
 use crate::sandbox::{Capture, Contents, Ending, RunFacts, describe_signal, sealed_file};
-use crate::text::{clip, open_case, visible};
+use crate::text::{WithFinalNewline, clip, open_case, visible};
 
 /// The name of a Checktestdata script in its interpreter's working folder.
 const SCRIPT_NAME: &str = "validator.ctd";
@@ -120,7 +120,7 @@ impl<'a> BuiltValidator<'a> {
                 let mut script = Vec::new();
                 let raw = false;
                 open_case(path, raw)
-                    .and_then(|mut file| file.read_to_end(&mut script))
+                    .and_then(|file| WithFinalNewline::new(file).read_to_end(&mut script))
                     .map_err(|error| BuildError::Internal(file_error(path)(error).to_string()))?;
                 Code::Script(interpreter, script)
             }
@@ -182,10 +182,15 @@ impl<'a> BuiltValidator<'a> {
         Ok(key.finish())
     }
 
-    /// Checks a case's input as submissions get it.
+    /// Checks a case's input as submissions get it. A cleaned input also gets a final newline,
+    /// because a testlib validator would refuse a file that was only saved without one.
     pub fn check_case(&self, case: &Case) -> Validity {
-        let input = open_case(&case.input, self.reads_raw).map_err(file_error(&case.input));
-        self.validity(input.and_then(|input| self.run(input, case, None)))
+        let run = match open_case(&case.input, self.reads_raw) {
+            Ok(input) if self.reads_raw => self.run(input, case, None),
+            Ok(input) => self.run(WithFinalNewline::new(input), case, None),
+            Err(error) => Err(file_error(&case.input)(error)),
+        };
+        self.validity(run)
     }
 
     /// Checks the input of a case that is meant to be invalid, and that cleaning could make valid.

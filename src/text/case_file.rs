@@ -1,8 +1,8 @@
 //! Reads a test case's input or answer file as if it had been saved cleanly.
 //!
-//! A byte-order mark is removed, and UTF-16 that has one becomes UTF-8. Every line ends in a line
-//! feed, the last one too. All other bytes stay as they are: case data need not be text, so no
-//! encoding is guessed.
+//! A byte-order mark is removed, and UTF-16 that has one becomes UTF-8. Every line ending becomes a
+//! line feed, and a final Ctrl-Z is dropped. All other bytes stay as they are: case data need not be
+//! text, so no encoding is guessed. A last line without a line ending is not given one.
 //!
 //! A carriage return ends a line in three cases, and is otherwise data:
 //!
@@ -21,65 +21,61 @@ use std::path::Path;
 use encoding_rs::{Decoder, Encoding, UTF_8};
 use memchr::{memchr, memchr2};
 
+use super::file_end::WithoutCtrlZ;
+
 /// How many bytes at the start of a file decide its style of line endings.
 const HEAD_BYTES: usize = 4096;
 /// How many bytes of UTF-16 are converted at a time.
 const UTF16_CHUNK_BYTES: usize = 32 * 1024;
 
 /// Opens a case file for reading. With `raw`, its bytes pass through unchanged.
-pub fn open_case(path: &Path, raw: bool) -> io::Result<impl Read + Send + use<>> {
+pub fn open_case(path: &Path, raw: bool) -> io::Result<Box<dyn Read + Send>> {
     read_case(File::open(path)?, raw)
 }
 
 /// Does what [`open_case`] does, for bytes from any source.
-pub fn read_case<R: Read>(source: R, raw: bool) -> io::Result<CaseReader<R>> {
+pub fn read_case<'a>(
+    source: impl Read + Send + 'a,
+    raw: bool,
+) -> io::Result<Box<dyn Read + Send + 'a>> {
+    if raw {
+        return Ok(Box::new(source));
+    }
     let mut source =
         BomReader { source, buffered: Cursor::default(), utf16: None, is_at_end: false };
-    if !raw {
-        source.buffer_head()?;
-    }
+    source.buffer_head()?;
     let lone_cr_ends_line = !source.buffered.get_ref().contains(&b'\n');
-    Ok(CaseReader { source, raw, lone_cr_ends_line, peeked: None, last_byte: b'\n' })
+    let lines = LineEndingReader { source, lone_cr_ends_line, peeked: None };
+    Ok(Box::new(WithoutCtrlZ::new(lines)))
 }
 
-/// A reader of the cleaned bytes of a case file.
-pub struct CaseReader<R> {
+/// A reader that turns each line ending into a line feed.
+struct LineEndingReader<R> {
     source: BomReader<R>,
-    raw: bool,
     /// Whether a carriage return without a line feed ends a line, as on the classic Mac OS. Once a
     /// line feed has been seen, such a carriage return is data.
     lone_cr_ends_line: bool,
     /// The byte that was read ahead to see what follows a carriage return.
     peeked: Option<u8>,
-    /// The last byte that the caller was given.
-    last_byte: u8,
 }
 
-impl<R: Read> Read for CaseReader<R> {
+impl<R: Read> Read for LineEndingReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.raw || buffer.is_empty() {
-            return self.source.read(buffer);
+        if buffer.is_empty() {
+            return Ok(0);
         }
         // Cleaning leaves nothing of a chunk that is only the first half of a CRLF.
         while let length @ 1.. = self.read_chunk(buffer)? {
             let length = self.clean_line_endings(&mut buffer[..length]);
             if length > 0 {
-                self.last_byte = buffer[length - 1];
                 return Ok(length);
             }
         }
-
-        // The source has ended, and its last line may lack a line feed.
-        if self.last_byte == b'\n' {
-            return Ok(0);
-        }
-        self.last_byte = b'\n';
-        buffer[0] = b'\n';
-        Ok(1)
+        Ok(0)
     }
 }
 
-impl<R: Read> CaseReader<R> {
+impl<R: Read> LineEndingReader<R> {
     /// Reads bytes that are yet to be cleaned. If the last is a carriage return, the byte after it
     /// is left in `peeked`.
     fn read_chunk(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -243,7 +239,7 @@ mod tests {
         for clean in ["2 3\nŁódź 上 😀\n".to_owned(), "12345 😀\n".repeat(5000)] {
             let crlf = clean.replace('\n', "\r\n");
             let cr = clean.replace('\n', "\r");
-            for saved in [&clean, &crlf, &cr, clean.trim_end()] {
+            for saved in [&clean, &crlf, &cr, &format!("{crlf}\x1A"), &format!("{cr}\x1A\r")] {
                 for bytes in in_each_encoding(saved) {
                     assert!(cleaned(&bytes) == clean.as_bytes(), "{saved:.20}");
                 }
@@ -257,6 +253,13 @@ mod tests {
             [&b""[..], b"\xFE\n", b"\xFD\n", b"a\rb\n", b"caf\xE9\n", b"ab\0\n", b"\0\0\0\n"]
         {
             assert_eq!(cleaned(bytes), bytes);
+        }
+    }
+
+    #[test]
+    fn a_last_line_is_not_given_a_line_ending() {
+        for bytes in in_each_encoding("1\r\n2") {
+            assert_eq!(cleaned(&bytes), b"1\n2");
         }
     }
 
@@ -275,9 +278,9 @@ mod tests {
     #[test]
     fn a_raw_file_is_not_cleaned() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, "\u{FEFF}1\r\n2").unwrap();
+        std::fs::write(&file, "\u{FEFF}1\r\n2\x1A").unwrap();
         let read = |raw| io::read_to_string(open_case(file.path(), raw).unwrap()).unwrap();
-        assert_eq!([read(true), read(false)], ["\u{FEFF}1\r\n2", "1\n2\n"]);
+        assert_eq!([read(true), read(false)], ["\u{FEFF}1\r\n2\x1A", "1\n2"]);
     }
 
     proptest! {
@@ -292,11 +295,8 @@ mod tests {
             let mut expected = text.replace("\r\n", "\n");
             if !text.contains('\n') {
                 expected = text.replace('\r', "\n");
-            } else if !expected.ends_with('\n') {
-                expected = format!("{}\n", expected.strip_suffix('\r').unwrap_or(&expected));
-            }
-            if !expected.ends_with('\n') {
-                expected.push('\n');
+            } else if let Some(start) = expected.strip_suffix('\r') {
+                expected = format!("{start}\n");
             }
             prop_assert_eq!(cleaned_in_chunks(text.as_bytes(), size), expected.as_bytes());
         }

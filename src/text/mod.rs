@@ -6,6 +6,7 @@
 
 mod case_file;
 mod encoding;
+mod file_end;
 mod names;
 mod toml_file;
 mod toml_hints;
@@ -13,6 +14,7 @@ mod visible;
 
 pub use case_file::{open_case, read_case};
 pub use encoding::{decode, guess_encoding};
+pub use file_end::WithFinalNewline;
 pub use names::{fold_name, natural_cmp, suggest};
 pub use toml_file::{Diagnostic, TomlFile};
 pub use visible::{clip, is_invisible, shell_word, visible, visible_line};

@@ -31,6 +31,7 @@ fn every_candidate_is_valid_and_any_chain_of_them_ends() {
         for seed in 0..4 {
             shrink(&shape, &shape.generate(seed, 45).unwrap(), |candidate| {
                 assert_eq!(shape.validate(candidate), Ok(()));
+                assert!(candidate.ends_with(b"\n"), "{}", text(candidate));
                 random.one_in(4)
             });
         }

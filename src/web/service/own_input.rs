@@ -23,19 +23,23 @@ use crate::runner::{CaseRunner, PreparedProblem, ProblemTools};
 /// The most sets of validator arguments that are tried. Each case may have a set of its own.
 const MAX_ARGUMENT_SETS: usize = 8;
 
-/// Tidies the input of `problem`'s only case, whose file holds `typed`, and writes the case's
-/// answer. Returns the reason if the case is left without an answer.
+/// Writes `typed`, tidied, as the input of `problem`'s only case, and writes the case's answer.
+/// Returns the reason if the case is left without an answer.
 pub fn prepare_case(
     service: &Service,
     request: &RunRequest,
     problem: &PreparedProblem,
     typed: &str,
 ) -> io::Result<Option<String>> {
+    let case = &problem.spec.cases[0];
+    // At a terminal the user would have ended the last line with Enter.
+    let typed = &format!("{}\n", typed.strip_suffix('\n').unwrap_or(typed));
+    fs::write(&case.input, typed)?;
+
     if !request.may_use_reference {
         return Ok(Some("The reference gives no answers during a contest.".to_owned()));
     }
     let builder = &service.engine.builder;
-    let case = &problem.spec.cases[0];
     service.engine.in_turn(|| match validate(builder, request, case, typed) {
         Ok(input) => {
             fs::write(&case.input, input)?;

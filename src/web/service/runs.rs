@@ -3,9 +3,9 @@
 //!
 //! A run touches no hidden case. Its result goes to the progress tracker, and is never stored.
 
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
-use std::{fs, io};
 
 use jiff::Timestamp;
 use tracing::warn;
@@ -51,7 +51,6 @@ fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
         RunInput::Own(typed) => {
             let folder = source.folder.path();
             let case = spec.new_sample("your input", folder.join("input"), folder.join("answer"));
-            fs::write(&case.input, typed)?;
             let problem = request.problem.with_samples(vec![case]);
             if let Some(reason) = prepare_case(service, request, &problem, typed)? {
                 evidence = EvidenceMode::StreamsUnchecked;

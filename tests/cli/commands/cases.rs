@@ -78,7 +78,8 @@ fn no_edit_leaves_a_stale_result() {
 fn a_program_that_reads_whole_lines_sees_a_clean_input() {
     let workspace = Workspace::new();
     for (i, input) in saved_forms("Łódź\nab\n").iter().enumerate() {
-        for (a, answer) in saved_forms("8\n3\n").iter().enumerate() {
+        let lengths = if input.ends_with(b"ab") { "8\n2\n" } else { "8\n3\n" };
+        for (a, answer) in saved_forms(lengths).iter().enumerate() {
             workspace.write(format!("problems/sum/cases/{i}-{a}.in"), input);
             workspace.write(format!("problems/sum/cases/{i}-{a}.out"), answer);
         }

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod cache;
+mod case_files;
 mod cases;
 mod comparing;
 mod declared;

@@ -36,6 +36,13 @@ fn without_a_reference_samples_are_checked_and_own_input_is_only_run() {
 }
 
 #[test]
+fn own_input_ends_in_a_newline_as_if_it_were_typed() {
+    let last_byte = "#include <stdio.h>\nint main(void) { int c, last = 0; \
+        while ((c = getchar()) != EOF) last = c; printf(\"ends in %d\", last); }\n";
+    assert_runs(&sampled(""), &[(last_byte, "ab", &["ends in 10"])]);
+}
+
+#[test]
 fn a_source_reference_answers_own_input_except_in_a_contest() {
     let workspace = sampled(REFERENCE);
     workspace.write("problems/sum/reference.c", SUM_C);
