@@ -39,6 +39,19 @@ fn first_char(bytes: &[u8]) -> Option<char> {
     start.utf8_chunks().next()?.valid().chars().next()
 }
 
+/// Appends a form of `text` that all the texts which equal it by [`eq_ignore_case`] share.
+pub fn push_folded(text: &[u8], folded: &mut Vec<u8>) {
+    if text.is_ascii() {
+        folded.extend(text.iter().map(u8::to_ascii_lowercase));
+        return;
+    }
+    for chunk in text.utf8_chunks() {
+        let letters: String = chunk.valid().chars().map(fold_case).collect();
+        folded.extend_from_slice(letters.as_bytes());
+        folded.extend_from_slice(chunk.invalid());
+    }
+}
+
 /// Maps all the cases of a letter to one character.
 pub fn fold_case(letter: char) -> char {
     // The dotless ı is a letter of its own, although its upper case is I.

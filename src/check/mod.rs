@@ -14,6 +14,8 @@ mod decimal;
 mod difference;
 mod icpc_flags;
 mod letter_case;
+mod matching;
+mod minus;
 pub mod protocol;
 mod tolerance;
 pub mod values;

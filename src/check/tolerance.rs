@@ -43,12 +43,17 @@ impl Tolerance {
     }
 
     /// Works like [`Self::allows`], but rounds both numbers and every step to doubles, as the
-    /// ICPC default output validator does.
+    /// ICPC default output validator does. Where the answer and the allowed distance are both too
+    /// small for a double, the digits decide, so that `1e-4000` does not pass for exactly 0.
     #[inline]
     pub fn allows_rounded(self, answer: &[u8], output: &[u8]) -> bool {
         let Some(expected) = parse_double(answer) else { return false };
         let Some(actual) = parse_double(output) else { return false };
-        (expected - actual).abs() <= self.max_distance(expected)
+        let limit = self.max_distance(expected);
+        if expected.abs() + limit < f64::MIN_POSITIVE {
+            return self.allows(answer, output);
+        }
+        (expected - actual).abs() <= limit
     }
 
     /// Returns whether two finite doubles are close enough. Each stands for the shortest decimal
@@ -104,7 +109,7 @@ fn as_written(limit: f64) -> Option<Magnitude> {
 
 /// Parses a decimal number as the nearest finite double.
 #[inline]
-fn parse_double(text: &[u8]) -> Option<f64> {
+pub fn parse_double(text: &[u8]) -> Option<f64> {
     // The parser also takes `nan` and `inf`, and turns an overflow into infinity.
     let value: f64 = fast_float2::parse(text).ok()?;
     (value.is_finite() && text.len() <= MAX_NUMBER_LEN).then_some(value)

@@ -20,7 +20,7 @@ pub struct Args {
     answer: PathBuf,
     /// The actual output; - is standard input
     output: PathBuf,
-    /// Which differences matter [default: lines, or tokens with a tolerance]
+    /// Which differences matter [default: lines, or tokens with a tolerance or --extract]
     #[arg(long, ignore_case = true)]
     mode: Option<ComparisonMode>,
     /// Treat upper and lower case as equal
@@ -35,21 +35,39 @@ pub struct Args {
     /// Remove matches of this regular expression from both files first; may be repeated
     #[arg(long, value_name = "PATTERN")]
     ignore: Vec<String>,
+    /// Compare only the groups of this regular expression's matches
+    #[arg(long, value_name = "PATTERN")]
+    extract: Option<String>,
+    /// Accept the lines in any order
+    #[arg(long)]
+    ignore_order: bool,
+    /// Treat a comma between digits as a decimal point
+    #[arg(long)]
+    decimal_comma: bool,
     /// Compare as the ICPC default output validator does with these flags; "" for none
     #[arg(long, value_name = "FLAGS")]
     #[arg(conflicts_with_all = ["mode", "ignore_case", "abs_tolerance", "rel_tolerance", "ignore"])]
+    #[arg(conflicts_with_all = ["extract", "ignore_order", "decimal_comma"])]
     icpc: Option<String>,
 }
 
 pub fn main(args: Args) -> Result<Exit> {
-    let Args { answer, output, mode, ignore_case, abs_tolerance, rel_tolerance, ignore, icpc } =
-        args;
-    let comparison = if let Some(flags) = icpc {
+    let Args { answer, output, .. } = args;
+    let comparison = if let Some(flags) = args.icpc {
         let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
         icpc_comparison(&flags).map_err(Error::msg)?
     } else {
-        Comparison { ignore_case, abs_tolerance, rel_tolerance, ignore, ..Comparison::default() }
-            .with_mode(mode)
+        let comparison = Comparison {
+            ignore_case: args.ignore_case,
+            abs_tolerance: args.abs_tolerance,
+            rel_tolerance: args.rel_tolerance,
+            ignore: args.ignore,
+            extract: args.extract,
+            any_order: args.ignore_order,
+            decimal_comma: args.decimal_comma,
+            ..Comparison::default()
+        };
+        comparison.with_mode(args.mode)
     };
     let comparer = Comparer::new(&comparison)?;
     ensure!(
@@ -74,10 +92,10 @@ pub fn main(args: Args) -> Result<Exit> {
 
 /// Opens a file or standard input as a case file is opened. With `raw`, its bytes pass through
 /// unchanged.
-fn open(path: &Path, raw: bool) -> Result<Box<dyn Read>> {
+fn open(path: &Path, raw: bool) -> Result<Box<dyn Read + Send>> {
     let context = || format!("cannot read {}", path.display());
     if path == STDIN {
-        return Ok(Box::new(read_case(io::stdin(), raw).with_context(context)?));
+        return read_case(io::stdin(), raw).with_context(context);
     }
-    Ok(Box::new(open_case(path, raw).with_context(context)?))
+    open_case(path, raw).with_context(context)
 }

@@ -55,11 +55,11 @@ impl Comparison {
         self.icpc || self.mode == ComparisonMode::Exact
     }
 
-    /// Sets the mode that was asked for, or else `Tokens` if there is a tolerance and `Lines` if
-    /// there is none.
+    /// Sets the mode that was asked for, or else `Tokens` if there is a tolerance or a pattern to
+    /// extract by, and `Lines` if there is neither.
     pub fn with_mode(mut self, mode: Option<ComparisonMode>) -> Self {
-        let implied =
-            if self.has_tolerance() { ComparisonMode::Tokens } else { ComparisonMode::Lines };
+        let compares_values = self.has_tolerance() || self.extract.is_some();
+        let implied = if compares_values { ComparisonMode::Tokens } else { ComparisonMode::Lines };
         self.mode = mode.unwrap_or(implied);
         self
     }

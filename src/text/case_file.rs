@@ -1,8 +1,8 @@
 //! Reads a test case's input or answer file as if it had been saved cleanly.
 //!
 //! A byte-order mark is removed, and UTF-16 that has one becomes UTF-8. Every line ending becomes a
-//! line feed, and a final Ctrl-Z is dropped. All other bytes stay as they are: case data need not be
-//! text, so no encoding is guessed. A last line without a line ending is not given one.
+//! line feed, and a final Ctrl-Z is dropped. All other bytes stay as they are: case data need not
+//! be text, so no encoding is guessed. A last line without a line ending is not given one.
 //!
 //! A carriage return ends a line in three cases, and is otherwise data:
 //!

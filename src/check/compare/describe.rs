@@ -8,28 +8,29 @@ use std::ops::Range;
 
 use super::diff::{diff, split_rows};
 use super::mismatch::{Cause, Mismatch};
+use super::normalize::composed;
 use super::numbers::find_number;
 use super::rules::Rules;
 use super::scan::{common_prefix_len, is_digit, is_space, run_len, trim_end};
 use super::snippet::{LINE_WIDTH, Snippet};
 use crate::check::Difference;
 use crate::check::letter_case::eq_ignore_case;
+use crate::check::minus::with_plain_minus;
 use crate::model::ComparisonMode;
 
 /// About how many bytes of each side a message quotes.
-const QUOTE_WIDTH: usize = 48;
+pub const QUOTE_WIDTH: usize = 48;
 /// How many of the output's last lines are shown when a line is missing from it.
 const LAST_LINES: usize = 4;
 
 impl Mismatch {
-    /// Describes the mismatch. `ignores_text` is set if the problem has `ignore` patterns.
-    pub fn describe(&self, rules: &Rules, ignores_text: bool) -> Difference {
+    pub fn describe(&self, rules: &Rules) -> Difference {
         let shared_len = self.shared_len();
         let excerpt = |side: &Snippet| {
             side.line_excerpt(side.current_line(), side.position + shared_len, self.mode)
         };
         Difference {
-            message: self.summary(ignores_text) + self.hint(),
+            message: self.summary(rules) + self.hint(),
             answer: excerpt(&self.answer),
             output: match self.cause {
                 // Any part of the output could have held the line, and results tend to come last.
@@ -41,7 +42,7 @@ impl Mismatch {
     }
 
     /// Returns the message: where the difference is, what was expected and what was found.
-    fn summary(&self, ignores_text: bool) -> String {
+    fn summary(&self, rules: &Rules) -> String {
         let Self { answer, output, .. } = self;
         let answer_line = answer.line;
         let expected = self.quote_item(answer);
@@ -52,12 +53,13 @@ impl Mismatch {
             output.starts_stream && output.ends_stream && output.text.iter().copied().all(is_space);
         if output_is_blank && !self.item(answer).is_empty() {
             let state = if output.text.is_empty() { "is empty" } else { "holds only whitespace" };
-            let caveat = if ignores_text { " apart from ignored text" } else { "" };
+            let caveat = if rules.ignores_text { " apart from ignored text" } else { "" };
             let expected = if self.cause == Cause::MissingLine { expected_line } else { expected };
             return format!("the output {state}{caveat}: expected {expected}");
         }
 
-        let location = self.location();
+        let location =
+            if rules.extracts { format!("match {}", output.line) } else { self.location() };
         match self.cause {
             Cause::MissingLine => {
                 let order = if answer_line > 1 { ", after the earlier lines" } else { "" };
@@ -65,6 +67,12 @@ impl Mismatch {
             }
             _ if self.is_about_lines() => {
                 format!("{location}: expected {expected_line}, got {}", self.quote_line(output))
+            }
+            Cause::OutputTooShort if rules.extracts => {
+                format!("the output has too few matches of the pattern: expected {expected}")
+            }
+            Cause::OutputTooLong if rules.extracts => {
+                format!("{location}: expected no more matches, got {actual}")
             }
             Cause::OutputTooShort if self.mode == ComparisonMode::Numbers => format!(
                 "the output has too few numbers: expected {expected} from line {answer_line} of \
@@ -89,18 +97,25 @@ impl Mismatch {
         let expected = self.item(answer);
         let actual = self.item(output);
         let quoted = if self.is_about_lines() { answer.current_line() } else { expected.clone() };
+        let are_whole_tokens = self.cause == Cause::UnequalItems
+            && self.mode != ComparisonMode::Numbers
+            && answer.is_complete(&expected)
+            && output.is_complete(&actual);
+        let expected = &answer.text[expected];
+        let actual = &output.text[actual];
 
         if self.whitespace_only {
             " (only whitespace differs)"
         } else if str::from_utf8(&answer.text[quoted]).is_err() {
             " (the answer is not UTF-8 here; if it is text, save it as UTF-8)"
-        } else if self.cause == Cause::UnequalItems
-            && self.mode != ComparisonMode::Numbers
-            && answer.is_complete(&expected)
-            && output.is_complete(&actual)
-            && eq_ignore_case(&answer.text[expected], &output.text[actual])
-        {
+        } else if !are_whole_tokens {
+            ""
+        } else if eq_ignore_case(expected, actual) {
             " (only letter case differs here)"
+        } else if with_plain_minus(expected) == with_plain_minus(actual) {
+            " (only the kind of dash differs here)"
+        } else if composed(expected) == composed(actual) {
+            " (only the Unicode normal form differs here)"
         } else {
             ""
         }

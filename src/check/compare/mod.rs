@@ -2,10 +2,13 @@
 //!
 //! A comparison has three stages, and [`Comparer`] runs them:
 //!
-//! 1. `ignore` removes the text that the problem's patterns match.
+//! 1. `normalize` gives equal texts the same bytes, `ignore` removes the text that the problem's
+//!    patterns match, and `extract` keeps only what its pattern picks out.
 //! 2. `modes` moves a `Pair` of sliding `Window`s to the first `Mismatch`. It uses `tokens`,
 //!    `numbers` and `contains` to move, and `rules` to decide whether two items are equal.
 //! 3. `describe` and `diff` turn that mismatch into text for people.
+//!
+//! If the lines may come in any order, `unordered` takes the place of the last two stages.
 //!
 //! Outputs can take hundreds of megabytes, so the second stage alternates between a fast step and a
 //! careful step. The files of this folder share these terms:
@@ -21,18 +24,20 @@
 //! | fast step | A skip over text that is certainly equal. It never rejects anything. |
 //! | careful step | The decision on the one item at which the fast step stopped. |
 //!
-//! Memory use is bounded whatever the size of the streams. A result depends on the bytes alone,
-//! never on the sizes of the reads that delivered them.
+//! Except in `extract` and `unordered`, memory use is bounded whatever the size of the streams. A
+//! result depends on the bytes alone, never on the sizes of the reads that delivered them.
 
 mod batch;
 mod comparer;
 mod contains;
 mod describe;
 mod diff;
+mod extract;
 mod fixed_point;
 mod ignore;
 mod mismatch;
 mod modes;
+mod normalize;
 mod numbers;
 mod pair;
 mod rules;
@@ -41,6 +46,7 @@ mod snippet;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod unordered;
 mod window;
 
 pub use comparer::{Comparer, InvalidComparison};

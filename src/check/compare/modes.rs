@@ -38,6 +38,16 @@ pub fn first_mismatch(
         answer_runs: RunFinder::default(),
         output_runs: RunFinder::default(),
     };
+    if let Some(form) = rules.normal_form {
+        // An identical start is equal in any form, so identical files are never rewritten.
+        if rules.mode == ComparisonMode::Contains {
+            pair.skip_identical_items(|byte| byte != b'\n')?;
+        } else {
+            pair.skip_identical_items(in_token)?;
+        }
+        pair.answer.normalize(form);
+        pair.output.normalize(form);
+    }
     let cause = match rules.mode {
         ComparisonMode::Exact if rules.is_lenient() => compare_exact_spacing(pair)?,
         ComparisonMode::Exact => compare_bytes(pair)?,

@@ -6,6 +6,8 @@
 //! - A point is the number's decimal point, as in `.5`, unless it follows a letter, a digit or
 //!   another point. So `No.5` and `...5` both hold 5.
 //!
+//! A typographic minus has become `-` before the text gets here (see `normalize.rs`).
+//!
 //! Since the byte before a text can decide what its first number is, the functions here take that
 //! byte as `previous`. `compare/mod.rs` defines "fast step", "batch", "run" and "item".
 

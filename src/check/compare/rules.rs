@@ -5,8 +5,10 @@
 
 use super::batch::Item;
 use super::fixed_point::FixedPointTolerance;
+use super::normalize::NormalForm;
 use crate::check::decimal::same_value;
 use crate::check::letter_case::eq_ignore_case;
+use crate::check::minus::with_plain_minus;
 use crate::check::tolerance::Tolerance;
 use crate::model::{Comparison, ComparisonMode};
 
@@ -17,7 +19,13 @@ pub struct Rules {
     pub ignore_case: bool,
     /// Whether the ICPC's rules apply: only ASCII letters have a case, and numbers are doubles.
     icpc: bool,
-    tolerance: Option<Tolerance>,
+    /// The form in which both sides are compared, unless their bytes count as they are.
+    pub normal_form: Option<NormalForm>,
+    /// Whether `ignore` patterns have removed text from both sides.
+    pub ignores_text: bool,
+    /// Whether each line of the output stands for one match of the `extract` pattern.
+    pub extracts: bool,
+    pub tolerance: Option<Tolerance>,
     /// A shortcut for short numbers, which accepts nothing that the full rules would reject.
     fast_tolerance: Option<FixedPointTolerance>,
 }
@@ -33,7 +41,18 @@ impl Rules {
             _ => tolerance,
         };
         let fast_tolerance = fast_tolerance.map(FixedPointTolerance::new);
-        Self { mode, ignore_case, icpc, tolerance, fast_tolerance }
+        let form =
+            NormalForm { plain_minus: mode == ComparisonMode::Numbers, decimal_point: false };
+        Self {
+            mode,
+            ignore_case,
+            icpc,
+            normal_form: (!settings.reads_raw()).then_some(form),
+            ignores_text: !settings.ignore.is_empty(),
+            extracts: settings.extract.is_some(),
+            tolerance,
+            fast_tolerance,
+        }
     }
 
     /// Returns whether tokens with different bytes can be equal.
@@ -52,7 +71,9 @@ impl Rules {
     pub fn tokens_equal(&self, answer: &[u8], output: &[u8]) -> bool {
         let within_tolerance = match self.tolerance {
             Some(tolerance) if self.icpc => tolerance.allows_rounded(answer, output),
-            Some(tolerance) => tolerance.allows(answer, output),
+            Some(tolerance) => {
+                tolerance.allows(answer, output) || allows_other_minus(tolerance, answer, output)
+            }
             None => false,
         };
         within_tolerance || self.texts_equal(answer, output)
@@ -77,4 +98,13 @@ impl Rules {
             || answer == output
             || same_value(answer, output)
     }
+}
+
+/// Returns whether two tokens are within a tolerance once a typographic minus is read as `-`.
+#[inline(never)]
+fn allows_other_minus(tolerance: Tolerance, answer: &[u8], output: &[u8]) -> bool {
+    let is_ascii = answer.is_ascii() && output.is_ascii();
+    !is_ascii
+        && answer != output
+        && tolerance.allows(&with_plain_minus(answer), &with_plain_minus(output))
 }

@@ -30,6 +30,12 @@ pub struct Snippet {
 }
 
 impl Snippet {
+    /// Copies one whole line, which has the given number, as if it were all of a stream.
+    pub fn of_line(text: &[u8], line: u64) -> Self {
+        let text = text.to_vec();
+        Self { text, position: 0, line, column: 1, starts_stream: true, ends_stream: true }
+    }
+
     /// Returns whether the position is at the end of the stream.
     pub fn is_at_end(&self) -> bool {
         self.position == self.text.len()

@@ -12,6 +12,7 @@ use std::io::{self, Read};
 use memchr::{memchr_iter, memrchr};
 
 use super::batch::PADDED_BATCH_LEN;
+use super::normalize::{NormalForm, Normalized, rewrite};
 use super::scan::{ByteClass, char_start, is_continuation, run_len};
 use super::snippet::Snippet;
 use crate::check::decimal::MAX_NUMBER_LEN;
@@ -31,7 +32,7 @@ const MIN_READ_LEN: usize = 48 * 1024;
 
 /// A position in a stream, with the bytes around it.
 pub struct Window<'a> {
-    source: &'a mut dyn Read,
+    source: Normalized<&'a mut dyn Read>,
     source_ended: bool,
     buffer: Vec<u8>,
     /// The index of the next byte to compare.
@@ -57,7 +58,7 @@ struct Line {
 impl<'a> Window<'a> {
     pub fn new(source: &'a mut dyn Read) -> Self {
         Self {
-            source,
+            source: Normalized::new(source, None),
             source_ended: false,
             buffer: vec![0; 1024],
             position: 0,
@@ -66,6 +67,22 @@ impl<'a> Window<'a> {
             first_line: Line { number: 1, offset: 0 },
             mark: None,
         }
+    }
+
+    /// Shows the stream in a normal form from now on, the earlier bytes too. This may be called
+    /// once, between two tokens and before any mark is set.
+    pub fn normalize(&mut self, form: NormalForm) {
+        let (earlier, unused) = self.buffer[..self.filled].split_at(self.position);
+        self.source.start(form, unused);
+        self.source_ended = false;
+
+        if !earlier.is_ascii() {
+            let mut rewritten = Vec::new();
+            rewrite(earlier, /* is_complete */ true, form, &mut rewritten);
+            let old_position = std::mem::replace(&mut self.position, rewritten.len());
+            self.buffer.splice(..old_position, rewritten);
+        }
+        self.filled = self.position;
     }
 
     /// Returns the bytes that come next: at least [`LOOKAHEAD`] of them, or all that remain.

@@ -4,6 +4,10 @@
 //! any other, and nesting is bounded. After each token or error, the reader's public fields say
 //! where it was found, so that a message can name a place such as `[2][0]`.
 
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::literal::{first_literal, parse_float, parse_integer, parse_string};
 use super::token::Token;
 use crate::check::letter_case::fold_case;
@@ -142,10 +146,18 @@ impl<'a> Reader<'a> {
                 b"false" => Token::Bool(false),
                 _ => return None,
             },
-            Scalar::String if self.ignore_case => {
-                Token::String(parse_string(literal)?.chars().map(fold_case).collect())
-            }
-            Scalar::String => Token::String(parse_string(literal)?),
+            Scalar::String => Token::String(self.normalize(parse_string(literal)?)),
         })
+    }
+
+    /// Returns the form of a string that all the strings which count as equal to it share.
+    fn normalize(&self, mut string: Cow<'a, str>) -> Cow<'a, str> {
+        if !string.is_ascii() && !is_nfc(&string) {
+            string = string.nfc().collect();
+        }
+        if self.ignore_case {
+            string = string.chars().map(fold_case).collect();
+        }
+        string
     }
 }

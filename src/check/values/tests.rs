@@ -44,6 +44,14 @@ fn one_value_may_be_written_in_many_ways() {
 }
 
 #[test]
+fn a_string_may_be_in_another_normal_form() {
+    assert_eq!(verdict(&plain("string"), r#""café""#, r#""cafe\u0301""#), "AC");
+    assert_ne!(verdict(&plain("string"), r#""café""#, r#""cafe\u0300""#), "AC");
+    let loose = comparer("string[]", true, Comparison { ignore_case: true, ..Default::default() });
+    assert_eq!(verdict(&loose, r#"["é","f"]"#, r#"["F","E\u0301"]"#), "AC");
+}
+
+#[test]
 fn a_wrong_value_names_the_first_place_that_differs() {
     for (output, message) in [
         ("[[1,2],[7]]", "at [1][0], expected 3, got 7"),

@@ -18,7 +18,8 @@ pub enum Token<'a> {
     /// A finite number that is not a negative zero.
     Float(f64),
     Bool(bool),
-    /// A string with its escapes resolved, and with its case folded if case is ignored.
+    /// A string with its escapes resolved, in Unicode's normal form C, and with its case folded if
+    /// case is ignored.
     String(Cow<'a, str>),
     /// The end of the text, after a complete value.
     End,

@@ -41,6 +41,14 @@ impl Manifest<'_> {
         validate(&comparison, span_of(&keys.abs_tolerance))?;
         comparison.rel_tolerance = value_of(&keys.rel_tolerance);
         validate(&comparison, span_of(&keys.rel_tolerance))?;
+        comparison.decimal_comma = value_of(&keys.decimal_comma) == Some(true);
+        validate(&comparison, span_of(&keys.decimal_comma))?;
+        // For a function this key is about the returned array, and belongs to the signature.
+        comparison.any_order =
+            self.keys.function.is_none() && value_of(&keys.ignore_order) == Some(true);
+        validate(&comparison, span_of(&keys.ignore_order))?;
+        comparison.extract = keys.extract.as_ref().map(|pattern| pattern.get_ref().clone());
+        validate(&comparison, span_of(&keys.extract))?;
 
         let patterns = self.list(&keys.ignore)?;
         for pattern in &patterns {
@@ -57,9 +65,11 @@ impl Manifest<'_> {
     fn forbid_unused_comparison(&self) -> Result<()> {
         let keys = &self.keys.checker;
         let ignore_span = self.list(&keys.ignore)?.first().map(Spanned::span);
+        let text_only =
+            earliest(&[ignore_span, span_of(&keys.extract), span_if_on(&keys.decimal_comma)]);
         if self.keys.function.is_some() {
             self.forbid(
-                earliest(&[span_of(&keys.mode), ignore_span.clone()]),
+                earliest(&[span_of(&keys.mode), text_only.clone()]),
                 "a function's result is compared as a value, not as text",
                 "remove this; the tolerances, `ignore_case` and `ignore_order` apply to values",
             )?;
@@ -74,8 +84,9 @@ impl Manifest<'_> {
         let is_exact = value_of(&keys.mode) == Some(ComparisonMode::Exact);
         let unused = earliest(&[
             if is_exact { None } else { span_of(&keys.mode) },
-            ignore_span,
+            text_only,
             span_if_on(&keys.ignore_case),
+            span_if_on(&keys.ignore_order),
             span_of(&keys.abs_tolerance),
             span_of(&keys.rel_tolerance),
         ]);

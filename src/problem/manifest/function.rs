@@ -53,16 +53,7 @@ impl Manifest<'_> {
     /// Reads the signature, if the problem is function-style.
     pub fn signature(&self) -> Result<Option<Signature>> {
         let checker = &self.keys.checker;
-        let ignore_order_span = span_if_on(&checker.ignore_order);
-        let Some(keys) = &self.keys.function else {
-            let title = "`ignore_order` is for the array that a function returns";
-            self.forbid(
-                ignore_order_span,
-                title,
-                "add a [function] table, or use a checker program",
-            )?;
-            return Ok(None);
-        };
+        let Some(keys) = &self.keys.function else { return Ok(None) };
         self.forbid(
             span_if_on(&checker.interactive),
             "a function-style problem cannot be interactive",
@@ -79,11 +70,9 @@ impl Manifest<'_> {
         let params = self.params(keys)?;
         let returns = self.value_type(&keys.returns, keys.returns.get_ref())?;
 
+        let ignore_order_span = span_if_on(&checker.ignore_order);
         let ignore_order = ignore_order_span.is_some();
-        if checker.program.is_some() {
-            let title = "the checker program decides, so this setting would do nothing";
-            self.forbid(ignore_order_span, title, "remove it")?;
-        } else if returns.depth == 0 {
+        if returns.depth == 0 {
             let title = format!("the function returns one {returns}, which has no order");
             self.forbid(ignore_order_span, &title, "remove this, or return an array")?;
         }

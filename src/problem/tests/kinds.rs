@@ -66,7 +66,6 @@ fn checker_settings_that_nothing_would_use_are_refused() {
             ("protocol = 'icpc'\nprogram = '/bin/true'", "inside the problem"),
             ("interactive = true", "add `program"),
             ("time_limit = 3", "add `program"),
-            ("ignore_order = true", "add a [function]"),
         ],
     );
     assert_refused(
@@ -74,12 +73,27 @@ fn checker_settings_that_nothing_would_use_are_refused() {
         &[
             ("abs_tolerance = 1e-6", "would do nothing"),
             ("mode = 'tokens'", "would do nothing"),
+            ("ignore_order = true", "would do nothing"),
+            ("decimal_comma = true", "would do nothing"),
+            ("extract = 'is (.*)'", "would do nothing"),
             ("passes = 0", "from 1 to 100"),
             ("interactive = true\nresult_checker = 'check.c'", "only a testlib interactor"),
             ("interactive = true\n[run]\ninput = 'a.in'", "standard input and output"),
         ],
     );
     assert_refused(TESTLIB, &[("passes = 2", "another pass"), ("ignore_case = true", "nothing")]);
+}
+
+#[test]
+fn a_comparison_setting_that_cannot_work_is_refused_at_its_line() {
+    assert_refused(
+        "[checker]\n",
+        &[
+            ("mode = 'numbers'\nignore_order = true", "use `lines` or `tokens`"),
+            ("mode = 'exact'\ndecimal_comma = true", "compares bytes"),
+            ("ignore_order = true\nextract = '(a'", "unclosed group"),
+        ],
+    );
 }
 
 #[test]
@@ -143,6 +157,8 @@ fn a_signature_must_be_valid_in_every_language() {
             ("params = ['n: double']", "invalid type `double`"),
             ("params = ['n: int',\n'n: long']", "two parameters"),
             ("[checker]\nmode = 'tokens'", "as a value"),
+            ("[checker]\nextract = 'is (.*)'", "as a value"),
+            ("[checker]\ndecimal_comma = true", "as a value"),
             ("[run]\noutput = 'a.out'", "no file names"),
             (&format!("{ICPC}interactive = true"), "cannot be interactive"),
             (&format!("{ICPC}ignore_order = true"), "would do nothing"),

@@ -85,6 +85,42 @@ fn prompts_and_case_can_be_ignored() {
 }
 
 #[test]
+fn another_unicode_form_passes_except_in_mode_exact() {
+    let answer = "café\n".as_bytes();
+    let outputs = ["cafe\u{301}\n".as_bytes(), b"cafe\n"];
+    assert_eq!(verdicts(&[], "", answer, &outputs), "AC WA");
+    assert_eq!(verdicts(&["--mode", "exact"], "mode = 'exact'", answer, &outputs), "WA WA");
+}
+
+#[test]
+fn a_typographic_minus_makes_a_number_negative() {
+    let answer = "\u{2212}5\n".as_bytes();
+    assert_eq!(
+        verdicts(&["--mode", "numbers"], "mode = 'numbers'", answer, &[b"-5", b"5"]),
+        "AC WA"
+    );
+}
+
+#[test]
+fn lines_may_come_in_any_order() {
+    let outputs: [&[u8]; 2] = [b"b\na\n", b"b\nb\n"];
+    assert_eq!(verdicts(&["--ignore-order"], "ignore_order = true", b"a\nb\n", &outputs), "AC WA");
+}
+
+#[test]
+fn a_pattern_picks_the_answer_out_of_a_sentence() {
+    let flags = ["--extract", r"sum is (\d+)"];
+    let outputs: [&[u8]; 2] = [b"2 and 3: the sum is 5!\n", b"5 and 1: the sum is 6!\n"];
+    assert_eq!(verdicts(&flags, r"extract = 'sum is (\d+)'", b"5\n", &outputs), "AC WA");
+}
+
+#[test]
+fn a_comma_may_count_as_a_decimal_point() {
+    let outputs: [&[u8]; 2] = [b"2,5\n", b"2,6\n"];
+    assert_eq!(verdicts(&["--decimal-comma"], "decimal_comma = true", b"2.5\n", &outputs), "AC WA");
+}
+
+#[test]
 fn one_wrong_token_in_a_huge_line_gives_a_short_excerpt() {
     let workspace = Workspace::new();
     let half = "123456789 ".repeat(500_000);

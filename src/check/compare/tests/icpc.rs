@@ -89,7 +89,20 @@ fn numbers_are_rounded_to_doubles() {
     );
     assert_icpc_verdicts("float_absolute_tolerance 0.3", "0.1", &["0.39999"], &["0.4"]);
     assert_icpc_verdicts("float_absolute_tolerance 1e-8", "99999999", &[], &["99999999.000000009"]);
-    assert_icpc_verdicts("float_relative_tolerance 1e-6", "0", &["1e-99999"], &["1e-300"]);
+}
+
+#[test]
+fn a_number_too_small_for_a_double_is_not_zero() {
+    let tiny = ["1e-300", "1e-4000", "-1e-4000", "1e-99999"];
+    assert_icpc_verdicts("float_tolerance 0", "0", &["-0.0", "0e-4000"], &tiny);
+    assert_icpc_verdicts("float_relative_tolerance 1e-6", "0", &["0.0"], &tiny);
+    assert_icpc_verdicts("float_relative_tolerance 1e-6", "1e-4000", &["10e-4001"], &["0"]);
+    assert_icpc_verdicts("float_tolerance 1e-6", "0", &tiny, &[]);
+}
+
+#[test]
+fn other_normal_forms_and_minus_signs_are_other_bytes() {
+    assert_icpc_verdicts("float_tolerance 1", "é -5", &["é -5.5"], &["e\u{301} -5", "é \u{2212}5"]);
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod icpc;
 mod messages;
 mod model;
 mod properties;
+mod settings;
+mod unicode;
 mod verdicts;
 
 use super::Comparer;

@@ -6,6 +6,7 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Comparison, ComparisonMode};
 use crate::text::visible;
@@ -13,10 +14,23 @@ use crate::text::visible;
 /// Returns whether the output is right, or `None` if a number is beyond the model's arithmetic.
 pub fn accepts(settings: &Comparison, answer: &[u8], output: &[u8]) -> Option<bool> {
     let model = Model { settings, out_of_range: Cell::new(false) };
+    let mut answer = normalized(settings, answer);
+    let mut output = normalized(settings, output);
+    if let Some(pattern) = &settings.extract {
+        let pattern = Regex::new(pattern).unwrap();
+        answer = extracted(&pattern, &answer).unwrap_or(answer);
+        output = extracted(&pattern, &output).unwrap_or_default();
+    }
+    let answer = answer.as_slice();
+    let output = output.as_slice();
+
     let accepted = match settings.mode {
+        _ if settings.any_order => model.can_pair(&filled_lines(answer), &filled_lines(output)),
         ComparisonMode::Exact => answer == output,
         ComparisonMode::Tokens => model.all_equal(&tokens(answer), &tokens(output)),
-        ComparisonMode::Numbers => model.all_equal(&numbers(answer), &numbers(output)),
+        ComparisonMode::Numbers => {
+            model.all_equal(&numbers(&plain_minus(answer)), &numbers(&plain_minus(output)))
+        }
         ComparisonMode::Lines => {
             gaps(answer) == gaps(output) && model.all_equal(&tokens(answer), &tokens(output))
         }
@@ -40,8 +54,10 @@ impl Model<'_> {
         }
 
         let by_value = settings.has_tolerance() || settings.mode == ComparisonMode::Numbers;
+        let expected = plain_minus(expected);
+        let actual = plain_minus(actual);
         let (true, Some(expected), Some(actual)) =
-            (by_value, as_number(expected), as_number(actual))
+            (by_value, as_number(&expected), as_number(&actual))
         else {
             return false;
         };
@@ -60,6 +76,18 @@ impl Model<'_> {
             && expected.iter().zip(actual).all(|(expected, actual)| self.equal(expected, actual))
     }
 
+    /// Tries every way to give each expected line an equal line of the output.
+    fn can_pair(&self, expected: &[&[u8]], actual: &[&[u8]]) -> bool {
+        let Some((first, rest)) = expected.split_first() else { return actual.is_empty() };
+        (0..actual.len()).any(|index| {
+            let mut others = actual.to_vec();
+            let partner = others.remove(index);
+            (self.settings.mode == ComparisonMode::Tokens || gaps(first) == gaps(partner))
+                && self.all_equal(&tokens(first), &tokens(partner))
+                && self.can_pair(rest, &others)
+        })
+    }
+
     fn contains(&self, answer: &[u8], output: &[u8]) -> bool {
         let mut output_lines = lines(output).map(tokens);
         let mut unused = Vec::new();
@@ -76,6 +104,41 @@ impl Model<'_> {
         }
         true
     }
+}
+
+fn normalized(settings: &Comparison, text: &[u8]) -> Vec<u8> {
+    if settings.reads_raw() {
+        return text.to_vec();
+    }
+    let mut result = Vec::new();
+    for chunk in text.utf8_chunks() {
+        result.extend(chunk.valid().nfc().collect::<String>().bytes());
+        result.extend(chunk.invalid());
+    }
+    for index in 1..result.len() {
+        if settings.decimal_comma
+            && let [b'0'..=b'9', comma @ b',', b'0'..=b'9', ..] = &mut result[index - 1..]
+        {
+            *comma = b'.';
+        }
+    }
+    result
+}
+
+fn plain_minus(text: &[u8]) -> Vec<u8> {
+    static MINUS: LazyLock<Regex> = LazyLock::new(|| Regex::new("\u{2212}").unwrap());
+    MINUS.replace_all(text, b"-").into_owned()
+}
+
+/// Returns a line for each match of a pattern with two groups, or `None` if there is no match.
+fn extracted(pattern: &Regex, text: &[u8]) -> Option<Vec<u8>> {
+    let matches = lines(text).flat_map(|line| pattern.captures_iter(line));
+    let values: Vec<_> = matches.map(|found| found.extract::<2>().1.join(&b' ')).collect();
+    (!values.is_empty()).then(|| values.join(&b'\n'))
+}
+
+fn filled_lines(text: &[u8]) -> Vec<&[u8]> {
+    lines(text).filter(|line| !tokens(line).is_empty()).collect()
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -15,11 +15,12 @@ const GAPS: &[&str] =
     &[" ", " ", " ", "\n", "\n", "  ", "\t", "\r\n", " \n", "\n\n", "\n \x0B", ""];
 /// The words of a family are equal under some settings.
 const FAMILIES: &[&[&[u8]]] = &[
-    &[b"1", b"1.0", b"01", b"1.1", b"1.11", b"10e-1"],
-    &[b"0", b"-0", b".1", b"-.1", b"0.", b"-"],
+    &[b"1", b"1.0", b"01", b"1.1", b"1.11", b"10e-1", b"1,0", b"1,"],
+    &[b"0", b"-0", b".1", b"-.1", b"0.", b"-", "\u{2212}.1".as_bytes()],
     &[b"12345678901234567", b"12345678901234568"],
     &[b"yes", b"YES", b"e", b"nan"],
     &["é".as_bytes(), "É".as_bytes(), b"\xC3", b"\xFE\0\x1B"],
+    &["é".as_bytes(), "e\u{301}".as_bytes(), "E\u{301}".as_bytes(), "\u{301}".as_bytes()],
 ];
 
 /// A reader that returns its text in pieces of the given sizes, in rotation.
@@ -36,15 +37,18 @@ impl Read for Chunked<'_> {
 }
 
 fn settings() -> impl Strategy<Value = Comparison> {
-    (select(&MODES[..]), any::<[bool; 3]>()).prop_map(|(mode, [case, absolute, relative])| {
-        let loose = mode != ComparisonMode::Exact;
-        Comparison {
-            ignore_case: case && loose,
-            abs_tolerance: (absolute && loose).then_some(0.1),
-            rel_tolerance: (relative && loose).then_some(0.1),
-            ..plain(mode)
-        }
-    })
+    (select(&MODES[..]), any::<[bool; 4]>()).prop_map(
+        |(mode, [case, absolute, relative, comma])| {
+            let loose = mode != ComparisonMode::Exact;
+            Comparison {
+                ignore_case: case && loose,
+                abs_tolerance: (absolute && loose).then_some(0.1),
+                rel_tolerance: (relative && loose).then_some(0.1),
+                decimal_comma: comma && loose,
+                ..plain(mode)
+            }
+        },
+    )
 }
 
 /// One of the spellings of a family, and the whitespace after it.
@@ -77,6 +81,23 @@ fn similar_texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
             }
         }
         (join(&answer), join(&output))
+    })
+}
+
+/// Generates a few short lines, and as many in another order with some numbers changed.
+fn shuffled_lines() -> impl Strategy<Value = (String, String)> {
+    let number = || select(&["1", "1.1", "1.2", "1,1", "0.9"][..]);
+    let line = (select(&["a", "A", " a", ""][..]), number(), number(), number(), any::<u8>());
+    prop::collection::vec(line, 0..6).prop_map(|mut lines| {
+        let answer = lines.iter().map(|(word, x, y, ..)| format!("{word} {x} {y}\n")).collect();
+        lines.sort_by_key(|&(.., place)| place);
+        let output = lines.iter().map(|&(word, x, y, other, place)| match place % 8 {
+            0 => format!("a {x} {y}\n\n"),
+            1 | 2 => format!("{word} {other} {y}\n"),
+            3 => format!("{word} {x} {other}\n"),
+            _ => format!("{word} {x} {y}\n"),
+        });
+        (answer, output.collect())
     })
 }
 
@@ -113,6 +134,31 @@ proptest! {
     }
 
     #[test]
+    fn lines_in_any_order_agree_with_the_model(
+        settings in settings(),
+        mode in select(&MODES[1..3]),
+        (answer, output) in shuffled_lines(),
+    ) {
+        let settings = Comparison { mode, any_order: true, ..settings };
+        let found = compare(&settings, &answer, &output);
+        let is_right = accepts(&settings, answer.as_bytes(), output.as_bytes());
+        prop_assert_eq!(Some(found.is_none()), is_right, "{:?}", found);
+    }
+
+    #[test]
+    fn extracting_agrees_with_the_model(
+        settings in settings(),
+        mode in select(&MODES[1..]),
+        (answer, output) in similar_texts(),
+    ) {
+        let extract = Some(r"(1[.,0-9]*) +([0-9a-z]+)".to_owned());
+        let settings = Comparison { mode, extract, ..settings };
+        let Some(is_right) = accepts(&settings, &answer, &output) else { return Ok(()) };
+        let found = compare(&settings, &answer, &output);
+        prop_assert_eq!(found.is_none(), is_right, "{:?}", found);
+    }
+
+    #[test]
     fn every_mode_agrees_with_the_model_however_the_bytes_arrive(
         settings in settings(),
         (answer, output) in similar_texts(),
@@ -123,7 +169,9 @@ proptest! {
         sizes in prop::collection::vec(1..300_usize, 1..4),
     ) {
         let Some(is_right) = accepts(&settings, &answer, &output) else { return Ok(()) };
-        let by_tokens = Comparison { mode: ComparisonMode::Tokens, ..settings.clone() };
+        // Under the ICPC's rules tokens are compared as bytes, as they are in mode `exact`.
+        let icpc = settings.mode == ComparisonMode::Exact;
+        let by_tokens = Comparison { mode: ComparisonMode::Tokens, icpc, ..settings.clone() };
         let has_right_tokens = accepts(&by_tokens, &answer, &output);
 
         let tail = if settings.mode == ComparisonMode::Exact { 0 } else { tail };
