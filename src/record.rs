@@ -14,7 +14,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    CaseResult, Evidence, GroupResult, JobResult, Judgement, Limits, Outcome, Rerun, Verdict,
+    Advice, AdviceKind, CaseResult, Evidence, Explanation, GroupResult, JobResult, Judgement,
+    Limits, Outcome, Rerun, SourceLine, Verdict,
 };
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
@@ -38,6 +39,10 @@ pub struct ResultRecord {
     message: String,
     groups: Vec<GroupRecord>,
     cases: Vec<CaseRecord>,
+    #[serde(default)]
+    warnings: String,
+    #[serde(default)]
+    advice: Vec<AdviceRecord>,
 }
 
 /// Names a variant of [`Outcome`].
@@ -54,9 +59,9 @@ pub enum Status {
 /// conversions between the two. The compiler then reports a field that only one of them has. Where
 /// a field itself holds a record, `as` names the function that converts that field.
 macro_rules! record {
-    ($record:ident of $model:ident { $($field:ident: $kind:ty $(as $convert:ident)?,)* }) => {
+    ($record:ident of $model:ident { $($(#[$option:meta])? $field:ident: $kind:ty $(as $convert:ident)?,)* }) => {
         #[derive(Clone, Debug, Serialize, Deserialize)]
-        struct $record { $($field: $kind,)* }
+        struct $record { $($(#[$option])? $field: $kind,)* }
 
         impl From<$model> for $record {
             fn from(source: $model) -> Self {
@@ -77,6 +82,8 @@ record!(GroupRecord of GroupResult {
     verdict: Verdict,
     score: f64,
     max_score: f64,
+    #[serde(default)]
+    note: String,
 });
 
 record!(CaseRecord of CaseResult {
@@ -95,6 +102,25 @@ record!(CaseRecord of CaseResult {
     rerun: Option<Rerun>,
     reused: bool,
     evidence: Option<Box<EvidenceRecord>> as convert_boxed,
+    #[serde(default = "no_explanation")]
+    explanation: ExplanationRecord as convert,
+});
+
+record!(ExplanationRecord of Explanation {
+    advice: Vec<AdviceRecord> as convert_all,
+    near_misses: Vec<AdviceKind>,
+    is_complete: bool,
+});
+
+record!(AdviceRecord of Advice {
+    kind: AdviceKind,
+    line: Option<LineRecord> as convert_option,
+    detail: String,
+});
+
+record!(LineRecord of SourceLine {
+    file: String,
+    number: u32,
 });
 
 record!(EvidenceRecord of Evidence {
@@ -105,6 +131,18 @@ record!(EvidenceRecord of Evidence {
     stderr: String,
     transcript: String,
 });
+
+fn no_explanation() -> ExplanationRecord {
+    Explanation::default().into()
+}
+
+fn convert<T, U: From<T>>(value: T) -> U {
+    U::from(value)
+}
+
+fn convert_option<T, U: From<T>>(value: Option<T>) -> Option<U> {
+    value.map(U::from)
+}
 
 fn convert_boxed<T, U: From<T>>(value: Option<Box<T>>) -> Option<Box<U>> {
     Some(Box::new(U::from(*value?)))
@@ -137,6 +175,10 @@ impl From<&JobResult> for ResultRecord {
             message: result.message().to_owned(),
             groups: convert_all(result.groups().to_vec()),
             cases: convert_all(result.cases().to_vec()),
+            warnings: result.warnings().to_owned(),
+            advice: convert_all(
+                result.judgement().map_or(Vec::new(), |judged| judged.advice.clone()),
+            ),
         }
     }
 }
@@ -148,6 +190,8 @@ impl From<ResultRecord> for JobResult {
                 verdict: record.verdict.unwrap_or(Verdict::JudgeError),
                 earned: record.score.unwrap_or_default(),
                 message: record.message,
+                warnings: record.warnings,
+                advice: convert_all(record.advice),
                 groups: convert_all(record.groups),
                 cases: convert_all(record.cases),
             }),

@@ -11,7 +11,7 @@ use crate::peers;
 use crate::table::{Goal, Line};
 
 /// Each language's extension, number of students, and source. `@` stands for the student's number.
-const SOURCES: [(&str, usize, &str); 4] = [
+pub const SOURCES: [(&str, usize, &str); 4] = [
     (
         "c",
         25,

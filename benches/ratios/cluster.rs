@@ -203,6 +203,8 @@ fn accepted(job: &Job<'_>) -> JobResult {
         verdict: Verdict::Accepted,
         earned: spec.max_score(),
         message: String::new(),
+        warnings: String::new(),
+        advice: Vec::new(),
         groups: Vec::new(),
         cases: spec.cases.iter().map(accept).collect(),
     };

@@ -8,6 +8,7 @@
 //! `TRIBUNAL_BINARY` names another binary to measure, and `TRIBUNAL_PEERS` a Python virtual
 //! environment that holds the peers.
 
+mod advice;
 mod cases;
 mod class;
 #[cfg(feature = "cluster")]
@@ -48,6 +49,9 @@ const ROWS: &[(&str, usize, Measure)] = &[
     ("compare-floats", 3, compare::floats),
     ("class", 1, class::against_verifyproblem),
     ("contest", 1, contest::against_verifyproblem),
+    ("advice-accepted", 5, advice::accepted),
+    ("advice-mixed", 1, advice::mixed_class),
+    ("advice-c", 3, advice::class_in_c),
     ("grade-again", 5, grading::regrade),
     ("grade-large", 3, grading::large_class),
     ("scale-cases", 3, scaling::cases),

@@ -79,6 +79,19 @@ pub fn extract(path: &Path, limits: ArchiveLimits, cache: &Cache) -> Result<Path
 }
 
 impl Archive {
+    /// Reads the entry at `index` into memory. The caller must have checked its declared size.
+    pub fn read_entry(&mut self, index: usize) -> Result<Vec<u8>, ArchiveError> {
+        let entry = &self.entries[index];
+        if let Some(error) = entry.error() {
+            return Err(error);
+        }
+        let mut bytes = Vec::new();
+        let mut contents = self.reader.by_index(index)?.take(entry.size.saturating_add(1));
+        let size = contents.read_to_end(&mut bytes).map_err(|error| entry_error(entry, error))?;
+        check_size(entry, size as u64)?;
+        Ok(bytes)
+    }
+
     /// Unpacks the entries at `indices`. Returns their folder in the cache and, by index, the
     /// reason why any of them is missing from it: one bad entry does not cost the others.
     pub fn extract_entries(
@@ -166,6 +179,10 @@ fn write_file(
     let contents = contents.take(entry.size.saturating_add(1));
     let size = create_file(&folder.join(&entry.path), mode, contents)
         .map_err(|error| entry_error(entry, error))?;
+    check_size(entry, size)
+}
+
+fn check_size(entry: &Entry, size: u64) -> Result<(), ArchiveError> {
     if size != entry.size {
         return Err(Damaged(format!("entry `{}` has a wrong size", entry.path.display())));
     }

@@ -4,37 +4,46 @@
 //! The whole class is judged as one batch, so that all cores or workers stay busy. Every student
 //! gets a result row for every problem, whether or not there was anything to judge.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::intake::common_prefix;
 use super::policy::Policy;
-use super::similarity;
 use super::stressing::find_counterexamples;
+use super::{advice, similarity};
 use crate::judge::{Engine, Job, Observer};
-use crate::language::read_sources;
+use crate::language::{Catalog, read_files, read_sources, sources_among};
 use crate::model::{
-    Class, Download, GradedStudent, HandIn, JobResult, MatchedWork, Row, Submission,
+    Class, Download, GradedStudent, HandIn, JobResult, MatchedWork, Row, Source, Submission,
     TotalChangeKind, Work, Workflow,
 };
 use crate::runner::PreparedProblem;
 
-/// Judges the attempts that may count, and applies the assignment's rules. If `stress_time` is set,
-/// it also looks for a failing input for each submission, for that long.
+/// What `grade` does for each submission besides judging it.
+#[derive(Clone, Copy)]
+pub struct Extras {
+    pub gives_advice: bool,
+    /// If this is set, a failing input is looked for, for this long.
+    pub stress_time: Option<Duration>,
+}
+
+/// Judges the attempts that may count, and applies the assignment's rules.
 pub fn grade(
     engine: &Engine,
     download: Download,
     problems: &[PreparedProblem],
     policy: &Policy,
-    stress_time: Option<Duration>,
+    extras: Extras,
     warnings: &mut Vec<String>,
     observer: Observer,
 ) -> Class {
     let grader = Grader { engine, problems, policy };
 
-    let jobs = grader.plan_jobs(&download);
-    let mut judged = grader.judge(&jobs, observer);
-    if let Some(time) = stress_time {
+    let (jobs, program_files) = grader.plan_jobs(&download, extras);
+    let mut judged = grader.judge(&jobs, &program_files, observer);
+    if let Some(time) = extras.stress_time {
         warnings.extend(find_counterexamples(engine, problems, &jobs, &mut judged, time));
     }
 
@@ -53,6 +62,8 @@ pub fn grade(
     }
 
     grader.find_similar_pairs(&mut class);
+    class.advice_groups = advice::groups(engine, &class, problems, &jobs);
+    class.needing_sample = advice::problems_needing_sample(&class, problems);
     class
 }
 
@@ -64,32 +75,37 @@ struct Grader<'a> {
 
 impl Grader<'_> {
     /// Makes a job for each submission that may count, ordered by student, attempt and problem.
-    fn plan_jobs(&self, download: &Download) -> Vec<Job<'_>> {
+    /// Returns the jobs, and the files of each job's program.
+    fn plan_jobs(&self, download: &Download, extras: Extras) -> (Vec<Job<'_>>, Vec<Vec<PathBuf>>) {
         let mut jobs = Vec::new();
         for hand_in in &download.hand_ins {
             for index in self.policy.attempts_to_judge(hand_in) {
                 for (problem, matched) in self.problems.iter().zip(&hand_in.attempts[index].work) {
-                    if let MatchedWork::Found { path, shown, entry } = matched.clone() {
+                    if let MatchedWork::Found { path, shown, roles, program_files } =
+                        matched.clone()
+                    {
                         let mut job = Job::new(problem, Submission::Path(path));
                         job.name = shown;
-                        job.options.entry = entry;
+                        job.options.roles = roles;
+                        job.options.gives_advice = extras.gives_advice;
                         job.reuses_results = true;
-                        jobs.push(job);
+                        jobs.push((job, program_files));
                     }
                 }
             }
         }
-        jobs
+        jobs.into_iter().unzip()
     }
 
     /// Returns each job's result, with the sources that pages show and similarity compares.
-    fn judge(&self, jobs: &[Job], observer: Observer) -> Vec<Work> {
+    fn judge(&self, jobs: &[Job], program_files: &[Vec<PathBuf>], observer: Observer) -> Vec<Work> {
         let engine = self.engine;
-        let sources_of = |job: &Job| match &job.submission {
-            Submission::Path(path) => read_sources(path, &engine.builder.catalog),
+        let sources_of = |(job, names): (&Job, &Vec<PathBuf>)| match &job.submission {
+            Submission::Path(path) => program_sources(path, names, &engine.builder.catalog),
             _ => Vec::new(),
         };
-        let sources: Vec<_> = engine.in_parallel(|| jobs.par_iter().map(sources_of).collect());
+        let sources: Vec<_> =
+            engine.in_parallel(|| jobs.par_iter().zip(program_files).map(sources_of).collect());
 
         let results = engine.judge(jobs, observer).into_iter().zip(sources);
         results
@@ -138,6 +154,19 @@ impl Grader<'_> {
         }
         class.similar = self.engine.in_parallel(|| similarity::rank(class, &starter_code));
     }
+}
+
+/// Reads the sources among `names` from the submission at `path`, or all if there are no names. They
+/// are named from the deepest folder that holds all of `names`, so that a student's other files do
+/// not affect them.
+fn program_sources(path: &Path, names: &[PathBuf], catalog: &Catalog) -> Vec<Source> {
+    let mut files = read_files(path).unwrap_or_default();
+    files.retain(|file| names.is_empty() || names.contains(&file.name));
+    let root = common_prefix(names.iter().filter_map(|name| name.parent()));
+    for file in &mut files {
+        file.name = file.name.strip_prefix(root).unwrap_or(&file.name).to_owned();
+    }
+    sources_among(files, catalog)
 }
 
 /// Returns the attempt with the higher total, or the later of equals. An attempt whose total is

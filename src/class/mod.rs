@@ -6,14 +6,17 @@
 //! Afterwards `moves` compares the grades with those of the last run, and `out_folder` saves the
 //! reports.
 
+mod advice;
 mod grading;
 pub mod intake;
 pub mod moves;
 pub mod out_folder;
 pub mod policy;
+mod reference_check;
 pub mod sheets;
 pub mod similarity;
 pub mod stored;
 mod stressing;
 
-pub use grading::grade;
+pub use grading::{Extras, grade};
+pub use reference_check::keep_sound_problems;

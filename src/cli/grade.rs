@@ -51,6 +51,9 @@ pub fn main(args: Args) -> Result<Exit> {
     if !args.dry_run {
         args.cluster.delegate(&mut engine, &config)?;
         prepared = loading::prepare(&engine, problems, &mut report).problems;
+        prepared = loading::with_progress(&mut report, |report, observer| {
+            class::keep_sound_problems(&engine, prepared, report, observer)
+        });
         problems = prepared.iter().map(|problem| Problem::clone(problem)).collect();
     }
     if problems.is_empty() {
@@ -162,8 +165,9 @@ impl Grading {
 
         let mut filled_gradebook = None;
         let mut class = loading::with_progress(report, |Report { warnings, .. }, observer| {
+            let extras = class::Extras { gives_advice: !args.no_advice, stress_time: args.stress };
             let class =
-                class::grade(engine, download, problems, policy, args.stress, warnings, observer);
+                class::grade(engine, download, problems, policy, extras, warnings, observer);
             if out.is_some()
                 && let Some(gradebook) = &self.gradebook
             {

@@ -26,7 +26,7 @@ use watch::WatchList;
 pub struct Args {
     /// A problem's path, or its id under problems/. Alone, a submission with its cases beside it
     problem: PathBuf,
-    /// A source file, a folder of sources, or an executable
+    /// A source file, a folder or zip of sources, or an executable
     submission: Option<PathBuf>,
     /// A command to judge in place of a submission
     #[arg(last = true, conflicts_with_all = ["submission", "language"])]
@@ -37,6 +37,9 @@ pub struct Args {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
+    /// Do not look for the cause of a failure
+    #[arg(long)]
+    no_advice: bool,
     /// Judge again whenever the submission or the problem is saved
     #[arg(long)]
     watch: bool,
@@ -128,6 +131,7 @@ fn judge_once(
     if let Some(problem) = &problem {
         let mut job = Job::new(problem, submission.clone());
         job.options.language = args.language.clone();
+        job.options.gives_advice = !args.no_advice;
         job.options.fail_fast = args.fail_fast;
         if !args.cases.is_empty() {
             job.options.selection = Some(selection::select_cases(problem, &args.cases)?);

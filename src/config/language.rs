@@ -51,20 +51,34 @@ pub struct LanguageTable {
     pub entry: Option<EntryKind>,
     /// A pattern for a source that can start a program.
     pub main: Option<Pattern>,
+    /// A pattern for a statement that makes a source a program, even if another source imports it.
+    pub script: Option<Pattern>,
+    /// A pattern for an entry source whose program ends with no particular exit code.
+    pub no_exit_code: Option<Pattern>,
+    /// A pattern whose groups capture the names of the locales that a source asks the system for.
+    pub locales: Option<Pattern>,
     /// A pattern whose groups capture the names that a source imports or includes.
     pub imports: Option<Pattern>,
     /// The name, without its extension, under which a lone source is built.
     pub rename: Option<String>,
     /// A pattern for a source that declares its own encoding, and so is not converted to UTF-8.
     pub declared_encoding: Option<Pattern>,
+    /// Whether the compiler takes sources in any encoding, and keeps the bytes of their strings.
+    pub takes_any_bytes: Option<bool>,
     /// The words that `{flags}` stands for.
     pub flags: Option<Vec<String>>,
+    /// Flags that are added if one of the problem's flags starts with their key.
+    pub implied_flags: Option<BTreeMap<String, Vec<String>>>,
+    pub fallbacks: Option<Vec<Fallback>>,
+    pub diagnostic: Option<DiagnosticBuild>,
     /// The command that builds a program, in a folder that holds its sources.
     pub build: Option<Vec<String>>,
     pub build_time_limit: Option<Quantity<Duration>>,
     pub build_memory_limit: Option<Quantity<ByteSize>>,
     /// The command that starts a program.
     pub run: Option<Vec<String>>,
+    /// Words to put before `run` when input is typed, so that a prompt appears at once.
+    pub unbuffered: Option<Vec<String>>,
     pub support: Option<Support>,
     /// A pattern for what the runtime prints when it is refused memory.
     pub out_of_memory: Option<Pattern>,
@@ -72,6 +86,15 @@ pub struct LanguageTable {
     pub uncaught: Option<Pattern>,
     /// A pattern for what the linker prints when a program's static data is too large.
     pub too_large: Option<Pattern>,
+    /// A pattern for a build log which says that a name is not defined.
+    pub undefined: Option<Pattern>,
+    /// A pattern for a warning that is a likely cause of a failure. Its group captures the message.
+    pub serious_warning: Option<Pattern>,
+    /// A pattern for a place in a source, in error output or in a warning. Its first group ends in
+    /// the file's name, and its second is the number of the line.
+    pub location: Option<Pattern>,
+    /// Whether a stack trace ends with the call that failed, instead of starting with it.
+    pub innermost_call_last: Option<bool>,
     /// A pattern for distracting text, which is removed from build logs and error output.
     pub noise: Option<Pattern>,
     pub hints: Option<Vec<Hint>>,
@@ -95,7 +118,8 @@ impl LanguageTable {
             name like extensions headers companions install tool needs locate version paths
             libraries env entry main imports rename declared_encoding flags build build_time_limit
             build_memory_limit run support out_of_memory uncaught too_large noise hints self_test
-            function syntax starter
+            function syntax starter script no_exit_code locales takes_any_bytes implied_flags
+            fallbacks diagnostic unbuffered undefined serious_warning location innermost_call_last
         }
     }
 }
@@ -125,12 +149,49 @@ pub struct Support {
     pub when: Option<Pattern>,
 }
 
-/// Advice that is added to a build log: `when` the log matches, Tribunal will `say` this.
+/// Another way to build a program that fails with the language's own flags.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fallback {
+    /// The language's flags that start with this are dropped.
+    pub without: String,
+    /// A pattern for the build logs after which this is tried. Without one, it is always tried.
+    pub when: Option<Pattern>,
+}
+
+/// How a program that has failed is built again, in order to find the line at fault.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DiagnosticBuild {
+    /// Flags that follow all others.
+    pub flags: Vec<String>,
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// A pattern for a sanitizer's report in error output. Its group captures what went wrong.
+    pub report: Pattern,
+}
+
+/// Advice about a well-known mistake: `when` the subject matches, Tribunal will `say` this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hint {
+    #[serde(default, rename = "in")]
+    pub subject: HintSubject,
     pub when: Pattern,
     pub say: String,
+}
+
+/// The text that a hint's pattern is matched against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum HintSubject {
+    /// The log of a build that failed.
+    #[default]
+    Log,
+    /// The sources of a program that failed a case, without their comments.
+    Source,
+    /// The error output of a run that failed.
+    Stderr,
 }
 
 /// A program that shows that the toolchain works, by copying one line from input to output.

@@ -18,6 +18,6 @@ pub use assignment::{AdjustmentTable, AssignmentTable, AttemptRule};
 pub use contest::{ContestTable, Scoring, ServeTable};
 pub use file::Config;
 pub use function::{FunctionTable, PerType};
-pub use language::{EntryKind, LanguageTable, Support};
+pub use language::{EntryKind, HintSubject, LanguageTable, Support};
 pub use pattern::Pattern;
 pub use syntax::{Syntax, SyntaxFeature};

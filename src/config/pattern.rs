@@ -4,6 +4,7 @@
 //! most runs use few of the languages' patterns. A pattern that passes the check and still does not
 //! compile, such as one that names an unknown Unicode class, matches nothing.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
@@ -25,14 +26,19 @@ impl Pattern {
 
     /// Returns the text that each group captured, in every match.
     pub fn captured_groups<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        self.captured_ranges(text).into_iter().map(move |range| &text[range])
+    }
+
+    /// Returns where each group captured text, in every match.
+    pub fn captured_ranges(&self, text: &str) -> Vec<Range<usize>> {
         let mut captured = Vec::new();
         if let Some(regex) = self.regex() {
             for captures in regex.captures_iter(text) {
                 // Group 0 is the whole match.
-                captured.extend(captures.iter().skip(1).flatten().map(|group| group.as_str()));
+                captured.extend(captures.iter().skip(1).flatten().map(|group| group.range()));
             }
         }
-        captured.into_iter()
+        captured
     }
 
     /// Returns `text` without any of the pattern's matches.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::language::{BuildError, BuildRequest};
-use crate::model::{CaseOutcome, JobResult, Outcome, Solution, Submission, Verdict};
+use crate::model::{CaseOutcome, JobResult, Outcome, Solution, SourceRoles, Submission, Verdict};
 use crate::runner::{EvidenceMode, PreparedProblem};
 use crate::sandbox::Isolation;
 
@@ -30,6 +30,9 @@ pub struct JobOptions {
     pub language: Option<String>,
     /// The file or class where the program starts, which overrides the problem's setting.
     pub entry: Option<String>,
+    pub roles: SourceRoles,
+    /// Whether to look for the cause of a failure (see `advice`).
+    pub gives_advice: bool,
     /// For each case, whether to run it. The other cases are skipped.
     pub selection: Option<Vec<bool>>,
     /// Whether to skip the cases after the first failure.
@@ -61,7 +64,7 @@ impl<'a> Job<'a> {
             problem,
             name: submission.to_string(),
             submission,
-            options: JobOptions::default(),
+            options: JobOptions { gives_advice: true, ..JobOptions::default() },
             reuses_results: false,
             known_cases: Vec::new(),
         }
@@ -71,6 +74,7 @@ impl<'a> Job<'a> {
     pub fn of_solution(problem: &'a PreparedProblem, solution: &Solution) -> Self {
         let mut job = Self::new(problem, solution.submission.clone());
         job.name = solution.display_name();
+        job.options.gives_advice = false;
         job.options.language = solution.language.clone();
         job.options.entry = solution.entry.clone();
         job.options.skip = solution.skip.clone();
@@ -100,6 +104,7 @@ impl<'a> Job<'a> {
         Ok(BuildRequest {
             language: self.options.language.as_deref(),
             entry: self.options.entry.as_deref(),
+            roles: &self.options.roles,
             ..BuildRequest::for_problem(&self.submission, self.problem)
         })
     }

@@ -5,13 +5,17 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::advice::Adviser;
 use super::plan::{PlannedRun, plan_runs};
 use super::scoring::{self, has_failed};
 use super::{Author, Batch, Executed, Job};
+use crate::archive::is_zip;
 use crate::cache::Key;
 use crate::language::{Build, BuildError, Builder};
 use crate::locking::lock;
-use crate::model::{CaseOutcome, CaseResult, Event, JobResult, Submission};
+use crate::model::{
+    Advice, CaseOutcome, CaseResult, Event, JobResult, Judgement, Outcome, Submission, Verdict,
+};
 use crate::runner::{CaseRunner, ProblemTools};
 
 /// The built tools and the planned runs that all jobs on one problem share. Each is made by the
@@ -64,6 +68,7 @@ impl<'a> JobRun<'a> {
             (Err(error), _) | (_, Err(error)) => Err(error.clone()),
             (Ok(tools), Ok(program)) => Ok(CaseRunner {
                 headroom: job.options.headroom.unwrap_or(1.0),
+                explains: job.options.gives_advice,
                 ..CaseRunner::new(tools, program.clone())
             }),
         };
@@ -171,6 +176,9 @@ impl<'a> JobRun<'a> {
             }
             Err(error) => job.unbuilt(error, sandbox),
         };
+        if let Outcome::Judged(judgement) = &mut result.outcome {
+            self.add_advice(judgement);
+        }
         if let Some(language) = self.build.language {
             result.language = Some(language.id.clone());
             result.limits = language.limits_in(&job.problem.spec.run);
@@ -178,11 +186,27 @@ impl<'a> JobRun<'a> {
         result.toolchain = self.build.toolchain.map(|toolchain| toolchain.description.clone());
         if let Submission::Path(path) = &job.submission
             && let Ok(program) = &self.build.program
-            && path.is_dir()
+            && (path.is_dir() || is_zip(path))
         {
             result.entry = program.entry();
         }
         result
+    }
+
+    fn add_advice(&self, judgement: &mut Judgement) {
+        if !self.job.options.gives_advice || !judgement.verdict.is_failure() {
+            return;
+        }
+        if let (Ok(runner), Ok(request)) = (&self.runner, self.job.build_request()) {
+            let adviser = Adviser { runner, builder: self.batch.builder, request };
+            judgement.advice = adviser.advise(&mut judgement.cases);
+        } else if let (Some(language), Verdict::CompileError) =
+            (self.build.language, judgement.verdict)
+        {
+            let (log, hints) = language.split_hints(&judgement.message);
+            judgement.advice = hints.into_iter().map(Advice::hint).collect();
+            judgement.message = log.to_owned();
+        }
     }
 }
 

@@ -23,7 +23,9 @@ use super::{Executed, Job, KnownResults};
 use crate::cache::{Cache, Key};
 use crate::digest::Digester;
 use crate::language::read_files;
-use crate::model::{CaseResult, JobResult, JudgeSpec, Outcome, Submission, Verdict};
+use crate::model::{
+    CaseResult, JobResult, JudgeSpec, Outcome, Submission, Verdict, case_to_explain,
+};
 use crate::record::ResultRecord;
 use crate::sandbox::is_executable;
 
@@ -147,6 +149,10 @@ impl CachedJob<'_> {
             self.cases.push(result.map(|result| result.copied_to(case)));
         }
 
+        if !self.is_up_to_date {
+            self.forget_unexplained_case(job);
+        }
+
         // A message may name the submission, so the job's result is reused only under the same name.
         let can_reuse_job_result = self.is_up_to_date
             && earlier.submission == job.name
@@ -161,6 +167,21 @@ impl CachedJob<'_> {
             cases: self.cases.iter().map(|case| case.as_ref().map(CaseResult::outcome)).collect(),
             job_result: can_reuse_job_result.then_some(earlier),
         })
+    }
+
+    /// Has the case that advice will come from run again, if no experiments were made on it. That
+    /// happens when it has become a sample, or when the case that had them is gone.
+    fn forget_unexplained_case(&mut self, job: &Job<'_>) {
+        let cases = self.cases.iter().zip(&job.problem.spec.cases);
+        let results: Vec<_> = cases
+            .map(|(known, case)| known.clone().unwrap_or_else(|| CaseResult::skipped(case)))
+            .collect();
+        if job.options.gives_advice
+            && let Some(index) = case_to_explain(&results)
+            && !results[index].explanation.is_complete
+        {
+            self.cases[index] = None;
+        }
     }
 
     /// Restores the details of the reused cases from the cache, stores the result if it has

@@ -3,7 +3,7 @@
 //! With several threads, a case may have run although a failure elsewhere keeps it from counting.
 //! Its result is dropped here, so that the outcome is the same for any number of threads.
 
-use super::{Author, JobOptions, advice};
+use super::{Author, JobOptions};
 use crate::language::ran_like_python_2;
 use crate::model::{CaseResult, JudgeSpec, Judgement, Outcome, Verdict};
 use crate::runner::CaseRunner;
@@ -20,11 +20,10 @@ pub fn outcome(
     if options.author == Author::PackageSetter && cases.iter().any(failed_as_python_2) {
         return Outcome::without_cases(Verdict::Skipped, "it is Python 2".to_owned());
     }
-    let advice = advice::for_results(runner, &cases);
 
     let outcomes: Vec<_> = cases.iter().map(CaseResult::outcome).collect();
     let grader = |arguments: &_, results: &_| runner.tools.grade(arguments, results);
-    let tally = spec.scoring.root.tally(&outcomes, &grader);
+    let mut tally = spec.scoring.root.tally(&outcomes, &grader);
     for (index, score) in tally.case_scores.into_iter().enumerate() {
         match score {
             Some(score) => cases[index].score = score,
@@ -32,10 +31,19 @@ pub fn outcome(
             None => cases[index] = CaseResult::skipped(&spec.cases[index]),
         }
     }
+    let root = &spec.scoring.root;
+    for group in &mut tally.groups {
+        if root.is_blocked(&group.name, &|case| outcomes[case].verdict.is_failure()) {
+            let required = root.find(&group.name).map(|group| group.requires.join(" and "));
+            group.note = format!("it is not run unless {} passes", required.unwrap_or_default());
+        }
+    }
     Outcome::Judged(Judgement {
         verdict: tally.verdict,
         earned: tally.score,
-        message: tally.error.or(advice).unwrap_or_default(),
+        message: tally.error.unwrap_or_default(),
+        warnings: runner.program.warnings().to_owned(),
+        advice: Vec::new(),
         groups: tally.groups,
         cases,
     })

@@ -11,10 +11,13 @@ use super::prebuilt::invoke_user_command;
 use super::program::{Origin, Program};
 use super::project::Project;
 use super::project_build::ProjectBuild;
-use super::sources::{SourceFile, read_files};
+use super::sources::{SourceFile, read_files, read_start};
 use super::{BuildError, BuildRequest, Builder, Language, Toolchain};
 use crate::model::{BuildSpec, Submission};
-use crate::text::{decode, visible_line};
+use crate::text::{decode, legacy_encoding, visible_line};
+
+/// How much of each case's files is read to learn their encoding.
+const CASE_SAMPLE_BYTES: u64 = 64 << 10;
 
 /// The outcome of a build. The language and the toolchain are set if the build got far enough to
 /// know them, even if it then failed.
@@ -61,10 +64,39 @@ impl Builder {
             .and_then(|()| self.toolchain(language));
         let program = toolchain.clone().and_then(|toolchain| {
             self.check_toolchain(language)?;
-            self.build_files(&files, toolchain, request)
+            self.build_in_fitting_encoding(&files, toolchain, request)
                 .map_err(|error| error.with_advice(zero_byte_advice(&files, language)))
         });
         Ok(Build { language: Some(language), toolchain: toolchain.ok(), program })
+    }
+
+    /// Builds `files`, which are normally converted to UTF-8. If their language takes any bytes, then
+    /// sources in a legacy encoding stay as they are where the cases are not UTF-8 either, or where
+    /// they build only so.
+    fn build_in_fitting_encoding<'a>(
+        &'a self,
+        files: &[SourceFile],
+        toolchain: &'a Toolchain,
+        request: BuildRequest,
+    ) -> Result<Program<'a>, BuildError> {
+        let language = &toolchain.language;
+        let is_legacy_code = |file: &SourceFile| {
+            language.is_code(&file.name) && legacy_encoding(&file.contents).is_some()
+        };
+        if language.table.takes_any_bytes != Some(true) || !files.iter().any(is_legacy_code) {
+            return self.build_files(files, toolchain, request);
+        }
+        let build = |keeps_legacy_bytes| {
+            self.build_files(files, toolchain, BuildRequest { keeps_legacy_bytes, ..request })
+        };
+        let mut case_files = request.cases.iter().flat_map(|case| [&case.input, &case.answer]);
+        let has_legacy_cases = case_files.any(|path| {
+            read_start(path, CASE_SAMPLE_BYTES).is_ok_and(|start| legacy_encoding(&start).is_some())
+        });
+        match build(has_legacy_cases) {
+            Err(error @ BuildError::Rejected(_)) => build(!has_legacy_cases).or(Err(error)),
+            result => result,
+        }
     }
 
     /// Builds `files` as a whole program. If the problem asks for a function, they are built with a
@@ -77,9 +109,9 @@ impl Builder {
     ) -> Result<Program<'a>, BuildError> {
         let language = &toolchain.language;
         let spec = request.spec;
+        let check_toolchain = &|| self.self_test(language);
         let build = |project| {
-            ProjectBuild { builder: self, toolchain, request, project }
-                .run(&|| self.self_test(language))
+            ProjectBuild { builder: self, toolchain, request, project, check_toolchain }.run()
         };
 
         let driver = spec.function.as_ref().and_then(|signature| Driver::new(language, signature));

@@ -5,9 +5,10 @@
 
 use std::path::Path;
 
-use super::entry::language_of;
+use super::entry::ambiguous;
 use super::prebuilt::is_elf;
 use super::sources::{SourceFile, read_files};
+use super::start::{Candidate, choose_start};
 use super::{BuildError, BuildRequest, Builder, Language};
 use crate::model::Submission;
 
@@ -56,7 +57,7 @@ impl Builder {
         if let Some(name) = request.language {
             return self.catalog.named(name).map_err(BuildError::Unreadable);
         }
-        let Some(by_extension) = language_of(files, &self.catalog, request.problem_id)? else {
+        let Some(by_extension) = self.language_of_start(files, request)? else {
             return Err(self.no_source_error(path));
         };
 
@@ -72,6 +73,36 @@ impl Builder {
         // The problem may also allow only a language that is `like` the files' own, such as PyPy
         // alone. The catalog lists the original first, so the original wins if both are allowed.
         Ok(allowed.find(|known| known.is_or_is_like(&by_extension.id)).unwrap_or(by_extension))
+    }
+
+    /// Returns the language of the source that starts the program, or `None` if no file is a source.
+    fn language_of_start(
+        &self,
+        files: &[SourceFile],
+        request: BuildRequest,
+    ) -> Result<Option<&Language>, BuildError> {
+        let language_of = |file: &SourceFile| self.catalog.of_file(&file.name);
+        if let Some(start) = files.iter().find(|file| request.roles.is_start(&file.name)) {
+            return Ok(language_of(start));
+        }
+        let candidates: Vec<_> = (files.iter())
+            .filter(|file| !request.roles.is_for_other_problem(&file.name))
+            .filter_map(|file| Some(Candidate::new(file, language_of(file)?, request.problem_id)))
+            .collect();
+        let is_mixed = |indices: &[usize]| {
+            indices
+                .iter()
+                .any(|&at| candidates[at].language.id != candidates[indices[0]].language.id)
+        };
+        let mut likeliest: Vec<_> = (0..candidates.len()).collect();
+        if is_mixed(&likeliest) {
+            let chosen = choose_start(&candidates, request.spec.function.as_ref());
+            likeliest = chosen.map_or_else(|tied| tied, |start| vec![start]);
+        }
+        if is_mixed(&likeliest) {
+            return Err(ambiguous(&candidates, &likeliest));
+        }
+        Ok(likeliest.first().and_then(|&index| language_of(candidates[index].file)))
     }
 
     fn no_source_error(&self, path: &Path) -> BuildError {

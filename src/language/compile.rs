@@ -5,7 +5,6 @@
 //! [`Compilation::Failed`]. Lines in which a log quotes the sources are not taken as evidence of
 //! such a failure, so a source cannot fake one.
 
-use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -51,16 +50,12 @@ const KILL_REPORTS: &[&str] = &[
 
 /// The way in which a build command ended.
 pub enum Compilation {
-    Succeeded,
+    /// `log` holds any warnings.
+    Succeeded { log: String },
     /// The command failed, as it always will with the same files.
-    Failed {
-        log: String,
-    },
+    Failed { log: String },
     /// The command exceeded a limit, which may not happen another time. `cause` names the limit.
-    Stopped {
-        cause: String,
-        log: String,
-    },
+    Stopped { cause: String, log: String },
 }
 
 /// Returns the limits of a language's build command.
@@ -68,7 +63,8 @@ pub fn build_limits(table: &LanguageTable) -> Limits {
     Limits {
         time: table.build_time_limit.map_or(Duration::from_secs(30), |limit| limit.0),
         memory: table.build_memory_limit.map_or(ByteSize::mib(2048), |limit| limit.0),
-        output: ByteSize::mib(1),
+        // Warnings must not fail a build, and only the ends of a log are kept.
+        output: ByteSize::mib(64),
     }
 }
 
@@ -83,7 +79,7 @@ pub fn compile(
 ) -> Result<Compilation, BuildError> {
     if invocation.command.is_empty() {
         write_files(files, destination)?;
-        return Ok(Compilation::Succeeded);
+        return Ok(Compilation::Succeeded { log: String::new() });
     }
 
     let any_exit_code = false;
@@ -91,26 +87,26 @@ pub fn compile(
     let reason_to_retry = |finished: &Finished| {
         // A command that succeeded is never repeated.
         failure_of(finished)?;
-        let was_killed = was_killed(&finished.facts, &read_log(finished).ok()?);
+        let was_killed = was_killed(&finished.facts, &read_log(finished));
         finished.facts.disturbance.or(was_killed.then_some(Disturbance::Signal))
     };
     let mut execution = invocation.into_execution(limits);
     execution.launch.cpu_limit = limits.time;
     execution.setup.staging_space = ByteSize(2 * MAX_SIZE.0);
     execution.setup.max_processes = 1024;
-    execution.capture = Capture::Joined;
+    execution.capture = Capture::JoinedEnds;
     execution.retry = Retry::When(&reason_to_retry);
     for file in files {
         execution.add_file(&file.name, Contents::Bytes(&file.contents));
     }
 
     let finished = sandbox.run(&execution)?;
+    let log = read_log(&finished);
     let Some(Failure { verdict, message }) = failure_of(&finished) else {
         copy_build(&finished.scratch()?.path(), destination, limits.memory)?;
-        return Ok(Compilation::Succeeded);
+        return Ok(Compilation::Succeeded { log });
     };
 
-    let log = read_log(&finished)?;
     let blame_machine = |remedy| {
         let cause = log.lines().last().unwrap_or(&message);
         Err(BuildError::Internal(format!("the machine ended the build ({cause}); {remedy}")))
@@ -131,13 +127,17 @@ pub fn compile(
     }
 }
 
-/// Returns what a command printed, without the path of its working folder, which differs from one
-/// build to the next.
-fn read_log(finished: &Finished) -> io::Result<String> {
+/// Returns the start and the end of what a command printed.
+fn read_log(finished: &Finished) -> String {
+    without_working_folder(&visible(&finished.stderr))
+}
+
+/// Removes the path of a command's working folder, which differs from one run to the next.
+pub fn without_working_folder(text: &str) -> String {
     static WORKING_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"/box/|/\S*tribunal-\w{6}/\d+/").expect("the pattern is fixed")
+        Regex::new(r"(file://)?(/box/|/\S*tribunal-\w{6}/\d+/)").expect("the pattern is fixed")
     });
-    Ok(WORKING_FOLDER.replace_all(&visible(&finished.stdout_bytes()?), "").into())
+    if text.contains('/') { WORKING_FOLDER.replace_all(text, "").into() } else { text.into() }
 }
 
 /// Tells whether a signal that Tribunal did not send ended the compiler, or a child of it.

@@ -12,6 +12,9 @@ use super::sources::SourceFile;
 use crate::config::{EntryKind, LanguageTable, Pattern};
 use crate::model::{BuildSpec, Limits, PerLanguage, RunSpec};
 
+/// The word in a `run` command that names the entry source.
+pub const ENTRY_SCRIPT: &str = "{program}/{entry}";
+
 /// A language whose table is complete enough to be used. Its tools need not be installed.
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -60,8 +63,13 @@ impl Language {
         by_id.get(&self.id).or_else(|| by_id.get(self.table.like.as_ref()?))
     }
 
-    pub(super) fn entry_kind(&self) -> EntryKind {
+    pub fn entry_kind(&self) -> EntryKind {
         self.table.entry.unwrap_or_default()
+    }
+
+    /// Whether a run loads the entry source itself, so that any source can be a program.
+    pub fn is_interpreted(&self) -> bool {
+        self.table.run.iter().flatten().any(|word| word == ENTRY_SCRIPT)
     }
 
     /// Tells whether a path has one of this language's extensions, in any letter case.
@@ -80,7 +88,7 @@ impl Language {
     }
 
     /// Tells whether a path is a source, a companion or a header.
-    pub(super) fn is_code(&self, path: &Path) -> bool {
+    pub fn is_code(&self, path: &Path) -> bool {
         self.is_source(path) || self.is_companion(path) || has_extension(path, &self.table.headers)
     }
 }

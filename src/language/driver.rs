@@ -74,16 +74,11 @@ impl<'a> Driver<'a> {
         Some(Self { table: language.table.function.as_ref()?, signature, language })
     }
 
-    /// Returns the sources that seem to define the function. Only a build can tell for sure.
-    pub fn defining_sources<'f>(
-        &self,
-        files: &'f [SourceFile],
-    ) -> Result<Vec<&'f SourceFile>, BuildError> {
+    /// Whether a source seems to define the function. Only a build can tell for sure.
+    pub fn is_defined_in(&self, file: &SourceFile) -> Result<bool, BuildError> {
         let pattern =
             self.table.defines.for_name(&self.signature.name).map_err(BuildError::Internal)?;
-        let mut sources = self.language.sources(files);
-        sources.retain(|file| pattern.is_match(&file.text()));
-        Ok(sources)
+        Ok(pattern.is_match(&decode(&file.contents)))
     }
 
     /// Generates the driver's own files, which call the function in `source`.

@@ -6,13 +6,14 @@
 //! is to blame.
 //!
 //! To follow one build, start in `build.rs`. It reads the files (`sources.rs`), chooses their
-//! language (`choice.rs`), arranges them (`project.rs`), and builds them unless the cache already
-//! has the result (`project_build.rs`).
+//! language (`choice.rs`) and the source that starts the program (`start.rs`), arranges them
+//! (`project.rs`), and builds them unless the cache already has the result (`project_build.rs`).
 //!
 //! A submission's files are only ever compiled and run in the sandbox. A failed compilation counts
 //! against a submission only if the toolchain passes its self-test.
 
 mod build;
+mod build_log;
 mod builder;
 mod cached_files;
 mod catalog;
@@ -20,13 +21,18 @@ mod checktestdata;
 mod choice;
 mod class_file;
 mod compile;
+mod data_files;
 mod definition;
+mod diagnosis;
 mod driver;
 mod entry;
 mod error;
 mod external_files;
+mod flags;
+pub mod ignored;
 mod installation;
 mod invocation;
+mod outline;
 mod placeholders;
 mod prebuilt;
 mod problem_programs;
@@ -37,8 +43,11 @@ mod python_2;
 mod request;
 mod scripts;
 mod self_test;
+mod source_plan;
 mod sources;
+mod spelling;
 mod staging;
+mod start;
 mod support;
 mod tokens;
 mod toolchain;
@@ -48,13 +57,17 @@ pub use builder::Builder;
 pub use catalog::{Catalog, CatalogError};
 pub use checktestdata::Checktestdata;
 pub use choice::Requirement;
+pub use data_files::keep_data_files;
 pub use definition::Language;
+pub use diagnosis::Remark;
 pub use driver::function_starter;
-pub use entry::is_test_name;
 pub use error::BuildError;
+pub use outline::{Outline, named_files};
 pub use program::Program;
 pub use python_2::{looks_like_python_2, ran_like_python_2};
 pub use request::BuildRequest;
-pub use sources::read_files;
-pub use tokens::{read_sources, tokenize};
+pub use sources::{SourceFile, read_files};
+pub use spelling::other_spellings;
+pub use start::{Candidate, choose_start, is_test_or_backup, narrow};
+pub use tokens::{read_sources, sources_among, tokenize};
 pub use toolchain::Toolchain;

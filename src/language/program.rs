@@ -3,14 +3,20 @@
 //! A program describes each run as an [`Execution`], which the caller starts. It also interprets a
 //! run's error output, by the patterns that its language has for the runtime's messages.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use encoding_rs::Encoding;
+use walkdir::WalkDir;
+
+use super::compile::without_working_folder;
 use super::definition::is_match;
 use super::invocation::Invocation;
+use super::spelling::QuotedPath;
 use super::staging::{Rename, clean_log};
 use super::{Catalog, Language, Toolchain};
 use crate::model::{Failure, Limits, RunSpec, SuppliedFile, Verdict};
-use crate::sandbox::{Ending, Execution, Mount, RunFacts, Sandbox, is_too_large_to_load};
+use crate::sandbox::{Contents, Ending, Execution, Mount, RunFacts, Sandbox, is_too_large_to_load};
 use crate::text::{clip, visible};
 
 /// The number of lines that an excerpt keeps from each end of the error output.
@@ -52,10 +58,22 @@ pub struct BuiltProgram<'a> {
     pub has_driver: bool,
     /// The names that sources were built under, each with the name that its author gave it.
     pub renames: Vec<Rename>,
+    /// The staged names of the submission's own sources and headers.
+    pub own_code: Vec<PathBuf>,
+    /// The names of the files that went into the build and are not code.
+    pub non_code: Vec<PathBuf>,
+    /// The folder of the source where the program starts, within the submission.
+    pub entry_folder: PathBuf,
     /// The files, the submission's or the problem's, that runs find in their working folder.
     pub data_files: Vec<SuppliedFile>,
-    /// The names like `input.txt` that the submission's sources mention.
-    pub input_names: Vec<String>,
+    /// The encoding of a source that was saved in neither UTF-8 nor UTF-16.
+    pub legacy_encoding: Option<&'static Encoding>,
+    /// Whether it was built with the language's `diagnostic` settings.
+    pub is_diagnostic: bool,
+    /// What the compiler printed, which is safe to show.
+    pub warnings: String,
+    /// The strings in `own_code` that may be paths, once a run has needed them.
+    pub quoted_paths: OnceLock<Vec<QuotedPath>>,
 }
 
 impl<'a> Program<'a> {
@@ -103,8 +121,7 @@ impl<'a> Program<'a> {
         if let Some(executable) = &built.executable {
             return Some(executable.display().to_string());
         }
-        let rename = built.renames.iter().find(|rename| rename.staged == built.entry);
-        Some(rename.map_or(&built.entry, |rename| &rename.original).clone())
+        Some(built.original_name(&built.entry))
     }
 
     /// Returns the files, its own or its problem's, that it may expect in its working folder.
@@ -112,9 +129,50 @@ impl<'a> Program<'a> {
         self.built().map_or(&[], |built| &built.data_files)
     }
 
-    /// Returns the names like `input.txt` that its sources mention.
-    pub fn mentioned_input_names(&self) -> &[String] {
-        self.built().map_or(&[], |built| &built.input_names)
+    /// Returns the folder, within the submission, of the source where the program starts.
+    pub fn entry_folder(&self) -> &Path {
+        self.built().map_or(Path::new(""), |built| &built.entry_folder)
+    }
+
+    /// Returns the encoding of a source that was saved in neither UTF-8 nor UTF-16.
+    pub fn legacy_encoding(&self) -> Option<&'static Encoding> {
+        self.built()?.legacy_encoding
+    }
+
+    /// Makes `execution` start a script from a copy in its working folder, where it then finds the
+    /// run's files beside itself. A compiled program is left as it is.
+    pub fn start_among_files(&self, execution: &mut Execution<'_>) {
+        let Some(built) = self.built() else { return };
+        let language = &built.toolchain.language;
+        if !language.is_interpreted() || built.executable.is_some() {
+            return;
+        }
+        for file in WalkDir::new(&built.folder.host).into_iter().flatten() {
+            if let Ok(name) = file.path().strip_prefix(&built.folder.host)
+                && file.file_type().is_file()
+                && !built.non_code.iter().any(|other| other == name)
+            {
+                execution
+                    .files
+                    .insert(0, (name.into(), Contents::Path(file.path().to_owned().into())));
+            }
+        }
+        let script = built.folder.inside.join(built.run_entry());
+        for word in execution.launch.command.iter_mut().filter(|word| **word == script) {
+            *word = Path::new(".").join(built.run_entry()).into();
+        }
+    }
+
+    /// Makes `execution` pass on what the program prints at once, as a terminal would show it.
+    pub fn turn_off_buffering(&self, execution: &mut Execution<'_>) {
+        let Some(language) = self.language() else { return };
+        let prefix = language.table.unbuffered.iter().flatten().map(Into::into);
+        execution.launch.command.splice(..0, prefix);
+    }
+
+    /// Whether its language has `diagnostic` settings to build it with.
+    pub fn can_be_diagnosed(&self) -> bool {
+        self.language().is_some_and(|language| language.table.diagnostic.is_some())
     }
 
     /// Tells whether error output holds the runtime's report of an uncaught exception.
@@ -165,14 +223,14 @@ impl<'a> Program<'a> {
         let Some(built) = self.built() else { return text };
         let folder = format!("{}/", built.folder.inside.display());
         let text = text.replace(&format!("file://{folder}"), "").replace(&folder, "");
-        clean_log(&text, &built.toolchain.language, &built.renames)
+        clean_log(&without_working_folder(&text), &built.toolchain.language, &built.renames)
     }
 
-    fn built(&self) -> Option<&BuiltProgram<'_>> {
+    pub(super) fn built(&self) -> Option<&BuiltProgram<'_>> {
         if let Origin::Built(built) = &self.origin { Some(built) } else { None }
     }
 
-    fn language(&self) -> Option<&Language> {
+    pub(super) fn language(&self) -> Option<&Language> {
         Some(&self.built()?.toolchain.language)
     }
 
@@ -213,22 +271,38 @@ impl<'a> Program<'a> {
 }
 
 impl BuiltProgram<'_> {
+    /// Returns the name that its author gave the file which was built as `staged`.
+    pub fn original_name(&self, staged: &str) -> String {
+        let rename = self.renames.iter().find(|rename| rename.staged == staged);
+        rename.map_or(staged, |rename| &rename.original).to_owned()
+    }
+
+    /// Returns what `{entry}` is in the run command, which is the driver if there is one.
+    fn run_entry(&self) -> &str {
+        match &self.toolchain.language.table.function {
+            Some(driver) if self.has_driver => driver.entry.as_ref().unwrap_or(&self.entry),
+            _ => &self.entry,
+        }
+    }
+
     /// Fills in the language's run command.
     fn invocation(&self, limits: &Limits) -> Invocation {
         let table = &self.toolchain.language.table;
-        let entry = match &table.function {
-            Some(driver) if self.has_driver => driver.entry.as_ref().unwrap_or(&self.entry),
-            _ => &self.entry,
-        };
         let support = self.support.as_ref();
         let placeholders = (self.toolchain.placeholders(limits.memory, support))
             .with("program", &self.folder.inside)
-            .with("entry", entry)
+            .with("entry", self.run_entry())
             .with_list("flags", &self.flags);
 
         let command = table.run.as_deref().unwrap_or_default();
         let mut invocation = self.toolchain.invocation(command, &placeholders, support);
         invocation.build_folder = Some(self.folder.clone());
+        if self.is_diagnostic
+            && let Some(diagnostic) = &table.diagnostic
+        {
+            let variables = diagnostic.env.iter().map(|(name, value)| (name.into(), value.into()));
+            invocation.env.extend(variables);
+        }
         if let Some(executable) = &self.executable {
             invocation.command = vec![self.folder.inside.join(executable).into()];
         }

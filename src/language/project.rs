@@ -4,23 +4,25 @@
 //! Nothing is run or written here. A supplied file replaces a submission's file of the same name,
 //! and a driver's file replaces either.
 //!
-//! `staging.rs` explains staging, `driver.rs` drivers, and `entry.rs` entry points and graders.
+//! `start.rs` chooses the submission's own main source. The problem may put another entry point in
+//! its place: a named file or class, a grader (`entry.rs`), or a driver (`driver.rs`).
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, slice};
 
+use encoding_rs::Encoding;
+
+use super::data_files::own_data_names;
 use super::driver::Driver;
+use super::outline::Outline;
+use super::source_plan::{PlanInputs, SourcePlan};
 use super::sources::SourceFile;
-use super::staging::{Rename, stage};
+use super::spelling::correct_imports;
+use super::staging::{Rename, convert_code, rename_sources};
+use super::start::{Candidate, choose_start, is_test_or_backup, narrow};
 use super::{BuildError, BuildRequest, Language, entry};
 use crate::config::EntryKind;
 use crate::model::BuildSpec;
-use crate::units::ByteSize;
-
-/// The largest total size of a submission's own data files, which are copied to every run.
-const MAX_DATA_SIZE: ByteSize = ByteSize::mib(8);
-/// The size that each data file counts for on top of its contents.
-const BYTES_PER_FILE: u64 = 4096;
 
 /// The first bytes of executables and libraries: ELF, Mach-O (thin and universal), PE and `ar`.
 const BINARY_MAGICS: &[&[u8]] =
@@ -30,148 +32,245 @@ const BINARY_MAGICS: &[&[u8]] =
 #[derive(Default)]
 pub struct Project {
     pub files: Vec<SourceFile>,
+    /// The staged names of the submission's own sources and headers.
+    pub own_code: Vec<PathBuf>,
     pub renames: Vec<Rename>,
-    /// The source where the program starts, or that holds the function for a driver to call. It is
-    /// empty if several sources qualify and the problem's own build command will decide.
+    /// The source where the program starts, or that holds the function for a driver to call.
     pub entry: PathBuf,
     /// The class where the program must start, unless that is left to be found after the build.
     pub main_class: Option<String>,
     /// The files that the compiler is given as `{sources}`.
-    pub compiled_names: Vec<PathBuf>,
+    pub sources: SourcePlan,
     /// The files, the submission's or the problem's, that runs find in their working folder.
     pub data_names: Vec<PathBuf>,
-    /// The names like `input.txt` that the submission's sources mention.
-    pub input_names: Vec<String>,
+    /// The encoding of a source that was saved in neither UTF-8 nor UTF-16.
+    pub legacy_encoding: Option<&'static Encoding>,
     /// Whether `files` include a driver.
     pub has_driver: bool,
 }
 
+/// The submission's own files. A file keeps its index while it is staged.
+struct OwnFiles {
+    files: Vec<SourceFile>,
+    /// The index of the main source. If that is in doubt, it is one of those that may be.
+    start: usize,
+    /// The error to give if the problem does not settle that doubt.
+    doubt: Option<BuildError>,
+    /// The indices of tests, backups and the sources of other problems.
+    unlikely: Vec<usize>,
+}
+
 impl Project {
-    /// Assembles a project. The `driver` is added only if a source seems to define its function.
+    /// Assembles a project. The `driver` is added only if the main source defines its function.
     pub fn assemble(
         submitted: &[SourceFile],
         language: &Language,
         request: BuildRequest,
         driver: Option<Driver>,
     ) -> Result<Self, BuildError> {
-        let BuildRequest { spec, problem_id, .. } = request;
+        let spec = request.spec;
         let required_entry = request.entry.unwrap_or(language.setting(&spec.entry).as_str());
         let mut supplied = read_supplied(spec, language)?;
-        stage(&mut supplied, language, None);
+        convert_code(&mut supplied, language, request.keeps_legacy_bytes);
+        rename_sources(&mut supplied, language, None);
 
-        let mut own = submitted.to_vec();
-        // `make` would take an executable from the student's own machine to be up to date.
-        own.retain(|file| !is_binary(file) && Some(&file.name) != spec.executable.as_ref());
-        // A lone file may have any extension if the user named its language.
-        if let [file] = &mut own[..]
-            && !language.is_source(&file.name)
-        {
-            file.name.set_extension(&language.extensions()[0]);
+        let mut own = OwnFiles::new(submitted, language, request)?;
+        let legacy_encoding = convert_code(&mut own.files, language, request.keeps_legacy_bytes);
+        let names: Vec<_> =
+            own.files.iter().chain(&supplied).map(|file| file.name.clone()).collect();
+        for file in own.files.iter_mut().filter(|file| language.is_code(&file.name)) {
+            correct_imports(file, &names, language);
         }
-        // A language may rename a lone source only if nothing can refer to it by name.
-        let mut lone_stem = spec.rename.as_deref();
+        // A language may rename a source only if nothing of the problem's can refer to it by name.
+        let mut new_stem = spec.rename.as_deref();
         if language.sources(&supplied).is_empty()
             && spec.command.is_empty()
             && required_entry.is_empty()
         {
-            lone_stem = lone_stem.or(language.table.rename.as_deref());
+            new_stem = new_stem.or(language.table.rename.as_deref());
         }
-        let renames = stage(&mut own, language, lone_stem);
-        own.retain(|file| supplied.iter().all(|other| other.name != file.name));
+        let new_stem = new_stem.filter(|_| own.may_rename_start(language));
+        let renames =
+            rename_sources(&mut own.files, language, new_stem.map(|stem| (own.start, stem)));
 
-        let mut data_names = own_data_names(&own, language);
-        let supplied_names = supplied.iter().map(|file| file.name.clone());
-        data_names.extend(supplied_names.filter(|name| !language.is_code(name)));
-        let mut project = Self {
-            files: [&own[..], &supplied].concat(),
-            renames,
-            data_names,
-            input_names: input_names(&own, language),
-            ..Self::default()
+        let mut project = Self { renames, legacy_encoding, ..Self::default() };
+        let start = own.files[own.start].name.clone();
+        let unlikely: Vec<_> = own.unlikely.iter().map(|&at| own.files[at].name.clone()).collect();
+        project.add_files(own.files, supplied, language);
+
+        let driver = match driver {
+            Some(driver) if driver.is_defined_in(project.file(&start))? => Some(driver),
+            _ => None,
         };
-
-        if let Some(driver) = driver {
-            let defining_sources = driver.defining_sources(&own)?;
-            if !defining_sources.is_empty() {
-                project.add_driver(driver, defining_sources, language, problem_id)?;
-                return Ok(project);
-            }
+        let fixed_entry = match driver {
+            Some(_) => None,
+            None => project.fixed_entry(required_entry, &unlikely, language)?,
+        };
+        let names_class = language.entry_kind() == EntryKind::Class
+            && driver.is_none()
+            && !required_entry.is_empty()
+            && !language.is_source(required_entry.as_ref());
+        if let Some(doubt) = own.doubt
+            && fixed_entry.is_none()
+            && !names_class
+            && spec.command.is_empty()
+        {
+            return Err(doubt);
         }
-        match project.choose_entry(own.len(), required_entry, language, problem_id) {
-            // The problem's own command decides what is compiled.
-            Err(BuildError::Ambiguous(_)) if !spec.command.is_empty() => {}
-            result => result?,
+
+        if names_class {
+            project.main_class = Some(required_entry.into());
+        } else if language.entry_kind() == EntryKind::Class {
+            project.main_class = fixed_entry.as_ref().map(|name| project.file(name).stem().into());
+        }
+        project.has_driver = driver.is_some();
+        project.entry = fixed_entry.unwrap_or(start.clone());
+        project.sources = project.plan_sources(&start, &unlikely, language);
+        if let Some(driver) = driver {
+            project.add_driver(driver, language);
         }
         Ok(project)
     }
 
-    /// Chooses the source whose function is called, and adds the driver that calls it.
-    fn add_driver(
-        &mut self,
-        driver: Driver,
-        defining_sources: Vec<&SourceFile>,
-        language: &Language,
-        problem_id: &str,
-    ) -> Result<(), BuildError> {
-        let source = entry::function_source(defining_sources.clone(), language, problem_id)?;
-        self.entry = source.name.clone();
-        let is_grader = false;
-        self.compiled_names = entry::sources_to_compile(&self.files, source, language, is_grader);
-        // The linker would refuse a second definition of the function.
-        if language.entry_kind() == EntryKind::Linked {
-            self.compiled_names.retain(|name| {
-                *name == source.name || defining_sources.iter().all(|file| file.name != *name)
-            });
-        }
+    /// Returns the file of this name, which must exist.
+    pub fn file(&self, name: &Path) -> &SourceFile {
+        self.files.iter().find(|file| file.name == name).expect("the name is of a project's file")
+    }
 
-        for file in driver.files(&source.name) {
-            if language.is_source(&file.name) && !self.compiled_names.contains(&file.name) {
-                self.compiled_names.push(file.name.clone());
+    fn add_files(
+        &mut self,
+        mut own: Vec<SourceFile>,
+        supplied: Vec<SourceFile>,
+        language: &Language,
+    ) {
+        own.retain(|file| supplied.iter().all(|other| other.name != file.name));
+        let names = |files: &[SourceFile], is_code: bool| -> Vec<PathBuf> {
+            let names = files.iter().map(|file| file.name.clone());
+            names.filter(|name| language.is_code(name) == is_code).collect()
+        };
+        self.own_code = names(&own, true);
+        self.data_names = [own_data_names(&own, language), names(&supplied, false)].concat();
+        self.files = [own, supplied].concat();
+    }
+
+    /// Returns the source in which the problem has every program start, if there is one. `required`
+    /// is the source or class that the problem names, or is empty.
+    fn fixed_entry(
+        &self,
+        required: &str,
+        unlikely: &[PathBuf],
+        language: &Language,
+    ) -> Result<Option<PathBuf>, BuildError> {
+        let sources = language.sources(&self.files);
+        if language.is_source(required.as_ref()) {
+            return Ok(Some(entry::required_source(&sources, unlikely, required)?.name.clone()));
+        }
+        let (own, supplied): (Vec<_>, Vec<_>) =
+            sources.into_iter().partition(|file| self.own_code.contains(&file.name));
+        Ok(entry::grader(&supplied, &own, language).map(|file| file.name.clone()))
+    }
+
+    /// Plans the compiler's sources. `own_start` is the submission's own main source.
+    fn plan_sources(
+        &self,
+        own_start: &Path,
+        unlikely: &[PathBuf],
+        language: &Language,
+    ) -> SourcePlan {
+        let code = self.files.iter().filter(|file| language.is_code(&file.name));
+        let files: Vec<_> = code.map(|file| Outline::of(file, language)).collect();
+        let indices_where = |test: &dyn Fn(&Outline) -> bool| -> Vec<usize> {
+            (0..files.len()).filter(|&index| test(&files[index])).collect()
+        };
+        let is_own = |file: &Outline| self.own_code.iter().any(|name| name == file.name);
+        // A `main` beside a grader's is usually for trying a library out. But if the submission has
+        // no library, its `main` stays, so that the linker says what is wrong.
+        let has_library = files
+            .iter()
+            .any(|file| is_own(file) && language.is_source(file.name) && !file.has_main);
+        let starts_in_grader = !self.own_code.contains(&self.entry);
+        let is_root = |file: &Outline| match language.entry_kind() {
+            EntryKind::Linked if file.has_main => {
+                file.name == own_start && starts_in_grader && !has_library
             }
+            _ => file.name == own_start || !is_own(file),
+        };
+        let inputs = PlanInputs {
+            files: &files,
+            start: indices_where(&|file| file.name == self.entry)[0],
+            roots: indices_where(&is_root),
+            unlikely: indices_where(&|file| unlikely.iter().any(|name| name == file.name)),
+            may_use_any_class: self.has_driver || self.main_class.is_some(),
+        };
+        SourcePlan::new(&inputs, language)
+    }
+
+    /// Adds the driver that calls the function in the entry source.
+    fn add_driver(&mut self, driver: Driver, language: &Language) {
+        for file in driver.files(&self.entry) {
+            if language.is_source(&file.name) {
+                self.sources.require(&file.name);
+            }
+            self.own_code.retain(|name| *name != file.name);
             self.files.retain(|other| other.name != file.name);
             self.files.push(file);
         }
-        self.has_driver = true;
-        Ok(())
     }
+}
 
-    /// Chooses where a whole program starts. The first `own_count` files are the submission's.
-    /// `required` is the source or class that the problem insists on, or is empty.
-    fn choose_entry(
-        &mut self,
-        own_count: usize,
-        required: &str,
+impl OwnFiles {
+    fn new(
+        submitted: &[SourceFile],
         language: &Language,
-        problem_id: &str,
-    ) -> Result<(), BuildError> {
-        let (own, supplied) = self.files.split_at(own_count);
-        let requires_source = language.is_source(required.as_ref());
-        let chosen = if requires_source {
-            Some(find_required(&self.files, required)?)
-        } else if let Some(grader) = entry::grader(supplied, own, language) {
-            Some(grader)
-        } else if language.entry_kind() == EntryKind::File && !language.sources(supplied).is_empty()
+        request: BuildRequest,
+    ) -> Result<Self, BuildError> {
+        let mut files = submitted.to_vec();
+        // `make` would take an executable from the student's own machine to be up to date.
+        files.retain(|file| {
+            !is_binary(file) && Some(&file.name) != request.spec.executable.as_ref()
+        });
+        // A lone file may have any extension if the user named its language.
+        if let [file] = &mut files[..]
+            && !language.is_source(&file.name)
         {
-            // A supplied library never starts the program, even where nothing imports it.
-            entry::main_source(own, language, problem_id).ok()
-        } else {
-            None
-        };
-
-        if language.entry_kind() == EntryKind::Class {
-            self.main_class = if requires_source || required.is_empty() {
-                chosen.map(|file| file.stem().into())
-            } else {
-                Some(required.into())
-            };
+            file.name.set_extension(&language.extensions()[0]);
         }
 
-        let candidates = chosen.map_or(&self.files[..], slice::from_ref);
-        let source = entry::main_source(candidates, language, problem_id)?;
-        let is_grader = chosen.is_some_and(|file| supplied.contains(file));
-        self.entry = source.name.clone();
-        self.compiled_names = entry::sources_to_compile(&self.files, source, language, is_grader);
-        Ok(())
+        let mut sources: Vec<_> =
+            (0..files.len()).filter(|&index| language.is_source(&files[index].name)).collect();
+        if sources.is_empty() {
+            return Err(BuildError::Unreadable(format!("no {} source was found", language.name)));
+        }
+        narrow(&mut sources, |&index| !request.roles.is_for_other_problem(&files[index].name));
+        narrow(&mut sources, |&index| request.roles.is_start(&files[index].name));
+        let candidates: Vec<_> = sources
+            .iter()
+            .map(|&at| Candidate::new(&files[at], language, request.problem_id))
+            .collect();
+        let (start, doubt) = match choose_start(&candidates, request.spec.function.as_ref()) {
+            Ok(chosen) => (sources[chosen], None),
+            Err(tied) => (sources[tied[0]], Some(entry::ambiguous(&candidates, &tied))),
+        };
+
+        let is_unlikely = |&index: &usize| {
+            let name = &files[index].name;
+            index != start
+                && (request.roles.is_for_other_problem(name)
+                    || is_test_or_backup(name, request.problem_id))
+        };
+        let unlikely = (0..files.len()).filter(is_unlikely).collect();
+        Ok(Self { files, start, doubt, unlikely })
+    }
+
+    /// Whether the main source can get another name, because the program does not import it.
+    fn may_rename_start(&self, language: &Language) -> bool {
+        let outline = |index: usize| Outline::of(&self.files[index], language);
+        let mut others = (0..self.files.len()).filter(|index| {
+            *index != self.start
+                && language.is_code(&self.files[*index].name)
+                && !self.unlikely.contains(index)
+        });
+        self.doubt.is_none() && !others.any(|other| outline(other).imports(&outline(self.start)))
     }
 }
 
@@ -189,72 +288,4 @@ pub fn read_supplied(spec: &BuildSpec, language: &Language) -> Result<Vec<Source
 
 fn is_binary(file: &SourceFile) -> bool {
     BINARY_MAGICS.iter().any(|magic| file.contents.starts_with(magic))
-}
-
-/// Finds the file that a problem names as the entry point, in any letter case and in any folder.
-/// A lone file is the entry point whatever its name.
-fn find_required<'a>(files: &'a [SourceFile], name: &str) -> Result<&'a SourceFile, BuildError> {
-    if let [file] = files {
-        return Ok(file);
-    }
-    let has_name = |file: &&SourceFile| {
-        Path::new(&file.name.to_string_lossy().to_lowercase()).ends_with(name.to_lowercase())
-    };
-    files.iter().filter(has_name).min_by_key(|file| file.depth()).ok_or(BuildError::Rejected(
-        format!("there is no {name}, where this problem's programs must start"),
-    ))
-}
-
-/// Returns the submission's files that are not code, smallest first, as far as they fit the limit.
-///
-/// A file that is named like a case is left out. It is probably left from the author's own trials,
-/// and would be read or checked in place of the case's own file.
-fn own_data_names(files: &[SourceFile], language: &Language) -> Vec<PathBuf> {
-    let mut by_size: Vec<_> = files.iter().collect();
-    by_size.sort_by_key(|file| file.contents.len());
-
-    let mut names = Vec::new();
-    let mut total_size = 0;
-    for SourceFile { name, contents } in by_size {
-        if language.is_code(name) || is_named_like_a_case(&name.to_string_lossy()) {
-            continue;
-        }
-        total_size += contents.len() as u64 + BYTES_PER_FILE;
-        if total_size <= MAX_DATA_SIZE.0 {
-            names.push(name.clone());
-        }
-    }
-    names
-}
-
-/// Tells whether a name is a usual one for a case's input or output, such as `1.in` or `input.txt`.
-fn is_named_like_a_case(name: &str) -> bool {
-    match name.to_lowercase().rsplit_once('.') {
-        Some((_, "in" | "out" | "inp" | "ans") | ("in" | "out", "txt")) => true,
-        Some((stem, "txt")) => stem.contains("input") || stem.contains("output"),
-        _ => false,
-    }
-}
-
-/// Returns the names of input files that the sources have in quotes, outside comments.
-fn input_names(files: &[SourceFile], language: &Language) -> Vec<String> {
-    let mut names = Vec::new();
-    for file in language.sources(files) {
-        let text = file.text();
-        let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '#']));
-        for quoted in code.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2)) {
-            let name = quoted.trim_start_matches("./");
-            if is_input_name(name) {
-                names.push(name.to_owned());
-            }
-        }
-    }
-    names.dedup();
-    names
-}
-
-fn is_input_name(text: &str) -> bool {
-    let is_file_name =
-        text.len() < 40 && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
-    is_file_name && is_named_like_a_case(text) && !text.contains("out") && !text.ends_with(".ans")
 }

@@ -1,9 +1,9 @@
 //! Builds an assembled [`Project`], or finds its build in the cache.
 //!
-//! A build's cache entry holds the folder `files` and a [`CachedBuild`] in `outcome.json`.
-//! [`ProjectBuild::key`] hashes the inputs that name the cache entry. A compile error is cached
-//! too, but only once the toolchain has been shown to work. A build that exceeds a limit is never
-//! cached.
+//! A build may take several attempts, with other sources (see `source_plan.rs`) or with fewer of the
+//! language's flags. Each attempt has a cache entry, which holds the folder `files` and a
+//! [`CachedBuild`] in `outcome.json`. A compile error is cached too, but only once the toolchain has
+//! been shown to work. A build that exceeds a limit is never cached.
 //!
 //! On its own, `entry` in this file is the entry point: the source or class where a program starts.
 
@@ -14,22 +14,21 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::class_file::launchable_class;
-use super::compile::{Compilation, LOG_WIDTH, build_limits, compile};
+use super::compile::{Compilation, build_limits, compile};
 use super::definition::is_match;
+use super::flags::flags_for;
 use super::installation::which;
 use super::prebuilt::is_elf;
 use super::program::{BuiltProgram, Origin, Program};
 use super::project::Project;
-use super::staging::clean_log;
-use super::{BuildError, BuildRequest, Builder, Toolchain, entry};
+use super::{BuildError, BuildRequest, Builder, Toolchain, build_log, entry};
 use crate::cache::Key;
 use crate::config::EntryKind;
 use crate::model::SuppliedFile;
 use crate::sandbox::Mount;
-use crate::text::clip;
 
-/// The most lines that are shown of a log.
-const LOG_LINES: usize = 40;
+/// The most sets of sources that are tried.
+const MAX_SOURCE_SETS: usize = 6;
 
 /// One project to build. The program borrows for `'a`, and may outlive the request.
 pub struct ProjectBuild<'a, 'r> {
@@ -37,82 +36,159 @@ pub struct ProjectBuild<'a, 'r> {
     pub toolchain: &'a Toolchain,
     pub request: BuildRequest<'r>,
     pub project: Project,
+    /// Checks that the toolchain works. It is called before the sources are blamed for a failure,
+    /// and its error is returned instead.
+    pub check_toolchain: &'r dyn Fn() -> Result<(), BuildError>,
 }
 
-/// The result of a build, as its cache entry stores it.
+/// The `{sources}` and `{flags}` of one run of the build command.
+struct Attempt {
+    sources: Vec<PathBuf>,
+    flags: Vec<String>,
+}
+
+enum AttemptResult<'a> {
+    Built(Box<BuiltProgram<'a>>),
+    Failed { log: String },
+}
+
+/// The result of an attempt, as its cache entry stores it.
 #[derive(Serialize, Deserialize)]
 enum CachedBuild {
-    /// The fields are those of [`BuiltProgram`].
+    /// `entry` and `executable` are those of [`BuiltProgram`].
     Built {
         entry: String,
         executable: Option<PathBuf>,
+        log: String,
     },
     Failed {
         log: String,
     },
 }
 
-/// A check that a toolchain works.
-type ToolchainCheck<'a> = &'a dyn Fn() -> Result<(), BuildError>;
-
 impl<'a> ProjectBuild<'a, '_> {
-    /// Builds the project. If the build command fails, `check_toolchain` is called before the
-    /// sources are blamed, and its error is returned instead.
-    pub fn run(self, check_toolchain: ToolchainCheck) -> Result<Program<'a>, BuildError> {
-        let Self { builder, toolchain, .. } = self;
-        let support = builder.support(toolchain, &self.project.files)?;
-        let cache_entry = builder.cache.releasable_entry(self.key(), |folder| {
-            let result = self.compile(support.as_ref(), &folder.join("files"), check_toolchain)?;
+    pub fn run(self) -> Result<Program<'a>, BuildError> {
+        let language = &self.toolchain.language;
+        let support = self.builder.support(self.toolchain, &self.project.files)?;
+        let mut plan = self.project.sources.clone();
+        let mut failures = Vec::new();
+        loop {
+            let sources = plan.sources();
+            let log = match self.build_sources(&sources, support.as_ref())? {
+                AttemptResult::Built(built) => {
+                    return Ok(self.builder.program(Origin::Built(built)));
+                }
+                AttemptResult::Failed { log } => log,
+            };
+            if is_match(&language.table.too_large, &log) {
+                let message = "its global variables are too large to fit in memory";
+                return Err(BuildError::TooLarge(message.into()));
+            }
+            // A problem's own command decides for itself what is compiled.
+            let tries_again = self.request.spec.command.is_empty() && plan.revise(&log, language);
+            failures.push((sources, log));
+            if !tries_again || failures.len() == MAX_SOURCE_SETS {
+                return Err(BuildError::Rejected(self.explain(&failures)));
+            }
+        }
+    }
+
+    /// Builds these sources. If that fails, it tries the language's fallbacks, each of which drops
+    /// one of the language's own flags. A failure has the log of the first attempt.
+    fn build_sources(
+        &self,
+        sources: &[PathBuf],
+        support: Option<&Mount>,
+    ) -> Result<AttemptResult<'a>, BuildError> {
+        let language = &self.toolchain.language;
+        let attempt_without = |dropped_prefix| Attempt {
+            sources: sources.to_vec(),
+            flags: flags_for(language, self.request, dropped_prefix),
+        };
+        let first = attempt_without(None);
+        let log = match self.attempt(&first, support)? {
+            AttemptResult::Failed { log } if self.request.spec.command.is_empty() => log,
+            result => return Ok(result),
+        };
+        for fallback in language.table.fallbacks.iter().flatten() {
+            let attempt = attempt_without(Some(&fallback.without));
+            let applies = fallback.when.as_ref().is_none_or(|pattern| pattern.is_match(&log));
+            if applies
+                && attempt.flags != first.flags
+                && let AttemptResult::Built(mut built) = self.attempt(&attempt, support)?
+            {
+                // What the first attempt objected to may still explain a failure.
+                let dropped = first.flags.iter().filter(|flag| !attempt.flags.contains(flag));
+                let dropped = dropped.cloned().collect::<Vec<_>>().join(" ");
+                let objections = build_log::warnings(&log, language, &self.project);
+                let note =
+                    format!("It was built without {dropped}, with which it gets:\n{objections}");
+                built.warnings = [built.warnings, note].join("\n").trim_start().to_owned();
+                return Ok(AttemptResult::Built(built));
+            }
+        }
+        Ok(AttemptResult::Failed { log })
+    }
+
+    /// Runs the build command once, unless the cache has the result.
+    fn attempt(
+        &self,
+        attempt: &Attempt,
+        support: Option<&Mount>,
+    ) -> Result<AttemptResult<'a>, BuildError> {
+        let Self { builder, toolchain, project, .. } = self;
+        let cache_entry = builder.cache.releasable_entry(self.key(attempt), |folder| {
+            let result = self.compile(attempt, support, &folder.join("files"))?;
             let json = serde_json::to_vec(&result).map_err(io::Error::from)?;
             fs::write(folder.join("outcome.json"), json).map_err(BuildError::from)
         })?;
 
         let json = fs::read(cache_entry.join("outcome.json"))?;
-        let (entry, executable) = match serde_json::from_slice(&json).map_err(io::Error::from)? {
-            CachedBuild::Built { entry, executable } => (entry, executable),
-            CachedBuild::Failed { log } if is_match(&toolchain.language.table.too_large, &log) => {
-                let message = "its global variables are too large to fit in memory";
-                return Err(BuildError::TooLarge(message.into()));
-            }
-            CachedBuild::Failed { log } => return Err(BuildError::Rejected(self.explain(&log))),
-        };
-
-        let flags = self.flags();
+        let (entry, executable, log) =
+            match serde_json::from_slice(&json).map_err(io::Error::from)? {
+                CachedBuild::Built { entry, executable, log } => (entry, executable, log),
+                CachedBuild::Failed { log } => return Ok(AttemptResult::Failed { log }),
+            };
         let folder = builder.sandbox.mount_build(&cache_entry.join("files"));
-        let Project { renames, data_names, input_names, has_driver, .. } = self.project;
         // The build may have removed a data file.
-        let data_files = (data_names.into_iter())
-            .map(|name| SuppliedFile { path: folder.host.join(&name), name })
+        let data_files = (project.data_names.iter())
+            .map(|name| SuppliedFile { path: folder.host.join(name), name: name.clone() })
             .filter(|file| file.path.is_file())
             .collect();
-        Ok(builder.program(Origin::Built(Box::new(BuiltProgram {
+        let names = project.files.iter().map(|file| file.name.clone());
+        Ok(AttemptResult::Built(Box::new(BuiltProgram {
             toolchain,
             folder,
-            support,
-            flags,
+            support: support.cloned(),
+            flags: attempt.flags.clone(),
             entry,
             executable,
-            has_driver,
-            renames,
+            has_driver: project.has_driver,
+            is_diagnostic: self.request.is_diagnostic,
+            renames: project.renames.clone(),
+            own_code: project.own_code.clone(),
+            non_code: names.filter(|name| !toolchain.language.is_code(name)).collect(),
+            entry_folder: project.entry.with_file_name(""),
             data_files,
-            input_names,
-        }))))
+            legacy_encoding: project.legacy_encoding,
+            warnings: build_log::warnings(&log, &toolchain.language, project),
+            quoted_paths: Default::default(),
+        })))
     }
 
-    /// Returns the hash of everything that decides what the build makes.
-    fn key(&self) -> Key {
-        let Project { files, entry, main_class, has_driver, compiled_names, .. } = &self.project;
+    /// Returns the hash of everything that decides what an attempt makes.
+    fn key(&self, Attempt { sources, flags }: &Attempt) -> Key {
+        let Project { files, entry, main_class, has_driver, .. } = &self.project;
         let BuildRequest { spec, problem_id, .. } = self.request;
-        let mut key = Key::of("build");
+        let mut key = Key::of("build with its log");
         // The fingerprint covers the language's table.
         key.part(self.toolchain.fingerprint);
         // What a compiler can read depends on the sandbox.
         key.part([self.builder.sandbox.isolation() as u8]);
         // The problem's id helps to choose the main class, which is cached with the build.
         key.part(if self.starts_in_class() { problem_id } else { "" });
-        let flags = self.flags();
         let settings =
-            (entry, main_class, has_driver, compiled_names, flags, &spec.command, &spec.executable);
+            (entry, main_class, has_driver, sources, flags, &spec.command, &spec.executable);
         key.part(format!("{settings:?}"));
         for file in files {
             key.part(file.name.as_os_str().as_encoded_bytes()).part(&file.contents);
@@ -122,28 +198,6 @@ impl<'a> ProjectBuild<'a, '_> {
 
     fn starts_in_class(&self) -> bool {
         self.toolchain.language.entry_kind() == EntryKind::Class
-    }
-
-    /// Returns the language's flags and then the problem's. A language's flag is left out if one of
-    /// the problem's overrules it: `-std=c99` overrules any `-std=`, and a flag that asks for
-    /// warnings overrules `-w`.
-    fn flags(&self) -> Vec<String> {
-        let language = &self.toolchain.language;
-        let problem_flags = language.setting(&self.request.spec.flags);
-        let is_overruled = |flag: &str| match flag.split_once('=') {
-            Some((name, _)) => {
-                problem_flags.iter().any(|other| other.split('=').next() == Some(name))
-            }
-            // A flag with a comma, such as `-Wl,-s`, passes options on to another tool.
-            None => {
-                flag == "-w"
-                    && problem_flags
-                        .iter()
-                        .any(|other| other.starts_with("-W") && !other.contains(','))
-            }
-        };
-        let kept = language.table.flags.iter().flatten().filter(|flag| !is_overruled(flag));
-        kept.chain(problem_flags).cloned().collect()
     }
 
     /// Returns the problem's own build command if it has one, or else the language's.
@@ -164,21 +218,21 @@ impl<'a> ProjectBuild<'a, '_> {
     /// Runs the build command, which leaves its files in `destination`.
     fn compile(
         &self,
+        attempt: &Attempt,
         support: Option<&Mount>,
         destination: &Path,
-        check_toolchain: ToolchainCheck,
     ) -> Result<CachedBuild, BuildError> {
-        let Self { builder, toolchain, request, project } = self;
+        let Self { builder, toolchain, request, project, check_toolchain } = self;
         let table = &toolchain.language.table;
         let mut limits = build_limits(table);
         limits.time = limits.time.max(request.spec.build_time.unwrap_or_default());
 
         // The `./` keeps a name such as `-x.c` from being read as an option.
-        let sources = project.compiled_names.iter().map(|name| Path::new(".").join(name));
+        let sources = attempt.sources.iter().map(|name| Path::new(".").join(name));
         let mut placeholders = (toolchain.placeholders(limits.memory, support))
             .with("entry", &project.entry)
             .with_list("sources", sources)
-            .with_list("flags", self.flags());
+            .with_list("flags", &attempt.flags);
         let mut command = self.command()?;
         // A driver (see `driver.rs`) may have its own build command, in which `{build}` stands for
         // the language's.
@@ -193,14 +247,15 @@ impl<'a> ProjectBuild<'a, '_> {
 
         let invocation = toolchain.invocation(command, &placeholders, support);
         match compile(&builder.sandbox, invocation, &limits, &project.files, destination)? {
-            Compilation::Succeeded => self.find_entry(destination),
+            Compilation::Succeeded { log } => self.find_entry(destination, log),
             Compilation::Failed { log } => {
                 check_toolchain()?;
                 Ok(CachedBuild::Failed { log })
             }
             Compilation::Stopped { cause, log } => {
                 check_toolchain()?;
-                let message = format!("the build {cause}\n{}", self.explain(&log));
+                let log = build_log::excerpt(&log, &toolchain.language, project);
+                let message = format!("the build {cause}\n{log}");
                 Err(BuildError::Rejected(message.trim_end().into()))
             }
         }
@@ -208,7 +263,7 @@ impl<'a> ProjectBuild<'a, '_> {
 
     /// Finds the entry point or the executable among the files that a successful build left in
     /// `folder`.
-    fn find_entry(&self, folder: &Path) -> Result<CachedBuild, BuildError> {
+    fn find_entry(&self, folder: &Path, log: String) -> Result<CachedBuild, BuildError> {
         let project = &self.project;
         let BuildRequest { spec, problem_id, .. } = self.request;
         let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
@@ -229,7 +284,7 @@ impl<'a> ProjectBuild<'a, '_> {
                 .filter_map(|path| launchable_class(&fs::read(path).ok()?))
                 .collect();
             let required = project.main_class.as_deref();
-            entry = entry::main_class(classes, required, &project.entry, problem_id)?;
+            entry = entry::main_class(classes, required, project.file(&project.entry), problem_id)?;
         } else if !spec.command.is_empty() && !runs_entry {
             // The language would run `a.out` or the like, which the problem's command need not
             // make.
@@ -239,21 +294,26 @@ impl<'a> ProjectBuild<'a, '_> {
                 .collect();
             executable = Some(entry::main_executable(names, problem_id)?);
         }
-        Ok(CachedBuild::Built { entry, executable })
+        Ok(CachedBuild::Built { entry, executable, log })
     }
 
-    /// Returns the first lines of a compiler's log, followed by the language's hints about it.
-    fn explain(&self, log: &str) -> String {
+    /// Makes the message of a build that failed, from the sources and the log of each attempt. It has
+    /// the first log. A broken draft there may hide the program's own errors, so it also has the log
+    /// of the next attempt, if that left a source out.
+    fn explain(&self, failures: &[(Vec<PathBuf>, String)]) -> String {
         let language = &self.toolchain.language;
-        let log = clean_log(log, language, &self.project.renames);
-        let mut message = clip(log.trim_matches('\n').as_bytes(), LOG_LINES, LOG_WIDTH);
-        for hint in language.table.hints.iter().flatten() {
-            if hint.when.is_match(&log) {
-                message += "\n";
-                message += &hint.say;
+        let excerpt = |log| build_log::excerpt(log, language, &self.project);
+        let (first_sources, first_log) = &failures[0];
+        let mut message = excerpt(first_log);
+        if let Some((sources, log)) = failures.get(1) {
+            let left_out = first_sources.iter().filter(|name| !sources.contains(name));
+            let left_out: Vec<_> = left_out.map(|name| name.to_string_lossy()).collect();
+            let adds_errors = !is_match(&language.table.undefined, log) && !first_log.contains(log);
+            if !left_out.is_empty() && adds_errors {
+                message += &format!("\nWithout {}:\n{}", left_out.join(", "), excerpt(log));
             }
         }
-        message
+        build_log::with_hints(message, first_log, language)
     }
 }
 

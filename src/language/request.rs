@@ -1,6 +1,8 @@
 //! [`BuildRequest`] names a submission to build, and the settings to build it with.
 
-use crate::model::{BuildSpec, Problem, Submission};
+use crate::model::{BuildSpec, Case, Problem, SourceRoles, Submission};
+
+static NO_ROLES: SourceRoles = SourceRoles { start: None, for_other_problems: Vec::new() };
 
 /// The input of `Builder::build`.
 #[derive(Clone, Copy, Debug)]
@@ -12,17 +14,37 @@ pub struct BuildRequest<'a> {
     pub language: Option<&'a str>,
     /// The file or class where the program starts, which overrides `spec.entry`.
     pub entry: Option<&'a str>,
+    pub roles: &'a SourceRoles,
     pub spec: &'a BuildSpec,
+    /// The cases that the program will run on. Their encoding decides that of its strings.
+    pub cases: &'a [Case],
+    /// Whether to build with the language's `diagnostic` settings, in order to explain a failure.
+    pub is_diagnostic: bool,
+    /// Whether sources in a legacy encoding reach the compiler as they are. The builder sets this.
+    pub keeps_legacy_bytes: bool,
 }
 
 impl<'a> BuildRequest<'a> {
     /// Makes a request that leaves the language and the entry point to be found.
     pub fn new(submission: &'a Submission, problem_id: &'a str, spec: &'a BuildSpec) -> Self {
-        Self { submission, problem_id, language: None, entry: None, spec }
+        Self {
+            submission,
+            problem_id,
+            language: None,
+            entry: None,
+            roles: &NO_ROLES,
+            spec,
+            cases: &[],
+            is_diagnostic: false,
+            keeps_legacy_bytes: false,
+        }
     }
 
-    /// Does what [`Self::new`] does, with a problem's id and build settings.
+    /// Does what [`Self::new`] does, with a problem's id, build settings and cases.
     pub fn for_problem(submission: &'a Submission, problem: &'a Problem) -> Self {
-        Self::new(submission, &problem.info.id, &problem.spec.build)
+        Self {
+            cases: &problem.spec.cases,
+            ..Self::new(submission, &problem.info.id, &problem.spec.build)
+        }
     }
 }

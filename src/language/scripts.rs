@@ -64,7 +64,8 @@ impl Builder {
 
         let project = Project { files, entry: "run".into(), ..Project::default() };
         // The shell has no self-test to run if the build fails.
-        ProjectBuild { builder: self, toolchain, request, project }.run(&|| Ok(()))
+        let check_toolchain = &|| Ok(());
+        ProjectBuild { builder: self, toolchain, request, project, check_toolchain }.run()
     }
 
     fn find_script_toolchain(&self) -> Result<Toolchain, BuildError> {

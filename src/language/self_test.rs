@@ -65,9 +65,9 @@ impl Builder {
         let request = BuildRequest::new(&submission, "", &spec);
         let project = Project::assemble(&files, &toolchain.language, request, None)?;
         // A failed build would otherwise check the toolchain by running this very test.
-        let skip_toolchain_check = || Ok(());
-        let build = ProjectBuild { builder: self, toolchain, request, project };
-        let program = build.run(&skip_toolchain_check)?;
+        let check_toolchain = &|| Ok(());
+        let program =
+            ProjectBuild { builder: self, toolchain, request, project, check_toolchain }.run()?;
 
         let stdin = sealed_file(INPUT)?;
         let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };

@@ -9,19 +9,19 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::BuildError;
+use super::ignored::{environments_among, has_ignored_name, is_environment};
+use crate::archive::{Archive, ArchiveError, EntryDefect, is_zip};
 use crate::units::ByteSize;
 
 const MAX_FILES: usize = 2000;
 /// The largest total size of a submission's files.
 pub const MAX_SIZE: ByteSize = ByteSize::mib(64);
 
-// Editors, archivers and earlier builds leave these beside the sources.
-const IGNORED_FOLDERS: &[&str] =
-    &["__MACOSX", "__pycache__", "node_modules", "target", "venv", "CMakeFiles"];
-const IGNORED_EXTENSIONS: &[&str] = &["class", "o", "obj", "pyc", "exe", "gch", "pdb"];
+/// The most entries in a zip, including those that are ignored.
+const MAX_ZIP_ENTRIES: usize = 100_000;
 
 /// One file that goes into a build. It may be code or data.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,36 +52,19 @@ impl SourceFile {
     }
 }
 
-/// Reads one file, or the files of a folder in order of name.
+/// Reads one file, or the files of a folder or a zip in order of name.
 pub fn read_files(path: &Path) -> Result<Vec<SourceFile>, BuildError> {
     let unreadable = |error: io::Error| BuildError::cannot_read(path, error);
     let root = path.canonicalize().map_err(unreadable)?;
-    let mut bytes_left = MAX_SIZE.0;
-    if !root.is_dir() {
+    let mut files = if root.is_dir() {
+        read_folder(path, &root)?
+    } else if is_zip(path) && root.is_file() {
+        read_zip(path).map_err(|error| BuildError::cannot_read(path, error))?
+    } else {
+        let mut bytes_left = MAX_SIZE.0;
         let contents = read_within(&root, &mut bytes_left).map_err(unreadable)?;
         return Ok(vec![SourceFile::new(path.file_name().unwrap_or_default(), contents)]);
-    }
-
-    let mut files = Vec::new();
-    let entries = WalkDir::new(&root)
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.path()));
-    for (count, entry) in entries.enumerate() {
-        let entry = entry.map_err(|error| BuildError::cannot_read(path, error))?.into_path();
-        if count > MAX_FILES {
-            let cause = format!("it holds over {MAX_FILES} files; hand in only the sources");
-            return Err(BuildError::cannot_read(path, cause));
-        }
-        if let Ok(name) = entry.strip_prefix(&root)
-            && let Ok(target) = entry.canonicalize()
-            && target.starts_with(&root)
-            && target.is_file()
-        {
-            let contents = read_within(&target, &mut bytes_left)
-                .map_err(|error| BuildError::cannot_read(&path.join(name), error))?;
-            files.push(SourceFile::new(name, contents));
-        }
-    }
+    };
     files.sort_by_key(|file| file.name.clone());
 
     // Unpacking an archive often wraps a project in one more folder.
@@ -91,6 +74,67 @@ pub fn read_files(path: &Path) -> Result<Vec<SourceFile>, BuildError> {
         }
     }
     Ok(files)
+}
+
+/// Reads the folder `path`, whose path without links is `root`.
+fn read_folder(path: &Path, root: &Path) -> Result<Vec<SourceFile>, BuildError> {
+    let is_ignored = |entry: &DirEntry| {
+        has_ignored_name(entry.path())
+            || (entry.file_type().is_dir() && is_environment(entry.path()))
+    };
+    let entries = WalkDir::new(root)
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry));
+    let mut files = Vec::new();
+    let mut bytes_left = MAX_SIZE.0;
+    for (count, entry) in entries.enumerate() {
+        let entry = entry.map_err(|error| BuildError::cannot_read(path, error))?.into_path();
+        if count > MAX_FILES {
+            return Err(BuildError::cannot_read(path, too_many_files()));
+        }
+        if let Ok(name) = entry.strip_prefix(root)
+            && let Ok(target) = entry.canonicalize()
+            && target.starts_with(root)
+            && target.is_file()
+        {
+            let contents = read_within(&target, &mut bytes_left)
+                .map_err(|error| BuildError::cannot_read(&path.join(name), error))?;
+            files.push(SourceFile::new(name, contents));
+        }
+    }
+    Ok(files)
+}
+
+fn read_zip(path: &Path) -> Result<Vec<SourceFile>, ArchiveError> {
+    let mut zip = Archive::open(path, MAX_ZIP_ENTRIES)?;
+    let environments = environments_among(zip.entries.iter().map(|entry| &*entry.path));
+    let is_ignored = |path: &Path| {
+        !path.as_os_str().is_empty() && (has_ignored_name(path) || environments.contains(path))
+    };
+    let mut files = Vec::new();
+    let mut bytes_left = MAX_SIZE.0;
+    for index in 0..zip.entries.len() {
+        let entry = &zip.entries[index];
+        let is_link = entry.defect == Some(EntryDefect::Link);
+        if entry.is_folder || is_link || entry.path.ancestors().any(is_ignored) {
+            continue;
+        }
+        if files.len() == MAX_FILES {
+            return Err(too_many_files().into());
+        }
+        bytes_left = bytes_left.checked_sub(entry.size).ok_or_else(too_large)?;
+        let name = entry.path.clone();
+        files.push(SourceFile::new(name, zip.read_entry(index)?));
+    }
+    Ok(files)
+}
+
+fn too_many_files() -> io::Error {
+    io::Error::other(format!("it holds over {MAX_FILES} files; hand in only the sources"))
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!("the submission is larger than {MAX_SIZE}; hand in only the sources"))
 }
 
 /// Tells whether every file lies under the same top-level folder.
@@ -105,12 +149,7 @@ fn read_within(path: &Path, bytes_left: &mut u64) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    if metadata.len() > *bytes_left {
-        return Err(io::Error::other(format!(
-            "the submission is larger than {MAX_SIZE}; hand in only the sources"
-        )));
-    }
-    *bytes_left -= metadata.len();
+    *bytes_left = bytes_left.checked_sub(metadata.len()).ok_or_else(too_large)?;
     read_start(path, metadata.len())
 }
 
@@ -119,12 +158,4 @@ pub fn read_start(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut contents = Vec::with_capacity(max_bytes as usize);
     File::open(path)?.take(max_bytes).read_to_end(&mut contents)?;
     Ok(contents)
-}
-
-fn is_ignored(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    let extension = path.extension().unwrap_or_default();
-    name.as_encoded_bytes().starts_with(b".")
-        || IGNORED_FOLDERS.iter().any(|&ignored| name == ignored)
-        || IGNORED_EXTENSIONS.iter().any(|&ignored| extension == ignored)
 }

@@ -3,13 +3,17 @@
 //!
 //! Each change of name is recorded, so that logs and error output can show the author's own names.
 
+use encoding_rs::Encoding;
+
 use super::Language;
 use super::definition::is_match;
 use super::sources::SourceFile;
 use super::tokens::split;
 use crate::config::{EntryKind, Syntax};
 use crate::model::TokenKind;
-use crate::text::{decode, is_invisible, visible};
+use crate::text::{decode, is_invisible, legacy_encoding, visible};
+
+const CTRL_Z: u8 = 0x1A;
 
 /// The name that a file was built under, and the name that its author gave it.
 #[derive(Clone, Debug)]
@@ -18,26 +22,46 @@ pub struct Rename {
     pub original: String,
 }
 
-/// Converts sources, headers and other code to UTF-8, and renames only the sources. If `lone_stem` is
-/// given and there is just one source, it is renamed to that stem with its extension. That is safe,
-/// since no other source can refer to it by name.
-pub fn stage(
+/// Converts sources and headers to UTF-8, and removes the Ctrl-Z with which DOS ended a file. With
+/// `keeps_legacy_bytes`, a file in a legacy encoding is not converted. Returns that encoding, if any
+/// file has one.
+pub fn convert_code(
     files: &mut [SourceFile],
     language: &Language,
-    lone_stem: Option<&str>,
-) -> Vec<Rename> {
-    let new_stem = if language.sources(files).len() == 1 { lone_stem } else { None };
-    let mut renames = Vec::new();
-    for index in 0..files.len() {
-        let file = &mut files[index];
-        if language.is_code(&file.name) && !keeps_its_encoding(file, language) {
+    keeps_legacy_bytes: bool,
+) -> Option<&'static Encoding> {
+    let mut found_encoding = None;
+    for file in files.iter_mut().filter(|file| language.is_code(&file.name)) {
+        let encoding = legacy_encoding(&file.contents);
+        found_encoding = found_encoding.or(encoding);
+        let keeps_bytes =
+            encoding.is_some() && (keeps_legacy_bytes || keeps_its_encoding(file, language));
+        if !keeps_bytes {
             file.contents = decode(&file.contents).into_owned().into();
         }
+        if let [text @ .., CTRL_Z] = file.contents.trim_ascii_end() {
+            let length = text.iter().rposition(|&byte| byte != CTRL_Z).map_or(0, |last| last + 1);
+            file.contents.truncate(length);
+        }
+    }
+    found_encoding
+}
+
+/// Gives the sources names that their toolchain accepts. `new_stem` is the index of one source, with
+/// a name to give it in front of its extension.
+pub fn rename_sources(
+    files: &mut [SourceFile],
+    language: &Language,
+    new_stem: Option<(usize, &str)>,
+) -> Vec<Rename> {
+    let mut renames = Vec::new();
+    for index in 0..files.len() {
+        let file = &files[index];
         if !language.is_source(&file.name) {
             continue;
         }
-
-        let staged = file.name.with_file_name(staged_name(file, language, new_stem));
+        let stem = new_stem.filter(|&(renamed, _)| renamed == index).map(|(_, stem)| stem);
+        let staged = file.name.with_file_name(staged_name(file, language, stem));
         let original = file.name.display().to_string();
         // The file's own name counts as taken, so an unchanged name records no rename.
         let is_taken = files.iter().any(|other| other.name == staged);
@@ -51,8 +75,7 @@ pub fn stage(
 
 /// Tells whether a file declares a legacy encoding, which its toolchain will then read it in.
 fn keeps_its_encoding(file: &SourceFile, language: &Language) -> bool {
-    str::from_utf8(&file.contents).is_err()
-        && is_match(&language.table.declared_encoding, &file.text())
+    is_match(&language.table.declared_encoding, &file.text())
 }
 
 /// Returns the file name to build a source under. Its extension is always in lower case.

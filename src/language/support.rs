@@ -62,7 +62,7 @@ impl Builder {
         let key = Key::of("support").part(toolchain.fingerprint).finish();
         let result = self.cache.entry(key, |folder| {
             match compile(&self.sandbox, invocation, &limits, files, folder)? {
-                Compilation::Succeeded => Ok(()),
+                Compilation::Succeeded { .. } => Ok(()),
                 _ => Err(BuildError::Rejected("the support command failed".into())),
             }
         });

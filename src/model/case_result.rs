@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use super::{Case, CaseOutcome, Rerun, Verdict};
+use super::{Case, CaseOutcome, Explanation, Rerun, Verdict};
 use crate::units::ByteSize;
 
 /// What one program got on one case.
@@ -35,6 +35,8 @@ pub struct CaseResult {
     pub reused: bool,
     /// Excerpts that explain a failure. A case that passed has them only if its job asked for them.
     pub evidence: Option<Box<Evidence>>,
+    /// It is empty unless the case failed and its job gives advice.
+    pub explanation: Explanation,
 }
 
 /// Excerpts that show why a case failed. Those that do not apply are empty.
@@ -72,6 +74,7 @@ impl CaseResult {
             rerun: None,
             reused: false,
             evidence: None,
+            explanation: Explanation::default(),
         }
     }
 
@@ -85,4 +88,17 @@ impl CaseResult {
     pub fn outcome(&self) -> CaseOutcome {
         CaseOutcome { verdict: self.verdict, fraction: self.fraction, points: self.points }
     }
+}
+
+/// Returns the index of the failed case that a job's advice comes from. A sample is preferred, since
+/// students may see all of it. Then comes a crash, which has a line, and then a wrong answer, which is
+/// quick to run again.
+pub fn case_to_explain(cases: &[CaseResult]) -> Option<usize> {
+    let failed = (0..cases.len()).filter(|&index| {
+        cases[index].verdict.is_failure() && cases[index].verdict != Verdict::JudgeError
+    });
+    failed.min_by_key(|&index| {
+        let CaseResult { sample, verdict, .. } = cases[index];
+        (!sample, verdict != Verdict::RuntimeError, verdict != Verdict::WrongAnswer)
+    })
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
-use super::{Disclosure, Outcome, Row};
+use super::{Advice, Disclosure, Outcome, Row};
 
 /// Everything that `grade` found about one assignment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +29,10 @@ pub struct Class {
     pub disclosure: Option<Disclosure>,
     /// The pairs of submissions that have much in common, the most similar first.
     pub similar: Vec<SimilarPair>,
+    /// The students who got the same advice on a problem.
+    pub advice_groups: Vec<AdviceGroup>,
+    /// The ids of the problems on which students fail, and are shown no case that says why.
+    pub needing_sample: Vec<String>,
     /// The grades that changed since the last time that this class was graded.
     pub grade_changes: Vec<GradeChange>,
 }
@@ -251,6 +255,30 @@ pub struct Passage {
     pub source: usize,
     pub first_line: u32,
     pub last_line: u32,
+}
+
+/// The students who fail one problem for the same reason.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AdviceGroup {
+    pub problem: String,
+    /// Their advice, without what differs between them.
+    pub advice: Advice,
+    /// Their keys.
+    pub students: Vec<String>,
+    /// The setting of problem.toml that would tolerate the cause.
+    pub setting: Option<&'static str>,
+    /// The scores on this problem that the setting would raise, whoever they belong to.
+    pub moves: Vec<ScoreMove>,
+}
+
+/// What a setting would do to one student's score on one problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScoreMove {
+    pub student: String,
+    pub before: f64,
+    pub after: f64,
+    /// Whether `after` is full marks.
+    pub is_full: bool,
 }
 
 /// A student whose total, or whose score on some problem, differs from that of the last run.

@@ -11,10 +11,10 @@ pub enum Disclosure {
     /// The student also sees each case's verdict.
     #[default]
     Verdict,
-    /// The student also sees time and memory, the limit or signal that ended the run, and what a
-    /// checker wrote for students.
+    /// The student also sees time and memory, the limit or signal that ended the run, what a
+    /// checker wrote for students, and the kind and the line of advice.
     Message,
-    /// The student also sees the input.
+    /// The student also sees the input and the exit code.
     Input,
     /// The student also sees the answer and the program's output, as for a sample.
     Full,

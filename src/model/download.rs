@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
-use super::{CourseSystem, FileUse, Outcome, Student};
+use super::{CourseSystem, FileUse, Outcome, SourceRoles, Student};
 
 /// Everything that a class handed in for one assignment.
 #[derive(Debug, Default, PartialEq)]
@@ -74,8 +74,10 @@ pub enum MatchedWork {
         path: PathBuf,
         /// The submission's path in the download, by which reports name it.
         shown: String,
-        /// The source or class where the program starts, if there are several candidates.
-        entry: Option<String>,
+        roles: SourceRoles,
+        /// The files in `path` that seem to be this program's, which reports show and compare. It is
+        /// empty if `path` is one source.
+        program_files: Vec<PathBuf>,
     },
     Missing(String),
     Ambiguous(String),

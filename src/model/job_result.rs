@@ -3,7 +3,7 @@
 //! A score is given only where it is true. A failure of Tribunal or of the problem, and work that
 //! could not be read or told apart, have no score, so that they never become a zero.
 
-use super::{CaseResult, GroupResult, Limits, Problem, Verdict};
+use super::{Advice, CaseResult, GroupResult, Limits, Problem, Verdict, case_to_explain};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
 
@@ -50,18 +50,35 @@ pub struct Judgement {
     pub earned: f64,
     /// A message about the whole submission, such as a compiler's log. It may have several lines.
     pub message: String,
+    /// What the compiler printed about a program that it built.
+    pub warnings: String,
+    /// The advice that comes from the sources and the build. That from a run is with its case.
+    pub advice: Vec<Advice>,
     pub groups: Vec<GroupResult>,
     /// Every case of the problem, with those that were not run as `SKIP`. It is empty if the
     /// program could not be run at all.
     pub cases: Vec<CaseResult>,
 }
 
+impl Judgement {
+    /// Makes a judgement that has only a verdict so far.
+    pub fn new(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            earned: 0.0,
+            message: String::new(),
+            warnings: String::new(),
+            advice: Vec::new(),
+            groups: Vec::new(),
+            cases: Vec::new(),
+        }
+    }
+}
+
 impl Outcome {
     /// Makes the outcome of a program that got its verdict without running on any case.
     pub fn without_cases(verdict: Verdict, message: String) -> Self {
-        let judgement =
-            Judgement { verdict, earned: 0.0, message, groups: Vec::new(), cases: Vec::new() };
-        Self::Judged(judgement)
+        Self::Judged(Judgement { message, ..Judgement::new(verdict) })
     }
 }
 
@@ -118,6 +135,23 @@ impl JobResult {
             | Outcome::Unreadable(message)
             | Outcome::Ambiguous(message) => message,
         }
+    }
+
+    pub fn warnings(&self) -> &str {
+        self.judgement().map_or("", |judgement| &judgement.warnings)
+    }
+
+    /// Yields all advice: first that about the sources, and then that from one failed case.
+    pub fn advice(&self) -> impl Iterator<Item = &Advice> {
+        let about_sources = self.judgement().map_or(&[][..], |judgement| &judgement.advice);
+        let from_case = self.explained_case().map_or(&[][..], |case| &case.explanation.advice);
+        about_sources.iter().chain(from_case)
+    }
+
+    /// Returns the failed case that advice comes from. A program that is accepted has none.
+    pub fn explained_case(&self) -> Option<&CaseResult> {
+        self.verdict().filter(|verdict| verdict.is_failure())?;
+        Some(&self.cases()[case_to_explain(self.cases())?])
     }
 
     pub fn groups(&self) -> &[GroupResult] {

@@ -5,6 +5,7 @@
 //! Start with [`Problem`] and its [`JudgeSpec`] for what goes into judging, and with [`JobResult`]
 //! for what comes out.
 
+mod advice;
 mod build_spec;
 mod case_result;
 mod checker;
@@ -36,12 +37,14 @@ mod tally;
 mod validator;
 mod verdict;
 
+pub use advice::{Advice, AdviceKind, Explanation, SourceLine};
 pub use build_spec::{BuildSpec, PerLanguage, SuppliedFile};
-pub use case_result::{CaseResult, Evidence};
+pub use case_result::{CaseResult, Evidence, case_to_explain};
 pub use checker::{Checker, CheckerProtocol, ScoreUnit, Tool};
 pub use class::{
-    AssignedProblem, Class, CountedAttempt, CourseSystem, FileUse, GradeChange, GradedStudent,
-    Passage, SimilarPair, Source, Student, Token, TokenKind, TotalChange, TotalChangeKind, Work,
+    AdviceGroup, AssignedProblem, Class, CountedAttempt, CourseSystem, FileUse, GradeChange,
+    GradedStudent, Passage, ScoreMove, SimilarPair, Source, Student, Token, TokenKind, TotalChange,
+    TotalChangeKind, Work,
 };
 pub use comparison::{Comparison, ComparisonMode};
 pub use disclosure::Disclosure;
@@ -64,7 +67,7 @@ pub use signature::{Param, Scalar, Signature, ValueType};
 pub use spec::{Allowance, Case, CheckSpec, JudgeSpec, RunSpec, ScoringSpec, Staging};
 pub use spec_files::{FILE_MARKER, SpecFile, SplitSpec};
 pub use student_view::StudentView;
-pub use submission::Submission;
+pub use submission::{SourceRoles, Submission};
 pub use tally::{GroupResult, SCORE_TOLERANCE};
 pub use validator::{Validator, ValidatorArgs, ValidatorKind};
 pub use verdict::Verdict;

@@ -7,11 +7,13 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use super::{
-    CaseResult, Disclosure, Evidence, GroupResult, JobResult, Judgement, Outcome, Row, Verdict,
-    Workflow,
+    Advice, CaseResult, Disclosure, Evidence, Explanation, GroupResult, JobResult, Judgement,
+    Outcome, Row, Verdict, Workflow,
 };
 use crate::units::ByteSize;
 
+/// The words in a case's message that an exit code follows.
+const EXIT_CODE: &str = "exit code ";
 /// Replaces the message of a judge error, which may quote a checker or name the teacher's files.
 const NOT_YOUR_FAULT: &str =
     "Judging failed for a reason that is not yours. Your teacher has the details.";
@@ -85,6 +87,8 @@ fn judgement_view(judgement: &Judgement, hidden: Disclosure) -> Judgement {
         verdict: judgement.verdict,
         earned: judgement.earned,
         message: message.to_owned(),
+        warnings: judgement.warnings.clone(),
+        advice: judgement.advice.clone(),
         groups: judgement.groups.iter().map(group_view).collect(),
         cases,
     }
@@ -96,11 +100,12 @@ fn group_view(group: &GroupResult) -> GroupResult {
         verdict: group.verdict,
         score: group.score,
         max_score: group.max_score,
+        note: group.note.clone(),
     }
 }
 
 fn case_view(case: &CaseResult, level: Disclosure) -> CaseResult {
-    // A program could leak a hidden input through its time, its memory or its exit code.
+    // A program could leak a hidden input through its time, its memory or the way that it fails.
     let shows_run = level >= Disclosure::Message;
     let message = match (&case.student_message, case.verdict) {
         _ if !shows_run => "",
@@ -108,6 +113,12 @@ fn case_view(case: &CaseResult, level: Disclosure) -> CaseResult {
         (Some(from_checker), Verdict::Accepted | Verdict::WrongAnswer) => from_checker,
         // The built-in comparison quotes the answer.
         (None, Verdict::WrongAnswer) if level < Disclosure::Full => "",
+        // An exit code would pass on a whole byte of the input.
+        (_, Verdict::RuntimeError)
+            if level < Disclosure::Input && case.message.contains(EXIT_CODE) =>
+        {
+            "it ended with an error"
+        }
         _ => &case.message,
     };
     let evidence = case.evidence.as_deref().and_then(|evidence| evidence_view(evidence, level));
@@ -127,7 +138,19 @@ fn case_view(case: &CaseResult, level: Disclosure) -> CaseResult {
         rerun: None,
         reused: false,
         evidence: evidence.map(Box::new),
+        explanation: explanation_view(&case.explanation, level),
     }
+}
+
+fn explanation_view(explanation: &Explanation, level: Disclosure) -> Explanation {
+    let advice = match level {
+        Disclosure::None | Disclosure::Verdict => Vec::new(),
+        Disclosure::Message | Disclosure::Input => {
+            explanation.advice.iter().map(Advice::brief).collect()
+        }
+        Disclosure::Full => explanation.advice.clone(),
+    };
+    Explanation { advice, near_misses: Vec::new(), is_complete: false }
 }
 
 fn evidence_view(evidence: &Evidence, level: Disclosure) -> Option<Evidence> {

@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 /// A program to judge.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +15,26 @@ pub enum Submission {
     Builtin(String),
     /// A command of the user's own: the program, then its arguments.
     Command(Vec<OsString>),
+}
+
+/// What is known beforehand about the sources of a submission that is a folder. A student may hand
+/// in the sources of several problems together, and only `class::intake` knows all their names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceRoles {
+    /// The source in which the submission's own program starts.
+    pub start: Option<String>,
+    /// The sources that are named after other problems. This program may still use them.
+    pub for_other_problems: Vec<String>,
+}
+
+impl SourceRoles {
+    pub fn is_start(&self, name: &Path) -> bool {
+        self.start.as_ref().is_some_and(|start| name == start)
+    }
+
+    pub fn is_for_other_problem(&self, name: &Path) -> bool {
+        self.for_other_problems.iter().any(|other| name == other)
+    }
 }
 
 impl fmt::Display for Submission {

@@ -22,6 +22,8 @@ pub struct GroupResult {
     pub verdict: Verdict,
     pub score: f64,
     pub max_score: f64,
+    /// The rule that cost the group its points, if its failed cases alone do not explain that.
+    pub note: String,
 }
 
 /// A whole tree of groups, scored.
@@ -63,6 +65,21 @@ impl Group {
         let mut scorer = Scorer { outcomes, grader, tally };
         let (verdict, score) = scorer.score(self);
         Tally { verdict, score, ..scorer.tally }
+    }
+}
+
+/// Names the rule by which a group with this verdict has lost its points. The note depends on nothing
+/// but the verdict, so it tells a student nothing about single cases.
+fn note_on_rule(group: &Group, verdict: Verdict) -> String {
+    let is_all_or_nothing = match &group.package_scoring {
+        Some(scoring) => scoring.combine == Combine::AllOrNothing || scoring.needs_acceptance,
+        None => group.score_rule == ScoreRule::All,
+    };
+    let has_failed = verdict.is_failure() && verdict != Verdict::JudgeError;
+    if has_failed && is_all_or_nothing && group.points > 0.0 && group.cases.len() > 1 {
+        "it scores only if every case passes".to_owned()
+    } else {
+        String::new()
     }
 }
 
@@ -128,7 +145,8 @@ impl Scorer<'_> {
     fn list(&mut self, position: usize, group: &Group, (verdict, score): Scored) {
         if !group.cases.is_empty() {
             let name = group.name.clone();
-            let result = GroupResult { name, verdict, score, max_score: group.points };
+            let note = note_on_rule(group, verdict);
+            let result = GroupResult { name, verdict, score, max_score: group.points, note };
             self.tally.groups.insert(position, result);
         }
     }

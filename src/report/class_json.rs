@@ -6,11 +6,13 @@
 
 use serde_json::{Value, json};
 
+use super::advice::group_summary;
 use super::json_text::{SCHEMA, json_document, json_errors, json_number, json_warnings};
 use super::wording::{escape_block, escape_line};
 use crate::model::{
-    Attempt, Class, CourseSystem, Download, FileUse, GradeChange, GradedStudent, HandIn,
-    MatchedWork, Passage, Problem, Report, SimilarPair, Student, TotalChange, TotalChangeKind,
+    AdviceGroup, Attempt, Class, CourseSystem, Download, FileUse, GradeChange, GradedStudent,
+    HandIn, MatchedWork, Passage, Problem, Report, ScoreMove, SimilarPair, Student, TotalChange,
+    TotalChangeKind,
 };
 
 /// Returns the top-level fields that a report has only if it has a class.
@@ -23,6 +25,8 @@ pub fn class_fields(class: &Class) -> Value {
         "students": array(&class.students, graded_student),
         "max_total": json_number(class.max_total),
         "similar": array(&class.similar, similar_pair),
+        "advice": array(&class.advice_groups, advice_group),
+        "needs_sample": class.needing_sample,
         "moves": array(&class.grade_changes, grade_change),
         "strays": array(&class.unowned_files, file_use),
     })
@@ -82,6 +86,18 @@ fn total_change(change: &TotalChange) -> Value {
         TotalChangeKind::Adjustment => "adjustment",
     };
     json!({"kind": kind, "points": json_number(change.points), "reason": escape_line(&change.reason)})
+}
+
+fn advice_group(group: &AdviceGroup) -> Value {
+    let score_move = |ScoreMove { student, before, after, .. }: &ScoreMove| json!({"student": student, "before": json_number(*before), "after": json_number(*after)});
+    json!({
+        "problem": group.problem,
+        "kind": group.advice.kind,
+        "text": group_summary(group),
+        "students": group.students,
+        "setting": group.setting,
+        "moves": array(&group.moves, score_move),
+    })
 }
 
 fn similar_pair(SimilarPair { problem, students, similarity, passages }: &SimilarPair) -> Value {

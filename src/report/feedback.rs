@@ -7,6 +7,7 @@
 
 use std::path::Path;
 
+use super::advice::advice_lines;
 use super::student_result::{Feedback, ProblemResult};
 use super::wording::{
     case_excerpts, change_title, counted, escape_block, escape_line, explained, fraction,
@@ -100,10 +101,14 @@ impl ProblemResult<'_, StudentView> {
         if let Some(name) = Path::new(&row.submission).file_name() {
             opening += &format!("\nHanded in: {}", escape_line(&name.to_string_lossy()));
         }
-        join_nonempty(
-            "\n\n",
-            [opening, escape_block(row.message()), group_lines(row), failures(row)],
-        )
+        let advice = advice_lines(row).into_iter().map(|text| format!("Advice: {text}"));
+        let mut paragraphs =
+            vec![opening, escape_block(row.message()), join_nonempty("\n", advice)];
+        paragraphs.extend([group_lines(row), failures(row)]);
+        if !row.warnings().is_empty() {
+            paragraphs.push(format!("Compiler warnings:\n{}", escape_block(row.warnings())));
+        }
+        join_nonempty("\n\n", paragraphs)
     }
 }
 
@@ -119,6 +124,9 @@ fn group_lines(row: &StudentView) -> String {
         if !cases.is_empty() {
             let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
             text += &format!(", {passed} of {} passed", counted(cases.len(), "case"));
+        }
+        if !group.note.is_empty() {
+            text += &format!(" ({})", escape_line(&group.note));
         }
         lines.push(text);
     }

@@ -14,7 +14,8 @@ use super::class_json::class_fields;
 use super::json_text::{JsonError, SCHEMA, json_document, json_errors, json_number, json_warnings};
 use super::wording::{escape_block, escape_line, status_name};
 use crate::model::{
-    CaseResult, Evidence, GroupResult, Problem, ProblemError, Report, Rerun, Row, Verdict,
+    Advice, AdviceKind, CaseResult, Evidence, GroupResult, Problem, ProblemError, Report, Rerun,
+    Row, Verdict,
 };
 use crate::sandbox::Isolation;
 
@@ -47,6 +48,8 @@ struct JsonRow<'a> {
     label: Option<&'a str>,
     as_expected: Option<bool>,
     message: String,
+    advice: Vec<JsonAdvice>,
+    compiler_warnings: String,
     time_limit_ms: Option<Number>,
     memory_limit_kib: u64,
     groups: Vec<JsonGroup<'a>>,
@@ -56,11 +59,23 @@ struct JsonRow<'a> {
 }
 
 #[derive(Serialize)]
+struct JsonAdvice {
+    kind: AdviceKind,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+}
+
+#[derive(Serialize)]
 struct JsonGroup<'a> {
     name: &'a str,
     verdict: Verdict,
     score: Option<Number>,
     max_score: Option<Number>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    note: String,
 }
 
 #[derive(Serialize)]
@@ -160,11 +175,22 @@ fn json_row(row: &Row) -> JsonRow<'_> {
         label: row.label().map(|label| &*label.name),
         as_expected: row.as_expected(),
         message: escape_block(row.message()),
+        advice: row.advice().map(json_advice).collect(),
+        compiler_warnings: escape_block(row.warnings()),
         time_limit_ms: json_number(millis(row.limits.time)),
         memory_limit_kib: row.limits.memory.as_kib(),
         groups: row.groups().iter().map(json_group).collect(),
         cases: row.cases().iter().map(json_case).collect(),
         counterexample: row.counterexample.as_deref().map(json_case),
+    }
+}
+
+fn json_advice(advice: &Advice) -> JsonAdvice {
+    JsonAdvice {
+        kind: advice.kind,
+        text: escape_line(&advice.text()),
+        file: advice.line.as_ref().map(|line| line.file.clone()),
+        line: advice.line.as_ref().map(|line| line.number),
     }
 }
 
@@ -174,6 +200,7 @@ fn json_group(group: &GroupResult) -> JsonGroup<'_> {
         verdict: group.verdict,
         score: known_score(group.verdict, group.score),
         max_score: json_number(group.max_score),
+        note: escape_line(&group.note),
     }
 }
 

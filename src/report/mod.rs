@@ -6,6 +6,7 @@
 //!
 //! A row (`model::Row`) is the result of one submission on one problem.
 
+mod advice;
 mod assessment;
 pub mod class_files;
 mod class_json;

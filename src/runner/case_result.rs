@@ -10,7 +10,8 @@ use super::{
 };
 use crate::check::protocol::FeedbackFiles;
 use crate::check::values::format_call;
-use crate::model::{Case, CaseResult, Evidence, Verdict};
+use crate::model::{Case, CaseResult, Evidence, Failure, Verdict};
+use crate::sandbox::host;
 use crate::text::clip;
 
 /// How many bytes of a stream are read to make its excerpt.
@@ -51,7 +52,7 @@ impl CaseRunner<'_> {
         let checked = if mode == EvidenceMode::StreamsUnchecked {
             let input = CaseInput::of(self.tools.spec, case)?;
             let (run, _) = self.run_unchecked(&input, &mut FeedbackFiles::new())?;
-            CheckedRun { run, check: CheckResult::default() }
+            CheckedRun { run, check: CheckResult::default(), needed_echo: false }
         } else {
             self.run_and_check(case)?
         };
@@ -69,7 +70,7 @@ impl CaseRunner<'_> {
 
     /// Makes the result of a case that has been run and checked.
     pub fn case_result(&self, case: &Case, checked: CheckedRun) -> Result<CaseResult, RunError> {
-        let CheckedRun { run, check } = checked;
+        let CheckedRun { mut run, mut check, .. } = checked;
         let mut result = CaseResult {
             verdict: Verdict::Accepted,
             cpu: run.facts.cpu,
@@ -82,9 +83,23 @@ impl CaseRunner<'_> {
             rerun: run.rerun,
             ..CaseResult::skipped(case)
         };
-        let Some(failure) = run.failure else { return Ok(result) };
+        let Some(failure) = run.failure.take() else { return Ok(result) };
+        let failure = self.missing_locale(&failure).unwrap_or(failure);
         result.verdict = failure.verdict;
         result.message = failure.message;
+        if self.explains {
+            result.explanation = self.explain(case, &run, result.verdict);
+        }
+        // A checker program gives no excerpts, and the output is the first thing to look at.
+        if self.tools.interactor.is_none()
+            && self.tools.checker.is_some()
+            && result.verdict == Verdict::WrongAnswer
+        {
+            let excerpt = |start: Vec<u8>| clip(&start, INPUT_LINES, INPUT_WIDTH);
+            check.difference.output = excerpt(start_of(run.output.reader(), &case.input)?);
+            check.difference.answer =
+                self.start_of_file(&case.answer).map(excerpt).unwrap_or_default();
+        }
 
         let input = self.start_of_file(&case.input)?;
         // A UTF-8 error without a length only means that the excerpt ends inside a character.
@@ -113,11 +128,25 @@ impl CaseRunner<'_> {
         Ok(result)
     }
 
+    /// Blames the host for a failure of a program that asks for a locale which is not installed.
+    fn missing_locale(&self, failure: &Failure) -> Option<Failure> {
+        if !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+            return None;
+        }
+        let name = self.program.locales().into_iter().find(|name| !host::has_locale(name))?;
+        let message = format!(
+            "the program asks for the locale {name}, which this machine lacks; install it, as with \
+             `apt install locales-all`, and judge again"
+        );
+        Some(Failure::new(Verdict::JudgeError, message))
+    }
+
     /// Returns the start of each of a run's streams.
     fn streams(&self, case: &Case, run: &RunOutput) -> Result<Evidence, RunError> {
+        let output = run.output_with_echo.as_ref().unwrap_or(&run.output);
         let mut evidence = Evidence {
             input: stream_excerpt(&self.start_of_file(&case.input)?),
-            output: stream_excerpt(&start_of(run.output.reader(), &case.input)?),
+            output: stream_excerpt(&start_of(output.reader(), &case.input)?),
             stderr: self.program.stderr_excerpt(&run.stderr),
             transcript: run.transcript.clone(),
             ..Evidence::default()

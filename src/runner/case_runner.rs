@@ -8,19 +8,14 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{CaseInput, ProblemTools, RunError, file_error, tool};
+use super::{CaseInput, ProblemTools, RunError, file_error, working_folder};
 use crate::language::Program;
 use crate::model::{Failure, Limits, Rerun, Verdict};
-use crate::sandbox::{Contents, Execution, Retry, RunFacts, Spool, StopReason};
+use crate::sandbox::{Ending, Execution, Retry, RunFacts, Spool, StopReason};
 use crate::units::ByteSize;
 
-/// The space for a run's files is at least this. A cell (an isolated process of the sandbox) is set
-/// up for one size, so cases of different sizes can then share a cell.
-const MIN_STAGING_SPACE: ByteSize = ByteSize::mib(64);
-/// A file in a working folder takes up to this much more space than its contents.
-const FILE_OVERHEAD: u64 = 4096;
-
 /// One built program, ready to be run on the cases of one problem.
+#[derive(Clone)]
 pub struct CaseRunner<'a> {
     pub tools: &'a ProblemTools<'a>,
     pub program: Program<'a>,
@@ -28,6 +23,10 @@ pub struct CaseRunner<'a> {
     pub limits: Limits,
     /// A run may go on to this many times the time limit, to show by how much it exceeds it.
     pub headroom: f64,
+    /// Whether the input's lines arrive one at a time, as if they were typed.
+    pub is_typed: bool,
+    /// Whether a failed case gets an explanation (see `explanation.rs`).
+    pub explains: bool,
 }
 
 /// What a program did in one run, before its output is checked.
@@ -36,6 +35,8 @@ pub struct RunOutput {
     pub facts: RunFacts,
     pub failure: Option<Failure>,
     pub output: Spool,
+    /// If the input was typed, the output with the input in it, as a terminal would show the two.
+    pub output_with_echo: Option<Spool>,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
     /// The exchange with the interactor, with unprintable characters escaped.
@@ -54,7 +55,9 @@ pub(super) enum Sharing {
 
 impl<'a> CaseRunner<'a> {
     pub fn new(tools: &'a ProblemTools<'a>, program: Program<'a>) -> Self {
-        Self { limits: program.limits_in(&tools.spec.run), headroom: 1.0, tools, program }
+        let limits = program.limits_in(&tools.spec.run);
+        let is_typed = tools.spec.run.typed;
+        Self { tools, program, limits, headroom: 1.0, is_typed, explains: false }
     }
 
     /// Calls `run`, and calls it again if a signal or other work may have changed the verdict. `T`
@@ -91,12 +94,19 @@ impl<'a> CaseRunner<'a> {
     ) -> Result<RunOutput, RunError> {
         let mut execution = self.execution(input, sharing)?;
         execution.stdin = Some(&input.file);
+        if self.is_typed {
+            execution.is_typed = true;
+            self.program.turn_off_buffering(&mut execution);
+        }
         let finished = self.program.sandbox().run(&execution)?;
 
         let Some(name) = &self.tools.spec.run.staging.output_name else {
-            return Ok(self.run_output(finished.facts, finished.stdout, finished.stderr));
+            let run = self.run_output(finished.facts, finished.stdout, finished.stderr);
+            return Ok(RunOutput { output_with_echo: finished.transcript, ..run });
         };
-        let file = finished.scratch()?.open(name);
+        let scratch = finished.scratch()?;
+        let names = working_folder::output_names(name, &self.program);
+        let file = names.iter().find_map(|name| scratch.open(name));
         let mut run = self.run_output(finished.facts, finished.stdout, finished.stderr);
         self.take_output_file(&mut run, name, file)?;
         Ok(run)
@@ -121,20 +131,9 @@ impl<'a> CaseRunner<'a> {
         launch.cpu_limit = launch.cpu_limit.max(self.limits.time.mul_f64(self.headroom));
         launch.wall_limit = launch.wall_limit.max(launch.cpu_limit + Duration::from_secs(1));
 
-        // An output file that was handed in with the program must not pass for this run's.
-        tool::add_files(&mut execution, self.program.data_files());
-        execution.files.retain(|(name, _)| Some(name) != staging.output_name.as_ref());
-        tool::add_files(&mut execution, staging.files.iter().chain(&input.case.files));
         // In an interactive problem, the input is the interactor's secret.
-        if self.tools.interactor.is_none() {
-            for name in &staging.input_names {
-                execution.add_file(name, input.contents()?);
-            }
-        }
-        if !execution.files.is_empty() || staging.output_name.is_some() {
-            execution.setup.staging_space = staging_space_for(&execution);
-            execution.launch.move_to_scratch();
-        }
+        let is_secret = self.tools.interactor.is_some();
+        working_folder::add_files(&mut execution, &self.program, staging, input, is_secret)?;
         Ok(execution)
     }
 
@@ -146,11 +145,25 @@ impl<'a> CaseRunner<'a> {
             counted.stop = Some(StopReason::Cpu);
             counted.memory = ByteSize(0);
         }
-        let failure = Failure::of_run(&counted, &self.limits, self.tools.spec.run.any_exit_code)
-            .map(|failure| {
-                self.program.recognise_memory_failure(failure, &facts, &self.limits, &stderr)
-            });
-        RunOutput { facts, failure, output, stderr, transcript: String::new(), rerun: None }
+        let failure = Failure::of_run(&counted, &self.limits, self.ignores_exit_code(&facts)).map(
+            |failure| self.program.recognise_memory_failure(failure, &facts, &self.limits, &stderr),
+        );
+        let transcript = String::new();
+        RunOutput {
+            facts,
+            failure,
+            output,
+            output_with_echo: None,
+            stderr,
+            transcript,
+            rerun: None,
+        }
+    }
+
+    /// Whether a run with these facts is excused from ending with exit code 0.
+    pub(super) fn ignores_exit_code(&self, facts: &RunFacts) -> bool {
+        self.tools.spec.run.any_exit_code
+            || (facts.ending != Ending::Exit(0) && self.program.lacks_exit_code())
     }
 
     /// Replaces what the program printed with the file that it was asked to write.
@@ -180,15 +193,4 @@ impl<'a> CaseRunner<'a> {
         }
         Ok(())
     }
-}
-
-/// Returns the space that a run's files need, which must not count as the program's memory.
-fn staging_space_for(execution: &Execution<'_>) -> ByteSize {
-    let metadata = execution.files.iter().filter_map(|(_, contents)| match contents {
-        Contents::Path(path) => path.metadata().ok(),
-        Contents::File(file) => file.metadata().ok(),
-        _ => None,
-    });
-    let total: u64 = metadata.map(|file| file.len() + FILE_OVERHEAD).sum();
-    ByteSize(total.next_power_of_two()).max(MIN_STAGING_SPACE)
 }

@@ -6,9 +6,11 @@
 use std::path::Path;
 
 use super::interaction::interact;
-use super::{CaseInput, CaseRunner, CheckResult, RunError, RunOutput};
+use super::transcript_answer::after_typed_input;
+use super::{CaseInput, CaseRunner, CheckResult, RunError, RunOutput, SmallCase};
 use crate::check::protocol::{FeedbackFiles, NEXT_PASS_FILE};
 use crate::model::{Case, Failure, Verdict};
+use crate::text::legacy_encoding;
 
 /// A run whose output has been checked. A rejected output shows as the run's `failure`.
 #[derive(Debug)]
@@ -16,11 +18,54 @@ pub struct CheckedRun {
     /// After several passes, this has the last pass's streams and the largest measurements.
     pub run: RunOutput,
     pub check: CheckResult,
+    /// Whether the output was accepted only with the typed input in it.
+    pub needed_echo: bool,
 }
 
 impl CaseRunner<'_> {
-    /// Runs and checks all passes of a case.
+    /// Runs and checks a case. A case that is not UTF-8 has a second chance as UTF-8, to which the
+    /// program's sources have been converted.
     pub fn run_and_check(&self, case: &Case) -> Result<CheckedRun, RunError> {
+        let checked = self.run_passes(case)?;
+        let verdict = checked.run.failure.as_ref().map(|failure| failure.verdict);
+        if matches!(verdict, Some(Verdict::WrongAnswer | Verdict::RuntimeError))
+            && let Some(files) = self.case_in_utf8(case)
+        {
+            let (converted, _folder) = files.in_place_of(case)?;
+            let second = self.run_passes(&converted)?;
+            if second.run.failure.is_none() {
+                return Ok(second);
+            }
+        }
+        Ok(checked)
+    }
+
+    /// Converts a case whose text is in a legacy encoding. If the program's source was in one too,
+    /// that is taken to be the case's. Otherwise only an answer that is compared as text is converted.
+    fn case_in_utf8(&self, case: &Case) -> Option<SmallCase> {
+        let spec = self.tools.spec;
+        let source_encoding = self.program.legacy_encoding();
+        let compares_text = spec.check.checker.is_none() && !spec.check.comparison.reads_raw();
+        if source_encoding.is_none() && !compares_text {
+            return None;
+        }
+        let mut files = SmallCase::read(spec, case)?;
+        let mut is_converted = false;
+        let mut convert = |bytes: &mut Vec<u8>| {
+            let Some(guessed) = legacy_encoding(bytes) else { return };
+            let (text, _) = source_encoding.unwrap_or(guessed).decode_without_bom_handling(bytes);
+            *bytes = text.into_owned().into();
+            is_converted = true;
+        };
+        convert(&mut files.answer);
+        if source_encoding.is_some() {
+            convert(&mut files.input);
+        }
+        is_converted.then_some(files)
+    }
+
+    /// Runs and checks all passes of a case.
+    fn run_passes(&self, case: &Case) -> Result<CheckedRun, RunError> {
         let mut feedback = FeedbackFiles::new();
         let mut checked = self.run_pass(&CaseInput::of(self.tools.spec, case)?, &mut feedback)?;
         let Some(checker) = &self.tools.spec.check.checker else { return Ok(checked) };
@@ -78,9 +123,10 @@ impl CaseRunner<'_> {
     ) -> Result<CheckedRun, RunError> {
         let (mut run, interactor_result) = self.run_unchecked(input, feedback)?;
         if run.failure.is_some() {
-            return Ok(CheckedRun { run, check: interactor_result.unwrap_or_default() });
+            let check = interactor_result.unwrap_or_default();
+            return Ok(CheckedRun { run, check, needed_echo: false });
         }
-        let check = match interactor_result {
+        let mut check = match interactor_result {
             None => self.tools.check(input, &run.output, feedback)?,
             Some(first) if first.accepted && self.has_result_to_check(input.case, &run) => {
                 let second = self.tools.check(input, &run.output, feedback)?;
@@ -88,6 +134,16 @@ impl CaseRunner<'_> {
             }
             Some(first) => first,
         };
+        let mut needed_echo = false;
+        if !check.accepted
+            && let Some(with_echo) = &run.output_with_echo
+        {
+            let second = self.tools.check(input, with_echo, feedback)?;
+            needed_echo = second.accepted;
+            if second.accepted || self.has_transcript_answer(input.case) {
+                check = second;
+            }
+        }
         if !check.accepted {
             let wrong = Failure::new(Verdict::WrongAnswer, &check.difference.message);
             run.failure = Some(self.program.recognise_memory_failure(
@@ -97,7 +153,14 @@ impl CaseRunner<'_> {
                 &run.stderr,
             ));
         }
-        Ok(CheckedRun { run, check })
+        Ok(CheckedRun { run, check, needed_echo })
+    }
+
+    /// Whether a case's answer holds its typed input, so that a difference is best shown with the
+    /// input in the output too.
+    fn has_transcript_answer(&self, case: &Case) -> bool {
+        let files = SmallCase::read(self.tools.spec, case);
+        files.is_some_and(|files| after_typed_input(&files.answer, &files.input).is_some())
     }
 
     /// Whether the interactor's result file must be checked too. A testlib interactor may write

@@ -212,8 +212,7 @@ impl Interaction<'_> {
     }
 
     fn program_failed(&self, facts: &RunFacts) -> bool {
-        let any_exit_code = self.runner.tools.spec.run.any_exit_code;
-        Failure::of_run(facts, &self.runner.limits, any_exit_code).is_some()
+        Failure::of_run(facts, &self.runner.limits, self.runner.ignores_exit_code(facts)).is_some()
     }
 
     /// Whether the interactor ended in a way that rules out accepting the program.

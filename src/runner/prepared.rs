@@ -29,6 +29,13 @@ impl PreparedProblem {
         Self(problem)
     }
 
+    /// Returns this problem with `typed` turned on.
+    pub fn with_typed_input(&self) -> Self {
+        let mut problem = self.0.clone();
+        problem.spec.run.typed = true;
+        Self(problem)
+    }
+
     /// Returns this problem with only these public cases, which are worth no points.
     pub fn with_samples(&self, mut cases: Vec<Case>) -> Self {
         for case in &mut cases {

@@ -40,7 +40,7 @@ pub fn add_files<'a>(
     files: impl IntoIterator<Item = &'a SuppliedFile>,
 ) {
     for file in files {
-        execution.add_file(&file.name, Contents::Path(&file.path));
+        execution.add_file(&file.name, Contents::Path(file.path.as_path().into()));
     }
 }
 

@@ -5,6 +5,7 @@
 //! place that the command can write to), runs the command, and repeats all that if something
 //! outside disturbed the run. It returns facts, and leaves the verdict to the caller.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -42,7 +43,7 @@ pub struct Execution<'a> {
 /// Where an entry of the scratch folder comes from.
 pub enum Contents<'a> {
     /// A copy of the file at this path.
-    Path(&'a Path),
+    Path(Cow<'a, Path>),
     /// A copy of this open file, from its start.
     File(File),
     Bytes(&'a [u8]),
@@ -146,7 +147,7 @@ impl Sandbox {
     pub fn stage(&self, execution: &Execution<'_>) -> Result<Lease<'_>> {
         let mut cell = self.lease(&execution.setup)?;
         for (name, contents) in &execution.files {
-            let source = if let Contents::Path(path) = contents { *path } else { name };
+            let source = if let Contents::Path(path) = contents { &**path } else { name };
             add_to_scratch(cell.next_scratch()?, name, contents)
                 .during(format_args!("use {}", source.display()))?;
         }

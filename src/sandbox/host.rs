@@ -43,6 +43,19 @@ pub fn may_execute(path: &Path) -> bool {
     rustix::fs::access(path, Access::EXEC_OK).is_ok()
 }
 
+/// Whether the C library can load the locale of this name, such as `en_US.UTF-8`.
+pub fn has_locale(name: &str) -> bool {
+    let Ok(name) = std::ffi::CString::new(name) else { return false };
+    // SAFETY: the call only reads the name, and the locale that it makes is freed once and never used.
+    unsafe {
+        let locale = libc::newlocale(libc::LC_ALL_MASK, name.as_ptr(), std::ptr::null_mut());
+        if !locale.is_null() {
+            libc::freelocale(locale);
+        }
+        !locale.is_null()
+    }
+}
+
 /// Returns a string that differs between any two builds of Tribunal, even of one version.
 pub fn own_binary_id() -> io::Result<String> {
     let file = fs::metadata(OWN_BINARY)?;

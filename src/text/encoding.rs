@@ -26,6 +26,13 @@ pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     detector.guess(/* tld */ None, Utf8Detection::Allow)
 }
 
+/// Returns the likeliest encoding of text that is neither UTF-8 nor marked as Unicode. The text may
+/// be cut off in the middle of a character.
+pub fn legacy_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let is_malformed = str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
+    (is_malformed && Encoding::for_bom(bytes).is_none()).then(|| guess_encoding(bytes))
+}
+
 #[cfg(test)]
 mod tests {
     use encoding_rs::{EUC_KR, SHIFT_JIS, WINDOWS_1252};

@@ -13,8 +13,8 @@ mod toml_hints;
 mod visible;
 
 pub use case_file::{open_case, read_case};
-pub use encoding::{decode, guess_encoding};
+pub use encoding::{decode, guess_encoding, legacy_encoding};
 pub use file_end::WithFinalNewline;
-pub use names::{fold_name, natural_cmp, suggest};
+pub use names::{fold_name, natural_cmp, split_words, suggest};
 pub use toml_file::{Diagnostic, TomlFile};
 pub use visible::{clip, is_invisible, shell_word, visible, visible_line};

@@ -52,6 +52,28 @@ pub fn fold_name(name: &str) -> String {
     folded
 }
 
+/// Splits a name into lower-case words: at punctuation, before a capital that starts a word, and
+/// between letters and digits. `hw3_BFSTest` gives `hw`, `3`, `bfs` and `test`.
+pub fn split_words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    let mut characters = name.nfkc().peekable();
+    while let Some(c) = characters.next() {
+        let precedes_lower_case = characters.peek().is_some_and(|next| next.is_lowercase());
+        let is_initial = c.is_uppercase() && (previous.is_lowercase() || precedes_lower_case);
+        let continues_word =
+            previous.is_alphanumeric() && previous.is_numeric() == c.is_numeric() && !is_initial;
+        if c.is_alphanumeric() {
+            match words.last_mut() {
+                Some(word) if continues_word => word.extend(c.to_lowercase()),
+                _ => words.push(c.to_lowercase().collect()),
+            }
+        }
+        previous = c;
+    }
+    words
+}
+
 /// Returns the candidate to suggest for a mistyped `word`, if any is close enough. That means
 /// that at most a third of the characters differ, or that one of the two contains the other.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -125,11 +125,11 @@ pub fn assert_verdict(row: &Value, verdict: &str) {
     assert_eq!(row["verdict"], verdict, "{row:#}");
 }
 
-/// Asserts the verdict, and that the message of the row or of its first case holds `text`.
+/// Asserts the verdict, and that the row's message, its advice or its first case's message holds `text`.
 #[track_caller]
 pub fn assert_explained(row: &Value, verdict: &str, text: &str) {
     assert_verdict(row, verdict);
-    let messages = [&row["message"], &row["cases"][0]["message"]];
+    let messages = [&row["message"], &row["advice"][0]["text"], &row["cases"][0]["message"]];
     let found = messages
         .iter()
         .filter_map(|message| message.as_str())

@@ -4,8 +4,6 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
 /// The extensions of archives that are recognised but never opened.
 const UNSUPPORTED_ARCHIVES: [&str; 11] =
     ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "egg", "alz", "zipx"];
@@ -33,24 +31,4 @@ pub fn is_unsupported_archive(path: impl AsRef<Path>) -> bool {
 /// Returns whether the name is that of an archive of any kind.
 pub fn is_archive(name: &str) -> bool {
     has_extension(name, &["zip"]) || is_unsupported_archive(name)
-}
-
-/// Splits a name into lower-case words: at punctuation, before a capital, and between letters and
-/// digits. `hw3_SquareSnail` gives `hw`, `3`, `square` and `snail`.
-pub fn split_words(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let mut previous = ' ';
-    for c in name.nfkc() {
-        let continues_word = previous.is_alphanumeric()
-            && previous.is_numeric() == c.is_numeric()
-            && !(previous.is_lowercase() && c.is_uppercase());
-        if c.is_alphanumeric() {
-            match words.last_mut() {
-                Some(word) if continues_word => word.extend(c.to_lowercase()),
-                _ => words.push(c.to_lowercase().collect()),
-            }
-        }
-        previous = c;
-    }
-    words
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use crate::model::FileUse;
 use crate::text::decode;
 
-const MAX_TEXT_BYTES: u64 = 1 << 20;
+const MAX_READ_BYTES: u64 = 4 << 20;
 
 /// A file, or a folder whose contents are not listed.
 #[derive(Default)]
@@ -52,6 +52,7 @@ pub enum ItemState {
 }
 
 pub const COMPILER_OUTPUT: ItemState = ItemState::Ignored("made by a compiler");
+pub const TOOL_FOLDER: ItemState = ItemState::Ignored("a folder that a tool made");
 pub const EMPTY_FOLDER: ItemState = ItemState::Ignored("an empty folder");
 
 impl ItemState {
@@ -87,13 +88,23 @@ impl Item {
         FileUse { path: self.shown_path.clone(), used_for: Vec::new(), ignored: Some(reason) }
     }
 
-    /// Returns the start of the file's text. An error is not returned, because the file will fail
-    /// again when it is copied or built, and the error is reported there.
-    pub fn read_text(&self) -> String {
+    /// Returns the start of the file. An error is not returned, because the file will fail again when
+    /// it is copied or built, and the error is reported there.
+    pub fn read_start(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        if let Ok(file) = File::open(&self.disk_path) {
-            let _ = file.take(MAX_TEXT_BYTES).read_to_end(&mut bytes);
+        if self.is_readable()
+            && let Ok(file) = File::open(&self.disk_path)
+        {
+            let _ = file.take(MAX_READ_BYTES).read_to_end(&mut bytes);
         }
-        decode(&bytes).into_owned()
+        bytes
+    }
+
+    pub fn read_text(&self) -> String {
+        decode(&self.read_start()).into_owned()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.disk_path.metadata().map_or(0, |metadata| metadata.len())
     }
 }

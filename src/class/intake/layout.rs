@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::context::IntakeContext;
-use super::file_names::{is_archive, split_words, stem};
+use super::file_names::{is_archive, stem};
 use super::item::{EMPTY_FOLDER, Item};
 use super::systems::Attribution;
 use crate::class::sheets::quoted_list;
 use crate::model::{CourseSystem, Download, MatchedWork};
-use crate::text::fold_name;
+use crate::text::{fold_name, split_words};
 
 /// The most folders that may be nested around the class, each holding only the next. Such a folder
 /// is called a wrapper.

@@ -3,7 +3,7 @@
 //! No file's contents are read, and nothing is written. Items come sorted by name. A folder is
 //! listed only if it is empty, unreadable or ignored as a whole.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -11,15 +11,16 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 use super::error::IntakeError;
-use super::file_names::has_extension;
-use super::item::{COMPILER_OUTPUT, EMPTY_FOLDER, Item, ItemState, ZipEntry};
+use super::file_names::{has_extension, stem};
+use super::item::{COMPILER_OUTPUT, EMPTY_FOLDER, Item, ItemState, TOOL_FOLDER, ZipEntry};
 use super::naming::ProblemNames;
 use crate::archive::{self, Archive, EntryDefect};
+use crate::language::ignored::{
+    COMPILED_EXTENSIONS, SCRATCH_STEM, TOOL_FOLDERS, environments_among, is_environment,
+};
 use crate::text::guess_encoding;
 
 const MAX_DOWNLOAD_ENTRIES: usize = 500_000;
-const TOOL_FOLDERS: [&str; 5] = ["__pycache__", "node_modules", "target", "venv", "CMakeFiles"];
-const COMPILED_EXTENSIONS: [&str; 7] = ["class", "o", "obj", "pyc", "exe", "gch", "pdb"];
 
 /// The contents of a download.
 pub struct Listing {
@@ -60,7 +61,9 @@ fn ignored_state(name: &str, is_folder: bool, names: &ProblemNames) -> Option<It
     } else if name.starts_with('.') {
         Some(ItemState::Ignored("hidden"))
     } else if is_folder && TOOL_FOLDERS.contains(&name) && !names.is_exact(name) {
-        Some(ItemState::Ignored("a folder that a tool made"))
+        Some(TOOL_FOLDER)
+    } else if !is_folder && stem(name) == SCRATCH_STEM {
+        Some(ItemState::Ignored("an editor's scratch file"))
     } else if !is_folder && has_extension(name, &COMPILED_EXTENSIONS) {
         Some(COMPILER_OUTPUT)
     } else {
@@ -102,6 +105,8 @@ fn item_on_disk(entry: &DirEntry, names: &ProblemNames) -> Item {
     let is_folder = kind.is_dir() || (entry.depth() == 0 && entry.path().is_dir());
     let state = match ignored_state(&entry.file_name().to_string_lossy(), is_folder, names) {
         Some(state) => state,
+        // A student's own folder is never ignored, even if it is an environment too.
+        None if is_folder && entry.depth() > 0 && is_environment(entry.path()) => TOOL_FOLDER,
         None if is_folder => EMPTY_FOLDER,
         None if kind.is_file() || kind.is_symlink() => ItemState::Readable,
         None => ItemState::Unreadable("it is not a regular file".to_owned()),
@@ -137,6 +142,7 @@ fn set_names(items: &mut [Item], root: &Path) {
 pub fn list_zip(zip: &Archive, names: &ProblemNames) -> Vec<Item> {
     let mut items = Vec::new();
     let mut ignored_names = HashSet::new();
+    let environments = environments_among(zip.entries.iter().map(|entry| &*entry.path));
     for (index, entry) in zip.entries.iter().enumerate() {
         let mut item = item_in_zip(&entry.path, entry.is_folder);
         let refusal = entry.error().map(|error| ItemState::refused(&error.to_string()));
@@ -147,7 +153,7 @@ pub fn list_zip(zip: &Archive, names: &ProblemNames) -> Vec<Item> {
                 first_part.is_none() || first_part != Path::new(&entry.name).iter().next();
             item.shown_path = entry.name.trim_start_matches('/').into();
             item.state = refusal.unwrap_or_default();
-        } else if let Some(ignored) = outermost_ignored(entry, names) {
+        } else if let Some(ignored) = outermost_ignored(entry, &environments, names) {
             // An ignored folder is listed once, however many entries lie in it.
             if !ignored_names.insert(ignored.name.clone()) {
                 continue;
@@ -175,12 +181,17 @@ fn item_in_zip(path: &Path, is_folder: bool) -> Item {
 
 /// Returns the outermost folder on the entry's path that is ignored, or else the entry itself if
 /// that is ignored.
-fn outermost_ignored(entry: &archive::Entry, names: &ProblemNames) -> Option<Item> {
+fn outermost_ignored(
+    entry: &archive::Entry,
+    environments: &BTreeSet<PathBuf>,
+    names: &ProblemNames,
+) -> Option<Item> {
     let mut path = PathBuf::new();
     for part in &entry.path {
         path.push(part);
         let is_folder = entry.is_folder || path != entry.path;
-        if let Some(state) = ignored_state(&part.to_string_lossy(), is_folder, names) {
+        let state = ignored_state(&part.to_string_lossy(), is_folder, names);
+        if let Some(state) = state.or(environments.contains(&path).then_some(TOOL_FOLDER)) {
             return Some(Item { state, ..item_in_zip(&path, is_folder) });
         }
     }

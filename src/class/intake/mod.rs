@@ -20,7 +20,6 @@ mod layout;
 mod listing;
 mod matching;
 mod naming;
-mod outline;
 mod systems;
 #[cfg(test)]
 mod tests;
@@ -36,6 +35,7 @@ use crate::model::{Download, HandIn, Problem};
 use context::IntakeContext;
 pub use error::IntakeError;
 use grouping::StudentFiles;
+pub use matching::common_prefix;
 use naming::ProblemNames;
 use unpacking::UnpackedTotals;
 

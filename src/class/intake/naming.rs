@@ -8,9 +8,9 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet};
 
-use super::file_names::{file_name, has_extension, split_words, stem};
+use super::file_names::{file_name, has_extension, stem};
 use crate::model::Problem;
-use crate::text::fold_name;
+use crate::text::{fold_name, split_words};
 
 /// A problem's name is looked for in runs of at most this many words of a file's name.
 const MAX_NAME_WORDS: usize = 12;

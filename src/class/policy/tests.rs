@@ -54,6 +54,8 @@ fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> GradedStuden
             verdict: Verdict::Accepted,
             earned,
             message: String::new(),
+            warnings: String::new(),
+            advice: Vec::new(),
             groups: Vec::new(),
             cases: Vec::new(),
         }),

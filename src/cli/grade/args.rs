@@ -33,6 +33,9 @@ pub struct Args {
     /// Show who and what was matched and who is late; judge nothing and write nothing
     #[arg(long)]
     pub dry_run: bool,
+    /// Do not look for the cause of each failure
+    #[arg(long)]
+    pub no_advice: bool,
     /// Look for a small failing input for each submission, for this long each
     #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = parse_duration)]
     pub stress: Option<Duration>,

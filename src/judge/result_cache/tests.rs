@@ -33,6 +33,7 @@ impl Regrade {
         let problem = PreparedProblem::new(problem, &Sandbox::without_isolation(1));
         let mut job = Job::new(&problem, Submission::Path(self.folder.path().join("submission.c")));
         job.reuses_results = true;
+        job.options.gives_advice = false;
         let cache = ResultCache::new(&self.cache, std::slice::from_ref(&job), false);
         let (cached_job, known) = cache.look_up(&job).unwrap();
 
@@ -49,6 +50,8 @@ impl Regrade {
             verdict: verdicts[0],
             earned: 0.0,
             message: String::new(),
+            warnings: String::new(),
+            advice: Vec::new(),
             groups: Vec::new(),
             cases,
         };

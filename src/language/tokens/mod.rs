@@ -7,10 +7,9 @@ mod tests;
 
 use std::path::Path;
 
-use super::definition::is_match;
-use super::{Catalog, Language, read_files};
+use super::{Catalog, Language, SourceFile, read_files};
 use crate::config::Syntax;
-use crate::model::{Source, Token, TokenKind};
+use crate::model::{Source, Token};
 use crate::text::decode;
 
 pub(super) use lexer::split;
@@ -23,7 +22,11 @@ const MAX_BYTES: usize = 256 * 1024;
 /// [`MAX_BYTES`] is cut at the end of a line, and later ones are left out. A submission that cannot
 /// be read has no sources, and its build reports why.
 pub fn read_sources(path: &Path, catalog: &Catalog) -> Vec<Source> {
-    let files = read_files(path).unwrap_or_default();
+    sources_among(read_files(path).unwrap_or_default(), catalog)
+}
+
+/// Does what [`read_sources`] does, for files that have been read.
+pub fn sources_among(files: Vec<SourceFile>, catalog: &Catalog) -> Vec<Source> {
     // A header such as `a.h` suits several languages, so the sources' languages are tried first.
     let mut header_languages: Vec<_> =
         files.iter().filter_map(|file| catalog.of_file(&file.name)).collect();
@@ -60,24 +63,5 @@ pub fn tokenize(text: &str, language: &Language) -> Vec<Token> {
     match &language.table.syntax {
         Some(syntax) => split(text, syntax),
         None => split(text, &Syntax::default()),
-    }
-}
-
-impl Language {
-    /// Tells whether a source can start a program. A `main` in a comment does not count.
-    pub fn has_main(&self, source: &str) -> bool {
-        let mut code = String::new();
-        let mut copied_to = 0;
-        for token in tokenize(source, self) {
-            if token.kind == TokenKind::Comment {
-                let comment = token.start as usize..token.end as usize;
-                code += &source[copied_to..comment.start];
-                copied_to = comment.end;
-                // What follows a comment of several lines still starts a line.
-                code.push(if source[comment].contains('\n') { '\n' } else { ' ' });
-            }
-        }
-        code += &source[copied_to..];
-        is_match(&self.table.main, &code)
     }
 }

@@ -6,6 +6,7 @@ use askama::Template;
 use super::student::FileTable;
 use super::widgets::StudentLink;
 use crate::model::{Class, FileUse, Report, Row};
+use crate::report::advice::needs_sample;
 use crate::report::assessment::{Assessment, missed_label};
 use crate::report::grouping::group_by;
 use crate::report::wording::{author, escape_block, escape_line, headline, result_words};
@@ -49,6 +50,10 @@ impl<'a> Attention<'a> {
     pub fn of_class(report: &Report, class: &'a Class) -> Self {
         let mut attention = Self { items: Vec::new(), unowned_files: &class.unowned_files };
         attention.add_errors_and_warnings(report);
+
+        for problem in &class.needing_sample {
+            attention.add("No sample".to_owned(), needs_sample(problem), vec![]);
+        }
 
         let mut unscored = Vec::new();
         let mut unlisted = Vec::new();

@@ -24,4 +24,4 @@ mod work;
 pub use listing::Listing;
 pub use pages::{STYLE, feedback, page};
 pub use widgets::Badge;
-pub use work::{Excerpt, WorkPanel, is_measured};
+pub use work::{AdviceBox, Excerpt, WorkPanel, is_measured};

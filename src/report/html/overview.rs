@@ -12,7 +12,8 @@ use super::statistics::{Distribution, pass_rates};
 use super::student::StudentPanel;
 use super::widgets::{Badge, Bar, StudentLink, points};
 use super::work::{FailureDetails, MAX_PANEL_BYTES};
-use crate::model::{Class, GradedStudent, Report};
+use crate::model::{AdviceGroup, Class, GradedStudent, Report};
+use crate::report::advice::{group_summary, move_text, notable_groups};
 use crate::report::class_files::feedback_file_names;
 use crate::report::wording::{change_tags, counted, escape_line};
 
@@ -59,6 +60,19 @@ impl<'a> Overview<'a> {
             }
             _ => format!("of {}", points(weight)),
         }
+    }
+
+    /// Returns the students of a group and those whose scores its setting would move, each with that
+    /// move as text.
+    fn students_of(&self, group: &AdviceGroup) -> Vec<(StudentLink<'a>, String)> {
+        let with_move = |link: StudentLink<'a>| {
+            let key = &link.graded.student.key;
+            match group.moves.iter().find(|moved| moved.student == *key) {
+                Some(moved) => Some((link, move_text(group, moved))),
+                None => group.students.contains(key).then_some((link, String::new())),
+            }
+        };
+        StudentLink::all(self.class).filter_map(with_move).collect()
     }
 
     fn total_bar(&self, graded: &GradedStudent) -> Bar {

@@ -8,6 +8,7 @@ use askama::Template;
 use super::listing::Listing;
 use super::widgets::{Badge, Bar, points};
 use crate::model::{CaseResult, Evidence, Row, Source, Verdict};
+use crate::report::advice::advice_lines;
 use crate::report::wording::{
     case_excerpts, escape_block, escape_line, fraction, headline, partial_credit, student_message,
 };
@@ -29,6 +30,7 @@ pub struct WorkPanel {
     /// own.
     pub facts: Vec<String>,
     message: String,
+    advice: AdviceBox,
     /// The markup of a `GroupList`.
     groups: String,
     /// The markup of each `FailureDetails`.
@@ -65,6 +67,7 @@ impl WorkPanel {
             score: fraction(row.score(), row.max_score),
             facts: facts(row),
             message: escape_block(row.message()),
+            advice: AdviceBox::new(row),
             groups: GroupList { row }.to_string(),
             failures_left_out: detailed.len() - failures.len(),
             failures,
@@ -107,6 +110,20 @@ fn facts(row: &Row) -> Vec<String> {
         facts.push(format!("{} of {}", row.peak_memory(), row.limits.memory));
     }
     facts
+}
+
+/// A row's advice, and its compiler's warnings.
+#[derive(Template)]
+#[template(path = "advice.html")]
+pub struct AdviceBox {
+    advice: Vec<String>,
+    warnings: String,
+}
+
+impl AdviceBox {
+    pub fn new(row: &Row) -> Self {
+        Self { advice: advice_lines(row), warnings: escape_block(row.warnings()) }
+    }
 }
 
 /// A line for each of a row's groups, with a chip for each case.

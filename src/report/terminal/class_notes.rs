@@ -3,7 +3,8 @@
 //! Each list is cut short, so that the notes stay readable however large the class is.
 
 use super::layout::{DIM, indent, paint, section, verdict_style};
-use crate::model::{Class, FileUse, Row, Verdict};
+use crate::model::{AdviceGroup, Class, FileUse, Row, Verdict};
+use crate::report::advice::{group_summary, move_text, needs_sample, notable_groups};
 use crate::report::assessment::case_to_blame;
 use crate::report::wording::{
     author, counted, escape_block, escape_line, headline, join_nonempty, result_words,
@@ -54,8 +55,12 @@ pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
         format!("{:.0}% · {} · {first} and {second}", pair.similarity * 100.0, pair.problem)
     });
 
+    let needing_sample = class.needing_sample.iter().map(|problem| needs_sample(problem));
+
     vec![
         cut_short(unscored, MAX_UNSCORED_ROWS).join("\n"),
+        section("why they fail", &cut_short(notable_groups(class).map(describe_group), MAX_ITEMS)),
+        cut_short(needing_sample, MAX_ITEMS).join("\n"),
         list("not on the roster", unlisted, MAX_ITEMS),
         list("files of no student", unowned_files, MAX_ITEMS),
         list("ignored, where a problem is missing", overlooked_files, MAX_ITEMS),
@@ -65,6 +70,15 @@ pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
         list("similar pairs, as leads for a person to read", similar, MAX_SIMILAR_PAIRS),
         work_done(class, rows),
     ]
+}
+
+fn describe_group(group: &AdviceGroup) -> String {
+    let moves = group
+        .moves
+        .iter()
+        .map(|moved| format!("{}: {}", escape_line(&moved.student), move_text(group, moved)));
+    let heading = format!("{}: {}", escape_line(&group.problem), group_summary(group));
+    join_nonempty("\n", [heading, indent(&cut_short(moves, MAX_ITEMS).join("\n"), 2)])
 }
 
 fn explain_unscored(row: &Row) -> String {

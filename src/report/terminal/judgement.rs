@@ -4,8 +4,11 @@
 use std::collections::BTreeMap;
 
 use super::failure::{failure_in_full, note_for_student};
-use super::layout::{BOLD, DIM, PAGE_WIDTH, indent, page, paint, shorten, table, verdict_style};
+use super::layout::{
+    BOLD, DIM, PAGE_WIDTH, indent, page, paint, section, shorten, table, verdict_style,
+};
 use crate::model::{CaseResult, Row, Verdict};
+use crate::report::advice::advice_lines;
 use crate::report::grouping::group_by;
 use crate::report::wording::{
     counted, escape_block, escape_line, fraction, headline, join_nonempty, partial_credit,
@@ -33,7 +36,14 @@ pub fn judgement(row: &Row, all_failures: bool) -> String {
         paragraphs.push(failure_in_full(deciding));
         paragraphs.push(list_failures(failures.filter(|&case| !std::ptr::eq(case, deciding))));
     }
-    paragraphs.extend([escape_block(row.message()), reruns(row), last_line(row)]);
+    let warnings: Vec<_> = escape_block(row.warnings()).lines().map(str::to_owned).collect();
+    paragraphs.extend([
+        escape_block(row.message()),
+        section("compiler warnings", &warnings),
+        section("advice", &advice_lines(row)),
+        reruns(row),
+        last_line(row),
+    ]);
     page(paragraphs)
 }
 
@@ -57,8 +67,13 @@ fn group_table(row: &Row) -> String {
         let mut cells = vec![escape_line(name), mark_lines.next().unwrap_or_default()];
         let scored = row.groups().iter().find(|group| group.name == *name && group.max_score > 0.0);
         if let Some(group) = scored {
-            let is_known = !matches!(group.verdict, Verdict::JudgeError | Verdict::Skipped);
+            // A group that a rule has skipped has a note, and scores nothing.
+            let is_known = group.verdict != Verdict::JudgeError
+                && (group.verdict != Verdict::Skipped || !group.note.is_empty());
             cells.push(format!("  {}", fraction(is_known.then_some(group.score), group.max_score)));
+            if !group.note.is_empty() {
+                cells.push(paint(DIM, escape_line(&group.note)));
+            }
         }
         rows.push(cells);
         rows.extend(mark_lines.map(|marks| vec![String::new(), marks]));

@@ -63,6 +63,7 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Row {
             _ => ("", 12_500),
         };
         CaseResult {
+            explanation: Default::default(),
             name: case.name.clone(),
             group: case.group.clone(),
             sample: case.sample,
@@ -85,6 +86,8 @@ fn judged(id: &str, submission: &str, verdicts: [Verdict; 4]) -> Row {
         earned: tally.score,
         message: String::new(),
         cases: problem.spec.cases.iter().enumerate().map(result).collect(),
+        warnings: String::new(),
+        advice: Vec::new(),
         groups: tally.groups.clone(),
     };
     let mut row = row(id, submission, Outcome::Judged(judgement));

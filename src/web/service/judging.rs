@@ -94,13 +94,7 @@ pub fn judge_error(service: &Service, problem: &Problem, message: String) -> Row
 /// Makes a row that only carries cases, so that they reach a student through `StudentView`, as a
 /// result does. Its verdict is `SKIP` and it has no score. Neither is ever shown or stored.
 pub fn row_of_cases(service: &Service, problem: &Problem, cases: Vec<CaseResult>) -> Row {
-    let judgement = Judgement {
-        verdict: Verdict::Skipped,
-        earned: 0.0,
-        message: String::new(),
-        groups: Vec::new(),
-        cases,
-    };
+    let judgement = Judgement { cases, ..Judgement::new(Verdict::Skipped) };
     new_row(service, problem, Outcome::Judged(judgement))
 }
 

@@ -24,6 +24,6 @@ fn c_sources_are_linked_into_a_cpp_program() {
 fn an_imported_module_is_not_the_entry_point_whatever_its_name() {
     let library = "def add(a, b): return a + b\nif __name__ == '__main__': print('self-test')";
     let program = "from sum import add\nprint(add(2, 3))";
-    let files = [("sum.py", library), ("app.py", program), ("test_app.py", "import app, sum")];
+    let files = [("sum.py", library), ("main.py", program), ("test_main.py", "import main, sum")];
     assert_verdict(&judge_folder(&files), "AC");
 }

@@ -63,7 +63,7 @@ fn a_build_that_eats_memory_is_ce_naming_the_limit() {
 #[test]
 fn a_build_that_prints_megabytes_is_ce_with_a_short_log() {
     let row = build_with("", "yes an error");
-    assert_explained(&row, "CE", "printed more than 1 MiB");
+    assert_explained(&row, "CE", "printed more than 64 MiB");
     assert!(row.to_string().len() < 16 << 10);
 }
 

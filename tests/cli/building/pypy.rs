@@ -56,7 +56,7 @@ fn python_2_is_told_from_other_syntax_errors() {
     for source in python_2.into_iter().chain(other_errors) {
         for row in [judge_with_pypy(&sum, source), sum.judge("a.py", source)] {
             assert_explained(&row, "CE", "SyntaxError");
-            let log = row["message"].as_str().unwrap();
+            let log = row["advice"][0]["text"].as_str().unwrap_or_default();
             assert_eq!(looks_like_python_2(log), python_2.contains(&source), "{log}");
         }
     }

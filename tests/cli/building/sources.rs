@@ -110,7 +110,7 @@ fn a_folder_of_c_sources_is_linked_together() {
 
 #[test]
 fn a_folder_with_two_programs_is_ambiguous_not_guessed() {
-    let row = judge_folder(&[("first.c", SUM_C), ("second.c", SUM_C)]);
+    let row = judge_folder(&[("first.c", SUM_C), ("second.c", &SUM_C.replace('+', "-"))]);
     assert!(row["status"] == "ambiguous" && row["verdict"].is_null(), "{row:#}");
 }
 

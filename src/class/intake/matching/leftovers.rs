@@ -5,16 +5,20 @@
 
 use super::attempt_file::{AttemptFile, DOCUMENT_EXTENSIONS, files_where};
 use crate::class::intake::context::IntakeContext;
-use crate::class::intake::file_names::{has_extension, stem};
+use crate::class::intake::file_names::{file_name, has_extension, stem};
 use crate::class::intake::item::COMPILER_OUTPUT;
 use crate::class::intake::systems::RECEIPT_NAME;
 use crate::model::{FileUse, MatchedWork};
+use crate::text::split_words;
 
 const TEST_DATA_EXTENSIONS: [&str; 3] = ["in", "out", "ans"];
+const BUILD_FILES: [&str; 3] = ["makefile", "gnumakefile", "go.mod"];
+const HELPER_WORDS: [&str; 4] = ["helper", "helpers", "util", "utils"];
+const TEST_WORDS: [&str; 5] = ["test", "tests", "tester", "testing", "spec"];
 const DATA_EXTENSIONS: [&str; 8] = ["txt", "csv", "json", "toml", "yml", "xml", "iml", "lock"];
 
 /// Returns the result for a problem for which no source was chosen. `unselected` holds the files
-/// that may be work and were chosen for no problem.
+/// that may be work, and that no problem's program names.
 pub fn explain_absence(
     problem: usize,
     unselected: &[&AttemptFile],
@@ -24,7 +28,7 @@ pub fn explain_absence(
     if let Some(file) = leftovers.iter().find(|file| !file.item.is_readable()) {
         return file.unreadable_result();
     }
-    if let Some(file) = leftovers.iter().find(|file| file.is_source() && !file.is_auxiliary()) {
+    if let Some(file) = leftovers.iter().find(|file| file.is_source() && !is_auxiliary(file)) {
         return MatchedWork::Ambiguous(format!(
             "no file is named after the problem, but {} may be meant; rename it, or add an alias",
             file.item.shown_path.display()
@@ -45,6 +49,13 @@ pub fn explain_absence(
     }
 }
 
+/// Returns whether the name marks a source as a test or a helper, and not as a program.
+fn is_auxiliary(file: &AttemptFile) -> bool {
+    let is_marker =
+        |word: &String| HELPER_WORDS.contains(&&**word) || TEST_WORDS.contains(&&**word);
+    split_words(&stem(file.name)).iter().any(is_marker)
+}
+
 /// Returns whether the student may have meant a file as a submission, although it cannot be judged.
 /// `has_sources` is whether the attempt has a source for any problem.
 fn may_be_meant_as_work(file: &AttemptFile, has_sources: bool) -> bool {
@@ -52,7 +63,7 @@ fn may_be_meant_as_work(file: &AttemptFile, has_sources: bool) -> bool {
         || has_extension(file.name, &TEST_DATA_EXTENSIONS);
     let accompanies_sources = has_extension(file.name, &DOCUMENT_EXTENSIONS)
         || has_extension(file.name, &DATA_EXTENSIONS)
-        || file.is_build_file()
+        || BUILD_FILES.contains(&&*file_name(file.name).to_lowercase())
         || file.is_code();
     !is_never_work && (file.claim.is_some() || !has_sources || !accompanies_sources)
 }

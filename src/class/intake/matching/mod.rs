@@ -1,16 +1,15 @@
 //! Decides which of an attempt's files are the submission for each problem. An attempt is all that
 //! one student handed in at one time, and each `Item` is one of its files.
 //!
-//! `claims` tells which problem each file is named after. `selection` chooses a problem's files,
-//! with `start` for the file where the program starts and `dependencies` for the files that it
-//! needs. `staging` gives the chosen files one path, and `leftovers` explains whatever remains.
+//! `claims` tells which problem each file is named after. `start` finds the source where a problem's
+//! program starts, and `selection` the files that go with it. `staging` gives those files one path,
+//! and `leftovers` explains whatever remains.
 //!
 //! Two candidates that differ are never chosen between by guess, and a problem counts as missing
 //! only if no file is left over that could be its submission.
 
 mod attempt_file;
 mod claims;
-mod dependencies;
 mod leftovers;
 mod selection;
 mod staging;
@@ -22,6 +21,7 @@ use super::context::IntakeContext;
 use super::item::Item;
 use crate::model::{Attempt, FileUse, MatchedWork};
 use attempt_file::AttemptFile;
+pub use staging::common_prefix;
 
 /// Matches the items of one attempt to the problems. Only a failure of the cache is an error.
 pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Attempt> {
@@ -30,9 +30,9 @@ pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Atte
         .map(|problem| selection::select(problem, &files, context))
         .collect();
 
-    let mut unselected: Vec<_> = files.iter().filter(|file| file.item.may_be_work()).collect();
-    for selection in selections.iter().flatten() {
-        unselected.retain(|file| !selection.files.contains(file));
+    let mut unnamed: Vec<_> = files.iter().filter(|file| file.item.may_be_work()).collect();
+    for selection in selections.iter().flatten().flatten() {
+        unnamed.retain(|file| !selection.named.contains(file));
     }
 
     let mut attempt = Attempt::default();
@@ -40,15 +40,15 @@ pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Atte
     for (problem, selection) in selections.into_iter().enumerate() {
         attempt.work.push(match selection {
             Err(unjudgeable) => unjudgeable,
-            Ok(selection) if selection.files.is_empty() => {
-                leftovers::explain_absence(problem, &unselected, &files)
-            }
-            Ok(selection) => {
-                let build = &context.problems[problem].spec.build;
-                let entry_point = selection.entry_point(build, context);
-                let matched = staging::stage(&selection.files, entry_point, items, context.cache)?;
+            Ok(None) => leftovers::explain_absence(problem, &unnamed, &files),
+            Ok(Some(selection)) => {
+                // A library that another problem's program names is listed for that problem alone.
+                let mut program = selection.named.clone();
+                program.extend(selection.libraries.iter().filter(|file| unnamed.contains(file)));
+                let program = selection::in_order(program);
+                let matched = staging::stage(&selection, &program, items, context.cache)?;
                 if let MatchedWork::Found { .. } = matched {
-                    for file in selection.files {
+                    for file in program {
                         used_for[file.index].push(context.names.id(problem).to_owned());
                     }
                 }

@@ -1,203 +1,135 @@
-//! Chooses the files of one attempt that make up the submission for one problem.
+//! Chooses the files of one attempt that the builder gets for one problem.
 //!
-//! The choice begins with a folder that is named after the problem, or else a source that is so
-//! named, or else, if only one problem is graded, any source that is named after no problem. The
-//! files that these depend on are then added. A file is unclaimed if it is named after no problem
-//! (see `claims`).
+//! The builder works out what a program needs, as it does for any folder. So it gets all that the
+//! program could need, and this file only keeps back what is plainly something else: documents, and
+//! the work for other problems.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
-use super::attempt_file::{AttemptFile, DOCUMENT_EXTENSIONS, files_where};
-use super::dependencies::{depends_on, find_dependencies};
-use super::staging::EntryPoint;
-use super::start::{ambiguous_between, are_copies, find_start};
+use super::attempt_file::{AttemptFile, DOCUMENT_EXTENSIONS, Files, files_where};
+use super::start::{Start, find_start};
 use crate::class::intake::context::IntakeContext;
-use crate::class::intake::file_names::has_extension;
+use crate::class::intake::file_names::{file_name, has_extension};
 use crate::class::intake::item::ItemState;
-use crate::model::{BuildSpec, MatchedWork, PerLanguage};
+use crate::class::intake::systems::RECEIPT_NAME;
+use crate::config::EntryKind;
+use crate::language::{Language, Outline, keep_data_files, named_files};
+use crate::model::MatchedWork;
 
-type Files<'a> = Vec<&'a AttemptFile<'a>>;
-
-/// The files chosen for one problem.
-#[derive(Default)]
+/// The files for one problem. Each list is in the attempt's order.
 pub struct Selection<'a> {
-    /// The files in the attempt's order, each once. It is empty if nothing was found.
-    pub files: Files<'a>,
-    /// The file where the program starts, unless that is left to the builder.
-    start: Option<&'a AttemptFile<'a>>,
-    /// Whether the choice began with a folder that is named after the problem.
-    is_folder: bool,
+    /// The source where the program starts, unless the problem's settings decide that.
+    pub start: Option<&'a AttemptFile<'a>>,
+    /// The files that the builder gets.
+    pub offered: Files<'a>,
+    /// Those that are surely the program's: its folder, and all that its sources name.
+    pub named: Files<'a>,
+    /// The libraries that nothing names, and that are compiled with the program all the same.
+    pub libraries: Files<'a>,
+    /// The sources that are named after other problems, or lie outside the problem's folder.
+    pub foreign: Files<'a>,
 }
 
-/// Chooses the files for the problem at index `problem`. The error is the result to report if the
-/// submission is ambiguous or unreadable.
+/// Chooses the files for the problem at index `problem`, if it has a submission. The error is the
+/// result to report if the submission is ambiguous or unreadable.
 pub fn select<'a>(
     problem: usize,
     files: &'a [AttemptFile<'a>],
     context: &IntakeContext,
-) -> Result<Selection<'a>, MatchedWork> {
+) -> Result<Option<Selection<'a>>, MatchedWork> {
     if let Some(file) = files.iter().find(|file| matches!(file.item.state, ItemState::Refused(_))) {
         return Err(file.unreadable_result());
     }
-    let candidates: Files = files.iter().filter(|file| file.item.may_be_work()).collect();
-    let unclaimed =
-        files_where(&candidates, |file| file.claim.is_none() && file.item.is_readable());
-
-    let mut selection = select_by_name(problem, &candidates, &unclaimed, context)?;
-    if selection.files.is_empty() {
-        return Ok(selection);
-    }
-
-    // A problem's own build command may use any file, so it gets every file that could be meant.
-    if !context.problems[problem].spec.build.command.is_empty() && !selection.is_folder {
-        selection.add(files_where(&candidates, |file| {
-            file.may_belong_to(problem)
-                && file.item.is_readable()
-                && !has_extension(file.name, &DOCUMENT_EXTENSIONS)
-        }));
-    }
-
-    let dependencies = find_dependencies(&selection.files, &candidates, problem);
-    // The builder finds a folder's start itself, unless it could now pick a file from outside.
-    if selection.is_folder && dependencies.iter().any(|file| file.can_start()) {
-        let sources = files_where(&selection.files, |file| file.is_source());
-        selection.start = find_start(sources).unwrap_or(None);
-    }
-    selection.add(dependencies);
-
-    if let Some(file) = selection.files.iter().find(|file| !file.item.is_readable()) {
+    let files: Files =
+        files.iter().filter(|file| file.item.may_be_work() && file.name != RECEIPT_NAME).collect();
+    let Some(Start { sources, folder }) = find_start(problem, &files, context)? else {
+        return Ok(None);
+    };
+    let language = sources[0].language.expect("a program starts in a source");
+    let is_own = |file: &AttemptFile| match &folder {
+        Some(folder) => folder.iter().any(|own| own.index == file.index),
+        None => file.may_belong_to(problem),
+    };
+    let own = files_where(&files, |file| is_own(file) && file.item.is_readable());
+    let code = files_where(&files, |file| !file.item.is_folder && language.is_code(file.name));
+    let mut named = named_code(&sources, &code, language);
+    if let Some(file) = named.iter().find(|file| !file.item.is_readable()) {
         return Err(file.unreadable_result());
     }
-    selection.add_build_files(&unclaimed);
-    Ok(selection)
-}
 
-/// Makes the first choice, from names. `unclaimed` holds the readable files that are named after
-/// no problem.
-fn select_by_name<'a>(
-    problem: usize,
-    candidates: &Files<'a>,
-    unclaimed: &Files<'a>,
-    context: &IntakeContext,
-) -> Result<Selection<'a>, MatchedWork> {
-    let groups = named_groups(problem, candidates)?;
-    let is_only_problem = context.problems.len() == 1;
-    let mut selection = Selection::default();
-
-    // A group is a folder if the path that bears the name is not the path of its first file.
-    if let Some((_, folder)) = groups.iter().find(|(path, files)| files[0].name != **path) {
-        let is_copy_of_folder = |other: &Files| {
-            other.len() == folder.len() && folder.iter().zip(other).all(|(a, b)| are_copies(a, b))
-        };
-        if !groups.values().all(is_copy_of_folder) {
-            return Err(ambiguous_between(groups.keys().copied()));
-        }
-        // Two sources inside the folder, such as `sum.py` and `sum (1).py`, are ambiguous too. Only
-        // that error is wanted from this call.
-        find_start(files_where(folder, |file| file.is_source() && file.is_named_after(problem)))?;
-        selection.is_folder = true;
-        selection.add(files_where(folder, |file| file.item.is_readable()));
-    } else if let Some(named) = find_start(groups.into_values().flatten().collect())? {
-        selection.add([named]);
-        selection.start = Some(named);
-        // A problem that tests a function supplies the program around it.
-        if context.problems[problem].spec.build.function.is_none()
-            && let Some(driver) = find_driver(named, unclaimed, is_only_problem)
-        {
-            selection.start = Some(driver);
-        }
-    } else if is_only_problem {
-        selection.start = find_start(files_where(unclaimed, |file| file.is_source()))?;
+    // A problem's own build command may use any file.
+    let has_command = !context.problems[problem].spec.build.command.is_empty();
+    let mut data = files_where(&own, |file| !language.is_code(file.name));
+    if !has_command {
+        data.retain(|file| !file.is_source());
+        keep_data_files(&mut data, |file| (file.name, file.item.size()));
     }
-    selection.add(selection.start);
-    Ok(selection)
-}
-
-/// Groups the files that are named after the problem by the file or folder that bears the name.
-/// A group without a source is left out. The error is the result to report if a source, or a file
-/// that bears the name itself, is unreadable.
-fn named_groups<'a>(
-    problem: usize,
-    candidates: &Files<'a>,
-) -> Result<BTreeMap<&'a Path, Files<'a>>, MatchedWork> {
-    let mut groups: BTreeMap<_, Files> = BTreeMap::new();
-    for &file in candidates {
-        if let Some(claim) = file.claim
-            && claim.problem == problem
-        {
-            if !file.item.is_readable() && (file.is_source() || file.name == claim.named_path) {
-                return Err(file.unreadable_result());
-            }
-            groups.entry(claim.named_path).or_default().push(file);
-        }
+    let named_data = named_data(&named, &data);
+    data.retain(|file| !has_extension(file.name, &DOCUMENT_EXTENSIONS));
+    named.extend(named_data);
+    if folder.is_some() {
+        named.extend(&own);
+    } else if has_command {
+        named.extend(own.iter().filter(|file| data.contains(file) || code.contains(file)));
     }
-    groups.retain(|_, files| files.iter().any(|file| file.is_source()));
-    Ok(groups)
-}
 
-/// If the source that is `named` after the problem is only a library, returns the one unclaimed
-/// program that uses it.
-fn find_driver<'a>(
-    named: &AttemptFile,
-    unclaimed: &Files<'a>,
-    is_only_problem: bool,
-) -> Option<&'a AttemptFile<'a>> {
-    let drivers = files_where(unclaimed, |file| {
-        // A script runs without a `main`, so only a clear sign makes it a mere library.
-        let may_drive = named.is_linked() || (file.is_named_main() && is_only_problem);
-        file.is_source()
-            && may_drive
-            && !file.is_auxiliary()
-            && !named.has_main()
-            && depends_on(file, named)
+    // Where sources are compiled together, one can use another without naming it.
+    let is_compiled_in = |file: &AttemptFile| {
+        file.is_source() && file.item.is_readable() && language.entry_kind() != EntryKind::File
+    };
+    let is_library = |file: &AttemptFile| {
+        is_compiled_in(file) && !Outline::of(file.contents(), language).has_main
+    };
+    let unnamed = files_where(&code, |file| named.iter().all(|other| other.index != file.index));
+    let libraries = files_where(&unnamed, |file| {
+        is_own(file) && !file.is_test_or_backup(problem) && is_library(file)
     });
-    if let [driver] = drivers[..] { Some(driver) } else { None }
+    let usable_code = files_where(&unnamed, |file| {
+        let is_usable = || {
+            is_library(file) || (is_compiled_in(file) && language.entry_kind() == EntryKind::Class)
+        };
+        (is_own(file) && file.item.is_readable())
+            || (folder.is_none() && !file.is_in_named_folder() && is_usable())
+    });
+
+    let mut offered = in_order(named.clone());
+    // Two uploads can have one name, which is a doubt only if the program names that file.
+    for file in usable_code.into_iter().chain(data) {
+        if offered.iter().all(|other| other.name != file.name) {
+            offered.push(file);
+        }
+    }
+    Ok(Some(Selection {
+        start: if let [start] = sources[..] { Some(start) } else { None },
+        foreign: files_where(&offered, |file| file.is_source() && !is_own(file)),
+        offered: in_order(offered),
+        named: in_order(named),
+        libraries,
+    }))
 }
 
-impl<'a> Selection<'a> {
-    fn add(&mut self, files: impl IntoIterator<Item = &'a AttemptFile<'a>>) {
-        self.files.extend(files);
-        self.files.sort_by_key(|file| file.index);
-        self.files.dedup();
+/// Returns `sources`, and the files among `code` that they name, directly or through others.
+fn named_code<'a>(sources: &Files<'a>, code: &Files<'a>, language: &Language) -> Files<'a> {
+    if code.len() == 1 {
+        return sources.clone();
     }
+    let outlines: Vec<_> = code.iter().map(|file| Outline::of(file.contents(), language)).collect();
+    let roots: Vec<_> = (0..code.len()).filter(|&index| sources.contains(&code[index])).collect();
+    let is_named = named_files(&outlines, &roots);
+    code.iter().zip(is_named).filter(|(_, is_named)| *is_named).map(|(&file, _)| file).collect()
+}
 
-    /// Adds the build files, such as a Makefile, that lie beside a chosen file. A lone source needs
-    /// none, except in JavaScript and Go, where `package.json` and `go.mod` change its meaning.
-    fn add_build_files(&mut self, unclaimed: &Files<'a>) {
-        if let [only] = self.files[..]
-            && !has_extension(only.name, &["js", "go"])
-        {
-            return;
-        }
-        self.add(files_where(unclaimed, |file| {
-            file.is_build_file()
-                && self.files.iter().any(|chosen| chosen.name.parent() == file.name.parent())
-        }));
+/// Returns the files among `data` whose names occur in `code`, in any letter case.
+fn named_data<'a>(code: &Files<'a>, data: &Files<'a>) -> Files<'a> {
+    if data.is_empty() {
+        return Vec::new();
     }
+    let text: String = code.iter().map(|file| file.contents().text().to_lowercase()).collect();
+    files_where(data, |file| {
+        file.name.extension().is_some() && text.contains(&file_name(file.name).to_lowercase())
+    })
+}
 
-    /// Returns where the builder must start the program. Returns `None` if only one file can start
-    /// it, or if the problem's `build` settles the start.
-    pub fn entry_point(
-        &self,
-        build: &BuildSpec,
-        context: &IntakeContext,
-    ) -> Option<EntryPoint<'a>> {
-        let start = self.start.filter(|start| start.can_start())?;
-
-        let mut supplied_files = build.files.by_id.values().flatten().chain(&build.files.all);
-        let is_settled_by_problem = build.entry != PerLanguage::default()
-            || !build.command.is_empty()
-            || build.function.is_some()
-            || supplied_files.any(|file| context.is_source(&file.name));
-        let has_other_start = self.files.iter().any(|&file| file != start && file.can_start());
-
-        if is_settled_by_problem || !has_other_start {
-            None
-        } else if start.is_jvm() {
-            Some(EntryPoint::Class(start.main_class()))
-        } else {
-            Some(EntryPoint::File(start.name))
-        }
-    }
+pub fn in_order(mut files: Files) -> Files {
+    files.sort_by_key(|file| file.index);
+    files.dedup();
+    files
 }

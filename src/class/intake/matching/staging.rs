@@ -10,20 +10,14 @@ use std::io;
 use std::path::Path;
 
 use super::attempt_file::AttemptFile;
+use super::selection::Selection;
 use crate::cache::{Cache, Key};
 use crate::class::intake::item::Item;
-use crate::model::MatchedWork;
+use crate::model::{MatchedWork, SourceRoles};
 use crate::units::ByteSize;
 
-/// The builder refuses a larger submission, so a larger one is neither copied nor compared.
+/// The builder refuses a larger submission, so a larger one is not copied.
 const MAX_SUBMISSION_SIZE: ByteSize = ByteSize::mib(64);
-
-/// Where a program starts.
-pub enum EntryPoint<'a> {
-    /// The source with this name, as the student gave it.
-    File(&'a Path),
-    Class(String),
-}
 
 /// A chosen file, with its path in the submission.
 struct Member<'a> {
@@ -31,28 +25,34 @@ struct Member<'a> {
     path: &'a Path,
 }
 
-/// Returns the submission that `files` make up, or why they cannot be judged. `all_items` holds
-/// every file of the attempt. Only a failure of the cache is an error.
+/// Returns the submission that the selected files make up, or why they cannot be judged. `program`
+/// holds those that reports list, and `all_items` every file of the attempt. Only a failure of the
+/// cache is an error.
 pub fn stage(
-    files: &[&AttemptFile],
-    entry_point: Option<EntryPoint>,
+    selection: &Selection,
+    program: &[&AttemptFile],
     all_items: &[Item],
     cache: &Cache,
 ) -> io::Result<MatchedWork> {
     // The submission's root is the deepest of the student's folders that holds all of its files.
+    let files = &selection.offered;
     let root = common_prefix(files.iter().filter_map(|file| file.name.parent()));
     let members: Vec<_> =
         files.iter().map(|file| Member { item: file.item, path: below(root, file.name) }).collect();
-    let shown = shown_location(&members);
-    let entry = entry_point.map(|entry_point| match entry_point {
-        EntryPoint::File(name) => below(root, name).display().to_string(),
-        EntryPoint::Class(class) => class,
-    });
+    let shown = shown_location(program);
+    let mut roles = SourceRoles::default();
+    let mut program_files = Vec::new();
+    if members.len() > 1 {
+        let name_of = |file: &AttemptFile| below(root, file.name).display().to_string();
+        roles.start = selection.start.map(name_of);
+        roles.for_other_problems = selection.foreign.iter().map(|file| name_of(file)).collect();
+        program_files = program.iter().map(|file| below(root, file.name).to_owned()).collect();
+    }
 
     let work_in_root =
         all_items.iter().filter(|item| item.may_be_work() && item.name.starts_with(root));
     if let Some(path) = path_in_place(&members, work_in_root.count()) {
-        return Ok(MatchedWork::Found { path: path.to_owned(), shown, entry });
+        return Ok(MatchedWork::Found { path: path.to_owned(), shown, roles, program_files });
     }
 
     let key = match key_for_copy(&members, &shown) {
@@ -70,12 +70,12 @@ pub fn stage(
     if let [only] = &members[..] {
         path.push(only.path);
     }
-    Ok(MatchedWork::Found { path, shown, entry })
+    Ok(MatchedWork::Found { path, shown, roles, program_files })
 }
 
 /// Returns the path by which reports name the submission, or a list if its files share no folder.
-fn shown_location(members: &[Member]) -> String {
-    let paths = members.iter().map(|member| &*member.item.shown_path);
+fn shown_location(files: &[&AttemptFile]) -> String {
+    let paths = files.iter().map(|file| &*file.item.shown_path);
     let common = common_prefix(paths.clone()).display().to_string();
     if common.is_empty() {
         return paths.map(Path::to_string_lossy).collect::<Vec<_>>().join(", ");
@@ -100,7 +100,7 @@ fn path_in_place<'a>(members: &[Member<'a>], files_in_root: usize) -> Option<&'a
 
 /// Returns the cache key for a copy of the files, or the result to report if they cannot be copied.
 fn key_for_copy(members: &[Member], shown: &str) -> Result<Key, MatchedWork> {
-    let size = members.iter().map(|member| file_size(member.item)).fold(0, u64::saturating_add);
+    let size = members.iter().map(|member| member.item.size()).fold(0, u64::saturating_add);
     if size > MAX_SUBMISSION_SIZE.0 {
         return Err(MatchedWork::Unreadable(format!(
             "{shown} is larger than {MAX_SUBMISSION_SIZE}; hand in only the sources"
@@ -133,28 +133,13 @@ fn copy_into(folder: &Path, members: &[Member]) -> io::Result<()> {
     Ok(())
 }
 
-/// Returns whether two files are known to be identical. A file that is unreadable or too large to
-/// be built is identical to no other.
-pub fn have_same_contents(a: &Item, b: &Item) -> bool {
-    let digest = |item: &Item| Some(Key::of("contents").file(&item.disk_path).ok()?.finish());
-    a.is_readable()
-        && b.is_readable()
-        && file_size(a) == file_size(b)
-        && file_size(a) <= MAX_SUBMISSION_SIZE.0
-        && digest(a).is_some_and(|first| digest(b) == Some(first))
-}
-
-fn file_size(item: &Item) -> u64 {
-    fs::metadata(&item.disk_path).map_or(0, |metadata| metadata.len())
-}
-
 /// Returns `path` relative to `folder`.
 fn below<'a>(folder: &Path, path: &'a Path) -> &'a Path {
     path.strip_prefix(folder).unwrap_or(path)
 }
 
 /// Returns the longest path that all of `paths` start with.
-fn common_prefix<'a>(mut paths: impl Iterator<Item = &'a Path>) -> &'a Path {
+pub fn common_prefix<'a>(mut paths: impl Iterator<Item = &'a Path>) -> &'a Path {
     let empty = Path::new("");
     let first = paths.next().unwrap_or(empty);
     paths.fold(first, |prefix, path| {

@@ -13,7 +13,7 @@ fn canvas_files_get_their_real_names_back() {
         ("studentc_103_link.html", b""),
     ];
     let expected = [
-        "student_b_102: Makefile+lab.c+util.h",
+        "student_b_102: lab.c+util.h",
         "studenta_101: Adder.java+Util.java",
         "studentc_103: unreadable",
     ];
@@ -117,10 +117,10 @@ fn a_checkout_is_used_in_place_and_tells_its_login() {
     assert!(first.student.ids.contains(&"one".to_owned()));
     assert_eq!(first.attempts[0].files.len(), 2);
     let path = fixture.home.path().join("class/hw-3-one/sum.py");
-    assert_eq!(
-        first.attempts[0].work,
-        [MatchedWork::Found { path, shown: "hw-3-one/sum.py".into(), entry: None }]
-    );
+    let [MatchedWork::Found { path: found, shown, .. }] = &first.attempts[0].work[..] else {
+        panic!()
+    };
+    assert_eq!((found, &**shown), (&path, "hw-3-one/sum.py"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Tests of reading a download. Each builds its own, and reads it as a folder, as a zip or as both.
 
 mod bad_files;
-mod dependencies;
 mod layouts;
 mod names;
 
@@ -11,7 +10,6 @@ use std::os::unix::fs::symlink;
 
 use tempfile::TempDir;
 use unicode_normalization::UnicodeNormalization;
-use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
 use super::*;
@@ -117,11 +115,13 @@ impl Fixture {
 /// Returns the names of a submission's files joined by `+`, or a word for why there are none.
 fn cell(handed: &MatchedWork) -> String {
     match handed {
-        MatchedWork::Found { path, .. } => {
-            let walk = WalkDir::new(path).sort_by_file_name().into_iter().map(Result::unwrap);
-            let files = walk.filter(|entry| !entry.file_type().is_dir());
-            files.map(|file| file.file_name().display().to_string()).collect::<Vec<_>>().join("+")
+        MatchedWork::Found { program_files, .. } if !program_files.is_empty() => {
+            let mut paths = program_files.clone();
+            paths.sort();
+            let names = paths.iter().map(|path| file_names::file_name(path));
+            names.collect::<Vec<_>>().join("+")
         }
+        MatchedWork::Found { path, .. } => file_names::file_name(path).into_owned(),
         MatchedWork::Missing(_) => "nothing".to_owned(),
         MatchedWork::Ambiguous(_) => "ambiguous".to_owned(),
         MatchedWork::Unreadable(_) => "unreadable".to_owned(),

@@ -64,13 +64,13 @@ fn a_go_file_with_its_own_main_is_not_a_helper() {
         ("a/add.go", b"package main\nfunc add() {}\n"),
         ("a/robot.go", b"package main\nfunc solve() {}\nfunc main() { solve() }\n"),
     ];
-    Fixture::new(&["sum", "robot"]).expect_folder(files, &["a: add.go+sum.go, robot.go"]);
+    Fixture::new(&["sum", "robot"]).expect_folder(files, &["a: add.go+sum.go, add.go+robot.go"]);
 }
 
 #[test]
 fn a_name_that_only_starts_like_a_test_is_no_test() {
     let files: &Files =
-        &[("a/Testa_sum.py", PY), ("a/sum_old.py", OTHER_PY), ("b/Testa_hw1.py", PY)];
+        &[("a/Testa_sum.py", PY), ("a/sum_v2.py", OTHER_PY), ("b/Testa_hw1.py", PY)];
     let expected = ["a: ambiguous, nothing", "b: ambiguous, ambiguous"];
     Fixture::new(&["sum", "robot"]).expect(files, &expected);
 }

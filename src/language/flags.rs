@@ -1,0 +1,42 @@
+//! Works out the `{flags}` of a build, from the language's flags and the problem's.
+//!
+//! The problem's flags always hold. The language's are only Tribunal's preference, so they give way
+//! to the problem's, and to a program that does not build with them.
+
+use super::{BuildRequest, Language};
+
+/// Returns the language's flags and then the problem's.
+pub fn flags_for(
+    language: &Language,
+    request: BuildRequest,
+    dropped_prefix: Option<&str>,
+) -> Vec<String> {
+    let table = &language.table;
+    let problem_flags = language.setting(&request.spec.flags);
+    let mut flags = table.flags.clone().unwrap_or_default();
+    flags.retain(|flag| !problem_flags.iter().any(|other| overrules(other, flag)));
+    flags.retain(|flag| dropped_prefix.is_none_or(|prefix| !flag.starts_with(prefix)));
+    for (prefix, implied) in table.implied_flags.iter().flatten() {
+        if problem_flags.iter().any(|flag| flag.starts_with(prefix)) {
+            flags.extend_from_slice(implied);
+        }
+    }
+    flags.extend_from_slice(problem_flags);
+    if request.is_diagnostic
+        && let Some(diagnostic) = &table.diagnostic
+    {
+        flags.extend_from_slice(&diagnostic.flags);
+    }
+    flags
+}
+
+/// Whether a problem's flag replaces a language's. `-std=c99` replaces any `-std=`, and a problem
+/// that chooses any of its warnings chooses them all.
+fn overrules(problem_flag: &str, language_flag: &str) -> bool {
+    // A flag with a comma, such as `-Wl,-s`, passes options on to another tool.
+    let is_about_warnings =
+        |flag: &str| flag == "-w" || (flag.starts_with("-W") && !flag.contains(','));
+    let name = |flag| str::split_once(flag, '=').map(|(name, _)| name);
+    (is_about_warnings(problem_flag) && is_about_warnings(language_flag))
+        || (name(language_flag).is_some() && name(language_flag) == name(problem_flag))
+}
