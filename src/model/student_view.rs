@@ -127,14 +127,19 @@ fn case_view(case: &CaseResult, level: Disclosure) -> CaseResult {
         group: case.group.clone(),
         sample: case.sample,
         verdict: case.verdict,
-        score: case.score,
+        // A program can choose its partial credit from its input. Reports write NaN as null.
+        score: if shows_run { case.score } else { f64::NAN },
         cpu: if shows_run { case.cpu } else { Duration::ZERO },
         wall: if shows_run { case.wall } else { Duration::ZERO },
         memory: if shows_run { case.memory } else { ByteSize(0) },
         message: message.to_owned(),
         student_message: None,
-        fraction: case.fraction,
-        points: case.points,
+        fraction: if shows_run {
+            case.fraction
+        } else {
+            f64::from(case.verdict == Verdict::Accepted)
+        },
+        points: if shows_run { case.points } else { None },
         rerun: None,
         reused: false,
         evidence: evidence.map(Box::new),

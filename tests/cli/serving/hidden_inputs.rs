@@ -192,6 +192,22 @@ fn a_python_program_cannot_tell_its_author_a_hidden_input() {
     assert_indistinguishable(SECRETS.map(course), "python", &programs);
 }
 
+#[test]
+fn partial_credit_shows_only_in_the_scores_of_groups() {
+    let checker = r#"#include <stdio.h>
+        int main(int count, char **paths) { int n = 0; fscanf(fopen(paths[2], "r"), "%d", &n);
+            fprintf(stderr, "points %.2f", n / 100.0); return 7; }"#;
+    let courses = [25, 75].map(|secret| {
+        let workspace = course(secret);
+        add_case(&workspace, "twice", "2", &format!("{}\n", 100 - secret), "0\n");
+        let manifest = "[checker]\nprogram = 'check.c'\nprotocol = 'testlib'";
+        workspace.write("problems/twice/problem.toml", manifest);
+        workspace.write("problems/twice/check.c", checker);
+        workspace
+    });
+    assert_indistinguishable(courses, "c", &[("WA", c_source(r#"printf("%d", n);"#))]);
+}
+
 /// Follows the panel of a submission as its page does, and returns each state before the result.
 /// The program ends at once on the sample and on the first hidden case, and waits on the second.
 fn states_while_judging(settings: &str) -> Vec<Answer> {
