@@ -61,18 +61,20 @@ impl Adviser<'_> {
             return;
         }
 
-        let about_input = SmallCase::read(self.runner.tools.spec, case).and_then(|files| {
-            self.try_typing(case, &files, result.verdict)
-                .or_else(|| self.try_final_newline(case, files))
-        });
-        // A crash gets its line even if a change of input avoids it.
-        let lacks_line = explanation.advice.iter().all(|advice| advice.line.is_none());
-        let mut about_code = None;
-        if lacks_line && (about_input.is_none() || result.verdict == Verdict::RuntimeError) {
-            about_code = self.try_sanitizers(case, result.verdict);
-        }
-        if about_input.is_some() || about_code.is_some() {
-            explanation.advice = about_input.into_iter().chain(about_code).collect();
+        let files = SmallCase::read(self.runner.tools.spec, case);
+        let typed = files.as_ref().and_then(|files| self.try_typing(case, files, result.verdict));
+        let newline = files.and_then(|files| self.try_final_newline(case, files));
+        let has_line = explanation.advice.iter().any(|advice| advice.line.is_some());
+        let is_echo = typed.as_ref().is_some_and(|advice| advice.kind == AdviceKind::EchoedInput);
+        let about_code =
+            if has_line || is_echo { None } else { self.try_sanitizers(case, result.verdict) };
+
+        // A program with undefined behaviour may pass with typed input by mere chance.
+        let found = Vec::from_iter(newline.into_iter().chain(about_code.or(typed)));
+        if !found.is_empty() {
+            // A crash keeps its line, even if a change of input avoids it.
+            explanation.advice.retain(|advice| advice.line.is_some());
+            explanation.advice.splice(..0, found);
         }
     }
 
@@ -88,12 +90,10 @@ impl Adviser<'_> {
             return None;
         }
         let typing = CaseRunner { is_typed: true, ..self.runner.clone() };
-        let checked = typing.run_and_check(case).ok().filter(has_passed)?;
-        Some(Advice::new(if checked.needed_echo {
-            AdviceKind::EchoedInput
-        } else {
-            AdviceKind::TypedInput
-        }))
+        if typing.run_and_check(case).ok().filter(has_passed)?.needed_echo {
+            return Some(Advice::new(AdviceKind::EchoedInput));
+        }
+        (lines > 1).then(|| Advice::new(AdviceKind::TypedInput))
     }
 
     fn try_final_newline(&self, case: &Case, mut files: SmallCase) -> Option<Advice> {
