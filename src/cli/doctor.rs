@@ -51,8 +51,8 @@ pub fn main(args: Args) -> Result<Exit> {
         sandbox: isolation,
         caveats,
         cores: flags::usable_cores(),
-        stack_kib: stack.size.as_kib(),
-        stack_limited: stack.is_capped,
+        stack_kib: stack.actual_size().as_kib(),
+        stack_limited: stack.cap.is_some(),
         cache: CacheState {
             path,
             size_kib: ByteSize(size).as_kib(),

@@ -14,7 +14,7 @@ use crate::config::Config;
 use crate::judge::Engine;
 use crate::language::{Builder, Catalog};
 use crate::model::{Limits, Problem, RunSpec};
-use crate::sandbox::{NoIsolation, Sandbox, has_inherited_limits, stack_limit};
+use crate::sandbox::{NoIsolation, Sandbox, has_memory_limit};
 use crate::units::{ByteSize, MAX_DURATION, parse_duration};
 
 /// The flags that say how this machine runs programs.
@@ -84,9 +84,9 @@ impl MachineFlags {
     /// Makes an engine that judges on this machine, in the languages of `config`.
     pub fn engine(&self, config: &Config, cache: Cache) -> Result<Engine> {
         let sandbox = self.sandbox()?;
-        if has_inherited_limits() {
+        if has_memory_limit() {
             console::warn(
-                "a hard limit on CPU time or memory is in force (see `ulimit -Ha`); a program that meets it gets RE",
+                "a hard limit on memory is in force (see `ulimit -Hv` and `ulimit -Hd`), so every crash and wrong answer is JE",
             );
         }
         let builder = Builder::new(Catalog::new(config)?, cache, sandbox);
@@ -112,20 +112,10 @@ impl RunFlags {
         self.engine(&self.config(path)?, self.cache()?)
     }
 
-    /// Applies the limit flags, and warns once if a stack cannot be as large as its memory limit.
+    /// Applies the limit flags.
     pub fn apply_limit_flags<'a>(&self, problems: impl IntoIterator<Item = &'a mut Problem>) {
-        let mut capped_stack = None;
         for problem in problems {
             self.apply_limits(problem);
-            let stack = stack_limit(problem.spec.run.limits.memory);
-            if stack.is_capped {
-                capped_stack = Some(stack.size);
-            }
-        }
-        if let Some(stack) = capped_stack {
-            console::warn(&format!(
-                "the hard stack limit is {stack}, so deep recursion may crash; raise it with `ulimit -Hs` in a new login"
-            ));
         }
     }
 

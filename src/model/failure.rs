@@ -54,6 +54,25 @@ impl Failure {
             }
             (None, Ending::Exit(_)) => return None,
         };
-        Some(Self { verdict, message })
+        Some(Self { verdict, message }.allowing_for_host(facts))
+    }
+
+    /// Turns a crash, a wrong answer or an endless wait into JE if the host may have caused it.
+    pub fn allowing_for_host(self, facts: &RunFacts) -> Self {
+        let may_be_hosts_fault = match self.verdict {
+            Verdict::RuntimeError | Verdict::WrongAnswer => true,
+            Verdict::TimeLimit => facts.stop == Some(StopReason::Idle),
+            _ => false,
+        };
+        match facts.obstacle {
+            Some(obstacle) if may_be_hosts_fault => {
+                let cause = obstacle.explanation();
+                Self::new(
+                    Verdict::JudgeError,
+                    format!("the program failed, perhaps because {cause}"),
+                )
+            }
+            _ => self,
+        }
     }
 }

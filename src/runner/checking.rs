@@ -122,7 +122,8 @@ impl CaseRunner<'_> {
         feedback: &mut FeedbackFiles,
     ) -> Result<CheckedRun, RunError> {
         let (mut run, interactor_result) = self.run_unchecked(input, feedback)?;
-        if run.failure.is_some() {
+        if let Some(failure) = run.failure.take() {
+            run.failure = Some(failure.allowing_for_host(&run.facts));
             let check = interactor_result.unwrap_or_default();
             return Ok(CheckedRun { run, check, needed_echo: false });
         }
@@ -147,7 +148,7 @@ impl CaseRunner<'_> {
         if !check.accepted {
             let wrong = Failure::new(Verdict::WrongAnswer, &check.difference.message);
             run.failure = Some(self.program.recognise_memory_failure(
-                wrong,
+                wrong.allowing_for_host(&run.facts),
                 &run.facts,
                 &self.limits,
                 &run.stderr,

@@ -15,7 +15,7 @@ use super::{CaseInput, CaseRunner, CheckResult, RunError, RunOutput, file_error}
 use crate::check::protocol::{FeedbackFiles, OUTPUT_FILE, may_accept};
 use crate::model::{CheckerProtocol, Failure, Verdict};
 use crate::sandbox::{
-    Ending, InteractiveOutcome, InteractiveRun, Lease, RunFacts, Spool, StopReason,
+    Ending, InteractiveOutcome, InteractiveRun, Lease, PipeWait, RunFacts, Spool, StopReason,
     retry_if_disturbed,
 };
 
@@ -23,6 +23,7 @@ use crate::sandbox::{
 const MAX_RECORDED_MESSAGES: usize = 1000;
 /// Under load, passing on more messages than this can use up the wall limit of a waiting program.
 const MAX_HARMLESS_MESSAGES: usize = 20;
+const FLUSH_QUESTION: &str = "does it flush its output after each message?";
 
 /// What the interactor decided, and its feedback folder as it left it.
 pub struct Decision {
@@ -111,6 +112,7 @@ impl Interaction<'_> {
         let sandbox = self.runner.program.sandbox();
         let mut program = self.runner.execution(self.input, sharing)?;
         let mut interactor = self.interactor.execution(self.input, self.feedback)?;
+        let deadlock_limit = program.launch.wall_limit;
         if sharing == Sharing::Exclusive {
             program.launch.wall_limit += self.interactor.settings.limits.wall();
         }
@@ -137,13 +139,16 @@ impl Interaction<'_> {
             launches: [&program.launch, &interactor.launch],
             listener: if recording == Recording::Off { None } else { Some(&mut listener) },
             has_failed: [&|facts| self.program_failed(facts), &|facts| self.is_rejection(facts)],
+            deadlock_limit,
         };
         let mut outcome = interactive_run.run()?;
 
         // The program was not idle by its own fault if the interactor was busy for much of the
         // time, and never had to wait long for the program.
         let [program_facts, interactor_facts] = &mut outcome.facts;
+        let is_stuck = outcome.deadlock.is_some();
         if program_facts.stop == Some(StopReason::Idle)
+            && !is_stuck
             && sharing == Sharing::Shared
             && interactor_facts.runnable > program.launch.wall_limit / 10
             && interactor_facts.longest_sleep < program.launch.wall_limit / 2
@@ -151,6 +156,7 @@ impl Interaction<'_> {
             program_facts.stop = Some(StopReason::Starved);
         }
         let was_slowed = recording == Recording::WhileShort
+            && !is_stuck
             && messages > MAX_HARMLESS_MESSAGES
             && program_facts.stop == Some(StopReason::Idle);
         Ok(Exchange {
@@ -168,6 +174,16 @@ impl Interaction<'_> {
         let interactor_ended_first = exchange.outcome.interactor_ended_first;
         let mut run = self.runner.run_output(program_facts, Spool::default(), program_stderr);
         run.transcript = exchange.transcript;
+
+        if let Some(wait) = exchange.outcome.deadlock {
+            if let Some(failure) = &mut run.failure
+                && failure.verdict == Verdict::TimeLimit
+            {
+                failure.message = deadlock_message(wait);
+            }
+            let feedback = self.feedback.clone();
+            return Ok((run, Decision { check: CheckResult::default(), feedback }));
+        }
 
         let scratch = exchange.interactor_cell.last_scratch()?;
         let mut feedback = self.feedback.clone();
@@ -205,8 +221,8 @@ impl Interaction<'_> {
         if interactor_ended_first || interactor_facts.stop.is_some() {
             decision?;
         }
-        if program_facts.stop == Some(StopReason::Idle) {
-            failure.message += "; does it flush its output after each message?";
+        if program_facts.stop == Some(StopReason::Idle) && failure.verdict == Verdict::TimeLimit {
+            failure.message += &format!("; {FLUSH_QUESTION}");
         }
         Ok((run, Decision { check: CheckResult::default(), feedback }))
     }
@@ -222,6 +238,15 @@ impl Interaction<'_> {
             Ending::Signal(_) => true,
         }
     }
+}
+
+/// Explains a deadlock in which the program was stuck on `wait`.
+fn deadlock_message(wait: PipeWait) -> String {
+    let question = match wait {
+        PipeWait::Reading => FLUSH_QUESTION,
+        PipeWait::Writing => "does it read each reply before it writes more?",
+    };
+    format!("the program and the interactor are idle, and each waits for the other; {question}")
 }
 
 fn verdict_of(run: &RunOutput, decision: &Decision) -> Verdict {

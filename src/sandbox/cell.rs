@@ -15,7 +15,8 @@ use super::host::OWN_BINARY;
 use super::protocol::{CellConfig, Reply, Request, Wiring};
 use super::stopwatch::Stopwatch;
 use super::{
-    CellSetup, Disturbance, During, Isolation, Launch, Result, RunFacts, Scratch, View, helper,
+    CellSetup, Disturbance, During, Isolation, Launch, PipeWait, Result, RunFacts, Scratch, View,
+    helper,
 };
 
 /// A cell that replied this recently is not checked for staleness, which saves tiny cases some
@@ -52,6 +53,8 @@ enum State {
 /// Something that a run has done, and that Tribunal must act on.
 pub(super) enum Event {
     WaitsForInput,
+    OutputClosed,
+    Stuck(Option<PipeWait>),
     Ended(RunFacts),
 }
 
@@ -194,6 +197,8 @@ impl Cell {
                 Ok(None)
             }
             Reply::WaitsForInput => Ok(Some(Event::WaitsForInput)),
+            Reply::OutputClosed => Ok(Some(Event::OutputClosed)),
+            Reply::Stuck(wait) => Ok(Some(Event::Stuck(wait))),
             Reply::Done(mut facts) => {
                 self.state = State::Resetting;
                 self.last_reply_at = Instant::now();

@@ -98,8 +98,8 @@ impl Connection {
         Ok(())
     }
 
-    /// Takes the descriptor whose closing ends the receiver's input. Call this once the sender has
-    /// ended. It returns `None` while bytes remain to be relayed, and after it has been taken.
+    /// Takes the descriptor whose closing ends the receiver's input. Call this once the sender can
+    /// send no more. It returns `None` while bytes remain to be relayed, and after it has been taken.
     pub fn take_writer(&mut self) -> Option<OwnedFd> {
         if let Some(relay) = &self.relay
             && (!relay.pending.is_empty() || ioctl_fionread(&relay.reader) != Ok(0))

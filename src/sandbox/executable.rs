@@ -1,18 +1,50 @@
-//! Determines from a program's file whether it can be executed, and whether it can be loaded at
-//! all.
+//! Determines from a program's file whether it can be executed, whether it can be loaded at all,
+//! and whether it has a sanitizer.
 
 use std::fs::File;
+use std::io::Read;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::Path;
 use std::ptr;
 
+use memchr::memmem;
 use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous, munmap};
 
 use crate::units::ByteSize;
 
+/// An executable's dynamic symbols lie at its start, within this many bytes.
+const SYMBOLS_END: u64 = 256 << 10;
+/// The symbols by which the sanitizers that reserve fixed addresses are started.
+const SANITIZER_SYMBOLS: [&str; 4] = ["__asan_init", "__lsan_init", "__msan_init", "__tsan_init"];
+/// A larger piece would add to the helper's memory, at which each program's peak starts.
+const PIECE_SIZE: usize = 32 << 10;
+
 /// Whether `path` is a file with permission to be executed.
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Whether `path` is an executable that was built with a sanitizer, other than that for undefined
+/// behaviour.
+pub(super) fn has_sanitizer(path: &Path) -> bool {
+    if !is_executable(path) {
+        return false;
+    }
+    let Ok(file) = File::open(path) else { return false };
+    let mut start = file.take(SYMBOLS_END);
+    let mut piece = Vec::with_capacity(PIECE_SIZE);
+    loop {
+        // The end of the last piece is kept, since a symbol may lie across two.
+        piece.drain(..piece.len().saturating_sub(SANITIZER_SYMBOLS[0].len()));
+        let room = (PIECE_SIZE - piece.len()) as u64;
+        if !matches!(start.by_ref().take(room).read_to_end(&mut piece), Ok(1..)) {
+            return false;
+        }
+        if SANITIZER_SYMBOLS.iter().any(|symbol| memmem::find(&piece, symbol.as_bytes()).is_some())
+        {
+            return true;
+        }
+    }
 }
 
 /// Whether an executable declares more static data than `limit`, and more than the kernel will

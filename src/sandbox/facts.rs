@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Disturbance, is_termination_exit_code};
+use super::{Disturbance, Obstacle, is_termination_exit_code};
 use crate::units::ByteSize;
 
 /// How a run ended and what it used, over all its threads and processes.
@@ -26,6 +26,8 @@ pub struct RunFacts {
     /// Whether a descriptor given to `Cell::close_when_idle` was closed before the run ended.
     pub closed_when_idle: bool,
     pub disturbance: Option<Disturbance>,
+    /// If the run failed or its output is wrong, this may be the cause.
+    pub obstacle: Option<Obstacle>,
 }
 
 impl RunFacts {
@@ -50,7 +52,9 @@ impl RunFacts {
     /// Whether SIGKILL ended the run although the sandbox did not stop it. The kernel does that
     /// when the machine is out of memory.
     pub fn was_killed_from_outside(&self) -> bool {
-        self.stop.is_none() && self.ending == Ending::Signal(libc::SIGKILL)
+        self.stop.is_none()
+            && self.ending == Ending::Signal(libc::SIGKILL)
+            && self.obstacle != Some(Obstacle::CpuLimit)
     }
 }
 
@@ -74,6 +78,13 @@ pub enum StopReason {
     Processes,
     /// The caller no longer wanted the run.
     Cancelled,
+}
+
+/// What a program is trying to do with the pipes to another program, while it is stuck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PipeWait {
+    Reading,
+    Writing,
 }
 
 /// Returns a signal's name with its usual cause, such as `SIGSEGV (invalid memory access)`.

@@ -2,14 +2,15 @@
 //! as the other's input.
 //!
 //! Tribunal keeps every end of every pipe open until its owner has been reaped. So neither side
-//! meets a broken pipe, and which of them ended by its own choice is never a race.
+//! meets a broken pipe, and which of them ended by its own choice is never a race. A side that
+//! closes its output and goes on is reported by its cell, and the other side's input is then ended.
 //!
 //! Every array here has the program at index 0 and the interactor at index 1. Each of the two is a
 //! *side*, and `1 - index` is the other side.
 
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
@@ -20,11 +21,14 @@ use super::connection::Connection;
 use super::protocol::Wiring;
 use super::stdio::{PIPE_CAPACITY, output_pipe, read_available};
 use super::stopwatch::{MIN_FREEZE, Stopwatch};
-use super::{Disturbance, During, HeadAndTail, Launch, Result, RunFacts, StopReason};
+use super::{Disturbance, During, HeadAndTail, Launch, PipeWait, Result, RunFacts, StopReason};
 
 const PROGRAM: usize = 0;
 const INTERACTOR: usize = 1;
 const BOTH: [usize; 2] = [PROGRAM, INTERACTOR];
+/// Two sides are in a deadlock only if both have been stuck for this long, since the news from
+/// either cell may be a little old.
+const MIN_DEADLOCK: Duration = Duration::from_millis(200);
 const STEP: &str = "connect two programs";
 
 /// A callback that gets the index of a side, and bytes that the side has sent. Returning `false`
@@ -40,6 +44,9 @@ pub struct InteractiveRun<'a> {
     /// For each side, a function that returns whether the side has failed if it ended with these
     /// facts.
     pub has_failed: [&'a dyn Fn(&RunFacts) -> bool; 2],
+    /// Both sides are stopped when they have waited for each other for this long, even if the
+    /// program's wall limit is longer.
+    pub deadlock_limit: Duration,
 }
 
 /// How the program and the interactor ended, in that order.
@@ -51,6 +58,8 @@ pub struct InteractiveOutcome {
     pub interactor_ended_first: bool,
     /// Whether the listener had both sides stopped.
     pub was_stopped_by_listener: bool,
+    /// What the program was trying to do, if the two were stopped while each waited for the other.
+    pub deadlock: Option<PipeWait>,
 }
 
 /// The state of the program or of the interactor while the two run.
@@ -66,6 +75,9 @@ struct Side {
     started_late: bool,
     /// Whether Tribunal has closed this side's standard input.
     is_input_closed: bool,
+    /// Whether the side has closed its standard output without ending.
+    has_closed_output: bool,
+    stuck_on: Option<PipeWait>,
 }
 
 impl Side {
@@ -85,6 +97,8 @@ impl Side {
             facts: None,
             started_late: false,
             is_input_closed: false,
+            has_closed_output: false,
+            stuck_on: None,
         })
     }
 
@@ -122,6 +136,8 @@ impl InteractiveRun<'_> {
 
         let mut buffer = Vec::with_capacity(PIPE_CAPACITY);
         let mut was_stopped_by_listener = false;
+        let mut deadlock = None;
+        let mut last_progress_at = Duration::ZERO;
         loop {
             let ready = self.wait(&sides).during(STEP)?;
             stopwatch.lap();
@@ -135,8 +151,19 @@ impl InteractiveRun<'_> {
                 }
             }
 
+            if deadlock.is_none() && self.is_deadlock(&sides, stopwatch.elapsed - last_progress_at)
+            {
+                deadlock = sides[PROGRAM].stuck_on;
+                for cell in &mut self.cells {
+                    cell.cancel()?;
+                }
+            }
+
             for index in BOTH {
                 sides[index].stdout.transfer(&mut buffer).during(STEP)?;
+                if !buffer.is_empty() || sides[index].stuck_on.is_none() {
+                    last_progress_at = stopwatch.elapsed;
+                }
                 if let Some(listener) = &mut self.listener
                     && !buffer.is_empty()
                 {
@@ -154,8 +181,27 @@ impl InteractiveRun<'_> {
             if let Some(program) = sides[PROGRAM].facts
                 && let Some(interactor) = sides[INTERACTOR].facts
             {
-                return Ok(outcome([program, interactor], sides, was_stopped_by_listener));
+                return Ok(outcome(
+                    [program, interactor],
+                    sides,
+                    was_stopped_by_listener,
+                    deadlock,
+                ));
             }
+        }
+    }
+
+    /// Whether to stop the two sides, when nothing has happened for this long.
+    fn is_deadlock(&self, sides: &[Side; 2], stuck_for: Duration) -> bool {
+        if sides.iter().any(|side| side.stuck_on.is_none()) {
+            return false;
+        }
+        match [sides[PROGRAM].facts, sides[INTERACTOR].facts] {
+            [None, None] => stuck_for >= self.deadlock_limit,
+            [Some(program), None] => {
+                program.stop == Some(StopReason::Idle) && stuck_for >= MIN_DEADLOCK
+            }
+            [_, Some(_)] => false,
         }
     }
 
@@ -182,8 +228,17 @@ impl InteractiveRun<'_> {
         sides: &mut [Side; 2],
         stopwatch: &mut Stopwatch,
     ) -> Result<()> {
-        let Some(Event::Ended(facts)) = self.cells[index].handle_reply(stopwatch)? else {
-            return Ok(());
+        let facts = match self.cells[index].handle_reply(stopwatch)? {
+            Some(Event::Ended(facts)) => facts,
+            Some(Event::OutputClosed) => {
+                sides[index].has_closed_output = true;
+                return Ok(());
+            }
+            Some(Event::Stuck(wait)) => {
+                sides[index].stuck_on = wait;
+                return Ok(());
+            }
+            Some(Event::WaitsForInput) | None => return Ok(()),
         };
         sides[index].facts = Some(facts);
         sides[index].started_late = stopwatch.elapsed > facts.wall + MIN_FREEZE;
@@ -195,8 +250,13 @@ impl InteractiveRun<'_> {
         Ok(())
     }
 
-    /// Ends the other side's input, if this side has ended and all its output has been passed on.
+    /// Ends the other side's input, if this side has ended or closed its output, and all that it
+    /// sent has been passed on.
     fn close_output_if_ended(&mut self, index: usize, sides: &mut [Side; 2]) -> Result<()> {
+        // To close the output is the side's own message, so the other side may answer it by ending.
+        if sides[index].has_closed_output && sides[index].facts.is_none() {
+            drop(sides[index].stdout.take_writer());
+        }
         if let Some(facts) = sides[index].facts
             && sides[1 - index].facts.is_none()
             && let Some(writer) = sides[index].stdout.take_writer()
@@ -216,7 +276,11 @@ fn outcome(
     mut facts: [RunFacts; 2],
     sides: [Side; 2],
     was_stopped_by_listener: bool,
+    deadlock: Option<PipeWait>,
 ) -> InteractiveOutcome {
+    if deadlock.is_some() {
+        facts[PROGRAM].stop = Some(StopReason::Idle);
+    }
     // A cell that is frozen before its program starts cannot know that the other side is waiting,
     // so neither cell has reported this freeze.
     for index in BOTH {
@@ -230,5 +294,6 @@ fn outcome(
         stderr: sides.map(|side| side.stderr.into_bytes()),
         interactor_ended_first: !saw_end_of_input,
         was_stopped_by_listener,
+        deadlock,
     }
 }

@@ -17,7 +17,7 @@ pub enum Isolation {
     None,
 }
 
-const NAMESPACE_REMEDY: &str = "allow user namespaces: on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; \
+pub(super) const NAMESPACE_REMEDY: &str = "allow user namespaces: on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; \
     on Debian, `sudo sysctl kernel.unprivileged_userns_clone=1`; in Docker, run with \
     `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`";
 
@@ -44,7 +44,7 @@ pub fn fallback_caveats(refusal: &SandboxError, lacks_signal_scope: bool) -> Vec
         "programs can list other processes and their command lines".to_owned(),
         "scratch files lie in the temporary folder, and only sampling bounds their total size".to_owned(),
         "a program that starts too many processes is ended, and can briefly keep others from starting any".to_owned(),
-        "/tmp and /dev/shm are closed, so C's tmpfile and Python's multiprocessing locks fail; chmod does nothing".to_owned(),
+        "a program that fails after it has used a local socket, or a named file in /tmp, gets JE; chmod does nothing".to_owned(),
     ];
     if lacks_signal_scope {
         caveats.push(

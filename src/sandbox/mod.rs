@@ -37,6 +37,7 @@ mod isolation;
 mod layout;
 #[cfg(target_env = "gnu")]
 mod name_service;
+mod obstacle;
 mod pool;
 mod protocol;
 mod scratch;
@@ -52,12 +53,13 @@ pub use error::SandboxError;
 use error::{During, Result, last_errno};
 pub use executable::{is_executable, is_too_large_to_load};
 pub use execution::{Capture, Contents, Execution, Finished, Retry};
-pub use facts::{Ending, RunFacts, StopReason, describe_signal};
-pub use helper::{has_inherited_limits, stack_limit};
+pub use facts::{Ending, PipeWait, RunFacts, StopReason, describe_signal};
+pub use helper::{has_memory_limit, stack_limit};
 pub use interactive::{InteractiveOutcome, InteractiveRun};
 pub use isolation::{Isolation, NoIsolation};
 #[cfg(target_env = "gnu")]
 pub use name_service::use_built_in_name_services;
+pub use obstacle::Obstacle;
 pub use pool::{Lease, Sandbox};
 pub use scratch::Scratch;
 pub use setup::{CellSetup, Launch, Mount, View};

@@ -17,7 +17,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layer;
-use super::{CellSetup, Launch, RunFacts, SandboxError};
+use super::{CellSetup, Launch, PipeWait, RunFacts, SandboxError};
 
 /// The step that the helper names when the socket to Tribunal fails.
 pub const TALK_TO_TRIBUNAL: &str = "talk to Tribunal";
@@ -69,6 +69,10 @@ pub enum Reply {
     WallLimitReached,
     /// The run has read all that was typed, and waits for more.
     WaitsForInput,
+    /// A connected run has closed its standard output, and goes on.
+    OutputClosed,
+    /// A connected run has become stuck on one of its pipes, or is no longer stuck.
+    Stuck(Option<PipeWait>),
     /// All processes of the run are gone.
     Done(RunFacts),
     /// The helper exits after it sends this.

@@ -62,6 +62,7 @@ pub struct Launch {
     /// The program's path, then its arguments.
     pub command: Vec<OsString>,
     /// The whole environment, except that `TMPDIR`, and `HOME` if absent, name the scratch folder.
+    /// `USER` and `LOGNAME` are added if absent.
     pub env: Vec<(OsString, OsString)>,
     /// The working folder, if it is not the scratch folder.
     pub working_folder: Option<OsString>,

@@ -6,7 +6,7 @@ use crate::report::wording::{escape_block, escape_line};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
 
-const STACK_REMEDY: &str = "the hard stack limit is low, so deep recursion may crash; raise it \
+const STACK_REMEDY: &str = "the hard stack limit is low, so deep recursion may get JE; raise it \
                             with `ulimit -Hs` in a new login";
 
 /// Shows the state of this machine. The last line says whether it is ready to judge.

@@ -92,6 +92,11 @@ impl BlockedCall {
         is_waiting.then_some(InputWait::Direct)
     }
 
+    pub fn writes_to(&self, pipe: PipeId) -> bool {
+        matches!(self.number, libc::SYS_write | libc::SYS_writev)
+            && self.is_pipe(self.arguments[0], pipe)
+    }
+
     fn is_pipe(&self, descriptor: u64, pipe: PipeId) -> bool {
         pipe.is_at(format!("/proc/{}/fd/{}", self.thread, descriptor as i32))
     }

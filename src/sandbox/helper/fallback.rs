@@ -4,7 +4,7 @@
 //! program applies them to itself just before `exec`. So no program shares a Landlock domain with
 //! the helper or with another run.
 
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -16,9 +16,11 @@ use rustix::io::Errno;
 use rustix::process::{self, Resource, Rlimit};
 use rustix::thread::CapabilitySet;
 
+use super::notification::Listener;
 use super::privileges;
 use super::rootfs::DEVICES;
-use super::seccomp::{Filter, fallback_filters};
+use super::seccomp::{FallbackFilters, fallback_filters};
+use crate::sandbox::channel::Channel;
 use crate::sandbox::layout::{Layer, readable_trees};
 use crate::sandbox::{During, Result, last_errno};
 
@@ -33,14 +35,18 @@ const STEP: &str = "use Landlock";
 
 /// What all runs of a cell with Landlock have in common.
 pub struct Fallback {
-    readable: Vec<PathBuf>,
-    filters: [Filter; 2],
+    pub readable: Vec<PathBuf>,
+    filters: FallbackFilters,
+    /// Each program sends the listener of its filter from the first of these to the second.
+    program_end: Channel,
+    helper_end: Channel,
 }
 
 /// The restrictions of one run, prepared so that applying them allocates nothing.
-pub struct Restrictions {
+pub struct Restrictions<'a> {
     ruleset: OwnedFd,
-    filters: [Filter; 2],
+    filters: FallbackFilters,
+    to_helper: &'a mut Channel,
     process_limit: Rlimit,
 }
 
@@ -72,7 +78,8 @@ impl Fallback {
         privileges::drop_capabilities(for_helper, for_programs)?;
 
         let filters = fallback_filters(version >= TRUNCATE_SINCE, version >= SIGNAL_SCOPE_SINCE)?;
-        Ok(Self { readable: Vec::new(), filters })
+        let (helper_end, socket) = Channel::pair().during(STEP)?;
+        Ok(Self { readable: Vec::new(), filters, program_end: Channel::new(socket), helper_end })
     }
 
     /// Lets every run read the files that the layout (see `sandbox/layout.rs`) shows.
@@ -85,17 +92,24 @@ impl Fallback {
 
     /// Prepares the restrictions of a run that may also read `build` and write to `scratch`.
     pub fn restrictions(
-        &self,
+        &mut self,
         scratch: &Path,
         build: Option<&Path>,
         max_processes: u32,
-    ) -> Result<Restrictions> {
+    ) -> Result<Restrictions<'_>> {
         let ruleset = self.ruleset(scratch, build).map_err(io::Error::other).during(STEP)?;
         Ok(Restrictions {
             ruleset: ruleset.ok_or(io::ErrorKind::Unsupported).during(STEP)?,
             filters: self.filters.clone(),
+            to_helper: &mut self.program_end,
             process_limit: process_limit(max_processes),
         })
+    }
+
+    /// Returns the listener of the program that has just applied its restrictions, if it has one.
+    pub fn take_listener(&mut self) -> Result<Option<Listener>> {
+        let (_, mut fds) = self.helper_end.receive::<bool>().during(STEP)?;
+        Ok(fds.pop().map(Listener))
     }
 
     /// Creates the Landlock ruleset of one run. It is `None` if the kernel has no Landlock.
@@ -133,7 +147,7 @@ fn process_limit(max_processes: u32) -> Rlimit {
     Rlimit { current: limit, maximum: limit }
 }
 
-impl Restrictions {
+impl Restrictions<'_> {
     /// Restricts the calling process for good. A child calls this before `exec`, so it must neither
     /// allocate nor take a lock.
     pub fn apply(&mut self) -> Result<(), Errno> {
@@ -143,6 +157,13 @@ impl Restrictions {
         if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) } != 0 {
             return Err(last_errno());
         }
-        self.filters.iter_mut().try_for_each(Filter::install)
+        let sent = match self.filters.holding.install_with_listener() {
+            Ok(listener) => self.to_helper.send(&true, &[listener.as_fd()]),
+            Err(_) => {
+                self.filters.plain.install()?;
+                self.to_helper.send(&false, &[])
+            }
+        };
+        sent.map_err(|error| Errno::from_io_error(&error).unwrap_or(Errno::INVAL))
     }
 }

@@ -2,15 +2,17 @@
 //! dispositions, the umask and resource limits.
 //!
 //! Setting all of it here keeps a verdict from depending on the shell that started Tribunal. Only
-//! the user's hard limits cannot be undone, so callers can look those limits up and warn.
+//! the user's hard limits cannot be undone, so a run that may have met one is marked with an
+//! [`Obstacle`].
 
+use std::time::Duration;
 use std::{mem, ptr};
 
 use rustix::fs::Mode;
 use rustix::process::{self, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::scratch;
-use crate::sandbox::{CellSetup, During, Result};
+use crate::sandbox::{CellSetup, During, Ending, Obstacle, Result};
 use crate::units::ByteSize;
 
 /// A shell may have set these limits, and a program that met one would seem to crash.
@@ -55,7 +57,7 @@ pub fn set_for_programs(setup: &CellSetup) -> Result<()> {
     rustix::thread::disable_transparent_huge_pages(true).during("turn off huge pages")?;
 
     // Programs often raise their own stack limit, so its hard limit stays as it is.
-    let stack_size = stack_limit(setup.memory).size;
+    let stack_size = stack_limit(setup.memory).actual_size();
     let stack = Rlimit { current: Some(stack_size.0), ..getrlimit(Resource::Stack) };
     setrlimit(Resource::Stack, stack).during("set the stack limit")?;
     for resource in UNWANTED_LIMITS {
@@ -77,23 +79,75 @@ fn hard_limit(resource: Resource) -> u64 {
     getrlimit(resource).maximum.unwrap_or(UNLIMITED)
 }
 
-/// The size of the stack that programs get.
+/// The size of the stack of programs.
 pub struct StackLimit {
+    /// The size that they should get. Runtimes are told this one on every host, so that a low hard
+    /// limit shows as a crash that the helper can recognise, or has no effect.
     pub size: ByteSize,
-    /// Whether the user's hard limit has made the stack smaller than it should be.
-    pub is_capped: bool,
+    /// The user's hard limit, if it is lower.
+    pub cap: Option<ByteSize>,
+}
+
+impl StackLimit {
+    pub fn actual_size(&self) -> ByteSize {
+        self.cap.unwrap_or(self.size)
+    }
 }
 
 /// Returns the stack that programs get under a memory limit.
 pub fn stack_limit(memory: ByteSize) -> StackLimit {
     // The stack is never unlimited, because the kernel would then lay out the address space
     // differently, and glibc would give threads small stacks.
-    let wanted = memory.clamp(ByteSize::mib(1), ByteSize::mib(1024));
+    let size = memory.clamp(ByteSize::mib(1), ByteSize::mib(1024));
     let hard = ByteSize(hard_limit(Resource::Stack));
-    StackLimit { size: wanted.min(hard), is_capped: hard < wanted }
+    StackLimit { size, cap: (hard < size).then_some(hard) }
 }
 
-/// Whether the user has a hard limit on CPU time or address space, which programs would inherit.
-pub fn has_inherited_limits() -> bool {
-    UNWANTED_LIMITS.into_iter().any(|resource| hard_limit(resource) < UNLIMITED)
+/// Whether the user has a hard limit on address space or data, which programs inherit.
+pub fn has_memory_limit() -> bool {
+    [Resource::As, Resource::Data].into_iter().any(|resource| hard_limit(resource) < UNLIMITED)
+}
+
+/// Those of the user's hard limits, other than the stack's, that a program could meet.
+pub struct HardLimits {
+    cpu: Option<Duration>,
+    file_size: Option<u64>,
+    has_memory_limit: bool,
+}
+
+/// What a run has used of the resources that [`HardLimits`] bound.
+pub struct Usage {
+    pub cpu: Duration,
+    /// The most that its files were seen to hold, including those that it was given.
+    pub file_bytes: u64,
+    pub had_children: bool,
+}
+
+impl HardLimits {
+    pub fn current(setup: &CellSetup) -> Self {
+        let file_size = hard_limit(Resource::Fsize);
+        Self {
+            cpu: getrlimit(Resource::Cpu).maximum.map(Duration::from_secs),
+            file_size: (file_size < scratch::capacity(setup)).then_some(file_size),
+            has_memory_limit: has_memory_limit(),
+        }
+    }
+
+    /// Returns the limit that a run may have met.
+    pub fn obstacle(&self, ending: Ending, usage: &Usage) -> Option<Obstacle> {
+        // The kernel enforces its limit on a coarser clock than the one that is measured.
+        if self.cpu.is_some_and(|limit| usage.cpu >= limit - limit / 10) {
+            return Some(Obstacle::CpuLimit);
+        }
+        // A child may have been ended by the limit unseen, and its file removed, as by a compiler.
+        if let Some(limit) = self.file_size
+            && (ending == Ending::Signal(libc::SIGXFSZ)
+                || usage.file_bytes >= limit
+                || usage.had_children)
+        {
+            return Some(Obstacle::FileSizeLimit);
+        }
+        // A refused request for memory leaves no trace, so any failure may come from one.
+        self.has_memory_limit.then_some(Obstacle::MemoryLimit)
+    }
 }

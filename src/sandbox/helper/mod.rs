@@ -14,24 +14,32 @@
 
 mod affinity;
 mod blocked_call;
+mod broker;
 mod build_mount;
 mod fallback;
 mod inherited_state;
 mod input_watch;
+mod key;
 mod monitor;
 mod namespaces;
+mod notification;
 mod peak_rss;
+mod peer_watch;
 mod privileges;
 mod process_tree;
+mod redirect;
 mod rootfs;
 mod scratch;
 mod seccomp;
 mod serve;
 mod signals;
+mod sockets;
 mod spawn;
+mod stack_watch;
 mod usage;
+mod users;
 
 pub(super) use build_mount::BUILD_MOUNT_POINT;
 pub(super) use fallback::lacks_signal_scope;
-pub use inherited_state::{has_inherited_limits, stack_limit};
+pub use inherited_state::{has_memory_limit, stack_limit};
 pub use serve::{ARGUMENT, main};

@@ -5,7 +5,7 @@
 //! than they use, and a refused allocation would look like a crash.
 //!
 //! The wall limit counts only the time in which both the helper and Tribunal were running (see
-//! `sandbox/stopwatch.rs`).
+//! `sandbox/stopwatch.rs`), and not the time for which the run waited for Tribunal.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -17,7 +17,10 @@ use rustix::process::Signal;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::affinity::Affinity;
+use super::broker::Broker;
+use super::inherited_state::{HardLimits, Usage};
 use super::input_watch::InputWatch;
+use super::peer_watch::PeerWatch;
 use super::process_tree::ProcessTree;
 use super::scratch::ScratchFolder;
 use super::signals;
@@ -28,7 +31,7 @@ use crate::sandbox::disturbance::TERMINATION_SIGNALS;
 use crate::sandbox::protocol::{Reply, Request, TALK_TO_TRIBUNAL, Wiring};
 use crate::sandbox::stopwatch::Stopwatch;
 use crate::sandbox::{
-    CellSetup, Disturbance, During, Ending, Launch, Result, RunFacts, StopReason,
+    CellSetup, Disturbance, During, Ending, Launch, Obstacle, Result, RunFacts, StopReason,
 };
 use crate::units::ByteSize;
 
@@ -38,7 +41,7 @@ const MAX_LAP: Duration = Duration::from_millis(50);
 /// A scan can miss a process that is being handed to a new parent, so it is repeated this often
 /// even when no new process id has been given out.
 const SAMPLES_PER_SCAN: u64 = 20;
-/// Waiting for a processor can extend the wall limit to at most this multiple.
+/// Waiting for a processor, or for Tribunal to read, can extend the wall limit to at most this multiple.
 const MAX_WALL_FACTOR: u32 = 20;
 
 const WAIT: &str = "wait for a program";
@@ -51,6 +54,8 @@ pub struct Run<'a> {
     pub setup: &'a CellSetup,
     pub scratch: &'a ScratchFolder,
     pub affinity: &'a Affinity,
+    pub hard_limits: &'a HardLimits,
+    pub broker: Option<Broker<'a>>,
 }
 
 struct Monitor<'a> {
@@ -58,6 +63,7 @@ struct Monitor<'a> {
     setup: &'a CellSetup,
     scratch: &'a ScratchFolder,
     affinity: &'a Affinity,
+    broker: Option<Broker<'a>>,
     tree: ProcessTree,
     stopwatch: Stopwatch,
     memory: MemoryPeak,
@@ -67,6 +73,8 @@ struct Monitor<'a> {
     scans_at_unpinning: u64,
     /// This is `None` unless there is more input to be typed.
     input_watch: Option<InputWatch>,
+    /// This is `None` unless the run is connected to another program.
+    peer_watch: Option<PeerWatch>,
     /// For how long the run has waited for lines to be typed.
     typing_delay: Duration,
     /// For how long Tribunal has reported that it was paused during this run.
@@ -80,25 +88,27 @@ struct Monitor<'a> {
 /// Monitors a program until its first process ends or is stopped. When this returns, even with an
 /// error, every process of the run is gone.
 pub fn run_to_end(
-    program: Program,
+    mut program: Program,
     run: Run<'_>,
     wiring: Wiring,
     stdio: [OwnedFd; 3],
     channel: &mut Channel,
 ) -> Result<RunFacts> {
-    let Run { launch, setup, scratch, affinity } = run;
+    let Run { launch, setup, scratch, affinity, hard_limits, broker } = run;
     let mut monitor = Monitor {
         launch,
         setup,
         scratch,
         affinity,
-        tree: ProcessTree::new(program.pid),
+        broker,
+        tree: ProcessTree::new(program.pid, program.stack_watch.take()),
         stopwatch: Stopwatch::new(program.started_at, MAX_LAP),
         memory: MemoryPeak::default(),
         activity: Activity::default(),
         samples_taken: 0,
         scans_at_unpinning: 0,
         input_watch: None,
+        peer_watch: None,
         typing_delay: Duration::ZERO,
         reported_pause: Duration::ZERO,
         deducted_pause: Duration::ZERO,
@@ -109,14 +119,15 @@ pub fn run_to_end(
     monitor.tree.kill_all();
 
     // The files and the kernel's peak need not have existed at the same time, so they are not added.
-    let memory =
-        monitor.memory.bytes.max(monitor.tree.reaped_peak_rss).max(scratch.written_bytes());
+    let written_bytes = scratch.written_bytes();
+    let memory = monitor.memory.bytes.max(monitor.tree.reaped_peak_rss).max(written_bytes);
     let ending = monitor.tree.ending.unwrap_or(Ending::Signal(libc::SIGKILL));
     let stop = stop?;
     Ok(RunFacts {
         ending,
         stop,
         disturbance: monitor.disturbance(ending, stop),
+        obstacle: monitor.obstacle(ending, written_bytes, hard_limits),
         cpu: monitor.tree.cpu(),
         wall: monitor.stopwatch.elapsed,
         memory: ByteSize(memory),
@@ -129,10 +140,18 @@ pub fn run_to_end(
 impl Monitor<'_> {
     /// Keeps those of the run's streams that must be watched, and closes the others.
     fn watch_streams(&mut self, wiring: Wiring, stdio: [OwnedFd; 3]) -> Result<()> {
-        let [stdin, ..] = stdio;
-        if wiring == Wiring::Typed {
-            let watch = InputWatch::new(stdin, self.launch.wall_limit).during(WATCH_INPUT)?;
-            self.input_watch = Some(watch);
+        let [stdin, stdout, stderr] = stdio;
+        self.activity.collected_pipes.push(stderr);
+        match wiring {
+            Wiring::Plain => self.activity.collected_pipes.push(stdout),
+            Wiring::Typed => {
+                self.activity.collected_pipes.push(stdout);
+                let watch = InputWatch::new(stdin, self.launch.wall_limit).during(WATCH_INPUT)?;
+                self.input_watch = Some(watch);
+            }
+            Wiring::Connected => {
+                self.peer_watch = Some(PeerWatch::new(&stdin, &stdout).during(WAIT)?);
+            }
         }
         Ok(())
     }
@@ -140,30 +159,43 @@ impl Monitor<'_> {
     /// Returns `None` when the first process has ended by itself, or else the reason to stop the run.
     fn wait(&mut self, program: &Program, channel: &mut Channel) -> Result<Option<StopReason>> {
         let mut next_sample_at = Instant::now() + SAMPLE_INTERVAL;
+        let mut may_hold_calls = true;
         loop {
+            if self.tree.stack_watch.is_some() {
+                self.tree.reap();
+            }
             let next_look_at = self.input_watch.as_ref().and_then(InputWatch::next_look_at);
             let wake_at = next_sample_at.min(next_look_at.unwrap_or(next_sample_at));
-            let timeout = Timespec::try_from(wake_at.saturating_duration_since(Instant::now()));
-            let mut fds =
-                [&program.pidfd, &channel.socket].map(|fd| PollFd::new(fd, PollFlags::IN));
-            let polled = poll(&mut fds, Some(&timeout.unwrap_or_default()));
-            if polled != Err(Errno::INTR) {
-                polled.during(WAIT)?;
+            let mut sources = vec![&program.pidfd, &channel.socket];
+            if may_hold_calls && let Some(broker) = &self.broker {
+                sources.push(&broker.listener().0);
             }
-            let [has_ended, has_request] = fds.map(|fd| !fd.revents().is_empty());
-            if has_ended {
+            let [ending, request, call] = poll_until(&sources, wake_at)?;
+            if !ending.is_empty() {
                 return Ok(None);
             }
 
-            if has_request && let Some(stop) = self.handle_request(channel)? {
+            // The listener hangs up when the run's last process begins to exit.
+            may_hold_calls &= !call.contains(PollFlags::HUP);
+            if call.contains(PollFlags::IN)
+                && let Some(broker) = &mut self.broker
+            {
+                broker.serve();
+            }
+            if !request.is_empty()
+                && let Some(stop) = self.handle_request(channel)?
+            {
                 return Ok(Some(stop));
             }
             self.look_at_input(channel)?;
             if Instant::now() >= next_sample_at {
                 match self.sample() {
                     Some(StopReason::Idle) => self.handle_idleness(channel)?,
-                    None => {}
+                    None => self.look_at_peer(channel)?,
                     stop => return Ok(stop),
+                }
+                if let Some(broker) = &mut self.broker {
+                    broker.retry();
                 }
                 next_sample_at = Instant::now() + SAMPLE_INTERVAL;
             }
@@ -200,6 +232,18 @@ impl Monitor<'_> {
             if watch.awaits_line {
                 channel.send(&Reply::WaitsForInput, &[]).during(TALK_TO_TRIBUNAL)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Tells Tribunal what has changed in a run that is connected to another program.
+    fn look_at_peer(&mut self, channel: &mut Channel) -> Result<()> {
+        let Some(watch) = &mut self.peer_watch else { return Ok(()) };
+        if watch.finds_output_closed(&self.tree) {
+            channel.send(&Reply::OutputClosed, &[]).during(TALK_TO_TRIBUNAL)?;
+        }
+        if watch.sample(&self.tree, self.stopwatch.elapsed) {
+            channel.send(&Reply::Stuck(watch.stuck_on), &[]).during(TALK_TO_TRIBUNAL)?;
         }
         Ok(())
     }
@@ -290,14 +334,35 @@ impl Monitor<'_> {
             return None;
         }
 
+        let own_time = elapsed.saturating_sub(self.activity.output_delay);
         let waited_for_cpu = self.activity.runnable.saturating_sub(self.tree.cpu());
-        if elapsed.saturating_sub(waited_for_cpu) >= limit - limit / 10 {
+        if own_time.saturating_sub(waited_for_cpu) >= limit - limit / 10 {
             Some(StopReason::Idle)
-        } else if !self.launch.excludes_cpu_waits || elapsed >= limit * MAX_WALL_FACTOR {
+        } else if (own_time >= limit && !self.launch.excludes_cpu_waits)
+            || elapsed >= limit * MAX_WALL_FACTOR
+        {
             Some(StopReason::Starved)
         } else {
             None
         }
+    }
+
+    /// Returns what about the host may have made the finished run fail.
+    fn obstacle(
+        &self,
+        ending: Ending,
+        written_bytes: u64,
+        limits: &HardLimits,
+    ) -> Option<Obstacle> {
+        if self.tree.stack_watch.as_ref().is_some_and(|watch| watch.may_have_overflowed(ending)) {
+            return Some(Obstacle::StackLimit);
+        }
+        let usage = Usage {
+            cpu: self.tree.cpu(),
+            file_bytes: self.memory.file_bytes.max(written_bytes) + self.scratch.staged_bytes,
+            had_children: self.tree.had_children(),
+        };
+        limits.obstacle(ending, &usage).or(self.broker.as_ref().and_then(Broker::obstacle))
     }
 
     /// Returns what may have affected the finished run from outside.
@@ -315,6 +380,18 @@ impl Monitor<'_> {
         let was_signalled = signals::take_received() || was_killed || self.activity.was_stopped;
         was_signalled.then_some(Disturbance::Signal)
     }
+}
+
+/// Waits until one of up to three descriptors is ready, a signal comes or `deadline` passes, and
+/// returns the events of each.
+fn poll_until(sources: &[&OwnedFd], deadline: Instant) -> Result<[PollFlags; 3]> {
+    let mut fds: Vec<_> = sources.iter().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    let timeout = Timespec::try_from(deadline.saturating_duration_since(Instant::now()));
+    let polled = poll(&mut fds, Some(&timeout.unwrap_or_default()));
+    if polled != Err(Errno::INTR) {
+        polled.during(WAIT)?;
+    }
+    Ok(std::array::from_fn(|index| fds.get(index).map_or(PollFlags::empty(), PollFd::revents)))
 }
 
 /// Returns the CPU time that the helper itself has used.

@@ -8,7 +8,9 @@ use std::io::{self, Read, Write};
 use rustix::process::{self, Pid, Resource, Signal, WaitOptions};
 use rustix::thread::CapabilitySet;
 
-use super::{inherited_state, privileges, rootfs};
+use super::privileges::NOBODY;
+use super::scratch::SCRATCH_MOUNT_POINT;
+use super::{inherited_state, privileges, rootfs, users};
 use crate::sandbox::layout::Layer;
 use crate::sandbox::{CellSetup, During, Result, View, last_errno};
 
@@ -92,7 +94,13 @@ fn map_ids(child: Pid, is_root: bool) -> io::Result<()> {
 impl Namespaces {
     /// Completes the root folder, limits the number of processes, and drops the helper's privileges.
     pub fn configure(self, setup: &CellSetup, layout: &[Layer]) -> Result<()> {
-        rootfs::populate(layout)?;
+        let home = SCRATCH_MOUNT_POINT.as_ref();
+        let user_databases = if self.is_root {
+            users::databases(NOBODY, NOBODY, home)
+        } else {
+            users::current_databases(home)
+        };
+        rootfs::populate(layout, user_databases)?;
         // Inside a user namespace, this limit counts only the cell's processes. The helper is one
         // of them.
         inherited_state::set_limit(Resource::Nproc, u64::from(setup.max_processes) + 1)?;

@@ -11,7 +11,7 @@ use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets
 use crate::sandbox::{During, Result};
 
 /// The id of the user `nobody` and of that user's group.
-const NOBODY: u32 = 65534;
+pub const NOBODY: u32 = 65534;
 
 /// Returns the ids that exist in this user namespace. `map_name` is `uid_map` or `gid_map`.
 pub fn mapped_ids(map_name: &str) -> Vec<Range<u64>> {

@@ -10,6 +10,7 @@ use std::{fs, mem};
 
 use rustix::process::{self, Pid, Signal};
 
+use super::stack_watch::{self, StackWatch};
 use crate::sandbox::Ending;
 use crate::sandbox::host::folder_entries;
 
@@ -31,10 +32,12 @@ pub struct ProcessTree {
     pub reaped_peak_rss: u64,
     /// How the first process ended, once it has been reaped.
     pub ending: Option<Ending>,
+    pub stack_watch: Option<StackWatch>,
 }
 
 pub struct Process {
     pid: Pid,
+    parent: Pid,
     threads: Vec<Pid>,
 }
 
@@ -43,13 +46,13 @@ pub struct Process {
 pub enum RunState {
     /// Some thread is on a processor or waiting for one.
     Runnable,
-    /// No thread is runnable, and some thread is held by a signal or a debugger.
+    /// No thread is runnable, and some thread is held by a signal.
     Stopped,
     Sleeping,
 }
 
 impl ProcessTree {
-    pub fn new(leader: Pid) -> Self {
+    pub fn new(leader: Pid, stack_watch: Option<StackWatch>) -> Self {
         Self {
             leader,
             processes: Vec::new(),
@@ -59,6 +62,7 @@ impl ProcessTree {
             reaped_cpu: Duration::ZERO,
             reaped_peak_rss: 0,
             ending: None,
+            stack_watch,
         }
     }
 
@@ -67,20 +71,20 @@ impl ProcessTree {
         let helper = process::getpid();
         let mut unvisited = children(helper, helper);
         // A kernel that was built without the lists of children still shows the first process.
-        if self.ending.is_none() && !unvisited.contains(&self.leader) {
-            unvisited.push(self.leader);
+        if self.ending.is_none() && !unvisited.contains(&(helper, self.leader)) {
+            unvisited.push((helper, self.leader));
         }
 
         self.scans += 1;
         self.processes.clear();
-        while let Some(pid) = unvisited.pop() {
+        while let Some((parent, pid)) = unvisited.pop() {
             let threads: Vec<_> = folder_entries(format!("/proc/{pid}/task"))
                 .filter_map(|task| parse_pid(task.file_name().to_str()?))
                 .collect();
             for &thread in &threads {
                 unvisited.extend(children(pid, thread));
             }
-            self.processes.push(Process { pid, threads });
+            self.processes.push(Process { pid, parent, threads });
         }
     }
 
@@ -116,6 +120,11 @@ impl ProcessTree {
         self.reaped_cpu.max(self.sampled_cpu.values().sum())
     }
 
+    /// Whether any sample has found a process other than the first.
+    pub fn had_children(&self) -> bool {
+        self.sampled_cpu.keys().any(|&pid| pid != self.leader)
+    }
+
     /// Returns the CPU time, at this moment, of the processes that the last scan found.
     pub fn living_cpu(&self) -> Duration {
         self.processes.iter().filter_map(Process::cpu_time).sum()
@@ -142,7 +151,7 @@ impl ProcessTree {
         for letter in self.thread_states() {
             match letter {
                 'R' => return RunState::Runnable,
-                'T' | 't' => state = RunState::Stopped,
+                'T' => state = RunState::Stopped,
                 _ => {}
             }
         }
@@ -168,7 +177,8 @@ impl ProcessTree {
         }
     }
 
-    /// Reaps the processes that have ended, and returns whether any process is left.
+    /// Reaps the processes that have ended, and returns whether any process is left. It also resumes
+    /// the threads that have stopped for the helper as their tracer.
     pub fn reap(&mut self) -> bool {
         loop {
             let mut status = 0;
@@ -178,15 +188,20 @@ impl ProcessTree {
             let pid =
                 unsafe { libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage) };
             // 0 means that children remain but none has ended, and -1 that there is no child.
-            if pid <= 0 {
-                return pid == 0;
+            let Some(pid) = Pid::from_raw(pid.max(0)) else { return pid == 0 };
+            if libc::WIFSTOPPED(status) {
+                match &mut self.stack_watch {
+                    Some(watch) if pid == self.leader => watch.handle_stop(pid, status),
+                    _ => stack_watch::release(pid, status),
+                }
+                continue;
             }
 
             for time in [usage.ru_utime, usage.ru_stime] {
                 self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             }
             self.reaped_peak_rss = self.reaped_peak_rss.max(usage.ru_maxrss as u64 * 1024);
-            if pid == self.leader.as_raw_pid() {
+            if pid == self.leader {
                 self.ending = Some(if libc::WIFSIGNALED(status) {
                     Ending::Signal(libc::WTERMSIG(status))
                 } else {
@@ -214,6 +229,16 @@ impl ProcessTree {
 }
 
 impl Process {
+    /// Whether the process lives in its parent's memory, as a sanitizer's leak check does.
+    pub fn borrows_memory(&self) -> bool {
+        const KCMP_VM: libc::c_int = 1;
+        let [pid, parent] = [self.pid, self.parent].map(Pid::as_raw_pid);
+        // Main threads that have exited compare as equal, whatever their other threads hold.
+        // SAFETY: the call only compares two processes.
+        self.threads.len() == 1
+            && unsafe { libc::syscall(libc::SYS_kcmp, pid, parent, KCMP_VM, 0_usize, 0_usize) == 0 }
+    }
+
     /// Returns the resident set size in bytes, which counts shared pages in full.
     pub fn rss(&self) -> u64 {
         // A main thread that has exited shows no memory, so the first thread that shows some
@@ -259,10 +284,11 @@ impl Process {
     }
 }
 
-/// Returns the processes whose parent is this thread of the process `pid`.
-fn children(pid: Pid, thread: Pid) -> Vec<Pid> {
+/// Returns the processes whose parent is this thread of the process `pid`, each after `pid`.
+fn children(pid: Pid, thread: Pid) -> Vec<(Pid, Pid)> {
     let list = fs::read_to_string(format!("/proc/{pid}/task/{thread}/children"));
-    list.unwrap_or_default().split_whitespace().filter_map(parse_pid).collect()
+    let list = list.unwrap_or_default();
+    list.split_whitespace().filter_map(parse_pid).map(|child| (pid, child)).collect()
 }
 
 fn parse_pid(text: &str) -> Option<Pid> {

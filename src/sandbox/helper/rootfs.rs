@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::scratch::SCRATCH_MOUNT_POINT;
+use super::users;
 use crate::sandbox::layout::Layer;
 use crate::sandbox::{During, Mount, Result};
 
@@ -55,9 +56,9 @@ pub fn pivot_to_empty_root() -> Result<()> {
     make_read_only("/proc".as_ref(), NO_EXTRA_ATTRIBUTES).during("make a mount read-only")
 }
 
-/// Adds the layout (see `sandbox/layout.rs`), the devices and the links, unmounts the host's tree,
-/// and makes all read-only.
-pub fn populate(layout: &[Layer]) -> Result<()> {
+/// Adds the layout (see `sandbox/layout.rs`), the devices, the links and the databases of users,
+/// unmounts the host's tree, and makes all read-only.
+pub fn populate(layout: &[Layer], user_databases: [String; 2]) -> Result<()> {
     for layer in layout {
         apply(layer).during(format_args!("mount {}", layer.mount().host.display()))?;
     }
@@ -70,6 +71,15 @@ pub fn populate(layout: &[Layer]) -> Result<()> {
         // read-only.
         if fs::symlink_metadata(link).is_err() {
             symlink(target, link).during(format_args!("make {link}"))?;
+        }
+    }
+    for (path, contents) in users::DATABASES.into_iter().zip(user_databases) {
+        // A view that shows the host's `/etc` keeps the host's users.
+        if fs::symlink_metadata(path).is_err() {
+            match fs::create_dir_all("/etc").and_then(|()| fs::write(path, contents)) {
+                Err(error) if error.kind() == io::ErrorKind::ReadOnlyFilesystem => {}
+                written => written.during(format_args!("make {path}"))?,
+            }
         }
     }
 

@@ -57,7 +57,7 @@ pub struct ScratchFolder {
     pub path: PathBuf,
     is_tmpfs: bool,
     /// The size of the files that Tribunal put there before the run.
-    staged_bytes: u64,
+    pub staged_bytes: u64,
     /// The state of a tmpfs just after it was mounted. A folder without a snapshot is never used
     /// again.
     initial_state: Option<Snapshot>,

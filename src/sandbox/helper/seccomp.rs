@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 use rustix::io::Errno;
@@ -14,8 +15,11 @@ use seccompiler::{
     sock_filter,
 };
 
+use super::key::helper_key;
 use super::namespaces::NAMESPACE_FLAGS;
-use crate::sandbox::{During, Result, last_errno};
+use super::notification::Listener;
+use super::redirect;
+use crate::sandbox::{During, Isolation, Result, last_errno};
 
 /// Stands for a program's process id in a filter that is compiled before the program exists.
 const OWN_PID_PLACEHOLDER: c_int = 0x7ead_c0de;
@@ -31,9 +35,21 @@ const SYS_FILE_SETATTR: c_long = 469;
 const F_SETOWN_EX: c_int = 15;
 const FIOSETOWN: c_int = 0x8901;
 const SIOCSPGRP: c_int = 0x8902;
+/// The requests of `ptrace` that anybody may make: `TRACEME`, `CONT`, `GETREGS`, `ATTACH`, `DETACH`
+/// and `GETREGSET`. They are enough for a sanitizer's leak check, and change nothing in a tracee.
+/// The kernel lets a program trace only the processes of its own run.
+const OPEN_PTRACE_REQUESTS: [c_int; 6] = [0, 7, 12, 16, 17, 0x4204];
+
+/// Returns the conditions of which at least one holds for every caller but the helper.
+fn lacks_helper_key() -> [SeccompCondition; 2] {
+    let [first, second] = helper_key();
+    [argument(4, Ne, first), argument(5, Ne, second)]
+}
 
 /// Installs the filters that bind the helper and all its programs, under either kind of isolation.
-pub fn install_cell_filters() -> Result<()> {
+/// With namespaces, it returns the listener that gets their calls of `connect`.
+pub fn install_cell_filters(isolation: Isolation) -> Result<Option<Listener>> {
+    const STEP: &str = "install a seccomp filter";
     // These calls give memory that would not be counted, make things that would outlive a run, take
     // arguments that a filter cannot see, or reach parts of the kernel that no solution needs. They
     // are made to seem absent, because callers have fallbacks for absent calls.
@@ -45,20 +61,29 @@ pub fn install_cell_filters() -> Result<()> {
         SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink,
         SYS_add_key, SYS_request_key, SYS_keyctl, SYS_inotify_add_watch, SYS_fanotify_init,
         SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog, SYS_open_by_handle_at,
-        SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_pidfd_getfd,
+        SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_pidfd_getfd,
         SYS_migrate_pages, SYS_move_pages, SYS_sync, SYS_syncfs,
     ]);
+    for lacks_key in lacks_helper_key() {
+        let is_closed = OPEN_PTRACE_REQUESTS.map(|request| argument(0, Ne, request));
+        absent.add_if(SYS_ptrace, [&is_closed[..], &[lacks_key]].concat());
+    }
 
     // Scheduling is fixed because a program with a lower priority could pass for one that the
     // machine starves.
     let mut forbidden = DenyList::default();
     #[rustfmt::skip]
     forbidden.add(&[
-        SYS_socket, SYS_connect, SYS_bind, SYS_unshare, SYS_setns,
+        SYS_unshare, SYS_setns,
         SYS_setpriority, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr, SYS_ioprio_set,
     ]);
     for flag in NAMESPACE_FLAGS {
         forbidden.add_if(SYS_clone, [masked(0, flag, flag)]);
+    }
+    // Only local stream sockets can be made, which reach nothing until they are connected.
+    forbidden.add_if(SYS_socket, [argument(0, Ne, AF_UNIX)]);
+    for bit in [1, 2, 4, 8] {
+        forbidden.add_if(SYS_socket, [masked(1, bit, !SOCK_STREAM & bit)]);
     }
     // A datagram socket can send to any address without connecting.
     for socket_type in [SOCK_DGRAM, SOCK_RAW] {
@@ -70,16 +95,34 @@ pub fn install_cell_filters() -> Result<()> {
 
     let mut absent = absent.compile(ENOSYS)?;
     absent.deny_x32_calls();
-    for mut filter in [absent, forbidden.compile(EPERM)?] {
-        filter.install().during("install a seccomp filter")?;
+    absent.then(&forbidden.compile(EPERM)?).install().during(STEP)?;
+
+    let mut connections = DenyList::default();
+    for lacks_key in lacks_helper_key() {
+        connections.add_if(SYS_connect, [lacks_key]);
     }
-    Ok(())
+    if isolation == Isolation::Namespaces
+        && let Ok(listener) = connections.clone().compile_to_hold()?.install_with_listener()
+    {
+        return Ok(Some(Listener(listener)));
+    }
+    connections.compile(EPERM)?.install().during(STEP)?;
+    Ok(None)
+}
+
+/// The two forms of the filter that a program under Landlock installs.
+#[derive(Clone)]
+pub struct FallbackFilters {
+    /// This one also holds calls for the helper (see `redirect.rs`).
+    pub holding: Filter,
+    /// This one is for a host that has a listener already, since the kernel allows only one.
+    pub plain: Filter,
 }
 
 /// Returns the filters for the calls that namespaces would confine and Landlock does not. The
 /// arguments describe what the kernel's Landlock can do. Each program installs these filters
 /// itself, since the helper needs some of the calls.
-pub fn fallback_filters(has_truncate: bool, has_signal_scope: bool) -> Result<[Filter; 2]> {
+pub fn fallback_filters(has_truncate: bool, has_signal_scope: bool) -> Result<FallbackFilters> {
     // Linkers and build tools make these calls on their own files and would stop at an error, so
     // the calls succeed and do nothing. Keeping the process group lets one signal end the run.
     let mut ignored = DenyList::default();
@@ -109,7 +152,19 @@ pub fn fallback_filters(has_truncate: bool, has_signal_scope: bool) -> Result<[F
     if !has_signal_scope {
         forbidden.add_signals_to_other_processes();
     }
-    Ok([ignored.compile(FAKE_SUCCESS)?, forbidden.compile(EPERM)?])
+    let common = ignored.compile(FAKE_SUCCESS)?.then(&forbidden.compile(EPERM)?);
+
+    let mut held = DenyList::default();
+    held.add(redirect::HELD_CALLS);
+    #[cfg(target_arch = "x86_64")]
+    held.add(redirect::OLDER_HELD_CALLS);
+    // A socket with an address could be reached from the host.
+    let mut binding = DenyList::default();
+    binding.add(&[SYS_bind]);
+    Ok(FallbackFilters {
+        holding: common.clone().then(&held.compile_to_hold()?),
+        plain: common.then(&binding.compile(EPERM)?),
+    })
 }
 
 /// Returns a condition on the low 32 bits of the call's argument at `index`.
@@ -125,7 +180,7 @@ fn masked(index: u8, mask: c_int, value: c_int) -> SeccompCondition {
 
 /// System calls to intercept. A call matches if any of its rules holds, or if it has no rules. So
 /// one call must not be given to both `add` and `add_if`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct DenyList(BTreeMap<c_long, Vec<SeccompRule>>);
 
 impl DenyList {
@@ -172,7 +227,22 @@ impl DenyList {
 
     /// Compiles a filter that skips each matching call and returns `errno`.
     fn compile(self, errno: c_int) -> Result<Filter> {
-        let on_match = SeccompAction::Errno(errno as u32);
+        self.compile_with(SeccompAction::Errno(errno as u32))
+    }
+
+    /// Compiles a filter that holds each matching call until a listener answers it.
+    fn compile_to_hold(self) -> Result<Filter> {
+        // The compiler does not know this action, so another stands in for it.
+        let mut filter = self.compile_with(SeccompAction::Trap)?;
+        for instruction in &mut filter.0 {
+            if returns(instruction, SECCOMP_RET_TRAP) {
+                instruction.k = SECCOMP_RET_USER_NOTIF;
+            }
+        }
+        Ok(filter)
+    }
+
+    fn compile_with(self, on_match: SeccompAction) -> Result<Filter> {
         std::env::consts::ARCH
             .try_into()
             .and_then(|arch| SeccompFilter::new(self.0, SeccompAction::Allow, on_match, arch))
@@ -181,6 +251,10 @@ impl DenyList {
             .map_err(io::Error::other)
             .during("compile a seccomp filter")
     }
+}
+
+fn returns(instruction: &sock_filter, action: u32) -> bool {
+    u32::from(instruction.code) == BPF_RET | BPF_K && instruction.k == action
 }
 
 /// A compiled filter.
@@ -202,16 +276,44 @@ impl Filter {
         self.0.splice(..0, prefix);
     }
 
-    /// Fills in the caller's process id, and binds the calling thread by the filter for good. This
-    /// allocates nothing, so a child can call it before `exec`.
+    /// Returns a filter that leaves to `next` the calls that this one allows. One filter is much
+    /// quicker to install than two.
+    fn then(mut self, next: &Self) -> Self {
+        for (following, instruction) in self.0.iter_mut().rev().enumerate() {
+            if returns(instruction, SECCOMP_RET_ALLOW) {
+                instruction.code = (BPF_JMP | BPF_JA) as u16;
+                instruction.k = following as u32;
+            }
+        }
+        self.0.extend_from_slice(&next.0);
+        self
+    }
+
+    /// Binds the calling thread by the filter for good. This allocates nothing, so a child can call
+    /// it before `exec`.
     pub fn install(&mut self) -> Result<(), Errno> {
+        self.install_with_flags(0).map(drop)
+    }
+
+    /// Like [`Self::install`], and returns the descriptor through which held calls arrive.
+    pub fn install_with_listener(&mut self) -> Result<OwnedFd, Errno> {
+        let listener = self.install_with_flags(SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+        // SAFETY: with this flag the call has opened a descriptor, which nothing else owns.
+        Ok(unsafe { OwnedFd::from_raw_fd(listener) })
+    }
+
+    fn install_with_flags(&mut self, flags: c_ulong) -> Result<c_int, Errno> {
         let own_pid = rustix::process::getpid().as_raw_pid() as u32;
         for instruction in &mut self.0 {
             if instruction.k == OWN_PID_PLACEHOLDER as u32 {
                 instruction.k = own_pid;
             }
         }
-        seccompiler::apply_filter(&self.0).map_err(|_| last_errno())
+        rustix::thread::set_no_new_privs(true)?;
+        let program = sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr().cast() };
+        // SAFETY: the instructions have the kernel's layout, and the call only copies them.
+        let result = unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) };
+        if result < 0 { Err(last_errno()) } else { Ok(result as c_int) }
     }
 }
 
@@ -240,9 +342,7 @@ mod tests {
             [signal_self, signal_other, truncate]
         };
         let attempt_with_filters = || {
-            for mut filter in fallback_filters(false, false).unwrap() {
-                filter.install().unwrap();
-            }
+            fallback_filters(false, false).unwrap().plain.install().unwrap();
             attempt()
         };
 

@@ -9,10 +9,13 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::process::ExitCode;
 
 use super::affinity::Affinity;
+use super::broker::Broker;
 use super::build_mount::BuildMount;
 use super::fallback::Fallback;
+use super::inherited_state::HardLimits;
 use super::monitor::Run;
 use super::peak_rss::PeakRss;
+use super::redirect::Redirect;
 use super::scratch::ScratchSource;
 use super::spawn::Spawner;
 use super::{inherited_state, monitor, namespaces, rootfs, seccomp, signals};
@@ -47,9 +50,10 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
         rootfs::pivot_to_empty_root()?;
     }
     let mut fallback = if isolation == Isolation::Landlock { Some(Fallback::new()?) } else { None };
-    if isolation != Isolation::None {
-        seccomp::install_cell_filters()?;
-    }
+    let socket_listener = match isolation {
+        Isolation::None => None,
+        _ => seccomp::install_cell_filters(isolation)?,
+    };
     channel.send(&Reply::Isolated, &[]).during(TALK_TO_TRIBUNAL)?;
 
     // Second, show the files and set the limits that all runs of this cell share.
@@ -71,7 +75,12 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
         ScratchSource::in_temporary_folder().during("make a folder in TMPDIR")?
     };
     inherited_state::set_for_programs(&setup)?;
-    let mut spawner = Spawner::new(peak_rss);
+    let hard_limits = HardLimits::current(&setup);
+    let stack_limit = inherited_state::stack_limit(setup.memory);
+    if stack_limit.cap.is_some() {
+        signals::wake_for_children();
+    }
+    let mut spawner = Spawner::new(peak_rss, stack_limit);
     let affinity = Affinity::current();
 
     // Third, run programs one after another.
@@ -85,7 +94,7 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
         if let Some(build_mount) = &mut build_mount {
             build_mount.show(build).during("mount a build")?;
         }
-        let restrictions = match &fallback {
+        let restrictions = match &mut fallback {
             Some(fallback) => {
                 Some(fallback.restrictions(&scratch.path, build, setup.max_processes)?)
             }
@@ -97,7 +106,25 @@ fn serve(channel: &mut Channel) -> Result<Infallible> {
         signals::take_received();
 
         let program = spawner.spawn(&launch, &stdio, &scratch.path, restrictions)?;
-        let run = Run { launch: &launch, setup: &setup, scratch: &scratch, affinity: &affinity };
+        let broker = match &mut fallback {
+            Some(fallback) => fallback.take_listener()?.map(|listener| Broker::Files {
+                listener,
+                redirect: Redirect::new(&scratch, &fallback.readable),
+            }),
+            None => socket_listener.as_ref().map(|listener| Broker::Sockets {
+                listener,
+                scratch: &scratch.fd,
+                waiting: Vec::new(),
+            }),
+        };
+        let run = Run {
+            launch: &launch,
+            setup: &setup,
+            scratch: &scratch,
+            affinity: &affinity,
+            hard_limits: &hard_limits,
+            broker,
+        };
         let facts = monitor::run_to_end(program, run, wiring, stdio, channel)?;
         affinity.unpin(None);
         channel.send(&Reply::Done(facts), &[]).during(TALK_TO_TRIBUNAL)?;

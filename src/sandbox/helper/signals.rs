@@ -32,6 +32,16 @@ pub fn install_handlers() {
     }
 }
 
+extern "C" fn do_nothing(_: c_int) {}
+
+/// Makes a child that stops or ends interrupt the helper's `poll`.
+pub fn wake_for_children() {
+    // SAFETY: the handler does nothing, and `signal` makes other calls restart after it.
+    unsafe {
+        libc::signal(libc::SIGCHLD, do_nothing as extern "C" fn(c_int) as libc::sighandler_t)
+    };
+}
+
 /// Returns whether a signal has come since the last call, and if so installs the handlers again.
 pub fn take_received() -> bool {
     let received = RECEIVED.swap(false, Ordering::Relaxed);

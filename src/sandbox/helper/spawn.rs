@@ -15,8 +15,13 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
+use super::build_mount::BUILD_MOUNT_POINT;
 use super::fallback::Restrictions;
+use super::inherited_state::StackLimit;
 use super::peak_rss::PeakRss;
+use super::stack_watch::{self, StackWatch};
+use super::users::USER_NAME;
+use crate::sandbox::executable::has_sanitizer;
 use crate::sandbox::{During, Launch, Result, last_errno};
 
 const CHILD_STACK_SIZE: usize = 128 << 10;
@@ -27,11 +32,16 @@ pub struct Program {
     /// This becomes readable once all the threads of the process have ended.
     pub pidfd: OwnedFd,
     pub started_at: Instant,
+    /// This is `None` if the program has all the stack that it should have.
+    pub stack_watch: Option<StackWatch>,
 }
 
 /// Starts the programs of one cell.
 pub struct Spawner {
     peak_rss: PeakRss,
+    stack_limit: StackLimit,
+    /// The last build that was run, and whether it has a sanitizer.
+    last_build: Option<(OsString, bool)>,
     /// The spare capacity is the child's stack. `u128` gives it the alignment that a stack needs.
     stack: Vec<u128>,
 }
@@ -43,7 +53,10 @@ struct ChildPlan<'a> {
     working_folder: &'a CStr,
     stdio: &'a [OwnedFd; 3],
     diverts_stdout: bool,
-    restrictions: Option<Restrictions>,
+    restrictions: Option<Restrictions<'a>>,
+    has_sanitizer: bool,
+    /// Whether the helper is to trace the program. The child clears this if it cannot be traced.
+    is_traced: bool,
     /// The child names each step here before it takes it, worded to precede the program's name.
     step: &'static str,
     /// The child sets this if that step fails.
@@ -51,9 +64,27 @@ struct ChildPlan<'a> {
 }
 
 impl Spawner {
-    pub fn new(peak_rss: PeakRss) -> Self {
+    pub fn new(peak_rss: PeakRss, stack_limit: StackLimit) -> Self {
         peak_rss.reset();
-        Self { peak_rss, stack: Vec::with_capacity(CHILD_STACK_SIZE / size_of::<u128>()) }
+        let stack = Vec::with_capacity(CHILD_STACK_SIZE / size_of::<u128>());
+        Self { peak_rss, stack_limit, last_build: None, stack }
+    }
+
+    /// Whether the build that is to be run has a sanitizer. The executable need not be the first
+    /// word of the command, since another program may start it.
+    fn has_sanitizer(&mut self, launch: &Launch) -> bool {
+        let Some(build) = &launch.build else { return false };
+        if let Some((last_build, has_one)) = &self.last_build
+            && last_build == build
+        {
+            return *has_one;
+        }
+        let mut paths = launch.command.iter().map(Path::new);
+        let has_one = paths.any(|path| {
+            (path.starts_with(build) || path.starts_with(BUILD_MOUNT_POINT)) && has_sanitizer(path)
+        });
+        self.last_build = Some((build.clone(), has_one));
+        has_one
     }
 
     /// Starts a program, and returns once it has been executed.
@@ -62,13 +93,14 @@ impl Spawner {
         launch: &Launch,
         stdio: &[OwnedFd; 3],
         scratch: &Path,
-        restrictions: Option<Restrictions>,
+        restrictions: Option<Restrictions<'_>>,
     ) -> Result<Program> {
         let name = launch.command.first().map_or(OsStr::new(""), OsString::as_os_str).display();
         let start_step = format_args!("start {name}");
         let arguments = c_strings(&launch.command).during(start_step)?;
         let variables = c_strings(&environment(launch, scratch)).during(start_step)?;
         let working_folder = launch.working_folder.as_deref().unwrap_or(scratch.as_os_str());
+        let has_sanitizer = self.has_sanitizer(launch);
         let mut plan = ChildPlan {
             argv: &null_terminated(&arguments),
             envp: &null_terminated(&variables),
@@ -76,6 +108,8 @@ impl Spawner {
             stdio,
             diverts_stdout: launch.diverts_stdout,
             restrictions,
+            has_sanitizer,
+            is_traced: self.stack_limit.cap.is_some() && !has_sanitizer,
             step: "",
             error: None,
         };
@@ -103,7 +137,12 @@ impl Spawner {
             let _ = process::waitpid(Some(pid), WaitOptions::empty());
             return Err(error).during(format_args!("{} {name}", plan.step));
         }
-        Ok(Program { pid, pidfd, started_at })
+        if plan.is_traced {
+            stack_watch::wait_for_first_stop(pid);
+        }
+        let StackLimit { size, cap } = self.stack_limit;
+        let stack_watch = cap.map(|cap| StackWatch::new(cap.0, size.0, has_sanitizer));
+        Ok(Program { pid, pidfd, started_at, stack_watch })
     }
 }
 
@@ -145,20 +184,31 @@ fn execute(plan: &mut ChildPlan<'_>) -> Result<Infallible, Errno> {
         return Err(last_errno());
     }
 
+    // Older sanitizers crash at random where `vm.mmap_rnd_bits` is above 28.
+    // A host that refuses this call still runs them most of the time.
+    if plan.has_sanitizer {
+        // SAFETY: the call only sets a flag of this process.
+        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
+    }
+    plan.is_traced = plan.is_traced && stack_watch::trace_me();
+
     plan.step = "execute";
     // SAFETY: both arrays end in a null pointer, and their strings outlive the call.
     unsafe { libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.envp.as_ptr()) };
     Err(last_errno())
 }
 
-/// Returns the program's variables as `NAME=value`. `TMPDIR` always names the scratch folder, and
-/// `HOME` does unless the launch sets it.
+/// Returns the program's variables as `NAME=value`. `TMPDIR` always names the scratch folder. `HOME`
+/// and the user's name are added unless the launch sets them.
 fn environment(launch: &Launch, scratch: &Path) -> Vec<OsString> {
     let mut variables = launch.env.clone();
     variables.retain(|(name, _)| name != "TMPDIR");
     variables.push(("TMPDIR".into(), scratch.into()));
-    if !variables.iter().any(|(name, _)| name == "HOME") {
-        variables.push(("HOME".into(), scratch.into()));
+    let user = OsStr::new(USER_NAME);
+    for (name, value) in [("HOME", scratch.as_os_str()), ("USER", user), ("LOGNAME", user)] {
+        if !variables.iter().any(|(existing, _)| existing == name) {
+            variables.push((name.into(), value.into()));
+        }
     }
     variables.into_iter().map(|(name, value)| [name, value].join(OsStr::new("="))).collect()
 }

@@ -3,8 +3,11 @@
 use std::os::fd::OwnedFd;
 use std::time::Duration;
 
+use rustix::io::ioctl_fionread;
+
 use super::process_tree::{Process, ProcessTree, RunState};
 use super::scratch::ScratchFolder;
+use crate::sandbox::stdio::MIN_PIPE_CAPACITY;
 
 /// A run counts as idle after this many samples in a row have found nothing runnable. A single
 /// sample may fall between two threads, or in a read from disk.
@@ -14,6 +17,8 @@ const SAMPLES_UNTIL_IDLE: u32 = 4;
 #[derive(Default)]
 pub struct MemoryPeak {
     pub bytes: u64,
+    /// The peak of the files alone.
+    pub file_bytes: u64,
     /// Whether the last sample found the processes over the limit together.
     was_over_together: bool,
 }
@@ -31,6 +36,7 @@ impl MemoryPeak {
             total_rss += rss;
         }
         file_bytes += scratch.written_bytes();
+        self.file_bytes = self.file_bytes.max(file_bytes);
         if file_bytes > 0 {
             // A scratch file that is mapped has already been counted as resident.
             let mapped = tree.processes.iter().filter_map(Process::shared_memory_rss).max();
@@ -41,7 +47,8 @@ impl MemoryPeak {
         // `total_rss` counts a shared page once for each process, so it is only an upper bound.
         let mut total_pss = 0;
         if self.bytes <= limit && total_rss + file_bytes > limit {
-            total_pss = tree.processes.iter().map(Process::pss).sum::<u64>() + file_bytes;
+            let owners = tree.processes.iter().filter(|process| !process.borrows_memory());
+            total_pss = owners.map(Process::pss).sum::<u64>() + file_bytes;
         }
         // A child of `vfork` shows its parent's memory as its own for an instant, so an excess
         // counts only if two samples in a row find it.
@@ -65,8 +72,12 @@ pub struct Activity {
     pub runnable: Duration,
     /// The longest stretch in which the run was not runnable.
     pub longest_sleep: Duration,
-    /// Whether a sample found the run held by a signal or a debugger.
+    /// Whether a sample found the run held by a signal.
     pub was_stopped: bool,
+    /// The pipes from the run that Tribunal reads.
+    pub collected_pipes: Vec<OwnedFd>,
+    /// For how long the run slept while much of its output was waiting for Tribunal to read it.
+    pub output_delay: Duration,
     /// The descriptors that are closed once the run is idle.
     to_close_when_idle: Vec<OwnedFd>,
     idle_samples: u32,
@@ -87,6 +98,8 @@ impl Activity {
         self.last_sample_at = now;
         self.cpu_at_last_sample += cpu_used;
 
+        // Tribunal may read between any two of these steps, so the pipes are looked at twice.
+        let had_backlog = self.has_backlog();
         // Reading the state is slow with many threads, and needless if the run is clearly busy.
         let state = if cpu_used > interval / 2 { RunState::Runnable } else { tree.state() };
         self.was_stopped |= state == RunState::Stopped;
@@ -94,6 +107,8 @@ impl Activity {
             self.runnable += interval;
             self.last_runnable_at = now;
             self.idle_samples = 0;
+        } else if had_backlog || self.has_backlog() {
+            self.output_delay += interval;
         } else if !self.to_close_when_idle.is_empty() {
             self.idle_samples += 1;
             if self.idle_samples == SAMPLES_UNTIL_IDLE {
@@ -102,5 +117,11 @@ impl Activity {
             }
         }
         self.longest_sleep = self.longest_sleep.max(now - self.last_runnable_at);
+    }
+
+    /// Whether a pipe holds so much that the run may be unable to write to it.
+    fn has_backlog(&self) -> bool {
+        let mut unread = self.collected_pipes.iter().flat_map(ioctl_fionread);
+        unread.any(|bytes| bytes >= MIN_PIPE_CAPACITY as u64)
     }
 }

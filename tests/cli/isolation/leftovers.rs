@@ -55,8 +55,7 @@ fn the_next_run_finds_no_file_and_no_shared_memory(fixture: &Fixture) {
     );
     for host in CONFINED {
         let row = fixture.attempt(host, &["./probe"], &actions);
-        let left = if row["sandbox"] == "namespaces" { &leave[1..] } else { &leave[3..] };
-        assert_worked(&row, &actions, left);
+        assert_worked(&row, &actions, &leave[1..]);
     }
 }
 

@@ -27,6 +27,7 @@ macro_rules! for_each_user {
 
 mod bare_root;
 mod choice;
+mod facilities;
 mod files;
 mod fixture;
 pub mod host;

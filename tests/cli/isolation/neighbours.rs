@@ -10,6 +10,7 @@ use super::host::{CONFINED, Host};
 
 for_each_user!(
     no_socket_can_be_reached_even_by_a_command,
+    a_socket_in_a_folder_that_is_shown_cannot_be_reached,
     another_process_cannot_be_signalled_or_looked_into,
     the_environment_reaches_a_command_but_no_submission,
 );
@@ -30,6 +31,15 @@ fn no_socket_can_be_reached_even_by_a_command(fixture: &Fixture) {
     fixture.assert_blocked_by_isolation(&["--", "./probe"], &actions);
 }
 
+fn a_socket_in_a_folder_that_is_shown_cannot_be_reached(fixture: &Fixture) {
+    fixture.show("shown");
+    let path = fixture.path("shown/socket");
+    let _listener = UnixListener::bind(&path).unwrap();
+    let actions =
+        [action_on("unix-by-link", &path), action_on("unix", fixture.give_to_user(path, 0o777))];
+    fixture.assert_blocked_by_isolation(&["probe.c"], &actions);
+}
+
 fn another_process_cannot_be_signalled_or_looked_into(fixture: &Fixture) {
     fixture.file("notes");
     // It ends when its input is closed, so also when the test fails.
@@ -42,6 +52,11 @@ fn another_process_cannot_be_signalled_or_looked_into(fixture: &Fixture) {
         &["./probe"],
         &[&private[..], &[action("signal", pid)]].concat(),
     );
+    // Whether this works without isolation depends on the host.
+    let tracing = [action("trace", pid)];
+    for host in CONFINED {
+        assert_worked(&fixture.attempt(host, &["./probe"], &tracing), &tracing, &[]);
+    }
 
     let listing = [read("cmdline")];
     for host in [Host::Unconfined, Host::AsItIs, Host::WithoutUserNamespaces] {

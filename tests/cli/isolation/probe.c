@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -56,6 +57,10 @@ static int try_action(void) {
         struct sockaddr_in address = {AF_INET, htons(number), {htonl(INADDR_LOOPBACK)}};
         return reach(AF_INET, is("tcp") ? SOCK_STREAM : SOCK_DGRAM, &address, sizeof address);
     }
+    if (is("unix-by-link")) {
+        struct sockaddr_un address = {AF_UNIX, "link"};
+        return !symlink(what, "link") && reach(AF_UNIX, SOCK_STREAM, &address, sizeof address);
+    }
     if (is("unix") || is("abstract")) {
         struct sockaddr_un address = {AF_UNIX};
         strncpy(address.sun_path + is("abstract"), what, sizeof address.sun_path - 2);
@@ -63,6 +68,7 @@ static int try_action(void) {
     }
 
     if (is("signal")) return number > 1 && !kill(number, SIGWINCH);
+    if (is("trace")) return number > 1 && !ptrace(PTRACE_ATTACH, number, 0, 0);
     if (is("getenv")) return getenv(what) != NULL;
     if (is("leave-segment")) return shmget(number, 4096, IPC_CREAT | IPC_EXCL | 0666) >= 0;
     if (is("take-segment")) {

@@ -82,6 +82,34 @@ fn never_flushing_is_always_tle() {
 }
 
 #[test]
+fn either_side_can_end_the_others_input_by_closing_its_output() {
+    let scripts = [
+        ("drain; say 5", "brief; say 1; close; hear 5"),
+        ("echo 3000; drain; say 5", "brief; ask 3000; close; hear 5"),
+        ("say 5; close; listen", "brief; hear 5; drain; say done"),
+    ];
+    let workspace = scripted_problem(&interactor_table("icpc"), &scripts);
+    assert_cases(&judge(&workspace), "AC AC AC");
+    assert_cases(&judge_under_the_fallback(&workspace), "AC AC AC");
+}
+
+#[test]
+fn two_sides_that_wait_for_each_other_are_tle_and_are_told_so() {
+    // In the last case the interactor is so slow that the run is repeated with a longer wall limit.
+    let scripts = [
+        ("babble", "brief; babble"),
+        ("listen", "brief; listen"),
+        ("listen", "brief; burn 2200; listen"),
+    ];
+    let manifest = format!("time_limit = '500ms'\n{}", interactor_table("icpc"));
+    let row = judge(&scripted_problem(&manifest, &scripts));
+    assert_cases(&row, "TLE TLE TLE");
+    for case in cases(&row) {
+        assert_contains(&case["message"], "each waits for the other");
+    }
+}
+
+#[test]
 fn limits_and_crashes_count_after_the_right_reply() {
     let scripts = ["say 5; abort", "say 5; burn 9000", "say 5; hog 100", "say 5; babble"];
     let manifest = format!("time_limit = '300ms'\nmemory_limit = 32\n{}", interactor_table("icpc"));

@@ -99,6 +99,10 @@ static void run_command(const char *verb, char *text, char **argv) {
         send(submission_script);
     } else if IS("listen") { /* Waits for any line. */
         read_line(peer);
+    } else if IS("drain") { /* Reads to the end of the input. */
+        while (getc(peer) != EOF) {}
+    } else if IS("close") {
+        fclose(stdout);
     } else if IS("hear") { /* Rejects unless the next line is `text`. */
         expect(text);
     } else if IS("compare") { /* Rejects unless the next line is the answer's first. */

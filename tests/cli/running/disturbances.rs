@@ -222,6 +222,26 @@ fn a_program_that_prints_much_and_computes_outlasts_any_freeze() {
     assert_verdict_despite(make_workspace, 0, &[&FREEZES[..], &[stop_the_program]].concat(), "AC");
 }
 
+/// Tribunal runs for a moment at a time, and no one gap is long enough to be taken for a pause.
+#[test]
+fn a_program_whose_output_waits_for_a_slow_tribunal_is_not_idle() {
+    let flood = r#"static char block[MIB]; for (int i = 0; i < 150; i++) write(2, block, MIB);"#;
+    let slow_down: Disturbance = |running, at_gate| {
+        let start = Instant::now();
+        send(&running.tribunal_only(), Signal::STOP);
+        send(&[at_gate], Signal::USR1);
+        while start.elapsed() < 2 * PAST_THE_WALL_LIMIT {
+            sleep(Duration::from_millis(100));
+            send(&running.tribunal_only(), Signal::CONT);
+            sleep(Duration::from_micros(100));
+            send(&running.tribunal_only(), Signal::STOP);
+        }
+        send(&running.tribunal_only(), Signal::CONT);
+    };
+    let make_workspace = || solved_by(&format!(r#"{GATE} {flood} puts("5");"#));
+    assert_verdict_despite(make_workspace, 0, &[slow_down], "AC");
+}
+
 #[test]
 fn a_program_that_reads_the_clock_is_not_judged_on_a_frozen_run() {
     let body = format!(

@@ -3,6 +3,7 @@
 //! Programs burn time by their own CPU clock, so no verdict here depends on the machine's load.
 
 mod disturbances;
+mod host_limits;
 mod memory;
 mod processes;
 mod recursion;

@@ -1,13 +1,20 @@
 //! The stack follows the memory limit, not the shell that started Tribunal.
 
-use std::process::Command;
-
-use crate::workspace::{BINARY, Ran, SUM_C, Workspace, assert_verdict};
+use crate::workspace::{Workspace, assert_verdict};
 
 /// Its frames take over 50 MB, and no optimiser can remove them.
-const DEEP_C: &str = r#"#include <stdio.h>
+pub const DEEP_C: &str = r#"#include <stdio.h>
 int down(int n) { volatile int pad[25]; pad[0] = 5; if (n) down(n - 1); return pad[0]; }
 int main() { printf("%d\n", down(500000)); }"#;
+pub const DEEP_RUST: &str = r#"use std::hint::black_box;
+        fn down(n: u32) -> u32 {
+            let pad = [5; 25]; black_box(&pad); if n > 0 { down(n - 1); } black_box(&pad)[0] }
+        fn main() { println!("{}", down(500_000)); }"#;
+pub const DEEP_JAVA: &str =
+    "class Main { static int down(int n) { return n == 0 ? 0 : down(n - 1) + 1; }
+        public static void main(String[] a) { System.out.println(down(500000) / 100000); } }";
+pub const DEEP_JAVASCRIPT: &str =
+    "const down = n => n && down(n - 1) + 1; console.log(down(1e5) / 2e4);";
 
 #[track_caller]
 fn assert_accepted(name: &str, source: &str) {
@@ -27,28 +34,19 @@ fn cpp_recurses_500_000_deep() {
 
 #[test]
 fn rust_recurses_500_000_deep() {
-    let source = r#"use std::hint::black_box;
-        fn down(n: u32) -> u32 {
-            let pad = [5; 25]; black_box(&pad); if n > 0 { down(n - 1); } black_box(&pad)[0] }
-        fn main() { println!("{}", down(500_000)); }"#;
-    assert_accepted("deep.rs", source);
+    assert_accepted("deep.rs", DEEP_RUST);
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn java_recurses_500_000_deep() {
-    let source = "class Main { static int down(int n) { return n == 0 ? 0 : down(n - 1) + 1; }
-        public static void main(String[] a) { System.out.println(down(500000) / 100000); } }";
-    assert_accepted("Main.java", source);
+    assert_accepted("Main.java", DEEP_JAVA);
 }
 
 #[test]
 #[ignore = "needs node"]
 fn javascript_recurses_100_000_deep() {
-    assert_accepted(
-        "deep.js",
-        "const down = n => n && down(n - 1) + 1; console.log(down(1e5) / 2e4);",
-    );
+    assert_accepted("deep.js", DEEP_JAVASCRIPT);
 }
 
 #[test]
@@ -61,16 +59,4 @@ fn python_recurses_100_000_deep_also_through_lru_cache() {
         );
         assert_accepted("deep.py", &source);
     }
-}
-
-#[test]
-fn a_low_hard_stack_limit_is_used_with_one_warning() {
-    let sum = Workspace::with_sum("");
-    sum.write("problems/sum/cases/2.in", "1 1\n");
-    sum.write("problems/sum/cases/2.out", "2\n");
-    sum.write("sum.c", SUM_C);
-    let script = r#"ulimit -s 8192 && exec "$0" judge --no-cache --format json sum sum.c"#;
-    let ran = Ran::of(Command::new("sh").args(["-c", script, BINARY]).current_dir(sum.path("")));
-    assert_verdict(&ran.row(), "AC");
-    assert_eq!(ran.stderr.matches("hard stack limit").count(), 1, "{ran:?}");
 }
