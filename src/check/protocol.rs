@@ -119,7 +119,9 @@ fn interpret_testlib(
 ) -> Result<CheckerDecision, String> {
     let stderr = decode(report.stderr);
     let fraction = if let Some(score) = testlib_partial_score(&stderr, report.exit_code) {
-        score_fraction(score, checker.score_unit.unwrap_or(ScoreUnit::Percent), worth)?
+        let is_percent = checker.package_rules.is_some_and(|rules| rules.partial_is_percent);
+        let unit = checker.score_unit.filter(|_| !is_percent).unwrap_or(ScoreUnit::Percent);
+        score_fraction(checker, score, unit, worth)?
     } else {
         match report.exit_code {
             0 => 1.0,
@@ -130,7 +132,8 @@ fn interpret_testlib(
                 let score = last_line_after(&stderr, "points ")
                     .and_then(|rest| rest.split_whitespace().next())
                     .ok_or("exited with code 7 but printed no `points X`")?;
-                score_fraction(score, checker.score_unit.unwrap_or(ScoreUnit::Fraction), worth)?
+                let unit = checker.score_unit.unwrap_or(ScoreUnit::Fraction);
+                score_fraction(checker, score, unit, worth)?
             }
             _ => return Err(report.unknown_exit_code("testlib checkers exit with 0 to 4, 7 or 8")),
         }
@@ -186,7 +189,9 @@ fn interpret_icpc(
         ICPC_ACCEPTED => match (report.file(SCORE), report.file(MULTIPLIER)) {
             (None, None) => 1.0,
             (Some(_), Some(_)) => return Err(format!("wrote both {SCORE} and {MULTIPLIER}")),
-            (None, Some(multiplier)) => score_fraction(&multiplier, ScoreUnit::Fraction, worth)?,
+            (None, Some(multiplier)) => {
+                score_fraction(checker, &multiplier, ScoreUnit::Fraction, worth)?
+            }
             (Some(score), None) => match worth {
                 CaseWorth::Nothing => 1.0,
                 CaseWorth::Open | CaseWorth::Unbounded => {
@@ -194,7 +199,8 @@ fn interpret_icpc(
                     1.0
                 }
                 _ => {
-                    score_fraction(&score, checker.score_unit.unwrap_or(ScoreUnit::Points), worth)?
+                    let unit = checker.score_unit.unwrap_or(ScoreUnit::Points);
+                    score_fraction(checker, &score, unit, worth)?
                 }
             },
         },
@@ -248,7 +254,12 @@ fn score_file_error(report: &CheckerReport, worth: CaseWorth) -> Option<String> 
 }
 
 /// Converts a checker's score into the part of the case's points that it earns, from 0 to 1.
-fn score_fraction(score: &str, unit: ScoreUnit, worth: CaseWorth) -> Result<f64, String> {
+fn score_fraction(
+    checker: &Checker,
+    score: &str,
+    unit: ScoreUnit,
+    worth: CaseWorth,
+) -> Result<f64, String> {
     let number = parse_score(score, 0.0, "a number of zero or more")?;
     let max = match (unit, worth) {
         (ScoreUnit::Fraction, _) => 1.0,
@@ -265,10 +276,26 @@ fn score_fraction(score: &str, unit: ScoreUnit, worth: CaseWorth) -> Result<f64,
     } else if fraction < 1.0 {
         Ok(fraction)
     } else {
-        Err(format!(
-            "gave the score {} where the most is {max}; set `score_unit` under [checker]",
-            one_line(score.as_bytes())
-        ))
+        let score = one_line(score.as_bytes());
+        let remedy = high_score_remedy(checker, unit);
+        Err(format!("gave the score {score} where the most is {max}; {remedy}"))
+    }
+}
+
+/// Says what to do about a score above the maximum, in the terms of the problem's own format.
+fn high_score_remedy(checker: &Checker, unit: ScoreUnit) -> &'static str {
+    if checker.package_rules.is_none() {
+        return "set `score_unit` under [checker]";
+    }
+    match (checker.protocol, unit) {
+        (CheckerProtocol::Testlib, ScoreUnit::Points) => {
+            "give the test more points, or set treat-points-from-checker-as-percent=\"true\" on \
+             <judging> in problem.xml"
+        }
+        (CheckerProtocol::Icpc, ScoreUnit::Points) => {
+            "give the group more points, or write a part of 1 to score_multiplier.txt instead"
+        }
+        _ => "change it to give no more than that",
     }
 }
 

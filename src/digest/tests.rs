@@ -59,6 +59,7 @@ pub fn full_spec() -> (JudgeSpec, TempDir) {
         score_unit: None,
         result_checker: Some(Tool::at(file("result.c"))),
         limits: Limits::default(),
+        package_rules: None,
     });
     spec.scoring.grader = Some(Tool::at(file("grader.py")));
     spec.scoring.root.cases = vec![0, 1];

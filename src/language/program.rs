@@ -175,6 +175,24 @@ impl<'a> Program<'a> {
         self.language().is_some_and(|language| language.table.diagnostic.is_some())
     }
 
+    /// Lists its sources, by the names that their author gave them, and all that its build made.
+    /// Hidden files are left out, since runtimes take settings from them.
+    pub fn files(&self) -> Vec<SuppliedFile> {
+        let Some(folder) = self.build_folder() else { return Vec::new() };
+        let renames = self.built().map_or(&[][..], |built| &built.renames);
+        let entries = WalkDir::new(&folder.host).min_depth(1).into_iter();
+        let entries =
+            entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let mut files = Vec::new();
+        for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
+            let Ok(staged) = entry.path().strip_prefix(&folder.host) else { continue };
+            let rename = renames.iter().find(|rename| Path::new(&rename.staged) == staged);
+            let name = rename.map_or(staged, |rename| Path::new(&rename.original)).to_owned();
+            files.push(SuppliedFile { name, path: entry.into_path() });
+        }
+        files
+    }
+
     /// Tells whether error output holds the runtime's report of an uncaught exception.
     pub fn reports_uncaught_exception(&self, stderr: &[u8]) -> bool {
         let stderr = String::from_utf8_lossy(stderr);

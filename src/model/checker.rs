@@ -26,12 +26,29 @@ pub struct Checker {
     pub result_checker: Option<Tool>,
     /// The limits of the checker itself.
     pub limits: Limits,
+    /// What a package's format adds to the protocol. Tribunal's own format has no such rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package_rules: Option<PackageCheckerRules>,
+}
+
+/// The rules of a package format for its checker, which problem.toml has no keys for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackageCheckerRules {
+    /// Whether testlib's `_pc(n)` is a percentage, whatever the unit of the checker's other scores.
+    pub partial_is_percent: bool,
+    /// Whether the checker's working folder also holds the submission's sources and what was built
+    /// from them.
+    pub sees_submission: bool,
 }
 
 impl Checker {
     /// Yields the checker's program, and the result checker if there is one.
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
         std::iter::once(&self.program).chain(&self.result_checker)
+    }
+
+    pub fn sees_submission(&self) -> bool {
+        self.package_rules.is_some_and(|rules| rules.sees_submission)
     }
 }
 

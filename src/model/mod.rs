@@ -40,7 +40,7 @@ mod verdict;
 pub use advice::{Advice, AdviceKind, Explanation, SourceLine};
 pub use build_spec::{BuildSpec, PerLanguage, SuppliedFile};
 pub use case_result::{CaseResult, Evidence, case_to_explain};
-pub use checker::{Checker, CheckerProtocol, ScoreUnit, Tool};
+pub use checker::{Checker, CheckerProtocol, PackageCheckerRules, ScoreUnit, Tool};
 pub use class::{
     AdviceGroup, AssignedProblem, Class, CountedAttempt, CourseSystem, FileUse, GradeChange,
     GradedStudent, Passage, ScoreMove, SimilarPair, Source, Student, Token, TokenKind, TotalChange,
@@ -64,7 +64,9 @@ pub use rerun::Rerun;
 pub use row::{Row, Workflow};
 pub use search::{Counterexample, SearchResult};
 pub use signature::{Param, Scalar, Signature, ValueType};
-pub use spec::{Allowance, Case, CheckSpec, JudgeSpec, RunSpec, ScoringSpec, Staging};
+pub use spec::{
+    Allowance, Case, CheckSpec, CountedOutput, JudgeSpec, RunSpec, ScoringSpec, Staging,
+};
 pub use spec_files::{FILE_MARKER, SpecFile, SplitSpec};
 pub use student_view::StudentView;
 pub use submission::{SourceRoles, Submission};

@@ -47,6 +47,25 @@ pub struct RunSpec {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub typed: bool,
     pub staging: Staging,
+    #[serde(default, skip_serializing_if = "CountedOutput::is_stdout")]
+    pub counted_output: CountedOutput,
+}
+
+/// What counts against the output limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CountedOutput {
+    #[default]
+    Stdout,
+    /// The sum of standard output and standard error.
+    Streams,
+    /// The sum of both streams and of the files that the program made or changed.
+    StreamsAndFiles,
+}
+
+impl CountedOutput {
+    pub fn is_stdout(&self) -> bool {
+        *self == Self::Stdout
+    }
 }
 
 /// How a program's output is checked.

@@ -65,6 +65,8 @@ pub enum LoadError {
     Manifest(#[from] Diagnostic),
     #[error("{0} is not read, so its settings would be lost; put them in a file named {1}")]
     Misnamed(PathBuf, &'static str),
+    #[error("{0} has files without which its verdicts could be wrong:{files}", files = list(.1))]
+    UnusedFiles(PathBuf, Vec<String>),
     #[error("only one of these can be used:{}\nremove or rename the others", list(.0))]
     ConflictingFiles(Vec<PathBuf>),
     #[error("{0} has no cases; add an input and its answer, such as cases/1.in and cases/1.out")]

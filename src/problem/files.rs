@@ -66,25 +66,34 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Lists the regular files under `root` that are not hidden, following links. Each is named by its
 /// path from `root`, so if `root` is itself a file, it comes back with an empty name.
 pub fn files_under(root: &Path) -> Result<Vec<SuppliedFile>> {
-    let mut files = all_under(root)?;
+    files_under_named(root, |_| true)
+}
+
+/// Like [`files_under`], but passes over each file and folder whose name `is_wanted` refuses.
+pub fn files_under_named(
+    root: &Path,
+    is_wanted: impl Fn(&[u8]) -> bool,
+) -> Result<Vec<SuppliedFile>> {
+    let mut files = all_under(root, is_wanted)?;
     files.retain(|file| file.path.is_file());
     Ok(files)
 }
 
 /// Like [`files_under`], but a pipe, socket or device is an error instead of being left out.
 pub fn only_files_under(root: &Path) -> Result<Vec<SuppliedFile>> {
-    let files = all_under(root)?;
+    let files = all_under(root, |_| true)?;
     match files.iter().find(|file| !file.path.is_file()) {
         Some(special) => Err(LoadError::NotRegularFile(special.path.clone())),
         None => Ok(files),
     }
 }
 
-/// Lists everything under `root` that is neither hidden nor a folder, sorted by name.
-fn all_under(root: &Path) -> Result<Vec<SuppliedFile>> {
+/// Lists everything wanted under `root` that is neither hidden nor a folder, sorted by name.
+fn all_under(root: &Path, is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<SuppliedFile>> {
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(|entry| {
-        entry.depth() == 0 || !is_hidden(entry.file_name().as_encoded_bytes())
+        let name = entry.file_name().as_encoded_bytes();
+        entry.depth() == 0 || (!is_hidden(name) && is_wanted(name))
     });
     let mut files = Vec::new();
     for (count, entry) in entries.enumerate() {

@@ -42,6 +42,7 @@ mod solutions;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 pub use add_case::add_case;
 pub use beside::load_beside;

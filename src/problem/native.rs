@@ -12,7 +12,7 @@ use super::file_names::{self, Role};
 use super::manifest::Manifest;
 use super::{
     Entry, Folder, LoadError, Location, Notes, Result, groups, layout, pairing, solutions,
-    statements,
+    statements, unused,
 };
 use crate::check::values::{validate_answer, validate_input};
 use crate::model::{Problem, Signature};
@@ -64,6 +64,7 @@ pub fn assemble(
     let cases = candidates::into_cases(candidates, answers, &problem, notes)?;
     groups::add_cases(&mut problem, cases, manifest, declared_get_answers)?;
     manifest.add_validator(&mut problem)?;
+    unused::forbid(&problem, manifest)?;
     check_against_signature(&problem, answers)?;
 
     let time_limit = problem.spec.run.limits.time;

@@ -8,6 +8,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{RunError, file_error};
+use crate::language::Program;
 use crate::model::{Case, JudgeSpec};
 use crate::sandbox::{Contents, sealed_file};
 use crate::text::open_case;
@@ -18,6 +19,8 @@ pub struct CaseInput<'a> {
     pub(super) case: &'a Case,
     /// A copy in memory, which gives a program no way back to the problem's folder.
     pub(super) file: File,
+    /// The program that is judged on this input, for a checker that may read its files.
+    pub(super) submission: Option<&'a Program<'a>>,
 }
 
 impl<'a> CaseInput<'a> {
@@ -28,7 +31,11 @@ impl<'a> CaseInput<'a> {
 
     pub(super) fn new(case: &'a Case, contents: impl Read) -> Result<Self, RunError> {
         let file = sealed_file(contents).map_err(file_error(&case.input))?;
-        Ok(Self { case, file })
+        Ok(Self { case, file, submission: None })
+    }
+
+    pub fn given_to(self, submission: &'a Program<'a>) -> Self {
+        Self { submission: Some(submission), ..self }
     }
 
     /// Returns the input as the contents of a file in a working folder.

@@ -50,7 +50,7 @@ impl CaseRunner<'_> {
 
     fn try_judge_case(&self, case: &Case, mode: EvidenceMode) -> Result<CaseResult, RunError> {
         let checked = if mode == EvidenceMode::StreamsUnchecked {
-            let input = CaseInput::of(self.tools.spec, case)?;
+            let input = CaseInput::of(self.tools.spec, case)?.given_to(&self.program);
             let (run, _) = self.run_unchecked(&input, &mut FeedbackFiles::new())?;
             CheckedRun { run, check: CheckResult::default(), needed_echo: false }
         } else {

@@ -98,7 +98,10 @@ impl<'a> CaseRunner<'a> {
             execution.is_typed = true;
             self.program.turn_off_buffering(&mut execution);
         }
-        let finished = self.program.sandbox().run(&execution)?;
+        let mut finished = self.program.sandbox().run(&execution)?;
+        let mut facts = finished.facts;
+        self.limit_total_output(&mut facts, finished.printed, &execution, finished.scratch().ok());
+        finished.facts = facts;
 
         let Some(name) = &self.tools.spec.run.staging.output_name else {
             let run = self.run_output(finished.facts, finished.stdout, finished.stderr);
@@ -148,6 +151,7 @@ impl<'a> CaseRunner<'a> {
         let failure = Failure::of_run(&counted, &self.limits, self.ignores_exit_code(&facts)).map(
             |failure| self.program.recognise_memory_failure(failure, &facts, &self.limits, &stderr),
         );
+        let failure = failure.map(|failure| self.explain_total_output(failure));
         let transcript = String::new();
         RunOutput {
             facts,

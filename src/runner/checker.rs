@@ -3,6 +3,7 @@
 //!
 //! What the exit codes and files of each protocol mean is in `check::protocol`.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -14,7 +15,7 @@ use crate::check::protocol::{
     one_line,
 };
 use crate::language::{BuildError, Builder, Program};
-use crate::model::{Case, Checker, CheckerProtocol, JudgeSpec, Tool};
+use crate::model::{Case, Checker, CheckerProtocol, JudgeSpec, SuppliedFile, Tool};
 use crate::sandbox::{Capture, Contents, Ending, Execution, RunFacts, Scratch, Spool, sealed_file};
 
 /// The result of checking an output, by a checker program or by the built-in comparison.
@@ -63,7 +64,11 @@ impl<'a> CheckerProgram<'a> {
         let mut execution = self.execution(input, feedback)?;
         execution.capture = Capture::JoinedEnds;
         match self.settings.protocol {
-            CheckerProtocol::Testlib => execution.add_file(OUTPUT_FILE, Contents::Output(output)),
+            CheckerProtocol::Testlib => {
+                // These are added only here, since a testlib interactor refuses further arguments.
+                execution.add_arguments(&input.case.checker_args);
+                execution.add_file(OUTPUT_FILE, Contents::Output(output));
+            }
             CheckerProtocol::Icpc => {
                 stdin = sealed_file(output.reader()).map_err(file_error(self.path))?;
                 execution.stdin = Some(&stdin);
@@ -76,7 +81,7 @@ impl<'a> CheckerProgram<'a> {
     }
 
     /// Describes a run whose working folder holds the checker's own data files, and the case's
-    /// input and answer.
+    /// input and answer. Some formats add the submission's files.
     pub fn execution<'e>(
         &'e self,
         input: &CaseInput<'e>,
@@ -85,10 +90,15 @@ impl<'a> CheckerProgram<'a> {
         let case = input.case;
         let mut execution = tool::execution(&self.program, &self.settings.limits);
         execution.add_arguments(protocol::arguments(self.settings.protocol));
-        execution.add_arguments(self.settings.args.iter().chain(&case.checker_args));
+        execution.add_arguments(&self.settings.args);
+        if self.settings.sees_submission()
+            && let Some(submission) = input.submission
+        {
+            add_submission(&mut execution, submission);
+        }
 
-        // Files that are left over from the setter's own tests of the checker would pass for this
-        // run's.
+        // The submission's files, or those left over from the setter's own tests of the checker,
+        // must not pass for this run's.
         let reserved = [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE, FEEDBACK_FOLDER];
         execution.files.retain(|(name, _)| !reserved.iter().any(|prefix| name.starts_with(prefix)));
 
@@ -96,6 +106,7 @@ impl<'a> CheckerProgram<'a> {
         execution.add_file(INPUT_FILE, input.contents()?);
         execution.add_file(ANSWER_FILE, Contents::Stream(Box::new(answer_reader)));
         if self.settings.protocol == CheckerProtocol::Icpc {
+            execution.add_arguments(&case.checker_args);
             execution.add_file(FEEDBACK_FOLDER, Contents::Folder);
             for (name, bytes) in feedback {
                 execution.add_file(Path::new(FEEDBACK_FOLDER).join(name), Contents::Bytes(bytes));
@@ -163,5 +174,19 @@ impl<'a> CheckerProgram<'a> {
             feedback.insert(name, contents);
         }
         Ok(feedback)
+    }
+}
+
+/// Adds a submission's files to a checker's working folder, except those that would take the place
+/// of the checker's own.
+fn add_submission(execution: &mut Execution<'_>, submission: &Program<'_>) {
+    let mut files = submission.files();
+    files.retain(|file| {
+        let clashes = |own: &Path| own.starts_with(&file.name) || file.name.starts_with(own);
+        !execution.files.iter().any(|(own, _)| clashes(own))
+    });
+    for SuppliedFile { name, path } in files {
+        let open = move || File::open(&path).map(|file| Box::new(file) as Box<dyn Read>);
+        execution.add_file(name, Contents::Stream(Box::new(open)));
     }
 }

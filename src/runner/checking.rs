@@ -67,7 +67,8 @@ impl CaseRunner<'_> {
     /// Runs and checks all passes of a case.
     fn run_passes(&self, case: &Case) -> Result<CheckedRun, RunError> {
         let mut feedback = FeedbackFiles::new();
-        let mut checked = self.run_pass(&CaseInput::of(self.tools.spec, case)?, &mut feedback)?;
+        let input = CaseInput::of(self.tools.spec, case)?.given_to(&self.program);
+        let mut checked = self.run_pass(&input, &mut feedback)?;
         let Some(checker) = &self.tools.spec.check.checker else { return Ok(checked) };
 
         let mut pass = 1;
@@ -77,13 +78,16 @@ impl CaseRunner<'_> {
             pass += 1;
             if pass > checker.passes {
                 let allowed = checker.passes;
-                let cause =
-                    format!("asked for pass {pass}, but `passes` under [checker] allows {allowed}");
+                let key = match checker.package_rules {
+                    Some(_) => "`limits.validation_passes` in problem.yaml",
+                    None => "`passes` under [checker]",
+                };
+                let cause = format!("asked for pass {pass}, but {key} allows {allowed}");
                 return Err(RunError::Checker(checker.program.path.clone(), cause));
             }
             let earlier = checked.run;
-            checked =
-                self.run_pass(&CaseInput::new(case, next_input.as_slice())?, &mut feedback)?;
+            let input = CaseInput::new(case, next_input.as_slice())?.given_to(&self.program);
+            checked = self.run_pass(&input, &mut feedback)?;
             add_earlier_passes(&mut checked.run, earlier, pass);
         }
         Ok(checked)
@@ -92,7 +96,7 @@ impl CaseRunner<'_> {
     /// Runs a model solution on a case, to get its output as an answer. If an interactor rejects
     /// the solution, that is the run's failure.
     pub fn solve(&self, case: &Case, feedback: &mut FeedbackFiles) -> Result<RunOutput, RunError> {
-        let input = CaseInput::of(self.tools.spec, case)?;
+        let input = CaseInput::of(self.tools.spec, case)?.given_to(&self.program);
         let (mut run, interactor_result) = self.run_unchecked(&input, feedback)?;
         if let Some(CheckResult { accepted: false, difference, .. }) = interactor_result {
             run.failure.get_or_insert(Failure::new(Verdict::WrongAnswer, difference.message));

@@ -142,6 +142,9 @@ impl Interaction<'_> {
             deadlock_limit,
         };
         let mut outcome = interactive_run.run()?;
+        let printed = outcome.program_stderr_size;
+        let scratch = program_cell.last_scratch().ok();
+        self.runner.limit_total_output(&mut outcome.facts[0], printed, &program, scratch);
 
         // The program was not idle by its own fault if the interactor was busy for much of the
         // time, and never had to wait long for the program.

@@ -22,6 +22,7 @@ mod prepared;
 mod problem_tools;
 mod small_case;
 pub mod tool;
+mod total_output;
 mod transcript;
 mod transcript_answer;
 pub mod validation;

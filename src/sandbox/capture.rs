@@ -176,6 +176,8 @@ pub struct HeadAndTail {
     head: Vec<u8>,
     tail: Vec<u8>,
     is_cut: bool,
+    /// How many bytes were written, whether or not they were kept.
+    pub(super) size: u64,
 }
 
 /// The most bytes that [`HeadAndTail`] keeps at each end.
@@ -192,6 +194,7 @@ impl HeadAndTail {
 impl Write for HeadAndTail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let (head, tail) = bytes.split_at(bytes.len().min(MAX_KEPT - self.head.len()));
+        self.size += bytes.len() as u64;
         self.head.extend_from_slice(head);
         self.tail.extend_from_slice(tail);
         if self.tail.len() > MAX_KEPT {

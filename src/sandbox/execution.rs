@@ -81,6 +81,8 @@ pub struct Finished<'s> {
     pub facts: RunFacts,
     pub stdout: Spool,
     pub stderr: Vec<u8>,
+    /// The size of standard output and standard error together.
+    pub printed: u64,
     /// For a typed run, standard output with each line of input where a terminal would echo it.
     pub transcript: Option<Spool>,
     cell: Lease<'s>,
@@ -180,7 +182,8 @@ impl Sandbox {
         }
         let facts = cell.run_with_typist(&execution.launch, streams, typist.as_mut())?;
         let transcript = typist.map(|typist| typist.transcript);
-        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), transcript, cell })
+        let printed = stdout.size().during("measure a program's output")? + stderr.size;
+        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), printed, transcript, cell })
     }
 }
 

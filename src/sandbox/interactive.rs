@@ -54,6 +54,8 @@ pub struct InteractiveOutcome {
     pub facts: [RunFacts; 2],
     /// The start and the end of each side's standard error.
     pub stderr: [Vec<u8>; 2],
+    /// The size of all that the program wrote to standard error.
+    pub program_stderr_size: u64,
     /// Whether the interactor ended because of what it had read, before its input was closed.
     pub interactor_ended_first: bool,
     /// Whether the listener had both sides stopped.
@@ -291,6 +293,7 @@ fn outcome(
     let saw_end_of_input = sides[INTERACTOR].is_input_closed || facts[INTERACTOR].closed_when_idle;
     InteractiveOutcome {
         facts,
+        program_stderr_size: sides[PROGRAM].stderr.size,
         stderr: sides.map(|side| side.stderr.into_bytes()),
         interactor_ended_first: !saw_end_of_input,
         was_stopped_by_listener,

@@ -21,6 +21,12 @@ impl Spool {
         self.memory.as_slice().chain(OverflowReader { file: self.overflow.as_ref(), offset: 0 })
     }
 
+    /// Returns how many bytes were written.
+    pub fn size(&self) -> io::Result<u64> {
+        let overflow = self.overflow.as_ref().map(File::metadata).transpose()?;
+        Ok(self.memory.len() as u64 + overflow.map_or(0, |file| file.len()))
+    }
+
     /// Whether the output is only whitespace. Output that did not fit in memory never counts as blank.
     pub fn is_blank(&self) -> bool {
         self.overflow.is_none() && self.memory.trim_ascii().is_empty()

@@ -17,7 +17,7 @@ use crate::cache::Key;
 use crate::check::protocol::FeedbackFiles;
 use crate::digest::Digester;
 use crate::judge::Engine;
-use crate::language::{BuildError, Builder};
+use crate::language::{BuildError, Builder, Program};
 use crate::model::{Case, JudgeSpec, Report, ToolExpectation, ToolTest};
 use crate::runner::validation::{Validators, Validity};
 use crate::runner::{CaseInput, CheckResult, PreparedProblem, ProblemTools, RunError, file_error};
@@ -182,6 +182,9 @@ impl Validation<'_> {
         let input_key = contents_key(&case.input);
         let mut uncertainty =
             validators.absent.first().map(|(name, _)| format!("{name} was not asked"));
+        if self.problem.authoring.validators.is_empty() {
+            uncertainty = Some("the problem has no input validator".to_owned());
+        }
         for validator in &validators.ready {
             let key = input_key.and_then(|input| validator.key(input, case).ok());
             let key = key.map(|key| Key::of("invalid input").part(key).finish());
@@ -238,13 +241,15 @@ impl Validation<'_> {
             return untested("an interactor cannot judge a saved output");
         }
 
+        let author = self.author_of_outputs();
+        let author = author.as_ref();
         let findings =
             tests.into_par_iter().filter_map(|OutputTest { case, output, must_accept }| {
-                let key = output_key(&tools, case, output, must_accept).ok();
+                let key = output_key(&tools, author, case, output, must_accept).ok();
                 if self.has_passed(key) {
                     return None;
                 }
-                let error = match run_checker(&tools, case, output) {
+                let error = match run_checker(&tools, author, case, output) {
                     Ok(result) if result.accepted == must_accept => {
                         self.record_pass(key);
                         return None;
@@ -260,6 +265,17 @@ impl Validation<'_> {
         findings.collect()
     }
 
+    /// Returns the program that saved outputs are said to come from, if the checker reads a
+    /// submission's files. That is the model solution, whose files the checker must accept.
+    fn author_of_outputs(&self) -> Option<Program<'_>> {
+        let checker = self.problem.spec.check.checker.as_ref()?;
+        if !checker.sees_submission() {
+            return None;
+        }
+        let solution = self.problem.authoring.model_solution()?;
+        self.builder.build_solution(self.problem, &solution).program.ok()
+    }
+
     /// Whether the check with this key has passed before. A check has no key if one of its files
     /// cannot be read.
     fn has_passed(&self, key: Option<Key>) -> bool {
@@ -273,12 +289,21 @@ impl Validation<'_> {
     }
 }
 
-fn run_checker(tools: &ProblemTools, case: &Case, path: &Path) -> Result<CheckResult, RunError> {
+fn run_checker(
+    tools: &ProblemTools,
+    author: Option<&Program>,
+    case: &Case,
+    path: &Path,
+) -> Result<CheckResult, RunError> {
     let mut output = Spool::default();
     File::open(path)
         .and_then(|mut file| io::copy(&mut file, &mut output))
         .map_err(file_error(path))?;
-    tools.check(&CaseInput::of(tools.spec, case)?, &output, &mut FeedbackFiles::new())
+    let mut input = CaseInput::of(tools.spec, case)?;
+    if let Some(author) = author {
+        input = input.given_to(author);
+    }
+    tools.check(&input, &output, &mut FeedbackFiles::new())
 }
 
 /// Returns a key for a file's contents, unless the file cannot be read.
@@ -289,11 +314,12 @@ fn contents_key(path: &Path) -> Option<Key> {
 /// Returns the key of the check that a saved output is accepted, or that it is rejected.
 fn output_key(
     tools: &ProblemTools,
+    author: Option<&Program>,
     case: &Case,
     output: &Path,
     must_accept: bool,
 ) -> io::Result<Key> {
-    let programs = Vec::from_iter(tools.identities());
+    let programs = Vec::from_iter(tools.identities().chain(author.map(Program::identity)));
     let inputs = (&tools.spec.check, tools.spec.case_inputs(case), must_accept);
     let mut key = Key::of("probed output");
     key.part(format!("{programs:?}")).part(Digester::default().of(&inputs)?.as_bytes());
@@ -363,9 +389,10 @@ mod tests {
     }
 
     #[test]
-    fn an_invalid_input_that_no_validator_rejects_is_an_error() {
+    fn an_invalid_input_is_only_a_warning_if_there_is_no_validator() {
         let report = Fixture::new().validate(ToolExpectation::InvalidInput, Vec::new());
-        assert!(report.errors[0].message.contains("in must be invalid"));
+        assert_eq!(report.errors, []);
+        assert!(report.warnings[0].contains("has no input validator"));
     }
 
     #[test]

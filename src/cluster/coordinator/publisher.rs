@@ -8,7 +8,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_nats::Error;
+use async_nats::jetstream::ErrorCode;
 use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
+use async_nats::jetstream::stream::{ConsumerError, ConsumerErrorKind};
 
 use super::state::Shared;
 use crate::cluster::connection::Connection;
@@ -96,7 +98,15 @@ impl Publisher {
             max_ack_pending: MAX_WORKERS,
             ..Default::default()
         };
-        Ok(self.shared.connection.job_stream().await?.create_consumer(config).await?)
+        let stream = self.shared.connection.job_stream().await?;
+        match stream.create_consumer(config.clone()).await {
+            Err(error) if is_over_pending_limit(&error) => {
+                // Given no number, the server picks one within its own and the account's limits. A
+                // job is pending only until a worker has claimed it, so even a small one will do.
+                Ok(stream.create_consumer(pull::Config { max_ack_pending: 0, ..config }).await?)
+            }
+            created => Ok(created?),
+        }
     }
 
     /// Publishes the oldest unpublished jobs, and returns their number once the server has them.
@@ -122,6 +132,12 @@ impl Publisher {
         queue.name = None;
         queue.error = error;
     }
+}
+
+/// Whether the server refused a consumer because it allows fewer unacknowledged messages.
+fn is_over_pending_limit(error: &ConsumerError) -> bool {
+    let ConsumerErrorKind::JetStream(refusal) = error.kind() else { return false };
+    refusal.error_code() == ErrorCode::CONSUMER_MAX_PENDING_ACK_EXCESS
 }
 
 /// Removes a queue's consumer and its jobs from the server. If that fails, they expire later.

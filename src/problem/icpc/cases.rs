@@ -4,6 +4,7 @@
 //! A folder's settings give arguments to all the cases under it, and a deeper folder or a case may
 //! replace them. Every broken case is reported, in one error.
 
+use std::collections::HashMap;
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +13,8 @@ use serde_json::Value;
 use super::data::{CaseFiles, DataFolder, Item};
 use super::{Metadata, Settings, UnscoredGroup, Version, yaml};
 use crate::check::icpc_comparison;
-use crate::model::{Case, CheckSpec, Example, ToolExpectation, ToolTest, ValidatorArgs};
-use crate::problem::{LoadError, Notes, Result, files_under};
+use crate::model::{Case, CheckSpec, Example, JudgeSpec, ToolExpectation, ToolTest, ValidatorArgs};
+use crate::problem::{LoadError, Notes, Result};
 
 /// Keys of a folder or a case that have no bearing on judging.
 const IGNORED_KEYS: [&str; 6] = [
@@ -238,6 +239,7 @@ impl Reader<'_> {
             comparison = (own != self.check.comparison).then_some(own);
         }
         let input = &files.by_ending[".in"];
+        let names = self.metadata.names;
         Ok(Case {
             name: files.name.clone(),
             group: folder.name.clone(),
@@ -245,7 +247,7 @@ impl Reader<'_> {
             input: input.clone(),
             answer: files.get(".ans").cloned().unwrap_or(input.with_extension("ans")),
             args: arguments.submission,
-            files: files.get(".files").map_or(Ok(Vec::new()), |path| files_under(path))?,
+            files: files.get(".files").map_or(Ok(Vec::new()), |path| names.files_under(path))?,
             comparison,
             checker_args: arguments.checker,
             validator_args: arguments.validators,
@@ -286,4 +288,26 @@ pub fn examples(samples: &[&CaseFiles], metadata: &Metadata) -> Option<Vec<Examp
         Some(Example::Files { input, answer })
     };
     Some(samples.iter().filter_map(example).collect())
+}
+
+/// Returns the tests that the checker accepts what students are shown as a right output. That is a
+/// case's `.out`, or else the answer of a sample for which nothing else is shown.
+pub fn shown_output_tests(data: &DataFolder, spec: &JudgeSpec) -> Vec<ToolTest> {
+    const REPLACEMENTS: [&str; 3] = [".ans.statement", ".ans.download", ".interaction"];
+    let cases: HashMap<_, _> = spec.cases.iter().map(|case| (&case.name, case)).collect();
+    let mut tests = Vec::new();
+    for files in data.all_cases() {
+        let Some(&case) = cases.get(&files.name) else { continue };
+        let shows_answer =
+            files.is_sample() && REPLACEMENTS.iter().all(|ending| files.get(ending).is_none());
+        let output = match files.get(".out") {
+            Some(output) => output,
+            // The built-in comparison accepts every answer as an output.
+            None if shows_answer && spec.check.checker.is_some() => &case.answer,
+            None => continue,
+        };
+        let expectation = ToolExpectation::AcceptedOutput(output.clone());
+        tests.push(ToolTest { case: case.clone(), expectation, tests_input: false });
+    }
+    tests
 }

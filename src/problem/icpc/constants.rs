@@ -2,7 +2,8 @@
 //!
 //! A constant is written `{{name}}`, or `\constant{name}` in LaTeX. An unknown name stays as it is.
 //! The package is never changed: a program or statement that holds a constant is copied into the
-//! cache. So is a folder with a link in it, since a build does not follow links out of its folder.
+//! cache. So is a folder with a link in it, since a build does not follow links out of its folder,
+//! and a folder with a name in it that the format ignores.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
@@ -13,11 +14,11 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex};
 
-use super::{Settings, yaml};
+use super::{NameRule, Settings, yaml};
 use crate::cache::{Cache, Key};
 use crate::model::SuppliedFile;
 use crate::problem::files::MAX_TEXT_SIZE;
-use crate::problem::{LoadError, Result, extension, files_under, read_text};
+use crate::problem::{LoadError, Result, extension, read_text};
 
 static IN_BRACES: LazyLock<Regex> = LazyLock::new(|| regex(r"\{\{([A-Za-z0-9_.]+)\}\}"));
 static IN_LATEX: LazyLock<Regex> = LazyLock::new(|| regex(r"\\constant\{([A-Za-z0-9_.]+)\}"));
@@ -79,9 +80,10 @@ impl Constants {
         Ok((filled != bytes && !bytes.contains(&0)).then_some(filled))
     }
 
-    /// Returns `path` itself, or a copy of the same name with constants filled in and no links.
-    pub fn copy_if_needed(&self, path: &Path, cache: &Cache) -> Result<PathBuf> {
-        self.copy_files_if_needed(path, &files_under(path)?, cache)
+    /// Returns `path` itself, or a copy of the same name with constants filled in, no links and
+    /// only the files that `names` allows.
+    pub fn copy_if_needed(&self, path: &Path, names: NameRule, cache: &Cache) -> Result<PathBuf> {
+        self.copy_files_if_needed(path, &names.files_under(path)?, names.ignores_any(path), cache)
             .map_err(|error| LoadError::Unreadable(path.to_owned(), error))
     }
 
@@ -89,10 +91,11 @@ impl Constants {
         &self,
         root: &Path,
         files: &[SuppliedFile],
+        has_ignored_files: bool,
         cache: &Cache,
     ) -> io::Result<PathBuf> {
         let real_root = root.canonicalize()?;
-        let mut is_needed = false;
+        let mut is_needed = has_ignored_files;
         for SuppliedFile { name, path } in files {
             let is_linked = path.canonicalize()? != real_root.join(name);
             is_needed |= is_linked || self.filled_file(path)?.is_some();
@@ -104,6 +107,7 @@ impl Constants {
         let root_name = Path::new(root.file_name().unwrap_or_default());
         let copied_name = |name: &Path| root_name.iter().chain(name).collect::<PathBuf>();
         let mut key = Key::of("part of a package");
+        key.part(root_name.as_os_str().as_encoded_bytes());
         for SuppliedFile { name, path } in files {
             let filled = self.filled_file(path)?;
             key.part(copied_name(name).as_os_str().as_encoded_bytes());
@@ -111,6 +115,10 @@ impl Constants {
             key.part(filled.as_deref().unwrap_or_default()).part([u8::from(filled.is_some())]);
         }
         let entry = cache.entry(key.finish(), |entry| {
+            // All of a folder's files may be ignored.
+            if root.is_dir() {
+                fs::create_dir_all(entry.join(root_name))?;
+            }
             for SuppliedFile { name, path } in files {
                 let copy = entry.join(copied_name(name));
                 fs::create_dir_all(copy.parent().unwrap_or(entry))?;

@@ -7,8 +7,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Settings;
-use super::constants::Constants;
+use super::{Metadata, Settings};
 use crate::problem::{Entry, EntryKind, Folder, LoadError, Result, display_name};
 
 pub const CURRENT_SETTINGS: &str = "test_group.yaml";
@@ -97,20 +96,20 @@ impl DataFolder {
 }
 
 /// Reads `data/` of a package. If there is none, the result is empty.
-pub fn read(package: &Folder, constants: &Constants) -> Result<DataFolder> {
+pub fn read(package: &Folder, metadata: &Metadata) -> Result<DataFolder> {
     let Some(data) = package.only(&["data"])? else { return Ok(DataFolder::default()) };
-    Reader { constants, folder_count: 0 }.read(&data.path, String::new(), &[])
+    Reader { metadata, folder_count: 0 }.read(&data.path, String::new(), &[])
 }
 
 struct Reader<'a> {
-    constants: &'a Constants,
+    metadata: &'a Metadata,
     folder_count: usize,
 }
 
 impl Reader<'_> {
     /// `ancestors` is for [`Folder::enter`].
     fn read(&mut self, path: &Path, name: String, ancestors: &[PathBuf]) -> Result<DataFolder> {
-        let folder = Folder::read(path)?;
+        let folder = self.metadata.names.read_folder(path)?;
         self.folder_count += 1;
         if self.folder_count > MAX_FOLDERS || ancestors.len() > MAX_DEPTH {
             let cause = format!("cases may lie in {MAX_FOLDERS} folders, {MAX_DEPTH} deep");
@@ -155,7 +154,7 @@ impl Reader<'_> {
 
         forbid_yml(&folder, &SETTINGS_FILES)?;
         let settings = match folder.only(&SETTINGS_FILES)? {
-            Some(file) => self.constants.read_settings(&file.path)?,
+            Some(file) => self.metadata.constants.read_settings(&file.path)?,
             None => Settings::empty(path),
         };
         let items = items.into_values().collect();

@@ -26,7 +26,7 @@ impl Package<'_> {
             }
         }
 
-        for include in self.folder.read_subfolders(&["include"])? {
+        for include in self.subfolders(&["include"])? {
             for entry in include.folders() {
                 let ids = language_ids(&entry.lower_name);
                 let is_default = entry.lower_name == "default";

@@ -6,10 +6,10 @@
 use super::cases::{self, PackageCases};
 use super::data::{self, DataFolder};
 use super::statements::title;
-use super::{Metadata, Package, Version, current_scoring, generators, legacy_scoring};
+use super::{Metadata, Package, Version, case_files, current_scoring, generators, legacy_scoring};
 use crate::cache::Cache;
 use crate::check::icpc_comparison;
-use crate::model::{Problem, ProblemFormat};
+use crate::model::{CountedOutput, Problem, ProblemFormat};
 use crate::problem::{Folder, LoadError, Location, Notes, Result, layout};
 
 /// The keys of a group's settings that only the legacy format has.
@@ -26,7 +26,8 @@ pub fn load(
     if let Some(subfolder) = static_validators.last() {
         return Err(LoadError::unsupported(&subfolder.path, "static validation"));
     }
-    let data = data::read(folder, &metadata.constants)?;
+    metadata.names.remark_on_ignored(folder, notes);
+    let data = data::read(folder, metadata)?;
     let mut package = Package { location, folder, metadata, cache, notes };
 
     let statements = package.statements()?;
@@ -53,14 +54,20 @@ impl Package<'_> {
     fn add_judging(&mut self, problem: &mut Problem, data: &DataFolder) -> Result<()> {
         let Problem { spec, authoring, .. } = problem;
         let metadata = self.metadata;
+        let is_legacy = self.follows_legacy_rules(data);
         spec.run.limits = metadata.limits.submission;
+        spec.run.counted_output = match (is_legacy, metadata.allows_file_writing) {
+            (true, _) => CountedOutput::Stdout,
+            (false, false) => CountedOutput::Streams,
+            (false, true) => CountedOutput::StreamsAndFiles,
+        };
         authoring.time_limit_rules = Some(metadata.limits.time_rules);
         authoring.labels_state_scores = true;
         authoring.minimises = metadata.minimises;
         self.add_build_settings(spec)?;
 
         // The flags go to the checker if there is one, and otherwise set up the comparison.
-        spec.check.checker = self.checker()?;
+        spec.check.checker = self.checker(is_legacy)?;
         let flags = if spec.check.checker.is_some() { &[][..] } else { &metadata.validator_flags };
         spec.check.comparison = icpc_comparison(flags).map_err(|cause| {
             LoadError::invalid(&self.folder.path.join(layout::ICPC_MANIFEST), cause)
@@ -83,9 +90,9 @@ impl Package<'_> {
         }
         spec.cases = cases;
         authoring.tool_tests = tool_tests;
+        case_files::check(spec, &data.path, self.notes)?;
 
         let programs = self.solution_programs()?;
-        let is_legacy = self.follows_legacy_rules(data);
         let root = if is_legacy {
             spec.scoring.grader = self.grader()?;
             let has_score_tags = programs.iter().any(|program| program.tags.score.is_some());
@@ -95,6 +102,9 @@ impl Package<'_> {
         };
         spec.scoring.root = root.group;
         authoring.infers_max_score = root.is_unbounded;
+        if metadata.version != Version::Legacy && !metadata.kind.has_dialogue() {
+            authoring.tool_tests.extend(cases::shown_output_tests(data, spec));
+        }
 
         authoring.validators = self.validators()?;
         let expectations = self.expectations(&programs, &spec.cases, has_all_cases)?;

@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use super::constants::Constants;
 use super::limits::PackageLimits;
-use super::{Settings, yaml};
+use super::{NameRule, Settings, yaml};
 use crate::problem::{Folder, Notes, Result, layout, read_text};
 
 /// Keys that have no bearing on judging.
-const IGNORED_KEYS: [&str; 12] = [
+const IGNORED_KEYS: [&str; 11] = [
     "uuid",
     "version",
     "author",
@@ -23,7 +23,6 @@ const IGNORED_KEYS: [&str; 12] = [
     "rights_owner",
     "embargo_until",
     "embargo-until",
-    "allow_file_writing",
     "difficulty",
     "show_test_data_groups",
 ];
@@ -55,6 +54,9 @@ pub struct ProblemKind {
 pub struct Metadata {
     pub version: Version,
     pub kind: ProblemKind,
+    pub names: NameRule,
+    /// Whether submissions are meant to write files, which then count as output.
+    pub allows_file_writing: bool,
     pub name: Option<String>,
     pub source: Option<String>,
     pub keywords: Vec<String>,
@@ -105,9 +107,12 @@ impl Metadata {
             .into_iter()
             .find_map(|key| Some(format!("{key} = {}", ini.get(key)?)));
         let is_legacy = version == Version::Legacy;
+        let file_writing = yaml.text("allow_file_writing")?;
         let metadata = Self {
             version,
             kind,
+            names: if is_legacy { NameRule::Any } else { NameRule::Restricted },
+            allows_file_writing: file_writing.is_some_and(|text| text.eq_ignore_ascii_case("true")),
             name: yaml.take("name").and_then(english_name).or(ini.remove("name")),
             source: yaml.take("source").as_ref().and_then(source),
             keywords: yaml.take("keywords").map(keywords).unwrap_or_default(),

@@ -4,6 +4,7 @@
 //! A package is only read. A feature that would change a verdict and is not supported is refused by
 //! name. Anything else that goes unused becomes a remark, which `verify` shows to the setter.
 
+mod case_files;
 mod cases;
 mod constants;
 mod current_scoring;
@@ -13,10 +14,12 @@ mod generators;
 mod groups;
 mod include;
 mod labels;
+mod leftovers;
 mod legacy_scoring;
 mod limits;
 mod load;
 mod metadata;
+mod names;
 mod package;
 mod pattern;
 mod programs;
@@ -29,5 +32,6 @@ pub use load::load;
 // The files of this module share these names.
 use groups::{ScoredGroup, UnscoredGroup};
 use metadata::{Metadata, Version};
+use names::NameRule;
 use package::Package;
 use yaml::Settings;

@@ -16,10 +16,15 @@ pub struct Package<'a> {
 }
 
 impl Package<'_> {
+    /// Lists each of the package's folders that has one of these names.
+    pub fn subfolders(&self, names: &[&str]) -> Result<Vec<Folder>> {
+        self.metadata.names.read_subfolders(self.folder, names)
+    }
+
     /// Returns the path from which a file or folder of the package can be built or shown. That is
-    /// `path` itself, or a copy in the cache with constants filled in and links resolved (see
-    /// `constants.rs`).
+    /// `path` itself, or a copy in the cache with constants filled in, links resolved and
+    /// ignored names left out (see `constants.rs`).
     pub fn usable_path(&self, path: &Path) -> Result<PathBuf> {
-        self.metadata.constants.copy_if_needed(path, self.cache)
+        self.metadata.constants.copy_if_needed(path, self.metadata.names, self.cache)
     }
 }

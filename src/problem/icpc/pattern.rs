@@ -1,7 +1,8 @@
 //! The patterns with which an ICPC package's `submissions.yaml` names solutions, groups and cases.
 //!
-//! `*` matches any text within one part of a path, and `{a,b}` matches either alternative. Every
-//! other character stands for itself. A pattern that matches a folder matches everything under it.
+//! `*` matches any text within one part of a path, and `{a,b}` matches either alternative. Spaces
+//! around an alternative do not count, as in BAPCtools. Every other character stands for itself. A
+//! pattern that matches a folder matches everything under it.
 
 use globset::{GlobBuilder, GlobSet};
 
@@ -19,7 +20,7 @@ impl Pattern {
         }
         let text = written.trim_end_matches('/').to_owned();
         // globset would take `?` for any character.
-        let glob = GlobBuilder::new(&text.replace('?', "[?]"))
+        let glob = GlobBuilder::new(&trim_alternatives(&text).replace('?', "[?]"))
             .literal_separator(true)
             .backslash_escape(false)
             .empty_alternates(true)
@@ -43,6 +44,27 @@ impl Pattern {
     }
 }
 
+/// Removes the spaces around each alternative in braces.
+fn trim_alternatives(pattern: &str) -> String {
+    let mut trimmed = String::new();
+    let mut depth = 0_usize;
+    for character in pattern.chars() {
+        if depth > 0 && matches!(character, ',' | '}') {
+            trimmed.truncate(trimmed.trim_end().len());
+        }
+        match character {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let starts_alternative = depth > 0 && trimmed.ends_with(['{', ',']);
+        if !(starts_alternative && character.is_whitespace()) {
+            trimmed.push(character);
+        }
+    }
+    trimmed
+}
+
 #[cfg(test)]
 mod tests {
     use super::Pattern;
@@ -60,6 +82,19 @@ mod tests {
             ("a,b]", "a,b]", "a"),
             ("a\\*", "a\\b", "a*"),
             ("달*이", "달팽이", "달팽"),
+        ] {
+            let compiled = Pattern::new(pattern).unwrap();
+            assert!(compiled.matches(matched) && !compiled.matches(unmatched), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn only_spaces_around_an_alternative_are_dropped() {
+        for (pattern, matched, unmatched) in [
+            ("{a, b}.c", "b.c", " b.c"),
+            ("{ a ,\tb{1, 2} }/x", "b2/x", "b 2/x"),
+            ("{a b, c}", "a b", "ab"),
+            ("a, {b, }", "a, ", "a,b"),
         ] {
             let compiled = Pattern::new(pattern).unwrap();
             assert!(compiled.matches(matched) && !compiled.matches(unmatched), "{pattern}");

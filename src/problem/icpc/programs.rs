@@ -5,8 +5,9 @@
 
 use std::path::Path;
 
+use super::leftovers::{is_leftover, is_template};
 use super::{Metadata, Package};
-use crate::model::{Checker, CheckerProtocol, Tool, Validator, ValidatorKind};
+use crate::model::{Checker, CheckerProtocol, PackageCheckerRules, Tool, Validator, ValidatorKind};
 use crate::problem::{
     Entry, Folder, LoadError, Result, extension, files_under, is_header, is_source, read_start,
 };
@@ -76,19 +77,22 @@ impl Package<'_> {
                 headers.push(self.usable_path(&file.path)?);
             }
         }
-        Ok(Tool { path: self.usable_path(path)?, headers, language: Dialect::of(path)?.language() })
+        let path = self.usable_path(path)?;
+        Ok(Tool { language: Dialect::of(&path)?.language(), path, headers })
     }
 
     /// Returns the one program in the folders with these names. `role` names it in an error.
     fn only_tool(&mut self, folder_names: &[&str], role: &str) -> Result<Option<Tool>> {
-        let folders = self.folder.read_subfolders(folder_names)?;
+        let folders = self.subfolders(folder_names)?;
         // Each pair is a program's path and the folder in which its headers are looked for.
         let mut found = Vec::new();
         for folder in &folders {
             // `output_validators/` holds programs, whereas `output_validator/` is itself a program.
             let is_singular = !folder.path.to_string_lossy().ends_with('s');
             let has_script = folder.named(&["build", "run"]).any(|entry| !entry.is_folder());
-            if has_script || (is_singular && folder.files().any(is_program)) {
+            let has_source =
+                folder.files().any(|file| is_program(file) && !is_template(&file.path));
+            if has_script || (is_singular && has_source) {
                 found.push((&folder.path, folder));
             } else {
                 let programs = folder.entries.iter().filter(|entry| is_program(entry));
@@ -98,14 +102,22 @@ impl Package<'_> {
         // One name may be a link to the other, for the sake of older tools.
         found.dedup_by_key(|(path, _)| path.canonicalize().unwrap_or(path.clone()));
 
+        let paths: Vec<_> = found.iter().map(|(path, _)| path.as_path()).collect();
+        let (leftovers, found): (Vec<_>, Vec<_>) =
+            found.iter().copied().partition(|(path, _)| is_leftover(path, &paths));
+        for (path, _) in leftovers {
+            self.notes.warn(path, format!("is not used: it is no {role} that can be run"));
+        }
+
         let Some((path, folder)) = found.first() else { return Ok(None) };
         if found.len() > 1 {
             return Err(LoadError::unsupported(&folder.path, format!("more than one {role}")));
         }
-        if Dialect::of(path)? == Dialect::Python2 {
+        let tool = self.tool(path, folder)?;
+        if Dialect::of(&tool.path)? == Dialect::Python2 {
             self.notes.warn(path, "is in Python 2, but is run by Python 3");
         }
-        self.tool(path, folder).map(Some)
+        Ok(Some(tool))
     }
 
     /// Returns the program that combines the results of a legacy package's groups, if there is one.
@@ -114,11 +126,11 @@ impl Package<'_> {
     }
 
     /// Returns the checker, or `None` if outputs go to the built-in comparison.
-    pub fn checker(&mut self) -> Result<Option<Checker>> {
+    pub fn checker(&mut self, is_legacy: bool) -> Result<Option<Checker>> {
         let Metadata { kind, limits, domjudge_checker, validator_flags, .. } = self.metadata;
         let is_needed = kind.has_checker == Some(true) || kind.has_dialogue();
         if kind.has_checker == Some(false) && !is_needed && domjudge_checker.is_none() {
-            for folder in self.folder.read_subfolders(&CHECKER_FOLDERS)? {
+            for folder in self.subfolders(&CHECKER_FOLDERS)? {
                 if folder.entries.iter().any(is_program) {
                     let text = "is not used, since problem.yaml lacks `validation: custom`";
                     self.notes.warn(&folder.path, text);
@@ -149,6 +161,10 @@ impl Package<'_> {
             score_unit: None,
             result_checker: None,
             limits: limits.checker,
+            package_rules: Some(PackageCheckerRules {
+                sees_submission: !is_legacy,
+                ..PackageCheckerRules::default()
+            }),
         }))
     }
 
@@ -156,21 +172,26 @@ impl Package<'_> {
     /// with a remark.
     pub fn validators(&mut self) -> Result<Vec<Validator>> {
         let mut validators = Vec::new();
-        for folder in
-            self.folder.read_subfolders(&["input_validators", "input_format_validators"])?
-        {
-            for entry in folder.entries.iter().filter(|entry| is_program(entry)) {
-                let mut path = entry.path.clone();
+        for folder in self.subfolders(&["input_validators", "input_format_validators"])? {
+            let programs = folder.entries.iter().filter(|entry| is_program(entry));
+            let paths: Vec<_> = programs.map(|entry| entry.path.as_path()).collect();
+            for candidate in &paths {
+                let mut path = candidate.to_path_buf();
                 // A script may lie alone in a folder.
-                if let Ok(inner) = Folder::read(&path)
+                if let Ok(inner) = self.metadata.names.read_folder(&path)
                     && let [script] = &inner.entries[..]
                     && validator_kind(&script.path) != ValidatorKind::Icpc
                 {
                     path = script.path.clone();
                 }
+                if validator_kind(&path) == ValidatorKind::Icpc && is_leftover(&path, &paths) {
+                    self.notes
+                        .remark(&path, "validates no input: it is no program that can be run");
+                    continue;
+                }
                 match self.tool(&path, &folder) {
                     Err(error) => self.notes.remark(&path, format!("validates no input: {error}")),
-                    Ok(_) if Dialect::of(&path)? == Dialect::Python2 => {
+                    Ok(tool) if Dialect::of(&tool.path)? == Dialect::Python2 => {
                         self.notes.remark(&path, "validates no input: it is in Python 2");
                     }
                     Ok(tool) => {
@@ -180,7 +201,7 @@ impl Package<'_> {
                 }
             }
         }
-        for folder in self.folder.read_subfolders(&["answer_validators"])? {
+        for folder in self.subfolders(&["answer_validators"])? {
             self.notes.remark(&folder.path, "is not used");
         }
         Ok(validators)

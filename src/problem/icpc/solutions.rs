@@ -13,7 +13,7 @@ use super::expectations::{self, Expectation, Rule};
 use super::labels::{self, STANDARD_FOLDERS, Tags};
 use super::programs::{Dialect, PYTHON_MAIN, is_program, language_ids};
 use crate::model::{Case, JudgeSpec, Label, Solution, Submission, Verdict};
-use crate::problem::{Folder, Result, display_name, extension};
+use crate::problem::{Result, display_name, extension};
 
 /// A program in one of the folders of `submissions/`.
 pub struct SolutionProgram {
@@ -29,14 +29,15 @@ impl Package<'_> {
     /// Lists the programs, with those in the standard folders first.
     pub fn solution_programs(&mut self) -> Result<Vec<SolutionProgram>> {
         let mut programs = Vec::new();
-        for submissions in self.folder.read_subfolders(&["submissions"])? {
+        for submissions in self.subfolders(&["submissions"])? {
             forbid_yml(&submissions, &["submissions.yaml"])?;
             for stray in submissions.files().filter(|file| is_program(file)) {
                 let text = "is not run: it lies outside a folder such as accepted/";
                 self.notes.remark(&stray.path, text);
             }
             for folder in submissions.folders() {
-                for entry in Folder::read(&folder.path)?.in_natural_order(|_| true) {
+                let listing = self.metadata.names.read_folder(&folder.path)?;
+                for entry in listing.in_natural_order(|_| true) {
                     if is_program(entry) {
                         programs.push(SolutionProgram {
                             folder: folder.lower_name.clone(),
@@ -150,8 +151,9 @@ impl Package<'_> {
         path: &Path,
         matching: &[&Expectation],
     ) -> Result<()> {
-        let dialect = Dialect::of(path)?;
-        solution.submission = Submission::Path(self.usable_path(path)?);
+        let usable_path = self.usable_path(path)?;
+        let dialect = Dialect::of(&usable_path)?;
+        solution.submission = Submission::Path(usable_path);
         solution.entry = matching.iter().rev().find_map(|expectation| expectation.entry.clone());
         if solution.entry.is_none() && path.join(PYTHON_MAIN).is_file() {
             solution.entry = Some(PYTHON_MAIN.to_owned());

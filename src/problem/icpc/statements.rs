@@ -3,11 +3,11 @@
 
 use std::collections::HashSet;
 
-use super::Package;
 use super::data::CaseFiles;
 use super::programs::language_ids;
+use super::{NameRule, Package};
 use crate::model::{ProblemInfo, Statement, SuppliedFile};
-use crate::problem::{Folder, Result, extension, files_under, layout, read_text};
+use crate::problem::{Folder, Result, extension, layout, read_text};
 
 /// The endings of statements, the preferred first.
 const ENDINGS: [&str; 5] = [".md", ".tex", ".html", ".pdf", ".txt"];
@@ -15,7 +15,7 @@ const ENDINGS: [&str; 5] = [".md", ".tex", ".html", ".pdf", ".txt"];
 impl Package<'_> {
     /// Returns one statement for each language, English first.
     pub fn statements(&self) -> Result<Vec<Statement>> {
-        let mut folders = self.folder.read_subfolders(&["statement", "problem_statement"])?;
+        let mut folders = self.subfolders(&["statement", "problem_statement"])?;
         if !self.metadata.constants.is_empty() {
             for folder in &mut folders {
                 *folder = Folder::read(&self.usable_path(&folder.path)?)?;
@@ -39,9 +39,10 @@ impl Package<'_> {
 
     /// Adds `attachments/` and the samples' `.download` files as handouts and templates.
     pub fn add_handouts(&self, info: &mut ProblemInfo, samples: &[&CaseFiles]) -> Result<()> {
-        let attachments = self.folder.read_subfolders(&["attachments"])?;
+        let names = self.metadata.names;
+        let attachments = self.subfolders(&["attachments"])?;
         for folder in &attachments {
-            let files = files_under(&folder.path)?.into_iter();
+            let files = names.files_under(&folder.path)?.into_iter();
             info.handouts.extend(files.filter(|file| !file.name.starts_with("templates")));
         }
         for files in samples {
@@ -52,18 +53,17 @@ impl Package<'_> {
                 info.handouts.push(SuppliedFile { name, path: path.clone() });
             }
         }
-        attachments.iter().try_for_each(|folder| add_templates(info, folder))
+        attachments.iter().try_for_each(|folder| add_templates(info, folder, names))
     }
 }
 
 /// Reads `templates/LANGUAGE/`. The editor holds one file, so a template of several files becomes
 /// handouts instead.
-fn add_templates(info: &mut ProblemInfo, attachments: &Folder) -> Result<()> {
-    for entry in
-        attachments.read_subfolders(&["templates"])?.iter().flat_map(|folder| &folder.entries)
-    {
+fn add_templates(info: &mut ProblemInfo, attachments: &Folder, names: NameRule) -> Result<()> {
+    let templates = names.read_subfolders(attachments, &["templates"])?;
+    for entry in templates.iter().flat_map(|folder| &folder.entries) {
         let ids = language_ids(&entry.lower_name);
-        match &files_under(&entry.path)?[..] {
+        match &names.files_under(&entry.path)?[..] {
             [file] if entry.lower_name == "default" => info.templates.all = Some(file.path.clone()),
             [file] if !ids.is_empty() => {
                 for id in ids {

@@ -150,6 +150,7 @@ impl Manifest<'_> {
                 memory: value_of(&keys.memory_limit).map_or(DEFAULT_MEMORY_LIMIT, |limit| limit.0),
                 ..Limits::default()
             },
+            package_rules: None,
         }))
     }
 

@@ -66,6 +66,13 @@ pub fn load(location: &Location, folder: &Folder, notes: &mut Notes) -> Result<P
 
     problem.authoring.validators = programs::validators(root, &resources, notes)?;
     problem.authoring.tool_tests = cases::tool_tests(root, notes)?;
+    if problem.spec.check.checker.as_ref().is_some_and(programs::asks_for_group) {
+        let tool_cases = problem.authoring.tool_tests.iter_mut().map(|test| &mut test.case);
+        for case in problem.spec.cases.iter_mut().chain(tool_cases) {
+            // A checker learns its testset and group by the same options as a validator.
+            case.checker_args = case.validator_args.all.clone();
+        }
+    }
     solutions::add(root, &location, &mut problem, notes)?;
     statements::add(root, &mut problem.info)?;
     if problem.spec.is_interactive() {

@@ -4,16 +4,18 @@
 //! A package may also ship executables, but only sources are used.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
+use std::{fs, iter};
 
 use memchr::memmem;
+use regex::bytes::Regex;
 
 use super::Element;
 use crate::model::{
-    BuildSpec, Checker, CheckerProtocol, JudgeSpec, Limits, ScoreUnit, SuppliedFile, Tool,
-    Validator, ValidatorKind,
+    BuildSpec, Checker, CheckerProtocol, JudgeSpec, Limits, PackageCheckerRules, ScoreUnit,
+    SuppliedFile, Tool, Validator, ValidatorKind,
 };
 use crate::problem::{Notes, Result, extension, is_header};
 use crate::units::ByteSize;
@@ -22,6 +24,16 @@ const CHECKER_TIME: Duration = Duration::from_secs(30);
 const CHECKER_MEMORY: ByteSize = ByteSize::mib(1024);
 /// The extensions of resources that only serve to typeset statements.
 const TYPESETTING_EXTENSIONS: [&str; 3] = ["sty", "tex", "ftl"];
+/// The include guard of `testlib.h`, which marks a copy of it under any name.
+const TESTLIB_GUARD: &[u8] = b"#define _TESTLIB_H_";
+/// Matches the options `--testset` and `--group`, and calls of testlib's functions that read them.
+static GROUP_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x-u)
+        --(testset|group)\b
+        | \bchecker\s*\.\s*(testset|group)\s*\(
+        | [^.\w]get(Testset|Group)\s*\(\s*\)";
+    Regex::new(pattern).expect("the pattern is valid")
+});
 
 /// Returns the id of the language that a source type such as `cpp.g++17` or `java21` stands for.
 fn language_id(source_type: &str) -> Option<&str> {
@@ -194,7 +206,22 @@ pub fn checker(
         score_unit: Some(if is_percent { ScoreUnit::Percent } else { ScoreUnit::Points }),
         result_checker,
         limits: Limits { time: CHECKER_TIME, memory: CHECKER_MEMORY, ..Limits::default() },
+        package_rules: Some(PackageCheckerRules {
+            partial_is_percent: true,
+            ..PackageCheckerRules::default()
+        }),
     }))
+}
+
+/// Whether the program that judges outputs asks for its test's testset or group. Only such a
+/// program is given them, because older copies of testlib fail on options that they do not know.
+pub fn asks_for_group(checker: &Checker) -> bool {
+    let tool =
+        if checker.interactive { checker.result_checker.as_ref() } else { Some(&checker.program) };
+    let Some(tool) = tool else { return false };
+    let sources = iter::once(&tool.path).chain(&tool.headers).flat_map(fs::read);
+    let mut own_sources = sources.filter(|source| memmem::find(source, TESTLIB_GUARD).is_none());
+    own_sources.any(|source| GROUP_REQUEST.is_match(&source))
 }
 
 /// Yields the `<validator>`s. Old packages have a single one, outside `<validators>`.

@@ -14,10 +14,10 @@ use crate::model::{
 use crate::problem::{discover, load, load_unanswered};
 use crate::units::ByteSize;
 
-const CURRENT: &str = "problem_format_version: 2025-09\n";
+pub const CURRENT: &str = "problem_format_version: 2025-09\n";
 
 /// Makes a package with these settings, and an input and an answer for each word of `cases`.
-fn package(yaml: &str, cases: &str) -> Tree {
+pub fn package(yaml: &str, cases: &str) -> Tree {
     let files = cases.split_whitespace().map(|case| format!("data/{case}.in data/{case}.ans "));
     Tree::of(&files.collect::<String>()).with("problem.yaml", yaml)
 }

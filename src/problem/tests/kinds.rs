@@ -12,8 +12,9 @@ const FUNCTION: &str = "[function]\nreturns = 'int[]'\n";
 
 fn tree(manifest: &str) -> Tree {
     let cases = ["sample", "a", "b", "c"].map(|g| format!("cases/{g}/1.in cases/{g}/1.out"));
-    let files = "check.c testlib.h own.h tools/talk.cpp tools/own.h lib/grader.c lib/inc/g.h";
-    Tree::of(&format!("{} {files}", cases.join(" "))).with("problem.toml", manifest)
+    let files = "testlib.h own.h tools/talk.cpp tools/own.h lib/grader.c lib/inc/g.h";
+    let checker = if manifest.contains("[checker]") { "check.c" } else { "" };
+    Tree::of(&format!("{} {files} {checker}", cases.join(" "))).with("problem.toml", manifest)
 }
 
 fn load(manifest: &str) -> Problem {

@@ -5,12 +5,14 @@ mod cases;
 mod declared;
 mod finding;
 mod icpc;
+mod icpc_files;
 mod kinds;
 mod pins;
 mod polygon;
 mod settings;
 mod solutions;
 mod statements;
+mod unused;
 
 use std::fs;
 use std::path::PathBuf;

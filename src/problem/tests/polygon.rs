@@ -227,3 +227,21 @@ fn an_interactive_sample_shows_its_example_and_never_its_input() {
     let problem = tree.with("statements/english/example.01", "").load().unwrap();
     assert_eq!((problem.spec.cases[0].sample, problem.info.examples.unwrap().len()), (false, 1));
 }
+
+#[test]
+fn only_a_checker_that_asks_for_its_group_is_given_it() {
+    let rest = r#"<files><resources><file path="files/lib.h"/></resources></files><assets>
+        <checker type="testlib"><source path="files/a.cpp" type="cpp.g++17"/></checker></assets>"#;
+    for (source, is_given) in [
+        ("if (checker.group() == \"a\")", true),
+        ("auto name = getTestset();", true),
+        ("strcmp(argv[i], \"--group\")", true),
+        ("int group = ouf.readInt(1, n, \"group\"); sets.getGroup();", false),
+    ] {
+        let tree = package("", r#"<tests><test group="a"/></tests>"#, rest)
+            .with("files/lib.h", "#define _TESTLIB_H_\n\"--group\"")
+            .with("files/a.cpp", source);
+        let expected = if is_given { "--testset tests --group a" } else { "" };
+        assert_eq!(tree.load().unwrap().spec.cases[0].checker_args.join(" "), expected, "{source}");
+    }
+}

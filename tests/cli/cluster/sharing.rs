@@ -46,3 +46,21 @@ fn more_jobs_than_are_published_at_once_all_reach_the_queue() {
     coordinator.await_output("no worker has the language c");
     until("all jobs are in the queue", || nats.messages("TRIBUNAL_JOBS").0 == 300);
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_class_is_graded_within_a_limit_on_unacknowledged_jobs() {
+    let of_the_server = "jetstream { store_dir: store, limits { max_ack_pending: 1 } }";
+    let of_the_account = "jetstream { store_dir: store }
+        accounts { lab { jetstream { max_ack_pending: 2 }, users: [{ user: lab, password: x }] } }
+        no_auth_user: lab";
+    for configuration in [of_the_server, of_the_account] {
+        let nats = Nats::bare(configuration);
+        let _workers = ["lab-1", "lab-2"].map(|name| Worker::start(&nats, name));
+        let workspace = one_student();
+        for student in ["b", "c", "d"] {
+            workspace.write(format!("submissions/student-{student}/sum.c"), SUM_C);
+        }
+        assert_eq!(column(&grade(&workspace, &nats), "verdict"), "AC AC AC AC");
+    }
+}

@@ -24,12 +24,14 @@ const PROTOCOLS: [&str; 2] = ["testlib", "icpc"];
 const JUDGE: [&str; 5] = ["judge", "--format", "json", "sum", "./puppet.c"];
 
 /// Returns a workspace with the submission `puppet.c`, and a problem `sum` that has no cases yet.
-/// The problem's `check.c` is the puppet too.
+/// If the manifest names `check.c`, that is the puppet too.
 fn puppet_problem(manifest: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.write("problems/sum/problem.toml", manifest);
     workspace.write("puppet.c", PUPPET_C);
-    workspace.write("problems/sum/check.c", PUPPET_C);
+    if manifest.contains("check.c") {
+        workspace.write("problems/sum/check.c", PUPPET_C);
+    }
     workspace
 }
 

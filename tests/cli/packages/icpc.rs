@@ -25,7 +25,7 @@ pub fn double(yaml: &str) -> Workspace {
 }
 
 #[track_caller]
-fn assert_verifies(workspace: &Workspace, code: i32, output: &str) {
+pub fn assert_verifies(workspace: &Workspace, code: i32, output: &str) {
     let ran = workspace.run(&["verify", "double"]);
     assert!(ran.code == Some(code) && ran.stdout.contains(output), "{ran:?}");
 }
@@ -62,4 +62,14 @@ fn a_current_package_scores_groups_and_fills_in_constants() {
     assert_verifies(&workspace, 0, "small.c");
     workspace.write("double/submissions/submissions.yaml", "rejected/*: {score: 70}\n");
     assert_verifies(&workspace, 1, "expected a score of 70, but got 30");
+}
+
+#[test]
+fn a_pattern_with_spaces_in_its_braces_reaches_every_alternative() {
+    let workspace = double("problem_format_version: 2025-09\n");
+    workspace.write("double/submissions/accepted/right.c", printing("2 * n"));
+    workspace.write("double/submissions/rejected/square.c", printing("n * n"));
+    let yaml = "rejected/{other, square}.c:\n  secret/{a, b}: {permitted: [AC]}\n";
+    workspace.write("double/submissions/submissions.yaml", yaml);
+    assert_verifies(&workspace, 1, "but got WA");
 }

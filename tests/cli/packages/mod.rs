@@ -1,8 +1,11 @@
 //! Other judges' problem packages, used as they are.
 
 mod icpc;
+mod output_limit;
 mod polygon;
+mod polygon_checkers;
 mod scoring;
 #[cfg(feature = "web")]
 mod serving;
 mod timing;
+mod validators;

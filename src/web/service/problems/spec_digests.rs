@@ -9,7 +9,7 @@ use std::mem::take;
 use blake3::Hash;
 
 use crate::digest::Digester;
-use crate::model::{FILE_MARKER, JudgeSpec, SplitSpec};
+use crate::model::{CountedOutput, FILE_MARKER, JudgeSpec, SplitSpec};
 
 /// The digests of a problem's spec as it is now. A result with either of them is not outdated.
 #[derive(Clone, Copy)]
@@ -41,6 +41,12 @@ fn first_release_digest(spec: &JudgeSpec, digester: &mut Digester) -> io::Result
     let mut rest = spec.clone();
     for case in &mut rest.cases {
         case.name.clear();
+    }
+    // These come from a package's format and not from its files, so they are no change to the
+    // problem.
+    rest.run.counted_output = CountedOutput::default();
+    if let Some(checker) = &mut rest.check.checker {
+        checker.package_rules = None;
     }
     let running = (
         take(&mut rest.run.limits),
