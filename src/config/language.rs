@@ -55,6 +55,8 @@ pub struct LanguageTable {
     pub script: Option<Pattern>,
     /// A pattern for an entry source whose program ends with no particular exit code.
     pub no_exit_code: Option<Pattern>,
+    /// Matches a script that may look for files in its own folder.
+    pub own_folder: Option<Pattern>,
     /// A pattern whose groups capture the names of the locales that a source asks the system for.
     pub locales: Option<Pattern>,
     /// A pattern whose groups capture the names that a source imports or includes.
@@ -118,7 +120,7 @@ impl LanguageTable {
             name like extensions headers companions install tool needs locate version paths
             libraries env entry main imports rename declared_encoding flags build build_time_limit
             build_memory_limit run support out_of_memory uncaught too_large noise hints self_test
-            function syntax starter script no_exit_code locales takes_any_bytes implied_flags
+            function syntax starter script no_exit_code own_folder locales takes_any_bytes implied_flags
             fallbacks diagnostic unbuffered undefined serious_warning location innermost_call_last
         }
     }

@@ -51,13 +51,13 @@ impl Adviser<'_> {
     fn experiment(&self, case: &Case, result: &mut CaseResult) {
         let explanation = &mut result.explanation;
         explanation.is_complete = true;
-        let needs_experiments = |advice: &Advice| {
+        let leaves_cause_open = |advice: &Advice| {
             matches!(
                 advice.kind,
                 AdviceKind::Crash | AdviceKind::LateFailure | AdviceKind::OtherPrompts
             )
         };
-        if !explanation.advice.iter().all(needs_experiments) {
+        if !explanation.advice.iter().all(leaves_cause_open) {
             return;
         }
 

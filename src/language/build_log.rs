@@ -33,20 +33,27 @@ pub fn warnings(log: &str, language: &Language, project: &Project) -> String {
         let mut names = project.files.iter().map(|file| &file.name);
         names.any(|name| {
             project.own_code.contains(name) == is_own
+                && language.is_code(name)
                 && line.split([' ', ':']).any(|word| name == word.trim_start_matches("./"))
         })
     };
+    // A message goes on in lines that are indented or numbered. Any of them may name its file.
+    let lines: Vec<_> = log.lines().take(100 * LOG_LINES).collect();
+    let is_continuation = |line: &str| {
+        let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+        rest.is_empty() || rest.starts_with([' ', '\t']) || line.starts_with("...")
+    };
     let mut kept = String::new();
-    // The lines that quote a source follow the line that names it.
+    // A message that names no file is a note on the one before it.
     let mut is_about_own_file = true;
-    for line in log.lines().take(100 * LOG_LINES) {
-        if !line.starts_with(' ') && names_file(line, false) {
+    for message in lines.chunk_by(|_, next| is_continuation(next)) {
+        if message.iter().any(|line| names_file(line, false)) {
             is_about_own_file = false;
-        } else if names_file(line, true) {
+        } else if message.iter().any(|line| names_file(line, true)) {
             is_about_own_file = true;
         }
         if is_about_own_file {
-            kept += line;
+            kept += &message.join("\n");
             kept += "\n";
         }
     }

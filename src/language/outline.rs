@@ -19,6 +19,7 @@ use crate::text::decode;
 /// One source or header, with what its text says.
 pub struct Outline<'a> {
     pub name: &'a Path,
+    pub contents: &'a [u8],
     pub language: &'a Language,
     pub has_main: bool,
     /// Whether it has statements that run as soon as it is loaded, unlike a mere library.
@@ -41,6 +42,7 @@ impl<'a> Outline<'a> {
         }
         Self {
             name: &file.name,
+            contents: &file.contents,
             language,
             has_main: is_match(&language.table.main, &code),
             is_script: is_match(&language.table.script, &code),

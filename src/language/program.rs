@@ -60,8 +60,8 @@ pub struct BuiltProgram<'a> {
     pub renames: Vec<Rename>,
     /// The staged names of the submission's own sources and headers.
     pub own_code: Vec<PathBuf>,
-    /// The names of the files that went into the build and are not code.
-    pub non_code: Vec<PathBuf>,
+    /// All code of a script that looks for files beside itself. It is empty for any other program.
+    pub code_to_move: Vec<PathBuf>,
     /// The folder of the source where the program starts, within the submission.
     pub entry_folder: PathBuf,
     /// The files, the submission's or the problem's, that runs find in their working folder.
@@ -140,22 +140,16 @@ impl<'a> Program<'a> {
     }
 
     /// Makes `execution` start a script from a copy in its working folder, where it then finds the
-    /// run's files beside itself. A compiled program is left as it is.
+    /// run's files beside itself. Only a script that looks there is moved, since another may take
+    /// every file in its working folder for data.
     pub fn start_among_files(&self, execution: &mut Execution<'_>) {
         let Some(built) = self.built() else { return };
-        let language = &built.toolchain.language;
-        if !language.is_interpreted() || built.executable.is_some() {
+        if built.code_to_move.is_empty() || built.executable.is_some() {
             return;
         }
-        for file in WalkDir::new(&built.folder.host).into_iter().flatten() {
-            if let Ok(name) = file.path().strip_prefix(&built.folder.host)
-                && file.file_type().is_file()
-                && !built.non_code.iter().any(|other| other == name)
-            {
-                execution
-                    .files
-                    .insert(0, (name.into(), Contents::Path(file.path().to_owned().into())));
-            }
+        for name in &built.code_to_move {
+            let contents = Contents::Path(built.folder.host.join(name).into());
+            execution.files.insert(0, (name.clone(), contents));
         }
         let script = built.folder.inside.join(built.run_entry());
         for word in execution.launch.command.iter_mut().filter(|word| **word == script) {
@@ -289,6 +283,13 @@ impl<'a> Program<'a> {
 }
 
 impl BuiltProgram<'_> {
+    pub fn add_warning(&mut self, text: &str) {
+        if !self.warnings.is_empty() {
+            self.warnings.push('\n');
+        }
+        self.warnings += text;
+    }
+
     /// Returns the name that its author gave the file which was built as `staged`.
     pub fn original_name(&self, staged: &str) -> String {
         let rename = self.renames.iter().find(|rename| rename.staged == staged);

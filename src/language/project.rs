@@ -7,6 +7,7 @@
 //! `start.rs` chooses the submission's own main source. The problem may put another entry point in
 //! its place: a named file or class, a grader (`entry.rs`), or a driver (`driver.rs`).
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -76,11 +77,6 @@ impl Project {
 
         let mut own = OwnFiles::new(submitted, language, request)?;
         let legacy_encoding = convert_code(&mut own.files, language, request.keeps_legacy_bytes);
-        let names: Vec<_> =
-            own.files.iter().chain(&supplied).map(|file| file.name.clone()).collect();
-        for file in own.files.iter_mut().filter(|file| language.is_code(&file.name)) {
-            correct_imports(file, &names, language);
-        }
         // A language may rename a source only if nothing of the problem's can refer to it by name.
         let mut new_stem = spec.rename.as_deref();
         if language.sources(&supplied).is_empty()
@@ -97,6 +93,10 @@ impl Project {
         let start = own.files[own.start].name.clone();
         let unlikely: Vec<_> = own.unlikely.iter().map(|&at| own.files[at].name.clone()).collect();
         project.add_files(own.files, supplied, language);
+        // An include may mean a system's header, so it is corrected only if the build fails on it.
+        if language.entry_kind() != EntryKind::Linked {
+            project.correct_imports(language);
+        }
 
         let driver = match driver {
             Some(driver) if driver.is_defined_in(project.file(&start))? => Some(driver),
@@ -135,6 +135,24 @@ impl Project {
     /// Returns the file of this name, which must exist.
     pub fn file(&self, name: &Path) -> &SourceFile {
         self.files.iter().find(|file| file.name == name).expect("the name is of a project's file")
+    }
+
+    /// Returns the names of all code, if any of it looks for files in its own folder.
+    pub fn code_to_move(&self, language: &Language) -> Vec<PathBuf> {
+        let Some(pattern) = &language.table.own_folder else { return Vec::new() };
+        let code = self.files.iter().filter(|file| language.is_code(&file.name));
+        if !code.clone().any(|file| pattern.is_match(&file.text())) {
+            return Vec::new();
+        }
+        code.map(|file| file.name.clone()).collect()
+    }
+
+    /// Corrects the imports that name a file of the project in another spelling. Returns those
+    /// imports as they were written.
+    pub fn correct_imports(&mut self, language: &Language) -> Vec<String> {
+        let names: Vec<_> = self.files.iter().map(|file| file.name.clone()).collect();
+        let own_code = self.files.iter_mut().filter(|file| self.own_code.contains(&file.name));
+        own_code.flat_map(|file| correct_imports(file, &names, language)).collect()
     }
 
     fn add_files(
@@ -270,7 +288,8 @@ impl OwnFiles {
                 && language.is_code(&self.files[*index].name)
                 && !self.unlikely.contains(index)
         });
-        self.doubt.is_none() && !others.any(|other| outline(other).imports(&outline(self.start)))
+        let start = LazyCell::new(|| outline(self.start));
+        self.doubt.is_none() && !others.any(|other| outline(other).imports(&start))
     }
 }
 

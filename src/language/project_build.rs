@@ -21,6 +21,7 @@ use super::installation::which;
 use super::prebuilt::is_elf;
 use super::program::{BuiltProgram, Origin, Program};
 use super::project::Project;
+use super::start::is_named_after;
 use super::{BuildError, BuildRequest, Builder, Toolchain, build_log, entry};
 use crate::cache::Key;
 use crate::config::EntryKind;
@@ -67,7 +68,19 @@ enum CachedBuild {
 }
 
 impl<'a> ProjectBuild<'a, '_> {
-    pub fn run(self) -> Result<Program<'a>, BuildError> {
+    pub fn run(mut self) -> Result<Program<'a>, BuildError> {
+        let result = self.try_source_sets();
+        if let Err(BuildError::Rejected(log)) = &result {
+            let misspelt = self.project.correct_imports(&self.toolchain.language);
+            let mut errors = log.lines().filter(|line| line.contains("error"));
+            if errors.any(|error| misspelt.iter().any(|import| error.contains(import))) {
+                return self.try_source_sets();
+            }
+        }
+        result
+    }
+
+    fn try_source_sets(&self) -> Result<Program<'a>, BuildError> {
         let language = &self.toolchain.language;
         let support = self.builder.support(self.toolchain, &self.project.files)?;
         let mut plan = self.project.sources.clone();
@@ -75,9 +88,7 @@ impl<'a> ProjectBuild<'a, '_> {
         loop {
             let sources = plan.sources();
             let log = match self.build_sources(&sources, support.as_ref())? {
-                AttemptResult::Built(built) => {
-                    return Ok(self.builder.program(Origin::Built(built)));
-                }
+                AttemptResult::Built(built) => return self.accept(built, &sources),
                 AttemptResult::Failed { log } => log,
             };
             if is_match(&language.table.too_large, &log) {
@@ -91,6 +102,35 @@ impl<'a> ProjectBuild<'a, '_> {
                 return Err(BuildError::Rejected(self.explain(&failures)));
             }
         }
+    }
+
+    /// Returns the program that was built from `sources`, with a warning if some were left out. If the
+    /// only one that is named after the problem was left out, it may have been the real program.
+    fn accept(
+        &self,
+        mut built: Box<BuiltProgram<'a>>,
+        sources: &[PathBuf],
+    ) -> Result<Program<'a>, BuildError> {
+        let has_problems_name = |name: &PathBuf| {
+            let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+            is_named_after(&stem, self.request.problem_id)
+        };
+        let mut left_out = self.project.sources.sources();
+        left_out.retain(|name| !sources.contains(name));
+        if let Some(rival) = left_out.iter().find(|name| has_problems_name(name))
+            && !sources.iter().any(has_problems_name)
+        {
+            return Err(BuildError::Ambiguous(format!(
+                "{} builds only without {}, which may be the real program; remove one of them",
+                self.project.entry.display(),
+                rival.display()
+            )));
+        }
+        if !left_out.is_empty() {
+            let names: Vec<_> = left_out.iter().map(|name| name.to_string_lossy()).collect();
+            built.add_warning(&format!("It builds only without {}.", names.join(", ")));
+        }
+        Ok(self.builder.program(Origin::Built(built)))
     }
 
     /// Builds these sources. If that fails, it tries the language's fallbacks, each of which drops
@@ -121,9 +161,9 @@ impl<'a> ProjectBuild<'a, '_> {
                 let dropped = first.flags.iter().filter(|flag| !attempt.flags.contains(flag));
                 let dropped = dropped.cloned().collect::<Vec<_>>().join(" ");
                 let objections = build_log::warnings(&log, language, &self.project);
-                let note =
-                    format!("It was built without {dropped}, with which it gets:\n{objections}");
-                built.warnings = [built.warnings, note].join("\n").trim_start().to_owned();
+                built.add_warning(&format!(
+                    "It was built without {dropped}, with which it gets:\n{objections}"
+                ));
                 return Ok(AttemptResult::Built(built));
             }
         }
@@ -155,7 +195,6 @@ impl<'a> ProjectBuild<'a, '_> {
             .map(|name| SuppliedFile { path: folder.host.join(name), name: name.clone() })
             .filter(|file| file.path.is_file())
             .collect();
-        let names = project.files.iter().map(|file| file.name.clone());
         Ok(AttemptResult::Built(Box::new(BuiltProgram {
             toolchain,
             folder,
@@ -167,7 +206,7 @@ impl<'a> ProjectBuild<'a, '_> {
             is_diagnostic: self.request.is_diagnostic,
             renames: project.renames.clone(),
             own_code: project.own_code.clone(),
-            non_code: names.filter(|name| !toolchain.language.is_code(name)).collect(),
+            code_to_move: project.code_to_move(&toolchain.language),
             entry_folder: project.entry.with_file_name(""),
             data_files,
             legacy_encoding: project.legacy_encoding,

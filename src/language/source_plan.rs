@@ -4,13 +4,14 @@
 //! what the program needs. So a [`SourcePlan`] is a series of attempts:
 //!
 //! 1. The first has the start, the sources that it names, and every other plain library.
-//! 2. A source that the compiler finds fault with is left out, unless the program names it.
-//! 3. If a name is still undefined, the other programs, tests and backups are added, and step 2
-//!    applies to them.
+//! 2. If a name is undefined, the other programs, tests and backups are added.
+//! 3. A source that the compiler finds fault with is left out, unless the program names it. Nothing
+//!    is added after that, since a backup must not stand in for a library that has an error.
 //! 4. The last has only the start and the sources that it names.
 //!
 //! A tidy project takes one attempt.
 
+use std::collections::HashSet;
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -48,31 +49,34 @@ impl SourcePlan {
         let is_named = named_files(files, &[&[start], &roots[..]].concat());
         let kind = language.entry_kind();
 
+        let named: Vec<_> = (0..files.len()).filter(|&index| is_named[index]).collect();
+
         let mut plan = Self { needed: vec![files[start].name.into()], ..Self::default() };
+        let mut library_contents = HashSet::new();
         for (index, file) in files.iter().enumerate() {
             let is_compiled = language.is_source(file.name) || language.is_companion(file.name);
-            if index == start || !is_compiled {
+            // A linker would refuse a source that is both included and linked.
+            let is_included =
+                kind == EntryKind::Linked && named.iter().any(|&user| files[user].imports(file));
+            if index == start || !is_compiled || is_included {
                 continue;
             }
-            // A linker would refuse a second `main`, and a source that is both included and linked.
-            let mut includers = files.iter().zip(&is_named).filter(|(_, is_named)| **is_named);
-            if kind == EntryKind::Linked
-                && ((file.has_main && !roots.contains(&index))
-                    || includers.any(|(includer, _)| includer.imports(file)))
-            {
-                continue;
-            }
-            let is_unlikely =
-                unlikely.contains(&index) || has_nearer_namesake(file, files, files[start].name);
             let is_program = file.has_main && !roots.contains(&index);
-            let list = if kind == EntryKind::File || (is_named[index] && !is_program) {
-                &mut plan.needed
-            } else if is_named[index] || (!is_unlikely && (!is_program || may_use_any_class)) {
-                &mut plan.optional
-            } else {
-                &mut plan.spare
+            let is_likely = || {
+                !unlikely.contains(&index) && !has_nearer_namesake(file, files, files[start].name)
             };
-            list.push(file.name.into());
+            // A linker would refuse a second `main` too, but an `#ifdef` may hide that from it.
+            let may_have_main = kind != EntryKind::Linked && may_use_any_class;
+
+            if kind == EntryKind::File || (is_named[index] && !is_program) {
+                plan.needed.push(file.name.into());
+            } else if is_named[index] || (is_likely() && (!is_program || may_have_main)) {
+                if library_contents.insert(file.contents) {
+                    plan.optional.push(file.name.into());
+                }
+            } else {
+                plan.spare.push(file.name.into());
+            }
         }
         plan
     }
@@ -96,6 +100,7 @@ impl SourcePlan {
         let count_before = self.optional.len();
         self.optional.retain(|name| !is_blamed(name, log));
         if self.optional.len() < count_before {
+            self.spare.clear();
             return true;
         }
         let lacks_name = language.table.undefined.as_ref().is_none_or(|key| key.is_match(log));

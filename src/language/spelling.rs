@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use super::Language;
 use super::sources::SourceFile;
 use super::tokens::tokenize;
+use crate::config::EntryKind;
 use crate::model::TokenKind;
 
 const MAX_QUOTED_PATHS: usize = 1000;
@@ -82,30 +83,47 @@ impl QuotedPath {
     }
 }
 
-/// Corrects each quoted import of `file` that names one of `names` in another spelling.
-pub fn correct_imports(file: &mut SourceFile, names: &[PathBuf], language: &Language) {
-    let Some(pattern) = &language.table.imports else { return };
-    let Ok(source) = str::from_utf8(&file.contents) else { return };
+/// Corrects each quoted import of `file` that names one of `names` in another spelling. Returns those
+/// imports as they were written.
+pub fn correct_imports(
+    file: &mut SourceFile,
+    names: &[PathBuf],
+    language: &Language,
+) -> Vec<String> {
+    let Some(pattern) = &language.table.imports else { return Vec::new() };
+    let Ok(source) = str::from_utf8(&file.contents) else { return Vec::new() };
     let folder = file.name.with_file_name("");
+    let may_lack_extension = language.entry_kind() != EntryKind::Linked;
 
+    let mut misspelt = Vec::new();
     let mut corrected = String::new();
     let mut copied_to = 0;
     for range in pattern.captured_ranges(source) {
         let written = &source[range.clone()];
-        let is_quoted = source[..range.start].ends_with(['"', '\'']);
-        let found = [&folder, Path::new("")].iter().find_map(|base| respell(written, base, names));
-        if is_quoted && let Some(right) = found {
+        if !source[..range.start].ends_with(['"', '\'']) {
+            continue;
+        }
+        let bases = [&folder, Path::new("")];
+        let found = bases.iter().find_map(|base| respell(written, base, names, may_lack_extension));
+        if let Some(right) = found.filter(|right| right != written) {
+            misspelt.push(written.to_owned());
             corrected += &source[copied_to..range.start];
             corrected += &right;
             copied_to = range.end;
         }
     }
     file.contents = (corrected + &source[copied_to..]).into();
+    misspelt
 }
 
 /// Returns the path `written`, which starts in the folder `base`, as the file among `names` that it
-/// means is really spelt. The path may lack the file's extension.
-fn respell(written: &str, base: &Path, names: &[PathBuf]) -> Option<String> {
+/// means is really spelt.
+fn respell(
+    written: &str,
+    base: &Path,
+    names: &[PathBuf],
+    may_lack_extension: bool,
+) -> Option<String> {
     let mut folder = base.to_owned();
     let mut parts = Vec::new();
     for part in written.split(SEPARATORS).filter(|part| !part.is_empty()) {
@@ -118,7 +136,9 @@ fn respell(written: &str, base: &Path, names: &[PathBuf]) -> Option<String> {
         }
         let entries =
             names.iter().filter_map(|name| name.strip_prefix(&folder).ok()?.iter().next());
-        let real_names = entries.flat_map(|entry| [Some(entry), Path::new(entry).file_stem()]);
+        let real_names = entries.flat_map(|entry| {
+            [Some(entry), if may_lack_extension { Path::new(entry).file_stem() } else { None }]
+        });
         let alike = real_names.filter_map(|name| name?.to_str());
         // A name that is spelt exactly so comes first.
         let real = alike

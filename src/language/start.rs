@@ -54,75 +54,132 @@ pub fn choose_start(
     }
     let outlines: Vec<_> =
         candidates.iter().map(|source| Outline::of(source.file, source.language)).collect();
-    let mut left: Vec<_> = (0..candidates.len()).collect();
-    let is_imported = |index: usize, importers: &[usize]| {
-        importers.iter().any(|&importer| outlines[importer].imports(&outlines[index]))
-    };
-    let defines_function = |&index: &usize| {
-        let Candidate { file, language, .. } = candidates[index];
-        let driver = function.and_then(|signature| Driver::new(language, signature));
+    let sources = Sources { candidates, outlines, function };
+    let left = sources.likeliest_of(&sources.programs());
+    if sources.are_interchangeable(&left) { Ok(left[0]) } else { Err(left) }
+}
+
+/// The candidates with their outlines. A source is known by its index in both lists.
+struct Sources<'a> {
+    candidates: &'a [Candidate<'a>],
+    outlines: Vec<Outline<'a>>,
+    function: Option<&'a Signature>,
+}
+
+impl Sources<'_> {
+    /// Returns the sources that are programs of their own, without tests and backups.
+    fn programs(&self) -> Vec<usize> {
+        let mut left = self.all();
+        if left.iter().any(|&index| self.defines_function(index)) {
+            left.retain(|&index| self.defines_function(index));
+        } else {
+            narrow(&mut left, |&index| self.is_python_main(index));
+            narrow(&mut left, |&index| self.can_start(index));
+        }
+        narrow(&mut left, |&index| !self.candidates[index].is_test_or_backup);
+        left
+    }
+
+    /// Returns the likeliest of `programs`, which are several if that is in doubt.
+    fn likeliest_of(&self, programs: &[usize]) -> Vec<usize> {
+        let mut left = programs.to_vec();
+        let mut main_scripts = programs.to_vec();
+        main_scripts.retain(|&index| self.has_main_name(index));
+        narrow(&mut left, |&index| !self.is_module_of(index, &main_scripts));
+        narrow(&mut left, |&index| self.candidates[index].is_named_after_problem);
+        narrow(&mut left, |&index| self.has_main_name(index));
+
+        let rivals = left.clone();
+        narrow(&mut left, |&index| !self.is_imported(index, &rivals));
+        if self.share_language(&left) {
+            narrow(&mut left, |&index| self.plainly_runs(index));
+        }
+        let rivals = left.clone();
+        narrow(&mut left, |&index| !rivals.iter().any(|&rival| self.lies_above(rival, index)));
+
+        // What a module runs by itself may be the program, or only a trial of what another uses.
+        if let [chosen] = left[..] {
+            left.extend(programs.iter().filter(|&&user| self.is_module_of(chosen, &[user])));
+        }
+        left
+    }
+
+    /// Whether it makes no difference which of these sources is the start. Either they are copies, or
+    /// they are libraries, which are all compiled together.
+    fn are_interchangeable(&self, indices: &[usize]) -> bool {
+        let contents = |index: usize| &self.candidates[index].file.contents;
+        let is_copy = |&index: &usize| contents(index) == contents(indices[0]);
+        let is_library = |&index: &usize| {
+            self.candidates[index].language.entry_kind() != EntryKind::File
+                && !self.can_start(index)
+                && !self.defines_function(index)
+                && !self.candidates[index].is_named_after_problem
+        };
+        self.share_language(indices)
+            && (indices.iter().all(is_copy) || indices.iter().all(is_library))
+    }
+
+    fn all(&self) -> Vec<usize> {
+        (0..self.candidates.len()).collect()
+    }
+
+    fn defines_function(&self, index: usize) -> bool {
+        let Candidate { file, language, .. } = self.candidates[index];
+        let driver = self.function.and_then(|signature| Driver::new(language, signature));
         driver.is_some_and(|driver| driver.is_defined_in(file) == Ok(true))
-    };
-    let all = left.clone();
-    let mut main_code = all.clone();
-    main_code.retain(|&index| !candidates[index].is_test_or_backup);
-    let has_main_name = |&index: &usize| is_main_name(&candidates[index].file.stem());
-    let can_start = |&index: &usize| {
-        let Outline { has_main, is_script, language, .. } = outlines[index];
-        let needs_main = language.table.main.is_some() && !language.is_interpreted();
+    }
+
+    fn can_start(&self, index: usize) -> bool {
+        let candidate = self.candidates[index];
+        if self.plainly_runs(index) {
+            return true;
+        }
+        if candidate.language.table.main.is_some() && !candidate.language.is_interpreted() {
+            return false;
+        }
         // A test imports the program too, but may itself be the program of a mere helper.
-        let is_likely = candidates[index].is_named_after_problem || has_main_name(&index);
-        let importers = if is_likely { &main_code } else { &all };
-        has_main || is_script || (!needs_main && !is_imported(index, importers))
-    };
-
-    let has_function = left.iter().any(defines_function);
-    if has_function {
-        left.retain(defines_function);
-    } else {
-        narrow(&mut left, |&index| outlines[index].name == PYTHON_MAIN);
-        narrow(&mut left, can_start);
-    }
-    narrow(&mut left, |&index| !candidates[index].is_test_or_backup);
-
-    // A module's guarded `main` may be the program, or only a trial of what another script uses.
-    let is_module = |&index: &usize| {
-        !has_function && outlines[index].language.is_interpreted() && !outlines[index].is_script
-    };
-    let main_scripts: Vec<_> = left.iter().copied().filter(has_main_name).collect();
-    narrow(&mut left, |index| !is_module(index) || !is_imported(*index, &main_scripts));
-    let programs = left.clone();
-
-    narrow(&mut left, |&index| candidates[index].is_named_after_problem);
-    narrow(&mut left, has_main_name);
-    let rivals = left.clone();
-    narrow(&mut left, |&index| !is_imported(index, &rivals));
-    narrow(&mut left, |&index| outlines[index].has_main);
-    let rivals = left.clone();
-    narrow(&mut left, |&index| {
-        !rivals.iter().any(|&other| lies_above(outlines[other].name, outlines[index].name))
-    });
-    if let [chosen] = left[..]
-        && is_module(&chosen)
-    {
-        left.extend(programs.iter().filter(|&&user| is_imported(chosen, &[user])));
+        let mut importers = self.all();
+        if candidate.is_named_after_problem || self.has_main_name(index) {
+            importers.retain(|&importer| !self.candidates[importer].is_test_or_backup);
+        }
+        !self.is_imported(index, &importers)
     }
 
-    let first = candidates[left[0]];
-    let is_copy = |&index: &usize| {
-        let other = candidates[index];
-        other.language.id == first.language.id && other.file.contents == first.file.contents
-    };
-    // Sources without a `main` are all compiled together, so it does not matter which is first.
-    let is_library = |index: &usize| {
-        let language = candidates[*index].language;
-        language.id == first.language.id
-            && language.entry_kind() != EntryKind::File
-            && !can_start(index)
-            && !defines_function(index)
-            && !candidates[*index].is_named_after_problem
-    };
-    if left.iter().all(is_copy) || left.iter().all(is_library) { Ok(left[0]) } else { Err(left) }
+    fn plainly_runs(&self, index: usize) -> bool {
+        self.outlines[index].has_main || self.outlines[index].is_script
+    }
+
+    fn has_main_name(&self, index: usize) -> bool {
+        is_main_name(&self.candidates[index].file.stem())
+    }
+
+    fn is_python_main(&self, index: usize) -> bool {
+        let name = self.outlines[index].name;
+        name.ends_with(PYTHON_MAIN)
+            && self.outlines.iter().all(|other| other.name.starts_with(name.with_file_name("")))
+    }
+
+    fn is_imported(&self, index: usize, importers: &[usize]) -> bool {
+        importers.iter().any(|&importer| self.outlines[importer].imports(&self.outlines[index]))
+    }
+
+    /// Whether a source is a script that one of `importers` loads, and that no driver calls.
+    fn is_module_of(&self, index: usize, importers: &[usize]) -> bool {
+        self.candidates[index].language.is_interpreted()
+            && self.is_imported(index, importers)
+            && !self.defines_function(index)
+    }
+
+    fn share_language(&self, indices: &[usize]) -> bool {
+        let id = |index: usize| &self.candidates[index].language.id;
+        indices.iter().all(|&index| id(index) == id(indices[0]))
+    }
+
+    /// Whether the folder of the source `upper` holds a folder in which `lower` lies.
+    fn lies_above(&self, upper: usize, lower: usize) -> bool {
+        let folder = |index: usize| self.outlines[index].name.with_file_name("");
+        folder(lower).starts_with(folder(upper)) && folder(lower) != folder(upper)
+    }
 }
 
 /// Keeps the candidates that pass a test, unless none does.
@@ -130,12 +187,6 @@ pub fn narrow<T>(candidates: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
     if candidates.len() > 1 && candidates.iter().any(&passes) {
         candidates.retain(passes);
     }
-}
-
-/// Whether the folder of `upper` holds a folder in which `lower` lies.
-fn lies_above(upper: &Path, lower: &Path) -> bool {
-    let folder = upper.with_file_name("");
-    lower.starts_with(&folder) && lower.with_file_name("") != folder
 }
 
 /// Whether a name is the problem's id, or has it among its words, as `hw3_sum` and `sum (1)` do.
@@ -191,16 +242,26 @@ mod tests {
     }
 
     #[test]
-    fn a_script_starts_even_if_another_imports_it() {
-        assert_eq!(start(&[("sum.py", "print(5)"), ("menu.py", "import sum")]), "sum.py");
+    fn an_imported_script_loses_to_main_and_is_in_doubt_beside_another_user() {
+        for code in ["if __name__ == '__main__':\n    print(5)", "for n in range(9):\n    pass"] {
+            let module = ("sum.py", code);
+            assert_eq!(start(&[module, ("main.py", "import sum")]), "main.py");
+            assert_eq!(start(&[module, ("app.py", "import sum")]), "sum.py or app.py");
+            assert_eq!(start(&[module, ("test_sum.py", "import sum")]), "sum.py");
+        }
     }
 
     #[test]
-    fn a_guarded_module_loses_to_main_and_is_in_doubt_beside_another_user() {
-        let module = ("sum.py", "if __name__ == '__main__':\n    print(5)");
-        assert_eq!(start(&[module, ("main.py", "import sum")]), "main.py");
-        assert_eq!(start(&[module, ("app.py", "import sum")]), "sum.py or app.py");
-        assert_eq!(start(&[module, ("test_sum.py", "import sum")]), "sum.py");
+    fn neither_a_guard_nor_a_language_decides_between_two_programs() {
+        let guarded = ("sum.py", "if __name__ == '__main__':\n    print(5)");
+        assert_eq!(start(&[guarded, ("sum_v2.py", "print(6)")]), "sum.py or sum_v2.py");
+        assert_eq!(start(&[("sum.c", C_MAIN), ("sum.py", "x = 1")]), "sum.c or sum.py");
+    }
+
+    #[test]
+    fn pythons_own_main_starts_in_any_top_folder() {
+        let files = [("hw/__main__.py", "print(5)"), ("hw/sum.py", "print(6)")];
+        assert_eq!(start(&files), "hw/__main__.py");
     }
 
     #[test]

@@ -3,7 +3,7 @@ use serde_reflection::{Tracer, TracerConfig};
 use super::*;
 use crate::cluster::manifest::ProblemManifest;
 use crate::judge::Author;
-use crate::model::Rerun;
+use crate::model::{AdviceKind, Rerun};
 use crate::record::Status;
 use crate::runner::EvidenceMode;
 
@@ -19,7 +19,7 @@ fn a_change_to_any_message_needs_a_new_protocol() {
     // The tracer finds all variants of an enum only if it is given that enum by itself.
     trace!(Verdict, Isolation, Status, Rerun, EvidenceMode, Author, Capability, PackedSubmission);
     trace!(Heartbeat, WorkerStatus, QueuedJob, JobLease, WorkerMessage, WorkerResult, Reply);
-    trace!(ProblemManifest);
+    trace!(AdviceKind, ProblemManifest);
     // An `OsString` has a variant for Windows, which cannot be traced here.
     tracer.check_incomplete_enum("OsString");
 

@@ -58,6 +58,47 @@ fn a_library_that_is_named_like_a_test_is_used_if_it_is_needed() {
 }
 
 #[test]
+fn a_backup_does_not_stand_in_for_a_library_with_an_error() {
+    let files =
+        [("main.c", C_USING_ADD), ("calc.c", "int add(int a) { todo }"), ("calc_old.c", ADD_C)];
+    for row in rows_in_every_form(&files) {
+        assert_explained(&row, "CE", "calc.c:1");
+    }
+}
+
+#[test]
+fn a_library_may_be_there_twice_or_have_a_main_that_is_switched_off() {
+    assert_full_marks(&[("main.c", C_USING_ADD), ("calc.c", ADD_C), ("calc (1).c", ADD_C)]);
+    let library = format!("{ADD_C}#ifdef TRIAL\nint main(void) {{ return 1; }}\n#endif\n");
+    assert_full_marks(&[("main.c", C_USING_ADD), ("calc.c", &library)]);
+}
+
+#[test]
+fn a_source_with_the_problems_name_is_not_left_out_in_favour_of_another() {
+    let hidden_main = format!("#define START main\n{}", SUM_C.replace("main", "START"));
+    for row in rows_in_every_form(&[("sum.c", &hidden_main), ("hello.c", "int main(void) {}")]) {
+        assert!(row["status"] == "ambiguous" && row["score"].is_null(), "{row:#}");
+    }
+}
+
+#[test]
+fn a_top_folders_name_does_not_make_backups_of_all() {
+    assert_full_marks(&[("hw copy/sum.c", SUM_C), ("hw copy/sum_old.c", "int main(void) {}")]);
+}
+
+#[test]
+fn a_document_may_be_a_programs_data() {
+    let read = "char name[9]; sprintf(name, \"%d.md\", a); fscanf(fopen(name, \"r\"), \"%d\", &a); printf(\"%d\\n\", a);";
+    assert_full_marks(&[("sum.c", &c_reading_two(read)), ("2.md", "5")]);
+}
+
+#[test]
+fn an_include_of_a_system_header_is_not_taken_for_a_misspelling() {
+    let main = format!("#include \"time.h\"\ntime_t unused;\n{SUM_C}");
+    assert_full_marks(&[("sum.c", &main), ("Time.h", "struct Time { int hour; };")]);
+}
+
+#[test]
 fn a_broken_library_that_the_program_names_is_a_compile_error() {
     let main = c_reading_two("printf(\"%d\\n\", abs(a + b));");
     let main = format!("#include \"mine.h\"\n{main}");

@@ -48,6 +48,25 @@ fn warnings_about_a_supplied_file_are_not_shown() {
 }
 
 #[test]
+fn a_warning_of_several_lines_does_not_quote_a_supplied_file() {
+    let workspace = Workspace::with_sum("build.files = ['main.rs']");
+    let grader = "mod a;\nfn main() { let Secret = a::add(2, 3); println!(\"{Secret}\"); }\n";
+    workspace.write("problems/sum/main.rs", grader);
+    let row = workspace.judge("a.rs", "pub fn add(a: u8, B: u8) -> u8 { a + B }\n");
+    assert_verdict(&row, "AC");
+    let warnings = row["compiler_warnings"].as_str().unwrap();
+    assert!(warnings.contains("a.rs:1") && !warnings.contains("Secret"), "{warnings}");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_script_that_lists_its_working_folder_finds_only_the_problems_files() {
+    let workspace = with_case("run.files = ['words.txt']", "", "words.txt\n");
+    workspace.write("problems/sum/words.txt", "");
+    assert_accepted_without_advice(&workspace.judge("a.py", "import os\nprint(*os.listdir())\n"));
+}
+
+#[test]
 #[ignore = "needs g++"]
 fn the_compilers_own_standard_is_enough_unless_the_problem_names_one() {
     let source = "#include <iostream>\nint main() { char *s = new char[9]; std::cin >> s; std::cout << 5; }\n";

@@ -2,16 +2,17 @@
 //! it is named after, and its contents, which are read on demand and at most once.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::claims::{Claim, find_claims};
+use super::common_prefix;
 use crate::class::intake::context::IntakeContext;
 use crate::class::intake::file_names::{file_name, stem};
 use crate::class::intake::item::Item;
 use crate::language::{Candidate, Language, SourceFile, is_test_or_backup};
 use crate::model::MatchedWork;
 
-/// The extensions of files that are never part of a program.
+/// The extensions of files that are seldom part of a program.
 pub const DOCUMENT_EXTENSIONS: [&str; 9] =
     ["pdf", "doc", "docx", "hwp", "md", "png", "jpg", "jpeg", "mp4"];
 
@@ -27,6 +28,8 @@ pub struct AttemptFile<'a> {
     pub language: Option<&'a Language>,
     /// The problem that the file, or a folder around it, is named after.
     pub claim: Option<Claim<'a>>,
+    /// The folder that holds all of the attempt's sources.
+    top_folder: &'a Path,
     context: &'a IntakeContext<'a>,
     contents: OnceCell<SourceFile>,
 }
@@ -40,6 +43,9 @@ impl PartialEq for AttemptFile<'_> {
 impl<'a> AttemptFile<'a> {
     /// Returns one file for each of an attempt's items, in the same order.
     pub fn list(items: &'a [Item], context: &'a IntakeContext) -> Vec<Self> {
+        let sources =
+            items.iter().filter(|item| item.may_be_work() && context.is_source(&item.name));
+        let top_folder = common_prefix(sources.filter_map(|item| item.name.parent()));
         let mut files = Vec::new();
         for (item, claim) in items.iter().zip(find_claims(items, context)) {
             files.push(Self {
@@ -48,6 +54,7 @@ impl<'a> AttemptFile<'a> {
                 name: &item.name,
                 language: if item.is_folder { None } else { context.catalog.of_file(&item.name) },
                 claim,
+                top_folder,
                 context,
                 contents: OnceCell::new(),
             });
@@ -85,8 +92,9 @@ impl<'a> AttemptFile<'a> {
     pub fn is_test_or_backup(&self, problem: usize) -> bool {
         // A problem's title or alias may itself have such a word.
         let names = &self.context.names;
-        let without_exact_names: std::path::PathBuf =
-            self.name.iter().filter(|part| !names.is_exact(&stem(part))).collect();
+        let name = self.name.strip_prefix(self.top_folder).unwrap_or(self.name);
+        let without_exact_names: PathBuf =
+            name.iter().filter(|part| !names.is_exact(&stem(part))).collect();
         is_test_or_backup(&without_exact_names, names.id(problem))
     }
 

@@ -1,8 +1,7 @@
 //! Chooses the files of one attempt that the builder gets for one problem.
 //!
 //! The builder works out what a program needs, as it does for any folder. So it gets all that the
-//! program could need, and this file only keeps back what is plainly something else: documents, and
-//! the work for other problems.
+//! program could need, and this file only keeps back the work for other problems.
 
 use super::attempt_file::{AttemptFile, DOCUMENT_EXTENSIONS, Files, files_where};
 use super::start::{Start, find_start};
@@ -63,12 +62,12 @@ pub fn select<'a>(
         keep_data_files(&mut data, |file| (file.name, file.item.size()));
     }
     let named_data = named_data(&named, &data);
-    data.retain(|file| !has_extension(file.name, &DOCUMENT_EXTENSIONS));
     named.extend(named_data);
     if folder.is_some() {
         named.extend(&own);
     } else if has_command {
-        named.extend(own.iter().filter(|file| data.contains(file) || code.contains(file)));
+        let is_document = |file: &AttemptFile| has_extension(file.name, &DOCUMENT_EXTENSIONS);
+        named.extend(own.iter().filter(|file| !is_document(file)));
     }
 
     // Where sources are compiled together, one can use another without naming it.
