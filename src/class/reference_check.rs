@@ -13,6 +13,8 @@ pub fn keep_sound_problems(
     report: &mut Report,
     observer: Observer,
 ) -> Vec<PreparedProblem> {
+    // No worker need have the language of a reference.
+    let engine = &engine.on_this_machine();
     let mut sound = Vec::new();
     for problem in problems {
         match check(engine, &problem, observer) {

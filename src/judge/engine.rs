@@ -48,6 +48,11 @@ impl Engine {
         }
     }
 
+    /// Makes an engine that judges on this machine, even if this one has a cluster.
+    pub fn on_this_machine(&self) -> Self {
+        Self { executor: self.local.clone(), ..self.with_catalog(self.builder.catalog.clone()) }
+    }
+
     /// Judges every job, and returns the results in the same order. A job that no worker takes is
     /// a judge error, or is skipped if it is a problem's own solution and lacks a toolchain.
     pub fn judge(&self, jobs: &[Job<'_>], observer: Observer<'_>) -> Vec<JobResult> {

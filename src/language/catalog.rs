@@ -21,7 +21,7 @@ const BUILT_IN: &str = concat!(
 
 /// All languages, in order of precedence. An extension that several share belongs to the first.
 /// A course's own languages come first, and those that are `like` another come last.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Catalog {
     languages: Vec<Language>,
 }

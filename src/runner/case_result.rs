@@ -17,8 +17,8 @@ use crate::text::clip;
 /// How many bytes of a stream are read to make its excerpt.
 const EXCERPT_BYTES: u64 = 64 << 10;
 /// The size of the excerpt of a failed case's input.
-const INPUT_LINES: usize = 12;
-const INPUT_WIDTH: usize = 100;
+const EXCERPT_LINES: usize = 12;
+const EXCERPT_WIDTH: usize = 100;
 /// The most characters of each argument where a message names a function call.
 const ARGUMENT_WIDTH: usize = 20;
 /// The size of the excerpt of each stream, for someone who tries a program out.
@@ -95,10 +95,10 @@ impl CaseRunner<'_> {
             && self.tools.checker.is_some()
             && result.verdict == Verdict::WrongAnswer
         {
-            let excerpt = |start: Vec<u8>| clip(&start, INPUT_LINES, INPUT_WIDTH);
-            check.difference.output = excerpt(start_of(run.output.reader(), &case.input)?);
-            check.difference.answer =
-                self.start_of_file(&case.answer).map(excerpt).unwrap_or_default();
+            let output = start_of(run.output.reader(), &case.input)?;
+            let answer = self.start_of_file(&case.answer).unwrap_or_default();
+            check.difference.output = clip(&output, EXCERPT_LINES, EXCERPT_WIDTH);
+            check.difference.answer = clip(&answer, EXCERPT_LINES, EXCERPT_WIDTH);
         }
 
         let input = self.start_of_file(&case.input)?;
@@ -116,8 +116,8 @@ impl CaseRunner<'_> {
         }
         result.evidence = Some(Box::new(Evidence {
             input: match function {
-                Some(function) => format_call(function, &input, INPUT_WIDTH),
-                None => clip(&input, INPUT_LINES, INPUT_WIDTH),
+                Some(function) => format_call(function, &input, EXCERPT_WIDTH),
+                None => clip(&input, EXCERPT_LINES, EXCERPT_WIDTH),
             },
             answer: check.difference.answer,
             output: check.difference.output,

@@ -49,6 +49,9 @@ pub fn add_files<'e>(
 
     add_copies(execution, program, own_count).map_err(file_error(&input.case.input))?;
     program.start_among_files(execution);
+    // A program may take all that it finds in the folder for the problem's files.
+    execution.keeps_dev_link =
+        program.quoted_paths().iter().any(|path| path.text.starts_with("dev/"));
     execution.setup.staging_space = staging_space_for(execution);
     execution.launch.move_to_scratch();
     Ok(())

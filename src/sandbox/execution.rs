@@ -32,6 +32,8 @@ pub struct Execution<'a> {
     /// Whether standard input is a pipe that gets one line of `stdin` each time that the program
     /// waits for input, and is closed once it waits after the last line.
     pub is_typed: bool,
+    /// Whether the scratch folder keeps its link `dev`, which a program that lists the folder sees.
+    pub keeps_dev_link: bool,
     pub capture: Capture,
     /// The run is stopped when its standard output exceeds this.
     pub output_limit: ByteSize,
@@ -97,6 +99,7 @@ impl<'a> Execution<'a> {
             files: Vec::new(),
             stdin: None,
             is_typed: false,
+            keeps_dev_link: true,
             capture: Capture::Separate,
             output_limit,
             retry: Retry::AfterDisturbance,
@@ -148,6 +151,9 @@ impl Sandbox {
     /// program's streams itself, to another program or to a terminal.
     pub fn stage(&self, execution: &Execution<'_>) -> Result<Lease<'_>> {
         let mut cell = self.lease(&execution.setup)?;
+        if !execution.keeps_dev_link {
+            cell.next_scratch()?.remove_dev_link().during("prepare a working folder")?;
+        }
         for (name, contents) in &execution.files {
             let source = if let Contents::Path(path) = contents { &**path } else { name };
             add_to_scratch(cell.next_scratch()?, name, contents)

@@ -62,7 +62,14 @@ impl Scratch {
         if !name.components().all(|component| matches!(component, Component::Normal(_))) {
             return Err(io::Error::other("the name leads outside the working folder"));
         }
-        if name.starts_with("dev") && self.path().join("dev").is_symlink() {
+        if name.starts_with("dev") {
+            self.remove_dev_link()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove_dev_link(&self) -> io::Result<()> {
+        if self.path().join("dev").is_symlink() {
             fs::unlinkat(&self.0, "dev", AtFlags::empty())?;
         }
         Ok(())

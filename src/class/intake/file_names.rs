@@ -32,3 +32,12 @@ pub fn is_unsupported_archive(path: impl AsRef<Path>) -> bool {
 pub fn is_archive(name: &str) -> bool {
     has_extension(name, &["zip"]) || is_unsupported_archive(name)
 }
+
+/// Returns the longest path that all of `paths` start with.
+pub fn common_prefix<'a>(mut paths: impl Iterator<Item = &'a Path>) -> &'a Path {
+    let empty = Path::new("");
+    let first = paths.next().unwrap_or(empty);
+    paths.fold(first, |prefix, path| {
+        prefix.ancestors().find(|ancestor| path.starts_with(ancestor)).unwrap_or(empty)
+    })
+}

@@ -34,8 +34,8 @@ use crate::language::Builder;
 use crate::model::{Download, HandIn, Problem};
 use context::IntakeContext;
 pub use error::IntakeError;
+pub use file_names::common_prefix;
 use grouping::StudentFiles;
-pub use matching::common_prefix;
 use naming::ProblemNames;
 use unpacking::UnpackedTotals;
 

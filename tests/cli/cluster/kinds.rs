@@ -157,7 +157,7 @@ fn odd_submissions_get_the_same_verdicts_and_messages() {
         workspace
             .write(format!("problems/sum/solutions/accepted/{}", name.replacen('/', "-", 1)), text);
     }
-    assert_same_on_worker(&workspace, &["verify"], "CE AC - - CE AC");
+    assert_same_on_worker(&workspace, &["verify"], "CE AC - AC CE AC");
 }
 
 #[test]

@@ -15,7 +15,9 @@ use crate::workspace::Workspace;
 const FLAGS_OF_OTHER_PROGRAMS: &[&str] = &[
     "--edition",
     "--features",
+    "--group",
     "--locked",
+    "--testset",
     "--no-default-features",
     "--security-opt",
     "--tls",

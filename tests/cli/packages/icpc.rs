@@ -71,5 +71,5 @@ fn a_pattern_with_spaces_in_its_braces_reaches_every_alternative() {
     workspace.write("double/submissions/rejected/square.c", printing("n * n"));
     let yaml = "rejected/{other, square}.c:\n  secret/{a, b}: {permitted: [AC]}\n";
     workspace.write("double/submissions/submissions.yaml", yaml);
-    assert_verifies(&workspace, 1, "but got WA");
+    assert_verifies(&workspace, 1, "but secret/b/1 got WA");
 }

@@ -110,7 +110,12 @@ fn every_source_and_result_comes_back_as_it_was() {
 
         let reply = client.get(&path);
         assert_eq!(reply.status, 200, "{path} for {account}: {reply:?}");
-        let found = if path.starts_with("/api/") { reply.json() } else { reply.text.into() };
+        let mut found = if path.starts_with("/api/") { reply.json() } else { reply.text.into() };
+        // A result has gained these fields since.
+        if let Some(Value::Object(result)) = found.get_mut("result") {
+            assert_eq!(result.remove("advice"), Some(Value::Array(Vec::new())));
+            assert_eq!(result.remove("compiler_warnings"), Some("".into()));
+        }
         assert_eq!(found, body, "{path} for {account}");
     }
     assert_eq!(clients.len(), 3);

@@ -5,9 +5,8 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::claims::{Claim, find_claims};
-use super::common_prefix;
 use crate::class::intake::context::IntakeContext;
-use crate::class::intake::file_names::{file_name, stem};
+use crate::class::intake::file_names::{common_prefix, file_name, stem};
 use crate::class::intake::item::Item;
 use crate::language::{Candidate, Language, SourceFile, is_test_or_backup};
 use crate::model::MatchedWork;

@@ -21,7 +21,6 @@ use super::context::IntakeContext;
 use super::item::Item;
 use crate::model::{Attempt, FileUse, MatchedWork};
 use attempt_file::AttemptFile;
-pub use staging::common_prefix;
 
 /// Matches the items of one attempt to the problems. Only a failure of the cache is an error.
 pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Attempt> {

@@ -12,6 +12,7 @@ use std::path::Path;
 use super::attempt_file::AttemptFile;
 use super::selection::Selection;
 use crate::cache::{Cache, Key};
+use crate::class::intake::file_names::common_prefix;
 use crate::class::intake::item::Item;
 use crate::model::{MatchedWork, SourceRoles};
 use crate::units::ByteSize;
@@ -136,13 +137,4 @@ fn copy_into(folder: &Path, members: &[Member]) -> io::Result<()> {
 /// Returns `path` relative to `folder`.
 fn below<'a>(folder: &Path, path: &'a Path) -> &'a Path {
     path.strip_prefix(folder).unwrap_or(path)
-}
-
-/// Returns the longest path that all of `paths` start with.
-pub fn common_prefix<'a>(mut paths: impl Iterator<Item = &'a Path>) -> &'a Path {
-    let empty = Path::new("");
-    let first = paths.next().unwrap_or(empty);
-    paths.fold(first, |prefix, path| {
-        prefix.ancestors().find(|ancestor| path.starts_with(ancestor)).unwrap_or(empty)
-    })
 }
