@@ -130,11 +130,12 @@ impl Adviser<'_> {
 
         let stderr = runner.program.readable_stderr(&checked.run.stderr);
         match runner.program.sanitizer_report(&stderr) {
-            Some(report) if report.line.is_some() || warning.is_none() => Some(Advice {
-                kind: AdviceKind::Sanitizer,
-                line: report.line,
-                detail: report.message,
-            }),
+            Some(report) if report.line.is_some() || warning.is_none() => {
+                let is_endless = matches!(verdict, Verdict::TimeLimit | Verdict::OutputLimit)
+                    && report.message.contains("integer overflow");
+                let kind = if is_endless { AdviceKind::EndlessLoop } else { AdviceKind::Sanitizer };
+                Some(Advice { kind, line: report.line, detail: report.message })
+            }
             // With more memory, a program that only lacked memory passes too.
             None if warning.is_none()
                 && has_passed(&checked)

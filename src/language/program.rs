@@ -61,7 +61,7 @@ pub struct BuiltProgram<'a> {
     /// The staged names of the submission's own sources and headers.
     pub own_code: Vec<PathBuf>,
     /// All code of a script that looks for files beside itself. It is empty for any other program.
-    pub code_to_move: Vec<PathBuf>,
+    pub code_to_copy: Vec<PathBuf>,
     /// The folder of the source where the program starts, within the submission.
     pub entry_folder: PathBuf,
     /// The files, the submission's or the problem's, that runs find in their working folder.
@@ -144,10 +144,10 @@ impl<'a> Program<'a> {
     /// every file in its working folder for data.
     pub fn start_among_files(&self, execution: &mut Execution<'_>) {
         let Some(built) = self.built() else { return };
-        if built.code_to_move.is_empty() || built.executable.is_some() {
+        if built.code_to_copy.is_empty() || built.executable.is_some() {
             return;
         }
-        for name in &built.code_to_move {
+        for name in &built.code_to_copy {
             let contents = Contents::Path(built.folder.host.join(name).into());
             execution.files.insert(0, (name.clone(), contents));
         }

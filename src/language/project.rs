@@ -138,7 +138,7 @@ impl Project {
     }
 
     /// Returns the names of all code, if any of it looks for files in its own folder.
-    pub fn code_to_move(&self, language: &Language) -> Vec<PathBuf> {
+    pub fn code_to_copy(&self, language: &Language) -> Vec<PathBuf> {
         let Some(pattern) = &language.table.own_folder else { return Vec::new() };
         let code = self.files.iter().filter(|file| language.is_code(&file.name));
         if !code.clone().any(|file| pattern.is_match(&file.text())) {

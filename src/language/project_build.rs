@@ -21,12 +21,12 @@ use super::installation::which;
 use super::prebuilt::is_elf;
 use super::program::{BuiltProgram, Origin, Program};
 use super::project::Project;
-use super::start::is_named_after;
 use super::{BuildError, BuildRequest, Builder, Toolchain, build_log, entry};
 use crate::cache::Key;
 use crate::config::EntryKind;
 use crate::model::SuppliedFile;
 use crate::sandbox::Mount;
+use crate::text::fold_name;
 
 /// The most sets of sources that are tried.
 const MAX_SOURCE_SETS: usize = 6;
@@ -105,7 +105,7 @@ impl<'a> ProjectBuild<'a, '_> {
     }
 
     /// Returns the program that was built from `sources`, with a warning if some were left out. If the
-    /// only one that is named after the problem was left out, it may have been the real program.
+    /// only one that has the problem's name was left out, it may have been the real program.
     fn accept(
         &self,
         mut built: Box<BuiltProgram<'a>>,
@@ -113,7 +113,7 @@ impl<'a> ProjectBuild<'a, '_> {
     ) -> Result<Program<'a>, BuildError> {
         let has_problems_name = |name: &PathBuf| {
             let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-            is_named_after(&stem, self.request.problem_id)
+            fold_name(&stem) == fold_name(self.request.problem_id)
         };
         let mut left_out = self.project.sources.sources();
         left_out.retain(|name| !sources.contains(name));
@@ -206,7 +206,7 @@ impl<'a> ProjectBuild<'a, '_> {
             is_diagnostic: self.request.is_diagnostic,
             renames: project.renames.clone(),
             own_code: project.own_code.clone(),
-            code_to_move: project.code_to_move(&toolchain.language),
+            code_to_copy: project.code_to_copy(&toolchain.language),
             entry_folder: project.entry.with_file_name(""),
             data_files,
             legacy_encoding: project.legacy_encoding,

@@ -5,8 +5,8 @@
 //!
 //! 1. The first has the start, the sources that it names, and every other plain library.
 //! 2. If a name is undefined, the other programs, tests and backups are added.
-//! 3. A source that the compiler finds fault with is left out, unless the program names it. Nothing
-//!    is added after that, since a backup must not stand in for a library that has an error.
+//! 3. A source that the compiler finds fault with is left out, unless the program names it. Its
+//!    backups are left out with it, so that none stands in for it.
 //! 4. The last has only the start and the sources that it names.
 //!
 //! A tidy project takes one attempt.
@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 use super::Language;
 use super::outline::{Outline, has_nearer_namesake, named_files};
+use super::start::is_backup_of;
 use crate::config::EntryKind;
 
 /// The sources of the next attempt at a build, and those that are held back.
@@ -66,15 +67,15 @@ impl SourcePlan {
                 !unlikely.contains(&index) && !has_nearer_namesake(file, files, files[start].name)
             };
             // A linker would refuse a second `main` too, but an `#ifdef` may hide that from it.
-            let may_have_main = kind != EntryKind::Linked && may_use_any_class;
+            let allows_second_main = kind != EntryKind::Linked && may_use_any_class;
 
             if kind == EntryKind::File || (is_named[index] && !is_program) {
                 plan.needed.push(file.name.into());
-            } else if is_named[index] || (is_likely() && (!is_program || may_have_main)) {
+            } else if is_named[index] || (is_likely() && (!is_program || allows_second_main)) {
                 if library_contents.insert(file.contents) {
                     plan.optional.push(file.name.into());
                 }
-            } else {
+            } else if !is_program || !is_backup_of(file.name, files[start].name) {
                 plan.spare.push(file.name.into());
             }
         }
@@ -97,10 +98,9 @@ impl SourcePlan {
 
     /// Plans another attempt after one that failed with `log`. Returns `false` if none is left.
     pub fn revise(&mut self, log: &str, language: &Language) -> bool {
-        let count_before = self.optional.len();
-        self.optional.retain(|name| !is_blamed(name, log));
-        if self.optional.len() < count_before {
-            self.spare.clear();
+        let blamed: Vec<_> = self.optional.extract_if(.., |name| is_blamed(name, log)).collect();
+        if !blamed.is_empty() {
+            self.spare.retain(|spare| !blamed.iter().any(|name| is_backup_of(spare, name)));
             return true;
         }
         let lacks_name = language.table.undefined.as_ref().is_none_or(|key| key.is_match(log));

@@ -57,7 +57,11 @@ pub fn read_files(path: &Path) -> Result<Vec<SourceFile>, BuildError> {
     let unreadable = |error: io::Error| BuildError::cannot_read(path, error);
     let root = path.canonicalize().map_err(unreadable)?;
     let mut files = if root.is_dir() {
-        read_folder(path, &root)?
+        let files = read_folder(path, &root)?;
+        match &files[..] {
+            [only] if is_zip(&only.name) => return read_files(&path.join(&only.name)),
+            _ => files,
+        }
     } else if is_zip(path) && root.is_file() {
         read_zip(path).map_err(|error| BuildError::cannot_read(path, error))?
     } else {

@@ -15,9 +15,9 @@ use crate::model::Signature;
 use crate::text::{fold_name, split_words};
 
 const MAIN_NAMES: [&str; 3] = ["main", "index", "solution"];
-/// The words that mark a file or a folder as a test or a backup.
-const SIDE_WORDS: [&str; 11] =
-    ["test", "tests", "tester", "testing", "spec", "demo", "old", "backup", "bak", "copy", "draft"];
+/// The words that mark a file or a folder as a test.
+const TEST_WORDS: [&str; 6] = ["test", "tests", "tester", "testing", "spec", "demo"];
+const BACKUP_WORDS: [&str; 5] = ["old", "backup", "bak", "copy", "draft"];
 /// The file where Python itself starts a folder.
 const PYTHON_MAIN: &str = "__main__.py";
 
@@ -70,6 +70,7 @@ impl Sources<'_> {
     /// Returns the sources that are programs of their own, without tests and backups.
     fn programs(&self) -> Vec<usize> {
         let mut left = self.all();
+        narrow(&mut left, |&index| !self.is_backup_of_another(index));
         if left.iter().any(|&index| self.defines_function(index)) {
             left.retain(|&index| self.defines_function(index));
         } else {
@@ -97,7 +98,7 @@ impl Sources<'_> {
         let rivals = left.clone();
         narrow(&mut left, |&index| !rivals.iter().any(|&rival| self.lies_above(rival, index)));
 
-        // What a module runs by itself may be the program, or only a trial of what another uses.
+        // If another program imports the chosen script, either may be the start.
         if let [chosen] = left[..] {
             left.extend(programs.iter().filter(|&&user| self.is_module_of(chosen, &[user])));
         }
@@ -123,6 +124,11 @@ impl Sources<'_> {
         (0..self.candidates.len()).collect()
     }
 
+    fn is_backup_of_another(&self, index: usize) -> bool {
+        self.candidates[index].is_test_or_backup
+            && self.outlines.iter().any(|other| is_backup_of(self.outlines[index].name, other.name))
+    }
+
     fn defines_function(&self, index: usize) -> bool {
         let Candidate { file, language, .. } = self.candidates[index];
         let driver = self.function.and_then(|signature| Driver::new(language, signature));
@@ -137,7 +143,7 @@ impl Sources<'_> {
         if candidate.language.table.main.is_some() && !candidate.language.is_interpreted() {
             return false;
         }
-        // A test imports the program too, but may itself be the program of a mere helper.
+        // An import by a test does not make `sum.py` or `main.py` a library.
         let mut importers = self.all();
         if candidate.is_named_after_problem || self.has_main_name(index) {
             importers.retain(|&importer| !self.candidates[importer].is_test_or_backup);
@@ -209,9 +215,27 @@ pub fn is_test_or_backup(path: &Path, problem_id: &str) -> bool {
     let id_words = split_words(problem_id);
     let joined_test = format!("test{}", fold_name(problem_id));
     split_words(&name).iter().any(|word| {
-        let is_marker = SIDE_WORDS.contains(&word.as_str()) || *word == joined_test;
+        let is_marker =
+            TEST_WORDS.contains(&word.as_str()) || is_backup_word(word) || *word == joined_test;
         is_marker && !id_words.contains(word)
     })
+}
+
+/// Whether one path names a backup of another, as `sum_old.c` and `backup/sum.c` do of `sum.c`.
+pub fn is_backup_of(backup: &Path, original: &Path) -> bool {
+    let count_marks = |path: &Path| {
+        split_words(&path.to_string_lossy()).iter().filter(|word| is_backup_word(word)).count()
+    };
+    let unmarked_name = |path: &Path| {
+        let mut words = split_words(&path.file_name().unwrap_or_default().to_string_lossy());
+        words.retain(|word| !is_backup_word(word));
+        words
+    };
+    count_marks(backup) > count_marks(original) && unmarked_name(backup) == unmarked_name(original)
+}
+
+fn is_backup_word(word: &str) -> bool {
+    BACKUP_WORDS.contains(&word)
 }
 
 #[cfg(test)]

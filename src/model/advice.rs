@@ -49,6 +49,9 @@ pub enum AdviceKind {
     Warning,
     OutputFile,
     Hint,
+    LeadingZeros,
+    PrintedEof,
+    EndlessLoop,
 }
 
 /// What is known about why one case failed.
@@ -105,6 +108,15 @@ impl AdviceKind {
             Self::NumberFormat => {
                 "The values are right, but are written differently, as -0.00 is from 0.00 and 5.0 from 5."
             }
+            Self::LeadingZeros => {
+                "The output is right apart from the zeros in front of its numbers, as 07 is from 7."
+            }
+            Self::PrintedEof => {
+                "The output is right apart from the byte \\xFF, which is EOF printed as a character. Check for the end of input before printing."
+            }
+            Self::EndlessLoop => {
+                "A loop seems never to end, since a number in it overflows. Check its condition, and that it stops at the end of input."
+            }
             Self::DecimalComma => {
                 "The values are right, but a decimal comma differs from a decimal point."
             }
@@ -150,6 +162,9 @@ impl AdviceKind {
             Self::Whitespace => "their spaces and line breaks",
             Self::LetterCase => "upper and lower case",
             Self::NumberFormat => "how they write numbers",
+            Self::LeadingZeros => "the zeros in front of their numbers",
+            Self::PrintedEof => "printing EOF",
+            Self::EndlessLoop => "a loop that never ends",
             Self::DecimalComma => "a decimal comma",
             Self::LineOrder => "the order of their lines",
             Self::Prompts => "their prompts or labels",
@@ -177,7 +192,7 @@ impl AdviceKind {
             Self::DecimalComma => "`decimal_comma = true` under [checker]",
             Self::LineOrder => "`ignore_order = true` under [checker]",
             Self::Prompts => "`mode = \"contains\"` under [checker]",
-            Self::Wording => "`mode = \"numbers\"` under [checker]",
+            Self::Wording | Self::LeadingZeros => "`mode = \"numbers\"` under [checker]",
             Self::EchoedInput | Self::TypedInput => "`typed = true` under [run]",
             Self::ExitCode => "`any_exit_code = true`",
             Self::OutputFile => "a `memory_limit` with room for the output",

@@ -54,11 +54,11 @@ impl Failure {
             }
             (None, Ending::Exit(_)) => return None,
         };
-        Some(Self { verdict, message }.allowing_for_host(facts))
+        Some(Self { verdict, message }.or_judge_error(facts))
     }
 
     /// Turns a crash, a wrong answer or an endless wait into JE if the host may have caused it.
-    pub fn allowing_for_host(self, facts: &RunFacts) -> Self {
+    pub fn or_judge_error(self, facts: &RunFacts) -> Self {
         let may_be_hosts_fault = match self.verdict {
             Verdict::RuntimeError | Verdict::WrongAnswer => true,
             Verdict::TimeLimit => facts.stop == Some(StopReason::Idle),

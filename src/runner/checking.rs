@@ -127,7 +127,7 @@ impl CaseRunner<'_> {
     ) -> Result<CheckedRun, RunError> {
         let (mut run, interactor_result) = self.run_unchecked(input, feedback)?;
         if let Some(failure) = run.failure.take() {
-            run.failure = Some(failure.allowing_for_host(&run.facts));
+            run.failure = Some(failure.or_judge_error(&run.facts));
             let check = interactor_result.unwrap_or_default();
             return Ok(CheckedRun { run, check, needed_echo: false });
         }
@@ -152,7 +152,7 @@ impl CaseRunner<'_> {
         if !check.accepted {
             let wrong = Failure::new(Verdict::WrongAnswer, &check.difference.message);
             run.failure = Some(self.program.recognise_memory_failure(
-                wrong.allowing_for_host(&run.facts),
+                wrong.or_judge_error(&run.facts),
                 &run.facts,
                 &self.limits,
                 &run.stderr,

@@ -4,6 +4,8 @@
 //! This is done for every failed case, so that the teacher can be told exactly which scores a setting
 //! would move. `judge::advice` goes on from here with experiments.
 
+use regex::bytes::regex;
+
 use super::transcript_answer::after_typed_input;
 use super::{CaseRunner, RunOutput, SmallCase};
 use crate::check::Comparer;
@@ -15,9 +17,10 @@ type Loosen = fn(&mut Comparison);
 
 /// The looser comparisons, from the most telling to the least. Each does what
 /// [`AdviceKind::setting`] says.
-const LOOSER_COMPARISONS: [(AdviceKind, Loosen); 7] = [
+const LOOSER_COMPARISONS: [(AdviceKind, Loosen); 8] = [
     (AdviceKind::Whitespace, |settings| settings.mode = ComparisonMode::Tokens),
     (AdviceKind::LetterCase, |settings| settings.ignore_case = true),
+    (AdviceKind::LeadingZeros, |settings| settings.mode = ComparisonMode::Numbers),
     (AdviceKind::NumberFormat, |settings| {
         settings.mode = ComparisonMode::Tokens;
         settings.abs_tolerance.get_or_insert(0.0);
@@ -110,8 +113,7 @@ impl Texts<'_> {
     fn passes_against(&self, answer: &[u8], loosen: Loosen) -> bool {
         let mut settings = self.comparison.clone();
         loosen(&mut settings);
-        let comparer = Comparer::new(&settings);
-        comparer.is_ok_and(|comparer| matches!(comparer.compare(answer, &*self.output), Ok(None)))
+        accepts(&settings, answer, &self.output)
     }
 
     fn explain_difference(&self) -> Explanation {
@@ -122,6 +124,9 @@ impl Texts<'_> {
             }
         }
         let mut kind = near_misses.iter().copied().find(|&kind| self.is_telling(kind));
+        if self.is_right_without_eof() {
+            kind = Some(AdviceKind::PrintedEof);
+        }
         if kind.is_none()
             && let Some(result) = after_typed_input(&self.case.answer, &self.case.input)
             && !result.trim_ascii().is_empty()
@@ -136,6 +141,13 @@ impl Texts<'_> {
         }
     }
 
+    /// Whether the output passes without the bytes that C's `putchar(EOF)` prints.
+    fn is_right_without_eof(&self) -> bool {
+        let mut output = self.output.clone();
+        output.retain(|&byte| byte != 0xFF);
+        output.len() < self.output.len() && accepts(self.comparison, &self.case.answer, &output)
+    }
+
     /// Whether passing the comparison of this kind says something. The loosest ones also accept
     /// outputs that are simply wrong.
     fn is_telling(&self, kind: AdviceKind) -> bool {
@@ -147,8 +159,18 @@ impl Texts<'_> {
             AdviceKind::Prompts => {
                 !answer.trim_ascii().is_empty() && letters(&self.output) > letters(answer)
             }
+            AdviceKind::LeadingZeros => {
+                let zeros = regex!(r"(?-u)(^|[^0-9.])0+([0-9])");
+                let without_zeros = |text| zeros.replace_all(text, b"$1$2");
+                accepts(self.comparison, &without_zeros(answer), &without_zeros(&self.output))
+            }
             AdviceKind::Wording => answer.iter().any(u8::is_ascii_digit),
             _ => true,
         }
     }
+}
+
+fn accepts(settings: &Comparison, answer: &[u8], output: &[u8]) -> bool {
+    Comparer::new(settings)
+        .is_ok_and(|comparer| matches!(comparer.compare(answer, output), Ok(None)))
 }

@@ -255,9 +255,14 @@ impl InteractiveRun<'_> {
     /// Ends the other side's input, if this side has ended or closed its output, and all that it
     /// sent has been passed on.
     fn close_output_if_ended(&mut self, index: usize, sides: &mut [Side; 2]) -> Result<()> {
-        // To close the output is the side's own message, so the other side may answer it by ending.
-        if sides[index].has_closed_output && sides[index].facts.is_none() {
-            drop(sides[index].stdout.take_writer());
+        // A side that closes its output ends the other side's input.
+        if sides[index].has_closed_output
+            && sides[index].facts.is_none()
+            && sides[1 - index].facts.is_none()
+            && let Some(writer) = sides[index].stdout.take_writer()
+        {
+            drop(writer);
+            sides[1 - index].is_input_closed = true;
         }
         if let Some(facts) = sides[index].facts
             && sides[1 - index].facts.is_none()

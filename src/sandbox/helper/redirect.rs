@@ -3,8 +3,8 @@
 //!
 //! The helper carries out the calls that open, make, move or remove such a file. It is not bound by
 //! Landlock, so it follows no link and no `..`. Calls that only look at a file, such as `stat`, are
-//! too many to hold, and still see the host's folder. So once a run has made a file that it could
-//! look for, its failure proves nothing.
+//! too many to hold, and still see the host's folder. So a run that makes a file there and then
+//! fails gets JE.
 
 use std::ffi::{OsStr, OsString, c_long};
 use std::io::{self, Seek, Write};

@@ -19,6 +19,7 @@ fn an_output_that_is_nearly_right_is_told_what_differs() {
         ("1 2", "1\n2\n", "whitespace"),
         ("yes", "YES\n", "letter-case"),
         ("-0.00", "0.00\n", "number-format"),
+        ("0:1:0", "00:01:00\n", "leading-zeros"),
         ("2,5", "2.5\n", "decimal-comma"),
         ("b\na\n", "a\nb\n", "line-order"),
         ("First: Second: 5", "5\n", "prompts"),
@@ -34,6 +35,19 @@ fn an_output_that_is_simply_wrong_gets_no_advice() {
     for (output, answer) in [("6", "5\n"), ("4 5 6", "5\n"), ("NO", "YES\n"), ("", "5\n")] {
         assert_eq!(printing(output, answer)["advice"], json!([]), "{output}");
     }
+}
+
+#[test]
+fn printing_eof_is_named() {
+    let source = c_reading_two("printf(\"%d\", a + b); putchar(EOF);");
+    assert_advice(&Workspace::with_sum("").judge("a.c", source), "printed-eof", "end of input");
+}
+
+#[test]
+fn an_overflow_in_a_run_that_never_ends_points_to_its_loop() {
+    let source = c_reading_two("while (getchar() != '+') a = a * 10;");
+    let row = Workspace::with_sum("time_limit = '100ms'").judge("a.c", source);
+    assert_advice(&row, "endless-loop", "line 4");
 }
 
 #[test]

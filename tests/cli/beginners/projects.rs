@@ -25,10 +25,10 @@ fn rows_in_every_form(files: &[(&str, &str)]) -> Vec<Value> {
 
     let mut rows =
         workspace.run(&["grade", "--format=json"]).json()["results"].as_array().unwrap().clone();
-    for path in ["submissions/loose", "submissions/zipped/Sum.zip"] {
+    for path in ["submissions/loose", "submissions/zipped", "submissions/zipped/Sum.zip"] {
         rows.push(workspace.run(&["judge", "--format=json", "sum", path]).row());
     }
-    assert_eq!(rows.len(), 5);
+    assert_eq!(rows.len(), 6);
     rows
 }
 
@@ -64,6 +64,20 @@ fn a_backup_does_not_stand_in_for_a_library_with_an_error() {
     for row in rows_in_every_form(&files) {
         assert_explained(&row, "CE", "calc.c:1");
     }
+}
+
+#[test]
+fn a_backup_does_not_stand_in_for_a_program_without_a_main() {
+    for row in
+        rows_in_every_form(&[("sum.c", &SUM_C.replace("main", "mian")), ("sum_old.c", SUM_C)])
+    {
+        assert_explained(&row, "CE", "main");
+    }
+}
+
+#[test]
+fn a_broken_draft_does_not_cost_a_library_that_is_named_like_a_backup() {
+    assert_full_marks(&[("main.c", C_USING_ADD), ("copy.c", ADD_C), ("sum_notes.c", "todo")]);
 }
 
 #[test]

@@ -94,6 +94,12 @@ fn either_side_can_end_the_others_input_by_closing_its_output() {
 }
 
 #[test]
+fn a_crash_after_closing_the_output_is_the_programs_even_if_the_interactor_crashes_too() {
+    let scripts = [("close; burn 300; abort", "brief; drain; abort")];
+    assert_cases(&judge(&scripted_problem(&interactor_table("icpc"), &scripts)), "RE");
+}
+
+#[test]
 fn two_sides_that_wait_for_each_other_are_tle_and_are_told_so() {
     // In the last case the interactor is so slow that the run is repeated with a longer wall limit.
     let scripts = [
