@@ -49,8 +49,8 @@ impl Adviser<'_> {
     }
 
     fn experiment(&self, case: &Case, result: &mut CaseResult) {
-        let explanation = &mut result.explanation;
-        explanation.is_complete = true;
+        result.explanation.is_complete = true;
+        let explanation = &result.explanation;
         let leaves_cause_open = |advice: &Advice| {
             matches!(
                 advice.kind,
@@ -66,15 +66,14 @@ impl Adviser<'_> {
         let newline = files.and_then(|files| self.try_final_newline(case, files));
         let has_line = explanation.advice.iter().any(|advice| advice.line.is_some());
         let is_echo = typed.as_ref().is_some_and(|advice| advice.kind == AdviceKind::EchoedInput);
-        let about_code =
-            if has_line || is_echo { None } else { self.try_sanitizers(case, result.verdict) };
+        let about_code = if has_line || is_echo { None } else { self.try_sanitizers(case, result) };
 
         // A program with undefined behaviour may pass with typed input by mere chance.
         let found = Vec::from_iter(newline.into_iter().chain(about_code.or(typed)));
         if !found.is_empty() {
             // A crash keeps its line, even if a change of input avoids it.
-            explanation.advice.retain(|advice| advice.line.is_some());
-            explanation.advice.splice(..0, found);
+            result.explanation.advice.retain(|advice| advice.line.is_some());
+            result.explanation.advice.splice(..0, found);
         }
     }
 
@@ -108,7 +107,8 @@ impl Adviser<'_> {
 
     /// Runs the case without optimisation and with sanitizers. If that shows nothing, a warning from
     /// the ordinary build may.
-    fn try_sanitizers(&self, case: &Case, verdict: Verdict) -> Option<Advice> {
+    fn try_sanitizers(&self, case: &Case, result: &CaseResult) -> Option<Advice> {
+        let verdict = result.verdict;
         let program = &self.runner.program;
         let warning = program.serious_warning().map(|warning| Advice {
             kind: AdviceKind::Warning,
@@ -142,6 +142,12 @@ impl Adviser<'_> {
                 && verdict != Verdict::MemoryLimit =>
             {
                 Some(Advice::new(AdviceKind::Optimisation))
+            }
+            // A variable that only may be unset is no likely cause of what both builds print alike.
+            None if verdict == Verdict::WrongAnswer
+                && checked.check.difference.message == result.message =>
+            {
+                warning.filter(|warning| !warning.detail.contains("may be used uninit"))
             }
             _ => warning,
         }

@@ -82,7 +82,11 @@ impl<'a> ProjectBuild<'a, '_> {
 
     fn try_source_sets(&self) -> Result<Program<'a>, BuildError> {
         let language = &self.toolchain.language;
-        let support = self.builder.support(self.toolchain, &self.project.files)?;
+        let support = self.builder.support(
+            self.toolchain,
+            &self.project.files,
+            self.request.is_diagnostic,
+        )?;
         let mut plan = self.project.sources.clone();
         let mut failures = Vec::new();
         loop {

@@ -18,11 +18,13 @@ use crate::sandbox::Mount;
 const COMMAND_TIME_LIMIT: Duration = Duration::from_secs(300);
 
 impl Builder {
-    /// Returns the support folder for a build of `sources`, if their language has one.
+    /// Returns the support folder for a build of `sources`, if their language has one. A
+    /// diagnostic build has its own, since a precompiled header serves only the flags it was made with.
     pub(super) fn support(
         &self,
         toolchain: &Toolchain,
         sources: &[SourceFile],
+        is_diagnostic: bool,
     ) -> Result<Option<Mount>, BuildError> {
         let Some(support) = &toolchain.language.table.support else { return Ok(None) };
         let files: Vec<_> =
@@ -31,7 +33,8 @@ impl Builder {
             .is_none_or(|pattern| sources.iter().any(|file| pattern.is_match(&file.text())));
 
         let folder = if needs_command
-            && let Some(folder) = self.run_support_command(toolchain, &support.command, &files)
+            && let Some(folder) =
+                self.run_support_command(toolchain, &support.command, &files, is_diagnostic)
         {
             folder
         } else {
@@ -47,19 +50,31 @@ impl Builder {
         toolchain: &Toolchain,
         command: &[String],
         files: &[SourceFile],
+        is_diagnostic: bool,
     ) -> Option<PathBuf> {
+        let known_folder = if is_diagnostic {
+            &toolchain.diagnostic_support_folder
+        } else {
+            &toolchain.support_folder
+        };
         // Somebody may have deleted the cache under a running server.
-        if let Some(earlier_result) = toolchain.support_folder.get()
+        if let Some(earlier_result) = known_folder.get()
             && earlier_result.as_deref().is_none_or(Path::exists)
         {
             return earlier_result.clone();
         }
 
-        let mut limits = build_limits(&toolchain.language.table);
+        let table = &toolchain.language.table;
+        let mut flags = table.flags.clone().unwrap_or_default();
+        if is_diagnostic && let Some(diagnostic) = &table.diagnostic {
+            flags.extend_from_slice(&diagnostic.flags);
+        }
+        let mut limits = build_limits(table);
         limits.time = COMMAND_TIME_LIMIT;
-        let placeholders = toolchain.placeholders(limits.memory, None);
+        let placeholders = toolchain.placeholders(limits.memory, None).with_list("flags", &flags);
         let invocation = toolchain.invocation(command, &placeholders, None);
-        let key = Key::of("support").part(toolchain.fingerprint).finish();
+        let key =
+            Key::of("support").part(toolchain.fingerprint).part([is_diagnostic.into()]).finish();
         let result = self.cache.entry(key, |folder| {
             match compile(&self.sandbox, invocation, &limits, files, folder)? {
                 Compilation::Succeeded { .. } => Ok(()),
@@ -69,7 +84,7 @@ impl Builder {
 
         // The command is not to blame for an internal error, so the next build tries it again.
         if !matches!(result, Err(BuildError::Internal(_))) {
-            toolchain.support_folder.get_or_init(|| result.clone().ok());
+            known_folder.get_or_init(|| result.clone().ok());
         }
         result.ok()
     }

@@ -39,6 +39,8 @@ pub struct Toolchain {
     /// The folder that the support command made (see `support.rs`), or `None` if the command
     /// failed. This is unset until the command has been run.
     pub(super) support_folder: OnceLock<Option<PathBuf>>,
+    /// The same for diagnostic builds.
+    pub(super) diagnostic_support_folder: OnceLock<Option<PathBuf>>,
     mounts: Vec<Mount>,
     tool_placeholders: Placeholders,
     /// The `PATH` of its builds and runs.
@@ -96,6 +98,7 @@ impl Toolchain {
             language,
             self_test_result: OnceLock::new(),
             support_folder: OnceLock::new(),
+            diagnostic_support_folder: OnceLock::new(),
             mounts,
             tool_placeholders: tool_placeholders(&tool),
             search_path: env::join_paths(search_path).unwrap_or_default(),

@@ -106,7 +106,7 @@ impl AdviceKind {
             Self::Whitespace => "The output is right apart from its spaces and line breaks.",
             Self::LetterCase => "The output is right apart from upper and lower case.",
             Self::NumberFormat => {
-                "The values are right, but are written differently, as -0.00 is from 0.00 and 5.0 from 5."
+                "The values are right, but are written differently, as 2.5 is from 2.50 and -0.00 from 0.00. Check the number of decimal places."
             }
             Self::LeadingZeros => {
                 "The output is right apart from the zeros in front of its numbers, as 07 is from 7."
@@ -173,7 +173,7 @@ impl AdviceKind {
             Self::EchoedInput => "the typed input in the answer",
             Self::TypedInput => "input that comes from a file",
             Self::FinalNewline => "an input with no final newline",
-            Self::ExitCode => "their exit code",
+            Self::ExitCode => "an exception or an exit code after the right output",
             Self::LateFailure => "a failure after the right output",
             Self::Crash => "a crash",
             Self::Sanitizer | Self::Optimisation => "undefined behaviour",

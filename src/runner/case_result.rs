@@ -90,11 +90,7 @@ impl CaseRunner<'_> {
         if self.explains {
             result.explanation = self.explain(case, &run, result.verdict);
         }
-        // A checker program gives no excerpts, and the output is the first thing to look at.
-        if self.tools.interactor.is_none()
-            && self.tools.checker.is_some()
-            && result.verdict == Verdict::WrongAnswer
-        {
+        if result.verdict == Verdict::WrongAnswer && self.shows_start_of_output(case) {
             let output = start_of(run.output.reader(), &case.input)?;
             let answer = self.start_of_file(&case.answer).unwrap_or_default();
             check.difference.output = clip(&output, EXCERPT_LINES, EXCERPT_WIDTH);
@@ -155,6 +151,16 @@ impl CaseRunner<'_> {
             evidence.answer = stream_excerpt(&self.start_of_file(&case.answer)?);
         }
         Ok(evidence)
+    }
+
+    /// Whether a wrong output is shown from its start. A checker program gives no excerpts, and a
+    /// comparison that picks or reorders lines gives some that mislead on their own.
+    fn shows_start_of_output(&self, case: &Case) -> bool {
+        let spec = self.tools.spec;
+        let comparison = case.comparison.as_ref().unwrap_or(&spec.check.comparison);
+        let rearranges = comparison.extract.is_some() || comparison.any_order;
+        self.tools.interactor.is_none()
+            && (self.tools.checker.is_some() || (rearranges && spec.build.function.is_none()))
     }
 
     fn start_of_file(&self, path: &Path) -> Result<Vec<u8>, RunError> {

@@ -140,7 +140,9 @@ impl CaseRunner<'_> {
             Some(first) => first,
         };
         let mut needed_echo = false;
+        // Where the answer equals the input, the echo alone would pass.
         if !check.accepted
+            && !run.output.is_blank()
             && let Some(with_echo) = &run.output_with_echo
         {
             let second = self.tools.check(input, with_echo, feedback)?;

@@ -60,9 +60,16 @@ impl CaseRunner<'_> {
         if spec.check.checker.is_some() || spec.build.function.is_some() {
             return None;
         }
+        let files = SmallCase::read(spec, case)?;
+        let output = match &run.output_with_echo {
+            Some(with_echo) if after_typed_input(&files.answer, &files.input).is_some() => {
+                with_echo
+            }
+            _ => &run.output,
+        };
         Some(Texts {
-            output: SmallCase::read_small(run.output.reader())?,
-            case: SmallCase::read(spec, case)?,
+            output: SmallCase::read_small(output.reader())?,
+            case: files,
             comparison: case.comparison.as_ref().unwrap_or(&spec.check.comparison),
         })
     }

@@ -56,11 +56,13 @@ impl Comparer {
         let ignored_patterns = settings.ignore.iter().map(|pattern| compile(pattern));
         let needs_form = reshaping_setting(settings).is_some() || !settings.ignore.is_empty();
         let form = NormalForm { plain_minus: false, decimal_point: settings.decimal_comma };
+        let flags = if settings.ignore_case { "(?i)" } else { "" };
+        let extract = settings.extract.as_ref().map(|pattern| format!("{flags}{pattern}"));
         Ok(Self {
             rules: Rules::new(settings),
             early_form: (needs_form && !settings.icpc).then_some(form),
             ignored_patterns: ignored_patterns.collect::<Result<_, _>>()?,
-            extract_pattern: settings.extract.as_deref().map(compile).transpose()?,
+            extract_pattern: extract.as_deref().map(compile).transpose()?,
             any_order: settings.any_order,
         })
     }

@@ -38,6 +38,19 @@ fn an_output_that_is_simply_wrong_gets_no_advice() {
 }
 
 #[test]
+fn a_comparison_that_picks_or_reorders_lines_shows_the_real_texts() {
+    let workspace = with_case(
+        "checker = { extract = 'sum (\\d+)', ignore_order = true }",
+        "2 3",
+        "sum 1\nsum 5\n",
+    );
+    let row = workspace.judge("a.c", c_reading_two("puts(\"Sum 5\\nSum 1\");"));
+    let evidence = &row["cases"][0]["evidence"];
+    assert_eq!([&evidence["answer"], &evidence["output"]], ["sum 1\nsum 5", "Sum 5\nSum 1"]);
+    assert_advice(&row, "letter-case", "right");
+}
+
+#[test]
 fn printing_eof_is_named() {
     let source = c_reading_two("printf(\"%d\", a + b); putchar(EOF);");
     assert_advice(&Workspace::with_sum("").judge("a.c", source), "printed-eof", "end of input");

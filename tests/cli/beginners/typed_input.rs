@@ -25,6 +25,19 @@ fn a_difference_from_a_transcript_is_shown_in_the_transcript() {
 }
 
 #[test]
+fn a_near_miss_of_a_transcript_gets_its_advice() {
+    let row = with_case(TYPED, "2\n3\n", TRANSCRIPT)
+        .judge("a.c", PROMPTING_C.replace("Second", "second"));
+    assert_advice(&row, "letter-case", "right");
+}
+
+#[test]
+fn the_echo_alone_is_no_answer() {
+    let silent = "#include <stdio.h>\nint main(void) { getchar(); }\n";
+    assert_verdict(&with_case(TYPED, "2\n", "2\n").judge("a.c", silent), "WA");
+}
+
+#[test]
 fn without_the_setting_a_transcript_fails_with_advice() {
     let row = with_case("", "2\n3\n", TRANSCRIPT).judge("a.c", PROMPTING_C);
     assert_verdict(&row, "WA");

@@ -32,7 +32,8 @@ fn judge_under(limit: &str, host: Host, name: &str, source: &str) -> Value {
 #[test]
 fn deep_recursion_on_a_low_stack_is_je_and_that_is_not_reused() {
     let sum = Workspace::with_sum("time_limit = 10");
-    sum.write("submissions/student/sum.c", DEEP_C);
+    // The folder's name keeps an earlier run of this test from answering through the shared cache.
+    sum.write("submissions/student/sum.c", format!("{DEEP_C}\n// {}\n", sum.path("").display()));
     for host in CONFINED {
         assert_explained(&run_under(LOW_STACK, host, &sum, &["grade"]), "JE", "ulimit -Hs");
     }

@@ -151,7 +151,7 @@ proptest! {
         mode in select(&MODES[1..]),
         (answer, output) in similar_texts(),
     ) {
-        let extract = Some(r"(1[.,0-9]*) +([0-9a-z]+)".to_owned());
+        let extract = Some(r"(1[.,0-9]*) +([0-9a-zA-Z]+)".to_owned());
         let settings = Comparison { mode, extract, ..settings };
         let Some(is_right) = accepts(&settings, &answer, &output) else { return Ok(()) };
         let found = compare(&settings, &answer, &output);
