@@ -200,6 +200,7 @@ impl From<ResultRecord> for JobResult {
             Status::Ambiguous => Outcome::Ambiguous(record.message),
         };
         Self {
+            is_partial: false,
             problem: record.problem,
             submission: record.submission,
             max_score: record.max_score,

@@ -10,7 +10,7 @@ use zip::result::ZipError;
 pub enum ArchiveError {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("it is damaged or not a zip file ({0}); download or pack it again")]
+    #[error("it is damaged or not an archive ({0}); download or pack it again")]
     Damaged(String),
     /// The archive may be sound, but it is too large or uses a feature that Tribunal refuses.
     #[error("{0}; unpack it yourself and use the folder")]

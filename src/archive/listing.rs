@@ -13,6 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use super::error::ArchiveError::{self, Outside, Unsupported};
+use super::repacking::{ArchiveLimits, as_zip};
 use crate::text::guess_encoding;
 
 pub type ZipReader = ZipArchive<BufReader<File>>;
@@ -66,13 +67,15 @@ impl Entry {
 }
 
 impl Archive {
-    /// Opens and lists the zip file at `path`, unless it has more than `max_entries` entries.
-    pub fn open(path: &Path, max_entries: usize) -> Result<Self, ArchiveError> {
+    /// Opens and lists the archive at `path`, whatever its name. A zip is refused only for its number
+    /// of entries, since the caller can read their sizes before it unpacks any.
+    pub fn open(path: &Path, limits: ArchiveLimits) -> Result<Self, ArchiveError> {
         // Opening a named pipe would wait for a writer.
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("it is not a regular file").into());
         }
-        let reader = ZipArchive::new(BufReader::new(File::open(path)?))?;
+        let max_entries = limits.max_entries;
+        let reader = ZipArchive::new(BufReader::new(as_zip(File::open(path)?, limits)?))?;
         if reader.len() > max_entries {
             return Err(Unsupported(format!("it holds more than {max_entries} entries")));
         }

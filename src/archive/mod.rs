@@ -1,4 +1,5 @@
-//! Lists zip files, and unpacks them into the cache so that each is unpacked only once.
+//! Lists zip files, and unpacks them into the cache so that each is unpacked only once. Tar and 7z
+//! archives are first turned into zips (see `repacking`).
 //!
 //! [`extract`] takes a whole archive or refuses it, which suits a problem package. [`Archive`]
 //! lists the entries and unpacks those that the caller picks, which suits a class's submissions,
@@ -11,11 +12,13 @@
 mod error;
 mod file_names;
 mod listing;
+mod repacking;
 #[cfg(test)]
 pub(crate) mod tests;
 mod unpacking;
 
 pub use error::ArchiveError;
-pub use file_names::{is_os_metadata, is_zip};
+pub use file_names::{archive_stem, is_archive, is_os_metadata, is_zip};
 pub use listing::{Archive, Entry, EntryDefect};
-pub use unpacking::{ArchiveLimits, extract};
+pub use repacking::ArchiveLimits;
+pub use unpacking::extract;

@@ -73,9 +73,10 @@ fn the_very_same_name_twice_is_refused_also_beside_names_that_only_come_out_alik
     for others in [["a/x", "b/x"], ["a/x", "a\\x"]] {
         let zip = pack(&[["first.c", "other.c"], others].concat());
         fs::write(&file, &zip).unwrap();
-        assert_eq!(Archive::open(file.path(), 9).unwrap().entries.len(), 4);
+        assert_eq!(Archive::open(file.path(), ArchiveLimits::default()).unwrap().entries.len(), 4);
         fs::write(&file, overwrite(zip, b"other.c", b"first.c")).unwrap();
-        let refusal = Archive::open(file.path(), 9).err().unwrap().to_string();
+        let refusal =
+            Archive::open(file.path(), ArchiveLimits::default()).err().unwrap().to_string();
         assert!(refusal.contains("two files with one name"), "{refusal}");
     }
 }

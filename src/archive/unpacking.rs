@@ -13,32 +13,17 @@ use std::path::{Path, PathBuf};
 use super::error::ArchiveError::{self, Damaged, Unsupported};
 use super::file_names::is_os_metadata;
 use super::listing::{Archive, Entry, EntryDefect, ZipReader, normalise_name};
+use super::repacking::ArchiveLimits;
 use crate::cache::{Cache, Key};
 use crate::text::decode;
-use crate::units::ByteSize;
 
 /// The longest target that Linux allows a link to have.
 const MAX_LINK_BYTES: u64 = 4095;
 
-/// The limits on what one archive may hold.
-#[derive(Clone, Copy)]
-pub struct ArchiveLimits {
-    /// The greatest number of entries.
-    pub max_entries: usize,
-    /// The greatest size of all files together, once they are unpacked.
-    pub max_size: ByteSize,
-}
-
-impl Default for ArchiveLimits {
-    fn default() -> Self {
-        Self { max_entries: 100_000, max_size: ByteSize::mib(4096) }
-    }
-}
-
 /// Unpacks the whole archive at `path` and returns its folder in the cache. Empty folders and an
 /// operating system's own files are left out. Every entry is checked before any is written.
 pub fn extract(path: &Path, limits: ArchiveLimits, cache: &Cache) -> Result<PathBuf, ArchiveError> {
-    let Archive { mut reader, entries, .. } = Archive::open(path, limits.max_entries)?;
+    let Archive { mut reader, entries, .. } = Archive::open(path, limits)?;
     let mut files = Vec::new();
     let mut links = Vec::new();
     let mut total_size = 0_u64;

@@ -4,15 +4,17 @@
 //! The whole class is judged as one batch, so that all cores or workers stay busy. Every student
 //! gets a result row for every problem, whether or not there was anything to judge.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::intake::common_prefix;
+use super::file_names::common_prefix;
+use super::inferred_limits::withhold_near_limit;
 use super::policy::Policy;
 use super::stressing::find_counterexamples;
-use super::{advice, similarity};
+use super::{advice, questions, similarity};
 use crate::judge::{Engine, Job, Observer};
 use crate::language::{Catalog, read_files, read_sources, sources_among};
 use crate::model::{
@@ -29,10 +31,11 @@ pub struct Extras {
     pub stress_time: Option<Duration>,
 }
 
-/// Judges the attempts that may count, and applies the assignment's rules.
+/// Judges the attempts that may count, and applies the assignment's rules. The class has a student for
+/// each hand-in, in the same order. The hand-ins gain the questions about their work.
 pub fn grade(
     engine: &Engine,
-    download: Download,
+    download: &mut Download,
     problems: &[PreparedProblem],
     policy: &Policy,
     extras: Extras,
@@ -41,7 +44,7 @@ pub fn grade(
 ) -> Class {
     let grader = Grader { engine, problems, policy };
 
-    let (jobs, program_files) = grader.plan_jobs(&download, extras);
+    let Plan { jobs, program_files, uses } = grader.plan_jobs(download, extras);
     let mut judged = grader.judge(&jobs, &program_files, observer);
     if let Some(time) = extras.stress_time {
         warnings.extend(find_counterexamples(engine, problems, &jobs, &mut judged, time));
@@ -51,20 +54,41 @@ pub fn grade(
         title: policy.title.clone(),
         system: download.system,
         problems: policy.problems.clone(),
-        unowned_files: download.unowned_files,
+        unowned_files: std::mem::take(&mut download.unowned_files),
         max_total: policy.max_total(),
         disclosure: policy.disclosure,
         ..Class::default()
     };
-    let mut judged = judged.into_iter();
+    let mut judged = hand_out(judged, &uses);
     for hand_in in &download.hand_ins {
         class.students.push(grader.grade_student(hand_in, &mut judged));
     }
+    questions::ask_about_work(download, &mut class.students, policy, &engine.builder.catalog);
 
     grader.find_similar_pairs(&mut class);
     class.advice_groups = advice::groups(engine, &class, problems, &jobs);
     class.needing_sample = advice::problems_needing_sample(&class, problems);
     class
+}
+
+/// What to judge. The members of a group share its jobs, so that they get the very same results.
+#[derive(Default)]
+struct Plan<'a> {
+    jobs: Vec<Job<'a>>,
+    /// The files of each job's program.
+    program_files: Vec<Vec<PathBuf>>,
+    /// The index of the job for each submission that may count, by student, attempt and problem.
+    uses: Vec<usize>,
+}
+
+/// Yields the work for each of `uses`, and copies only what is used again.
+fn hand_out(judged: Vec<Work>, uses: &[usize]) -> impl Iterator<Item = Work> {
+    let last_uses: HashMap<_, _> =
+        uses.iter().enumerate().map(|(position, &job)| (job, position)).collect();
+    let mut judged: Vec<_> = judged.into_iter().map(Some).collect();
+    uses.iter().enumerate().filter_map(move |(position, &job)| {
+        if last_uses[&job] == position { judged[job].take() } else { judged[job].clone() }
+    })
 }
 
 struct Grader<'a> {
@@ -74,27 +98,35 @@ struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// Makes a job for each submission that may count, ordered by student, attempt and problem.
-    /// Returns the jobs, and the files of each job's program.
-    fn plan_jobs(&self, download: &Download, extras: Extras) -> (Vec<Job<'_>>, Vec<Vec<PathBuf>>) {
-        let mut jobs = Vec::new();
+    fn plan_jobs(&self, download: &Download, extras: Extras) -> Plan<'_> {
+        let mut plan = Plan::default();
+        let mut group_jobs = HashMap::new();
         for hand_in in &download.hand_ins {
             for index in self.policy.attempts_to_judge(hand_in) {
                 for (problem, matched) in self.problems.iter().zip(&hand_in.attempts[index].work) {
-                    if let MatchedWork::Found { path, shown, roles, program_files } =
-                        matched.clone()
-                    {
-                        let mut job = Job::new(problem, Submission::Path(path));
-                        job.name = shown;
-                        job.options.roles = roles;
+                    let MatchedWork::Found { path, shown, roles, program_files } = matched else {
+                        continue;
+                    };
+                    let mut number = plan.jobs.len();
+                    if hand_in.group.is_some() {
+                        number = *group_jobs
+                            .entry((&hand_in.download_keys, index, &problem.info.id))
+                            .or_insert(number);
+                    }
+                    plan.uses.push(number);
+                    if number == plan.jobs.len() {
+                        let mut job = Job::new(problem, Submission::Path(path.clone()));
+                        job.name.clone_from(shown);
+                        job.options.roles.clone_from(roles);
                         job.options.gives_advice = extras.gives_advice;
                         job.reuses_results = true;
-                        jobs.push((job, program_files));
+                        plan.jobs.push(job);
+                        plan.program_files.push(program_files.clone());
                     }
                 }
             }
         }
-        jobs.into_iter().unzip()
+        plan
     }
 
     /// Returns each job's result, with the sources that pages show and similarity compares.
@@ -107,8 +139,9 @@ impl Grader<'_> {
         let sources: Vec<_> =
             engine.in_parallel(|| jobs.par_iter().zip(program_files).map(sources_of).collect());
 
-        let results = engine.judge(jobs, observer).into_iter().zip(sources);
-        results
+        let mut results = engine.judge(jobs, observer);
+        withhold_near_limit(engine, self.problems, jobs, &mut results, observer);
+        (results.into_iter().zip(sources))
             .map(|(result, sources)| Work { row: Row::new(result, Workflow::Judge), sources })
             .collect()
     }
@@ -142,7 +175,10 @@ impl Grader<'_> {
             .map(|index| grade_attempt(Some(index), &hand_in.attempts[index].work))
             .reduce(better_attempt);
         best.unwrap_or_else(|| {
-            let nothing = MatchedWork::Missing("nothing was handed in".to_owned());
+            let nothing = match hand_in.no_total {
+                Some(reason) => MatchedWork::Unreadable(reason.to_owned()),
+                None => MatchedWork::Missing("nothing was handed in".to_owned()),
+            };
             grade_attempt(None, &vec![nothing; self.problems.len()])
         })
     }

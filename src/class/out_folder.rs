@@ -2,18 +2,19 @@
 //!
 //! A record in the folder (see `stored`) has the hash of each file that was written. New hashes
 //! enter the record before the files change, so after an interruption every file is still
-//! recognised.
+//! recognised. Every new file is written in full before any takes its place, so a full disk leaves the
+//! earlier results whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::stored::{StoredClass, StoredFolder, VERSION};
+use super::stored::{StoredClass, StoredFolder, StoredMemory, VERSION};
 
 const RECORD_NAME: &str = ".tribunal.json";
-/// Each file is first written under this name, and then renamed.
-const TEMPORARY_NAME: &str = ".tribunal.draft";
+/// Files are first written into this folder, and then moved.
+const DRAFTS_NAME: &str = ".tribunal.drafts";
 
 /// An output folder that this process has locked.
 pub struct OutFolder {
@@ -63,6 +64,26 @@ impl OutFolder {
         Ok(folder)
     }
 
+    /// Returns what earlier runs have left in the folder at `path`, which need not exist.
+    pub fn memory(path: &Path) -> Result<StoredMemory, OutError> {
+        Ok(if path.is_dir() {
+            read_record(path.join(RECORD_NAME))?.memory
+        } else {
+            StoredMemory::default()
+        })
+    }
+
+    /// Creates a file that is the teacher's from then on, unless it exists.
+    pub fn offer(&self, name: &str, contents: &str) -> Result<(), OutError> {
+        let path = self.path.join(name);
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+            file => file
+                .and_then(|mut file| file.write_all(contents.as_bytes()))
+                .map_err(io_error(&path)),
+        }
+    }
+
     /// Returns whether an earlier run's file of this name is still there, unedited.
     pub fn has_unedited_file(&self, name: &str) -> bool {
         matches!(self.verified_hash(name), Ok(Some(_)))
@@ -74,11 +95,12 @@ impl OutFolder {
     }
 
     /// Writes `files`, each a name with its contents, removes an earlier run's other files, and
-    /// records `grades` for the next run to compare with.
+    /// records `grades` and `memory` for the next run.
     pub fn fill(
         &mut self,
         files: &[(String, Vec<u8>)],
         grades: StoredClass,
+        memory: StoredMemory,
     ) -> Result<(), OutError> {
         let mut new_hashes = BTreeMap::new();
         let mut changed_files = Vec::new();
@@ -86,26 +108,29 @@ impl OutFolder {
             let hash = hash_of(contents);
             if self.verified_hash(name)?.as_ref() != Some(&hash) {
                 self.record.files.entry(name.clone()).or_default().insert(hash.clone());
-                changed_files.push((name, contents));
+                changed_files.push((&**name, &**contents));
             }
             new_hashes.insert(name.clone(), [hash].into());
         }
 
-        if !changed_files.is_empty() {
-            self.save_record()?;
-        }
-        for (name, contents) in changed_files {
-            self.replace(name, contents)?;
-        }
+        self.record.memory = memory.clone();
+        let interim_record = to_json(&self.record);
+        let final_record =
+            StoredFolder { version: VERSION, files: new_hashes, standing: Some(grades), memory };
+        let final_json = to_json(&final_record);
+        changed_files.insert(0, (RECORD_NAME, &interim_record));
+        changed_files.push((RECORD_NAME, &final_json));
+
+        let mut drafts = Drafts::write(&self.path, &changed_files)?;
+        drafts.move_into_place(changed_files.len() - 1)?;
         for name in self.record.files.keys() {
-            if !new_hashes.contains_key(name) && self.has_unedited_file(name) {
+            if !final_record.files.contains_key(name) && self.has_unedited_file(name) {
                 let path = self.path.join(name);
                 fs::remove_file(&path).map_err(io_error(&path))?;
             }
         }
-
-        self.record = StoredFolder { version: VERSION, files: new_hashes, standing: Some(grades) };
-        self.save_record()
+        self.record = final_record;
+        drafts.move_into_place(1)
     }
 
     /// Returns the hash of a file that Tribunal wrote, or `None` if nothing has this name. Anything
@@ -132,28 +157,56 @@ impl OutFolder {
     }
 
     fn save_record(&self) -> Result<(), OutError> {
-        let bytes = serde_json::to_vec(&self.record).expect("the record is plain data");
-        self.replace(RECORD_NAME, &bytes)
+        Drafts::write(&self.path, &[(RECORD_NAME, &to_json(&self.record))])?.move_into_place(1)
+    }
+}
+
+/// New files that wait to replace others, each in a single step. Those left over are removed.
+struct Drafts {
+    folder: PathBuf,
+    /// The path of each draft that is still waiting, and the path that it is to have.
+    waiting: VecDeque<(PathBuf, PathBuf)>,
+}
+
+impl Drafts {
+    /// Writes a draft for each of `files`, which are named within the folder `out`.
+    fn write(out: &Path, files: &[(&str, &[u8])]) -> Result<Self, OutError> {
+        let mut drafts = Self { folder: out.join(DRAFTS_NAME), waiting: VecDeque::new() };
+        // An interrupted run may have left its drafts behind.
+        let _ = fs::remove_dir_all(&drafts.folder);
+        fs::create_dir(&drafts.folder).map_err(io_error(out))?;
+        for (number, (name, contents)) in files.iter().enumerate() {
+            let draft = drafts.folder.join(number.to_string());
+            let path = out.join(name);
+            let write = || {
+                fs::create_dir_all(path.parent().unwrap_or(out))?;
+                let mut file = File::create_new(&draft)?;
+                if let Ok(earlier) = path.metadata() {
+                    // Grades that the teacher made private stay private.
+                    let _ = file.set_permissions(earlier.permissions());
+                }
+                file.write_all(contents)
+            };
+            write().map_err(io_error(&path))?;
+            drafts.waiting.push_back((draft, path));
+        }
+        Ok(drafts)
     }
 
-    /// Replaces one file in a single step, so that it is never seen half written.
-    fn replace(&self, name: &str, contents: &[u8]) -> Result<(), OutError> {
-        let temporary = self.path.join(TEMPORARY_NAME);
-        let path = self.path.join(name);
-        let write = || {
-            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-            // An interrupted run may have left the temporary file behind.
-            let _ = fs::remove_file(&temporary);
-            let mut file = File::create_new(&temporary)?;
-            if let Ok(earlier) = path.metadata() {
-                // Grades that the teacher made private stay private.
-                let _ = file.set_permissions(earlier.permissions());
-            }
-            file.write_all(contents)?;
-            fs::rename(&temporary, &path)
-        };
-        write().map_err(io_error(&path))
+    fn move_into_place(&mut self, count: usize) -> Result<(), OutError> {
+        let mut next = self.waiting.drain(..count);
+        next.try_for_each(|(draft, path)| fs::rename(draft, &path).map_err(io_error(&path)))
     }
+}
+
+impl Drop for Drafts {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}
+
+fn to_json(record: &StoredFolder) -> Vec<u8> {
+    serde_json::to_vec(record).expect("the record is plain data")
 }
 
 /// Reads the record at `path`, or returns an empty one if there is no such file.

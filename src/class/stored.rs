@@ -22,7 +22,21 @@ pub struct StoredFolder {
     /// The grades in those files, or `None` until the folder is first filled. The field's name is
     /// part of the format.
     pub standing: Option<StoredClass>,
+    #[serde(default, flatten)]
+    pub memory: StoredMemory,
 }
+
+/// What a later run needs in order to tell Tribunal's own doing from the teacher's and the students'.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredMemory {
+    pub written: WrittenCells,
+    /// The hash of the work that each decision of review.toml first applied to.
+    pub decided_on: BTreeMap<String, String>,
+}
+
+/// Every grade that Tribunal has put into a gradebook, by the column's heading and the student's id.
+pub type WrittenCells = BTreeMap<String, BTreeMap<String, BTreeSet<String>>>;
 
 /// What is remembered of a graded class, so that the next run can tell whose grade moved and why.
 #[derive(Clone, Default, Serialize, Deserialize)]

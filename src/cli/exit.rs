@@ -6,7 +6,7 @@ use crate::model::{Report, Verdict};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Success = 0,
-    /// A program was not accepted, or a result was not as expected.
+    /// A program was not accepted, a result was not as expected, or a student has no total.
     Rejected = 1,
     /// The command was used wrongly, a problem is broken, or there was a judge error.
     Error = 2,

@@ -11,6 +11,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use zip::write::SimpleFileOptions;
@@ -24,11 +25,19 @@ use crate::model::Problem;
 use crate::prepare::make_cases;
 use crate::problem;
 use crate::sandbox::Sandbox;
-use crate::units::show_score;
+use crate::units::{ByteSize, show_score};
 use contents::Contents;
 
 /// The zip's comment, by which a later export knows that it may replace the file.
 const SIGNATURE: &str = "Written by tribunal export gradescope";
+
+/// Gradescope's default limits on an autograder.
+const CONTAINER_MEMORY: ByteSize = ByteSize::mib(768);
+const CONTAINER_MINUTES: u64 = 10;
+/// The memory that Tribunal needs beside a program's.
+const OWN_MEMORY: ByteSize = ByteSize::mib(128);
+/// A program is stopped at 1.25 times its limit, and Gradescope gives it half a core.
+const WALL_TIME_PER_LIMIT: f64 = 2.5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -80,10 +89,7 @@ pub fn main(Args { system: System::Gradescope(args) }: Args) -> Result<Exit> {
     if let Some(warning) = policy.disclosure_warning() {
         console::warn(&warning);
     }
-    ensure!(
-        policy.name.is_some() || config.assignments.is_empty(),
-        "no assignment in tribunal.toml is named after these problems; choose one with --assignment NAME"
-    );
+    warn_of_container_limits(&problems);
     for problem in &problems {
         check_declared_cases(problem, &config)?;
     }
@@ -103,6 +109,28 @@ pub fn main(Args { system: System::Gradescope(args) }: Args) -> Result<Exit> {
         show_score(policy.max_total())
     ));
     Ok(Exit::Success)
+}
+
+/// Warns if a slow or greedy submission would meet one of Gradescope's default limits before the
+/// problems' own. Gradescope then ends the whole autograder, and gives 0.
+fn warn_of_container_limits(problems: &[Problem]) {
+    let memory = problems.iter().map(|problem| problem.spec.run.limits.memory).max();
+    let memory = ByteSize(memory.unwrap_or_default().0 + OWN_MEMORY.0);
+    if memory > CONTAINER_MEMORY {
+        console::warn(&format!(
+            "judging may need {memory}, and Gradescope gives {CONTAINER_MEMORY} by default; raise that in its Autograder Settings"
+        ));
+    }
+    let longest_time = |Problem { spec, .. }: &Problem| {
+        spec.run.limits.time.mul_f64(WALL_TIME_PER_LIMIT * spec.cases.len() as f64)
+    };
+    let minutes = problems.iter().map(longest_time).sum::<Duration>().as_secs().div_ceil(60);
+    if minutes >= CONTAINER_MINUTES {
+        console::warn(&format!(
+            "a slow submission may take {minutes} minutes, and Gradescope gives it 0 after {CONTAINER_MINUTES} by default; \
+             raise the timeout in its Autograder Settings, or lower the time limits"
+        ));
+    }
 }
 
 /// Returns whether `path` is free, or holds an earlier export.

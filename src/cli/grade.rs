@@ -8,21 +8,28 @@
 mod args;
 mod out_files;
 
+use std::mem;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use super::loading::{self, LoadedProblems};
 use super::publish::ResultFormat;
 use super::{Exit, console};
-use crate::archive::is_zip;
+use crate::archive::is_archive;
 use crate::cache::Key;
+use crate::class::intake::{self, IntakeContext};
+use crate::class::out_folder::OutFolder;
 use crate::class::policy::Policy;
-use crate::class::sheets::{Gradebook, Roster};
-use crate::class::stored::StoredClass;
-use crate::class::{self, intake};
+use crate::class::problem_names::ProblemNames;
+use crate::class::review::{self, Review};
+use crate::class::sheets::listed::Listed;
+use crate::class::sheets::{ColumnChoice, Filling, Gradebook, Roster};
+use crate::class::stored::{StoredClass, StoredMemory, WrittenCells};
+use crate::class::{self, enrolment, questions};
 use crate::judge::Engine;
-use crate::model::{Download, Problem, ProblemError, Report};
+use crate::model::{Class, Download, Problem, ProblemError, Report};
 use crate::problem;
 use crate::report::{class_files, download_json, terminal};
 use crate::runner::PreparedProblem;
@@ -37,6 +44,11 @@ struct Grading {
     problems: Vec<Problem>,
     policy: Policy,
     gradebook: Option<Gradebook>,
+    /// The students of the gradebook and the roster.
+    listed: Listed,
+    review: Review,
+    /// The grades that earlier runs put into the gradebook.
+    written: WrittenCells,
 }
 
 pub fn main(args: Args) -> Result<Exit> {
@@ -67,14 +79,19 @@ pub fn main(args: Args) -> Result<Exit> {
     if let Some(name) = &policy.name {
         console::note(&format!("using [assignments.{name}]"));
     }
-    let mut gradebook = None;
-    if let Some(path) = &args.gradebook {
-        let column = args.column.as_deref().or(policy.gradebook_column.as_deref());
-        gradebook = Some(Gradebook::read(path, column, &policy.title)?);
+    let StoredMemory { written, decided_on } =
+        args.out.as_deref().map(OutFolder::memory).transpose()?.unwrap_or_default();
+    let mut review = Review::default();
+    if let Some(out) = &args.out {
+        let ids: Vec<_> = problems.iter().map(|problem| &*problem.info.id).chain(broken).collect();
+        review = Review::read(&out.join(review::FILE_NAME), &ids, decided_on)?;
     }
 
-    let grading = Grading { args, paths, engine, problems, policy, gradebook };
+    let listed = Listed::default();
+    let mut grading =
+        Grading { args, paths, engine, problems, policy, gradebook: None, listed, review, written };
     let (download, policy_check) = loading::with_progress(&mut report, |report, _| {
+        grading.read_sheets(&mut report.warnings)?;
         let download = grading.read_download(report)?;
         let policy_check = grading.policy.check(&download, &mut report.warnings);
         anyhow::Ok((download, policy_check))
@@ -87,7 +104,8 @@ pub fn main(args: Args) -> Result<Exit> {
         policy_check?;
         grading.grade(&prepared, download, &mut report)?;
     }
-    Ok(Exit::Success.unless_errors_in(&report))
+    Ok(Exit::success_if(report.class.as_ref().is_none_or(Class::is_settled))
+        .unless_errors_in(&report))
 }
 
 fn broken_ids(errors: &[ProblemError]) -> Vec<&str> {
@@ -95,41 +113,65 @@ fn broken_ids(errors: &[ProblemError]) -> Vec<&str> {
 }
 
 impl Grading {
-    /// Reads the download, and matches its students to the roster and the gradebook.
-    fn read_download(&self, Report { errors, warnings, .. }: &mut Report) -> Result<Download> {
-        let Self { args, engine, problems, .. } = self;
-        let Args { submissions, out, roster, gradebook, .. } = args;
+    fn read_sheets(&mut self, warnings: &mut Vec<String>) -> Result<()> {
+        let Self { args, policy, .. } = &*self;
+        if let Some(path) = &args.gradebook {
+            ensure!(
+                args.column.is_some()
+                    || args.assignment.is_some()
+                    || !self.is_one_problem_of_several(),
+                "the assignment has problems beside {}, so its column would get a part of the grade; grade \
+                 them all, or name a column for this one with --column",
+                self.problems[0].info.id
+            );
+            let choice = ColumnChoice {
+                requested: args.column.as_deref().or(policy.gradebook_column.as_deref()),
+                title: &policy.title,
+                out_of: policy.out_of,
+                written: &self.written,
+            };
+            let mut gradebook = Gradebook::read(path, &choice)?;
+            warnings.extend(gradebook.roster.warning.take());
+            self.listed =
+                Listed::new(gradebook.roster.system, mem::take(&mut gradebook.roster.entries));
+            self.gradebook = Some(gradebook);
+        }
+        if let Some(path) = &self.args.roster {
+            let Roster { system, entries, warning, .. } = Roster::read(path)?;
+            warnings.extend(warning);
+            self.listed = mem::take(&mut self.listed).with_roster(system, entries);
+        }
+        Ok(())
+    }
+
+    /// Reads the download, and gives each hand-in to its students.
+    fn read_download(&mut self, Report { errors, warnings, .. }: &mut Report) -> Result<Download> {
+        let Self { args, engine, problems, listed, review, policy, .. } = self;
+        let Args { submissions, out, roster, gradebook, .. } = &*args;
         // No student's program may read the class's files or the problems.
         let class_paths = [out, roster, gradebook].into_iter().flatten().chain([submissions]);
         engine.hide(class_paths.chain(problems.iter().map(|problem| &problem.info.path)));
-        let roster = roster.as_deref().map(Roster::read).transpose()?;
 
         let name = submissions.display();
-        let layout = if is_zip(submissions) {
-            "a zip with a folder or file per student"
+        let layout = if is_archive(submissions) {
+            "an archive with a folder or file per student"
         } else {
             &format!("files such as {}", submissions.join("STUDENT/PROBLEM.py").display())
         };
         let expected = format!("expected a course system's download, or {layout}");
         ensure!(submissions.exists(), "{name} does not exist; {expected}");
-        let mut download =
-            intake::read(submissions, problems, &broken_ids(errors), &engine.builder, warnings)?;
+        let context = IntakeContext {
+            problems,
+            names: &ProblemNames::new(problems, &broken_ids(errors)),
+            catalog: &engine.builder.catalog,
+            cache: &engine.builder.cache,
+            layout: args.layout.map(Into::into),
+            listed,
+            review,
+        };
+        let mut download = intake::read(submissions, &context)?;
         ensure!(!download.hand_ins.is_empty(), "no students in {name}; {expected}");
-
-        if let Some(roster) = roster {
-            roster.enrol(&mut download, warnings);
-        }
-        if let Some(gradebook) = &self.gradebook {
-            gradebook.roster().enrol(&mut download, warnings);
-            gradebook.add_times_and_extensions(&mut download);
-            gradebook.add_undownloaded_submissions(&mut download, problems.len(), warnings);
-            if self.is_one_problem_of_several() {
-                warnings.push(format!(
-                    "the gradebook's column is filled from {} alone, not from the problems beside it",
-                    problems[0].info.id
-                ));
-            }
-        }
+        enrolment::enrol(&mut download, listed, review, policy, warnings)?;
         Ok(download)
     }
 
@@ -144,11 +186,18 @@ impl Grading {
 
     /// Prints what a dry run found.
     fn preview(&self, mut download: Download, report: &Report) -> Result<()> {
+        questions::ask_about_work(
+            &mut download,
+            &mut [],
+            &self.policy,
+            &self.engine.builder.catalog,
+        );
+        let open = questions::gather(&download);
         self.policy.preview(&mut download);
         if self.args.report.format == ResultFormat::Text {
-            console::print(&terminal::download(&download, &self.problems))
+            console::print(&terminal::download(&download, &self.problems, &open))
         } else {
-            console::print_raw(download_json(&download, &self.problems, report))
+            console::print_raw(download_json(&download, &self.problems, &open, report))
         }
     }
 
@@ -156,26 +205,31 @@ impl Grading {
     fn grade(
         &self,
         problems: &[PreparedProblem],
-        download: Download,
+        mut download: Download,
         report: &mut Report,
     ) -> Result<()> {
         let Self { args, engine, policy, .. } = self;
         let publisher = args.report.open()?;
-        let mut out = out_files::open(args, &publisher.files, report)?;
+        let mut out = out_files::open(args, report)?;
 
         let mut filled_gradebook = None;
+        let mut memory = StoredMemory {
+            written: self.written.clone(),
+            decided_on: self.review.first_work.clone(),
+        };
         let mut class = loading::with_progress(report, |Report { warnings, .. }, observer| {
             let extras = class::Extras { gives_advice: !args.no_advice, stress_time: args.stress };
             let class =
-                class::grade(engine, download, problems, policy, extras, warnings, observer);
-            if out.is_some()
-                && let Some(gradebook) = &self.gradebook
-            {
-                let feedback = |graded: &_| class_files::feedback_text(&class, graded);
-                filled_gradebook = Some(gradebook.fill(&class, &feedback, warnings));
+                class::grade(engine, &mut download, problems, policy, extras, warnings, observer);
+            if out.is_some() {
+                filled_gradebook =
+                    self.fill_gradebook(&class, &mut download, &mut memory.written, warnings);
             }
             class
         });
+        class.questions = questions::gather(&download);
+        let has_questions = !class.questions.is_empty();
+        drop(download);
 
         let grades = StoredClass::of(&class);
         let previous = match &out {
@@ -192,7 +246,8 @@ impl Grading {
         // The results are shown even if the out folder cannot be written.
         let mut saved = Ok(());
         if let Some(out) = &mut out {
-            saved = engine.in_parallel(|| out_files::save(out, report, filled_gradebook, grades));
+            saved = engine
+                .in_parallel(|| out_files::save(out, report, filled_gradebook, grades, memory));
         }
         publisher.publish(report, terminal::class)?;
         saved?;
@@ -202,7 +257,45 @@ impl Grading {
             let index = path.join(out_files::INDEX);
             console::note(&format!("wrote {}; open {}", path.display(), index.display()));
         }
+        if has_questions {
+            console::note(&match &args.out {
+                Some(out) => format!(
+                    "to settle the questions in {}, add their lines to {} and grade again",
+                    out.join(out_files::QUESTIONS).display(),
+                    out.join(review::FILE_NAME).display()
+                ),
+                None => {
+                    "to settle the questions, add --out DIR, and put their lines in DIR/review.toml"
+                        .to_owned()
+                }
+            });
+        }
         Ok(())
+    }
+
+    /// Returns the filled copy of the gradebook, if one was given. Adds to `written` what was put into it,
+    /// and to the hand-ins the questions about their cells.
+    fn fill_gradebook(
+        &self,
+        class: &Class,
+        download: &mut Download,
+        written: &mut WrittenCells,
+        warnings: &mut Vec<String>,
+    ) -> Option<Vec<u8>> {
+        let filling = Filling {
+            class,
+            download,
+            listed: &self.listed,
+            review: &self.review,
+            allows_above_maximum: self.policy.allows_above_maximum,
+            feedback: &|graded| class_files::feedback_text(class, graded),
+        };
+        let filled = self.gradebook.as_ref()?.fill(&filling, mem::take(written), warnings);
+        *written = filled.written;
+        for (student, question) in filled.questions {
+            download.hand_ins[student].questions.push(Arc::new(question));
+        }
+        Some(filled.bytes)
     }
 
     /// Stores `grades` in the cache, as a small file keyed by the paths of the problems and the

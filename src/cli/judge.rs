@@ -136,9 +136,12 @@ fn judge_once(
         if !args.cases.is_empty() {
             job.options.selection = Some(selection::select_cases(problem, &args.cases)?);
         }
+        let leaves_cases_out = job.options.selection.iter().flatten().any(|is_run| !is_run);
         let mut results =
             loading::with_progress(&mut report, |_, observer| engine.judge(&[job], observer));
-        report.rows.push(Row::new(results.remove(0), Workflow::Judge));
+        let mut result = results.remove(0);
+        result.is_partial = leaves_cases_out && !result.cases().is_empty();
+        report.rows.push(Row::new(result, Workflow::Judge));
     }
     let to_text = |report: &Report| {
         report.rows.iter().map(|row| terminal::judgement(row, args.verbose)).collect()

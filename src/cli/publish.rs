@@ -3,9 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::console;
+use super::{cache, console};
+use crate::cache::Cache;
 use crate::model::Report;
 use crate::report::{ReportFile, ReportFormat};
 
@@ -38,14 +39,29 @@ pub struct ReportFlags {
 /// Sends a report to standard output, and to files that are known to be writable.
 pub struct Publisher {
     format: ResultFormat,
-    pub files: Vec<ReportFile>,
+    files: Vec<ReportFile>,
+    /// The cache remembers the reports that were written. It is opened only if there are `files`.
+    cache: Option<Cache>,
 }
 
 impl ReportFlags {
     /// Checks each `--report` file. Call it before judging, so that a wrong path costs no long run.
     pub fn open(&self) -> Result<Publisher> {
-        let files = self.reports.iter().map(|path| ReportFile::prepare(path));
-        Ok(Publisher { format: self.format, files: files.collect::<Result<_, _>>()? })
+        let mut publisher = Publisher { format: self.format, files: Vec::new(), cache: None };
+        if self.reports.is_empty() {
+            return Ok(publisher);
+        }
+        let cache = publisher.cache.insert(cache::open()?);
+        for path in &self.reports {
+            let file = ReportFile::prepare(path)?;
+            ensure!(
+                !file.would_overwrite_other_file(cache),
+                "{} is not a report of Tribunal's, or has been edited; move it away, or give --report another name",
+                path.display()
+            );
+            publisher.files.push(file);
+        }
+        Ok(publisher)
     }
 }
 
@@ -54,8 +70,10 @@ impl Publisher {
     /// other files or the printing.
     pub fn publish(&self, report: &Report, to_text: impl Fn(&Report) -> String) -> Result<()> {
         let mut written = Ok(());
-        for file in &self.files {
-            written = written.and(file.write(report));
+        if let Some(cache) = &self.cache {
+            for file in &self.files {
+                written = written.and(file.write(report, cache));
+            }
         }
         self.print(report, to_text)?;
         Ok(written?)

@@ -32,6 +32,10 @@ pub struct AssignmentTable {
     pub starter: Vec<Spanned<PathBuf>>,
     /// The name of the gradebook's column for this assignment.
     pub column: Option<String>,
+    /// The grade that full marks earn in that column, where the gradebook does not say.
+    pub out_of: Option<Spanned<f64>>,
+    /// Whether an adjustment may take a grade above the column's maximum.
+    pub above_maximum: bool,
 }
 
 /// The penalties for late work.

@@ -265,6 +265,7 @@ impl Measurements {
             && let Some((slowest, name)) = &self.slowest
             && let Some(step) = rules.step.take()
         {
+            authoring.has_inferred_time_limit = true;
             spec.run.limits.time = time_limit(rules, step, *slowest);
             notes.push(format!(
                 "{}: time limit {}, inferred from {} × {} of {name}",

@@ -8,7 +8,7 @@ use crate::runner::{EvidenceMode, PreparedProblem};
 use crate::sandbox::Isolation;
 
 /// One submission on one problem.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Job<'a> {
     pub problem: &'a PreparedProblem,
     pub submission: Submission,

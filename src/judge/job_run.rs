@@ -9,7 +9,7 @@ use super::advice::Adviser;
 use super::plan::{PlannedRun, plan_runs};
 use super::scoring::{self, has_failed};
 use super::{Author, Batch, Executed, Job};
-use crate::archive::is_zip;
+use crate::archive::is_archive;
 use crate::cache::Key;
 use crate::language::{Build, BuildError, Builder};
 use crate::locking::lock;
@@ -186,7 +186,7 @@ impl<'a> JobRun<'a> {
         result.toolchain = self.build.toolchain.map(|toolchain| toolchain.description.clone());
         if let Submission::Path(path) = &job.submission
             && let Ok(program) = &self.build.program
-            && (path.is_dir() || is_zip(path))
+            && (path.is_dir() || is_archive(path))
         {
             result.entry = program.entry();
         }

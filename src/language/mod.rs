@@ -24,6 +24,7 @@ mod compile;
 mod data_files;
 mod definition;
 mod diagnosis;
+pub mod documents;
 mod driver;
 mod entry;
 mod error;

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use super::data_files::own_data_names;
+use super::documents::document_kind;
 use super::driver::Driver;
 use super::outline::Outline;
 use super::source_plan::{PlanInputs, SourcePlan};
@@ -269,6 +270,13 @@ impl OwnFiles {
             Ok(chosen) => (sources[chosen], None),
             Err(tied) => (sources[tied[0]], Some(entry::ambiguous(&candidates, &tied))),
         };
+
+        if let Some(kind) = document_kind(&files[start].contents) {
+            return Err(BuildError::Unreadable(format!(
+                "{} is {kind} under a source's name; hand in the code as plain text",
+                files[start].name.display()
+            )));
+        }
 
         let is_unlikely = |&index: &usize| {
             let name = &files[index].name;

@@ -12,16 +12,18 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::BuildError;
+use super::documents::{is_notebook, notebook_script, notebook_script_name};
 use super::ignored::{environments_among, has_ignored_name, is_environment};
-use crate::archive::{Archive, ArchiveError, EntryDefect, is_zip};
+use crate::archive::{Archive, ArchiveError, ArchiveLimits, EntryDefect, is_archive};
 use crate::units::ByteSize;
 
 const MAX_FILES: usize = 2000;
 /// The largest total size of a submission's files.
 pub const MAX_SIZE: ByteSize = ByteSize::mib(64);
 
-/// The most entries in a zip, including those that are ignored.
-const MAX_ZIP_ENTRIES: usize = 100_000;
+/// The limits on an archive, including its entries that are ignored.
+const ARCHIVE_LIMITS: ArchiveLimits =
+    ArchiveLimits { max_entries: 100_000, max_size: ByteSize::mib(256) };
 
 /// One file that goes into a build. It may be code or data.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,23 +54,32 @@ impl SourceFile {
     }
 }
 
-/// Reads one file, or the files of a folder or a zip in order of name.
+/// Reads one file, or the files of a folder or an archive in order of name. A notebook is read as a
+/// script.
 pub fn read_files(path: &Path) -> Result<Vec<SourceFile>, BuildError> {
     let unreadable = |error: io::Error| BuildError::cannot_read(path, error);
     let root = path.canonicalize().map_err(unreadable)?;
     let mut files = if root.is_dir() {
         let files = read_folder(path, &root)?;
         match &files[..] {
-            [only] if is_zip(&only.name) => return read_files(&path.join(&only.name)),
+            [only] if is_archive(&only.name) => return read_files(&path.join(&only.name)),
             _ => files,
         }
-    } else if is_zip(path) && root.is_file() {
+    } else if is_archive(path) && root.is_file() {
         read_zip(path).map_err(|error| BuildError::cannot_read(path, error))?
     } else {
         let mut bytes_left = MAX_SIZE.0;
         let contents = read_within(&root, &mut bytes_left).map_err(unreadable)?;
-        return Ok(vec![SourceFile::new(path.file_name().unwrap_or_default(), contents)]);
+        vec![SourceFile::new(path.file_name().unwrap_or_default(), contents)]
     };
+    let is_alone = files.len() == 1;
+    for file in files.iter_mut().filter(|file| is_notebook(&file.name)) {
+        match notebook_script(&file.contents) {
+            Ok(script) => *file = SourceFile::new(notebook_script_name(&file.name), script),
+            Err(cause) if is_alone => return Err(BuildError::cannot_read(path, cause)),
+            Err(_) => {}
+        }
+    }
     files.sort_by_key(|file| file.name.clone());
 
     // Unpacking an archive often wraps a project in one more folder.
@@ -110,7 +121,7 @@ fn read_folder(path: &Path, root: &Path) -> Result<Vec<SourceFile>, BuildError> 
 }
 
 fn read_zip(path: &Path) -> Result<Vec<SourceFile>, ArchiveError> {
-    let mut zip = Archive::open(path, MAX_ZIP_ENTRIES)?;
+    let mut zip = Archive::open(path, ARCHIVE_LIMITS)?;
     let environments = environments_among(zip.entries.iter().map(|entry| &*entry.path));
     let is_ignored = |path: &Path| {
         !path.as_os_str().is_empty() && (has_ignored_name(path) || environments.contains(path))

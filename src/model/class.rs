@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
-use super::{Advice, Disclosure, Outcome, Row};
+use super::{Advice, Disclosure, OpenQuestion, Outcome, Row};
 
 /// Everything that `grade` found about one assignment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +23,8 @@ pub struct Class {
     pub students: Vec<GradedStudent>,
     /// The files of the download that belong to no student.
     pub unowned_files: Vec<FileUse>,
+    /// What the teacher must settle before every student has a total, and every cell its grade.
+    pub questions: Vec<OpenQuestion>,
     /// The total that full marks on every problem earn.
     pub max_total: f64,
     /// The assignment's limit on what students see of hidden cases.
@@ -38,6 +40,15 @@ pub struct Class {
 }
 
 impl Class {
+    /// Returns whether nothing is left to ask, and every student has a total or is to have none.
+    pub fn is_settled(&self) -> bool {
+        self.questions.is_empty()
+            && self
+                .students
+                .iter()
+                .all(|graded| graded.total.is_some() || graded.no_total.is_some())
+    }
+
     /// Returns what students see of a problem's hidden cases.
     pub fn disclosure_of(&self, problem: &AssignedProblem) -> Disclosure {
         Disclosure::stricter(problem.disclosure, self.disclosure).unwrap_or_default()
@@ -50,6 +61,7 @@ pub enum CourseSystem {
     Canvas,
     Moodle,
     Blackboard,
+    Brightspace,
     /// No system: each student has a folder, checkout, archive or file.
     #[default]
     Plain,
@@ -96,6 +108,8 @@ impl Student {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GradedStudent {
     pub student: Student,
+    /// The group whose work this is.
+    pub group: Option<GroupWork>,
     /// The attempt that counts, if the download has several or gives a time.
     pub attempt: Option<CountedAttempt>,
     /// The work on each of the class's problems, in their order.
@@ -109,12 +123,35 @@ pub struct GradedStudent {
     /// The late penalty and the teacher's adjustments, in the order in which they were applied.
     pub changes: Vec<TotalChange>,
     pub total: Option<f64>,
+    /// Why there is no total, if the reason is not among the results.
+    pub no_total: Option<&'static str>,
+}
+
+/// The work that several students share.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GroupWork {
+    pub name: String,
+    /// The work's key in the download, which tells apart two groups of one name.
+    pub key: String,
 }
 
 impl GradedStudent {
+    /// Takes the total away, with the penalty that was computed from it.
+    pub fn withhold_total(&mut self, reason: &'static str) {
+        self.changes.retain(|change| change.kind != TotalChangeKind::Late);
+        self.subtotal = None;
+        self.total = None;
+        self.no_total = Some(reason);
+    }
+
     /// Yields the row for each of the class's problems, in their order.
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.work.iter().map(|work| &work.row)
+    }
+
+    /// Yields the rows without a score that the teacher is not asked about, such as judge errors.
+    pub fn unasked_rows(&self) -> impl Iterator<Item = &Row> {
+        self.rows().filter(|row| row.score().is_none() && row.judgement().is_some())
     }
 
     pub fn has_change(&self, kind: TotalChangeKind) -> bool {

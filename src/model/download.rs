@@ -3,10 +3,12 @@
 //! been judged yet.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
-use super::{CourseSystem, FileUse, Outcome, SourceRoles, Student};
+use super::{CourseSystem, FileUse, Outcome, Question, SourceRoles, Student};
 
 /// Everything that a class handed in for one assignment.
 #[derive(Debug, Default, PartialEq)]
@@ -18,14 +20,45 @@ pub struct Download {
     pub unowned_files: Vec<FileUse>,
 }
 
-/// All that one student handed in.
-#[derive(Debug, Default, PartialEq)]
+/// All that one student handed in. Each member of a group has a copy of the group's.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct HandIn {
     pub student: Student,
     /// The attempts, oldest first. A student who is only on the roster has none.
     pub attempts: Vec<Attempt>,
-    /// The path that the course system expects for this student in a zip of feedback.
+    /// The path that the course system expects for this work in a zip of feedback. If it ends in
+    /// `.zip`, the feedback must be packed as a zip.
     pub feedback_name: Option<String>,
+    /// The names that the work has in the download, by which review.toml refers to it. There are
+    /// several if the teacher has joined hand-ins, and none if nothing was handed in.
+    pub download_keys: Vec<String>,
+    /// Where its files can be read, which is how a change to them is noticed.
+    pub disk_paths: Vec<PathBuf>,
+    /// Whether it lies in a course system's download under a name that the system did not give it.
+    pub is_stray: bool,
+    pub group: Option<StudentGroup>,
+    /// The student's index among those that the roster and the gradebook list.
+    pub listed_at: Option<usize>,
+    /// What the teacher is asked about this student.
+    pub questions: Vec<Arc<Question>>,
+    /// The reason that the student reads, if they can have no total whatever their work earns.
+    pub no_total: Option<&'static str>,
+}
+
+/// The group whose work a hand-in is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StudentGroup {
+    pub name: String,
+    /// Whether the course system knows the group, and so treats its members as one.
+    pub is_in_course_system: bool,
+}
+
+impl HandIn {
+    /// Leaves the student without a total until `question` is answered.
+    pub fn hold_for(&mut self, question: Arc<Question>) {
+        self.questions.push(question);
+        self.no_total.get_or_insert("the teacher has yet to say what was handed in");
+    }
 }
 
 /// The files that a student handed in at one time.
@@ -35,8 +68,14 @@ pub struct Attempt {
     pub time: Option<DateTime>,
     /// Whether the course system says that the attempt was late, without saying by how much.
     pub marked_late: bool,
+    /// Whether the course system would have said so, and has not.
+    pub marked_on_time: bool,
     /// The extension that the course system has granted the student.
     pub extension: Option<Extension>,
+    /// How long after the student's own deadline the attempt came, if the teacher has said so.
+    pub stated_delay: Option<SignedDuration>,
+    /// Whether the teacher has said that this attempt counts.
+    pub is_chosen: bool,
     /// What was found for each problem, in order. It is empty if the attempt is set aside.
     pub work: Vec<MatchedWork>,
     pub files: Vec<FileUse>,

@@ -27,6 +27,8 @@ pub struct JobResult {
     /// The name of the cluster's worker that judged the job.
     pub worker: Option<String>,
     pub outcome: Outcome,
+    /// Whether the user had some cases left out, so that the score is not known.
+    pub is_partial: bool,
 }
 
 /// Whether there was a program to judge. Each variant without a judgement holds the reason.
@@ -101,6 +103,7 @@ impl JobResult {
             entry: None,
             worker: None,
             outcome,
+            is_partial: false,
         }
     }
 
@@ -121,6 +124,7 @@ impl JobResult {
             Outcome::Judged(Judgement {
                 verdict: Verdict::JudgeError | Verdict::Skipped, ..
             }) => None,
+            Outcome::Judged(_) if self.is_partial => None,
             Outcome::Judged(judgement) => Some(judgement.earned),
             Outcome::Missing(_) => Some(0.0),
             Outcome::Unreadable(_) | Outcome::Ambiguous(_) => None,

@@ -24,6 +24,7 @@ mod limits;
 mod package;
 mod package_scoring;
 mod problem;
+mod question;
 mod report;
 mod rerun;
 mod row;
@@ -43,12 +44,12 @@ pub use case_result::{CaseResult, Evidence, case_to_explain};
 pub use checker::{Checker, CheckerProtocol, PackageCheckerRules, ScoreUnit, Tool};
 pub use class::{
     AdviceGroup, AssignedProblem, Class, CountedAttempt, CourseSystem, FileUse, GradeChange,
-    GradedStudent, Passage, ScoreMove, SimilarPair, Source, Student, Token, TokenKind, TotalChange,
-    TotalChangeKind, Work,
+    GradedStudent, GroupWork, Passage, ScoreMove, SimilarPair, Source, Student, Token, TokenKind,
+    TotalChange, TotalChangeKind, Work,
 };
 pub use comparison::{Comparison, ComparisonMode};
 pub use disclosure::Disclosure;
-pub use download::{Attempt, Download, Extension, HandIn, MatchedWork, Penalty};
+pub use download::{Attempt, Download, Extension, HandIn, MatchedWork, Penalty, StudentGroup};
 pub use event::Event;
 pub use failure::Failure;
 pub use generation::{Declaration, GeneratorCall, InputSource, PendingFiles, Pin};
@@ -59,6 +60,7 @@ pub use limits::Limits;
 pub use package::{Example, ProblemFormat, TimeLimitRules, ToolExpectation, ToolTest};
 pub use package_scoring::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring};
 pub use problem::{Authoring, Problem, ProblemError, ProblemInfo, Solution, Statement};
+pub use question::{Answer, OpenQuestion, Question, QuestionKind};
 pub use report::Report;
 pub use rerun::Rerun;
 pub use row::{Row, Workflow};

@@ -54,6 +54,8 @@ pub struct ProblemInfo {
 pub struct Authoring {
     /// The package format's rules for the time limit.
     pub time_limit_rules: Option<TimeLimitRules>,
+    /// Whether the time limit was inferred from measurements, and so may differ another time.
+    pub has_inferred_time_limit: bool,
     /// Whether the highest score is still to be taken from the best accepted solution.
     pub infers_max_score: bool,
     /// Whether the labels of the solutions state the scores that the setter expects. If they do not,

@@ -42,6 +42,7 @@ impl StudentView {
             entry: row.entry.clone(),
             worker: None,
             outcome,
+            is_partial: row.is_partial,
         };
         let workflow = match &row.workflow {
             Workflow::Grade { student } => Workflow::Grade { student: student.clone() },

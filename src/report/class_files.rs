@@ -3,7 +3,7 @@
 //!
 //! The same class always gives the same bytes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Write};
 
 use unicode_normalization::UnicodeNormalization;
@@ -73,14 +73,18 @@ fn notes(graded: &GradedStudent) -> Vec<String> {
     if graded.student.is_unlisted() {
         notes.push("not on the roster".to_owned());
     }
-    for work in &graded.work {
+    notes.extend(graded.group.as_ref().map(|group| format!("in {}", group.name)));
+    for work in graded.work.iter().filter(|_| !graded.files.is_empty() || graded.no_total.is_none())
+    {
         if !work.is_handed_in() || Assessment::of(&work.row) == Assessment::Error {
             notes.push(format!("{}: {}", work.row.problem, result_words(&work.row)));
         }
     }
     // A broken problem has no result row. So if every row has a score, only a broken problem can
     // have made the total unknown.
-    if graded.total.is_none() && graded.rows().all(|row| row.score().is_some()) {
+    if let Some(reason) = graded.no_total {
+        notes.push(reason.to_owned());
+    } else if graded.total.is_none() && graded.rows().all(|row| row.score().is_some()) {
         notes.push("a problem is broken".to_owned());
     }
     for change in &graded.changes {
@@ -97,24 +101,70 @@ pub fn feedback_text(class: &Class, graded: &GradedStudent) -> String {
 /// Returns a zip of each student's feedback, under the name that the course system expects, if
 /// there is such a name.
 pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    for graded in class.students.iter().filter(|_| class.system != CourseSystem::Plain) {
+        if let Some(group) = &graded.group {
+            groups.entry(&group.key).or_default().push(graded);
+        }
+    }
+
+    let mut files = Vec::new();
+    let mut taken = TakenNames::default();
+    for (graded, stem) in class.students.iter().zip(feedback_file_names(class)) {
+        let (name, text) = match &graded.feedback_name {
+            Some(expected) if stays_inside_zip(expected) => {
+                let members = graded.group.as_ref().and_then(|group| groups.get(&group.key));
+                match (taken.insert(expected), members) {
+                    (true, None) => (expected.clone(), feedback_text(class, graded)),
+                    (true, Some(members)) => {
+                        (expected.clone(), group_feedback_text(class, members))
+                    }
+                    (false, Some(_)) => continue,
+                    (false, None) => {
+                        (taken.insert_numbered(&stem, ".txt"), feedback_text(class, graded))
+                    }
+                }
+            }
+            // These systems deliver feedback only under a name that they gave. Any other could be taken
+            // for another student's.
+            None if !matches!(class.system, CourseSystem::Plain | CourseSystem::Blackboard) => {
+                continue;
+            }
+            None if class.system != CourseSystem::Plain && !graded.has_handed_in() => continue,
+            _ => (taken.insert_numbered(&stem, ".txt"), feedback_text(class, graded)),
+        };
+        let is_zip = name.ends_with(".zip");
+        let contents =
+            if is_zip { pack(&[("feedback.txt".to_owned(), text.into())])? } else { text.into() };
+        files.push((name, contents));
+    }
+    pack(&files)
+}
+
+/// Returns the one text that a course system shows to all `members` of a group. If their totals differ,
+/// it has only the points that the work earned, since an extension or an adjustment is private.
+fn group_feedback_text(class: &Class, members: &[&GradedStudent]) -> String {
+    let first = members[0];
+    let mut feedback = feedback_for(class, first);
+    if let Some(group) = &first.group {
+        feedback.name = &group.name;
+    }
+    if members.iter().any(|member| member.changes != first.changes || member.total != first.total) {
+        feedback.changes = &[];
+        feedback.total = feedback.subtotal;
+        return feedback::render(&feedback) + "\nPenalties and adjustments are not shown here.\n";
+    }
+    feedback::render(&feedback)
+}
+
+fn pack(files: &[(String, Vec<u8>)]) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .last_modified_time(DateTime::default())
         .unix_permissions(0o644);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut taken = TakenNames::default();
-
-    for (graded, stem) in class.students.iter().zip(feedback_file_names(class)) {
-        let name = match &graded.feedback_name {
-            Some(expected) if stays_inside_zip(expected) => {
-                let was_free = taken.insert(expected);
-                if was_free { expected.clone() } else { taken.insert_numbered(&stem, ".txt") }
-            }
-            // A course system cannot deliver feedback to somebody who handed in nothing.
-            None if class.system != CourseSystem::Plain && !graded.has_handed_in() => continue,
-            _ => taken.insert_numbered(&stem, ".txt"),
-        };
+    for (name, contents) in files {
         zip.start_file(name, options)?;
-        zip.write_all(feedback_text(class, graded).as_bytes())?;
+        zip.write_all(contents)?;
     }
     Ok(zip.finish()?.into_inner())
 }

@@ -11,8 +11,8 @@ use super::json_text::{SCHEMA, json_document, json_errors, json_number, json_war
 use super::wording::{escape_block, escape_line};
 use crate::model::{
     AdviceGroup, Attempt, Class, CourseSystem, Download, FileUse, GradeChange, GradedStudent,
-    HandIn, MatchedWork, Passage, Problem, Report, ScoreMove, SimilarPair, Student, TotalChange,
-    TotalChangeKind,
+    HandIn, MatchedWork, OpenQuestion, Passage, Problem, Report, ScoreMove, SimilarPair, Student,
+    TotalChange, TotalChangeKind,
 };
 
 /// Returns the top-level fields that a report has only if it has a class.
@@ -24,6 +24,7 @@ pub fn class_fields(class: &Class) -> Value {
         "weights": Value::from_iter(weights),
         "students": array(&class.students, graded_student),
         "max_total": json_number(class.max_total),
+        "questions": array(&class.questions, question),
         "similar": array(&class.similar, similar_pair),
         "advice": array(&class.advice_groups, advice_group),
         "needs_sample": class.needing_sample,
@@ -33,7 +34,12 @@ pub fn class_fields(class: &Class) -> Value {
 }
 
 /// Returns the document of `grade --dry-run --format json`, ending in a line feed.
-pub fn download_json(download: &Download, problems: &[Problem], report: &Report) -> String {
+pub fn download_json(
+    download: &Download,
+    problems: &[Problem],
+    questions: &[OpenQuestion],
+    report: &Report,
+) -> String {
     let hand_in = |hand_in: &HandIn| {
         let mut object = identity(&hand_in.student);
         object["attempts"] = array(&hand_in.attempts, |attempt| attempt_json(attempt, problems));
@@ -44,6 +50,7 @@ pub fn download_json(download: &Download, problems: &[Problem], report: &Report)
         "errors": json_errors(&report.errors),
         "warnings": json_warnings(&report.warnings),
         "system": system_id(download.system),
+        "questions": array(questions, question),
         "students": array(&download.hand_ins, hand_in),
         "strays": array(&download.unowned_files, file_use),
     }))
@@ -58,6 +65,7 @@ fn system_id(system: CourseSystem) -> &'static str {
         CourseSystem::Canvas => "canvas",
         CourseSystem::Moodle => "moodle",
         CourseSystem::Blackboard => "blackboard",
+        CourseSystem::Brightspace => "brightspace",
         CourseSystem::Plain => "plain",
     }
 }
@@ -73,11 +81,21 @@ fn graded_student(graded: &GradedStudent) -> Value {
         .attempt
         .map(|attempt| json!({"number": attempt.number, "of": attempt.of, "time": attempt.time}));
     object["attempt"] = attempt.into();
+    object["group"] = graded.group.as_ref().map(|group| &*group.name).into();
     object["subtotal"] = graded.subtotal.and_then(json_number).into();
     object["changes"] = array(&graded.changes, total_change);
     object["total"] = graded.total.and_then(json_number).into();
     object["files"] = array(&graded.files, file_use);
     object
+}
+
+fn question(OpenQuestion { question, students }: &OpenQuestion) -> Value {
+    json!({
+        "kind": question.kind.id(),
+        "students": students,
+        "text": escape_line(&question.text),
+        "answers": array(&question.answers, |answer| json!({"meaning": escape_line(&answer.meaning), "lines": answer.lines})),
+    })
 }
 
 fn total_change(change: &TotalChange) -> Value {

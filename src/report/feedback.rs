@@ -21,7 +21,7 @@ const MAX_DETAILED_FAILURES: usize = 5;
 /// The most failures of one problem, or ignored files, that are named at all.
 const MAX_LISTED: usize = 50;
 pub const UNKNOWN_TOTAL: &str =
-    "Total: not known yet. Part of the work could not be judged, and that is not a zero.";
+    "Total: not known yet. Something is left for the teacher to settle, and that is not a zero.";
 
 /// Returns the whole feedback, ending in a line feed.
 pub fn render(feedback: &Feedback) -> String {

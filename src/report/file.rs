@@ -4,13 +4,14 @@
 //! replaces it whole, and its permissions are kept.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::{csv, gradescope, html, json, junit, markdown};
+use crate::cache::{Cache, Key};
 use crate::model::Report;
 
 /// A format in which results can be written.
@@ -87,10 +88,6 @@ pub struct ReportFile {
 }
 
 impl ReportFile {
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Creates missing folders, and checks that the path is writable. An existing file is untouched.
     pub fn prepare(path: &Path) -> Result<Self, ReportError> {
         let format = ReportFormat::of_path(path)
@@ -100,24 +97,30 @@ impl ReportFile {
         Ok(file)
     }
 
-    /// Returns whether writing would replace something other than an earlier report.
-    pub fn would_overwrite_other_file(&self) -> bool {
+    /// Returns whether writing would replace something other than an unedited report. `cache` knows
+    /// the reports that were written. Once it has forgotten one, that is known only by its start.
+    pub fn would_overwrite_other_file(&self, cache: &Cache) -> bool {
         if !self.path.is_file() {
             return false;
         }
-        let mut start = Vec::new();
-        match File::open(&self.path).and_then(|file| file.take(1024).read_to_end(&mut start)) {
-            Ok(0) => false,
-            Ok(_) => !String::from_utf8_lossy(&start).contains(self.format.marker()),
-            // A file that cannot be read may be anybody's.
-            Err(_) => true,
+        // A file that cannot be read may be anybody's.
+        let Ok(contents) = fs::read(&self.path) else { return true };
+        if contents.is_empty() || cache.read_note(contents_key(&contents)).is_some() {
+            return false;
         }
+        let start = String::from_utf8_lossy(&contents[..contents.len().min(1024)]);
+        cache.read_note(self.path_key()).is_some() || !start.contains(self.format.marker())
     }
 
     /// Replaces the whole file. A reader sees the earlier report or this one, never a part,
     /// wherever the folder allows a file to be renamed into place.
-    pub fn write(&self, report: &Report) -> Result<(), ReportError> {
-        self.replace(report).map_err(|cause| self.unwritable(cause))
+    pub fn write(&self, report: &Report, cache: &Cache) -> Result<(), ReportError> {
+        self.replace(report, cache).map_err(|cause| self.unwritable(cause))
+    }
+
+    fn path_key(&self) -> Key {
+        let path = fs::canonicalize(&self.path).unwrap_or_default();
+        Key::of("a report's path").part(path.as_os_str().as_encoded_bytes()).finish()
     }
 
     fn check_writable(&self) -> io::Result<()> {
@@ -135,21 +138,27 @@ impl ReportFile {
         }
     }
 
-    fn replace(&self, report: &Report) -> io::Result<()> {
+    fn replace(&self, report: &Report, cache: &Cache) -> io::Result<()> {
         let mut bytes = Vec::new();
         self.format.write(report, &mut bytes)?;
 
         // A link is followed rather than replaced.
         let target = fs::canonicalize(&self.path).unwrap_or(self.path.clone());
         if !replace_by_renaming(&target, &bytes)? {
-            fs::write(target, bytes)?;
+            fs::write(target, &bytes)?;
         }
+        cache.store_note(contents_key(&bytes), b"written");
+        cache.store_note(self.path_key(), b"written");
         Ok(())
     }
 
     fn unwritable(&self, cause: io::Error) -> ReportError {
         ReportError::Unwritable { path: self.path.clone(), cause }
     }
+}
+
+fn contents_key(contents: &[u8]) -> Key {
+    Key::of("a report's contents").part(contents).finish()
 }
 
 /// Writes a new file and renames it to `target`. Returns `false` if the target can only be written

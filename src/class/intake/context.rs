@@ -2,22 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_names::has_extension;
-use super::naming::ProblemNames;
 use crate::cache::Cache;
+use crate::class::file_names::has_extension;
+use crate::class::problem_names::ProblemNames;
+use crate::class::review::Review;
+use crate::class::sheets::listed::Listed;
+use crate::class::systems::{DownloadLayout, NameContext};
 use crate::language::Catalog;
 use crate::model::Problem;
 
-/// The problems and languages to look for, and the cache to unpack into.
+/// The problems and languages to look for, what the teacher has said, and the cache to unpack into.
 pub struct IntakeContext<'a> {
     /// The problems being graded. A problem has the same index here and in `names`.
     pub problems: &'a [Problem],
-    pub names: ProblemNames,
+    pub names: &'a ProblemNames,
     pub catalog: &'a Catalog,
     pub cache: &'a Cache,
+    /// The layout, if the teacher has stated it.
+    pub layout: Option<DownloadLayout>,
+    pub listed: &'a Listed,
+    pub review: &'a Review,
 }
 
 impl IntakeContext<'_> {
+    pub fn name_context(&self) -> NameContext<'_> {
+        NameContext { problems: self.names, catalog: self.catalog, listed: self.listed }
+    }
+
     /// Returns whether the name has the extension of a known language.
     pub fn is_source(&self, name: impl AsRef<Path>) -> bool {
         self.catalog.of_file(name.as_ref()).is_some()

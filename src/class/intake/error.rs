@@ -11,8 +11,15 @@ use crate::archive::ArchiveError;
 pub enum IntakeError {
     #[error("cannot read {path}: {cause}")]
     Unreadable { path: PathBuf, cause: ArchiveError },
-    #[error("{0} is neither a folder nor a zip file; unpack it and name the folder")]
+    #[error("{0} is neither a folder nor a zip, tar or 7z archive; unpack it and name the folder")]
     NotFolderOrZip(PathBuf),
+    #[error(
+        "it is not plain whether Canvas named files such as {0:?}; say so with --layout canvas, or else \
+         pass --layout files"
+    )]
+    UnclearLayout(String),
+    #[error("nothing in {0} is named as that course system names it; check --layout")]
+    OtherLayout(PathBuf),
     #[error("cannot copy the download into the cache: {0}")]
     Cache(#[from] io::Error),
 }

@@ -7,19 +7,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use jiff::civil::DateTime;
-
 use super::context::IntakeContext;
-use super::file_names::{has_extension, is_archive, stem};
 use super::item::{Item, ItemState};
-use super::layout::Child;
-use super::systems::{self, Attribution};
-use crate::model::{CourseSystem, FileUse, HandIn};
-use crate::text::{fold_name, natural_cmp};
+use super::layout::child_containing;
+use crate::class::file_names::has_extension;
+use crate::class::review::Fact;
+use crate::class::systems::{
+    AttemptTime, Attribution, Child, DownloadLayout, attribute_plain, system_of,
+};
+use crate::model::{CourseSystem, FileUse, HandIn, StudentGroup};
+use crate::text::natural_cmp;
 
-const DOCUMENT_EXTENSIONS: [&str; 7] = ["pdf", "doc", "docx", "hwp", "ipynb", "rtf", "txt"];
-/// The stems of documents that a teacher keeps beside the students' files.
-const TEACHER_DOCUMENTS: [&str; 3] = ["readme", "roster", "notes"];
 const MIN_LOGIN_LENGTH: usize = 3;
 
 /// Whose each file or folder directly in the class folder is, by its name. The class folder is the
@@ -31,17 +29,32 @@ pub struct StudentFiles {
     /// The student's identity. Its list of attempts is still empty.
     pub hand_in: HandIn,
     /// The files of each attempt, by the time at which it was handed in.
-    pub uploads: BTreeMap<Option<DateTime>, Upload>,
+    pub uploads: BTreeMap<AttemptTime, Upload>,
 }
 
 /// The files of one attempt, before they are matched to problems.
 #[derive(Default)]
 pub struct Upload {
-    pub is_late: bool,
+    /// Whether the attempt was late, if the course system says.
+    pub is_late: Option<bool>,
     pub items: Vec<Item>,
 }
 
 impl StudentFiles {
+    fn of(attribution: &Attribution) -> Self {
+        let student = attribution.owner();
+        let group =
+            attribution.group.clone().map(|name| StudentGroup { name, is_in_course_system: true });
+        let hand_in = HandIn {
+            download_keys: vec![student.key.clone()],
+            student,
+            group,
+            is_stray: attribution.is_stray,
+            ..HandIn::default()
+        };
+        Self { hand_in, uploads: BTreeMap::new() }
+    }
+
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.uploads.values().flat_map(|upload| &upload.items)
     }
@@ -57,93 +70,33 @@ pub fn attribute(
     system: CourseSystem,
     context: &IntakeContext,
 ) -> Attributions {
+    let names = context.name_context();
     // Where students hand in one file each, a student may have handed in a document by mistake.
-    let folder_count = children.iter().filter(|child| child.is_folder).count();
-    let documents_are_work = folder_count * 4 < children.len()
-        && children.iter().any(|child| is_archive(&child.name) || context.is_source(&child.name));
+    let takes_any_document = system == CourseSystem::Plain
+        && (context.layout == Some(DownloadLayout::Files)
+            || children.iter().all(|child| !child.is_folder))
+        && children.iter().any(|child| names.is_work(child));
 
     let mut attributions = Attributions::new();
     for child in children {
-        let attribution = match system {
-            CourseSystem::Plain => attribute_plain(&child, documents_are_work, context),
-            _ => Attribution::parse(system, &child.name),
-        };
-        if let Some(attribution) = attribution {
+        if context.layout == Some(DownloadLayout::Folders) && !child.holds_files() {
+            continue;
+        }
+        let attribution = system_of(system).parse_name(&child, &names).or_else(|| {
+            let attribution = attribute_plain(&child, takes_any_document, &names)?;
+            Some(Attribution { is_stray: system != CourseSystem::Plain, ..attribution })
+        });
+        if let Some(mut attribution) = attribution {
+            // The file's name is later joined to a folder of the cache, and must stay inside it.
+            if matches!(&*attribution.file_name, "." | "..") {
+                attribution.file_name.insert(0, '_');
+            }
             attributions.insert(child.name, attribution);
         }
     }
-
-    // Each of these corrections needs the names of the whole class.
-    let all = attributions.values_mut().collect();
-    match system {
-        CourseSystem::Blackboard => systems::strip_assignment_title(all),
-        CourseSystem::Canvas => strip_upload_numbers(all, context),
-        CourseSystem::Plain => unify_letter_case(all),
-        CourseSystem::Moodle => {}
-    }
+    let named_by_system = attributions.values_mut().filter(|file| !file.is_stray);
+    system_of(system).correct_names(named_by_system.collect(), &names);
     attributions
-}
-
-/// Finds the student of a child that no course system named. A folder is named after its student,
-/// and a file after its student and perhaps a problem.
-fn attribute_plain(
-    child: &Child,
-    documents_are_work: bool,
-    context: &IntakeContext,
-) -> Option<Attribution> {
-    let mut attribution = Attribution::default();
-    if child.is_folder {
-        attribution.student_id = child.name.clone();
-    } else {
-        let file = context.without_txt(child.name.as_ref());
-        let stem = stem(&file);
-        let is_students_document = documents_are_work
-            && has_extension(&file, &DOCUMENT_EXTENSIONS)
-            && !TEACHER_DOCUMENTS.contains(&&*fold_name(&stem));
-        let is_work = is_archive(&child.name) || context.is_source(&file) || is_students_document;
-        if !is_work || context.names.is_exact(&stem) {
-            return None;
-        }
-        let stem = stem.strip_suffix(".tar").unwrap_or(&stem);
-        attribution.student_id = context.names.without_problem(stem).to_owned();
-        attribution.file_name = child.name.clone();
-    }
-    attribution.student_name = attribution.student_id.clone();
-    Some(attribution)
-}
-
-/// Gives `Sam_sum.c` and `sam_max.c` to one student, spelled as in the first file. A folder, or a
-/// file that names no problem, is all of a student's work, so it is never merged with another.
-fn unify_letter_case(attributions: Vec<&mut Attribution>) {
-    let mut spellings = HashMap::new();
-    for Attribution { student_id, student_name, file_name, .. } in attributions {
-        if !file_name.is_empty() && stem(&file_name) != *student_id {
-            let first = spellings.entry(student_id.to_lowercase()).or_insert(student_id.clone());
-            student_id.clone_from(first);
-            student_name.clone_from(first);
-        }
-    }
-}
-
-/// Removes the numbers that Canvas adds to repeated uploads. A number stays if it is part of a
-/// problem's name, or if two of the student's files would have the same name without it.
-fn strip_upload_numbers(attributions: Vec<&mut Attribution>, context: &IntakeContext) {
-    let mut by_original_name: HashMap<_, Vec<_>> = HashMap::new();
-    for attribution in attributions {
-        let name = &attribution.file_name;
-        let original = match systems::without_upload_number(name) {
-            Some(original) if !context.names.ends_with_problem(&stem(name)) => original,
-            _ => name.clone(),
-        };
-        let key = (attribution.student_id.clone(), original);
-        by_original_name.entry(key).or_default().push(attribution);
-    }
-
-    for ((_, original), mut attributions) in by_original_name {
-        if let [only] = &mut attributions[..] {
-            only.file_name = original;
-        }
-    }
 }
 
 /// Returns the students with their files, in natural order, and the files that belong to nobody.
@@ -154,34 +107,61 @@ pub fn group_by_student(
     system: CourseSystem,
     context: &IntakeContext,
 ) -> (Vec<StudentFiles>, Vec<FileUse>) {
-    let mut by_id = HashMap::new();
+    let mut by_key = HashMap::new();
+    // A student's name can change between two attempts, and their id cannot.
+    let mut keys_by_id = HashMap::new();
     let mut unowned_files = Vec::new();
     for mut item in items {
-        let child = Child::containing(&item, class_folder);
+        let child = child_containing(&item, class_folder);
         let Some(attribution) = child.and_then(|child| attributions.get(&child.name)) else {
             unowned_files.push(item.report_unused("its name and place tell no student"));
             continue;
         };
         rename_for_student(&mut item, class_folder, attribution, context);
 
-        let files = by_id.entry(&attribution.student_id).or_insert_with(|| StudentFiles {
-            hand_in: HandIn { student: attribution.student(system), ..HandIn::default() },
-            uploads: BTreeMap::new(),
-        });
-        if files.hand_in.feedback_name.is_none() {
-            files.hand_in.feedback_name = attribution.feedback_name.clone();
+        let id = (&attribution.owner_id, attribution.is_stray);
+        let key = keys_by_id.entry(id).or_insert_with(|| attribution.owner().key);
+        let files = by_key.entry(key.clone()).or_insert_with(|| StudentFiles::of(attribution));
+        // Feedback as plain text is better than feedback in a zip.
+        if attribution.feedback_name.is_some()
+            && files.hand_in.feedback_name.as_ref().is_none_or(|name| has_extension(name, &["zip"]))
+        {
+            files.hand_in.feedback_name.clone_from(&attribution.feedback_name);
         }
-        let upload = files.uploads.entry(attribution.time).or_default();
-        upload.is_late |= attribution.is_late;
+        let upload = files.uploads.entry(attribution.attempt.clone()).or_default();
+        upload.is_late = upload.is_late.max(attribution.is_late);
         upload.items.push(item);
     }
+    join_parts(&mut by_key, context);
 
-    let mut students: Vec<_> = by_id.into_values().collect();
+    let mut students: Vec<_> = by_key.into_values().collect();
     students.sort_by(|a, b| natural_cmp(&a.hand_in.student.key, &b.hand_in.student.key));
     if system == CourseSystem::Plain {
         add_logins(&mut students);
     }
     (students, unowned_files)
+}
+
+/// Moves each hand-in that the teacher has called a part of another into that one's last attempt.
+fn join_parts(by_key: &mut HashMap<String, StudentFiles>, context: &IntakeContext) {
+    let mut keys: Vec<_> = by_key.keys().cloned().collect();
+    keys.sort();
+    for key in keys {
+        for fact in context.review.about_key(&key) {
+            if let Fact::PartOf(whole) = fact
+                && *whole != key
+                && by_key.contains_key(whole)
+                && let Some(part) = by_key.remove(&key)
+                && let Some(whole) = by_key.get_mut(whole)
+                && let Some(mut last) = whole.uploads.last_entry()
+            {
+                whole.hand_in.download_keys.extend(part.hand_in.download_keys);
+                last.get_mut()
+                    .items
+                    .extend(part.uploads.into_values().flat_map(|upload| upload.items));
+            }
+        }
+    }
 }
 
 /// Replaces the item's path in the download with the name that its student gave it, and marks it

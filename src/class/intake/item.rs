@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::model::FileUse;
 use crate::text::decode;
@@ -11,7 +11,7 @@ use crate::text::decode;
 const MAX_READ_BYTES: u64 = 4 << 20;
 
 /// A file, or a folder whose contents are not listed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Item {
     /// The path in the download, through any archives. Reports show this path.
     pub shown_path: PathBuf,
@@ -39,7 +39,7 @@ pub struct ZipEntry {
 }
 
 /// Whether an item can be judged, and the reason if it cannot.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum ItemState {
     #[default]
     Readable,
@@ -53,6 +53,8 @@ pub enum ItemState {
 
 pub const COMPILER_OUTPUT: ItemState = ItemState::Ignored("made by a compiler");
 pub const TOOL_FOLDER: ItemState = ItemState::Ignored("a folder that a tool made");
+/// A file directly in `target`, which is a build's folder by its name, but may have been a student's.
+pub const IN_TARGET: ItemState = ItemState::Ignored("in a folder that is named like a build's");
 pub const EMPTY_FOLDER: ItemState = ItemState::Ignored("an empty folder");
 
 impl ItemState {
@@ -70,6 +72,12 @@ impl Item {
     /// Returns whether the item is, or could be, a student's work.
     pub fn may_be_work(&self) -> bool {
         !matches!(self.state, ItemState::Ignored(_))
+    }
+
+    /// Returns whether the teacher may mean this item by `path`, which may leave out its outer folders.
+    pub fn is_called(&self, path: &str) -> bool {
+        let path = Path::new(path);
+        self.name == path || self.shown_path.ends_with(path) || path.ends_with(&self.shown_path)
     }
 
     /// Returns why the item cannot be judged, or `None` if it is readable.

@@ -11,16 +11,22 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 use super::error::IntakeError;
-use super::file_names::{has_extension, stem};
-use super::item::{COMPILER_OUTPUT, EMPTY_FOLDER, Item, ItemState, TOOL_FOLDER, ZipEntry};
-use super::naming::ProblemNames;
-use crate::archive::{self, Archive, EntryDefect};
+use super::item::{
+    COMPILER_OUTPUT, EMPTY_FOLDER, IN_TARGET, Item, ItemState, TOOL_FOLDER, ZipEntry,
+};
+use crate::archive::{self, Archive, ArchiveLimits, EntryDefect};
+use crate::class::file_names::{file_name, has_extension, stem};
+use crate::class::problem_names::ProblemNames;
 use crate::language::ignored::{
     COMPILED_EXTENSIONS, SCRATCH_STEM, TOOL_FOLDERS, environments_among, is_environment,
 };
 use crate::text::guess_encoding;
+use crate::units::ByteSize;
 
-const MAX_DOWNLOAD_ENTRIES: usize = 500_000;
+pub const DOWNLOAD_LIMITS: ArchiveLimits =
+    ArchiveLimits { max_entries: 500_000, max_size: ByteSize::mib(16 * 1024) };
+/// The most folders that a file may lie in. Every step looks at each folder on a file's path.
+const MAX_DEPTH: usize = 40;
 
 /// The contents of a download.
 pub struct Listing {
@@ -30,12 +36,13 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// If the download is a folder that holds one zip and no other work, returns the zip's path.
-    pub fn lone_zip(&self) -> Option<&Path> {
+    /// If the download is a folder that holds one archive and no other work, returns its path.
+    pub fn lone_archive(&self) -> Option<&Path> {
         let work: Vec<_> = self.items.iter().filter(|item| item.may_be_work()).collect();
         let [item] = work[..] else { return None };
         let is_at_top = item.name.iter().count() == 1;
-        (self.zip.is_none() && is_at_top && archive::is_zip(&item.name)).then_some(&item.disk_path)
+        (self.zip.is_none() && is_at_top && archive::is_archive(&item.name))
+            .then_some(&item.disk_path)
     }
 }
 
@@ -46,22 +53,30 @@ pub fn list_download(path: &Path, names: &ProblemNames) -> Result<Listing, Intak
     if metadata.is_dir() {
         let items = list_folder(path, names).map_err(|error| unreadable(error.into()))?;
         Ok(Listing { items, zip: None })
-    } else if archive::is_zip(path) {
-        let zip = Archive::open(path, MAX_DOWNLOAD_ENTRIES).map_err(unreadable)?;
+    } else if archive::is_archive(path) {
+        let zip = Archive::open(path, DOWNLOAD_LIMITS).map_err(unreadable)?;
         Ok(Listing { items: list_zip(&zip, names), zip: Some(zip) })
     } else {
         Err(IntakeError::NotFolderOrZip(path.to_owned()))
     }
 }
 
-/// Returns the reason to ignore a file or folder of this name, if there is one.
-fn ignored_state(name: &str, is_folder: bool, names: &ProblemNames) -> Option<ItemState> {
+/// Returns the reason not to use the file or folder at `path` in the download, if there is one.
+fn ignored_state(path: &Path, is_folder: bool, names: &ProblemNames) -> Option<ItemState> {
+    let name = &*file_name(path);
+    let is_in_target =
+        path.parent().is_some_and(|folder| folder.ends_with("target")) && !names.is_exact("target");
     if archive::is_os_metadata(name.as_bytes()) {
         Some(ItemState::Ignored("added by the desktop"))
     } else if name.starts_with('.') {
         Some(ItemState::Ignored("hidden"))
-    } else if is_folder && TOOL_FOLDERS.contains(&name) && !names.is_exact(name) {
+    } else if is_in_target {
+        Some(if is_folder { TOOL_FOLDER } else { IN_TARGET })
+    } else if is_folder && TOOL_FOLDERS.contains(&name) && name != "target" && !names.is_exact(name)
+    {
         Some(TOOL_FOLDER)
+    } else if is_folder && path.iter().nth(MAX_DEPTH).is_some() {
+        Some(ItemState::Unreadable(format!("its folders are nested more than {MAX_DEPTH} deep")))
     } else if !is_folder && stem(name) == SCRATCH_STEM {
         Some(ItemState::Ignored("an editor's scratch file"))
     } else if !is_folder && has_extension(name, &COMPILED_EXTENSIONS) {
@@ -75,12 +90,28 @@ fn list_folder(root: &Path, names: &ProblemNames) -> io::Result<Vec<Item>> {
     let mut items = Vec::new();
     // A link at the top is the teacher's own, and is followed. Students' links further in are not.
     // A walk follows only its starting point, so each entry at the top gets a walk of its own.
-    for top in fs::read_dir(root)? {
-        let top = top?.path();
+    let mut visited = HashSet::new();
+    let real_root = root.canonicalize()?;
+    let mut tops: Vec<_> =
+        fs::read_dir(root)?.map(|top| Ok(top?.path())).collect::<io::Result<_>>()?;
+    tops.sort();
+    for top in tops {
+        if top.is_symlink()
+            && let Ok(target) = top.canonicalize()
+            && target.is_dir()
+            && (real_root.starts_with(&target)
+                || target.starts_with(&real_root)
+                || !visited.insert(target))
+        {
+            let state = ItemState::Ignored("a link to what is listed already");
+            items.push(Item { disk_path: top, state, ..Item::default() });
+            continue;
+        }
         let mut walk = WalkDir::new(&top).into_iter();
         while let Some(entry) = walk.next() {
+            let was_read = entry.is_ok();
             let item = match entry {
-                Ok(entry) => item_on_disk(&entry, names),
+                Ok(entry) => item_on_disk(&entry, root, names),
                 Err(error) => Item {
                     disk_path: error.path().unwrap_or(&top).to_owned(),
                     is_folder: true,
@@ -88,7 +119,7 @@ fn list_folder(root: &Path, names: &ProblemNames) -> io::Result<Vec<Item>> {
                     ..Item::default()
                 },
             };
-            if item.is_folder && !item.may_be_work() && item.state != EMPTY_FOLDER {
+            if was_read && item.is_folder && item.state != EMPTY_FOLDER {
                 walk.skip_current_dir();
             }
             items.push(item);
@@ -100,10 +131,11 @@ fn list_folder(root: &Path, names: &ProblemNames) -> io::Result<Vec<Item>> {
 
 /// Describes a file or folder, except for its name, which `set_names` adds. Every folder starts as
 /// `EMPTY_FOLDER`, and `sorted_without_filled_folders` drops those that have contents.
-fn item_on_disk(entry: &DirEntry, names: &ProblemNames) -> Item {
+fn item_on_disk(entry: &DirEntry, root: &Path, names: &ProblemNames) -> Item {
     let kind = entry.file_type();
     let is_folder = kind.is_dir() || (entry.depth() == 0 && entry.path().is_dir());
-    let state = match ignored_state(&entry.file_name().to_string_lossy(), is_folder, names) {
+    let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
+    let state = match ignored_state(path, is_folder, names) {
         Some(state) => state,
         // A student's own folder is never ignored, even if it is an environment too.
         None if is_folder && entry.depth() > 0 && is_environment(entry.path()) => TOOL_FOLDER,
@@ -159,6 +191,9 @@ pub fn list_zip(zip: &Archive, names: &ProblemNames) -> Vec<Item> {
                 continue;
             }
             item = ignored;
+            if item.state == IN_TARGET && entry.defect.is_none() {
+                item.zip_entry = Some(ZipEntry { index, size: entry.size });
+            }
         } else if entry.path.as_os_str().is_empty() {
             continue;
         } else if entry.is_folder {
@@ -190,7 +225,7 @@ fn outermost_ignored(
     for part in &entry.path {
         path.push(part);
         let is_folder = entry.is_folder || path != entry.path;
-        let state = ignored_state(&part.to_string_lossy(), is_folder, names);
+        let state = ignored_state(&path, is_folder, names);
         if let Some(state) = state.or(environments.contains(&path).then_some(TOOL_FOLDER)) {
             return Some(Item { state, ..item_in_zip(&path, is_folder) });
         }

@@ -3,7 +3,7 @@
 //!
 //! The steps are, in order:
 //! 1. `listing` lists the files of the folder or zip.
-//! 2. `layout` finds the folder that holds the students, and the course system that named them.
+//! 2. `layout` finds the folder that holds the students. `class::systems` reads their names.
 //! 3. `grouping` groups the files by student and attempt.
 //! 4. `unpacking` writes zipped files to the cache.
 //! 5. `matching` decides which of an attempt's files are the submission for each problem.
@@ -13,14 +13,11 @@
 
 mod context;
 mod error;
-mod file_names;
 mod grouping;
 mod item;
 mod layout;
 mod listing;
 mod matching;
-mod naming;
-mod systems;
 #[cfg(test)]
 mod tests;
 mod unpacking;
@@ -30,42 +27,21 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::language::Builder;
-use crate::model::{Download, HandIn, Problem};
-use context::IntakeContext;
+use super::review::Fact;
+use super::systems::{DownloadLayout, RECEIPT_NAME, detect_download, name_on_receipt};
+use crate::model::{CourseSystem, Download, HandIn};
+pub use context::IntakeContext;
 pub use error::IntakeError;
-pub use file_names::common_prefix;
 use grouping::StudentFiles;
-use naming::ProblemNames;
+use item::Item;
 use unpacking::UnpackedTotals;
 
-/// Reads the download at `path`, which is a folder or a zip. `broken_ids` names the problems that
-/// could not be loaded, so that their files are not taken for another problem's.
-pub fn read(
-    path: &Path,
-    problems: &[Problem],
-    broken_ids: &[&str],
-    builder: &Builder,
-    warnings: &mut Vec<String>,
-) -> Result<Download, IntakeError> {
-    let context = IntakeContext {
-        problems,
-        names: ProblemNames::new(problems, broken_ids),
-        catalog: &builder.catalog,
-        cache: &builder.cache,
-    };
-    read_download(path, &context, warnings)
-}
-
-fn read_download(
-    path: &Path,
-    context: &IntakeContext,
-    warnings: &mut Vec<String>,
-) -> Result<Download, IntakeError> {
-    let mut listing = listing::list_download(path, &context.names)?;
-    // A folder that holds only a zip is either the downloaded class or a class of one student.
-    if let Some(zip) = listing.lone_zip()
-        && let Ok(inner) = listing::list_download(zip, &context.names)
+/// Reads the download at `path`, which is a folder or an archive.
+pub fn read(path: &Path, context: &IntakeContext) -> Result<Download, IntakeError> {
+    let mut listing = listing::list_download(path, context.names)?;
+    // A folder that holds only an archive is either the downloaded class or a class of one student.
+    if let Some(archive) = listing.lone_archive()
+        && let Ok(inner) = listing::list_download(archive, context.names)
     {
         let sources_are_students = false;
         if layout::find_class_folder(&inner.items, sources_are_students, context).is_some() {
@@ -73,14 +49,20 @@ fn read_download(
         }
     }
 
-    let sources_are_students = listing.zip.is_some();
-    let class_folder = layout::find_class_folder(&listing.items, sources_are_students, context)
+    let class_folder = layout::find_class_folder(&listing.items, listing.zip.is_some(), context)
         .unwrap_or_default();
     let children = layout::children_of(&class_folder, &listing.items);
-    let system = layout::detect_system(&children);
-    warnings.extend(layout::canvas_warning(&children, system));
+    let system = match context.layout {
+        Some(DownloadLayout::System(system)) => system,
+        Some(_) => CourseSystem::Plain,
+        None => detect_download(&children, &context.name_context())
+            .map_err(IntakeError::UnclearLayout)?,
+    };
 
     let attributions = grouping::attribute(children, system, context);
+    if system != CourseSystem::Plain && attributions.values().all(|file| file.is_stray) {
+        return Err(IntakeError::OtherLayout(path.to_owned()));
+    }
     let (mut students, unowned_files) =
         grouping::group_by_student(listing.items, &class_folder, &attributions, system, context);
     if let Some(zip) = &mut listing.zip {
@@ -88,30 +70,64 @@ fn read_download(
     }
 
     let hand_ins = students.into_par_iter().map(|files| read_hand_in(files, context));
-    let download =
-        Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, unowned_files };
-    warnings.extend(layout::wrapper_warning(&class_folder, &download));
-    Ok(download)
+    Ok(Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, unowned_files })
 }
 
 /// Opens one student's archives, and matches the files of each attempt to the problems.
 fn read_hand_in(files: StudentFiles, context: &IntakeContext) -> io::Result<HandIn> {
     let mut unpacked = UnpackedTotals::default().plus(files.items());
-    let mut hand_in = files.hand_in;
+    let readable = files.items().filter(|item| item.is_readable());
+    let disk_paths = readable.map(|item| item.disk_path.clone()).collect();
+    let mut hand_in = HandIn { disk_paths, ..files.hand_in };
+    let facts: Vec<_> =
+        hand_in.download_keys.iter().flat_map(|key| context.review.about_key(key)).collect();
 
     // The newest attempt is the likeliest to count, so it is unpacked before the limits are hit.
-    for (time, upload) in files.uploads.into_iter().rev() {
-        if let Some(name) = upload.items.iter().find_map(systems::name_on_receipt) {
+    let mut uploads = Vec::new();
+    for (time, mut upload) in files.uploads.into_iter().rev() {
+        let receipt = upload.items.iter().find(|item| item.name == *RECEIPT_NAME);
+        if let Some(name) = receipt.and_then(|receipt| name_on_receipt(&receipt.read_text())) {
             hand_in.student.name = name;
         }
-        let mut items = Vec::new();
-        for item in upload.items {
-            unpacking::add_unpacked(item, 0, &mut items, &mut unpacked, context)?;
+        for item in std::mem::take(&mut upload.items) {
+            unpacking::add_unpacked(item, 0, &mut upload.items, &mut unpacked, &facts, context)?;
         }
-        let mut attempt = matching::match_attempt(&items, context)?;
+        uploads.insert(0, (time.known(), upload));
+    }
+
+    let chosen = facts.iter().find_map(|fact| {
+        if let Fact::Attempts(numbers) = fact { Some(&numbers[..]) } else { None }
+    });
+    let chosen = chosen.unwrap_or_default();
+    let mut chosen_items = Vec::new();
+    for (number, (time, upload)) in (1..).zip(uploads) {
+        let mut items = &upload.items;
+        if chosen.contains(&number) {
+            add_replacing(&upload.items, &mut chosen_items);
+            items = &chosen_items;
+        }
+        let mut attempt = matching::match_attempt(items, &facts, context)?;
         attempt.time = time;
-        attempt.marked_late = upload.is_late;
-        hand_in.attempts.insert(0, attempt);
+        attempt.marked_late = upload.is_late == Some(true);
+        attempt.marked_on_time = upload.is_late == Some(false);
+        attempt.is_chosen = chosen.last() == Some(&number);
+        hand_in.attempts.push(attempt);
     }
     Ok(hand_in)
+}
+
+/// Adds a later attempt's files to earlier ones. A file takes the place of the one with its path, or
+/// else of the only one with its name, since it may have been handed in without its archive.
+fn add_replacing(later: &[Item], items: &mut Vec<Item>) {
+    let earlier_count = items.len();
+    for item in later {
+        let earlier = || items[..earlier_count].iter().enumerate();
+        let namesakes: Vec<_> =
+            earlier().filter(|(_, old)| old.name.file_name() == item.name.file_name()).collect();
+        let same_path = namesakes.iter().find(|(_, old)| old.name == item.name);
+        match same_path.or(namesakes.first().filter(|_| namesakes.len() == 1)) {
+            Some(&(index, old)) => items[index] = Item { name: old.name.clone(), ..item.clone() },
+            None => items.push(item.clone()),
+        }
+    }
 }

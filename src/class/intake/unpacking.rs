@@ -1,4 +1,4 @@
-//! Unpacks a zipped download, and the zips that students handed in, into the cache.
+//! Unpacks a zipped download, and the archives and notebooks that students handed in, into the cache.
 //!
 //! Each student has one set of limits for all of their files together. Sizes and counts are
 //! checked from an archive's directory, before any of it is written. An archive that is damaged or
@@ -6,17 +6,19 @@
 //!
 //! Each `Item` is one file of the download (see `item`).
 
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use super::context::IntakeContext;
 use super::error::IntakeError;
-use super::file_names::is_unsupported_archive;
 use super::grouping::StudentFiles;
-use super::item::{Item, ItemState};
-use super::listing::list_zip;
-use crate::archive::{Archive, ArchiveError, is_zip};
-use crate::cache::Cache;
+use super::item::{IN_TARGET, Item, ItemState};
+use super::listing::{DOWNLOAD_LIMITS, list_zip};
+use crate::archive::{Archive, ArchiveError, ArchiveLimits, is_archive};
+use crate::cache::{Cache, Key};
+use crate::class::file_names::is_any_archive;
+use crate::class::review::Fact;
+use crate::language::documents::{is_notebook, notebook_script, notebook_script_name};
 use crate::units::ByteSize;
 
 pub const MAX_FILES_PER_STUDENT: usize = 5000;
@@ -26,7 +28,7 @@ const MAX_ARCHIVES_PER_STUDENT: usize = 50;
 pub const MAX_NESTING: usize = 3;
 /// The most entries in a student's zip, including those that are never unpacked, as in `.git`.
 const MAX_ARCHIVE_ENTRIES: usize = 100_000;
-const MAX_DOWNLOAD_SIZE: ByteSize = ByteSize::mib(16 * 1024);
+const MAX_DOWNLOAD_SIZE: ByteSize = DOWNLOAD_LIMITS.max_size;
 
 /// How much has been unpacked for one student.
 #[derive(Clone, Copy, Default)]
@@ -110,13 +112,18 @@ fn extract(zip: &mut Archive, items: Vec<&mut Item>, cache: &Cache) -> io::Resul
 /// folder. `nesting` is the number of the student's zips around the item. An archive that cannot be
 /// opened is added itself, marked as unreadable. Only a failure of the cache is an error.
 pub fn add_unpacked(
-    item: Item,
+    mut item: Item,
     nesting: usize,
     output: &mut Vec<Item>,
     totals: &mut UnpackedTotals,
+    facts: &[&Fact],
     context: &IntakeContext,
 ) -> io::Result<()> {
-    if !item.is_readable() || !(is_zip(&item.name) || is_unsupported_archive(&item.name)) {
+    correct_name(&mut item, facts);
+    if item.is_readable() && is_notebook(&item.name) {
+        replace_by_script(&mut item, context.cache)?;
+    }
+    if !item.is_readable() || !is_any_archive(&item.name) {
         output.push(item);
         return Ok(());
     }
@@ -135,7 +142,43 @@ pub fn add_unpacked(
     for mut inner in contents {
         inner.shown_path = item.shown_path.join(inner.shown_path);
         inner.name = item.name.join(context.without_txt(&inner.name));
-        add_unpacked(inner, nesting + 1, output, totals, context)?;
+        add_unpacked(inner, nesting + 1, output, totals, facts, context)?;
+    }
+    Ok(())
+}
+
+/// Gives an item the name that the teacher has stated, and takes it out of `target` if it is chosen.
+fn correct_name(item: &mut Item, facts: &[&Fact]) {
+    for fact in facts {
+        match fact {
+            Fact::Rename { path, name } if item.is_called(path) => item.name.set_file_name(name),
+            Fact::Program { path: Some(path), .. }
+                if item.state == IN_TARGET && item.is_called(path) =>
+            {
+                item.name = item.name.iter().filter(|&part| part != "target").collect();
+                item.state = ItemState::Readable;
+            }
+            _ => {}
+        }
+    }
+}
+
+fn replace_by_script(notebook: &mut Item, cache: &Cache) -> io::Result<()> {
+    // Pictures can make a notebook far larger than any source.
+    let contents = if notebook.size() <= MAX_SIZE_PER_STUDENT.0 {
+        fs::read(&notebook.disk_path).ok()
+    } else {
+        None
+    };
+    match notebook_script(&contents.unwrap_or_default()) {
+        Ok(script) => {
+            let key = Key::of("a notebook's script").part(&script).finish();
+            notebook.disk_path = cache
+                .entry(key, |folder| fs::write(folder.join("script"), &script))?
+                .join("script");
+            notebook.name = notebook_script_name(&notebook.name);
+        }
+        Err(reason) => notebook.state = ItemState::Unreadable(reason),
     }
     Ok(())
 }
@@ -147,19 +190,22 @@ fn list_within_limits(
     totals: &mut UnpackedTotals,
     context: &IntakeContext,
 ) -> Result<(Archive, Vec<Item>), String> {
-    if !is_zip(&archive.name) {
-        let reason = "only zip archives are opened; unpack it in its place, or pack it as a zip";
+    if !is_archive(&archive.name) {
+        let reason =
+            "only zip, tar and 7z archives are opened; unpack it in its place, or pack it as a zip";
         return Err(reason.to_owned());
     }
     if nesting >= MAX_NESTING {
-        return Err(format!("zips are nested more than {MAX_NESTING} deep; pack the sources once"));
+        return Err(format!(
+            "archives are nested more than {MAX_NESTING} deep; pack the sources once"
+        ));
     }
     totals.archives += 1;
     totals.within_limits()?;
 
-    let zip = Archive::open(&archive.disk_path, MAX_ARCHIVE_ENTRIES)
-        .map_err(|error| error.to_string())?;
-    let contents = list_zip(&zip, &context.names);
+    let limits = ArchiveLimits { max_entries: MAX_ARCHIVE_ENTRIES, max_size: MAX_SIZE_PER_STUDENT };
+    let zip = Archive::open(&archive.disk_path, limits).map_err(|error| error.to_string())?;
+    let contents = list_zip(&zip, context.names);
     if contents.is_empty() {
         return Err("the archive is empty".to_owned());
     }

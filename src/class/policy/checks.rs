@@ -1,25 +1,22 @@
 //! Compares an assignment's rules with the download (all that the class handed in), before anything
 //! is judged.
 //!
-//! A rule that does not name exactly one student is an error. A rule that the download has too few
-//! facts for, such as a deadline without submission times, gives a warning.
+//! A rule that does not name exactly one student is an error.
 
 use std::collections::HashSet;
 
 use toml::Spanned;
 
 use super::error::PolicyError;
-use super::lateness::Lateness;
 use super::settings::Policy;
-use crate::class::sheets::{quoted_list, refers_to, warn_about};
+use crate::class::sheets::{quoted_list, refers_to};
 use crate::config::AttemptRule;
-use crate::model::{CourseSystem, Disclosure, Download, Extension, Student};
+use crate::model::{CourseSystem, Disclosure, Download, Student};
 use crate::text::{Diagnostic, suggest};
-use crate::units::show_score;
 
 impl Policy {
-    /// Makes sure that each extension and adjustment names one student, and warns of the rules that
-    /// cannot be fully applied to this download.
+    /// Makes sure that each extension and adjustment names one student, and that times can be held
+    /// against a deadline.
     pub fn check(
         &self,
         download: &Download,
@@ -38,16 +35,18 @@ impl Policy {
         }
 
         warnings.extend(self.disclosure_warning());
-        if self.name.is_none() && !self.all_names.is_empty() {
-            warnings.push(format!(
-                "no assignment in tribunal.toml is named after these problems' folder, so the \
-                 defaults apply; to use one of {}, pass --assignment",
-                quoted_list(&self.all_names)
-            ));
+        let has_times = download
+            .hand_ins
+            .iter()
+            .flat_map(|hand_in| &hand_in.attempts)
+            .any(|attempt| attempt.time.is_some());
+        let needs_deadline =
+            self.late_rules.has_penalty() || self.attempt_rule == AttemptRule::LastOnTime;
+        if has_times && needs_deadline && self.late_rules.deadline.is_none() {
+            return Err(PolicyError::NoDeadline);
         }
-        if self.late_rules.has_penalty() || self.attempt_rule == AttemptRule::LastOnTime {
-            self.warn_of_missing_times(download, warnings);
-            self.warn_of_worksheet_extensions(download, warnings);
+        if self.late_rules.has_penalty() && download.system == CourseSystem::Canvas {
+            warnings.push("make sure that Canvas does not deduct for lateness as well".to_owned());
         }
         Ok(())
     }
@@ -100,79 +99,5 @@ impl Policy {
                 Err(self.file.error(setting.span(), title, hint))
             }
         }
-    }
-
-    /// Warns of the students whose lateness cannot be measured, and of what is assumed for them.
-    fn warn_of_missing_times(&self, download: &Download, warnings: &mut Vec<String>) {
-        let mut marked_late = Vec::new();
-        let mut marked_late_with_extension = Vec::new();
-        let mut undated = Vec::new();
-        let mut any_dated = false;
-        for hand_in in &download.hand_ins {
-            let Some(attempt) = hand_in.attempts.last() else { continue };
-            let student = &hand_in.student;
-            if self.late_rules.lateness(student, attempt) == Lateness::MarkedLate {
-                marked_late.push(&student.key);
-            } else if attempt.time.is_some() {
-                any_dated = true;
-            } else if attempt.marked_late {
-                marked_late_with_extension.push(&student.key);
-            } else if download.system != CourseSystem::Canvas {
-                // Canvas marks every late attempt, so one without a mark is known to be on time.
-                undated.push(&student.key);
-            }
-        }
-
-        if any_dated && self.late_rules.deadline.is_none() {
-            warnings.push("the assignment has no `deadline`, so nothing counts as late".to_owned());
-        }
-        if let Some(penalty) = self.late_rules.penalty(Lateness::MarkedLate) {
-            let message = format!(
-                "the download tells who was late but not by how much, so these lose the least \
-                 penalty, {}%, with no grace or cutoff; make sure that the course system does \
-                 not deduct as well:",
-                show_score(penalty.percent)
-            );
-            warn_about(warnings, &message, &marked_late);
-        }
-        warn_about(
-            warnings,
-            "marked late, but with an extension and no time to hold against it, so not penalised:",
-            &marked_late_with_extension,
-        );
-        if !undated.is_empty() {
-            let students = if any_dated { &quoted_list(undated) } else { "the students" };
-            let mut warning =
-                format!("nothing tells when {students} handed in, so they count as on time");
-            if download.system == CourseSystem::Moodle {
-                warning +=
-                    "; pass the grading worksheet, as downloaded in English, with --gradebook";
-            }
-            warnings.push(warning);
-        }
-    }
-
-    /// Warns which of the extensions in Moodle's worksheet are applied, and which cannot be read.
-    fn warn_of_worksheet_extensions(&self, download: &Download, warnings: &mut Vec<String>) {
-        let mut applied = Vec::new();
-        let mut unreadable = Vec::new();
-        for hand_in in &download.hand_ins {
-            let student = &hand_in.student;
-            match hand_in.attempts.last().and_then(|attempt| attempt.extension) {
-                None => {}
-                // An extension in tribunal.toml overrides the worksheet's.
-                Some(_) if self.late_rules.extension_of(student).is_some() => {}
-                Some(Extension::Until(_)) => applied.push(&student.key),
-                Some(Extension::Unreadable) => unreadable.push(&student.key),
-            }
-        }
-
-        warn_about(warnings, "the extensions in the worksheet are applied to", &applied);
-        warn_about(
-            warnings,
-            "the worksheet shows extensions whose dates cannot be read, so they are not applied; \
-             add them to `extensions` in tribunal.toml:",
-            &unreadable,
-        );
     }
 }

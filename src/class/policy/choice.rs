@@ -11,7 +11,7 @@ use crate::class::sheets::quoted_list;
 use crate::config::Config;
 use crate::text::fold_name;
 
-/// Returns the name of the assignment that applies, as `config` spells it, if any does.
+/// Returns the name of the assignment that applies, as `config` spells it, or `None` if it has none.
 pub fn choose_assignment<'a>(
     config: &'a Config,
     requested: Option<&str>,
@@ -19,7 +19,15 @@ pub fn choose_assignment<'a>(
 ) -> Result<Option<&'a String>, PolicyError> {
     let Some(requested) = requested else {
         let by_folder = find_by_name(config, &folder_name(problems_path));
-        return Ok(by_folder.or_else(|| sole_assignment(config, problems_path)));
+        let chosen = by_folder.or_else(|| sole_assignment(config, problems_path));
+        if chosen.is_none() && !config.assignments.is_empty() {
+            let folder = quoted_list([folder_name(problems_path)]);
+            return Err(PolicyError::NotChosen {
+                folder,
+                names: quoted_list(config.assignments.keys()),
+            });
+        }
+        return Ok(chosen);
     };
     if let Some(name) = find_by_name(config, requested) {
         return Ok(Some(name));

@@ -11,4 +11,11 @@ pub enum PolicyError {
     Setting(#[from] Diagnostic),
     #[error("unknown assignment {name}; {remedy}")]
     UnknownAssignment { name: String, remedy: String },
+    #[error(
+        "no assignment in tribunal.toml is named after the folder {folder}; choose one of {names} with \
+         --assignment, or add a table for this one"
+    )]
+    NotChosen { folder: String, names: String },
+    #[error("the assignment has rules for late work and no `deadline`; add that to tribunal.toml")]
+    NoDeadline,
 }

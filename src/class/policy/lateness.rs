@@ -1,8 +1,7 @@
 //! Reads an assignment's deadline and late rules, and computes how late an attempt is and what that
 //! costs.
 //!
-//! Doubt favours the student. An attempt without a time is on time, or pays the smallest penalty if
-//! the course system marks it late.
+//! Nothing is assumed. If the cost depends on a time that is not known, the lateness is unknown.
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -43,18 +42,30 @@ pub enum LaterTime {
 }
 
 /// How late an attempt is.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Lateness {
-    /// The attempt is on time, or nothing shows that it is late.
+    /// The attempt is on time, or it does not matter when it came.
     OnTime,
-    /// The course system marks the attempt as late, but does not say by how much.
+    /// The course system marks the attempt as late, and every delay costs the same.
     MarkedLate,
+    /// The course system marks the attempt as late, and it matters by how much.
+    LateByUnknown,
+    /// Nothing says when the attempt came.
+    Undated,
+    /// The attempt came after the deadline, and the student has an extension that cannot be read.
+    UnknownExtension,
     /// The same delay in whole days and in whole hours, each rounded up.
     Late {
         days: i64,
         hours: i64,
     },
     PastCutoff,
+}
+
+impl Lateness {
+    pub fn is_unknown(self) -> bool {
+        matches!(self, Self::LateByUnknown | Self::Undated | Self::UnknownExtension)
+    }
 }
 
 impl LateRules {
@@ -121,25 +132,76 @@ impl LateRules {
     }
 
     pub fn lateness(&self, student: &Student, attempt: &Attempt) -> Lateness {
-        let zone = &self.zone;
-        let extension = self.extension_of(student);
-        // If the clocks showed this time twice, the student gets the earlier of the two.
-        let time = attempt.time.and_then(|time| zone.to_ambiguous_timestamp(time).earlier().ok());
-        // Without both a time and a deadline, only the course system's mark can show lateness.
-        let (Some(time), Some(mut deadline)) = (time, self.deadline) else {
-            let is_late = attempt.marked_late && extension.is_none();
-            return if is_late { Lateness::MarkedLate } else { Lateness::OnTime };
-        };
-
-        // An extension in tribunal.toml overrides one from the course system.
-        if let Some(extension) = extension {
-            deadline = self.resolve(extension, deadline);
-        } else if let Some(Extension::Until(end)) = attempt.extension
-            && let Ok(end) = zone.to_ambiguous_timestamp(end).later()
-        {
-            deadline = deadline.max(end);
+        let deadline = self.own_deadline(student, attempt.extension);
+        if let Some(delay) = attempt.stated_delay {
+            let deadline = deadline.unwrap_or(Timestamp::UNIX_EPOCH);
+            let time = deadline.checked_add(delay).unwrap_or(Timestamp::MAX);
+            return match self.lateness_at(time, deadline) {
+                Lateness::Late { hours, .. } => {
+                    Lateness::Late { days: units_begun(hours, 24), hours }
+                }
+                other => other,
+            };
         }
+        // If the clocks showed this time twice, the student gets the earlier of the two.
+        let time =
+            attempt.time.and_then(|time| self.zone.to_ambiguous_timestamp(time).earlier().ok());
+        let has_extension = self.extension_of(student).is_some();
+        let lateness = match time.zip(deadline) {
+            Some((time, deadline)) => match self.lateness_at(time, deadline) {
+                Lateness::OnTime => Lateness::OnTime,
+                _ if attempt.extension == Some(Extension::Unreadable) && !has_extension => {
+                    Lateness::UnknownExtension
+                }
+                late => late,
+            },
+            None if attempt.marked_late && !has_extension && self.is_flat() => Lateness::MarkedLate,
+            None if attempt.marked_late => Lateness::LateByUnknown,
+            None if attempt.marked_on_time => Lateness::OnTime,
+            None => Lateness::Undated,
+        };
+        if lateness.is_unknown() && !self.has_penalty() { Lateness::OnTime } else { lateness }
+    }
 
+    /// Returns whether every delay, however short or long, costs the same.
+    fn is_flat(&self) -> bool {
+        let rate = self.percent_per_day + self.percent_per_hour;
+        let grows = rate > 0.0 && self.flat_percent + rate < self.max_percent;
+        !self.has_penalty() || (!grows && self.cutoff.is_none() && self.grace.as_fixed().is_zero())
+    }
+
+    /// Returns a student's deadline. An extension in tribunal.toml overrides the course system's.
+    fn own_deadline(&self, student: &Student, extension: Option<Extension>) -> Option<Timestamp> {
+        let deadline = self.deadline?;
+        Some(match (self.extension_of(student), extension) {
+            (Some(stated), _) => self.resolve(stated, deadline),
+            (None, Some(Extension::Until(end))) => self
+                .zone
+                .to_ambiguous_timestamp(end)
+                .later()
+                .map_or(deadline, |end| end.max(deadline)),
+            _ => deadline,
+        })
+    }
+
+    /// Returns whether a student has an extension that may not have ended by `now`.
+    pub fn has_time_left(
+        &self,
+        student: &Student,
+        extension: Option<Extension>,
+        now: Timestamp,
+    ) -> bool {
+        match (self.extension_of(student), extension) {
+            (None, None) => false,
+            (None, Some(Extension::Unreadable)) => true,
+            (None, Some(Extension::Until(end))) => end > self.zone.to_datetime(now),
+            (Some(LaterTime::At(end)), _) => end > now,
+            (Some(_), _) => self.own_deadline(student, extension).is_some_and(|end| end > now),
+        }
+    }
+
+    fn lateness_at(&self, time: Timestamp, deadline: Timestamp) -> Lateness {
+        let zone = &self.zone;
         if time <= self.grace.after(deadline, zone) {
             return Lateness::OnTime;
         }
@@ -155,12 +217,15 @@ impl LateRules {
     }
 
     /// Returns what the lateness costs, with the reason that the student reads, or `None` for an
-    /// attempt that is on time.
+    /// attempt that is on time or whose lateness is unknown.
     pub fn penalty(&self, lateness: Lateness) -> Option<Penalty> {
         // At most one of the two rates is set.
         let rate = self.percent_per_day + self.percent_per_hour;
         let (units, mut reason) = match lateness {
-            Lateness::OnTime => return None,
+            Lateness::OnTime
+            | Lateness::LateByUnknown
+            | Lateness::Undated
+            | Lateness::UnknownExtension => return None,
             Lateness::PastCutoff => {
                 let reason = "handed in after the cutoff".to_owned();
                 return Some(Penalty { percent: 100.0, reason });
@@ -205,9 +270,9 @@ fn read_percent(
     }
 }
 
-/// Returns how many units of time have begun within `seconds`, which is at least one.
-fn units_begun(seconds: i64, seconds_per_unit: i64) -> i64 {
-    ((seconds + seconds_per_unit - 1) / seconds_per_unit).max(1)
+/// Returns how many units of time have begun within `length`, which is at least one.
+fn units_begun(length: i64, unit: i64) -> i64 {
+    ((length + unit - 1) / unit).max(1)
 }
 
 fn describe_delay(count: i64, unit: &str) -> String {

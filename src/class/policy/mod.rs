@@ -4,7 +4,7 @@
 //! `choice` picks the assignment and `settings` reads it into a `Policy`. `checks` compares the
 //! policy with a download, and `total` applies it to a student, with `lateness` for the penalty.
 //!
-//! A total is unknown if any score is, and is never below zero.
+//! A total is unknown if any score or the late penalty is, and is never below zero.
 
 mod checks;
 mod choice;
@@ -16,4 +16,5 @@ mod tests;
 mod total;
 
 pub use error::PolicyError;
+pub use lateness::Lateness;
 pub use settings::Policy;

@@ -31,13 +31,14 @@ pub struct Policy {
     pub starter_paths: Vec<PathBuf>,
     /// The name of the gradebook's column for this assignment.
     pub gradebook_column: Option<String>,
+    /// The grade that full marks earn in that column, if the teacher has stated it.
+    pub out_of: Option<f64>,
+    pub allows_above_maximum: bool,
     pub(super) attempt_rule: AttemptRule,
     pub(super) late_rules: LateRules,
     pub(super) adjustments: Vec<AdjustmentTable>,
     /// Whether any problem could not be loaded, which makes every total unknown.
     pub(super) has_broken_problem: bool,
-    /// The names of all assignments in tribunal.toml.
-    pub(super) all_names: Vec<String>,
     /// The text of tribunal.toml, for errors to quote.
     pub(super) file: TomlFile,
 }
@@ -60,6 +61,13 @@ impl Policy {
         let file = config.file.clone().unwrap_or(TomlFile::new("", ""));
 
         check_adjustments(table, &file)?;
+        if let Some(points) = &table.out_of
+            && !(0.01..=MAX_POINTS).contains(points.get_ref())
+        {
+            return Err(file
+                .error(points.span(), "this is out of range", "write the column's points")
+                .into());
+        }
         let mut problem_ids: Vec<_> = problems.iter().map(|problem| &*problem.info.id).collect();
         problem_ids.extend(broken_ids);
         check_weights(table, &problem_ids, &file)?;
@@ -71,11 +79,12 @@ impl Policy {
             disclosure: table.feedback,
             starter_paths: starter_paths(table, config, &file)?,
             gradebook_column: table.column.clone(),
+            out_of: table.out_of.as_ref().map(|points| *points.get_ref()),
+            allows_above_maximum: table.above_maximum,
             attempt_rule: table.attempt,
             late_rules: LateRules::new(table, &file)?,
             adjustments: table.adjustments.clone(),
             has_broken_problem: !broken_ids.is_empty(),
-            all_names: config.assignments.keys().cloned().collect(),
             file,
         })
     }

@@ -45,7 +45,7 @@ fn hand_in(attempts: &[&str]) -> HandIn {
     let ids = vec!["00417".to_owned()];
     let student =
         Student { key: "student-a".into(), name: "Sam Alpha".into(), ids, on_roster: None };
-    HandIn { student, attempts: attempts.iter().map(attempt).collect(), feedback_name: None }
+    HandIn { student, attempts: attempts.iter().map(attempt).collect(), ..HandIn::default() }
 }
 
 fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> GradedStudent {
@@ -103,7 +103,7 @@ fn the_assignment_is_chosen_by_name_by_folder_or_as_the_only_one() {
     assert_eq!(title(two, Some("hw2"), "hw3").unwrap(), "hw2");
     assert_eq!(title(two, None, "HW-3/problems").unwrap(), "Three");
     assert_eq!(title(one, None, "tasks").unwrap(), "hw2");
-    assert_eq!(title(one, None, "hw3").unwrap(), "hw3");
+    assert!(title(one, None, "hw3").unwrap_err().contains("--assignment"));
     assert!(title(two, Some("hw4"), "hw3").unwrap_err().contains("`hw2`, `hw3`"));
 }
 
@@ -148,20 +148,35 @@ fn grace_cap_cutoff_and_extensions_shape_the_penalty() {
 }
 
 #[test]
-fn lateness_costs_nothing_by_default_or_unknown_and_one_step_when_only_flagged() {
-    let keys = format!("{DUE}late.per_day = 10\n");
-    assert_eq!(
-        [total(DUE, "2027-01-01T00:00"), total(&keys, ""), total(&keys, "flag")],
-        [100.0, 100.0, 90.0]
-    );
-    assert_eq!(total(&format!("{keys}extensions.student-a = '1d'"), "flag"), 100.0);
+fn lateness_costs_nothing_by_default() {
+    for time in ["2027-01-01T00:00", "flag", ""] {
+        assert_eq!(total(DUE, time), 100.0);
+    }
 }
 
 #[test]
-fn a_late_rule_without_submission_times_gives_a_warning() {
-    let keys = format!("{DUE}late.per_day = 10\n");
-    assert!(check(&keys, vec![hand_in(&["flag"])]).unwrap().contains("least penalty, 10%"));
-    assert!(check(&keys, vec![hand_in(&[""])]).unwrap().contains("count as on time"));
+fn a_penalty_that_depends_on_an_unknown_time_leaves_no_total() {
+    for (keys, time) in [
+        ("late.per_day = 10", "flag"),
+        ("late.per_day = 10", ""),
+        ("late = { flat = 10, grace = '1h' }", "flag"),
+        ("late = { flat = 10, cutoff = '1d' }", "flag"),
+        ("late.flat = 10\nextensions.student-a = '1h'", "flag"),
+    ] {
+        let policy = policy(&format!("{DUE}{keys}")).unwrap();
+        assert_eq!(grade(&policy, &[time], Some(50.0)).total, None, "{keys}");
+        assert_eq!(grade(&policy, &[time], Some(0.0)).total, Some(0.0), "{keys}");
+    }
+    assert_eq!(total("late = { per_day = 10, cap = 10 }", "flag"), 90.0);
+}
+
+#[test]
+fn a_penalty_without_a_deadline_is_an_error_where_there_are_times() {
+    assert!(
+        check("late.flat = 10", vec![hand_in(&["2026-03-01T10:00"])])
+            .unwrap_err()
+            .contains("`deadline`")
+    );
 }
 
 #[test]

@@ -4,21 +4,25 @@
 //! The weighted scores are summed, the late penalty takes its share of that sum, and the teacher's
 //! adjustments are added last.
 
+use jiff::Timestamp;
+
 use super::lateness::Lateness;
 use super::settings::Policy;
 use crate::class::sheets::refers_to;
 use crate::config::AttemptRule;
 use crate::model::{
-    Attempt, CountedAttempt, Download, FileUse, GradedStudent, HandIn, Penalty, Student,
-    TotalChange, TotalChangeKind, Work,
+    Attempt, CountedAttempt, Download, Extension, FileUse, GradedStudent, GroupWork, HandIn,
+    Penalty, Student, TotalChange, TotalChangeKind, Work,
 };
 
 impl Policy {
     /// Returns the indices of the attempts to judge, oldest first. There are several only under the
     /// rule that the best attempt counts.
     pub fn attempts_to_judge(&self, hand_in: &HandIn) -> Vec<usize> {
-        let lateness =
-            |index: usize| self.late_rules.lateness(&hand_in.student, &hand_in.attempts[index]);
+        if let Some(chosen) = hand_in.attempts.iter().position(|attempt| attempt.is_chosen) {
+            return vec![chosen];
+        }
+        let lateness = |index| self.lateness(hand_in, index);
 
         // An attempt after the cutoff earns nothing, so it does not displace an earlier one.
         let mut eligible: Vec<_> = (0..hand_in.attempts.len()).collect();
@@ -36,6 +40,15 @@ impl Policy {
             }
         };
         Vec::from_iter(chosen.copied())
+    }
+
+    pub fn lateness(&self, hand_in: &HandIn, attempt: usize) -> Lateness {
+        self.late_rules.lateness(&hand_in.student, &hand_in.attempts[attempt])
+    }
+
+    /// Returns whether a student has an extension that may still be running.
+    pub fn has_time_left(&self, student: &Student, extension: Option<Extension>) -> bool {
+        self.late_rules.has_time_left(student, extension, Timestamp::now())
     }
 
     /// Prepares a download for a dry run: records each attempt's late penalty, and sets aside the
@@ -91,8 +104,14 @@ impl Policy {
         }
 
         let net_change: f64 = changes.iter().map(|change| change.points).sum();
-        GradedStudent {
+        // No penalty changes a zero.
+        let is_penalty_unknown = subtotal != Some(0.0)
+            && counted.is_some_and(|index| self.lateness(hand_in, index).is_unknown());
+        let group = hand_in.group.as_ref().zip(hand_in.download_keys.first());
+        let mut graded = GradedStudent {
             student: student.clone(),
+            group: group
+                .map(|(group, key)| GroupWork { name: group.name.clone(), key: key.clone() }),
             attempt: counted.and_then(|index| describe_attempt(hand_in, index)),
             work,
             files: files_of_all_attempts(hand_in, counted),
@@ -101,7 +120,15 @@ impl Policy {
             changes,
             // Adding zero turns a negative zero into a plain one.
             total: subtotal.map(|earned| (earned + net_change).max(0.0) + 0.0),
+            no_total: None,
+        };
+        if let Some(reason) = hand_in.no_total {
+            graded.withhold_total(reason);
+        } else if is_penalty_unknown {
+            graded.total = None;
+            graded.no_total = Some("the teacher has yet to say how late the work was");
         }
+        graded
     }
 
     /// Returns the weighted sum of the scores, or `None` if any score is unknown.
@@ -131,10 +158,16 @@ fn describe_attempt(hand_in: &HandIn, index: usize) -> Option<CountedAttempt> {
 
 /// Returns every file that the student handed in. Those outside the counted attempt are unused.
 fn files_of_all_attempts(hand_in: &HandIn, counted: Option<usize>) -> Vec<FileUse> {
+    // The attempts that the teacher has joined have their files listed with the chosen one.
+    let chosen = hand_in.attempts.iter().find(|attempt| attempt.is_chosen);
+    let chosen_files = chosen.map_or(&[][..], |attempt| &attempt.files);
     let mut files = Vec::new();
     for (index, attempt) in hand_in.attempts.iter().enumerate() {
         for mut file in attempt.files.iter().filter(|file| file.is_handed_in()).cloned() {
             if counted != Some(index) {
+                if chosen_files.iter().any(|other| other.path == file.path) {
+                    continue;
+                }
                 file.mark_ignored(&format!("part of attempt {}, which does not count", index + 1));
             }
             files.push(file);

@@ -4,32 +4,62 @@
 
 use std::collections::HashMap;
 
+use jiff::civil::DateTime;
 use regex::regex;
 
-use super::identity::alphanumeric_key;
-use super::layout::{Layout, split_trailing_number};
+use super::headings::Heading;
+use super::layout::Layout;
 use super::table::Table;
-use crate::model::CourseSystem;
+use crate::model::{Extension, Student};
 
-/// One student in a sheet.
-#[derive(Clone)]
+/// One student in a sheet. A text that the sheet does not give is empty.
+#[derive(Clone, Default)]
 pub struct RosterEntry {
     pub name: String,
     /// The student's ids, with the course system's own first.
     pub ids: Vec<String>,
+    /// How messages and review.toml name the student, such as `Sam Alpha (417)`. No two have the same.
+    pub label: String,
     /// The student's rows in the table. There are several if the student is in several sections.
     pub rows: Vec<usize>,
-    /// Whether the sheet shows that the student submitted something. Only a gradebook sets this.
-    pub has_submitted: bool,
+    pub sections: Vec<String>,
+    /// A group that may be a team that hands in together, or merely a tutorial group.
+    pub group: String,
+    /// The team for which the course system keeps one hand-in, under the team's name.
+    pub team: String,
+    /// The word that stands for the student's name under anonymous grading.
+    pub anonymous_name: String,
+    /// Whether the student submitted something, if the sheet shows that.
+    pub has_submitted: Option<bool>,
+    pub submitted_at: Option<DateTime>,
+    pub extension: Option<Extension>,
+    /// Whether the course system allows no change to the grade.
+    pub is_locked: bool,
+    /// What the gradebook's column has for the student. It is `None` if no gradebook lists them.
+    pub cell: Option<CellState>,
+}
+
+/// What a gradebook's cell holds before it is filled. Of two states, the later needs more care.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CellState {
+    Empty,
+    /// Tribunal wrote this in an earlier run.
+    Own(String),
+    /// The course system says that there is work to grade.
+    AwaitsGrade,
+    /// Somebody else wrote this.
+    Foreign(String),
+    /// The student is excused, or the grade is locked.
+    Closed,
 }
 
 impl RosterEntry {
-    /// Returns how messages name the student: `Sam Alpha (417)`, or whichever part is known.
-    pub fn label(&self) -> String {
-        match self.ids.first() {
-            Some(id) if self.name.is_empty() => id.clone(),
-            Some(id) => format!("{} ({id})", self.name),
-            None => self.name.clone(),
+    pub fn as_student(&self) -> Student {
+        Student {
+            key: self.label.clone(),
+            name: self.name.clone(),
+            ids: self.ids.clone(),
+            on_roster: Some(true),
         }
     }
 }
@@ -57,10 +87,12 @@ pub fn parse_entries(table: &Table, layout: &Layout) -> ParsedEntries {
         }
     }
 
+    let group_column = layout.column_of(Heading::Group);
+    let section_column = layout.column_of(Heading::Section);
     let mut parsed = ParsedEntries::default();
     let mut index_by_student = HashMap::new();
     for row in layout.body.clone().filter(|&row| Some(row) != layout.points_row) {
-        let mut cells = if layout.has_student_columns() {
+        let cells = if layout.has_student_columns() {
             StudentCells {
                 names: filled_cells(table, row, &layout.name_columns),
                 ids: filled_cells(table, row, &layout.id_columns),
@@ -69,18 +101,6 @@ pub fn parse_entries(table: &Table, layout: &Layout) -> ParsedEntries {
             guess_student_cells(table, row, &occurrences)
         };
         let name = cells.names.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
-
-        if layout.system == CourseSystem::Moodle {
-            let (_, participant_number) = split_trailing_number(table.text(row, 0));
-            if participant_number.is_empty() {
-                continue;
-            }
-            cells.ids[0] = participant_number;
-        }
-        if layout.system == CourseSystem::Canvas && (cells.ids.is_empty() || is_test_student(&name))
-        {
-            continue;
-        }
 
         let mut ids = Vec::new();
         for id in cells.ids {
@@ -98,18 +118,19 @@ pub fn parse_entries(table: &Table, layout: &Layout) -> ParsedEntries {
         // Two rows are one student's only if they have ids, since namesakes are common.
         let entries = &mut parsed.entries;
         let index = *index_by_student.entry((name.clone(), ids.clone())).or_insert(entries.len());
-        match entries.get_mut(index) {
-            Some(entry) if !ids.is_empty() => entry.rows.push(row),
-            _ => entries.push(RosterEntry { name, ids, rows: vec![row], has_submitted: false }),
+        if index == entries.len() || ids.is_empty() {
+            entries.push(RosterEntry { name, ids: ids.clone(), ..RosterEntry::default() });
         }
+        let last = entries.len() - 1;
+        let entry = &mut entries[if ids.is_empty() { last } else { index }];
+        let cell = |column: Option<usize>| column.map_or("", |column| table.text(row, column));
+        entry.rows.push(row);
+        entry.group = cell(group_column).to_owned();
+        // Canvas lists a student's sections as `A, B, and C`.
+        let sections = regex!(r",? and |, ").split(cell(section_column));
+        entry.sections.extend(sections.filter(|name| !name.is_empty()).map(str::to_owned));
     }
     parsed
-}
-
-/// Returns whether a name, from a sheet or a download, is that of the account behind Canvas's
-/// student view.
-pub fn is_test_student(name: &str) -> bool {
-    matches!(&*alphanumeric_key(name), "studenttest" | "teststudent")
 }
 
 fn filled_cells<'a>(table: &'a Table, row: usize, columns: &[usize]) -> Vec<&'a str> {

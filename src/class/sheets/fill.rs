@@ -1,200 +1,275 @@
 //! Writes a class's totals into a copy of its gradebook.
 //!
-//! A cell gets a number only when that number is known to be the student's whole total. Every other
-//! cell is left as it was, with a warning that says why.
-//!
-//! An entry is one student of the sheet, and a hand-in is all of one student's work in the
-//! download.
+//! A cell gets a number only when that is the student's whole total. Nothing that Tribunal did not
+//! write is replaced without the teacher's word, and the teacher is asked for it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashMap;
+
+use regex::regex;
 
 use super::columns::parse_number;
-use super::gradebook::Gradebook;
-use super::identity::refers_to;
-use super::matching::{Match, Query, match_students};
-use super::messages::quoted_list;
-use super::roster::Roster;
+use super::entries::{CellState, RosterEntry};
+use super::gradebook::{Gradebook, record_key};
+use super::listed::Listed;
+use super::messages::warn_about;
 use super::table::Edits;
-use crate::model::{Class, CourseSystem, GradedStudent};
+use crate::class::review::{Fact, Review, answer};
+use crate::class::stored::WrittenCells;
+use crate::model::{
+    Answer, Class, CourseSystem, Download, GradedStudent, HandIn, Question, QuestionKind,
+};
 use crate::units::show_score;
-
-// Each of these warnings is followed by the students that it applies to.
-const NO_ROW: &str = "no row is known to belong to these hand-ins, so enter them by hand";
-const IN_DOUBT: &str = "left unfilled, since a hand-in that was not matched may be theirs";
-const NOT_GRADED: &str = "left unfilled, since they are not among those graded";
-const UNKNOWN_TOTAL: &str = "left unfilled, since the total is unknown; index.html says why";
-const EXCUSED: &str = "left as they were, since they are excused or not assigned";
-const GRADE_REPLACED: &str = "the copy replaces a different grade that these already had";
-const COMMENT_REPLACED: &str = "the copy replaces the feedback comments that these already had";
-const CAPPED: &str = "lowered to the maximum grade, since Moodle takes no more";
 
 /// A spreadsheet's cell holds 32,767 characters, so a comment is cut somewhat before that.
 const MAX_COMMENT_LENGTH: usize = 30_000;
+/// The out folder's record keeps comments under this in place of a column's heading.
+const COMMENTS_KEY: &str = "";
+/// Grades are written with two decimals, so a smaller difference is only rounding.
+const ROUNDING: f64 = 0.0051;
 
-/// The students that each warning applies to.
-type StudentsByWarning = BTreeMap<&'static str, Vec<String>>;
+/// What a gradebook is filled from. The class has a student for each hand-in, in the same order.
+pub struct Filling<'a> {
+    pub class: &'a Class,
+    pub download: &'a Download,
+    pub listed: &'a Listed,
+    pub review: &'a Review,
+    pub allows_above_maximum: bool,
+    /// Gives the text for Moodle's comments.
+    pub feedback: &'a dyn Fn(&GradedStudent) -> String,
+}
 
-/// The result that belongs to an entry of the sheet, or the warning that says why none does.
-type EntryResult<'a> = Result<&'a GradedStudent, &'static str>;
+pub struct FilledSheet {
+    pub bytes: Vec<u8>,
+    /// What this run and all earlier ones have written.
+    pub written: WrittenCells,
+    /// The questions about cells, each with the index of its student in the class.
+    pub questions: Vec<(usize, Question)>,
+}
 
 impl Gradebook {
-    /// Returns the sheet's bytes with the totals in the grade column, scaled to its points. For
-    /// Moodle, the text that `feedback` gives for each student goes into the comments.
+    /// Fills a copy of the sheet. `written` is what earlier runs wrote.
     pub fn fill(
         &self,
-        class: &Class,
-        feedback: &dyn Fn(&GradedStudent) -> String,
+        from: &Filling,
+        written: WrittenCells,
         warnings: &mut Vec<String>,
-    ) -> Vec<u8> {
-        let max_points = if class.max_total > 0.0 { self.grade_column.max_points } else { None };
-        if max_points.is_none() && self.roster.system != CourseSystem::Plain {
-            warnings.push(self.roster.warning(&format!(
-                "{} has no points to scale to, so totals are written as they are",
-                quoted_list([&self.grade_column.heading])
-            )));
-        }
-
-        let mut warned = StudentsByWarning::new();
-        let results = assign_results(&self.roster, class, &mut warned);
-        let mut filler =
-            Filler { gradebook: self, class, feedback, max_points, edits: Edits::new() };
-        for (entry, result) in self.roster.entries.iter().zip(results) {
-            for &row in &entry.rows {
-                let row_warnings = filler.fill_row(row, result).unwrap_or_else(|why| vec![why]);
-                for warning in row_warnings {
-                    warned.entry(warning).or_default().push(entry.label());
-                }
+    ) -> FilledSheet {
+        let mut filler = Filler {
+            gradebook: self,
+            from,
+            edits: Edits::new(),
+            written,
+            questions: Vec::new(),
+            closed: Vec::new(),
+            capped: Vec::new(),
+            is_stale: false,
+        };
+        let mut students = Vec::new();
+        for (index, hand_in) in from.download.hand_ins.iter().enumerate() {
+            if let Some(entry) = hand_in.listed_at.map(|at| &from.listed.entries[at])
+                && let Some(grade) = filler.grade_for(index, entry)
+            {
+                students.push((index, entry, grade));
             }
         }
-
-        for (warning, students) in warned {
-            warnings.push(self.roster.warning(&format!("{warning}: {}", quoted_list(students))));
+        offer_to_replace_all(&mut filler.questions);
+        let split_groups = self.remove_split_groups(from, &mut students);
+        for (index, entry, grade) in students {
+            filler.write(index, entry, grade);
         }
-        self.table.with_edits(&filler.edits)
+
+        let mut warn = |message: &str, students: &[&str]| {
+            warn_about(warnings, &format!("{}: {message}:", self.roster.path), students);
+        };
+        warn(
+            "left as they were, since they are excused or their grades are locked",
+            &filler.closed,
+        );
+        warn("these get the column's maximum, although their totals are higher", &filler.capped);
+        warn(
+            "Canvas gives a whole group one grade, and these groups' members are to have different ones, \
+             so enter those by hand",
+            &split_groups,
+        );
+        if filler.is_stale && self.roster.system == CourseSystem::Moodle {
+            warnings.push(format!(
+                "{}: if you have uploaded grades since you downloaded this worksheet, Moodle will skip its \
+                 rows; download it again",
+                self.roster.path
+            ));
+        }
+        let Filler { edits, written, questions, .. } = filler;
+        FilledSheet { bytes: self.table.with_edits(&edits), written, questions }
+    }
+
+    /// Removes the members of each of Canvas's groups that is not to get one grade throughout, and
+    /// returns those groups' names.
+    fn remove_split_groups<'a>(
+        &self,
+        from: &Filling<'a>,
+        students: &mut Vec<(usize, &RosterEntry, f64)>,
+    ) -> Vec<&'a str> {
+        let hand_ins = &from.download.hand_ins;
+        let group_of = |hand_in: &'a HandIn| {
+            let group = hand_in.group.as_ref()?;
+            let is_canvas = self.roster.system == CourseSystem::Canvas && group.is_in_course_system;
+            is_canvas.then_some((&hand_in.download_keys, &*group.name))
+        };
+        let grades: HashMap<_, _> =
+            students.iter().map(|&(index, _, grade)| (index, grade)).collect();
+        let mut first_grades = HashMap::new();
+        let mut split = Vec::new();
+        for (index, hand_in) in hand_ins.iter().enumerate() {
+            if let Some(group) = group_of(hand_in)
+                && *first_grades.entry(group).or_insert(grades.get(&index)) != grades.get(&index)
+                && !split.contains(&group)
+            {
+                split.push(group);
+            }
+        }
+        students.retain(|&(index, ..)| {
+            group_of(&hand_ins[index]).is_none_or(|own| !split.contains(&own))
+        });
+        split.into_iter().map(|(_, name)| name).collect()
     }
 }
 
-/// Collects the edits to a gradebook, row by row.
+/// Collects the edits to a gradebook, student by student.
 struct Filler<'a> {
     gradebook: &'a Gradebook,
-    class: &'a Class,
-    feedback: &'a dyn Fn(&GradedStudent) -> String,
-    /// The points that totals are scaled to, if they are scaled.
-    max_points: Option<f64>,
+    from: &'a Filling<'a>,
     edits: Edits,
+    written: WrittenCells,
+    questions: Vec<(usize, Question)>,
+    closed: Vec<&'a str>,
+    capped: Vec<&'a str>,
+    /// Whether a grade differs from one that an earlier run wrote, and the sheet shows neither.
+    is_stale: bool,
 }
 
-impl Filler<'_> {
-    /// Fills one row, and returns the warnings about it. The error says why it is left unfilled.
-    fn fill_row(
-        &mut self,
-        row: usize,
-        result: EntryResult,
-    ) -> Result<Vec<&'static str>, &'static str> {
-        let Gradebook { table, roster, grade_column, decimal_mark, comment_column, .. } =
-            self.gradebook;
-        let old_grade = table.text(row, grade_column.index);
-        if matches!(&*old_grade.to_lowercase(), "ex" | "excused" | "exempt" | "n/a") {
-            return Err(EXCUSED);
+impl<'a> Filler<'a> {
+    /// Returns the grade to write for a student, or `None` if their cell must stay as it is.
+    fn grade_for(&mut self, index: usize, entry: &'a RosterEntry) -> Option<f64> {
+        let Filling { class, download, review, allows_above_maximum, .. } = *self.from;
+        let cell = entry.cell.as_ref()?;
+        if *cell == CellState::Closed {
+            self.closed.push(&entry.label);
+            return None;
         }
-        let graded = result?;
-        let mut grade = graded.total.ok_or(UNKNOWN_TOTAL)?;
-
-        // Grades are written with two decimals, so a difference that rounding hides gets no
-        // warning.
-        let mut warnings = Vec::new();
-        if let Some(max_points) = self.max_points {
-            grade = grade / self.class.max_total * max_points;
-            if roster.system == CourseSystem::Moodle {
-                if grade > max_points + 0.005 {
-                    warnings.push(CAPPED);
-                }
-                grade = grade.min(max_points);
+        let mut grade = class.students[index].total?;
+        if let Some(max_points) = self.gradebook.grade_column.max_points
+            && class.max_total > 0.0
+        {
+            grade = grade / class.max_total * max_points;
+            // Moodle refuses a higher grade.
+            let may_exceed =
+                allows_above_maximum && self.gradebook.roster.system != CourseSystem::Moodle;
+            if grade > max_points + ROUNDING && !may_exceed {
+                self.capped.push(&entry.label);
+                grade = max_points;
             }
         }
-        if parse_number(old_grade).is_some_and(|old| (old - grade).abs() > 0.0051) {
-            warnings.push(GRADE_REPLACED);
-        }
-        self.edits.insert((row, grade_column.index), show_score(grade).replace('.', decimal_mark));
 
-        if let Some(column) = *comment_column {
-            let text = (self.feedback)(graded);
-            if !text.is_empty() {
-                if !table.text(row, column).is_empty() {
-                    warnings.push(COMMENT_REPLACED);
-                }
-                self.edits.insert((row, column), comment_html(&text));
+        match (review.replaces_cell(&download.hand_ins[index], cell), cell) {
+            (Some(false), _) => None,
+            (None, CellState::Foreign(old)) if !is_same_grade(old, grade) => {
+                let text = format!(
+                    "The gradebook has `{old}` for {}, which Tribunal did not write. The grade would now be {}.",
+                    entry.label,
+                    show_score(grade)
+                );
+                self.ask(index, entry, old, text);
+                None
             }
+            _ => Some(grade),
         }
-        Ok(warnings)
-    }
-}
-
-/// Returns the result for each of the roster's entries, and adds the hand-ins that match no entry
-/// to `warned`.
-fn assign_results<'a>(
-    roster: &Roster,
-    class: &'a Class,
-    warned: &mut StudentsByWarning,
-) -> Vec<EntryResult<'a>> {
-    let queries = class.students.iter().map(|graded| Query {
-        student: &graded.student,
-        is_from_download: !graded.files.is_empty(),
-    });
-    let matches = match_students(queries, class.system, &roster.entries, roster.system);
-
-    let mut results = vec![Err(NOT_GRADED); roster.entries.len()];
-    let mut doubtful_entries = HashSet::new();
-    let mut unknown_hand_ins = Vec::new();
-    let mut any_matched = false;
-    let mut any_not_listed = false;
-    for (graded, found) in class.students.iter().zip(matches) {
-        match found {
-            Match::Certain(index) => {
-                results[index] = Ok(graded);
-                any_matched |= !graded.files.is_empty();
-                continue;
-            }
-            _ if !graded.has_handed_in() => continue,
-            Match::Doubtful(candidates) => doubtful_entries.extend(candidates),
-            Match::NotListed => any_not_listed = true,
-            Match::Unknown => unknown_hand_ins.push(graded),
-        }
-        warned.entry(NO_ROW).or_default().push(graded.student.key.clone());
     }
 
-    // When no id matches at all, the sheet is likelier wrong than the whole class absent.
-    let absences_in_doubt = !unknown_hand_ins.is_empty() || (any_not_listed && !any_matched);
-    for (index, result) in results.iter_mut().enumerate() {
-        let is_doubtful = doubtful_entries.contains(&index);
-        let may_have_more_work = match *result {
-            // A course system keeps all of a student's files together, but a plain folder may not.
-            Ok(graded) if graded.has_handed_in() => {
-                class.system == CourseSystem::Plain
-                    && (is_doubtful
-                        || unknown_hand_ins.iter().any(|unknown| may_belong_to(unknown, graded)))
-            }
-            _ => is_doubtful || absences_in_doubt,
+    fn write(&mut self, index: usize, entry: &RosterEntry, grade: f64) {
+        let Gradebook { grade_column, decimal_mark, .. } = self.gradebook;
+        let shown = show_score(grade);
+        let rows = entry.rows.iter().filter(|&&row| !is_same_grade(self.old_grade(row), grade));
+        for &row in rows.collect::<Vec<_>>() {
+            self.edits.insert((row, grade_column.index), shown.replace('.', decimal_mark));
+        }
+        // A teacher's own grade stays the teacher's, even if it is the same for now.
+        if !matches!(&entry.cell, Some(CellState::Foreign(old)) if is_same_grade(old, grade)) {
+            let is_empty = entry.cell == Some(CellState::Empty);
+            let cells = self.written.entry(grade_column.heading.clone()).or_default();
+            let grades = cells.entry(record_key(entry)).or_default();
+            self.is_stale |= is_empty && !grades.is_empty() && !grades.contains(&shown);
+            grades.insert(shown);
+        }
+        self.write_comment(index, entry);
+    }
+
+    fn write_comment(&mut self, index: usize, entry: &RosterEntry) {
+        let Some(column) = self.gradebook.comment_column else { return };
+        let Filling { class, download, review, feedback, .. } = *self.from;
+        let row = entry.rows[0];
+        let new = comment_html(&feedback(&class.students[index]));
+        let old = self.gradebook.table.text(row, column);
+
+        let comments = self.written.entry(COMMENTS_KEY.to_owned()).or_default();
+        let own = comments.entry(record_key(entry)).or_default();
+        own.insert(comment_hash(&new));
+        let is_own = old.is_empty() || own.contains(&comment_hash(old));
+        if is_own || review.replaces_comment(&download.hand_ins[index]) == Some(true) {
+            self.edits.insert((row, column), new);
+        } else if review.replaces_comment(&download.hand_ins[index]).is_none() {
+            let label = &entry.label;
+            let choice =
+                |meaning, replaces| answer(meaning, &[label], None, &Fact::Comment { replaces });
+            self.questions.push((
+                index,
+                Question {
+                    kind: QuestionKind::Cell,
+                    text: format!(
+                        "The worksheet has a comment for {label} that Tribunal did not write."
+                    ),
+                    answers: vec![
+                        choice("Keep it", false),
+                        choice("Replace it with the feedback", true),
+                    ],
+                },
+            ));
+        }
+    }
+
+    fn ask(&mut self, index: usize, entry: &RosterEntry, old: &str, text: String) {
+        let choice = |meaning, replaces| {
+            let fact = Fact::Cell { replaces, holds: Some(old.to_owned()) };
+            answer(meaning, &[&entry.label], None, &fact)
         };
-        if may_have_more_work {
-            *result = Err(IN_DOUBT);
-        }
+        let answers = vec![choice("Keep it", false), choice("Replace it", true)];
+        self.questions.push((index, Question { kind: QuestionKind::Cell, text, answers }));
     }
-    results
+
+    fn old_grade(&self, row: usize) -> &'a str {
+        self.gradebook.table.text(row, self.gradebook.grade_column.index)
+    }
 }
 
-/// Returns whether a hand-in that matches nobody may be more of `owner`'s work: it has only
-/// problems that the owner did not hand in, or its name holds the owner's name or id.
-fn may_belong_to(unknown: &GradedStudent, owner: &GradedStudent) -> bool {
-    let mut handed_in =
-        unknown.work.iter().zip(&owner.work).filter(|(work, _)| work.is_handed_in()).peekable();
-    if handed_in.peek().is_some() && handed_in.all(|(_, owners_work)| !owners_work.is_handed_in()) {
-        return true;
+/// Adds to the first of several questions about grades an answer that settles them all. The last answer
+/// to each replaces its grade.
+fn offer_to_replace_all(questions: &mut [(usize, Question)]) {
+    let replacements = questions.iter().filter_map(|(_, question)| question.answers.last());
+    let lines: Vec<_> = replacements.map(|answer| &*answer.lines).collect();
+    if lines.len() > 1 {
+        let meaning = format!("Replace all {} grades that Tribunal did not write", lines.len());
+        let lines = lines.join("\n");
+        questions[0].1.answers.push(Answer { meaning, lines });
     }
+}
 
-    let words: Vec<_> = unknown.student.key.split(['_', '-', ' ', '.', '(']).take(8).collect();
-    let mut word_runs = (1..=words.len()).flat_map(|length| words.windows(length));
-    word_runs.any(|run| refers_to(&run.join("-"), &owner.student))
+fn is_same_grade(text: &str, grade: f64) -> bool {
+    parse_number(text).is_some_and(|old| (old - grade).abs() <= ROUNDING)
+}
+
+/// Returns a hash of a comment's letters and digits, since Moodle may change its markup.
+fn comment_hash(html: &str) -> String {
+    let letters = regex!(r"<[^<>]*>|&#?\w+;|[^0-9A-Za-z]").replace_all(html, "");
+    blake3::hash(letters.as_bytes()).to_hex()[..16].to_owned()
 }
 
 /// Turns feedback into HTML, which is how Moodle shows comments. The opening tag also keeps a

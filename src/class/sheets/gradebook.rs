@@ -1,143 +1,170 @@
-//! A course system's sheet of grades: its students, and the column that an assignment fills.
-//!
-//! Moodle's grading worksheet also records when each student submitted and who has an extension,
-//! which Moodle's download of the submissions does not. This file adds those facts to the
-//! `Download`; `fill` writes the grades.
+//! A course system's sheet of grades: its students, the column that an assignment fills, and what that
+//! column holds already. `fill` writes the grades.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use regex::regex;
 
-use super::columns::{GradeColumn, choose_column};
-use super::dates::{parse_extension, parse_time};
-use super::headings::Heading;
+use super::columns::{GradeColumn, choose_column, parse_number};
+use super::entries::{CellState, RosterEntry};
+use super::identity::alphanumeric_key;
 use super::layout::Layout;
-use super::matching::Match;
-use super::messages::{SheetError, warn_about};
+use super::messages::{SheetError, quoted_list};
 use super::roster::Roster;
 use super::table::Table;
-use crate::model::{Attempt, CourseSystem, Download, MatchedWork};
+use crate::class::stored::WrittenCells;
+use crate::class::systems::{detect_sheet, system_of};
+use crate::model::CourseSystem;
+use crate::units::show_score;
 
 const NO_HEADER: &str = "it has no header; export it again, or add a first row with Name or ID \
                          and the assignment's title";
-const NOT_IN_DOWNLOAD: &str = "the course system shows a submission, but the download lacks it";
-/// Moodle's columns of times are looked for among this many columns, since headings are compared in
-/// pairs.
-const MAX_SEARCHED_COLUMNS: usize = 100;
+const NO_MAXIMUM: &str = "it has no maximum grade; set the assignment's grade type to Point and \
+                          download the worksheet again";
+/// These texts are compared as `alphanumeric_key` gives them.
+const EXCUSED: [&str; 4] = ["ex", "excused", "exempt", "na"];
+const AWAITING: [&str; 5] = [
+    "needsgrading",
+    "needsmarking",
+    "cijfervereist",
+    "bewertungerforderlich",
+    "necesitacalificacion",
+];
 
 /// A sheet that has been read, and is ready to be filled with one assignment's grades.
 pub struct Gradebook {
     pub(super) table: Table,
-    pub(super) roster: Roster,
+    pub roster: Roster,
     pub(super) grade_column: GradeColumn,
     /// The mark to write before a grade's decimals: a point or a comma.
     pub(super) decimal_mark: &'static str,
     /// The column of feedback comments, which only Moodle has.
     pub(super) comment_column: Option<usize>,
-    /// The column of submission times, which only Moodle has.
-    time_column: Option<usize>,
+}
+
+/// What decides which column is filled, and on what scale.
+pub struct ColumnChoice<'a> {
+    /// The column that the teacher has named.
+    pub requested: Option<&'a str>,
+    /// The assignment's title.
+    pub title: &'a str,
+    /// The column's maximum, if the teacher has stated it.
+    pub out_of: Option<f64>,
+    /// What earlier runs wrote.
+    pub written: &'a WrittenCells,
 }
 
 impl Gradebook {
-    /// Reads the sheet at `path`. The grades will go to the column that `column` names, or else to
-    /// the column named like the assignment's `title`, or else to the only column for grades.
-    pub fn read(path: &Path, column: Option<&str>, title: &str) -> Result<Self, SheetError> {
+    pub fn read(path: &Path, choice: &ColumnChoice) -> Result<Self, SheetError> {
         Table::read(path)
-            .and_then(|table| Self::from_table(path, table, column, title))
+            .and_then(|table| Self::from_table(path, table, choice))
             .map_err(|cause| SheetError::new(path, &cause))
     }
 
     pub(super) fn from_table(
         path: &Path,
         table: Table,
-        column: Option<&str>,
-        title: &str,
+        choice: &ColumnChoice,
     ) -> Result<Self, String> {
-        let layout = Layout::detect(&table);
+        let layout = detect_sheet(&table);
         let mut roster = Roster::from_table(path, &table, &layout)?;
         if !layout.has_student_columns() {
             return Err(NO_HEADER.to_owned());
         }
-        let grade_column = choose_column(&table, &layout, column, title)?;
+        let system = system_of(layout.system);
+        let columns: Vec<_> = (0..layout.headings.len())
+            .filter_map(|index| system.grade_column(&table, &layout, index))
+            .collect();
+        let state = |entry: &_, column: &_| cell_state(&table, entry, column, choice.written);
+        let is_unused = |column: &_| {
+            roster
+                .entries
+                .iter()
+                .all(|entry| !matches!(state(entry, column), CellState::Foreign(_)))
+        };
+        // A Moodle worksheet is for one assignment, whatever column the course's settings name.
+        let mut grade_column = match layout.system {
+            CourseSystem::Moodle => columns.first().ok_or(NO_MAXIMUM)?.clone(),
+            _ => choose_column(&columns, choice.requested, choice.title, is_unused)?,
+        };
+        grade_column.max_points = max_points(&grade_column, choice, layout.system)?;
 
-        let mut comment_column = None;
-        let mut time_column = None;
-        if layout.system == CourseSystem::Moodle {
-            comment_column = layout.columns_of(Heading::Feedback).next();
-            if let Some([submitted, graded]) = find_time_columns(&layout.headings) {
-                time_column = Some(submitted);
-                for entry in &mut roster.entries {
-                    let time = table.text(entry.rows[0], submitted);
-                    entry.has_submitted = time.contains(char::is_numeric);
+        for entry in &mut roster.entries {
+            let cell = state(entry, &grade_column);
+            // Blackboard marks every attempt that has no grade yet, so an empty cell means none.
+            match cell {
+                CellState::AwaitsGrade => entry.has_submitted = Some(true),
+                CellState::Empty if layout.system == CourseSystem::Blackboard => {
+                    entry.has_submitted = Some(false);
                 }
-                // In any language, the comments are last and follow the time of the grade.
-                if graded + 2 == layout.headings.len() {
-                    comment_column.get_or_insert(graded + 1);
-                }
+                _ => {}
             }
+            entry.cell = Some(cell);
         }
-
         Ok(Self {
             decimal_mark: guess_decimal_mark(&table, &layout, grade_column.index),
-            comment_column: comment_column.filter(|&index| index != grade_column.index),
-            time_column,
+            comment_column: layout.comment_column.filter(|&index| index != grade_column.index),
             grade_column,
             roster,
             table,
         })
     }
+}
 
-    /// Returns the students that the sheet lists.
-    pub fn roster(&self) -> Roster {
-        self.roster.clone()
+fn max_points(
+    column: &GradeColumn,
+    choice: &ColumnChoice,
+    system: CourseSystem,
+) -> Result<Option<f64>, String> {
+    let heading = quoted_list([&column.heading]);
+    match (column.max_points, choice.out_of) {
+        (Some(own), Some(stated)) if own != stated => Err(format!(
+            "{heading} is out of {}, and the assignment's `out_of` is {}; remove that from tribunal.toml",
+            show_score(own),
+            show_score(stated)
+        )),
+        (None, None) if system != CourseSystem::Plain => Err(format!(
+            "{heading} has no points to scale to; give it points in the course system and export \
+             again, or set the assignment's `out_of` in tribunal.toml"
+        )),
+        (own, stated) => Ok(own.or(stated)),
     }
+}
 
-    /// Gives an unreadable attempt to each student whose submission the sheet shows but the
-    /// download lacks, so that their work does not count as missing and score zero.
-    pub fn add_undownloaded_submissions(
-        &self,
-        download: &mut Download,
-        problem_count: usize,
-        warnings: &mut Vec<String>,
-    ) {
-        let Some(time_column) = self.time_column else { return };
-        let matches = self.roster.match_download(download);
-        let mut affected = Vec::new();
-        for (hand_in, found) in download.hand_ins.iter_mut().zip(matches) {
-            let Match::Certain(index) = found else { continue };
-            let entry = &self.roster.entries[index];
-            if hand_in.attempts.is_empty() && entry.has_submitted {
-                hand_in.attempts.push(Attempt {
-                    time: parse_time(self.table.text(entry.rows[0], time_column)),
-                    work: vec![MatchedWork::Unreadable(NOT_IN_DOWNLOAD.to_owned()); problem_count],
-                    ..Attempt::default()
-                });
-                affected.push(entry.label());
-            }
+/// Returns the state of a student's cell. If they have several rows, it is the one that needs most care.
+fn cell_state(
+    table: &Table,
+    entry: &RosterEntry,
+    column: &GradeColumn,
+    written: &WrittenCells,
+) -> CellState {
+    let own_grades = written.get(&column.heading).and_then(|cells| cells.get(&record_key(entry)));
+    let state_of = |&row: &usize| {
+        let text = table.text(row, column.index);
+        let key = alphanumeric_key(text);
+        if entry.is_locked || EXCUSED.contains(&&*key) {
+            CellState::Closed
+        } else if text.is_empty() || text == "-" {
+            CellState::Empty
+        } else if AWAITING.contains(&&*key) {
+            CellState::AwaitsGrade
+        } else if own_grades.is_some_and(|grades| is_among(text, grades)) {
+            CellState::Own(text.to_owned())
+        } else {
+            CellState::Foreign(text.to_owned())
         }
+    };
+    entry.rows.iter().map(state_of).max().unwrap_or(CellState::Empty)
+}
 
-        let message = self.roster.warning(
-            "it shows submissions that the download lacks, so these have no total; download the \
-             submissions again:",
-        );
-        warn_about(warnings, &message, &affected);
-    }
+fn is_among(text: &str, grades: &BTreeSet<String>) -> bool {
+    parse_number(text).is_some_and(|grade| grades.contains(&show_score(grade)))
+}
 
-    /// Gives each student's last attempt the extension that the sheet shows, and also the sheet's
-    /// time if the attempt has none.
-    pub fn add_times_and_extensions(&self, download: &mut Download) {
-        let Some(time_column) = self.time_column else { return };
-        let matches = self.roster.match_download(download);
-        for (hand_in, found) in download.hand_ins.iter_mut().zip(matches) {
-            let Match::Certain(index) = found else { continue };
-            let Some(attempt) = hand_in.attempts.last_mut() else { continue };
-
-            let cell = |column| self.table.text(self.roster.entries[index].rows[0], column);
-            attempt.time = attempt.time.or(parse_time(cell(time_column)));
-            // The status lies before the grade, among columns that each site chooses.
-            attempt.extension = (1..self.grade_column.index).map(cell).find_map(parse_extension);
-        }
-    }
+/// Returns the name under which the out folder's record keeps a student's cells.
+pub(super) fn record_key(entry: &RosterEntry) -> String {
+    entry.ids.first().unwrap_or(&entry.name).clone()
 }
 
 /// Returns the decimal mark of the column's points possible, or else of any number in the sheet.
@@ -155,19 +182,4 @@ fn guess_decimal_mark(table: &Table, layout: &Layout, grade_column: usize) -> &'
     let example = points.into_iter().chain(values).find(is_decimal);
     let uses_comma = example.map_or(table.separator == b';', |number| number.contains(','));
     if uses_comma { "," } else { "." }
-}
-
-/// Returns the indices of Moodle's `Last modified (submission)` and `Last modified (grade)`. In any
-/// language, they are the first two headings that agree up to a parenthesis.
-fn find_time_columns(headings: &[&str]) -> Option<[usize; 2]> {
-    let prefix = |column: usize| headings[column].split_once(['(', '（']).map(|(prefix, _)| prefix);
-    let end = headings.len().min(MAX_SEARCHED_COLUMNS);
-    for submitted in 0..end {
-        for graded in submitted + 1..end {
-            if prefix(submitted).is_some() && prefix(submitted) == prefix(graded) {
-                return Some([submitted, graded]);
-            }
-        }
-    }
-    None
 }

@@ -19,10 +19,18 @@ pub enum Heading {
     MaxGrade,
     /// Moodle's feedback comments.
     Feedback,
+    /// The group that a student may hand in work with.
+    Group,
+    /// The part of the course that a student is enrolled in.
+    Section,
+    /// Moodle's status of a submission.
+    Status,
+    /// A student's own deadline.
+    DueDate,
 }
 
 /// The ways to write each heading, separated by `|`.
-const SPELLINGS: [(Heading, &str); 6] = [
+const SPELLINGS: [(Heading, &str); 10] = [
     (
         Heading::Name,
         "name|names|student|students|full name|student name|display name|sortable name|\
@@ -42,7 +50,7 @@ const SPELLINGS: [(Heading, &str); 6] = [
     ),
     (
         Heading::Id,
-        "id|identifier|student id|student number|student no|id number|user id|sid|uid|netid|\
+        "id|identifier|org defined id|student id|student number|student no|id number|user id|sid|uid|netid|\
          sis user id|sis login id|login|login id|user|username|github|github username|\
          roster identifier|email|email address|student email|mail|roll number|roll no|\
          matrikelnummer|matrikelnr|id nummer|benutzername|anmeldename|e-mail-adresse|identifiant|\
@@ -52,12 +60,23 @@ const SPELLINGS: [(Heading, &str); 6] = [
          nr albumu|логин|адрес электронной почты|학번|아이디|식별자|이메일|이메일 주소|学籍番号|\
          学生番号|メールアドレス|学号|學號|用户名|邮箱|mssv",
     ),
-    (Heading::MaxGrade, "maximum grade|bestwertung|note maximale|calificación máxima|nota máxima"),
+    (
+        Heading::MaxGrade,
+        "maximum grade|bestwertung|note maximale|calificación máxima|nota máxima|maximum cijfer|voto massimo",
+    ),
     (
         Heading::Feedback,
         "feedback comments|feedback als kommentar|feedback par commentaires|\
          comentarios de retroalimentación|comentários de feedback|フィードバックコメント",
     ),
+    (
+        Heading::Group,
+        "group|group name|team|team name|gruppe|groupe|équipe|grupo|equipo|gruppo|groep|grupa|\
+         группа|모둠|그룹|팀|グループ|小组",
+    ),
+    (Heading::Section, "section|sections|sección|분반"),
+    (Heading::Status, "status|statut|estado|stato|статус|상태|ステータス|状态"),
+    (Heading::DueDate, "due date|fälligkeitsdatum|fecha de entrega|data de entrega"),
 ];
 
 static BY_SPELLING: LazyLock<HashMap<String, Heading>> = LazyLock::new(|| {

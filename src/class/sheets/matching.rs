@@ -1,8 +1,5 @@
-//! Matches each student who is being graded to an entry (one listed student) of a roster or a
-//! gradebook.
-//!
-//! Two candidates are never told apart by guess: a student who fits several entries, and students
-//! who fit the same entry, are all left in doubt.
+//! Finds a student among the entries (the listed students) of a sheet. Two candidates are never told
+//! apart by guess.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,7 +9,7 @@ use crate::model::{CourseSystem, Student};
 
 /// How a student matches a sheet. Entries are given by index.
 pub enum Match {
-    /// The student is this entry, and no other student is.
+    /// The student is this entry.
     Certain(usize),
     /// The student may be any of these entries.
     Doubtful(Vec<usize>),
@@ -21,40 +18,6 @@ pub enum Match {
     NotListed,
     /// Nothing fits, so the student could be anyone.
     Unknown,
-}
-
-/// A student to look for in a sheet.
-pub struct Query<'a> {
-    pub student: &'a Student,
-    /// Whether the student comes from the download, in which case their first id is the one that
-    /// the course system gave. Other students were added from a roster.
-    pub is_from_download: bool,
-}
-
-/// Returns a match for each query, in order.
-pub fn match_students<'a>(
-    queries: impl Iterator<Item = Query<'a>>,
-    download_system: CourseSystem,
-    entries: &[RosterEntry],
-    sheet_system: CourseSystem,
-) -> Vec<Match> {
-    let matcher = Matcher::new(entries, sheet_system, download_system);
-    let mut matches: Vec<_> = queries.map(|query| matcher.find(query)).collect();
-
-    let mut claim_counts = vec![0; entries.len()];
-    for found in &matches {
-        if let Match::Certain(index) = *found {
-            claim_counts[index] += 1;
-        }
-    }
-    for found in &mut matches {
-        if let Match::Certain(index) = *found
-            && claim_counts[index] > 1
-        {
-            *found = Match::Doubtful(vec![index]);
-        }
-    }
-    matches
 }
 
 /// Finds entries by one form of their ids or names.
@@ -75,11 +38,8 @@ impl EntryIndex {
 }
 
 #[derive(Default)]
-struct Matcher<'a> {
-    entries: &'a [RosterEntry],
-    download_system: CourseSystem,
-    /// Whether the download's ids are the first ids of the sheet's entries.
-    shares_system_ids: bool,
+pub struct Matcher {
+    sheet_system: CourseSystem,
     by_first_id: EntryIndex,
     by_exact_id: EntryIndex,
     by_loose_id: EntryIndex,
@@ -87,16 +47,9 @@ struct Matcher<'a> {
     by_name: EntryIndex,
 }
 
-impl<'a> Matcher<'a> {
-    fn new(
-        entries: &'a [RosterEntry],
-        sheet_system: CourseSystem,
-        download_system: CourseSystem,
-    ) -> Self {
-        let shares_system_ids = sheet_system == download_system
-            && matches!(sheet_system, CourseSystem::Canvas | CourseSystem::Moodle);
-        let mut matcher = Self { entries, download_system, shares_system_ids, ..Self::default() };
-
+impl Matcher {
+    pub fn new(entries: &[RosterEntry], sheet_system: CourseSystem) -> Self {
+        let mut matcher = Self { sheet_system, ..Self::default() };
         for (index, entry) in entries.iter().enumerate() {
             if let Some(id) = entry.ids.first() {
                 matcher.by_first_id.add(loose_id(id), index);
@@ -113,30 +66,31 @@ impl<'a> Matcher<'a> {
         matcher
     }
 
-    /// Matches one student, without regard to the others.
-    fn find(&self, Query { student, is_from_download }: Query) -> Match {
-        let with_name = self.by_name.find([alphanumeric_key(&student.name)]);
-        let with_first_id = self.by_first_id.find(student.ids.first().map(|id| loose_id(id)));
+    pub fn with_first_id(&self, id: &str) -> BTreeSet<usize> {
+        self.by_first_id.find([loose_id(id)])
+    }
 
-        // The first id settles the match if it is the system's own, or came from this very entry.
-        let has_system_id = self.shares_system_ids && is_from_download && !student.ids.is_empty();
-        if let [index] = Vec::from_iter(with_first_id.clone())[..] {
-            let entry = &self.entries[index];
-            if has_system_id || (entry.ids == student.ids && entry.name == student.name) {
-                return Match::Certain(index);
-            }
-        }
-        if has_system_id {
-            let candidates = Vec::from_iter(&with_first_id | &with_name);
-            return if candidates.is_empty() {
-                Match::NotListed
-            } else {
-                Match::Doubtful(candidates)
+    pub fn has(&self, id_or_name: &str) -> bool {
+        !self.by_loose_id.find([loose_id(id_or_name)]).is_empty()
+            || !self.by_name.find([alphanumeric_key(id_or_name)]).is_empty()
+    }
+
+    /// Finds a student whose first id was given by the course system `source`.
+    pub fn find(&self, student: &Student, source: CourseSystem) -> Match {
+        let with_name = self.by_name.find([alphanumeric_key(&student.name)]);
+        let shares_ids = source == self.sheet_system
+            && matches!(source, CourseSystem::Canvas | CourseSystem::Moodle);
+        if shares_ids && let Some(id) = student.ids.first() {
+            let with_id = self.with_first_id(id);
+            let candidates = Vec::from_iter(&with_id | &with_name);
+            return match Vec::from_iter(with_id)[..] {
+                [index] => Match::Certain(index),
+                _ if candidates.is_empty() => Match::NotListed,
+                _ => Match::Doubtful(candidates),
             };
         }
 
-        let id_system = if is_from_download { self.download_system } else { CourseSystem::Plain };
-        let Some(mut found) = self.search(student, id_system) else { return Match::Unknown };
+        let Some(mut found) = self.search(student, source) else { return Match::Unknown };
         // One system's id can be another student's number by chance, so the name must not disagree.
         if found.is_disjoint(&with_name) {
             found.extend(with_name);
@@ -153,7 +107,9 @@ impl<'a> Matcher<'a> {
     /// an id, so the student's name and key are compared with ids too.
     fn search(&self, student: &Student, id_system: CourseSystem) -> Option<BTreeSet<usize>> {
         let Student { ids, name, key, .. } = student;
-        let texts = portable_ids(ids, id_system).chain([name, key]);
+        // The number that starts a name in Brightspace's download is in no sheet.
+        let is_private = id_system == CourseSystem::Brightspace && student.on_roster.is_none();
+        let texts = portable_ids(ids, id_system).skip(usize::from(is_private)).chain([name, key]);
         let without_addresses = texts.clone().filter(|text| !text.contains('@'));
         let numbers_in_name = name
             .split(|c: char| !c.is_alphanumeric())

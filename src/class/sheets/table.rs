@@ -1,4 +1,4 @@
-//! Splits a roster or gradebook, which is a CSV or similar file, into cells, and writes a copy with
+//! Splits a roster or gradebook, which is a workbook or a file like CSV, into cells, and writes a copy with
 //! some of them replaced.
 //!
 //! Cells are located in the bytes as they were saved, so the copy keeps the encoding, the
@@ -15,6 +15,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::headings::Heading;
+use super::workbook::{is_workbook, to_csv};
 use crate::text::{decode, guess_encoding};
 
 const MAX_MIB: usize = 16;
@@ -50,9 +51,12 @@ impl Table {
         Self::parse(read_bounded(path).map_err(|error| format!("cannot read it: {error}"))?)
     }
 
-    pub fn parse(bytes: Vec<u8>) -> Result<Self, String> {
+    pub fn parse(mut bytes: Vec<u8>) -> Result<Self, String> {
+        if is_workbook(&bytes) {
+            bytes = to_csv(&bytes)?;
+        }
         let text = decode(&bytes);
-        check_is_plain_text(&bytes, &text)?;
+        check_is_plain_text(&text)?;
         let declared = declared_separator(&text);
 
         let encoding = guess_encoding(&bytes);
@@ -214,12 +218,10 @@ pub fn count_headings(row: &[Cell]) -> usize {
     row.iter().filter_map(|cell| Heading::parse(&cell.text)).count()
 }
 
-/// Rejects workbooks and other documents, which would be read as nonsense. `text` is `bytes`
-/// decoded.
-fn check_is_plain_text(bytes: &[u8], text: &str) -> Result<(), String> {
-    let cause = if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        "this is a workbook (.xlsx, .xls, .ods) or a zip"
-    } else if ["%PDF", "{\\rtf", "<"].iter().any(|start| text.trim_start().starts_with(start)) {
+/// Rejects other documents, which would be read as nonsense.
+fn check_is_plain_text(text: &str) -> Result<(), String> {
+    let cause = if ["%PDF", "{\\rtf", "<"].iter().any(|start| text.trim_start().starts_with(start))
+    {
         "this is not a sheet in plain text"
     } else if text.contains('\0') {
         "this is not a sheet in plain text, or is UTF-16 without a byte-order mark"

@@ -7,29 +7,32 @@ use encoding_rs::{EUC_KR, WINDOWS_1252};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::layout::Layout;
+use super::listed::Listed;
 use super::table::Table;
 use super::*;
-use crate::model::{
-    Attempt, Class, CourseSystem, Download, Extension, FileUse, GradedStudent, HandIn, Student,
-};
+use crate::class::enrolment::enrol;
+use crate::class::policy::Policy;
+use crate::class::questions::gather;
+use crate::class::review::Review;
+use crate::class::stored::WrittenCells;
+use crate::class::systems::detect_sheet;
+use crate::config::Config;
+use crate::model::{Attempt, Class, CourseSystem, Download, GradedStudent, HandIn, Student};
 
-fn roster(bytes: impl AsRef<[u8]>) -> Result<Roster, String> {
+fn roster(bytes: impl AsRef<[u8]>) -> Result<Listed, String> {
     let table = Table::parse(bytes.as_ref().to_vec())?;
-    Roster::from_table(Path::new("class.csv"), &table, &Layout::detect(&table))
+    let roster = Roster::from_table(Path::new("class.csv"), &table, &detect_sheet(&table))?;
+    Ok(Listed::new(roster.system, roster.entries))
 }
 
 fn labels(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    roster(bytes).unwrap().entries.iter().map(|entry| entry.label()).collect()
+    roster(bytes).unwrap().entries.into_iter().map(|entry| entry.label).collect()
 }
 
-fn book(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<Gradebook, String> {
-    Gradebook::from_table(
-        Path::new("book.csv"),
-        Table::parse(bytes.as_ref().to_vec())?,
-        column,
-        "HW 3",
-    )
+fn book(bytes: impl AsRef<[u8]>, requested: Option<&str>) -> Result<Gradebook, String> {
+    let choice =
+        ColumnChoice { requested, title: "HW 3", out_of: None, written: &WrittenCells::new() };
+    Gradebook::from_table(Path::new("book.csv"), Table::parse(bytes.as_ref().to_vec())?, &choice)
 }
 
 /// Builds a download with one attempt for each student, who is written `name` or `name#id`.
@@ -39,43 +42,52 @@ fn download(system: CourseSystem, students: &[&str]) -> Download {
         let name = parts.next().unwrap();
         let student =
             Student { key: text.to_string(), name, ids: parts.collect(), on_roster: None };
-        HandIn { student, attempts: vec![Attempt::default()], feedback_name: None }
+        let download_keys = vec![student.key.clone()];
+        HandIn { student, download_keys, attempts: vec![Attempt::default()], ..HandIn::default() }
     };
     Download { system, hand_ins: students.iter().map(hand_in).collect(), unowned_files: Vec::new() }
 }
 
-/// Enrols the students, and returns `key=name` for each, with the warnings. The name of a student
+/// Enrols the download's students, and returns the texts of the questions.
+fn enrol_in(listed: &Listed, download: &mut Download) -> Vec<String> {
+    let policy = Policy::new(&Config::default(), None, Path::new("hw"), &[], &[]).unwrap();
+    enrol(download, listed, &mut Review::default(), &policy, &mut Vec::new()).unwrap();
+    gather(download).iter().map(|open| open.question.text.clone()).collect()
+}
+
+/// Enrols the students, and returns `key=name` for each, with the questions. The name of a student
 /// who is not on the roster is `?`.
 fn enrolled(sheet: &str, system: CourseSystem, students: &[&str]) -> (Vec<String>, String) {
     let mut download = download(system, students);
-    let mut warnings = Vec::new();
-    roster(sheet).unwrap().enrol(&mut download, &mut warnings);
+    let questions = enrol_in(&roster(sheet).unwrap(), &mut download);
     let show = |HandIn { student, .. }: &HandIn| {
         let name = if student.on_roster == Some(true) { &student.name } else { "?" };
         format!("{}={name}", student.key)
     };
-    (download.hand_ins.iter().map(show).collect(), warnings.join("\n"))
+    (download.hand_ins.iter().map(show).collect(), questions.join("\n"))
 }
 
-/// Returns the filled sheet and the warnings. Those who handed in get `total` of 200, and the
-/// others 0.
+/// Returns the filled sheet, and the questions and warnings. Those who handed in get `total` of 200,
+/// and the others 0.
 fn filled(book: &Gradebook, mut download: Download, total: Option<f64>) -> (Vec<u8>, String) {
-    let mut warnings = Vec::new();
-    book.roster().enrol(&mut download, &mut warnings);
-    book.add_undownloaded_submissions(&mut download, 1, &mut warnings);
-    let file = FileUse { path: "a.c".into(), used_for: Vec::new(), ignored: None };
+    let listed = &Listed::new(book.roster.system, book.roster.entries.clone());
+    let mut messages = enrol_in(listed, &mut download);
     let graded = |hand_in: &HandIn| GradedStudent {
-        student: hand_in.student.clone(),
-        files: vec![
-            file.clone();
-            hand_in.attempts.iter().filter(|one| one.work.is_empty()).count()
-        ],
-        total: if hand_in.attempts.is_empty() { Some(0.0) } else { total },
+        total: if hand_in.attempts.is_empty() { Some(0.0) } else { total }
+            .filter(|_| hand_in.no_total.is_none()),
         ..GradedStudent::default()
     };
     let students = download.hand_ins.iter().map(graded).collect();
-    let class = Class { system: download.system, students, max_total: 200.0, ..Class::default() };
-    (book.fill(&class, &|_| "=1<2\nok".to_owned(), &mut warnings), warnings.join("\n"))
+    let filling = Filling {
+        class: &Class { students, max_total: 200.0, ..Class::default() },
+        download: &download,
+        listed,
+        review: &Review::default(),
+        allows_above_maximum: false,
+        feedback: &|_| "=1<2\nok".to_owned(),
+    };
+    let sheet = book.fill(&filling, WrittenCells::new(), &mut messages);
+    (sheet.bytes, messages.join("\n"))
 }
 
 fn filled_text(
@@ -84,8 +96,8 @@ fn filled_text(
     students: &[&str],
     total: Option<f64>,
 ) -> (String, String) {
-    let (bytes, warnings) = filled(&book(sheet, None).unwrap(), download(system, students), total);
-    (String::from_utf8(bytes).unwrap(), warnings)
+    let (bytes, messages) = filled(&book(sheet, None).unwrap(), download(system, students), total);
+    (String::from_utf8(bytes).unwrap(), messages)
 }
 
 fn with_mark(text: &str) -> String {
@@ -175,41 +187,6 @@ mod reading {
             }
         }
     }
-
-    #[test]
-    fn only_a_date_in_a_status_is_an_extension() {
-        let until = Some(Extension::Until("2026-03-20T23:59".parse().unwrap()));
-        for (status, expected) in [
-            (
-                "Submitted - Graded - Extension granted until: Friday, 20 March 2026, 11:59 PM",
-                until,
-            ),
-            ("Abgegeben - Verlängert bis: Freitag, 20. März 2026, 23:59", until),
-            (
-                "Ingestuurd - Extra tijd tot: vrijdag, 20 maart 2026, 23:59",
-                Some(Extension::Unreadable),
-            ),
-            ("Submitted - Extension granted until: 3/20/26, 23:59", Some(Extension::Unreadable)),
-            ("No submission - Assignment is overdue by: 3 days 2 hours", None),
-            ("Lab 2026 - Tuesday 10:00", None),
-            ("Friday, 20 March 2026, 11:59 PM", None),
-        ] {
-            assert_eq!(dates::parse_extension(status), expected, "{status}");
-        }
-    }
-
-    #[test]
-    fn only_a_certain_date_is_read() {
-        let time = |text| dates::parse_time(text).map(|time| time.to_string());
-        for text in
-            ["Friday, March 6, 2026, 1:05 PM", "Freitag, 6. März 2026, 13:05", "2026-03-06 13:05"]
-        {
-            assert_eq!(time(text).unwrap(), "2026-03-06T13:05:00");
-        }
-        for text in ["3/6/26 13:05", "-", "6 March 2026, 13:05 PM", "31 April 2026, 1:00"] {
-            assert_eq!(time(text), None);
-        }
-    }
 }
 
 mod enrolling {
@@ -233,7 +210,7 @@ mod enrolling {
     #[test]
     fn a_gradebooks_headings_may_be_in_capitals() {
         let sheet = CANVAS.replacen("ID,SIS Login ID,Section", "id,sis login id,SECTION", 1);
-        let students = ["x#101", "y#102"];
+        let students = ["alphastudent#101", "betastudent#102"];
         let (text, _) =
             filled_text(&with_cells(&sheet, "", ""), CourseSystem::Canvas, &students, Some(100.0));
         assert_eq!(text, with_cells(&sheet, "5", "5"));
@@ -244,7 +221,7 @@ mod enrolling {
         let (students, warnings) =
             enrolled("Name,ID\nSam,1\nSam,2\n", CourseSystem::Plain, &["other"]);
         assert_eq!(students, ["other=?", "Sam (1)=Sam", "Sam (2)=Sam"]);
-        assert!(warnings.contains("nobody in it matches `other`"));
+        assert!(warnings.contains("Whose work is `other`?"));
     }
 
     #[test]
@@ -255,9 +232,9 @@ mod enrolling {
             ("Name,ID\nSam,1\n", CourseSystem::Plain, &["1", "Sam"]),
             ("Name,ID\nSam,1\nKit,2\n", CourseSystem::Canvas, &["kit#1"]),
         ] {
-            let (students, warnings) = enrolled(sheet, system, keys);
-            assert_eq!(students, keys.iter().map(|key| format!("{key}=?")).collect::<Vec<_>>());
-            assert!(warnings.contains("not matched for certain"));
+            let (students, questions) = enrolled(sheet, system, keys);
+            assert!(keys.iter().all(|key| students.contains(&format!("{key}=?"))), "{students:?}");
+            assert!(keys.iter().all(|key| questions.contains(key)), "{questions}");
         }
     }
 
@@ -275,33 +252,31 @@ mod filling {
 
     #[test]
     fn canvas_gets_scaled_totals_and_nothing_else_changes() {
-        let students = ["x#101", "y#102"];
+        let students = ["alphastudent#101", "betastudent#102"];
         let result =
             filled_text(&with_cells(CANVAS, "", ""), CourseSystem::Canvas, &students, Some(155.0));
         assert_eq!(result, (with_cells(CANVAS, "7.75", "7.75"), String::new()));
     }
 
     #[test]
-    fn a_groups_member_without_a_file_gets_zero_only_with_a_warning() {
-        let (text, warnings) = filled_text(
+    fn a_possible_member_of_a_group_gets_no_zero() {
+        let (text, questions) = filled_text(
             &with_cells(CANVAS, "", ""),
             CourseSystem::Canvas,
             &["team1#101"],
             Some(200.0),
         );
-        assert_eq!(text, with_cells(CANVAS, "10", "0"));
-        assert!(
-            warnings.ends_with("a group's hand-in is theirs too: `Beta, Student (102)`"),
-            "{warnings}"
-        );
+        assert_eq!(text, with_cells(CANVAS, "10", ""));
+        assert!(questions.starts_with("Who else is in `team1#101`?"), "{questions}");
     }
 
     #[test]
     fn unknown_totals_and_excused_students_are_left_alone() {
         let sheet = with_cells(CANVAS, "", "EX");
-        let (text, warnings) = filled_text(&sheet, CourseSystem::Canvas, &["x#101"], None);
+        let (text, warnings) =
+            filled_text(&sheet, CourseSystem::Canvas, &["alphastudent#101"], None);
         assert_eq!(text, sheet);
-        assert!(warnings.contains("total is unknown") && warnings.contains("excused"));
+        assert!(warnings.contains("excused"));
     }
 
     #[test]
@@ -313,7 +288,7 @@ mod filling {
             with_cells(CANVAS, "10", "")
         );
         assert_eq!(
-            fill(CourseSystem::Canvas, &["x#101", "dropped#5"]),
+            fill(CourseSystem::Canvas, &["alphastudent#101", "dropped#5"]),
             with_cells(CANVAS, "10", "0")
         );
         assert_eq!(fill(CourseSystem::Canvas, &["other#5"]), blank);
@@ -322,15 +297,16 @@ mod filling {
     #[test]
     fn moodle_gets_comments_that_are_neither_markup_nor_formula() {
         let sheet = with_cells(MOODLE, "", "");
-        let (text, _) = filled_text(&sheet, CourseSystem::Moodle, &["x#11"], Some(300.0));
+        let (text, _) =
+            filled_text(&sheet, CourseSystem::Moodle, &["Student Alpha#11"], Some(300.0));
         assert_eq!(text, with_cells(MOODLE, "100", "<pre>=1&lt;2<br>ok</pre>"));
     }
 
     #[test]
     fn moodles_worksheet_gives_submission_times() {
         let sheet = with_cells(MOODLE, "", "");
-        let mut download = download(CourseSystem::Moodle, &["x#11"]);
-        book(&sheet, None).unwrap().add_times_and_extensions(&mut download);
+        let mut download = download(CourseSystem::Moodle, &["Student Alpha#11"]);
+        enrol_in(&roster(&sheet).unwrap(), &mut download);
         assert_eq!(
             download.hand_ins[0].attempts[0].time.unwrap().to_string(),
             "2026-03-06T00:05:00"
@@ -340,8 +316,12 @@ mod filling {
     #[test]
     fn a_row_of_averages_below_a_worksheet_is_left_alone() {
         let sheet = format!("{MOODLE}Average,,,50,,,,,\n");
-        let (text, warnings) =
-            filled_text(&with_cells(&sheet, "", ""), CourseSystem::Moodle, &["x#11"], Some(150.0));
+        let (text, warnings) = filled_text(
+            &with_cells(&sheet, "", ""),
+            CourseSystem::Moodle,
+            &["Student Alpha#11"],
+            Some(150.0),
+        );
         assert_eq!(
             (text, warnings),
             (with_cells(&sheet, "75", "<pre>=1&lt;2<br>ok</pre>"), String::new())
@@ -351,18 +331,24 @@ mod filling {
     #[test]
     fn one_login_that_ends_in_a_digit_does_not_make_a_worksheet() {
         let sheet = "Username,Name,Grade,Maximum grade\nalpha,A A,{a},100\ngamma2,C C,{b},100\n";
-        let book = book(with_cells(sheet, "", ""), None).unwrap();
-        let mut class = download(CourseSystem::Plain, &["alpha", "gamma2"]);
-        book.roster().enrol(&mut class, &mut Vec::new());
-        let listed = class.hand_ins.iter().map(|hand_in| hand_in.student.on_roster);
-        assert_eq!(Vec::from_iter(listed), [Some(true); 2]);
+        let (text, _) = filled_text(
+            &with_cells(sheet, "", ""),
+            CourseSystem::Plain,
+            &["alpha", "gamma2"],
+            Some(100.0),
+        );
+        assert_eq!(text, with_cells(sheet, "50", "50"));
     }
 
     #[test]
     fn canvas_points_are_found_after_columns_have_moved() {
-        let sheet = "ID,Student,HW 3 (8)\n,Points Possible,10\n101,Sam,{a}\n";
-        let (text, _) =
-            filled_text(&with_cells(sheet, "", ""), CourseSystem::Canvas, &["x#101"], Some(100.0));
+        let sheet = "ID,Student,HW 3 (8)\n,Points Possible,10\n101,Alpha Student,{a}\n";
+        let (text, _) = filled_text(
+            &with_cells(sheet, "", ""),
+            CourseSystem::Canvas,
+            &["alphastudent#101"],
+            Some(100.0),
+        );
         assert_eq!(text, with_cells(sheet, "5", ""));
     }
 
@@ -370,15 +356,19 @@ mod filling {
     fn a_submission_that_the_download_lacks_is_not_a_zero() {
         let sheet = with_cells(MOODLE, "", "");
         let (text, warnings) = filled_text(&sheet, CourseSystem::Moodle, &[], None);
-        assert!(text == sheet && warnings.contains("the download lacks"), "{warnings}");
+        assert!(text == sheet && warnings.contains("shows that they submitted"), "{warnings}");
     }
 
     #[test]
     fn a_worksheet_in_an_unknown_language_is_known_by_its_shape() {
         let sheet = "Tunniste;Koko nimi;Tila;Arvosana;Enintään;Voi muuttaa;Aika (a);Aika (b);Palaute\n\
-                     Osallistuja 11;Sam Alpha;-;{a};10,00;Kyllä;-;-;{b}\n";
-        let (text, _) =
-            filled_text(&with_cells(sheet, "", ""), CourseSystem::Moodle, &["x#11"], Some(150.0));
+                     Osallistuja 11;Student Alpha;-;{a};10,00;Kyllä;-;-;{b}\n";
+        let (text, _) = filled_text(
+            &with_cells(sheet, "", ""),
+            CourseSystem::Moodle,
+            &["Student Alpha#11"],
+            Some(150.0),
+        );
         assert_eq!(text, with_cells(sheet, "7,5", "\"<pre>=1&lt;2<br>ok</pre>\""));
     }
 
@@ -454,8 +444,7 @@ proptest! {
             bytes.insert(offset % (bytes.len() + 1), byte);
         }
         if let Ok(book) = book(&bytes, None) {
-            let mut download = download(CourseSystem::Canvas, &["x#101", "Student Alpha"]);
-            book.add_times_and_extensions(&mut download);
+            let download = download(CourseSystem::Canvas, &["alphastudent#101", "Student Alpha"]);
             let (after, _) = filled(&book, download, Some(1.0));
             let breaks = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
             prop_assert!(breaks(&after) <= breaks(&bytes));

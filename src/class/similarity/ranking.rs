@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::passages::shared_passages;
 use super::scores::{Profile, Score, StarterCode, score_pairs};
-use crate::model::{Class, SimilarPair, Source, Work};
+use crate::model::{Class, GradedStudent, SimilarPair, Source, Work};
 
 const MIN_SIMILARITY: f64 = 0.3;
 const MAX_PAIRS: usize = 200;
@@ -106,7 +106,12 @@ fn group_into_pools(class: &Class) -> BTreeMap<(&str, String), Pool<'_>> {
     }
 
     let mut pools: BTreeMap<_, Pool> = BTreeMap::new();
-    for graded in &class.students {
+    let mut groups = HashSet::new();
+    // A group's work is compared once, under the name of its first member.
+    let is_first = |graded: &&GradedStudent| {
+        graded.group.as_ref().is_none_or(|group| groups.insert(group.key.clone()))
+    };
+    for graded in class.students.iter().filter(is_first) {
         for work in &graded.work {
             let Some(extension) = main_extension(work) else { continue };
             let inferred = language_by_extension.get(&extension).copied().unwrap_or(&extension);

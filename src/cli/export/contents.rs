@@ -16,6 +16,7 @@ use crate::cli::console;
 use crate::model::{InputSource, Problem, Submission, Tool};
 use crate::problem;
 
+const MAX_TREE_ENTRIES: usize = 100_000;
 /// The entries of a problem's folder that judging normally has no use for.
 const UNUSED_ENTRIES: &[&str] = &["solutions", "submissions", "tribunal.toml"];
 
@@ -192,7 +193,13 @@ fn add_tree(root: &Path, left_out: &[&str], files: &mut BTreeSet<PathBuf>) -> Re
         let is_left_out = entry.depth() == 1 && left_out.contains(&name.as_str());
         !is_hidden && !is_left_out
     });
-    for entry in walk {
+    for (count, entry) in walk.enumerate() {
+        // Links that lead to more links can make a few files seem like billions.
+        ensure!(
+            count < MAX_TREE_ENTRIES,
+            "{} holds over {MAX_TREE_ENTRIES} files, counting those behind links; move away what judging does not need",
+            root.display()
+        );
         let entry = entry.with_context(|| format!("cannot read all of {}", root.display()))?;
         if entry.file_type().is_file() {
             files.insert(entry.into_path());

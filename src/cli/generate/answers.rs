@@ -1,7 +1,7 @@
 //! Writes the answer files of the cases that have input files, by running a model solution.
 //!
 //! The solution's output for a case is a `Draft` until it is saved. A missing answer is written at
-//! once. Changes to existing answers are all shown first, and then made together or not at all. A
+//! once, so an interrupted run keeps it. Changes to existing answers are all shown first, and then made together or not at all. A
 //! case on which the solution fails keeps any answer that it had.
 
 use std::path::Path;
@@ -43,9 +43,15 @@ pub fn generate(
     let program = build.program.map_err(|error| anyhow!("cannot build {solution}\n{error}"))?;
     let tools = ProblemTools::build(builder, problem)?;
     let runner = CaseRunner::new(&tools, program);
-    let drafts =
-        cases_to_run(problem, update).into_par_iter().map(|case| draft_answer(&runner, case));
-    let drafts: Vec<_> = engine.in_parallel(|| drafts.collect::<Result<_, _>>())?;
+    let draft_and_save = |case| -> Result<Draft> {
+        let draft = draft_answer(&runner, case)?;
+        if matches!(draft.kind, DraftKind::New { .. }) {
+            save(&draft)?;
+        }
+        Ok(draft)
+    };
+    let drafts = cases_to_run(problem, update).into_par_iter().map(draft_and_save);
+    let drafts: Vec<_> = engine.in_parallel(|| drafts.collect::<Result<_>>())?;
 
     let mut exit = Exit::Success;
     let mut written = 0;
@@ -56,7 +62,6 @@ pub fn generate(
         match &draft.kind {
             DraftKind::Same => {}
             DraftKind::New { empty } => {
-                save(draft)?;
                 written += 1;
                 console::print(&format!("wrote {path}\n"))?;
                 if *empty {

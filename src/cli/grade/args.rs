@@ -3,25 +3,30 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::class::systems::DownloadLayout;
 use crate::cli::nats::BatchFlags;
 use crate::cli::{ReportFlags, RunFlags};
+use crate::model::CourseSystem;
 use crate::units::parse_duration;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The download from a course system, or a folder or zip with a folder or file per student
+    /// The download from a course system, or a folder or archive with a folder or file per student
     #[arg(default_value = "submissions")]
     pub submissions: PathBuf,
+    /// How the download is laid out [default: as its names show]
+    #[arg(long)]
+    pub layout: Option<Layout>,
     /// A problem, a folder of problems or an id under problems/; may be repeated
     #[arg(long, value_name = "PATH", default_value = "problems")]
     pub problems: Vec<PathBuf>,
     /// Write the grades, each student's feedback and the teacher's page into this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// A CSV file that lists the class
+    /// A CSV file or workbook that lists the class, and perhaps its groups
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
-    /// The sheet exported from Canvas, Moodle or Blackboard; a filled copy goes into --out
+    /// The sheet exported from the course system; a filled copy goes into --out
     #[arg(long, value_name = "FILE")]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column to fill
@@ -45,4 +50,27 @@ pub struct Args {
     pub report: ReportFlags,
     #[command(flatten)]
     pub cluster: BatchFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Layout {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Folders,
+    Files,
+}
+
+impl From<Layout> for DownloadLayout {
+    fn from(layout: Layout) -> Self {
+        match layout {
+            Layout::Canvas => Self::System(CourseSystem::Canvas),
+            Layout::Moodle => Self::System(CourseSystem::Moodle),
+            Layout::Blackboard => Self::System(CourseSystem::Blackboard),
+            Layout::Brightspace => Self::System(CourseSystem::Brightspace),
+            Layout::Folders => Self::Folders,
+            Layout::Files => Self::Files,
+        }
+    }
 }

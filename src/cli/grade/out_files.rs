@@ -8,35 +8,26 @@ use rayon::prelude::*;
 
 use super::Args;
 use crate::class::out_folder::OutFolder;
-use crate::class::stored::StoredClass;
+use crate::class::review;
+use crate::class::stored::{StoredClass, StoredMemory};
 use crate::cli::console;
 use crate::cli::publish::render;
 use crate::model::Report;
-use crate::report::{ReportFile, ReportFormat, class_files, html};
+use crate::report::{ReportFormat, class_files, html, questions_text};
 
 /// The teacher's page.
 pub const INDEX: &str = "index.html";
+pub const QUESTIONS: &str = "questions.txt";
 const GRADES: &str = "grades.csv";
 const RESULTS: &str = "results.json";
 const FEEDBACK_ZIP: &str = "feedback.zip";
 const GRADEBOOK: &str = "gradebook.csv";
 
-/// Checks, before the class is judged, that the `--report` files and the out folder may be written.
-/// Returns the out folder, unless there is none or its earlier results must stay.
-pub fn open(
-    args: &Args,
-    report_files: &[ReportFile],
-    report: &Report,
-) -> Result<Option<OutFolder>> {
-    for file in report_files {
-        ensure!(
-            !file.would_overwrite_other_file(),
-            "{} is not a report of Tribunal's; move it away, or give --report another name",
-            file.path().display()
-        );
-    }
+/// Checks, before the class is judged, that the out folder may be written. Returns it, unless there is
+/// none or its earlier results must stay.
+pub fn open(args: &Args, report: &Report) -> Result<Option<OutFolder>> {
     let Some(out) = &args.out else { return Ok(None) };
-    let mut names = vec![INDEX, GRADES, RESULTS, FEEDBACK_ZIP, GRADEBOOK];
+    let mut names = vec![INDEX, GRADES, RESULTS, FEEDBACK_ZIP, GRADEBOOK, QUESTIONS];
     for path in &args.report.reports {
         ensure!(
             names.iter().all(|name| out.join(name) != *path),
@@ -69,12 +60,13 @@ fn is_inside(path: &Path, folder: &Path) -> bool {
 }
 
 /// Renders every file, on the current rayon pool, and puts them into the out folder. `gradebook` is
-/// the filled copy of the teacher's sheet, and `grades` are kept for the next run to compare with.
+/// the filled copy of the teacher's sheet, and `grades` and `memory` are kept for the next run.
 pub fn save(
     out: &mut OutFolder,
     report: &Report,
     gradebook: Option<Vec<u8>>,
     grades: StoredClass,
+    memory: StoredMemory,
 ) -> Result<()> {
     if gradebook.is_none() && out.has_unedited_file(GRADEBOOK) {
         console::warn(
@@ -104,5 +96,9 @@ pub fn save(
     if let Some(gradebook) = gradebook {
         add(GRADEBOOK, gradebook);
     }
-    Ok(out.fill(&files, grades)?)
+    if !class.questions.is_empty() {
+        add(QUESTIONS, questions_text(&class.questions).into_bytes());
+        out.offer(review::FILE_NAME, review::INTRODUCTION)?;
+    }
+    Ok(out.fill(&files, grades, memory)?)
 }

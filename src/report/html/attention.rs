@@ -1,6 +1,8 @@
 //! The section at the top of a page for teachers or setters, which lists what a person has to look
 //! at before the results can be trusted.
 
+use std::collections::HashMap;
+
 use askama::Template;
 
 use super::student::FileTable;
@@ -9,6 +11,7 @@ use crate::model::{Class, FileUse, Report, Row};
 use crate::report::advice::needs_sample;
 use crate::report::assessment::{Assessment, missed_label};
 use crate::report::grouping::group_by;
+use crate::report::questions::question_text;
 use crate::report::wording::{author, escape_block, escape_line, headline, result_words};
 
 #[derive(Default, Template)]
@@ -45,10 +48,20 @@ impl<'a> Attention<'a> {
         attention
     }
 
-    /// Lists the broken problems and warnings, the work without a score, and the students and files
+    /// Lists the questions, the broken problems and warnings, the work without a score, and the students and files
     /// that the roster does not account for.
     pub fn of_class(report: &Report, class: &'a Class) -> Self {
         let mut attention = Self { items: Vec::new(), unowned_files: &class.unowned_files };
+        let links: HashMap<_, _> =
+            StudentLink::all(class).map(|link| (&link.graded.student.key, link)).collect();
+        for (number, open) in (1..).zip(&class.questions) {
+            let students = open.students.iter().filter_map(|key| links.get(key).copied()).collect();
+            attention.add(
+                format!("Question {number}: add one answer to review.toml"),
+                question_text(number, open),
+                students,
+            );
+        }
         attention.add_errors_and_warnings(report);
 
         for problem in &class.needing_sample {
@@ -58,7 +71,7 @@ impl<'a> Attention<'a> {
         let mut unscored = Vec::new();
         let mut unlisted = Vec::new();
         for link in StudentLink::all(class) {
-            for row in link.graded.rows().filter(|row| row.score().is_none()) {
+            for row in link.graded.unasked_rows() {
                 unscored.push((row, link));
             }
             if link.graded.student.is_unlisted() {

@@ -89,7 +89,11 @@ fn a_shared_mistake_needs_the_same_wrong_output() {
 #[test]
 fn work_without_a_score_needs_attention_and_a_failure_does_not() {
     let rows = fixture::class().rows.into_iter().enumerate();
-    let page = overview(class(rows.map(|(n, row)| graded(&format!("student-{n}"), row)).collect()));
+    let mut class = class(rows.map(|(n, row)| graded(&format!("student-{n}"), row)).collect());
+    let text = "the zip is cut short".to_owned();
+    let question = Question { kind: QuestionKind::Program, text, answers: Vec::new() }.into();
+    class.questions.push(OpenQuestion { question, students: vec!["student-5".to_owned()] });
+    let page = overview(class);
     let attention = section(&page, "attention");
     for expected in ["student-4", "cannot read the answer", "student-5", "the zip is cut short"] {
         assert!(attention.contains(expected), "{expected}: {attention}");

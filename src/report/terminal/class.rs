@@ -1,7 +1,5 @@
 //! The view of `grade`: a table of students by problems, then the notes of `class_notes` and a
 //! summary.
-//!
-//! A total that lacks a score is marked as incomplete, and shows the points that are known so far.
 
 use super::class_notes::notes;
 use super::layout::{
@@ -57,17 +55,12 @@ fn result_cell(row: &Row) -> String {
 fn total_column(class: &Class) -> Column {
     let mut rows = vec![vec![paint(BOLD, "total")]];
     for graded in &class.students {
-        let mut total = graded.total;
         let mut tags = change_tags(graded);
-        if total.is_none() {
-            let results = class.problems.iter().zip(graded.rows());
-            let known_points = results.filter_map(|(problem, row)| row.points(problem.weight));
-            // With no score at all, a sum of nothing would read as an earned zero.
-            total = known_points.reduce(|sum, points| sum + points);
-            tags.insert(0, "incomplete");
+        if graded.total.is_none() {
+            tags.insert(0, "no total");
         }
         let tags = join_nonempty(", ", tags.iter().map(|tag| paint(UNSURE, tag)));
-        rows.push(vec![fraction(total, class.max_total), tags]);
+        rows.push(vec![fraction(graded.total, class.max_total), tags]);
     }
     // Only the totals are aligned to the right.
     table(&rows, &[0]).lines().map(String::from).collect()

@@ -2,16 +2,21 @@
 //!
 //! Each list is cut short, so that the notes stay readable however large the class is.
 
-use super::layout::{DIM, indent, paint, section, verdict_style};
-use crate::model::{AdviceGroup, Class, FileUse, Row, Verdict};
+use super::layout::{BOLD, DIM, indent, paint, section, verdict_style};
+use crate::model::{AdviceGroup, Class, FileUse, GradedStudent, OpenQuestion, Row, Verdict};
 use crate::report::advice::{group_summary, move_text, needs_sample, notable_groups};
 use crate::report::assessment::case_to_blame;
+use crate::report::questions::question_text;
 use crate::report::wording::{
     author, counted, escape_block, escape_line, headline, join_nonempty, result_words,
     score_or_unknown, signed_points,
 };
+use crate::text::clip;
 
 const MAX_UNSCORED_ROWS: usize = 20;
+const MAX_QUESTIONS: usize = 5;
+const MAX_QUESTION_LINES: usize = 30;
+const MAX_QUESTION_WIDTH: usize = 400;
 const MAX_SIMILAR_PAIRS: usize = 5;
 /// The most items in any other list.
 const MAX_ITEMS: usize = 10;
@@ -43,7 +48,8 @@ pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
         }
     }
 
-    let unscored = rows.iter().filter(|row| row.score().is_none()).map(explain_unscored);
+    let unscored =
+        class.students.iter().flat_map(GradedStudent::unasked_rows).map(explain_unscored);
     let unowned_files = class.unowned_files.iter().filter_map(ignored_file);
     let moves = class.grade_changes.iter().map(|moved| {
         let before = score_or_unknown(moved.before);
@@ -68,8 +74,22 @@ pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
         list("changes to totals", changes, MAX_ITEMS),
         list("moved since the last run", moves, MAX_ITEMS),
         list("similar pairs, as leads for a person to read", similar, MAX_SIMILAR_PAIRS),
+        questions(&class.questions),
         work_done(class, rows),
     ]
+}
+
+/// Shows the first questions. They are not indented, since their lines are there to be copied.
+pub fn questions(open: &[OpenQuestion]) -> String {
+    let shown = (1..).zip(open).map(|(number, open)| {
+        clip(question_text(number, open).as_bytes(), MAX_QUESTION_LINES, MAX_QUESTION_WIDTH)
+    });
+    let heading = if open.is_empty() {
+        String::new()
+    } else {
+        paint(BOLD, counted(open.len(), "open question"))
+    };
+    join_nonempty("\n\n", [heading].into_iter().chain(cut_short(shown, MAX_QUESTIONS)))
 }
 
 fn describe_group(group: &AdviceGroup) -> String {

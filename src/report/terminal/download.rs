@@ -3,29 +3,42 @@
 //!
 //! Unlike the view of `grade`, it leaves out no file.
 
+use super::class_notes::questions;
 use super::layout::{BOLD, DIM, UNSURE, indent, page, paint, section};
-use crate::model::{Attempt, CourseSystem, Download, FileUse, HandIn, MatchedWork, Problem};
+use crate::model::{
+    Attempt, CourseSystem, Download, FileUse, HandIn, MatchedWork, OpenQuestion, Problem,
+};
 use crate::report::wording::{counted, escape_line, join_nonempty};
 
 /// Shows a download that was matched to `problems`.
-pub fn download(download: &Download, problems: &[Problem]) -> String {
+pub fn download(download: &Download, problems: &[Problem], open: &[OpenQuestion]) -> String {
     let students = download.hand_ins.iter().map(|hand_in| student(hand_in, problems));
     let unowned_files: Vec<_> = download.unowned_files.iter().map(file_line).collect();
-    page(students.chain([section("files of no student", &unowned_files), last_line(download)]))
+    page(students.chain([
+        section("files of no student", &unowned_files),
+        questions(open),
+        last_line(download),
+    ]))
 }
 
-fn student(HandIn { student, attempts, .. }: &HandIn, problems: &[Problem]) -> String {
+fn student(
+    HandIn { student, attempts, group, no_total, .. }: &HandIn,
+    problems: &[Problem],
+) -> String {
     let mut text = paint(BOLD, escape_line(&student.key));
     for name in [&student.name].into_iter().chain(&student.ids) {
         if !name.is_empty() && *name != student.key {
             text += &format!(" · {}", escape_line(name));
         }
     }
+    if let Some(group) = group {
+        text += &format!(" · in {}", escape_line(&group.name));
+    }
     if student.is_unlisted() {
         text += &format!(" · {}", paint(UNSURE, "not on the roster"));
     }
     if attempts.is_empty() {
-        text += &format!("\n  {}", paint(UNSURE, "handed in nothing"));
+        text += &format!("\n  {}", paint(UNSURE, no_total.unwrap_or("handed in nothing")));
     }
 
     for (number, attempt) in (1..).zip(attempts) {
@@ -48,7 +61,7 @@ fn timing(attempt: &Attempt) -> String {
     if let Some(penalty) = &attempt.penalty {
         text += &format!(" · {}", paint(UNSURE, &penalty.reason));
     } else if attempt.marked_late {
-        text += " · marked late, but excused";
+        text += " · marked late";
     }
     if attempt.is_set_aside {
         text += " · does not count";
@@ -87,6 +100,7 @@ fn last_line(download: &Download) -> String {
         CourseSystem::Canvas => "Canvas download",
         CourseSystem::Moodle => "Moodle download",
         CourseSystem::Blackboard => "Blackboard download",
+        CourseSystem::Brightspace => "Brightspace download",
         CourseSystem::Plain => "plain layout",
     };
     let attempts = download.hand_ins.iter().flat_map(|hand_in| &hand_in.attempts);

@@ -138,7 +138,7 @@ fn the_view_of_a_large_class_has_weighted_totals_and_short_notes() {
     let mut class = graded_class();
     class.students = class.students.iter().cycle().take(999).cloned().collect();
     let view = strip_str(&terminal::class(&report(class))).to_string();
-    assert!(view.contains("22.5/60  late") && view.contains("?/60  incomplete"), "{view}");
+    assert!(view.contains("22.5/60  late") && view.contains("?/60  no total"), "{view}");
     assert!(view.contains("not on the roster") && view.lines().count() < 1100, "{view}");
 }
 
@@ -179,12 +179,13 @@ fn a_dry_run_gives_the_reason_for_each_file_and_problem_left_out() {
         ..Download::default()
     };
     let problems = [fixture::problem("robot", "Robot")];
-    let view = strip_str(&terminal::download(&download, &problems)).to_string();
+    let view = strip_str(&terminal::download(&download, &problems, &[])).to_string();
     assert!(
         view.contains("notes.pdf ignored: not a source\n  robot is ambiguous: a.c or b.c"),
         "{view}"
     );
     let json: Value =
-        serde_json::from_str(&download_json(&download, &problems, &Report::default())).unwrap();
+        serde_json::from_str(&download_json(&download, &problems, &[], &Report::default()))
+            .unwrap();
     assert_eq!(json["students"][0]["attempts"][0]["work"][0]["status"], "ambiguous");
 }

@@ -4,6 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use super::fixture;
+use crate::cache::Cache;
 use crate::model::Report;
 use crate::report::{ReportError, ReportFile};
 
@@ -21,8 +22,8 @@ fn an_earlier_report_lasts_until_it_is_replaced_whole() {
     fs::write(&path, "earlier").unwrap();
     let file = ReportFile::prepare(&path).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), "earlier");
-    file.write(&fixture::class()).unwrap();
-    file.write(&Report::default()).unwrap();
+    file.write(&fixture::class(), &Cache::temporary().unwrap()).unwrap();
+    file.write(&Report::default(), &Cache::temporary().unwrap()).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), "# Tribunal report\n\nnothing judged\n");
 }
 
@@ -34,7 +35,10 @@ fn a_private_report_behind_a_link_stays_private_and_linked() {
     fs::write(&real, "").unwrap();
     fs::set_permissions(&real, Permissions::from_mode(0o600)).unwrap();
     symlink(&real, &link).unwrap();
-    ReportFile::prepare(&link).unwrap().write(&Report::default()).unwrap();
+    ReportFile::prepare(&link)
+        .unwrap()
+        .write(&Report::default(), &Cache::temporary().unwrap())
+        .unwrap();
     assert!(fs::read_to_string(&real).unwrap().contains("\"schema\": 1"));
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
 }

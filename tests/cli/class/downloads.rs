@@ -67,14 +67,15 @@ fn sheet(header: &str, row: impl Fn(usize) -> String) -> String {
     (0..STUDENTS).fold(header.to_owned(), |text, student| text + &row(student) + "\r\n")
 }
 
-/// Grades a zip of the files, with the sheet passed to `sheet_flag`. The run must succeed, and
-/// write nothing beside the out folder.
+/// Grades a zip of the files, with the sheet passed to `sheet_flag`. The run must ask about the
+/// unclear hand-ins, and write nothing beside the out folder.
 fn grade(files: &Files, sheet_flag: &str, sheet: &str) -> Workspace {
     let workspace = assignment();
     workspace.write("download.zip", zip_of(files));
     workspace.write("sheet.csv", sheet);
     let ran = workspace.run(&["grade", "download.zip", sheet_flag, "sheet.csv", "--out", "out"]);
-    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    assert_eq!(ran.code, Some(1), "{}", ran.stderr);
+    assert!(workspace.read("out/questions.txt").starts_with("# 4 open questions"));
 
     let entries = std::fs::read_dir(workspace.path("")).unwrap();
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();

@@ -1,6 +1,6 @@
 //! What a gradebook tells about the class, and which of its cells are filled.
 
-use super::{RIGHT, assignment, column};
+use super::{HALF, RIGHT, assignment, column};
 use crate::workspace::Workspace;
 
 const GRADE: [&str; 5] = ["grade", "--gradebook", "book.csv", "--out", "out"];
@@ -16,14 +16,15 @@ fn class(book: &str, names: &[&str]) -> Workspace {
 }
 
 #[test]
-fn a_cell_is_unfilled_where_an_unmatched_hand_in_may_be_more_of_the_work() {
+fn a_second_version_among_loose_files_leaves_only_its_students_cell_unfilled() {
     let names = ["sa_sum.c", "sa_sum_v2.c", "sb_sum.c", "sb_add.c", "sc_add.c"];
     let workspace = class("Login,Points\nsa,\nsb,\nsc,\n", &names);
+    workspace.write("submissions/sa_sum_v2.c", HALF);
     workspace.write("problems/add/cases/1.in", "1 2");
     workspace.write("problems/add/cases/1.out", "3");
     let ran = workspace.run(&GRADE);
-    assert_eq!(column(&workspace, "out/gradebook.csv", "Points"), ["", "200", ""]);
-    assert!(ran.stderr.contains("may be theirs: `sa`, `sc`"), "{ran:?}");
+    assert_eq!(column(&workspace, "out/gradebook.csv", "Points"), ["", "200", "100"]);
+    assert!(ran.stdout.contains("sa_sum_v2.c"), "{ran:?}");
 }
 
 /// Returns a Moodle worksheet with a row for each status. The participants are numbered from 1, and
@@ -44,7 +45,7 @@ fn a_submission_that_the_download_lacks_has_no_total_in_any_output() {
     let workspace = class(&worksheet(&["Submitted"; 2]), &["S1_1_assignsubmission_file/sum.c"]);
     let preview = workspace.run(&[&GRADE[..], &["--dry-run"]].concat());
     assert!(preview.stdout.contains("but the download lacks it"), "{preview:?}");
-    assert!(preview.stderr.contains("`S2 (2)`") && !preview.stderr.contains("absent"));
+    assert!(preview.stdout.contains("`S2 (2)`") && !preview.stderr.contains("handed in nothing"));
     workspace.run(&GRADE);
     assert_eq!(column(&workspace, "out/grades.csv", "total"), ["100", ""]);
     assert_eq!(column(&workspace, "out/gradebook.csv", "Grade"), ["100", ""]);
@@ -54,7 +55,7 @@ fn a_submission_that_the_download_lacks_has_no_total_in_any_output() {
 
 #[test]
 fn moodles_extension_applies_unless_the_assignment_has_its_own() {
-    let dates = ["20 March 2026", "13 March 2026", "20 March 2026", "3/20/26", "1 March 2026"];
+    let dates = ["20 March 2026", "13 March 2026", "20 March 2026", "3/4/26", "1 March 2026"];
     let statuses = dates.map(|day| format!("Submitted - Extension granted until: {day}, 11:59 PM"));
     let names = [1, 2, 3, 4, 5].map(|id| format!("S{id}_{id}_assignsubmission_file/sum.c"));
     let workspace = class(
@@ -66,8 +67,8 @@ fn moodles_extension_applies_unless_the_assignment_has_its_own() {
         "[assignments.hw]\ndeadline = 2026-03-10T23:59:59Z\nlate.per_day = 10\nextensions.S3 = '1 day'",
     );
     let ran = workspace.run(&GRADE);
-    assert_eq!(column(&workspace, "out/gradebook.csv", "Grade"), ["100", "80", "60", "50", "50"]);
-    assert!(ran.stderr.contains("in tribunal.toml: `S4_4`"), "{ran:?}");
+    assert_eq!(column(&workspace, "out/gradebook.csv", "Grade"), ["100", "80", "60", "", "50"]);
+    assert!(ran.stdout.contains("How late was the work of S4_4?"), "{ran:?}");
 }
 
 #[test]

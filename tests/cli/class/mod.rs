@@ -1,11 +1,19 @@
 //! Grading a whole class: downloads, gradebooks, feedback and regrading.
 
+mod cells;
+mod course;
+mod decisions;
 mod downloads;
 mod feedback;
+mod formats;
 mod gradebooks;
+mod groups;
+mod lateness;
 mod matching;
 mod previewing;
+mod random;
 mod regrading;
+mod systems;
 
 use std::io::{Cursor, Write};
 

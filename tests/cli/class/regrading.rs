@@ -1,9 +1,11 @@
 //! A regrade runs what has changed, all of it and nothing else, and says whose score moved.
 
+use std::process::Command;
+
 use serde_json::Value;
 
 use super::{HALF, RIGHT, assignment, column};
-use crate::workspace::{Ran, Workspace};
+use crate::workspace::{BINARY, Ran, Workspace};
 
 /// Grades the class with a cache of the workspace's own. Returns the report, and the names of the
 /// cases that were run and not reused.
@@ -103,4 +105,20 @@ fn a_folder_filled_by_the_first_release_is_known_and_its_scores_are_compared() {
     let expected =
         ["sum went from 50 to 0: 1 is WA instead of AC", "no longer applies: marked late: 10% off"];
     assert_eq!(reasons, Value::from(expected).to_string());
+}
+
+#[test]
+#[ignore = "needs user namespaces"]
+fn a_full_disk_leaves_the_earlier_results_whole() {
+    let workspace = graded_class();
+    workspace.write("submissions/student-c/sum.c", RIGHT);
+    // Two pages of the disk stay free, which is enough for some of the new files.
+    let script = "mkdir small && mount -t tmpfs -o size=1m tmpfs small && cp -r out small && \
+                  head -c 8192 /dev/zero > small/spare && ! cat /dev/zero > small/filler && \
+                  rm small/spare && ! \"$1\" grade --out small/out && diff -r out small/out";
+    let mut command = Command::new("unshare");
+    command.args(["-Urm", "sh", "-c", script, "sh", BINARY]).current_dir(workspace.path(""));
+    let ran = Ran::of(command.env("TRIBUNAL_CACHE", workspace.path("cache")));
+    assert!(ran.code == Some(0) && ran.stdout.contains("student-c"), "{ran:?}");
+    assert!(ran.stderr.lines().any(|line| line.contains("small/out") && line.contains("No space")));
 }

@@ -47,7 +47,7 @@ static BASELINE: LazyLock<Baseline> = LazyLock::new(|| {
     let verdicts = column(&ran, "verdict");
     let verdicts = BTreeSet::from_iter(verdicts.split(' '));
     assert_eq!(verdicts, ["-", "AC", "CE", "MLE", "RE", "TLE", "WA"].into(), "{}", ran.stderr);
-    assert!(ran.code == Some(0) && !ran.stdout.contains("\"reused\""), "{}", ran.stderr);
+    assert!(ran.code == Some(1) && !ran.stdout.contains("\"reused\""), "{}", ran.stderr);
     Baseline { ran, grades: workspace.read("out/grades.csv"), cache }
 });
 

@@ -196,3 +196,11 @@ fn results_show_nothing_of_a_hidden_case_that_a_program_echoes() {
     );
     assert!(!ran.stdout.contains("MARKER"), "{ran:?}");
 }
+
+#[test]
+fn limits_that_gradescopes_defaults_do_not_allow_are_pointed_out() {
+    let export = |limits| Workspace::with_sum(limits).run(&["export", "gradescope"]);
+    assert!(!export("").exits(0).stderr.contains("Autograder Settings"));
+    export("memory_limit = '1 GiB'").exits(0).prints_stderr("Gradescope gives 768");
+    export("time_limit = '300s'").exits(0).prints_stderr("may take 13 minutes");
+}

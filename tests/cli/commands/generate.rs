@@ -1,8 +1,10 @@
 //! `generate` makes answers, and never replaces one unasked.
 
+use std::time::Duration;
+
 use super::expect::Expect;
 use super::fixtures::five_sums;
-use crate::workspace::Workspace;
+use crate::workspace::{SUM_C, Workspace};
 
 const MISSING: &str = "problems/sum/cases/new.out";
 const STALE: &str = "problems/sum/cases/t2.out";
@@ -127,4 +129,22 @@ fn update_blames_no_answer_for_a_checker_that_always_fails() {
     let ran = workspace.run(&["generate", "sum", "--from", "sum.c", "--update", "--yes"]);
     ran.exits(2).prints_stderr("its own failure");
     assert_eq!(workspace.read("problems/sum/cases/2.out"), "5\n");
+}
+
+#[test]
+fn a_killed_run_keeps_the_answers_that_it_has_made() {
+    let workspace = Workspace::with_sum("time_limit = '20s'");
+    workspace.write("problems/sum/cases/2.in", "20 22\n");
+    workspace.write("problems/sum/cases/3.in", "0 0\n");
+    workspace.write("slow.c", SUM_C.replace("printf", "while (a == 0) {} printf"));
+    let mut command = workspace.command(&["generate", "sum", "--from", "slow.c", "-j", "1"]);
+    let mut child = command.spawn().unwrap();
+    while !workspace.path("problems/sum/cases/2.out").exists() {
+        assert!(child.try_wait().unwrap().is_none(), "no answer was written before the end");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child.kill().unwrap();
+    assert_eq!(child.wait().unwrap().code(), None);
+    assert_eq!(workspace.read("problems/sum/cases/2.out"), "42\n");
+    assert!(!workspace.path("problems/sum/cases/3.out").exists());
 }

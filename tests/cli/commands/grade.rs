@@ -29,7 +29,7 @@ fn scores(rows: &Value) -> Vec<Option<f64>> {
 #[test]
 fn the_table_has_a_line_for_each_student() {
     let ran = class().run(&["grade"]);
-    ran.exits(0).prints("student-e/sum.c and ").prints("student-e/sum.py");
+    ran.exits(1).prints("student-e/sum.c and ").prints("student-e/sum.py");
     let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let table: Vec<_> = ran.stdout.lines().take(7).map(words).collect();
     assert_eq!(
@@ -41,12 +41,12 @@ fn the_table_has_a_line_for_each_student() {
             "student-d missing 0/100",
         ]
     );
-    assert!(table[5..].iter().all(|line| line.ends_with("incomplete")), "{table:?}");
+    assert!(table[5..].iter().all(|line| line.ends_with("no total")), "{table:?}");
 }
 
 #[test]
 fn missing_work_scores_zero_but_unclear_work_has_no_score() {
-    let rows = &class().run(&["grade", "--format", "json"]).exits(0).json()["results"];
+    let rows = &class().run(&["grade", "--format", "json"]).exits(1).json()["results"];
     assert_eq!(column(rows, "status"), "judged judged judged missing ambiguous unreadable");
     assert_eq!(column(rows, "verdict"), "AC WA RE null null null");
     assert_eq!(scores(rows), [Some(100.0), Some(50.0), Some(0.0), Some(0.0), None, None]);
@@ -59,7 +59,7 @@ fn a_judge_error_is_never_a_zero() {
     workspace.write("submissions/student-a/sum.absent", "sum");
     workspace.write("submissions/student-b/sum.c", SUM_C);
     let ran = workspace.run(&["grade", "--report", "grades.json", "--report", "grades.csv"]);
-    ran.exits(2).prints("incomplete").prints("install the Absent compiler");
+    ran.exits(2).prints("no total").prints("install the Absent compiler");
     let line = ran.stdout.lines().find(|line| line.starts_with("student-a")).unwrap();
     assert!(!line.contains(" 0"), "{line}");
     let report: Value = workspace.read("grades.json").parse().unwrap();

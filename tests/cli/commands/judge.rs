@@ -141,3 +141,13 @@ fn watch_takes_up_cases_that_are_written_after_it_starts() {
         wait_for(&workspace, "expected 6, got 5");
     }
 }
+
+#[test]
+fn a_run_of_some_cases_has_no_score() {
+    let workspace = five_sums();
+    for source in ["sum.c", "failing.c"] {
+        let row =
+            workspace.run(&["judge", "sum", source, "--case", "t2", "--format", "json"]).row();
+        assert!(row["score"].is_null(), "{row:#}");
+    }
+}

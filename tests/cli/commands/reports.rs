@@ -99,3 +99,17 @@ fn a_report_that_cannot_be_written_is_refused_before_judging() {
         assert_eq!(ran.exits(2).prints_stderr(name).stdout, "");
     }
 }
+
+#[test]
+fn a_report_is_replaced_only_while_it_is_unedited() {
+    let workspace = five_sums();
+    for name in ["marks.csv", "marks.json", "marks.md", "marks.html", "marks.xml"] {
+        let judge = ["judge", "sum", "sum.c", "--report", name];
+        workspace.run(&judge).exits(0);
+        workspace.run(&judge).exits(0);
+        let edited = workspace.read(name).replacen("sum", "Sum", 1);
+        workspace.write(name, &edited);
+        workspace.run(&judge).exits(2).prints_stderr("has been edited");
+        assert_eq!(workspace.read(name), edited);
+    }
+}

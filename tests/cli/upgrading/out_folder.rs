@@ -11,7 +11,11 @@ use crate::workspace::{Ran, Workspace};
 const GRADE: &str = "grade submissions --problems problems/sum --problems problems/factor \
     --assignment hw --gradebook export.csv --out graded";
 
+/// Release 0.1.0 took the work that Canvas marks late to be one day late.
+const DECISIONS: &str = "[[decision]]\nabout = 'bstudent_102'\nlate = '1 day'\n";
+
 fn regrade(workspace: &Workspace) -> Ran {
+    workspace.write("graded/review.toml", DECISIONS);
     let arguments: Vec<_> = GRADE.split_whitespace().chain(["--format", "json"]).collect();
     workspace.run(&arguments)
 }
@@ -25,7 +29,7 @@ fn a_regrade_gives_the_same_grades_and_reports_no_move() {
 
     for sheet in ["graded/grades.csv", "graded/gradebook.csv"] {
         let original = fs::read_to_string(fixture_path("course").join(sheet)).unwrap();
-        assert_eq!(workspace.read(sheet), original);
+        assert_eq!(workspace.read(sheet), original.replace("marked late", "1 day late"));
     }
 }
 

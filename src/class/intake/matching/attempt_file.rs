@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::claims::{Claim, find_claims};
+use crate::class::file_names::{common_prefix, file_name, stem};
 use crate::class::intake::context::IntakeContext;
-use crate::class::intake::file_names::{common_prefix, file_name, stem};
 use crate::class::intake::item::Item;
 use crate::language::{Candidate, Language, SourceFile, is_test_or_backup};
 use crate::model::MatchedWork;
@@ -63,18 +63,18 @@ impl<'a> AttemptFile<'a> {
 
     /// Returns whether the file is named after the problem with this index, or after no problem.
     pub fn may_belong_to(&self, problem: usize) -> bool {
-        self.claim.is_none_or(|claim| claim.problem == problem)
+        self.claim.as_ref().is_none_or(|claim| claim.problems.contains(&problem))
     }
 
     /// Returns whether the file's own name, whatever folder it is in, stands for `problem`.
     pub fn is_named_after(&self, problem: usize) -> bool {
         let is_folder = false;
-        self.context.names.find(&file_name(self.name), is_folder) == Some(problem)
+        self.context.names.find(&file_name(self.name), is_folder).contains(&problem)
     }
 
     /// Returns whether the file lies in a folder that is named after a problem.
     pub fn is_in_named_folder(&self) -> bool {
-        self.claim.is_some_and(|claim| claim.named_path != self.name)
+        self.claim.as_ref().is_some_and(|claim| claim.named_path != self.name)
     }
 
     pub fn is_source(&self) -> bool {

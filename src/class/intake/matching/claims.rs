@@ -8,49 +8,45 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::class::file_names::file_name;
 use crate::class::intake::context::IntakeContext;
-use crate::class::intake::file_names::file_name;
-use crate::class::intake::item::Item;
+use crate::class::intake::item::{IN_TARGET, Item};
 
-/// The fact that a file is named after a problem.
-#[derive(Clone, Copy)]
+/// The fact that a file is named after a problem, or after several that share the name.
+#[derive(Clone)]
 pub struct Claim<'a> {
-    /// The problem's index in `ProblemNames`.
-    pub problem: usize,
-    /// The file itself, or the folder around it that bears the problem's name.
+    /// The problems' indices in `ProblemNames`. There is at least one.
+    pub problems: Vec<usize>,
+    /// The file itself, or the folder around it that bears the name.
     pub named_path: &'a Path,
 }
 
 /// Returns the claim that counts for each of the attempt's files, or `None` for a file that is
 /// named after no problem.
 pub fn find_claims<'a>(items: &'a [Item], context: &IntakeContext) -> Vec<Option<Claim<'a>>> {
-    let mut claims_by_item = Vec::new();
-    let mut problems_with_source = HashSet::new();
-    for item in items {
-        let claims = claims_outermost_first(item, context);
-        if let Some(outermost) = claims.first()
-            && !item.is_folder
-            && context.is_source(&item.name)
-        {
-            problems_with_source.insert(outermost.problem);
+    let claims_by_item: Vec<_> =
+        items.iter().map(|item| claims_outermost_first(item, context)).collect();
+    let mut problems_with_source = HashSet::<usize>::new();
+    for (item, claims) in items.iter().zip(&claims_by_item) {
+        if item.may_be_work() && !item.is_folder && context.is_source(&item.name) {
+            problems_with_source.extend(claims.iter().take(1).flat_map(|claim| &claim.problems));
         }
-        claims_by_item.push(claims);
     }
-
-    let counting_claims = claims_by_item.iter().map(|claims| {
-        let lacks_source = |claim: &&Claim| !problems_with_source.contains(&claim.problem);
-        claims.iter().find(lacks_source).or(claims.first()).copied()
-    });
-    counting_claims.collect()
+    let lacks_source = |claim: &&Claim| !problems_with_source.contains(&claim.problems[0]);
+    claims_by_item
+        .iter()
+        .map(|claims| claims.iter().find(lacks_source).or(claims.first()).cloned())
+        .collect()
 }
 
 fn claims_outermost_first<'a>(item: &'a Item, context: &IntakeContext) -> Vec<Claim<'a>> {
     let mut claims = Vec::new();
-    if item.may_be_work() {
+    if item.may_be_work() || item.state == IN_TARGET {
         for path in item.name.ancestors().filter(|path| path.file_name().is_some()) {
-            let is_folder = item.is_folder || path != item.name;
-            if let Some(problem) = context.names.find(&file_name(path), is_folder) {
-                claims.insert(0, Claim { problem, named_path: path });
+            let problems =
+                context.names.find(&file_name(path), item.is_folder || path != item.name);
+            if !problems.is_empty() {
+                claims.insert(0, Claim { problems, named_path: path });
             }
         }
     }

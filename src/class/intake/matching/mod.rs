@@ -19,19 +19,39 @@ use std::io;
 
 use super::context::IntakeContext;
 use super::item::Item;
+use crate::class::review::Fact;
 use crate::model::{Attempt, FileUse, MatchedWork};
 use attempt_file::AttemptFile;
 
-/// Matches the items of one attempt to the problems. Only a failure of the cache is an error.
-pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Attempt> {
+/// Matches the items of one attempt to the problems, by the teacher's `facts` where there are any. Only
+/// a failure of the cache is an error.
+pub fn match_attempt(
+    items: &[Item],
+    facts: &[&Fact],
+    context: &IntakeContext,
+) -> io::Result<Attempt> {
     let files = AttemptFile::list(items, context);
-    let selections: Vec<_> = (0..context.problems.len())
-        .map(|problem| selection::select(problem, &files, context))
-        .collect();
+    let select = |index| {
+        let stated = facts.iter().find_map(|fact| match fact {
+            Fact::Program { problem, path } if problem == context.names.id(index) => {
+                Some(path.as_deref())
+            }
+            _ => None,
+        });
+        if stated == Some(None) {
+            return Err(MatchedWork::Missing(
+                "nothing that was handed in is a program for this".to_owned(),
+            ));
+        }
+        selection::select(index, &files, stated.flatten(), context)
+    };
+    let selections: Vec<_> = (0..context.problems.len()).map(select).collect();
 
     let mut unnamed: Vec<_> = files.iter().filter(|file| file.item.may_be_work()).collect();
+    let mut libraries = Vec::new();
     for selection in selections.iter().flatten().flatten() {
         unnamed.retain(|file| !selection.named.contains(file));
+        libraries.extend_from_slice(&selection.libraries);
     }
 
     let mut attempt = Attempt::default();
@@ -39,7 +59,7 @@ pub fn match_attempt(items: &[Item], context: &IntakeContext) -> io::Result<Atte
     for (problem, selection) in selections.into_iter().enumerate() {
         attempt.work.push(match selection {
             Err(unjudgeable) => unjudgeable,
-            Ok(None) => leftovers::explain_absence(problem, &unnamed, &files),
+            Ok(None) => leftovers::explain_absence(problem, &unnamed, &libraries, &files),
             Ok(Some(selection)) => {
                 // A library that another problem's program names is listed for that problem alone.
                 let mut program = selection.named.clone();

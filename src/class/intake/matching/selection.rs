@@ -4,11 +4,11 @@
 //! program could need, and this file only keeps back the work for other problems.
 
 use super::attempt_file::{AttemptFile, DOCUMENT_EXTENSIONS, Files, files_where};
-use super::start::{Start, find_start};
+use super::start::{Start, find_start, stated_start};
+use crate::class::file_names::{file_name, has_extension};
 use crate::class::intake::context::IntakeContext;
-use crate::class::intake::file_names::{file_name, has_extension};
 use crate::class::intake::item::ItemState;
-use crate::class::intake::systems::RECEIPT_NAME;
+use crate::class::systems::RECEIPT_NAME;
 use crate::config::EntryKind;
 use crate::language::{Language, Outline, keep_data_files, named_files};
 use crate::model::MatchedWork;
@@ -27,11 +27,13 @@ pub struct Selection<'a> {
     pub foreign: Files<'a>,
 }
 
-/// Chooses the files for the problem at index `problem`, if it has a submission. The error is the
+/// Chooses the files for the problem at index `problem`, if it has a submission. `stated_path` is
+/// the source that the teacher has chosen. The error is the
 /// result to report if the submission is ambiguous or unreadable.
 pub fn select<'a>(
     problem: usize,
     files: &'a [AttemptFile<'a>],
+    stated_path: Option<&str>,
     context: &IntakeContext,
 ) -> Result<Option<Selection<'a>>, MatchedWork> {
     if let Some(file) = files.iter().find(|file| matches!(file.item.state, ItemState::Refused(_))) {
@@ -39,13 +41,17 @@ pub fn select<'a>(
     }
     let files: Files =
         files.iter().filter(|file| file.item.may_be_work() && file.name != RECEIPT_NAME).collect();
-    let Some(Start { sources, folder }) = find_start(problem, &files, context)? else {
-        return Ok(None);
+    let start = match stated_path {
+        Some(path) => Some(stated_start(path, &files)?),
+        None => find_start(problem, &files, context)?,
     };
+    let Some(Start { sources, folder }) = start else { return Ok(None) };
     let language = sources[0].language.expect("a program starts in a source");
     let is_own = |file: &AttemptFile| match &folder {
         Some(folder) => folder.iter().any(|own| own.index == file.index),
-        None => file.may_belong_to(problem),
+        None => {
+            file.may_belong_to(problem) || sources.iter().any(|source| source.index == file.index)
+        }
     };
     let own = files_where(&files, |file| is_own(file) && file.item.is_readable());
     let code = files_where(&files, |file| !file.item.is_folder && language.is_code(file.name));

@@ -12,7 +12,7 @@ use std::path::Path;
 use super::attempt_file::AttemptFile;
 use super::selection::Selection;
 use crate::cache::{Cache, Key};
-use crate::class::intake::file_names::common_prefix;
+use crate::class::file_names::common_prefix;
 use crate::class::intake::item::Item;
 use crate::model::{MatchedWork, SourceRoles};
 use crate::units::ByteSize;

@@ -69,6 +69,20 @@ pub fn find_start<'a>(
     Ok(Some(Start { sources: chosen, folder }))
 }
 
+/// Returns the start that the teacher has chosen by its `path`.
+pub fn stated_start<'a>(path: &str, files: &Files<'a>) -> Result<Start<'a>, MatchedWork> {
+    let sources = files_where(files, |file| file.item.is_called(path) && file.is_source());
+    let [source] = sources[..] else {
+        return Err(MatchedWork::Ambiguous(format!(
+            "the teacher chose {path}, which is not one source here"
+        )));
+    };
+    let named_folder = source.claim.as_ref().filter(|_| source.is_in_named_folder());
+    let folder = named_folder
+        .map(|claim| files_where(files, |file| file.name.starts_with(claim.named_path)));
+    Ok(Start { sources, folder })
+}
+
 /// Groups the files that are named after the problem by the file or folder that bears the name.
 /// A group without a source is left out, and so is a test or a backup beside another group. The
 /// error is the result to report if a source, or a file that bears the name itself, is unreadable.
@@ -78,8 +92,8 @@ fn named_groups<'a>(
 ) -> Result<Vec<(&'a Path, Files<'a>)>, MatchedWork> {
     let mut groups: BTreeMap<_, Files> = BTreeMap::new();
     for &file in files {
-        if let Some(claim) = file.claim
-            && claim.problem == problem
+        if let Some(claim) = &file.claim
+            && claim.problems.contains(&problem)
         {
             if !file.item.is_readable() && (file.is_source() || file.name == claim.named_path) {
                 return Err(file.unreadable_result());
@@ -137,8 +151,5 @@ fn are_copies(first: &Files, second: &Files) -> bool {
 /// Returns the result for a problem whose submission could be any of `paths`.
 fn ambiguous_between<'a>(paths: impl Iterator<Item = &'a Path>) -> MatchedWork {
     let names: Vec<_> = paths.take(MAX_NAMES_IN_MESSAGE).map(Path::to_string_lossy).collect();
-    MatchedWork::Ambiguous(format!(
-        "{} could each be the submission; remove all but one",
-        names.join(" and ")
-    ))
+    MatchedWork::Ambiguous(format!("{} could each be the submission", names.join(" and ")))
 }

@@ -12,7 +12,7 @@ fn a_bad_archive_costs_only_its_owner() {
         ("c.zip", &pack(&[("report.pdf", b"")])),
         ("d.zip", &pack(&[("../sum.py", PY)])),
         ("e.zip", &deep),
-        ("f.tar.gz", b""),
+        ("f.rar", b""),
     ];
     let fixture = Fixture::new(&["sum"]);
     let download = fixture.zip(&pack(files));
@@ -75,6 +75,26 @@ fn an_archive_is_refused_by_its_declared_size() {
     let huge =
         overwrite(zip, &[0x34, 0x12, 0, 0, 0x34, 0x12, 0, 0], &[0x34, 0x12, 0, 0, 0, 0, 0, 0x20]);
     assert_unreadable(&Fixture::new(&["sum"]).folder(&[("a/sum.zip", &huge)]), 0, "256 MiB");
+}
+
+#[test]
+fn a_link_to_the_download_itself_is_no_student() {
+    let fixture = Fixture::new(&["sum"]);
+    fixture.folder(&[("a/sum.py", PY), ("b/sum.py", PY)]);
+    for (target, name) in [(".", "self"), ("..", "up"), ("a", "latest")] {
+        symlink(target, fixture.home.path().join("class").join(name)).unwrap();
+    }
+    assert_eq!(rows(&fixture.read("class")), ["a: sum.py", "b: sum.py"]);
+}
+
+#[test]
+fn folders_that_are_nested_too_deeply_cost_only_their_owner() {
+    let deep = format!("b/{}sum.py", "x/".repeat(500));
+    let download = Fixture::new(&["sum"]).expect(
+        &[("a/sum.py", PY), ("c/sum.py", PY), (&deep, PY)],
+        &["a: sum.py", "b: unreadable", "c: sum.py"],
+    );
+    assert_unreadable(&download, 1, "nested more than 40 deep");
 }
 
 #[test]

@@ -27,33 +27,51 @@ fn canvas_files_get_their_real_names_back() {
 
 #[test]
 fn a_number_in_a_problems_name_is_not_an_upload_number() {
-    let files: &Files = &[("a_1_7_lab-1.py", PY), ("a_1_8_lab-2-1.py", PY)];
-    Fixture::new(&["lab-1", "lab-2"]).expect(files, &["a_1: lab-1.py, lab-2.py"]);
+    let files: &Files = &[("a_1_7_lab-1.py", PY), ("a_1_8_lab-2-1.py", PY), ("b_2_9_lab-1.py", PY)];
+    Fixture::new(&["lab-1", "lab-2"])
+        .expect(files, &["a_1: lab-1.py, lab-2.py", "b_2: lab-1.py, nothing"]);
 }
 
-/// Returns the students that files of these names are taken to be by, and the warnings.
-fn students(names: &[&str]) -> (Vec<String>, String) {
-    let fixture = Fixture::new(&["sum", "max"]);
-    fixture.folder(&Vec::from_iter(names.iter().map(|name| (*name, PY))));
-    let (download, warnings) = fixture.read_with_warnings("class");
-    (download.hand_ins.into_iter().map(|hand_in| hand_in.student.key).collect(), warnings)
+/// Returns the students that files of these names are taken to be by.
+fn students(names: &[&str]) -> Vec<String> {
+    let download =
+        Fixture::new(&["sum", "max"]).folder(&Vec::from_iter(names.iter().map(|name| (*name, PY))));
+    download.hand_ins.into_iter().map(|hand_in| hand_in.student.key).collect()
 }
 
 #[test]
 fn names_that_canvas_would_not_write_merge_no_students() {
-    let (keys, warning) = students(&["alpha_2026_101_sum.c", "beta_2026_102_sum.c"]);
-    assert_eq!(keys, ["alpha_2026_101", "beta_2026_102"]);
-    assert!(warning.contains("two students with one id"), "{warning}");
-    let (keys, warning) = students(&["CS_101_7001_sum.c", "CS_101_7002_max.c"]);
-    assert_eq!(keys, ["CS_101_7001", "CS_101_7002"]);
-    assert_eq!(warning, "");
+    for keys in [
+        ["alpha_2026_101", "beta_2026_102"],
+        ["CS_101_7001", "CS_101_7002"],
+        ["cs_101_7001", "cs_101_7002"],
+    ] {
+        let names = keys.map(|key| format!("{key}_sum.c"));
+        assert_eq!(students(&[&names[0], &names[1]]), keys);
+    }
 }
 
 #[test]
-fn a_canvas_download_with_one_name_throughout_gets_a_warning() {
-    let (keys, warning) = students(&["cs_101_7001_sum.c", "cs_101_7002_max.c"]);
-    assert!(keys == ["cs_101"] && warning.contains("all are by `cs`"), "{warning}");
-    assert_eq!(students(&["alpha_101_7001_sum.c", "beta_102_7002_max.c"]).1, "");
+fn a_number_in_a_canvas_groups_name_is_no_id() {
+    let keys =
+        students(&["team_1_101_9001_sum.c", "team_2_103_9002_sum.c", "ash_104_9003_2_sum.c"]);
+    assert_eq!(keys, ["ash_104", "team_1_101", "team_2_103"]);
+}
+
+#[test]
+fn brightspace_may_add_a_student_number_or_a_group() {
+    let files: &Files = &[
+        ("401-77 - Student A-Z - Mar 5, 2026 926 PM/sum.py", PY),
+        ("402-77 - 20261002 - Student B- 5 March 2026 2126 - my - sum.py", PY),
+        ("403-77 - Team 3 - Student C - 2026-03-05 926 PM/sum.py", PY),
+        ("index.html", b""),
+    ];
+    let expected = ["Student A-Z_401: sum.py", "Student B_402: my - sum.py", "Team 3_403: sum.py"];
+    let download = Fixture::new(&["sum"]).expect(files, &expected);
+    assert_eq!(download.hand_ins[1].student.ids, ["402", "20261002"]);
+    for hand_in in download.hand_ins {
+        assert_eq!(hand_in.attempts[0].time, "2026-03-05T21:26".parse().ok());
+    }
 }
 
 #[test]
@@ -62,9 +80,10 @@ fn a_students_loose_files_stay_together() {
         (["sa_max.c", "sa_sum (1).c"], "sa"),
         (["sa-max.c", "sa-sum.c"], "sa"),
         (["max sa.c", "sum sa(2).c"], "sa"),
+        (["sa_mxa.c", "sa_sum_v2.c"], "sa"),
         (["Sa_sum.c", "sa_max.c"], "Sa"),
     ] {
-        assert_eq!(students(&names).0, [key]);
+        assert_eq!(students(&names), [key]);
     }
 }
 
@@ -111,9 +130,11 @@ fn a_checkout_is_used_in_place_and_tells_its_login() {
         ("hw-3-one/sum.py", PY),
         ("hw-3-one/.git/HEAD", b""),
         ("hw-3-one/.git/config", b""),
+        ("hw-3-six/sum.py", PY),
         ("hw-3-two/README.md", b""),
     ];
-    let first = &fixture.expect(files, &["hw-3-one: sum.py", "hw-3-two: nothing"]).hand_ins[0];
+    let expected = ["hw-3-one: sum.py", "hw-3-six: sum.py", "hw-3-two: nothing"];
+    let first = &fixture.expect(files, &expected).hand_ins[0];
     assert!(first.student.ids.contains(&"one".to_owned()));
     assert_eq!(first.attempts[0].files.len(), 2);
     let path = fixture.home.path().join("class/hw-3-one/sum.py");
@@ -157,16 +178,14 @@ fn the_only_students_own_folders_are_not_students() {
 }
 
 #[test]
-fn a_class_that_may_be_one_students_folders_gets_a_warning() {
+fn folders_are_students_only_if_two_have_one_problem() {
     let fixture = Fixture::new(&["sum", "robot"]);
-    fixture.folder(&[("outer/easy/sum.py", PY), ("outer/hard/robot.py", PY)]);
-    let warning = fixture.read_with_warnings("class").1;
-    assert!(
-        warning.starts_with("`outer` is taken to hold the students `easy`, `hard`"),
-        "{warning}"
+    let files: &Files = &[("outer/easy/sum.py", PY), ("outer/hard/robot.py", PY)];
+    fixture.expect_folder(files, &["outer: sum.py, robot.py"]);
+    fixture.expect_folder(
+        &[("outer/hard/sum.py", PY)],
+        &["easy: sum.py, nothing", "hard: sum.py, robot.py"],
     );
-    fixture.folder(&[("outer/hard/sum.py", PY)]);
-    assert_eq!(fixture.read_with_warnings("class").1, "");
 }
 
 #[test]

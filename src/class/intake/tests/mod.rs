@@ -14,9 +14,13 @@ use zip::write::SimpleFileOptions;
 
 use super::*;
 use crate::cache::Cache;
+use crate::class::file_names;
+use crate::class::problem_names::ProblemNames;
+use crate::class::review::Review;
+use crate::class::sheets::listed::Listed;
 use crate::config::Config;
 use crate::language::Catalog;
-use crate::model::{CourseSystem, MatchedWork};
+use crate::model::{MatchedWork, Problem};
 
 type Files<'a> = [(&'a str, &'a [u8])];
 
@@ -61,21 +65,16 @@ impl Fixture {
     }
 
     fn read(&self, name: &str) -> Download {
-        self.read_with_warnings(name).0
-    }
-
-    fn read_with_warnings(&self, name: &str) -> (Download, String) {
-        let catalog = Catalog::new(&Config::default()).unwrap();
-        let names = ProblemNames::new(&self.problems, &["broken"]);
         let context = IntakeContext {
             problems: &self.problems,
-            names,
-            catalog: &catalog,
+            names: &ProblemNames::new(&self.problems, &["broken"]),
+            catalog: &Catalog::new(&Config::default()).unwrap(),
             cache: &self.cache,
+            layout: None,
+            listed: &Listed::default(),
+            review: &Review::default(),
         };
-        let mut warnings = Vec::new();
-        let download = read_download(&self.home.path().join(name), &context, &mut warnings);
-        (download.unwrap(), warnings.join("\n"))
+        read(&self.home.path().join(name), &context).unwrap()
     }
 
     /// Adds the files to the folder `class`, and reads that as a download.

@@ -33,10 +33,10 @@ fn only_a_star_is_special_in_an_alias() {
     problem.info.aliases = ["Q[1]?*", "{a}\\*-*z", "**/x"].map(String::from).into();
     let names = ProblemNames::new(&[problem], &[]);
     for name in ["q[1]?.py", "Q[1]? final.py", "{a}\\z.py", "{A}\\ to Z.py"] {
-        assert_eq!(names.find(name, false), Some(0), "{name}");
+        assert_eq!(names.find(name, false), [0], "{name}");
     }
     for name in ["q1x.py", "q[1]x.py", "az.py", "{a}z.py", "x.py"] {
-        assert_eq!(names.find(name, false), None, "{name}");
+        assert!(names.find(name, false).is_empty(), "{name}");
     }
 }
 
@@ -72,7 +72,7 @@ fn a_name_that_only_starts_like_a_test_is_no_test() {
     let files: &Files =
         &[("a/Testa_sum.py", PY), ("a/sum_v2.py", OTHER_PY), ("b/Testa_hw1.py", PY)];
     let expected = ["a: ambiguous, nothing", "b: ambiguous, ambiguous"];
-    Fixture::new(&["sum", "robot"]).expect(files, &expected);
+    Fixture::new(&["sum", "robot"]).expect_folder(files, &expected);
 }
 
 #[test]

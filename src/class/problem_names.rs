@@ -1,14 +1,15 @@
 //! Tells which problem the name of a student's file or folder stands for.
 //!
-//! Names are compared after `text::fold_name`, so letter case and separators do not matter. A name that
-//! fits two problems equally well stands for neither. Problems are identified by index.
+//! Names are compared after `text::fold_name`, so letter case and separators do not matter. A name
+//! that several problems have stands for them all. Problems are identified by index.
 
 use std::fs;
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet};
 
-use super::file_names::{file_name, has_extension, stem};
+use super::file_names::{file_name, stem};
+use crate::archive::archive_stem;
 use crate::model::Problem;
 use crate::text::{fold_name, split_words};
 
@@ -20,11 +21,16 @@ const PROBLEM_MARKERS: [&str; 4] = ["problem.toml", "problem.yaml", "problem.xml
 
 /// The names of the problems being graded, in order, followed by those of the course's other
 /// problems. Those other problems are listed only so that their files are not graded by mistake.
-pub struct ProblemNames(Vec<NamedProblem>);
+pub struct ProblemNames {
+    problems: Vec<NamedProblem>,
+    graded_count: usize,
+}
 
 struct NamedProblem {
     id: String,
     folded_id: String,
+    /// The aliases without a `*`, each as a `name_key`.
+    aliases: Vec<String>,
     /// The id, the title and the aliases without a `*`, each as a `name_key`.
     keys: Vec<String>,
     /// The aliases with a `*`, which match folded names.
@@ -32,23 +38,25 @@ struct NamedProblem {
 }
 
 impl NamedProblem {
-    fn new<'a>(id: &str, other_names: impl IntoIterator<Item = &'a String>) -> Self {
-        let mut keys = vec![name_key(id)];
+    fn new(id: &str, title: &str, all_aliases: &[String]) -> Self {
+        let mut aliases = Vec::new();
         let mut patterns = GlobSet::builder();
-        for name in other_names {
+        for name in all_aliases {
             if !name.contains('*') {
-                keys.push(name_key(name));
+                aliases.push(name_key(name));
             } else if let Ok(glob) =
                 GlobBuilder::new(&alias_as_glob(name)).backslash_escape(false).build()
             {
                 patterns.add(glob);
             }
         }
+        aliases.retain(|key| !key.is_empty());
+        let mut keys = [&[name_key(id), name_key(title)], &aliases[..]].concat();
         keys.retain(|key| !key.is_empty());
 
         // Escaped globs fail to build only if they are far longer than any file's name.
         let patterns = patterns.build().unwrap_or_default();
-        Self { id: id.to_owned(), folded_id: fold_name(id), keys, patterns }
+        Self { id: id.to_owned(), folded_id: fold_name(id), aliases, keys, patterns }
     }
 }
 
@@ -58,58 +66,70 @@ impl ProblemNames {
     pub fn new(problems: &[Problem], broken_ids: &[&str]) -> Self {
         let mut named = Vec::new();
         for Problem { info, .. } in problems {
-            named.push(NamedProblem::new(&info.id, info.aliases.iter().chain([&info.title])));
+            named.push(NamedProblem::new(&info.id, &info.title, &info.aliases));
         }
 
         let neighbours = neighbour_ids(problems).unwrap_or_default();
         for id in broken_ids.iter().copied().chain(neighbours.iter().map(String::as_str)) {
             if !named.iter().any(|problem| problem.keys.contains(&name_key(id))) {
-                named.push(NamedProblem::new(id, []));
+                named.push(NamedProblem::new(id, "", &[]));
             }
         }
-        Self(named)
+        Self { problems: named, graded_count: problems.len() }
+    }
+
+    pub fn graded_count(&self) -> usize {
+        self.graded_count
     }
 
     pub fn id(&self, problem: usize) -> &str {
-        &self.0[problem].id
+        &self.problems[problem].id
     }
 
-    /// Returns whether `name` is the id, title or alias of one problem, with nothing added.
+    /// Returns whether `name` is the id, title or alias of a problem, with nothing added.
     pub fn is_exact(&self, name: &str) -> bool {
-        self.find_exact(name).is_some()
+        !self.find_exact(name).is_empty()
     }
 
-    /// Returns the problem that a file or folder is named after. An exact name is preferred to an
+    /// Returns the problems that a file or folder is named after. An exact name is preferred to an
     /// alias with a `*`, and such an alias to a name with other words around it, such as
     /// `hw3_sum.py`.
-    pub fn find(&self, name: &str, is_folder: bool) -> Option<usize> {
-        // An opened zip counts as a folder, but still has an extension.
-        let drops_extension = !is_folder || has_extension(name, &["zip"]);
-        let stem = if drops_extension { stem(name) } else { name.to_owned() };
+    pub fn find(&self, name: &str, is_folder: bool) -> Vec<usize> {
+        // An opened archive counts as a folder, and a notebook's script has two extensions.
+        let stem = match archive_stem(name).or(name.strip_suffix(".ipynb.py")) {
+            Some(stem) => stem.to_owned(),
+            None if is_folder => name.to_owned(),
+            None => stem(name),
+        };
         let stem = without_copy_number(&stem);
-
-        self.find_exact(stem)
-            .or_else(|| self.find_exact(name))
-            .or_else(|| self.find_by_pattern(&fold_name(name), &fold_name(stem)))
-            .or_else(|| self.find_among_words(stem))
+        let searches: [&dyn Fn() -> Vec<usize>; 4] = [
+            &|| self.find_exact(stem),
+            &|| self.find_exact(name),
+            &|| self.find_by_pattern(&fold_name(name), &fold_name(stem)),
+            &|| self.find_among_words(stem),
+        ];
+        searches.iter().map(|search| search()).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
-    /// Returns the problem that has this id, or else this title or alias.
-    fn find_exact(&self, name: &str) -> Option<usize> {
+    /// Returns the problems that have this id or alias, or else this title.
+    fn find_exact(&self, name: &str) -> Vec<usize> {
         let folded = fold_name(name);
-        sole(&self.indices_where(|problem| problem.folded_id == folded))
-            .or_else(|| sole(&self.with_key(&name_key(name))))
+        let key = name_key(name);
+        let found = self
+            .indices_where(|problem| problem.folded_id == folded || problem.aliases.contains(&key));
+        if found.is_empty() { self.with_key(&key) } else { found }
     }
 
-    fn find_by_pattern(&self, folded_name: &str, folded_stem: &str) -> Option<usize> {
-        sole(&self.indices_where(|problem| {
+    fn find_by_pattern(&self, folded_name: &str, folded_stem: &str) -> Vec<usize> {
+        self.indices_where(|problem| {
             problem.patterns.is_match(folded_name) || problem.patterns.is_match(folded_stem)
-        }))
+        })
     }
 
-    /// Returns the problem whose name is a run of the stem's words. A run inside a longer match
+    /// Returns the problems whose name is a run of the stem's words, unless two runs name different
+    /// problems. A run inside a longer match
     /// does not count, so `square snail` is not also taken for `snail`.
-    fn find_among_words(&self, stem: &str) -> Option<usize> {
+    fn find_among_words(&self, stem: &str) -> Vec<usize> {
         let words = split_words(stem);
         let mut found = Vec::new();
         let mut matched_until = 0;
@@ -122,18 +142,18 @@ impl ProblemNames {
                 // A lone letter or a small number is too often there by chance.
                 let is_chance = key.len() <= 1 || matches!(key.parse(), Ok(0..1000u16));
                 if !is_chance && !problems.is_empty() {
-                    found.extend(problems);
+                    found.push(problems);
                     matched_until = end;
                     break;
                 }
             }
         }
         found.dedup();
-        sole(&found)
+        if found.len() == 1 { found.remove(0) } else { Vec::new() }
     }
 
-    /// Removes a problem's name from the end or the start of a stem, which leaves the student's
-    /// name: `student-a_sum`, `student-a_sum (1)` and `sum-student-a` all give `student-a`.
+    /// Removes a problem's name from a stem, with what follows it, which leaves the student's
+    /// name: `student-a_sum`, `student-a_sum_v2` and `sum-student-a` all give `student-a`.
     pub fn without_problem<'a>(&self, stem: &'a str) -> &'a str {
         let names_problem = |part: &str, separator| {
             // The `a` of `student-a` is no problem's name, but the `p1` of `student-a-p1` is.
@@ -149,7 +169,20 @@ impl ProblemNames {
             names_problem(&name[..index], separator).then_some(&name[index + 1..])
         });
 
-        let student = before_problem.or(after_problem).unwrap_or("").trim_matches(SEPARATORS);
+        let before_inner_problem = || {
+            let starts = name.match_indices('_').map(|(index, _)| index);
+            starts.take(MAX_NAME_WORDS).find_map(|index| {
+                let rest = &name[index + 1..];
+                let mut parts = rest.match_indices(SEPARATORS).map(|(end, _)| &rest[..end]);
+                parts.any(|part| names_problem(part, "-")).then_some(&name[..index])
+            })
+        };
+
+        let student = before_problem
+            .or(after_problem)
+            .or_else(before_inner_problem)
+            .unwrap_or("")
+            .trim_matches(SEPARATORS);
         if student.is_empty() { stem } else { student }
     }
 
@@ -165,13 +198,8 @@ impl ProblemNames {
     }
 
     fn indices_where(&self, predicate: impl Fn(&NamedProblem) -> bool) -> Vec<usize> {
-        (0..self.0.len()).filter(|&index| predicate(&self.0[index])).collect()
+        (0..self.problems.len()).filter(|&index| predicate(&self.problems[index])).collect()
     }
-}
-
-/// Returns the problem if there is exactly one.
-fn sole(problems: &[usize]) -> Option<usize> {
-    if let [problem] = *problems { Some(problem) } else { None }
 }
 
 /// Returns the form in which names are compared: folded, and without any punctuation.

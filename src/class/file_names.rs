@@ -1,12 +1,13 @@
-//! Takes the names of students' files apart, for all steps of `intake`. Nothing here touches the
+//! Takes the names of students' files apart, for `intake` and `systems`. Nothing here touches the
 //! disk.
 
 use std::borrow::Cow;
 use std::path::Path;
 
+use crate::archive::is_archive;
+
 /// The extensions of archives that are recognised but never opened.
-const UNSUPPORTED_ARCHIVES: [&str; 11] =
-    ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "egg", "alz", "zipx"];
+const UNSUPPORTED_ARCHIVES: [&str; 8] = ["rar", "gz", "bz2", "xz", "zst", "egg", "alz", "zipx"];
 
 /// Returns the last part of a path, or an empty string if it has none.
 pub fn file_name(path: &Path) -> Cow<'_, str> {
@@ -24,13 +25,9 @@ pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| actual.eq_ignore_ascii_case(extension))
 }
 
-pub fn is_unsupported_archive(path: impl AsRef<Path>) -> bool {
-    has_extension(path, &UNSUPPORTED_ARCHIVES)
-}
-
-/// Returns whether the name is that of an archive of any kind.
-pub fn is_archive(name: &str) -> bool {
-    has_extension(name, &["zip"]) || is_unsupported_archive(name)
+/// Returns whether the name is that of an archive, even of a kind that is never opened.
+pub fn is_any_archive(path: impl AsRef<Path>) -> bool {
+    is_archive(&path) || has_extension(path, &UNSUPPORTED_ARCHIVES)
 }
 
 /// Returns the longest path that all of `paths` start with.
