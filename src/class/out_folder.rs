@@ -5,12 +5,15 @@
 //! recognised. Every new file is written in full before any takes its place, so a full disk leaves the
 //! earlier results whole.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::mem;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use super::stored::{StoredClass, StoredFolder, StoredMemory, VERSION};
+use crate::locking::lock;
 
 const RECORD_NAME: &str = ".tribunal.json";
 /// Files are first written into this folder, and then moved.
@@ -94,35 +97,53 @@ impl OutFolder {
         self.record.standing.as_ref()
     }
 
-    /// Writes `files`, each a name with its contents, removes an earlier run's other files, and
-    /// records `grades` and `memory` for the next run.
+    /// Starts a new set of files. Nothing in the folder changes until `fill` gets them.
+    pub fn new_drafts(&self) -> Result<Drafts, OutError> {
+        let folder = self.path.join(DRAFTS_NAME);
+        // An interrupted run may have left its drafts behind.
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir(&folder).map_err(io_error(&self.path))?;
+        Ok(Drafts { folder, files: Mutex::default() })
+    }
+
+    /// Adds a file to `drafts`. Several threads may do so at once.
+    pub fn add(&self, drafts: &Drafts, name: &str, contents: &[u8]) -> Result<(), OutError> {
+        let hash = hash_of(contents);
+        let mut draft = None;
+        if self.verified_hash(name)?.as_ref() != Some(&hash) {
+            draft =
+                Some(drafts.write(&hash_of(name.as_bytes()), &self.path.join(name), contents)?);
+        }
+        lock(&drafts.files).insert(name.to_owned(), NewFile { hash, draft });
+        Ok(())
+    }
+
+    /// Puts the drafts in their places, removes an earlier run's other files, and records `grades`
+    /// and `memory` for the next run.
     pub fn fill(
         &mut self,
-        files: &[(String, Vec<u8>)],
+        drafts: Drafts,
         grades: StoredClass,
         memory: StoredMemory,
     ) -> Result<(), OutError> {
         let mut new_hashes = BTreeMap::new();
-        let mut changed_files = Vec::new();
-        for (name, contents) in files {
-            let hash = hash_of(contents);
-            if self.verified_hash(name)?.as_ref() != Some(&hash) {
-                self.record.files.entry(name.clone()).or_default().insert(hash.clone());
-                changed_files.push((&**name, &**contents));
-            }
-            new_hashes.insert(name.clone(), [hash].into());
+        let mut changed = Vec::new();
+        for (name, NewFile { hash, draft }) in mem::take(&mut *lock(&drafts.files)) {
+            self.record.files.entry(name.clone()).or_default().insert(hash.clone());
+            new_hashes.insert(name, [hash].into());
+            changed.extend(draft);
         }
 
-        self.record.memory = memory.clone();
-        let interim_record = to_json(&self.record);
+        let record_path = self.path.join(RECORD_NAME);
+        self.record.memory = memory;
+        let interim_draft = drafts.write("interim", &record_path, &to_json(&self.record))?;
+        let memory = mem::take(&mut self.record.memory);
         let final_record =
             StoredFolder { version: VERSION, files: new_hashes, standing: Some(grades), memory };
-        let final_json = to_json(&final_record);
-        changed_files.insert(0, (RECORD_NAME, &interim_record));
-        changed_files.push((RECORD_NAME, &final_json));
+        let final_draft = drafts.write("final", &record_path, &to_json(&final_record))?;
 
-        let mut drafts = Drafts::write(&self.path, &changed_files)?;
-        drafts.move_into_place(changed_files.len() - 1)?;
+        interim_draft.move_into_place()?;
+        changed.into_iter().try_for_each(Draft::move_into_place)?;
         for name in self.record.files.keys() {
             if !final_record.files.contains_key(name) && self.has_unedited_file(name) {
                 let path = self.path.join(name);
@@ -130,7 +151,7 @@ impl OutFolder {
             }
         }
         self.record = final_record;
-        drafts.move_into_place(1)
+        final_draft.move_into_place()
     }
 
     /// Returns the hash of a file that Tribunal wrote, or `None` if nothing has this name. Anything
@@ -157,45 +178,51 @@ impl OutFolder {
     }
 
     fn save_record(&self) -> Result<(), OutError> {
-        Drafts::write(&self.path, &[(RECORD_NAME, &to_json(&self.record))])?.move_into_place(1)
+        let drafts = self.new_drafts()?;
+        drafts
+            .write("final", &self.path.join(RECORD_NAME), &to_json(&self.record))?
+            .move_into_place()
     }
 }
 
-/// New files that wait to replace others, each in a single step. Those left over are removed.
-struct Drafts {
+/// The files that the folder is to have. Drafts that are left over are removed.
+pub struct Drafts {
     folder: PathBuf,
-    /// The path of each draft that is still waiting, and the path that it is to have.
-    waiting: VecDeque<(PathBuf, PathBuf)>,
+    files: Mutex<BTreeMap<String, NewFile>>,
+}
+
+struct NewFile {
+    hash: String,
+    /// There is none if the folder has these contents already.
+    draft: Option<Draft>,
+}
+
+/// A whole file that waits to replace another in a single step.
+struct Draft {
+    path: PathBuf,
+    destination: PathBuf,
 }
 
 impl Drafts {
-    /// Writes a draft for each of `files`, which are named within the folder `out`.
-    fn write(out: &Path, files: &[(&str, &[u8])]) -> Result<Self, OutError> {
-        let mut drafts = Self { folder: out.join(DRAFTS_NAME), waiting: VecDeque::new() };
-        // An interrupted run may have left its drafts behind.
-        let _ = fs::remove_dir_all(&drafts.folder);
-        fs::create_dir(&drafts.folder).map_err(io_error(out))?;
-        for (number, (name, contents)) in files.iter().enumerate() {
-            let draft = drafts.folder.join(number.to_string());
-            let path = out.join(name);
-            let write = || {
-                fs::create_dir_all(path.parent().unwrap_or(out))?;
-                let mut file = File::create_new(&draft)?;
-                if let Ok(earlier) = path.metadata() {
-                    // Grades that the teacher made private stay private.
-                    let _ = file.set_permissions(earlier.permissions());
-                }
-                file.write_all(contents)
-            };
-            write().map_err(io_error(&path))?;
-            drafts.waiting.push_back((draft, path));
-        }
-        Ok(drafts)
+    fn write(&self, name: &str, destination: &Path, contents: &[u8]) -> Result<Draft, OutError> {
+        let path = self.folder.join(name);
+        let write = || {
+            let mut file = File::create_new(&path)?;
+            match destination.metadata() {
+                // Grades that the teacher made private stay private.
+                Ok(earlier) => drop(file.set_permissions(earlier.permissions())),
+                Err(_) => destination.parent().map_or(Ok(()), fs::create_dir_all)?,
+            }
+            file.write_all(contents)
+        };
+        write().map_err(io_error(destination))?;
+        Ok(Draft { path, destination: destination.to_owned() })
     }
+}
 
-    fn move_into_place(&mut self, count: usize) -> Result<(), OutError> {
-        let mut next = self.waiting.drain(..count);
-        next.try_for_each(|(draft, path)| fs::rename(draft, &path).map_err(io_error(&path)))
+impl Draft {
+    fn move_into_place(self) -> Result<(), OutError> {
+        fs::rename(&self.path, &self.destination).map_err(io_error(&self.destination))
     }
 }
 

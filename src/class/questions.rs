@@ -33,27 +33,38 @@ pub fn ask_about_work(
     for (index, hand_in) in download.hand_ins.iter_mut().enumerate() {
         let mut result = graded.get_mut(index);
         let judged = policy.attempts_to_judge(hand_in);
-        let counted =
-            result.as_ref().and_then(|result| result.attempt).map(|attempt| attempt.number - 1);
-        let Some(counted) = counted.or(judged.last().copied()) else { continue };
-        let asker = Asker { hand_in, result: result.as_deref(), policy, catalog };
+        let Some(&last_judged) = judged.last() else { continue };
+        let graded_attempt = result.as_ref().and_then(|result| result.attempt);
+        let counted = graded_attempt.map_or(last_judged, |attempt| attempt.number - 1);
+        let asker = WorkQuestions { hand_in, result: result.as_deref(), policy, catalog };
 
         let about_attempts = asker.about_attempts(&judged);
-        let is_attempt_in_doubt = about_attempts.is_some();
+        let mut doubt = None;
+        if about_attempts.is_some() {
+            doubt = Some("the teacher has yet to say which attempts count");
+        } else if (0..policy.problems.len())
+            .any(|problem| asker.may_prefer_other_version(counted, problem))
+        {
+            doubt = Some("the teacher has yet to say which version counts");
+        }
         let mut questions =
             about_attempts.map_or_else(|| asker.about_programs(counted), |question| vec![question]);
-        let matters = asker.result.is_none_or(|result| result.subtotal != Some(0.0));
+        let can_lose_points = asker.result.is_none_or(|result| result.subtotal != Some(0.0));
         match policy.lateness(hand_in, counted) {
-            Lateness::Undated if matters => undated.push(index),
-            lateness if matters && lateness.is_unknown() => {
+            Lateness::Undated if can_lose_points => undated.push(index),
+            lateness if can_lose_points && lateness.is_unknown() => {
                 questions.push(asker.about_lateness(lateness))
             }
             _ => {}
         }
-        if is_attempt_in_doubt && let Some(result) = &mut result {
-            result.withhold_total("the teacher has yet to say which attempts count");
+        if let Some(reason) = doubt
+            && let Some(result) = &mut result
+        {
+            result.withhold_total(reason);
         }
-        hand_in.questions.extend(questions.into_iter().map(Arc::new));
+        if !hand_in.is_graded_by_hand {
+            hand_in.questions.extend(questions.into_iter().map(Arc::new));
+        }
     }
     ask_about_undated(download, &undated);
 }
@@ -104,14 +115,14 @@ fn ask_about_undated(download: &mut Download, students: &[usize]) {
     }
 }
 
-struct Asker<'a> {
+struct WorkQuestions<'a> {
     hand_in: &'a HandIn,
     result: Option<&'a GradedStudent>,
     policy: &'a Policy,
     catalog: &'a Catalog,
 }
 
-impl Asker<'_> {
+impl WorkQuestions<'_> {
     fn key(&self) -> &str {
         &self.hand_in.download_keys[0]
     }
@@ -139,10 +150,11 @@ impl Asker<'_> {
         };
         let (cause, last) = if attempts.iter().any(|attempt| attempt.time.is_none()) {
             ("Their times cannot be read, so their order is not known.".to_owned(), attempts.len())
-        } else {
-            let number =
-                1 + judged.iter().copied().filter(|_| has_lost_points).rfind(is_partial)?;
+        } else if has_lost_points {
+            let number = judged.iter().copied().rfind(is_partial)? + 1;
             (format!("Number {number} lacks files that an earlier one had."), number)
+        } else {
+            return None;
         };
 
         let together =
@@ -163,6 +175,14 @@ impl Asker<'_> {
         ))
     }
 
+    /// Returns whether a problem's submission lost points that another version of it might earn.
+    fn may_prefer_other_version(&self, counted: usize, problem: usize) -> bool {
+        let Some(result) = self.result else { return false };
+        let row = &result.work[problem].row;
+        self.hand_in.attempts[counted].with_other_version.contains(&problem)
+            && row.score().is_some_and(|score| score < row.max_score)
+    }
+
     fn about_programs(&self, counted: usize) -> Vec<Question> {
         let attempt = &self.hand_in.attempts[counted];
         let mut questions = Vec::new();
@@ -172,18 +192,20 @@ impl Asker<'_> {
             let unjudged = matched.unjudged_outcome();
             let outcome =
                 self.result.map(|result| &result.work[index].row.outcome).or(unjudged.as_ref());
-            if let Some(Outcome::Ambiguous(cause) | Outcome::Unreadable(cause)) = outcome {
-                let text = format!(
-                    "What is the program of {} for {}? As it stands, {cause}.",
-                    self.key(),
-                    problem.id
-                );
-                questions.push(self.question(
-                    QuestionKind::Program,
-                    text,
-                    self.program_choices(attempt, index, cause),
-                ));
-            }
+            let cause = match outcome {
+                Some(Outcome::Ambiguous(cause) | Outcome::Unreadable(cause)) => cause,
+                _ if self.may_prefer_other_version(counted, index) => {
+                    "the one that was judged loses points, and there is another version"
+                }
+                _ => continue,
+            };
+            let text = format!(
+                "What is the program of {} for {}? As it stands, {cause}.",
+                self.key(),
+                problem.id
+            );
+            let choices = self.program_choices(attempt, index, cause);
+            questions.push(self.question(QuestionKind::Program, text, choices));
         }
         questions
     }
@@ -208,7 +230,7 @@ impl Asker<'_> {
                 let name = format!("{problem}.{extension}");
                 (format!("{path}, read as {name}"), Fact::Rename { path: path.clone(), name })
             };
-            if has_extension(&path, &["txt", "pyw"]) {
+            if has_extension(&path, &["txt", "pyw"]) || file.path.extension().is_none() {
                 choices.push(read_as(usual_extension));
             } else if !file.used_for.is_empty() && is_judged_notebook {
                 choices.push(read_as("ipynb"));
@@ -218,19 +240,25 @@ impl Asker<'_> {
         }
         choices.truncate(MAX_CANDIDATES);
         choices.push(("There is none, which scores 0".to_owned(), program(None)));
+        let keep = Fact::Cell { replaces: false, holds: None };
+        choices.push(("I will enter this student's grade by hand".to_owned(), keep));
         choices
     }
 
     fn about_lateness(&self, lateness: Lateness) -> Question {
-        let cause = match lateness {
-            Lateness::UnknownExtension => {
-                "The worksheet shows an extension whose date cannot be read for certain."
-            }
-            _ => "The course system marks it late, and does not say by how much.",
+        let (cause, deadline) = match lateness {
+            Lateness::UnknownExtension => (
+                "The worksheet shows an extension whose date cannot be read for certain.",
+                "extension",
+            ),
+            _ => (
+                "The course system marks it late, and does not say by how much.",
+                "assignment's deadline",
+            ),
         };
         let choices = vec![
             (
-                "By this long after the student's own deadline; change it as needed".to_owned(),
+                format!("By this long after the {deadline}; change it as needed"),
                 Fact::Late(SignedDuration::from_hours(24)),
             ),
             ("It was on time".to_owned(), Fact::Late(SignedDuration::ZERO)),
@@ -248,6 +276,7 @@ impl Asker<'_> {
 fn lacks_part_of(later: &Attempt, earlier: &Attempt) -> bool {
     later.work.iter().zip(&earlier.work).any(|pair| match pair {
         (MatchedWork::Missing(_), earlier) => !matches!(earlier, MatchedWork::Missing(_)),
+        (MatchedWork::Unreadable(_), MatchedWork::Found { .. }) => true,
         (MatchedWork::Found { .. }, MatchedWork::Found { .. }) => {
             let (later, earlier) = (program_names(pair.0), program_names(pair.1));
             later.len() < earlier.len() && later.is_subset(&earlier)

@@ -35,8 +35,9 @@ pub struct StoredMemory {
     pub decided_on: BTreeMap<String, String>,
 }
 
-/// Every grade that Tribunal has put into a gradebook, by the column's heading and the student's id.
-pub type WrittenCells = BTreeMap<String, BTreeMap<String, BTreeSet<String>>>;
+/// The grades of Tribunal's that a gradebook may hold, by the column's heading and the student's id. Each
+/// list has the oldest first, and starts at the last one that an export has shown.
+pub type WrittenCells = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 
 /// What is remembered of a graded class, so that the next run can tell whose grade moved and why.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -24,8 +24,8 @@ use crate::class::out_folder::OutFolder;
 use crate::class::policy::Policy;
 use crate::class::problem_names::ProblemNames;
 use crate::class::review::{self, Review};
-use crate::class::sheets::listed::Listed;
-use crate::class::sheets::{ColumnChoice, Filling, Gradebook, Roster};
+use crate::class::sheets::class_list::ClassList;
+use crate::class::sheets::{ColumnChoice, Filling, Gradebook, Roster, quoted_list};
 use crate::class::stored::{StoredClass, StoredMemory, WrittenCells};
 use crate::class::{self, enrolment, questions};
 use crate::judge::Engine;
@@ -45,7 +45,7 @@ struct Grading {
     policy: Policy,
     gradebook: Option<Gradebook>,
     /// The students of the gradebook and the roster.
-    listed: Listed,
+    listed: ClassList,
     review: Review,
     /// The grades that earlier runs put into the gradebook.
     written: WrittenCells,
@@ -87,7 +87,7 @@ pub fn main(args: Args) -> Result<Exit> {
         review = Review::read(&out.join(review::FILE_NAME), &ids, decided_on)?;
     }
 
-    let listed = Listed::default();
+    let listed = ClassList::default();
     let mut grading =
         Grading { args, paths, engine, problems, policy, gradebook: None, listed, review, written };
     let (download, policy_check) = loading::with_progress(&mut report, |report, _| {
@@ -96,6 +96,9 @@ pub fn main(args: Args) -> Result<Exit> {
         let policy_check = grading.policy.check(&download, &mut report.warnings);
         anyhow::Ok((download, policy_check))
     })?;
+    if let Some(gradebook) = &grading.gradebook {
+        console::note(&format!("using the column {}", quoted_list([gradebook.heading()])));
+    }
     if grading.args.dry_run {
         // The preview comes first, since it shows the names by which to mend a rule that fits nobody.
         grading.preview(download, &report)?;
@@ -133,7 +136,7 @@ impl Grading {
             let mut gradebook = Gradebook::read(path, &choice)?;
             warnings.extend(gradebook.roster.warning.take());
             self.listed =
-                Listed::new(gradebook.roster.system, mem::take(&mut gradebook.roster.entries));
+                ClassList::new(gradebook.roster.system, mem::take(&mut gradebook.roster.entries));
             self.gradebook = Some(gradebook);
         }
         if let Some(path) = &self.args.roster {
@@ -215,7 +218,7 @@ impl Grading {
         let mut filled_gradebook = None;
         let mut memory = StoredMemory {
             written: self.written.clone(),
-            decided_on: self.review.first_work.clone(),
+            decided_on: self.review.decided_on.clone(),
         };
         let mut class = loading::with_progress(report, |Report { warnings, .. }, observer| {
             let extras = class::Extras { gives_advice: !args.no_advice, stress_time: args.stress };

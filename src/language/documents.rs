@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use regex::regex;
 use serde_json::Value;
 
 use crate::text::decode;
@@ -13,6 +14,10 @@ const DOCUMENT_STARTS: [(&[u8], &str); 4] = [
     (b"PK\x03\x04", "a Word document or a zip"),
     (b"\xD0\xCF\x11\xE0", "a Word document"),
 ];
+
+/// IPython's commands that save or run code in a way that one script cannot.
+const COMMANDS_WITH_CODE: [&str; 8] =
+    ["%%writefile", "%%file", "%%python", "%%python3", "%%script", "%%prun", "%prun", "%run"];
 
 pub fn is_notebook(path: impl AsRef<Path>) -> bool {
     path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
@@ -46,34 +51,49 @@ pub fn notebook_script(contents: &[u8]) -> Result<String, String> {
             Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
             text => text.as_str().unwrap_or_default().to_owned(),
         };
-        add_cell(&source, &mut script);
+        add_cell(&source, &mut script)?;
     }
     Ok(script)
 }
 
-fn add_cell(source: &str, script: &mut String) {
-    // Under any other cell command, such as `%%bash`, the cell is not Python.
-    let is_other_language =
-        source.trim_start().strip_prefix("%%").is_some_and(|name| !name.starts_with("time"));
-    if is_other_language {
-        return;
-    }
+fn add_cell(source: &str, script: &mut String) -> Result<(), String> {
+    let unclear = |command: &str| {
+        format!("it needs IPython's command {command}; hand in the code as a source")
+    };
     let mut open_brackets = 0_isize;
     let mut is_in_long_string = false;
     for line in source.lines() {
         let code = line.trim_start();
         // A line of Python may start with `%` or `!=` too, but only inside brackets or a string.
-        if open_brackets <= 0 && !is_in_long_string && code.starts_with(['%', '!']) {
-            *script += &format!("{}pass  # {code}\n", &line[..line.len() - code.len()]);
+        let starts_statement = open_brackets <= 0 && !is_in_long_string;
+        if starts_statement && regex!(r"^[\w.]+\s*=\s*[!%]").is_match(code) {
+            return Err(unclear("whose result is assigned"));
+        }
+        if starts_statement && code.starts_with(['%', '!']) {
+            let indent = &line[..line.len() - code.len()];
+            let (command, rest) = code.split_once(' ').unwrap_or((code, ""));
+            match command {
+                "%time" => *script += &format!("{indent}{}\n", rest.trim_start()),
+                "%%time" | "%%capture" => {}
+                _ if COMMANDS_WITH_CODE.contains(&command) => return Err(unclear(command)),
+                // The rest of the cell is not Python.
+                _ if command.starts_with("%%") => break,
+                _ => *script += &format!("{indent}pass  # {code}\n"),
+            }
             continue;
         }
-        open_brackets += code.matches(['(', '[', '{']).count() as isize;
-        open_brackets -= code.matches([')', ']', '}']).count() as isize;
+        let was_in_long_string = is_in_long_string;
         is_in_long_string ^=
             (code.matches("\"\"\"").count() + code.matches("'''").count()) % 2 == 1;
+        if !was_in_long_string {
+            let bare = regex!(r#""(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#.*"#).replace_all(code, "");
+            open_brackets += bare.matches(['(', '[', '{']).count() as isize;
+            open_brackets -= bare.matches([')', ']', '}']).count() as isize;
+        }
         *script += line;
         script.push('\n');
     }
+    Ok(())
 }
 
 /// Says what kind of document these bytes are, if they are one and not a source.
@@ -102,6 +122,23 @@ mod tests {
         ]});
         let expected = "pass  # !pip install x\na = (7\n  % 4)\nif a:\n  pass  # %cd x\nprint(a)\n";
         assert_eq!(notebook_script(notebook.to_string().as_bytes()).unwrap(), expected);
+    }
+
+    fn script_of(cell: &str) -> Result<String, String> {
+        let notebook = json!({"cells": [{"cell_type": "code", "source": cell}]});
+        notebook_script(notebook.to_string().as_bytes())
+    }
+
+    #[test]
+    fn code_under_a_command_is_kept_or_asked_about() {
+        assert_eq!(script_of("%%time\n%time c = 1").unwrap(), "c = 1\n");
+        assert!(script_of("%%writefile sum.py\nprint(1)").unwrap_err().contains("%%writefile"));
+        assert!(script_of("files = !ls").is_err());
+    }
+
+    #[test]
+    fn a_bracket_in_a_comment_or_a_string_opens_nothing() {
+        assert_eq!(script_of("a = '(' # :(\n%cd x").unwrap(), "a = '(' # :(\npass  # %cd x\n");
     }
 
     #[test]

@@ -103,14 +103,18 @@ fn read_folder(path: &Path, root: &Path) -> Result<Vec<SourceFile>, BuildError> 
     let mut files = Vec::new();
     let mut bytes_left = MAX_SIZE.0;
     for (count, entry) in entries.enumerate() {
-        let entry = entry.map_err(|error| BuildError::cannot_read(path, error))?.into_path();
+        let entry = entry.map_err(|error| BuildError::cannot_read(path, error))?;
         if count > MAX_FILES {
             return Err(BuildError::cannot_read(path, too_many_files()));
         }
-        if let Ok(name) = entry.strip_prefix(root)
-            && let Ok(target) = entry.canonicalize()
-            && target.starts_with(root)
-            && target.is_file()
+        let target = if entry.path_is_symlink() {
+            let target = entry.path().canonicalize().ok();
+            target.filter(|target| target.starts_with(root) && target.is_file())
+        } else {
+            entry.file_type().is_file().then(|| entry.path().to_owned())
+        };
+        if let Ok(name) = entry.path().strip_prefix(root)
+            && let Some(target) = target
         {
             let contents = read_within(&target, &mut bytes_left)
                 .map_err(|error| BuildError::cannot_read(&path.join(name), error))?;

@@ -39,6 +39,12 @@ pub struct HandIn {
     pub group: Option<StudentGroup>,
     /// The student's index among those that the roster and the gradebook list.
     pub listed_at: Option<usize>,
+    /// Whether the course system's sheet says that the student submitted something.
+    pub sheet_shows_submission: bool,
+    /// Whether the work has changed since one of the teacher's decisions about it.
+    pub has_changed_since_decision: bool,
+    /// Whether the teacher enters this student's grade, so that their work raises no question.
+    pub is_graded_by_hand: bool,
     /// What the teacher is asked about this student.
     pub questions: Vec<Arc<Question>>,
     /// The reason that the student reads, if they can have no total whatever their work earns.
@@ -72,12 +78,14 @@ pub struct Attempt {
     pub marked_on_time: bool,
     /// The extension that the course system has granted the student.
     pub extension: Option<Extension>,
-    /// How long after the student's own deadline the attempt came, if the teacher has said so.
+    /// How long after the assignment's deadline the attempt came, if the teacher has said so.
     pub stated_delay: Option<SignedDuration>,
     /// Whether the teacher has said that this attempt counts.
     pub is_chosen: bool,
     /// What was found for each problem, in order. It is empty if the attempt is set aside.
     pub work: Vec<MatchedWork>,
+    /// The indices of the problems whose submission was preferred to another version of it.
+    pub with_other_version: Vec<usize>,
     pub files: Vec<FileUse>,
     /// Whether another attempt counts instead. Only a dry run sets this.
     pub is_set_aside: bool,

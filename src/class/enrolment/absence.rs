@@ -7,16 +7,17 @@ use std::sync::Arc;
 use super::owner_questions::AbsenceDoubt;
 use crate::class::policy::Policy;
 use crate::class::review::{Fact, Review, answer};
+use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::columns::parse_number;
 use crate::class::sheets::entries::{CellState, RosterEntry};
-use crate::class::sheets::listed::Listed;
 use crate::class::sheets::{quoted_list, warn_about};
 use crate::model::{Download, HandIn, Question, QuestionKind};
 
-/// A reason why a student may have done work that is not here.
+/// A reason why a row without work here should not get 0 unasked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Sign {
+enum ReasonToAsk {
     ShowsSubmission,
+    LacksId,
     HasGrade,
     HasTimeLeft,
     MayBeInGroup,
@@ -26,7 +27,7 @@ enum Sign {
 
 pub fn check(
     download: &mut Download,
-    listed: &Listed,
+    listed: &ClassList,
     doubts: &[AbsenceDoubt],
     review: &Review,
     policy: &Policy,
@@ -36,23 +37,25 @@ pub fn check(
     let with_work: Vec<_> = with_work.filter_map(|hand_in| hand_in.listed_at).collect();
     let sections: HashSet<_> =
         with_work.iter().flat_map(|&at| &listed.entries[at].sections).collect();
-    let sign_for = |hand_in: &HandIn, index: usize| {
+    let has_ids = listed.entries.iter().any(|entry| !entry.ids.is_empty());
+    let reason_for = |hand_in: &HandIn, index: usize| {
         let entry = &listed.entries[index];
         let is_elsewhere =
             !entry.sections.is_empty() && !entry.sections.iter().any(|own| sections.contains(own));
-        let signs = [
-            (Sign::ShowsSubmission, entry.has_submitted == Some(true)),
-            (Sign::HasGrade, has_grade(entry)),
-            (Sign::HasTimeLeft, policy.has_time_left(&hand_in.student, entry.extension)),
-            (Sign::MayBeInGroup, listed.unclear_groups.contains(&index)),
-            (Sign::NobodyFits, with_work.is_empty()),
-            (Sign::OtherSection, is_elsewhere && entry.has_submitted.is_none()),
+        let reasons = [
+            (ReasonToAsk::ShowsSubmission, hand_in.sheet_shows_submission),
+            (ReasonToAsk::LacksId, has_ids && entry.ids.is_empty()),
+            (ReasonToAsk::HasGrade, has_grade(entry)),
+            (ReasonToAsk::HasTimeLeft, policy.has_time_left(&hand_in.student, entry.extension)),
+            (ReasonToAsk::MayBeInGroup, listed.unclear_groups.contains(&index)),
+            (ReasonToAsk::NobodyFits, with_work.is_empty()),
+            (ReasonToAsk::OtherSection, is_elsewhere && entry.has_submitted.is_none()),
         ];
-        signs.into_iter().find_map(|(sign, is_there)| is_there.then_some(sign))
+        reasons.into_iter().find_map(|(reason, is_there)| is_there.then_some(reason))
     };
 
     let mut absent = Vec::new();
-    let mut by_sign: BTreeMap<Sign, Vec<(usize, &str)>> = BTreeMap::new();
+    let mut by_reason: BTreeMap<ReasonToAsk, Vec<(usize, &str)>> = BTreeMap::new();
     for (position, hand_in) in download.hand_ins.iter_mut().enumerate() {
         let Some(index) = hand_in.listed_at.filter(|_| hand_in.attempts.is_empty()) else {
             continue;
@@ -74,19 +77,19 @@ pub fn check(
             }
         }
         if hand_in.no_total.is_none() {
-            match sign_for(hand_in, index) {
-                Some(sign) => by_sign.entry(sign).or_default().push((position, &entry.label)),
+            match reason_for(hand_in, index) {
+                Some(reason) => by_reason.entry(reason).or_default().push((position, &entry.label)),
                 None => absent.push(&entry.label),
             }
         }
     }
 
-    for (sign, students) in by_sign {
+    for (reason, students) in by_reason {
         let (positions, labels): (Vec<_>, Vec<_>) = students.into_iter().unzip();
-        let question = Arc::new(sign.question(&labels));
+        let question = Arc::new(reason.question(&labels));
         for position in positions {
             let hand_in = &mut download.hand_ins[position];
-            if sign == Sign::ShowsSubmission {
+            if reason == ReasonToAsk::ShowsSubmission {
                 hand_in.no_total =
                     Some("the course system shows a submission, but the download lacks it");
             }
@@ -101,14 +104,15 @@ fn has_grade(entry: &RosterEntry) -> bool {
     matches!(&entry.cell, Some(CellState::Own(text) | CellState::Foreign(text)) if parse_number(text) != Some(0.0))
 }
 
-impl Sign {
+impl ReasonToAsk {
     fn question(self, labels: &[&str]) -> Question {
         let cause = match self {
             Self::ShowsSubmission => {
                 "The course system shows that they submitted, so download again."
             }
+            Self::LacksId => "Their rows have no id, and so may be no students'.",
             Self::HasGrade => "The gradebook already has a grade for them.",
-            Self::HasTimeLeft => "They have an extension that may not have ended.",
+            Self::HasTimeLeft => "Their deadline, with any extension, may not have passed.",
             Self::MayBeInGroup => {
                 "They may be in a group, but the roster does not match the gradebook for certain."
             }

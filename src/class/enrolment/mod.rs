@@ -11,14 +11,15 @@ mod placement;
 
 use super::policy::Policy;
 use super::review::{Fact, Review};
-use super::sheets::listed::Listed;
+use super::sheets::class_list::ClassList;
+use super::sheets::entries::CellState;
 use crate::model::{Download, HandIn};
 use crate::text::{Diagnostic, natural_cmp};
 
 /// Leaves `download` with a hand-in for each student, and for each piece of work that is nobody's yet.
 pub fn enrol(
     download: &mut Download,
-    listed: &Listed,
+    listed: &ClassList,
     review: &mut Review,
     policy: &Policy,
     warnings: &mut Vec<String>,
@@ -37,22 +38,30 @@ pub fn enrol(
 
     review.bind(download, listed, warnings)?;
     for hand_in in &mut download.hand_ins {
-        apply_stated_lateness(hand_in, review);
+        apply_stated_lateness(hand_in, review, policy);
+        hand_in.is_graded_by_hand = review.replaces_cell(hand_in, &CellState::Empty) == Some(false);
     }
     absence::check(download, listed, &doubts, review, policy, warnings);
     Ok(())
 }
 
-/// Gives the attempt that the teacher chose, or else the last, the time that the teacher stated.
-fn apply_stated_lateness(hand_in: &mut HandIn, review: &Review) {
+/// Gives the time that the teacher stated to the attempt that they chose, or else to the one that
+/// counts if it is on time. Any earlier attempt was no later.
+fn apply_stated_lateness(hand_in: &mut HandIn, review: &Review, policy: &Policy) {
     let stated =
         review.about(hand_in).find(|fact| matches!(fact, Fact::Late(_) | Fact::HandedIn(_)));
-    let Some(attempt) = hand_in.attempts.iter_mut().max_by_key(|attempt| attempt.is_chosen) else {
-        return;
-    };
+    let attempts = &mut hand_in.attempts;
+    let Some(last) = attempts.len().checked_sub(1) else { return };
+    let usual = if policy.counts_first_attempt() { 0 } else { last };
+    let index = attempts.iter().position(|attempt| attempt.is_chosen).unwrap_or(usual);
     match stated {
-        Some(Fact::Late(delay)) => attempt.stated_delay = Some(*delay),
-        Some(Fact::HandedIn(time)) => attempt.time = Some(*time),
+        Some(Fact::Late(delay)) => {
+            let first = if delay.is_zero() { 0 } else { index };
+            for attempt in &mut attempts[first..=index] {
+                attempt.stated_delay = Some(*delay);
+            }
+        }
+        Some(Fact::HandedIn(time)) => attempts[index].time = Some(*time),
         _ => {}
     }
 }

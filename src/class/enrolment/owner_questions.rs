@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::owners::{Doubt, Owners};
 use crate::class::review::{Fact, answer, work_hash};
-use crate::class::sheets::listed::Listed;
+use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::{quoted_list, refers_to, warn_about};
 use crate::model::{Answer, CourseSystem, Download, HandIn, MatchedWork, Question, QuestionKind};
 
@@ -23,10 +23,10 @@ pub struct AbsenceDoubt {
 pub fn ask(
     download: &mut Download,
     owners: &mut [Owners],
-    listed: &Listed,
+    listed: &ClassList,
     warnings: &mut Vec<String>,
 ) -> Vec<AbsenceDoubt> {
-    let mut asker = Asker { download, owners, listed, doubts: Vec::new() };
+    let mut asker = OwnerQuestions { download, owners, listed, doubts: Vec::new() };
     asker.ask_about_rivals();
     let placed: HashSet<_> =
         asker.owners.iter().flat_map(|owners| owners.students.clone()).collect();
@@ -65,14 +65,14 @@ pub fn ask(
     asker.doubts
 }
 
-struct Asker<'a> {
+struct OwnerQuestions<'a> {
     download: &'a mut Download,
     owners: &'a mut [Owners],
-    listed: &'a Listed,
+    listed: &'a ClassList,
     doubts: Vec<AbsenceDoubt>,
 }
 
-impl Asker<'_> {
+impl OwnerQuestions<'_> {
     fn key(&self, hand_in: usize) -> &str {
         &self.download.hand_ins[hand_in].student.key
     }
@@ -130,17 +130,36 @@ impl Asker<'_> {
                 answers.push(Answer { meaning: format!("Only {} is", self.key(winner)), lines });
             }
             answers.push(self.part_of(rivals[1], rivals[0]));
+            let namesakes = self.namesakes_of(&students);
+            for label in self.labels(&namesakes).into_iter().take(MAX_CANDIDATES) {
+                for &rival in rivals.iter().take(MAX_CANDIDATES) {
+                    let meaning = format!("{} is the work of {label}", self.key(rival));
+                    answers.push(self.owned_by(&meaning, rival, vec![label.clone()]));
+                }
+            }
             let text = format!(
                 "Each of {} seems to be the work of {}.",
                 quoted_list(rivals.iter().map(|&rival| self.key(rival))),
                 self.labels(&students).join(" and ")
             );
-            let question = self.add(text, answers, Some(students));
+            let question = self.add(text, answers, Some([students, namesakes].concat()));
             for rival in rivals {
                 self.owners[rival].doubt.get_or_insert(Doubt::Rivalled);
                 self.download.hand_ins[rival].questions.push(question.clone());
             }
         }
+    }
+
+    /// Returns the other students who have the name of one of `students`.
+    fn namesakes_of(&self, students: &[usize]) -> Vec<usize> {
+        let entries = &self.listed.entries;
+        let names: Vec<_> = students.iter().map(|&student| &entries[student].name).collect();
+        let others = (0..entries.len()).filter(|other| !students.contains(other));
+        others
+            .filter(|&other| {
+                !entries[other].name.is_empty() && names.contains(&&entries[other].name)
+            })
+            .collect()
     }
 
     /// Asks whose a hand-in is. Without `candidates`, it may be that of anybody who is `absent`.

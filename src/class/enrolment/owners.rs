@@ -8,9 +8,9 @@ use std::collections::HashMap;
 use regex::regex;
 
 use crate::class::review::{Fact, Review};
+use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::entries::RosterEntry;
 use crate::class::sheets::identity::alphanumeric_key;
-use crate::class::sheets::listed::Listed;
 use crate::class::sheets::matching::Match;
 use crate::class::sheets::{quoted_list, refers_to};
 use crate::class::systems::{Relation, system_of};
@@ -50,7 +50,7 @@ type Groups = HashMap<String, Vec<usize>>;
 /// Returns the owners of each of the download's hand-ins, in order.
 pub fn find(
     download: &Download,
-    listed: &Listed,
+    listed: &ClassList,
     review: &Review,
 ) -> Result<Vec<Owners>, Diagnostic> {
     let finder = Finder {
@@ -73,6 +73,13 @@ pub fn find(
         }
         all.push(owners);
     }
+    // In a group assignment, the work under the id of a student who has left may be their group's.
+    if all.iter().any(|owners| owners.group.as_ref().is_some_and(|group| group.is_in_course_system))
+    {
+        for owners in all.iter_mut().filter(|owners| owners.doubt == Some(Doubt::NotListed)) {
+            owners.doubt = Some(Doubt::Unknown);
+        }
+    }
     finder.share_within_groups(&mut all);
     Ok(all)
 }
@@ -81,7 +88,9 @@ pub fn find(
 /// not put aside, so that it is asked about.
 pub fn stated_owners<'a>(hand_in: &HandIn, review: &'a Review) -> Option<&'a [String]> {
     review.about_key(&hand_in.student.key).find_map(|fact| match fact {
-        Fact::Owners(names) if !names.is_empty() || hand_in.no_total.is_none() => Some(&names[..]),
+        Fact::Owners(names) if !names.is_empty() || !hand_in.has_changed_since_decision => {
+            Some(&names[..])
+        }
         _ => None,
     })
 }
@@ -93,7 +102,7 @@ pub fn informal_group(name: &str) -> StudentGroup {
 fn find_named(
     name: &str,
     hand_in: &HandIn,
-    listed: &Listed,
+    listed: &ClassList,
     review: &Review,
 ) -> Result<usize, Diagnostic> {
     let entries = &listed.entries;
@@ -131,17 +140,12 @@ fn groups_by(entries: &[RosterEntry], name_of: fn(&RosterEntry) -> &String) -> G
 
 /// Returns the form in which groups' names are compared. A roster may have just `3` for `Group 3`.
 fn group_key(name: &str) -> String {
-    let key = alphanumeric_key(name);
-    if key.is_empty() {
-        key
-    } else {
-        regex!("^(?:group|team)([0-9]+)$").replace(&key, "$1").into_owned()
-    }
+    regex!("^(?:group|team)([0-9]+)$").replace(&alphanumeric_key(name), "$1").into_owned()
 }
 
 struct Finder<'a> {
     system: CourseSystem,
-    listed: &'a Listed,
+    listed: &'a ClassList,
     teams: Groups,
     groups: Groups,
 }

@@ -6,8 +6,8 @@ use std::mem;
 
 use super::owners::{Owners, informal_group, stated_owners};
 use crate::class::review::Review;
+use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::entries::RosterEntry;
-use crate::class::sheets::listed::Listed;
 use crate::class::sheets::matching::Match;
 use crate::class::systems::is_test_student;
 use crate::model::{CourseSystem, Download, HandIn, Student};
@@ -16,7 +16,7 @@ use crate::text::{Diagnostic, fold_name};
 const NOBODYS: &str = "review.toml says that it is nobody's";
 
 /// Replaces the hand-ins by one for each listed student, and those that have no owner yet.
-pub fn place(download: &mut Download, all_owners: Vec<Owners>, listed: &Listed) {
+pub fn place(download: &mut Download, all_owners: Vec<Owners>, listed: &ClassList) {
     let mut keys = Keys::new(download, listed);
     let mut is_placed = vec![false; listed.entries.len()];
     for (mut hand_in, Owners { students, group, doubt, .. }) in
@@ -87,7 +87,7 @@ pub fn place_without_sheet(download: &mut Download, review: &Review) -> Result<(
 }
 
 /// Puts aside the files of Canvas's test student, unless a sheet lists such a student.
-pub fn remove_test_student(download: &mut Download, listed: &Listed) {
+pub fn remove_test_student(download: &mut Download, listed: &ClassList) {
     let is_test = |HandIn { student, .. }: &HandIn| {
         is_test_student(&student.name)
             && matches!(
@@ -111,7 +111,7 @@ fn put_aside(hand_in: HandIn, reason: &str, download: &mut Download) {
 }
 
 /// Gives a hand-in the name, the ids and the extension of the student at `index` among the listed.
-fn with_details(mut hand_in: HandIn, index: usize, listed: &Listed) -> HandIn {
+fn with_details(mut hand_in: HandIn, index: usize, listed: &ClassList) -> HandIn {
     let entry = &listed.entries[index];
     let student = &mut hand_in.student;
     student.on_roster = Some(true);
@@ -126,6 +126,7 @@ fn with_details(mut hand_in: HandIn, index: usize, listed: &Listed) -> HandIn {
     for attempt in &mut hand_in.attempts {
         attempt.extension = entry.extension;
     }
+    hand_in.sheet_shows_submission = entry.has_submitted == Some(true);
     hand_in.listed_at = Some(index);
     hand_in
 }
@@ -138,7 +139,7 @@ struct Keys {
 }
 
 impl Keys {
-    fn new(download: &Download, listed: &Listed) -> Self {
+    fn new(download: &Download, listed: &ClassList) -> Self {
         let mut name_counts = HashMap::new();
         for entry in &listed.entries {
             *name_counts.entry(fold_name(&entry.name)).or_default() += 1;

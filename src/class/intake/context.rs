@@ -6,7 +6,7 @@ use crate::cache::Cache;
 use crate::class::file_names::has_extension;
 use crate::class::problem_names::ProblemNames;
 use crate::class::review::Review;
-use crate::class::sheets::listed::Listed;
+use crate::class::sheets::class_list::ClassList;
 use crate::class::systems::{DownloadLayout, NameContext};
 use crate::language::Catalog;
 use crate::model::Problem;
@@ -20,7 +20,7 @@ pub struct IntakeContext<'a> {
     pub cache: &'a Cache,
     /// The layout, if the teacher has stated it.
     pub layout: Option<DownloadLayout>,
-    pub listed: &'a Listed,
+    pub listed: &'a ClassList,
     pub review: &'a Review,
 }
 

@@ -116,8 +116,8 @@ fn read_hand_in(files: StudentFiles, context: &IntakeContext) -> io::Result<Hand
     Ok(hand_in)
 }
 
-/// Adds a later attempt's files to earlier ones. A file takes the place of the one with its path, or
-/// else of the only one with its name, since it may have been handed in without its archive.
+/// Adds a later attempt's files to earlier ones. A file takes the place of the one with its path. One that
+/// is in no folder also replaces the only one with its name, since it may have come without its archive.
 fn add_replacing(later: &[Item], items: &mut Vec<Item>) {
     let earlier_count = items.len();
     for item in later {
@@ -125,7 +125,10 @@ fn add_replacing(later: &[Item], items: &mut Vec<Item>) {
         let namesakes: Vec<_> =
             earlier().filter(|(_, old)| old.name.file_name() == item.name.file_name()).collect();
         let same_path = namesakes.iter().find(|(_, old)| old.name == item.name);
-        match same_path.or(namesakes.first().filter(|_| namesakes.len() == 1)) {
+        let has_no_folder = item.name.iter().count() == 1;
+        let replaced =
+            if has_no_folder && namesakes.len() == 1 { namesakes.first() } else { same_path };
+        match replaced {
             Some(&(index, old)) => items[index] = Item { name: old.name.clone(), ..item.clone() },
             None => items.push(item.clone()),
         }

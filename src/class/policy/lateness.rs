@@ -134,9 +134,13 @@ impl LateRules {
     pub fn lateness(&self, student: &Student, attempt: &Attempt) -> Lateness {
         let deadline = self.own_deadline(student, attempt.extension);
         if let Some(delay) = attempt.stated_delay {
-            let deadline = deadline.unwrap_or(Timestamp::UNIX_EPOCH);
-            let time = deadline.checked_add(delay).unwrap_or(Timestamp::MAX);
-            return match self.lateness_at(time, deadline) {
+            if delay.is_zero() {
+                return Lateness::OnTime;
+            }
+            // The delay is counted from the class's deadline, so that a later extension shortens it.
+            let common = self.deadline.unwrap_or(Timestamp::UNIX_EPOCH);
+            let time = common.checked_add(delay).unwrap_or(Timestamp::MAX);
+            return match self.lateness_at(time, deadline.unwrap_or(common)) {
                 Lateness::Late { hours, .. } => {
                     Lateness::Late { days: units_begun(hours, 24), hours }
                 }
@@ -184,7 +188,7 @@ impl LateRules {
         })
     }
 
-    /// Returns whether a student has an extension that may not have ended by `now`.
+    /// Returns whether a student's deadline, with any extension, may not have passed by `now`.
     pub fn has_time_left(
         &self,
         student: &Student,
@@ -192,7 +196,7 @@ impl LateRules {
         now: Timestamp,
     ) -> bool {
         match (self.extension_of(student), extension) {
-            (None, None) => false,
+            (None, None) => self.deadline.is_some_and(|end| end > now),
             (None, Some(Extension::Unreadable)) => true,
             (None, Some(Extension::Until(end))) => end > self.zone.to_datetime(now),
             (Some(LaterTime::At(end)), _) => end > now,

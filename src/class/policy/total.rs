@@ -46,7 +46,11 @@ impl Policy {
         self.late_rules.lateness(&hand_in.student, &hand_in.attempts[attempt])
     }
 
-    /// Returns whether a student has an extension that may still be running.
+    pub fn counts_first_attempt(&self) -> bool {
+        self.attempt_rule == AttemptRule::First
+    }
+
+    /// Returns whether a student may still hand in on time.
     pub fn has_time_left(&self, student: &Student, extension: Option<Extension>) -> bool {
         self.late_rules.has_time_left(student, extension, Timestamp::now())
     }
@@ -125,6 +129,7 @@ impl Policy {
         if let Some(reason) = hand_in.no_total {
             graded.withhold_total(reason);
         } else if is_penalty_unknown {
+            // The subtotal stays, since it does not depend on lateness.
             graded.total = None;
             graded.no_total = Some("the teacher has yet to say how late the work was");
         }

@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fact::{Fact, answer, work_hash};
+use super::fact::{Fact, answer};
 use super::file::{Decision, read_decisions};
+use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::columns::parse_number;
 use crate::class::sheets::entries::CellState;
 use crate::class::sheets::identity::refers_to;
-use crate::class::sheets::listed::Listed;
 use crate::class::sheets::messages::{quoted_list, warn_about};
 use crate::model::{Download, HandIn, Question, QuestionKind};
 use crate::text::{Diagnostic, TomlFile, suggest};
@@ -26,9 +26,9 @@ pub struct Review {
     /// The indices of the decisions about each student's key. `bind` fills this.
     by_student: HashMap<String, Vec<usize>>,
     /// The indices of the decisions that were found to be about a hand-in of the download.
-    checked: HashSet<usize>,
-    /// The `work_hash` that each decision first applied to. The out folder's record keeps these.
-    pub first_work: BTreeMap<String, String>,
+    about_download: HashSet<usize>,
+    /// The `Fact::basis` that each decision first applied to. The out folder's record keeps these.
+    pub decided_on: BTreeMap<String, String>,
 }
 
 impl Default for Review {
@@ -42,18 +42,19 @@ impl Review {
     pub fn read(
         path: &Path,
         problem_ids: &[&str],
-        first_work: BTreeMap<String, String>,
+        decided_on: BTreeMap<String, String>,
     ) -> Result<Self, Diagnostic> {
         let file = if path.exists() { TomlFile::read(path)? } else { TomlFile::new("", "") };
-        Self::new(file, problem_ids, first_work)
+        Self::new(file, problem_ids, decided_on)
     }
 
     pub fn new(
         file: TomlFile,
         problem_ids: &[&str],
-        mut first_work: BTreeMap<String, String>,
+        mut decided_on: BTreeMap<String, String>,
     ) -> Result<Self, Diagnostic> {
         let mut decisions = read_decisions(&file, problem_ids)?;
+        refuse_two_answers(&decisions, &file)?;
         let mut settled = HashSet::new();
         decisions.reverse();
         decisions.retain(|Decision { about, fact, .. }| {
@@ -65,10 +66,17 @@ impl Review {
         for (index, decision) in decisions.iter().enumerate() {
             by_name.entry(decision.about.clone()).or_default().push(index);
         }
-        let keys: HashSet<_> = decisions.iter().map(record_key).collect();
-        first_work.retain(|key, _| keys.contains(key));
+        let keys: HashSet<_> = decisions.iter().map(decision_key).collect();
+        decided_on.retain(|key, _| keys.contains(key));
         let by_student = HashMap::new();
-        Ok(Self { file, decisions, by_name, by_student, checked: HashSet::new(), first_work })
+        Ok(Self {
+            file,
+            decisions,
+            by_name,
+            by_student,
+            about_download: HashSet::new(),
+            decided_on,
+        })
     }
 
     /// Yields the facts about the hand-in that has this key in the download.
@@ -118,16 +126,18 @@ impl Review {
             let indices: Vec<_> =
                 keys.filter_map(|key| self.by_name.get(key)).flatten().copied().collect();
             for index in indices {
-                self.checked.insert(index);
-                if self.check_work(index, hand_in) {
-                    self.check_fits(&self.decisions[index], hand_in)?;
+                self.about_download.insert(index);
+                self.hold_if_changed(index, hand_in);
+                if !hand_in.has_changed_since_decision {
+                    self.require_possible(&self.decisions[index], hand_in)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn check_fits(
+    /// Refuses a decision that names an attempt or a hand-in which does not exist.
+    fn require_possible(
         &self,
         Decision { about, fact, span, .. }: &Decision,
         hand_in: &HandIn,
@@ -149,7 +159,7 @@ impl Review {
     pub fn bind(
         &mut self,
         download: &mut Download,
-        listed: &Listed,
+        listed: &ClassList,
         warnings: &mut Vec<String>,
     ) -> Result<(), Diagnostic> {
         if self.decisions.is_empty() {
@@ -166,10 +176,10 @@ impl Review {
 
         let mut gone = Vec::new();
         for index in 0..self.decisions.len() {
-            let is_checked = self.checked.contains(&index);
+            let is_about_download = self.about_download.contains(&index);
             let positions = match by_exact_name.get(&self.decisions[index].about) {
                 Some(positions) => positions.clone(),
-                None if is_checked => continue,
+                None if is_about_download => continue,
                 None => {
                     Vec::from_iter(self.find_student(&self.decisions[index], &download.hand_ins)?)
                 }
@@ -179,9 +189,9 @@ impl Review {
             }
             for position in positions {
                 let hand_in = &mut download.hand_ins[position];
-                if !is_checked {
+                if !is_about_download {
                     self.require_no_files(&self.decisions[index], hand_in)?;
-                    self.check_work(index, hand_in);
+                    self.hold_if_changed(index, hand_in);
                 }
                 self.by_student.entry(hand_in.student.key.clone()).or_default().push(index);
             }
@@ -207,7 +217,7 @@ impl Review {
             (0..class.len()).filter(|&at| refers_to(about, &class[at].student)).collect();
         let (title, hint) = match found[..] {
             [position] => return Ok(Some(position)),
-            [] if work.is_some() || self.first_work.contains_key(&record_key(decision)) => {
+            [] if work.is_some() || self.decided_on.contains_key(&decision_key(decision)) => {
                 return Ok(None);
             }
             [] => {
@@ -238,17 +248,16 @@ impl Review {
         }
     }
 
-    /// Returns whether a hand-in is still what a decision was made on. If not, the teacher is asked.
-    fn check_work(&mut self, index: usize, hand_in: &mut HandIn) -> bool {
+    /// Asks the teacher if a hand-in is no longer what the decision at `index` was made on.
+    fn hold_if_changed(&mut self, index: usize, hand_in: &mut HandIn) {
         let decision @ Decision { about, work, fact, .. } = &self.decisions[index];
-        let now = if fact.depends_on_work() { work_hash(hand_in) } else { String::new() };
-        let first = self.first_work.entry(record_key(decision)).or_insert(now.clone());
-        if !fact.depends_on_work()
-            || hand_in.attempts.is_empty()
-            || *work.as_ref().unwrap_or(first) == now
-        {
-            return true;
-        }
+        let now = fact.basis(hand_in);
+        let first = self
+            .decided_on
+            .entry(decision_key(decision))
+            .or_insert(now.clone().unwrap_or_default());
+        let Some(now) = now.filter(|now| now != work.as_ref().unwrap_or(first)) else { return };
+        hand_in.has_changed_since_decision = true;
         hand_in.hold_for(Arc::new(Question {
             kind: QuestionKind::ChangedWork,
             text: format!(
@@ -257,11 +266,26 @@ impl Review {
             ),
             answers: vec![answer("It still holds", &[about], Some(&now), fact)],
         }));
-        false
     }
 }
 
+/// Refuses decisions that differ about the very same work or cell, as when all answers were copied.
+fn refuse_two_answers(decisions: &[Decision], file: &TomlFile) -> Result<(), Diagnostic> {
+    let mut first_answers = HashMap::new();
+    for Decision { about, work, fact, span } in decisions {
+        let subject =
+            if let Fact::Cell { holds: holds @ Some(_), .. } = fact { holds } else { work };
+        if subject.is_some()
+            && *first_answers.entry((about, fact.topic(), subject)).or_insert(fact) != fact
+        {
+            let title = "an earlier decision gives another answer to this question";
+            return Err(file.error(span.clone(), title, "remove one of the two"));
+        }
+    }
+    Ok(())
+}
+
 /// Returns the name under which the out folder's record keeps what a decision first applied to.
-fn record_key(decision: &Decision) -> String {
+fn decision_key(decision: &Decision) -> String {
     format!("{}\n{}", decision.about, decision.fact.lines())
 }

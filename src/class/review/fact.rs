@@ -21,7 +21,7 @@ pub enum Fact {
     Program { problem: String, path: Option<String> },
     /// The name that a file should have had.
     Rename { path: String, name: String },
-    /// How long after the student's own deadline the work came.
+    /// How long after the assignment's deadline the work came. Zero means on time.
     Late(SignedDuration),
     /// When the work came, by the course system's clock.
     HandedIn(DateTime),
@@ -50,12 +50,29 @@ impl Fact {
 
     /// Whether the fact is needed before students are matched, and so must name a hand-in by its key.
     pub(super) fn is_about_files(&self) -> bool {
-        self.depends_on_work() && !matches!(self, Self::Late(_) | Self::HandedIn(_))
+        matches!(
+            self,
+            Self::Owners(_)
+                | Self::PartOf(_)
+                | Self::Attempts(_)
+                | Self::Program { .. }
+                | Self::Rename { .. }
+        )
     }
 
-    /// Whether the fact may no longer hold once other files are handed in.
-    pub(super) fn depends_on_work(&self) -> bool {
-        !matches!(self, Self::Absent | Self::Cell { .. } | Self::Comment { .. })
+    /// Returns a text that stands for what the fact was decided on, and that changes if the fact may no
+    /// longer hold. Returns `None` if nothing that is there now could contradict it.
+    pub(super) fn basis(&self, hand_in: &HandIn) -> Option<String> {
+        let has_work = !hand_in.attempts.is_empty();
+        match self {
+            Self::Absent => {
+                (!has_work && hand_in.sheet_shows_submission).then(|| "submitted".into())
+            }
+            Self::Comment { .. }
+            | Self::Cell { replaces: true, .. }
+            | Self::Cell { holds: Some(_), .. } => None,
+            _ => has_work.then(|| work_hash(hand_in)),
+        }
     }
 
     /// Returns the fact as TOML.

@@ -14,5 +14,5 @@ pub const FILE_NAME: &str = "review.toml";
 /// What a new file holds.
 pub const INTRODUCTION: &str = "\
 # Your decisions about this class. Tribunal reads this file at every regrade, and never changes it.
-# questions.txt has what is open, with the lines to add below. A later decision replaces an earlier one.
+# questions.txt has what is open, with the lines to add below.
 ";

@@ -59,6 +59,7 @@ pub fn choose_column(
         && requested.is_none()
         && let [only] = columns
         && is_unused(only)
+        && !has_other_number(&only.title, title)
     {
         return Ok(only.clone());
     }
@@ -73,6 +74,16 @@ pub fn choose_column(
         quoted_list([name]),
         quoted_list(choices.iter().map(|column| &column.heading))
     ))
+}
+
+/// Returns whether two titles are numbered differently, as `Homework 4` and `hw3` are.
+fn has_other_number(first: &str, second: &str) -> bool {
+    let numbers = |title: &str| -> Vec<u64> {
+        title.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect()
+    };
+    let first = numbers(first);
+    let second = numbers(second);
+    !first.is_empty() && !second.is_empty() && !first.iter().any(|number| second.contains(number))
 }
 
 /// Returns the columns with exactly this heading or id, or else those with a like title or heading.

@@ -117,12 +117,14 @@ pub fn parse_entries(table: &Table, layout: &Layout) -> ParsedEntries {
 
         // Two rows are one student's only if they have ids, since namesakes are common.
         let entries = &mut parsed.entries;
-        let index = *index_by_student.entry((name.clone(), ids.clone())).or_insert(entries.len());
-        if index == entries.len() || ids.is_empty() {
-            entries.push(RosterEntry { name, ids: ids.clone(), ..RosterEntry::default() });
+        let mut index = entries.len();
+        if !ids.is_empty() {
+            index = *index_by_student.entry((name.clone(), ids.clone())).or_insert(index);
         }
-        let last = entries.len() - 1;
-        let entry = &mut entries[if ids.is_empty() { last } else { index }];
+        if index == entries.len() {
+            entries.push(RosterEntry { name, ids, ..RosterEntry::default() });
+        }
+        let entry = &mut entries[index];
         let cell = |column: Option<usize>| column.map_or("", |column| table.text(row, column));
         entry.rows.push(row);
         entry.group = cell(group_column).to_owned();

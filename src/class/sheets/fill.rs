@@ -5,12 +5,11 @@
 
 use std::collections::HashMap;
 
-use regex::regex;
-
+use super::class_list::ClassList;
 use super::columns::parse_number;
+use super::comments::{comment_hash, comment_html};
 use super::entries::{CellState, RosterEntry};
-use super::gradebook::{Gradebook, record_key};
-use super::listed::Listed;
+use super::gradebook::{Gradebook, cell_key, position_among};
 use super::messages::warn_about;
 use super::table::Edits;
 use crate::class::review::{Fact, Review, answer};
@@ -20,8 +19,6 @@ use crate::model::{
 };
 use crate::units::show_score;
 
-/// A spreadsheet's cell holds 32,767 characters, so a comment is cut somewhat before that.
-const MAX_COMMENT_LENGTH: usize = 30_000;
 /// The out folder's record keeps comments under this in place of a column's heading.
 const COMMENTS_KEY: &str = "";
 /// Grades are written with two decimals, so a smaller difference is only rounding.
@@ -31,7 +28,7 @@ const ROUNDING: f64 = 0.0051;
 pub struct Filling<'a> {
     pub class: &'a Class,
     pub download: &'a Download,
-    pub listed: &'a Listed,
+    pub listed: &'a ClassList,
     pub review: &'a Review,
     pub allows_above_maximum: bool,
     /// Gives the text for Moodle's comments.
@@ -51,9 +48,10 @@ impl Gradebook {
     pub fn fill(
         &self,
         from: &Filling,
-        written: WrittenCells,
+        mut written: WrittenCells,
         warnings: &mut Vec<String>,
     ) -> FilledSheet {
+        self.forget_replaced_grades(from.listed, &mut written);
         let mut filler = Filler {
             gradebook: self,
             from,
@@ -66,11 +64,11 @@ impl Gradebook {
         };
         let mut students = Vec::new();
         for (index, hand_in) in from.download.hand_ins.iter().enumerate() {
-            if let Some(entry) = hand_in.listed_at.map(|at| &from.listed.entries[at])
-                && let Some(grade) = filler.grade_for(index, entry)
-            {
-                students.push((index, entry, grade));
-            }
+            let Some(entry) = hand_in.listed_at.map(|at| &from.listed.entries[at]) else {
+                continue;
+            };
+            let grade = filler.decide_grade(index, entry);
+            students.extend(grade.map(|grade| (index, entry, grade)));
         }
         offer_to_replace_all(&mut filler.questions);
         let split_groups = self.remove_split_groups(from, &mut students);
@@ -100,6 +98,19 @@ impl Gradebook {
         }
         let Filler { edits, written, questions, .. } = filler;
         FilledSheet { bytes: self.table.with_edits(&edits), written, questions }
+    }
+
+    /// Forgets the grades that came before the one that the sheet shows. If one of them is seen again,
+    /// somebody else has entered it.
+    fn forget_replaced_grades(&self, listed: &ClassList, written: &mut WrittenCells) {
+        let Some(cells) = written.get_mut(&self.grade_column.heading) else { return };
+        for entry in &listed.entries {
+            if let Some(CellState::Own(text) | CellState::Foreign(text)) = &entry.cell
+                && let Some(grades) = cells.get_mut(&cell_key(entry))
+            {
+                grades.drain(..position_among(text, grades).unwrap_or(grades.len()));
+            }
+        }
     }
 
     /// Removes the members of each of Canvas's groups that is not to get one grade throughout, and
@@ -148,8 +159,9 @@ struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    /// Returns the grade to write for a student, or `None` if their cell must stay as it is.
-    fn grade_for(&mut self, index: usize, entry: &'a RosterEntry) -> Option<f64> {
+    /// Returns the grade to write for a student, or `None` if their cell must stay as it is. It also
+    /// notes what the teacher must be told or asked.
+    fn decide_grade(&mut self, index: usize, entry: &'a RosterEntry) -> Option<f64> {
         let Filling { class, download, review, allows_above_maximum, .. } = *self.from;
         let cell = entry.cell.as_ref()?;
         if *cell == CellState::Closed {
@@ -196,9 +208,11 @@ impl<'a> Filler<'a> {
         if !matches!(&entry.cell, Some(CellState::Foreign(old)) if is_same_grade(old, grade)) {
             let is_empty = entry.cell == Some(CellState::Empty);
             let cells = self.written.entry(grade_column.heading.clone()).or_default();
-            let grades = cells.entry(record_key(entry)).or_default();
+            let grades = cells.entry(cell_key(entry)).or_default();
             self.is_stale |= is_empty && !grades.is_empty() && !grades.contains(&shown);
-            grades.insert(shown);
+            if grades.last() != Some(&shown) {
+                grades.push(shown);
+            }
         }
         self.write_comment(index, entry);
     }
@@ -211,8 +225,10 @@ impl<'a> Filler<'a> {
         let old = self.gradebook.table.text(row, column);
 
         let comments = self.written.entry(COMMENTS_KEY.to_owned()).or_default();
-        let own = comments.entry(record_key(entry)).or_default();
-        own.insert(comment_hash(&new));
+        let own = comments.entry(cell_key(entry)).or_default();
+        if !own.contains(&comment_hash(&new)) {
+            own.push(comment_hash(&new));
+        }
         let is_own = old.is_empty() || own.contains(&comment_hash(old));
         if is_own || review.replaces_comment(&download.hand_ins[index]) == Some(true) {
             self.edits.insert((row, column), new);
@@ -264,33 +280,4 @@ fn offer_to_replace_all(questions: &mut [(usize, Question)]) {
 
 fn is_same_grade(text: &str, grade: f64) -> bool {
     parse_number(text).is_some_and(|old| (old - grade).abs() <= ROUNDING)
-}
-
-/// Returns a hash of a comment's letters and digits, since Moodle may change its markup.
-fn comment_hash(html: &str) -> String {
-    let letters = regex!(r"<[^<>]*>|&#?\w+;|[^0-9A-Za-z]").replace_all(html, "");
-    blake3::hash(letters.as_bytes()).to_hex()[..16].to_owned()
-}
-
-/// Turns feedback into HTML, which is how Moodle shows comments. The opening tag also keeps a
-/// spreadsheet from reading the cell as a formula.
-fn comment_html(text: &str) -> String {
-    let mut html = String::from("<pre>");
-    for c in text.trim_end().chars() {
-        if html.len() > MAX_COMMENT_LENGTH {
-            html += "...";
-            break;
-        }
-        match c {
-            '&' => html += "&amp;",
-            '<' => html += "&lt;",
-            '>' => html += "&gt;",
-            '\n' => html += "<br>",
-            _ if c.is_control() => html.push(' '),
-            // Readers of CSV disagree about a backslash before a quote, and about the encoding.
-            '"' | '\\' | '\u{80}'.. => html += &format!("&#{};", u32::from(c)),
-            _ => html.push(c),
-        }
-    }
-    html + "</pre>"
 }

@@ -8,6 +8,7 @@ use regex::regex;
 
 use super::columns::{GradeColumn, choose_column, parse_number};
 use super::entries::{CellState, RosterEntry};
+use super::headings::Heading;
 use super::identity::alphanumeric_key;
 use super::layout::Layout;
 use super::messages::{SheetError, quoted_list};
@@ -56,6 +57,11 @@ pub struct ColumnChoice<'a> {
 }
 
 impl Gradebook {
+    /// Returns the heading of the column that gets the grades.
+    pub fn heading(&self) -> &str {
+        &self.grade_column.heading
+    }
+
     pub fn read(path: &Path, choice: &ColumnChoice) -> Result<Self, SheetError> {
         Table::read(path)
             .and_then(|table| Self::from_table(path, table, choice))
@@ -83,12 +89,14 @@ impl Gradebook {
                 .iter()
                 .all(|entry| !matches!(state(entry, column), CellState::Foreign(_)))
         };
-        // A Moodle worksheet is for one assignment, whatever column the course's settings name.
+        // A Moodle worksheet is for one assignment, so the course's settings may name a column that it lacks.
+        let has_requested =
+            choice.requested.is_some_and(|name| layout.column_titled(name).is_some());
         let mut grade_column = match layout.system {
-            CourseSystem::Moodle => columns.first().ok_or(NO_MAXIMUM)?.clone(),
+            CourseSystem::Moodle if !has_requested => columns.first().ok_or(NO_MAXIMUM)?.clone(),
             _ => choose_column(&columns, choice.requested, choice.title, is_unused)?,
         };
-        grade_column.max_points = max_points(&grade_column, choice, layout.system)?;
+        grade_column.max_points = max_points(&grade_column, choice, &layout)?;
 
         for entry in &mut roster.entries {
             let cell = state(entry, &grade_column);
@@ -115,7 +123,7 @@ impl Gradebook {
 fn max_points(
     column: &GradeColumn,
     choice: &ColumnChoice,
-    system: CourseSystem,
+    layout: &Layout,
 ) -> Result<Option<f64>, String> {
     let heading = quoted_list([&column.heading]);
     match (column.max_points, choice.out_of) {
@@ -124,7 +132,10 @@ fn max_points(
             show_score(own),
             show_score(stated)
         )),
-        (None, None) if system != CourseSystem::Plain => Err(format!(
+        (None, None) if layout.column_of(Heading::MaxGrade).is_some() => Err(format!(
+            "the maximum of {heading} is not one clear number; set the assignment's `out_of` in tribunal.toml"
+        )),
+        (None, None) if layout.system != CourseSystem::Plain => Err(format!(
             "{heading} has no points to scale to; give it points in the course system and export \
              again, or set the assignment's `out_of` in tribunal.toml"
         )),
@@ -139,7 +150,7 @@ fn cell_state(
     column: &GradeColumn,
     written: &WrittenCells,
 ) -> CellState {
-    let own_grades = written.get(&column.heading).and_then(|cells| cells.get(&record_key(entry)));
+    let own_grades = written.get(&column.heading).and_then(|cells| cells.get(&cell_key(entry)));
     let state_of = |&row: &usize| {
         let text = table.text(row, column.index);
         let key = alphanumeric_key(text);
@@ -149,21 +160,30 @@ fn cell_state(
             CellState::Empty
         } else if AWAITING.contains(&&*key) {
             CellState::AwaitsGrade
-        } else if own_grades.is_some_and(|grades| is_among(text, grades)) {
+        } else if own_grades.is_some_and(|grades| position_among(text, grades).is_some()) {
             CellState::Own(text.to_owned())
         } else {
             CellState::Foreign(text.to_owned())
         }
     };
-    entry.rows.iter().map(state_of).max().unwrap_or(CellState::Empty)
+    let states: BTreeSet<_> = entry.rows.iter().map(state_of).collect();
+    let foreign_texts = states.iter().filter_map(|state| match state {
+        CellState::Foreign(text) => Some(text.as_str()),
+        _ => None,
+    });
+    match states.last().expect("an entry has a row") {
+        CellState::Foreign(_) => CellState::Foreign(Vec::from_iter(foreign_texts).join(" and ")),
+        state => state.clone(),
+    }
 }
 
-fn is_among(text: &str, grades: &BTreeSet<String>) -> bool {
-    parse_number(text).is_some_and(|grade| grades.contains(&show_score(grade)))
+pub(super) fn position_among(text: &str, grades: &[String]) -> Option<usize> {
+    let shown = show_score(parse_number(text)?);
+    grades.iter().position(|grade| *grade == shown)
 }
 
 /// Returns the name under which the out folder's record keeps a student's cells.
-pub(super) fn record_key(entry: &RosterEntry) -> String {
+pub(super) fn cell_key(entry: &RosterEntry) -> String {
     entry.ids.first().unwrap_or(&entry.name).clone()
 }
 

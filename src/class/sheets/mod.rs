@@ -8,7 +8,9 @@
 //! Filling a gradebook changes no byte outside the cells that it fills, except to lengthen a row that
 //! is too short.
 
+pub mod class_list;
 pub mod columns;
+mod comments;
 pub mod dates;
 pub mod entries;
 mod fill;
@@ -16,7 +18,6 @@ mod gradebook;
 pub mod headings;
 pub mod identity;
 pub mod layout;
-pub mod listed;
 pub mod matching;
 pub mod messages;
 mod roster;

@@ -7,7 +7,7 @@ use encoding_rs::{EUC_KR, WINDOWS_1252};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::listed::Listed;
+use super::class_list::ClassList;
 use super::table::Table;
 use super::*;
 use crate::class::enrolment::enrol;
@@ -19,10 +19,10 @@ use crate::class::systems::detect_sheet;
 use crate::config::Config;
 use crate::model::{Attempt, Class, CourseSystem, Download, GradedStudent, HandIn, Student};
 
-fn roster(bytes: impl AsRef<[u8]>) -> Result<Listed, String> {
+fn roster(bytes: impl AsRef<[u8]>) -> Result<ClassList, String> {
     let table = Table::parse(bytes.as_ref().to_vec())?;
     let roster = Roster::from_table(Path::new("class.csv"), &table, &detect_sheet(&table))?;
-    Ok(Listed::new(roster.system, roster.entries))
+    Ok(ClassList::new(roster.system, roster.entries))
 }
 
 fn labels(bytes: impl AsRef<[u8]>) -> Vec<String> {
@@ -49,7 +49,7 @@ fn download(system: CourseSystem, students: &[&str]) -> Download {
 }
 
 /// Enrols the download's students, and returns the texts of the questions.
-fn enrol_in(listed: &Listed, download: &mut Download) -> Vec<String> {
+fn enrol_in(listed: &ClassList, download: &mut Download) -> Vec<String> {
     let policy = Policy::new(&Config::default(), None, Path::new("hw"), &[], &[]).unwrap();
     enrol(download, listed, &mut Review::default(), &policy, &mut Vec::new()).unwrap();
     gather(download).iter().map(|open| open.question.text.clone()).collect()
@@ -70,7 +70,7 @@ fn enrolled(sheet: &str, system: CourseSystem, students: &[&str]) -> (Vec<String
 /// Returns the filled sheet, and the questions and warnings. Those who handed in get `total` of 200,
 /// and the others 0.
 fn filled(book: &Gradebook, mut download: Download, total: Option<f64>) -> (Vec<u8>, String) {
-    let listed = &Listed::new(book.roster.system, book.roster.entries.clone());
+    let listed = &ClassList::new(book.roster.system, book.roster.entries.clone());
     let mut messages = enrol_in(listed, &mut download);
     let graded = |hand_in: &HandIn| GradedStudent {
         total: if hand_in.attempts.is_empty() { Some(0.0) } else { total }

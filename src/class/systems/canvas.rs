@@ -41,8 +41,9 @@ impl<'a> CanvasName<'a> {
         }
 
         // A group's name may end in a number, as `team_1` does, and a file's may start with one.
-        let plain = Self::split(name, 0)?;
-        let Some(numbered) = Self::split(name, plain.owner.len() + 1 + plain.user.len()) else {
+        let plain = Self::split(name, None)?;
+        let longer_owner = plain.owner.len() + "_".len() + plain.user.len();
+        let Some(numbered) = Self::split(name, Some(longer_owner)) else {
             return Some(plain);
         };
         let is_numbered = match context.listed.with_system_id(numbered.user) {
@@ -55,17 +56,16 @@ impl<'a> CanvasName<'a> {
         Some(if is_numbered && !plain.is_late { numbered } else { plain })
     }
 
-    /// Splits a name at the first ids that follow `min_owner_length` bytes. If that is not 0, the ids
-    /// must follow at once.
-    fn split(name: &'a str, min_owner_length: usize) -> Option<Self> {
+    /// Splits a name after an owner's name of this many bytes, or else before the first ids.
+    fn split(name: &'a str, owner_length: Option<usize>) -> Option<Self> {
         let parts = regex!(
             r"(?:^|_)(?<late>LATE_|late_)?(?<user>[0-9]+|anon_[0-9A-Za-z]+)_(?:(?<attachment>[0-9]+)_(?<file>.+)|(?<page>(?:text|link)\.html))$"
         )
-        .captures_at(name, name.floor_char_boundary(min_owner_length))?;
+        .captures_at(name, name.floor_char_boundary(owner_length.unwrap_or(0)))?;
         let start = parts.get_match().start();
         let user = parts.name("user")?.as_str();
         let lacks_owner = start == 0 && !name.starts_with('_') && !user.starts_with("anon_");
-        if lacks_owner || (min_owner_length > 0 && start != min_owner_length) {
+        if lacks_owner || owner_length.is_some_and(|length| start != length) {
             return None;
         }
         Some(Self {

@@ -40,9 +40,9 @@ pub fn system_of(id: CourseSystem) -> &'static dyn System {
 
 /// Finds what the rows and columns of a sheet mean, and the system that exported it.
 pub fn detect_sheet(table: &Table) -> Layout<'_> {
-    use CourseSystem::{Blackboard, Brightspace, Canvas, Moodle};
+    use CourseSystem::{Blackboard, Brightspace, Canvas, Moodle, Plain};
     let mut layout = Layout::by_headings(table);
-    let mut systems = [Blackboard, Brightspace, Canvas, Moodle].into_iter();
+    let mut systems = [Blackboard, Brightspace, Canvas, Moodle, Plain].into_iter();
     layout.system =
         systems.find(|&id| system_of(id).recognise_sheet(table, &mut layout)).unwrap_or_default();
     layout.add_unlabelled_email_column(table);

@@ -8,6 +8,7 @@ mod brightspace;
 mod canvas;
 mod detection;
 mod moodle;
+mod moodle_worksheet;
 mod plain;
 mod system;
 

@@ -3,6 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use regex::regex;
+
 use super::system::{Attribution, Child, NameContext, System};
 use crate::class::file_names::{has_extension, is_any_archive, stem};
 use crate::class::sheets::columns::{GradeColumn, parse_number};
@@ -18,8 +20,8 @@ const TEACHER_DOCUMENTS: [&str; 3] = ["readme", "roster", "notes"];
 pub struct Plain;
 
 /// Finds the student of a child that no course system named. A folder is named after its student, and
-/// a file after its student and perhaps a problem. A document counts only if a sheet lists the student,
-/// or if `takes_any_document`.
+/// a file after its student and perhaps a problem. A file that is neither a source nor an archive counts
+/// if a sheet lists the student, or if it is a document and `takes_any_document`.
 pub fn attribute_plain(
     child: &Child,
     takes_any_document: bool,
@@ -35,14 +37,20 @@ pub fn attribute_plain(
         let stem = stem.strip_suffix(".tar").unwrap_or(&stem);
         let student = context.problems.without_problem(stem);
 
-        let is_students_document = has_extension(name, &DOCUMENT_EXTENSIONS)
-            && !TEACHER_DOCUMENTS.contains(&&*fold_name(stem))
-            && (takes_any_document || context.listed.has(student));
-        let is_work = is_any_archive(name) || context.is_source(name) || is_students_document;
-        if !is_work || context.problems.is_exact(stem) {
+        let is_document = has_extension(name, &DOCUMENT_EXTENSIONS)
+            && !TEACHER_DOCUMENTS.contains(&&*fold_name(stem));
+        let is_work = is_any_archive(name)
+            || context.is_source(name)
+            || context.listed.has(student)
+            || (is_document && takes_any_document);
+        // A file with only a problem's name matters if it may be the work of a listed student.
+        let names_nobody = context.problems.is_exact(stem);
+        if !is_work || (names_nobody && context.listed.is_empty()) {
             return None;
         }
-        attribution.owner_id = student.to_owned();
+        if !names_nobody {
+            attribution.owner_id = student.to_owned();
+        }
         attribution.file_name = child.name.clone();
     }
     attribution.owner_name = attribution.owner_id.clone();
@@ -58,9 +66,11 @@ impl System for Plain {
     /// Gives `Sam_sum.c` and `sam_max.c` to one student, spelt as in the first file, and with several
     /// problems also `sam_mxa.c`. A folder is all of a student's work, so it is never merged.
     fn correct_names(&self, all: Vec<&mut Attribution>, context: &NameContext) {
-        let (named, others): (Vec<_>, Vec<_>) = (all.into_iter())
-            .filter(|file| !file.file_name.is_empty())
-            .partition(|file| stem(stem(&file.file_name)) != stem(&file.owner_id));
+        // A file may have two extensions, as `sam.tar.gz` and `sam.py.txt` do.
+        let names_problem =
+            |file: &&mut Attribution| stem(stem(&file.file_name)) != stem(&file.owner_id);
+        let files = all.into_iter().filter(|file| !file.file_name.is_empty());
+        let (named, others): (Vec<_>, Vec<_>) = files.partition(names_problem);
         let mut spellings = HashMap::new();
         for file in named {
             let first =
@@ -100,7 +110,8 @@ impl System for Plain {
                 layout.body.clone().map(|row| table.text(row, column)).collect();
             values.remove("");
             let [value] = Vec::from_iter(values)[..] else { return None };
-            parse_number(value)
+            // `1,000` may be one or a thousand.
+            if regex!(r"^[0-9]+[.,][0-9]{3}$").is_match(value) { None } else { parse_number(value) }
         });
         Some(GradeColumn::new(index, heading, heading, "", max_points))
     }

@@ -4,10 +4,10 @@ use jiff::civil::DateTime;
 
 use crate::class::file_names::is_any_archive;
 use crate::class::problem_names::ProblemNames;
+use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::columns::GradeColumn;
 use crate::class::sheets::entries::RosterEntry;
 use crate::class::sheets::layout::Layout;
-use crate::class::sheets::listed::Listed;
 use crate::class::sheets::table::Table;
 use crate::language::Catalog;
 use crate::language::documents::is_notebook;
@@ -59,7 +59,7 @@ pub struct Child {
 pub struct NameContext<'a> {
     pub problems: &'a ProblemNames,
     pub catalog: &'a Catalog,
-    pub listed: &'a Listed,
+    pub listed: &'a ClassList,
 }
 
 /// What the name of a [`Child`] gives: its owner, and any details of the attempt.

@@ -74,31 +74,29 @@ pub fn save(
         );
     }
     let class = report.class.as_ref().expect("the report of `grade` has a class");
-    let names = class_files::feedback_file_names(class);
-    let pages = names.into_par_iter().zip(&class.students).map(|(name, student)| {
-        (format!("feedback/{name}.html"), html::feedback(class, student).into_bytes())
-    });
-    let ((mut files, zip), (index, results)) = rayon::join(
-        || (Vec::from_par_iter(pages), class_files::feedback_zip(class)),
-        || {
-            rayon::join(
-                || render(ReportFormat::Html, report),
-                || render(ReportFormat::Json, report),
-            )
-        },
-    );
+    let drafts = out.new_drafts()?;
+    let add = |name: &str, bytes: &[u8]| anyhow::Ok(out.add(&drafts, name, bytes)?);
+    let add_feedback = || {
+        let names = class_files::feedback_file_names(class);
+        names.into_par_iter().zip(&class.students).try_for_each(|(name, student)| {
+            add(&format!("feedback/{name}.html"), html::feedback(class, student).as_bytes())
+        })?;
+        add(FEEDBACK_ZIP, &class_files::feedback_zip(class).context("cannot pack the feedback")?)
+    };
+    let add_reports = || {
+        add(INDEX, &render(ReportFormat::Html, report)?)?;
+        add(RESULTS, &render(ReportFormat::Json, report)?)?;
+        add(GRADES, &class_files::grades_csv(class))
+    };
+    let (feedback, reports) = rayon::join(add_feedback, add_reports);
+    feedback.and(reports)?;
 
-    let mut add = |name: &str, bytes| files.push((name.to_owned(), bytes));
-    add(GRADES, class_files::grades_csv(class));
-    add(RESULTS, results?);
-    add(INDEX, index?);
-    add(FEEDBACK_ZIP, zip.context("cannot pack the feedback")?);
     if let Some(gradebook) = gradebook {
-        add(GRADEBOOK, gradebook);
+        add(GRADEBOOK, &gradebook)?;
     }
     if !class.questions.is_empty() {
-        add(QUESTIONS, questions_text(&class.questions).into_bytes());
+        add(QUESTIONS, questions_text(&class.questions).as_bytes())?;
         out.offer(review::FILE_NAME, review::INTRODUCTION)?;
     }
-    Ok(out.fill(&files, grades, memory)?)
+    Ok(out.fill(drafts, grades, memory)?)
 }

@@ -140,3 +140,75 @@ fn one_answer_replaces_all_the_grades_that_were_asked_about() {
     course.answer(&course.expect(&["1", "2"], &["cell", "cell"]), "Replace all 2");
     course.expect(&["10", "10"], &[]);
 }
+
+#[test]
+fn a_grade_that_the_teacher_sets_back_to_an_older_one_of_tribunals_is_the_teachers() {
+    let course = Course::canvas(&["", ""]).with_right(&[ALPHA]);
+    course.write("tribunal.toml", "[assignments.hw]");
+    course.expect(&["10", "0"], &[]);
+    let course = course.with_right(&["betastudent_102_9002_sum.c"]);
+    for _ in 0..2 {
+        course.upload();
+        course.expect(&["10", "10"], &[]);
+    }
+    course.write("book.csv", course.read("book.csv").replace("102,S1,10", "102,S1,0"));
+    course.expect(&["10", "0"], &["cell"]);
+}
+
+#[test]
+fn every_row_of_a_student_is_protected() {
+    let sheet = "Name,Login,Points\nStudent Alpha,s1,100\nStudent Alpha,s1,0\n";
+    let course = Course::new("Points", sheet).with_right(&["s1/sum.c"]);
+    course.write("tribunal.toml", "[assignments.hw]\ncolumn = 'Points'");
+    course.answer(&course.expect(&["100", "0"], &["cell"]), "Replace it");
+    course.expect(&["100", "100"], &[]);
+}
+
+#[test]
+fn nobody_is_absent_before_the_deadline() {
+    let course = Course::canvas(&["", ""]).with_right(&[ALPHA]);
+    course.write("tribunal.toml", "[assignments.hw]\ndeadline = 2999-01-01T00:00:00Z");
+    course.expect(&["10", ""], &["absence"]);
+}
+
+#[test]
+fn a_loose_file_that_may_be_an_absent_students_keeps_their_zero_back() {
+    let course = Course::plain(&["", ""]).with_right(&["s1/sum.c", "sum.c"]);
+    course.answer(&course.expect(&["100", ""], &["owner"]), "Student Beta");
+    course.expect(&["100", "100"], &[]);
+    Course::plain(&["", ""]).with_right(&["s1/sum.c", "s2.pyw"]).expect(&["100", ""], &["program"]);
+}
+
+#[test]
+fn a_teachers_own_sheet_is_not_taken_for_moodles() {
+    let sheet = "Login,Name,HW1,HW2,Maximum grade\nstudent01,Student Alpha,,,10\n";
+    let course = Course::new("HW1", sheet).with_right(&["student01/sum.c"]);
+    course.write("tribunal.toml", "[assignments.hw]\ncolumn = 'HW1'");
+    course.expect(&["10"], &[]);
+    course.write("book.csv", sheet.replace(",10", ",\"1,000\""));
+    course.expect_error("not one clear number");
+    course.write("book.csv", "ID,Name,Quiz (1),Quiz (2)\n2.02E+09,Student Alpha,,\n");
+    course.expect_error("no column for grades is called");
+}
+
+#[test]
+fn a_comment_that_the_teacher_has_added_to_in_any_script_is_kept() {
+    let course = Course::moodle("Status", &["Submitted"], "1 March 2026, 10:00")
+        .with_right(&["Student Alpha_11_assignsubmission_file/sum.c"]);
+    course.expect(&["10"], &[]);
+    course.write("book.csv", course.read("out/gradebook.csv").replace("</pre>", "</pre><p>Да</p>"));
+    course.expect(&["10"], &["cell"]);
+}
+
+#[test]
+fn the_column_of_another_numbered_assignment_is_not_taken() {
+    let course = Course::new("", "Login,Homework 4\ns1,\n").with_right(&["s1/sum.c"]);
+    course.write("tribunal.toml", "[assignments.hw]\ntitle = 'Homework 3'");
+    course.expect_error("--column");
+}
+
+#[test]
+fn a_row_of_averages_gets_no_zero() {
+    let course = Course::new("Points", "Name,Login,Points\nStudent Alpha,s1,\nAverage,,\n");
+    course.with_right(&["s1/sum.c"]).expect(&["100", ""], &["absence"]);
+}

@@ -159,3 +159,77 @@ fn work_near_an_inferred_time_limit_has_no_score_until_one_is_stated() {
     assert_eq!(course.grade_with(&["--time-limit", "800ms"]).code, Some(0));
     assert_eq!(column(&course, "out/gradebook.csv", "Points"), ["100", "100", "0"]);
 }
+
+#[test]
+fn an_absence_is_asked_about_again_once_the_sheet_shows_a_submission() {
+    let course =
+        Course::blackboard(&["", ""]).with_right(&["hw_s1_attempt_2026-03-05-10-00-00_sum.c"]);
+    course.decide("[[decision]]\nabout = 's2'\nabsent = true");
+    course.expect(&["10", "0"], &[]);
+    course.write("book.csv", course.read("book.csv").replace("s2,", "s2,Needs Grading"));
+    course.answer(&course.expect(&["10", "Needs Grading"], &["changed-work"]), "still holds");
+    course.expect(&["10", "0"], &[]);
+}
+
+#[test]
+fn a_cell_that_was_kept_for_lack_of_work_is_asked_about_when_the_work_arrives() {
+    let course = Course::blackboard(&["", "Needs Grading"])
+        .with_right(&["hw_s1_attempt_2026-03-05-10-00-00_sum.c"]);
+    course.answer(&course.expect(&["10", "Needs Grading"], &["absence"]), "Leave their cells");
+    course.expect(&["10", "Needs Grading"], &[]);
+    let course = course.with_right(&["hw_s2_attempt_2026-03-05-10-00-00_sum.c"]);
+    course.expect(&["10", "Needs Grading"], &["changed-work"]);
+}
+
+#[test]
+fn joined_attempts_keep_files_of_one_name_in_different_folders() {
+    let attempt = |day| format!("hw_s1_attempt_2026-03-0{day}-10-00-00_work.zip");
+    let course = Course::blackboard(&[""])
+        .with_problem("add", "")
+        .hand_in(&attempt(4), super::zip_of(&[("sum/main.c", super::RIGHT)]))
+        .hand_in(&attempt(5), super::zip_of(&[("add/main.c", super::RIGHT)]));
+    course.answer(&course.expect(&[""], &["attempts"]), "together");
+    course.expect(&["10"], &[]);
+}
+
+#[test]
+fn stated_lateness_reaches_the_attempt_that_counts() {
+    let names = [7, 8].map(|day| format!("hw_s1_attempt_2026-03-0{day}-10-00-00_sum.c"));
+    let course = Course::blackboard(&[""]).with_right(&[&names[0], &names[1]]);
+    course.write("tribunal.toml", format!("{}attempt = 'first'", super::course::LATE_RULES));
+    course.decide("[[decision]]\nabout = 's1'\nlate = '2 days'");
+    course.expect(&["5"], &[]);
+}
+
+#[test]
+fn another_version_is_asked_about_only_if_the_judged_one_loses_points() {
+    with_files(&[("sum.c", RIGHT), ("fixed/sum.c", HALF)]).expect(&["200"], &[]);
+    let course = with_files(&[("sum.c", HALF), ("fixed/sum.c", RIGHT)]);
+    course.answer(&course.expect(&[""], &["program"]), "s1/fixed/sum.c");
+    course.expect(&["200"], &[]);
+}
+
+#[test]
+fn a_last_attempt_with_only_a_report_does_not_hide_the_program() {
+    let course = Course::blackboard(&[""])
+        .with_right(&["hw_s1_attempt_2026-03-04-10-00-00_sum.c"])
+        .hand_in("hw_s1_attempt_2026-03-05-10-00-00_report.pdf", "%PDF");
+    course.answer(&course.expect(&[""], &["attempts"]), "together");
+    course.expect(&["10"], &[]);
+}
+
+#[test]
+fn work_that_the_teacher_grades_by_hand_is_not_asked_about_again() {
+    let course = with_files(&[("sum.pdf", "%PDF")]);
+    course.answer(&course.expect(&[""], &["program"]), "by hand");
+    assert_eq!(course.grade_with(&[]).json()["questions"], serde_json::json!([]));
+    assert_eq!(column(&course, "out/gradebook.csv", "Points"), [""]);
+}
+
+#[test]
+fn copying_every_answer_is_an_error() {
+    let course = with_files(&[("sum.c", RIGHT), ("sum.py", "print(5)")]);
+    course.expect(&[""], &["program"]);
+    course.decide(&course.read("out/questions.txt"));
+    course.expect_error("another answer to this question");
+}

@@ -22,6 +22,7 @@ fn canvas_teammates_wait_until_the_teacher_names_them() {
         course.decide(lines);
         course.expect_error("no listed student is called `ANOTHER MEMBER`");
 
+        course.write("out/review.toml", "");
         let (own, other) =
             if lines.find("(101)") < lines.find("(103)") { ("102", "104") } else { ("104", "102") };
         course.decide(&lines.replacen("ANOTHER MEMBER", own, 1).replacen(

@@ -56,7 +56,7 @@ fn canvas_late_mark_leaves_no_total_until_the_teacher_says_how_late() {
         .with_file("tribunal.toml", format!("{LATE_RULES}extensions.102 = '1 hour'"));
     let report = course.expect(&["", ""], &["lateness", "lateness"]);
     course.answer(&report, "By this long");
-    course.decide("[[decision]]\nabout = 102\nlate = '2d 1h'");
+    course.decide("[[decision]]\nabout = 102\nlate = '2d 2h'");
     course.expect(&["7.5", "2.5"], &[]);
 }
 
@@ -78,4 +78,16 @@ fn an_assignments_rules_are_never_dropped_for_a_folders_name() {
     std::fs::rename(course.path("problems"), course.path("homework3")).unwrap();
     let ran = course.grade_with(&["--problems", "homework3"]);
     assert!(ran.code == Some(2) && ran.stderr.contains("--assignment"), "{ran:?}");
+}
+
+#[test]
+fn an_extension_shortens_a_delay_that_was_stated_earlier() {
+    let course = Course::canvas(&[""])
+        .with_right(&["alphastudent_LATE_101_9001_sum.c"])
+        .with_file("tribunal.toml", LATE_RULES);
+    course.answer(&course.expect(&[""], &["lateness"]), "By this long");
+    course.expect(&["7.5"], &[]);
+    course
+        .with_file("tribunal.toml", format!("{LATE_RULES}extensions.101 = '3 days'"))
+        .expect(&["10"], &[]);
 }

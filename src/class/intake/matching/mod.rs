@@ -31,13 +31,16 @@ pub fn match_attempt(
     context: &IntakeContext,
 ) -> io::Result<Attempt> {
     let files = AttemptFile::list(items, context);
-    let select = |index| {
-        let stated = facts.iter().find_map(|fact| match fact {
+    let stated_program = |index| {
+        facts.iter().find_map(|fact| match fact {
             Fact::Program { problem, path } if problem == context.names.id(index) => {
                 Some(path.as_deref())
             }
             _ => None,
-        });
+        })
+    };
+    let select = |index| {
+        let stated = stated_program(index);
         if stated == Some(None) {
             return Err(MatchedWork::Missing(
                 "nothing that was handed in is a program for this".to_owned(),
@@ -67,6 +70,11 @@ pub fn match_attempt(
                 let program = selection::in_order(program);
                 let matched = staging::stage(&selection, &program, items, context.cache)?;
                 if let MatchedWork::Found { .. } = matched {
+                    if stated_program(problem).is_none()
+                        && has_other_version(problem, &program, &unnamed)
+                    {
+                        attempt.with_other_version.push(problem);
+                    }
                     for file in program {
                         used_for[file.index].push(context.names.id(problem).to_owned());
                     }
@@ -84,4 +92,14 @@ pub fn match_attempt(
         });
     }
     Ok(attempt)
+}
+
+/// Returns whether an unused source is named after the problem, and differs from those of its program.
+fn has_other_version(problem: usize, program: &[&AttemptFile], unused: &[&AttemptFile]) -> bool {
+    unused.iter().any(|file| {
+        file.is_source()
+            && file.claim.as_ref().is_some_and(|claim| claim.problems.contains(&problem))
+            && !file.is_test_or_backup(problem)
+            && program.iter().all(|used| used.contents().contents != file.contents().contents)
+    })
 }

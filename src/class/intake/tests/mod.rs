@@ -17,7 +17,7 @@ use crate::cache::Cache;
 use crate::class::file_names;
 use crate::class::problem_names::ProblemNames;
 use crate::class::review::Review;
-use crate::class::sheets::listed::Listed;
+use crate::class::sheets::class_list::ClassList;
 use crate::config::Config;
 use crate::language::Catalog;
 use crate::model::{MatchedWork, Problem};
@@ -71,7 +71,7 @@ impl Fixture {
             catalog: &Catalog::new(&Config::default()).unwrap(),
             cache: &self.cache,
             layout: None,
-            listed: &Listed::default(),
+            listed: &ClassList::default(),
             review: &Review::default(),
         };
         read(&self.home.path().join(name), &context).unwrap()

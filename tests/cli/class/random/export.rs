@@ -256,8 +256,7 @@ impl System {
                 self.key(class, index)
             );
             if self == Self::Canvas {
-                text +=
-                    &format!("late = '{} days'\n", work.days_late.saturating_sub(team.extension));
+                text += &format!("late = '{} days'\n", work.days_late);
             }
             if self.keeps_attempts() && work.history == History::OnlyMended {
                 text += "attempts = [1, 2]\n";

@@ -6,14 +6,12 @@
 mod class;
 mod export;
 
-use std::process::Command;
 use std::thread;
 
 use serde_json::Value;
 
 use super::column;
 use super::course::Course;
-use crate::workspace::Ran;
 use class::Class;
 use export::{SYSTEMS, System};
 
@@ -21,30 +19,7 @@ const QUICK_CLASSES: u64 = 6;
 
 /// Grades a course, and returns the report and the students' cells.
 fn grade(course: &Course, system: System) -> (Value, Vec<String>) {
-    let roster =
-        if course.path("roster.csv").exists() { &["--roster", "roster.csv"][..] } else { &[] };
-    let mut command = course.command(
-        &[
-            &[
-                "grade",
-                "--gradebook",
-                "book.csv",
-                "--out",
-                "out",
-                "--format",
-                "json",
-                "--no-advice",
-            ],
-            roster,
-        ]
-        .concat(),
-    );
-    if let Some(binary) = std::env::var_os("TRIBUNAL_BINARY") {
-        let usual = std::mem::replace(&mut command, Command::new(binary));
-        command.args(usual.get_args()).current_dir(course.path(""));
-        command.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    }
-    let ran = Ran::of(&mut command);
+    let ran = course.grade_with(&["--no-advice"]);
     assert!(matches!(ran.code, Some(0 | 1)), "{system:?}: {}", ran.stderr);
     let mut cells = column(course, "out/gradebook.csv", system.heading());
     cells.drain(..usize::from(system == System::Canvas));

@@ -8,7 +8,7 @@ use crate::model::{CourseSystem, Student};
 
 /// The listed students. There are none if no sheet was given.
 #[derive(Default)]
-pub struct Listed {
+pub struct ClassList {
     /// The course system of the gradebook, or else of the roster.
     pub system: CourseSystem,
     pub entries: Vec<RosterEntry>,
@@ -17,7 +17,7 @@ pub struct Listed {
     matcher: Matcher,
 }
 
-impl Listed {
+impl ClassList {
     pub fn new(system: CourseSystem, mut entries: Vec<RosterEntry>) -> Self {
         let mut labels = HashSet::new();
         for entry in &mut entries {
