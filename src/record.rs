@@ -130,6 +130,8 @@ record!(EvidenceRecord of Evidence {
     diff: String,
     stderr: String,
     transcript: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    details: String,
 });
 
 fn no_explanation() -> ExplanationRecord {

@@ -25,6 +25,7 @@ mod scaling;
 #[cfg(feature = "web")]
 mod serving;
 mod stress;
+mod suites;
 mod table;
 
 use std::process::ExitCode;
@@ -52,6 +53,8 @@ const ROWS: &[(&str, usize, Measure)] = &[
     ("advice-accepted", 5, advice::accepted),
     ("advice-mixed", 1, advice::mixed_class),
     ("advice-c", 3, advice::class_in_c),
+    ("suite-pytest", 3, suites::pytest),
+    ("suite-junit", 1, suites::junit),
     ("grade-again", 5, grading::regrade),
     ("grade-large", 3, grading::large_class),
     ("scale-cases", 3, scaling::cases),

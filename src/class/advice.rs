@@ -148,7 +148,7 @@ pub fn problems_needing_sample(class: &Class, problems: &[PreparedProblem]) -> V
     let mut ids = Vec::new();
     for (index, (assigned, problem)) in class.problems.iter().zip(problems).enumerate() {
         let shows_a_case = class.disclosure_of(assigned) >= Disclosure::Input
-            || problem.spec.cases.iter().any(|case| case.sample);
+            || problem.spec.samples().next().is_some();
         let mut rows = class.students.iter().map(|graded| &graded.work[index].row);
         if !shows_a_case && rows.any(|row| row.deciding_case().is_some()) {
             ids.push(assigned.id.clone());

@@ -43,6 +43,13 @@ enum Check {
     Failed(JobResult),
 }
 
+/// Returns whether each unit test that was not accepted gave itself a part of its points, as one that
+/// measures something does.
+fn has_only_partial_credit(problem: &PreparedProblem, result: &JobResult) -> bool {
+    let mut cases = result.cases().iter();
+    problem.spec.build.suite.is_some() && cases.len() > 0 && cases.all(|case| case.fraction > 0.0)
+}
+
 /// Judges the reference. A problem that names none passes if any of its accepted solutions does.
 fn check(engine: &Engine, problem: &PreparedProblem, observer: Observer) -> Check {
     let authoring = &problem.authoring;
@@ -59,6 +66,7 @@ fn check(engine: &Engine, problem: &PreparedProblem, observer: Observer) -> Chec
         let result = engine.judge(&[job], observer).remove(0);
         check = match (result.verdict(), check) {
             (Some(Verdict::Accepted), _) => return Check::Passed,
+            (Some(_), _) if has_only_partial_credit(problem, &result) => return Check::Passed,
             (_, failed @ Check::Failed(_)) => failed,
             (Some(Verdict::Skipped), _) => Check::NotRun(result),
             _ => Check::Failed(result),

@@ -1,4 +1,4 @@
-//! `tribunal doctor` reports on this machine's sandbox, cache and languages. It still works where
+//! `tribunal doctor` reports on this machine's sandbox, cache, languages and frameworks. It still works where
 //! programs cannot be isolated, but then runs no language's self-test.
 
 use std::path::Path;
@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::{Exit, OutputFormat, RunFlags, console, flags};
 use crate::judge::Engine;
-use crate::language::{Builder, Catalog, Language};
-use crate::report::{CacheState, Diagnosis, Health, LanguageState, terminal};
+use crate::language::{Builder, Catalog, Framework, Language};
+use crate::report::{CacheState, Diagnosis, FrameworkState, Health, LanguageState, terminal};
 use crate::sandbox::{Sandbox, stack_limit};
 use crate::units::{ByteSize, MAX_SIZE};
 
@@ -44,6 +44,13 @@ pub fn main(args: Args) -> Result<Exit> {
         languages.map(|language| examine(builder, language, isolation.is_some())).collect()
     });
 
+    let frameworks =
+        builder.catalog.frameworks().filter(|framework| framework.language.table.like.is_none());
+    let frameworks = Vec::from_iter(frameworks).into_par_iter().with_max_len(1);
+    let frameworks =
+        frameworks.map(|framework| examine_framework(builder, framework, isolation.is_some()));
+    let frameworks = engine.in_parallel(|| frameworks.collect());
+
     let path = builder.cache.root().display().to_string();
     let size = builder.cache.size().with_context(|| format!("cannot read the cache in {path}"))?;
     let stack = stack_limit(MAX_SIZE);
@@ -59,6 +66,7 @@ pub fn main(args: Args) -> Result<Exit> {
             cap_kib: ByteSize(builder.cache.cap()).as_kib(),
         },
         languages,
+        frameworks,
     };
     match args.format {
         OutputFormat::Text => console::print(&terminal::doctor(&diagnosis))?,
@@ -89,4 +97,31 @@ fn examine(builder: &Builder, language: &Language, may_run: bool) -> LanguageSta
         toolchain: toolchain.map(|toolchain| toolchain.description.clone()),
         message,
     }
+}
+
+/// Runs a framework's `version` command, if `may_run` is set. A missing language has its own message.
+fn examine_framework(builder: &Builder, framework: Framework, may_run: bool) -> FrameworkState {
+    let mut state = FrameworkState {
+        id: framework.name.to_owned(),
+        language: framework.language.id.clone(),
+        status: Health::Absent,
+        version: None,
+        message: String::new(),
+    };
+    if builder.toolchain(framework.language).is_err() {
+        return state;
+    }
+    if !may_run {
+        return FrameworkState { status: Health::Untested, ..state };
+    }
+    match builder.check_framework(framework) {
+        Ok(version) => {
+            state.status = Health::Ok;
+            state.version = (!version.is_empty()).then_some(version);
+        }
+        Err(error) => {
+            state.message = error.to_string().lines().next().unwrap_or_default().to_owned()
+        }
+    }
+    state
 }

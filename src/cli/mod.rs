@@ -87,7 +87,7 @@ enum Command {
     #[cfg(not(feature = "cluster"))]
     #[command(hide = true)]
     Worker(IgnoredArgs),
-    /// Pack an assignment as an autograder for another system
+    /// Pack an assignment as an autograder, or as a starter for students
     Export(export::Args),
     /// Make a problem's missing answers with a model solution
     Generate(generate::Args),

@@ -14,6 +14,8 @@ use crate::problem;
 use crate::text::{shell_word, visible};
 use crate::units::ByteSize;
 
+const SHAPE_COMMENT: &str = " # what every input looks like\n";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The new problem's id, which makes problems/ID, or a path such as ./ID
@@ -49,20 +51,23 @@ pub fn main(args: Args) -> Result<Exit> {
         // The template's cases and shape would mean nothing to another program.
         let (name, input) = PLACEHOLDER_INPUT;
         write(&folder, name, input)?;
-        shape_setting = "# shape = \"N: 1..100\"".to_owned();
+        shape_setting = format!("# shape = \"N: 1..100\"{SHAPE_COMMENT}");
     } else {
         for (name, text) in template.files {
             write(&folder, name, text)?;
         }
         let (reference_path, _) = template.files[0];
         reference = reference_path.to_owned();
-        shape_setting = format!("shape = {}", toml_string(template.shape));
+        shape_setting = match template.shape {
+            "" => String::new(),
+            shape => format!("shape = {}{SHAPE_COMMENT}", toml_string(shape)),
+        };
     }
 
     let title = file_name(&std::path::absolute(&folder)?);
     let limits = args.run.adjusted(Limits::default());
     let manifest = format!(
-        "title = {}\nreference = {}\n{shape_setting} # what every input looks like\n\
+        "title = {}\nreference = {}\n{shape_setting}\
          time_limit = \"{}s\"\nmemory_limit = \"{}MiB\"\n\n{}",
         toml_string(&title),
         toml_string(&reference),
@@ -91,8 +96,8 @@ pub fn main(args: Args) -> Result<Exit> {
         }
     }
 
-    let mut text =
-        format!("made {name}, with its settings in problem.toml and its inputs in cases/\n");
+    let contents = if template.shape.is_empty() { "tests in tests/" } else { "inputs in cases/" };
+    let mut text = format!("made {name}, with its settings in problem.toml and its {contents}\n");
     // `--from` goes with the standard template, which has answers.
     if template.files.iter().any(|(name, _)| name.ends_with(".out")) {
         text += &format!(

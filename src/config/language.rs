@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::framework::FrameworkTable;
 use super::function::FunctionTable;
 use super::pattern::Pattern;
 use super::syntax::Syntax;
@@ -103,6 +104,9 @@ pub struct LanguageTable {
     pub self_test: Option<SelfTest>,
     pub function: Option<FunctionTable>,
     pub syntax: Option<Syntax>,
+    /// The frameworks for unit tests, by name. Those that a course adds join the built-in ones.
+    #[serde(default)]
+    pub frameworks: BTreeMap<String, FrameworkTable>,
     /// The whole program that the browser's editor starts from. It is left out of the cache key,
     /// since a new starter is no reason to build anything again.
     #[serde(skip_serializing)]
@@ -112,9 +116,11 @@ pub struct LanguageTable {
 impl LanguageTable {
     /// Returns this table with each absent key taken from `base`.
     pub fn with_defaults_from(self, base: Self) -> Self {
+        let mut frameworks = base.frameworks;
+        frameworks.extend(self.frameworks);
         // This builds a whole `Self`, so a key that is missing from the list does not compile.
         macro_rules! merge {
-            ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
+            ($($key:ident)*) => { Self { frameworks, $($key: self.$key.or(base.$key)),* } };
         }
         merge! {
             name like extensions headers companions install tool needs locate version paths
@@ -169,6 +175,9 @@ pub struct DiagnosticBuild {
     pub flags: Vec<String>,
     #[serde(default)]
     pub env: BTreeMap<String, String>,
+    /// Variables that replace those in `env` where leaks count too.
+    #[serde(default)]
+    pub leak_env: BTreeMap<String, String>,
     /// A pattern for a sanitizer's report in error output. Its group captures what went wrong.
     pub report: Pattern,
 }

@@ -8,6 +8,7 @@
 mod assignment;
 mod contest;
 mod file;
+mod framework;
 mod function;
 mod language;
 mod pattern;
@@ -17,6 +18,7 @@ pub mod times;
 pub use assignment::{AdjustmentTable, AssignmentTable, AttemptRule};
 pub use contest::{ContestTable, Scoring, ServeTable};
 pub use file::Config;
+pub use framework::FrameworkTable;
 pub use function::{FunctionTable, PerType};
 pub use language::{EntryKind, HintSubject, LanguageTable, Support};
 pub use pattern::Pattern;

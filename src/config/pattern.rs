@@ -41,6 +41,16 @@ impl Pattern {
         captured
     }
 
+    /// Returns where each match starts, with the text of its groups that took part.
+    pub fn matches<'a>(&self, text: &'a str) -> Vec<(usize, Vec<&'a str>)> {
+        let all = self.regex().into_iter().flat_map(|regex| regex.captures_iter(text));
+        all.map(|captures| {
+            let groups = captures.iter().skip(1).flatten().map(|group| group.as_str());
+            (captures.get_match().start(), groups.collect())
+        })
+        .collect()
+    }
+
     /// Returns `text` without any of the pattern's matches.
     pub fn remove_from(&self, text: &str) -> String {
         match self.regex() {

@@ -6,15 +6,18 @@
 use std::sync::{Mutex, OnceLock};
 
 use super::advice::Adviser;
+use super::checks::Inspector;
 use super::plan::{PlannedRun, plan_runs};
 use super::scoring::{self, has_failed};
+use super::suite::judge_tests;
 use super::{Author, Batch, Executed, Job};
 use crate::archive::is_archive;
 use crate::cache::Key;
-use crate::language::{Build, BuildError, Builder};
+use crate::language::{Build, BuildError, BuildRequest, Builder};
 use crate::locking::lock;
 use crate::model::{
-    Advice, CaseOutcome, CaseResult, Event, JobResult, Judgement, Outcome, Submission, Verdict,
+    Advice, Case, CaseKind, CaseOutcome, CaseResult, Check, Event, JobResult, Judgement, Outcome,
+    Submission, Verdict,
 };
 use crate::runner::{CaseRunner, ProblemTools};
 
@@ -147,23 +150,48 @@ impl<'a> JobRun<'a> {
         !is_cut_off && !root.is_blocked(&spec.cases[case].group, &has_failed)
     }
 
-    /// Returns a result for each of the cases of one run. The program is not run if the outcome is
-    /// among the known ones.
-    fn decide(&self, runner: &CaseRunner<'_>, cases: &[usize]) -> Vec<CaseResult> {
+    /// Returns a result for each of the cases of one run. The program is not run for those whose
+    /// outcomes are known.
+    fn decide(&self, runner: &CaseRunner<'_>, indices: &[usize]) -> Vec<CaseResult> {
         let all_cases = &self.job.problem.spec.cases;
-        let first = &all_cases[cases[0]];
-        let result = match self.known_cases.get(cases[0]) {
-            Some(&Some(CaseOutcome { verdict, fraction, points })) => {
-                CaseResult { verdict, fraction, points, reused: true, ..CaseResult::skipped(first) }
-            }
-            _ => runner.judge_case(first, self.job.options.evidence),
+        let known = |index: usize| {
+            let CaseOutcome { verdict, fraction, points } = (*self.known_cases.get(index)?)?;
+            let unscored = CaseResult::skipped(&all_cases[index]);
+            Some(CaseResult { verdict, fraction, points, reused: true, ..unscored })
         };
-        let results: Vec<_> =
-            cases.iter().map(|&case| result.copied_to(&all_cases[case])).collect();
+        let results: Vec<_> = if let CaseKind::Test(_) = all_cases[indices[0]].kind {
+            let unknown = indices.iter().filter(|&&index| known(index).is_none());
+            let unknown: Vec<_> = unknown.map(|&index| &all_cases[index]).collect();
+            let mut new =
+                judge_tests(self.batch.builder, self.request(), runner, &unknown).into_iter();
+            indices.iter().filter_map(|&index| known(index).or_else(|| new.next())).collect()
+        } else {
+            let result = known(indices[0])
+                .unwrap_or_else(|| self.judge_case(runner, &all_cases[indices[0]]));
+            indices.iter().map(|&index| result.copied_to(&all_cases[index])).collect()
+        };
         for case in &results {
             (self.batch.observer)(Event::CaseJudged { job: self.index, case });
         }
         results
+    }
+
+    fn judge_case(&self, runner: &CaseRunner<'_>, case: &Case) -> CaseResult {
+        match &case.kind {
+            CaseKind::Command(command) => runner.test_result(case, &runner.run_command(command)),
+            CaseKind::Check(check) => {
+                Inspector { runner, builder: self.batch.builder, request: self.request() }
+                    .judge(case, check)
+            }
+            CaseKind::Input | CaseKind::Test(_) => {
+                runner.judge_case(case, self.job.options.evidence)
+            }
+        }
+    }
+
+    /// Returns the request that built the program. Only a job that has a runner may ask.
+    fn request(&self) -> BuildRequest<'a> {
+        self.job.build_request().expect("a job that was built is not skipped")
     }
 
     fn result(&self, case_results: Vec<Option<CaseResult>>) -> JobResult {
@@ -197,9 +225,13 @@ impl<'a> JobRun<'a> {
         if !self.job.options.gives_advice || !judgement.verdict.is_failure() {
             return;
         }
-        if let (Ok(runner), Ok(request)) = (&self.runner, self.job.build_request()) {
-            let adviser = Adviser { runner, builder: self.batch.builder, request };
-            judgement.advice = adviser.advise(&mut judgement.cases);
+        if let Ok(runner) = &self.runner {
+            // The experiments change an input or the way that it is given, and unit tests have none.
+            if runner.program.suite().is_none() {
+                let adviser =
+                    Adviser { runner, builder: self.batch.builder, request: self.request() };
+                judgement.advice = adviser.advise(&mut judgement.cases);
+            }
         } else if let (Some(language), Verdict::CompileError) =
             (self.build.language, judgement.verdict)
         {
@@ -233,6 +265,11 @@ fn fingerprint(runner: &CaseRunner<'_>) -> Option<String> {
     key.part(runner.program.identity()?);
     for identity in runner.tools.identities() {
         key.part(identity?);
+    }
+    for case in &runner.tools.spec.cases {
+        if let CaseKind::Check(Check::Command { words, .. }) = &case.kind {
+            key.part(runner.program.linter_identity(&words[0]).unwrap_or_default());
+        }
     }
     Some(key.finish().to_string())
 }

@@ -11,6 +11,7 @@
 //! threads or on the order of runs.
 
 mod advice;
+mod checks;
 mod engine;
 mod executor;
 mod inference;
@@ -22,6 +23,7 @@ mod preparation;
 mod result_cache;
 mod scheduler;
 mod scoring;
+mod suite;
 
 pub use engine::{Engine, wait_for_possible_stop_signal};
 pub use executor::{Batch, Executed, Executor, KnownResults, Observer, Unserved, Workers};

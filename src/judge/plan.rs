@@ -2,12 +2,12 @@
 //!
 //! A run is not the same as a case, since one run may give the results of many cases. That happens
 //! where a package puts one case into several groups by linking to its files. Those cases must all
-//! get the same result, so the program is run only once for them.
+//! get the same result, so the program is run only once for them. All unit tests are one run too.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use crate::model::{Case, JudgeSpec, SplitSpec};
+use crate::model::{Case, CaseKind, JudgeSpec, SplitSpec};
 
 /// One run of a program.
 pub struct PlannedRun {
@@ -19,11 +19,14 @@ pub struct PlannedRun {
 pub fn plan_runs(spec: &JudgeSpec) -> Vec<PlannedRun> {
     let may_repeat = may_share_inputs(&spec.cases);
     let mut runs = Vec::<PlannedRun>::new();
+    let mut run_of_tests = None;
     let mut run_by_identity = HashMap::new();
     for (index, case) in spec.cases.iter().enumerate() {
         // The case gets a new run, unless an equal case already has one.
         let mut run_index = runs.len();
-        if may_repeat && let Some(identity) = identity(spec, case) {
+        if matches!(case.kind, CaseKind::Test(_)) {
+            run_index = *run_of_tests.get_or_insert(run_index);
+        } else if may_repeat && let Some(identity) = identity(spec, case) {
             run_index = *run_by_identity.entry(identity).or_insert(run_index);
         }
         match runs.get_mut(run_index) {

@@ -38,6 +38,9 @@ impl Build<'_> {
 impl Builder {
     /// Builds a submission, or finds its build in the cache.
     pub fn build(&self, request: BuildRequest) -> Build<'_> {
+        if let Some(suite) = &request.spec.suite {
+            return self.build_with_suite(request, suite).unwrap_or_else(Build::failed);
+        }
         let invocation = match request.submission {
             Submission::Builtin(name) => self.invoke_solver(name),
             Submission::Command(words) => invoke_user_command(words),
@@ -143,7 +146,7 @@ impl Builder {
     }
 
     /// Checks that a problem takes this language, and a submission of this size.
-    fn check_rules(
+    pub(super) fn check_rules(
         &self,
         files: &[SourceFile],
         language: &Language,

@@ -6,13 +6,15 @@
 use std::path::Path;
 
 use super::Language;
-use super::placeholders::check_placeholders;
+use super::placeholders::{FRAMEWORK_PLACEHOLDERS, check_placeholders};
+use super::suite::add_adapter_files;
 use crate::config::{Config, LanguageTable};
 use crate::text::suggest;
 
 const BUILT_IN: &str = concat!(
     include_str!("languages.toml"),
     include_str!("kotlin.toml"),
+    include_str!("adapters/frameworks.toml"),
     include_str!("drivers/cpp.toml"),
     include_str!("drivers/java.toml"),
     include_str!("drivers/javascript.toml"),
@@ -40,6 +42,7 @@ impl Catalog {
     pub fn new(config: &Config) -> Result<Self, CatalogError> {
         let built_in: Config = toml::from_str(BUILT_IN).expect("the built-in languages are tested");
         let mut built_in = built_in.languages;
+        built_in.values_mut().for_each(add_adapter_files);
 
         let mut tables = Vec::new();
         for (id, table) in config.languages.clone() {
@@ -144,7 +147,17 @@ fn check(table: &LanguageTable) -> Result<(), String> {
         // Only a driver's build command may use `{build}`.
         words.extend(function.build.iter().flatten().filter(|word| *word != "{build}"));
     }
-    words.iter().try_for_each(|word| check_placeholders(word))
+    for (name, framework) in &table.frameworks {
+        if framework.run.is_empty() {
+            return Err(format!("has the framework `{name}` without a `run` command; add one"));
+        }
+        let commands = [&framework.version, &framework.prepare, &framework.run]
+            .into_iter()
+            .chain(&framework.build);
+        let mut own_words = commands.flatten();
+        own_words.try_for_each(|word| check_placeholders(word, FRAMEWORK_PLACEHOLDERS))?;
+    }
+    words.iter().try_for_each(|word| check_placeholders(word, &[]))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::prebuilt::is_elf;
 use super::sources::{SourceFile, read_files};
 use super::start::{Candidate, choose_start};
 use super::{BuildError, BuildRequest, Builder, Language};
-use crate::model::Submission;
+use crate::model::{COMMAND_FRAMEWORK, Submission};
 
 /// A test of whether a language's toolchain is installed and works.
 type IsAvailable<'a> = &'a dyn Fn(&Language) -> bool;
@@ -38,7 +38,9 @@ impl Builder {
             return Ok(if is_elf(path) { Requirement::Processor } else { Requirement::Nothing });
         }
         Ok(match self.choose_language(path, &read_files(path)?, request, is_available) {
-            Ok(language) if language.is_allowed_by(request.spec) => {
+            Ok(language)
+                if language.is_allowed_by(request.spec) || request.spec.suite.is_some() =>
+            {
                 Requirement::Toolchain(language)
             }
             _ => Requirement::Nothing,
@@ -54,6 +56,22 @@ impl Builder {
         request: BuildRequest,
         is_available: IsAvailable,
     ) -> Result<&Language, BuildError> {
+        if let Some(suite) = &request.spec.suite
+            && suite.framework != COMMAND_FRAMEWORK
+        {
+            let requested = request.language.and_then(|name| self.catalog.named(name).ok());
+            let requested = requested.map(|language| language.id.as_str());
+            let framework = self.catalog.framework(&suite.framework, request.spec, requested);
+            let language = framework.map_err(BuildError::Internal)?.language;
+            let is_code = |file: &SourceFile| {
+                language.is_code(&file.name) || self.catalog.of_file(&file.name).is_some()
+            };
+            return if files.iter().any(is_code) {
+                Ok(language)
+            } else {
+                Err(self.no_source_error(path))
+            };
+        }
         if let Some(name) = request.language {
             return self.catalog.named(name).map_err(BuildError::Unreadable);
         }

@@ -4,8 +4,9 @@
 //! are asked about, so a program that passes costs nothing here.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::SourceFile;
 use super::data_files::is_input_name;
 use super::definition::is_match;
 use super::program::{BuiltProgram, Program};
@@ -23,6 +24,16 @@ impl Program<'_> {
     /// Returns what the compiler printed although the build succeeded.
     pub fn warnings(&self) -> &str {
         self.built().map_or("", |built| &built.warnings)
+    }
+
+    /// Returns its own sources and headers, under the names that their author gave them.
+    pub fn own_sources(&self) -> Vec<SourceFile> {
+        let Some(built) = self.built() else { return Vec::new() };
+        let read = |staged: &PathBuf| {
+            let contents = fs::read(built.folder.host.join(staged)).ok()?;
+            Some(SourceFile::new(built.original_name(&staged.to_string_lossy()), contents))
+        };
+        built.own_code.iter().filter_map(read).collect()
     }
 
     /// Whether the program's exit code means nothing, as after C's `void main`.

@@ -20,7 +20,12 @@ const MAX_STAMPED_FILES: usize = 2000;
 
 /// Returns the existing files and folders that the table's `paths` name.
 pub fn existing_paths(table: &LanguageTable) -> Vec<PathBuf> {
-    table.paths.iter().flatten().flat_map(path::absolute).flat_map(expand_pattern).collect()
+    paths_matching(table.paths.as_deref().unwrap_or_default())
+}
+
+/// Returns the existing paths that match patterns in which any name may end in `*`.
+pub fn paths_matching(patterns: &[String]) -> Vec<PathBuf> {
+    patterns.iter().flat_map(path::absolute).flat_map(expand_pattern).collect()
 }
 
 /// Makes a key change whenever a file under one of `paths` does.

@@ -29,6 +29,13 @@ impl Invocation {
         Self { command, env, view: View::System(mounts), build_folder: None, working_folder: None }
     }
 
+    /// Lets the command see these files and folders too.
+    pub fn show(&mut self, more: impl IntoIterator<Item = Mount>) {
+        if let View::System(mounts) = &mut self.view {
+            mounts.extend(more);
+        }
+    }
+
     /// Describes a run under `limits`, with no files and no input.
     pub fn into_execution<'a>(self, limits: &Limits) -> Execution<'a> {
         let launch = Launch {

@@ -9,6 +9,8 @@
 //! language (`choice.rs`) and the source that starts the program (`start.rs`), arranges them
 //! (`project.rs`), and builds them unless the cache already has the result (`project_build.rs`).
 //!
+//! A problem with unit tests is built in `suite` instead.
+//!
 //! A submission's files are only ever compiled and run in the sandbox. A failed compilation counts
 //! against a submission only if the toolchain passes its self-test.
 
@@ -33,6 +35,7 @@ mod flags;
 pub mod ignored;
 mod installation;
 mod invocation;
+mod linter;
 mod outline;
 mod placeholders;
 mod prebuilt;
@@ -49,9 +52,11 @@ mod sources;
 mod spelling;
 mod staging;
 mod start;
+mod suite;
 mod support;
 mod tokens;
 mod toolchain;
+mod words;
 
 pub use build::Build;
 pub use builder::Builder;
@@ -64,11 +69,12 @@ pub use diagnosis::Remark;
 pub use driver::function_starter;
 pub use error::BuildError;
 pub use outline::{Outline, named_files};
-pub use program::Program;
+pub use program::{BuiltSuite, Program};
 pub use python_2::{looks_like_python_2, ran_like_python_2};
 pub use request::BuildRequest;
 pub use sources::{SourceFile, read_files};
 pub use spelling::other_spellings;
 pub use start::{Candidate, choose_start, is_test_or_backup, narrow};
+pub use suite::{Framework, TestFiles};
 pub use tokens::{read_sources, sources_among, tokenize};
 pub use toolchain::Toolchain;

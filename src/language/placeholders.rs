@@ -26,6 +26,9 @@ const COMMAND_PLACEHOLDERS: &[&str] = &[
     "stack_kib",
 ];
 
+/// The further placeholders of a framework's commands.
+pub const FRAMEWORK_PLACEHOLDERS: &[&str] = &["adapter", "helpers", "paths", "tests"];
+
 /// The list of values that each placeholder stands for, by the placeholder's name.
 #[derive(Clone, Debug, Default)]
 pub struct Placeholders(BTreeMap<String, Vec<OsString>>);
@@ -79,14 +82,14 @@ impl Placeholders {
     }
 }
 
-/// Refuses a command's word if it has a placeholder that does not exist.
-pub fn check_placeholders(word: &str) -> Result<(), String> {
+/// Refuses a command's word if it has a placeholder that is neither a usual one nor among `further`.
+pub fn check_placeholders(word: &str, further: &[&str]) -> Result<(), String> {
     static PLACEHOLDER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\$?\{([a-z_]+)\}").expect("the pattern is fixed"));
     for captures in PLACEHOLDER.captures_iter(word) {
         let name = &captures[1];
         let is_shell_variable = captures[0].starts_with('$');
-        if is_shell_variable || COMMAND_PLACEHOLDERS.contains(&name) {
+        if is_shell_variable || COMMAND_PLACEHOLDERS.contains(&name) || further.contains(&name) {
             continue;
         }
         let remedy = match suggest(name, COMMAND_PLACEHOLDERS.to_vec()) {
@@ -112,7 +115,7 @@ mod tests {
 
     #[test]
     fn a_shell_variable_is_not_an_unknown_placeholder() {
-        assert_eq!(check_placeholders("${jars} {tool}"), Ok(()));
-        assert!(check_placeholders("{jars}").is_err());
+        assert_eq!(check_placeholders("${jars} {tool}", &[]), Ok(()));
+        assert!(check_placeholders("{jars}", &[]).is_err());
     }
 }

@@ -3,6 +3,7 @@
 //! A program describes each run as an [`Execution`], which the caller starts. It also interprets a
 //! run's error output, by the patterns that its language has for the runtime's messages.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -74,14 +75,48 @@ pub struct BuiltProgram<'a> {
     pub warnings: String,
     /// The strings in `own_code` that may be paths, once a run has needed them.
     pub quoted_paths: OnceLock<Vec<QuotedPath>>,
+    /// Whether a diagnostic build's runs also look for leaks.
+    pub finds_leaks: bool,
+    pub suite: Option<BuiltSuite>,
+}
+
+/// What a build with unit tests has besides an ordinary one.
+#[derive(Clone, Debug, Default)]
+pub struct BuiltSuite {
+    /// The command that replaces the language's `run`.
+    pub(super) run: Vec<String>,
+    /// There is no adapter if the tests are commands.
+    pub(super) adapter: Option<Mount>,
+    /// The names of the files that hold tests.
+    pub test_files: Vec<PathBuf>,
+    /// The compiler's error for each test that was left out of the build, by its id.
+    pub unbuilt: BTreeMap<String, String>,
 }
 
 impl<'a> Program<'a> {
     /// Describes a run of this program under `limits`, with no files and no input.
     pub fn execution<'e>(&self, limits: &Limits) -> Execution<'e> {
         let mut execution = self.invocation(limits).into_execution(limits);
-        execution.launch.diverts_stdout = self.has_driver();
+        let has_adapter = self.suite().is_some_and(|suite| suite.adapter.is_some());
+        execution.launch.diverts_stdout = self.has_driver() || has_adapter;
         execution
+    }
+
+    pub fn suite(&self) -> Option<&BuiltSuite> {
+        self.built()?.suite.as_ref()
+    }
+
+    /// Returns the names under which its own sources and headers were built.
+    pub fn staged_code(&self) -> &[PathBuf] {
+        self.built().map_or(&[], |built| &built.own_code)
+    }
+
+    /// Makes the runs of a diagnostic build report leaks too.
+    pub fn with_leak_check(mut self) -> Self {
+        if let Origin::Built(built) = &mut self.origin {
+            built.finds_leaks = true;
+        }
+        self
     }
 
     pub fn sandbox(&self) -> &'a Sandbox {
@@ -308,19 +343,28 @@ impl BuiltProgram<'_> {
     fn invocation(&self, limits: &Limits) -> Invocation {
         let table = &self.toolchain.language.table;
         let support = self.support.as_ref();
+        let adapter = self.suite.as_ref().and_then(|suite| suite.adapter.as_ref());
         let placeholders = (self.toolchain.placeholders(limits.memory, support))
             .with("program", &self.folder.inside)
             .with("entry", self.run_entry())
+            .with_list("adapter", adapter.map(|adapter| &adapter.inside))
             .with_list("flags", &self.flags);
 
-        let command = table.run.as_deref().unwrap_or_default();
+        let command = self.suite.as_ref().map(|suite| &suite.run).or(table.run.as_ref());
+        let command = command.map_or(&[][..], Vec::as_slice);
         let mut invocation = self.toolchain.invocation(command, &placeholders, support);
+        invocation.show(adapter.cloned());
         invocation.build_folder = Some(self.folder.clone());
         if self.is_diagnostic
             && let Some(diagnostic) = &table.diagnostic
         {
-            let variables = diagnostic.env.iter().map(|(name, value)| (name.into(), value.into()));
-            invocation.env.extend(variables);
+            let mut variables = diagnostic.env.clone();
+            if self.finds_leaks {
+                variables.extend(diagnostic.leak_env.clone());
+            }
+            invocation
+                .env
+                .extend(variables.into_iter().map(|(name, value)| (name.into(), value.into())));
         }
         if let Some(executable) = &self.executable {
             invocation.command = vec![self.folder.inside.join(executable).into()];

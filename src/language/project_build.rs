@@ -216,6 +216,8 @@ impl<'a> ProjectBuild<'a, '_> {
             legacy_encoding: project.legacy_encoding,
             warnings: build_log::warnings(&log, &toolchain.language, project),
             quoted_paths: Default::default(),
+            finds_leaks: false,
+            suite: None,
         })))
     }
 

@@ -20,6 +20,8 @@ pub struct BuildRequest<'a> {
     pub cases: &'a [Case],
     /// Whether to build with the language's `diagnostic` settings, in order to explain a failure.
     pub is_diagnostic: bool,
+    /// Whether to build with only the public ones of the problem's unit tests.
+    pub is_public_only: bool,
     /// Whether sources in a legacy encoding reach the compiler as they are. The builder sets this.
     pub keeps_legacy_bytes: bool,
 }
@@ -36,6 +38,7 @@ impl<'a> BuildRequest<'a> {
             spec,
             cases: &[],
             is_diagnostic: false,
+            is_public_only: false,
             keeps_legacy_bytes: false,
         }
     }

@@ -15,6 +15,7 @@ use super::BuildError;
 use super::documents::{is_notebook, notebook_script, notebook_script_name};
 use super::ignored::{environments_among, has_ignored_name, is_environment};
 use crate::archive::{Archive, ArchiveError, ArchiveLimits, EntryDefect, is_archive};
+use crate::text::decode;
 use crate::units::ByteSize;
 
 const MAX_FILES: usize = 2000;
@@ -41,6 +42,11 @@ impl SourceFile {
     /// Reads the contents as UTF-8, to which `staging.rs` converts code.
     pub fn text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.contents)
+    }
+
+    /// Returns a copy whose contents are in UTF-8.
+    pub fn decoded(&self) -> Self {
+        Self::new(&self.name, decode(&self.contents).into_owned())
     }
 
     /// Returns the file's name without its folders and its extension.

@@ -115,6 +115,21 @@ impl Toolchain {
         self.search_path = [&*other.search_path, &self.search_path].join(":".as_ref());
     }
 
+    /// Finds a program by its name, beside this toolchain's tools or else on the user's `PATH`. Returns
+    /// it with the folders that the sandbox must show for it.
+    pub(super) fn find_program(&self, name: &str) -> Option<(PathBuf, Vec<Mount>)> {
+        let beside_tools =
+            env::split_paths(&self.search_path).find_map(|folder| which(folder.join(name)));
+        let program = beside_tools.or_else(|| which(name))?;
+        let links: Vec<_> = link_chain(&program).collect();
+        let prefixes =
+            links.iter().filter_map(|link| installation_prefix(link)).flat_map(without_user_files);
+        let mut mounts: Vec<_> = prefixes.chain(links.clone()).map(Mount::in_place).collect();
+        mounts.retain(|mount| self.mounts.iter().all(|own| !mount.host.starts_with(&own.host)));
+        remove_nested(&mut mounts);
+        Some((program, mounts))
+    }
+
     /// Returns the placeholders that do not depend on a submission, for a command that may use
     /// this much memory.
     pub(super) fn placeholders(&self, memory: ByteSize, support: Option<&Mount>) -> Placeholders {

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Signature;
 use super::spec_files::{data_file, file_name};
+use super::{Signature, Suite};
 use crate::units::ByteSize;
 
 /// A problem's settings for building submissions.
@@ -38,6 +38,9 @@ pub struct BuildSpec {
     /// The largest total size of a submission's own files.
     #[serde(rename = "most_source")]
     pub max_source_size: Option<ByteSize>,
+    /// The unit tests. With them, a submission is built by their framework.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<Suite>,
 }
 
 /// A problem's file that a build or a run finds in its working folder.

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use super::{Case, CaseOutcome, Explanation, Rerun, Verdict};
+use super::{CHECK_PREFIX, Case, CaseOutcome, Explanation, Rerun, Verdict};
 use crate::units::ByteSize;
 
 /// What one program got on one case.
@@ -23,7 +23,8 @@ pub struct CaseResult {
     pub memory: ByteSize,
     /// One line that completes the verdict, such as `line 1: expected 5, got 7`.
     pub message: String,
-    /// What a checker program wrote for the student. If this is set, `message` is for staff only.
+    /// What a checker program wrote for the student, or what may be said of a hidden test's error. If
+    /// this is set, `message` is for staff only.
     pub student_message: Option<String>,
     /// The part of the case's worth that the output earned, from 0 to 1.
     pub fraction: f64,
@@ -53,6 +54,8 @@ pub struct Evidence {
     pub stderr: String,
     /// The exchange with an interactor. `>` marks what the program wrote, and `<` what it read.
     pub transcript: String,
+    /// What a unit test or a check has to say beyond its message, such as a traceback.
+    pub details: String,
 }
 
 impl CaseResult {
@@ -95,7 +98,8 @@ impl CaseResult {
 /// quick to run again.
 pub fn case_to_explain(cases: &[CaseResult]) -> Option<usize> {
     let failed = (0..cases.len()).filter(|&index| {
-        cases[index].verdict.is_failure() && cases[index].verdict != Verdict::JudgeError
+        let CaseResult { verdict, group, .. } = &cases[index];
+        verdict.is_failure() && *verdict != Verdict::JudgeError && !group.starts_with(CHECK_PREFIX)
     });
     failed.min_by_key(|&index| {
         let CaseResult { sample, verdict, .. } = cases[index];

@@ -21,6 +21,9 @@ pub struct Group {
     /// What the group's own cases are worth together. Smaller groups add their points to that,
     /// except under `package_scoring`, where this is the highest score of the whole group.
     pub points: f64,
+    /// Each case's part of `points`, in the order of `cases`. If it is empty, the parts are equal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub case_points: Vec<f64>,
     /// The names of groups that must not fail, or this one is skipped. They form no circle.
     pub requires: Vec<String>,
     pub verdict_rule: VerdictRule,
@@ -52,7 +55,7 @@ pub enum VerdictRule {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ScoreRule {
-    /// Each case earns an equal share.
+    /// Each case earns its own part.
     #[default]
     Each,
     /// The group earns the part that its worst case does, so every case must pass.

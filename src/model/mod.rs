@@ -8,6 +8,7 @@
 mod advice;
 mod build_spec;
 mod case_result;
+mod check;
 mod checker;
 mod class;
 mod comparison;
@@ -34,6 +35,7 @@ mod spec;
 mod spec_files;
 mod student_view;
 mod submission;
+mod suite;
 mod tally;
 mod validator;
 mod verdict;
@@ -41,6 +43,7 @@ mod verdict;
 pub use advice::{Advice, AdviceKind, Explanation, SourceLine};
 pub use build_spec::{BuildSpec, PerLanguage, SuppliedFile};
 pub use case_result::{CaseResult, Evidence, case_to_explain};
+pub use check::{CHECK_PREFIX, Check, CheckRule, Words};
 pub use checker::{Checker, CheckerProtocol, PackageCheckerRules, ScoreUnit, Tool};
 pub use class::{
     AdviceGroup, AssignedProblem, Class, CountedAttempt, CourseSystem, FileUse, GradeChange,
@@ -67,11 +70,15 @@ pub use row::{Row, Workflow};
 pub use search::{Counterexample, SearchResult};
 pub use signature::{Param, Scalar, Signature, ValueType};
 pub use spec::{
-    Allowance, Case, CheckSpec, CountedOutput, JudgeSpec, RunSpec, ScoringSpec, Staging,
+    Allowance, Case, CaseKind, CheckSpec, CountedOutput, JudgeSpec, RunSpec, ScoringSpec, Staging,
 };
 pub use spec_files::{FILE_MARKER, SpecFile, SplitSpec};
 pub use student_view::StudentView;
 pub use submission::{SourceRoles, Submission};
+pub use suite::{
+    COMMAND_FRAMEWORK, CommandTest, ListedTest, OutputMatch, Suite, Test, TestGroup, TestRules,
+    file_of_test, without_parameters,
+};
 pub use tally::{GroupResult, SCORE_TOLERANCE};
 pub use validator::{Validator, ValidatorArgs, ValidatorKind};
 pub use verdict::Verdict;

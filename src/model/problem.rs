@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::{
     Declaration, Disclosure, Example, GeneratorCall, JudgeSpec, Label, PerLanguage, ProblemFormat,
-    Submission, SuppliedFile, TimeLimitRules, ToolTest, Validator, Verdict,
+    Submission, SuppliedFile, TestRules, TimeLimitRules, ToolTest, Validator, Verdict,
 };
 use crate::shape::Shape;
 
@@ -58,6 +58,8 @@ pub struct Authoring {
     pub has_inferred_time_limit: bool,
     /// Whether the highest score is still to be taken from the best accepted solution.
     pub infers_max_score: bool,
+    /// The rules for a suite whose tests are still to be listed. Until then the problem has no cases.
+    pub pending_tests: Option<TestRules>,
     /// Whether the labels of the solutions state the scores that the setter expects. If they do not,
     /// a right solution should get full marks.
     pub labels_state_scores: bool,
@@ -128,6 +130,12 @@ impl Problem {
     /// Returns the time limit, unless that is still to be inferred.
     pub fn known_time_limit(&self) -> Option<Duration> {
         self.authoring.time_limit_step().is_none().then_some(self.spec.run.limits.time)
+    }
+
+    /// Returns the highest score, unless that is known only once the problem is prepared.
+    pub fn known_max_score(&self) -> Option<f64> {
+        let is_open = self.authoring.infers_max_score || self.authoring.pending_tests.is_some();
+        (!is_open).then(|| self.spec.max_score())
     }
 
     /// Yields each declaration with the index of its case.

@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 use super::spec_files::data_file;
 use super::{
-    BuildSpec, CaseWorth, Checker, Comparison, Group, Limits, PendingFiles, SuppliedFile, Tool,
-    ValidatorArgs,
+    BuildSpec, CaseWorth, Check, Checker, CommandTest, Comparison, Group, Limits, PendingFiles,
+    SuppliedFile, Tool, ValidatorArgs,
 };
 use crate::units::{ByteSize, MAX_DURATION, MAX_SIZE};
 
@@ -87,7 +87,7 @@ pub struct ScoringSpec {
     pub grader: Option<Tool>,
 }
 
-/// One input and its answer.
+/// One thing that is scored. Most often it is an input with its answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Case {
     /// A name that is unique within the problem, such as `small/5`.
@@ -107,12 +107,37 @@ pub struct Case {
     pub comparison: Option<Comparison>,
     /// Arguments for the checker, which follow those that it gets for every case.
     pub checker_args: Vec<String>,
+    #[serde(default, skip_serializing_if = "CaseKind::is_input")]
+    pub kind: CaseKind,
     /// Arguments for the input validators. No result depends on them.
     #[serde(skip)]
     pub validator_args: ValidatorArgs,
     /// How to make the files that the case still lacks. This is empty once the case is prepared.
     #[serde(skip)]
     pub pending: PendingFiles,
+}
+
+/// How a case is decided. Only [`Self::Input`] uses the case's files, arguments and comparison.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum CaseKind {
+    #[default]
+    Input,
+    /// A unit test, by its id.
+    Test(String),
+    Command(CommandTest),
+    Check(Check),
+}
+
+impl CaseKind {
+    pub fn is_input(&self) -> bool {
+        *self == Self::Input
+    }
+}
+
+impl Case {
+    pub fn is_check(&self) -> bool {
+        matches!(self.kind, CaseKind::Check(_))
+    }
 }
 
 /// The files and arguments that a run gets besides its standard input, and where its output is
@@ -143,6 +168,16 @@ impl JudgeSpec {
         self.check.checker.as_ref().is_some_and(|checker| checker.interactive)
     }
 
+    /// Yields the cases that have an input file.
+    pub fn input_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| case.kind.is_input())
+    }
+
+    /// Yields the public cases that a program is run on.
+    pub fn samples(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| case.sample && !case.is_check())
+    }
+
     pub fn max_score(&self) -> f64 {
         self.scoring.root.max_score()
     }
@@ -166,7 +201,9 @@ impl JudgeSpec {
             Case { name: String::new(), group: String::new(), sample: false, ..case.clone() };
         // A checker that scores in points is measured against what the case is worth.
         let worth = self.check.checker.is_some().then(|| self.worth(case));
-        (unnamed, worth)
+        // The check of memory runs the program on all other cases.
+        let others = (case.kind == CaseKind::Check(Check::Memory)).then(|| self.cases.clone());
+        (unnamed, worth, others)
     }
 
     /// Whether the checker does without answers, so that a new case needs none either.

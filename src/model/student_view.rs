@@ -112,6 +112,11 @@ fn case_view(case: &CaseResult, level: Disclosure) -> CaseResult {
         _ if !shows_run => "",
         (_, Verdict::JudgeError) => NOT_YOUR_FAULT,
         (Some(from_checker), Verdict::Accepted | Verdict::WrongAnswer) => from_checker,
+        (Some(harmless), Verdict::RuntimeError)
+            if level < Disclosure::Full && !harmless.is_empty() =>
+        {
+            harmless
+        }
         // The built-in comparison quotes the answer.
         (None, Verdict::WrongAnswer) if level < Disclosure::Full => "",
         // An exit code would pass on a whole byte of the input.
@@ -171,5 +176,6 @@ fn evidence_view(evidence: &Evidence, level: Disclosure) -> Option<Evidence> {
         diff: if_full(&evidence.diff),
         stderr: if_full(&evidence.stderr),
         transcript: if_full(&evidence.transcript),
+        details: if_full(&evidence.details),
     })
 }

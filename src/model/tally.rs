@@ -151,10 +151,25 @@ impl Scorer<'_> {
         }
     }
 
+    /// Returns what the cases of a group earn, where each has points of its own.
+    fn add_case_points(&mut self, group: &Group) -> f64 {
+        let mut lost = 0.0;
+        for (&case, points) in group.cases.iter().zip(&group.case_points) {
+            let earned = points * self.outcomes[case].fraction;
+            self.tally.case_scores[case] = Some(earned);
+            lost += points - earned;
+        }
+        // Rounding must leave full marks and zero exact.
+        if group.points - lost < SCORE_TOLERANCE { 0.0 } else { group.points - lost }
+    }
+
     /// Divides a group's points among its own cases, and returns what the counted ones earn.
     fn share_points(&mut self, group: &Group, counted: &[usize]) -> f64 {
         if counted.is_empty() {
             return 0.0;
+        }
+        if !group.case_points.is_empty() {
+            return self.add_case_points(group);
         }
         let case_count = group.cases.len() as f64;
         let worst = counted.iter().map(|&case| self.outcomes[case].fraction).fold(1.0, f64::min);

@@ -4,7 +4,7 @@
 //! never cached.
 
 use super::error::PrepareError;
-use super::{answers, declared, generated, pins};
+use super::{answers, declared, generated, pins, suite};
 use crate::language::Builder;
 use crate::model::{PendingFiles, Problem, ProblemError};
 use crate::runner::hide_files;
@@ -22,6 +22,10 @@ pub fn make_cases_ignoring_pins(
     builder: &Builder,
     problem: &mut Problem,
 ) -> Result<(), ProblemError> {
+    if let Some(rules) = problem.authoring.pending_tests.take() {
+        return suite::list_tests(builder, problem, rules)
+            .map_err(|error| problem_error(problem, &error));
+    }
     let has_all_files =
         problem.spec.cases.iter().all(|case| case.pending == PendingFiles::default());
     if has_all_files && problem.authoring.declarations.is_empty() {

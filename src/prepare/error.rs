@@ -26,6 +26,8 @@ pub enum PrepareError {
     NoSolution,
     #[error("answers are missing, and the solution {0} that makes them cannot be built\n{1}")]
     Solution(String, BuildError),
+    #[error("{0}")]
+    Suite(String),
     #[error("cannot store a case: {0}; free some space, or set TRIBUNAL_CACHE to another folder")]
     Store(#[from] io::Error),
     #[error(transparent)]

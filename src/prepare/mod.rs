@@ -14,6 +14,7 @@ mod generated;
 mod generator;
 mod parallel;
 mod pins;
+mod suite;
 
 pub use cases::{make_cases, make_cases_ignoring_pins};
 pub use drafts::{Draft, DraftKind, copy_whole, draft_answer};

@@ -1,8 +1,7 @@
-//! Sorts the cases of a problem in Tribunal's own format into groups, and gives the groups points.
+//! Sorts the cases of a problem in Tribunal's own format into groups, which `points` then scores.
 //!
 //! A case's group is the first folder in its path, or `main` if it has none. Samples come first.
 //! The other groups follow in the order of the `[groups]` tables, or in natural order without them.
-//! Groups that are given no points share what is left of 100, by their numbers of cases.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,15 +9,13 @@ use std::path::{Path, PathBuf};
 use toml_edit::Key;
 
 use super::manifest::{GroupKeys, Manifest};
+use super::points::{MAX_POINTS, TOTAL_POINTS, UnscoredGroup, add_scored};
 use super::{LoadError, Result, display_name, layout, suggestion_or};
-use crate::model::{Case, Group, Problem};
+use crate::model::{Case, Problem};
 use crate::text::natural_cmp;
 
 const SAMPLE: &str = "sample";
 const MAIN: &str = "main";
-/// What a problem is worth unless its groups say otherwise.
-const TOTAL_POINTS: f64 = 100.0;
-const MAX_POINTS: f64 = 1e6;
 
 /// A group whose position and points are not settled yet.
 #[derive(Default)]
@@ -183,27 +180,32 @@ fn add_groups(
     if groups.len() > 1 && groups[0].name == SAMPLE {
         groups[0].points = Some(0.0);
     }
-    share_points(&mut groups);
     let requirements = requirements(&groups, manifest)?;
 
-    let Problem { spec, authoring, .. } = problem;
+    let Problem { spec, authoring, info } = problem;
+    let mut unscored = Vec::new();
     for (group, requires) in groups.into_iter().zip(requirements) {
         if let Some(bounds) = &group.keys.bounds {
             let shape = manifest.narrow_shape(authoring.shape.as_ref(), bounds)?;
             authoring.group_shapes.insert(group.name.clone(), shape);
         }
-        let first_case = spec.cases.len();
-        spec.cases.extend(group.cases);
-        spec.scoring.root.groups.push(Group {
+        let tests_span = group.keys.tests.as_ref().map(|tests| tests.span());
+        manifest.forbid(
+            tests_span,
+            "the problem has no unit tests",
+            "add [tests], or remove this",
+        )?;
+        unscored.push(UnscoredGroup {
             name: group.name,
-            cases: (first_case..spec.cases.len()).collect(),
-            points: group.points.unwrap_or_default(),
-            requires,
+            cases: group.cases,
+            points: group.points,
+            case_points: Vec::new(),
             score_rule: group.keys.scoring,
-            ..Group::default()
+            requires,
         });
     }
-    Ok(())
+    add_scored(spec, unscored, &manifest.checks()?)
+        .map_err(|cause| LoadError::invalid(&info.path, cause))
 }
 
 /// Gives groups the order and the settings of their `[groups.NAME]` tables. If there is any such
@@ -263,22 +265,6 @@ fn apply_tables(
 
 fn given_points(groups: &[PendingGroup]) -> f64 {
     groups.iter().filter_map(|group| group.points).sum()
-}
-
-/// Shares what is left of the total equally among the cases of the groups that have no points.
-fn share_points(groups: &mut [PendingGroup]) {
-    let points_left = TOTAL_POINTS - given_points(groups);
-    let mut sharing: Vec<_> = groups.iter_mut().filter(|group| group.points.is_none()).collect();
-    let case_count: usize = sharing.iter().map(|group| group.cases.len()).sum();
-    let Some(last) = sharing.pop() else { return };
-    let mut shared = 0.0;
-    for group in sharing {
-        let points = points_left * group.cases.len() as f64 / case_count as f64;
-        group.points = Some(points);
-        shared += points;
-    }
-    // The last group takes the remainder, which keeps rounding errors out of the total.
-    last.points = Some(points_left - shared);
 }
 
 /// Returns, for each group, the names of the groups that it requires. A circle is an error.

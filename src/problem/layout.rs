@@ -19,6 +19,8 @@ pub const ICPC_MANIFEST: &str = "problem.yaml";
 pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
 /// A package that was converted for another judge keeps Polygon's descriptor under the first name.
 pub const POLYGON_MANIFESTS: [&str; 2] = ["problem.xml.polygon", "problem.xml"];
+pub const EXERCISM_CONFIG: &str = ".meta/config.json";
+pub const CLASSROOM_CONFIG: &str = ".github/classroom/autograding.json";
 pub const CASES: &str = "cases";
 pub const SOLUTIONS: &str = "solutions";
 /// The label of a solution that must fail, in whatever way.
@@ -60,6 +62,26 @@ pub fn format(folder: &Folder) -> Format {
         Format::Icpc
     } else {
         Format::Native
+    }
+}
+
+/// The ways in which other tools lay out a folder of unit tests.
+#[derive(Clone, Copy)]
+pub enum SuiteLayout {
+    Exercism,
+    Classroom,
+    Gradescope,
+}
+
+pub fn suite_layout(folder: &Folder) -> Option<SuiteLayout> {
+    if folder.path.join(EXERCISM_CONFIG).is_file() {
+        Some(SuiteLayout::Exercism)
+    } else if folder.path.join(CLASSROOM_CONFIG).is_file() {
+        Some(SuiteLayout::Classroom)
+    } else if folder.has_any(&["run_autograder"]) && folder.has_any(&["solution"]) {
+        Some(SuiteLayout::Gradescope)
+    } else {
+        None
     }
 }
 
@@ -108,7 +130,7 @@ pub fn has_manifest(folder: &Folder) -> bool {
 /// Whether a folder marks itself as a problem, by its settings, a `statement.md`, a `cases` folder
 /// or labelled solutions. Every case under such a folder belongs to that problem.
 pub fn is_marked_as_problem(folder: &Folder) -> bool {
-    if has_manifest(folder) {
+    if has_manifest(folder) || suite_layout(folder).is_some() {
         return true;
     }
     let has_problem_parts = has_statement(folder)

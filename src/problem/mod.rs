@@ -5,6 +5,7 @@
 //!
 //! - `native` loads Tribunal's own format, which is a folder of cases with or without a
 //!   `problem.toml`. `manifest` reads that file, and `pairing` matches inputs with answers.
+//! - `suite` loads such a problem if it is judged by unit tests.
 //! - `icpc` and `polygon` load other judges' packages.
 //!
 //! A *package* is a problem in one of those two formats. A *loader* turns a folder into a problem.
@@ -37,9 +38,12 @@ mod manifest;
 mod native;
 mod pairing;
 mod pins;
+mod points;
 mod polygon;
 mod solutions;
 mod statements;
+mod suite;
+mod suite_source;
 #[cfg(test)]
 mod tests;
 mod unused;
@@ -49,6 +53,7 @@ pub use beside::load_beside;
 pub use load::{discover, for_grading, load, load_unanswered};
 pub use lookup::{locate, path_or_id};
 pub use pins::write_pins;
+pub use suite::add_tests;
 
 // The loaders share these names.
 use error::{LoadError, Notes, Result, suggestion_or};

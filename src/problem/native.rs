@@ -12,7 +12,7 @@ use super::file_names::{self, Role};
 use super::manifest::Manifest;
 use super::{
     Entry, Folder, LoadError, Location, Notes, Result, groups, layout, pairing, solutions,
-    statements, unused,
+    statements, suite, unused,
 };
 use crate::check::values::{validate_answer, validate_input};
 use crate::model::{Problem, Signature};
@@ -30,6 +30,9 @@ pub fn load(
     notes: &mut Notes,
 ) -> Result<Problem> {
     let manifest = Manifest::read(folder)?;
+    if manifest.keys.tests.is_some() || suite::has_known_layout(folder) {
+        return suite::load(location, &manifest, notes);
+    }
     let candidates = collect_candidates(folder, notes)?;
     let solutions = solutions::read(folder, notes)?;
     let mut problem = assemble(location, &manifest, candidates, answers, notes)?;
@@ -90,7 +93,7 @@ fn check_against_signature(problem: &Problem, answers: Answers) -> Result<()> {
         Some(format!("{} does not fit [function]: {cause}", path.display()))
     };
     let mut errors = Vec::new();
-    for case in &problem.spec.cases {
+    for case in problem.spec.input_cases() {
         errors.extend(mismatch(&case.input, validate_input));
         // A checker program reads answers in its own way, and `tribunal generate`, for which
         // answers are optional, must be able to load a problem in order to replace bad ones.

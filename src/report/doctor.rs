@@ -21,6 +21,19 @@ pub struct Diagnosis {
     pub stack_limited: bool,
     pub cache: CacheState,
     pub languages: Vec<LanguageState>,
+    pub frameworks: Vec<FrameworkState>,
+}
+
+/// Whether unit tests for one framework can be run here.
+#[derive(Serialize)]
+pub struct FrameworkState {
+    pub id: String,
+    pub language: String,
+    /// It is never `broken`, since few courses need every framework.
+    pub status: Health,
+    pub version: Option<String>,
+    /// Why the framework cannot be used, and the remedy. It is empty if all is well.
+    pub message: String,
 }
 
 /// Where the cache is, how large it is, and how large it may grow.

@@ -107,6 +107,8 @@ struct JsonEvidence {
     stderr: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     transcript: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    details: String,
 }
 
 #[derive(Serialize)]
@@ -229,6 +231,7 @@ fn json_evidence(evidence: &Evidence) -> JsonEvidence {
         diff: escape_block(&evidence.diff),
         stderr: escape_block(&evidence.stderr),
         transcript: escape_block(&evidence.transcript),
+        details: escape_block(&evidence.details),
     }
 }
 
@@ -243,9 +246,9 @@ fn json_problem(problem: &Problem) -> JsonProblem<'_> {
         tags: &info.tags,
         time_limit_ms: problem.known_time_limit().map(millis).and_then(json_number),
         memory_limit_kib: spec.run.limits.memory.as_kib(),
-        max_score: if authoring.infers_max_score { None } else { json_number(spec.max_score()) },
+        max_score: problem.known_max_score().and_then(json_number),
         cases: spec.cases.len(),
-        samples: spec.cases.iter().filter(|case| case.sample).count(),
+        samples: spec.samples().count(),
         reference: authoring.reference.as_ref().map(ToString::to_string),
         solutions: authoring.solutions.len(),
         warnings: json_warnings(&info.warnings),

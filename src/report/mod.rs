@@ -31,7 +31,7 @@ mod tests;
 pub mod wording;
 
 pub use class_json::download_json;
-pub use doctor::{CacheState, Diagnosis, Health, LanguageState};
+pub use doctor::{CacheState, Diagnosis, FrameworkState, Health, LanguageState};
 pub use file::{ReportError, ReportFile, ReportFormat};
 pub use json::{problems_json, row_json};
 pub use json_text::{json_document, json_number};

@@ -132,7 +132,7 @@ pub fn case_excerpts(case: &CaseResult) -> Vec<(&'static str, String)> {
 /// Returns the title and the text of each excerpt that is not empty. For a wrong answer, an empty
 /// answer or output is kept beside the other, because its being empty is the difference.
 pub fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, String)> {
-    let Evidence { input, answer, output, diff, stderr, transcript } = evidence;
+    let Evidence { input, answer, output, diff, stderr, transcript, details } = evidence;
     let shows_both = verdict == Verdict::WrongAnswer && !(answer.is_empty() && output.is_empty());
 
     let mut excerpts = Vec::new();
@@ -143,6 +143,7 @@ pub fn excerpts(verdict: Verdict, evidence: &Evidence) -> Vec<(&'static str, Str
         ("diff", diff),
         ("transcript", transcript),
         ("stderr", stderr),
+        ("details", details),
     ] {
         if !text.is_empty() || (shows_both && matches!(title, "expected" | "got")) {
             excerpts.push((title, escape_block(text)));

@@ -120,6 +120,7 @@ impl CaseRunner<'_> {
             diff: check.difference.diff,
             stderr: self.program.stderr_excerpt(&run.stderr),
             transcript: run.transcript,
+            details: String::new(),
         }));
         Ok(result)
     }

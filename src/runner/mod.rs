@@ -7,7 +7,7 @@
 //! 3. [`CaseRunner`] runs one program under the problem's limits. `checking` has its output
 //!    checked, and `case_result` turns the checked run into a verdict with evidence.
 //!
-//! The problem's other programs, its validators and generators, are run through [`tool`].
+//! Unit tests are run in `suite`. The problem's other programs, its validators and generators, are run through [`tool`].
 
 mod case_files;
 mod case_result;
@@ -21,6 +21,7 @@ mod interaction;
 mod prepared;
 mod problem_tools;
 mod small_case;
+mod suite;
 pub mod tool;
 mod total_output;
 mod transcript;
@@ -37,3 +38,4 @@ pub use error::{RunError, file_error};
 pub use prepared::{PreparedProblem, hide_files};
 pub use problem_tools::ProblemTools;
 pub use small_case::SmallCase;
+pub use suite::{Details, ReportedTest, Status, TestOutcome};

@@ -15,7 +15,7 @@ use super::protocol::Wiring;
 use super::stdio::{MIN_PIPE_CAPACITY, PIPE_CAPACITY, output_pipe, read_available};
 use super::stopwatch::Stopwatch;
 use super::typing::Typist;
-use super::{During, Launch, Result, RunFacts, StopReason};
+use super::{During, LapRules, Laps, Launch, Result, RunFacts, StopReason};
 use crate::units::ByteSize;
 
 /// How long output is left to pile up after a small read.
@@ -86,15 +86,17 @@ impl<'a> Collector<'a> {
 impl Cell {
     /// Runs a program to its end, and copies its output to `streams` meanwhile.
     pub fn run(&mut self, launch: &Launch, streams: Streams<'_>) -> Result<RunFacts> {
-        self.run_with_typist(launch, streams, None)
+        self.run_attended(launch, streams, None, None)
     }
 
-    /// Like [`Self::run`]. If there is a typist, standard input must be its pipe.
-    pub(super) fn run_with_typist(
+    /// Like [`Self::run`]. If there is a typist, standard input must be its pipe. If there are rules
+    /// for laps, the laps are recorded.
+    pub(super) fn run_attended(
         &mut self,
         launch: &Launch,
         streams: Streams<'_>,
         mut typist: Option<&mut Typist<'_>>,
+        mut laps: Option<(&LapRules, &mut Laps)>,
     ) -> Result<RunFacts> {
         let is_joined = streams.stderr.is_none();
         let stderr_sink: &mut dyn Write = match streams.stderr {
@@ -123,6 +125,14 @@ impl Cell {
 
             let read_before = stdout.bytes_read + stderr.bytes_read;
             let mut has_more = stdout.copy_available(&mut buffer, typist.as_deref_mut())?;
+            if let Some((rules, laps)) = &mut laps {
+                if let Some(Event::LapStarted(time)) = event {
+                    laps.times.push(time);
+                }
+                if laps.start_if_marked(rules, &buffer, stdout.bytes_read) {
+                    self.start_lap(rules)?;
+                }
+            }
             has_more |= stderr.copy_available(&mut buffer, None)?;
             is_batching = !has_more && stdout.bytes_read + stderr.bytes_read > read_before;
             stopwatch.lap();

@@ -15,8 +15,8 @@ use super::host::OWN_BINARY;
 use super::protocol::{CellConfig, Reply, Request, Wiring};
 use super::stopwatch::Stopwatch;
 use super::{
-    CellSetup, Disturbance, During, Isolation, Launch, PipeWait, Result, RunFacts, Scratch, View,
-    helper,
+    CellSetup, Disturbance, During, Isolation, LapRules, Launch, PipeWait, Result, RunFacts,
+    Scratch, TimeUsed, View, helper,
 };
 
 /// A cell that replied this recently is not checked for staleness, which saves tiny cases some
@@ -55,6 +55,7 @@ pub(super) enum Event {
     WaitsForInput,
     OutputClosed,
     Stuck(Option<PipeWait>),
+    LapStarted(TimeUsed),
     Ended(RunFacts),
 }
 
@@ -181,6 +182,10 @@ impl Cell {
         self.send(Request::Typed { has_ended }, &[])
     }
 
+    pub(super) fn start_lap(&mut self, rules: &LapRules) -> Result<()> {
+        self.send(Request::StartLap { cpu: rules.cpu_limit, wall: rules.wall_limit }, &[])
+    }
+
     /// Hands `fd` to the helper, which closes it once the current run does nothing but wait.
     pub(super) fn close_when_idle(&mut self, fd: OwnedFd) -> Result<()> {
         self.send(Request::CloseWhenIdle, &[fd.as_fd()])
@@ -199,6 +204,7 @@ impl Cell {
             Reply::WaitsForInput => Ok(Some(Event::WaitsForInput)),
             Reply::OutputClosed => Ok(Some(Event::OutputClosed)),
             Reply::Stuck(wait) => Ok(Some(Event::Stuck(wait))),
+            Reply::LapStarted { cpu, wall } => Ok(Some(Event::LapStarted(TimeUsed { cpu, wall }))),
             Reply::Done(mut facts) => {
                 self.state = State::Resetting;
                 self.last_reply_at = Instant::now();

@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 
 use super::typing::Typist;
 use super::{
-    CellSetup, Disturbance, During, HeadAndTail, Launch, Lease, Result, RunFacts, Sandbox, Scratch,
-    Spool, Streams, retry_if_disturbed, sealed_file,
+    CellSetup, Disturbance, During, HeadAndTail, LapRules, Laps, Launch, Lease, Result, RunFacts,
+    Sandbox, Scratch, Spool, Streams, retry_if_disturbed, sealed_file,
 };
 use crate::units::ByteSize;
 
@@ -40,6 +40,7 @@ pub struct Execution<'a> {
     pub retry: Retry<'a>,
     /// Whether to wait until no other program runs, and to let none start meanwhile.
     pub is_exclusive: bool,
+    pub lap_rules: Option<LapRules>,
 }
 
 /// Where an entry of the scratch folder comes from.
@@ -87,6 +88,7 @@ pub struct Finished<'s> {
     pub printed: u64,
     /// For a typed run, standard output with each line of input where a terminal would echo it.
     pub transcript: Option<Spool>,
+    pub laps: Laps,
     cell: Lease<'s>,
 }
 
@@ -104,6 +106,7 @@ impl<'a> Execution<'a> {
             output_limit,
             retry: Retry::AfterDisturbance,
             is_exclusive: false,
+            lap_rules: None,
         }
     }
 
@@ -186,10 +189,12 @@ impl Sandbox {
             Capture::Joined => {}
             Capture::JoinedEnds => streams.stdout = &mut stderr,
         }
-        let facts = cell.run_with_typist(&execution.launch, streams, typist.as_mut())?;
+        let mut laps = Laps::default();
+        let lap_record = execution.lap_rules.as_ref().map(|rules| (rules, &mut laps));
+        let facts = cell.run_attended(&execution.launch, streams, typist.as_mut(), lap_record)?;
         let transcript = typist.map(|typist| typist.transcript);
         let printed = stdout.size().during("measure a program's output")? + stderr.size;
-        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), printed, transcript, cell })
+        Ok(Finished { facts, stdout, stderr: stderr.into_bytes(), printed, transcript, laps, cell })
     }
 }
 

@@ -240,7 +240,7 @@ impl InteractiveRun<'_> {
                 sides[index].stuck_on = wait;
                 return Ok(());
             }
-            Some(Event::WaitsForInput) | None => return Ok(()),
+            Some(Event::WaitsForInput | Event::LapStarted(_)) | None => return Ok(()),
         };
         sides[index].facts = Some(facts);
         sides[index].started_late = stopwatch.elapsed > facts.wall + MIN_FREEZE;

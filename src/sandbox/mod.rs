@@ -34,6 +34,7 @@ pub mod helper;
 pub mod host;
 mod interactive;
 mod isolation;
+mod laps;
 mod layout;
 #[cfg(target_env = "gnu")]
 mod name_service;
@@ -57,6 +58,7 @@ pub use facts::{Ending, PipeWait, RunFacts, StopReason, describe_signal};
 pub use helper::{has_memory_limit, stack_limit};
 pub use interactive::{InteractiveOutcome, InteractiveRun};
 pub use isolation::{Isolation, NoIsolation};
+pub use laps::{LapRules, Laps, TimeUsed};
 #[cfg(target_env = "gnu")]
 pub use name_service::use_built_in_name_services;
 pub use obstacle::Obstacle;

@@ -56,6 +56,8 @@ pub enum Request {
     PausedFor(Duration),
     /// Tribunal has typed a line, or has ended the input.
     Typed { has_ended: bool },
+    /// Gives the run this much more time from now on, in place of what it had left.
+    StartLap { cpu: Duration, wall: Duration },
 }
 
 /// A message from the helper to Tribunal.
@@ -73,6 +75,8 @@ pub enum Reply {
     OutputClosed,
     /// A connected run has become stuck on one of its pipes, or is no longer stuck.
     Stuck(Option<PipeWait>),
+    /// Answers `StartLap` with what the run has used so far.
+    LapStarted { cpu: Duration, wall: Duration },
     /// All processes of the run are gone.
     Done(RunFacts),
     /// The helper exits after it sends this.

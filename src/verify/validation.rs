@@ -83,7 +83,7 @@ pub fn read_input(spec: &JudgeSpec, case: &Case) -> io::Result<Vec<u8>> {
 
 impl Validation<'_> {
     fn run(&self) -> Vec<Finding> {
-        let cases = self.problem.spec.cases.par_iter();
+        let cases = Vec::from_iter(self.problem.spec.input_cases()).into_par_iter();
         let mut findings: Vec<_> =
             cases.filter_map(|case| self.shape_error(case)).map(Finding::Failed).collect();
 
@@ -131,7 +131,7 @@ impl Validation<'_> {
         if validators.ready.is_empty() {
             return Vec::new();
         }
-        let mut cases = Vec::from_iter(&self.problem.spec.cases);
+        let mut cases = Vec::from_iter(self.problem.spec.input_cases());
         for test in &self.problem.authoring.tool_tests {
             if test.tests_input && test.expectation != ToolExpectation::InvalidInput {
                 cases.push(&test.case);

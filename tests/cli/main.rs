@@ -21,5 +21,6 @@ mod running;
 #[cfg(feature = "web")]
 mod serving;
 mod stressing;
+mod suites;
 mod upgrading;
 mod workspace;

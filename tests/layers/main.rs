@@ -29,7 +29,7 @@ fn architecture_page() -> String {
 }
 
 /// Returns each Rust source and template with its path under `src/`. The crate's two roots are
-/// left out, because they belong to no layer.
+/// left out, because they belong to no layer, and so are the adapters, which are programs of their own.
 fn project_files() -> Vec<(String, String)> {
     let src = Path::new(REPOSITORY).join("src");
     let mut files = Vec::new();
@@ -37,7 +37,11 @@ fn project_files() -> Vec<(String, String)> {
         let path = entry.unwrap().into_path();
         let name = path.strip_prefix(&src).unwrap().display().to_string();
         let is_code = name.ends_with(".rs") || name.ends_with(".html");
-        if is_code && name != "lib.rs" && name != "main.rs" {
+        if is_code
+            && name != "lib.rs"
+            && name != "main.rs"
+            && !name.starts_with("language/adapters/")
+        {
             files.push((name, fs::read_to_string(&path).unwrap()));
         }
     }

@@ -20,6 +20,8 @@ const MAX_TREE_ENTRIES: usize = 100_000;
 /// The entries of a problem's folder that judging normally has no use for.
 const UNUSED_ENTRIES: &[&str] = &["solutions", "submissions", "tribunal.toml"];
 
+const USED_HIDDEN_ENTRIES: [&str; 3] = [".timelimit", ".meta", ".github"];
+
 /// The problems' part of an export.
 #[derive(Default)]
 pub struct Contents {
@@ -177,6 +179,9 @@ fn named_paths<'a>(problem: &'a Problem, cache: &Cache) -> Vec<&'a PathBuf> {
     let lists =
         build_files.by_id.values().chain([&build_files.all, &problem.spec.run.staging.files]);
     paths.extend(lists.flatten().map(|file| &file.path));
+    paths.extend(
+        problem.spec.build.suite.iter().flat_map(|suite| &suite.files).map(|file| &file.path),
+    );
     if let Some(Submission::Path(path)) = &problem.authoring.reference {
         paths.push(path);
     }
@@ -184,12 +189,14 @@ fn named_paths<'a>(problem: &'a Problem, cache: &Cache) -> Vec<&'a PathBuf> {
     paths
 }
 
-/// Adds the files at or under `root` to `files`. It leaves out hidden ones other than `.timelimit`,
+/// Adds the files at or under `root` to `files`. It leaves out hidden ones that no loader reads,
 /// and the direct entries of `root` that `left_out` names.
 fn add_tree(root: &Path, left_out: &[&str], files: &mut BTreeSet<PathBuf>) -> Result<()> {
     let walk = WalkDir::new(root).follow_links(true).into_iter().filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
-        let is_hidden = entry.depth() > 0 && name.starts_with('.') && name != ".timelimit";
+        let is_hidden = entry.depth() > 0
+            && name.starts_with('.')
+            && !USED_HIDDEN_ENTRIES.contains(&name.as_str());
         let is_left_out = entry.depth() == 1 && left_out.contains(&name.as_str());
         !is_hidden && !is_left_out
     });

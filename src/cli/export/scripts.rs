@@ -1,6 +1,8 @@
 //! The files that are generated for a Gradescope export: its two scripts, which are filled in from
 //! the templates beside this file, and the `tribunal.toml` that the autograder grades with.
 
+use std::fs;
+
 use anyhow::Result;
 use walkdir::WalkDir;
 
@@ -9,7 +11,10 @@ use crate::class::policy::Policy;
 use crate::cli::console;
 use crate::config::Config;
 use crate::language::{Catalog, Language};
-use crate::model::{Problem, Submission};
+use crate::model::{CaseKind, Check, Problem, Submission};
+use crate::text::decode;
+
+const APT_INSTALL: &str = "apt install ";
 
 /// Returns the script that Gradescope runs once, to install the languages.
 ///
@@ -35,23 +40,56 @@ pub fn setup(catalog: &Catalog, problems: &[Problem]) -> String {
     let mut lines = Vec::new();
     for language in catalog.all() {
         if needed_ids.contains(&&language.id) {
-            lines.extend(install_line("need", language));
+            lines.extend(language_line("need", language));
         } else if allows_any {
-            lines.extend(install_line("try", language));
+            lines.extend(language_line("try", language));
         }
+    }
+    for problem in problems {
+        lines.extend(lines_for_tests(catalog, problem));
     }
     include_str!("setup.sh").replace("@INSTALLS@", &lines.join("\n"))
 }
 
-/// Returns a call of the shell function `function` with the language's name and its packages. The
-/// packages are taken from the language's `install` advice. If the advice names none, this prints a
-/// warning and returns `None`.
-fn install_line(function: &str, language: &Language) -> Option<String> {
-    let advice = language.table.install.as_deref().unwrap_or_default();
-    let Some((_, rest)) = advice.split_once("apt install ") else {
+/// Returns the lines that install a problem's framework, and the packages in its `requirements.txt`.
+fn lines_for_tests(catalog: &Catalog, Problem { info, spec, .. }: &Problem) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(suite) = &spec.build.suite
+        && let Ok(framework) = catalog.framework(&suite.framework, &spec.build, None)
+        && framework.table.install.contains(APT_INSTALL)
+    {
+        lines.extend(install_line("need", framework.name, &framework.table.install));
+    }
+    let Ok(requirements) = fs::read(info.path.join("requirements.txt")) else {
+        for case in &spec.cases {
+            if let CaseKind::Check(Check::Command { words, .. }) = &case.kind {
+                console::warn(&format!(
+                    "setup.sh does not install `{}`; name it in the problem's requirements.txt, or add a line",
+                    words[0]
+                ));
+            }
+        }
+        return lines;
+    };
+    let text = decode(&requirements);
+    let packages = text
+        .lines()
+        .map(|line| line.split('#').next().unwrap_or(line).trim())
+        .filter(|line| !line.is_empty());
+    lines.extend(shlex::try_join(["need_from_pip"].into_iter().chain(packages)));
+    lines
+}
+
+fn language_line(function: &str, language: &Language) -> Option<String> {
+    install_line(function, &language.name, language.table.install.as_deref().unwrap_or_default())
+}
+
+/// Returns a call of the shell function `function` with a name, and with the packages that `advice`
+/// says to install. If the advice names none, this prints a warning and returns `None`.
+fn install_line(function: &str, name: &str, advice: &str) -> Option<String> {
+    let Some((_, rest)) = advice.split_once(APT_INSTALL) else {
         console::warn(&format!(
-            "setup.sh does not install {}; put `apt install PACKAGE` in its `install` key in tribunal.toml",
-            language.name
+            "setup.sh does not install {name}; put `apt install PACKAGE` in its `install` key in tribunal.toml"
         ));
         return None;
     };
@@ -61,7 +99,7 @@ fn install_line(function: &str, language: &Language) -> Option<String> {
     if packages.contains(&"gcc") || packages.contains(&"rustc") {
         packages.push("libc6-dev");
     }
-    shlex::try_join([function, &language.name].into_iter().chain(packages)).ok()
+    shlex::try_join([function, name].into_iter().chain(packages)).ok()
 }
 
 /// Returns the script that Gradescope runs for each submission. `problem_paths` are within the zip.

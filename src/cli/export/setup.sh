@@ -20,6 +20,10 @@ need() {
     echo "The problems need $1, which cannot be installed on this base image. Choose another." >&2
     exit 1
 }
+need_from_pip() {
+    need pip python3-pip
+    PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install "$@"
+}
 
 export DEBIAN_FRONTEND=noninteractive
 apt-get update

@@ -27,7 +27,7 @@ pub fn cases_to_run(problem: &Problem, update: Update) -> Vec<&Case> {
             problem.authoring.declarations.iter().any(|declared| declared.case == case.name);
         !is_declared && (update != Update::Never || !case.answer.exists())
     };
-    problem.spec.cases.iter().filter(is_wanted).collect()
+    problem.spec.input_cases().filter(is_wanted).collect()
 }
 
 /// Runs `solution` on the [`cases_to_run`], writes its answers, and prints what it did.

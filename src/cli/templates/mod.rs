@@ -1,4 +1,5 @@
-//! The working examples that `tribunal new` starts from. Each reference needs only a C compiler.
+//! The working examples that `tribunal new` starts from. Each reference needs only a C compiler, but
+//! that of the unit tests, which needs Python.
 
 /// A kind of problem.
 #[derive(Clone, Default, clap::ValueEnum)]
@@ -12,12 +13,14 @@ pub enum Kind {
     Checker,
     /// Submissions talk with a program of the problem's
     Interactive,
+    /// Unit tests judge a class, and checks look at how it is written
+    Tests,
 }
 
 /// An example problem.
 pub struct Template {
     /// What every input looks like, in the notation of `crate::shape`. The cases in `files` reach
-    /// all of its bounds.
+    /// all of its bounds. It is empty if there are no inputs.
     pub shape: &'static str,
     /// The part of `problem.toml` that follows the title, reference, shape and limits.
     pub manifest: &'static str,
@@ -85,6 +88,20 @@ impl Kind {
                     ("cases/1.in", "2\n"),
                     ("cases/2.in", "7\n"),
                     ("cases/3.in", "1000000000\n"),
+                ],
+            },
+            Self::Tests => Template {
+                shape: "",
+                manifest: include_str!("unit_tests/problem.toml.in"),
+                statement: include_str!("unit_tests/statement.md"),
+                files: &[
+                    ("solutions/accepted/stack.py", include_str!("unit_tests/stack.py")),
+                    (
+                        "solutions/wrong_answer/first_out.py",
+                        include_str!("unit_tests/first_out.py"),
+                    ),
+                    ("tests/test_examples.py", include_str!("unit_tests/test_examples.py")),
+                    ("tests/test_stack.py", include_str!("unit_tests/test_stack.py")),
                 ],
             },
             Self::Interactive => Template {

@@ -12,7 +12,9 @@ use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use super::Value;
-use crate::model::{CheckerProtocol, ComparisonMode, Disclosure, ScoreRule, ScoreUnit};
+use crate::model::{
+    CheckerProtocol, ComparisonMode, Disclosure, OutputMatch, ScoreRule, ScoreUnit,
+};
 use crate::units::{ByteSize, Quantity};
 
 /// An optional value, with the span of the file in which it is written.
@@ -58,6 +60,52 @@ pub struct Keys {
     pub build: BuildKeys,
     pub run: RunKeys,
     pub groups: BTreeMap<Spanned<String>, GroupKeys>,
+    pub tests: Option<TestKeys>,
+    pub checks: BTreeMap<Spanned<String>, CheckKeys>,
+}
+
+/// The `[tests]` table.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TestKeys {
+    pub framework: Setting<String>,
+    pub files: Setting<Value>,
+    pub solution: Setting<Value>,
+    pub public: Setting<Value>,
+    pub points: BTreeMap<Spanned<String>, Spanned<f64>>,
+    pub names: Setting<Value>,
+    pub run_skipped: Option<bool>,
+    pub commands: Vec<CommandKeys>,
+}
+
+/// One `[[tests.commands]]` table.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CommandKeys {
+    pub name: Spanned<String>,
+    #[serde(default)]
+    pub setup: String,
+    pub run: String,
+    #[serde(default)]
+    pub input: String,
+    #[serde(default)]
+    pub output: String,
+    #[serde(default)]
+    pub comparison: OutputMatch,
+    pub time_limit: Option<Quantity<Duration>>,
+    pub points: Setting<f64>,
+}
+
+/// One `[checks.NAME]` table.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CheckKeys {
+    pub points: Setting<f64>,
+    pub required: bool,
+    pub names: Setting<Value>,
+    pub imports: Setting<Value>,
+    pub command: Setting<Value>,
+    pub files: Setting<Value>,
 }
 
 /// The `[checker]` table.
@@ -136,6 +184,7 @@ pub struct GroupKeys {
     pub points: Setting<f64>,
     pub scoring: ScoreRule,
     pub requires: Setting<Value>,
+    pub tests: Setting<Value>,
     pub bounds: Setting<String>,
 }
 

@@ -16,7 +16,7 @@ pub const MOVE_TO_TOP: &str = "move it above the first [table]; here it is part 
 pub const TOP_LEVEL: &str = "";
 /// How serde's message for an unknown key starts.
 const UNKNOWN_KEY: &str = "unknown field `";
-const HEADINGS: [&str; 7] = [
+const HEADINGS: [&str; 9] = [
     "[checker]",
     "[groups.NAME]",
     "[[cases]]",
@@ -24,6 +24,8 @@ const HEADINGS: [&str; 7] = [
     "[build]",
     "[run]",
     "[allowances.LANGUAGE]",
+    "[tests]",
+    "[checks.NAME]",
 ];
 
 /// Returns a better error than the parser's for a file that the parser refused, if there is one.

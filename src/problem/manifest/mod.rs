@@ -8,6 +8,7 @@
 mod build;
 mod cases;
 mod checker;
+mod checks;
 mod file;
 mod function;
 mod keys;
@@ -15,6 +16,7 @@ mod misplaced;
 mod paths;
 mod problem;
 mod shape;
+mod tests_table;
 mod validator;
 mod value;
 

@@ -39,7 +39,7 @@ impl Manifest<'_> {
     }
 
     /// Reads the path of a file or folder of the problem's. `role` names it in an error.
-    fn existing_path(&self, value: &Spanned<String>, role: &str) -> Result<PathBuf> {
+    pub(super) fn existing_path(&self, value: &Spanned<String>, role: &str) -> Result<PathBuf> {
         let Some(relative) = relative_path(value.get_ref()) else {
             let advice = "write a path from the problem's folder, without `..`";
             return self.refuse(value, format!("{role} must lie inside the problem"), advice);

@@ -1,7 +1,7 @@
 //! The view of `doctor`: the machine, the languages, and then each remedy.
 
 use super::layout::{BAD, BOLD, DIM, GOOD, UNSURE, indent, page, paint, table};
-use crate::report::doctor::{Diagnosis, Health, LanguageState};
+use crate::report::doctor::{Diagnosis, FrameworkState, Health, LanguageState};
 use crate::report::wording::{escape_block, escape_line};
 use crate::sandbox::Isolation;
 use crate::units::ByteSize;
@@ -12,7 +12,14 @@ const STACK_REMEDY: &str = "the hard stack limit is low, so deep recursion may g
 /// Shows the state of this machine. The last line says whether it is ready to judge.
 pub fn doctor(diagnosis: &Diagnosis) -> String {
     let languages: Vec<_> = diagnosis.languages.iter().map(language_cells).collect();
-    page([machine(diagnosis), table(&languages, &[]), remedies(diagnosis), last_line(diagnosis)])
+    let frameworks: Vec<_> = diagnosis.frameworks.iter().map(framework_cells).collect();
+    page([
+        machine(diagnosis),
+        table(&languages, &[]),
+        table(&frameworks, &[]),
+        remedies(diagnosis),
+        last_line(diagnosis),
+    ])
 }
 
 fn machine(diagnosis: &Diagnosis) -> String {
@@ -35,13 +42,27 @@ fn machine(diagnosis: &Diagnosis) -> String {
     table(&rows, &[])
 }
 
-fn language_cells(language: &LanguageState) -> Vec<String> {
-    let status = match language.status {
+fn status_cell(status: Health) -> String {
+    match status {
         Health::Ok => paint(GOOD, "ok"),
         Health::Untested => paint(UNSURE, "untested"),
         Health::Absent => paint(DIM, "absent"),
         Health::Broken => paint(BAD, "broken"),
-    };
+    }
+}
+
+fn framework_cells(framework: &FrameworkState) -> Vec<String> {
+    let version = escape_line(framework.version.as_deref().unwrap_or_default());
+    vec![
+        escape_line(&framework.id),
+        status_cell(framework.status),
+        escape_line(&framework.language),
+        version,
+    ]
+}
+
+fn language_cells(language: &LanguageState) -> Vec<String> {
+    let status = status_cell(language.status);
     let if_known = |text: &Option<String>| escape_line(text.as_deref().unwrap_or_default());
     vec![escape_line(&language.id), status, if_known(&language.toolchain), if_known(&language.path)]
 }
@@ -52,11 +73,10 @@ fn remedies(diagnosis: &Diagnosis) -> String {
     if diagnosis.stack_limited {
         bullets.push(bullet(STACK_REMEDY));
     }
-    for language in &diagnosis.languages {
-        if !language.message.is_empty() {
-            bullets.push(bullet(&language.message));
-        }
-    }
+    let about_languages = diagnosis.languages.iter().map(|language| &language.message);
+    let about_frameworks = diagnosis.frameworks.iter().map(|framework| &framework.message);
+    let messages = about_languages.chain(about_frameworks).filter(|message| !message.is_empty());
+    bullets.extend(messages.map(|message| bullet(message)));
     bullets.join("\n")
 }
 

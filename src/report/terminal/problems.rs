@@ -24,8 +24,12 @@ fn cells(problem: &Problem) -> Vec<String> {
     vec![
         escape_line(&info.id),
         shorten(&escape_line(&info.title), MAX_TITLE_WIDTH),
-        spec.cases.len().to_string(),
-        if authoring.infers_max_score { "open".to_owned() } else { show_score(spec.max_score()) },
+        if authoring.pending_tests.is_some() {
+            "tests".to_owned()
+        } else {
+            spec.cases.len().to_string()
+        },
+        problem.known_max_score().map_or("open".to_owned(), show_score),
         problem.known_time_limit().map_or("inferred".to_owned(), show_duration),
         spec.run.limits.memory.to_string(),
     ]

@@ -46,6 +46,7 @@ pub fn evidence() -> Evidence {
         diff: "-5\n+7\n 9".to_owned(),
         stderr: "turning\tleft".to_owned(),
         transcript: String::new(),
+        details: String::new(),
     }
 }
 
@@ -240,6 +241,7 @@ pub fn awkward() -> Report {
             diff: text(),
             stderr: text(),
             transcript: String::new(),
+            details: String::new(),
         })),
         ..judgement.cases[2].clone()
     }];

@@ -64,6 +64,9 @@ struct Monitor<'a> {
     scratch: &'a ScratchFolder,
     affinity: &'a Affinity,
     broker: Option<Broker<'a>>,
+    /// The limits start as those of `launch`, and move with each lap (see `sandbox/laps.rs`).
+    cpu_limit: Duration,
+    wall_limit: Duration,
     tree: ProcessTree,
     stopwatch: Stopwatch,
     memory: MemoryPeak,
@@ -101,6 +104,8 @@ pub fn run_to_end(
         scratch,
         affinity,
         broker,
+        cpu_limit: launch.cpu_limit,
+        wall_limit: launch.wall_limit,
         tree: ProcessTree::new(program.pid, program.stack_watch.take()),
         stopwatch: Stopwatch::new(program.started_at, MAX_LAP),
         memory: MemoryPeak::default(),
@@ -215,6 +220,15 @@ impl Monitor<'_> {
                     self.input_watch = None;
                 }
             }
+            Request::StartLap { cpu, wall } => {
+                self.tree.scan_if_changed();
+                self.tree.sample_cpu();
+                self.cpu_limit = self.tree.cpu() + cpu;
+                self.wall_limit = self.stopwatch.elapsed + wall;
+                let reply =
+                    Reply::LapStarted { cpu: self.tree.cpu(), wall: self.stopwatch.elapsed };
+                channel.send(&reply, &[]).during(TALK_TO_TRIBUNAL)?;
+            }
             Request::PausedFor(pause) if pause > self.reported_pause => self.deduct(pause),
             // Tribunal reports no new pause, so the run really was idle.
             Request::PausedFor(_) => return Ok(Some(StopReason::Idle)),
@@ -290,7 +304,7 @@ impl Monitor<'_> {
 
         if self.memory.bytes > self.setup.memory.0 {
             Some(StopReason::Memory)
-        } else if self.tree.cpu() > self.launch.cpu_limit {
+        } else if self.tree.cpu() > self.cpu_limit {
             Some(StopReason::Cpu)
         } else if self.tree.threads().count() > self.setup.max_processes as usize + 2 {
             // In a cell with namespaces the kernel refuses first, and this is never reached.
@@ -325,7 +339,7 @@ impl Monitor<'_> {
     /// Past the wall limit, distinguishes a run that idled from a run that other work kept off the
     /// processors.
     fn check_wall_limit(&self) -> Option<StopReason> {
-        let limit = self.launch.wall_limit;
+        let limit = self.wall_limit;
         let elapsed =
             self.stopwatch.elapsed.saturating_sub(self.deducted_pause + self.typing_delay);
         let awaits_tribunal = self.awaits_pause_report

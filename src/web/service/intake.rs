@@ -103,9 +103,12 @@ fn check_input(viewer: &Viewer, problem: &Problem, input: &RunInput) -> ServiceR
         RunInput::Search if !viewer.may_search(&problem.info.id) => Err(ServiceError::Forbidden(
             "This problem offers no search for a failing input now.".into(),
         )),
-        RunInput::Samples if !problem.spec.cases.iter().any(|case| case.sample) => Err(
-            ServiceError::Invalid("This problem has no samples. Give an input of your own.".into()),
-        ),
+        RunInput::Own(_) if problem.spec.build.suite.is_some() => Err(ServiceError::Invalid(
+            "This problem is judged by unit tests, and takes no input.".into(),
+        )),
+        RunInput::Samples if problem.spec.samples().next().is_none() => Err(ServiceError::Invalid(
+            "This problem has no samples. Give an input of your own.".into(),
+        )),
         RunInput::Own(text) if text.len() > MAX_INPUT_BYTES => {
             Err(ServiceError::TooLarge { what: "input", max_bytes: MAX_INPUT_BYTES })
         }

@@ -44,10 +44,7 @@ fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
 
     let problem = match &request.input {
         RunInput::Search => return Ok(search(service, request, &source)),
-        RunInput::Samples => {
-            let samples = spec.cases.iter().filter(|case| case.sample);
-            request.problem.with_samples(samples.cloned().collect())
-        }
+        RunInput::Samples => request.problem.with_samples(spec.samples().cloned().collect()),
         RunInput::Own(typed) => {
             let folder = source.folder.path();
             let case = spec.new_sample("your input", folder.join("input"), folder.join("answer"));

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::model::Problem;
+use crate::model::{Problem, Submission};
 
 /// The private folders at the top of a problem, besides those with `validator` in their names.
 #[rustfmt::skip]
@@ -21,6 +21,13 @@ pub fn find_secrets(problem: &Problem, roots: &[PathBuf]) -> HashSet<PathBuf> {
     for case in problem.spec.cases.iter().filter(|case| !case.sample) {
         secrets.extend([case.input.clone(), case.answer.clone()]);
         secrets.extend(case.files.iter().map(|file| file.path.clone()));
+    }
+
+    if let Some(suite) = &problem.spec.build.suite {
+        secrets.extend(suite.files.iter().map(|file| file.path.clone()));
+    }
+    if let Some(Submission::Path(reference)) = &problem.authoring.reference {
+        secrets.push(reference.clone());
     }
 
     let checker = problem.spec.check.checker.iter().map(|checker| &checker.program);

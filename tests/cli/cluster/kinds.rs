@@ -304,3 +304,16 @@ fn workers_measure_a_limit_again_when_the_languages_change() {
     };
     assert_eq!([limit(0), limit(250)], [1000, 2000]);
 }
+
+#[test]
+#[ignore = "needs nats-server and python3"]
+fn unit_tests_and_checks_judge_alike() {
+    let workspace =
+        crate::suites::python_problem("public = ['*example']\n[checks.forbid]\nnames = ['abs']");
+    workspace.write("submissions/student-a/lab.py", "def twice(n): return abs(n + 2)");
+    let nats = Nats::start();
+    let _worker = Worker::with(&nats.url, "lab-1", &["--languages", "python"]);
+    let there = coordinate(&workspace, &nats, &["grade"]).finish();
+    assert_eq!([column(&there, "verdict"), column(&there, "worker")], ["WA", "lab-1"]);
+    assert_same(&start(&workspace, &["grade", "--no-cache"]).finish(), &there);
+}

@@ -7,7 +7,7 @@ mod cases;
 mod comparing;
 mod declared;
 mod doctor;
-mod expect;
+pub mod expect;
 mod export;
 mod fixtures;
 mod generate;

@@ -74,6 +74,19 @@ pub fn canvas_class(folder: &Workspace) {
         ("astudent_101_9001_sum.py", RIGHT_SUM),
         ("bstudent_102_9002_sum.py", RIGHT_UNLESS_NEGATIVE),
     ];
+    write_canvas_class(folder, submissions, "hw3");
+}
+
+/// Writes the same class, with its work for the problem that `new --kind tests` makes.
+pub fn class_with_stacks(folder: &Workspace) {
+    let right = include_str!("../../../src/cli/templates/unit_tests/stack.py");
+    let first_out = include_str!("../../../src/cli/templates/unit_tests/first_out.py");
+    let submissions =
+        [("astudent_101_9001_stack.py", right), ("bstudent_102_9002_stack.py", first_out)];
+    write_canvas_class(folder, submissions, "hw4");
+}
+
+fn write_canvas_class(folder: &Workspace, submissions: [(&str, &str); 2], title: &str) {
     let mut zip = ZipWriter::new(File::create(folder.path("submissions.zip")).unwrap());
     for (name, source) in submissions {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -82,7 +95,7 @@ pub fn canvas_class(folder: &Workspace) {
     zip.finish().unwrap();
 
     folder.write("class.csv", "Name,ID\nStudent A,101\nStudent B,102\nStudent C,103\n");
-    folder.write("export.csv", GRADEBOOK);
+    folder.write("export.csv", GRADEBOOK.replace("hw3", title));
 }
 
 /// Writes an archive and its checksum, named and laid out as `.ci/release` does it. The archive

@@ -2,8 +2,8 @@
 
 use super::exemptions::commands_to_run;
 use super::fixtures::{
-    FILLED_GRADEBOOK, assignment, canvas_class, checkout, class_of_one, release_archive,
-    unanswered_assignment,
+    FILLED_GRADEBOOK, assignment, canvas_class, checkout, class_of_one, class_with_stacks,
+    release_archive, unanswered_assignment,
 };
 use super::page::{PAGES, Page};
 use super::tour::Tour;
@@ -38,6 +38,12 @@ tours! {
             ("graded/feedback.zip", "astudent_101_9001_feedback.txt"),
             ("graded/index.html", "Student"),
         ],
+    }
+
+    #[ignore = "needs python3"]
+    a_suite_ends_in_a_filled_gradebook: "docs/unit-tests.md" {
+        fixtures: &[class_with_stacks],
+        files: &[("starter.zip", "test_examples.py"), ("graded/gradebook.csv", "sb,One,7\n")],
     }
 
     the_setters_guide_ends_in_a_verified_problem: "docs/setting.md" {

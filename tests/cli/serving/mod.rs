@@ -21,3 +21,4 @@ mod runs;
 pub mod scene;
 mod secrecy;
 pub mod server;
+mod unit_tests;

@@ -153,14 +153,17 @@ fn run_status(case: &CaseResult, is_checked: &bool) -> (&'static str, String) {
 fn run_excerpts(case: &CaseResult, is_checked: &bool) -> Vec<Excerpt> {
     let Some(evidence) = &case.evidence else { return Vec::new() };
     let is_dialogue = !evidence.transcript.is_empty();
+    // A unit test has no input, and shows values only if it has compared two.
+    let is_test = evidence.input.is_empty() && case.verdict.is_failure();
     // Each part has its title, its text, and whether it is shown.
     let parts = [
-        ("input", &evidence.input, true),
+        ("input", &evidence.input, !is_test),
         ("expected", &evidence.answer, *is_checked && !is_dialogue && !evidence.answer.is_empty()),
-        ("got", &evidence.output, !is_dialogue),
+        ("got", &evidence.output, !is_dialogue && !(is_test && evidence.output.is_empty())),
         ("diff", &evidence.diff, !evidence.diff.is_empty()),
         ("transcript", &evidence.transcript, is_dialogue),
         ("stderr", &evidence.stderr, !evidence.stderr.is_empty()),
+        ("details", &evidence.details, !evidence.details.is_empty()),
     ];
     let shown = parts.into_iter().filter(|(_, _, is_shown)| *is_shown);
     shown.map(|(title, text, _)| Excerpt::new(title, &escape_block(text))).collect()

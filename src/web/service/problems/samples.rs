@@ -50,7 +50,7 @@ pub fn read_samples(problem: &Problem) -> Vec<Sample> {
     if let Some(examples) = &problem.info.examples {
         return (1..=MAX_SAMPLES).zip(examples).filter_map(read_example).collect();
     }
-    let cases = problem.spec.cases.iter().filter(|case| case.sample).take(MAX_SAMPLES);
+    let cases = problem.spec.input_cases().filter(|case| case.sample).take(MAX_SAMPLES);
     cases
         .filter_map(|case| read_files(case.name.clone(), &case.input, Some(&case.answer)))
         .collect()

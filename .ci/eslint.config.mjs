@@ -1,0 +1,11 @@
+// ESLint's recommended rules, from the packages that .ci/packages installs.
+
+import { createRequire } from "node:module";
+
+const require = createRequire(new URL("../target/linters/", import.meta.url));
+const globals = require("globals");
+
+export default [
+  require("@eslint/js").configs.recommended,
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+];

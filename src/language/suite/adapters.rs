@@ -1,0 +1,28 @@
+//! The source files of the built-in adapters. `adapters/frameworks.toml` lists each with an empty text.
+
+use crate::config::LanguageTable;
+
+macro_rules! files {
+    ($($path:literal)*) => { [$(($path, include_str!(concat!("../adapters/", $path)))),*] };
+}
+
+const FILES: &[(&str, &str)] = &files!(
+    "cargo/adapter.rs" "cargo/build.sh" "cargo/canary.rs"
+    "go/adapter.go" "go/build.sh" "go/canary.txt"
+    "googletest/adapter.cpp" "googletest/build.sh" "googletest/canary.cpp" "googletest/prepare.sh"
+    "junit/Adapter.java" "junit/JUnit4.java" "junit/JUnit5.java" "junit/Report.java" "junit/prepare.sh"
+    "node/adapter.mjs" "node/reporter.mjs"
+    "python/tribunal_doctest.py" "python/tribunal_guard.py" "python/tribunal_pytest.py"
+    "python/tribunal_report.py" "python/tribunal_unittest.py"
+);
+
+/// Gives the frameworks of a built-in language the texts of their files, without the folders.
+pub fn add_adapter_files(table: &mut LanguageTable) {
+    for framework in table.frameworks.values_mut() {
+        let listed = std::mem::take(&mut framework.files);
+        for (path, text) in FILES.iter().filter(|(path, _)| listed.contains_key(*path)) {
+            let name = path.rsplit('/').next().unwrap_or(path);
+            framework.files.insert(name.to_owned(), (*text).to_owned());
+        }
+    }
+}
