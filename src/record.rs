@@ -130,7 +130,7 @@ record!(EvidenceRecord of Evidence {
     diff: String,
     stderr: String,
     transcript: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[serde(default)]
     details: String,
 });
 

@@ -33,8 +33,11 @@ impl Program<'_> {
             invocation.show(mounts);
         }
         let mut execution = invocation.into_execution(limits);
-        for source in sources {
-            execution.add_file(&source.name, Contents::Bytes(&source.contents));
+        for SourceFile { name, contents } in sources {
+            // Linters object to a mode that does not fit the first line, and no student chooses the mode.
+            let is_script = contents.starts_with(b"#!");
+            let file = if is_script { Contents::Bytes(contents) } else { Contents::Text(contents) };
+            execution.add_file(name, file);
         }
         Ok(execution)
     }

@@ -50,6 +50,8 @@ pub enum Contents<'a> {
     /// A copy of this open file, from its start.
     File(File),
     Bytes(&'a [u8]),
+    /// A file that cannot be executed, as all others can.
+    Text(&'a [u8]),
     /// A copy of a stream. The function opens the stream, once for each attempt at the run.
     Stream(Box<dyn Fn() -> io::Result<Box<dyn Read>> + Sync + 'a>),
     /// The output of an earlier run.
@@ -207,6 +209,7 @@ fn add_to_scratch(scratch: &Scratch, name: &Path, contents: &Contents<'_>) -> io
             scratch.add_file(name, file)
         }
         Contents::Bytes(bytes) => scratch.add_file(name, *bytes),
+        Contents::Text(bytes) => scratch.add_text_file(name, bytes),
         Contents::Stream(open) => scratch.add_file(name, open()?),
         Contents::Output(output) => scratch.add_file(name, output.reader()),
         Contents::Folder => scratch.add_folder(name),

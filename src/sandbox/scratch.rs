@@ -28,16 +28,25 @@ impl Scratch {
     }
 
     /// Adds a file, before the run, that the program may read, change and execute.
-    pub(super) fn add_file(&self, name: &Path, mut contents: impl Read) -> io::Result<()> {
+    pub(super) fn add_file(&self, name: &Path, contents: impl Read) -> io::Result<()> {
+        self.add_with_mode(name, contents, OPEN_TO_ALL)
+    }
+
+    /// Adds a file, before the run, that the program may read and change.
+    pub(super) fn add_text_file(&self, name: &Path, contents: &[u8]) -> io::Result<()> {
+        self.add_with_mode(name, contents, Mode::from_raw_mode(0o666))
+    }
+
+    fn add_with_mode(&self, name: &Path, mut contents: impl Read, mode: Mode) -> io::Result<()> {
         self.prepare_name(name)?;
         if let Some(parent) = name.parent() {
             self.add_folder(parent)?;
         }
         let flags =
             OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let mut file = File::from(fs::openat(&self.0, name, flags, OPEN_TO_ALL)?);
+        let mut file = File::from(fs::openat(&self.0, name, flags, mode)?);
         // The umask has narrowed the mode that the file was created with.
-        fs::fchmod(&file, OPEN_TO_ALL)?;
+        fs::fchmod(&file, mode)?;
         io::copy(&mut contents, &mut file).map(drop)
     }
 

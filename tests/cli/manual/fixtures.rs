@@ -80,7 +80,8 @@ pub fn canvas_class(folder: &Workspace) {
 /// Writes the same class, with its work for the problem that `new --kind tests` makes.
 pub fn class_with_stacks(folder: &Workspace) {
     let right = include_str!("../../../src/cli/templates/unit_tests/stack.py");
-    let first_out = include_str!("../../../src/cli/templates/unit_tests/first_out.py");
+    let first_out =
+        "class Stack(list):\n    push = list.append\n    pop = lambda it: list.pop(it, 0)\n";
     let submissions =
         [("astudent_101_9001_stack.py", right), ("bstudent_102_9002_stack.py", first_out)];
     write_canvas_class(folder, submissions, "hw4");

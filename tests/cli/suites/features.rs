@@ -135,11 +135,8 @@ class LabTest {
 #[ignore = "needs libgtest-dev"]
 fn a_googletest_file_that_does_not_compile_costs_only_its_tests() {
     let workspace = problem(&[
-        ("problem.toml", "[tests]\npublic = ['Box']"),
-        (
-            "solutions/accepted/lab.h",
-            "inline int twice(int n) { return 2 * n; }\nstruct Box { int n = 1; };",
-        ),
+        ("problem.toml", "reference = 'lab.h'\n[tests]\npublic = ['Box']"),
+        ("lab.h", "inline int twice(int n) { return 2 * n; }\nstruct Box { int n = 1; };"),
         (
             "tests/box_test.cpp",
             "#include <gtest/gtest.h>\n#include \"lab.h\"\nBox box;\nTEST(Box, Holds) { EXPECT_EQ(box.n, 1); }",

@@ -208,7 +208,7 @@ TEST(Lab, Half) { EXPECT_EQ(half(8), 4); }
     skip: None,
     // A submission can change GoogleTest's macros only in a header, which `every_framework` tries.
     patch: None,
-    quote: r#"if (system("cat tests/* >&2") == 0) abort();"#,
+    quote: r#"if (system("grep -h ^TEST tests/* >&2") == 0) abort();"#,
     quote_in_build: Some(r#"#include "tests/lab_test.cpp""#),
     steering_file: Some(("gtest/gtest.h", "#define TEST(a, b) void b()\n#define EXPECT_EQ(a, b)")),
 };

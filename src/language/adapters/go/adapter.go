@@ -87,9 +87,11 @@ func (a *adapter) explain(status, text string) {
 	before, stack, _ := strings.Cut(text, "\ngoroutine ")
 	for _, line := range strings.Split(before, "\n") {
 		line = testLocation.ReplaceAllString(strings.TrimSuffix(line, " [recovered]"), "")
-		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
-			message = []string{line}
+		// A crash matters more than what came before it. The harness repeats a panic, with an indent.
+		if strings.HasPrefix(line, "\tpanic: ") {
 			break
+		} else if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+			message = nil
 		}
 		if line != "" && !harnessLine.MatchString(line) {
 			message = append(message, line)

@@ -70,6 +70,12 @@ std::string id_of(const testing::TestInfo &test) {
 
 bool is_canary(const testing::TestInfo &test) { return std::string(test.test_suite_name()) == kCanarySuite; }
 
+int count_failures(const testing::TestResult &result) {
+    int count = 0;
+    for (int index = 0; index < result.total_part_count(); index++) count += result.GetTestPartResult(index).failed();
+    return count;
+}
+
 // Reports the two values of a failed EXPECT_EQ. A literal has no line "Which is", and is the expected one.
 bool report_comparison(const std::string &message) {
     std::istringstream lines(message);
@@ -105,7 +111,7 @@ class Listener : public testing::EmptyTestEventListener {
     void OnTestEnd(const testing::TestInfo &test) override {
         const testing::TestResult &result = *test.result();
         if (is_canary(test)) {
-            if (result.total_part_count() != kCanaryFailures || !result.Failed()) report("tampered");
+            if (count_failures(result) != kCanaryFailures) report("tampered");
             return;
         }
         for (int index = 0; index < result.total_part_count(); index++) {
