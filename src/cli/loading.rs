@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::{RunFlags, console};
 use crate::config::Config;
-use crate::judge::{Engine, Observer, Preparation, prepare_problems};
+use crate::judge::{Engine, Job, Observer, Preparation, prepare_problems};
 use crate::model::{Problem, ProblemError, Report};
 use crate::problem;
 use crate::report::Progress;
@@ -83,9 +83,13 @@ pub fn start_report(loaded: Vec<LoadResult>) -> (Vec<Problem>, Report) {
 
 /// Makes the cases and infers the limits that the problems leave open.
 pub fn prepare(engine: &Engine, problems: Vec<Problem>, report: &mut Report) -> Preparation {
-    let mut preparation = with_progress(report, |_, observer| {
-        engine
-            .in_parallel(|| prepare_problems(engine, problems, |jobs| engine.judge(jobs, observer)))
+    let known: Vec<_> = problems.iter().flat_map(|it| it.info.warnings.clone()).collect();
+    let mut preparation = with_progress(report, |report, observer| {
+        let judge = |jobs: &[Job<'_>]| engine.judge(jobs, observer);
+        let preparation = engine.in_parallel(|| prepare_problems(engine, problems, judge));
+        let warnings = preparation.problems.iter().flat_map(|problem| &problem.info.warnings);
+        report.warnings.extend(warnings.filter(|warning| !known.contains(warning)).cloned());
+        preparation
     });
     for note in &preparation.notices {
         console::note(note);

@@ -1,5 +1,5 @@
 //! The keys of a `[languages.ID.frameworks.NAME]` table, which describes how to build and run one
-//! kind of unit tests. docs/languages.md has the protocol that its *adapter* speaks.
+//! kind of unit tests. docs/frameworks.md has the protocol that its *adapter* speaks.
 
 use std::collections::BTreeMap;
 
@@ -22,6 +22,8 @@ pub struct FrameworkTable {
     pub extensions: Vec<String>,
     /// A pattern for the paths of files that steer the framework. A submission's are left out.
     pub reserved: Option<Pattern>,
+    /// A pattern for the paths of a suite's files that tests need without naming them.
+    pub project_files: Option<Pattern>,
     /// The adapter: the text of each of its files, by name.
     pub files: BTreeMap<String, String>,
     /// A pattern for the paths of a suite's files that go to `prepare`, and not to each build.

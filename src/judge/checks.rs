@@ -33,22 +33,23 @@ const EXCERPT_LINES: usize = 30;
 const EXCERPT_WIDTH: usize = 160;
 
 /// Why a check failed, with the text that shows it.
-struct Finding {
+struct CheckFailure {
     failure: Failure,
     excerpt: String,
+    is_leak: bool,
 }
 
 /// Makes the checks on one built submission.
-pub struct Inspector<'a> {
+pub struct CheckRunner<'a> {
     pub runner: &'a CaseRunner<'a>,
     pub builder: &'a Builder,
     /// The request that built the submission.
     pub request: BuildRequest<'a>,
 }
 
-impl Finding {
+impl CheckFailure {
     fn new(verdict: Verdict, message: impl ToString) -> Self {
-        Self { failure: Failure::new(verdict, message), excerpt: String::new() }
+        Self { failure: Failure::new(verdict, message), excerpt: String::new(), is_leak: false }
     }
 
     fn wrong(message: impl ToString, excerpt: &str) -> Self {
@@ -57,7 +58,7 @@ impl Finding {
     }
 }
 
-impl Inspector<'_> {
+impl CheckRunner<'_> {
     pub fn judge(&self, case: &Case, check: &Check) -> CaseResult {
         let program = &self.runner.program;
         let mut result = CaseResult::skipped(case);
@@ -69,32 +70,32 @@ impl Inspector<'_> {
             Check::Memory => self.memory_error(),
             Check::Warnings if program.warnings().is_empty() => None,
             Check::Warnings => {
-                Some(Finding::wrong("the compiler gives warnings", program.warnings()))
+                Some(CheckFailure::wrong("the compiler gives warnings", program.warnings()))
             }
             Check::Forbid(words) => self.forbidden_word(words),
             Check::Require(words) => self.missing_word(words),
             Check::Command { words, files } => self.lint(words, files),
         };
-        let Some(Finding { failure, excerpt }) = finding else {
+        let Some(CheckFailure { failure, excerpt, .. }) = finding else {
             return CaseResult { verdict: Verdict::Accepted, fraction: 1.0, ..result };
         };
         let evidence = Some(Box::new(Evidence { details: excerpt, ..Evidence::default() }));
         CaseResult { verdict: failure.verdict, message: failure.message, evidence, ..result }
     }
 
-    fn forbidden_word(&self, Words { names, imports }: &Words) -> Option<Finding> {
+    fn forbidden_word(&self, Words { names, imports }: &Words) -> Option<CheckFailure> {
         let program = &self.runner.program;
         let used = names.iter().filter_map(|name| Some(("uses", name, program.find_name(name)?)));
         let imported =
             imports.iter().filter_map(|name| Some(("imports", name, program.find_import(name)?)));
         let (verb, name, line) = used.chain(imported).next()?;
-        Some(Finding::wrong(
+        Some(CheckFailure::wrong(
             format!("it {verb} `{name}` in {line}, which this problem forbids"),
             "",
         ))
     }
 
-    fn missing_word(&self, Words { names, imports }: &Words) -> Option<Finding> {
+    fn missing_word(&self, Words { names, imports }: &Words) -> Option<CheckFailure> {
         let program = &self.runner.program;
         let unused =
             names.iter().filter(|name| program.find_name(name).is_none()).map(|name| ("use", name));
@@ -103,13 +104,13 @@ impl Inspector<'_> {
             .filter(|name| program.find_import(name).is_none())
             .map(|name| ("import", name));
         let (verb, name) = unused.chain(not_imported).next()?;
-        Some(Finding::wrong(
+        Some(CheckFailure::wrong(
             format!("it does not {verb} `{name}`, which this problem requires"),
             "",
         ))
     }
 
-    fn lint(&self, command: &[String], settings: &[SuppliedFile]) -> Option<Finding> {
+    fn lint(&self, command: &[String], settings: &[SuppliedFile]) -> Option<CheckFailure> {
         let program = &self.runner.program;
         let sources = program.own_sources();
         let run =
@@ -123,12 +124,17 @@ impl Inspector<'_> {
             });
         let (facts, report) = match run {
             Ok(run) => run,
-            Err(cause) => return Some(Finding::new(Verdict::JudgeError, cause)),
+            Err(cause) => return Some(CheckFailure::new(Verdict::JudgeError, cause)),
         };
+        let words = command.iter().flat_map(|word| word.split_whitespace());
+        if let Some(name) = tool::missing_program(words, &report) {
+            let message = format!("`{name}` is not installed; install it");
+            return Some(CheckFailure::new(Verdict::JudgeError, message));
+        }
         let any_exit_code = !CANNOT_START.map(Ending::Exit).contains(&facts.ending);
         if let Some(Failure { message, .. }) = tool::failure(&facts, &tool::LIMITS, any_exit_code) {
-            let finding = Finding::wrong("", &report);
-            return Some(Finding {
+            let finding = CheckFailure::wrong("", &report);
+            return Some(CheckFailure {
                 failure: Failure::new(
                     Verdict::JudgeError,
                     format!("`{}` failed: {message}", command[0]),
@@ -137,11 +143,11 @@ impl Inspector<'_> {
             });
         }
         (facts.ending != Ending::Exit(0))
-            .then(|| Finding::wrong(format!("`{}` objects to the code", command[0]), &report))
+            .then(|| CheckFailure::wrong(format!("`{}` objects to the code", command[0]), &report))
     }
 
     /// Runs all other cases under sanitizers. A language that has none has no such errors either.
-    fn memory_error(&self) -> Option<Finding> {
+    fn memory_error(&self) -> Option<CheckFailure> {
         if !self.runner.program.can_be_diagnosed() {
             return None;
         }
@@ -152,7 +158,7 @@ impl Inspector<'_> {
         {
             Ok(program) => program.with_leak_check(),
             Err(error) => {
-                return Some(Finding::new(
+                return Some(CheckFailure::new(
                     Verdict::JudgeError,
                     format!(
                         "it cannot be built with sanitizers: {}",
@@ -167,45 +173,44 @@ impl Inspector<'_> {
             ByteSize(runner.limits.memory.0 * u64::from(SANITIZER_COST) + SANITIZER_MEMORY.0);
         runner.limits.time = runner.limits.time * SANITIZER_COST + SANITIZER_TIME;
         if runner.program.suite().is_some() {
-            return memory_error_in_tests(&runner);
+            return memory_error_in_tests(&runner, &test_ids(runner.tools.spec.cases.iter()));
         }
         runner.tools.spec.input_cases().find_map(|case| match runner.run_and_check(case) {
-            Ok(checked) => sanitizer_finding(&runner, &checked.run.stderr, case.sample),
-            Err(error) => Some(Finding::new(Verdict::JudgeError, error)),
+            Ok(checked) => sanitizer_failure(&runner, &checked.run.stderr, case.sample),
+            Err(error) => Some(CheckFailure::new(Verdict::JudgeError, error)),
         })
     }
 }
 
-fn memory_error_in_tests(runner: &CaseRunner<'_>) -> Option<Finding> {
-    let ids = test_ids(runner.tools.spec.cases.iter());
+fn memory_error_in_tests(runner: &CaseRunner<'_>, ids: &[&str]) -> Option<CheckFailure> {
     let shows_report =
         runner.tools.spec.build.suite.as_ref().is_some_and(|suite| !suite.has_hidden_tests());
-    let (outcomes, stderr) = runner.run_tests(&ids);
+    let (outcomes, stderr) = runner.run_tests(ids);
     if let Some(unknown) = outcomes.iter().find(|outcome| outcome.verdict == Verdict::JudgeError) {
-        return Some(Finding::new(Verdict::JudgeError, &unknown.details.message));
+        return Some(CheckFailure::new(Verdict::JudgeError, &unknown.details.message));
     }
-    let finding = sanitizer_finding(runner, &stderr, shows_report)?;
+    let finding = sanitizer_failure(runner, &stderr, shows_report)?;
     // A test that fails may stop before it frees what it has made.
     let passed: Vec<_> = ids
         .iter()
         .zip(&outcomes)
-        .filter(|(_, outcome)| outcome.ran_to_end)
+        .filter(|(_, outcome)| outcome.has_passed)
         .map(|(id, _)| *id)
         .collect();
-    if finding.failure.message.starts_with(LEAK) && passed.len() < ids.len() {
-        return sanitizer_finding(runner, &runner.run_tests(&passed).1, shows_report);
+    if finding.is_leak && passed.len() < ids.len() {
+        return memory_error_in_tests(runner, &passed);
     }
     Some(finding)
 }
 
-fn sanitizer_finding(
+fn sanitizer_failure(
     runner: &CaseRunner<'_>,
     stderr: &[u8],
     shows_report: bool,
-) -> Option<Finding> {
+) -> Option<CheckFailure> {
     let stderr = runner.program.readable_stderr(stderr);
     if stderr.contains("LeakSanitizer has encountered a fatal error") {
-        return Some(Finding::new(
+        return Some(CheckFailure::new(
             Verdict::JudgeError,
             "the leak check cannot run here; set kernel.yama.ptrace_scope to 1",
         ));
@@ -219,5 +224,7 @@ fn sanitizer_finding(
         None => String::new(),
     };
     let report = stderr.find(&message).map_or("", |start| &stderr[start..]);
-    Some(Finding::wrong(format!("{kind}{place}"), if shows_report { report } else { "" }))
+    let failure =
+        CheckFailure::wrong(format!("{kind}{place}"), if shows_report { report } else { "" });
+    Some(CheckFailure { is_leak: kind == LEAK, ..failure })
 }

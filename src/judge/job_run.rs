@@ -3,13 +3,14 @@
 //! Any number of threads may call [`JobRun::step`] at once, each for one run of the program. Runs
 //! start in case order, and the thread that ends the last one scores the job.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock};
 
 use super::advice::Adviser;
-use super::checks::Inspector;
+use super::checks::CheckRunner;
 use super::plan::{PlannedRun, plan_runs};
 use super::scoring::{self, has_failed};
-use super::suite::judge_tests;
+use super::suite::{judge_command, judge_tests};
 use super::{Author, Batch, Executed, Job};
 use crate::archive::is_archive;
 use crate::cache::Key;
@@ -178,9 +179,9 @@ impl<'a> JobRun<'a> {
 
     fn judge_case(&self, runner: &CaseRunner<'_>, case: &Case) -> CaseResult {
         match &case.kind {
-            CaseKind::Command(command) => runner.test_result(case, &runner.run_command(command)),
+            CaseKind::Command(command) => judge_command(runner, case, command),
             CaseKind::Check(check) => {
-                Inspector { runner, builder: self.batch.builder, request: self.request() }
+                CheckRunner { runner, builder: self.batch.builder, request: self.request() }
                     .judge(case, check)
             }
             CaseKind::Input | CaseKind::Test(_) => {
@@ -266,10 +267,26 @@ fn fingerprint(runner: &CaseRunner<'_>) -> Option<String> {
     for identity in runner.tools.identities() {
         key.part(identity?);
     }
-    for case in &runner.tools.spec.cases {
-        if let CaseKind::Check(Check::Command { words, .. }) = &case.kind {
-            key.part(runner.program.linter_identity(&words[0]).unwrap_or_default());
-        }
+    for word in command_words(&runner.tools.spec.cases) {
+        key.part(runner.program.identity_of_command(word).unwrap_or_default());
     }
     Some(key.finish().to_string())
+}
+
+/// Returns the words of the cases' own commands that may name a program on the PATH.
+fn command_words(cases: &[Case]) -> BTreeSet<&str> {
+    let mut words = BTreeSet::new();
+    for case in cases {
+        match &case.kind {
+            CaseKind::Check(Check::Command { words: command, .. }) => {
+                words.extend(command.iter().flat_map(|word| word.split_whitespace()));
+            }
+            CaseKind::Command(test) => {
+                words.extend(test.setup.split_whitespace().chain(test.run.split_whitespace()));
+            }
+            _ => {}
+        }
+    }
+    words.retain(|word| word.starts_with(char::is_alphabetic) && !word.contains('/'));
+    words
 }

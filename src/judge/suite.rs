@@ -4,8 +4,8 @@
 //! message of a public one. So the public tests that failed are run again in a build without the hidden
 //! ones, and their texts come from there.
 
-use crate::language::{BuildError, BuildRequest, Builder};
-use crate::model::{Case, CaseKind, CaseResult, Verdict, file_of_test};
+use crate::language::{BuildError, BuildRequest, Builder, public_files_of_commands};
+use crate::model::{Case, CaseKind, CaseResult, CommandTest, Verdict, file_of_test};
 use crate::runner::{CaseRunner, Details, TestOutcome};
 
 const NO_DETAILS: &str = "it fails only when the hidden tests are there too";
@@ -42,6 +42,30 @@ pub fn judge_tests(
     cases.iter().zip(&outcomes).map(|(case, outcome)| runner.test_result(case, outcome)).collect()
 }
 
+/// Decides a test that is a command. A public one's texts come from a run with only the public files.
+pub fn judge_command(runner: &CaseRunner<'_>, case: &Case, test: &CommandTest) -> CaseResult {
+    let spec = &runner.tools.spec;
+    let mut outcome = runner.run_command(test, &[]);
+    if let Some(suite) = &spec.build.suite
+        && case.sample
+        && outcome.verdict != Verdict::Accepted
+    {
+        let public = public_files_of_commands(suite, spec).unwrap_or_default();
+        let mut hidden: Vec<_> = suite.files.iter().map(|file| &*file.name).collect();
+        hidden.retain(|name| public.iter().all(|file| file.name != *name));
+        if !hidden.is_empty() {
+            let again = runner.run_command(test, &hidden);
+            let is_alike = again.verdict == outcome.verdict;
+            outcome.details = if is_alike { again.details } else { only(NO_DETAILS) };
+        }
+    }
+    runner.test_result(case, &outcome)
+}
+
+fn only(message: &str) -> Details {
+    Details { message: message.to_owned(), ..Details::default() }
+}
+
 pub fn test_ids<'a>(cases: impl Iterator<Item = &'a Case>) -> Vec<&'a str> {
     cases
         .filter_map(
@@ -57,7 +81,6 @@ fn public_details(
     runner: &CaseRunner<'_>,
     ids: &[&str],
 ) -> Vec<Details> {
-    let only = |message: &str| Details { message: message.to_owned(), ..Details::default() };
     let program = match builder.build(BuildRequest { is_public_only: true, ..request }).program {
         Ok(program) => program,
         Err(BuildError::Rejected(log)) => {

@@ -4,6 +4,7 @@
 //! to the problem's, and to a program that does not build with them.
 
 use super::{BuildRequest, Language};
+use crate::model::{CaseKind, Check};
 
 /// Returns the language's flags and then the problem's.
 pub fn flags_for(
@@ -16,6 +17,10 @@ pub fn flags_for(
     let mut flags = table.flags.clone().unwrap_or_default();
     flags.retain(|flag| !problem_flags.iter().any(|other| overrules(other, flag)));
     flags.retain(|flag| dropped_prefix.is_none_or(|prefix| !flag.starts_with(prefix)));
+    // Where warnings cost points, the mild ones count too. One that only `-O2` brings out does not.
+    if request.cases.iter().any(|case| case.kind == CaseKind::Check(Check::Warnings)) {
+        flags.retain(|flag| !flag.starts_with("-Wno-") || flag == "-Wno-unused-result");
+    }
     for (prefix, implied) in table.implied_flags.iter().flatten() {
         if problem_flags.iter().any(|flag| flag.starts_with(prefix)) {
             flags.extend_from_slice(implied);

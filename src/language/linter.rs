@@ -8,8 +8,8 @@ use crate::model::Limits;
 use crate::sandbox::{Contents, Execution};
 
 impl Program<'_> {
-    /// Returns a text that changes whenever the linter does. Returns `None` if it is not installed.
-    pub fn linter_identity(&self, name: &str) -> Option<String> {
+    /// Returns a text that changes whenever the program of this name does, if it is installed.
+    pub fn identity_of_command(&self, name: &str) -> Option<String> {
         Some(file_stamp(&self.built()?.toolchain.find_program(name)?.0))
     }
 

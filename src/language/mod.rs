@@ -75,6 +75,6 @@ pub use request::BuildRequest;
 pub use sources::{SourceFile, read_files};
 pub use spelling::other_spellings;
 pub use start::{Candidate, choose_start, is_test_or_backup, narrow};
-pub use suite::{Framework, TestFiles};
+pub use suite::{Framework, TestFiles, public_files_of_commands};
 pub use tokens::{read_sources, sources_among, tokenize};
 pub use toolchain::Toolchain;

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::spec_files::{data_file, file_name};
-use super::{Signature, Suite};
+use super::{Signature, Suite, SuppliedFile};
 use crate::units::ByteSize;
 
 /// A problem's settings for building submissions.
@@ -41,16 +40,6 @@ pub struct BuildSpec {
     /// The unit tests. With them, a submission is built by their framework.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<Suite>,
-}
-
-/// A problem's file that a build or a run finds in its working folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SuppliedFile {
-    /// The file's path in the working folder, which is relative and has no `..`.
-    #[serde(with = "file_name")]
-    pub name: PathBuf,
-    #[serde(with = "data_file")]
-    pub path: PathBuf,
 }
 
 /// A setting that some languages may override.

@@ -36,12 +36,13 @@ mod spec_files;
 mod student_view;
 mod submission;
 mod suite;
+mod supplied_file;
 mod tally;
 mod validator;
 mod verdict;
 
 pub use advice::{Advice, AdviceKind, Explanation, SourceLine};
-pub use build_spec::{BuildSpec, PerLanguage, SuppliedFile};
+pub use build_spec::{BuildSpec, PerLanguage};
 pub use case_result::{CaseResult, Evidence, case_to_explain};
 pub use check::{CHECK_PREFIX, Check, CheckRule, Words};
 pub use checker::{Checker, CheckerProtocol, PackageCheckerRules, ScoreUnit, Tool};
@@ -79,6 +80,7 @@ pub use suite::{
     COMMAND_FRAMEWORK, CommandTest, ListedTest, OutputMatch, Suite, Test, TestGroup, TestRules,
     file_of_test, without_parameters,
 };
+pub use supplied_file::SuppliedFile;
 pub use tally::{GroupResult, SCORE_TOLERANCE};
 pub use validator::{Validator, ValidatorArgs, ValidatorKind};
 pub use verdict::Verdict;

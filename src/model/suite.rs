@@ -4,6 +4,7 @@
 //! Which tests there are is learnt from a run of the reference (see `prepare::suite`).
 
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,8 @@ pub struct Suite {
     pub framework: String,
     /// The tests and all that they need. They replace a submission's files of the same names.
     pub files: Vec<SuppliedFile>,
+    /// The names of the files that the problem states to be fit for students.
+    pub public_files: Vec<String>,
     /// The paths at which the tests expect the submission's sources.
     pub solution: Vec<String>,
     /// Whether the tests that are marked to be left out run too.
@@ -44,6 +47,8 @@ pub struct ListedTest {
     pub points: Option<f64>,
     pub is_public: Option<bool>,
     pub bodies: Vec<Range<usize>>,
+    /// Whether its name is put together as the suite runs, and so may hold its data.
+    pub has_generated_name: bool,
     pub command: Option<CommandTest>,
 }
 
@@ -106,6 +111,10 @@ impl Suite {
 impl Test {
     pub fn file(&self) -> &str {
         file_of_test(&self.id)
+    }
+
+    pub fn is_in(&self, file: &Path) -> bool {
+        file == Path::new(self.file())
     }
 }
 

@@ -32,18 +32,47 @@ pub fn list_tests(
     }
     add_tests(problem, tests, &rules).map_err(PrepareError::Suite)?;
 
+    let warning = check_public_part(builder, problem, &files);
+    problem.info.warnings.extend(warning);
+    Ok(())
+}
+
+/// Returns a warning if a public test cannot be run without the hidden ones. Students would then not
+/// see why it fails.
+fn check_public_part(builder: &Builder, problem: &Problem, files: &TestFiles) -> Option<String> {
     let suite = suite_of(problem);
-    let public_files = files.without_hidden(&suite.tests);
-    let mut public_tests = suite.tests.iter().filter(|test| test.is_public);
-    if let Some(test) = public_tests
-        .find(|test| public_files.iter().all(|file| file.name != Path::new(test.file())))
-    {
-        problem.info.warnings.push(format!(
+    let kept = files.public_part(suite).tests;
+    if let Some(lost) = suite.tests.iter().find(|test| test.is_public && !kept.contains(test)) {
+        return Some(format!(
             "{} has hidden tests that cannot be told apart from its public ones, so students will not see why those fail; give each kind a file of its own",
-            problem.info.path.join(test.file()).display()
+            problem.info.path.join(lost.file()).display()
         ));
     }
-    Ok(())
+    if kept.is_empty() || !suite.has_hidden_tests() {
+        return None;
+    }
+
+    let prepared = PreparedProblem::new(problem.clone(), &builder.sandbox);
+    let request = BuildRequest::for_problem(problem.authoring.reference.as_ref()?, &prepared);
+    let warning = format!(
+        "the reference of {} does not pass the public tests with the public files alone; if those need more, list it as `public_files` under [tests]",
+        problem.info.path.display()
+    );
+    let Ok(program) = builder.build(BuildRequest { is_public_only: true, ..request }).program
+    else {
+        return Some(warning);
+    };
+    let key = Key::of("public tests pass").part(program.identity()?).finish();
+    if builder.cache.read_note(key).is_none() {
+        let tools = ProblemTools::build(builder, &prepared).ok()?;
+        let ids: Vec<_> = kept.iter().map(|test| test.id.as_str()).collect();
+        let (outcomes, _) = CaseRunner::new(&tools, program).run_tests(&ids);
+        if !outcomes.iter().all(|outcome| outcome.has_passed) {
+            return Some(warning);
+        }
+        builder.cache.store_note(key, b"yes");
+    }
+    None
 }
 
 fn suite_of(problem: &Problem) -> &Suite {
@@ -51,7 +80,7 @@ fn suite_of(problem: &Problem) -> &Suite {
 }
 
 /// Settles the suite's framework and the problem's languages. A file of the suite that has the name of
-/// the solution is a stub, which only shows where the solution belongs.
+/// the solution only shows where that belongs. It may be the teacher's own, so students never get it.
 fn settle_suite<'a>(
     builder: &'a Builder,
     problem: &mut Problem,
@@ -68,15 +97,12 @@ fn settle_suite<'a>(
         .framework(&suite.framework, &problem.spec.build, None)
         .map_err(PrepareError::Suite)?;
 
-    for (index, path) in suite.solution.iter_mut().enumerate() {
+    for path in &mut suite.solution {
         let is_stub =
             |file: &&SourceFile| file.name.ends_with(&*path) && !framework.may_hold_tests(file);
         if let Some(stub) = decoded.iter().find(is_stub) {
             *path = stub.name.display().to_string();
-            let removed = suite.files.extract_if(.., |file| file.name == stub.name).last();
-            if index == 0 && problem.info.templates.all.is_none() {
-                problem.info.templates.all = removed.map(|file| file.path);
-            }
+            suite.files.retain(|file| file.name != stub.name);
         } else if decoded.iter().any(|file| file.name == Path::new(path)) {
             return Err(PrepareError::Suite(format!(
                 "{path} is both the solution and a file of tests; move the tests to a file of their own"
@@ -109,7 +135,7 @@ fn run_reference(
     let build = builder.build(BuildRequest::for_problem(reference, &prepared));
     let program = build.program.map_err(|error| failure(error.to_string()))?;
 
-    let mut key = Key::of("listed tests");
+    let mut key = Key::of("list of tests");
     key.part(program.identity().unwrap_or_default()).part([suite_of(problem).runs_skipped.into()]);
     let key = key.finish();
     if let Some(tests) =
@@ -126,6 +152,7 @@ fn run_reference(
         if test.status != Some(Status::Skip) {
             let bodies = files.bodies_of(&test.id, test.lines);
             tests.push(ListedTest {
+                has_generated_name: !files.spell_out(&test.id),
                 id: test.id,
                 points: test.points,
                 is_public: test.is_public,

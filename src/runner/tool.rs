@@ -55,3 +55,13 @@ pub fn failure(facts: &RunFacts, limits: &Limits, any_exit_code: bool) -> Option
         failure => failure,
     }
 }
+
+/// Returns the one of a command's `words` that the shell, or Python, says that it cannot find.
+pub fn missing_program<'a>(mut words: impl Iterator<Item = &'a str>, log: &str) -> Option<&'a str> {
+    let pattern = regex::regex!(
+        r"(?m): (?:line )?\d+: ([\w+.-]+): (?:command )?not found$|: No module named ([\w.]+)$"
+    );
+    let complaint = pattern.captures(log)?;
+    let name = complaint.get(1).or(complaint.get(2))?.as_str();
+    words.find(|word| *word == name)
+}

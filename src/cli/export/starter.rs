@@ -4,7 +4,6 @@
 //! Every file and every setting is chosen here by name. Nothing gets in by lying in a problem's folder.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -12,10 +11,9 @@ use toml::{Table, Value, toml};
 
 use super::zip_file::{Entry, ZipFile};
 use crate::cli::{Exit, RunFlags, console, loading};
-use crate::language::{Catalog, SourceFile, TestFiles};
+use crate::language::{Catalog, TestFiles, public_files_of_commands};
 use crate::model::{
-    COMMAND_FRAMEWORK, CaseKind, Check, CommandTest, Comparison, Problem, ProblemFormat, Suite,
-    SuppliedFile,
+    COMMAND_FRAMEWORK, CaseKind, Check, Comparison, Problem, ProblemFormat, Suite, SuppliedFile,
 };
 use crate::problem;
 use crate::text::{TomlFile, shell_word, visible_line};
@@ -156,7 +154,9 @@ fn public_settings(Problem { info, spec, .. }: &Problem) -> Result<Table> {
     // The points of the checks make sense only beside those of the hidden cases.
     let checks = settings.get_mut("checks").and_then(Value::as_table_mut);
     for (_, check) in checks.into_iter().flatten() {
-        check.as_table_mut().map(|keys| keys.remove("points"));
+        if let Some(keys) = check.as_table_mut() {
+            keys.remove("points");
+        }
     }
     let limits = spec.run.limits;
     let in_kib = |size: ByteSize| format!("{}KiB", size.as_kib());
@@ -200,19 +200,30 @@ fn add_public_tests(
         public = ["*"]
     };
     let public_files = if suite.framework == COMMAND_FRAMEWORK {
-        let (public_files, commands) = public_commands(problem, suite)?;
-        table.insert("commands".into(), commands.into());
-        public_files
+        table.insert("commands".into(), public_commands(problem)?.into());
+        public_files_of_commands(suite, &problem.spec)?
     } else {
         let framework = catalog
             .framework(&suite.framework, &problem.spec.build, None)
             .map_err(anyhow::Error::msg)?;
-        let public_files = TestFiles::read(suite, framework)?.without_hidden(&suite.tests);
-        let is_there = |name: &str| public_files.iter().any(|file| file.name == Path::new(name));
-        let tests = suite.tests.iter().filter(|test| test.is_public && is_there(test.file()));
-        table.insert("names".into(), Vec::from_iter(tests.map(|test| test.id.as_str())).into());
+        let public = TestFiles::read(suite, framework)?.public_part(suite);
+        let name = &problem.info.id;
+        ensure!(
+            !public.tests.is_empty(),
+            "the public tests of {name} cannot be told apart from its hidden ones; give each kind a file of its own"
+        );
+        for file in &public.files {
+            if suite.tests.iter().any(|test| !test.is_public && test.is_in(&file.name)) {
+                console::warn(&format!(
+                    "{} of {name} has hidden tests too; their bodies are removed, but read the rest",
+                    file.name.display()
+                ));
+            }
+        }
+        let ids = public.tests.iter().map(|test| test.id.as_str());
+        table.insert("names".into(), Vec::from_iter(ids).into());
         table.insert("run_skipped".into(), suite.runs_skipped.into());
-        public_files
+        public.files
     };
     let names = public_files.iter().map(|file| file.name.display().to_string());
     table.insert("files".into(), Vec::from_iter(names).into());
@@ -220,45 +231,21 @@ fn add_public_tests(
     Ok(table)
 }
 
-/// Returns the files that no hidden command alone names, and a table for each public command.
-fn public_commands(problem: &Problem, suite: &Suite) -> Result<(Vec<SourceFile>, Vec<Table>)> {
+/// Returns a table for each public command.
+fn public_commands(problem: &Problem) -> Result<Vec<Table>> {
     let mut tables = Vec::new();
-    let mut public_text = String::new();
-    let mut hidden_text = String::new();
-    for case in &problem.spec.cases {
-        let CaseKind::Command(CommandTest {
-            setup,
-            run,
-            input,
-            output,
-            comparison,
-            time_limit,
-            ..
-        }) = &case.kind
-        else {
-            continue;
-        };
-        *(if case.sample { &mut public_text } else { &mut hidden_text }) +=
-            &format!("{setup} {run}\n");
-        if case.sample {
-            let time_limit = time_limit.unwrap_or(problem.spec.run.limits.time);
-            tables.push(toml! {
-                name = (case.name.as_str())
-                setup = (setup.as_str())
-                run = (run.as_str())
-                input = (input.as_str())
-                output = (output.as_str())
-                comparison = (Value::try_from(comparison)?)
-                time_limit = (format!("{}ms", time_limit.as_millis()))
-            });
-        }
+    for case in problem.spec.samples() {
+        let CaseKind::Command(test) = &case.kind else { continue };
+        let time_limit = test.time_limit.unwrap_or(problem.spec.run.limits.time);
+        tables.push(toml! {
+            name = (case.name.as_str())
+            setup = (test.setup.as_str())
+            run = (test.run.as_str())
+            input = (test.input.as_str())
+            output = (test.output.as_str())
+            comparison = (Value::try_from(test.comparison)?)
+            time_limit = (format!("{}ms", time_limit.as_millis()))
+        });
     }
-    let mut files = Vec::new();
-    for SuppliedFile { name, path } in &suite.files {
-        let file_name = name.file_name().unwrap_or_default().to_string_lossy();
-        if public_text.contains(&*file_name) || !hidden_text.contains(&*file_name) {
-            files.push(SourceFile::new(name, fs::read(path)?));
-        }
-    }
-    Ok((files, tables))
+    Ok(tables)
 }

@@ -11,7 +11,7 @@ const FILES: &[(&str, &str)] = &files!(
     "go/adapter.go" "go/build.sh" "go/canary.txt"
     "googletest/adapter.cpp" "googletest/build.sh" "googletest/canary.cpp" "googletest/prepare.sh"
     "junit/Adapter.java" "junit/JUnit4.java" "junit/JUnit5.java" "junit/Report.java" "junit/prepare.sh"
-    "node/adapter.mjs" "node/reporter.mjs"
+    "node/adapter.mjs" "node/reporter.mjs" "node/selection.mjs"
     "python/tribunal_doctest.py" "python/tribunal_guard.py" "python/tribunal_pytest.py"
     "python/tribunal_report.py" "python/tribunal_unittest.py"
 );

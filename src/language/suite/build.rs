@@ -8,10 +8,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use serde::{Deserialize, Serialize};
+
 use super::framework::Framework;
 use super::placement::place;
 use super::test_files::{TestFiles, line_range, with_removed};
-use crate::cache::Key;
+use crate::cache::{Key, KeyBuilder};
 use crate::language::cached_files::write_files;
 use crate::language::compile::{Compilation, build_limits, compile};
 use crate::language::definition::is_match;
@@ -25,9 +27,29 @@ use crate::language::{
 use crate::model::{COMMAND_FRAMEWORK, Submission, Suite, SuppliedFile, Test};
 use crate::sandbox::Mount;
 
-const MAX_ATTEMPTS: usize = 12;
 const FAILS_WITH_HIDDEN_TESTS: &str =
     "it does not build with the hidden tests; check the names and types of all that was asked for";
+const WARNS_WITH_HIDDEN_TESTS: &str = "the warnings cannot be shown without the hidden tests";
+
+/// How a build command ended, with its log. The cache holds this.
+#[derive(Serialize, Deserialize)]
+enum BuildLog {
+    Succeeded(String),
+    Failed(String),
+}
+
+enum Attempt<'a> {
+    Built(Box<BuiltProgram<'a>>),
+    Failed { log: String },
+}
+
+/// The part of a suite that must go for an error in it.
+enum Removal<'r> {
+    Tests(Vec<&'r Test>),
+    Import,
+    /// The whole file, with the tests that are left in it.
+    File(Vec<&'r Test>),
+}
 
 impl Builder {
     pub(in crate::language) fn build_with_suite(
@@ -58,13 +80,16 @@ impl Builder {
             let public_build = || build(BuildRequest { is_public_only: true, ..request });
             match &mut program {
                 Err(BuildError::Rejected(_)) => {
-                    program = public_build()
-                        .and(Err(BuildError::Rejected(FAILS_WITH_HIDDEN_TESTS.into())));
+                    program = Err(match public_build() {
+                        Ok(_) => BuildError::Rejected(FAILS_WITH_HIDDEN_TESTS.into()),
+                        Err(error) => error,
+                    });
                 }
                 Ok(Program { origin: Origin::Built(built), .. }) if !built.warnings.is_empty() => {
-                    built.warnings = public_build()
-                        .map(|public| public.warnings().to_owned())
-                        .unwrap_or_default();
+                    built.warnings = match public_build() {
+                        Ok(public) => public.warnings().to_owned(),
+                        Err(_) => WARNS_WITH_HIDDEN_TESTS.to_owned(),
+                    };
                 }
                 _ => {}
             }
@@ -85,9 +110,7 @@ impl Builder {
             place(own, TestFiles::read_unconverted(suite)?, suite, &toolchain.language, request)?;
         let mut key = Key::of("files for commands");
         key.part(toolchain.fingerprint);
-        for file in &project.files {
-            key.part(file.name.as_os_str().as_encoded_bytes()).part(&file.contents);
-        }
+        add_files(&mut key, &project.files);
         let folder = self.cache.releasable_entry(key.finish(), |folder| {
             write_files(&project.files, &folder.join("files"))
         })?;
@@ -172,12 +195,9 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
         let mut files = all.files.clone();
         let mut tests = Vec::from_iter(&suite.tests);
         if request.is_public_only {
-            let public_names: Vec<_> =
-                all.without_hidden(&suite.tests).into_iter().map(|file| file.name).collect();
-            files.retain(|file| public_names.contains(&file.name));
-            tests.retain(|test| {
-                test.is_public && public_names.iter().any(|name| name == Path::new(test.file()))
-            });
+            let public = all.public_part(suite);
+            files.retain(|file| public.files.iter().any(|other| other.name == file.name));
+            tests = public.tests;
         }
         Ok(Self {
             adapter: builder.adapter(framework, &libraries)?,
@@ -199,15 +219,17 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
 
     fn run(mut self, own: &[SourceFile]) -> Result<Program<'a>, BuildError> {
         let mut first_message = None;
-        for _ in 0..MAX_ATTEMPTS {
+        // Each round removes some of the suite, so the loop ends.
+        loop {
             let staged = self.files.iter().map(|file| self.staged(file)).collect();
             let project = place(own.to_vec(), staged, self.suite, self.language(), self.request)?;
             let log = match self.attempt(&project)? {
-                Ok(built) => return Ok(self.builder.program(Origin::Built(Box::new(built)))),
-                Err(log) => log,
+                Attempt::Built(built) => return Ok(self.builder.program(Origin::Built(built))),
+                Attempt::Failed { log } => log,
             };
             let message = build_log::excerpt(&log, self.language(), &project);
-            first_message.get_or_insert(build_log::with_hints(message, &log, self.language()));
+            let message = build_log::with_hints(message, &log, self.language());
+            first_message.get_or_insert(self.missing_sources(&project) + &message);
             if self.tests.is_empty()
                 || !self.remove_what_fails(&log, &project)
                 || self.unbuilt.len() == self.tests.len()
@@ -218,11 +240,18 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
         Err(BuildError::Rejected(first_message.unwrap_or_default()))
     }
 
+    /// Returns a line for each source that the tests expect and the submission lacks.
+    fn missing_sources(&self, project: &Project) -> String {
+        let mut missing = self.suite.solution.clone();
+        missing.retain(|path| project.files.iter().all(|file| file.name != Path::new(path)));
+        missing.iter().map(|path| format!("The tests expect {path}, which is missing.\n")).collect()
+    }
+
     /// Returns a suite's file without the code that is removed, and with the canary at its end.
     fn staged(&self, file: &SourceFile) -> SourceFile {
         let table = self.framework.table;
         let is_removed = |test: &&Test| {
-            file.name == Path::new(test.file())
+            test.is_in(&file.name)
                 && (self.unbuilt.contains_key(&test.id)
                     || (self.request.is_public_only && !test.is_public))
         };
@@ -237,7 +266,7 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
         );
 
         if let Some(canary) = table.canary.as_ref().and_then(|name| table.files.get(name))
-            && self.tests.iter().any(|test| file.name == Path::new(test.file()))
+            && self.tests.iter().any(|test| test.is_in(&file.name))
         {
             let word = &blake3::hash(file.name.as_os_str().as_encoded_bytes()).to_hex()[..8];
             file.contents.extend(format!("\n{}", canary.replace("Unique", word)).bytes());
@@ -249,50 +278,60 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
     fn remove_what_fails(&mut self, log: &str, project: &Project) -> bool {
         let errors =
             self.framework.table.error.as_ref().map_or(Vec::new(), |pattern| pattern.matches(log));
-        let unbuilt_before = self.unbuilt.clone();
-        let removed_before = self.removed_lines.clone();
+        let mut unbuilt = BTreeMap::new();
+        let mut removed_lines = Vec::new();
         let mut dropped = Vec::new();
         for (index, (start, groups)) in errors.iter().enumerate() {
             let [name, number] = groups[..] else { continue };
             let name: PathBuf = Path::new(name).iter().filter(|part| *part != ".").collect();
             let Some(file) = self.files.iter().find(|file| file.name == name) else { continue };
             let number = number.parse().unwrap_or_default();
-            let line = line_range(&file.contents, number);
             let end = errors.get(index + 1).map_or(log.len(), |(next, _)| *next);
             let error = build_log::excerpt(&log[*start..end], self.language(), project);
-
-            let mut failing = self.tests.clone();
-            failing.retain(|test| {
-                file.name == Path::new(test.file()) && !unbuilt_before.contains_key(&test.id)
-            });
-            let has_line = |test: &&Test| {
-                test.bodies.iter().any(|body| body.start <= line.end && line.start <= body.end)
+            let failing = match self.removal_for(file, number) {
+                Removal::Tests(tests) => tests,
+                Removal::Import => {
+                    removed_lines.push((name, number));
+                    continue;
+                }
+                Removal::File(tests) => {
+                    dropped.push(name);
+                    tests
+                }
             };
-            let is_import = is_match(
-                &self.framework.table.import,
-                &String::from_utf8_lossy(&file.contents[line.clone()]),
-            );
-            if failing.iter().any(has_line) {
-                failing.retain(has_line);
-            } else if is_import && !removed_before.contains(&(name.clone(), number)) {
-                self.removed_lines.push((name, number));
-                continue;
-            } else {
-                dropped.push(name);
-            }
             for test in failing {
-                self.unbuilt.entry(test.id.clone()).or_insert(error.clone());
+                unbuilt.entry(test.id.clone()).or_insert(error.clone());
             }
         }
         self.files.retain(|file| !dropped.contains(&file.name));
-        !dropped.is_empty()
-            || self.unbuilt != unbuilt_before
-            || self.removed_lines != removed_before
+        let has_progress = !dropped.is_empty() || !unbuilt.is_empty() || !removed_lines.is_empty();
+        self.unbuilt.extend(unbuilt);
+        self.removed_lines.extend(removed_lines);
+        has_progress
     }
 
-    /// Runs the build command once, unless the cache has the result. The inner error is the log of a
-    /// build that failed.
-    fn attempt(&self, project: &Project) -> Result<Result<BuiltProgram<'a>, String>, BuildError> {
+    /// Returns what must go for an error in the line with this number.
+    fn removal_for(&self, file: &SourceFile, number: usize) -> Removal<'r> {
+        let line = line_range(&file.contents, number);
+        let mut left = self.tests.clone();
+        left.retain(|test| test.is_in(&file.name) && !self.unbuilt.contains_key(&test.id));
+        let mut with_line = left.clone();
+        with_line.retain(|test| {
+            test.bodies.iter().any(|body| body.start <= line.end && line.start <= body.end)
+        });
+        let text = String::from_utf8_lossy(&file.contents[line]);
+        let is_removed = self.removed_lines.contains(&(file.name.clone(), number));
+        if !with_line.is_empty() {
+            Removal::Tests(with_line)
+        } else if is_match(&self.framework.table.import, &text) && !is_removed {
+            Removal::Import
+        } else {
+            Removal::File(left)
+        }
+    }
+
+    /// Runs the build command once, unless the cache has the result.
+    fn attempt(&self, project: &Project) -> Result<Attempt<'a>, BuildError> {
         let Self { builder, toolchain, request, framework, adapter, .. } = self;
         let command = framework.table.build.as_ref().or(self.language().table.build.as_ref());
         let command = command.map_or(&[][..], Vec::as_slice);
@@ -302,12 +341,10 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
             if needs_support { builder.support(toolchain, &project.files, false)? } else { None };
         let flags = flags_for(self.language(), *request, None);
 
-        let mut key = Key::of("build with tests");
+        let mut key = Key::of("build with a suite");
         key.part(adapter.host.as_os_str().as_encoded_bytes());
         key.part(format!("{:?}", (&flags, &project.own_code, &project.entry)));
-        for file in &project.files {
-            key.part(file.name.as_os_str().as_encoded_bytes()).part(&file.contents);
-        }
+        add_files(&mut key, &project.files);
         let entry = builder.cache.releasable_entry(key.finish(), |folder| {
             let outcome =
                 self.compile(command, project, &flags, support.as_ref(), &folder.join("files"))?;
@@ -318,24 +355,24 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
             .map_err(BuildError::from)
         })?;
 
-        let outcome: Result<String, String> =
-            serde_json::from_slice(&fs::read(entry.join("outcome.json"))?)
-                .map_err(io::Error::from)?;
-        Ok(outcome.map(|log| {
-            let suite = BuiltSuite {
-                run: framework.table.run.clone(),
-                adapter: Some(adapter.clone()),
-                test_files: self.test_files(project).cloned().collect(),
-                unbuilt: self.unbuilt.clone(),
-            };
-            BuiltProgram {
-                support,
-                flags,
-                is_diagnostic: request.is_diagnostic,
-                warnings: build_log::warnings(&log, self.language(), project),
-                ..builder.built_program(toolchain, project, &entry, suite)
-            }
-        }))
+        let stored = fs::read(entry.join("outcome.json"))?;
+        let log = match serde_json::from_slice(&stored).map_err(io::Error::from)? {
+            BuildLog::Succeeded(log) => log,
+            BuildLog::Failed(log) => return Ok(Attempt::Failed { log }),
+        };
+        let suite = BuiltSuite {
+            run: framework.table.run.clone(),
+            adapter: Some(adapter.clone()),
+            test_files: self.test_files(project).cloned().collect(),
+            unbuilt: self.unbuilt.clone(),
+        };
+        Ok(Attempt::Built(Box::new(BuiltProgram {
+            support,
+            flags,
+            is_diagnostic: request.is_diagnostic,
+            warnings: build_log::warnings(&log, self.language(), project),
+            ..builder.built_program(toolchain, project, &entry, suite)
+        })))
     }
 
     /// Yields the names of the suite's files that hold tests.
@@ -346,7 +383,6 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
         })
     }
 
-    /// Returns the log of a build that succeeded, or as the error that of one which failed.
     fn compile(
         &self,
         command: &[String],
@@ -354,7 +390,7 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
         flags: &[String],
         support: Option<&Mount>,
         destination: &Path,
-    ) -> Result<Result<String, String>, BuildError> {
+    ) -> Result<BuildLog, BuildError> {
         let language = self.language();
         let limits = build_limits(&language.table);
         let tests: Vec<_> = self.test_files(project).collect();
@@ -385,11 +421,17 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
             self.builder.self_test(language)?;
         }
         match compilation {
-            Compilation::Succeeded { log } => Ok(Ok(log)),
-            Compilation::Failed { log } => Ok(Err(log)),
+            Compilation::Succeeded { log } => Ok(BuildLog::Succeeded(log)),
+            Compilation::Failed { log } => Ok(BuildLog::Failed(log)),
             Compilation::Stopped { cause, .. } => {
                 Err(BuildError::Rejected(format!("the build {cause}")))
             }
         }
+    }
+}
+
+fn add_files(key: &mut KeyBuilder, files: &[SourceFile]) {
+    for file in files {
+        key.part(file.name.as_os_str().as_encoded_bytes()).part(&file.contents);
     }
 }

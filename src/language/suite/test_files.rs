@@ -1,15 +1,16 @@
-//! A suite's files as text: where each test's code lies, and what is left without the hidden tests.
+//! A suite's files as text: where each test's code lies, and how code is removed from them.
 
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
+use memchr::memmem;
 use regex::Regex;
 
 use super::Framework;
 use crate::language::staging::convert_code;
 use crate::language::{BuildError, SourceFile, tokenize};
-use crate::model::{Suite, SuppliedFile, Test, TokenKind, file_of_test, without_parameters};
+use crate::model::{Suite, SuppliedFile, TokenKind, file_of_test, without_parameters};
 
 /// The files of a suite, with their code in UTF-8.
 pub struct TestFiles<'a> {
@@ -41,6 +42,18 @@ impl<'a> TestFiles<'a> {
 
     fn text_of(&self, name: &str) -> Option<&str> {
         str::from_utf8(&self.files.iter().find(|file| file.name == Path::new(name))?.contents).ok()
+    }
+
+    /// Returns whether every part of a test's name stands in the files, or in a file's name.
+    pub fn spell_out(&self, id: &str) -> bool {
+        let is_written = |part: &str| {
+            file_of_test(id).contains(part)
+                || self
+                    .files
+                    .iter()
+                    .any(|file| memmem::find(&file.contents, part.as_bytes()).is_some())
+        };
+        without_parameters(id).split("::").skip(1).all(is_written)
     }
 
     /// Finds a test's code. `lines` are its first and last line, if its adapter has said.
@@ -86,63 +99,6 @@ impl<'a> TestFiles<'a> {
             declaration.find_iter(text).filter(|found| !is_in_comment(found.start()));
         declarations.filter_map(|found| body_after(found.end())).collect()
     }
-
-    /// Returns the files that a student may have. Hidden tests lose their code. A file is left out if
-    /// its hidden tests cannot be removed, or if only hidden tests need it.
-    pub fn without_hidden(&self, tests: &[Test]) -> Vec<SourceFile> {
-        let mut kept = Vec::new();
-        let mut doubtful = Vec::new();
-        let mut hidden_text = String::new();
-        for file in &self.files {
-            let (public, hidden): (Vec<_>, Vec<_>) = tests
-                .iter()
-                .filter(|test| file.name == Path::new(test.file()))
-                .partition(|test| test.is_public);
-            if !hidden.is_empty() {
-                hidden_text += &file.text();
-            }
-            // Tests that differ only in their parameters have one body, and the parameters lie in it.
-            let is_separable = |test: &&Test| {
-                !test.bodies.is_empty()
-                    && public
-                        .iter()
-                        .all(|other| other.bodies.is_empty() || other.bodies != test.bodies)
-            };
-            if hidden.iter().all(is_separable) {
-                let bodies = hidden.iter().flat_map(|test| test.bodies.iter().cloned());
-                let file = with_removed(file, bodies.collect(), &self.framework.table.filler);
-                if public.is_empty() {
-                    doubtful.push((file, !hidden.is_empty()))
-                } else {
-                    kept.push(file)
-                }
-            }
-        }
-
-        let mut checked = 0;
-        while let Some(text) = kept.get(checked).map(|file| file.text().into_owned()) {
-            kept.extend(
-                doubtful.extract_if(.., |(file, _)| mentions(&text, file)).map(|(file, _)| file),
-            );
-            checked += 1;
-        }
-        doubtful.retain(|(file, holds_tests)| !holds_tests && !mentions(&hidden_text, file));
-        kept.extend(doubtful.into_iter().map(|(file, _)| file));
-        kept
-    }
-}
-
-/// Returns whether a text has the name of a file, without its extension, as a whole word.
-fn mentions(text: &str, file: &SourceFile) -> bool {
-    let stem = file.stem();
-    let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
-    // These are needed by their place, and a text may have their names by chance.
-    stem != "__init__"
-        && stem != "go"
-        && text.match_indices(&*stem).any(|(start, _)| {
-            !text[..start].ends_with(is_word_part)
-                && !text[start + stem.len()..].starts_with(is_word_part)
-        })
 }
 
 /// Returns a copy of a file with `filler` in place of each range. Every line keeps its number.

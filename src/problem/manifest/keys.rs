@@ -72,6 +72,7 @@ pub struct TestKeys {
     pub files: Setting<Value>,
     pub solution: Setting<Value>,
     pub public: Setting<Value>,
+    pub public_files: Setting<Value>,
     pub points: BTreeMap<Spanned<String>, Spanned<f64>>,
     pub names: Setting<Value>,
     pub run_skipped: Option<bool>,

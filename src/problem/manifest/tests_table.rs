@@ -21,6 +21,13 @@ impl Manifest<'_> {
         if keys.files.is_some() {
             source.suite.files = self.suite_files(&self.list(&keys.files)?)?;
         }
+        let public_files = self.suite_files(&self.list(&keys.public_files)?)?;
+        for file in public_files {
+            source.suite.public_files.push(file.name.display().to_string());
+            if !source.suite.files.contains(&file) {
+                source.suite.files.push(file);
+            }
+        }
         if keys.solution.is_some() {
             let names = self.list(&keys.solution)?;
             let names = names.iter().map(|name| Ok(self.working_name(name)?.display().to_string()));

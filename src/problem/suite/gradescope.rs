@@ -21,9 +21,8 @@ pub fn read(folder: &Folder) -> Result<SuiteSource> {
     // The runner's `visibility` holds for each test that has none, and its own default is `visible`.
     if let Some(runner) = folder.only(&["run_tests.py"])? {
         let text = read_text(&runner.path)?;
-        let stated = regex!(r"\bvisibility\s*=\s*(\W?\w+)").captures(&text);
-        source.is_public_by_default =
-            stated.is_none_or(|value| value[1].get(1..) == Some("visible"));
+        let stated = regex!(r#"\bvisibility\s*=\s*["']?(\w+)"#).captures(&text);
+        source.is_public_by_default = stated.is_none_or(|value| &value[1] == "visible");
     }
     Ok(source)
 }

@@ -9,7 +9,8 @@ use std::collections::{HashMap, HashSet};
 use globset::{Glob, GlobMatcher};
 
 use crate::model::{
-    Case, CaseKind, ListedTest, Problem, ScoreRule, Test, TestRules, without_parameters,
+    Case, CaseKind, ListedTest, Problem, ScoreRule, Test, TestRules, file_of_test,
+    without_parameters,
 };
 use crate::problem::points::{UnscoredGroup, add_scored};
 use crate::text::visible_line;
@@ -69,22 +70,37 @@ pub fn add_tests(
         group.case_points.push(points[index]);
     }
 
-    groups.retain(|group| !group.cases.is_empty());
-    for group in &mut groups {
-        settle_case_points(group);
+    let stated = &groups[1..=rules.groups.len()];
+    if let Some(empty) = stated.iter().find(|group| group.cases.is_empty()) {
+        return Err(format!(
+            "every test of group `{}` belongs to an earlier group; put it first",
+            empty.name
+        ));
     }
+    groups.retain(|group| !group.cases.is_empty());
+    groups.iter_mut().try_for_each(settle_case_points)?;
     add_scored(&mut problem.spec, groups, &rules.checks)
 }
 
-/// Drops the points of single tests where the group's own settings decide.
-fn settle_case_points(group: &mut UnscoredGroup) {
-    let is_scored_whole = group.score_rule == ScoreRule::All;
-    if is_scored_whole && group.points.is_none() {
-        group.points = group.case_points.iter().copied().sum();
-    }
-    if is_scored_whole || group.points.is_some() || group.case_points.iter().all(Option::is_none) {
+/// Leaves points either with a group or with its tests.
+fn settle_case_points(group: &mut UnscoredGroup) -> Result<(), String> {
+    if group.case_points.iter().all(Option::is_none) {
         group.case_points.clear();
+    } else if group.points.is_some() {
+        return Err(format!(
+            "group `{}` has points, and so have tests in it; remove the group's",
+            group.name
+        ));
+    } else if group.score_rule == ScoreRule::All {
+        group.points = group.case_points.drain(..).sum();
+        if group.points.is_none() {
+            return Err(format!(
+                "group `{}` is scored as a whole, and only some of its tests have points; give them to the group instead",
+                group.name
+            ));
+        }
     }
+    Ok(())
 }
 
 /// Returns whether each test is public. The problem's patterns, if it has any, overrule the tests.
@@ -142,7 +158,8 @@ fn matching(pattern: &str, tests: &[ListedTest]) -> Result<Vec<usize>, String> {
 }
 
 fn is_match(glob: &GlobMatcher, id: &str) -> bool {
-    [id, without_parameters(id)].into_iter().any(|id| {
+    let from_file_name = &id[file_of_test(id).rfind('/').map_or(0, |slash| slash + 1)..];
+    [id, without_parameters(id), from_file_name].into_iter().any(|id| {
         let parts: Vec<_> = id.split("::").collect();
         (1..=parts.len())
             .flat_map(|length| parts.windows(length))
@@ -151,12 +168,15 @@ fn is_match(glob: &GlobMatcher, id: &str) -> bool {
 }
 
 /// Names each test by its id, without the file where that leaves no doubt. A hidden test's parameters
-/// are its data, so a number takes their place.
+/// are its data, and so may a generated name be. A number takes their place.
 fn case_names(tests: &[ListedTest], is_public: &[bool]) -> Vec<String> {
     let mut counts = HashMap::new();
     let mut full_names = Vec::new();
     for (test, &is_public) in tests.iter().zip(is_public) {
-        let base = without_parameters(&test.id);
+        let mut base = without_parameters(&test.id);
+        if test.has_generated_name && !is_public {
+            base = file_of_test(&test.id);
+        }
         let count = counts.entry(base).or_insert(0);
         *count += 1;
         let hides_parameters = !is_public && base != test.id && test.command.is_none();

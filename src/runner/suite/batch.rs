@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::protocol::{Details, ReportedTest, Status};
 use super::run::AdapterRun;
 use super::test_result::TestOutcome;
-use crate::model::{Failure, Rerun, Verdict, file_of_test};
+use crate::model::{Failure, Rerun, Verdict, file_of_test, without_parameters};
 use crate::runner::case_runner::Sharing;
 use crate::runner::{CaseRunner, RunError};
 use crate::sandbox::Ending;
@@ -87,8 +87,8 @@ impl Batch<'_> {
         self.stderr.extend_from_slice(&run.stderr);
         if run.report.is_tampered {
             self.judge_error = Some(TAMPERED.to_owned());
-        } else if run.report.fault.is_some() {
-            self.judge_error.clone_from(&run.report.fault);
+        } else if let Some(fault) = &run.report.fault {
+            self.judge_error = Some(fault.clone());
         }
         Ok(run)
     }
@@ -106,12 +106,6 @@ impl Batch<'_> {
             };
             self.outcomes.entry(test.id.clone()).or_insert(outcome);
         }
-        for file in &run.report.broken_files {
-            let outcome = self.runner.reported_outcome(file, Status::Error, run);
-            for id in pending.iter().filter(|id| file_of_test(id) == file.id) {
-                self.outcomes.entry((*id).to_owned()).or_insert(outcome.clone());
-            }
-        }
         Ok(())
     }
 
@@ -126,21 +120,29 @@ impl Batch<'_> {
         Ok(TestOutcome { rerun: Some(Rerun::NearLimit), ..outcome })
     }
 
-    /// Handles a run that ended before any test started. One file may be to blame, so each is tried alone.
+    /// Handles a run in which no test started. The set-up of one file or class may be to blame, so each
+    /// is tried alone.
     fn decide_after_no_start(
         &mut self,
         run: &AdapterRun,
         pending: &[&str],
     ) -> Result<(), RunError> {
-        let first_file = file_of_test(pending[0]);
-        let (first, others): (Vec<&str>, Vec<_>) =
-            pending.iter().partition(|id| file_of_test(id) == first_file);
-        if others.is_empty() {
-            let outcome = self.runner.unfinished_outcome(None, run);
-            self.outcomes.extend(first.into_iter().map(|id| (id.to_owned(), outcome.clone())));
-            return Ok(());
+        for owner_of in [file_of_test, parent_of_test] {
+            let parts: Vec<_> = pending.chunk_by(|a, b| owner_of(a) == owner_of(b)).collect();
+            if parts.len() > 1 {
+                return parts.into_iter().try_for_each(|part| self.decide(part.to_vec()));
+            }
         }
-        self.decide(first)?;
-        self.decide(others)
+        let outcome = match run.report.broken_files.first() {
+            Some(file) => self.runner.reported_outcome(file, Status::Error, run),
+            None => self.runner.unfinished_outcome(None, run),
+        };
+        self.outcomes.extend(pending.iter().map(|&id| (id.to_owned(), outcome.clone())));
+        Ok(())
     }
+}
+
+/// Returns the id of a test's class or suite, or else its file.
+fn parent_of_test(id: &str) -> &str {
+    without_parameters(id).rsplit_once("::").map_or(id, |(parent, _)| parent)
 }

@@ -5,26 +5,32 @@
 
 use std::path::Path;
 
-use regex::{Regex, regex};
+use regex::Regex;
 
 use super::protocol::Details;
-use super::run::STAGING_SPACE;
 use super::test_result::TestOutcome;
 use crate::model::{CommandTest, Failure, OutputMatch, Verdict};
 use crate::runner::case_runner::Sharing;
 use crate::runner::{CaseRunner, RunError, RunOutput, file_error, tool};
-use crate::sandbox::{Retry, TimeUsed, sealed_file};
+use crate::sandbox::{TimeUsed, sealed_file};
 
 impl CaseRunner<'_> {
-    pub fn run_command(&self, test: &CommandTest) -> TestOutcome {
+    /// Runs a test without the suite's files that are called `left_out`.
+    pub fn run_command(&self, test: &CommandTest, left_out: &[&Path]) -> TestOutcome {
         let mut runner = self.clone();
         runner.limits.time = test.time_limit.unwrap_or(self.limits.time);
-        let run = runner.with_fair_timing(|sharing| Ok((runner.run_script(test, sharing)?, ())));
+        let run = runner
+            .with_fair_timing(|sharing| Ok((runner.run_script(test, left_out, sharing)?, ())));
         run.and_then(|(run, ())| runner.command_outcome(test, run))
             .unwrap_or_else(|error| TestOutcome::failed(Failure::new(Verdict::JudgeError, error)))
     }
 
-    fn run_script(&self, test: &CommandTest, sharing: Sharing) -> Result<RunOutput, RunError> {
+    fn run_script(
+        &self,
+        test: &CommandTest,
+        left_out: &[&Path],
+        sharing: Sharing,
+    ) -> Result<RunOutput, RunError> {
         let mut script = String::new();
         for setup in &test.earlier_setups {
             script += &format!("(\n{setup}\n) </dev/null >/dev/null 2>&1\n");
@@ -36,14 +42,8 @@ impl CaseRunner<'_> {
 
         let stdin =
             sealed_file(test.input.as_bytes()).map_err(file_error(Path::new("a test's input")))?;
-        let mut execution = self.program.execution(&self.limits);
+        let mut execution = self.suite_execution(&stdin, left_out, sharing);
         execution.add_arguments([script]);
-        tool::add_files(&mut execution, self.program.data_files());
-        execution.setup.staging_space = STAGING_SPACE;
-        execution.keeps_dev_link = false;
-        execution.stdin = Some(&stdin);
-        execution.retry = Retry::AfterFreeze;
-        execution.is_exclusive = sharing == Sharing::Exclusive;
         let finished = self.program.sandbox().run(&execution)?;
         Ok(self.run_output(finished.facts, finished.stdout, finished.stderr))
     }
@@ -74,10 +74,7 @@ impl CaseRunner<'_> {
                 outcome.details.output = got;
                 outcome
             }
-            None if agrees || expected.is_empty() => {
-                let passed = TestOutcome::failed(Failure::new(Verdict::Accepted, ""));
-                TestOutcome { fraction: 1.0, ran_to_end: true, ..passed }
-            }
+            None if agrees || expected.is_empty() => TestOutcome::passed(),
             None => {
                 let mut outcome = TestOutcome::failed(
                     Failure::new(Verdict::WrongAnswer, complaint).or_judge_error(&run.facts),
@@ -91,24 +88,15 @@ impl CaseRunner<'_> {
         Ok(TestOutcome { time, memory: run.facts.memory, rerun: run.rerun, ..outcome })
     }
 
-    /// Blames the machine if the shell, or Python, did not find a program that the test's own command names.
+    /// Blames the machine if it lacks a program that the test's own commands name.
     fn missing_program(&self, test: &CommandTest, stderr: &str) -> Option<Failure> {
-        let complaint = regex!(r"(?m)sh: (?:line )?\d+: ([\w+.-]+): (?:command )?not found$|: No module named ([\w.]+)$").captures(stderr)?;
-        let name = complaint.get(1).or(complaint.get(2))?.as_str();
-        let mut words = test.setup.split_whitespace().chain(test.run.split_whitespace());
-        let is_submissions = self
-            .tools
-            .spec
-            .build
-            .suite
-            .iter()
-            .flat_map(|suite| &suite.solution)
-            .any(|path| path.contains(name));
-        (words.any(|word| word == name) && !is_submissions).then(|| {
-            Failure::new(
-                Verdict::JudgeError,
-                format!("`{name}`, which this test runs, is not installed; install it"),
-            )
-        })
+        let words = test.setup.split_whitespace().chain(test.run.split_whitespace());
+        let name = tool::missing_program(words, stderr)?;
+        let solution = &self.tools.spec.build.suite.as_ref()?.solution;
+        if solution.iter().any(|path| Path::new(path).file_stem() == Some(name.as_ref())) {
+            return None;
+        }
+        let message = format!("`{name}`, which this test runs, is not installed; install it");
+        Some(Failure::new(Verdict::JudgeError, message))
     }
 }

@@ -1,4 +1,4 @@
-//! The lines that Tribunal and an adapter exchange. docs/languages.md lists them.
+//! The lines that Tribunal and an adapter exchange. docs/frameworks.md lists them.
 //!
 //! The adapter reads its request from standard input, and reports on descriptor 3, apart from all that
 //! the submission prints. Each of its lines starts with the request's random token. So text in between

@@ -1,5 +1,6 @@
 //! One run of a framework's adapter, in which the sandbox times each test by itself.
 
+use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use super::protocol::{Report, ReportedTest, Request};
 use crate::model::{Failure, Limits, Rerun, Verdict, file_of_test};
 use crate::runner::case_runner::Sharing;
 use crate::runner::{CaseRunner, RunError, file_error, tool};
-use crate::sandbox::{LapRules, Laps, Retry, RunFacts, TimeUsed, sealed_file};
+use crate::sandbox::{Execution, LapRules, Laps, Retry, RunFacts, TimeUsed, sealed_file};
 use crate::units::ByteSize;
 
 /// The time that a run gets before its first test, on top of one test's limit.
@@ -17,7 +18,7 @@ const STARTUP_TIME: Duration = Duration::from_secs(3);
 const LAPS_PER_TEST: usize = 4;
 const MAX_LISTED_TESTS: usize = 10_000;
 /// The most that the files of a submission and its suite may take in a run's folder.
-pub(super) const STAGING_SPACE: ByteSize = ByteSize::mib(1024);
+const STAGING_SPACE: ByteSize = ByteSize::mib(1024);
 
 pub struct AdapterRun {
     pub report: Report,
@@ -76,13 +77,7 @@ impl CaseRunner<'_> {
         let request_error = || file_error(Path::new("the request for a run of tests"));
         let stdin = sealed_file(request.text().as_bytes()).map_err(request_error())?;
 
-        let mut execution = self.program.execution(&self.limits);
-        tool::add_files(&mut execution, self.program.data_files());
-        execution.setup.staging_space = STAGING_SPACE;
-        execution.keeps_dev_link = false;
-        execution.stdin = Some(&stdin);
-        execution.retry = Retry::AfterFreeze;
-        execution.is_exclusive = sharing == Sharing::Exclusive;
+        let mut execution = self.suite_execution(&stdin, &[], sharing);
         let startup = Limits { time: self.limits.time + STARTUP_TIME, ..self.limits };
         execution.launch.cpu_limit = startup.time;
         execution.launch.wall_limit = startup.wall();
@@ -101,6 +96,24 @@ impl CaseRunner<'_> {
             stderr: finished.stderr,
             laps: finished.laps,
         })
+    }
+
+    /// Describes a run among the submission's and the suite's files, except those called `left_out`.
+    pub(super) fn suite_execution<'e>(
+        &'e self,
+        stdin: &'e File,
+        left_out: &[&Path],
+        sharing: Sharing,
+    ) -> Execution<'e> {
+        let mut execution = self.program.execution(&self.limits);
+        let files = self.program.data_files().iter();
+        tool::add_files(&mut execution, files.filter(|file| !left_out.contains(&&*file.name)));
+        execution.setup.staging_space = STAGING_SPACE;
+        execution.keeps_dev_link = false;
+        execution.stdin = Some(stdin);
+        execution.retry = Retry::AfterFreeze;
+        execution.is_exclusive = sharing == Sharing::Exclusive;
+        execution
     }
 
     /// Returns the reason that a run ended before its tests did.

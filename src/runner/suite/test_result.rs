@@ -21,8 +21,8 @@ pub struct TestOutcome {
     pub verdict: Verdict,
     /// The part of the test's points that it earned.
     pub fraction: f64,
-    /// Whether the test raised nothing. It may still have given itself only a part of its points.
-    pub ran_to_end: bool,
+    /// Whether its framework passed it. It may still have given itself only a part of its points.
+    pub has_passed: bool,
     pub details: Details,
     pub time: TimeUsed,
     pub memory: ByteSize,
@@ -30,11 +30,19 @@ pub struct TestOutcome {
 }
 
 impl TestOutcome {
+    pub fn passed() -> Self {
+        Self {
+            fraction: 1.0,
+            has_passed: true,
+            ..Self::failed(Failure::new(Verdict::Accepted, ""))
+        }
+    }
+
     pub fn failed(Failure { verdict, message }: Failure) -> Self {
         Self {
             verdict,
             fraction: 0.0,
-            ran_to_end: false,
+            has_passed: false,
             details: Details { message, ..Details::default() },
             time: TimeUsed::default(),
             memory: ByteSize(0),
@@ -84,11 +92,15 @@ impl CaseRunner<'_> {
         }
         let Failure { verdict, message } =
             Failure::new(verdict, &details.message).or_judge_error(&run.facts);
+        if verdict == Verdict::JudgeError {
+            // A student sees this verdict's texts, and the run may have had hidden tests.
+            details = Details::default();
+        }
         details.message = message;
         TestOutcome {
             verdict,
             fraction,
-            ran_to_end: status == Status::Pass,
+            has_passed: status == Status::Pass,
             details,
             time,
             memory: run.facts.memory,

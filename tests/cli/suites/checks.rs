@@ -38,7 +38,7 @@ fn a_memory_error_or_a_leak_costs_the_checks_points_and_names_its_line() {
 fn a_warning_costs_the_checks_points() {
     let workspace = Workspace::with_sum("[checks.warnings]\npoints = 5");
     assert_eq!(workspace.judge("a.c", SUM_C)["score"], 100);
-    let row = workspace.judge("a.c", with("if (a = a) {}"));
+    let row = workspace.judge("a.c", with("int unused;"));
     assert_eq!((&row["score"], &row["cases"][1]["name"]), (&95.into(), &"checks/warnings".into()));
 }
 
@@ -107,6 +107,9 @@ fn a_linter_decides_by_its_exit_code_and_a_missing_one_leaves_no_score() {
         (&row["score"], &row["cases"][1]["evidence"]["details"]),
         (&95.into(), &"./my work.c:4:goto end; end:;".into())
     );
+
+    let wrapped = Workspace::with_sum("[checks.style]\ncommand = ['sh', '-c', 'absent || exit 1']");
+    assert_cases(&wrapped.judge("a.c", SUM_C), "AC JE");
 
     let row = Workspace::with_sum("[checks.style]\ncommand = 'absent-linter {sources}'")
         .judge("a.c", SUM_C);

@@ -41,8 +41,10 @@ fn a_command_passes_by_its_exit_code_and_its_output() {
 
 #[test]
 fn a_program_that_the_machine_lacks_is_no_students_fault() {
-    let workspace =
-        problem(&[("problem.toml", "[[tests.commands]]\nname = 'a'\nrun = 'absent-tool sum.c'")]);
+    let workspace = problem(&[
+        ("problem.toml", "[[tests.commands]]\nname = 'a'\nrun = 'absent sum.c'"),
+        ("solutions/accepted/absentee.c", SUM_C),
+    ]);
     assert_cases(&workspace.judge("sum.c", SUM_C), "JE");
 }
 
@@ -69,4 +71,16 @@ fn a_classroom_repository_is_a_problem_and_its_own_solution_fills_in_for_nobody(
     workspace.write("work/other.c", "int main(void) { return 0; }");
     workspace.write("work/test.sh", "echo sum: 5");
     assert_cases(&workspace.run(&["judge", "sum", "work", "--format", "json"]).row(), "WA WA TLE");
+}
+
+#[test]
+fn a_public_command_shows_nothing_of_the_hidden_files() {
+    let manifest = "[tests]\npublic = 'shown'\n[[tests.commands]]\nname = 'shown'\nrun = 'cc a.c && ./a.out'\n\
+                    output = '5'\n[[tests.commands]]\nname = 'other'\nrun = 'true'";
+    let workspace = problem(&[("problem.toml", manifest), ("tests/1.txt", "MARKER")]);
+    let source =
+        r#"int system(const char *); int main(void) { system("echo mine; cat tests/*"); }"#;
+    let row = workspace.judge("a.c", source);
+    assert_cases(&row, "WA AC");
+    assert_eq!(row["cases"][0]["evidence"]["output"], "mine");
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use super::commands::COMMANDS;
-use super::{WRONG_PY, assert_cases, problem, python_problem};
+use super::{RIGHT_PY, WRONG_PY, assert_cases, problem, python_problem};
 use crate::commands::expect::Expect;
 use crate::workspace::{SUM_C, Workspace};
 
@@ -74,4 +74,32 @@ fn an_autograder_installs_the_framework_and_scores_by_the_tests() {
     );
     let results = workspace.read("root/results/results.json");
     assert!(results.contains("\"score\": 50") && !results.contains("MARKER"), "{results}");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_starter_has_only_the_files_that_are_public_for_a_reason() {
+    let teacher = python_problem("public = ['test_open']");
+    let public = "import glob, unittest, helper\nclass P(unittest.TestCase):\n    \
+                  def test_open(self): expected = glob.glob('tests/open/*')[0]";
+    for (name, text) in [
+        ("test_public.py", public),
+        ("helper.py", "DATA = 'named.txt'"),
+        ("named.txt", ""),
+        ("open/a.txt", ""),
+        ("secret/expected.txt", ""),
+        ("lab.py", RIGHT_PY),
+    ] {
+        teacher.write(format!("problems/sum/tests/{name}"), text);
+    }
+    teacher.run(&["verify"]).prints_stderr("list it as `public_files`");
+
+    let settings = "[tests]\npublic = ['test_open']\npublic_files = 'tests/open'";
+    teacher.write("problems/sum/problem.toml", settings);
+    teacher.run(&["verify", "--strict"]).exits(0);
+    let (_, listed) = unpacked_starter(&teacher);
+    assert_eq!(
+        listed.replace("problems/sum/", ""),
+        "README.md\nproblem.toml\ntests/helper.py\ntests/named.txt\ntests/open/a.txt\ntests/test_public.py\n"
+    );
 }

@@ -201,3 +201,71 @@ check() {
     workspace.write("tribunal.toml", settings);
     assert_cases(&workspace.judge("mine.sh", "twice() { echo 2; }"), "AC WA");
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_class_whose_set_up_fails_costs_only_its_own_tests() {
+    let first = "import unittest, lab\nclass A(unittest.TestCase):\n    @classmethod\n    \
+                 def setUpClass(cls): lab.twice(0)\n    def test(self): pass\n";
+    let workspace = python_problem("");
+    workspace.write("problems/sum/problem.toml", "time_limit = '200ms'\n[tests]");
+    workspace.write("problems/sum/tests/test_lab.py", format!("{first}{TESTS_PY}"));
+    let hanging = "def twice(n):\n    while n == 0: pass\n    return 2 * n";
+    assert_cases(&workspace.judge("lab.py", hanging), "TLE AC AC AC AC");
+    let crashing = "import os\ndef twice(n): return os.abort() if n == 1 else 2 * n * n // n";
+    assert_cases(&workspace.judge("lab.py", crashing), "RE AC RE AC AC");
+}
+
+#[test]
+#[ignore = "needs node"]
+fn nodes_tests_of_one_name_in_two_suites_run_apart() {
+    let tests = "import { describe, it } from 'node:test';\nimport { twice } from '../lab.mjs';
+for (const n of [7, 8]) describe(`of ${n}`, () => it('works (a.b)', () => { twice(n); }));";
+    let workspace = problem(&[
+        ("problem.toml", "time_limit = '1s'\n[tests]"),
+        ("solutions/accepted/lab.mjs", "export const twice = (n) => 2 * n;"),
+        ("tests/lab.test.mjs", tests),
+    ]);
+    let source = "export function twice(n) { if (n === 7) process.abort(); }";
+    let row = workspace.judge("lab.mjs", source);
+    assert_cases(&row, "RE AC");
+    assert_eq!(of_cases(&row, "name"), "tests/lab.test.mjs[1] tests/lab.test.mjs[2]");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn parameters_may_be_the_submissions_own_values() {
+    let workspace = problem(&[
+        ("problem.toml", "[tests]\npublic = 'test_lab.py'"),
+        ("solutions/accepted/lab.py", "ROCK, PAPER = 0, 1"),
+        ("tests/conftest.py", "import lab"),
+        (
+            "tests/test_lab.py",
+            "import pytest, lab\n@pytest.mark.parametrize('it', [lab.ROCK, lab.PAPER])\ndef test(it): pass",
+        ),
+    ]);
+    assert_cases(&workspace.judge("lab.py", "ROCK, PAPER = 'rock', 'paper'"), "AC AC");
+    for top_level_code in ["input()", "exit()"] {
+        let case = &workspace.judge("lab.py", top_level_code)["cases"][0];
+        assert!(case["message"].as_str().unwrap().contains("top-level code"), "{case:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs junit4"]
+fn junit_4s_parameters_may_be_the_submissions_own_values() {
+    let tests = r#"import org.junit.runners.Parameterized;
+@org.junit.runner.RunWith(Parameterized.class)
+public class LabTest {
+    @Parameterized.Parameters(name = "{0}") public static Object[] all() { return Lab.ALL; }
+    @Parameterized.Parameter public Object it;
+    @org.junit.Test public void exists() { org.junit.Assert.assertNotNull(it); }
+}"#;
+    let source = |values| format!("public class Lab {{ static Object[] ALL = {{ {values} }}; }}");
+    let workspace = problem(&[
+        ("problem.toml", "[tests]"),
+        ("solutions/accepted/Lab.java", &source("1, 2")),
+        ("tests/LabTest.java", tests),
+    ]);
+    assert_cases(&workspace.judge("Lab.java", source("7, null")), "AC WA");
+}

@@ -30,6 +30,8 @@ fn a_setting_that_fits_no_test_is_an_error() {
     for (settings, error) in [
         ("public = ['*exmaple']", "no test matches `*exmaple`"),
         ("points = { '*large' = 100 }", "leave none of the 100"),
+        ("[groups.a]\ntests = '*'\n[groups.b]\ntests = '*huge'", "belongs to an earlier group"),
+        ("points = { '*huge' = 8 }\n[groups.a]\ntests = '*'\npoints = 9", "so have tests in it"),
         ("framework = 'nose'", "unknown framework `nose`"),
         ("framework = 'doctest'", "finds no test"),
     ] {

@@ -72,7 +72,7 @@ func (a *adapter) run(file, name string) (string, string) {
 
 	_, noProfile := os.Stat(profile)
 	switch {
-	case noProfile != nil || strings.Contains(text, "\npanic: "):
+	case noProfile != nil || (failure != nil && strings.Contains(text, "\npanic: ")):
 		return "error", text
 	case failure != nil:
 		return "fail", text

@@ -2,6 +2,8 @@ package tribunal;
 
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import junit.framework.TestCase;
 import org.junit.Assert;
 import org.junit.Test;
@@ -38,12 +40,14 @@ public final class JUnit4 implements Adapter.Runner {
         if (Modifier.isAbstract(type.getModifiers())) {
             return;
         }
+        org.junit.runner.Runner runner = Request.aClass(type).getRunner();
         Listener listener = new Listener(file, report);
+        listener.addIds(runner.getDescription());
         Filter wanted = new Filter() {
             @Override
             public boolean shouldRun(Description description) {
                 return description.isTest()
-                        ? report.wants(listener.idOf(description))
+                        ? report.wants(listener.ids.get(description))
                         : description.getChildren().stream().anyMatch(this::shouldRun);
             }
 
@@ -54,12 +58,14 @@ public final class JUnit4 implements Adapter.Runner {
         };
         JUnitCore core = new JUnitCore();
         core.addListener(listener);
-        core.run(Request.aClass(type).filterWith(wanted));
+        core.run(Request.runner(runner).filterWith(wanted));
     }
 
     private static final class Listener extends RunListener {
         private final String file;
         private final Report report;
+        private final Map<Description, String> ids = new HashMap<>();
+        private final Map<String, Integer> counts = new HashMap<>();
         private boolean isInTest;
         private boolean isSkipped;
         private Throwable error;
@@ -69,20 +75,27 @@ public final class JUnit4 implements Adapter.Runner {
             this.report = report;
         }
 
-        String idOf(Description description) {
-            String name = description.getClassName();
-            String classes = name.substring(name.lastIndexOf('.') + 1).replace("$", "::");
-            return file + "::" + classes + "::" + description.getMethodName();
+        /** Gives each test an id. A number replaces its parameters, which may be the submission's. */
+        void addIds(Description description) {
+            description.getChildren().forEach(this::addIds);
+            if (description.isTest()) {
+                String name = description.getClassName();
+                String classes = name.substring(name.lastIndexOf('.') + 1).replace("$", "::");
+                String[] method = String.valueOf(description.getMethodName()).split("\\[", 2);
+                String base = file + "::" + classes + "::" + method[0];
+                int number = counts.merge(base, 1, Integer::sum);
+                ids.put(description, method.length == 1 ? base : base + "[" + number + "]");
+            }
         }
 
         @Override
         public void testStarted(Description description) {
             // JUnit reports a class that it cannot run as a test of this name.
-            isInTest = !"initializationError".equals(description.getMethodName());
+            isInTest = ids.containsKey(description) && !"initializationError".equals(description.getMethodName());
             isSkipped = false;
             error = null;
             if (isInTest) {
-                report.start(idOf(description));
+                report.start(ids.get(description));
             }
         }
 

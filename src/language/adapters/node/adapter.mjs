@@ -10,6 +10,8 @@ import { join, resolve } from "node:path";
 /** @typedef {import("./reporter.mjs").Ended} Ended */
 
 const MAX_TEXT = 4000;
+const MAX_OUTPUT = 64 << 20;
+const SELECTION = new URL("selection.mjs", import.meta.url).href;
 const REPORTER = new URL("reporter.mjs", import.meta.url).href;
 const [token, ...request] = readFileSync(0, "utf8").split("\n");
 
@@ -24,16 +26,29 @@ function line(text) {
 }
 
 /**
- * Runs a file, or only the tests in it that have this name. Returns the tests that ended, by their ids.
- * @param {string} file
- * @param {string} [name]
+ * Returns a pattern for exactly this name, without spaces.
+ * @param {string} name
  */
-function run(file, name) {
+function patternFor(name) {
+  return `^${name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll(" ", "\\s")}$`;
+}
+
+/**
+ * Runs a file, or only the test in it that has this id. Returns the tests that ended, by their ids.
+ * @param {string} file
+ * @param {string} [id]
+ */
+function run(file, id) {
   const log = join(tmpdir(), `.log-${token.slice(0, 6)}`);
   const options = [`--test-reporter=${REPORTER}`, `--test-reporter-destination=${log}`, `--import=${REPORTER}`];
-  if (name !== undefined) options.push(`--test-name-pattern=^${name.replace(/[^\w]/g, (c) => (c === " " ? "\\s" : c < "\x7f" ? `\\${c}` : c))}$`);
+  if (id !== undefined) {
+    const name = id.slice(id.lastIndexOf("::") + 2);
+    options.push(`--test-name-pattern=${patternFor(name)}`, `--import=${SELECTION}`);
+  }
   const child = spawnSync(process.execPath, [...process.argv.slice(2), ...options, `./${file}`], {
     encoding: "utf8",
+    env: { ...process.env, TRIBUNAL_TEST: id },
+    maxBuffer: MAX_OUTPUT,
     stdio: ["ignore", "pipe", "pipe"],
   });
   const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : [];
@@ -79,7 +94,7 @@ function finish(test, { output, stderr }) {
 for (const file of values("file")) {
   for (const id of values("test").filter((each) => each.startsWith(`${file}::`))) {
     line(`start ${id}`);
-    const result = run(file, id.slice(id.lastIndexOf("::") + 2));
+    const result = run(file, id);
     finish(result.ended.get(id), result);
   }
   if (values("test").length === 0) {

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from tribunal_report import MAX_TEXT, Report, Request
+from tribunal_report import MAX_TEXT, ExitOnImport, Report, Request
 
 
 class Watch:
@@ -44,7 +44,13 @@ def lenient_imports(request: Request) -> Iterator[None]:
     def lenient(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        module = real_import(name, globals, locals, fromlist, level)
+        try:
+            module = real_import(name, globals, locals, fromlist, level)
+        except SystemExit as ending:
+            # The framework would take this for an order to stop.
+            raise ExitOnImport("the program ended itself").with_traceback(
+                ending.__traceback__
+            ) from None
         if not fromlist or not globals or request.is_own(globals.get("__file__")):
             return module
         if not request.is_own(getattr(module, "__dict__", {}).get("__file__")):

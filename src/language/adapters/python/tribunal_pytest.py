@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import unittest
+from collections import Counter
 from collections.abc import Generator
 from typing import Any
 
@@ -34,14 +35,21 @@ class Plugin:
         self.sections: dict[str, str] = {}
         # The operands of the last comparison that failed.
         self.compared: dict[str, str] = {}
+        self.ids: dict[pytest.Item, str] = {}
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_load_initial_conftests(self) -> None:
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Wrapper:
         holders = [pytest, pytest.Function, pytest.Item, _pytest.runner, _pytest.reports.TestReport]
         holders += [_pytest.runner.CallInfo, unittest.TestCase, Plugin, Report]
         self.watch = Watch(self.report, holders)
         point_gradescope_here(self.request)
         self.request.extend_path()
+        with lenient_imports(self.request):
+            outcome = yield
+        if outcome.excinfo is not None:
+            error = outcome.excinfo[1]
+            for path in self.request.files:
+                self.report.broken(path, error.__cause__ or error)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection(self) -> Wrapper:
@@ -57,7 +65,8 @@ class Plugin:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, session: Any, items: list[pytest.Item]) -> None:
         first, last = (Canary.from_parent(session, name=name) for name in ("first", "last"))
-        items[:] = [first, *(item for item in items if self.request.wants(id_of(item))), last]
+        self.ids = ids_of(items)
+        items[:] = [first, *(item for item in items if self.request.wants(self.ids[item])), last]
         if self.request.runs_skipped:
             for item in items:
                 item.own_markers[:] = [mark for mark in item.own_markers if mark.name != "skip"]
@@ -72,7 +81,7 @@ class Plugin:
             if self.status not in ("fail", "error"):
                 self.report.line("tampered")
             return
-        self.report.start(id_of(item))
+        self.report.start(self.ids[item])
         outcome = yield
         self.watch.check()
         # Without a result, the end of the run is this test's failure.
@@ -116,8 +125,16 @@ def relative(path: Any) -> str:
     return os.path.relpath(path, START_FOLDER)
 
 
-def id_of(item: pytest.Item) -> str:
-    return one_line(f"{relative(item.path)}::{item.nodeid.partition('::')[2]}")
+def ids_of(items: list[pytest.Item]) -> dict[pytest.Item, str]:
+    """Gives each test an id. A number replaces its parameters, which may be the submission's."""
+    ids = {}
+    counts: Counter[str] = Counter()
+    for item in items:
+        name, has_parameters, _ = item.nodeid.partition("::")[2].partition("[")
+        base = one_line(f"{relative(item.path)}::{name}")
+        counts[base] += 1
+        ids[item] = f"{base}[{counts[base]}]" if has_parameters else base
+    return ids
 
 
 def main() -> None:

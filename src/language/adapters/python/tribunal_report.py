@@ -16,6 +16,14 @@ MAX_TEXT = 4000
 EXPECTED_FIRST = re.compile(
     r"""assert(\w*\(|\s)\s*(expect|want|[-\d'"\[{]|True\b|False\b|None\b)"""
 )
+RUNS_ON_IMPORT = (
+    "The tests import your file, which runs its top-level code. "
+    'Put that code under `if __name__ == "__main__":`.'
+)
+
+
+class ExitOnImport(Exception):
+    """A module that the tests import has tried to end the process."""
 
 
 class Request:
@@ -88,10 +96,12 @@ class Report:
 
     def broken(self, path: str, error: BaseException) -> None:
         """Reports that none of a file's remaining tests can run."""
-        if self.is_hosts_fault(error):
-            self.line(f"fault the tests need a module that is not installed ({error}); install it")
         self.line(f"broken {path}")
-        self.finish("error", self.sections_for(error))
+        sections = self.sections_for(error)
+        # pytest raises OSError for a read of standard input.
+        if isinstance(error, (ExitOnImport, EOFError, OSError)) and "<module>" in sections["trace"]:
+            sections["message"] = f"{RUNS_ON_IMPORT}\n{sections['message']}"
+        self.finish("error", sections)
 
     def is_hosts_fault(self, error: BaseException) -> bool:
         if not isinstance(error, ModuleNotFoundError) or error.name is None:
@@ -102,7 +112,12 @@ class Report:
         return not is_submissions and expected.isdisjoint(error.name.split("."))
 
     def sections_for(self, error: BaseException) -> dict[str, str]:
-        """Explains an exception, with only the submission's own lines of its traceback."""
+        """Explains an exception, with only the submission's own lines of its traceback.
+
+        An exception that is the machine's fault is reported at once.
+        """
+        if self.is_hosts_fault(error):
+            self.line(f"fault the tests need a module that is not installed ({error}); install it")
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if self.request.is_own(frame.filename)]
         lines = traceback.format_exception_only(type(error), error)

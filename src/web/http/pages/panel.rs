@@ -159,7 +159,7 @@ fn run_excerpts(case: &CaseResult, is_checked: &bool) -> Vec<Excerpt> {
     let parts = [
         ("input", &evidence.input, !is_test),
         ("expected", &evidence.answer, *is_checked && !is_dialogue && !evidence.answer.is_empty()),
-        ("got", &evidence.output, !is_dialogue && !(is_test && evidence.output.is_empty())),
+        ("got", &evidence.output, !is_dialogue && (!is_test || !evidence.output.is_empty())),
         ("diff", &evidence.diff, !evidence.diff.is_empty()),
         ("transcript", &evidence.transcript, is_dialogue),
         ("stderr", &evidence.stderr, !evidence.stderr.is_empty()),
