@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import unittest
@@ -102,6 +103,12 @@ class Plugin:
         elif call.when == "call":
             self.status = "pass"
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        # All is reported. pytest's own ending takes long, and so may a thread that a test has left.
+        if exitstatus == pytest.ExitCode.TESTS_FAILED:
+            os._exit(0)
+
     def take_failure(self, error: BaseException) -> None:
         is_assertion = isinstance(error, (AssertionError, pytest.fail.Exception))
         self.status = "fail" if is_assertion else "error"
@@ -141,8 +148,9 @@ def main() -> None:
     request = Request()
     options = ["-p", "no:cacheprovider", "--tb=no", "-q", "--no-header", "--no-summary"]
     options += ["--continue-on-collection-errors", "--maxfail=0", "--rootdir=."]
-    code = pytest.main([*options, "--", *request.files], [Plugin(request, Report(request))])
-    sys.exit(0 if code == pytest.ExitCode.TESTS_FAILED else code)
+    # The framework's objects live to the end, so looking for garbage among them only costs time.
+    gc.freeze()
+    sys.exit(pytest.main([*options, "--", *request.files], [Plugin(request, Report(request))]))
 
 
 # A test may change the working folder.
