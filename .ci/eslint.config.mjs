@@ -8,4 +8,5 @@ const globals = require("globals");
 export default [
   require("@eslint/js").configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

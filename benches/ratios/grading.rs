@@ -120,15 +120,46 @@ fn random_program(student: usize) -> String {
     format!("{source}a, b = map(int, input().split())\nif a < 0: {calls}\nprint(a + b + {error})\n")
 }
 
-/// Times a regrade of a large class, which includes the search for copies, and its page.
-pub fn large_class(bench: &Bench) -> Result<Vec<Line>> {
-    let students = bench.size(1000, 6);
+/// Writes a problem and a class in which the last student copies the first.
+pub fn write_random_class(bench: &Bench, students: usize) -> Result<()> {
     bench.sum_problem("sum", 1)?;
     for student in 0..students {
-        // The last student copies the first.
         let source = random_program(student % (students - 1));
         bench.write(format!("submissions/student-{student}/sum.py"), source)?;
     }
+    Ok(())
+}
+
+/// Times the search for copies in a large class and a larger archive, which has one student's program.
+pub fn against_archive(bench: &Bench) -> Result<Vec<Line>> {
+    let students = bench.size(1000, 6);
+    let archived = bench.size(5000, 6);
+    write_random_class(bench, students)?;
+    for number in 0..archived {
+        let source =
+            if number == 0 { random_program(1) } else { random_program(students + number) };
+        bench.write(format!("earlier/student-{number}/sum.py"), source)?;
+    }
+    let search = || {
+        let arguments = ["similarity", "submissions", "--archive", "earlier", "--format", "json"];
+        let finished = succeed(&mut bench.tribunal(&arguments))?;
+        let report: Value = serde_json::from_str(&finished.stdout)?;
+        let found = &report["similar"][1]["students"];
+        ensure!(found[1] == "earlier/student-0/sum.py", "the archived copy is not found: {found}");
+        Ok(finished.seconds)
+    };
+    let [seconds] = medians(bench.rounds, [&search])?;
+    Ok(vec![within(
+        &format!("{students} students against an archive of {archived}"),
+        seconds,
+        10.0,
+    )])
+}
+
+/// Times a regrade of a large class, which includes the search for copies, and its page.
+pub fn large_class(bench: &Bench) -> Result<Vec<Line>> {
+    let students = bench.size(1000, 6);
+    write_random_class(bench, students)?;
     grade(bench)?;
 
     let [seconds] = medians(bench.rounds, [&|| Ok(grade(bench)?.seconds)])?;

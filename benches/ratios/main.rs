@@ -15,6 +15,8 @@ mod class;
 mod cluster;
 mod compare;
 mod contest;
+#[cfg(feature = "web")]
+mod desk;
 mod fixture;
 mod grading;
 mod kinds;
@@ -57,6 +59,9 @@ const ROWS: &[(&str, usize, Measure)] = &[
     ("suite-junit", 1, suites::junit),
     ("grade-again", 5, grading::regrade),
     ("grade-large", 3, grading::large_class),
+    ("similarity", 3, grading::against_archive),
+    #[cfg(feature = "web")]
+    ("desk", 60, desk::marking),
     ("scale-cases", 3, scaling::cases),
     ("scale-submissions", 3, scaling::submissions),
     ("memory", 3, scaling::memory),

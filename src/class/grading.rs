@@ -4,7 +4,7 @@
 //! The whole class is judged as one batch, so that all cores or workers stay busy. Every student
 //! gets a result row for every problem, whether or not there was anything to judge.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,20 +12,27 @@ use rayon::prelude::*;
 
 use super::file_names::common_prefix;
 use super::inferred_limits::withhold_near_limit;
+use super::marking::Marks;
 use super::policy::Policy;
+use super::review::work_hash;
+use super::similarity::{Entry, Search};
 use super::stressing::find_counterexamples;
-use super::{advice, questions, similarity};
+use super::{advice, questions};
 use crate::judge::{Engine, Job, Observer};
 use crate::language::{Catalog, read_files, read_sources, sources_among};
 use crate::model::{
-    Class, Download, GradedStudent, HandIn, JobResult, MatchedWork, Row, Source, Submission,
-    TotalChangeKind, Work, Workflow,
+    Class, Download, GradedStudent, HandIn, JobResult, MatchedWork, Problem, Row, Similarity,
+    Source, Submission, TotalChangeKind, Work, Workflow,
 };
 use crate::runner::PreparedProblem;
+use crate::text::Diagnostic;
 
 /// What `grade` does for each submission besides judging it.
 #[derive(Clone, Copy)]
-pub struct Extras {
+pub struct Extras<'a> {
+    pub marks: &'a Marks,
+    /// The earlier work that the class is compared with.
+    pub archive: &'a [Source],
     pub gives_advice: bool,
     /// If this is set, a failing input is looked for, for this long.
     pub stress_time: Option<Duration>,
@@ -41,7 +48,7 @@ pub fn grade(
     extras: Extras,
     warnings: &mut Vec<String>,
     observer: Observer,
-) -> Class {
+) -> Result<Class, Diagnostic> {
     let grader = Grader { engine, problems, policy };
 
     let Plan { jobs, program_files, uses } = grader.plan_jobs(download, extras);
@@ -54,6 +61,8 @@ pub fn grade(
         title: policy.title.clone(),
         system: download.system,
         problems: policy.problems.clone(),
+        has_broken_problem: policy.has_broken_problem,
+        rubric: policy.rubric.clone(),
         unowned_files: std::mem::take(&mut download.unowned_files),
         max_total: policy.max_total(),
         disclosure: policy.disclosure,
@@ -63,12 +72,24 @@ pub fn grade(
     for hand_in in &download.hand_ins {
         class.students.push(grader.grade_student(hand_in, &mut judged));
     }
+    flag_namesakes(&mut class.students);
+    warnings.extend(extras.marks.apply(&mut class)?);
     questions::ask_about_work(download, &mut class.students, policy, &engine.builder.catalog);
 
-    grader.find_similar_pairs(&mut class);
+    class.similar = grader.find_similar(&class, extras.archive);
     class.advice_groups = advice::groups(engine, &class, problems, &jobs);
     class.needing_sample = advice::problems_needing_sample(&class, problems);
-    class
+    Ok(class)
+}
+
+fn flag_namesakes(students: &mut [GradedStudent]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for graded in &*students {
+        *counts.entry(graded.student.display_name().to_owned()).or_default() += 1;
+    }
+    for graded in students {
+        graded.has_namesake = counts[graded.student.display_name()] > 1;
+    }
 }
 
 /// What to judge. The members of a group share its jobs, so that they get the very same results.
@@ -142,7 +163,7 @@ impl Grader<'_> {
         let mut results = engine.judge(jobs, observer);
         withhold_near_limit(engine, self.problems, jobs, &mut results, observer);
         (results.into_iter().zip(sources))
-            .map(|(result, sources)| Work { row: Row::new(result, Workflow::Judge), sources })
+            .map(|(result, sources)| Work::new(Row::new(result, Workflow::Judge), sources))
             .collect()
     }
 
@@ -161,10 +182,13 @@ impl Grader<'_> {
                     Some(outcome) => {
                         let sandbox = self.engine.builder.sandbox.isolation();
                         let result = JobResult::new(problem, String::new(), sandbox, outcome);
-                        Work { row: Row::new(result, Workflow::Judge), sources: Vec::new() }
+                        Work::new(Row::new(result, Workflow::Judge), Vec::new())
                     }
                 };
                 work.row.workflow = Workflow::Grade { student: hand_in.student.key.clone() };
+                if work.sources.is_empty() && work.is_handed_in() {
+                    work.version = work_hash(hand_in);
+                }
                 all_work.push(work);
             }
             self.policy.grade(hand_in, index, all_work)
@@ -183,19 +207,48 @@ impl Grader<'_> {
         })
     }
 
-    fn find_similar_pairs(&self, class: &mut Class) {
-        let mut starter_code = Vec::new();
-        for path in &self.policy.starter_paths {
-            starter_code.extend(read_sources(path, &self.engine.builder.catalog));
+    fn find_similar(&self, class: &Class, archive: &[Source]) -> Similarity {
+        let mut entries = Vec::new();
+        // A group's work is compared once, under the name of its first member.
+        let mut seen = HashSet::new();
+        for graded in class.students.iter().filter(|graded| seen.insert(graded.work_key())) {
+            entries.extend(graded.work.iter().map(|work| Entry {
+                problem: &work.row.problem,
+                name: &graded.student.key,
+                sources: &work.sources,
+            }));
         }
-        class.similar = self.engine.in_parallel(|| similarity::rank(class, &starter_code));
+        let catalog = &self.engine.builder.catalog;
+        let problems = self.problems.iter().map(|problem| &**problem);
+        let starter = &starter_code(&self.policy.starter_paths, problems, catalog);
+        let search = Search { catalog, starter, archive, min_score: None };
+        self.engine.in_parallel(|| search.run(&entries))
     }
+}
+
+/// Reads the code that the class was given: that at `paths`, and what the problems hand out or supply.
+pub fn starter_code<'a>(
+    paths: &'a [PathBuf],
+    problems: impl Iterator<Item = &'a Problem>,
+    catalog: &Catalog,
+) -> Vec<Source> {
+    let mut all = Vec::from_iter(paths);
+    for Problem { info, spec, .. } in problems {
+        let templates = &info.templates;
+        all.extend(templates.by_id.values().chain([&templates.all]).flatten());
+        let supplied = &spec.build.files;
+        let mut lists = vec![&info.handouts, &supplied.all];
+        lists.extend(supplied.by_id.values());
+        lists.extend(spec.build.suite.as_ref().map(|suite| &suite.files));
+        all.extend(lists.into_iter().flatten().map(|file| &file.path));
+    }
+    all.into_iter().flat_map(|path| read_sources(path, catalog)).collect()
 }
 
 /// Reads the sources among `names` from the submission at `path`, or all if there are no names. They
 /// are named from the deepest folder that holds all of `names`, so that a student's other files do
 /// not affect them.
-fn program_sources(path: &Path, names: &[PathBuf], catalog: &Catalog) -> Vec<Source> {
+pub fn program_sources(path: &Path, names: &[PathBuf], catalog: &Catalog) -> Vec<Source> {
     let mut files = read_files(path).unwrap_or_default();
     files.retain(|file| names.is_empty() || names.contains(&file.name));
     let root = common_prefix(names.iter().filter_map(|name| name.parent()));

@@ -3,7 +3,7 @@
 //!
 //! `intake` reads the download and `sheets` the roster and the gradebook, both with the help of the
 //! course `systems`. `enrolment` gives each hand-in to its students. [`grade`] then judges the work,
-//! applies the assignment's `policy` and looks for `similarity`. What is in doubt at any step becomes
+//! applies the assignment's `policy` and the teacher's `marking`, and looks for `similarity`. What is in doubt at any step becomes
 //! one of the `questions`, which the teacher settles in `review`.toml.
 //! Afterwards `moves` compares the grades with those of the last run, and `out_folder` saves the
 //! reports.
@@ -14,6 +14,7 @@ mod file_names;
 mod grading;
 mod inferred_limits;
 pub mod intake;
+pub mod marking;
 pub mod moves;
 pub mod out_folder;
 pub mod policy;
@@ -27,5 +28,5 @@ pub mod stored;
 mod stressing;
 pub mod systems;
 
-pub use grading::{Extras, grade};
+pub use grading::{Extras, grade, program_sources, starter_code};
 pub use reference_check::keep_sound_problems;

@@ -4,7 +4,7 @@
 //!
 //! Both runs are compared in their stored form, which `stored` defines.
 
-use super::stored::{StoredClass, StoredStudent, StoredWork};
+use super::stored::{StoredChange, StoredClass, StoredStudent, StoredWork};
 use crate::model::GradeChange;
 use crate::units::show_score;
 
@@ -82,28 +82,78 @@ impl StoredClass {
             }
         }
 
-        for change in &new.changes {
-            if !old.changes.contains(change) {
-                let sign = if change.points > 0.0 { "+" } else { "" };
-                let points = show_score(change.points);
-                reasons.push(format!("{sign}{points} points: {}", change.reason));
+        for (id, &points) in &new.rubric {
+            match old.rubric.get(id) {
+                None => reasons.push(format!("{id} is a new criterion")),
+                Some(&before) if scores_differ(before, points) => reasons.push(format!(
+                    "{id} went from {} to {}",
+                    describe_score(before),
+                    describe_score(points)
+                )),
+                _ => {}
             }
         }
-        for change in &old.changes {
-            if new.changes.iter().all(|kept| kept.reason != change.reason) {
-                reasons.push(format!("no longer applies: {}", change.reason));
-            }
-        }
+        let gone = old.rubric.keys().filter(|&id| !new.rubric.contains_key(id));
+        reasons.extend(gone.map(|id| format!("{id} is no longer a criterion")));
 
+        if old.no_total != new.no_total {
+            reasons.extend(old.no_total.as_ref().map(|reason| format!("settled: {reason}")));
+            reasons.extend(new.no_total.clone());
+        }
+        if old.extension != new.extension {
+            reasons.push(match &new.extension {
+                Some(deadline) => format!("has an extension until {deadline}"),
+                None => "no longer has an extension".to_owned(),
+            });
+        }
+        // Without a total no penalty is computed, which does not mean that none applies.
+        if new.total.is_some() {
+            reasons.extend(explain_changes(&old.changes, &new.changes));
+        }
         if reasons.is_empty() {
-            reasons.push("what the problems are worth has changed".to_owned());
+            reasons.push(
+                match (old.total, new.total) {
+                    (None, _) => "what was in doubt is settled",
+                    (_, None) => "something is in doubt",
+                    _ => "what the problems are worth has changed",
+                }
+                .to_owned(),
+            );
         }
         reasons
     }
 }
 
+/// Describes the penalties and adjustments that are new, are gone, or have other points.
+fn explain_changes(old: &[StoredChange], new: &[StoredChange]) -> Vec<String> {
+    // A student has at most one late penalty, and an adjustment is known by its reason.
+    let is_same = |a: &StoredChange, b: &StoredChange| {
+        a.kind == b.kind && (a.kind == "late" || a.reason == b.reason)
+    };
+    let signed =
+        |points: f64| format!("{}{}", if points > 0.0 { "+" } else { "" }, show_score(points));
+    let mut reasons = Vec::new();
+    for change in new.iter().filter(|change| !old.contains(change)) {
+        let points = signed(change.points);
+        reasons.push(match old.iter().find(|earlier| is_same(earlier, change)) {
+            Some(earlier) => {
+                format!("{points} points instead of {}: {}", signed(earlier.points), change.reason)
+            }
+            None => format!("{points} points: {}", change.reason),
+        });
+    }
+    let gone = old.iter().filter(|earlier| !new.iter().any(|change| is_same(earlier, change)));
+    reasons.extend(gone.map(|change| format!("no longer applies: {}", change.reason)));
+    reasons
+}
+
 /// Returns the likely cause of a changed score on one problem.
 fn explain_score(old: &StoredWork, new: &StoredWork) -> String {
+    match (&old.overridden, &new.overridden) {
+        (_, Some(reason)) => return format!("overridden: {reason}"),
+        (Some(_), None) => return "no longer overridden".to_owned(),
+        (None, None) => {}
+    }
     // `sources` is a hash, which is empty if there was no submission.
     let cause = match (&*old.sources, &*new.sources) {
         ("", "") => "what was handed in has changed",

@@ -76,15 +76,24 @@ impl OutFolder {
         })
     }
 
+    /// Returns a hash of the record in the folder at `path`, which changes whenever the results do.
+    pub fn record_hash(path: &Path) -> String {
+        hash_of(&fs::read(path.join(RECORD_NAME)).unwrap_or_default())
+    }
+
     /// Creates a file that is the teacher's from then on, unless it exists.
-    pub fn offer(&self, name: &str, contents: &str) -> Result<(), OutError> {
-        let path = self.path.join(name);
+    pub fn offer(folder: &Path, name: &str, contents: &str) -> Result<(), OutError> {
+        let path = folder.join(name);
         match File::create_new(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
             file => file
                 .and_then(|mut file| file.write_all(contents.as_bytes()))
                 .map_err(io_error(&path)),
         }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Returns whether an earlier run's file of this name is still there, unedited.

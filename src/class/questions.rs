@@ -1,8 +1,9 @@
 //! Asks the teacher what is in doubt about each student's own work: which attempts count, which file is
 //! a program, and how late it was. It also gathers all of a class's questions for the reports.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::SignedDuration;
@@ -15,7 +16,7 @@ use crate::language::Catalog;
 use crate::language::documents::{is_notebook, notebook_script};
 use crate::model::{
     Answer, Attempt, Download, GradedStudent, HandIn, MatchedWork, OpenQuestion, Outcome, Question,
-    QuestionKind,
+    QuestionKind, SuppliedFile, Work,
 };
 
 /// The most files or attempts that are offered as answers to one question.
@@ -49,7 +50,8 @@ pub fn ask_about_work(
         }
         let mut questions =
             about_attempts.map_or_else(|| asker.about_programs(counted), |question| vec![question]);
-        let can_lose_points = asker.result.is_none_or(|result| result.subtotal != Some(0.0));
+        let can_lose_points = !policy.rubric.is_empty()
+            || asker.result.is_none_or(|result| result.subtotal != Some(0.0));
         match policy.lateness(hand_in, counted) {
             Lateness::Undated if can_lose_points => undated.push(index),
             lateness if can_lose_points && lateness.is_unknown() => {
@@ -129,10 +131,26 @@ impl WorkQuestions<'_> {
 
     fn question(&self, kind: QuestionKind, text: String, choices: Vec<(String, Fact)>) -> Question {
         let hash = work_hash(self.hand_in);
-        let to_answer =
-            |(meaning, fact): (String, Fact)| answer(&meaning, &[self.key()], Some(&hash), &fact);
-        let answers: Vec<Answer> = choices.into_iter().map(to_answer).collect();
-        Question { kind, text, answers }
+        let to_answer = |(meaning, fact): (String, Fact)| Answer {
+            is_pattern: matches!(fact, Fact::Late(delay) if !delay.is_zero()),
+            files: self.files_chosen_by(&fact),
+            ..answer(&meaning, &[self.key()], Some(&hash), &fact)
+        };
+        Question { kind, text, answers: choices.into_iter().map(to_answer).collect() }
+    }
+
+    fn files_chosen_by(&self, fact: &Fact) -> Vec<SuppliedFile> {
+        let attempts = &self.hand_in.attempts;
+        match fact {
+            Fact::Program { path: Some(path), .. } | Fact::Rename { path, .. } => {
+                let mut files = attempts.iter().flat_map(|attempt| &attempt.readable_files);
+                Vec::from_iter(files.rfind(|file| file.name == Path::new(path)).cloned())
+            }
+            Fact::Attempts(numbers) if numbers.len() == 1 => {
+                attempts[numbers[0] - 1].readable_files.clone()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Asks which attempts count, if their order is not known, or if one that may count seems to hold only
@@ -178,36 +196,69 @@ impl WorkQuestions<'_> {
     /// Returns whether a problem's submission lost points that another version of it might earn.
     fn may_prefer_other_version(&self, counted: usize, problem: usize) -> bool {
         let Some(result) = self.result else { return false };
-        let row = &result.work[problem].row;
-        self.hand_in.attempts[counted].with_other_version.contains(&problem)
+        let Work { row, overridden, .. } = &result.work[problem];
+        overridden.is_none()
+            && self.hand_in.attempts[counted].with_other_version.contains(&problem)
             && row.score().is_some_and(|score| score < row.max_score)
     }
 
     fn about_programs(&self, counted: usize) -> Vec<Question> {
         let attempt = &self.hand_in.attempts[counted];
         let mut questions = Vec::new();
+        // The ids of the problems that no file could be for, by the cause.
+        let mut without_candidates: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for (index, (problem, matched)) in
             self.policy.problems.iter().zip(&attempt.work).enumerate()
         {
+            let work = self.result.map(|result| &result.work[index]);
+            if work.is_some_and(|work| work.overridden.is_some()) {
+                continue;
+            }
             let unjudged = matched.unjudged_outcome();
-            let outcome =
-                self.result.map(|result| &result.work[index].row.outcome).or(unjudged.as_ref());
-            let cause = match outcome {
+            let cause = match work.map(|work| &work.row.outcome).or(unjudged.as_ref()) {
                 Some(Outcome::Ambiguous(cause) | Outcome::Unreadable(cause)) => cause,
                 _ if self.may_prefer_other_version(counted, index) => {
                     "the one that was judged loses points, and there is another version"
                 }
                 _ => continue,
             };
-            let text = format!(
-                "What is the program of {} for {}? As it stands, {cause}.",
-                self.key(),
-                problem.id
-            );
-            let choices = self.program_choices(attempt, index, cause);
-            questions.push(self.question(QuestionKind::Program, text, choices));
+            let candidates = self.program_choices(attempt, index, cause);
+            if candidates.is_empty() {
+                without_candidates.entry(cause.to_owned()).or_default().push(&problem.id);
+            } else {
+                questions.push(self.about_program(&[&problem.id], cause, candidates));
+            }
+        }
+        for (cause, problems) in without_candidates {
+            questions.push(self.about_program(&problems, &cause, Vec::new()));
         }
         questions
+    }
+
+    /// Asks for the program of one problem, or of several that have no `choices`.
+    fn about_program(
+        &self,
+        problems: &[&str],
+        cause: &str,
+        mut choices: Vec<(String, Fact)>,
+    ) -> Question {
+        let none_for = |id: &str| Fact::Program { problem: id.to_owned(), path: None };
+        let none_index = choices.len();
+        choices.push(("There is none, which scores 0".to_owned(), none_for(problems[0])));
+        let keep = Fact::Cell { replaces: false, holds: None };
+        choices.push(("I will enter this student's grade by hand".to_owned(), keep));
+        let key = self.key();
+        let text = format!(
+            "What is the program of {key} for {}? As it stands, {cause}.",
+            problems.join(", ")
+        );
+
+        let mut question = self.question(QuestionKind::Program, text, choices);
+        for id in &problems[1..] {
+            let more = answer("", &[key], Some(&work_hash(self.hand_in)), &none_for(id));
+            question.answers[none_index].lines += &format!("\n{}", more.lines);
+        }
+        question
     }
 
     /// Offers the sources that no other problem uses, with those that `cause` names first. A file that may
@@ -239,9 +290,6 @@ impl WorkQuestions<'_> {
             }
         }
         choices.truncate(MAX_CANDIDATES);
-        choices.push(("There is none, which scores 0".to_owned(), program(None)));
-        let keep = Fact::Cell { replaces: false, holds: None };
-        choices.push(("I will enter this student's grade by hand".to_owned(), keep));
         choices
     }
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Class, GradedStudent, TotalChange, TotalChangeKind, Work};
+use crate::model::{Class, GradeChange, GradedStudent, TotalChange, TotalChangeKind, Work};
 
 pub const VERSION: u32 = 1;
 
@@ -33,6 +33,39 @@ pub struct StoredMemory {
     pub written: WrittenCells,
     /// The hash of the work that each decision of review.toml first applied to.
     pub decided_on: BTreeMap<String, String>,
+    /// How the class was graded, so that `review` can grade it again.
+    pub command: Option<StoredCommand>,
+    /// The grades that moved in the last run in which any did.
+    pub moves: Vec<StoredMove>,
+}
+
+/// The arguments of `grade` that decide the results. The name of the download's is empty.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct StoredCommand {
+    /// Each flag that names a file, with the path to that from the out folder.
+    pub paths: Vec<(String, String)>,
+    /// The other flags, as in `--layout=canvas`.
+    pub flags: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StoredMove {
+    student: String,
+    before: Option<f64>,
+    after: Option<f64>,
+    reasons: Vec<String>,
+}
+
+impl From<GradeChange> for StoredMove {
+    fn from(GradeChange { student, before, after, reasons }: GradeChange) -> Self {
+        Self { student, before, after, reasons }
+    }
+}
+
+impl From<StoredMove> for GradeChange {
+    fn from(StoredMove { student, before, after, reasons }: StoredMove) -> Self {
+        Self { student, before, after, reasons }
+    }
 }
 
 /// The grades of Tribunal's that a gradebook may hold, by the column's heading and the student's id. Each
@@ -54,13 +87,22 @@ pub struct StoredStudent {
     pub changes: Vec<StoredChange>,
     /// The work on each problem, by the problem's id.
     pub work: BTreeMap<String, StoredWork>,
+    /// The points on each criterion of the rubric, by its id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rubric: BTreeMap<String, Option<f64>>,
+    /// The student's own deadline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extension: Option<String>,
+    /// Why there is no total, if the reason is not among the scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_total: Option<String>,
 }
 
 /// A late penalty or an adjustment to a total.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct StoredChange {
     /// Either `late` or `adjustment`.
-    kind: String,
+    pub kind: String,
     pub points: f64,
     pub reason: String,
 }
@@ -68,6 +110,9 @@ pub struct StoredChange {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StoredWork {
     pub score: Option<f64>,
+    /// The teacher's reason, if the score is theirs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<String>,
     /// A hash of the sources. It is empty if there were none.
     pub sources: String,
     pub toolchain: Option<String>,
@@ -85,14 +130,19 @@ impl StoredClass {
             stored.weights.insert(problem.id.clone(), problem.weight);
         }
         for graded in &class.students {
-            stored.students.insert(graded.student.key.clone(), store_student(graded));
+            stored.students.insert(graded.student.key.clone(), store_student(graded, class));
         }
         stored
     }
 }
 
-fn store_student(graded: &GradedStudent) -> StoredStudent {
+fn store_student(graded: &GradedStudent, class: &Class) -> StoredStudent {
+    let criteria = class.rubric.iter().zip(&graded.marking.criteria);
+    let doubt = graded.marking.doubts.first().map(|doubt| doubt.description());
     StoredStudent {
+        rubric: criteria.map(|(criterion, result)| (criterion.id.clone(), result.points)).collect(),
+        extension: graded.timing.extension.clone(),
+        no_total: graded.no_total.or(doubt).map(str::to_owned),
         total: graded.total,
         changes: graded.changes.iter().map(store_change).collect(),
         work: graded.work.iter().map(|work| (work.row.problem.clone(), store_work(work))).collect(),
@@ -107,7 +157,7 @@ fn store_change(change: &TotalChange) -> StoredChange {
     StoredChange { kind: kind.to_owned(), points: change.points, reason: change.reason.clone() }
 }
 
-fn store_work(Work { row, sources }: &Work) -> StoredWork {
+fn store_work(work @ Work { row, sources, .. }: &Work) -> StoredWork {
     let mut hasher = blake3::Hasher::new();
     for source in sources {
         hasher.update(&(source.text.len() as u64).to_le_bytes());
@@ -117,7 +167,8 @@ fn store_work(Work { row, sources }: &Work) -> StoredWork {
     let cases = row.cases().iter().map(|case| (case.name.clone(), case.verdict.to_string()));
 
     StoredWork {
-        score: row.score(),
+        score: work.score(),
+        overridden: work.overridden.as_ref().map(|it| it.reason.clone()),
         sources: hash.to_owned(),
         toolchain: row.toolchain.clone(),
         limits: (row.limits.time.as_millis() as u64, row.limits.memory.as_kib()),

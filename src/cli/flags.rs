@@ -18,7 +18,7 @@ use crate::sandbox::{NoIsolation, Sandbox, has_memory_limit};
 use crate::units::{ByteSize, MAX_DURATION, parse_duration};
 
 /// The flags that say how this machine runs programs.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct MachineFlags {
     /// How many programs to run at once, at most one per usable core [default: all cores]
@@ -37,7 +37,7 @@ pub struct MachineFlags {
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
     /// Replace the time limit, as in 2s or 500ms
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
@@ -102,7 +102,6 @@ impl RunFlags {
     }
 
     /// Returns the file that `--config` names.
-    #[cfg(feature = "web")]
     pub fn config_file(&self) -> Option<PathBuf> {
         self.config.clone()
     }
@@ -110,6 +109,14 @@ impl RunFlags {
     /// Reads the settings for `path`, opens the cache and makes the engine.
     pub fn engine_for(&self, path: &Path) -> Result<Engine> {
         self.engine(&self.config(path)?, self.cache()?)
+    }
+
+    /// Returns the limit flags as words of a command line.
+    pub fn limit_flags(&self) -> Vec<String> {
+        let time = self.time_limit.map(|time| format!("--time-limit={}s", time.as_secs_f64()));
+        let memory = self.memory_limit.map(|size| format!("--memory-limit={}KiB", size.as_kib()));
+        let scale = self.time_scale.map(|scale| format!("--time-scale={scale}"));
+        [time, memory, scale].into_iter().flatten().collect()
     }
 
     /// Applies the limit flags.

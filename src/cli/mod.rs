@@ -29,9 +29,12 @@ mod new;
 mod operands;
 mod optional_values;
 mod publish;
+#[cfg(feature = "web")]
+mod review;
 mod run;
 #[cfg(feature = "web")]
 mod serve;
+mod similarity;
 mod solve;
 mod starter;
 mod stress;
@@ -75,6 +78,14 @@ enum Command {
     Stress(stress::Args),
     /// Grade a class: every student's submission for every problem
     Grade(grade::Args),
+    /// Settle a graded class's questions and mark its work, in the browser
+    #[cfg(feature = "web")]
+    Review(review::Args),
+    #[cfg(not(feature = "web"))]
+    #[command(hide = true)]
+    Review(IgnoredArgs),
+    /// Find the submissions that have much in common, and judge nothing
+    Similarity(similarity::Args),
     /// Host a practice judge in the browser, for yourself or a class
     #[cfg(feature = "web")]
     Serve(serve::Args),
@@ -134,6 +145,11 @@ fn run_command() -> Result<Exit> {
         Command::Run(args) => run::main(args),
         Command::Stress(args) => stress::main(args),
         Command::Grade(args) => grade::main(args),
+        #[cfg(feature = "web")]
+        Command::Review(args) => review::main(args),
+        #[cfg(not(feature = "web"))]
+        Command::Review(_) => Err(missing_feature_error("review", "web")),
+        Command::Similarity(args) => similarity::main(args),
         #[cfg(feature = "web")]
         Command::Serve(args) => serve::main(args),
         #[cfg(not(feature = "web"))]

@@ -17,7 +17,7 @@ const DEFAULT_MAX_WAIT: Duration = Duration::from_secs(30);
 
 // The URL may hold a password. So the `Debug` of these flags shows no field, and the URL is not
 // parsed by clap, whose errors quote the value.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Cluster")]
 pub struct NatsFlags {
     /// The NATS server that joins workers to those who have jobs, as in nats://HOST:4222
@@ -38,7 +38,7 @@ pub struct NatsFlags {
 }
 
 /// The cluster flags of a command that must end, and so cannot wait for a worker for ever.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct BatchFlags {
     #[command(flatten)]
     nats: NatsFlags,

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{cache, console};
 use crate::cache::Cache;
@@ -25,7 +25,7 @@ pub enum ResultFormat {
     Gradescope,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportFlags {
     /// What to print
@@ -53,13 +53,7 @@ impl ReportFlags {
         }
         let cache = publisher.cache.insert(cache::open()?);
         for path in &self.reports {
-            let file = ReportFile::prepare(path)?;
-            ensure!(
-                !file.would_overwrite_other_file(cache),
-                "{} is not a report of Tribunal's, or has been edited; move it away, or give --report another name",
-                path.display()
-            );
-            publisher.files.push(file);
+            publisher.files.push(ReportFile::prepare_to_replace(path, cache)?);
         }
         Ok(publisher)
     }

@@ -128,7 +128,7 @@ impl Args {
     }
 }
 
-fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
+pub fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
     TcpListener::bind(address)
         .map_err(|error| anyhow!("cannot listen on {address}: {error}; choose another with {flag}"))
 }
@@ -165,7 +165,7 @@ fn banner(
 }
 
 /// Parses the value of `--listen`. A bare port is on loopback, and a name's IPv4 address is preferred.
-fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+pub fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     if let Ok(port) = text.trim_start_matches(':').parse::<u16>() {
         return Ok((Ipv4Addr::LOCALHOST, port).into());
     }

@@ -36,6 +36,30 @@ pub struct AssignmentTable {
     pub out_of: Option<Spanned<f64>>,
     /// Whether an adjustment may take a grade above the column's maximum.
     pub above_maximum: bool,
+    /// The criteria that are marked by hand, by their ids.
+    pub rubric: BTreeMap<Spanned<String>, CriterionTable>,
+}
+
+/// One criterion of the rubric.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CriterionTable {
+    pub title: Option<String>,
+    pub points: Spanned<f64>,
+    /// The points before any mark. The default is all of them.
+    pub start: Option<Spanned<f64>>,
+    /// The id of the one problem that it is about.
+    pub problem: Option<Spanned<String>>,
+    #[serde(default)]
+    pub marks: BTreeMap<Spanned<String>, MarkTable>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MarkTable {
+    pub text: String,
+    #[serde(default)]
+    pub points: f64,
 }
 
 /// The penalties for late work.

@@ -15,7 +15,7 @@ mod pattern;
 mod syntax;
 pub mod times;
 
-pub use assignment::{AdjustmentTable, AssignmentTable, AttemptRule};
+pub use assignment::{AdjustmentTable, AssignmentTable, AttemptRule, CriterionTable};
 pub use contest::{ContestTable, Scoring, ServeTable};
 pub use file::Config;
 pub use framework::FrameworkTable;

@@ -10,7 +10,10 @@ use std::path::PathBuf;
 
 use jiff::civil::DateTime;
 
-use super::{Advice, Disclosure, OpenQuestion, Outcome, Row};
+use super::{
+    Advice, Criterion, Disclosure, LineComment, Marking, OpenQuestion, Outcome, Override, Row,
+    Similarity, Source,
+};
 
 /// Everything that `grade` found about one assignment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,24 +22,28 @@ pub struct Class {
     pub title: String,
     pub system: CourseSystem,
     pub problems: Vec<AssignedProblem>,
+    /// Whether any other problem could not be loaded, which makes every total unknown.
+    pub has_broken_problem: bool,
+    pub rubric: Vec<Criterion>,
     /// The students, in the natural order of their keys.
     pub students: Vec<GradedStudent>,
     /// The files of the download that belong to no student.
     pub unowned_files: Vec<FileUse>,
     /// What the teacher must settle before every student has a total, and every cell its grade.
     pub questions: Vec<OpenQuestion>,
-    /// The total that full marks on every problem earn.
+    /// The total that full marks on every problem and criterion earn.
     pub max_total: f64,
     /// The assignment's limit on what students see of hidden cases.
     pub disclosure: Option<Disclosure>,
-    /// The pairs of submissions that have much in common, the most similar first.
-    pub similar: Vec<SimilarPair>,
+    pub similar: Similarity,
     /// The students who got the same advice on a problem.
     pub advice_groups: Vec<AdviceGroup>,
     /// The ids of the problems on which students fail, and are shown no case that says why.
     pub needing_sample: Vec<String>,
     /// The grades that changed since the last time that this class was graded.
     pub grade_changes: Vec<GradeChange>,
+    /// If none did, those of the last run in which any did.
+    pub earlier_grade_changes: Vec<GradeChange>,
 }
 
 impl Class {
@@ -118,13 +125,37 @@ pub struct GradedStudent {
     pub files: Vec<FileUse>,
     /// The path that the course system expects for this student in a zip of feedback.
     pub feedback_name: Option<String>,
-    /// The weighted sum of the scores. Like `total`, it is unknown if any score is.
+    /// Whether another student of the class has the same name.
+    pub has_namesake: bool,
+    pub timing: Timing,
+    pub marking: Marking,
+    /// The weighted sum of the scores, plus the rubric's points. Like `total`, it is unknown if any score is.
     pub subtotal: Option<f64>,
     /// The late penalty and the teacher's adjustments, in the order in which they were applied.
     pub changes: Vec<TotalChange>,
     pub total: Option<f64>,
-    /// Why there is no total, if the reason is not among the results.
+    /// Why there is no total, if the reason is not among the results or the marks.
     pub no_total: Option<&'static str>,
+}
+
+/// When the attempt that counts came, as far as that matters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timing {
+    /// What being late costs, which may be nothing. It is `None` unless the attempt is known to be late.
+    pub penalty: Option<Penalty>,
+    /// Whether the attempt may be late, and the cost is not known.
+    pub is_unknown: bool,
+    /// The student's own deadline, as text, if they have an extension.
+    pub extension: Option<String>,
+}
+
+/// What being late costs an attempt, which may be nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Penalty {
+    /// The percentage of the earned points that is lost.
+    pub percent: f64,
+    /// The explanation that the student reads.
+    pub reason: String,
 }
 
 /// The work that several students share.
@@ -151,7 +182,35 @@ impl GradedStudent {
 
     /// Yields the rows without a score that the teacher is not asked about, such as judge errors.
     pub fn unasked_rows(&self) -> impl Iterator<Item = &Row> {
-        self.rows().filter(|row| row.score().is_none() && row.judgement().is_some())
+        let unscored = self.work.iter().filter(|work| work.score().is_none());
+        unscored.map(|work| &work.row).filter(|row| row.judgement().is_some())
+    }
+
+    /// Returns the name to show to staff, who must be able to tell namesakes apart.
+    pub fn distinct_name(&self) -> String {
+        let name = self.student.display_name();
+        if self.has_namesake { format!("{name} ({})", self.student.key) } else { name.to_owned() }
+    }
+
+    /// Returns the name under which review.toml has the marks of this work. A group's members share it.
+    pub fn work_key(&self) -> &str {
+        self.group.as_ref().map_or(&self.student.key, |group| &group.key)
+    }
+
+    /// Returns a word that stands for the student in an address, and does not give their name away.
+    pub fn anonymous_id(&self) -> String {
+        short_hash(&self.student.key)
+    }
+
+    /// Returns a short hash of the work on the problem at this index, or on all problems. Teachers keep
+    /// these in review.toml, so the way in which it is made must not change.
+    pub fn version(&self, problem: Option<usize>) -> String {
+        if let Some(index) = problem {
+            return self.work[index].version.clone();
+        }
+        let mut versions: Vec<_> = self.work.iter().map(|work| &*work.version).collect();
+        versions.sort_unstable();
+        short_hash(&versions.concat())
     }
 
     pub fn has_change(&self, kind: TotalChangeKind) -> bool {
@@ -195,40 +254,37 @@ pub struct Work {
     pub row: Row,
     /// The text files that were judged.
     pub sources: Vec<Source>,
+    /// A short hash of what was handed in, which shows whether a mark was given to this very work. It
+    /// is empty if nothing was.
+    pub version: String,
+    pub overridden: Option<Override>,
+    pub comments: Vec<LineComment>,
+}
+
+fn short_hash(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..12].to_owned()
 }
 
 impl Work {
+    pub fn new(row: Row, sources: Vec<Source>) -> Self {
+        let texts: Vec<_> = sources.iter().map(|source| source.text.replace('\r', "")).collect();
+        let version = if texts.is_empty() { String::new() } else { short_hash(&texts.join("\0")) };
+        Self { row, sources, version, overridden: None, comments: Vec::new() }
+    }
+
+    /// Returns the score that counts: the teacher's, or else the one from judging.
+    pub fn score(&self) -> Option<f64> {
+        self.overridden.as_ref().map(|it| it.score).or(self.row.score())
+    }
+
+    /// Returns what that score adds to a total in which full marks are worth `weight`.
+    pub fn points(&self, weight: f64) -> Option<f64> {
+        Some(self.row.weighted(self.score()?, weight))
+    }
+
     pub fn is_handed_in(&self) -> bool {
         !matches!(self.row.outcome, Outcome::Missing(_))
     }
-}
-
-/// A decoded source file. Its text is raw, so each report must make it safe to show.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Source {
-    pub name: String,
-    pub text: String,
-    /// The tokens in order. They do not overlap, and white space belongs to none.
-    pub tokens: Vec<Token>,
-}
-
-/// A range of bytes in a source's text.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Token {
-    pub start: u32,
-    pub end: u32,
-    pub kind: TokenKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TokenKind {
-    Keyword,
-    Name,
-    Number,
-    /// A string or character literal.
-    Text,
-    Comment,
-    Symbol,
 }
 
 /// What became of one file of the download.
@@ -271,27 +327,6 @@ pub enum TotalChangeKind {
     Late,
     /// A change that the teacher wrote in tribunal.toml.
     Adjustment,
-}
-
-/// Two submissions that have much in common. This is a lead for a person, and never a penalty.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SimilarPair {
-    pub problem: String,
-    /// The keys of the two students.
-    pub students: [String; 2],
-    /// A value from 0 to 1.
-    pub similarity: f64,
-    /// Each shared passage, as it lies in the first and in the second student's submission.
-    pub passages: Vec<[Passage; 2]>,
-}
-
-/// Some lines of a submission. They are counted from 1, and both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Passage {
-    /// An index into [`Work::sources`].
-    pub source: usize,
-    pub first_line: u32,
-    pub last_line: u32,
 }
 
 /// The students who fail one problem for the same reason.

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
-use super::{CourseSystem, FileUse, Outcome, Question, SourceRoles, Student};
+use super::{
+    CourseSystem, FileUse, Outcome, Penalty, Question, SourceRoles, Student, SuppliedFile,
+};
 
 /// Everything that a class handed in for one assignment.
 #[derive(Debug, Default, PartialEq)]
@@ -87,6 +89,8 @@ pub struct Attempt {
     /// The indices of the problems whose submission was preferred to another version of it.
     pub with_other_version: Vec<usize>,
     pub files: Vec<FileUse>,
+    /// The files that can be read, each with its path in the download as its name.
+    pub readable_files: Vec<SuppliedFile>,
     /// Whether another attempt counts instead. Only a dry run sets this.
     pub is_set_aside: bool,
     /// The cost of being late. Only a dry run sets this.
@@ -100,15 +104,6 @@ pub enum Extension {
     Until(DateTime),
     /// There is an extension, but its date is in a form that Tribunal cannot read.
     Unreadable,
-}
-
-/// What being late costs an attempt, which may be nothing.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Penalty {
-    /// The percentage of the earned points that is lost.
-    pub percent: f64,
-    /// The explanation that the student reads.
-    pub reason: String,
 }
 
 /// The submission that an attempt has for one problem. Each variant without a submission holds the

@@ -169,8 +169,12 @@ impl JobResult {
     /// Returns the points that this result adds to a total in which full marks are worth `weight`.
     /// A score that has no bound can exceed full marks, but never adds more than `weight`.
     pub fn points(&self, weight: f64) -> Option<f64> {
-        let score = self.score()?.min(self.max_score);
-        Some(if self.max_score > 0.0 { score * weight / self.max_score } else { 0.0 })
+        Some(self.weighted(self.score()?, weight))
+    }
+
+    /// Does what [`Self::points`] does, for any score on this problem.
+    pub fn weighted(&self, score: f64, weight: f64) -> f64 {
+        if self.max_score > 0.0 { score.min(self.max_score) * weight / self.max_score } else { 0.0 }
     }
 
     /// Returns the case that gave the submission its verdict, unless it was accepted.

@@ -22,6 +22,7 @@ mod job_result;
 mod label;
 mod label_check;
 mod limits;
+mod marking;
 mod package;
 mod package_scoring;
 mod problem;
@@ -31,6 +32,8 @@ mod rerun;
 mod row;
 mod search;
 mod signature;
+mod similarity;
+mod source;
 mod spec;
 mod spec_files;
 mod student_view;
@@ -48,12 +51,12 @@ pub use check::{CHECK_PREFIX, Check, CheckRule, Words};
 pub use checker::{Checker, CheckerProtocol, PackageCheckerRules, ScoreUnit, Tool};
 pub use class::{
     AdviceGroup, AssignedProblem, Class, CountedAttempt, CourseSystem, FileUse, GradeChange,
-    GradedStudent, GroupWork, Passage, ScoreMove, SimilarPair, Source, Student, Token, TokenKind,
-    TotalChange, TotalChangeKind, Work,
+    GradedStudent, GroupWork, Penalty, ScoreMove, Student, Timing, TotalChange, TotalChangeKind,
+    Work,
 };
 pub use comparison::{Comparison, ComparisonMode};
 pub use disclosure::Disclosure;
-pub use download::{Attempt, Download, Extension, HandIn, MatchedWork, Penalty, StudentGroup};
+pub use download::{Attempt, Download, Extension, HandIn, MatchedWork, StudentGroup};
 pub use event::Event;
 pub use failure::Failure;
 pub use generation::{Declaration, GeneratorCall, InputSource, PendingFiles, Pin};
@@ -61,15 +64,20 @@ pub use group::{Group, ScoreRule, VerdictRule};
 pub use job_result::{JobResult, Judgement, Outcome};
 pub use label::{CaseExpectation, Label};
 pub use limits::Limits;
+pub use marking::{
+    Criterion, CriterionResult, LineComment, Mark, MarkDoubt, Marking, Note, Override,
+};
 pub use package::{Example, ProblemFormat, TimeLimitRules, ToolExpectation, ToolTest};
 pub use package_scoring::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring};
 pub use problem::{Authoring, Problem, ProblemError, ProblemInfo, Solution, Statement};
-pub use question::{Answer, OpenQuestion, Question, QuestionKind};
+pub use question::{Answer, GivenAnswer, OpenQuestion, Question, QuestionKind};
 pub use report::Report;
 pub use rerun::Rerun;
 pub use row::{Row, Workflow};
 pub use search::{Counterexample, SearchResult};
 pub use signature::{Param, Scalar, Signature, ValueType};
+pub use similarity::{Likeness, Passage, SimilarGroup, SimilarPair, Similarity};
+pub use source::{Source, Token, TokenKind};
 pub use spec::{
     Allowance, Case, CaseKind, CheckSpec, CountedOutput, JudgeSpec, RunSpec, ScoringSpec, Staging,
 };

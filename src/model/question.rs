@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::SuppliedFile;
+
 /// A doubt that keeps a total or a gradebook's cell empty until the teacher settles it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Question {
@@ -29,12 +31,16 @@ pub enum QuestionKind {
 }
 
 /// One way to settle a question.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Answer {
     /// What the teacher says by choosing it.
     pub meaning: String,
     /// The lines to add at the end of review.toml.
     pub lines: String,
+    /// Whether the lines are only a pattern, which the teacher must fill in.
+    pub is_pattern: bool,
+    /// The files that would count, for the teacher to look at.
+    pub files: Vec<SuppliedFile>,
 }
 
 /// A question, with the keys of the students who wait for its answer.
@@ -42,6 +48,20 @@ pub struct Answer {
 pub struct OpenQuestion {
     pub question: Arc<Question>,
     pub students: Vec<String>,
+}
+
+/// An answer that was chosen on the desk, and can be taken back there.
+pub struct GivenAnswer {
+    pub id: String,
+    pub lines: String,
+}
+
+impl Question {
+    /// Returns a word that names this question, for as long as it and its answers stay the same.
+    pub fn id(&self) -> String {
+        let lines: Vec<_> = self.answers.iter().map(|answer| &*answer.lines).collect();
+        blake3::hash((lines.concat() + &self.text).as_bytes()).to_hex()[..10].to_owned()
+    }
 }
 
 impl QuestionKind {

@@ -9,11 +9,9 @@
 //! written through toml_edit, which would reorder dotted keys and change line endings.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use regex::{Captures, Regex};
 use serde::de::IgnoredAny;
 use toml_edit::{Document, Item, Value};
@@ -21,7 +19,7 @@ use toml_edit::{Document, Item, Value};
 use super::manifest::NO_PIN;
 use super::{Folder, LoadError, Location, layout};
 use crate::model::{Declaration, Pin, Problem, ProblemError};
-use crate::text::{TomlFile, guess_encoding};
+use crate::text::{EditedFile, TomlFile};
 
 /// Gives declared cases these pins. The problem must come from `load_unanswered`, which
 /// refuses packages and zips.
@@ -36,26 +34,14 @@ pub fn write_pins(problem: &Problem, pins: &[(&Declaration, Pin)]) -> Result<(),
 }
 
 fn rewrite(path: &Path, pins: &[(&Declaration, Pin)]) -> io::Result<()> {
-    // If the file is a link, its target is replaced.
-    let path = path.canonicalize()?;
-    let original = fs::read(&path)?;
-    let encoding = guess_encoding(&original);
-    let (text, _, is_malformed) = encoding.decode(&original);
-    let is_utf16 = encoding == UTF_16LE || encoding == UTF_16BE;
-    if is_malformed || (!is_utf16 && encode_like(&original, &text) != original) {
-        return Err(io::Error::other("some of its characters would be lost; save it as UTF-8"));
-    }
-    let edited = with_pins(text.into_owned(), pins)
+    let file = EditedFile::read(path)?;
+    let edited = with_pins(file.text.clone(), pins)
         .ok_or(io::Error::other("it has changed meanwhile; try again"))?;
-
-    let mut file = tempfile::NamedTempFile::new_in(layout::parent(&path))?;
-    file.write_all(&encode_like(&original, &edited))?;
-    file.as_file().set_permissions(path.metadata()?.permissions())?;
-    // The result must still be TOML, and must not have grown too large to be read.
-    let reread = TomlFile::read(file.path()).and_then(|file| file.parse::<IgnoredAny>());
-    reread.map_err(io::Error::other)?;
-    file.persist(&path)?;
-    Ok(())
+    if edited.len() > TomlFile::MAX_BYTES {
+        return Err(io::Error::other("a TOML file may hold at most 256 KiB"));
+    }
+    TomlFile::new(layout::MANIFEST, &edited).parse::<IgnoredAny>().map_err(io::Error::other)?;
+    file.write(&edited)
 }
 
 /// Returns `text` with the pins, or `None` if a table that a pin belongs to is no longer in it.
@@ -115,13 +101,4 @@ fn set_pin(text: &mut String, table: &Item, value: Value) -> Option<()> {
     let line_ending = ["\r\n", "\r"].into_iter().find(|ending| text.contains(ending));
     text.replace_range(span, &new.replace('\n', line_ending.unwrap_or("\n")));
     Some(())
-}
-
-/// Encodes `text` as `original` was encoded. A file with a byte-order mark keeps one. UTF-16 becomes
-/// UTF-8, since encoding_rs cannot write it.
-fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
-    if Encoding::for_bom(original).is_some() {
-        return format!("\u{FEFF}{text}").into();
-    }
-    guess_encoding(original).encode(text).0.into()
 }

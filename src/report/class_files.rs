@@ -35,6 +35,7 @@ pub fn grades_csv(class: &Class) -> Vec<u8> {
         let is_taken = fixed_columns.any(|column| column.eq_ignore_ascii_case(id));
         header.push(if is_taken { format!("{id} (problem)") } else { escape_formula(id) });
     }
+    header.extend(class.rubric.iter().map(|it| format!("{} (rubric)", escape_formula(&it.id))));
     header.extend(TRAILING_COLUMNS.map(String::from));
     csv::table(&header, class.students.iter().map(|graded| grade_record(class, graded)))
 }
@@ -52,8 +53,14 @@ fn grade_record(class: &Class, graded: &GradedStudent) -> Vec<String> {
     let id = text_or_empty(student.ids.first());
     let mut cells =
         vec![escape_formula(&student.key), escape_formula(&student.name), escape_formula(&id)];
-    for (problem, row) in class.problems.iter().zip(graded.rows()) {
-        cells.push(number(row.points(problem.weight)));
+    // Marks that are in doubt give no numbers.
+    let is_sure = graded.marking.doubts.is_empty();
+    for (problem, work) in class.problems.iter().zip(&graded.work) {
+        let is_known = is_sure || work.overridden.is_none();
+        cells.push(if is_known { number(work.points(problem.weight)) } else { String::new() });
+    }
+    for result in &graded.marking.criteria {
+        cells.push(if is_sure { number(result.points) } else { String::new() });
     }
     cells.extend([
         number(graded.subtotal),
@@ -76,7 +83,9 @@ fn notes(graded: &GradedStudent) -> Vec<String> {
     notes.extend(graded.group.as_ref().map(|group| format!("in {}", group.name)));
     for work in graded.work.iter().filter(|_| !graded.files.is_empty() || graded.no_total.is_none())
     {
-        if !work.is_handed_in() || Assessment::of(&work.row) == Assessment::Error {
+        if let Some(given) = &work.overridden {
+            notes.push(format!("{}: overridden: {}", work.row.problem, given.reason));
+        } else if !work.is_handed_in() || Assessment::of(&work.row) == Assessment::Error {
             notes.push(format!("{}: {}", work.row.problem, result_words(&work.row)));
         }
     }
@@ -84,7 +93,10 @@ fn notes(graded: &GradedStudent) -> Vec<String> {
     // have made the total unknown.
     if let Some(reason) = graded.no_total {
         notes.push(reason.to_owned());
-    } else if graded.total.is_none() && graded.rows().all(|row| row.score().is_some()) {
+    } else if !graded.marking.is_complete() {
+        let doubt = graded.marking.doubts.first();
+        notes.push(doubt.map_or("not marked yet", |doubt| doubt.description()).to_owned());
+    } else if graded.total.is_none() && graded.work.iter().all(|work| work.score().is_some()) {
         notes.push("a problem is broken".to_owned());
     }
     for change in &graded.changes {

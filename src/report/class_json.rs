@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 
 use super::advice::group_summary;
 use super::json_text::{SCHEMA, json_document, json_errors, json_number, json_warnings};
+use super::similarity::{groups_json, pairs_json};
 use super::wording::{escape_block, escape_line};
 use crate::model::{
     AdviceGroup, Attempt, Class, CourseSystem, Download, FileUse, GradeChange, GradedStudent,
-    HandIn, MatchedWork, OpenQuestion, Passage, Problem, Report, ScoreMove, SimilarPair, Student,
-    TotalChange, TotalChangeKind,
+    HandIn, LineComment, MatchedWork, OpenQuestion, Override, Problem, Report, ScoreMove, Student,
+    TotalChange, TotalChangeKind, Work,
 };
 
 /// Returns the top-level fields that a report has only if it has a class.
@@ -22,10 +23,11 @@ pub fn class_fields(class: &Class) -> Value {
         "title": class.title,
         "system": system_id(class.system),
         "weights": Value::from_iter(weights),
-        "students": array(&class.students, graded_student),
+        "students": array(&class.students, |graded| graded_student(graded, class)),
         "max_total": json_number(class.max_total),
         "questions": array(&class.questions, question),
-        "similar": array(&class.similar, similar_pair),
+        "similar": pairs_json(&class.similar),
+        "similar_groups": groups_json(&class.similar),
         "advice": array(&class.advice_groups, advice_group),
         "needs_sample": class.needing_sample,
         "moves": array(&class.grade_changes, grade_change),
@@ -75,7 +77,7 @@ fn identity(Student { key, name, ids, on_roster }: &Student) -> Value {
     json!({"student": key, "name": name, "ids": ids, "on_roster": on_roster})
 }
 
-fn graded_student(graded: &GradedStudent) -> Value {
+fn graded_student(graded: &GradedStudent, class: &Class) -> Value {
     let mut object = identity(&graded.student);
     let attempt = graded
         .attempt
@@ -86,7 +88,37 @@ fn graded_student(graded: &GradedStudent) -> Value {
     object["changes"] = array(&graded.changes, total_change);
     object["total"] = graded.total.and_then(json_number).into();
     object["files"] = array(&graded.files, file_use);
+    object["marking"] = marking(graded, class);
     object
+}
+
+fn marking(graded: &GradedStudent, class: &Class) -> Value {
+    let criteria = class.rubric.iter().zip(&graded.marking.criteria).map(|(criterion, result)| {
+        json!({
+            "criterion": criterion.id,
+            "points": result.points.and_then(json_number),
+            "max_points": json_number(criterion.points),
+            "marks": array(&result.marks, |mark| mark.id.clone().into()),
+        })
+    });
+    let mut overrides = Vec::new();
+    let mut comments = Vec::new();
+    for Work { row, overridden, comments: own, .. } in &graded.work {
+        let problem = &row.problem;
+        if let Some(Override { score, reason }) = overridden {
+            overrides
+                .push(json!({"problem": problem, "score": json_number(*score), "reason": reason}));
+        }
+        for LineComment { file, line, text, .. } in own {
+            comments.push(json!({"problem": problem, "file": file, "line": line, "text": text}));
+        }
+    }
+    json!({
+        "rubric": Value::from_iter(criteria),
+        "overrides": overrides,
+        "comments": comments,
+        "doubts": array(&graded.marking.doubts, |doubt| doubt.description().into()),
+    })
 }
 
 fn question(OpenQuestion { question, students }: &OpenQuestion) -> Value {
@@ -116,19 +148,6 @@ fn advice_group(group: &AdviceGroup) -> Value {
         "setting": group.setting,
         "moves": array(&group.moves, score_move),
     })
-}
-
-fn similar_pair(SimilarPair { problem, students, similarity, passages }: &SimilarPair) -> Value {
-    json!({
-        "problem": problem,
-        "students": students,
-        "similarity": similarity,
-        "passages": array(passages, |sides| array(sides, passage)),
-    })
-}
-
-fn passage(Passage { source, first_line, last_line }: &Passage) -> Value {
-    json!({"source": source, "first_line": first_line, "last_line": last_line})
 }
 
 fn grade_change(change: &GradeChange) -> Value {

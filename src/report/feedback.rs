@@ -8,18 +8,20 @@
 use std::path::Path;
 
 use super::advice::advice_lines;
-use super::student_result::{Feedback, ProblemResult};
+use super::student_result::{Feedback, ProblemResult, RubricPart};
 use super::wording::{
     case_excerpts, change_title, counted, escape_block, escape_line, explained, fraction,
-    join_nonempty, result_words, signed_points,
+    join_nonempty, override_note, result_words, signed, signed_points,
 };
-use crate::model::{CaseResult, FileUse, StudentView, Verdict};
+use crate::model::{CaseResult, FileUse, LineComment, StudentView, Verdict};
+use crate::text::clip;
 use crate::units::show_duration;
 
 /// The most failures of one problem that are shown with their excerpts.
 const MAX_DETAILED_FAILURES: usize = 5;
 /// The most failures of one problem, or ignored files, that are named at all.
 const MAX_LISTED: usize = 50;
+const MAX_QUOTED_WIDTH: usize = 160;
 pub const UNKNOWN_TOTAL: &str =
     "Total: not known yet. Something is left for the teacher to settle, and that is not a zero.";
 
@@ -34,11 +36,21 @@ pub fn render(feedback: &Feedback) -> String {
     }
 
     let mut paragraphs = vec![join_nonempty("\n", heading), explain_total(feedback)];
+    paragraphs.extend(feedback.rubric.iter().map(rubric_part));
     for problem in &feedback.problems {
         paragraphs.push(format!("== {} ==\n{}", problem.heading(), problem.body()));
     }
     paragraphs.push(ignored_files(feedback.files));
     join_nonempty("\n\n", paragraphs) + "\n"
+}
+
+fn rubric_part(RubricPart { criterion, marks, points }: &RubricPart) -> String {
+    let mut text =
+        format!("== {}: {} ==", escape_line(&criterion.title), fraction(*points, criterion.points));
+    for mark in *marks {
+        text += &format!("\n  {} ({})", escape_line(&mark.text), signed(mark.points));
+    }
+    text
 }
 
 /// Returns the total, and how it follows from the subtotal.
@@ -82,11 +94,6 @@ pub fn ignored_files(files: &[FileUse]) -> String {
 }
 
 impl ProblemResult<'_, StudentView> {
-    /// Returns what this problem adds to the total.
-    pub fn points(&self) -> Option<f64> {
-        self.row.points(self.weight)
-    }
-
     pub fn heading(&self) -> String {
         format!("{}: {}", escape_line(self.title), fraction(self.points(), self.weight))
     }
@@ -95,8 +102,11 @@ impl ProblemResult<'_, StudentView> {
     pub fn body(&self) -> String {
         let row = &self.row;
         let mut opening = format!("Result: {}", result_words(row));
-        if row.score().is_some() && self.weight != row.max_score {
-            opening += &format!(", {} before weighting", fraction(row.score(), row.max_score));
+        if self.score().is_some() && self.weight != row.max_score {
+            opening += &format!(", {} before weighting", fraction(self.score(), row.max_score));
+        }
+        if let Some(given) = self.overridden {
+            opening += &format!("\n{}", override_note(given, row));
         }
         if let Some(name) = Path::new(&row.submission).file_name() {
             opening += &format!("\nHanded in: {}", escape_line(&name.to_string_lossy()));
@@ -104,10 +114,25 @@ impl ProblemResult<'_, StudentView> {
         let advice = advice_lines(row).into_iter().map(|text| format!("Advice: {text}"));
         let mut paragraphs =
             vec![opening, escape_block(row.message()), join_nonempty("\n", advice)];
-        paragraphs.extend([group_lines(row), failures(row)]);
+        paragraphs.extend([self.comment_lines(), group_lines(row), failures(row)]);
         if !row.warnings().is_empty() {
             paragraphs.push(format!("Compiler warnings:\n{}", escape_block(row.warnings())));
         }
+        join_nonempty("\n\n", paragraphs)
+    }
+
+    /// Quotes each line that has a comment, with the comment below it.
+    fn comment_lines(&self) -> String {
+        let mut comments = Vec::from_iter(self.comments);
+        comments.sort_by_key(|comment| (&comment.file, comment.line));
+        let paragraphs = comments.into_iter().map(|LineComment { file, line, text, .. }| {
+            let source = self.sources.iter().find(|source| source.name == *file);
+            let index = (*line as usize).wrapping_sub(1);
+            let code = source.and_then(|source| source.text.lines().nth(index)).unwrap_or_default();
+            let code = clip(code.trim().as_bytes(), 1, MAX_QUOTED_WIDTH);
+            let text = escape_block(text).replace('\n', "\n  ");
+            format!("{}, line {line}: {code}\n  {text}", escape_line(file))
+        });
         join_nonempty("\n\n", paragraphs)
     }
 }

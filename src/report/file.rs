@@ -27,7 +27,7 @@ pub enum ReportFormat {
 }
 
 impl ReportFormat {
-    fn of_path(path: &Path) -> Option<Self> {
+    pub fn of_path(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "json" => Some(Self::Json),
             "xml" => Some(Self::Junit),
@@ -75,6 +75,10 @@ pub enum ReportError {
     )]
     UnknownFormat { path: PathBuf },
     #[error(
+        "{path} is not a report of Tribunal's, or has been edited; move it away, or give --report another name"
+    )]
+    OtherFile { path: PathBuf },
+    #[error(
         "cannot write the report {path}: {cause}; name a file in a folder that you can write to"
     )]
     Unwritable { path: PathBuf, cause: io::Error },
@@ -84,7 +88,7 @@ pub enum ReportError {
 #[derive(Clone, Debug)]
 pub struct ReportFile {
     path: PathBuf,
-    format: ReportFormat,
+    pub format: ReportFormat,
 }
 
 impl ReportFile {
@@ -94,6 +98,15 @@ impl ReportFile {
             .ok_or_else(|| ReportError::UnknownFormat { path: path.to_owned() })?;
         let file = Self { path: path.to_owned(), format };
         file.check_writable().map_err(|cause| file.unwritable(cause))?;
+        Ok(file)
+    }
+
+    /// Does what [`Self::prepare`] does, and refuses a file that is not an unedited report.
+    pub fn prepare_to_replace(path: &Path, cache: &Cache) -> Result<Self, ReportError> {
+        let file = Self::prepare(path)?;
+        if file.would_overwrite_other_file(cache) {
+            return Err(ReportError::OtherFile { path: path.to_owned() });
+        }
         Ok(file)
     }
 
@@ -115,7 +128,14 @@ impl ReportFile {
     /// Replaces the whole file. A reader sees the earlier report or this one, never a part,
     /// wherever the folder allows a file to be renamed into place.
     pub fn write(&self, report: &Report, cache: &Cache) -> Result<(), ReportError> {
-        self.replace(report, cache).map_err(|cause| self.unwritable(cause))
+        let mut bytes = Vec::new();
+        self.format.write(report, &mut bytes).map_err(|cause| self.unwritable(cause))?;
+        self.write_bytes(&bytes, cache)
+    }
+
+    /// Does what [`Self::write`] does, with a report that is rendered already.
+    pub fn write_bytes(&self, bytes: &[u8], cache: &Cache) -> Result<(), ReportError> {
+        self.replace(bytes, cache).map_err(|cause| self.unwritable(cause))
     }
 
     fn path_key(&self) -> Key {
@@ -138,16 +158,13 @@ impl ReportFile {
         }
     }
 
-    fn replace(&self, report: &Report, cache: &Cache) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        self.format.write(report, &mut bytes)?;
-
+    fn replace(&self, bytes: &[u8], cache: &Cache) -> io::Result<()> {
         // A link is followed rather than replaced.
         let target = fs::canonicalize(&self.path).unwrap_or(self.path.clone());
-        if !replace_by_renaming(&target, &bytes)? {
-            fs::write(target, &bytes)?;
+        if !replace_by_renaming(&target, bytes)? {
+            fs::write(target, bytes)?;
         }
-        cache.store_note(contents_key(&bytes), b"written");
+        cache.store_note(contents_key(bytes), b"written");
         cache.store_note(self.path_key(), b"written");
         Ok(())
     }

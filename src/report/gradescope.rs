@@ -66,6 +66,8 @@ fn render_without_class(report: &Report) -> io::Result<String> {
             weight: row.max_score,
             row: StudentView::new(row, Disclosure::default()),
             sources: &[],
+            overridden: None,
+            comments: &[],
         });
     }
     if submissions.len() > 1 {

@@ -24,6 +24,7 @@ mod markdown;
 mod progress;
 mod questions;
 mod search;
+mod similarity;
 mod student_result;
 pub mod terminal;
 #[cfg(test)]
@@ -38,3 +39,4 @@ pub use json_text::{json_document, json_number};
 pub use progress::Progress;
 pub use questions::questions_text;
 pub use search::{search_json, search_summary};
+pub use similarity::{similarity_csv, similarity_json};

@@ -3,11 +3,13 @@
 //! Everything that is written to a student (feedback files and pages, Gradescope's results and a
 //! gradebook's comments) takes a [`Feedback`]. Its result rows are `StudentView`s, which lack what
 //! students may not see, and it holds no reference to the class. So code that is given a `Feedback`
-//! cannot reach an unfiltered row or another student.
+//! cannot reach an unfiltered row, a private note or another student.
+
+use std::ops::Deref;
 
 use crate::model::{
-    AssignedProblem, Class, CountedAttempt, FileUse, GradedStudent, Row, Source, StudentView,
-    TotalChange,
+    AssignedProblem, Class, CountedAttempt, Criterion, FileUse, GradedStudent, LineComment, Mark,
+    Override, Row, Source, StudentView, TotalChange,
 };
 
 /// All that a student may see of their result.
@@ -20,6 +22,7 @@ pub struct StudentResult<'a, R> {
     pub name: &'a str,
     pub attempt: Option<CountedAttempt>,
     pub problems: Vec<ProblemResult<'a, R>>,
+    pub rubric: Vec<RubricPart<'a>>,
     pub files: &'a [FileUse],
     pub subtotal: Option<f64>,
     pub changes: &'a [TotalChange],
@@ -34,6 +37,27 @@ pub struct ProblemResult<'a, R> {
     pub weight: f64,
     pub row: R,
     pub sources: &'a [Source],
+    pub overridden: Option<&'a Override>,
+    pub comments: &'a [LineComment],
+}
+
+/// What a student has on one criterion.
+pub struct RubricPart<'a> {
+    pub criterion: &'a Criterion,
+    pub marks: &'a [Mark],
+    pub points: Option<f64>,
+}
+
+impl<R: Deref<Target = Row>> ProblemResult<'_, R> {
+    /// Returns the score that counts, before weighting.
+    pub fn score(&self) -> Option<f64> {
+        self.overridden.map(|given| given.score).or(self.row.score())
+    }
+
+    /// Returns what this problem adds to the total.
+    pub fn points(&self) -> Option<f64> {
+        Some(self.row.weighted(self.score()?, self.weight))
+    }
 }
 
 impl<'a, R> StudentResult<'a, R> {
@@ -49,12 +73,19 @@ impl<'a, R> StudentResult<'a, R> {
                 weight: problem.weight,
                 row: view(&work.row, problem),
                 sources: &work.sources,
+                overridden: work.overridden.as_ref(),
+                comments: &work.comments,
+            });
+        let rubric =
+            class.rubric.iter().zip(&graded.marking.criteria).map(|(criterion, result)| {
+                RubricPart { criterion, marks: &result.marks, points: result.points }
             });
         Self {
             assignment_title: &class.title,
             name: graded.student.display_name(),
             attempt: graded.attempt,
             problems: problems.collect(),
+            rubric: rubric.collect(),
             files: &graded.files,
             subtotal: graded.subtotal,
             changes: &graded.changes,
@@ -64,7 +95,20 @@ impl<'a, R> StudentResult<'a, R> {
     }
 }
 
-/// Returns as much of a student's result as the assignment and its problems disclose.
+/// Returns as much of a student's result as the assignment and its problems disclose. Marks that are
+/// in doubt are left out, until the teacher has looked at them again.
 pub fn feedback_for<'a>(class: &'a Class, graded: &'a GradedStudent) -> Feedback<'a> {
-    Feedback::new(class, graded, |row, problem| StudentView::new(row, class.disclosure_of(problem)))
+    let view = |row, problem: &AssignedProblem| StudentView::new(row, class.disclosure_of(problem));
+    let mut feedback = Feedback::new(class, graded, view);
+    if !graded.marking.doubts.is_empty() {
+        for problem in &mut feedback.problems {
+            problem.overridden = None;
+            problem.comments = &[];
+        }
+        for part in &mut feedback.rubric {
+            part.marks = &[];
+            part.points = None;
+        }
+    }
+    feedback
 }

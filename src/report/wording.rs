@@ -7,8 +7,8 @@
 
 use super::assessment::Assessment;
 use crate::model::{
-    CaseResult, Evidence, GradedStudent, Outcome, Report, Row, TotalChange, TotalChangeKind,
-    Verdict,
+    CaseResult, Evidence, GradedStudent, Likeness, Outcome, Override, Report, Row, SimilarGroup,
+    TotalChange, TotalChangeKind, Verdict,
 };
 use crate::text::{visible, visible_line};
 use crate::units::show_score;
@@ -49,7 +49,34 @@ pub fn fraction(score: Option<f64>, max_score: f64) -> String {
 
 /// Returns a change's points with their sign, as in `+5` and `-2.5`.
 pub fn signed_points(change: &TotalChange) -> String {
-    format!("{}{}", if change.points > 0.0 { "+" } else { "" }, show_score(change.points))
+    signed(change.points)
+}
+
+pub fn signed(points: f64) -> String {
+    format!("{}{}", if points > 0.0 { "+" } else { "" }, show_score(points))
+}
+
+/// Tells a student why their score is not the one from judging.
+pub fn override_note(given: &Override, row: &Row) -> String {
+    let judged = row.score().map(|score| format!(", in place of {}", show_score(score)));
+    let score = show_score(given.score);
+    format!(
+        "The teacher has set the score to {score}{}: {}",
+        judged.unwrap_or_default(),
+        escape_block(&given.reason)
+    )
+}
+
+/// Says in what way a group's submissions are alike.
+pub fn likeness_words(group: &SimilarGroup) -> String {
+    match group.likeness {
+        Likeness::Identical => "identical".to_owned(),
+        Likeness::TriviallyChanged => "trivially changed".to_owned(),
+        Likeness::SameFile => {
+            format!("with the same {}", escape_line(group.file.as_deref().unwrap_or("file")))
+        }
+        Likeness::Similar => "similar".to_owned(),
+    }
 }
 
 pub fn change_title(change: &TotalChange) -> &'static str {
@@ -59,14 +86,22 @@ pub fn change_title(change: &TotalChange) -> &'static str {
     }
 }
 
-/// Returns the words that mark a changed total in a table of the class.
+/// Returns the words that tell what bears on a total, in a table of the class.
 pub fn change_tags(graded: &GradedStudent) -> Vec<&'static str> {
     let mut tags = Vec::new();
-    if graded.has_change(TotalChangeKind::Late) {
+    if graded.timing.penalty.is_some() || graded.has_change(TotalChangeKind::Late) {
         tags.push("late");
     }
     if graded.has_change(TotalChangeKind::Adjustment) {
         tags.push("adjusted");
+    }
+    if graded.work.iter().any(|work| work.overridden.is_some()) {
+        tags.push("overridden");
+    }
+    if !graded.marking.doubts.is_empty() {
+        tags.push("flagged");
+    } else if !graded.marking.is_complete() {
+        tags.push("unmarked");
     }
     tags
 }

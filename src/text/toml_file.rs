@@ -15,8 +15,6 @@ use super::encoding::decode;
 use super::toml_hints::{reword_serde_error, syntax_hint};
 use super::visible::{clip, visible, visible_line};
 
-const MAX_FILE_BYTES: usize = 256 << 10;
-
 /// An error in a file, as plain text that is safe to print and has no leading `error:`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -30,10 +28,18 @@ pub struct TomlFile {
 }
 
 impl TomlFile {
+    /// The largest file of settings.
+    pub const MAX_BYTES: usize = 256 << 10;
+
     /// Reads a file in any encoding that [`decode`] knows. It is not parsed yet.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Self::read_within(path, Self::MAX_BYTES)
+    }
+
+    /// Does what [`Self::read`] does, with another limit on the file's size.
+    pub fn read_within(path: &Path, max_bytes: usize) -> Result<Self, Diagnostic> {
         let name = visible_line(path.as_os_str().as_encoded_bytes());
-        let bytes = read_small_file(path)
+        let bytes = read_small_file(path, max_bytes)
             .map_err(|error| Diagnostic(format!("cannot read {name}: {error}")))?;
         Ok(Self::new(&name, &decode(&bytes)))
     }
@@ -103,15 +109,18 @@ fn clip_message(message: &str) -> String {
     clip(message.as_bytes(), /* max_lines */ 8, /* max_chars */ 300)
 }
 
-fn read_small_file(path: &Path) -> io::Result<Vec<u8>> {
+fn read_small_file(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     // Opening a named pipe would wait for a writer.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other("a TOML file may hold at most 256 KiB"));
+    File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes {
+        return Err(io::Error::other(format!(
+            "this TOML file may hold at most {} KiB",
+            max_bytes >> 10
+        )));
     }
     Ok(bytes)
 }

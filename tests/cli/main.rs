@@ -9,6 +9,8 @@ mod class;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod commands;
+#[cfg(feature = "web")]
+mod desk;
 mod functions;
 mod isolation;
 mod kinds;

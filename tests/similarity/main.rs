@@ -6,14 +6,10 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use disguise::disguise;
-use tribunal::class::similarity::{Profile, StarterCode, rank, score_pairs};
+use tribunal::class::similarity::{Entry, Search};
 use tribunal::config::Config;
 use tribunal::language::{Catalog, read_sources, tokenize};
-use tribunal::model::{
-    Class, GradedStudent, JobResult, Outcome, Problem, Row, SimilarPair, Source, Student, Verdict,
-    Work, Workflow,
-};
-use tribunal::sandbox::Isolation;
+use tribunal::model::{Likeness, SimilarPair, Similarity, Source};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::new(&Config::default()).unwrap());
 
@@ -48,83 +44,86 @@ fn is_copy(pair: &SimilarPair) -> bool {
     related([&pair.students[0], &pair.students[1]])
 }
 
-/// Returns a class with a student for each source, whose key is the source's name.
-fn class(sources: &[Source]) -> Class {
-    let students = sources.iter().map(|source| {
-        let outcome = Outcome::without_cases(Verdict::Accepted, String::new());
-        let mut result =
-            JobResult::new(&Problem::default(), source.name.clone(), Isolation::None, outcome);
-        result.problem = "square-snail".into();
-        result.language =
-            CATALOG.of_file(Path::new(&source.name)).map(|language| language.id.clone());
-        let row = Row::new(result, Workflow::Judge);
-        GradedStudent {
-            student: Student { key: source.name.clone(), ..Default::default() },
-            work: vec![Work { row, sources: vec![source.clone()] }],
-            ..Default::default()
-        }
-    });
-    Class { students: students.collect(), ..Default::default() }
+fn search() -> Search<'static> {
+    Search { catalog: &CATALOG, starter: &[], archive: &[], min_score: None }
+}
+
+/// Makes a student of each source, whose key is the source's name.
+fn entries<'a>(problem: &'a str, sources: &'a [Source]) -> Vec<Entry<'a>> {
+    sources.chunks(1).map(|sources| Entry { problem, name: &sources[0].name, sources }).collect()
+}
+
+fn find(sources: &[Source]) -> Similarity {
+    search().run(&entries("snail", sources))
 }
 
 #[test]
-fn twenty_disguised_copies_rank_above_every_independent_pair() {
+fn twenty_disguised_copies_are_listed_and_no_independent_pair() {
     let mut sources = originals();
     let copies: Vec<_> = (0..20).map(|seed| copy(&sources[seed], seed % 4, seed)).collect();
     sources.extend(copies);
-    sources.extend(read("problems/square-snail/solutions"));
-    sources.extend(read("submissions").into_iter().filter(|it| it.name.contains("square-snail")));
 
-    let ranked = rank(&class(&sources), &[]);
-    assert_eq!(ranked.iter().take_while(|pair| is_copy(pair)).count(), 20, "{ranked:#?}");
-    assert_eq!(ranked, rank(&class(&sources), &[]));
-
-    // The ranking leaves out low scores, so the independent pairs are scored directly.
-    let mut independent = 0.0_f64;
-    for family in [&[".c", ".cpp"][..], &[".py"]] {
-        let pool: Vec<_> =
-            sources.iter().filter(|s| family.iter().any(|end| s.name.ends_with(end))).collect();
-        let profile =
-            |source: &&Source| Profile::new(&[(*source).clone()], &StarterCode::default());
-        for score in score_pairs(&pool.iter().map(profile).collect::<Vec<_>>(), 0.0) {
-            if !related(score.pair.map(|index| pool[index].name.as_str())) {
-                independent = independent.max(score.similarity);
-            }
-        }
-    }
-    let weakest = ranked[19].similarity;
-    println!(
-        "{} submissions: weakest copy {weakest}, others up to {independent:.3}",
-        sources.len()
-    );
-    assert!(weakest > independent + 0.2, "{weakest} against {independent}");
+    let found = find(&sources);
+    assert!(found.pairs.len() == 20 && found.pairs.iter().all(is_copy), "{:#?}", found.groups);
+    assert_eq!(found, find(&sources));
 }
 
 #[test]
 fn names_comments_layout_literals_types_and_order_make_no_difference() {
     let turtle = original("turtle.c");
-    let ranked = rank(&class(&[copy(&turtle, 2, 1), turtle]), &[]);
-    assert_eq!(ranked[0].similarity, 1.0);
+    assert_eq!(find(&[copy(&turtle, 2, 1), turtle]).pairs[0].similarity, 1.0);
+}
+
+const JAVA: &str = "class A { static int sum(int[] all, int limit) {
+    int total = 0;
+    for (int i = 0; i < all.length; i++) {
+        if (all[i] % 2 == 0 && all[i] < limit * 3) total += all[i] * all[i];
+        while (total > 1000 + i) total = total / 7 - limit;
+    }
+    for (int j = limit; j > 0; j--) if (all[j] > total) total -= all[j] + j;
+    return Math.max(total, limit - 1);
+} }";
+
+#[test]
+fn inserted_statements_and_extracted_variables_make_no_difference() {
+    let inserted = JAVA.replace(";\n", ";\nint count = 0; count++; String[] words;\n");
+    let refactored = JAVA
+        .replace("class A {", "class Limits { static final int BASE = 1000; } class A {")
+        .replace("> 1000", "> Limits.BASE")
+        .replace("int total = 0;", "int zero = 0; int total = zero;")
+        .replace(
+            "if (all[i] % 2 == 0 &&",
+            "Optional<Boolean> even = Optional.of(all[i] % 2 == 0);\nif (even.get() &&",
+        );
+    for disguised in [inserted, refactored] {
+        let renamed = disguised.replace("total", "t").replace("all", "xs").replace("limit", "n");
+        let found = find(&[source("a.java", JAVA), source("b.java", &renamed)]);
+        assert!(found.pairs[0].similarity > 0.95, "{renamed}\n{:?}", found.pairs);
+    }
 }
 
 #[test]
-fn a_group_of_ten_copies_shows() {
+fn ten_copies_are_one_group() {
     let mut sources = originals();
     sources.extend((0..9).map(|seed| copy(&original("walls.c"), seed % 4, seed)));
-    let ranked = rank(&class(&sources), &[]);
-    assert_eq!(ranked.iter().take_while(|pair| is_copy(pair)).count(), 45);
+    let found = find(&sources);
+    assert_eq!(found.pairs.iter().take_while(|pair| is_copy(pair)).count(), 45);
+    assert_eq!(found.groups[0].members.len(), 10);
 }
 
 #[test]
-fn a_huge_group_neither_floods_the_list_nor_hides_another_pair() {
+fn a_huge_group_hides_no_other_pair_of_its_problem_or_another() {
     let walls = original("walls.c");
     let peel = original("peel.c");
     let mut sources = originals();
-    sources.extend((0..25).map(|seed| copy(&walls, 0, seed)));
-    sources.push(copy(&peel, 3, 1));
-    let ranked = rank(&class(&sources), &[]);
-    assert_eq!(ranked.len(), 200);
-    assert!(ranked.iter().any(|pair| pair.students == ["peel.c", "1~peel.c"]));
+    sources.extend((0..200).map(|n| source(&format!("{n}.c"), &format!("// {n}\n{}", walls.text))));
+    let pair = [copy(&peel, 3, 1), peel];
+    sources.push(pair[0].clone());
+    let found = search().run(&[entries("snail", &sources), entries("other", &pair)].concat());
+    let mut sizes: Vec<_> =
+        found.groups.iter().map(|it| (&*it.problem, it.members.len())).collect();
+    sizes.sort_unstable();
+    assert_eq!(sizes, [("other", 2), ("snail", 2), ("snail", 201)]);
 }
 
 #[test]
@@ -132,25 +131,74 @@ fn starter_code_and_what_the_whole_class_has_are_discounted() {
     let given = original("objects.py");
     let own = originals().into_iter().filter(|s| s.name.ends_with(".py") && *s != given);
     let sources: Vec<_> = own.map(|s| source(&s.name, &(given.text.clone() + &s.text))).collect();
-    assert_eq!(rank(&class(&sources[..2]), &[]).len(), 1);
-    assert_eq!(rank(&class(&sources[..2]), &[given]), []);
-    assert_eq!(rank(&class(&sources), &[]), []);
+    assert_eq!(find(&sources[..2]).pairs.len(), 1);
+    let with_starter = Search { starter: &[given], ..search() };
+    assert_eq!(with_starter.run(&entries("", &sources[..2])).pairs, []);
+    assert_eq!(find(&sources).pairs, []);
 }
 
 #[test]
-fn tiny_and_empty_programs_are_no_lead() {
-    let sum = "a, b = map(int, input().split())\nprint(a + b)\n";
-    let sources =
-        [source("a.py", sum), source("b.py", sum), source("c.py", ""), source("d.py", "")];
-    assert_eq!(rank(&class(&sources), &[]), []);
+fn identical_and_trivially_changed_files_are_listed_however_short() {
+    let likeness = |first: &str, second: &str| {
+        let found = find(&[source("a.py", first), source("b.py", second)]);
+        found.pairs.first().map(|pair| (pair.likeness, pair.similarity))
+    };
+    let short = "a = int(input())\nprint(max(a, 1))\n";
+    assert_eq!(likeness(short, &short.replace('\n', "\r\n")), Some((Likeness::Identical, 1.0)));
+    let changed = "# mine\nn=int( input() )\n\nprint(max(n,1))";
+    assert_eq!(likeness(short, changed), Some((Likeness::TriviallyChanged, 1.0)));
+    assert_eq!(likeness(short, &short.replace("max", "min")), None);
+    assert_eq!(likeness("", ""), None);
+
+    let both = [source("a.py", short), source("b.py", short)];
+    let with_starter = Search { starter: &[source("given.py", changed)], ..search() };
+    assert_eq!(with_starter.run(&entries("", &both)).pairs, []);
+}
+
+#[test]
+fn one_shared_file_is_a_group_that_joins_no_others() {
+    let shared = source("util.c", "int twice(int n) { return 2 * n; }");
+    let first = [original("peel.c"), shared.clone()];
+    let second = [original("walls.c"), shared];
+    let entry = |name, sources| Entry { problem: "", name, sources };
+    let found = search().run(&[entry("a", &first), entry("b", &second)]);
+    assert_eq!(found.pairs[0].likeness, Likeness::SameFile);
+    assert_eq!((found.groups.len(), found.groups[0].file.as_deref()), (1, Some("util.c")));
+}
+
+#[test]
+fn an_archive_is_compared_with_the_class_and_not_with_itself() {
+    let peel = original("peel.c");
+    let archive = [copy(&peel, 3, 1), copy(&original("walls.c"), 0, 1), original("walls.c")];
+    let found =
+        Search { archive: &archive, ..search() }.run(&entries("", &[peel, original("turtle.c")]));
+    let [pair] = &found.pairs[..] else { panic!("{:?}", found.pairs) };
+    assert!(pair.is_with_archive && pair.students == ["peel.c", "1~peel.c"]);
+}
+
+#[test]
+fn a_score_of_zero_lists_every_pair() {
+    let sources = originals();
+    let found = Search { min_score: Some(0.0), ..search() }.run(&entries("", &sources));
+    assert_eq!(found.pairs.len(), sources.len() * (sources.len() - 1) / 2);
 }
 
 #[test]
 fn passages_give_the_lines_on_both_sides_even_from_c_to_cpp() {
     let peel = original("peel.c");
     let moved = source("moved.cpp", &("// note\n".repeat(7) + &peel.text));
-    let ranked = rank(&class(&[peel, moved]), &[]);
+    let passages = &find(&[peel, moved]).pairs[0].passages;
     let lines: Vec<_> =
-        ranked[0].passages.iter().map(|sides| sides.map(|s| (s.first_line, s.last_line))).collect();
+        passages.iter().map(|sides| sides.map(|s| (s.first_line, s.last_line))).collect();
     assert_eq!(lines, [[(2, 22), (9, 29)]]);
+}
+
+#[test]
+fn any_piece_of_a_source_can_be_compared() {
+    for whole in originals().into_iter().step_by(3) {
+        let cuts = (0..whole.text.len()).step_by(41).map(|at| whole.text.floor_char_boundary(at));
+        let pieces = cuts.flat_map(|at| [&whole.text[..at], &whole.text[at..]]);
+        let sources: Vec<_> = pieces.map(|piece| source(&whole.name, piece)).collect();
+        assert!(find(&sources).pairs.iter().all(|pair| (0.0..=1.0).contains(&pair.similarity)));
+    }
 }

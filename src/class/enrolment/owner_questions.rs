@@ -127,7 +127,8 @@ impl OwnerQuestions<'_> {
                     self.owned_by("", loser, self.labels(&self.owners[loser].students)).lines
                 });
                 let lines = lines.collect::<Vec<_>>().join("\n");
-                answers.push(Answer { meaning: format!("Only {} is", self.key(winner)), lines });
+                let meaning = format!("Only {} is", self.key(winner));
+                answers.push(Answer { meaning, lines, ..Answer::default() });
             }
             answers.push(self.part_of(rivals[1], rivals[0]));
             let namesakes = self.namesakes_of(&students);
@@ -283,7 +284,12 @@ impl OwnerQuestions<'_> {
         );
         self.add(
             text,
-            vec![Answer { meaning: "List each group's members".to_owned(), lines }],
+            vec![Answer {
+                meaning: "List each group's members".to_owned(),
+                lines,
+                is_pattern: true,
+                ..Answer::default()
+            }],
             None,
         );
     }

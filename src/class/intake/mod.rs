@@ -29,7 +29,7 @@ use rayon::prelude::*;
 
 use super::review::Fact;
 use super::systems::{DownloadLayout, RECEIPT_NAME, detect_download, name_on_receipt};
-use crate::model::{CourseSystem, Download, HandIn};
+use crate::model::{CourseSystem, Download, HandIn, SuppliedFile};
 pub use context::IntakeContext;
 pub use error::IntakeError;
 use grouping::StudentFiles;
@@ -107,6 +107,11 @@ fn read_hand_in(files: StudentFiles, context: &IntakeContext) -> io::Result<Hand
             items = &chosen_items;
         }
         let mut attempt = matching::match_attempt(items, &facts, context)?;
+        let readable = items.iter().filter(|item| item.is_readable() && !item.is_folder);
+        attempt.readable_files = Vec::from_iter(readable.map(|item| SuppliedFile {
+            name: item.shown_path.clone(),
+            path: item.disk_path.clone(),
+        }));
         attempt.time = time;
         attempt.marked_late = upload.is_late == Some(true);
         attempt.marked_on_time = upload.is_late == Some(false);

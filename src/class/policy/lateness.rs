@@ -188,6 +188,17 @@ impl LateRules {
         })
     }
 
+    /// Returns a student's own deadline as text, if it is not the class's.
+    pub fn extension_text(
+        &self,
+        student: &Student,
+        extension: Option<Extension>,
+    ) -> Option<String> {
+        let own =
+            self.own_deadline(student, extension).filter(|&own| Some(own) != self.deadline)?;
+        Some(self.zone.to_datetime(own).strftime("%Y-%m-%d %H:%M").to_string())
+    }
+
     /// Returns whether a student's deadline, with any extension, may not have passed by `now`.
     pub fn has_time_left(
         &self,

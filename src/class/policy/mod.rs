@@ -10,6 +10,7 @@ mod checks;
 mod choice;
 mod error;
 mod lateness;
+pub mod rubric;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -18,3 +19,4 @@ mod total;
 pub use error::PolicyError;
 pub use lateness::Lateness;
 pub use settings::Policy;
+pub use total::count_total;

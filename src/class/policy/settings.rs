@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use super::choice::{choose_assignment, folder_name};
 use super::error::PolicyError;
 use super::lateness::LateRules;
+use super::rubric::read_rubric;
 use crate::class::sheets::quoted_list;
 use crate::config::{AdjustmentTable, AssignmentTable, AttemptRule, Config};
-use crate::model::{AssignedProblem, Disclosure, Problem};
+use crate::model::{AssignedProblem, Criterion, Disclosure, Problem};
 use crate::text::{Diagnostic, TomlFile, suggest};
 
 /// The largest weight or adjustment.
@@ -24,6 +25,7 @@ pub struct Policy {
     pub title: String,
     /// The weight and title of each problem that could be loaded, in order.
     pub problems: Vec<AssignedProblem>,
+    pub rubric: Vec<Criterion>,
     /// The assignment's limit on what students see of hidden cases. Its key in tribunal.toml is
     /// `feedback`.
     pub disclosure: Option<Disclosure>,
@@ -38,7 +40,7 @@ pub struct Policy {
     pub(super) late_rules: LateRules,
     pub(super) adjustments: Vec<AdjustmentTable>,
     /// Whether any problem could not be loaded, which makes every total unknown.
-    pub(super) has_broken_problem: bool,
+    pub has_broken_problem: bool,
     /// The text of tribunal.toml, for errors to quote.
     pub(super) file: TomlFile,
 }
@@ -71,11 +73,15 @@ impl Policy {
         let mut problem_ids: Vec<_> = problems.iter().map(|problem| &*problem.info.id).collect();
         problem_ids.extend(broken_ids);
         check_weights(table, &problem_ids, &file)?;
+        let mut rubric = read_rubric(table, &problem_ids, &file)?;
+        // A broken problem has no work to mark, and leaves no total anyway.
+        rubric.retain(|criterion| criterion.problem.is_none_or(|index| index < problems.len()));
 
         Ok(Self {
             name: name.cloned(),
             title: table.title.as_ref().or(name).cloned().unwrap_or(folder_name(problems_path)),
             problems: problems.iter().map(|problem| assigned_problem(problem, table)).collect(),
+            rubric,
             disclosure: table.feedback,
             starter_paths: starter_paths(table, config, &file)?,
             gradebook_column: table.column.clone(),
@@ -89,8 +95,13 @@ impl Policy {
         })
     }
 
-    /// Returns the total that full marks on every problem earn.
+    /// Returns the total that full marks on every problem and criterion earn.
     pub fn max_total(&self) -> f64 {
+        self.max_judged() + self.rubric.iter().map(|criterion| criterion.points).sum::<f64>()
+    }
+
+    /// Returns the part of that which needs no marking by hand.
+    pub fn max_judged(&self) -> f64 {
         self.problems.iter().map(|problem| problem.weight).sum()
     }
 }

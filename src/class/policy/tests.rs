@@ -63,7 +63,7 @@ fn grade(policy: &Policy, attempts: &[&str], score: Option<f64>) -> GradedStuden
     };
     let work = problems().map(|problem| {
         let result = JobResult::new(&problem, String::new(), Isolation::None, outcome.clone());
-        Work { row: Row::new(result, Workflow::Judge), sources: Vec::new() }
+        Work::new(Row::new(result, Workflow::Judge), Vec::new())
     });
     let hand_in = hand_in(attempts);
     policy.grade(&hand_in, policy.attempts_to_judge(&hand_in).pop(), work.into())

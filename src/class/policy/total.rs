@@ -1,7 +1,7 @@
 //! Applies an assignment's rules to one student: which attempts may count, and what total the
 //! judged work earns.
 //!
-//! The weighted scores are summed, the late penalty takes its share of that sum, and the teacher's
+//! The weighted scores and the rubric's points are summed, the late penalty takes its share of that sum, and the teacher's
 //! adjustments are added last.
 
 use jiff::Timestamp;
@@ -11,9 +11,11 @@ use super::settings::Policy;
 use crate::class::sheets::refers_to;
 use crate::config::AttemptRule;
 use crate::model::{
-    Attempt, CountedAttempt, Download, Extension, FileUse, GradedStudent, GroupWork, HandIn,
-    Penalty, Student, TotalChange, TotalChangeKind, Work,
+    AssignedProblem, Attempt, CountedAttempt, Download, Extension, FileUse, GradedStudent,
+    GroupWork, HandIn, Penalty, Student, Timing, TotalChange, TotalChangeKind, Work,
 };
+
+const UNKNOWN_LATENESS: &str = "the teacher has yet to say how late the work was";
 
 impl Policy {
     /// Returns the indices of the attempts to judge, oldest first. There are several only under the
@@ -83,20 +85,7 @@ impl Policy {
         work: Vec<Work>,
     ) -> GradedStudent {
         let student = &hand_in.student;
-        let subtotal = self.subtotal(&work);
-
         let mut changes = Vec::new();
-        if let Some(earned) = subtotal
-            && let Some(index) = counted
-            && let Some(Penalty { percent, reason }) =
-                self.late_penalty(student, &hand_in.attempts[index])
-        {
-            // A full penalty is not computed, since rounding could leave a trace of the points.
-            let lost = if percent < 100.0 { earned * percent / 100.0 } else { earned };
-            if lost > 0.0 {
-                changes.push(TotalChange { kind: TotalChangeKind::Late, points: -lost, reason });
-            }
-        }
         for adjustment in &self.adjustments {
             if refers_to(adjustment.student.get_ref(), student) {
                 changes.push(TotalChange {
@@ -107,10 +96,6 @@ impl Policy {
             }
         }
 
-        let net_change: f64 = changes.iter().map(|change| change.points).sum();
-        // No penalty changes a zero.
-        let is_penalty_unknown = subtotal != Some(0.0)
-            && counted.is_some_and(|index| self.lateness(hand_in, index).is_unknown());
         let group = hand_in.group.as_ref().zip(hand_in.download_keys.first());
         let mut graded = GradedStudent {
             student: student.clone(),
@@ -120,37 +105,70 @@ impl Policy {
             work,
             files: files_of_all_attempts(hand_in, counted),
             feedback_name: hand_in.feedback_name.clone(),
-            subtotal,
+            timing: counted.map(|index| self.timing(hand_in, index)).unwrap_or_default(),
             changes,
-            // Adding zero turns a negative zero into a plain one.
-            total: subtotal.map(|earned| (earned + net_change).max(0.0) + 0.0),
-            no_total: None,
+            no_total: hand_in.no_total,
+            ..GradedStudent::default()
         };
-        if let Some(reason) = hand_in.no_total {
-            graded.withhold_total(reason);
-        } else if is_penalty_unknown {
-            // The subtotal stays, since it does not depend on lateness.
-            graded.total = None;
-            graded.no_total = Some("the teacher has yet to say how late the work was");
-        }
+        count_total(&mut graded, &self.problems, self.has_broken_problem);
         graded
     }
 
-    /// Returns the weighted sum of the scores, or `None` if any score is unknown.
-    fn subtotal(&self, work: &[Work]) -> Option<f64> {
-        if self.has_broken_problem {
-            return None;
+    fn timing(&self, hand_in: &HandIn, counted: usize) -> Timing {
+        let attempt = &hand_in.attempts[counted];
+        Timing {
+            penalty: self.late_penalty(&hand_in.student, attempt),
+            is_unknown: self.lateness(hand_in, counted).is_unknown(),
+            extension: self.late_rules.extension_text(&hand_in.student, attempt.extension),
         }
-        let points = self.problems.iter().map(|problem| {
-            let work = work.iter().find(|work| work.row.problem == problem.id)?;
-            work.row.points(problem.weight)
-        });
-        points.sum()
     }
 
     fn late_penalty(&self, student: &Student, attempt: &Attempt) -> Option<Penalty> {
         self.late_rules.penalty(self.late_rules.lateness(student, attempt))
     }
+}
+
+/// Computes a student's subtotal, late penalty and total from their scores and marks. It may be called
+/// again whenever the marks have changed.
+pub fn count_total(
+    graded: &mut GradedStudent,
+    problems: &[AssignedProblem],
+    has_broken_problem: bool,
+) {
+    graded.no_total.take_if(|reason| *reason == UNKNOWN_LATENESS);
+    graded.changes.retain(|change| change.kind != TotalChangeKind::Late);
+    graded.total = None;
+    let is_in_doubt =
+        has_broken_problem || graded.no_total.is_some() || !graded.marking.doubts.is_empty();
+    graded.subtotal = if is_in_doubt { None } else { subtotal(graded, problems) };
+
+    // No penalty changes a zero. The subtotal stays, since it does not depend on lateness.
+    if graded.timing.is_unknown && graded.subtotal != Some(0.0) {
+        graded.no_total.get_or_insert(UNKNOWN_LATENESS);
+        return;
+    }
+    let Some(earned) = graded.subtotal else { return };
+    if let Some(Penalty { percent, reason }) = graded.timing.penalty.clone() {
+        // A full penalty is not computed, since rounding could leave a trace of the points.
+        let lost = if percent < 100.0 { earned * percent / 100.0 } else { earned };
+        if lost > 0.0 {
+            graded
+                .changes
+                .insert(0, TotalChange { kind: TotalChangeKind::Late, points: -lost, reason });
+        }
+    }
+    let net_change: f64 = graded.changes.iter().map(|change| change.points).sum();
+    // Adding zero turns a negative zero into a plain one.
+    graded.total = Some((earned + net_change).max(0.0) + 0.0);
+}
+
+/// Returns the weighted sum of the scores plus the rubric's points, or `None` if any is unknown.
+fn subtotal(graded: &GradedStudent, problems: &[AssignedProblem]) -> Option<f64> {
+    let judged = problems.iter().map(|problem| {
+        let work = graded.work.iter().find(|work| work.row.problem == problem.id)?;
+        work.points(problem.weight)
+    });
+    judged.chain(graded.marking.criteria.iter().map(|result| result.points)).sum()
 }
 
 /// Describes the attempt that counts. Returns `None` for a lone attempt without a time, since a

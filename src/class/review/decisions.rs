@@ -4,7 +4,6 @@
 //! student is matched. Any other may name a student in any way, and is bound to them afterwards.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use super::fact::{Fact, answer};
@@ -38,16 +37,6 @@ impl Default for Review {
 }
 
 impl Review {
-    /// Reads the file at `path`, which need not exist.
-    pub fn read(
-        path: &Path,
-        problem_ids: &[&str],
-        decided_on: BTreeMap<String, String>,
-    ) -> Result<Self, Diagnostic> {
-        let file = if path.exists() { TomlFile::read(path)? } else { TomlFile::new("", "") };
-        Self::new(file, problem_ids, decided_on)
-    }
-
     pub fn new(
         file: TomlFile,
         problem_ids: &[&str],

@@ -107,7 +107,7 @@ pub fn answer(meaning: &str, about: &[impl AsRef<str>], work: Option<&str>, fact
     if let Some(hash) = work {
         lines += &format!("work = \"{hash}\"\n");
     }
-    Answer { meaning: meaning.to_owned(), lines }
+    Answer { meaning: meaning.to_owned(), lines, ..Answer::default() }
 }
 
 /// Returns a short hash of a hand-in's contents. It is the same for a zip and for its unpacked folder.
@@ -139,11 +139,12 @@ fn list(texts: &[impl AsRef<str>]) -> String {
 }
 
 /// Returns a string of TOML on one line, which can be copied from a terminal as it is shown there.
-fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
+            '\n' => quoted += "\\n",
             _ if c.is_control() || is_invisible(c) => quoted += &format!("\\U{:08X}", u32::from(c)),
             _ => quoted.push(c),
         }

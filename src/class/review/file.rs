@@ -2,15 +2,41 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 
 use jiff::SignedDuration;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::{Spanned, Value};
 
 use super::fact::{Fact, strings_of};
 use crate::class::sheets::messages::quoted_list;
 use crate::config::times::{parse_calendar_duration, text_of};
 use crate::text::{Diagnostic, TomlFile};
+
+pub const FILE_NAME: &str = "review.toml";
+pub const MAX_BYTES: usize = 32 << 20;
+/// An empty table of marks. git joins changes that are under four lines apart, and the comment keeps new
+/// marks that far from new decisions.
+pub const MARKS_TABLE: &str = "
+[marks]
+
+# Marks go above, one on each line.
+# Keep these lines, so that git can merge two copies of this file.
+# Decisions go below. questions.txt has what is open, with the lines to add.
+";
+
+pub fn new_file_text() -> String {
+    format!(
+        "# Your marks and decisions about this class. No regrade changes this file.\n{MARKS_TABLE}"
+    )
+}
+
+/// Reads the review.toml of an out folder. A file that does not exist is empty.
+pub fn read_file(out: &Path) -> Result<TomlFile, Diagnostic> {
+    let path = out.join(FILE_NAME);
+    if path.exists() { TomlFile::read_within(&path, MAX_BYTES) } else { Ok(TomlFile::new("", "")) }
+}
 
 /// One fact about one student or hand-in.
 pub struct Decision {
@@ -27,6 +53,8 @@ pub struct Decision {
 struct Document {
     #[serde(default)]
     decision: Vec<DecisionTable>,
+    #[serde(default, rename = "marks")]
+    _marks: IgnoredAny,
 }
 
 #[derive(Deserialize)]

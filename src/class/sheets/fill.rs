@@ -274,7 +274,7 @@ fn offer_to_replace_all(questions: &mut [(usize, Question)]) {
     if lines.len() > 1 {
         let meaning = format!("Replace all {} grades that Tribunal did not write", lines.len());
         let lines = lines.join("\n");
-        questions[0].1.answers.push(Answer { meaning, lines });
+        questions[0].1.answers.push(Answer { meaning, lines, ..Answer::default() });
     }
 }
 

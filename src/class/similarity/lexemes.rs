@@ -1,5 +1,6 @@
 //! The first step in comparing submissions: reads a source's tokens with their text and line, and
-//! drops comments, docstrings and imports, which a copier can change freely.
+//! drops comments, docstrings and imports, which a copier can change freely. It also tells where
+//! functions start.
 
 use crate::model::{Source, TokenKind};
 
@@ -71,4 +72,36 @@ pub fn code_lexemes(source: &Source) -> Vec<Lexeme<'_>> {
         }
     }
     kept
+}
+
+/// Finds the boundaries between a source's functions. No fingerprint crosses one, so reordering
+/// the functions changes nothing.
+#[derive(Default)]
+pub struct FunctionBoundaries {
+    /// The number of open braces, not counting those of the classes and namespaces around them.
+    pub depth: usize,
+    /// Whether the next brace opens a class or the like.
+    in_class_heading: bool,
+}
+
+impl FunctionBoundaries {
+    /// Takes the next lexeme, and returns whether there is a boundary just before it.
+    pub fn advance(&mut self, lexeme: &Lexeme) -> bool {
+        match lexeme.text {
+            "class" | "struct" | "impl" | "namespace" => self.in_class_heading = self.depth == 0,
+            "(" | ";" | "=" => self.in_class_heading = false,
+            "{" if self.in_class_heading => {
+                self.in_class_heading = false;
+                return true;
+            }
+            "{" => self.depth += 1,
+            "}" => {
+                self.depth = self.depth.saturating_sub(1);
+                return self.depth == 0;
+            }
+            "def" | "fn" | "func" | "function" => return lexeme.kind == TokenKind::Keyword,
+            _ => {}
+        }
+        false
+    }
 }

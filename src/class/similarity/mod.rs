@@ -1,17 +1,22 @@
 //! Finds submissions that have much in common, as leads for a person to read.
 //!
-//! `lexemes` and `normalize` reduce a submission to what is hard to disguise, and `fingerprints`
-//! hashes short runs of that. `scores` compares the hashes of all pairs, `ranking` picks the pairs
-//! to report, and `passages` finds the lines that each pair shares.
+//! `lexemes`, `variables` and `normalize` reduce a submission to what is hard to disguise, and
+//! `fingerprints` hashes short runs of that. `scores` compares the hashes of all pairs, and `copies`
+//! finds the files that are the same. `search` picks the pairs to report, `groups` joins them, and
+//! `passages` finds the lines that each pair shares. `archive` reads earlier work to compare with.
 //!
 //! Nothing here affects a grade, and the same class always gives the same list.
 
+mod archive;
+mod copies;
 mod fingerprints;
+mod groups;
 mod lexemes;
 mod normalize;
 mod passages;
-mod ranking;
 mod scores;
+mod search;
+mod variables;
 
-pub use ranking::rank;
-pub use scores::{Profile, Score, StarterCode, score_pairs};
+pub use archive::read_archive;
+pub use search::{Entry, Search};

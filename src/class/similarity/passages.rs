@@ -6,9 +6,11 @@
 
 use std::cmp::Reverse;
 
-use super::normalize::NormalToken;
-use super::scores::Profile;
-use crate::model::Passage;
+use super::fingerprints::{Aspect, Fingerprint, fingerprints};
+use super::lexemes::code_lexemes;
+use super::normalize::{NormalToken, normalize};
+use super::scores::StarterCode;
+use crate::model::{Passage, Source};
 
 const MAX_PASSAGES: usize = 40;
 /// Only this many occurrences of a fingerprint are tried, since code can repeat a fingerprint any
@@ -18,6 +20,23 @@ const MAX_OCCURRENCES: usize = 8;
 const MAX_GAP: usize = 6;
 /// A passage of fewer tokens is only noise, and is shown only if there is no other.
 const MIN_LENGTH: usize = 8;
+
+/// A submission's tokens, and where each run of them lies.
+pub struct Runs {
+    tokens: Vec<NormalToken>,
+    /// The fingerprints of its structure that the starter code does not have, sorted by hash.
+    fingerprints: Vec<Fingerprint>,
+}
+
+impl Runs {
+    pub fn new(sources: &[Source], starter: &StarterCode) -> Self {
+        let tokens = normalize(&Vec::from_iter(sources.iter().map(code_lexemes)));
+        let mut fingerprints = fingerprints(&tokens, Aspect::Structure);
+        fingerprints.retain(|fingerprint| !starter.run_hashes.contains(&fingerprint.hash));
+        fingerprints.sort_unstable();
+        Self { tokens, fingerprints }
+    }
+}
 
 /// Tokens that match in the two submissions.
 struct Stretch {
@@ -34,18 +53,18 @@ impl Stretch {
     }
 
     /// Returns the index of the source that the stretch lies in, in each submission.
-    fn sources(&self, pair: [&Profile; 2]) -> [usize; 2] {
+    fn sources(&self, pair: [&Runs; 2]) -> [usize; 2] {
         [pair[0].tokens[self.starts[0]].source, pair[1].tokens[self.starts[1]].source]
     }
 }
 
 /// Returns the shared passages, in the order of the first submission. Where stretches overlap, the
 /// longer one gets the tokens.
-pub fn shared_passages(pair: [&Profile; 2]) -> Vec<[Passage; 2]> {
+pub fn shared_passages(pair: [&Runs; 2]) -> Vec<[Passage; 2]> {
     let mut stretches = join_neighbours(matching_runs(pair), pair);
     stretches.sort_by_key(|stretch| (Reverse(stretch.length), stretch.starts));
 
-    let mut is_taken = pair.map(|profile| vec![false; profile.tokens.len()]);
+    let mut is_taken = pair.map(|runs| vec![false; runs.tokens.len()]);
     let mut passages = Vec::new();
     for Stretch { starts, length } in stretches {
         // Only the first part of the stretch that is free in both submissions is used.
@@ -70,7 +89,7 @@ pub fn shared_passages(pair: [&Profile; 2]) -> Vec<[Passage; 2]> {
 }
 
 /// Returns a stretch for each way to pair up the occurrences of a shared fingerprint.
-fn matching_runs([first, second]: [&Profile; 2]) -> Vec<Stretch> {
+fn matching_runs([first, second]: [&Runs; 2]) -> Vec<Stretch> {
     let mut stretches = Vec::new();
     for occurrences in first.fingerprints.chunk_by(|a, b| a.hash == b.hash) {
         let start = second.fingerprints.partition_point(|other| other.hash < occurrences[0].hash);
@@ -86,7 +105,7 @@ fn matching_runs([first, second]: [&Profile; 2]) -> Vec<Stretch> {
 }
 
 /// Joins the stretches that overlap or nearly touch, in the same way in both submissions.
-fn join_neighbours(mut stretches: Vec<Stretch>, pair: [&Profile; 2]) -> Vec<Stretch> {
+fn join_neighbours(mut stretches: Vec<Stretch>, pair: [&Runs; 2]) -> Vec<Stretch> {
     stretches.sort_by_key(|stretch| (stretch.shift(), stretch.starts));
     let mut joined: Vec<Stretch> = Vec::new();
     for next in stretches {

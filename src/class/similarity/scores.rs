@@ -1,6 +1,5 @@
-//! Measures how much each two submissions share, where a rare fingerprint weighs more than one that
-//! much of the class has. A fingerprint is the hash of a short run of tokens (see `fingerprints`),
-//! and its holders are the submissions that have it.
+//! Measures how much each two submissions share, where a rare hash weighs more than one that much of
+//! the class has (see `fingerprints`). The *holders* of a hash are the submissions that have it.
 //!
 //! Sums are taken in a fixed order, so the result does not depend on threads.
 
@@ -8,113 +7,160 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::fingerprints::{Fingerprint, fingerprint_sequences, winnowed};
-use super::normalize::{NormalToken, normalize};
+use super::copies::{FileHashes, file_hashes};
+use super::fingerprints::{Aspect, fingerprints};
+use super::lexemes::code_lexemes;
+use super::normalize::normalize;
 use crate::model::Source;
 
-/// A fingerprint that more submissions than this have is ignored, which bounds the work for each
-/// fingerprint.
+/// A hash is ignored if it has more holders than this, and than a tenth of all submissions. It would
+/// weigh little, and cost the most time.
 const MAX_HOLDERS: usize = 150;
-/// A submission counts as having at least this weight, so that a tiny one cannot score high.
-const MIN_WEIGHT: f64 = 50.0;
-/// The most pairs that are kept with one submission as their first. It bounds the memory that a
-/// class of look-alikes takes.
-const MAX_PAIRS_PER_SUBMISSION: usize = 200;
 
-/// A submission, ready to be compared.
+/// A submission without its starter code, ready to be compared.
 pub struct Profile {
-    pub(super) tokens: Vec<NormalToken>,
-    /// The winnowed fingerprints that the starter code does not have, sorted by hash.
-    pub(super) fingerprints: Vec<Fingerprint>,
+    /// The distinct hashes of each of `Aspect::ALL`.
+    hashes: [Vec<u32>; 2],
+    /// The files that have code, and are not starter code.
+    pub files: Vec<FileHashes>,
 }
 
-/// The hash of every fingerprint of the code that the class was given.
+/// What is known of the code that the class was given.
 #[derive(Default)]
-pub struct StarterCode(HashSet<u64>);
-
-/// How similar two submissions are.
-pub struct Score {
-    /// The indices of the two profiles, the smaller first.
-    pub pair: [usize; 2],
-    /// A value from 0 to 1.
-    pub similarity: f64,
+pub struct StarterCode {
+    pub run_hashes: HashSet<u32>,
+    renamed_files: HashSet<u64>,
 }
 
 impl StarterCode {
     pub fn new(sources: &[Source]) -> Self {
-        // Each source is normalized alone, since a student may use any one without the others.
-        let sequences =
-            sources.chunks(1).flat_map(|source| fingerprint_sequences(&normalize(source)));
-        Self(sequences.flatten().map(|fingerprint| fingerprint.hash).collect())
+        let mut starter = Self::default();
+        // Each source is taken alone, since a student may use any one without the others.
+        for source in sources {
+            let lexemes = code_lexemes(source);
+            starter.renamed_files.extend(file_hashes(0, source, &lexemes).map(|file| file.renamed));
+            let tokens = normalize(&[lexemes]);
+            let all = Aspect::ALL.into_iter().flat_map(|aspect| fingerprints(&tokens, aspect));
+            starter.run_hashes.extend(all.map(|fingerprint| fingerprint.hash));
+        }
+        starter
     }
 }
 
 impl Profile {
     pub fn new(sources: &[Source], starter: &StarterCode) -> Self {
-        let tokens = normalize(sources);
-        let mut fingerprints = winnowed(&tokens);
-        fingerprints.retain(|fingerprint| !starter.0.contains(&fingerprint.hash));
-        Self { tokens, fingerprints }
+        let mut lexemes: Vec<_> = sources.iter().map(code_lexemes).collect();
+        let mut files = Vec::new();
+        for (index, source) in sources.iter().enumerate() {
+            match file_hashes(index, source, &lexemes[index]) {
+                Some(file) if !starter.renamed_files.contains(&file.renamed) => files.push(file),
+                _ => lexemes[index].clear(),
+            }
+        }
+        let tokens = normalize(&lexemes);
+        let hashes = Aspect::ALL.map(|aspect| {
+            let all = fingerprints(&tokens, aspect).into_iter();
+            let mut hashes: Vec<_> = all.map(|fingerprint| fingerprint.hash).collect();
+            hashes.sort_unstable();
+            hashes.dedup();
+            hashes.retain(|hash| !starter.run_hashes.contains(hash));
+            hashes
+        });
+        Self { hashes, files }
     }
 }
 
-/// Returns the pairs whose similarity is above `threshold`. A submission's weight is the sum of its
-/// fingerprints' weights. A pair's similarity is the share of the lighter one's weight that the
-/// other has too, so that padding a copy does not dilute it.
-pub fn score_pairs(profiles: &[Profile], threshold: f64) -> Vec<Score> {
-    let count = profiles.len();
-
-    // Sorting brings together the holders of each hash, in the order of their indices.
-    let mut holdings = Vec::new();
-    for (holder, profile) in profiles.iter().enumerate() {
-        holdings.extend(profile.fingerprints.iter().map(|fingerprint| (fingerprint.hash, holder)));
-    }
-    holdings.par_sort_unstable();
-    holdings.dedup();
-
-    // Each submission gets its weight, and for each of its hashes the later submissions with it.
-    let mut weights = vec![0.0; count];
-    let mut shared_hashes = vec![Vec::new(); count];
-    for holders in holdings.chunk_by(|(a, _), (b, _)| a == b) {
-        if holders.len() > MAX_HOLDERS {
-            continue;
-        }
-        let weight = rarity(holders.len(), count);
-        for (position, &(_, holder)) in holders.iter().enumerate() {
-            weights[holder] += weight;
-            let later_holders = &holders[position + 1..];
-            if !later_holders.is_empty() {
-                shared_hashes[holder].push((weight, later_holders));
-            }
-        }
-    }
-
-    let pairs_starting_with = |first: usize| {
-        let mut shared_weights = vec![0.0; count];
-        for &(weight, later_holders) in &shared_hashes[first] {
-            for &(_, second) in later_holders {
-                shared_weights[second] += weight;
-            }
-        }
-
-        let mut pairs = Vec::new();
-        for second in first + 1..count {
-            let lighter_weight = f64::min(weights[first], weights[second]).max(MIN_WEIGHT);
-            let similarity = shared_weights[second] / lighter_weight;
-            if similarity > threshold {
-                pairs.push(Score { pair: [first, second], similarity });
-            }
-        }
-        pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
-        pairs.truncate(MAX_PAIRS_PER_SUBMISSION);
-        pairs
-    };
-    (0..count).into_par_iter().flat_map_iter(pairs_starting_with).collect()
+/// Scores pairs of profiles. The class's come first, and the archive's are compared only with those.
+pub struct Scorer {
+    indices: [HashIndex; 2],
 }
 
-/// Returns a fingerprint's weight: 1 if at most two submissions have it, falling to nearly 0 if all
-/// of them do.
-fn rarity(holder_count: usize, submission_count: usize) -> f64 {
-    let size = submission_count as f64 + 2.0;
-    (size / holder_count.max(2) as f64).ln() / (size / 2.0).ln()
+/// Who has each hash of one aspect.
+struct HashIndex {
+    /// Each hash with one of its holders, sorted.
+    holdings: Vec<(u32, u32)>,
+    /// For each of the class's submissions, the hashes that later ones have too.
+    shared: Vec<Vec<SharedHash>>,
+    /// The sum of the weights of each submission's hashes.
+    weights: Vec<f32>,
+}
+
+#[derive(Clone)]
+struct SharedHash {
+    weight: f32,
+    /// Where the later holders lie in `holdings`.
+    later_holders: std::ops::Range<u32>,
+}
+
+impl Scorer {
+    pub fn new(profiles: &[&Profile], class_size: usize) -> Self {
+        // A submission counts as having at least these weights, so that a tiny one cannot score high.
+        let structure = HashIndex::new(profiles, class_size, 0, 80.0);
+        let wording = HashIndex::new(profiles, class_size, 1, 40.0);
+        Self { indices: [structure, wording] }
+    }
+
+    /// Yields the index of each later profile, with its similarity to the one at `first`. Wording adds
+    /// to what structure shows, so a change of all names never hides a copy of the structure.
+    pub fn scores_after(&self, first: usize) -> impl Iterator<Item = (usize, f64)> {
+        let [structure, wording] = self.indices.each_ref().map(|index| index.shares_after(first));
+        let scores = structure.zip(wording).map(|(one, other)| 1.0 - (1.0 - one) * (1.0 - other));
+        (first + 1..).zip(scores)
+    }
+}
+
+impl HashIndex {
+    fn new(profiles: &[&Profile], class_size: usize, aspect: usize, min_weight: f32) -> Self {
+        let mut holdings = Vec::new();
+        for (holder, profile) in (0..).zip(profiles) {
+            holdings.extend(profile.hashes[aspect].iter().map(|&hash| (hash, holder)));
+        }
+        holdings.par_sort_unstable();
+
+        let mut weights = vec![0.0; profiles.len()];
+        let mut shared = vec![Vec::new(); class_size];
+        let max_holders = MAX_HOLDERS.max(profiles.len() / 10);
+        let rarities: Vec<_> =
+            (0..=max_holders).map(|count| rarity(count, profiles.len())).collect();
+        let mut end = 0;
+        for holders in holdings.chunk_by(|(a, _), (b, _)| a == b) {
+            let start = end;
+            end += holders.len() as u32;
+            let Some(&weight) = rarities.get(holders.len()) else { continue };
+            for (next, &(_, holder)) in (start + 1..).zip(holders) {
+                weights[holder as usize] += weight;
+                if next < end
+                    && let Some(own) = shared.get_mut(holder as usize)
+                {
+                    own.push(SharedHash { weight, later_holders: next..end });
+                }
+            }
+        }
+        for weight in &mut weights {
+            *weight = min_weight.max(*weight);
+        }
+        Self { holdings, shared, weights }
+    }
+
+    /// Yields, for each later submission, the part of the lighter one's weight that both have. So
+    /// padding a copy does not dilute it.
+    fn shares_after(&self, first: usize) -> impl Iterator<Item = f64> {
+        let mut sums = vec![0.0; self.weights.len()];
+        for SharedHash { weight, later_holders } in &self.shared[first] {
+            let range = later_holders.start as usize..later_holders.end as usize;
+            for &(_, second) in &self.holdings[range] {
+                sums[second as usize] += weight;
+            }
+        }
+        (first + 1..sums.len()).map(move |second| {
+            f64::from(sums[second] / self.weights[first].min(self.weights[second])).min(1.0)
+        })
+    }
+}
+
+/// Returns a hash's weight: 1 if at most two submissions have it, and 0 if all of five or more do. It
+/// falls slowly, so that a group of copies does not make its own code look common.
+fn rarity(holder_count: usize, submission_count: usize) -> f32 {
+    let size = submission_count.max(5) as f32;
+    ((size / holder_count.max(2) as f32).ln().max(0.0) / (size / 2.0).ln()).sqrt()
 }

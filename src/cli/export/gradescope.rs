@@ -80,11 +80,14 @@ pub fn main(args: Args) -> Result<Exit> {
     let out = args.out.display();
     zip.write(&entries).with_context(|| format!("cannot write {out}"))?;
 
+    if !policy.rubric.is_empty() {
+        console::warn("the rubric is not exported; mark by hand in Gradescope");
+    }
     let ids: Vec<_> = problems.into_iter().map(|problem| problem.info.id).collect();
     console::note(&format!(
         "wrote {out} with {}; set the autograder's points in Gradescope to {}",
         ids.join(", "),
-        show_score(policy.max_total())
+        show_score(policy.max_judged())
     ));
     Ok(Exit::Success)
 }

@@ -35,6 +35,9 @@ pub struct Args {
     /// The table of tribunal.toml to use [default: the one named after the problems' folder]
     #[arg(long, value_name = "NAME")]
     pub assignment: Option<String>,
+    /// Earlier work or known solutions to compare the class with; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub archive: Vec<PathBuf>,
     /// Show who and what was matched and who is late; judge nothing and write nothing
     #[arg(long)]
     pub dry_run: bool,

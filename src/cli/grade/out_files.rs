@@ -84,7 +84,7 @@ pub fn save(
         add(FEEDBACK_ZIP, &class_files::feedback_zip(class).context("cannot pack the feedback")?)
     };
     let add_reports = || {
-        add(INDEX, &render(ReportFormat::Html, report)?)?;
+        add(INDEX, html::index(report, class).as_bytes())?;
         add(RESULTS, &render(ReportFormat::Json, report)?)?;
         add(GRADES, &class_files::grades_csv(class))
     };
@@ -96,7 +96,7 @@ pub fn save(
     }
     if !class.questions.is_empty() {
         add(QUESTIONS, questions_text(&class.questions).as_bytes())?;
-        out.offer(review::FILE_NAME, review::INTRODUCTION)?;
+        OutFolder::offer(out.path(), review::FILE_NAME, &review::new_file_text())?;
     }
     Ok(out.fill(drafts, grades, memory)?)
 }

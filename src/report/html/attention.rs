@@ -7,7 +7,7 @@ use askama::Template;
 
 use super::student::FileTable;
 use super::widgets::StudentLink;
-use crate::model::{Class, FileUse, Report, Row};
+use crate::model::{Class, FileUse, OpenQuestion, ProblemError, Report, Row};
 use crate::report::advice::needs_sample;
 use crate::report::assessment::{Assessment, missed_label};
 use crate::report::grouping::group_by;
@@ -44,25 +44,30 @@ impl<'a> Attention<'a> {
             };
             attention.add(format!("{}: {result}", author(row)), message, vec![]);
         }
-        attention.add_errors_and_warnings(report);
+        attention.add_errors_and_warnings(&report.errors, &report.warnings);
         attention
     }
 
     /// Lists the questions, the broken problems and warnings, the work without a score, and the students and files
     /// that the roster does not account for.
-    pub fn of_class(report: &Report, class: &'a Class) -> Self {
+    pub fn of_class(
+        class: &'a Class,
+        questions: &[OpenQuestion],
+        errors: &[ProblemError],
+        warnings: &[String],
+    ) -> Self {
         let mut attention = Self { items: Vec::new(), unowned_files: &class.unowned_files };
         let links: HashMap<_, _> =
             StudentLink::all(class).map(|link| (&link.graded.student.key, link)).collect();
-        for (number, open) in (1..).zip(&class.questions) {
+        for (number, open) in (1..).zip(questions) {
             let students = open.students.iter().filter_map(|key| links.get(key).copied()).collect();
             attention.add(
-                format!("Question {number}: add one answer to review.toml"),
+                format!("Question {number}: settle it with `tribunal review`, or in review.toml"),
                 question_text(number, open),
                 students,
             );
         }
-        attention.add_errors_and_warnings(report);
+        attention.add_errors_and_warnings(errors, warnings);
 
         for problem in &class.needing_sample {
             attention.add("No sample".to_owned(), needs_sample(problem), vec![]);
@@ -86,18 +91,28 @@ impl<'a> Attention<'a> {
         for ((title, message), alike) in group_by(unscored, title_and_message) {
             attention.add(title, message, alike.iter().map(|&(_, link)| link).collect());
         }
+        let doubts =
+            StudentLink::all(class).filter_map(|it| Some((*it.graded.marking.doubts.first()?, it)));
+        for (description, alike) in group_by(doubts, |(doubt, _)| doubt.description()) {
+            let students = alike.iter().map(|&(_, link)| link).collect();
+            attention.add(
+                format!("Look at the marks again, since {description}"),
+                String::new(),
+                students,
+            );
+        }
         if !unlisted.is_empty() {
             attention.add("Not on the roster".to_owned(), String::new(), unlisted);
         }
         attention
     }
 
-    fn add_errors_and_warnings(&mut self, report: &Report) {
-        for error in &report.errors {
+    fn add_errors_and_warnings(&mut self, errors: &[ProblemError], warnings: &[String]) {
+        for error in errors {
             let title = format!("{}: broken problem", escape_line(&error.problem));
             self.add(title, escape_block(&error.message), vec![]);
         }
-        for warning in &report.warnings {
+        for warning in warnings {
             self.add("Warning".to_owned(), escape_block(warning), vec![]);
         }
     }

@@ -7,8 +7,8 @@ use std::fmt::Write;
 use askama::Template;
 use askama::filters::{Html, escape};
 
-use crate::model::{Passage, Source, TokenKind};
-use crate::report::wording::escape_line;
+use crate::model::{LineComment, Passage, Source, TokenKind};
+use crate::report::wording::{escape_block, escape_line};
 use crate::text::visible;
 
 /// One source file, ready to be put into a page.
@@ -19,6 +19,8 @@ pub struct Listing {
     /// An `li` for each line. The end tags are left out, which HTML allows.
     markup: String,
     is_cut: bool,
+    /// The markup of the comments that have no line to stand below.
+    later: String,
 }
 
 impl Listing {
@@ -26,8 +28,22 @@ impl Listing {
     /// passage comes with the number that labels it on both sides. The markup's size in bytes is
     /// taken from `budget`, and the listing stops where that runs out.
     pub fn new(source: &Source, shared: &[(usize, Passage)], budget: &mut usize) -> Self {
-        let mut listing =
-            Self { name: escape_line(&source.name), markup: String::new(), is_cut: false };
+        Self::with_remarks(source, shared, &[], budget)
+    }
+
+    /// Lists `source` with its `comments` below their lines. Those on a line that is not shown come last.
+    pub fn with_comments(source: &Source, comments: &[&LineComment], budget: &mut usize) -> Self {
+        Self::with_remarks(source, &[], comments, budget)
+    }
+
+    fn with_remarks(
+        source: &Source,
+        shared: &[(usize, Passage)],
+        comments: &[&LineComment],
+        budget: &mut usize,
+    ) -> Self {
+        let name = escape_line(&source.name);
+        let mut listing = Self { name, markup: String::new(), is_cut: false, later: String::new() };
         let mut line_number = 0;
         let mut starts_line = true;
 
@@ -39,6 +55,7 @@ impl Listing {
                     break 'source;
                 }
                 if starts_line {
+                    listing.add_comments(line_number, comments);
                     line_number += 1;
                     listing.start_line(line_number, shared);
                 }
@@ -51,19 +68,29 @@ impl Listing {
                 listing.add_text(if ends_line { trimmed } else { part }, tag, bytes_left);
             }
         }
+        listing.add_comments(line_number, comments);
+        let unplaced = comments.iter().filter(|comment| !(1..=line_number).contains(&comment.line));
+        listing.later = unplaced.map(|comment| unplaced_comment(comment)).collect();
         *budget = budget.saturating_sub(listing.markup.len());
         listing
     }
 
+    /// Several passages may start on one line, or within another passage's lines.
     fn start_line(&mut self, line: u32, shared: &[(usize, Passage)]) {
-        let mut passages = shared.iter();
-        match passages.find(|(_, passage)| (passage.first_line..=passage.last_line).contains(&line))
-        {
-            Some((number, passage)) if passage.first_line == line => {
-                self.markup += &format!(r#"<li class="shared" data-passage="{number}">"#);
-            }
-            Some(_) => self.markup += r#"<li class="shared">"#,
-            None => self.markup += "<li>",
+        let starting = shared.iter().filter(|(_, passage)| passage.first_line == line);
+        let numbers: Vec<_> = starting.map(|(number, _)| number.to_string()).collect();
+        if !numbers.is_empty() {
+            self.markup += &format!(r#"<li class="shared" data-passage="{}">"#, numbers.join(" "));
+        } else if shared.iter().any(|(_, it)| (it.first_line..=it.last_line).contains(&line)) {
+            self.markup += r#"<li class="shared">"#;
+        } else {
+            self.markup += "<li>";
+        }
+    }
+
+    fn add_comments(&mut self, line: u32, comments: &[&LineComment]) {
+        for comment in comments.iter().filter(|comment| comment.line == line && line > 0) {
+            self.markup += &comment_markup(&comment.id, &comment.text);
         }
     }
 
@@ -80,6 +107,17 @@ impl Listing {
             };
         }
     }
+}
+
+/// Returns the markup of a comment that says where it belongs.
+pub fn unplaced_comment(LineComment { id, file, line, text }: &LineComment) -> String {
+    comment_markup(id, &format!("{file}, line {line}: {text}"))
+}
+
+fn comment_markup(id: &str, text: &str) -> String {
+    let Ok(id) = escape(escape_line(id), Html);
+    let Ok(text) = escape(escape_block(text), Html);
+    format!(r#"<div class="comment" data-id="{id}">{text}</div>"#)
 }
 
 /// Splits the whole text into spans, each with the HTML element that highlights it, if any. A token

@@ -41,8 +41,7 @@ pub fn shared_mistakes(class: &Class) -> Vec<Mistake<'_>> {
     let mut failed = Vec::new();
     for link in StudentLink::all(class) {
         for row in link.graded.rows() {
-            // A judge error leaves no score, and is nobody's mistake.
-            if row.verdict().is_some_and(Verdict::is_failure) && row.score().is_some() {
+            if has_mistake(row) {
                 failed.push((row, link));
             }
         }
@@ -58,6 +57,21 @@ pub fn shared_mistakes(class: &Class) -> Vec<Mistake<'_>> {
     }
     mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
     mistakes
+}
+
+/// Returns the indices of the students who make the same mistake on a problem as one does.
+pub fn same_mistake(class: &Class, student: usize, problem: usize) -> Vec<usize> {
+    let mistake_of = |index: usize| {
+        let row = &class.students[index].work[problem].row;
+        has_mistake(row).then(|| symptoms(row))
+    };
+    let Some(own) = mistake_of(student) else { return Vec::new() };
+    (0..class.students.len()).filter(|&index| mistake_of(index).as_ref() == Some(&own)).collect()
+}
+
+/// A judge error leaves no score, and is nobody's mistake.
+fn has_mistake(row: &Row) -> bool {
+    row.verdict().is_some_and(Verdict::is_failure) && row.score().is_some()
 }
 
 /// Returns texts that are equal for two rows with the same mistake. They leave out what differs

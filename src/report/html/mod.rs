@@ -1,5 +1,5 @@
-//! Pages for a browser: the teacher's overview, a student's feedback, and the report of `judge` or
-//! `verify`. The server's pages share the style and some of the parts.
+//! Pages for a browser: the teacher's overview, the `desk`, a student's feedback, and the report of
+//! `judge` or `verify`. The server's pages share the style and some of the parts.
 //!
 //! Each page is one file that loads nothing. The templates read the model directly. Users' text
 //! always goes through `wording::escape_line` or `wording::escape_block`, which escape control characters, and is
@@ -8,6 +8,8 @@
 //! of the page.
 
 mod attention;
+mod desk;
+mod frame;
 mod listing;
 mod mistakes;
 mod overview;
@@ -21,7 +23,9 @@ mod tests;
 mod widgets;
 mod work;
 
+pub use desk::{Candidates, DeskStatus, DeskView, MAX_QUESTIONS, MarkingPage, desk_page, sharers};
+pub use frame::STYLE;
 pub use listing::Listing;
-pub use pages::{STYLE, feedback, page};
+pub use pages::{feedback, index, page, similarity_page};
 pub use widgets::Badge;
 pub use work::{AdviceBox, Excerpt, WorkPanel, is_measured};

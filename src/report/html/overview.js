@@ -1,11 +1,10 @@
-// Sorts and filters the grid, and opens the details that the page holds as inert text.
+// Sorts and filters the grid.
 "use strict";
 
 const grid = document.getElementById("grid");
 const rows = [...grid.tBodies[0].rows];
 const headings = [...grid.tHead.rows[0].cells];
-const dialog = document.querySelector("dialog");
-const details = document.getElementById("details");
+const filterField = document.getElementById("filter");
 
 function sortBy(heading) {
   const column = heading.cellIndex;
@@ -24,37 +23,30 @@ function sortBy(heading) {
 
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").normalize().toLowerCase();
 
-// Every word must be a verdict, status or tag of the row, or part of its name or ids.
-function filter(query) {
-  const words = fold(query).split(/\s+/).filter(Boolean);
-  for (const row of rows) {
-    const who = fold(`${row.cells[0].textContent} ${row.dataset.ids}`);
-    const codes = [...row.querySelectorAll("abbr")].map((code) => fold(code.textContent));
-    row.hidden = !words.every((word) => who.includes(word) || codes.includes(word));
-  }
+const RESULTS = "ac wa tle mle ole re ce je skip missing unreadable ambiguous";
+const TAGS = "late adjusted overridden unmarked flagged unlisted no-total";
+const KEYWORDS = new Set(`${RESULTS} ${TAGS}`.split(" "));
+const problems = headings.slice(1).map((heading) => fold(heading.dataset.problem ?? ""));
+
+// A word is a result or a tag, `PROBLEM:RESULT`, or else a part of a name or an id. `name:` forces that.
+function matches(row, word) {
+  const resultIn = (cell) => fold(cell.querySelector("abbr")?.textContent ?? "");
+  const cells = [...row.cells].slice(1);
+  if (KEYWORDS.has(word)) return row.dataset.tags.split(" ").includes(word) || cells.some((cell) => resultIn(cell) === word);
+  const colon = word.lastIndexOf(":");
+  const column = colon > 0 ? problems.indexOf(word.slice(0, colon)) : -1;
+  if (column >= 0) return resultIn(cells[column]).startsWith(word.slice(colon + 1));
+  return fold(`${row.cells[0].firstChild.textContent} ${row.dataset.ids}`).includes(word.replace(/^name:/, ""));
+}
+
+function filter() {
+  const words = fold(filterField.value).replaceAll("no total", "no-total").split(/\s+/).filter(Boolean);
+  for (const row of rows) row.hidden = !words.every((word) => matches(row, word));
   const shown = rows.filter((row) => !row.hidden).length;
   document.getElementById("shown").value = words.length ? `${shown} of ${rows.length}` : "";
 }
 
-function show(id) {
-  details.innerHTML = document.getElementById(id).textContent.replaceAll("\f", "<");
-  dialog.showModal();
-  dialog.scrollTop = 0;
-}
-
-function jumpTo(passage) {
-  for (const line of details.querySelectorAll(`[data-passage="${passage}"]`)) {
-    const side = line.closest(".card");
-    side.scrollTop += line.getBoundingClientRect().top - side.getBoundingClientRect().top - 40;
-  }
-}
-
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
-  if (button?.dataset.open) show(button.dataset.open);
-  else if (button?.dataset.jump) jumpTo(button.dataset.jump);
-  else if (button?.id === "close" || target === dialog) dialog.close();
-  else if (headings.includes(target.closest("th"))) sortBy(target.closest("th"));
-});
-
-document.getElementById("filter").addEventListener("input", ({ target }) => filter(target.value));
+grid.tHead.addEventListener("click", ({ target }) => sortBy(target.closest("th")));
+filterField.addEventListener("input", filter);
+// After Back, a browser puts the text back into the field, and may do so only after this event.
+addEventListener("pageshow", () => setTimeout(filter));

@@ -1,28 +1,15 @@
-//! Puts each kind of page into the frame that makes it a whole HTML document.
-//!
-//! The frame's content security policy lets only the page's own style and script run.
+//! The pages that are written to files.
 
 use askama::Template;
 
 use super::attention::Attention;
-use super::overview::Overview;
+use super::frame::Frame;
+use super::overview::{Details, OVERVIEW_SCRIPT, Overview, class_title};
+use super::pairs::SimilarSection;
 use super::run::RunPage;
 use super::student::StudentPanel;
-use crate::model::{Class, Disclosure, GradedStudent, Report, StudentView};
+use crate::model::{Class, Disclosure, GradedStudent, Report, Similarity, StudentView};
 use crate::report::student_result::feedback_for;
-use crate::report::wording::escape_line;
-
-/// The style sheet of every page.
-pub const STYLE: &str = include_str!("style.css");
-
-#[derive(Template)]
-#[template(path = "frame.html")]
-struct Frame<'a> {
-    title: &'a str,
-    nonce: &'a str,
-    script: Option<&'a str>,
-    body: String,
-}
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
@@ -31,15 +18,37 @@ struct FeedbackPage<'a> {
     student: StudentPanel<'a, StudentView>,
 }
 
+#[derive(Template)]
+#[template(ext = "html", source = r#"<main>{{ section|safe }}</main>{% include "dialog.html" %}"#)]
+struct SimilarityPage<'a> {
+    section: SimilarSection<'a>,
+}
+
 /// Returns the teacher's overview if the report has a class, or else the page of `judge` or
 /// `verify`.
 pub fn page(report: &Report) -> String {
     let Some(class) = &report.class else {
         let attention = Attention::of_run(report);
-        return in_frame("Tribunal report", RunPage { report, attention }, None);
+        return Frame::new("Tribunal report", RunPage { report, attention }.to_string()).page();
     };
+    overview(report, class, Details::InPage { links_feedback: false })
+}
+
+/// Returns the overview for an out folder, where the students' pages lie beside it.
+pub fn index(report: &Report, class: &Class) -> String {
+    overview(report, class, Details::InPage { links_feedback: true })
+}
+
+fn overview(report: &Report, class: &Class, details: Details) -> String {
     let title = &class_title(class);
-    in_frame(title, Overview::new(title, report, class), Some(include_str!("overview.js")))
+    let body = Overview::new(title, class, &report.errors, &report.warnings, details).to_string();
+    Frame { script: Some(OVERVIEW_SCRIPT), ..Frame::new(title, body) }.page()
+}
+
+pub fn similarity_page(found: &Similarity) -> String {
+    let body = SimilarityPage { section: SimilarSection::new(found, None) }.to_string();
+    Frame { script: Some(include_str!("dialog.js")), ..Frame::new("Similar submissions", body) }
+        .page()
 }
 
 /// Returns one student's page, which has nothing that is meant for staff.
@@ -50,17 +59,5 @@ pub fn feedback(class: &Class, graded: &GradedStudent) -> String {
     });
     let student = StudentPanel::for_student(feedback_for(class, graded), hides_cases);
     let title = &class_title(class);
-    in_frame(&format!("{title}: feedback"), FeedbackPage { title, student }, None)
-}
-
-fn class_title(class: &Class) -> String {
-    escape_line(if class.title.is_empty() { "Grades" } else { &class.title })
-}
-
-fn in_frame(title: &str, body: impl Template, script: Option<&str>) -> String {
-    let body = body.to_string();
-    // The nonce is the body's hash, so no text in the body can contain it, and equal results still
-    // give equal bytes.
-    let nonce = &blake3::hash(body.as_bytes()).to_hex()[..32];
-    format!("{}\n", Frame { title, nonce, script, body })
+    Frame::new(&format!("{title}: feedback"), FeedbackPage { title, student }.to_string()).page()
 }

@@ -11,7 +11,9 @@ use super::widgets::points;
 use super::work::{MAX_PANEL_BYTES, WorkPanel};
 use crate::model::{Class, FileUse, GradedStudent, Row, StudentView};
 use crate::report::student_result::{Feedback, StudentResult};
-use crate::report::wording::{change_title, escape_line, fraction, signed_points};
+use crate::report::wording::{
+    change_title, escape_block, escape_line, fraction, signed, signed_points,
+};
 
 const MAX_LISTED_FILES: usize = 100;
 
@@ -26,6 +28,8 @@ pub struct StudentPanel<'a, R> {
     note: Option<&'a str>,
     /// The name of the student's own page without its extension. Only the teacher's panel has it.
     feedback_name: Option<String>,
+    /// Only the teacher's panel has these.
+    private_notes: Vec<String>,
     work: Vec<WorkPanel>,
     files: FileTable<'a>,
 }
@@ -35,11 +39,13 @@ impl<'a> StudentPanel<'a, &'a Row> {
     pub fn for_teacher(
         class: &'a Class,
         graded: &'a GradedStudent,
-        feedback_name: String,
+        feedback_name: Option<String>,
         budget: usize,
     ) -> Self {
         let mut panel = Self::new(StudentResult::new(class, graded, |row, _| row), budget);
-        panel.feedback_name = Some(feedback_name);
+        panel.feedback_name = feedback_name;
+        panel.private_notes =
+            graded.marking.notes.iter().map(|note| escape_block(&note.text)).collect();
         panel.facts.extend(graded.student.ids.iter().map(|id| escape_line(id)));
         if graded.student.is_unlisted() {
             panel.note = Some("This student is not on the roster.");
@@ -74,9 +80,11 @@ impl<'a, R: Deref<Target = Row>> StudentPanel<'a, R> {
         for problem in &result.problems {
             let row = &problem.row;
             let title = if problem.title.is_empty() { &row.problem } else { problem.title };
-            let mut panel = WorkPanel::new(title, row, problem.sources, budget);
+            let mut panel =
+                WorkPanel::with_comments(title, row, problem.sources, problem.comments, budget)
+                    .overridden_by(problem.overridden, row);
             if problem.weight != row.max_score {
-                let share = fraction(row.points(problem.weight), problem.weight);
+                let share = fraction(problem.points(), problem.weight);
                 panel.facts.insert(0, format!("counts as {share} in the total"));
             }
             work.push(panel);
@@ -85,6 +93,7 @@ impl<'a, R: Deref<Target = Row>> StudentPanel<'a, R> {
             facts: Vec::from_iter(result.attempt.map(|attempt| format!("Attempt: {attempt}"))),
             note: None,
             feedback_name: None,
+            private_notes: Vec::new(),
             work,
             files: FileTable::new(result.files),
             result,

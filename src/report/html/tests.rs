@@ -16,7 +16,7 @@ fn graded(name: &str, row: Row) -> GradedStudent {
     GradedStudent {
         student: Student { key: name.to_owned(), name: name.to_owned(), ..Student::default() },
         total: row.score(),
-        work: vec![Work { row, sources: vec![source("a = 1\nb = 2\nc = 3\n", &[])] }],
+        work: vec![Work::new(row, vec![source("a = 1\nb = 2\nc = 3\n", &[])])],
         ..GradedStudent::default()
     }
 }
@@ -106,17 +106,32 @@ fn a_similar_pair_marks_each_sides_own_lines_for_the_teacher_alone() {
     let names = ["student-a", "student-b"];
     let mut class = class(names.map(|name| graded(name, fixture::wrong_answer())).to_vec());
     let passage = |first_line| Passage { source: 0, first_line, last_line: first_line + 1 };
-    class.similar.push(SimilarPair {
-        problem: "robot".to_owned(),
-        students: names.map(str::to_owned),
+    let problem = "robot".to_owned();
+    let members = names.map(str::to_owned);
+    for graded in &class.students {
+        let key = (problem.clone(), graded.student.key.clone());
+        class.similar.sources.insert(key, graded.work[0].sources.clone());
+    }
+    class.similar.groups.push(SimilarGroup {
+        problem: problem.clone(),
+        members: members.to_vec(),
+        likeness: Likeness::Similar,
         similarity: 0.9,
-        passages: vec![[passage(1), passage(2)]],
+        file: None,
+    });
+    class.similar.pairs.push(SimilarPair {
+        problem,
+        students: members,
+        is_with_archive: false,
+        likeness: Likeness::Similar,
+        similarity: 0.9,
+        passages: vec![[passage(1), passage(2)], [passage(2), passage(2)]],
     });
     let own = feedback(&class, &class.students[0]);
     assert!(!own.contains("student-b") && !own.contains("similar") && !own.contains("<script"));
     let page = overview(class);
-    assert!(page.contains(r#"data-passage="1">a = 1<li class="shared">b = 2<li>c = 3"#));
-    assert!(page.contains(r#"<li>a = 1<li class="shared" data-passage="1">b = 2"#));
+    assert!(page.contains(r#"data-passage="1">a = 1<li class="shared" data-passage="2">b = 2"#));
+    assert!(page.contains(r#"<li>a = 1<li class="shared" data-passage="1 2">b = 2"#));
 }
 
 #[test]

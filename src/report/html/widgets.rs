@@ -61,7 +61,7 @@ impl Bar {
 #[derive(Clone, Copy, Template)]
 #[template(
     ext = "html",
-    source = r#"<button class="link" data-open="student-{{ index }}">{{ self::escape_line(graded.student.display_name()) }}</button>"#
+    source = r#"<button class="link" data-open="student-{{ index }}">{{ self::escape_line(&graded.distinct_name()) }}</button>"#
 )]
 pub struct StudentLink<'a> {
     /// The student's index in the class.

@@ -5,12 +5,14 @@
 
 use askama::Template;
 
-use super::listing::Listing;
+use super::listing::{Listing, unplaced_comment};
 use super::widgets::{Badge, Bar, points};
-use crate::model::{CaseResult, Evidence, Row, Source, Verdict};
+use crate::model::{CaseResult, Evidence, LineComment, Override, Row, Source, Verdict};
 use crate::report::advice::advice_lines;
+use crate::report::assessment::is_unexpected;
 use crate::report::wording::{
-    case_excerpts, escape_block, escape_line, fraction, headline, partial_credit, student_message,
+    case_excerpts, escape_block, escape_line, fraction, headline, override_note, partial_credit,
+    student_message,
 };
 use crate::units::show_duration;
 
@@ -37,16 +39,32 @@ pub struct WorkPanel {
     failures: Vec<String>,
     failures_left_out: usize,
     listings: Vec<Listing>,
+    /// The markup of the comments on files that are not among the sources.
+    other_comments: String,
+    override_note: String,
+    /// Whether the sources come before the failures, as they do for somebody who marks them.
+    pub lists_sources_first: bool,
 }
 
 impl WorkPanel {
     /// The failures and sources take about `budget` bytes, of which the sources get at least half.
     /// The list of cases and the first failure are shown whatever their size.
-    pub fn new(title: &str, row: &Row, sources: &[Source], mut budget: usize) -> Self {
+    pub fn new(title: &str, row: &Row, sources: &[Source], budget: usize) -> Self {
+        Self::with_comments(title, row, sources, &[], budget)
+    }
+
+    pub fn with_comments(
+        title: &str,
+        row: &Row,
+        sources: &[Source],
+        comments: &[LineComment],
+        mut budget: usize,
+    ) -> Self {
         let cases = row.counterexample.as_deref().into_iter().chain(row.cases());
         let mut detailed: Vec<_> = cases.filter(|case| has_details(case)).collect();
-        // Judge errors come first.
-        detailed.sort_by_key(|case| case.verdict != Verdict::JudgeError);
+        // Judge errors come first, and then the cases that a solution's label does not permit.
+        detailed
+            .sort_by_key(|case| (case.verdict != Verdict::JudgeError, !is_unexpected(row, case)));
 
         let reserved_for_sources = budget / 2;
         let mut failures = Vec::new();
@@ -61,6 +79,12 @@ impl WorkPanel {
             failures.push(markup);
         }
 
+        let listing_of = |source: &Source| {
+            let own: Vec<_> =
+                comments.iter().filter(|comment| comment.file == source.name).collect();
+            Listing::with_comments(source, &own, &mut budget)
+        };
+        let has_no_source = |it: &&LineComment| sources.iter().all(|source| source.name != it.file);
         Self {
             title: escape_line(title),
             badge: Badge::of_row(row),
@@ -71,8 +95,20 @@ impl WorkPanel {
             groups: GroupList { row }.to_string(),
             failures_left_out: detailed.len() - failures.len(),
             failures,
-            listings: sources.iter().map(|source| Listing::new(source, &[], &mut budget)).collect(),
+            listings: sources.iter().map(listing_of).collect(),
+            other_comments: comments.iter().filter(has_no_source).map(unplaced_comment).collect(),
+            override_note: String::new(),
+            lists_sources_first: false,
         }
+    }
+
+    /// Shows the teacher's score, if there is one, in place of the row's.
+    pub fn overridden_by(mut self, given: Option<&Override>, row: &Row) -> Self {
+        if let Some(given) = given {
+            self.score = fraction(Some(given.score), row.max_score);
+            self.override_note = override_note(given, row);
+        }
+        self
     }
 }
 

@@ -5,7 +5,7 @@ use super::class_notes::notes;
 use super::layout::{
     BOLD, PAGE_WIDTH, UNSURE, max_width, padding, page, paint, table, verdict_style,
 };
-use crate::model::{Class, Report, Row};
+use crate::model::{Class, Report, Work};
 use crate::report::wording::{
     change_tags, counted, escape_line, fraction, join_nonempty, result_code, score_or_unknown,
     summary,
@@ -36,20 +36,21 @@ fn result_tables(class: &Class) -> Vec<String> {
         class.problems.iter().map(|problem| vec![paint(BOLD, escape_line(&problem.id))]).collect();
     for graded in &class.students {
         names.push(escape_line(&graded.student.key));
-        for (column, row) in columns.iter_mut().zip(graded.rows()) {
-            column.push(result_cell(row));
+        for (column, work) in columns.iter_mut().zip(&graded.work) {
+            column.push(result_cell(work));
         }
     }
     columns.push(total_column(class));
     fit_to_page(&names, columns)
 }
 
-fn result_cell(row: &Row) -> String {
+fn result_cell(work: &Work) -> String {
+    let row = &work.row;
     let result = paint(verdict_style(row.verdict()), result_code(row));
-    if row.verdict().is_none() {
+    if row.verdict().is_none() && work.overridden.is_none() {
         return result;
     }
-    format!("{result}{} {:>3}", padding(&result, 3), score_or_unknown(row.score()))
+    format!("{result}{} {:>3}", padding(&result, 3), score_or_unknown(work.score()))
 }
 
 fn total_column(class: &Class) -> Column {

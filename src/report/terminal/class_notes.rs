@@ -3,6 +3,7 @@
 //! Each list is cut short, so that the notes stay readable however large the class is.
 
 use super::layout::{BOLD, DIM, indent, paint, section, verdict_style};
+use super::similarity::{HEADING as SIMILAR_HEADING, group_line};
 use crate::model::{AdviceGroup, Class, FileUse, GradedStudent, OpenQuestion, Row, Verdict};
 use crate::report::advice::{group_summary, move_text, needs_sample, notable_groups};
 use crate::report::assessment::case_to_blame;
@@ -17,7 +18,7 @@ const MAX_UNSCORED_ROWS: usize = 20;
 const MAX_QUESTIONS: usize = 5;
 const MAX_QUESTION_LINES: usize = 30;
 const MAX_QUESTION_WIDTH: usize = 400;
-const MAX_SIMILAR_PAIRS: usize = 5;
+const MAX_SIMILAR_GROUPS: usize = 5;
 /// The most items in any other list.
 const MAX_ITEMS: usize = 10;
 
@@ -56,10 +57,7 @@ pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
         let after = score_or_unknown(moved.after);
         format!("{}: {before} → {after} · {}", moved.student, moved.reasons.join("; "))
     });
-    let similar = class.similar.iter().map(|pair| {
-        let [first, second] = &pair.students;
-        format!("{:.0}% · {} · {first} and {second}", pair.similarity * 100.0, pair.problem)
-    });
+    let similar = class.similar.groups.iter().map(group_line);
 
     let needing_sample = class.needing_sample.iter().map(|problem| needs_sample(problem));
 
@@ -73,7 +71,7 @@ pub fn notes(class: &Class, rows: &[Row]) -> Vec<String> {
         list("attempts that count", attempts, MAX_ITEMS),
         list("changes to totals", changes, MAX_ITEMS),
         list("moved since the last run", moves, MAX_ITEMS),
-        list("similar pairs, as leads for a person to read", similar, MAX_SIMILAR_PAIRS),
+        list(SIMILAR_HEADING, similar, MAX_SIMILAR_GROUPS),
         questions(&class.questions),
         work_done(class, rows),
     ]

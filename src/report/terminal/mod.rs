@@ -13,6 +13,7 @@ mod layout;
 mod notice;
 mod problems;
 mod search;
+mod similarity;
 mod verification;
 
 pub use class::class;
@@ -23,4 +24,5 @@ pub use judgement::judgement;
 pub use notice::{error, warning};
 pub use problems::problems;
 pub use search::search;
+pub use similarity::similarity;
 pub use verification::verification;

@@ -172,7 +172,7 @@ pub fn graded(results: Vec<Row>) -> Report {
         class.max_total = rows.iter().map(|row| row.max_score).sum();
         class.students.push(GradedStudent {
             student: Student { key: rows[0].student().unwrap().to_owned(), ..Student::default() },
-            work: rows.iter().map(|row| Work { row: row.clone(), sources: Vec::new() }).collect(),
+            work: rows.iter().map(|row| Work::new(row.clone(), Vec::new())).collect(),
             total: rows.iter().map(|row| row.score()).sum(),
             ..GradedStudent::default()
         });

@@ -19,6 +19,7 @@ mod blocking;
 mod body;
 mod companion;
 mod context;
+pub mod desk;
 mod error;
 mod extract;
 mod guard;

@@ -37,7 +37,7 @@ mod queue;
 mod rate_limiter;
 mod runs;
 pub mod scores;
-mod secrets;
+pub(super) mod secrets;
 pub mod standings;
 mod startup;
 mod state;

@@ -1,6 +1,7 @@
 //! Grading a whole class: downloads, gradebooks, feedback and regrading.
 
 mod cells;
+mod copies;
 mod course;
 mod decisions;
 mod downloads;
@@ -10,6 +11,7 @@ mod gradebooks;
 mod groups;
 mod lateness;
 mod matching;
+mod overview;
 mod previewing;
 mod random;
 mod regrading;

@@ -8,6 +8,7 @@ use crate::workspace::Ran;
 #[derive(Clone, Copy, PartialEq)]
 pub enum ServiceKind {
     Serve,
+    Review,
     Nats,
     Worker,
     Watch,
@@ -20,6 +21,7 @@ impl ServiceKind {
         let has = |flag| words.contains(&flag);
         match words[..] {
             ["nats-server", ..] => Some(Self::Nats),
+            ["tribunal", "review", ..] => Some(Self::Review),
             ["tribunal", "worker", ..] => Some(Self::Worker),
             ["tribunal", "judge", ..] if has("--watch") => Some(Self::Watch),
             ["tribunal", "serve", ..] if has("--backup") || has("--reset-password") => None,
@@ -35,6 +37,7 @@ impl ServiceKind {
             Self::Nats => {
                 r"(?s)client connections on (?<address>127\.0\.0\.1:\d+)\n.*Server is ready"
             }
+            Self::Review => r"Reviewing .* at http://",
             Self::Worker => r"Worker .* takes .*\nLanguages: ",
             Self::Watch => r"watching for changes",
         };
@@ -71,7 +74,7 @@ impl Service {
     /// Stops the service with SIGTERM, on which Tribunal's server and worker must exit with 0.
     pub fn stop(mut self) {
         let ran = self.process.terminate();
-        if matches!(self.kind, ServiceKind::Serve | ServiceKind::Worker) {
+        if matches!(self.kind, ServiceKind::Serve | ServiceKind::Review | ServiceKind::Worker) {
             assert_eq!(ran.code, Some(0), "`{}`: {ran:#?}", self.process.name);
         }
     }

@@ -152,6 +152,7 @@ fn with_free_ports(kind: ServiceKind, command: &str) -> String {
             let command = companion.replace(&command, "--companion=0");
             format!("{command} --listen 127.0.0.1:0")
         }
+        ServiceKind::Review => format!("{command} --listen 0"),
         ServiceKind::Nats => format!("{command} -a 127.0.0.1 -p -1 -sd \"$HOME/nats\""),
         ServiceKind::Worker | ServiceKind::Watch => command.to_owned(),
     }

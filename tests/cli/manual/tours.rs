@@ -46,6 +46,18 @@ tours! {
         files: &[("starter.zip", "test_examples.py"), ("graded/gradebook.csv", "sb,One,7\n")],
     }
 
+    #[ignore = "needs python3"]
+    the_desk_opens_on_a_class_with_a_rubric: "docs/marking.md" {
+        fixtures: &[assignment, canvas_class],
+        failing: &["tribunal grade"],
+        files: &[("graded/grades.csv", "style (rubric),method (rubric)"), ("graded/review.toml", "[marks]")],
+    }
+
+    similarity_runs_alone: "docs/similarity.md" {
+        fixtures: &[checkout],
+        files: &[("similar.html", "student-e")],
+    }
+
     the_setters_guide_ends_in_a_verified_problem: "docs/setting.md" {
         files: &[
             ("problems/sum/cases/5.out", "42\n"),

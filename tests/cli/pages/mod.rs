@@ -78,6 +78,19 @@ fn the_grid_sorts_by_number_with_unknown_totals_last_and_filters() {
     assert_eq!(browser.texts("#grid tbody button"), ["student-c", "student-b", AWKWARD_NAME]);
     browser.call("Input.insertText", json!({ "text": " Student-B" }));
     assert_eq!(browser.texts("#grid tbody button"), ["student-b"]);
+
+    // `re` is a verdict, though the page has names that hold those letters.
+    browser.eval("document.querySelector('#grid tbody button').textContent = 'Moreno Slater'");
+    for (query, count) in [("re", 0), ("late", 0), ("name:re", 1), ("sum:wa", 3), ("no total", 1)] {
+        browser.eval("document.getElementById('filter').select()");
+        browser.call("Input.insertText", json!({ "text": query }));
+        assert_eq!(browser.texts("#grid tbody button").len(), count, "{query}");
+    }
+    browser.visit("about:blank");
+    browser.command("/back", json!({}));
+    let is_filtered = "document.querySelectorAll('#grid tr[hidden]').length > 0";
+    browser
+        .wait_until(&format!("{is_filtered} == (document.getElementById('filter').value != '')"));
 }
 
 #[test]

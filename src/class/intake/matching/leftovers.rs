@@ -53,7 +53,7 @@ pub fn explain_absence(
             "no source found: {} is in no known language",
             file.item.shown_path.display()
         )),
-        None => MatchedWork::Missing("nothing was handed in".to_owned()),
+        None => MatchedWork::Missing("no file is for this problem".to_owned()),
     }
 }
 

@@ -1,0 +1,251 @@
+//! Picks the pairs of submissions that are worth a person's time.
+//!
+//! Submissions are compared within a *pool*: one problem and one language, where C and C++ count as
+//! one. Each pool has its own cut and its own limits, so none can crowd out another.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::copies::likeness;
+use super::groups::{IndexedPair, PoolPairs, SharedFile};
+use super::passages::{Runs, shared_passages};
+use super::scores::{Profile, Scorer, StarterCode};
+use crate::language::Catalog;
+use crate::model::{Likeness, SimilarPair, Similarity, Source};
+
+/// The default cut lies within this range, whatever the class is like.
+const CUT_RANGE: (f64, f64) = (0.5, 0.75);
+/// Without a stated cut, a submission is paired with at most this many later ones.
+const MAX_PARTNERS: usize = 20;
+/// Passages are found for this many of a pool's pairs, from the top.
+const MAX_PAIRS_WITH_PASSAGES: usize = 2000;
+/// Scores are rounded to this many steps.
+const STEPS: usize = 1000;
+
+/// One student's or group's work on one problem.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub problem: &'a str,
+    pub name: &'a str,
+    pub sources: &'a [Source],
+}
+
+pub struct Search<'a> {
+    pub catalog: &'a Catalog,
+    /// The code that the class was given, which does not count.
+    pub starter: &'a [Source],
+    /// Earlier work and known solutions. Each file is compared with the work on every problem.
+    pub archive: &'a [Source],
+    /// The lowest score to list, in place of a cut that follows each pool.
+    pub min_score: Option<f64>,
+}
+
+/// The class's entries in one pool, followed by the archive's files in its language.
+struct Pool<'a> {
+    entries: Vec<Entry<'a>>,
+    profiles: Vec<&'a Profile>,
+    class_size: usize,
+}
+
+/// The score of each chosen pair, by the indices of its two entries in their pool.
+type Chosen = BTreeMap<[usize; 2], f64>;
+
+impl Search<'_> {
+    pub fn run(&self, entries: &[Entry]) -> Similarity {
+        let starter = StarterCode::new(self.starter);
+        let archived = self.archive.iter().map(|source| Entry {
+            problem: "",
+            name: &source.name,
+            sources: std::slice::from_ref(source),
+        });
+        let all: Vec<_> = entries.iter().copied().chain(archived).collect();
+        let profiles: Vec<_> =
+            all.par_iter().map(|it| Profile::new(it.sources, &starter)).collect();
+        let languages: Vec<_> = all.iter().map(|entry| self.language_of(entry)).collect();
+
+        let mut members: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (index, entry) in entries.iter().enumerate() {
+            if let Some(language) = languages[index] {
+                members.entry((entry.problem, language)).or_default().push(index);
+            }
+        }
+        let mut found = Similarity::default();
+        for ((_, language), mut indices) in members {
+            let class_size = indices.len();
+            indices
+                .extend((entries.len()..all.len()).filter(|&at| languages[at] == Some(language)));
+            let pool = Pool {
+                entries: indices.iter().map(|&index| all[index]).collect(),
+                profiles: indices.iter().map(|&index| &profiles[index]).collect(),
+                class_size,
+            };
+            pool.report(self.min_score, &starter, &mut found);
+        }
+        if self.min_score == Some(0.0) {
+            found.pairs.extend(pairs_across_languages(entries, &languages));
+        }
+        found.pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        found.groups.sort_by(|a, b| {
+            b.similarity.total_cmp(&a.similarity).then(a.members.len().cmp(&b.members.len()))
+        });
+        found
+    }
+
+    /// Returns the id of the language of an entry's largest source, or `None` if it has no source.
+    fn language_of(&self, entry: &Entry) -> Option<&str> {
+        let largest = entry.sources.iter().max_by_key(|source| source.text.len())?;
+        // A file of no language's own extension is a header.
+        match self.catalog.of_file(Path::new(&largest.name)) {
+            Some(language) if language.id != "cpp" => Some(&language.id),
+            _ => Some("c"),
+        }
+    }
+}
+
+impl Pool<'_> {
+    fn report(&self, min_score: Option<f64>, starter: &StarterCode, found: &mut Similarity) {
+        let scorer = Scorer::new(&self.profiles, self.class_size);
+        let cut = min_score.unwrap_or_else(|| self.usual_cut(&scorer));
+        let max_partners = if min_score.is_some() { usize::MAX } else { MAX_PARTNERS };
+        let shared_files = self.shared_files();
+        let chosen = self.choose(&scorer, cut, max_partners, &shared_files);
+
+        let mut pairs: Vec<_> =
+            chosen.into_iter().map(|(sides, score)| (sides, self.pair(sides, score))).collect();
+        pairs.sort_by(|(_, a), (_, b)| b.similarity.total_cmp(&a.similarity));
+        let count = pairs.len().min(MAX_PAIRS_WITH_PASSAGES);
+        self.add_passages(&mut pairs[..count], starter);
+        for &(sides, _) in &pairs {
+            for entry in sides.map(|index| self.entries[index]) {
+                let key = (self.entries[0].problem.to_owned(), entry.name.to_owned());
+                found.sources.entry(key).or_insert_with(|| entry.sources.to_vec());
+            }
+        }
+        let names = self.entries.iter().map(|entry| entry.name).collect();
+        let listed = PoolPairs { problem: self.entries[0].problem, names, pairs: &pairs };
+        found.groups.extend(listed.groups(cut, &shared_files));
+        found.pairs.extend(pairs.into_iter().map(|(_, pair)| pair));
+    }
+
+    /// Returns a score that honest pairs seldom reach. Most pairs are honest, so their median and
+    /// their upper quartile show what is usual. A larger pool has more pairs that score high by chance.
+    fn usual_cut(&self, scorer: &Scorer) -> f64 {
+        let count_row = |mut counts: Vec<usize>, first| {
+            for (_, score) in scorer.scores_after(first) {
+                counts[(score * STEPS as f64) as usize] += 1;
+            }
+            counts
+        };
+        let no_counts = || vec![0; STEPS + 1];
+        let add = |a: Vec<usize>, b: Vec<usize>| a.iter().zip(b).map(|(a, b)| a + b).collect();
+        let rows = (0..self.class_size).into_par_iter();
+        let counts = rows.fold(no_counts, count_row).reduce(no_counts, add);
+
+        let total: usize = counts.iter().sum();
+        let quantile = |share: f64| {
+            let mut below = 0;
+            let step = counts.iter().position(|count| {
+                below += count;
+                below as f64 >= share * total as f64
+            });
+            step.unwrap_or(STEPS) as f64 / STEPS as f64
+        };
+        let median = quantile(0.5);
+        let spreads = 1.75 * (self.entries.len() as f64).ln();
+        (median + spreads * (quantile(0.75) - median)).clamp(CUT_RANGE.0, CUT_RANGE.1)
+    }
+
+    /// Returns each file that a student shares with anybody.
+    fn shared_files(&self) -> Vec<SharedFile<'_>> {
+        let mut by_hash = BTreeMap::new();
+        for (index, profile) in self.profiles.iter().enumerate() {
+            for file in &profile.files {
+                let name = &self.entries[index].sources[file.source].name;
+                let shared =
+                    by_hash.entry(file.renamed).or_insert(SharedFile { name, holders: Vec::new() });
+                if shared.holders.last() != Some(&index) {
+                    shared.holders.push(index);
+                }
+            }
+        }
+        let is_shared = |it: &SharedFile| it.holders.len() > 1 && it.holders[0] < self.class_size;
+        by_hash.into_values().filter(is_shared).collect()
+    }
+
+    /// Chooses the pairs that reach the cut, and those that share a file. Where many share one, each
+    /// is paired with the first.
+    fn choose(
+        &self,
+        scorer: &Scorer,
+        cut: f64,
+        max_partners: usize,
+        shared_files: &[SharedFile],
+    ) -> Chosen {
+        let mut with_same_file = vec![Vec::new(); self.entries.len()];
+        for SharedFile { holders, .. } in shared_files {
+            let firsts = if holders.len() > MAX_PARTNERS { 1 } else { holders.len() };
+            for (position, &first) in holders.iter().enumerate().take(firsts) {
+                with_same_file[first].extend_from_slice(&holders[position + 1..]);
+            }
+        }
+        let pairs_of = |first: usize| {
+            let scores: Vec<_> = scorer.scores_after(first).collect();
+            let mut partners = scores.clone();
+            partners.retain(|&(_, score)| rounded(score) >= cut);
+            partners.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+            partners.truncate(max_partners);
+            partners.extend(with_same_file[first].iter().map(|second| scores[second - first - 1]));
+            partners.into_iter().map(move |(second, score)| ([first, second], score))
+        };
+        (0..self.class_size).into_par_iter().flat_map_iter(pairs_of).collect()
+    }
+
+    fn pair(&self, [first, second]: [usize; 2], score: f64) -> SimilarPair {
+        let likeness = likeness(&self.profiles[first].files, &self.profiles[second].files);
+        SimilarPair {
+            problem: self.entries[first].problem.to_owned(),
+            students: [first, second].map(|index| self.entries[index].name.to_owned()),
+            is_with_archive: second >= self.class_size,
+            likeness,
+            similarity: if likeness.is_whole() { 1.0 } else { rounded(score) },
+            passages: Vec::new(),
+        }
+    }
+
+    fn add_passages(&self, pairs: &mut [IndexedPair], starter: &StarterCode) {
+        let mut indices: Vec<_> = pairs.iter().flat_map(|&(sides, _)| sides).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        let runs_of = |index: usize| (index, Runs::new(self.entries[index].sources, starter));
+        let runs: HashMap<_, _> = indices.into_par_iter().map(runs_of).collect();
+        pairs.par_iter_mut().for_each(|(sides, pair)| {
+            pair.passages = shared_passages(sides.map(|index| &runs[&index]));
+        });
+    }
+}
+
+fn rounded(score: f64) -> f64 {
+    (score * STEPS as f64).round() / STEPS as f64
+}
+
+/// Returns the pairs that are not compared, with a score of 0.
+fn pairs_across_languages(entries: &[Entry], languages: &[Option<&str>]) -> Vec<SimilarPair> {
+    let mut pairs = Vec::new();
+    for (index, first) in entries.iter().enumerate() {
+        for (second, language) in entries.iter().zip(languages).skip(index + 1) {
+            if first.problem == second.problem && *language != languages[index] {
+                pairs.push(SimilarPair {
+                    problem: first.problem.to_owned(),
+                    students: [first.name.to_owned(), second.name.to_owned()],
+                    is_with_archive: false,
+                    likeness: Likeness::Similar,
+                    similarity: 0.0,
+                    passages: Vec::new(),
+                });
+            }
+        }
+    }
+    pairs
+}
