@@ -47,12 +47,8 @@ impl OutFolder {
     /// pages from an earlier run may be replaced, so that a mistake shows before the class is
     /// judged.
     pub fn open(path: &Path, names: &[&str]) -> Result<Self, OutError> {
-        let lock =
-            fs::create_dir_all(path).and_then(|()| File::open(path)).map_err(io_error(path))?;
-        // Some network file systems have no locks, which is no reason to refuse them.
-        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(OutError::Busy(path.to_owned()));
-        }
+        fs::create_dir_all(path).map_err(io_error(path))?;
+        let lock = Self::lock(path)?;
         let record = read_record(path.join(RECORD_NAME))?;
         let folder = Self { path: path.to_owned(), record, _lock: lock };
 
@@ -65,6 +61,16 @@ impl OutFolder {
         }
         folder.save_record()?;
         Ok(folder)
+    }
+
+    /// Keeps every other Tribunal from filling the folder, for as long as the result lives.
+    pub fn lock(path: &Path) -> Result<File, OutError> {
+        let lock = File::open(path).map_err(io_error(path))?;
+        // Some network file systems have no locks, which is no reason to refuse them.
+        match lock.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => Err(OutError::Busy(path.to_owned())),
+            _ => Ok(lock),
+        }
     }
 
     /// Returns what earlier runs have left in the folder at `path`, which need not exist.

@@ -306,7 +306,7 @@ impl WorkQuestions<'_> {
         };
         let choices = vec![
             (
-                format!("By this long after the {deadline}; change it as needed"),
+                format!("By 1 day after the {deadline}, or by what you write in its place"),
                 Fact::Late(SignedDuration::from_hours(24)),
             ),
             ("It was on time".to_owned(), Fact::Late(SignedDuration::ZERO)),

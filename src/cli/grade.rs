@@ -16,6 +16,7 @@ use anyhow::{Result, ensure};
 
 use super::publish::ResultFormat;
 use super::{Exit, console, loading};
+use crate::class::out_folder::OutFolder;
 use crate::class::{questions, review};
 use crate::model::{Class, Report};
 use crate::report::wording::counted;
@@ -30,6 +31,9 @@ pub fn main(args: Args) -> Result<Exit> {
         "--gradebook writes a filled copy into --out; add --out DIR"
     );
     let report_flags = args.report.clone();
+    // A desk must not write newer marks into the folder after review.toml has been read here.
+    let filled_folder = args.out.as_deref().filter(|out| out.is_dir() && !args.dry_run);
+    let reading_lock = filled_folder.map(OutFolder::lock).transpose()?;
     let (grading, mut report) = Grading::read(args)?;
     let Some(mut grading) = grading else {
         // No report file is written, so that grades from an earlier run are not replaced by none.
@@ -43,6 +47,7 @@ pub fn main(args: Args) -> Result<Exit> {
         policy_check?;
     } else {
         policy_check?;
+        drop(reading_lock);
         grade(&mut grading, &mut report)?;
     }
     Ok(Exit::success_if(report.class.as_ref().is_none_or(Class::is_settled))

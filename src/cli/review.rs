@@ -71,7 +71,10 @@ pub fn main(args: Args) -> Result<Exit> {
         let now = Watched::now(&judged, &args.out);
         if now.settings != watched.settings || now.record_hash != watched.record_hash {
             // Another `grade` or `review` that has filled the folder has left nothing to write.
-            desk.request_regrade(now.settings != watched.settings);
+            if now.settings != watched.settings {
+                desk.request_save();
+            }
+            desk.request_regrade();
             watched = now;
         }
         match desk.next_task() {
@@ -85,7 +88,8 @@ pub fn main(args: Args) -> Result<Exit> {
                 desk.finish_regrade(graded.map_err(|error| format!("{error:#}")));
             }
             Task::Save(_) if OutFolder::record_hash(&args.out) != watched.record_hash => {
-                desk.request_regrade(true);
+                desk.request_save();
+                desk.request_regrade();
             }
             Task::Save(marks) => {
                 let saved = judged.save(&marks).map_err(|error| format!("{error:#}"));
@@ -95,7 +99,7 @@ pub fn main(args: Args) -> Result<Exit> {
             Task::Stop(None) => return Ok(Exit::Success),
             Task::Stop(Some(cause)) => {
                 return Err(anyhow!(
-                    "review.toml has your marks, but the other files lack some; grade again\n{cause}"
+                    "the gradebook and the feedback are behind review.toml; mend this and grade again\n{cause}"
                 ));
             }
         }
@@ -140,8 +144,7 @@ impl Judged {
         grading.check_policy(&mut report)?;
         grading.judge(&mut report)?;
         let warning_count = report.warnings.len();
-        let has_out_folder = false;
-        grading.complete(&mut report, has_out_folder);
+        grading.add_questions(&mut report);
         Ok(Self { grading, report, warning_count, has_found_moves: false })
     }
 

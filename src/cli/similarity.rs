@@ -105,7 +105,11 @@ pub fn main(mut args: Args) -> Result<Exit> {
     ensure!(!entries.is_empty(), "{} holds no student's source", args.submissions.display());
 
     let archive = loading::with_progress(&mut report, |Report { warnings, .. }, _| {
-        warn_about(warnings, "no program is plain for these, so they are not compared:", &left_out);
+        warn_about(
+            warnings,
+            "it is not clear which files are the program of these, so they are not compared:",
+            &left_out,
+        );
         read_archive(&args.archive, &args.submissions, catalog, &cache, warnings)
     })?;
     let starter = &starter_code(&args.starter, problems.iter(), catalog);

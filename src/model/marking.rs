@@ -45,7 +45,8 @@ pub struct LineComment {
     /// The key of its line in review.toml.
     pub id: String,
     pub file: String,
-    pub line: u32,
+    /// There is none if the line is gone from a source that was handed in again.
+    pub line: Option<u32>,
     pub text: String,
 }
 
@@ -73,10 +74,18 @@ pub enum MarkDoubt {
     /// The student has a mark that the rubric no longer has.
     RemovedMark,
     TwoOverrides,
+    /// An override was given under the name of a problem or a student that is not graded now.
+    StrayOverride,
+    /// A problem's maximum is not the one that its override was given out of.
+    ChangedMaximum,
     OverrideAboveMaximum,
 }
 
 impl Criterion {
+    pub fn has_mark(&self, id: &str) -> bool {
+        self.marks.iter().any(|mark| mark.id == id)
+    }
+
     pub fn points_with(&self, marks: &[Mark]) -> f64 {
         let sum = marks.iter().fold(self.start, |sum, mark| sum + mark.points);
         sum.clamp(0.0, self.points)
@@ -89,12 +98,33 @@ impl Marking {
     }
 }
 
+impl LineComment {
+    /// Says where the comment belongs, as in `sum.c, line 3`.
+    pub fn place(&self) -> String {
+        match self.line {
+            Some(line) => format!("{}, line {line}", self.file),
+            None => format!("{}, a line of an earlier version", self.file),
+        }
+    }
+}
+
 impl MarkDoubt {
+    /// Returns whether the teacher can end the doubt by saying that the marks still hold.
+    pub fn can_be_confirmed(self) -> bool {
+        !matches!(self, Self::TwoOverrides | Self::OverrideAboveMaximum)
+    }
+
     pub fn description(self) -> &'static str {
         match self {
-            Self::ChangedSource => "the source has changed since it was marked",
+            Self::ChangedSource => "the source has changed after it was marked",
             Self::RemovedMark => "a mark that was given is no longer in the rubric",
             Self::TwoOverrides => "a problem has two different overrides",
+            Self::StrayOverride => {
+                "an override names a problem or student that is no longer graded"
+            }
+            Self::ChangedMaximum => {
+                "a problem's maximum has changed after its score was overridden"
+            }
             Self::OverrideAboveMaximum => "an override is above its problem's maximum",
         }
     }

@@ -125,13 +125,14 @@ impl ProblemResult<'_, StudentView> {
     fn comment_lines(&self) -> String {
         let mut comments = Vec::from_iter(self.comments);
         comments.sort_by_key(|comment| (&comment.file, comment.line));
-        let paragraphs = comments.into_iter().map(|LineComment { file, line, text, .. }| {
+        let paragraphs = comments.into_iter().map(|comment| {
+            let LineComment { file, line, text, .. } = comment;
             let source = self.sources.iter().find(|source| source.name == *file);
-            let index = (*line as usize).wrapping_sub(1);
+            let index = (line.unwrap_or(0) as usize).wrapping_sub(1);
             let code = source.and_then(|source| source.text.lines().nth(index)).unwrap_or_default();
             let code = clip(code.trim().as_bytes(), 1, MAX_QUOTED_WIDTH);
             let text = escape_block(text).replace('\n', "\n  ");
-            format!("{}, line {line}: {code}\n  {text}", escape_line(file))
+            format!("{}: {code}\n  {text}", escape_line(&comment.place()))
         });
         join_nonempty("\n\n", paragraphs)
     }

@@ -202,3 +202,16 @@ fn any_piece_of_a_source_can_be_compared() {
         assert!(find(&sources).pairs.iter().all(|pair| (0.0..=1.0).contains(&pair.similarity)));
     }
 }
+
+#[test]
+fn a_shared_file_is_found_beside_larger_files_of_another_language() {
+    let shared = source("twice.py", "def twice(n):\n    return 2 * n\n");
+    let first = [original("peel.c"), shared.clone()];
+    let second = [shared];
+    let entry = |name, sources| Entry { problem: "", name, sources };
+    for min_score in [None, Some(0.0)] {
+        let found =
+            Search { min_score, ..search() }.run(&[entry("a", &first), entry("b", &second)]);
+        assert_eq!(Vec::from_iter(found.pairs.iter().map(|it| it.likeness)), [Likeness::SameFile]);
+    }
+}

@@ -8,10 +8,12 @@ use std::collections::HashMap;
 
 use super::entries::{Entry, Given, Marks};
 use crate::class::policy::count_total;
+use crate::class::review::quote;
 use crate::class::sheets::messages::{quoted_list, warn_about};
 use crate::class::sheets::refers_to;
 use crate::model::{
-    Class, CriterionResult, GradedStudent, LineComment, MarkDoubt, Marking, Note, Override,
+    Class, Criterion, CriterionResult, GradedStudent, LineComment, MarkDoubt, Marking, Note,
+    Override, Work,
 };
 use crate::text::Diagnostic;
 
@@ -21,7 +23,20 @@ pub(super) enum Subject {
     Criterion(usize),
     Problem(usize),
     Student,
+    /// The entry is an override that may be the student's, under a name that is not graded now.
+    Stray,
 }
+
+/// A name in an entry that the assignment lacks.
+enum Unknown<'a> {
+    Student(&'a String),
+    Problem(&'a String),
+    Criterion(&'a String),
+    Mark(&'a String, &'a Criterion),
+}
+
+/// A comment remembers this many characters of its line.
+const MAX_CODE_CHARS: usize = 120;
 
 impl Marks {
     /// Replaces all marking in the class. Returns warnings about the entries that apply to nothing.
@@ -46,39 +61,81 @@ impl Marks {
         let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, graded) in class.students.iter().enumerate() {
             by_name.entry(graded.work_key()).or_default().push(index);
-            if graded.student.key != graded.work_key() {
-                by_name.entry(&graded.student.key).or_default().push(index);
-            }
         }
 
         let mut by_student = vec![Vec::new(); class.students.len()];
-        let mut unknown = Vec::new();
+        let mut unknown_names = Vec::new();
         for entry in &self.entries {
             let students =
                 by_name.entry(&entry.about).or_insert_with(|| only_student(&entry.about, class));
-            let found = match subject_of(&entry.given, class) {
-                Ok(_) if students.is_empty() => Err(("student", &entry.about)),
+            let students = self.with_group(entry, students, class)?;
+            let found = match subject_of(entry, class) {
+                Ok(_) if students.is_empty() => Err(Unknown::Student(&entry.about)),
                 found => found,
             };
-            match found {
-                Ok(subject) => {
-                    students.iter().for_each(|&index| by_student[index].push((entry, subject)));
+            let (students, subject) = match found {
+                Ok(subject) => (students, subject),
+                Err(unknown) if entry.work.is_none() => {
+                    let hint = unknown.hint(class);
+                    return Err(self.file.error(entry.span.clone(), unknown.title(), hint));
                 }
-                Err((kind, name)) if entry.work.is_none() => {
-                    let title = format!("`{name}` names no {kind}, or more than one");
-                    return Err(self.file.error(entry.span.clone(), title, hint_for(kind, class)));
+                Err(unknown) => {
+                    if !unknown_names.contains(&unknown.name()) {
+                        unknown_names.push(unknown.name());
+                    }
+                    (possible_owners(entry, students, class), Subject::Stray)
                 }
-                Err((_, name)) if !unknown.contains(&name) => unknown.push(name),
-                Err(_) => {}
+            };
+            for index in students {
+                by_student[index].push((entry, subject));
             }
         }
         warn_about(
             warnings,
             "review.toml has marks for these, which are not graded now:",
-            &unknown,
+            &unknown_names,
         );
         Ok(by_student)
     }
+
+    /// Returns all who share an entry that names these students. A group has one feedback, so only a
+    /// note can be about one member. The desk wrote such an entry before the group was known.
+    fn with_group(
+        &self,
+        entry: &Entry,
+        students: &[usize],
+        class: &Class,
+    ) -> Result<Vec<usize>, Diagnostic> {
+        let [only] = *students else { return Ok(students.to_vec()) };
+        let graded = &class.students[only];
+        if graded.group.is_none() || matches!(entry.given, Given::Note(_)) {
+            return Ok(vec![only]);
+        }
+        let key = graded.work_key();
+        let mut members = Vec::from_iter(0..class.students.len());
+        members.retain(|&index| class.students[index].work_key() == key);
+        if members.len() > 1 && entry.work.is_none() {
+            let title = format!("`{}` shares the marks of a group", entry.about);
+            let hint = format!("write `about = {}`, or give one member an adjustment", quote(key));
+            return Err(self.file.error(entry.span.clone(), title, hint));
+        }
+        Ok(members)
+    }
+}
+
+/// Returns the students whose total may lack an entry that applies to nothing. Only an override can be
+/// missed unnoticed. If its student is unknown, it may belong to anybody with the same work.
+fn possible_owners(entry: &Entry, named: Vec<usize>, class: &Class) -> Vec<usize> {
+    if !matches!(entry.given, Given::Override { .. }) {
+        return Vec::new();
+    }
+    if !named.is_empty() {
+        return named;
+    }
+    let is_same =
+        |work: &Work| !work.version.is_empty() && entry.work.as_ref() == Some(&work.version);
+    let everybody = 0..class.students.len();
+    everybody.filter(|&index| class.students[index].work.iter().any(is_same)).collect()
 }
 
 /// Returns the index of the student with this id or name, if there is exactly one.
@@ -88,30 +145,59 @@ fn only_student(name: &str, class: &Class) -> Vec<usize> {
     if found.len() == 1 { found } else { Vec::new() }
 }
 
-/// The error has the kind and the name of what the assignment lacks.
-fn subject_of<'a>(given: &'a Given, class: &Class) -> Result<Subject, (&'static str, &'a String)> {
-    match given {
-        Given::Mark { criterion, .. } => {
+fn subject_of<'a>(entry: &'a Entry, class: &'a Class) -> Result<Subject, Unknown<'a>> {
+    match &entry.given {
+        Given::Mark { criterion, mark } => {
             let index = class.rubric.iter().position(|known| known.id == *criterion);
-            index.map(Subject::Criterion).ok_or(("criterion", criterion))
+            let index = index.ok_or(Unknown::Criterion(criterion))?;
+            let criterion = &class.rubric[index];
+            match mark {
+                Some(mark) if entry.work.is_none() && !criterion.has_mark(mark) => {
+                    Err(Unknown::Mark(mark, criterion))
+                }
+                _ => Ok(Subject::Criterion(index)),
+            }
         }
         Given::Override { problem, .. } | Given::Comment { problem, .. } => {
             let index = class.problems.iter().position(|known| known.id == *problem);
-            index.map(Subject::Problem).ok_or(("problem", problem))
+            index.map(Subject::Problem).ok_or(Unknown::Problem(problem))
         }
         Given::Note(_) => Ok(Subject::Student),
     }
 }
 
-fn hint_for(kind: &str, class: &Class) -> String {
-    match kind {
-        "criterion" => {
-            format!("the rubric has {}", quoted_list(class.rubric.iter().map(|it| &it.id)))
+impl<'a> Unknown<'a> {
+    fn name(&self) -> &'a String {
+        let (Self::Student(name)
+        | Self::Problem(name)
+        | Self::Criterion(name)
+        | Self::Mark(name, _)) = *self;
+        name
+    }
+
+    fn title(&self) -> String {
+        let kind = match self {
+            Self::Student(_) => "student, or more than one",
+            Self::Problem(_) => "problem",
+            Self::Criterion(_) => "criterion",
+            Self::Mark(..) => "mark",
+        };
+        format!("`{}` names no {kind}", self.name())
+    }
+
+    fn hint(&self, class: &Class) -> String {
+        match self {
+            Self::Student(_) => "use a key that --dry-run shows".to_owned(),
+            Self::Problem(_) => {
+                format!("the problems are {}", quoted_list(class.problems.iter().map(|it| &it.id)))
+            }
+            Self::Criterion(_) => {
+                format!("the rubric has {}", quoted_list(class.rubric.iter().map(|it| &it.id)))
+            }
+            Self::Mark(_, criterion) => {
+                format!("its marks are {}", quoted_list(criterion.marks.iter().map(|it| &it.id)))
+            }
         }
-        "problem" => {
-            format!("the problems are {}", quoted_list(class.problems.iter().map(|it| &it.id)))
-        }
-        _ => "use a key that --dry-run shows".to_owned(),
     }
 }
 
@@ -121,7 +207,7 @@ impl Subject {
         match self {
             Self::Criterion(index) => graded.version(class.rubric[index].problem),
             Self::Problem(index) => graded.version(Some(index)),
-            Self::Student => graded.version(None),
+            Self::Student | Self::Stray => graded.version(None),
         }
     }
 }
@@ -133,10 +219,19 @@ pub(super) fn doubt_about(
     graded: &GradedStudent,
     class: &Class,
 ) -> Option<MarkDoubt> {
-    if let (Given::Mark { mark: Some(id), .. }, Subject::Criterion(index)) = (&entry.given, subject)
-        && class.rubric[index].marks.iter().all(|mark| mark.id != *id)
-    {
-        return Some(MarkDoubt::RemovedMark);
+    match (&entry.given, subject) {
+        (_, Subject::Stray) => return Some(MarkDoubt::StrayOverride),
+        (Given::Mark { mark: Some(id), .. }, Subject::Criterion(index))
+            if !class.rubric[index].has_mark(id) =>
+        {
+            return Some(MarkDoubt::RemovedMark);
+        }
+        (Given::Override { of: Some(of), .. }, Subject::Problem(index))
+            if *of != graded.work[index].row.max_score =>
+        {
+            return Some(MarkDoubt::ChangedMaximum);
+        }
+        _ => {}
     }
     let is_changed = !matches!(subject, Subject::Student)
         && entry.work.as_ref().is_some_and(|work| *work != subject.version(graded, class));
@@ -163,8 +258,10 @@ fn mark_student(graded: &mut GradedStudent, entries: &[(&Entry, Subject)], class
                     doubts.push(MarkDoubt::OverrideAboveMaximum);
                 }
             }
-            (Given::Comment { file, line, text, .. }, Subject::Problem(index)) => {
-                graded.work[index].comments.push(LineComment { id, file, line, text });
+            (Given::Comment { file, line, code, text, .. }, Subject::Problem(index)) => {
+                let work = &mut graded.work[index];
+                let line = code.map_or(Some(line), |code| find_line(work, &file, line, &code));
+                work.comments.push(LineComment { id, file, line, text });
             }
             (Given::Note(text), _) => marking.notes.push(Note { id, text }),
             _ => {}
@@ -176,6 +273,23 @@ fn mark_student(graded: &mut GradedStudent, entries: &[(&Entry, Subject)], class
         marking.criteria.push(criterion_result(index, entries, graded, class));
     }
     graded.marking = marking;
+}
+
+/// Returns what a comment remembers of each line of a file.
+pub(super) fn line_starts(work: &Work, file: &str) -> Vec<String> {
+    let source = work.sources.iter().find(|source| source.name == file);
+    let lines = source.map_or("", |source| &source.text).lines();
+    lines.map(|line| line.trim().chars().take(MAX_CODE_CHARS).collect()).collect()
+}
+
+/// Returns the line that has `code` now: the one that had it, or else the only one that has.
+fn find_line(work: &Work, file: &str, line: u32, code: &str) -> Option<u32> {
+    let numbered = (1..).zip(line_starts(work, file));
+    let found: Vec<u32> = numbered.filter(|(_, start)| start == code).map(|(at, _)| at).collect();
+    match found[..] {
+        [only] => Some(only),
+        _ => found.contains(&line).then_some(line),
+    }
 }
 
 fn criterion_result(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::applying::{Subject, doubt_about};
+use super::applying::{Subject, doubt_about, line_starts};
 use super::entries::{Entry, Given, Marks};
 use crate::class::review::quote;
 use crate::model::{Class, MarkDoubt, Override};
@@ -30,7 +30,7 @@ pub enum Change {
         problem: usize,
         new: Option<Override>,
     },
-    /// Adds a comment, perhaps in place of the entry with the id `replaced`.
+    /// Adds a comment, in place of the one with the id `replaced` if that is on the same line.
     Comment {
         problem: usize,
         file: String,
@@ -55,9 +55,13 @@ struct Edit<'a> {
 impl Marks {
     /// Returns the file's text with a change to some students' marks, or `None` if nothing changes. The
     /// keys of the new lines are made from `token`, so the same change with the same token counts once.
+    ///
+    /// The teacher sees only the marks of the student `shown`, so the change leaves out anybody from whom
+    /// it would take another.
     pub fn text_after(
         &self,
         change: &Change,
+        shown: usize,
         students: &[usize],
         class: &Class,
         token: &str,
@@ -68,10 +72,18 @@ impl Marks {
         for &index in students {
             let graded = &class.students[index];
             let edit = change.edit(&by_student[index], index, class);
+            let is_unseen = |(entry, _): &(&Entry, Subject)| {
+                edit.removed.contains(&&*entry.id)
+                    && !matches!(entry.given, Given::Mark { mark: None, .. })
+                    && by_student[shown].iter().all(|(seen, _)| seen.given != entry.given)
+            };
+            if by_student[index].iter().any(is_unseen) {
+                continue;
+            }
             removed.extend(edit.removed.into_iter().map(quote));
             for (given, subject) in edit.added {
                 let version = subject.version(graded, class);
-                let value = given.inline_table(graded.work_key(), Some(&version));
+                let value = given.inline_table(graded.work_key(), &version);
                 // The members of a group share their entries.
                 if !values.contains(&value) {
                     values.push(value);
@@ -123,7 +135,6 @@ impl Change {
         match *self {
             Self::GiveMark { criterion, ref mark } => {
                 let new = mark_on(criterion, Some(mark));
-                edit.removed = ids_where(&|given| *given == mark_on(criterion, None));
                 if ids_where(&|given| *given == new).is_empty() {
                     edit.added.push((new, Subject::Criterion(criterion)));
                 }
@@ -141,15 +152,22 @@ impl Change {
                 edit.removed =
                     ids_where(&|it| matches!(it, Given::Override { problem, .. } if problem == id));
                 if let Some(Override { score, reason }) = new.clone() {
-                    let given = Given::Override { problem: id.clone(), score, reason };
+                    let of = Some(class.students[student].work[index].row.max_score);
+                    let given = Given::Override { problem: id.clone(), score, of, reason };
                     edit.added.push((given, Subject::Problem(index)));
                 }
             }
             Self::Comment { problem: index, ref file, line, ref text, ref replaced } => {
                 let problem = class.problems[index].id.clone();
+                let work = &class.students[student].work[index];
+                let code = line_starts(work, file).into_iter().nth(line as usize - 1);
                 let given =
-                    Given::Comment { problem, file: file.clone(), line, text: text.clone() };
-                edit.removed = with_id(replaced);
+                    Given::Comment { problem, file: file.clone(), line, code, text: text.clone() };
+                let mut on_line =
+                    work.comments.iter().filter(|it| it.file == *file && it.line == Some(line));
+                if on_line.any(|comment| comment.id == *replaced) {
+                    edit.removed = with_id(replaced);
+                }
                 edit.added.push((given, Subject::Problem(index)));
             }
             Self::Note(ref text) => edit.added.push((Given::Note(text.clone()), Subject::Student)),
@@ -160,7 +178,8 @@ impl Change {
     }
 }
 
-/// Gives each entry that is in doubt anew. One for a mark that is gone keeps its criterion marked.
+/// Gives each entry that is in doubt anew. One for a mark that is gone keeps its criterion marked, and a
+/// stray override is dropped.
 fn confirmation<'a>(entries: &[(&'a Entry, Subject)], student: usize, class: &Class) -> Edit<'a> {
     let mut edit = Edit::default();
     for &(entry, subject) in entries {
@@ -168,10 +187,15 @@ fn confirmation<'a>(entries: &[(&'a Entry, Subject)], student: usize, class: &Cl
             continue;
         };
         let mut given = entry.given.clone();
-        if let (MarkDoubt::RemovedMark, Given::Mark { mark, .. }) = (doubt, &mut given) {
-            *mark = None;
-        }
         edit.removed.push(&entry.id);
+        match (&mut given, subject) {
+            (_, Subject::Stray) => continue,
+            (Given::Mark { mark, .. }, _) if doubt == MarkDoubt::RemovedMark => *mark = None,
+            (Given::Override { of, .. }, Subject::Problem(index)) => {
+                *of = Some(class.students[student].work[index].row.max_score);
+            }
+            _ => {}
+        }
         edit.added.push((given, subject));
     }
     edit

@@ -44,12 +44,16 @@ pub(super) enum Given {
     Override {
         problem: String,
         score: f64,
+        /// The problem's maximum when the score was given.
+        of: Option<f64>,
         reason: String,
     },
     Comment {
         problem: String,
         file: String,
         line: u32,
+        /// The start of that line, by which it is found again in a changed source.
+        code: Option<String>,
         text: String,
     },
     Note(String),
@@ -71,9 +75,11 @@ struct Keys {
     mark: Option<String>,
     problem: Option<String>,
     score: Option<f64>,
+    of: Option<f64>,
     reason: Option<String>,
     file: Option<String>,
     line: Option<u32>,
+    code: Option<String>,
     comment: Option<String>,
     note: Option<String>,
     removes: Vec<String>,
@@ -147,7 +153,8 @@ impl Keys {
             let lacking = "a comment needs a `problem`, a `file` and a `line`";
             let problem = self.problem.take().ok_or(lacking)?;
             let file = self.file.take().ok_or(lacking)?;
-            Given::Comment { problem, file, line: self.line.take().ok_or(lacking)?, text }
+            let line = self.line.take().ok_or(lacking)?;
+            Given::Comment { problem, file, line, code: self.code.take(), text }
         } else if let Some(score) = self.score.take() {
             let lacking = "an override needs a `problem`, and a `reason` that the student reads";
             let problem = self.problem.take().ok_or(lacking)?;
@@ -155,7 +162,7 @@ impl Keys {
             if !(0.0..f64::INFINITY).contains(&score) {
                 return Err("write a `score` of 0 or more");
             }
-            Given::Override { problem, score, reason }
+            Given::Override { problem, score, of: self.of.take(), reason }
         } else {
             return Err("add a `criterion`, a `score`, a `comment` or a `note`");
         };
@@ -165,24 +172,27 @@ impl Keys {
 
 impl Given {
     /// Returns the value of an entry's line.
-    pub fn inline_table(&self, about: &str, work: Option<&str>) -> String {
+    pub fn inline_table(&self, about: &str, work: &str) -> String {
         let mut keys = vec![("about", quote(about))];
         match self {
             Self::Mark { criterion, mark } => {
                 keys.push(("criterion", quote(criterion)));
                 keys.extend(mark.as_deref().map(|mark| ("mark", quote(mark))));
             }
-            Self::Override { problem, score, reason } => {
+            Self::Override { problem, score, of, reason } => {
                 keys.push(("problem", quote(problem)));
-                keys.extend([("score", score.to_string()), ("reason", quote(reason))]);
+                keys.push(("score", score.to_string()));
+                keys.extend(of.map(|of| ("of", of.to_string())));
+                keys.push(("reason", quote(reason)));
             }
-            Self::Comment { problem, file, line, text } => {
+            Self::Comment { problem, file, line, code, text } => {
                 keys.extend([("problem", quote(problem)), ("file", quote(file))]);
                 keys.extend([("line", line.to_string()), ("comment", quote(text))]);
+                keys.extend(code.as_deref().map(|code| ("code", quote(code))));
             }
             Self::Note(text) => keys.push(("note", quote(text))),
         }
-        keys.extend(work.map(|work| ("work", quote(work))));
+        keys.push(("work", quote(work)));
         let pairs: Vec<_> = keys.iter().map(|(key, value)| format!("{key} = {value}")).collect();
         format!("{{ {} }}", pairs.join(", "))
     }

@@ -16,6 +16,9 @@ use crate::model::Source;
 /// A hash is ignored if it has more holders than this, and than a tenth of all submissions. It would
 /// weigh little, and cost the most time.
 const MAX_HOLDERS: usize = 150;
+/// A submission counts as having at least this weight in each of `Aspect::ALL`, so that a tiny one
+/// cannot score high.
+const MIN_WEIGHTS: [f32; 2] = [80.0, 40.0];
 
 /// A submission without its starter code, ready to be compared.
 pub struct Profile {
@@ -94,10 +97,7 @@ struct SharedHash {
 
 impl Scorer {
     pub fn new(profiles: &[&Profile], class_size: usize) -> Self {
-        // A submission counts as having at least these weights, so that a tiny one cannot score high.
-        let structure = HashIndex::new(profiles, class_size, 0, 80.0);
-        let wording = HashIndex::new(profiles, class_size, 1, 40.0);
-        Self { indices: [structure, wording] }
+        Self { indices: std::array::from_fn(|aspect| HashIndex::new(profiles, class_size, aspect)) }
     }
 
     /// Yields the index of each later profile, with its similarity to the one at `first`. Wording adds
@@ -110,7 +110,7 @@ impl Scorer {
 }
 
 impl HashIndex {
-    fn new(profiles: &[&Profile], class_size: usize, aspect: usize, min_weight: f32) -> Self {
+    fn new(profiles: &[&Profile], class_size: usize, aspect: usize) -> Self {
         let mut holdings = Vec::new();
         for (holder, profile) in (0..).zip(profiles) {
             holdings.extend(profile.hashes[aspect].iter().map(|&hash| (hash, holder)));
@@ -137,7 +137,7 @@ impl HashIndex {
             }
         }
         for weight in &mut weights {
-            *weight = min_weight.max(*weight);
+            *weight = MIN_WEIGHTS[aspect].max(*weight);
         }
         Self { holdings, shared, weights }
     }

@@ -3,7 +3,7 @@
 //! Submissions are compared within a *pool*: one problem and one language, where C and C++ count as
 //! one. Each pool has its own cut and its own limits, so none can crowd out another.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -71,20 +71,23 @@ impl Search<'_> {
                 members.entry((entry.problem, language)).or_default().push(index);
             }
         }
+        let pool_of = |indices: &[usize]| Pool {
+            entries: indices.iter().map(|&index| all[index]).collect(),
+            profiles: indices.iter().map(|&index| &profiles[index]).collect(),
+            class_size: indices.partition_point(|&index| index < entries.len()),
+        };
         let mut found = Similarity::default();
         for ((_, language), mut indices) in members {
-            let class_size = indices.len();
             indices
                 .extend((entries.len()..all.len()).filter(|&at| languages[at] == Some(language)));
-            let pool = Pool {
-                entries: indices.iter().map(|&index| all[index]).collect(),
-                profiles: indices.iter().map(|&index| &profiles[index]).collect(),
-                class_size,
-            };
-            pool.report(self.min_score, &starter, &mut found);
+            pool_of(&indices).report(self.min_score, &starter, &mut found);
+        }
+        let with_same_file = same_file_across_pools(&all, entries.len(), &profiles, &languages);
+        for pair in &with_same_file {
+            pool_of(pair).report(Some(1.0), &starter, &mut found);
         }
         if self.min_score == Some(0.0) {
-            found.pairs.extend(pairs_across_languages(entries, &languages));
+            found.pairs.extend(pairs_across_languages(entries, &languages, &with_same_file));
         }
         found.pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
         found.groups.sort_by(|a, b| {
@@ -230,12 +233,43 @@ fn rounded(score: f64) -> f64 {
     (score * STEPS as f64).round() / STEPS as f64
 }
 
+/// Returns pairs that share a file, but lie in different pools because of their other files. The holders
+/// of a file in one pool are paired anyway, so each pool's first stands for them.
+fn same_file_across_pools(
+    all: &[Entry],
+    class_size: usize,
+    profiles: &[Profile],
+    languages: &[Option<&str>],
+) -> BTreeSet<[usize; 2]> {
+    let mut first_holders: HashMap<u64, Vec<usize>> = HashMap::new();
+    let mut pairs = BTreeSet::new();
+    for (index, profile) in profiles.iter().enumerate() {
+        let is_archived = index >= class_size;
+        for file in &profile.files {
+            let firsts = first_holders.entry(file.renamed).or_default();
+            let mut compared = firsts.clone();
+            compared.retain(|&first| is_archived || all[first].problem == all[index].problem);
+            if compared.iter().all(|&first| languages[first] != languages[index]) {
+                pairs.extend(compared.into_iter().map(|first| [first, index]));
+                firsts.extend((!is_archived).then_some(index));
+            }
+        }
+    }
+    pairs
+}
+
 /// Returns the pairs that are not compared, with a score of 0.
-fn pairs_across_languages(entries: &[Entry], languages: &[Option<&str>]) -> Vec<SimilarPair> {
+fn pairs_across_languages(
+    entries: &[Entry],
+    languages: &[Option<&str>],
+    compared: &BTreeSet<[usize; 2]>,
+) -> Vec<SimilarPair> {
     let mut pairs = Vec::new();
     for (index, first) in entries.iter().enumerate() {
-        for (second, language) in entries.iter().zip(languages).skip(index + 1) {
-            if first.problem == second.problem && *language != languages[index] {
+        for (later, second) in entries.iter().enumerate().skip(index + 1) {
+            let is_compared =
+                languages[later] == languages[index] || compared.contains(&[index, later]);
+            if first.problem == second.problem && !is_compared {
                 pairs.push(SimilarPair {
                     problem: first.problem.to_owned(),
                     students: [first.name.to_owned(), second.name.to_owned()],

@@ -24,6 +24,10 @@ const NO_TYPES: [&str; 16] = [
     "global", "goto", "raise", "return", "throw", "yield",
 ];
 
+/// A name with more mentions than this is left as it is, and a block is followed for at most this many
+/// statements. Otherwise the time would grow with the square of a program's length.
+const MAX_MENTIONS: usize = 1000;
+
 pub struct Statement<'a> {
     pub lexemes: Vec<Lexeme<'a>>,
     /// The index of its source in the submission.
@@ -141,6 +145,9 @@ impl<'a> Program<'a> {
     /// Removes the variable that a statement defines, if it makes no difference, or else its type.
     fn simplify(&mut self, index: usize) {
         let Some(definition) = definition_in(&self.statements[index].lexemes) else { return };
+        if self.mentions[definition.name].len() > MAX_MENTIONS {
+            return;
+        }
         let occurrences = self.occurrences(&definition, index);
         let writes = occurrences.iter().filter(|&&place| self.is_write(place)).count();
         let is_unread = writes == occurrences.len()
@@ -172,7 +179,7 @@ impl<'a> Program<'a> {
         let mut mentions = self.mentions[definition.name].clone();
         if definition.name_index > 0 && depth > 0 {
             let block = self.statements[index..].iter().take_while(|it| it.depth >= depth);
-            let scope = index..index + block.count();
+            let scope = index..index + block.take(MAX_MENTIONS).count();
             mentions.retain(|statement| scope.contains(statement));
         }
         mentions.sort_unstable();

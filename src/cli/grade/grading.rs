@@ -237,6 +237,14 @@ impl Grading {
         Completion { filled_gradebook, grades: StoredClass::of(class) }
     }
 
+    /// Gives the class all its questions, without counting the gradebook's cells as written.
+    pub fn add_questions(&mut self, report: &mut Report) {
+        let written = self.memory.written.clone();
+        let has_out_folder = true;
+        self.complete(report, has_out_folder);
+        self.memory.written = written;
+    }
+
     /// Tells the class whose grades have moved since the last run.
     pub fn find_moves(&mut self, report: &mut Report, now: &Completion, out: Option<&OutFolder>) {
         let class = report.class.as_mut().expect("the class has been judged");

@@ -69,7 +69,8 @@ impl Listing {
             }
         }
         listing.add_comments(line_number, comments);
-        let unplaced = comments.iter().filter(|comment| !(1..=line_number).contains(&comment.line));
+        let is_shown = |line| (1..=line_number).contains(&line);
+        let unplaced = comments.iter().filter(|comment| !comment.line.is_some_and(is_shown));
         listing.later = unplaced.map(|comment| unplaced_comment(comment)).collect();
         *budget = budget.saturating_sub(listing.markup.len());
         listing
@@ -89,7 +90,7 @@ impl Listing {
     }
 
     fn add_comments(&mut self, line: u32, comments: &[&LineComment]) {
-        for comment in comments.iter().filter(|comment| comment.line == line && line > 0) {
+        for comment in comments.iter().filter(|comment| comment.line == Some(line) && line > 0) {
             self.markup += &comment_markup(&comment.id, &comment.text);
         }
     }
@@ -110,8 +111,8 @@ impl Listing {
 }
 
 /// Returns the markup of a comment that says where it belongs.
-pub fn unplaced_comment(LineComment { id, file, line, text }: &LineComment) -> String {
-    comment_markup(id, &format!("{file}, line {line}: {text}"))
+pub fn unplaced_comment(comment: &LineComment) -> String {
+    comment_markup(&comment.id, &format!("{}: {}", comment.place(), comment.text))
 }
 
 fn comment_markup(id: &str, text: &str) -> String {

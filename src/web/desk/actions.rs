@@ -22,7 +22,7 @@ type Result<T = ()> = std::result::Result<T, ActionError>;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Action {
-    action: Kind,
+    action: Option<Kind>,
     /// A random word that is new each time a page is shown.
     token: String,
     /// The student's `anonymous_id`.
@@ -43,9 +43,20 @@ pub struct Action {
     id: String,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Kind {
+    SaveMark,
+    Answer,
+    TakeBack,
+    Regrade,
+    #[serde(untagged)]
+    OnStudent(StudentAction),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StudentAction {
     Give,
     Take,
     GiveNone,
@@ -56,28 +67,21 @@ enum Kind {
     Note,
     Remove,
     Confirm,
-    SaveMark,
-    Answer,
-    TakeBack,
-    #[default]
-    Regrade,
 }
 
 impl Desk {
     pub fn act(&self, action: &Action) -> Result {
-        match action.action {
+        match action.action.ok_or(ActionError::invalid("the form names no action"))? {
             Kind::SaveMark => self.save_mark(action),
             Kind::Answer => self.answer(action),
             Kind::TakeBack => self.take_back(&action.id),
-            Kind::Regrade => {
-                self.regrade_and_wait().map_or(Ok(()), |it| Err(ActionError::Invalid(it)))
-            }
-            _ => self.edit(|state| {
+            Kind::Regrade => self.regrade_and_wait().map_err(ActionError::Invalid),
+            Kind::OnStudent(kind) => self.edit(|state| {
                 let class = &state.graded.class;
                 let student = action.student_in(class)?;
-                let change = action.change(class, &class.students[student])?;
+                let change = action.change(kind, class, &class.students[student])?;
                 let students = action.students(&change, student, class)?;
-                Ok(state.marks.text_after(&change, &students, class, &action.token)?)
+                Ok(state.marks.text_after(&change, student, &students, class, &action.token)?)
             }),
         }
     }
@@ -101,7 +105,7 @@ impl Desk {
             is_new = true;
             with_answer(text, &lines, id).map(Some).map_err(ActionError::Invalid)
         })?;
-        if is_new && let Some(cause) = self.regrade_and_wait() {
+        if is_new && let Err(cause) = self.regrade_and_wait() {
             self.take_back(id)?;
             return Err(ActionError::Invalid(cause));
         }
@@ -114,7 +118,7 @@ impl Desk {
             Ok(Some(without_answer(text, id)).filter(|rest| rest != text))
         })?;
         // The page shows the error of a regrade that still fails.
-        self.regrade_and_wait();
+        let _ = self.regrade_and_wait();
         Ok(())
     }
 
@@ -142,7 +146,7 @@ impl Desk {
         let written =
             self.lock_files().and_then(|_lock| write_mark(&path, &assignment, &criterion, &mark));
         written.map_err(|cause| ActionError::Unwritten(path, cause))?;
-        self.regrade_and_wait();
+        let _ = self.regrade_and_wait();
         Ok(())
     }
 }
@@ -189,28 +193,25 @@ impl Action {
         points.ok_or(ActionError::invalid("write the points as a number, such as 2.5"))
     }
 
-    fn change(&self, class: &Class, graded: &GradedStudent) -> Result<Change> {
+    fn change(&self, kind: StudentAction, class: &Class, graded: &GradedStudent) -> Result<Change> {
         let criterion = || self.criterion_in(class);
         let mark = self.mark.clone();
-        Ok(match self.action {
-            Kind::Give if class.rubric[criterion()?].marks.iter().all(|known| known.id != mark) => {
+        Ok(match kind {
+            StudentAction::Give if !class.rubric[criterion()?].has_mark(&mark) => {
                 return Err(ActionError::invalid(OUT_OF_DATE));
             }
-            Kind::Give => Change::GiveMark { criterion: criterion()?, mark },
-            Kind::Take => Change::TakeMark { criterion: criterion()?, mark },
-            Kind::GiveNone => Change::GiveNoMark { criterion: criterion()? },
-            Kind::Unmark => Change::Unmark { criterion: criterion()? },
-            Kind::Override => self.new_override(class, graded)?,
-            Kind::RemoveOverride => {
+            StudentAction::Give => Change::GiveMark { criterion: criterion()?, mark },
+            StudentAction::Take => Change::TakeMark { criterion: criterion()?, mark },
+            StudentAction::GiveNone => Change::GiveNoMark { criterion: criterion()? },
+            StudentAction::Unmark => Change::Unmark { criterion: criterion()? },
+            StudentAction::Override => self.new_override(class, graded)?,
+            StudentAction::RemoveOverride => {
                 Change::Override { problem: self.problem_in(class)?, new: None }
             }
-            Kind::Comment => self.comment(class, graded)?,
-            Kind::Note => Change::Note(self.required_text()?),
-            Kind::Remove => Change::Remove(self.id.clone()),
-            Kind::Confirm => Change::Confirm,
-            Kind::SaveMark | Kind::Answer | Kind::TakeBack | Kind::Regrade => {
-                unreachable!("`act` handles these, which are about no student")
-            }
+            StudentAction::Comment => self.comment(class, graded)?,
+            StudentAction::Note => Change::Note(self.required_text()?),
+            StudentAction::Remove => Change::Remove(self.id.clone()),
+            StudentAction::Confirm => Change::Confirm,
         })
     }
 
@@ -265,7 +266,7 @@ impl Action {
         };
         if problem.is_some_and(|problem| problem != sharers.problem) {
             return Err(ActionError::invalid(
-                "those students share another problem; choose who gets this",
+                "the students chosen above the rubric are alike on another problem; choose again who gets this",
             ));
         }
         Ok(sharers.students)

@@ -117,13 +117,15 @@ impl Desk {
         })
     }
 
-    pub fn request_regrade(&self, needs_save: bool) {
+    /// Has the out folder written, after any regrade that is asked for.
+    pub fn request_save(&self) {
+        lock(&self.state).save_due = Some(Instant::now());
+    }
+
+    pub fn request_regrade(&self) {
         let mut state = lock(&self.state);
         state.needs_regrade = true;
         state.revision += 1;
-        if needs_save {
-            state.save_due = Some(Instant::now());
-        }
         state.task_revision = None;
         self.changed.notify_all();
     }
@@ -149,7 +151,7 @@ impl Desk {
             Task::Save(state.marks.clone())
         } else if state.is_stopping {
             let cause = state.regrade_error.clone().or(state.save_error.clone());
-            return Task::Stop(state.save_due.and(cause));
+            return Task::Stop(state.file_error.clone().or(state.save_due.and(cause)));
         } else {
             drop(self.changed.wait_timeout(state, POLL_INTERVAL));
             return Task::Wait;
@@ -160,12 +162,12 @@ impl Desk {
 
     pub fn finish_regrade(&self, graded: Result<GradedClass, String>) {
         let mut state = lock(&self.state);
-        let marked = graded.and_then(|mut graded| {
-            // Marks may have been given meanwhile.
-            state.marks.apply(&mut graded.class).map_err(|error| error.to_string())?;
-            Ok(graded)
+        let taken = graded.and_then(|graded| {
+            // The file may have changed meanwhile, and may fit only the new class.
+            let marks = review::read_file(&self.folder).and_then(Marks::new);
+            marks.and_then(|marks| state.take_class(graded, marks)).map_err(|it| it.to_string())
         });
-        state.regrade_error = marked.map(|graded| state.graded = graded).err();
+        state.regrade_error = taken.err();
         state.revision += 1;
         let is_settled = state.regrade_error.is_some() || state.save_due.is_none();
         self.end_task(&mut state, is_settled);
@@ -202,9 +204,8 @@ impl Desk {
         self.changed.notify_all();
     }
 
-    /// Grades the class again, and waits until the out folder has caught up. Returns the error of the
-    /// regrade, if it had one.
-    pub(super) fn regrade_and_wait(&self) -> Option<String> {
+    /// Grades the class again, and waits until the out folder has caught up.
+    pub(super) fn regrade_and_wait(&self) -> Result<(), String> {
         let mut state = self.current();
         state.needs_regrade = true;
         state.save_due = Some(Instant::now());
@@ -212,7 +213,7 @@ impl Desk {
         self.changed.notify_all();
         let revision = state.revision;
         let settled = self.changed.wait_while(state, |state| state.settled_revision < revision);
-        settled.unwrap_or_else(PoisonError::into_inner).regrade_error.clone()
+        settled.unwrap_or_else(PoisonError::into_inner).regrade_error.clone().map_or(Ok(()), Err)
     }
 
     /// Locks the state, after taking any change to review.toml into it.
@@ -267,6 +268,12 @@ impl State {
         } else {
             self.take_marks(Marks::new(file)?)
         }
+    }
+
+    fn take_class(&mut self, mut graded: GradedClass, marks: Marks) -> Result<(), Diagnostic> {
+        marks.apply(&mut graded.class)?;
+        self.graded = graded;
+        self.take(marks.file)
     }
 
     fn take_marks(&mut self, marks: Marks) -> Result<(), Diagnostic> {

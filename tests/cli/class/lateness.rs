@@ -55,7 +55,7 @@ fn canvas_late_mark_leaves_no_total_until_the_teacher_says_how_late() {
         .with_right(&["alphastudent_LATE_101_9001_sum.c", "betastudent_LATE_102_9002_sum.c"])
         .with_file("tribunal.toml", format!("{LATE_RULES}extensions.102 = '1 hour'"));
     let report = course.expect(&["", ""], &["lateness", "lateness"]);
-    course.answer(&report, "By this long");
+    course.answer(&report, "By 1 day");
     course.decide("[[decision]]\nabout = 102\nlate = '2d 2h'");
     course.expect(&["7.5", "2.5"], &[]);
 }
@@ -85,7 +85,7 @@ fn an_extension_shortens_a_delay_that_was_stated_earlier() {
     let course = Course::canvas(&[""])
         .with_right(&["alphastudent_LATE_101_9001_sum.c"])
         .with_file("tribunal.toml", LATE_RULES);
-    course.answer(&course.expect(&[""], &["lateness"]), "By this long");
+    course.answer(&course.expect(&[""], &["lateness"]), "By 1 day");
     course.expect(&["7.5"], &[]);
     course
         .with_file("tribunal.toml", format!("{LATE_RULES}extensions.101 = '3 days'"))

@@ -119,7 +119,7 @@ fn marks_on_a_source_that_has_changed_leave_no_total_until_they_are_confirmed() 
     grade(&workspace);
     assert_eq!(cells(&workspace, "graded"), "93,,,,0");
     workspace.write("submissions/a/sum.c", format!("{SUM_C}// mended\n"));
-    grade(&workspace).prints("flagged").prints("the source has changed since it was marked");
+    grade(&workspace).prints("flagged").prints("the source has changed after it was marked");
     assert_eq!(cells(&workspace, "graded"), ",,,,0");
     assert!(!workspace.read("graded/feedback/a.html").contains("Magic numbers"));
 
@@ -177,6 +177,7 @@ fn marks_may_be_written_by_hand_and_a_slip_is_an_error() {
     for (entry, error) in [
         ("about = 'nobody', note = 'x'", "`nobody` names no student"),
         ("about = 'a', criterion = 'stile'", "the rubric has `style`, `proof`"),
+        ("about = 'a', criterion = 'style', mark = 'nmes'", "its marks are `magic`, `names`"),
         ("about = 'a', problem = 'sum', score = 5", "a `reason`"),
         ("about = 'a', note = 'x', score = 5", "a line of its own"),
     ] {
@@ -195,4 +196,88 @@ fn a_rubric_that_cannot_work_is_refused() {
         workspace.write("tribunal.toml", SETTINGS.replace(old, new));
         grade(&workspace).exits(2).prints_stderr(error);
     }
+}
+
+#[test]
+fn a_shared_action_keeps_what_only_the_others_were_given() {
+    let workspace = graded_class();
+    let desk = Desk::open(&workspace, "graded");
+    desk.give(2, &["style names"]);
+    let page = desk.page(1);
+    let share = capture(r#"value="(\w+)">all 2 with this mistake on sum"#, &page.text);
+    for criterion in ["style", "proof"] {
+        page.send(&[("action", "give-none"), ("criterion", criterion), ("share", &share)]);
+    }
+    desk.expect_cells(&workspace, ",13.5,11,,0");
+}
+
+#[test]
+fn taking_a_mark_back_restores_the_total_from_before_it() {
+    let workspace = graded_class();
+    let desk = Desk::open(&workspace, "graded");
+    desk.give(0, &["style", "proof", "style magic"]);
+    desk.page(0).send(&[("action", "take"), ("criterion", "style"), ("mark", "magic")]);
+    desk.expect_cells(&workspace, "95,,,,0");
+}
+
+#[test]
+fn a_comment_follows_its_line_and_is_replaced_only_there() {
+    let workspace = class_without_deadline();
+    let desk = Desk::open(&workspace, "graded");
+    desk.give(2, &["style", "proof"]);
+    let comment = |line, text, id| {
+        let fields =
+            [("action", "comment"), ("problem", "sum"), ("line", line), ("text", text), ("id", id)];
+        desk.page(2).send(&fields);
+    };
+    comment("1", "First", "");
+    let id = capture(r#"class="comment" data-id="(\w+)""#, &desk.page(2).text);
+    comment("3", "Second", &id);
+
+    let changed = "#include <stdio.h>\n\n\nint main(void) {\n  puts(\"-1\");\n}\n";
+    workspace.write("submissions/c/sum.c", changed);
+    assert_eq!(desk.client.form("act", &[("action", "regrade")]).status, 204);
+    let text = desk.page(2).text;
+    assert!(text.contains("sum.c, a line of an earlier version: First"), "{text}");
+    assert_eq!(capture(r#"</samp>\);<div class="comment"[^>]*>(\w+)"#, &text), "Second");
+}
+
+#[test]
+fn an_override_that_no_longer_fits_leaves_no_total() {
+    let workspace = class_without_deadline();
+    let desk = Desk::open(&workspace, "graded");
+    desk.give(2, &["style", "proof"]);
+    desk.page(2).send(&[
+        ("action", "override"),
+        ("problem", "sum"),
+        ("points", "50"),
+        ("text", "Half"),
+    ]);
+    desk.expect_cells(&workspace, ",,55,,0");
+    drop(desk);
+
+    let marks = workspace.read("graded/review.toml");
+    for (old, new, doubt) in [
+        ("of = 100", "of = 60", "maximum has changed"),
+        ("problem = \"sum\"", "problem = \"old\"", "no longer graded"),
+        ("\"c\", problem", "\"old\", problem", "no longer graded"),
+    ] {
+        workspace.write("graded/review.toml", marks.replace(old, new));
+        grade(&workspace).prints("flagged");
+        assert!(workspace.read("graded/grades.csv").contains(doubt));
+        assert_eq!(cells(&workspace, "graded"), ",,,,0");
+    }
+}
+
+#[test]
+fn a_criterion_may_be_renamed_in_both_files_while_the_desk_is_open() {
+    let workspace = class_without_deadline();
+    let marks = "[marks]\n1 = { about = 'a', criterion = 'style' }\n2 = { about = 'a', criterion = 'proof' }";
+    workspace.write("graded/review.toml", marks);
+    let desk = Desk::open(&workspace, "graded");
+    desk.expect_cells(&workspace, "95,,,,0");
+    workspace.write("graded/review.toml", marks.replace("'proof'", "'why', mark = 'sound'"));
+    let settings = workspace.read("tribunal.toml");
+    workspace.write("tribunal.toml", settings.replace("rubric.proof", "rubric.why"));
+    desk.expect_cells(&workspace, "100,,,,0");
 }

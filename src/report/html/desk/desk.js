@@ -49,19 +49,33 @@
     if (line && !line.contains(form)) line.append(form);
   }
 
+  /** Ends the edit of a comment. Its text stays in the form only if it has been changed. */
+  function endEdit(form) {
+    const { id, text } = form.elements;
+    const edited = [...root.querySelectorAll(".comment")].find((comment) => comment.dataset.id === id.value);
+    if (edited?.firstChild.textContent === text.value) text.value = "";
+    id.value = "";
+    keepDraft(form);
+  }
+
   /** Opens the form at a line. With a comment, the form replaces that comment. */
   function commentOn(line, comment) {
     const problem = line.closest(".problem");
     const form = problem.querySelector(".comment-form");
     const fields = form.elements;
-    fields.source.value = [...problem.querySelectorAll(".listing")].indexOf(line.closest(".listing"));
-    fields.line.value = [...line.parentElement.children].indexOf(line) + 1;
-    if (comment && fields.text.value === "") {
-      fields.id.value = comment.dataset.id;
-      fields.text.value = comment.firstChild.textContent;
+    if (comment || !line.contains(form)) endEdit(form);
+    if (comment && fields.text.value !== "") {
+      showText("refusal", "Send or delete the comment that you have begun, before you edit another.");
+    } else {
+      fields.source.value = [...problem.querySelectorAll(".listing")].indexOf(line.closest(".listing"));
+      fields.line.value = [...line.parentElement.children].indexOf(line) + 1;
+      if (comment) {
+        fields.id.value = comment.dataset.id;
+        fields.text.value = comment.firstChild.textContent;
+      }
+      moveToItsLine(form);
+      keepDraft(form);
     }
-    moveToItsLine(form);
-    keepDraft(form);
     fields.text.focus();
   }
 
@@ -72,6 +86,23 @@
         button.dataset.comment = label;
         comment.append(button);
       }
+    }
+  }
+
+  // Names
+
+  const HIDDEN_NAMES_KEY = "tribunal desk hides names";
+
+  function showSharers() {
+    for (const names of root.querySelectorAll("[data-share]")) names.hidden = names.dataset.share !== byId("share").value;
+  }
+
+  /** The class's page has names, but its links lead to pages that are as the last one was. */
+  function keepNamesHidden() {
+    if (page()) {
+      sessionStorage.setItem(HIDDEN_NAMES_KEY, page().anonymous);
+    } else if (sessionStorage.getItem(HIDDEN_NAMES_KEY) === "true") {
+      for (const link of root.querySelectorAll("a[href^='student?']")) link.search += "&anonymous=true";
     }
   }
 
@@ -106,6 +137,7 @@
     if (all.length === wereOpen.length) all.forEach((details, index) => (details.open = wereOpen[index]));
     const option = [...(byId("share")?.options ?? [])].find((each) => each.value === share);
     if (option) option.selected = true;
+    showSharers();
     root.querySelector("aside").scrollTop = asideScroll;
     addCommentButtons();
     restoreDrafts();
@@ -187,6 +219,10 @@
 
   document.addEventListener("input", ({ target }) => keepDraft(target.form));
 
+  document.addEventListener("change", ({ target }) => {
+    if (target.id === "share") showSharers();
+  });
+
   document.addEventListener("click", (event) => {
     const { target } = event;
     const button = target.closest("button");
@@ -210,7 +246,7 @@
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !page()) return;
-    if (target.matches("input, textarea, select")) {
+    if (target.matches("input, textarea, select:not(#share)")) {
       if (key === "Escape") target.blur();
       if (key !== "Enter" || event.shiftKey || !target.form) return;
       event.preventDefault();
@@ -234,4 +270,5 @@
   setInterval(poll, POLL_MS);
   addCommentButtons();
   restoreDrafts();
+  keepNamesHidden();
 }

@@ -4,9 +4,7 @@ use askama::Template;
 
 use super::sharing::{Sharers, sharers};
 use super::view::{DeskStatus, DeskView, Progress, address_of, in_desk_frame};
-use crate::model::{
-    Class, Criterion, CriterionResult, GradedStudent, Mark, MarkDoubt, Source, Work,
-};
+use crate::model::{Class, Criterion, CriterionResult, GradedStudent, Mark, Source, Work};
 use crate::report::html::overview::class_title;
 use crate::report::html::widgets::points;
 use crate::report::html::work::{MAX_PANEL_BYTES, WorkPanel};
@@ -14,6 +12,7 @@ use crate::report::wording::{change_title, escape_block, escape_line, signed, si
 
 /// The keys that give the rubric's marks, in order. desk.js uses other letters for moving about.
 const MARK_KEYS: &str = "1234567890qwertyuiop";
+const MAX_NAMED_SHARERS: usize = 20;
 
 #[derive(Template)]
 #[template(path = "marking.html")]
@@ -72,10 +71,14 @@ impl<'a> MarkingPage<'a> {
     }
 
     fn name(&self) -> String {
+        self.name_at(self.index)
+    }
+
+    fn name_at(&self, index: usize) -> String {
         if self.is_anonymous {
-            format!("Student {}", self.index + 1)
+            format!("Student {}", index + 1)
         } else {
-            escape_line(&self.graded.distinct_name())
+            escape_line(&self.class.students[index].distinct_name())
         }
     }
 
@@ -95,8 +98,16 @@ impl<'a> MarkingPage<'a> {
     }
 
     fn can_confirm(&self) -> bool {
-        let doubts = &self.graded.marking.doubts;
-        doubts.contains(&MarkDoubt::ChangedSource) || doubts.contains(&MarkDoubt::RemovedMark)
+        self.graded.marking.doubts.iter().any(|doubt| doubt.can_be_confirmed())
+    }
+
+    fn names_of(&self, sharers: &Sharers) -> String {
+        let named = sharers.students.iter().take(MAX_NAMED_SHARERS);
+        let mut names: Vec<_> = named.map(|&index| self.name_at(index)).collect();
+        if sharers.students.len() > MAX_NAMED_SHARERS {
+            names.push("…".to_owned());
+        }
+        names.join(", ")
     }
 
     fn problems(&self) -> Vec<ProblemPart<'a>> {

@@ -34,7 +34,7 @@ pub fn sharers(class: &Class, student: usize) -> Vec<Sharers> {
     all
 }
 
-/// Returns the students whose program is identical to one's, or only trivially changed.
+/// Returns the students whose program is identical to one's, or only trivially changed and judged alike.
 fn same_program(class: &Class, student: usize, problem: usize) -> Vec<usize> {
     let version_of = |index: usize| &*class.students[index].work[problem].version;
     if class.students[student].work[problem].sources.is_empty() {
@@ -55,5 +55,13 @@ fn same_program(class: &Class, student: usize, problem: usize) -> Vec<usize> {
     }
     let named = everybody.clone().filter(|&index| keys.contains(key_of(index)));
     let versions: HashSet<_> = named.map(version_of).collect();
-    everybody.filter(|&index| versions.contains(version_of(index))).collect()
+    // Indentation and imports count as trivial, yet they can change what a program does.
+    let results_of = |index: usize| {
+        let judgement = class.students[index].work[problem].row.judgement();
+        judgement.map(|it| Vec::from_iter(it.cases.iter().map(|case| case.verdict)))
+    };
+    let results = results_of(student);
+    let is_same =
+        |&index: &usize| versions.contains(version_of(index)) && results_of(index) == results;
+    everybody.filter(is_same).collect()
 }
