@@ -25,6 +25,7 @@ pub mod runner;
 pub mod sandbox;
 pub mod shape;
 pub mod solvers;
+pub mod strengthen;
 pub mod stress;
 pub mod text;
 pub mod units;

@@ -26,7 +26,7 @@ int main(void) {
 "#;
 
 /// Calls `work` while one thread spins on each core.
-fn under_load<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn under_load<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let cores = thread::available_parallelism()?.get();
     let done = AtomicBool::new(false);
     let start = Instant::now();

@@ -9,6 +9,7 @@
 //! environment that holds the peers.
 
 mod advice;
+mod baseline;
 mod cases;
 mod class;
 #[cfg(feature = "cluster")]
@@ -24,8 +25,10 @@ mod load;
 mod measure;
 mod peers;
 mod scaling;
+mod screening;
 #[cfg(feature = "web")]
 mod serving;
+mod strengthening;
 mod stress;
 mod suites;
 mod table;
@@ -68,6 +71,10 @@ const ROWS: &[(&str, usize, Measure)] = &[
     ("stress-shrink", 1, stress::shrink),
     ("stress-wrong", 1, stress::wrong),
     ("stress-rate", 3, stress::rate),
+    ("stress-python", 3, screening::python),
+    ("stress-java", 3, screening::java),
+    ("strengthen", 1, strengthening::from_samples),
+    ("baseline", 50, baseline::under_load),
     #[cfg(feature = "web")]
     ("serve-class", 1, serving::class),
     #[cfg(feature = "web")]

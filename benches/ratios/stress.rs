@@ -10,12 +10,12 @@ use crate::fixture::{Bench, SUM_C, count_cases};
 use crate::measure::{medians, run, succeed};
 use crate::table::{Goal, Line};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The size to which a failing grid of the problem `robot` should be shrunk.
 const MAX_CELLS: usize = 6;
 
 /// Prints two numbers up to 10^9, from the seed in its argument.
-const GENERATOR_C: &str = r#"#include <stdio.h>
+pub const GENERATOR_C: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 int main(int argc, char **argv) {
     srandom(atoi(argv[1]));
@@ -36,15 +36,15 @@ done
 "#;
 
 /// The outcome of one `stress`.
-struct Search {
-    seconds: f64,
+pub struct Search {
+    pub seconds: f64,
     /// The number of inputs that it tried.
-    tried: u64,
-    failing_input: Option<String>,
+    pub tried: u64,
+    pub failing_input: Option<String>,
 }
 
 /// Runs `stress` once. An error, or a search that tried nothing, cannot pass for a clean result.
-fn search(
+pub fn search(
     bench: &Bench,
     problem: &Path,
     submission: &Path,
@@ -115,7 +115,7 @@ struct Program {
     source: PathBuf,
 }
 
-fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).with_context(|| format!("cannot list {folder:?}"))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();

@@ -48,6 +48,15 @@ pub fn find_counterexamples(
         for ((_, row), search) in runnable.into_iter().zip(searches) {
             match search {
                 Ok(search) => {
+                    if let Some(found) = &search.counterexample
+                        && row.verdict() == Some(Verdict::Accepted)
+                    {
+                        warnings.push(format!(
+                            "{} is accepted, and keeps its grade, but gets {} against {} on a new input:\n{}",
+                            row.submission, found.result.verdict, search.reference,
+                            found.result.evidence.as_ref().map_or("", |evidence| &evidence.input)
+                        ));
+                    }
                     row.counterexample = search.counterexample.map(|found| found.result.into());
                 }
                 Err(error) => errors.push(format!("{}: {error}", row.submission)),
@@ -57,18 +66,6 @@ pub fn find_counterexamples(
             warnings.push(format!(
                 "--stress gave up on {} of the submissions to {id}, first on {first}",
                 errors.len()
-            ));
-        }
-    }
-
-    for Work { row, .. } in judged {
-        if row.verdict() == Some(Verdict::Accepted)
-            && let Some(case) = &row.counterexample
-        {
-            let input = case.evidence.as_ref().map_or("", |evidence| &evidence.input);
-            warnings.push(format!(
-                "{} is accepted, and keeps its grade, but gets {} on a new input:\n{input}",
-                row.submission, case.verdict
             ));
         }
     }

@@ -6,6 +6,7 @@
 
 pub mod answers;
 mod pins;
+mod printing;
 mod update;
 
 use std::path::PathBuf;
@@ -13,8 +14,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Exit, RunFlags, console, operands};
-use crate::model::{Authoring, Problem, Submission};
+use crate::judge::Engine;
+use crate::model::{Problem, Submission};
 use crate::problem;
+use crate::runner::PreparedProblem;
+use crate::stress::Reference;
 pub use update::Update;
 
 #[derive(clap::Args)]
@@ -33,6 +37,9 @@ pub struct Args {
     /// Write the declared cases out as files, which then take their place
     #[arg(long)]
     write_cases: bool,
+    /// Print a case's input and write nothing; with NAME.out, print its answer
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["from", "update", "write_cases"])]
+    print: Option<String>,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -40,6 +47,11 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Exit> {
     let path = problem::locate(&args.problem)?;
     let engine = args.run.engine_for(&path)?;
+    if let Some(name) = &args.print {
+        let mut problem = problem::load(&path, &engine.builder.cache)?;
+        args.run.apply_limit_flags([&mut problem]);
+        return printing::print_case(&engine, problem, name);
+    }
     let load = || -> Result<Problem> {
         let mut problem = problem::load_unanswered(&path, &engine.builder.cache)?;
         args.run.apply_limit_flags([&mut problem]);
@@ -66,7 +78,9 @@ pub fn main(args: Args) -> Result<Exit> {
                 "every case has its answer; --update checks them against the solution\n",
             )?;
         }
-    } else if let Some(solution) = named_solution.or_else(|| default_solution(&problem.authoring)) {
+    } else if let Some(solution) = named_solution
+        .map_or_else(|| default_solution(&engine, &problem, update), |it| Ok(Some(it)))?
+    {
         exit = answers::generate(&engine, &problem, &solution, update)?;
         // With a checker, declared cases get answers only if the other cases have them. That may
         // just have changed.
@@ -85,14 +99,29 @@ pub fn main(args: Args) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Returns the reference, or else the first accepted solution, whose name is then printed.
-fn default_solution(authoring: &Authoring) -> Option<Submission> {
+/// Returns the reference, or else the first right solution that passes the cases which have answers. The
+/// name of that one is printed.
+fn default_solution(
+    engine: &Engine,
+    problem: &Problem,
+    update: Update,
+) -> Result<Option<Submission>> {
+    let authoring = &problem.authoring;
     // Only a reference answers declared cases. Without one they have no answers, so the other
     // cases must stay unanswered too.
     if authoring.reference.is_some() || !authoring.declarations.is_empty() {
-        return authoring.reference.clone();
+        return Ok(authoring.reference.clone());
     }
-    let solution = authoring.model_solution()?.submission;
+    let mut answered = problem.clone();
+    answered.spec.cases.retain(|case| case.answer.exists());
+    let answered = PreparedProblem::new(answered, &engine.builder.sandbox);
+    let Some(first) = authoring.model_solution() else { return Ok(None) };
+    let solution = match Reference::choose(&engine.builder, &answered) {
+        Ok(reference) => reference.solution.submission,
+        // The old answers may be the wrong ones, and the user is shown each that would change.
+        Err(_) if update != Update::Never => first.submission,
+        Err(error) => return Err(error.into()),
+    };
     console::note(&format!("there is no `reference`, so answers come from {solution}"));
-    Some(solution)
+    Ok(Some(solution))
 }

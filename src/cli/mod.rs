@@ -37,6 +37,7 @@ mod serve;
 mod similarity;
 mod solve;
 mod starter;
+mod strengthen;
 mod stress;
 mod templates;
 mod verify;
@@ -76,6 +77,8 @@ enum Command {
     Run(run::Args),
     /// Find a small input on which a submission fails
     Stress(stress::Args),
+    /// Find the cases that a problem lacks, by trying wrong programs on new inputs
+    Strengthen(strengthen::Args),
     /// Grade a class: every student's submission for every problem
     Grade(grade::Args),
     /// Settle a graded class's questions and mark its work, in the browser
@@ -144,6 +147,7 @@ fn run_command() -> Result<Exit> {
         Command::Judge(args) => judge::main(args),
         Command::Run(args) => run::main(args),
         Command::Stress(args) => stress::main(args),
+        Command::Strengthen(args) => strengthen::main(args),
         Command::Grade(args) => grade::main(args),
         #[cfg(feature = "web")]
         Command::Review(args) => review::main(args),

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{Exit, OutputFormat, RunFlags, console, loading, operands};
 use crate::language::{BuildError, BuildRequest};
@@ -56,13 +56,12 @@ pub fn main(args: Args) -> Result<Exit> {
 
     let engine = args.run.engine_for(&path)?;
     let builder = &engine.builder;
-    let loaded = problem::load(&path, &builder.cache);
+    let loaded = problem::load_unfinished(&path, Vec::new(), &builder.cache);
     // The error of a broken problem has been printed, so the report is not needed.
     let (problem, _report) = loading::prepare_one(&args.run, &engine, loaded);
     let Some(problem) = problem else { return Ok(Exit::Error) };
     if args.save {
-        // This fails, before the search, for a problem that Tribunal cannot write to.
-        problem::load_unanswered(&path, &builder.cache)?;
+        problem::check_writable(&path, &builder.cache)?;
     }
     let avoids_hidden = false;
     let stress_problem = StressProblem::new(&engine, &problem, against, avoids_hidden)?;
@@ -86,7 +85,12 @@ pub fn main(args: Args) -> Result<Exit> {
     }
     let search = stress_problem.search(
         program,
-        SearchOptions { seed, time: args.time, threading: Threading::AllThreads },
+        SearchOptions {
+            seed,
+            time: args.time,
+            threading: Threading::AllThreads,
+            tries_cases: args.against.is_none(),
+        },
     )?;
     match args.format {
         OutputFormat::Json => console::print_raw(search_json(&search))?,
@@ -112,8 +116,11 @@ pub fn main(args: Args) -> Result<Exit> {
                 model.submission
             );
         }
+        let group = stress_problem
+            .group_for(&found.input)
+            .context("nothing was saved, because no group's bounds allow this input")?;
         let (file, is_new) =
-            problem::add_case(&problem, &found.input, &found.answer, &builder.cache)?;
+            problem::add_case(&problem, group, &found.input, &found.answer, &builder.cache)?;
         let outcome = if is_new { "saved as" } else { "this is already the case" };
         console::note(&format!("{outcome} {}", file.display()));
     }

@@ -23,6 +23,15 @@ pub struct Args {
     /// Also attack the accepted solutions with generated inputs, for this long each
     #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = parse_duration)]
     stress: Option<Duration>,
+    /// Also run the right solutions, the generators and the checker under sanitizers
+    #[arg(long)]
+    sanitize: bool,
+    /// Judge each solution this many times, and fail if its results vary
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    repeat: Option<u16>,
+    /// Fail on what has changed or become slower since this JSON report
+    #[arg(long, value_name = "REPORT.json")]
+    baseline: Option<PathBuf>,
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
@@ -32,17 +41,29 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> anyhow::Result<Exit> {
+    let options = verify::Options {
+        stress_time: args.stress,
+        sanitizes: args.sanitize,
+        run_count: args.repeat.map_or(1, usize::from),
+        baseline: args.baseline.as_deref().map(verify::Baseline::read).transpose()?,
+        paths: loading::resolve_ids(&args.paths),
+    };
     let publisher = args.report.open()?;
     let LoadedProblems { config, mut engine, problems, mut report } =
-        loading::load_all(&args.run, &loading::resolve_ids(&args.paths), identity)?;
+        loading::load_all(&args.run, &options.paths, identity)?;
     args.cluster.delegate(&mut engine, &config)?;
     let preparation = loading::prepare(&engine, problems, &mut report);
 
     let searches = loading::with_progress(&mut report, |report, observer| {
-        verify::verify(&engine, &preparation, args.stress, report, observer)
+        verify::verify(&engine, &preparation, &options, report, observer)
     });
     for (solution, search) in &searches {
-        console::note(&format!("{}: {}", escape_line(solution), search_summary(search)));
+        console::note(&format!(
+            "{}, against {}: {}",
+            escape_line(solution),
+            escape_line(&search.reference),
+            search_summary(search)
+        ));
     }
     publisher.publish(&report, terminal::verification)?;
 

@@ -83,6 +83,7 @@ pub struct LanguageTable {
     /// Words to put before `run` when input is typed, so that a prompt appears at once.
     pub unbuffered: Option<Vec<String>>,
     pub support: Option<Support>,
+    pub screen: Option<ScreenTable>,
     /// A pattern for what the runtime prints when it is refused memory.
     pub out_of_memory: Option<Pattern>,
     /// A pattern for what the runtime prints about an uncaught exception.
@@ -118,9 +119,11 @@ impl LanguageTable {
     pub fn with_defaults_from(self, base: Self) -> Self {
         let mut frameworks = base.frameworks;
         frameworks.extend(self.frameworks);
+        // A screen imitates one `run` command, so it does not pass to a table that has another.
+        let screen = self.screen.or(base.screen.filter(|_| self.run.is_none()));
         // This builds a whole `Self`, so a key that is missing from the list does not compile.
         macro_rules! merge {
-            ($($key:ident)*) => { Self { frameworks, $($key: self.$key.or(base.$key)),* } };
+            ($($key:ident)*) => { Self { frameworks, screen, $($key: self.$key.or(base.$key)),* } };
         }
         merge! {
             name like extensions headers companions install tool needs locate version paths
@@ -155,6 +158,20 @@ pub struct Support {
     pub command: Vec<String>,
     /// A pattern for the sources that need the command. It is not run for others.
     pub when: Option<Pattern>,
+}
+
+/// A program that runs another on many inputs, and so pays only once for a slow start.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScreenTable {
+    /// The text of each of its files, by name. They lie in the folder `{adapter}`.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+    /// A command that builds those files, once for each toolchain.
+    #[serde(default)]
+    pub prepare: Vec<String>,
+    /// The command that takes the place of the language's `run`.
+    pub run: Vec<String>,
 }
 
 /// Another way to build a program that fails with the language's own flags.

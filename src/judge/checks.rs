@@ -2,20 +2,13 @@
 //!
 //! Students see these in full. So a finding on a hidden case is only a kind from a fixed list, and a line.
 
-use std::time::Duration;
-
 use super::suite::test_ids;
 use crate::language::{BuildRequest, Builder, Remark};
 use crate::model::{Case, CaseResult, Check, Evidence, Failure, SuppliedFile, Verdict, Words};
 use crate::runner::{CaseRunner, tool};
 use crate::sandbox::{Capture, Ending};
 use crate::text::clip;
-use crate::units::ByteSize;
 
-/// Sanitizers need several times the program's own memory and time, and some of both to start.
-const SANITIZER_COST: u32 = 3;
-const SANITIZER_MEMORY: ByteSize = ByteSize::mib(512);
-const SANITIZER_TIME: Duration = Duration::from_secs(1);
 const LEAK: &str = "a memory leak";
 /// Words in a sanitizer's report, each with what a student is told.
 const MEMORY_ERRORS: [(&str, &str); 7] = [
@@ -167,11 +160,7 @@ impl CheckRunner<'_> {
                 ));
             }
         };
-        let mut runner =
-            CaseRunner { program, headroom: 1.0, explains: false, ..self.runner.clone() };
-        runner.limits.memory =
-            ByteSize(runner.limits.memory.0 * u64::from(SANITIZER_COST) + SANITIZER_MEMORY.0);
-        runner.limits.time = runner.limits.time * SANITIZER_COST + SANITIZER_TIME;
+        let runner = self.runner.for_sanitized(program);
         if runner.program.suite().is_some() {
             return memory_error_in_tests(&runner, &test_ids(runner.tools.spec.cases.iter()));
         }

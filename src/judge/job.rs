@@ -84,7 +84,7 @@ impl<'a> Job<'a> {
             Author::Setter
         };
         if solution.must_exceed_time {
-            job.options.headroom = problem.authoring.time_limit_rules.map(|rules| rules.margin);
+            job.options.headroom = Some(problem.authoring.time_margin());
         }
         job
     }

@@ -29,3 +29,4 @@ pub use engine::{Engine, wait_for_possible_stop_signal};
 pub use executor::{Batch, Executed, Executor, KnownResults, Observer, Unserved, Workers};
 pub use job::{Author, Job, JobOptions};
 pub use preparation::{Preparation, prepare_problems};
+pub use suite::test_ids;

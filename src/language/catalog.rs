@@ -6,8 +6,8 @@
 use std::path::Path;
 
 use super::Language;
+use super::adapter_files::add_adapter_files;
 use super::placeholders::{FRAMEWORK_PLACEHOLDERS, check_placeholders};
-use super::suite::add_adapter_files;
 use crate::config::{Config, LanguageTable};
 use crate::text::suggest;
 
@@ -146,6 +146,13 @@ fn check(table: &LanguageTable) -> Result<(), String> {
         }
         // Only a driver's build command may use `{build}`.
         words.extend(function.build.iter().flatten().filter(|word| *word != "{build}"));
+    }
+    if let Some(screen) = &table.screen {
+        if screen.run.is_empty() {
+            return Err("has a screen without a `run` command; add one".to_owned());
+        }
+        let mut own_words = screen.prepare.iter().chain(&screen.run);
+        own_words.try_for_each(|word| check_placeholders(word, &["adapter"]))?;
     }
     for (name, framework) in &table.frameworks {
         if framework.run.is_empty() {

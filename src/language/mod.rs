@@ -14,6 +14,7 @@
 //! A submission's files are only ever compiled and run in the sandbox. A failed compilation counts
 //! against a submission only if the toolchain passes its self-test.
 
+mod adapter_files;
 mod build;
 mod build_log;
 mod builder;
@@ -45,6 +46,7 @@ mod project;
 mod project_build;
 mod python_2;
 mod request;
+mod screen;
 mod scripts;
 mod self_test;
 mod source_plan;
@@ -69,6 +71,7 @@ pub use diagnosis::Remark;
 pub use driver::function_starter;
 pub use error::BuildError;
 pub use outline::{Outline, named_files};
+pub use problem_programs::Checks;
 pub use program::{BuiltSuite, Program};
 pub use python_2::{looks_like_python_2, ran_like_python_2};
 pub use request::BuildRequest;

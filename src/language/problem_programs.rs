@@ -9,15 +9,33 @@ use super::scripts::has_scripts;
 use super::{Build, BuildError, BuildRequest, Builder, Program, looks_like_python_2};
 use crate::model::{BuildSpec, Problem, Solution, Submission, SuppliedFile, Tool};
 
+/// What a program is built to check as it runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Checks {
+    None,
+    /// It gets its language's `diagnostic` settings, if there are any.
+    Sanitizers,
+}
+
 impl Builder {
     /// Builds one of a problem's own solutions.
     pub fn build_solution(&self, problem: &Problem, solution: &Solution) -> Build<'_> {
+        self.build_solution_with(problem, solution, Checks::None)
+    }
+
+    pub fn build_solution_with(
+        &self,
+        problem: &Problem,
+        solution: &Solution,
+        checks: Checks,
+    ) -> Build<'_> {
         if let Some(reason) = &solution.skip {
             return Build::failed(BuildError::NoToolchain(reason.clone()));
         }
         let build = self.build(BuildRequest {
             language: solution.language.as_deref(),
             entry: solution.entry.as_deref(),
+            is_diagnostic: checks == Checks::Sanitizers,
             ..BuildRequest::for_problem(&solution.submission, problem)
         });
         if solution.is_skipped_if_unsupported() { build.skipped_if_unsupported() } else { build }
@@ -25,6 +43,15 @@ impl Builder {
 
     /// Builds one of a problem's tools. `role` names it in errors, as in `checker`.
     pub fn build_tool(&self, tool: &Tool, role: &str) -> Result<Program<'_>, BuildError> {
+        self.build_tool_with(tool, role, Checks::None)
+    }
+
+    pub fn build_tool_with(
+        &self,
+        tool: &Tool,
+        role: &str,
+        checks: Checks,
+    ) -> Result<Program<'_>, BuildError> {
         let mut spec = BuildSpec::default();
         for path in &tool.headers {
             if let Some(name) = path.file_name() {
@@ -35,6 +62,7 @@ impl Builder {
         let problem_id = "";
         let mut request = BuildRequest::new(&submission, problem_id, &spec);
         request.language = tool.language.as_deref();
+        request.is_diagnostic = checks == Checks::Sanitizers;
 
         let program = if has_scripts(&tool.path) {
             self.build_with_scripts(&tool.path, request)

@@ -78,6 +78,8 @@ pub struct BuiltProgram<'a> {
     /// Whether a diagnostic build's runs also look for leaks.
     pub finds_leaks: bool,
     pub suite: Option<BuiltSuite>,
+    /// The folder of the language's screen, if the program is run by that (see `screen.rs`).
+    pub screen: Option<Mount>,
 }
 
 /// What a build with unit tests has besides an ordinary one.
@@ -277,7 +279,7 @@ impl<'a> Program<'a> {
         if let Origin::Built(built) = &self.origin { Some(built) } else { None }
     }
 
-    pub(super) fn language(&self) -> Option<&Language> {
+    pub fn language(&self) -> Option<&Language> {
         Some(&self.built()?.toolchain.language)
     }
 
@@ -344,13 +346,15 @@ impl BuiltProgram<'_> {
         let table = &self.toolchain.language.table;
         let support = self.support.as_ref();
         let adapter = self.suite.as_ref().and_then(|suite| suite.adapter.as_ref());
+        let adapter = adapter.or(self.screen.as_ref());
         let placeholders = (self.toolchain.placeholders(limits.memory, support))
             .with("program", &self.folder.inside)
             .with("entry", self.run_entry())
             .with_list("adapter", adapter.map(|adapter| &adapter.inside))
             .with_list("flags", &self.flags);
 
-        let command = self.suite.as_ref().map(|suite| &suite.run).or(table.run.as_ref());
+        let screen = self.screen.as_ref().and(table.screen.as_ref()).map(|screen| &screen.run);
+        let command = self.suite.as_ref().map(|suite| &suite.run).or(screen).or(table.run.as_ref());
         let command = command.map_or(&[][..], Vec::as_slice);
         let mut invocation = self.toolchain.invocation(command, &placeholders, support);
         invocation.show(adapter.cloned());

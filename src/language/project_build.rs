@@ -217,6 +217,7 @@ impl<'a> ProjectBuild<'a, '_> {
             warnings: build_log::warnings(&log, &toolchain.language, project),
             quoted_paths: Default::default(),
             finds_leaks: false,
+            screen: None,
             suite: None,
         })))
     }

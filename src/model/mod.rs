@@ -36,6 +36,7 @@ mod similarity;
 mod source;
 mod spec;
 mod spec_files;
+mod strengthening;
 mod student_view;
 mod submission;
 mod suite;
@@ -43,6 +44,7 @@ mod supplied_file;
 mod tally;
 mod validator;
 mod verdict;
+mod verification;
 
 pub use advice::{Advice, AdviceKind, Explanation, SourceLine};
 pub use build_spec::{BuildSpec, PerLanguage};
@@ -82,6 +84,9 @@ pub use spec::{
     Allowance, Case, CaseKind, CheckSpec, CountedOutput, JudgeSpec, RunSpec, ScoringSpec, Staging,
 };
 pub use spec_files::{FILE_MARKER, SpecFile, SplitSpec};
+pub use strengthening::{
+    Catch, DoubtfulInput, MovedScore, ProposedCase, Strengthening, SuspectCounts,
+};
 pub use student_view::StudentView;
 pub use submission::{SourceRoles, Submission};
 pub use suite::{
@@ -92,3 +97,4 @@ pub use supplied_file::SuppliedFile;
 pub use tally::{GroupResult, SCORE_TOLERANCE};
 pub use validator::{Validator, ValidatorArgs, ValidatorKind};
 pub use verdict::Verdict;
+pub use verification::{CaseHashes, Fault, FaultKind, SlowSolution, TimeGap, VerifiedProblem};

@@ -8,10 +8,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{
-    Declaration, Disclosure, Example, GeneratorCall, JudgeSpec, Label, PerLanguage, ProblemFormat,
-    Submission, SuppliedFile, TestRules, TimeLimitRules, ToolTest, Validator, Verdict,
+    Case, Declaration, Disclosure, Example, GeneratorCall, JudgeSpec, Label, PerLanguage,
+    ProblemFormat, Submission, SuppliedFile, TestRules, TimeLimitRules, ToolTest, Validator,
+    Verdict,
 };
 use crate::shape::Shape;
+
+const USUAL_TIME_MARGIN: f64 = 1.5;
 
 /// A problem, in three parts by who uses them.
 #[derive(Clone, Debug, Default)]
@@ -73,15 +76,23 @@ pub struct Authoring {
     pub group_shapes: BTreeMap<String, Shape>,
     /// A program that prints an input, given a seed as its last argument.
     pub generator: Option<GeneratorCall>,
+    /// The runs of a package's generators that have made its inputs.
+    pub generator_runs: Vec<GeneratorCall>,
     /// The cases that problem.toml describes in place of shipping their files.
     pub declarations: Vec<Declaration>,
     pub validators: Vec<Validator>,
+    /// The arguments with which the validators check an input that is in no group yet.
+    pub validator_args: Vec<String>,
+    /// The further arguments for the inputs of each group that has any.
+    pub group_validator_args: BTreeMap<String, Vec<String>>,
     pub tool_tests: Vec<ToolTest>,
     /// The solution that the setter names as the source of answers.
     pub reference: Option<Submission>,
     pub solutions: Vec<Solution>,
     /// Warnings that matter only to the setter. Only `verify` shows them.
     pub remarks: Vec<String>,
+    /// Mistakes that matter only to the setter, for which `verify` fails.
+    pub mistakes: Vec<String>,
 }
 
 /// A program that is shipped with a problem, with the result that it should get.
@@ -103,7 +114,7 @@ pub struct Solution {
     /// The indices of the cases on which the solution must stay under the time limit by
     /// [`TimeLimitRules::factor`].
     pub timed_cases: Vec<usize>,
-    /// Whether the solution must exceed the time limit by [`TimeLimitRules::margin`].
+    /// Whether the solution must exceed the time limit by [`Authoring::time_margin`].
     pub must_exceed_time: bool,
 }
 
@@ -158,14 +169,38 @@ impl Authoring {
         self.time_limit_rules?.step
     }
 
+    /// Returns how many times the time limit a solution must take, if it is meant to be too slow.
+    pub fn time_margin(&self) -> f64 {
+        self.time_limit_rules.map_or(USUAL_TIME_MARGIN, |rules| rules.margin)
+    }
+
     /// Returns the shape of a group's inputs: the group's own, or else the problem's.
     pub fn shape_of(&self, group: &str) -> Option<&Shape> {
         self.group_shapes.get(group).or(self.shape.as_ref())
     }
 
+    /// Returns a case whose only settings are the validators' arguments for a new input of a group.
+    pub fn validator_case(&self, group: &str) -> Case {
+        let own = self.group_validator_args.get(group).into_iter().flatten();
+        let mut case = Case::default();
+        case.validator_args.all = self.validator_args.iter().chain(own).cloned().collect();
+        case
+    }
+
     /// Whether new inputs can be made for the problem.
     pub fn makes_inputs(&self) -> bool {
-        self.shape.is_some() || self.generator.is_some()
+        self.shape.is_some() || self.generator.is_some() || !self.declarations.is_empty()
+    }
+
+    /// Returns the solutions that answers may come from: the reference, or else all that are labelled as
+    /// right and can be run.
+    pub fn answering_solutions(&self) -> Vec<Solution> {
+        if self.reference.is_some() {
+            return Vec::from_iter(self.model_solution());
+        }
+        let is_usable =
+            |solution: &&Solution| solution.label.is_accepted() && solution.skip.is_none();
+        self.solutions.iter().filter(is_usable).cloned().collect()
     }
 
     /// Returns the solution that answers come from: the reference, or else the first solution that

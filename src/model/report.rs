@@ -1,6 +1,6 @@
 //! What a command found. Every report format is a function of a [`Report`].
 
-use super::{Class, ProblemError, Row};
+use super::{Class, Fault, ProblemError, Row, VerifiedProblem};
 
 /// Everything that one command found.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -9,6 +9,11 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The rows are in a stable order, which does not depend on which job finished first.
     pub rows: Vec<Row>,
+    /// Only `verify` has faults and verified problems.
+    pub faults: Vec<Fault>,
+    pub verified: Vec<VerifiedProblem>,
+    /// The report that `verify` compared itself with, if it did.
+    pub baseline: Option<String>,
     /// Only `grade` has a class.
     pub class: Option<Class>,
 }

@@ -9,6 +9,8 @@ use super::CaseResult;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SearchResult {
     pub seed: u64,
+    /// The name of the reference.
+    pub reference: String,
     /// How long the search took, without the shrinking.
     pub time: Duration,
     /// How many different inputs the program ran on, without the shrinking.

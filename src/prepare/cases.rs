@@ -6,7 +6,7 @@
 use super::error::PrepareError;
 use super::{answers, declared, generated, pins, suite};
 use crate::language::Builder;
-use crate::model::{PendingFiles, Problem, ProblemError};
+use crate::model::{Case, PendingFiles, Problem, ProblemError};
 use crate::runner::hide_files;
 use crate::text::visible;
 
@@ -14,7 +14,20 @@ use crate::text::visible;
 /// problem.toml declares must match their pins, which are the hashes recorded there (see `pins`).
 pub fn make_cases(builder: &Builder, problem: &mut Problem) -> Result<(), ProblemError> {
     make_cases_ignoring_pins(builder, problem)?;
-    pins::check(problem).map_err(|error| problem_error(problem, &error))
+    let Err(drift) = pins::check(problem) else { return Ok(()) };
+    // A reference that varies breaks its pins too, and needs another remedy.
+    let declared = Vec::from_iter(problem.declared().map(|(_, index)| &problem.spec.cases[index]));
+    check_answers_steady(builder, problem, &declared)?;
+    Err(problem_error(problem, &drift))
+}
+
+/// Fails if a second run of the reference gives one of these made cases another answer.
+pub fn check_answers_steady(
+    builder: &Builder,
+    problem: &Problem,
+    cases: &[&Case],
+) -> Result<(), ProblemError> {
+    answers::check_steady(builder, problem, cases).map_err(|error| problem_error(problem, &error))
 }
 
 /// Works like [`make_cases`], but lets declared cases differ from their pins.

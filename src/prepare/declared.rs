@@ -4,12 +4,14 @@
 //! the first valid one. So a case is the same on every machine. If a validator cannot decide, no
 //! input is made.
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::PathBuf;
 
 use super::error::PrepareError;
 use super::generator::{MADE_FILE, run_generator};
 use super::parallel::try_map;
+use super::pins::short_hash;
 use crate::cache::Key;
 use crate::check::values::validate_input;
 use crate::language::Builder;
@@ -17,6 +19,7 @@ use crate::model::{Case, Declaration, InputSource, Problem, Submission};
 use crate::runner::file_error;
 use crate::runner::validation::{Validators, Validity};
 use crate::sandbox::host;
+use crate::shape::Shape;
 use crate::solvers;
 use crate::text::decode;
 
@@ -56,7 +59,15 @@ fn cached_input(
 ) -> Result<PathBuf, PrepareError> {
     let mut key = Key::of("declared input");
     let make: MakeInput<'_> = match &declaration.source {
-        InputSource::Shape { shape, scale } => Box::new(|seed| shape.generate(seed, *scale)),
+        InputSource::Shape { shape, scale } => {
+            let pin = declaration.pin.filter(|_| shape.has_sum_limit()).map(|pin| pin.input);
+            key.part(format!("{pin:?}"));
+            let pinned = LazyCell::new(move || pinned_input(declaration, shape, *scale, pin?));
+            Box::new(move |seed| match &*pinned {
+                Some(input) if seed == declaration.seed => Ok(input.clone()),
+                _ => shape.generate_varied(seed, *scale),
+            })
+        }
         InputSource::Program(call) => {
             let program = builder.build_tool(&call.generator, "generator")?;
             key.part(program.identity().unwrap_or_default());
@@ -109,6 +120,17 @@ fn cached_input(
         )))
     })?;
     Ok(folder.join(MADE_FILE))
+}
+
+/// Returns the input that a pin stands for. A case keeps its bytes whether or not its number of repeats
+/// was varied when it was pinned, so both ways are tried.
+fn pinned_input(declaration: &Declaration, shape: &Shape, scale: u8, pin: u64) -> Option<Vec<u8>> {
+    let both_ways = |seed| {
+        [Shape::generate_varied, Shape::generate]
+            .into_iter()
+            .flat_map(move |way| way(shape, seed, scale))
+    };
+    declaration.seeds().flat_map(both_ways).find(|input| short_hash(blake3::hash(input)) == pin)
 }
 
 /// Returns the reason why one of Tribunal's own checks refuses the input, if one does. Those are the

@@ -21,6 +21,11 @@ pub enum PrepareError {
     #[error("cannot make the answer of case {case}: the solution {solution} {cause}")]
     Answer { case: String, solution: String, cause: String },
     #[error(
+        "two runs of the reference {solution} differ on case {case}, so its answer cannot be pinned; \
+         look for an unset variable, or for random numbers without a fixed seed"
+    )]
+    Unsteady { case: String, solution: String },
+    #[error(
         "answers are missing, and no solution that is labelled as right can make them; add one"
     )]
     NoSolution,

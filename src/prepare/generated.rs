@@ -39,6 +39,7 @@ pub fn make_inputs(builder: &Builder, problem: &mut Problem) -> Result<(), Prepa
         let index = tools.iter().position(|&tool| *tool == run.call.generator);
         run.inputs(builder, &programs[index.expect("every generator has been built")])
     })?;
+    problem.authoring.generator_runs = runs.iter().map(|run| run.call.clone()).collect();
     for (index, input) in inputs.into_iter().flatten() {
         let case = &mut problem.spec.cases[index];
         case.input = input;

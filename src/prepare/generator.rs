@@ -4,7 +4,7 @@ use super::error::{PrepareError, describe_failure};
 use crate::language::Program;
 use crate::model::{GeneratorCall, Limits};
 use crate::runner::tool;
-use crate::sandbox::Finished;
+use crate::sandbox::{Execution, Finished, SandboxError};
 use crate::text::{shell_word, visible};
 use crate::units::ByteSize;
 
@@ -37,17 +37,32 @@ pub fn run<'a>(
     max_output: ByteSize,
 ) -> Result<Finished<'a>, PrepareError> {
     let limits = Limits { output: max_output, ..LIMITS };
-    let mut execution = tool::execution(program, &limits);
-    execution.setup.staging_space = max_output;
-    execution.add_arguments(&call.args);
-    tool::add_files(&mut execution, &call.files);
-
-    let finished = program.sandbox().run(&execution)?;
+    let finished = program.sandbox().run(&execution(program, call, &limits))?;
     let any_exit_code = false;
     match tool::failure(&finished.facts, &limits, any_exit_code) {
         Some(failure) => Err(error(call, describe_failure(&failure, program, &finished.stderr))),
         None => Ok(finished),
     }
+}
+
+/// Runs a generator, and returns its error output however it ends.
+pub fn generator_error_output(
+    program: &Program<'_>,
+    call: &GeneratorCall,
+) -> Result<Vec<u8>, SandboxError> {
+    Ok(program.sandbox().run(&execution(program, call, &LIMITS))?.stderr)
+}
+
+fn execution<'a>(
+    program: &'a Program<'_>,
+    call: &'a GeneratorCall,
+    limits: &Limits,
+) -> Execution<'a> {
+    let mut execution = tool::execution(program, limits);
+    execution.setup.staging_space = limits.output;
+    execution.add_arguments(&call.args);
+    tool::add_files(&mut execution, &call.files);
+    execution
 }
 
 /// Makes an error in which `cause` follows the generator's command line.

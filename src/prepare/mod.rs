@@ -16,7 +16,8 @@ mod parallel;
 mod pins;
 mod suite;
 
-pub use cases::{make_cases, make_cases_ignoring_pins};
+pub use answers::CLOCK_TICK;
+pub use cases::{check_answers_steady, make_cases, make_cases_ignoring_pins};
 pub use drafts::{Draft, DraftKind, copy_whole, draft_answer};
-pub use generator::run_generator;
+pub use generator::{generator_error_output, run_generator};
 pub use pins::{describe_drift, pin_of};

@@ -19,14 +19,14 @@ const MAX_LISTED: usize = 10;
 /// Returns the pin of a case that has been made. A missing answer counts as an empty one.
 pub fn pin_of(case: &Case) -> io::Result<Pin> {
     let answer = if case.answer.exists() { hash_file(&case.answer)? } else { blake3::hash(b"") };
-    Ok(Pin { input: first_bytes(hash_file(&case.input)?), answer: first_bytes(answer) })
+    Ok(Pin { input: short_hash(hash_file(&case.input)?), answer: short_hash(answer) })
 }
 
 fn hash_file(path: &Path) -> io::Result<blake3::Hash> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize())
 }
 
-fn first_bytes(hash: blake3::Hash) -> u64 {
+pub fn short_hash(hash: blake3::Hash) -> u64 {
     u64::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"))
 }
 

@@ -6,15 +6,17 @@ use std::fs::{self, File};
 use std::io::{BufReader, Read, Write};
 use std::path::PathBuf;
 
-use super::{layout, load};
+use super::groups::MAIN;
+use super::{layout, load_unfinished};
 use crate::cache::Cache;
-use crate::model::{Case, Problem, ProblemError};
+use crate::model::{CHECK_PREFIX, Case, Problem, ProblemError};
 use crate::text::open_case;
 
-/// Writes `stress-N.in` and `stress-N.out` into the problem, unless a case has this input already.
+/// Writes `stress-N.in` and `stress-N.out` into a group of the problem, unless a case has this input already.
 /// Returns the path of the input, and whether the case is new.
 pub fn add_case(
     problem: &Problem,
+    group: &str,
     input: &[u8],
     answer: &[u8],
     cache: &Cache,
@@ -23,7 +25,7 @@ pub fn add_case(
         return Ok((case.input.clone(), false));
     }
 
-    let folder = choose_folder(problem, input);
+    let folder = folder_of_group(problem, group);
     let input_path = (1..)
         .map(|number| folder.join(format!("stress-{number}.in")))
         .find(|path| !path.exists() && !path.with_extension("out").exists())
@@ -37,13 +39,15 @@ pub fn add_case(
     };
     let mut written = create(input_path.clone(), input);
     // If the problem uses no answer files, none is written, or its other cases would seem to lack theirs.
-    if written.is_ok() && !problem.spec.has_no_answers() {
+    let spec = &problem.spec;
+    let omits_answer = spec.has_no_answers() && (spec.is_interactive() || !spec.cases.is_empty());
+    if written.is_ok() && !omits_answer {
         written = create(input_path.with_extension("out"), answer);
     }
 
     let cause = match written {
         Err(error) => error.to_string(),
-        Ok(()) => match load(&problem.info.path, cache) {
+        Ok(()) => match load_unfinished(&problem.info.path, Vec::new(), cache) {
             Err(error) => error.message,
             Ok(reloaded) if reloaded.spec.cases.len() > problem.spec.cases.len() => {
                 return Ok((input_path, true));
@@ -69,27 +73,45 @@ fn has_input(case: &Case, input: &[u8]) -> bool {
     starts_with_input && bytes.all(|byte| byte.is_some_and(|byte| byte.is_ascii_whitespace()))
 }
 
-/// Returns the folder of the first hidden group whose `bounds` allow the input, or else that of the
-/// last hidden group without `bounds`. If there is neither, the case goes beside the groups'
-/// folders. A group is hidden unless it holds the samples.
-fn choose_folder(problem: &Problem, input: &[u8]) -> PathBuf {
-    let root = &problem.info.path;
-    let shape_of = |case: &Case| problem.authoring.group_shapes.get(&case.group);
-    let hidden = || problem.spec.cases.iter().filter(|case| !case.sample);
-    let neighbour = hidden()
-        .find(|case| shape_of(case).is_some_and(|shape| shape.validate(input).is_ok()))
-        .or_else(|| hidden().rfind(|case| shape_of(case).is_none()));
+/// Returns the group in which a new input belongs: the first hidden one whose `bounds` and validator's
+/// arguments allow it, or else the last hidden one that has neither. `is_valid_in` asks the validators
+/// about a group. Returns `None` if the problem has hidden groups, and the input fits none.
+pub fn group_for<'a>(
+    problem: &'a Problem,
+    input: &[u8],
+    is_valid_in: impl Fn(&str) -> bool,
+) -> Option<&'a str> {
+    let authoring = &problem.authoring;
+    let mut hidden =
+        Vec::from_iter(problem.spec.scoring.root.groups.iter().map(|group| &*group.name));
+    hidden.retain(|name| !layout::is_sample(name) && !name.starts_with(CHECK_PREFIX));
+    if hidden.is_empty() {
+        return Some(MAIN);
+    }
+    let has_arguments = |name: &str| authoring.group_validator_args.contains_key(name);
+    let (mut narrowed, open): (Vec<_>, Vec<_>) = hidden
+        .into_iter()
+        .partition(|&name| authoring.group_shapes.contains_key(name) || has_arguments(name));
+    narrowed.retain(|&name| {
+        authoring.group_shapes.get(name).is_none_or(|shape| shape.validate(input).is_ok())
+    });
+    narrowed
+        .into_iter()
+        .find(|name| !has_arguments(name) || is_valid_in(name))
+        .or(open.last().copied())
+}
 
+fn folder_of_group(problem: &Problem, group: &str) -> PathBuf {
+    let root = &problem.info.path;
     // The files of a case from `[[cases]]` lie in the cache, so they do not show the layout.
     let mut with_files = problem.spec.cases.iter().filter(|case| case.input.starts_with(root));
-    let Some(neighbour) = neighbour else {
-        let above_group = with_files.next().and_then(|case| case.input.parent()?.parent());
-        return above_group.unwrap_or(root).to_owned();
-    };
-    match with_files.find(|case| case.group == neighbour.group) {
-        Some(case) => layout::parent(&case.input).to_owned(),
-        None => layout::parent(&root.join(layout::CASES).join(&neighbour.name)).to_owned(),
+    if let Some(neighbour) = with_files.clone().find(|case| case.group == group) {
+        return layout::parent(&neighbour.input).to_owned();
     }
+    let above_groups =
+        with_files.next().and_then(|case| case.input.ancestors().nth(case.name.split('/').count()));
+    let above_groups = above_groups.map_or(root.join(layout::CASES), Into::into);
+    if group == MAIN { above_groups } else { above_groups.join(group) }
 }
 
 #[cfg(test)]

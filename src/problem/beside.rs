@@ -48,8 +48,14 @@ pub fn load_beside(source: &Path, cache: &Cache) -> Result<Problem, ProblemError
         if candidates.iter().any(Candidate::is_likely) {
             let location = location_at(path);
             let defaults = Manifest::read(&folder).map_err(fail)?;
-            let problem =
-                native::assemble(&location, &defaults, candidates, Answers::Required, &mut notes);
+            let problem = native::assemble(
+                &location,
+                &defaults,
+                candidates,
+                Answers::Required,
+                None,
+                &mut notes,
+            );
             return Ok(location.add_notes(problem.map_err(fail)?, notes));
         }
     }

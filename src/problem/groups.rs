@@ -15,7 +15,15 @@ use crate::model::{Case, Problem};
 use crate::text::natural_cmp;
 
 const SAMPLE: &str = "sample";
-const MAIN: &str = "main";
+pub const MAIN: &str = "main";
+
+/// Says how to load a problem whose cases are still being found. It may have none yet, and so may any
+/// of its groups.
+#[derive(Default)]
+pub struct Unfinished {
+    /// Cases to load as if they were saved. Each is named by its group and its name, as in `small/5`.
+    pub proposed: Vec<Case>,
+}
 
 /// A group whose position and points are not settled yet.
 #[derive(Default)]
@@ -36,9 +44,10 @@ pub fn add_cases(
     mut cases: Vec<Case>,
     manifest: &Manifest<'_>,
     declared_get_answers: bool,
+    unfinished: Option<&Unfinished>,
 ) -> Result<()> {
     let declared_cases = manifest.declared_cases()?;
-    if cases.is_empty() && declared_cases.is_empty() {
+    if cases.is_empty() && declared_cases.is_empty() && unfinished.is_none() {
         return Err(LoadError::NoCases(problem.info.path.clone()));
     }
     // A new `cases/` is only for a problem without case files, as it would hide cases outside it.
@@ -52,12 +61,23 @@ pub fn add_cases(
     };
     case_folder.push(strip_containers(&mut cases));
 
+    if let Some(unfinished) = unfinished {
+        cases.extend_from_slice(&unfinished.proposed);
+    }
     let mut groups = group_by_folder(cases)?;
     let mut without_files = Vec::new();
     for declared in declared_cases {
         if let Some(case) = declare(&mut groups, &declared.name, &case_folder) {
             case.pending.answer = declared_get_answers;
             without_files.push((declared, case.clone()));
+        }
+    }
+    if unfinished.is_some() {
+        for heading in manifest.keys.groups.keys() {
+            let name = display_name(group_name(heading.get_ref()).as_bytes());
+            if find_group(&groups, &name).is_none() {
+                groups.push(PendingGroup { name, ..PendingGroup::default() });
+            }
         }
     }
     add_groups(problem, groups, manifest)?;
@@ -188,6 +208,14 @@ fn add_groups(
         if let Some(bounds) = &group.keys.bounds {
             let shape = manifest.narrow_shape(authoring.shape.as_ref(), bounds)?;
             authoring.group_shapes.insert(group.name.clone(), shape);
+        }
+        if let Some(args) = &group.keys.validator_args {
+            if manifest.keys.validator.is_none() {
+                let advice = "add `validator = ...` above the first table, or remove this";
+                return manifest.refuse(args, "the problem has no validator", advice);
+            }
+            let args = manifest.arguments(&group.keys.validator_args)?;
+            authoring.group_validator_args.insert(group.name.clone(), args);
         }
         let tests_span = group.keys.tests.as_ref().map(|tests| tests.span());
         manifest.forbid(

@@ -7,11 +7,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::candidates::Answers;
+use super::groups::Unfinished;
 use super::layout::{self, Format};
 use super::lookup::{PROBLEMS_FOLDER, locate};
 use super::{Folder, LoadError, Location, Notes, discovery, icpc, native, polygon};
 use crate::cache::Cache;
-use crate::model::{Problem, ProblemError};
+use crate::model::{Case, Problem, ProblemError};
 use crate::text::fold_name;
 
 type LoadResult = Result<Problem, ProblemError>;
@@ -34,7 +35,8 @@ pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<LoadResult> {
                     continue;
                 }
             }
-            problems.push(found.and_then(|found| load_from(&found, Answers::Required, cache)));
+            problems
+                .push(found.and_then(|found| load_from(&found, Answers::Required, None, cache)));
         }
     }
     problems
@@ -54,14 +56,18 @@ fn missing_name_error(path: &Path) -> Option<ProblemError> {
 
 /// Loads the one problem at `path`, which is a folder, its file of settings or a zip.
 pub fn load(path: &Path, cache: &Cache) -> LoadResult {
-    load_from(&discovery::find_one(path, cache)?, Answers::Required, cache)
+    load_from(&discovery::find_one(path, cache)?, Answers::Required, None, cache)
 }
 
-/// Loads a problem so that answers can be written into it, which rules out packages and zips.
-///
-/// An input may lack its answer. [`Case::answer`](crate::model::Case) is then where the answer
-/// belongs, in a folder that may not exist yet.
-pub fn load_unanswered(path: &Path, cache: &Cache) -> LoadResult {
+/// Loads a problem whose cases are still being found, so it may have none, and so may its groups. It
+/// also gets the `proposed` cases, each of which is named by its group and its name.
+pub fn load_unfinished(path: &Path, proposed: Vec<Case>, cache: &Cache) -> LoadResult {
+    let location = discovery::find_one(path, cache)?;
+    load_from(&location, Answers::Required, Some(&Unfinished { proposed }), cache)
+}
+
+/// Fails for a problem that Tribunal cannot write to, which is a package or a zip.
+pub fn check_writable(path: &Path, cache: &Cache) -> Result<(), ProblemError> {
     let location = discovery::find_one(path, cache)?;
     if layout::is_package(&location.folder) {
         return Err(location.error(LoadError::ReadOnlyPackage(location.path.clone())));
@@ -69,13 +75,27 @@ pub fn load_unanswered(path: &Path, cache: &Cache) -> LoadResult {
     if location.archive.is_some() {
         return Err(location.error(LoadError::ReadOnlyArchive(location.path.clone())));
     }
-    load_from(&location, Answers::Optional, cache)
+    Ok(())
 }
 
-fn load_from(location: &Location, answers: Answers, cache: &Cache) -> LoadResult {
+/// Loads a problem so that answers can be written into it, which rules out packages and zips.
+///
+/// An input may lack its answer. [`Case::answer`](crate::model::Case) is then where the answer
+/// belongs, in a folder that may not exist yet.
+pub fn load_unanswered(path: &Path, cache: &Cache) -> LoadResult {
+    check_writable(path, cache)?;
+    load_from(&discovery::find_one(path, cache)?, Answers::Optional, None, cache)
+}
+
+fn load_from(
+    location: &Location,
+    answers: Answers,
+    unfinished: Option<&Unfinished>,
+    cache: &Cache,
+) -> LoadResult {
     let mut notes = Notes::default();
     let problem = Folder::read(&location.folder).and_then(|folder| match layout::format(&folder) {
-        Format::Native => native::load(location, &folder, answers, &mut notes),
+        Format::Native => native::load(location, &folder, answers, unfinished, &mut notes),
         Format::Icpc => icpc::load(location, &folder, cache, &mut notes),
         Format::Polygon => polygon::load(location, &folder, &mut notes),
     });

@@ -48,9 +48,9 @@ mod suite_source;
 mod tests;
 mod unused;
 
-pub use add_case::add_case;
+pub use add_case::{add_case, group_for};
 pub use beside::load_beside;
-pub use load::{discover, for_grading, load, load_unanswered};
+pub use load::{check_writable, discover, for_grading, load, load_unanswered, load_unfinished};
 pub use lookup::{locate, path_or_id};
 pub use pins::write_pins;
 pub use suite::add_tests;

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::attachments::is_attachment;
 use super::candidates::{self, Answers, Candidate};
 use super::file_names::{self, Role};
+use super::groups::Unfinished;
 use super::manifest::Manifest;
 use super::{
     Entry, Folder, LoadError, Location, Notes, Result, groups, layout, pairing, solutions,
@@ -27,6 +28,7 @@ pub fn load(
     location: &Location,
     folder: &Folder,
     answers: Answers,
+    unfinished: Option<&Unfinished>,
     notes: &mut Notes,
 ) -> Result<Problem> {
     let manifest = Manifest::read(folder)?;
@@ -34,10 +36,9 @@ pub fn load(
         return suite::load(location, &manifest, notes);
     }
     let candidates = collect_candidates(folder, notes)?;
-    let solutions = solutions::read(folder, notes)?;
-    let mut problem = assemble(location, &manifest, candidates, answers, notes)?;
+    let mut problem = assemble(location, &manifest, candidates, answers, unfinished, notes)?;
     statements::add(&mut problem.info, &manifest)?;
-    problem.authoring.solutions = solutions;
+    solutions::read_into(&mut problem.authoring, folder, notes)?;
     Ok(problem)
 }
 
@@ -48,6 +49,7 @@ pub fn assemble(
     manifest: &Manifest<'_>,
     candidates: Vec<Candidate>,
     mut answers: Answers,
+    unfinished: Option<&Unfinished>,
     notes: &mut Notes,
 ) -> Result<Problem> {
     let mut problem = manifest.problem_without_cases(location)?;
@@ -65,7 +67,7 @@ pub fn assemble(
         || (candidates.is_empty() && problem.authoring.reference.is_some());
 
     let cases = candidates::into_cases(candidates, answers, &problem, notes)?;
-    groups::add_cases(&mut problem, cases, manifest, declared_get_answers)?;
+    groups::add_cases(&mut problem, cases, manifest, declared_get_answers, unfinished)?;
     manifest.add_validator(&mut problem)?;
     unused::forbid(&problem, manifest)?;
     check_against_signature(&problem, answers)?;

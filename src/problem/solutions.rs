@@ -1,44 +1,64 @@
 //! Reads `solutions/` of a problem in Tribunal's own format.
 //!
 //! Each folder in it is named after a label, such as `accepted`, which states the verdicts that the
-//! folder's programs should get. Any other folder gets a warning, and its programs are not run.
+//! folder's programs should get. A tag in a source may state its score too. The programs of any other
+//! folder are not run, which is a mistake that `verify` fails for.
 
+use super::icpc::Tags;
 use super::{Entry, Folder, LoadError, Notes, Result, layout};
-use crate::model::{Label, Solution, Submission};
+use crate::model::{Authoring, Label, Solution, Submission, Verdict};
 use crate::text::{fold_name, suggest};
 
-/// Returns the solutions in the order of their labels, and then in natural order.
-pub fn read(problem_folder: &Folder, notes: &mut Notes) -> Result<Vec<Solution>> {
-    let mut solutions = Vec::new();
+/// Reads the solutions, in the order of their labels and then in natural order.
+pub fn read_into(
+    authoring: &mut Authoring,
+    problem_folder: &Folder,
+    notes: &mut Notes,
+) -> Result<()> {
     let Some(root) = problem_folder.folders().find(|entry| entry.lower_name == layout::SOLUTIONS)
     else {
-        return Ok(solutions);
+        return Ok(());
     };
     let labels = labels();
     for entry in programs(&Folder::read(&root.path)?) {
         let name = fold_name(&entry.lower_name);
         let Some(label) = labels.iter().find(|label| fold_name(&label.name) == name) else {
-            let advice = advice(entry, &labels);
-            notes.warn(&entry.path, format!("is not a label's folder, so it is not run; {advice}"));
+            let text =
+                format!("is not a label's folder, so it is not run; {}", advice(entry, &labels));
+            let holds_reference = matches!(&authoring.reference, Some(Submission::Path(path)) if path.starts_with(&entry.path));
+            if entry.is_folder()
+                && !holds_reference
+                && !programs(&Folder::read(&entry.path)?).is_empty()
+            {
+                authoring.mistakes.push(format!("{} {text}", entry.path.display()));
+            } else {
+                notes.warn(&entry.path, text);
+            }
             continue;
         };
         for program in programs(&Folder::read(&entry.path)?) {
             if !program.is_file() && !program.is_folder() {
                 return Err(LoadError::NotRegularFile(program.path.clone()));
             }
-            solutions.push(Solution::new(Submission::Path(program.path.clone()), label.clone()));
+            let label = Label { score: Tags::of(&program.path)?.score, ..label.clone() };
+            let must_exceed_time = label.required == [Verdict::TimeLimit];
+            let solution = Solution::new(Submission::Path(program.path.clone()), label);
+            authoring.solutions.push(Solution { must_exceed_time, ..solution });
         }
     }
-    solutions.sort_by_key(|solution| labels.iter().position(|label| *label == solution.label));
-    Ok(solutions)
+    let position =
+        |solution: &Solution| labels.iter().position(|label| label.name == solution.label.name);
+    authoring.solutions.sort_by_key(position);
+    Ok(())
 }
 
 /// Returns every label, each named as its folder is.
 fn labels() -> Vec<Label> {
     let mut rejected = Label::anything(layout::REJECTED);
     rejected.required.extend(rejected.permitted.iter().filter(|verdict| verdict.is_failure()));
+    let partial = Label { is_partial: true, ..Label::anything("partially_accepted") };
     let by_verdict = Label::FOLDERS.map(|(name, verdict)| Label::expecting(name, verdict));
-    by_verdict.into_iter().chain([rejected]).collect()
+    by_verdict.into_iter().chain([partial, rejected]).collect()
 }
 
 /// Returns the entries that may be programs. An executable that lies beside its own source, such as
@@ -69,7 +89,7 @@ fn advice(entry: &Entry, labels: &[Label]) -> String {
     }
     let label_names: Vec<_> = labels.iter().map(|label| label.name.as_str()).collect();
     match suggest(name, label_names.clone()) {
-        // A longer name, such as `partially_accepted`, is no mistyping of `accepted`.
+        // A longer name, such as `not_accepted`, is no mistyping of `accepted`.
         Some(label) if name.len() <= label.len() + 1 => format!("did you mean `{label}`?"),
         _ => format!("the labels are {}", label_names.join(", ")),
     }

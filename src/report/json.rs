@@ -12,6 +12,7 @@ use serde_json::{Number, Value};
 
 use super::class_json::class_fields;
 use super::json_text::{JsonError, SCHEMA, json_document, json_errors, json_number, json_warnings};
+use super::verification::verification_fields;
 use super::wording::{escape_block, escape_line, status_name};
 use crate::model::{
     Advice, AdviceKind, CaseResult, Evidence, GroupResult, Problem, ProblemError, Report, Rerun,
@@ -27,6 +28,8 @@ struct JsonReport<'a> {
     results: Vec<JsonRow<'a>>,
     #[serde(flatten)]
     class: Option<Value>,
+    #[serde(flatten)]
+    verification: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -143,6 +146,7 @@ pub fn render(report: &Report) -> String {
         warnings: json_warnings(&report.warnings),
         results: report.rows.iter().map(json_row).collect(),
         class: report.class.as_ref().map(class_fields),
+        verification: verification_fields(report),
     })
 }
 

@@ -12,12 +12,13 @@ use super::wording::{
     author, case_excerpts, escape_block, escape_line, explained, join_nonempty, result_code,
     result_words,
 };
-use crate::model::{CaseResult, ProblemError, Report, Row, Verdict};
+use crate::model::{CaseResult, Fault, ProblemError, Report, Row, Verdict};
 use crate::units::show_score;
 
 pub fn render(report: &Report) -> io::Result<String> {
     let mut document = quick_junit::Report::new("tribunal");
     document.add_test_suites(report.errors.iter().map(broken_problem_suite));
+    document.add_test_suites(report.faults.iter().map(fault_suite));
     document.add_test_suites(report.rows.iter().map(row_suite));
     document.to_string().map_err(io::Error::other)
 }
@@ -26,6 +27,11 @@ fn broken_problem_suite(error: &ProblemError) -> TestSuite {
     let first_line = escape_line(error.message.lines().next().unwrap_or_default());
     let status = test_status(Assessment::Error, "broken problem", &first_line, &error.message);
     suite_of(&escape_line(&error.problem), [TestCase::new("problem", status)])
+}
+
+fn fault_suite(Fault { problem, kind, text }: &Fault) -> TestSuite {
+    let status = test_status(Assessment::Failed, kind.id(), &escape_line(text), "");
+    suite_of(&escape_line(problem), [TestCase::new(kind.id(), status)])
 }
 
 fn row_suite(row: &Row) -> TestSuite {

@@ -6,9 +6,10 @@
 
 use super::assessment::{Assessment, case_to_blame, has_passed, missed_label};
 use super::grouping::group_by;
+use super::verification::time_gap_lines;
 use super::wording::{
-    author, case_excerpts, escape_block, escape_line, fraction, has_labels, headline, result_code,
-    result_words, summary,
+    author, case_excerpts, counted, escape_block, escape_line, fraction, has_labels, headline,
+    result_code, result_words, summary,
 };
 use crate::model::{Report, Row, Verdict};
 use crate::units::show_duration;
@@ -16,6 +17,8 @@ use crate::units::show_duration;
 pub fn render(report: &Report) -> String {
     // Each block after the title starts with the blank line that sets it apart.
     let mut text = format!("# Tribunal report\n\n{}", summary(report));
+    text += &faults(report);
+
     if !report.errors.is_empty() {
         text += "\n\n## Broken problems";
     }
@@ -30,12 +33,49 @@ pub fn render(report: &Report) -> String {
         text += &code_block("text", warning);
     }
     for (problem, rows) in group_by(&report.rows, |row| &row.problem) {
-        text += &format!("\n\n## {}\n\n{}", inline_code(problem), table(&rows));
-        for row in rows {
-            text += &failure_section(row);
+        let mut details = format!("\n\n{}", table(&rows));
+        let verified = report.verified.iter().find(|verified| verified.id == *problem);
+        if let Some(gap) = verified.and_then(|verified| verified.time_gap.as_ref()) {
+            details += &code_block("text", &time_gap_lines(gap).join("\n"));
+        }
+        details.extend(rows.iter().map(|row| failure_section(row)));
+
+        text += &format!("\n\n## {}", inline_code(problem));
+        // A pull request is about what has changed, so the rest is folded away.
+        if report.baseline.is_some() && rows.iter().all(|row| has_passed(row)) {
+            let count = counted(rows.len(), "solution");
+            text += &format!(
+                "\n\n<details><summary>{count} as expected</summary>{details}\n\n</details>"
+            );
+        } else {
+            text += &details;
         }
     }
     text + "\n"
+}
+
+fn faults(report: &Report) -> String {
+    let mut text = String::new();
+    if let Some(name) = &report.baseline {
+        let outcome = if report.faults.is_empty() {
+            "Nothing has changed or slowed since"
+        } else {
+            "This is compared with"
+        };
+        text += &format!("\n\n{outcome} {}.", inline_code(name));
+    }
+    if !report.faults.is_empty() {
+        text += "\n\n## Faults\n\n| Problem | Kind | What was found |\n| --- | --- | --- |";
+    }
+    for fault in &report.faults {
+        text += &format!(
+            "\n| {} | {} | {} |",
+            inline_code(&fault.problem),
+            fault.kind.id(),
+            inline_code(&fault.text)
+        );
+    }
+    text
 }
 
 fn table(rows: &[&Row]) -> String {

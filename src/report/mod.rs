@@ -25,10 +25,12 @@ mod progress;
 mod questions;
 mod search;
 mod similarity;
+mod strengthening;
 mod student_result;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
+mod verification;
 pub mod wording;
 
 pub use class_json::download_json;
@@ -40,3 +42,4 @@ pub use progress::Progress;
 pub use questions::questions_text;
 pub use search::{search_json, search_summary};
 pub use similarity::{similarity_csv, similarity_json};
+pub use strengthening::strengthening_json;

@@ -22,6 +22,7 @@ pub fn search_json(search: &SearchResult) -> String {
     json_document(&json!({
         "schema": SCHEMA,
         "seed": search.seed,
+        "reference": search.reference,
         "tried": search.tried,
         "refused": search.refused,
         "too_large": search.too_large,

@@ -216,6 +216,7 @@ pub fn summary(report: &Report) -> String {
     }
     add(count_verdict(Verdict::Skipped), "skipped", "skipped");
     add(count_verdict(Verdict::JudgeError), "judge error", "judge errors");
+    add(report.faults.len(), "fault", "faults");
     add(report.errors.len(), "broken problem", "broken problems");
     add(report.warnings.len(), "warning", "warnings");
     add(cases.filter(|case| case.rerun.is_some()).count(), "run repeated", "runs repeated");

@@ -14,6 +14,11 @@ use crate::model::{Failure, Limits, Rerun, Verdict};
 use crate::sandbox::{Ending, Execution, Retry, RunFacts, Spool, StopReason};
 use crate::units::ByteSize;
 
+/// Under sanitizers, the limits are multiplied by the first of these, and then raised by the others.
+const SANITIZER_COST: u32 = 3;
+const SANITIZER_MEMORY: ByteSize = ByteSize::mib(512);
+const SANITIZER_TIME: Duration = Duration::from_secs(1);
+
 /// One built program, ready to be run on the cases of one problem.
 #[derive(Clone)]
 pub struct CaseRunner<'a> {
@@ -58,6 +63,14 @@ impl<'a> CaseRunner<'a> {
         let limits = program.limits_in(&tools.spec.run);
         let is_typed = tools.spec.run.typed;
         Self { tools, program, limits, headroom: 1.0, is_typed, explains: false }
+    }
+
+    /// Returns a runner for a build of this program with sanitizers, which needs more time and memory.
+    pub fn for_sanitized(&self, program: Program<'a>) -> Self {
+        let mut limits = self.limits;
+        limits.memory = ByteSize(limits.memory.0 * u64::from(SANITIZER_COST) + SANITIZER_MEMORY.0);
+        limits.time = limits.time * SANITIZER_COST + SANITIZER_TIME;
+        Self { program, limits, headroom: 1.0, explains: false, ..self.clone() }
     }
 
     /// Calls `run`, and calls it again if a signal or other work may have changed the verdict. `T`

@@ -14,7 +14,7 @@ use crate::check::protocol::{
     self, ANSWER_FILE, CheckerReport, FEEDBACK_FOLDER, FeedbackFiles, INPUT_FILE, OUTPUT_FILE,
     one_line,
 };
-use crate::language::{BuildError, Builder, Program};
+use crate::language::{BuildError, Builder, Checks, Program};
 use crate::model::{Case, Checker, CheckerProtocol, JudgeSpec, SuppliedFile, Tool};
 use crate::sandbox::{Capture, Contents, Ending, Execution, RunFacts, Scratch, Spool, sealed_file};
 
@@ -47,8 +47,9 @@ impl<'a> CheckerProgram<'a> {
         spec: &'a JudgeSpec,
         settings: &'a Checker,
         tool: &'a Tool,
+        checks: Checks,
     ) -> Result<Self, BuildError> {
-        let program = builder.build_tool(tool, "checker")?;
+        let program = builder.build_tool_with(tool, "checker", checks)?;
         Ok(Self { spec, settings, path: &tool.path, program })
     }
 

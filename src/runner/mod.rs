@@ -7,7 +7,8 @@
 //! 3. [`CaseRunner`] runs one program under the problem's limits. `checking` has its output
 //!    checked, and `case_result` turns the checked run into a verdict with evidence.
 //!
-//! Unit tests are run in `suite`. The problem's other programs, its validators and generators, are run through [`tool`].
+//! Unit tests are run in `suite`, and `screening` imitates many runs in one. The problem's other
+//! programs, its validators and generators, are run through [`tool`].
 
 mod case_files;
 mod case_result;
@@ -20,6 +21,7 @@ mod grader;
 mod interaction;
 mod prepared;
 mod problem_tools;
+mod screening;
 mod small_case;
 mod suite;
 pub mod tool;
@@ -37,5 +39,6 @@ pub use checking::CheckedRun;
 pub use error::{RunError, file_error};
 pub use prepared::{PreparedProblem, hide_files};
 pub use problem_tools::ProblemTools;
+pub use screening::{Batch, Screen, ScreenRequest};
 pub use small_case::SmallCase;
 pub use suite::{Details, ReportedTest, Status, TestOutcome};

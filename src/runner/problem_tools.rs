@@ -1,6 +1,6 @@
 //! A problem's means of checking and scoring, built once on this machine for all submissions.
 
-use std::io;
+use std::io::{self, Write};
 
 use super::case_files::open_answer;
 use super::checker::CheckerProgram;
@@ -8,8 +8,8 @@ use super::{CaseInput, CheckResult, PreparedProblem, RunError, file_error, grade
 use crate::check::Comparer;
 use crate::check::protocol::FeedbackFiles;
 use crate::check::values::ValueComparer;
-use crate::language::{BuildError, Builder, Program};
-use crate::model::{JudgeSpec, Verdict};
+use crate::language::{BuildError, Builder, Checks, Program};
+use crate::model::{Case, JudgeSpec, Verdict};
 use crate::sandbox::Spool;
 
 /// The comparison, the checker and the grader of one problem, ready to be used.
@@ -28,6 +28,15 @@ pub struct ProblemTools<'a> {
 
 impl<'a> ProblemTools<'a> {
     pub fn build(builder: &'a Builder, problem: &'a PreparedProblem) -> Result<Self, BuildError> {
+        Self::build_with(builder, problem, Checks::None)
+    }
+
+    /// Does what [`Self::build`] does, with these checks in the checker and the interactor.
+    pub fn build_with(
+        builder: &'a Builder,
+        problem: &'a PreparedProblem,
+        checks: Checks,
+    ) -> Result<Self, BuildError> {
         check_allowances(builder, problem)?;
         let spec = &problem.spec;
         let comparison = &spec.check.comparison;
@@ -45,7 +54,7 @@ impl<'a> ProblemTools<'a> {
             tools.grader = Some(builder.build_tool(grader, "grader")?);
         }
         if let Some(settings) = &spec.check.checker {
-            let build = |tool| CheckerProgram::build(builder, spec, settings, tool);
+            let build = |tool| CheckerProgram::build(builder, spec, settings, tool, checks);
             if settings.interactive {
                 tools.interactor = Some(build(&settings.program)?);
                 tools.checker = settings.result_checker.as_ref().map(build).transpose()?;
@@ -59,7 +68,26 @@ impl<'a> ProblemTools<'a> {
     /// Yields the [`Program::identity`] of each checker or interactor. The grader is left out, since
     /// no case's result depends on it.
     pub fn identities(&self) -> impl Iterator<Item = Option<String>> {
-        self.interactor.iter().chain(&self.checker).map(|checker| checker.program.identity())
+        self.checker_programs().map(Program::identity)
+    }
+
+    /// Yields the interactor and the checker, where the problem has them.
+    pub fn checker_programs(&self) -> impl Iterator<Item = &Program<'a>> {
+        self.interactor.iter().chain(&self.checker).map(|checker| &checker.program)
+    }
+
+    /// Checks an output that is held in memory. `author` is the program that it is said to come from.
+    pub fn check_bytes(
+        &self,
+        case: &Case,
+        output: &[u8],
+        author: Option<&Program>,
+    ) -> Result<CheckResult, RunError> {
+        let mut spool = Spool::default();
+        spool.write_all(output).map_err(file_error(&case.input))?;
+        let mut input = CaseInput::of(self.spec, case)?;
+        input.submission = author;
+        self.check(&input, &spool, &mut FeedbackFiles::new())
     }
 
     /// Checks an output with the checker program, or else by comparing it with the answer.

@@ -16,6 +16,8 @@ struct Goal<'a> {
     is_upper: bool,
     /// Whether the bound is a constant, and not a formula whose value differs between inputs.
     is_constant: bool,
+    /// The bound as it is written in the shape.
+    bound: &'a str,
     description: String,
 }
 
@@ -39,11 +41,21 @@ impl Shape {
 
         let mut descriptions = Vec::new();
         for goal in goals.into_iter().flatten() {
-            if !descriptions.contains(&goal.description) {
+            if !descriptions.contains(&goal.description) && self.can_reach(&goal) {
                 descriptions.push(goal.description);
             }
         }
         descriptions
+    }
+
+    /// Returns whether an input can have a bound's value. A `sum` also limits the variables that it does
+    /// not name, such as the number of tests, so then the generator must find such an input.
+    fn can_reach(&self, goal: &Goal) -> bool {
+        if !self.has_sum_limit() {
+            return true;
+        }
+        let relation = if goal.is_upper { ">=" } else { "<=" };
+        self.with_bounds(&format!("{} {relation} {}", goal.variable.name, goal.bound)).is_ok()
     }
 }
 
@@ -84,6 +96,7 @@ impl<'a> Goal<'a> {
             variable,
             is_upper,
             is_constant: matches!(bound.expr, Expr::Constant(_)),
+            bound: &bound.text,
             description: format!("{} = {}, its {side} bound", variable.name, bound.text),
         })
     }

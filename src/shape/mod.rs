@@ -8,15 +8,17 @@
 //! | --- | --- |
 //! | `parse` | [`Shape::parse`], [`Shape::for_function`], [`Shape::with_bounds`] |
 //! | `validate` | [`Shape::validate`] |
-//! | `generate` | [`Shape::generate`] |
+//! | `generate` | [`Shape::generate`], [`Shape::generate_varied`], [`Shape::worst_forms`] |
 //! | `shrink` | [`Shape::shrink_candidates`] |
 //! | `coverage` | [`Shape::unreached_bounds`] |
+//! | `features` | [`Shape::features`] |
 //!
 //! The validator alone decides what is valid: every generated or shrunk input passes through it
 //! before it is returned. No floating point is used, so a seed gives the same bytes on every
 //! machine.
 
 mod coverage;
+mod features;
 mod generate;
 mod model;
 mod parse;
@@ -25,6 +27,7 @@ mod shrink;
 mod tests;
 mod validate;
 
+pub use features::Feature;
 pub use model::Shape;
 pub use parse::{Parameter, ScalarType, ShapeError};
 pub use validate::InputMismatch;

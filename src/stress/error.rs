@@ -30,6 +30,8 @@ pub enum StressError {
     ScoresInPoints(String),
     #[error("the reference {0} cannot be built\n{1}")]
     ReferenceBuild(String, BuildError),
+    #[error("no answers can come from {name}, since it gets {failure}\nmend it or the case")]
+    UnsoundReference { name: String, failure: String },
     #[error(
         "the reference {name} fails on a generated input: {failure}\n{input}\n\
          mend it, or rule such inputs out with the shape or a validator"

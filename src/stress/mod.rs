@@ -1,16 +1,18 @@
 //! Stress testing: finds a generated input on which a program fails, and makes that input small.
 //!
-//! `problem` gets the answer to any input from the reference solution, and checks a program on that
-//! input. `tester` numbers the inputs that a seed gives, `search` tries them until one fails, and
-//! `shrink` reduces the failing input.
+//! `sources` numbers the inputs that a seed gives. `problem` gets the answer to any input from the
+//! `reference`, and checks a program on it, which `tester` does for many inputs at once. `search` tries
+//! inputs until one fails, and `shrink` reduces that one.
 //!
 //! The failure with the lowest number is the one that is shrunk. So a seed gives the same result
 //! with any number of threads, unless time runs out or the reference exceeds a limit on the way.
 
 mod error;
 mod problem;
+mod reference;
 mod search;
 mod shrink;
+mod sources;
 mod tester;
 
 use std::time::Duration;
@@ -22,7 +24,9 @@ use crate::language::{BuildError, Program};
 use crate::model::SearchResult;
 use crate::runner::PreparedProblem;
 pub use error::StressError;
-pub use problem::StressProblem;
+pub use problem::{StressProblem, Subject, ValidInput, excerpt};
+pub use reference::Reference;
+pub use sources::{InputId, MAX_SCALE};
 use tester::Tester;
 pub use tester::{SearchOptions, Threading};
 
@@ -33,7 +37,7 @@ impl StressProblem<'_> {
         program: Program,
         options: SearchOptions,
     ) -> Result<SearchResult, StressError> {
-        let tester = Tester { problem: self, runner: self.runner(program), options };
+        let tester = Tester::new(self, self.runner(program), options);
         let mut result = search::search(&tester)?;
         if let Some(found) = result.counterexample {
             result.first_size = found.input.len();
@@ -59,6 +63,7 @@ pub fn search_all<'a>(
     let problem = StressProblem::new(engine, problem, None, avoids_hidden)?;
     // Several programs are searched side by side, on one thread each.
     let threading = if count == 1 { Threading::AllThreads } else { Threading::OneThread };
-    let search = |index| problem.search(build(index)?, SearchOptions { seed: 1, time, threading });
+    let options = SearchOptions { seed: 1, time, threading, tries_cases: false };
+    let search = |index| problem.search(build(index)?, options);
     Ok(engine.in_parallel(|| (0..count).into_par_iter().with_max_len(1).map(search).collect()))
 }

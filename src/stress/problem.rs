@@ -5,18 +5,22 @@
 //! written to the problem's folder.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
 use super::StressError;
+use super::reference::Reference;
+use super::sources::InputSources;
 use crate::check::protocol::FeedbackFiles;
 use crate::judge::Engine;
 use crate::language::Program;
 use crate::model::{
     Case, CheckerProtocol, Counterexample, Problem, ScoreUnit, Solution, Submission, Verdict,
 };
+use crate::problem::group_for;
 use crate::runner::validation::{Validators, Validity};
-use crate::runner::{CaseRunner, PreparedProblem, ProblemTools, open_case_file};
+use crate::runner::{Batch, CaseRunner, PreparedProblem, ProblemTools, Screen, open_case_file};
 use crate::sandbox::{host, sealed_file};
 use crate::solvers::{self, Solver};
 use crate::text::{clip, decode};
@@ -31,25 +35,41 @@ const EXCERPT_WIDTH: usize = 100;
 pub struct StressProblem<'a> {
     pub engine: &'a Engine,
     pub prepared: &'a PreparedProblem,
-    /// The problem's generator program. Without one, inputs come from the problem's shape, which is
-    /// its description of valid inputs.
-    pub generator: Option<Program<'a>>,
+    pub sources: InputSources<'a>,
+    pub reference: Reference<'a>,
     tools: ProblemTools<'a>,
     validators: Validators<'a>,
     /// The problem's reference, if it is a built-in solver. It also refuses inputs that the
     /// statement rules out. It is called directly, since its time is of no interest.
     solver: Option<&'static Solver>,
-    /// The program that gives the answers, with its name. Without one, `solver` gives them.
-    reference: Option<(Program<'a>, String)>,
     /// Whether a new case must have no answer, because the interactor does without answers.
     omits_answer: bool,
     /// The [`token_hash`] of each input that must not be tried.
     hidden_inputs: HashSet<blake3::Hash>,
 }
 
+/// A program that is ready to be run on new inputs.
+pub struct Subject<'a> {
+    pub runner: CaseRunner<'a>,
+    pub screen: Option<Screen<'a>>,
+}
+
+/// An input that may be tried.
+pub struct ValidInput {
+    pub bytes: Vec<u8>,
+    /// Its answer, if a built-in solver gives the answers and so has made it already.
+    pub answer: Option<Vec<u8>>,
+}
+
+/// A case whose files are in memory. Its paths work only while those are open.
+struct MemoryCase {
+    case: Case,
+    _files: Vec<File>,
+}
+
 impl<'a> StressProblem<'a> {
     /// Builds the problem's programs. Answers come from `against` if it is given, and otherwise
-    /// from the problem's model solution. With `avoids_hidden`, the input of a hidden case is
+    /// from the problem's [`Reference`]. With `avoids_hidden`, the input of a hidden case is
     /// never tried, so a student cannot be shown one.
     pub fn new(
         engine: &'a Engine,
@@ -58,35 +78,16 @@ impl<'a> StressProblem<'a> {
         avoids_hidden: bool,
     ) -> Result<Self, StressError> {
         let builder = &engine.builder;
-        let Problem { info, spec, authoring } = &**problem;
-        let path = info.path.display().to_string();
-        if !authoring.makes_inputs() {
-            return Err(StressError::NoInputs(path));
-        }
-        if spec.cases.iter().any(|case| !case.args.is_empty() || !case.files.is_empty()) {
-            return Err(StressError::CasesHaveFiles(path));
-        }
-        if let Some(checker) = &spec.check.checker
-            && checker.protocol == CheckerProtocol::Testlib
-            && checker.score_unit == Some(ScoreUnit::Points)
-        {
-            return Err(StressError::ScoresInPoints(path));
-        }
-
+        let Problem { spec, authoring, .. } = &**problem;
+        check_takes_new_inputs(problem)?;
         let solver = match &authoring.reference {
             Some(Submission::Builtin(name)) => solvers::find(name),
             _ => None,
         };
-        let mut reference = None;
-        if against.is_some() || solver.is_none() {
-            let solution =
-                against.or(authoring.model_solution()).ok_or(StressError::NoReference(path))?;
-            let name = solution.submission.to_string();
-            match builder.build_solution(problem, &solution).program {
-                Ok(program) => reference = Some((program, name)),
-                Err(error) => return Err(StressError::ReferenceBuild(name, error)),
-            }
-        }
+        let reference = match against {
+            Some(solution) => Reference::build(builder, problem, solution)?,
+            None => Reference::choose(builder, problem)?,
+        };
 
         let validators = Validators::build(builder, problem)?;
         if let Some((name, reason)) = validators.absent.first() {
@@ -94,26 +95,18 @@ impl<'a> StressProblem<'a> {
                 "the validator {name} cannot be run, so inputs might be invalid: {reason}"
             )));
         }
-        let tools = ProblemTools::build(builder, problem)?;
-
         let mut hidden_inputs = HashSet::new();
-        for case in &spec.cases {
-            if avoids_hidden && !case.sample {
-                hidden_inputs.insert(token_hash(&read_all(open_case_file(spec, &case.input)?)?));
-            }
+        for case in spec.input_cases().filter(|case| avoids_hidden && !case.sample) {
+            hidden_inputs.insert(token_hash(&read_all(open_case_file(spec, &case.input)?)?));
         }
-        let generator = match &authoring.generator {
-            Some(call) => Some(builder.build_tool(&call.generator, "generator")?),
-            None => None,
-        };
         Ok(Self {
             engine,
             prepared: problem,
-            generator,
-            tools,
+            sources: InputSources::build(builder, authoring)?,
+            reference,
+            tools: ProblemTools::build(builder, problem)?,
             validators,
             solver,
-            reference,
             omits_answer: spec.is_interactive() && spec.has_no_answers(),
             hidden_inputs,
         })
@@ -122,6 +115,19 @@ impl<'a> StressProblem<'a> {
     /// Makes a runner for `program` under the problem's limits.
     pub fn runner(&'a self, program: Program<'a>) -> CaseRunner<'a> {
         CaseRunner::new(&self.tools, program)
+    }
+
+    pub fn subject(&self, runner: CaseRunner<'a>) -> Subject<'a> {
+        Subject { screen: Screen::of_runner(&self.engine.builder, &runner), runner }
+    }
+
+    pub fn reference_screen(&'a self) -> Option<Screen<'a>> {
+        self.subject(self.runner(self.reference.program.clone())).screen
+    }
+
+    /// Reads the input of one of the problem's cases.
+    pub fn input_of(&self, case: &Case) -> Result<Vec<u8>, StressError> {
+        Ok(read_all(open_case_file(self.tools.spec, &case.input)?)?)
     }
 
     /// Whether `input` is valid and `program` is accepted on it.
@@ -139,71 +145,152 @@ impl<'a> StressProblem<'a> {
         runner: &CaseRunner,
         input: Vec<u8>,
     ) -> Result<Option<Counterexample>, StressError> {
-        // The case's paths work only while these two files are open.
-        let input_file = sealed_file(input.as_slice())?;
-        let answer_file;
-        let mut case =
-            self.tools.spec.new_sample(CASE_NAME, host::path_of(&input_file), PathBuf::new());
-        let mut answer = self.validate_and_answer(&input, &case)?;
-        if self.omits_answer {
-            answer.clear();
-        } else {
-            answer_file = sealed_file(answer.as_slice())?;
-            case.answer = host::path_of(&answer_file);
-        }
-
-        let judge_error = |cause: &str| {
-            StressError::Tool(format!("{cause}\nThe input was:\n{}", excerpt(&input)))
-        };
-        let checked =
-            runner.run_and_check(&case).map_err(|error| judge_error(&error.to_string()))?;
-        let Some(failure) = &checked.run.failure else { return Ok(None) };
-        if failure.verdict == Verdict::JudgeError {
-            return Err(judge_error(&failure.message));
-        }
-        let output = read_all(checked.run.output.reader())?;
-        let result = runner.case_result(&case, checked)?;
-        Ok(Some(Counterexample { input, answer, output, result }))
+        let input = self.validate(input)?;
+        self.run(runner, &input.bytes, &self.answer(&input)?)
     }
 
-    /// Checks that `input` may be tried, and returns its answer. `input` is the contents of the
-    /// input file of `case`.
-    fn validate_and_answer(&self, input: &[u8], case: &Case) -> Result<Vec<u8>, StressError> {
+    /// Checks that an input may be tried.
+    pub fn validate(&self, input: Vec<u8>) -> Result<ValidInput, StressError> {
         let refuse = |reason| Err(StressError::InvalidInput(reason));
-        if !self.hidden_inputs.is_empty() && self.hidden_inputs.contains(&token_hash(input)) {
+        if !self.hidden_inputs.is_empty() && self.hidden_inputs.contains(&token_hash(&input)) {
             return refuse("it is one of the hidden cases".to_owned());
         }
-        let mut solver_answer = String::new();
+        let mut answer = None;
         if let Some(solver) = self.solver {
-            match (solver.solve)(&decode(input)) {
-                Ok(answer) => solver_answer = answer,
+            let own_reference = self.prepared.authoring.reference.as_ref();
+            match (solver.solve)(&decode(&input)) {
+                Ok(text) if own_reference == Some(&self.reference.solution.submission) => {
+                    answer = Some(text.into())
+                }
+                Ok(_) => {}
                 Err(error) => return refuse(format!("the reference refuses it at {error}")),
             }
         }
-        if !self.validators.ready.is_empty() {
-            // No case has arguments or files of its own, so the first one serves for all.
-            match self.validators.check_bytes(input, &self.tools.spec.cases[0]) {
-                Validity::Valid => {}
-                Validity::Invalid { validator, reason } => {
-                    return refuse(format!("{validator} says: {reason}"));
-                }
-                Validity::Unknown(reason) => return Err(StressError::Tool(reason)),
+        let no_group = "";
+        match self.validity_in(no_group, &input) {
+            Validity::Valid => Ok(ValidInput { bytes: input, answer }),
+            Validity::Invalid { validator, reason } => {
+                refuse(format!("{validator} says: {reason}"))
             }
+            Validity::Unknown(reason) => Err(StressError::Tool(reason)),
         }
+    }
 
-        let Some((program, name)) = &self.reference else { return Ok(solver_answer.into()) };
-        let run = self.runner(program.clone()).solve(case, &mut FeedbackFiles::new())?;
-        let Some(failure) = run.failure else { return Ok(read_all(run.output.reader())?) };
+    /// Returns the group in which a new case with this input belongs, if any allows it.
+    pub fn group_for(&self, input: &[u8]) -> Option<&'a str> {
+        group_for(self.prepared, input, |group| self.validity_in(group, input) == Validity::Valid)
+    }
+
+    /// Asks the validators about an input, with a group's arguments.
+    fn validity_in(&self, group: &str, input: &[u8]) -> Validity {
+        if self.validators.ready.is_empty() {
+            return Validity::Valid;
+        }
+        self.validators.check_bytes(input, &self.prepared.authoring.validator_case(group))
+    }
+
+    /// Returns an input's answer, from an ordinary run of the reference.
+    pub fn answer(&self, input: &ValidInput) -> Result<Vec<u8>, StressError> {
+        if let Some(answer) = &input.answer {
+            return Ok(answer.clone());
+        }
+        let program = &self.reference.program;
+        let memory = self.case(&input.bytes, None)?;
+        let run = self.runner(program.clone()).solve(&memory.case, &mut FeedbackFiles::new())?;
+        let Some(failure) = run.failure else {
+            return Ok(if self.omits_answer { Vec::new() } else { read_all(run.output.reader())? });
+        };
         if let Verdict::TimeLimit | Verdict::MemoryLimit = failure.verdict {
             return Err(StressError::InputTooLarge);
         }
         let description = format!("{}\n{}", failure.message, program.stderr_excerpt(&run.stderr));
         Err(StressError::ReferenceFailed {
-            name: name.clone(),
+            name: self.reference.solution.display_name(),
             failure: description.trim_end().to_owned(),
-            input: excerpt(input),
+            input: excerpt(&input.bytes),
         })
     }
+
+    /// Gives a program an ordinary run. Returns how it failed, or `None` if it was accepted.
+    pub fn run(
+        &self,
+        runner: &CaseRunner,
+        input: &[u8],
+        answer: &[u8],
+    ) -> Result<Option<Counterexample>, StressError> {
+        let memory = self.case(input, Some(answer))?;
+        let judge_error =
+            |cause: &str| StressError::Tool(format!("{cause}\nThe input was:\n{}", excerpt(input)));
+        let checked =
+            runner.run_and_check(&memory.case).map_err(|error| judge_error(&error.to_string()))?;
+        let Some(failure) = &checked.run.failure else { return Ok(None) };
+        if failure.verdict == Verdict::JudgeError {
+            return Err(judge_error(&failure.message));
+        }
+        let output = read_all(checked.run.output.reader())?;
+        let result = runner.case_result(&memory.case, checked)?;
+        Ok(Some(Counterexample { input: input.into(), answer: answer.into(), output, result }))
+    }
+
+    /// Whether the screened output at `index` of a subject's batch is right.
+    pub fn passes_screen(
+        &self,
+        subject: &Subject,
+        batch: &mut Batch,
+        index: usize,
+        input: &[u8],
+        answer: &[u8],
+    ) -> bool {
+        let Some(output) = batch.take_output(index) else { return false };
+        let passes = self.accepts_output(input, answer, &output, &subject.runner.program);
+        if !passes && let Some(screen) = &subject.screen {
+            screen.count_miss();
+        }
+        passes
+    }
+
+    /// Whether `output`, which `author` printed, is accepted where `answer` is the answer.
+    pub fn accepts_output(
+        &self,
+        input: &[u8],
+        answer: &[u8],
+        output: &[u8],
+        author: &Program,
+    ) -> bool {
+        let check = |memory: MemoryCase| self.tools.check_bytes(&memory.case, output, Some(author));
+        output == answer
+            || self
+                .case(input, Some(answer))
+                .is_ok_and(|case| check(case).is_ok_and(|it| it.accepted))
+    }
+
+    fn case(&self, input: &[u8], answer: Option<&[u8]>) -> io::Result<MemoryCase> {
+        let mut files = vec![sealed_file(input)?];
+        let mut case =
+            self.tools.spec.new_sample(CASE_NAME, host::path_of(&files[0]), PathBuf::new());
+        if let Some(answer) = answer.filter(|_| !self.omits_answer) {
+            files.push(sealed_file(answer)?);
+            case.answer = host::path_of(&files[1]);
+        }
+        Ok(MemoryCase { case, _files: files })
+    }
+}
+
+fn check_takes_new_inputs(Problem { info, spec, authoring }: &Problem) -> Result<(), StressError> {
+    let path = info.path.display().to_string();
+    if !authoring.makes_inputs() {
+        return Err(StressError::NoInputs(path));
+    }
+    if spec.cases.iter().any(|case| !case.args.is_empty() || !case.files.is_empty()) {
+        return Err(StressError::CasesHaveFiles(path));
+    }
+    if let Some(checker) = &spec.check.checker
+        && checker.protocol == CheckerProtocol::Testlib
+        && checker.score_unit == Some(ScoreUnit::Points)
+    {
+        return Err(StressError::ScoresInPoints(path));
+    }
+    Ok(())
 }
 
 /// Hashes an input so that spacing and commas make no difference.
@@ -218,7 +305,7 @@ fn token_hash(input: &[u8]) -> blake3::Hash {
 }
 
 /// Returns as much of an input as an error message shows.
-fn excerpt(input: &[u8]) -> String {
+pub fn excerpt(input: &[u8]) -> String {
     clip(input, EXCERPT_LINES, EXCERPT_WIDTH)
 }
 

@@ -1,20 +1,28 @@
 //! Tries a program on inputs 0, 1, 2 and so on, until it fails or the time is up.
 //!
-//! An input's number and its scale (its size, from 0 to [`MAX_SCALE`]) determine the input; see
-//! `tester`. Threads take the numbers in order and finish every number that they take. Of the
-//! inputs that end the search, the one with the lowest number decides its result.
+//! An input's number and its scale determine the input; see `sources`. Threads take the numbers in
+//! order, several at a time where a screen makes that faster, and finish every number that they take.
+//! Of the inputs that end the search, the one with the lowest number decides its result.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::Instant;
 
 use super::StressError;
-use super::tester::{MAX_SCALE, Tester};
+use super::sources::{InputId, MAX_SCALE};
+use super::tester::{TestResult, Tester};
 use crate::locking::lock;
 use crate::model::SearchResult;
 
 /// After this many numbers in a row with no new valid input, the inputs count as exhausted.
 const MAX_NUMBERS_WITHOUT_PROGRESS: u64 = 20_000;
+/// The problem's own cases are tried after this many numbers, since a small failure is found sooner.
+const NUMBERS_BEFORE_CASES: u64 = 200;
+/// Under a screen, a thread takes as many numbers as have been taken before, within this range.
+const NUMBERS_AT_ONCE: (u64, u64) = (16, 512);
+/// A thread tests its inputs once they are this large together.
+const MAX_BYTES_AT_ONCE: usize = 8 << 20;
 
 /// What the threads of one search share.
 #[derive(Default)]
@@ -40,15 +48,23 @@ struct State {
 pub fn search(tester: &Tester) -> Result<SearchResult, StressError> {
     let start = Instant::now();
     let state = Mutex::new(State { max_scale: MAX_SCALE, ..State::default() });
-    tester.on_each_thread(|| {
-        while start.elapsed() < tester.options.time {
-            let Some(number) = lock(&state).take_number() else { break };
-            let scale = scale_of(number).min(lock(&state).max_scale);
-            if let Err(error) = try_number(tester, &state, number, scale) {
-                lock(&state).record_error(number, scale, error);
+    let deadline = start + tester.options.time;
+    let search_below = |end| {
+        tester.on_each_thread(|| {
+            while Instant::now() < deadline {
+                let ids = lock(&state).take_numbers(end, tester.has_screen());
+                if ids.is_empty() {
+                    break;
+                }
+                try_numbers(tester, &state, &ids, deadline);
             }
-        }
-    });
+        });
+    };
+    if tester.options.tries_cases {
+        search_below(NUMBERS_BEFORE_CASES);
+        try_cases(tester, &mut lock(&state));
+    }
+    search_below(u64::MAX);
 
     let State { result, error, last_skip_reason, .. } = std::mem::take(&mut *lock(&state));
     if let Some(error) = error {
@@ -57,44 +73,102 @@ pub fn search(tester: &Tester) -> Result<SearchResult, StressError> {
     if result.tried == 0 {
         return Err(StressError::NoValidInput(result.refused + result.too_large, last_skip_reason));
     }
-    Ok(SearchResult { seed: tester.options.seed, time: start.elapsed(), ..result })
+    let reference = tester.problem.reference.solution.display_name();
+    Ok(SearchResult { seed: tester.options.seed, reference, time: start.elapsed(), ..result })
 }
 
-/// Runs the program on one input and records the result, unless a lower number gave that input.
-fn try_number(
+/// Runs the program on the problem's cases, from the smallest, unless the search is over.
+fn try_cases(tester: &Tester, state: &mut State) {
+    let mut cases = Vec::from_iter(tester.problem.prepared.spec.input_cases());
+    cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+    let id = InputId { number: state.next_number, scale: MAX_SCALE };
+    for case in cases {
+        if state.final_number.is_some() {
+            return;
+        }
+        match tester.problem.input_of(case) {
+            Ok(input) if state.first_numbers.contains_key(&blake3::hash(&input)) => {}
+            Ok(input) => state.record(id, input.len(), tester.test(input)),
+            Err(error) => state.record_error(id, error),
+        }
+    }
+}
+
+/// Makes the inputs and tries them, apart from those that a lower number gave.
+fn try_numbers(tester: &Tester, state: &Mutex<State>, ids: &[InputId], deadline: Instant) {
+    let is_wanted =
+        |id: &InputId| Instant::now() < deadline && lock(state).is_before_end(id.number);
+    let mut made = tester.problem.sources.make_all(tester.options.seed, ids);
+    let mut new = Vec::new();
+    let mut bytes = 0;
+    for (position, &id) in ids.iter().enumerate() {
+        match tester.scheduled(|| made.next()).expect("each id gives an input") {
+            Ok(input) if lock(state).record_input(blake3::hash(&input), id.number) < id.number => {}
+            Ok(input) => {
+                bytes += input.len();
+                new.push((id, input));
+            }
+            Err(error) => lock(state).record_error(id, error),
+        }
+        let goes_on = ids.get(position + 1).is_some_and(is_wanted);
+        if !goes_on || bytes > MAX_BYTES_AT_ONCE {
+            test_inputs(tester, state, std::mem::take(&mut new), is_wanted);
+            bytes = 0;
+        }
+        if !goes_on {
+            return;
+        }
+    }
+}
+
+fn test_inputs(
     tester: &Tester,
     state: &Mutex<State>,
-    number: u64,
-    scale: u8,
-) -> Result<(), StressError> {
-    let input = tester.input(number, scale)?;
-    let hash = blake3::hash(&input);
-    let first_number = lock(state).record_input(hash, number);
-    if first_number < number {
-        return Ok(());
-    }
-    let size = input.len();
-    let failure = tester.test(input)?;
-
-    let mut state = lock(state);
-    state.result.tried += 1;
-    state.result.largest_size = state.result.largest_size.max(size);
-    state.last_tried = state.last_tried.max(number);
-    if failure.is_some() && state.is_before_end(number) {
-        state.final_number = Some(number);
-        state.result.counterexample = failure;
-        state.error = None;
-    }
-    Ok(())
+    inputs: Vec<(InputId, Vec<u8>)>,
+    is_wanted: impl Fn(&InputId) -> bool,
+) {
+    let (ids, inputs): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
+    let sizes = Vec::from_iter(inputs.iter().map(Vec::len));
+    tester.test_all(inputs, |index, result| {
+        let is_too_large = matches!(result, Err(StressError::InputTooLarge));
+        lock(state).record(ids[index], sizes[index], result);
+        // After an input that is too large, the rest were made at scales that are no longer tried.
+        if !is_too_large && ids.get(index + 1).is_some_and(&is_wanted) {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    });
 }
 
 impl State {
-    /// Hands out the next number, unless the search is over.
-    fn take_number(&mut self) -> Option<u64> {
-        let number = self.next_number;
-        self.next_number += 1;
-        self.result.is_exhausted |= number > self.last_tried + MAX_NUMBERS_WITHOUT_PROGRESS;
-        (!self.result.is_exhausted && self.is_before_end(number)).then_some(number)
+    /// Hands out the next numbers below `end`. There are none if the search is over.
+    fn take_numbers(&mut self, end: u64, has_screen: bool) -> Vec<InputId> {
+        let first = self.next_number;
+        self.result.is_exhausted |= first > self.last_tried + MAX_NUMBERS_WITHOUT_PROGRESS;
+        if self.result.is_exhausted || !self.is_before_end(first) {
+            return Vec::new();
+        }
+        let count = if has_screen { first.clamp(NUMBERS_AT_ONCE.0, NUMBERS_AT_ONCE.1) } else { 1 };
+        self.next_number = end.min(first + count);
+        let ids = (first..self.next_number).map(InputId::numbered);
+        ids.map(|id| InputId { scale: id.scale.min(self.max_scale), ..id }).collect()
+    }
+
+    /// Records the result of a test on an input of `size` bytes.
+    fn record(&mut self, id: InputId, size: usize, result: TestResult) {
+        let failure = match result {
+            Ok(failure) => failure,
+            Err(error) => return self.record_error(id, error),
+        };
+        self.result.tried += 1;
+        self.result.largest_size = self.result.largest_size.max(size);
+        self.last_tried = self.last_tried.max(id.number);
+        if failure.is_some() && self.is_before_end(id.number) {
+            self.final_number = Some(id.number);
+            self.result.counterexample = failure;
+            self.error = None;
+        }
     }
 
     /// Whether `number` is lower than every number that has given a counterexample or an error.
@@ -111,7 +185,7 @@ impl State {
     }
 
     /// Counts an input that had to be passed over. Any other error ends the search.
-    fn record_error(&mut self, number: u64, scale: u8, error: StressError) {
+    fn record_error(&mut self, InputId { number, scale }: InputId, error: StressError) {
         match error {
             StressError::InvalidInput(reason) => {
                 self.result.refused += 1;
@@ -128,30 +202,5 @@ impl State {
             }
             _ => {}
         }
-    }
-}
-
-/// Chooses the scale of an input. Scales grow over the first hundred inputs. After that most are
-/// small, because small inputs are quick and find most bugs, and one in twelve is the largest.
-fn scale_of(number: u64) -> u8 {
-    let max = number.saturating_add(12).min(MAX_SCALE.into());
-    if number % 12 == 11 {
-        return max as u8;
-    }
-    // Steps of the golden ratio spread evenly over any run of numbers. The mean of such a fraction
-    // and its square favours small scales.
-    let per_mille = number.wrapping_mul(618) % 1000;
-    (max * (per_mille + per_mille * per_mille / 1000) / 2000) as u8
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_start_small_stay_mostly_so_and_reach_the_bounds() {
-        assert!((0..8).all(|number| scale_of(number) < 20));
-        assert!((0..100).any(|number| scale_of(number) == MAX_SCALE));
-        assert!((100..1100).filter(|&number| scale_of(number) < 50).count() > 500);
     }
 }

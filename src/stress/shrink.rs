@@ -6,11 +6,13 @@
 //! inputs that are shorter are tried too, and if one of those fails it is reduced in turn.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::StressError;
-use super::tester::{MAX_SCALE, Tester};
+use super::sources::{InputId, MAX_SCALE};
+use super::tester::Tester;
 use crate::locking::lock;
 use crate::model::{Counterexample, Verdict};
 
@@ -22,8 +24,19 @@ const NEW_INPUTS_PER_ROUND: usize = 600;
 const SHAPE_INPUTS_PER_ROUND: u64 = 20_000;
 /// New inputs are numbered from here, far above the numbers that the search uses.
 const FIRST_NUMBER: u64 = 1 << 40;
+/// Under a screen, a thread takes up to this many candidates at once, and stops at this many bytes.
+const MAX_CANDIDATES_AT_ONCE: usize = 64;
+const MAX_BYTES_AT_ONCE: usize = 16 << 10;
 /// The time limit while a TLE is shrunk, since each step that succeeds uses all of the limit.
 const SHORT_TIME_LIMIT: Duration = Duration::from_millis(400);
+
+/// An input that may be a smaller counterexample.
+struct Candidate {
+    /// Its place among the candidates, of which earlier ones are preferred.
+    index: usize,
+    hash: blake3::Hash,
+    input: Vec<u8>,
+}
 
 struct Shrinker<'a> {
     tester: Tester<'a>,
@@ -39,12 +52,12 @@ struct Shrinker<'a> {
 /// Returns the smallest counterexample that it can find, which is `original` at worst.
 pub fn shrink(tester: &Tester, original: Counterexample) -> Result<Counterexample, StressError> {
     let verdict = original.result.verdict;
-    let mut runner = tester.problem.runner(tester.runner.program.clone());
+    let mut runner = tester.subject.runner.clone();
     if verdict == Verdict::TimeLimit {
         runner.limits.time = runner.limits.time.min(SHORT_TIME_LIMIT);
     }
     let mut shrinker = Shrinker {
-        tester: Tester { runner, ..*tester },
+        tester: Tester::new(tester.problem, runner, tester.options),
         verdict,
         deadline: Instant::now() + tester.options.time.max(MIN_TIME),
         next_number: FIRST_NUMBER,
@@ -88,18 +101,24 @@ impl Shrinker<'_> {
 
     /// Tries one round of new inputs that are shorter than `length`, and returns the first failure.
     fn generate_shorter(&mut self, length: usize) -> Option<Counterexample> {
+        let sources = &self.tester.problem.sources;
+        let seed = self.tester.options.seed;
         let start = self.next_number;
         // A generator program costs a run for each input, so a round takes fewer inputs from it.
-        self.next_number += match self.tester.problem.generator {
-            Some(_) => NEW_INPUTS_PER_ROUND as u64,
-            None => SHAPE_INPUTS_PER_ROUND,
+        self.next_number += if sources.has_generator() {
+            NEW_INPUTS_PER_ROUND as u64
+        } else {
+            SHAPE_INPUTS_PER_ROUND
         };
         let numbers = (start..self.next_number).take_while(|_| self.has_time());
 
         // The scale, which sets an input's size, climbs while inputs are short enough, and is
         // halved when one is not.
         let mut scale = 0;
-        let shorter_input = |number| match self.tester.input(number, scale) {
+        let shorter_input = |number| match self
+            .tester
+            .scheduled(|| sources.make(seed, InputId { number, scale }))
+        {
             Ok(input) if input.len() < length => {
                 scale = MAX_SCALE.min(scale + 3);
                 Some(input)
@@ -121,25 +140,48 @@ impl Shrinker<'_> {
     ) -> Option<Counterexample> {
         let mut seen = HashSet::new();
         let hashed = candidates.map(|input| (blake3::hash(&input), input));
-        let distinct = hashed.filter(|(hash, _)| seen.insert(*hash));
-        let queue = Mutex::new(distinct.take(max_count).enumerate());
+        let distinct = hashed.filter(|(hash, _)| seen.insert(*hash)).take(max_count);
+        let untried = distinct.filter(|(hash, _)| !lock(&self.rejected).contains(hash));
+        let numbered =
+            untried.enumerate().map(|(index, (hash, input))| Candidate { index, hash, input });
+        let queue = Mutex::new(numbered);
 
         let failures = Mutex::new(BTreeMap::new());
         self.tester.on_each_thread(|| {
             while lock(&failures).is_empty() && self.has_time() {
-                let Some((index, (hash, input))) = lock(&queue).next() else { break };
-                if lock(&self.rejected).contains(&hash) {
-                    continue;
+                let mut taken = self.take_candidates(&mut *lock(&queue));
+                if taken.is_empty() {
+                    break;
                 }
-                if let Ok(Some(failure)) = self.tester.test(input)
-                    && failure.result.verdict == self.verdict
-                {
-                    lock(&failures).insert(index, failure);
-                } else {
+                let inputs = taken.iter_mut().map(|it| std::mem::take(&mut it.input)).collect();
+                self.tester.test_all(inputs, |position, result| {
+                    let Candidate { index, hash, .. } = taken[position];
+                    if let Ok(Some(failure)) = result
+                        && failure.result.verdict == self.verdict
+                    {
+                        lock(&failures).insert(index, failure);
+                        return ControlFlow::Break(());
+                    }
                     lock(&self.rejected).insert(hash);
-                }
+                    if self.has_time() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                });
             }
         });
         lock(&failures).pop_first().map(|(_, failure)| failure)
+    }
+
+    /// Takes the next candidate, or the next few if a screen makes that faster.
+    fn take_candidates(&self, queue: &mut impl Iterator<Item = Candidate>) -> Vec<Candidate> {
+        let max_count = if self.tester.has_screen() { MAX_CANDIDATES_AT_ONCE } else { 1 };
+        let mut taken = Vec::new();
+        let mut bytes = 0;
+        while taken.len() < max_count
+            && bytes < MAX_BYTES_AT_ONCE
+            && let Some(candidate) = queue.next()
+        {
+            bytes += candidate.input.len();
+            taken.push(candidate);
+        }
+        taken
     }
 }

@@ -1,15 +1,15 @@
-//! [`Tester`] generates numbered inputs and runs one program on them, for the search and for
-//! shrinking alike. An input depends only on the seed, its number and its scale.
+//! [`Tester`] runs one program on generated inputs, for the search and for shrinking alike.
+//!
+//! It screens inputs where it can (see `runner::screening`). Every failure that it reports comes from
+//! ordinary runs of the reference and the program.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::problem::{Subject, ValidInput};
 use super::{StressError, StressProblem};
 use crate::model::Counterexample;
-use crate::prepare::run_generator;
-use crate::runner::CaseRunner;
-
-/// The scale at which the sizes in a generated input reach their bounds. The smallest scale is 0.
-pub const MAX_SCALE: u8 = 100;
+use crate::runner::{Batch, CaseRunner, Screen};
 
 /// The settings of one search.
 #[derive(Clone, Copy)]
@@ -18,6 +18,8 @@ pub struct SearchOptions {
     /// How long to search. The time for shrinking a failing input is added to this.
     pub time: Duration,
     pub threading: Threading,
+    /// Whether the problem's own cases are tried too, so that one which fails is shrunk.
+    pub tries_cases: bool,
 }
 
 /// How a search shares the processors with other work.
@@ -31,42 +33,98 @@ pub enum Threading {
     Scheduled,
 }
 
+/// How a program failed on an input, or `None` if it was accepted.
+pub type TestResult = Result<Option<Counterexample>, StressError>;
+
 /// One program under test.
 pub struct Tester<'a> {
     pub problem: &'a StressProblem<'a>,
-    pub runner: CaseRunner<'a>,
+    pub subject: Subject<'a>,
+    reference_screen: Option<Screen<'a>>,
     pub options: SearchOptions,
 }
 
-impl Tester<'_> {
-    /// Generates the input with this number. A generator program takes no notice of `scale`.
-    pub fn input(&self, number: u64, scale: u8) -> Result<Vec<u8>, StressError> {
-        let hash = blake3::hash(&[self.options.seed.to_le_bytes(), number.to_le_bytes()].concat());
-        let seed = u64::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"));
-
-        let authoring = &self.problem.prepared.authoring;
-        let generator = self.problem.generator.as_ref().zip(authoring.generator.as_ref());
-        let Some((program, call)) = generator else {
-            let shape =
-                authoring.shape.as_ref().expect("a problem without a generator has a shape");
-            return shape.generate(seed, scale).map_err(StressError::InvalidInput);
-        };
-        // The generator gets 31 bits of the seed, which an `int` can hold in any language.
-        let input = self
-            .scheduled(|| run_generator(program, call, seed >> 33))
-            .map_err(StressError::Tool)?;
-        if let Some(shape) = &authoring.shape
-            && let Err(error) = shape.validate(&input)
-        {
-            let reason = format!("the generator's input does not fit the shape at {error}");
-            return Err(StressError::InvalidInput(reason));
-        }
-        Ok(input)
+impl<'a> Tester<'a> {
+    pub fn new(
+        problem: &'a StressProblem<'a>,
+        runner: CaseRunner<'a>,
+        options: SearchOptions,
+    ) -> Self {
+        let subject = problem.subject(runner);
+        Self { problem, subject, reference_screen: problem.reference_screen(), options }
     }
 
-    /// Runs the program on one input. Returns how it failed, or `None` if it was accepted.
-    pub fn test(&self, input: Vec<u8>) -> Result<Option<Counterexample>, StressError> {
-        self.scheduled(|| self.problem.test(&self.runner, input))
+    /// Whether inputs are tried faster when many come together.
+    pub fn has_screen(&self) -> bool {
+        let mut screens = self.subject.screen.iter().chain(&self.reference_screen);
+        screens.any(Screen::is_of_use) || self.problem.sources.has_screen()
+    }
+
+    pub fn test(&self, input: Vec<u8>) -> TestResult {
+        self.scheduled(|| self.problem.test(&self.subject.runner, input))
+    }
+
+    /// Tests the inputs in order, and calls `report` with each one's index and result until that breaks.
+    pub fn test_all(
+        &self,
+        inputs: Vec<Vec<u8>>,
+        mut report: impl FnMut(usize, TestResult) -> ControlFlow<()>,
+    ) {
+        let problem = self.problem;
+        // No program may get an input that is invalid or hidden, even under a screen.
+        let mut valid = Vec::new();
+        let mut refusals = Vec::new();
+        for input in inputs {
+            let validated = self.scheduled(|| problem.validate(input));
+            refusals.push(validated.map(|input| valid.push(input)).err());
+        }
+        let bytes = || valid.iter().map(|input| input.bytes.as_slice());
+        let mut answers = Batch::of_inputs(self.reference_screen.as_ref(), bytes());
+        let mut outputs = Batch::of_inputs(self.subject.screen.as_ref(), bytes());
+
+        let mut remaining = valid.iter().enumerate();
+        for (index, refusal) in refusals.into_iter().enumerate() {
+            let result = match refusal {
+                Some(error) => Err(error),
+                None => {
+                    let (at, input) = remaining.next().expect("the input is among the valid ones");
+                    self.scheduled(|| {
+                        self.test_screened(input, answers.take_output(at), &mut outputs, at)
+                    })
+                }
+            };
+            if report(index, result).is_break() {
+                return;
+            }
+        }
+    }
+
+    /// Tests the input at `index` of the batch `outputs`.
+    fn test_screened(
+        &self,
+        input: &ValidInput,
+        screened_answer: Option<Vec<u8>>,
+        outputs: &mut Batch,
+        index: usize,
+    ) -> TestResult {
+        let Self { problem, subject, .. } = self;
+        let is_answer_screened = screened_answer.is_some();
+        let answer = screened_answer.map_or_else(|| problem.answer(input), Ok)?;
+        if problem.passes_screen(subject, outputs, index, &input.bytes, &answer) {
+            return Ok(None);
+        }
+        let result = problem.run(&subject.runner, &input.bytes, &answer);
+        if !is_answer_screened || matches!(result, Ok(None)) {
+            return result;
+        }
+        let true_answer = problem.answer(input)?;
+        if true_answer == answer {
+            return result;
+        }
+        if let Some(screen) = &self.reference_screen {
+            screen.count_miss();
+        }
+        problem.run(&subject.runner, &input.bytes, &true_answer)
     }
 
     /// Calls `work` once on each thread that the search may use, and waits for all of them.
@@ -82,7 +140,7 @@ impl Tester<'_> {
     }
 
     /// Calls `work`, after waiting for a turn if the search must.
-    fn scheduled<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn scheduled<T>(&self, work: impl FnOnce() -> T) -> T {
         if self.options.threading == Threading::Scheduled {
             self.problem.engine.in_turn(work)
         } else {

@@ -55,12 +55,22 @@ pub fn clip(bytes: &[u8], max_lines: usize, max_chars: usize) -> String {
 }
 
 /// Returns `path` as one word of a suggested command, quoted if a shell would split or expand it.
+/// A character that messages would escape is written as its bytes, so the command can still be pasted.
 pub fn shell_word(path: &str) -> String {
-    if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        path.to_owned()
-    } else {
-        format!("'{}'", path.replace('\'', "'\\''"))
+    if path.chars().all(|c| (c.is_alphanumeric() && !is_invisible(c)) || "/._-".contains(c)) {
+        return path.to_owned();
     }
+    let mut word = "'".to_owned();
+    for c in path.chars() {
+        if is_invisible(c) {
+            word += &format!("'$'{}''", c.to_string().as_bytes().escape_ascii());
+        } else if c == '\'' {
+            word += "'\\''";
+        } else {
+            word.push(c);
+        }
+    }
+    word + "'"
 }
 
 /// Returns whether `c` shows as nothing or passes for a plain space. The list holds the soft
@@ -77,6 +87,13 @@ pub fn is_invisible(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_shell_word_with_an_invisible_character_needs_no_escaping() {
+        let word = shell_word("a\u{2005}b's");
+        assert_eq!(word, r"'a'$'\xe2\x80\x85''b'\''s'");
+        assert_eq!(visible(word.as_bytes()), word);
+    }
 
     #[test]
     fn escapes_controls_and_invalid_bytes_but_not_letters() {

@@ -66,22 +66,24 @@ fn barely_fast_enough(row: &Row) -> Option<String> {
     })
 }
 
-/// Warns of each solution that must exceed the time limit by a package's margin, and does not.
+/// Warns of each solution that must exceed the time limit by its problem's margin, and does not.
 ///
 /// Judging may have stopped at a case that was only just too slow. So if no case showed the whole
 /// margin, the skipped cases are run with the limit raised by that margin.
 fn barely_too_slow(engine: &Engine, problems: &[JudgedProblem]) -> Vec<String> {
     let mut reruns = Vec::new();
     for judged in problems {
-        let Some(rules) = judged.problem.authoring.time_limit_rules else { continue };
+        let margin = judged.problem.authoring.time_margin();
         let mut raised = judged.problem.spec.run.limits;
-        raised.time = raised.time.mul_f64(rules.margin).min(MAX_DURATION);
+        raised.time = raised.time.mul_f64(margin).min(MAX_DURATION);
         for (solution, row) in judged.as_expected() {
             let mut timeouts = row.cases().iter().filter(|case| case.verdict == Verdict::TimeLimit);
             // A run that was stopped under the limit was idle, and more time would not help it.
             if solution.must_exceed_time
                 && row.count(Verdict::TimeLimit) > 0
-                && timeouts.all(|case| row.limits.time < case.cpu && case.cpu < raised.time)
+                && timeouts.all(|case| {
+                    row.limits.time < case.cpu && case.cpu < row.limits.time.mul_f64(margin)
+                })
             {
                 reruns.push((judged.problem.with_limits(raised), solution, row));
             }
@@ -97,11 +99,13 @@ fn barely_too_slow(engine: &Engine, problems: &[JudgedProblem]) -> Vec<String> {
     }
 
     let mut warnings = Vec::new();
-    for result in engine.judge(&jobs, &|_event| ()) {
+    for ((.., row), result) in reruns.iter().zip(engine.judge(&jobs, &|_event| ())) {
         if result.count(Verdict::TimeLimit) == 0 {
             warnings.push(format!(
-                "{} is close to the time limit: it is too slow, but would not be with {}, so a faster machine may pass it",
+                "{} is close to the time limit: it takes {} of {}, and would pass with {}, so a faster machine may pass it",
                 result.submission,
+                show_duration(row.slowest_case().map(|case| case.cpu).unwrap_or_default()),
+                show_duration(row.limits.time),
                 show_duration(result.limits.time)
             ));
         }

@@ -19,6 +19,16 @@ pub fn indented_list(items: &[String]) -> String {
     text
 }
 
+/// Joins the first few names with commas.
+pub fn short_list(names: &[&str]) -> String {
+    let listed = names[..names.len().min(MAX_LISTED)].join(", ");
+    if names.len() > MAX_LISTED {
+        format!("{listed} and {} more", names.len() - MAX_LISTED)
+    } else {
+        listed
+    }
+}
+
 /// Returns what to call `file`, which belongs to `case`. A file that was unpacked or generated has
 /// no path that the setter would know, so it goes by the name of its case.
 pub fn file_name(problem: &Problem, case: &Case, file: &Path) -> String {

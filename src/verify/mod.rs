@@ -1,73 +1,137 @@
 //! Checks a problem for its setter, which is the work of `tribunal verify`.
 //!
 //! The main check is that the reference and each labelled solution get the verdict that they should
-//! (`solutions`). The others are that inputs are valid and the problem's own programs pass their
-//! tests (`validation`), that the cases are not weaker than they look (`weak_cases`), and that no
-//! verdict is close to changing with the machine (`margins`). Every finding goes into the report.
+//! (`solutions`). These are always made too:
+//!
+//! - Inputs are valid, and the problem's own programs pass their tests (`validation`).
+//! - The cases are not weaker than they look (`weak_cases`, `constant_output`).
+//! - The checker rejects what is plainly wrong (`damaged_output`).
+//! - No verdict is close to changing with the machine (`margins`, `time_gap`).
+//!
+//! `sanitizers`, `repeating` and `baseline` are made on request. Every finding goes into the report.
 
+mod baseline;
+mod baseline_file;
+mod constant_output;
+mod damaged_output;
 mod margins;
 mod messages;
+mod recording;
+mod repeating;
+mod sanitizers;
 mod solutions;
+mod time_gap;
 mod validation;
 mod weak_cases;
 
+use std::path::PathBuf;
 use std::time::Duration;
+
+use rayon::prelude::*;
 
 use crate::judge::{Engine, Observer, Preparation};
 use crate::model::{
     Problem, ProblemFormat, Report, Row, SCORE_TOLERANCE, SearchResult, Submission,
 };
 use crate::stress::{StressError, search_all};
+use crate::text::visible;
 use crate::units::show_score;
+pub use baseline_file::Baseline;
 use solutions::{JudgedProblem, REFERENCE_LABEL};
 
-/// Verifies the problems, and adds the rows, warnings and errors to `report`.
-///
-/// With `stress_time`, each accepted solution is also stress-tested for that long. Returns the
-/// name of each such solution with the result of its search.
+/// The checks that are made on request.
+#[derive(Default)]
+pub struct Options {
+    /// How long to stress-test each accepted solution.
+    pub stress_time: Option<Duration>,
+    pub sanitizes: bool,
+    /// How many times each solution is judged in all.
+    pub run_count: usize,
+    pub baseline: Option<Baseline>,
+    /// Where the problems were looked for. A problem of the baseline that lay there must still exist.
+    pub paths: Vec<PathBuf>,
+}
+
+/// Verifies the problems, and adds all that it finds to `report`. Returns the name of each solution that
+/// was stress-tested, with the result of its search.
 pub fn verify(
     engine: &Engine,
     preparation: &Preparation,
-    stress_time: Option<Duration>,
+    options: &Options,
     report: &mut Report,
     observer: Observer,
 ) -> Vec<(String, SearchResult)> {
     validation::check(engine, &preparation.problems, report);
-    let all_judged = solutions::judge(engine, preparation, observer);
+    let mut all_judged = solutions::judge(engine, preparation, observer);
+    check_always(engine, &all_judged, report);
 
-    let warnings = &mut report.warnings;
-    for JudgedProblem { problem, solutions } in &all_judged {
-        warnings.extend_from_slice(&problem.authoring.remarks);
+    for judged in all_judged.iter().filter(|_| options.sanitizes) {
+        let faults =
+            engine.in_parallel(|| sanitizers::check(&engine.builder, judged, &mut report.warnings));
+        report.faults.extend(faults);
+    }
+    report.faults.extend(repeating::check(engine, &all_judged, options.run_count, observer));
+    if let Some(baseline) = &options.baseline {
+        baseline::compare(engine, &all_judged, &options.paths, baseline, report);
+    }
+    let searches =
+        options.stress_time.map(|time| stress_all(engine, &mut all_judged, time, report));
+    report
+        .rows
+        .extend(all_judged.into_iter().flat_map(|judged| judged.solutions).map(|(_, row)| row));
+    searches.unwrap_or_default()
+}
+
+fn check_always(engine: &Engine, all_judged: &[JudgedProblem], report: &mut Report) {
+    let warnings_of = |judged: &JudgedProblem| {
+        let problem = judged.problem;
+        let mut warnings = problem.authoring.remarks.clone();
         warnings.extend(weak_cases::warnings(problem));
-        if solutions.is_empty() {
+        warnings.extend(constant_output::warning(&engine.builder, problem));
+        warnings.extend(damaged_output::warning(&engine.builder, problem));
+        if judged.solutions.is_empty() {
             warnings.push(no_solutions_warning(problem));
         }
+        warnings
+    };
+    engine.in_parallel(|| {
+        report.warnings.par_extend(all_judged.par_iter().flat_map_iter(warnings_of));
+        report.verified.par_extend(all_judged.par_iter().map(recording::record));
+    });
+    report.warnings.extend(margins::warnings(engine, all_judged));
+    report.warnings.extend(all_judged.iter().filter_map(low_score_warning));
+    for JudgedProblem { problem, .. } in all_judged {
+        report.errors.extend(
+            problem.authoring.mistakes.iter().map(|text| problem.error(visible(text.as_bytes()))),
+        );
     }
-    warnings.extend(margins::warnings(engine, &all_judged));
-    warnings.extend(all_judged.iter().filter_map(low_score_warning));
+}
 
+fn stress_all(
+    engine: &Engine,
+    all_judged: &mut [JudgedProblem],
+    time: Duration,
+    report: &mut Report,
+) -> Vec<(String, SearchResult)> {
     let mut searches = Vec::new();
-    for mut judged in all_judged {
+    for judged in all_judged {
         let problem = judged.problem;
-        if let Some(time) = stress_time {
-            if !problem.authoring.makes_inputs() {
-                warnings.push(no_inputs_warning(problem));
-            } else {
-                match stress_test(engine, &mut judged, time) {
-                    Ok(results) => searches.extend(results),
-                    Err(error) => {
-                        let message = format!("{}: {error}", problem.info.path.display());
-                        report.errors.push(problem.error(message));
-                    }
-                }
-            }
+        if !problem.authoring.makes_inputs() {
+            report.warnings.push(no_inputs_warning(problem));
+            continue;
         }
-        report.rows.extend(judged.solutions.into_iter().map(|(_, row)| row));
+        match stress_test(engine, judged, time) {
+            Ok(results) => searches.extend(results),
+            Err(error) => report
+                .errors
+                .push(problem.error(format!("{}: {error}", problem.info.path.display()))),
+        }
     }
     searches
 }
 
-/// Whether every solution that ran got what its label expects, and at least one ran. A skipped
+/// Whether every solution that ran got what its label expects, at least one ran, and there is no
+/// fault. A skipped
 /// reference always fails. With `strict`, so does any other skipped solution, and any warning.
 pub fn passed(report: &Report, strict: bool) -> bool {
     let may_be_skipped =
@@ -75,6 +139,7 @@ pub fn passed(report: &Report, strict: bool) -> bool {
     let rows = &report.rows;
     rows.iter().any(|row| row.as_expected().is_some())
         && rows.iter().all(|row| row.as_expected().unwrap_or(may_be_skipped(row)))
+        && report.faults.is_empty()
         && (!strict || report.warnings.is_empty())
 }
 

@@ -19,6 +19,7 @@ mod kinds;
 mod manual;
 mod packages;
 mod pages;
+mod proving;
 mod running;
 #[cfg(feature = "web")]
 mod serving;

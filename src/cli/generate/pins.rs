@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Error, Result, ensure};
 
@@ -15,12 +15,10 @@ use crate::cli::{Exit, console};
 use crate::judge::Engine;
 use crate::model::{Declaration, InputSource, Problem};
 use crate::prepare::{
-    copy_whole, describe_drift, make_cases, make_cases_ignoring_pins, pin_of, run_generator,
+    CLOCK_TICK, check_answers_steady, copy_whole, describe_drift, make_cases,
+    make_cases_ignoring_pins, pin_of, run_generator,
 };
 use crate::problem;
-
-/// After this long, C's `time(0)` has certainly changed.
-const CLOCK_TICK: Duration = Duration::from_millis(1020);
 
 /// Makes the declared cases, pins those that have no pin, and prints what it did.
 pub fn generate(
@@ -61,7 +59,13 @@ pub fn generate(
             new_pins.push((declaration, pin));
         }
     }
-    check_repeatable(engine, new_pins.iter().chain(&changed).map(|&(declaration, _)| declaration))?;
+    let to_pin =
+        Vec::from_iter(new_pins.iter().chain(&changed).map(|&(declaration, _)| declaration));
+    check_repeatable(engine, to_pin.iter().copied())?;
+    let cases =
+        generated.spec.cases.iter().filter(|case| to_pin.iter().any(|it| it.case == case.name));
+    let cases = Vec::from_iter(cases);
+    engine.in_parallel(|| check_answers_steady(&engine.builder, &generated, &cases))?;
 
     let mut summary = format!("{} added", new_pins.len());
     let change_count = changed.len();

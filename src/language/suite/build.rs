@@ -152,6 +152,7 @@ impl Builder {
             legacy_encoding: project.legacy_encoding,
             is_diagnostic: false,
             finds_leaks: false,
+            screen: None,
             warnings: String::new(),
             quoted_paths: Default::default(),
             suite: Some(suite),

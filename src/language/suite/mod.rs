@@ -7,14 +7,12 @@
 //! A submission's code can read whatever it is built or run with. So no text reaches a student from a
 //! build that had a hidden test in it. Such text comes from a second build, with the `public_files` alone.
 
-mod adapters;
 mod build;
 mod framework;
 mod placement;
 mod public_files;
 mod test_files;
 
-pub(super) use adapters::add_adapter_files;
 pub use framework::Framework;
 pub use public_files::public_files_of_commands;
 pub use test_files::TestFiles;

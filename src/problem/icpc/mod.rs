@@ -27,6 +27,7 @@ mod solutions;
 mod statements;
 mod yaml;
 
+pub use labels::Tags;
 pub use load::load;
 
 // The files of this module share these names.

@@ -187,6 +187,7 @@ pub struct GroupKeys {
     pub requires: Setting<Value>,
     pub tests: Setting<Value>,
     pub bounds: Setting<String>,
+    pub validator_args: Setting<Value>,
 }
 
 /// One `[allowances.LANGUAGE]` table.

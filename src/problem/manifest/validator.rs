@@ -45,9 +45,9 @@ impl Manifest<'_> {
 
         let name = tool.path.file_name().unwrap_or_default().display().to_string();
         problem.authoring.validators.push(Validator { name, tool, kind });
-        let args = self.arguments(args)?;
+        problem.authoring.validator_args = self.arguments(args)?;
         for case in &mut problem.spec.cases {
-            case.validator_args.all = args.clone();
+            case.validator_args = problem.authoring.validator_case(&case.group).validator_args;
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ pub fn load(location: &Location, manifest: &Manifest<'_>, notes: &mut Notes) -> 
 
     let mut problem = manifest.problem_without_cases(location)?;
     statements::add(&mut problem.info, manifest)?;
-    problem.authoring.solutions = solutions::read(folder, notes)?;
+    solutions::read_into(&mut problem.authoring, folder, notes)?;
     add_defaults(&mut problem, &source, manifest);
 
     let SuiteSource { mut suite, mut tests, .. } = source;

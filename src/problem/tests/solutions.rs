@@ -39,9 +39,9 @@ fn an_unknown_label_gets_no_misleading_guess() {
         ("TLE", "did you mean `time_limit_exceeded`?"),
         ("wrong", "did you mean `wrong_answer`?"),
         ("acepted", "did you mean `accepted`?"),
-        ("partially_accepted", "the labels are"),
+        ("not_yet_accepted", "the labels are"),
     ] {
         let problem = with_solutions(&format!("{folder}/a.c")).load().unwrap();
-        assert_mentions(&problem.info.warnings.concat(), &[advice]);
+        assert_mentions(&problem.authoring.mistakes.concat(), &[advice]);
     }
 }

@@ -14,6 +14,7 @@ mod notice;
 mod problems;
 mod search;
 mod similarity;
+mod strengthening;
 mod verification;
 
 pub use class::class;
@@ -25,4 +26,5 @@ pub use notice::{error, warning};
 pub use problems::problems;
 pub use search::search;
 pub use similarity::similarity;
+pub use strengthening::strengthening;
 pub use verification::verification;

@@ -13,7 +13,8 @@ pub fn search(heading_parts: &[&str], search: &SearchResult) -> String {
         *problem = paint(BOLD, &problem);
     }
 
-    let mut paragraphs = vec![heading.join(" · ")];
+    let mut paragraphs =
+        vec![format!("{}\nanswers from {}", heading.join(" · "), escape_line(&search.reference))];
     let mut code = paint(GOOD.bold(), "OK");
     if let Some(found) = &search.counterexample {
         paragraphs.push(failure_in_full(&found.result));

@@ -7,11 +7,12 @@ use std::path::Path;
 
 use super::failure::failure_in_full;
 use super::layout::{
-    BAD, BOLD, DIM, GOOD, JUDGE_ERROR, UNSURE, indent, page, paint, table, verdict_style,
+    BAD, BOLD, DIM, GOOD, JUDGE_ERROR, UNSURE, indent, page, paint, section, table, verdict_style,
 };
-use crate::model::{CaseResult, GroupResult, Report, Row, Verdict};
+use crate::model::{CaseResult, Fault, GroupResult, Report, Row, Verdict};
 use crate::report::assessment::{Assessment, case_to_blame, has_passed, missed_label};
 use crate::report::grouping::group_by;
+use crate::report::verification::time_gap_lines;
 use crate::report::wording::{escape_block, escape_line, result_code, summary};
 use crate::units::{show_duration, show_score};
 
@@ -22,7 +23,7 @@ const MAX_GROUP_COLUMNS: usize = 16;
 pub fn verification(report: &Report) -> String {
     let rows = &report.rows;
     let failures = Assessment::Failed.count(rows) + Assessment::Error.count(rows);
-    let style = if failures + report.errors.len() > 0 {
+    let style = if failures + report.faults.len() + report.errors.len() > 0 {
         BAD
     } else if Assessment::Skipped.count(rows) + report.warnings.len() > 0 || rows.is_empty() {
         UNSURE
@@ -31,8 +32,27 @@ pub fn verification(report: &Report) -> String {
     };
 
     let problems = group_by(rows, |row| &row.problem);
-    let paragraphs = problems.iter().map(|(id, rows)| problem(id, rows));
-    page(paragraphs.chain([paint(style.bold(), summary(report))]))
+    let paragraphs = problems.iter().map(|(id, rows)| problem(id, rows) + &time_gap(report, id));
+    page(paragraphs.chain([faults(report), paint(style.bold(), summary(report))]))
+}
+
+/// Returns lines that continue a problem's table.
+fn time_gap(report: &Report, id: &str) -> String {
+    let problem = report.verified.iter().find(|problem| problem.id == id);
+    let lines = problem.and_then(|problem| problem.time_gap.as_ref()).map(time_gap_lines);
+    lines.iter().flatten().map(|line| format!("\n  {}", paint(DIM, escape_line(line)))).collect()
+}
+
+fn faults(report: &Report) -> String {
+    let line = |fault: &Fault| {
+        format!("{} {}: {}", paint(BAD, "✗"), escape_line(&fault.problem), escape_line(&fault.text))
+    };
+    match &report.baseline {
+        Some(name) if report.faults.is_empty() => {
+            format!("nothing has changed or slowed since {}", escape_line(name))
+        }
+        _ => section("faults", &Vec::from_iter(report.faults.iter().map(line))),
+    }
 }
 
 fn problem(id: &str, rows: &[&Row]) -> String {

@@ -248,5 +248,10 @@ pub fn awkward() -> Report {
     let label = Box::new(Label::expecting(AWKWARD, Accepted));
     let labelled = Row { workflow: Workflow::Verify(label), ..row.clone() };
     let error = ProblemError { problem: text(), path: text().into(), message: text() };
-    Report { errors: vec![error], warnings: vec![text()], rows: vec![row, labelled], class: None }
+    Report {
+        errors: vec![error],
+        warnings: vec![text()],
+        rows: vec![row, labelled],
+        ..Report::default()
+    }
 }

@@ -13,7 +13,8 @@ use super::random::Random;
 use super::sample::{self, MAX_SCALE};
 use super::style::Style;
 use crate::shape::model::{
-    Interval, Key, MAX_VALUES, Number, Order, Role, Shape, Variable, VariableId,
+    FormulaSum, Interval, Key, MAX_VALUES, Number, Order, Role, Shape, Variable, VariableId,
+    estimate,
 };
 
 /// The most values that one draft may hold.
@@ -27,6 +28,8 @@ pub type DrawResult<T = ()> = Result<T, String>;
 
 pub struct Draft<'a> {
     pub variables: &'a [Variable],
+    formula_sums: &'a [FormulaSum],
+    has_sum_limit: bool,
     /// Whether each line is one JSON value.
     pub json: bool,
     pub random: &'a mut Random,
@@ -36,7 +39,7 @@ pub struct Draft<'a> {
     pub text: String,
     /// The latest value of each variable.
     pub bindings: Vec<Number>,
-    /// The sum so far of each variable's values, in units.
+    /// The sums so far, in units and in the order of `Shape::empty_sums`.
     sums: Vec<i128>,
     /// The style of each variable, from the first time that it needs one.
     styles: Vec<Option<Style>>,
@@ -77,7 +80,9 @@ impl<'a> Draft<'a> {
             scale,
             text: String::new(),
             bindings: vec![Number::ZERO; variables.len()],
-            sums: vec![0; variables.len()],
+            sums: shape.empty_sums(),
+            formula_sums: &shape.formula_sums,
+            has_sum_limit: shape.has_sum_limit(),
             styles: variables.iter().map(|_| None).collect(),
             loops: Loops { index: 0, length: 1, total: 1, remaining: 0 },
             retries: 0,
@@ -103,6 +108,11 @@ impl<'a> Draft<'a> {
             let reserved = self.loops.remaining.saturating_mul(variable.min.units.max(0));
             high = high.min(max_sum.saturating_sub(self.sums[id]).saturating_sub(reserved));
         }
+        for (limit, &sum) in self.formula_sums.iter().zip(&self.sums[self.variables.len()..]) {
+            if limit.variables.contains(&id) {
+                high = self.largest_within(limit, sum, id, Interval { low, high });
+            }
+        }
         // A size that is drawn many times gets only its share of the limit on values.
         if variable.is_size && self.loops.total > 1 {
             high = high.min(low.max(MAX_VALUES / 2 / self.loops.total));
@@ -119,10 +129,46 @@ impl<'a> Draft<'a> {
         Ok(Interval { low, high })
     }
 
+    /// Returns the largest value in `range` that leaves room under a limit, which has reached `sum`, for
+    /// the smallest of all later values. It takes the formula to grow with the variable.
+    fn largest_within(
+        &self,
+        limit: &FormulaSum,
+        sum: i128,
+        id: VariableId,
+        range: Interval,
+    ) -> i128 {
+        let least = estimate(&limit.expr, self.variables).low.floor(0).max(0);
+        let reserved = self.loops.remaining.saturating_mul(least);
+        let room = limit.max.saturating_sub(sum).saturating_sub(reserved);
+        let mut bindings = self.bindings.clone();
+        for &later in limit.variables.iter().filter(|&&other| other > id) {
+            bindings[later] = self.variables[later].min;
+        }
+
+        let mut fitting = range.low - 1;
+        let mut too_large = range.high + 1;
+        while too_large - fitting > 1 {
+            let middle = fitting.midpoint(too_large);
+            bindings[id] = Number::integer(middle);
+            if limit.expr.evaluate(&bindings).ceil(0) <= room {
+                fitting = middle;
+            } else {
+                too_large = middle;
+            }
+        }
+        fitting
+    }
+
     /// Gives a variable a value, without writing it.
     pub fn bind(&mut self, id: VariableId, units: i128) -> DrawResult {
         self.bindings[id] = self.variables[id].number(units);
         self.sums[id] = self.sums[id].saturating_add(units);
+        for (limit, sum) in self.formula_sums.iter().zip(&mut self.sums[self.variables.len()..]) {
+            if limit.variables.last() == Some(&id) {
+                *sum = sum.saturating_add(limit.expr.evaluate(&self.bindings).ceil(0));
+            }
+        }
         self.drawn += 1;
         if self.drawn > MAX_DRAWN { too_large() } else { Ok(()) }
     }
@@ -223,10 +269,9 @@ impl<'a> Draft<'a> {
         &mut self,
         mut attempt: impl FnMut(&mut Self) -> DrawResult<T>,
     ) -> DrawResult<T> {
-        let Self { retries, drawn, .. } = *self;
+        let Self { retries, drawn, has_sum_limit, .. } = *self;
         let text_length = self.text.len();
         // This runs for every line, so the sums are saved only if something limits them.
-        let has_sum_limit = self.variables.iter().any(|variable| variable.max_sum.is_some());
         let sums = if has_sum_limit { self.sums.clone() } else { Vec::new() };
 
         let mut result = attempt(self);

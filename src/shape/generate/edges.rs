@@ -7,7 +7,10 @@
 use std::collections::HashSet;
 
 use super::random::Random;
-use crate::shape::model::{Edge, GraphKind};
+use crate::shape::model::{Edge, GraphKind, degrees};
+
+/// Under a limit on degrees, drawing gives up after this many unusable edges in a row.
+const MAX_MISSES: usize = 200;
 
 /// The graph that is to be drawn.
 pub struct GraphRequest {
@@ -40,12 +43,15 @@ impl GraphRequest {
         // Half of the other graphs also start from a tree, so that paths and stars occur in them too.
         if kind.connected || kind.is_undirected_forest() || random.one_in(2) {
             edges = draw_tree(random, vertex_count);
+            self.fit_tree(&mut edges);
             if edge_count < tree_edges {
                 random.shuffle(&mut edges);
                 edges.truncate(edge_count);
             }
         }
-        if edges.len() < edge_count {
+        if let Some(max_degree) = kind.max_degree {
+            self.add_edges_within(max_degree, random, &mut edges)?;
+        } else if edges.len() < edge_count {
             self.add_edges(random, &mut edges);
         }
 
@@ -57,6 +63,59 @@ impl GraphRequest {
             random.shuffle(&mut edges);
         }
         Some(edges)
+    }
+
+    /// Gives children other parents, where the graph must be a star or has a limit on degrees.
+    fn fit_tree(&self, edges: &mut [Edge]) {
+        let mut degrees = vec![0; self.vertex_count];
+        for [parent, child] in edges {
+            if self.kind.star {
+                *parent = 0;
+            } else if self.kind.max_degree.is_some_and(|max| degrees[*parent] >= max) {
+                // The vertex before a child has no child of its own yet.
+                *parent = *child - 1;
+            }
+            degrees[*parent] += 1;
+            degrees[*child] += 1;
+        }
+    }
+
+    /// Adds random edges between vertices that have room for another, until there are enough.
+    fn add_edges_within(
+        &self,
+        max_degree: usize,
+        random: &mut Random,
+        edges: &mut Vec<Edge>,
+    ) -> Option<()> {
+        let mut degrees = degrees(edges, self.vertex_count);
+        let mut open =
+            Vec::from_iter((0..self.vertex_count).filter(|&it| degrees[it] < max_degree));
+        let mut used: HashSet<Edge> = edges.iter().copied().collect();
+        let mut misses = 0;
+        while edges.len() < self.edge_count {
+            if open.len() < 2 || misses == MAX_MISSES {
+                return None;
+            }
+            let mut places = [random.below(open.len()), random.below(open.len())];
+            let [u, v] = places.map(|place| open[place]);
+            let edge =
+                if self.kind.allows_opposite_edges() { [u, v] } else { [u.min(v), u.max(v)] };
+            if u == v || (self.kind.simple && !used.insert(edge)) {
+                misses += 1;
+                continue;
+            }
+            misses = 0;
+            edges.push(edge);
+            // The later place goes first, since a removal moves the last vertex.
+            places.sort_unstable();
+            for place in places.into_iter().rev() {
+                degrees[open[place]] += 1;
+                if degrees[open[place]] == max_degree {
+                    open.swap_remove(place);
+                }
+            }
+        }
+        Some(())
     }
 
     fn allows_loops(&self) -> bool {

@@ -10,6 +10,7 @@
 
 mod draft;
 mod edges;
+mod forms;
 pub mod random;
 mod sample;
 mod search;

@@ -16,6 +16,10 @@ pub struct GraphKind {
     pub connected: bool,
     pub directed: bool,
     pub acyclic: bool,
+    /// In a star, one vertex is an end of every edge.
+    pub star: bool,
+    /// The most edges that may meet at a vertex, whichever way they point.
+    pub max_degree: Option<usize>,
 }
 
 impl GraphKind {
@@ -44,6 +48,15 @@ pub struct CompactGraph {
     /// The original number of each vertex.
     pub labels: Vec<i128>,
     pub edges: Vec<Edge>,
+}
+
+/// Counts the edges that meet at each vertex. A loop counts twice.
+pub fn degrees(edges: &[Edge], vertex_count: usize) -> Vec<usize> {
+    let mut degrees = vec![0; vertex_count];
+    for &end in edges.as_flattened() {
+        degrees[end] += 1;
+    }
+    degrees
 }
 
 impl CompactGraph {

@@ -3,7 +3,7 @@
 //!
 //! The validator and the generator both walk this tree in the order of the input.
 
-use super::expr::{Condition, VariableId};
+use super::expr::{Condition, Expr, VariableId};
 use super::graph::GraphKind;
 use super::variable::Variable;
 
@@ -16,8 +16,21 @@ pub const MAX_VALUES: i128 = 10_000_000;
 pub struct Shape {
     pub(crate) variables: Vec<Variable>,
     pub(crate) body: Vec<Statement>,
+    pub(crate) formula_sums: Vec<FormulaSum>,
     /// Whether each line is one JSON value, as a function's arguments are.
     pub(crate) json: bool,
+}
+
+/// A limit such as `sum n*m <= 1000`. The formula is added to the sum whenever the last of its
+/// variables gets a value. A limit on a lone variable is that variable's `max_sum`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FormulaSum {
+    pub expr: Expr,
+    /// The formula as it is written in the shape, for messages.
+    pub text: String,
+    /// The variables of the formula, in rising order.
+    pub variables: Vec<VariableId>,
+    pub max: i128,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +100,23 @@ pub struct Graph {
     /// The variables `u` and `v`, which both range over all the vertices.
     pub ends: [VariableId; 2],
     pub kind: GraphKind,
+}
+
+impl Shape {
+    /// Returns a zero for the sum of each variable, followed by one for each of `formula_sums`.
+    pub(crate) fn empty_sums(&self) -> Vec<i128> {
+        vec![0; self.variables.len() + self.formula_sums.len()]
+    }
+
+    /// Returns whether any `sum` limits this variable.
+    pub(crate) fn is_summed(&self, id: VariableId) -> bool {
+        self.variables[id].max_sum.is_some()
+            || self.formula_sums.iter().any(|sum| sum.variables.contains(&id))
+    }
+
+    pub fn has_sum_limit(&self) -> bool {
+        (0..self.variables.len()).any(|id| self.is_summed(id))
+    }
 }
 
 impl Statement {

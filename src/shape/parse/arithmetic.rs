@@ -5,7 +5,9 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::error::{ParseResult, reject};
 use super::parser::Parser;
-use crate::shape::model::{Bound, Comparison, Condition, Expr, Interval, Number, Operator};
+use crate::shape::model::{
+    Bound, Comparison, Condition, Expr, FormulaSum, Interval, Number, Operator,
+};
 
 // These are the levels of precedence. A higher level binds more tightly.
 const SUM: u8 = 0;
@@ -41,22 +43,61 @@ impl Parser<'_> {
         Ok(conditions)
     }
 
-    /// Parses the `N <= 1000` after `sum`, and records the limit on each variable of that name.
+    /// Parses the `N <= 1000` or `N*M <= 1000` after `sum`. The limit on a lone name holds for each
+    /// variable of that name.
     pub fn sum_limit(&mut self) -> ParseResult {
         self.eat("of");
         let start = self.position;
-        let ids = self.variables_to_bound()?;
-        self.expect("<=")?;
-        let Expr::Constant(limit) = self.expression(SUM)? else {
-            let title = "the limit of a sum cannot use names";
-            return reject(self.span_since(start), title, "write a number");
-        };
-        for id in ids {
+        let ids = self.variables_to_bound();
+        if self.peek() != "<=" {
+            self.position = start;
+            return self.formula_sum();
+        }
+        let limit = self.limit_of_sum(start)?;
+        for id in ids? {
             let variable = &mut self.variables[id];
             let earlier_limit = variable.max_sum.unwrap_or(i128::MAX);
             variable.max_sum = Some(limit.floor(variable.decimals).min(earlier_limit));
         }
         Ok(())
+    }
+
+    fn formula_sum(&mut self) -> ParseResult {
+        let start = self.position;
+        // A sum is about the whole input, so it may use the names of every block.
+        let all = (0..self.variables.len()).filter(|&id| self.variables[id].is_scalar_or_length());
+        let all = all.collect();
+        let visible = std::mem::replace(&mut self.visible, all);
+        let Bound { expr, text } = self.bound()?;
+        self.visible = visible;
+
+        let mut variables = expr.variables();
+        variables.sort_unstable();
+        let is_usable = |&id: &usize| {
+            let variable = &self.variables[id];
+            let namesakes = self.variables.iter().filter(|other| other.name == variable.name);
+            variable.decimals == 0 && namesakes.count() == 1
+        };
+        if variables.is_empty() || !variables.iter().all(is_usable) {
+            let label = "a formula needs names of integers, each declared only once";
+            return reject(self.span_since(start), "this cannot be summed", label);
+        }
+        let max = self.limit_of_sum(start)?.floor(0);
+        self.formula_sums.push(FormulaSum { expr, text, variables, max });
+        Ok(())
+    }
+
+    /// Parses the `<= 1000` of the sum that begins at the position `start`.
+    fn limit_of_sum(&mut self, start: usize) -> ParseResult<Number> {
+        self.expect("<=")?;
+        match self.expression(SUM)? {
+            Expr::Constant(limit) => Ok(limit),
+            _ => reject(
+                self.span_since(start),
+                "the limit of a sum cannot use names",
+                "write a number",
+            ),
+        }
     }
 
     /// If the current token is a comparison operator, returns the orderings that satisfy it.

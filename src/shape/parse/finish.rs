@@ -24,7 +24,7 @@ impl Parser<'_> {
         imply_from_counts(&body, &mut variables);
         propagate_to_earlier(&mut variables);
 
-        let shape = Shape { variables, body, json: self.json };
+        let shape = Shape { variables, body, formula_sums: self.formula_sums, json: self.json };
         match shape.find_any_input() {
             Ok(_) => Ok(shape),
             Err(reason) => reject(whole_text, "no input was found that fits", &reason),

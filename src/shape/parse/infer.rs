@@ -86,6 +86,11 @@ fn limit_graph(&Graph { edge_count, ends, kind }: &Graph, variables: &mut [Varia
         }
     }
 
+    if let Some(max_degree) = kind.max_degree {
+        let ends =
+            vertex_count.clone().combine(Operator::Multiply, Expr::integer(max_degree as i128));
+        imply_upper(edge_count, ends.combine(Operator::Divide, Expr::integer(2)), variables);
+    }
     if kind.is_undirected_forest() {
         imply_upper(edge_count, tree_edges, variables);
     } else if kind.simple {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::error::{ParseResult, reject};
 use super::lex::{Token, tokenize};
-use crate::shape::model::{Variable, VariableId};
+use crate::shape::model::{FormulaSum, Variable, VariableId};
 
 const MAX_DEPTH: usize = 16;
 
@@ -19,6 +19,7 @@ pub struct Parser<'a> {
     pub position: usize,
     /// All the variables that have been declared so far.
     pub variables: Vec<Variable>,
+    pub formula_sums: Vec<FormulaSum>,
     /// The variables that arithmetic may use here. A later one shadows an earlier one of its name.
     pub visible: Vec<VariableId>,
     /// Whether the shape describes JSON values, as a function's does.

@@ -4,9 +4,12 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::error::{ParseResult, ShapeError};
+use super::error::{ParseResult, ShapeError, reject};
 use super::parser::Parser;
-use crate::shape::model::{Bound, Expr, Operator, Shape, Variable};
+use crate::shape::model::{Bound, Expr, GraphKind, Operator, Shape, Statement, Variable};
+
+/// The words that narrow a shape's graphs, unless a variable has that name.
+const GRAPH_WORDS: [&str; 7] = ["simple", "connected", "acyclic", "tree", "path", "star", "degree"];
 
 impl Shape {
     /// Returns this shape under tighter bounds, such as `M <= 10, N: 5..9`.
@@ -14,15 +17,23 @@ impl Shape {
         let mut parser = Parser::new(text)?;
         parser.json = self.json;
         parser.variables = self.variables.clone();
+        parser.formula_sums = self.formula_sums.clone();
+        let mut body = self.body.clone();
         // Errors point into `text`, so the spans in the shape's own text are of no use.
         for variable in &mut parser.variables {
             variable.span = 0..text.len();
         }
 
         while !parser.at_line_end() || parser.next_line(0) {
-            if parser.peek() == "sum" && parser.peek_second().starts_with(char::is_alphabetic) {
+            let word = parser.peek();
+            if word == "sum"
+                && parser.peek_second().starts_with(|c: char| c.is_alphabetic() || c == '(')
+            {
                 parser.advance();
                 parser.sum_limit()?;
+            } else if GRAPH_WORDS.contains(&word) && self.variables.iter().all(|it| it.name != word)
+            {
+                parser.graph_property(graph_kinds(&mut body))?;
             } else {
                 parser.clause()?;
             }
@@ -30,11 +41,65 @@ impl Shape {
                 parser.expect_line_end()?;
             }
         }
-        parser.finish(self.body.clone())
+        parser.finish(body)
     }
 }
 
+fn graph_kinds(body: &mut [Statement]) -> Vec<&mut GraphKind> {
+    let mut kinds = Vec::new();
+    for statement in body {
+        match statement {
+            Statement::Graph(graph, _) => kinds.push(&mut graph.kind),
+            Statement::Repeat(repeat) => kinds.extend(graph_kinds(&mut repeat.body)),
+            Statement::Line(_) => {}
+        }
+    }
+    kinds
+}
+
 impl Parser<'_> {
+    /// Parses one of [`GRAPH_WORDS`], which for `degree` goes on with `<= 3`, and applies it to all graphs.
+    fn graph_property(&mut self, kinds: Vec<&mut GraphKind>) -> ParseResult {
+        let span = self.span();
+        let word = self.advance();
+        if kinds.is_empty() {
+            return reject(
+                span,
+                "the shape has no graph",
+                "remove this, or use a name from the shape",
+            );
+        }
+        let max_degree = match word {
+            "degree" => Some(self.max_degree()?),
+            "path" => Some(2),
+            _ => None,
+        };
+        let is_tree = matches!(word, "tree" | "path" | "star");
+        for kind in kinds {
+            if is_tree && kind.directed && !kind.tree {
+                let label = "write `connected`, `acyclic` and bounds on the edges";
+                return reject(span, "a directed graph cannot be narrowed to a tree", label);
+            }
+            kind.simple |= is_tree || word == "simple";
+            kind.connected |= is_tree || word == "connected";
+            kind.acyclic |= is_tree || word == "acyclic";
+            kind.star |= word == "star";
+            kind.max_degree = kind.max_degree.into_iter().chain(max_degree).min();
+        }
+        Ok(())
+    }
+
+    fn max_degree(&mut self) -> ParseResult<usize> {
+        self.expect("<=")?;
+        let start = self.position;
+        match self.bound()?.expr {
+            Expr::Constant(max) if (1..=u32::MAX.into()).contains(&max.floor(0)) => {
+                Ok(max.floor(0) as usize)
+            }
+            _ => reject(self.span_since(start), "invalid degree", "write a positive number"),
+        }
+    }
+
     /// Parses and applies one of `N <= 10`, `N: 5..9`, `M, N <= 10`, `5 <= N` and `5 <= N <= 9`.
     fn clause(&mut self) -> ParseResult {
         let start = self.position;

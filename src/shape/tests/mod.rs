@@ -1,6 +1,7 @@
 //! Tests of shapes through their public methods. This file holds the shapes that the tests share.
 
 mod generating;
+mod narrowing;
 mod parsing;
 mod shrinking;
 mod validating;

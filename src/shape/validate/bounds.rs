@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::error::{ReadResult, describe_start, mismatch};
 use super::reader::Reader;
 use super::trace::{Mode, Occurrence, Sequence};
-use crate::shape::model::{Bound, Expr, Interval, Number, Variable, VariableId};
+use crate::shape::model::{Bound, Expr, FormulaSum, Interval, Number, Variable, VariableId};
 
 impl Reader<'_> {
     /// Checks and records a value that is written at `span`. Returns it in the variable's units.
@@ -52,11 +52,28 @@ impl Reader<'_> {
             }
             self.sums[id] = sum;
         }
+        self.add_to_formula_sums(id, span.start)?;
 
         if self.is_tracing() {
             self.trace.occurrences.push(Occurrence { variable: id, units, range, span });
         }
         Ok(units)
+    }
+
+    /// Adds each formula whose last variable is `id` to its sum. An error points at `offset`.
+    fn add_to_formula_sums(&mut self, id: VariableId, offset: usize) -> ReadResult {
+        for (limit, sum) in self.formula_sums.iter().zip(&mut self.sums[self.variables.len()..]) {
+            if limit.variables.last() == Some(&id) {
+                *sum = sum.saturating_add(limit.expr.evaluate(&self.bindings).ceil(0));
+                if *sum > limit.max {
+                    let FormulaSum { text, max, .. } = limit;
+                    let message =
+                        format!("the sum of {text} reaches {sum}, but must be at most {max}");
+                    return mismatch(offset, message);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Describes the lower or the upper end of `range`, as in "at most N, which is 5".

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::error::{ReadResult, mismatch};
-use crate::shape::model::{CompactGraph, DisjointSets, GraphKind};
+use crate::shape::model::{CompactGraph, DisjointSets, GraphKind, degrees};
 
 /// Checks a graph whose vertices are labelled from 0 to `vertex_count - 1`.
 ///
@@ -17,6 +17,17 @@ pub fn check_graph(
     edge_lines: &[Range<usize>],
     start: usize,
 ) -> ReadResult {
+    let highest_degree = degrees(&edges, labels.len()).into_iter().max().unwrap_or(0);
+    if let Some(max) = kind.max_degree.filter(|&max| highest_degree > max) {
+        return mismatch(
+            start,
+            format!("a vertex has {highest_degree} edges, but may have at most {max}"),
+        );
+    }
+    if kind.star && highest_degree < edges.len() {
+        return mismatch(start, "the graph is not a star");
+    }
+
     let mut components = DisjointSets::new(labels.len());
     let mut component_count = vertex_count;
     let mut seen = HashSet::new();

@@ -6,12 +6,13 @@
 
 use super::error::{ReadResult, describe_start, mismatch, without_bom};
 use super::trace::{Mode, Trace};
-use crate::shape::model::{Number, Shape, Variable};
+use crate::shape::model::{FormulaSum, Number, Shape, Variable};
 
 #[derive(Default)]
 pub struct Reader<'a> {
     pub variables: &'a [Variable],
     /// Whether each line is one JSON value.
+    pub formula_sums: &'a [FormulaSum],
     pub json: bool,
     pub mode: Mode,
     pub text: &'a str,
@@ -28,7 +29,7 @@ pub struct Reader<'a> {
 
     /// The latest value of each variable.
     pub bindings: Vec<Number>,
-    /// The sum so far of each variable that has a `max_sum`, in units.
+    /// The sums so far, in units and in the order of `Shape::empty_sums`.
     pub sums: Vec<i128>,
     /// How many more iterations all repeats together may make. An iteration can consume no input,
     /// so without this limit a huge count could keep the reader busy for ever.
@@ -46,7 +47,8 @@ impl<'a> Reader<'a> {
             text,
             next_line: text.len() - without_bom(text).len(),
             bindings: vec![Number::ZERO; variables.len()],
-            sums: vec![0; variables.len()],
+            sums: shape.empty_sums(),
+            formula_sums: &shape.formula_sums,
             iterations_left: 16 * text.len() + 100_000,
             ..Self::default()
         }

@@ -19,6 +19,7 @@ use crate::model::{Case, Submission};
 use crate::prepare::{DraftKind, draft_answer};
 use crate::runner::validation::{Validators, Validity};
 use crate::runner::{CaseRunner, PreparedProblem, ProblemTools};
+use crate::stress::Reference;
 
 /// The most sets of validator arguments that are tried. Each case may have a set of its own.
 const MAX_ARGUMENT_SETS: usize = 8;
@@ -43,11 +44,11 @@ pub fn prepare_case(
     service.engine.in_turn(|| match validate(builder, request, case, typed) {
         Ok(input) => {
             fs::write(&case.input, input)?;
-            Ok(write_answer(builder, problem).err())
+            Ok(write_answer(builder, request, problem).err())
         }
         // A built-in reference may tell a student more about what is wrong.
         Err(reason) if matches!(problem.authoring.reference, Some(Submission::Builtin(_))) => {
-            Ok(write_answer(builder, problem).err().or(Some(reason)))
+            Ok(write_answer(builder, request, problem).err().or(Some(reason)))
         }
         Err(reason) => Ok(Some(reason)),
     })
@@ -124,28 +125,32 @@ fn candidate_inputs(typed: &str, has_shape: bool) -> Vec<String> {
 }
 
 /// Has the reference solution write the answer of the problem's one case.
-fn write_answer(builder: &Builder, problem: &PreparedProblem) -> Result<(), String> {
+fn write_answer(
+    builder: &Builder,
+    request: &RunRequest,
+    problem: &PreparedProblem,
+) -> Result<(), String> {
     if problem.spec.is_interactive() && problem.spec.check.answers_optional {
         return Ok(());
     }
-    let Some(reference) = problem.authoring.model_solution() else {
+    if problem.authoring.model_solution().is_none() {
         return Err("This problem has no reference solution to compare with.".to_owned());
-    };
+    }
     let broken = |error: &dyn Display| {
         warn!("the reference of {} does not run: {error}", problem.info.id);
         "The reference solution could not be run.".to_owned()
     };
 
     let tools = ProblemTools::build(builder, problem).map_err(|error| broken(&error))?;
-    let build = builder.build_solution(problem, &reference);
-    let runner = CaseRunner::new(&tools, build.program.map_err(|error| broken(&error))?);
+    let reference = Reference::choose(builder, &request.problem).map_err(|error| broken(&error))?;
+    let runner = CaseRunner::new(&tools, reference.program.clone());
     let draft = draft_answer(&runner, &problem.spec.cases[0]).map_err(|error| broken(&error))?;
     let DraftKind::Failed(_, reason) = &draft.kind else {
         return draft.save().map_err(|error| broken(&error));
     };
 
     // What a teacher's reference prints could show its source, so only a built-in one is quoted.
-    if matches!(reference.submission, Submission::Builtin(_)) && !reason.is_empty() {
+    if reference.is_built_in() && !reason.is_empty() {
         let reason = reason.trim_start_matches("error: ");
         return Err(format!("The reference refused this input: {reason}"));
     }

@@ -79,7 +79,12 @@ fn search(service: &Service, request: &RunRequest, source: &SourceFile) -> (Row,
     });
     // The seed is the time, so that asking again tries other inputs.
     let seed = Timestamp::now().as_millisecond().unsigned_abs();
-    let options = SearchOptions { seed, time: SEARCH_TIME, threading: Threading::Scheduled };
+    let options = SearchOptions {
+        seed,
+        time: SEARCH_TIME,
+        threading: Threading::Scheduled,
+        tries_cases: !service.has_accounts(),
+    };
 
     match built.and_then(|(stress_problem, program)| stress_problem.search(program, options)) {
         Ok(search) => {

@@ -1,9 +1,9 @@
-//! The source files of the built-in adapters. `adapters/frameworks.toml` lists each with an empty text.
+//! The source files of the built-in adapters and screens. Their tables list each with an empty text.
 
 use crate::config::LanguageTable;
 
 macro_rules! files {
-    ($($path:literal)*) => { [$(($path, include_str!(concat!("../adapters/", $path)))),*] };
+    ($($path:literal)*) => { [$(($path, include_str!(concat!("adapters/", $path)))),*] };
 }
 
 const FILES: &[(&str, &str)] = &files!(
@@ -14,15 +14,17 @@ const FILES: &[(&str, &str)] = &files!(
     "node/adapter.mjs" "node/reporter.mjs" "node/selection.mjs"
     "python/tribunal_doctest.py" "python/tribunal_guard.py" "python/tribunal_pytest.py"
     "python/tribunal_report.py" "python/tribunal_unittest.py"
+    "screen/Screen.java" "screen/ScreenLoader.java" "screen/tribunal_screen.py"
 );
 
-/// Gives the frameworks of a built-in language the texts of their files, without the folders.
+/// Gives the frameworks and the screen of a built-in language the texts of their files, without the folders.
 pub fn add_adapter_files(table: &mut LanguageTable) {
-    for framework in table.frameworks.values_mut() {
-        let listed = std::mem::take(&mut framework.files);
+    let of_frameworks = table.frameworks.values_mut().map(|framework| &mut framework.files);
+    for files in of_frameworks.chain(table.screen.as_mut().map(|screen| &mut screen.files)) {
+        let listed = std::mem::take(files);
         for (path, text) in FILES.iter().filter(|(path, _)| listed.contains_key(*path)) {
             let name = path.rsplit('/').next().unwrap_or(path);
-            framework.files.insert(name.to_owned(), (*text).to_owned());
+            files.insert(name.to_owned(), (*text).to_owned());
         }
     }
 }
