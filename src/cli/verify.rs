@@ -59,10 +59,10 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
     });
     for (solution, search) in &searches {
         console::note(&format!(
-            "{}, against {}: {}",
+            "{}: {} · answers from {}",
             escape_line(solution),
-            escape_line(&search.reference),
-            search_summary(search)
+            search_summary(search),
+            escape_line(&search.reference)
         ));
     }
     publisher.publish(&report, terminal::verification)?;

@@ -4,6 +4,7 @@
 //! A bound is not reported if a `where`, a `sum` or an implied bound may put it out of reach.
 //! `model/variable.rs` explains implied bounds, sizes and units.
 
+use super::features::Feature;
 use super::model::{Expr, Shape, Variable, estimate};
 use super::validate::{Mode, Occurrence};
 
@@ -25,14 +26,8 @@ impl Shape {
     /// Describes each bound that none of the inputs reaches, as in "N = 100, its upper bound".
     /// Invalid inputs are ignored.
     pub fn unreached_bounds(&self, inputs: &mut dyn Iterator<Item = Vec<u8>>) -> Vec<String> {
-        // These are the goals that are still open, indexed by variable.
-        let mut goals: Vec<Vec<Goal>> = Vec::new();
-        for variable in &self.variables {
-            let lower = Goal::new(variable, /* is_upper */ false, &self.variables);
-            let upper = Goal::new(variable, /* is_upper */ true, &self.variables);
-            goals.push(lower.into_iter().chain(upper).collect());
-        }
-
+        // These are the goals that are still open.
+        let mut goals = self.goals();
         for input in inputs {
             for occurrence in self.trace(&input, Mode::Trace).unwrap_or_default().occurrences {
                 goals[occurrence.variable].retain(|goal| !goal.is_reached_by(&occurrence));
@@ -46,6 +41,32 @@ impl Shape {
             }
         }
         descriptions
+    }
+
+    /// Returns the bounds that an input reaches, each in the words of [`Self::unreached_bounds`].
+    pub fn reached_bounds(&self, input: &[u8]) -> Vec<Feature> {
+        let mut goals = self.goals();
+        let mut reached = Vec::new();
+        for occurrence in self.trace(input, Mode::Trace).unwrap_or_default().occurrences {
+            reached.extend(
+                goals[occurrence.variable].extract_if(.., |goal| goal.is_reached_by(&occurrence)),
+            );
+        }
+        let feature = |goal: Goal| Feature {
+            is_large: goal.is_upper && goal.variable.is_size,
+            text: goal.description,
+        };
+        reached.into_iter().map(feature).collect()
+    }
+
+    /// Returns the goals of each variable.
+    fn goals(&self) -> Vec<Vec<Goal<'_>>> {
+        let goals_of = |variable| {
+            [false, true]
+                .into_iter()
+                .filter_map(move |is_upper| Goal::new(variable, is_upper, &self.variables))
+        };
+        self.variables.iter().map(|variable| goals_of(variable).collect()).collect()
     }
 
     /// Returns whether an input can have a bound's value. A `sum` also limits the variables that it does

@@ -14,6 +14,8 @@ use super::validate::{Mode, Occurrence, Sequence, Trace};
 const MAX_PEERS: usize = 6;
 /// A size is also tried at this many values above its lower bound.
 const SMALL_SIZES: i128 = 2;
+/// A `float` holds every integer up to this, and no odd one beyond it.
+const EXACT_IN_FLOAT: i128 = 1 << 24;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Feature {
@@ -90,9 +92,11 @@ fn edge_values(variable: &Variable, occurrences: &[&Occurrence]) -> Vec<Feature>
         for size in (1..=SMALL_SIZES).map(|step| variable.min.units + step) {
             add(has(&|it| it.units == size), format!("{name} = {size}"), false);
         }
+    }
+    if variable.max.units > if *is_size { 2 * SMALL_SIZES } else { EXACT_IN_FLOAT } {
         let is_large_and_odd =
             |it: &Occurrence| it.units > variable.max.units / 2 && it.units % 2 == 1;
-        add(has(&is_large_and_odd), format!("{name} large and odd"), true);
+        add(has(&is_large_and_odd), format!("{name} large and odd"), *is_size);
     }
     features
 }
@@ -185,6 +189,7 @@ impl Traced<'_> {
         match items.iter().collect::<HashSet<_>>().len() {
             1 => texts.push(format!("all {subject} equal")),
             distinct if distinct < items.len() => texts.push(format!("some {subject} equal")),
+            2 => {}
             _ => texts.push(format!("all {subject} different")),
         }
         let numbers: Option<Vec<_>> = items.iter().map(|item| integer(item)).collect();

@@ -10,7 +10,7 @@
 //! | `validate` | [`Shape::validate`] |
 //! | `generate` | [`Shape::generate`], [`Shape::generate_varied`], [`Shape::worst_forms`] |
 //! | `shrink` | [`Shape::shrink_candidates`] |
-//! | `coverage` | [`Shape::unreached_bounds`] |
+//! | `coverage` | [`Shape::unreached_bounds`], [`Shape::reached_bounds`] |
 //! | `features` | [`Shape::features`] |
 //!
 //! The validator alone decides what is valid: every generated or shrunk input passes through it

@@ -2,7 +2,7 @@
 //!
 //! The shape names the features of an input. This file adds those of its answer and its group.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::Read;
 
 use regex::bytes::regex;
@@ -25,20 +25,23 @@ pub struct Gaps<'a> {
     /// The largest number in the answer of any case.
     largest_covered: f64,
     empty_groups: Vec<&'a str>,
+    /// The bounds of each group that none of its cases reaches, if there are any.
+    unreached_bounds: HashMap<&'a str, Vec<String>>,
     /// The different answers that new inputs have had, up to one more than [`MAX_KINDS_OF_ANSWER`].
     answers: HashSet<blake3::Hash>,
+    /// The largest number in those answers. It is infinite once one has been too long to look at.
     largest_answer: f64,
 }
 
 impl<'a> Gaps<'a> {
     pub fn of(problem: &'a StressProblem<'a>) -> Result<Self, StressError> {
         let spec = &problem.prepared.spec;
-        let empty = spec.scoring.root.groups.iter().filter(|group| group.cases.is_empty());
         let mut gaps = Self {
             problem,
             covered: HashSet::new(),
             largest_covered: 0.0,
-            empty_groups: empty.map(|group| &*group.name).collect(),
+            empty_groups: Vec::new(),
+            unreached_bounds: HashMap::new(),
             answers: HashSet::new(),
             largest_answer: 0.0,
         };
@@ -52,6 +55,16 @@ impl<'a> Gaps<'a> {
             gaps.covered.extend(gaps.of_input(&problem.input_of(case)?));
             gaps.covered.extend(gaps.of_answer(&answer));
             gaps.largest_covered = gaps.largest_covered.max(largest_number(&answer));
+        }
+
+        let empty = spec.scoring.root.groups.iter().filter(|group| group.cases.is_empty());
+        gaps.empty_groups.extend(empty.map(|group| &*group.name));
+        for (group, shape) in &problem.prepared.authoring.group_shapes {
+            let cases = spec.input_cases().filter(|case| case.group == *group);
+            let bounds = shape.unreached_bounds(&mut cases.flat_map(|case| problem.input_of(case)));
+            if !bounds.is_empty() {
+                gaps.unreached_bounds.insert(group, bounds);
+            }
         }
         Ok(gaps)
     }
@@ -70,11 +83,26 @@ impl<'a> Gaps<'a> {
         let shape = &self.problem.prepared.authoring.shape;
         let mut features = shape.as_ref().map(|shape| shape.features(input)).unwrap_or_default();
         features.retain(|feature| !self.covered.contains(feature));
-        if !self.empty_groups.is_empty()
-            && let Some(group) =
-                self.problem.group_for(input).filter(|group| self.empty_groups.contains(group))
-        {
-            features.insert(Feature::small(format!("a place in the empty group {group}")));
+        let has_group_gaps = !self.empty_groups.is_empty() || !self.unreached_bounds.is_empty();
+        if has_group_gaps && let Some(group) = self.problem.group_for(input) {
+            features.extend(self.in_group(group, input));
+        }
+        features
+    }
+
+    /// Returns the gaps of a group that an input fills, if it is put there.
+    fn in_group(&self, group: &str, input: &[u8]) -> Vec<Feature> {
+        let mut features = Vec::new();
+        if self.empty_groups.contains(&group) {
+            features.push(Feature::small(format!("a place in the empty group {group}")));
+        }
+        if let Some(unreached) = self.unreached_bounds.get(group) {
+            let reached = self.problem.prepared.authoring.group_shapes[group].reached_bounds(input);
+            let new = reached.into_iter().filter(|bound| unreached.contains(&bound.text));
+            features.extend(new.map(|bound| Feature {
+                text: format!("{} in group {group}", bound.text),
+                ..bound
+            }));
         }
         features
     }
@@ -114,13 +142,15 @@ impl<'a> Gaps<'a> {
     }
 }
 
-/// Yields the numbers in an answer, unless it is long.
 fn numbers(answer: &[u8]) -> impl Iterator<Item = f64> {
-    let short = if answer.len() > MAX_ANSWER_BYTES { &[] } else { answer };
-    let found = regex!(r"(?-u)-?\d+(\.\d+)?").find_iter(short);
+    let found = regex!(r"(?-u)-?\d+(\.\d+)?").find_iter(answer);
     found.filter_map(|number| str::from_utf8(number.as_bytes()).ok()?.parse().ok())
 }
 
 fn largest_number(answer: &[u8]) -> f64 {
-    numbers(answer).fold(0.0, f64::max)
+    if answer.len() > MAX_ANSWER_BYTES {
+        f64::INFINITY
+    } else {
+        numbers(answer).fold(0.0, f64::max)
+    }
 }

@@ -12,7 +12,7 @@ use crate::stress::{StressError, StressProblem};
 /// Fewer submissions than this cannot outvote the reference.
 const MIN_VOTES: usize = 3;
 /// At most this many submissions vote.
-const MAX_VOTERS: usize = 40;
+const MAX_VOTERS: usize = 100;
 
 pub struct Vetting<'a> {
     pub problem: &'a StressProblem<'a>,
@@ -70,7 +70,7 @@ impl<'a> Vetting<'a> {
             .filter_map(|it| it.failure_on(candidate))
             .collect();
         failures.retain(|it| {
-            it.result.verdict == Verdict::WrongAnswer && !it.output.trim_ascii().is_empty()
+            it.result.verdict == Verdict::WrongAnswer && !only_omits(&it.output, &it.answer)
         });
         let needed = MIN_VOTES.max(voters.len() / 2 + 1);
         if failures.len() < needed {
@@ -95,4 +95,12 @@ impl<'a> Vetting<'a> {
             (votes >= needed).then(|| (failure.clone(), reason))
         })
     }
+}
+
+/// Whether an output is the answer with some words left out. Programs that forget the same case are all
+/// silent on it, which is no vote for another answer.
+fn only_omits(output: &[u8], answer: &[u8]) -> bool {
+    let words = |text| <[u8]>::split(text, u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let mut rest = words(answer);
+    words(output).all(|word| rest.any(|other| other == word))
 }

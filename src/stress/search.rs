@@ -87,7 +87,7 @@ fn try_cases(tester: &Tester, state: &mut State) {
             return;
         }
         match tester.problem.input_of(case) {
-            Ok(input) if state.first_numbers.contains_key(&blake3::hash(&input)) => {}
+            Ok(input) if state.first_numbers.insert(blake3::hash(&input), 0).is_some() => {}
             Ok(input) => state.record(id, input.len(), tester.test(input)),
             Err(error) => state.record_error(id, error),
         }

@@ -107,7 +107,7 @@ fn a_generator_program_may_take_the_place_of_a_shape() {
 #[test]
 fn a_reference_that_crashes_is_blamed_and_another_can_be_named() {
     let workspace = sum("");
-    workspace.write("problems/sum/ref.c", source("*(volatile int *)0"));
+    workspace.write("problems/sum/ref.c", source("a == 2 ? a + b : *(volatile int *)0"));
     let ran = stress(&workspace, "a + b", &[]);
     assert!(
         ran.code == Some(2) && ran.stderr.contains("ref.c fails on a generated input"),

@@ -137,7 +137,7 @@ fn solutions_take_the_label_of_their_folder_and_statements_their_language() {
     let expected =
         [("solutions/accepted/a", "accepted"), ("solutions/wrong_answer/b.c", "wrong_answer")];
     assert_eq!(solutions.collect::<Vec<_>>(), expected.map(|(path, label)| (path.into(), label)));
-    assert_mentions(&problem.info.warnings.concat(), &["acepted", "did you mean `accepted`?"]);
+    assert_mentions(&problem.authoring.mistakes.concat(), &["acepted", "did you mean `accepted`?"]);
     let languages: Vec<_> = problem.info.statements.iter().map(|s| s.language.as_deref()).collect();
     assert_eq!(languages, [None, Some("ko")]);
 }

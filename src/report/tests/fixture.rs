@@ -202,7 +202,6 @@ pub fn verification() -> Report {
     let go =
         row("robot", go, Outcome::without_cases(Skipped, "go was not found; install Go".into()));
     Report {
-        class: None,
         errors: vec![ProblemError {
             problem: "sum".to_owned(),
             path: "problems/sum".into(),
@@ -216,6 +215,7 @@ pub fn verification() -> Report {
             solution("wrong_answer", WrongAnswer, "about_turn.py", wrong),
             solution("time_limit_exceeded", TimeLimit, "slow.py", [Accepted; 4]),
         ],
+        ..Report::default()
     }
 }
 

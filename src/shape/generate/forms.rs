@@ -1,6 +1,7 @@
 //! The forms of input that drawing value by value seldom gives: one large test where many share a
 //! `sum`, and graphs that are paths or stars.
 
+use super::sample::MAX_SCALE;
 use crate::shape::model::{Expr, Shape, Statement, Value, VariableId};
 
 impl Shape {
@@ -18,7 +19,23 @@ impl Shape {
             let most = if seed % 3 == 1 { least } else { least + count.max.units.isqrt().min(8) };
             count.implied_upper.push(Expr::integer(most));
         }
-        fewer.generate(seed, scale).or_else(|_| self.generate(seed, scale))
+        let is_largest = seed % 3 == 1 && i128::from(scale) >= MAX_SCALE;
+        let filled = is_largest.then(|| fewer.filling_sums());
+        let mut inputs =
+            filled.iter().chain([&fewer]).flat_map(|shape| shape.generate(seed, scale));
+        inputs.next().map_or_else(|| self.generate(seed, scale), Ok)
+    }
+
+    /// Returns this shape with each summed number as large as its bound and its sum allow.
+    fn filling_sums(&self) -> Self {
+        let mut filled = self.clone();
+        for variable in filled.variables.iter_mut().filter(|it| it.is_scalar_or_length()) {
+            if let Some(max_sum) = variable.max_sum {
+                let largest = variable.number(variable.max.units.min(max_sum));
+                variable.implied_lower.push(Expr::Constant(largest));
+            }
+        }
+        filled
     }
 
     /// Returns this shape with paths for graphs, and with stars, where it allows them.

@@ -74,7 +74,11 @@ fn an_answer_is_never_replaced_by_nothing() {
 fn without_a_reference_the_first_accepted_solution_answers_and_is_named() {
     let workspace = with_a_missing_and_a_stale_answer();
     workspace.write("problems/sum/solutions/accepted/model.c", workspace.read("sum.c"));
-    workspace.run(&["generate", "sum"]).exits(0).prints_stderr("accepted/model.c");
+    workspace.run(&["generate", "sum"]).exits(2).prints_stderr("no answers can come from");
+    workspace
+        .run(&["generate", "sum", "--update", "--yes"])
+        .exits(0)
+        .prints_stderr("accepted/model.c");
     assert_eq!(workspace.read(MISSING), "42\n");
 }
 

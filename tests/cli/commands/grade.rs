@@ -80,7 +80,9 @@ fn remove_measurements(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(remove_measurements),
         Value::Object(fields) => {
-            fields.retain(|key, _| !["cpu_ms", "wall_ms", "memory_kib"].contains(&key.as_str()));
+            fields.retain(|key, _| {
+                !["cpu_ms", "wall_ms", "memory_kib", "slowest_right_ms"].contains(&key.as_str())
+            });
             fields.values_mut().for_each(remove_measurements);
         }
         _ => {}

@@ -45,7 +45,7 @@ fn a_bound_that_no_case_reaches_is_reported_once() {
 
 #[test]
 fn a_repeated_input_is_reported_unless_it_is_a_sample_or_a_link_between_groups() {
-    let workspace = sums("", &[("sample/1", 1, 2), ("a/1", 1, 2), ("b/1", 3, 4)]);
+    let workspace = sums("", &[("sample/1", 1, 2), ("a/1", 1, 2), ("b/1", 3, 4), ("b/4", 0, 0)]);
     for end in ["in", "out"] {
         let link = workspace.path(format!("problems/sum/cases/b/2.{end}"));
         symlink(format!("../a/1.{end}"), link).unwrap();

@@ -251,13 +251,13 @@ fn a_checker_finds_headers_of_every_extension_also_through_a_link_in_its_folder(
 
 #[test]
 fn verify_warns_where_the_accepted_solutions_fall_short_of_full_marks() {
-    for (part, code) in [("1", 0), ("0.25", 1)] {
+    for (part, falls_short) in [("1", false), ("0.25", true)] {
         let script = format!("write feedback/score_multiplier.txt {part}");
         let workspace = scripted_problem(&checker_table("icpc"), &[("", &script)]);
         // A source counts as a solution even if it is named like a note.
         workspace.write("problems/sum/solutions/accepted/notes.c", PUPPET_C);
-        let ran = workspace.run(&["verify", "--strict"]);
+        let ran = workspace.run(&["verify"]);
         let warns = ran.stderr.contains("earns more than 25 of 100 points");
-        assert_eq!((ran.code, warns), (Some(code), code == 1), "{ran:?}");
+        assert_eq!((ran.code, warns), (Some(0), falls_short), "{ran:?}");
     }
 }

@@ -36,9 +36,12 @@ fn a_mutant_comes_with_an_input_that_exposes_it_and_an_equivalent_one_does_not_c
 #[test]
 fn saved_cases_catch_the_submissions_and_move_the_scores_that_were_shown() {
     let workspace = sum_with(SHAPE);
-    for (student, expression) in
-        [("a", "a + b"), ("b", "a == 17 ? 0 : a + b"), ("c", "b == 11 ? 0 : a + b"), ("d", "a * b")]
-    {
+    for (student, expression) in [
+        ("a", "a + b"),
+        ("b", "a == 17 ? 0 : a + b"),
+        ("c", "a < 9 && b == 11 ? 0 : a + b"),
+        ("d", "a * b"),
+    ] {
         workspace.write(format!("class/{student}/sum.c"), printing(expression));
     }
     let report = strengthen(&workspace, &["--submissions", "class", "--max-cases", "0", "--save"])
@@ -46,12 +49,14 @@ fn saved_cases_catch_the_submissions_and_move_the_scores_that_were_shown() {
         .json();
     assert_eq!(
         [input_catching(&report, "b/sum.c"), input_catching(&report, "c/sum.c")],
-        ["17 11\n"; 2]
+        ["17 0\n", "0 11\n"]
     );
-    assert_eq!(column(&report["moves"], "after"), "50 50");
+    assert_eq!(column(&report["moves"], "submission"), "b/sum.c c/sum.c");
 
     let graded = workspace.run(&["grade", "class", "--format", "json"]).json();
-    assert_eq!(column(&graded["results"], "score"), "100 50 50 0");
+    let shown = column(&report["moves"], "after");
+    assert!(shown.starts_with("66.6"), "{shown}");
+    assert_eq!(column(&graded["results"], "score"), format!("100 {shown} 0"));
     strengthen(&workspace, &["--submissions", "class", "--max-cases", "0"]).exits(0);
 }
 
