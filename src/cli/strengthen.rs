@@ -29,7 +29,7 @@ pub struct Args {
     /// How the download is laid out [default: as its names show]
     #[arg(long, requires = "submissions")]
     layout: Option<Layout>,
-    /// How long to work at most, apart from judging the submissions on the cases
+    /// How long to search; the runs that confirm what is found come on top
     #[arg(long = "for", value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     time: Duration,
     /// Try other inputs and mutants
@@ -85,7 +85,7 @@ pub fn main(args: Args) -> Result<Exit> {
     }
 
     if found.cases.is_empty() {
-        return Ok(Exit::Success);
+        return Ok(Exit::success_if(found.doubts.is_empty()));
     }
     if !args.save {
         console::note("nothing was changed; --save adds such cases to the problem");

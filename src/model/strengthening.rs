@@ -9,6 +9,8 @@ pub struct Strengthening {
     pub reference: String,
     /// How many different valid inputs were made.
     pub input_count: usize,
+    /// Whether the time sufficed for only a few inputs.
+    pub has_few_inputs: bool,
     pub mutants: SuspectCounts,
     pub submissions: SuspectCounts,
     pub cases: Vec<ProposedCase>,
@@ -25,6 +27,9 @@ pub struct SuspectCounts {
     pub tried: usize,
     /// How many of those pass all the problem's cases.
     pub passing: usize,
+    /// How many the time did not suffice for: mutants that were not tried, or submissions that were neither
+    /// exposed nor tried on every input.
+    pub unfinished: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]

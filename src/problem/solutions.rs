@@ -40,7 +40,15 @@ pub fn read_into(
             if !program.is_file() && !program.is_folder() {
                 return Err(LoadError::NotRegularFile(program.path.clone()));
             }
-            let label = Label { score: Tags::of(&program.path)?.score, ..label.clone() };
+            let tags = Tags::of(&program.path)?;
+            if let Some(word) = tags.unknown_word() {
+                let path = program.path.display();
+                authoring.mistakes.push(format!(
+                    "{path} expects `{}`; write a score as a number",
+                    word.to_lowercase()
+                ));
+            }
+            let label = Label { score: tags.score, ..label.clone() };
             let must_exceed_time = label.required == [Verdict::TimeLimit];
             let solution = Solution::new(Submission::Path(program.path.clone()), label);
             authoring.solutions.push(Solution { must_exceed_time, ..solution });

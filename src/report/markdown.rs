@@ -58,7 +58,7 @@ fn faults(report: &Report) -> String {
     let mut text = String::new();
     if let Some(name) = &report.baseline {
         let outcome = if report.faults.is_empty() {
-            "Nothing has changed or slowed since"
+            "There is no fault in what was compared with"
         } else {
             "This is compared with"
         };

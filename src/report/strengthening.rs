@@ -7,7 +7,7 @@ use crate::model::{DoubtfulInput, MovedScore, ProposedCase, Strengthening, Suspe
 
 /// Inputs and answers are exact if they are UTF-8, since a script may save them as cases.
 pub fn strengthening_json(found: &Strengthening, warnings: &[String]) -> String {
-    let counts = |SuspectCounts { tried, passing }| json!({ "tried": tried, "passing": passing });
+    let counts = |SuspectCounts { tried, passing, unfinished }| json!({ "tried": tried, "passing": passing, "unfinished": unfinished });
     json_document(&json!({
         "schema": SCHEMA,
         "seed": found.seed,

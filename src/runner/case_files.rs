@@ -49,6 +49,20 @@ pub fn open_case_file(spec: &JudgeSpec, path: &Path) -> Result<impl Read + use<>
     open_case(path, spec.check.comparison.reads_raw()).map_err(file_error(path))
 }
 
+/// Reads up to `max_bytes` of a case's answer, and one byte more if it goes on. A missing answer is empty.
+pub fn start_of_answer(
+    spec: &JudgeSpec,
+    case: &Case,
+    max_bytes: usize,
+) -> Result<Vec<u8>, RunError> {
+    let mut start = Vec::new();
+    if case.answer.exists() {
+        let mut file = open_case_file(spec, &case.answer)?.take(max_bytes as u64 + 1);
+        file.read_to_end(&mut start).map_err(file_error(&case.answer))?;
+    }
+    Ok(start)
+}
+
 /// Opens a case's answer under the case's own comparison. If answers are optional, a missing one
 /// reads as empty.
 pub(super) fn open_answer(spec: &JudgeSpec, case: &Case) -> Result<Box<dyn Read>, RunError> {

@@ -31,7 +31,7 @@ mod transcript_answer;
 pub mod validation;
 mod working_folder;
 
-pub use case_files::{CaseInput, open_case_file};
+pub use case_files::{CaseInput, open_case_file, start_of_answer};
 pub use case_result::EvidenceMode;
 pub use case_runner::{CaseRunner, RunOutput};
 pub use checker::CheckResult;

@@ -5,7 +5,7 @@
 
 use std::io::{BufRead, Read};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::CaseRunner;
 use crate::language::{Builder, Program};
@@ -19,6 +19,7 @@ const MAX_OUTPUT_BYTES: usize = 256 << 10;
 const MAX_TIME_EACH: Duration = Duration::from_millis(250);
 /// One run takes no further input after this long, so that its caller can keep to a deadline.
 const MAX_TIME_IN_ALL: Duration = Duration::from_millis(800);
+const MIN_TIME_IN_ALL: Duration = Duration::from_millis(20);
 const START_TIME: Duration = Duration::from_secs(2);
 /// Screening is given up once it has been of no use this many times more than it has been of use.
 const MAX_EXCESS_MISSES: usize = 8;
@@ -46,7 +47,15 @@ pub struct Batch<'a> {
     screen: Option<&'a Screen<'a>>,
     requests: Vec<ScreenRequest<'a>>,
     /// The outputs of the first requests.
-    outputs: Vec<Option<Vec<u8>>>,
+    outputs: Vec<Reply>,
+    deadline: Option<Instant>,
+}
+
+/// What a screen gives for one request. There is no output if the program failed, was slow, or printed
+/// much.
+#[derive(Clone, Default)]
+struct Reply {
+    output: Option<Vec<u8>>,
 }
 
 impl<'a> Screen<'a> {
@@ -84,13 +93,12 @@ impl<'a> Screen<'a> {
         2 * self.missed.load(Relaxed) < self.screened.load(Relaxed) + MAX_EXCESS_MISSES
     }
 
-    /// Returns the outputs for as many of the first requests as one run gets to. A request has none if
-    /// the program failed, was slow, or printed much.
-    fn run(&self, requests: &[ScreenRequest]) -> Option<Vec<Option<Vec<u8>>>> {
+    /// Returns the replies to as many of the first requests as one run gets to in `time_in_all`.
+    fn run(&self, requests: &[ScreenRequest], time_in_all: Duration) -> Option<Vec<Reply>> {
         let time_each = MAX_TIME_EACH.min(self.limits.time / 2).max(Duration::from_millis(1));
         let descriptor = if self.program.has_driver() { 3 } else { 1 };
         let max_bytes = self.limits.output.0.min(MAX_OUTPUT_BYTES as u64);
-        let times = format!("{} {}", time_each.as_millis(), MAX_TIME_IN_ALL.as_millis());
+        let times = format!("{} {}", time_each.as_millis(), time_in_all.as_millis());
         let mut text = format!("{descriptor} {max_bytes} {times}\n").into_bytes();
         for ScreenRequest { input, seed } in requests {
             let seed = seed.map(|seed| format!(" {seed}")).unwrap_or_default();
@@ -113,22 +121,27 @@ impl<'a> Screen<'a> {
 }
 
 /// Reads one reply, unless the replies end before it does.
-fn read_reply(replies: &mut &[u8]) -> Option<Option<Vec<u8>>> {
+fn read_reply(replies: &mut &[u8]) -> Option<Reply> {
     let mut header = String::new();
     replies.read_line(&mut header).ok()?;
     if header == "-\n" {
-        return Some(None);
+        return Some(Reply::default());
     }
     let length =
         header.strip_suffix('\n')?.parse().ok().filter(|&length| length <= replies.len())?;
     let mut output = vec![0; length];
     replies.read_exact(&mut output).ok()?;
-    Some(Some(output))
+    Some(Reply { output: Some(output) })
 }
 
 impl<'a> Batch<'a> {
     pub fn new(screen: Option<&'a Screen<'a>>, requests: Vec<ScreenRequest<'a>>) -> Self {
-        Self { screen, requests, outputs: Vec::new() }
+        Self { screen, requests, outputs: Vec::new(), deadline: None }
+    }
+
+    /// Has the screen take no further request after a deadline.
+    pub fn until(self, deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..self }
     }
 
     pub fn of_inputs(
@@ -139,6 +152,11 @@ impl<'a> Batch<'a> {
             screen,
             inputs.into_iter().map(|input| ScreenRequest { input, seed: None }).collect(),
         )
+    }
+
+    /// Whether a run of the screen has got as far as the request at `index`.
+    pub fn has_reached(&self, index: usize) -> bool {
+        index < self.outputs.len()
     }
 
     /// Takes the screened output of the request at `index`, if there is one. Indices must rise.
@@ -153,15 +171,18 @@ impl<'a> Batch<'a> {
                 (index..self.requests.len()).filter(|&at| is_small(&self.requests[at])),
             );
             let requests = Vec::from_iter(small.iter().map(|&at| self.requests[at]));
-            let outputs = screen.run(&requests).unwrap_or_default();
+            let time_left =
+                self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            let time = time_left.unwrap_or(MAX_TIME_IN_ALL).clamp(MIN_TIME_IN_ALL, MAX_TIME_IN_ALL);
+            let outputs = screen.run(&requests, time).unwrap_or_default();
             screen.screened.fetch_add(outputs.len().max(1), Relaxed);
-            self.outputs.resize(index + 1, None);
+            self.outputs.resize(index + 1, Reply::default());
             for (at, output) in small.into_iter().zip(outputs) {
-                self.outputs.resize(at + 1, None);
+                self.outputs.resize(at + 1, Reply::default());
                 self.outputs[at] = output;
             }
         }
-        let output = self.outputs[index].take();
+        let output = self.outputs[index].output.take();
         if output.is_none() {
             screen.count_miss();
         }

@@ -12,7 +12,7 @@ use super::validate::{Mode, Occurrence, Sequence, Trace};
 
 /// Ties are looked for among at most this many numbers of one range.
 const MAX_PEERS: usize = 6;
-/// A size is also tried at this many values above its lower bound.
+/// A size that may be tiny is also tried at this many values above its lower bound.
 const SMALL_SIZES: i128 = 2;
 /// A `float` holds every integer up to this, and no odd one beyond it.
 const EXACT_IN_FLOAT: i128 = 1 << 24;
@@ -74,7 +74,8 @@ impl Shape {
 
 /// Returns the features of a variable that is at or beside a bound, or zero or negative.
 fn edge_values(variable: &Variable, occurrences: &[&Occurrence]) -> Vec<Feature> {
-    let Variable { name, is_size, .. } = variable;
+    let Variable { name, is_size, role, .. } = variable;
+    let name = if *role == Role::Element { &format!("{name}[i]") } else { name };
     let has = |test: &dyn Fn(&Occurrence) -> bool| occurrences.iter().any(|it| test(it));
     let mut features = Vec::new();
     let mut add = |is_present: bool, text: String, is_large: bool| {
@@ -88,7 +89,7 @@ fn edge_values(variable: &Variable, occurrences: &[&Occurrence]) -> Vec<Feature>
         add(has(&|it| it.units == 0), format!("{name} = 0"), false);
         add(has(&|it| it.units < 0), format!("{name} < 0"), false);
     }
-    if *is_size && variable.max.units - variable.min.units > 2 * SMALL_SIZES {
+    if *is_size && variable.min.units <= SMALL_SIZES && variable.max.units > 3 * SMALL_SIZES {
         for size in (1..=SMALL_SIZES).map(|step| variable.min.units + step) {
             add(has(&|it| it.units == size), format!("{name} = {size}"), false);
         }
@@ -96,7 +97,7 @@ fn edge_values(variable: &Variable, occurrences: &[&Occurrence]) -> Vec<Feature>
     if variable.max.units > if *is_size { 2 * SMALL_SIZES } else { EXACT_IN_FLOAT } {
         let is_large_and_odd =
             |it: &Occurrence| it.units > variable.max.units / 2 && it.units % 2 == 1;
-        add(has(&is_large_and_odd), format!("{name} large and odd"), *is_size);
+        add(has(&is_large_and_odd), format!("a large, odd {name}"), *is_size);
     }
     features
 }

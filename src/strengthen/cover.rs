@@ -37,6 +37,8 @@ pub struct Cover<'a> {
     available: Vec<usize>,
     pub choices: Vec<Choice<'a>>,
     pub doubts: Vec<DoubtfulInput>,
+    /// How many mutants and gaps are left for want of room.
+    pub left_over: usize,
 }
 
 /// What choosing a candidate is known to gain. The fields are compared in their order.
@@ -64,12 +66,15 @@ impl<'a> Cover<'a> {
             available,
             choices: Vec::new(),
             doubts: Vec::new(),
+            left_over: 0,
         };
         let mut objections = 0;
-        while objections < MAX_OBJECTIONS
+        let max_objections = || if Instant::now() < deadline { MAX_OBJECTIONS } else { MAX_DOUBTS };
+        while objections < max_objections()
             && let Some(best) = cover.best_candidate(deadline)
         {
             if cover.gain(best).submissions == 0 && cover.choices.len() >= max_cases {
+                cover.left_over = cover.count_left_over();
                 break;
             }
             cover.available.retain(|&other| other != best);
@@ -90,7 +95,7 @@ impl<'a> Cover<'a> {
     }
 
     /// Counts the mutants and the gaps that further cases would catch or fill.
-    pub fn left_over(&self) -> usize {
+    fn count_left_over(&self) -> usize {
         let is_catchable =
             |suspect: &&&Suspect| self.available.iter().any(|&index| suspect.fails_on(index));
         let gaps = self.available.iter().flat_map(|&index| &self.pool.candidates[index].gaps);
@@ -111,7 +116,7 @@ impl<'a> Cover<'a> {
         let mut ranked = self.available.clone();
         ranked.retain(|&index| self.gain(index) > Gain::default());
         ranked.sort_by_cached_key(|&index| {
-            (Reverse(self.gain(index)), self.pool.candidates[index].size())
+            (Reverse(self.gain(index)), self.pool.candidates[index].bytes())
         });
         ranked
     }
@@ -126,9 +131,7 @@ impl<'a> Cover<'a> {
             .retain(|&index| !self.pool.candidates[index].is_large() || Some(index) == first_large);
         self.uncaught.par_iter().with_max_len(1).for_each(|suspect| {
             if !suspect.exposures().is_empty() {
-                suspect.try_on(self.pool, &promising, |it| {
-                    Instant::now() < deadline && !it.is_costly()
-                });
+                suspect.try_on(self.pool, &promising, deadline);
             }
         });
         self.ranking().first().copied()

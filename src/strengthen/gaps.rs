@@ -3,11 +3,10 @@
 //! The shape names the features of an input. This file adds those of its answer and its group.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::Read;
 
 use regex::bytes::regex;
 
-use crate::runner::open_case_file;
+use crate::runner::start_of_answer;
 use crate::shape::Feature;
 use crate::stress::{StressError, StressProblem};
 use crate::text::clip;
@@ -46,12 +45,8 @@ impl<'a> Gaps<'a> {
             largest_answer: 0.0,
         };
         for case in spec.input_cases() {
-            let mut answer = Vec::new();
-            if case.answer.exists() {
-                open_case_file(spec, &case.answer)?
-                    .take(MAX_ANSWER_BYTES as u64 + 1)
-                    .read_to_end(&mut answer)?;
-            }
+            let answer = start_of_answer(spec, case, MAX_ANSWER_BYTES)?;
+            // What a case would fill, if it were new, is what it covers.
             gaps.covered.extend(gaps.of_input(&problem.input_of(case)?));
             gaps.covered.extend(gaps.of_answer(&answer));
             gaps.largest_covered = gaps.largest_covered.max(largest_number(&answer));

@@ -28,11 +28,11 @@ pub fn find(
     let slowest = results.iter().filter_map(JobResult::slowest_case).map(|case| case.cpu).max();
     let limits = problem.spec.run.limits;
     let time = limits.time.min(MIN_TIME + TIME_FACTOR * slowest.unwrap_or_default());
-    let hurried = problem.with_limits(Limits { time, ..limits });
+    let limited = problem.with_limits(Limits { time, ..limits });
 
     let found = Mutex::new(Strengthening { seed, ..Strengthening::default() });
-    for_each_mutant(engine, solutions, seed, deadline, |mutant| {
-        let mut job = Job::of_solution(&hurried, &mutant.solution);
+    let unfinished = for_each_mutant(engine, solutions, seed, deadline, |mutant| {
+        let mut job = Job::of_solution(&limited, &mutant.solution);
         job.options.fail_fast = true;
         // The checks of style say nothing about the tests.
         job.options.selection =
@@ -47,6 +47,7 @@ pub fn find(
         }
     })?;
     let mut found = std::mem::take(&mut *lock(&found));
+    found.mutants.unfinished = unfinished;
     found.leads.sort_by(|a, b| natural_cmp(a, b));
     Ok(found)
 }

@@ -1,17 +1,17 @@
 //! Finds the cases that a problem lacks, which is the work of `tribunal strengthen`.
 //!
 //! 1. `pool` makes valid inputs from every source, and `gaps` names what they have that no case has.
-//! 2. `hunt` tries the *suspects* on them: submissions and `mutants` that pass every case.
+//! 2. `exposing` tries the *suspects* on them: submissions and `mutants` that pass every case.
 //! 3. `cover` chooses few inputs that catch the suspects and fill the gaps. `vetting` refuses any whose
 //!    answer is in doubt.
 //! 4. `proposal` shrinks each and confirms its catches, and `moves` finds whose score would change.
 //!
-//! A suite of unit tests gets only `leads`. Each step has a share of the time, so a slower machine tries
-//! fewer suspects. Nothing here writes to the problem's folder.
+//! A suite of unit tests gets only `leads`. Each step has a share of the time, and the result says where
+//! that did not suffice. Nothing here writes to the problem's folder.
 
 mod cover;
+mod exposing;
 mod gaps;
-mod hunt;
 mod leads;
 mod moves;
 mod mutants;
@@ -33,14 +33,15 @@ use crate::model::{
 use crate::runner::PreparedProblem;
 use crate::stress::{StressError, StressProblem};
 use cover::Cover;
+use exposing::Exposer;
 use gaps::Gaps;
-use hunt::Hunt;
-use pool::Pool;
+use pool::{Deadlines, Pool};
 use proposal::Proposer;
 use vetting::Vetting;
 
 // Each step ends when this share of the time has passed. The rest is for the runs that confirm.
 const POOL_END: f64 = 0.12;
+const LATEST_POOL_END: f64 = 0.35;
 const SUBMISSIONS_END: f64 = 0.5;
 const MUTANTS_END: f64 = 0.66;
 const COVER_END: f64 = 0.78;
@@ -49,7 +50,7 @@ const SHRINKING_END: f64 = 0.88;
 #[derive(Clone, Copy)]
 pub struct Options {
     pub seed: u64,
-    /// The time for everything but judging the submissions on the cases.
+    /// The time for the search. Judging the submissions, and the runs that confirm, may go beyond it.
     pub time: Duration,
     /// Only submissions that are still uncaught get cases beyond this many.
     pub max_cases: usize,
@@ -124,7 +125,8 @@ pub fn strengthen(
 
     let mut found =
         engine.in_parallel(|| search(&stress_problem, &solutions, &passing, options, schedule))?;
-    found.submissions = SuspectCounts { tried: submissions.len(), passing: passing.len() };
+    found.submissions.tried = submissions.len();
+    found.submissions.passing = passing.len();
     found.moves =
         moves::moved_scores(engine, problem, &found.cases, submissions, &before, observer)?;
     Ok(found)
@@ -133,7 +135,9 @@ pub fn strengthen(
 /// Whether a program has run, and has failed no case that has an input or is a test.
 fn passes(result: &JobResult) -> bool {
     let mut cases = result.cases().iter().filter(|case| !case.group.starts_with(CHECK_PREFIX));
-    let has_run = result.verdict() == Some(Verdict::Accepted) || !result.cases().is_empty();
+    // Where the problem has no cases yet, only a message shows that a program cannot run.
+    let has_run =
+        !result.cases().is_empty() || (result.judgement().is_some() && result.message().is_empty());
     has_run && cases.all(|case| case.verdict == Verdict::Accepted)
 }
 
@@ -172,10 +176,12 @@ fn search<'a>(
     schedule: Schedule,
 ) -> Result<Strengthening, StrengthenError> {
     let mut gaps = Gaps::of(problem)?;
-    let pool = Pool::gather(problem, &mut gaps, seed, schedule.at(POOL_END))?;
-    let hunt = Hunt::new(problem, &pool);
-    let submissions = hunt.submissions(submissions, schedule.at(SUBMISSIONS_END));
-    let (mutants, mutant_counts) = hunt.mutants(solutions, seed, schedule.at(MUTANTS_END))?;
+    let deadlines =
+        Deadlines { usual: schedule.at(POOL_END), latest: schedule.at(LATEST_POOL_END) };
+    let pool = Pool::gather(problem, &mut gaps, seed, deadlines)?;
+    let exposer = Exposer::new(problem, &pool);
+    let submissions = exposer.submissions(submissions, schedule.at(SUBMISSIONS_END));
+    let mutants = exposer.mutants(solutions, seed, schedule.at(MUTANTS_END))?;
 
     let mut right_solutions = Vec::new();
     for solution in
@@ -186,7 +192,7 @@ fn search<'a>(
             .push((solution.display_name(), problem.runner(program.map_err(StressError::from)?)));
     }
     let vetting = Vetting { problem, right_solutions, submissions: &submissions };
-    let suspects = submissions.iter().chain(&mutants).collect();
+    let suspects = submissions.iter().chain(&mutants.exposed).collect();
     let cover = Cover::choose(&pool, suspects, &vetting, max_cases, schedule.at(COVER_END));
 
     let proposer = Proposer { vetting: &vetting, gaps: &gaps };
@@ -205,9 +211,14 @@ fn search<'a>(
         seed,
         reference: problem.reference.solution.display_name(),
         input_count: pool.made_count,
-        mutants: mutant_counts,
+        has_few_inputs: pool.has_few_inputs,
+        mutants: mutants.counts,
+        submissions: SuspectCounts {
+            unfinished: submissions.iter().filter(|it| it.is_unfinished(&pool)).count(),
+            ..SuspectCounts::default()
+        },
         cases: merge_equal(cases),
-        left_over: cover.left_over(),
+        left_over: cover.left_over,
         doubts: cover.doubts,
         ..Strengthening::default()
     })

@@ -39,14 +39,15 @@ struct Queue {
     time_spent: Duration,
 }
 
-/// Calls `work` on the engine's threads with one mutant after another, until the deadline.
+/// Calls `work` on the engine's threads with one mutant after another, until the deadline. Returns how
+/// many were left.
 pub fn for_each_mutant(
     engine: &Engine,
     solutions: &[Solution],
     seed: u64,
     deadline: Instant,
     work: impl Fn(Mutant) + Sync,
-) -> io::Result<()> {
+) -> io::Result<usize> {
     let (originals, queues): (Vec<_>, Vec<_>) =
         solutions.iter().filter_map(|it| read_original(engine, it, seed)).unzip();
     let queues = Mutex::new(queues);
@@ -69,7 +70,8 @@ pub fn for_each_mutant(
             Ok(())
         })
     });
-    results.into_iter().collect()
+    results.into_iter().collect::<io::Result<()>>()?;
+    Ok(lock(&queues).iter().map(|queue| queue.mutations.len()).sum())
 }
 
 /// Returns `None` for a solution without files, such as a built-in solver.

@@ -60,14 +60,18 @@ impl Proposer<'_> {
             let current = smallest.as_ref().unwrap_or(chosen);
             let simpler =
                 shape.shrink_candidates(&current.input).take_while(|_| Instant::now() < deadline);
+            let mut catches_all = |candidate: &Candidate| {
+                let is_late = || Instant::now() > deadline;
+                let passing =
+                    suspects.iter().position(|it| is_late() || it.failure_on(candidate).is_none());
+                // A suspect that has passed one simpler input is the likeliest to pass the next.
+                if let Some(position) = passing {
+                    suspects.swap(0, position);
+                }
+                passing.is_none()
+            };
             let found =
-                simpler.filter_map(|input| self.filling_gaps(choice, input)).find(|candidate| {
-                    // A suspect that has passed one simpler input is the likeliest to pass the next.
-                    let passing = suspects.iter().position(|it| {
-                        Instant::now() > deadline || it.failure_on(candidate).is_none()
-                    });
-                    passing.inspect(|&position| suspects.swap(0, position)).is_none()
-                });
+                simpler.filter_map(|input| self.filling_gaps(choice, input)).find(&mut catches_all);
             match found {
                 Some(found) => smallest = Some(found),
                 None => return smallest,

@@ -13,6 +13,7 @@ use crate::stress::{StressError, StressProblem};
 const MIN_VOTES: usize = 3;
 /// At most this many submissions vote.
 const MAX_VOTERS: usize = 100;
+const FIRST_VOTERS: usize = 10;
 
 pub struct Vetting<'a> {
     pub problem: &'a StressProblem<'a>,
@@ -25,7 +26,7 @@ pub struct Vetting<'a> {
 /// Why a candidate cannot be a case.
 pub enum Objection {
     Doubt(DoubtfulInput),
-    /// No group allows it, or the reference does not give the same answer again.
+    /// No group allows it, or its screened answer is not the true one.
     Unusable,
 }
 
@@ -36,8 +37,22 @@ impl<'a> Vetting<'a> {
         let unusable = |_: StressError| Objection::Unusable;
         let group = self.problem.group_for(input).ok_or(Objection::Unusable)?;
         let valid = self.problem.validate(input.clone()).map_err(unusable)?;
-        if self.problem.answer(&valid).map_err(unusable)? != *answer {
-            return Err(Objection::Unusable);
+        let reference = &self.problem.reference.program;
+        let agree =
+            |one: &[u8], other: &[u8]| self.problem.accepts_output(input, one, other, reference);
+        let ordinary = self.problem.answer(&valid).map_err(unusable)?;
+        if !agree(&ordinary, answer) {
+            let again = self.problem.answer(&valid).map_err(unusable)?;
+            if agree(&ordinary, &again) {
+                return Err(Objection::Unusable);
+            }
+            let reason = "two runs of the reference differ".to_owned();
+            return Err(Objection::Doubt(DoubtfulInput {
+                input: input.clone(),
+                answer: ordinary,
+                output: again,
+                reason,
+            }));
         }
 
         let doubt = |Counterexample { input, answer, output, .. }, reason| {
@@ -62,21 +77,12 @@ impl<'a> Vetting<'a> {
 
     /// Returns the failure of one submission, if most give that same output.
     fn majority_against(&self, candidate: &Candidate) -> Option<(Counterexample, String)> {
-        let step = self.submissions.len().div_ceil(MAX_VOTERS).max(1);
-        let voters = Vec::from_iter(self.submissions.iter().step_by(step));
-        let mut failures: Vec<_> = voters
-            .par_iter()
-            .filter(|it| !it.is_costly())
-            .filter_map(|it| it.failure_on(candidate))
-            .collect();
-        failures.retain(|it| {
-            it.result.verdict == Verdict::WrongAnswer && !only_omits(&it.output, &it.answer)
-        });
-        let needed = MIN_VOTES.max(voters.len() / 2 + 1);
-        if failures.len() < needed {
+        // Most candidates are right, which a few voters show.
+        let (failures, voter_count) = self.poll(candidate, FIRST_VOTERS);
+        if 3 * failures.len() < voter_count {
             return None;
         }
-
+        let (failures, voter_count) = self.poll(candidate, MAX_VOTERS);
         let author = &self.problem.reference.program;
         failures.iter().find_map(|failure| {
             let agrees = |other: &&Counterexample| {
@@ -88,17 +94,32 @@ impl<'a> Vetting<'a> {
                 )
             };
             let votes = failures.iter().filter(agrees).count();
+            // Programs that forget the same case are all silent on it, so silence needs nine votes in ten.
+            let is_most = if only_omits(&failure.output, &failure.answer) {
+                10 * votes >= 9 * voter_count
+            } else {
+                2 * votes > voter_count
+            };
             let reason = format!(
-                "{votes} of {} submissions that pass every case agree on another output",
-                voters.len()
+                "{votes} of {voter_count} submissions that pass every case agree on another output"
             );
-            (votes >= needed).then(|| (failure.clone(), reason))
+            (is_most && votes >= MIN_VOTES).then(|| (failure.clone(), reason))
         })
+    }
+
+    /// Runs up to `max_count` submissions. Returns their wrong answers, and how many were run.
+    fn poll(&self, candidate: &Candidate, max_count: usize) -> (Vec<Counterexample>, usize) {
+        let step = self.submissions.len().div_ceil(max_count).max(1);
+        let voters =
+            Vec::from_iter(self.submissions.iter().step_by(step).filter(|it| !it.is_costly()));
+        let mut failures: Vec<_> =
+            voters.par_iter().filter_map(|it| it.failure_on(candidate)).collect();
+        failures.retain(|it| it.result.verdict == Verdict::WrongAnswer);
+        (failures, voters.len())
     }
 }
 
-/// Whether an output is the answer with some words left out. Programs that forget the same case are all
-/// silent on it, which is no vote for another answer.
+/// Whether an output is the answer with some words left out.
 fn only_omits(output: &[u8], answer: &[u8]) -> bool {
     let words = |text| <[u8]>::split(text, u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     let mut rest = words(answer);

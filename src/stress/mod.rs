@@ -24,7 +24,7 @@ use crate::language::{BuildError, Program};
 use crate::model::SearchResult;
 use crate::runner::PreparedProblem;
 pub use error::StressError;
-pub use problem::{StressProblem, Subject, ValidInput, excerpt};
+pub use problem::{StressProblem, TestedProgram, ValidInput, excerpt};
 pub use reference::Reference;
 pub use sources::{InputId, MAX_SCALE};
 use tester::Tester;

@@ -49,7 +49,7 @@ pub struct StressProblem<'a> {
 }
 
 /// A program that is ready to be run on new inputs.
-pub struct Subject<'a> {
+pub struct TestedProgram<'a> {
     pub runner: CaseRunner<'a>,
     pub screen: Option<Screen<'a>>,
 }
@@ -117,12 +117,12 @@ impl<'a> StressProblem<'a> {
         CaseRunner::new(&self.tools, program)
     }
 
-    pub fn subject(&self, runner: CaseRunner<'a>) -> Subject<'a> {
-        Subject { screen: Screen::of_runner(&self.engine.builder, &runner), runner }
+    pub fn tested(&self, runner: CaseRunner<'a>) -> TestedProgram<'a> {
+        TestedProgram { screen: Screen::of_runner(&self.engine.builder, &runner), runner }
     }
 
     pub fn reference_screen(&'a self) -> Option<Screen<'a>> {
-        self.subject(self.runner(self.reference.program.clone())).screen
+        self.tested(self.runner(self.reference.program.clone())).screen
     }
 
     /// Reads the input of one of the problem's cases.
@@ -232,18 +232,18 @@ impl<'a> StressProblem<'a> {
         Ok(Some(Counterexample { input: input.into(), answer: answer.into(), output, result }))
     }
 
-    /// Whether the screened output at `index` of a subject's batch is right.
+    /// Whether the screened output at `index` of a program's batch is right.
     pub fn passes_screen(
         &self,
-        subject: &Subject,
+        tested: &TestedProgram,
         batch: &mut Batch,
         index: usize,
         input: &[u8],
         answer: &[u8],
     ) -> bool {
         let Some(output) = batch.take_output(index) else { return false };
-        let passes = self.accepts_output(input, answer, &output, &subject.runner.program);
-        if !passes && let Some(screen) = &subject.screen {
+        let passes = self.accepts_output(input, answer, &output, &tested.runner.program);
+        if !passes && let Some(screen) = &tested.screen {
             screen.count_miss();
         }
         passes

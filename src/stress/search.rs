@@ -1,13 +1,13 @@
 //! Tries a program on inputs 0, 1, 2 and so on, until it fails or the time is up.
 //!
 //! An input's number and its scale determine the input; see `sources`. Threads take the numbers in
-//! order, several at a time where a screen makes that faster, and finish every number that they take.
+//! order, several at a time where a screen makes that faster, and finish them while there is time.
 //! Of the inputs that end the search, the one with the lowest number decides its result.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::StressError;
 use super::sources::{InputId, MAX_SCALE};
@@ -21,8 +21,9 @@ const MAX_NUMBERS_WITHOUT_PROGRESS: u64 = 20_000;
 const NUMBERS_BEFORE_CASES: u64 = 200;
 /// Under a screen, a thread takes as many numbers as have been taken before, within this range.
 const NUMBERS_AT_ONCE: (u64, u64) = (16, 512);
-/// A thread tests its inputs once they are this large together.
+/// A thread tests its inputs once they are this large together, or have taken this long to make.
 const MAX_BYTES_AT_ONCE: usize = 8 << 20;
+const MAX_MAKING_TIME: Duration = Duration::from_millis(800);
 
 /// What the threads of one search share.
 #[derive(Default)]
@@ -34,6 +35,8 @@ struct State {
     max_scale: u8,
     /// The lowest number that has given each input.
     first_numbers: HashMap<blake3::Hash, u64>,
+    /// The inputs that the program has run on. Two threads may both have made and tried one.
+    tried: HashSet<blake3::Hash>,
     /// The highest number of an input that the program has run on.
     last_tried: u64,
     /// The lowest number that gave a counterexample or an error.
@@ -42,6 +45,19 @@ struct State {
     error: Option<StressError>,
     /// Why the latest input that was passed over could not be tried.
     last_skip_reason: String,
+}
+
+/// What is kept of an input that has been tried.
+#[derive(Clone, Copy)]
+struct Summary {
+    hash: blake3::Hash,
+    size: usize,
+}
+
+impl Summary {
+    fn of(input: &[u8]) -> Self {
+        Self { hash: blake3::hash(input), size: input.len() }
+    }
 }
 
 /// Runs a search. A counterexample in its result has not been shrunk.
@@ -88,7 +104,7 @@ fn try_cases(tester: &Tester, state: &mut State) {
         }
         match tester.problem.input_of(case) {
             Ok(input) if state.first_numbers.insert(blake3::hash(&input), 0).is_some() => {}
-            Ok(input) => state.record(id, input.len(), tester.test(input)),
+            Ok(input) => state.record(id, Summary::of(&input), tester.test(input)),
             Err(error) => state.record_error(id, error),
         }
     }
@@ -101,6 +117,7 @@ fn try_numbers(tester: &Tester, state: &Mutex<State>, ids: &[InputId], deadline:
     let mut made = tester.problem.sources.make_all(tester.options.seed, ids);
     let mut new = Vec::new();
     let mut bytes = 0;
+    let mut start = Instant::now();
     for (position, &id) in ids.iter().enumerate() {
         match tester.scheduled(|| made.next()).expect("each id gives an input") {
             Ok(input) if lock(state).record_input(blake3::hash(&input), id.number) < id.number => {}
@@ -111,9 +128,10 @@ fn try_numbers(tester: &Tester, state: &Mutex<State>, ids: &[InputId], deadline:
             Err(error) => lock(state).record_error(id, error),
         }
         let goes_on = ids.get(position + 1).is_some_and(is_wanted);
-        if !goes_on || bytes > MAX_BYTES_AT_ONCE {
+        if !goes_on || bytes > MAX_BYTES_AT_ONCE || start.elapsed() > MAX_MAKING_TIME {
             test_inputs(tester, state, std::mem::take(&mut new), is_wanted);
             bytes = 0;
+            start = Instant::now();
         }
         if !goes_on {
             return;
@@ -128,10 +146,10 @@ fn test_inputs(
     is_wanted: impl Fn(&InputId) -> bool,
 ) {
     let (ids, inputs): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
-    let sizes = Vec::from_iter(inputs.iter().map(Vec::len));
+    let summaries = Vec::from_iter(inputs.iter().map(|input| Summary::of(input)));
     tester.test_all(inputs, |index, result| {
         let is_too_large = matches!(result, Err(StressError::InputTooLarge));
-        lock(state).record(ids[index], sizes[index], result);
+        lock(state).record(ids[index], summaries[index], result);
         // After an input that is too large, the rest were made at scales that are no longer tried.
         if !is_too_large && ids.get(index + 1).is_some_and(&is_wanted) {
             ControlFlow::Continue(())
@@ -155,13 +173,12 @@ impl State {
         ids.map(|id| InputId { scale: id.scale.min(self.max_scale), ..id }).collect()
     }
 
-    /// Records the result of a test on an input of `size` bytes.
-    fn record(&mut self, id: InputId, size: usize, result: TestResult) {
+    fn record(&mut self, id: InputId, Summary { hash, size }: Summary, result: TestResult) {
         let failure = match result {
             Ok(failure) => failure,
             Err(error) => return self.record_error(id, error),
         };
-        self.result.tried += 1;
+        self.result.tried += u64::from(self.tried.insert(hash));
         self.result.largest_size = self.result.largest_size.max(size);
         self.last_tried = self.last_tried.max(id.number);
         if failure.is_some() && self.is_before_end(id.number) {

@@ -31,7 +31,7 @@ const MAX_BYTES_AT_ONCE: usize = 16 << 10;
 const SHORT_TIME_LIMIT: Duration = Duration::from_millis(400);
 
 /// An input that may be a smaller counterexample.
-struct Candidate {
+struct NumberedInput {
     /// Its place among the candidates, of which earlier ones are preferred.
     index: usize,
     hash: blake3::Hash,
@@ -52,7 +52,7 @@ struct Shrinker<'a> {
 /// Returns the smallest counterexample that it can find, which is `original` at worst.
 pub fn shrink(tester: &Tester, original: Counterexample) -> Result<Counterexample, StressError> {
     let verdict = original.result.verdict;
-    let mut runner = tester.subject.runner.clone();
+    let mut runner = tester.tested.runner.clone();
     if verdict == Verdict::TimeLimit {
         runner.limits.time = runner.limits.time.min(SHORT_TIME_LIMIT);
     }
@@ -143,7 +143,7 @@ impl Shrinker<'_> {
         let distinct = hashed.filter(|(hash, _)| seen.insert(*hash)).take(max_count);
         let untried = distinct.filter(|(hash, _)| !lock(&self.rejected).contains(hash));
         let numbered =
-            untried.enumerate().map(|(index, (hash, input))| Candidate { index, hash, input });
+            untried.enumerate().map(|(index, (hash, input))| NumberedInput { index, hash, input });
         let queue = Mutex::new(numbered);
 
         let failures = Mutex::new(BTreeMap::new());
@@ -155,7 +155,7 @@ impl Shrinker<'_> {
                 }
                 let inputs = taken.iter_mut().map(|it| std::mem::take(&mut it.input)).collect();
                 self.tester.test_all(inputs, |position, result| {
-                    let Candidate { index, hash, .. } = taken[position];
+                    let NumberedInput { index, hash, .. } = taken[position];
                     if let Ok(Some(failure)) = result
                         && failure.result.verdict == self.verdict
                     {
@@ -171,7 +171,10 @@ impl Shrinker<'_> {
     }
 
     /// Takes the next candidate, or the next few if a screen makes that faster.
-    fn take_candidates(&self, queue: &mut impl Iterator<Item = Candidate>) -> Vec<Candidate> {
+    fn take_candidates(
+        &self,
+        queue: &mut impl Iterator<Item = NumberedInput>,
+    ) -> Vec<NumberedInput> {
         let max_count = if self.tester.has_screen() { MAX_CANDIDATES_AT_ONCE } else { 1 };
         let mut taken = Vec::new();
         let mut bytes = 0;

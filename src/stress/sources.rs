@@ -80,10 +80,12 @@ impl<'a> InputSources<'a> {
             let screen = Screen::new(builder, &program, tool::LIMITS, call.args.clone());
             generators.push(Source::Generator { call, program, screen: screen.map(Box::new) });
         }
-        let mut shapes = shapes.into_iter().map(Source::Shape);
-        let mut all =
-            Vec::from_iter(generators.drain(..main_calls).chain(shapes.by_ref().take(main_shapes)));
-        all.extend(generators.into_iter().chain(shapes));
+        let further_generators = generators.split_off(main_calls);
+        let further_shapes = shapes.split_off(main_shapes);
+        let mut all = generators;
+        all.extend(shapes.into_iter().map(Source::Shape));
+        all.extend(further_generators);
+        all.extend(further_shapes.into_iter().map(Source::Shape));
         Ok(Self { all, main_count: main_calls + main_shapes, shape: authoring.shape.as_ref() })
     }
 
@@ -126,11 +128,13 @@ impl<'a> InputSources<'a> {
             } else {
                 None
             };
-            batches.push((Batch::new(screen, requests.collect()), 0..));
+            batches.push(Batch::new(screen, requests.collect()));
         }
+        let mut taken_counts = vec![0; batches.len()];
         ids.iter().zip(choices).map(move |(&id, (index, _))| {
-            let (batch, positions) = &mut batches[index];
-            match positions.next().and_then(|position| batch.take_output(position)) {
+            let screened = batches[index].take_output(taken_counts[index]);
+            taken_counts[index] += 1;
+            match screened {
                 Some(input) => self.fitting(input),
                 None => self.make(search_seed, id),
             }

@@ -4,12 +4,15 @@
 //! ordinary runs of the reference and the program.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::problem::{Subject, ValidInput};
+use super::problem::{TestedProgram, ValidInput};
 use super::{StressError, StressProblem};
 use crate::model::Counterexample;
 use crate::runner::{Batch, CaseRunner, Screen};
+
+/// Inputs are tested once their validation has taken this long, so that a search keeps to its time.
+const MAX_VALIDATION_TIME: Duration = Duration::from_millis(400);
 
 /// The settings of one search.
 #[derive(Clone, Copy)]
@@ -39,7 +42,7 @@ pub type TestResult = Result<Option<Counterexample>, StressError>;
 /// One program under test.
 pub struct Tester<'a> {
     pub problem: &'a StressProblem<'a>,
-    pub subject: Subject<'a>,
+    pub tested: TestedProgram<'a>,
     reference_screen: Option<Screen<'a>>,
     pub options: SearchOptions,
 }
@@ -50,18 +53,18 @@ impl<'a> Tester<'a> {
         runner: CaseRunner<'a>,
         options: SearchOptions,
     ) -> Self {
-        let subject = problem.subject(runner);
-        Self { problem, subject, reference_screen: problem.reference_screen(), options }
+        let tested = problem.tested(runner);
+        Self { problem, tested, reference_screen: problem.reference_screen(), options }
     }
 
     /// Whether inputs are tried faster when many come together.
     pub fn has_screen(&self) -> bool {
-        let mut screens = self.subject.screen.iter().chain(&self.reference_screen);
+        let mut screens = self.tested.screen.iter().chain(&self.reference_screen);
         screens.any(Screen::is_of_use) || self.problem.sources.has_screen()
     }
 
     pub fn test(&self, input: Vec<u8>) -> TestResult {
-        self.scheduled(|| self.problem.test(&self.subject.runner, input))
+        self.scheduled(|| self.problem.test(&self.tested.runner, input))
     }
 
     /// Tests the inputs in order, and calls `report` with each one's index and result until that breaks.
@@ -70,33 +73,48 @@ impl<'a> Tester<'a> {
         inputs: Vec<Vec<u8>>,
         mut report: impl FnMut(usize, TestResult) -> ControlFlow<()>,
     ) {
-        let problem = self.problem;
-        // No program may get an input that is invalid or hidden, even under a screen.
-        let mut valid = Vec::new();
-        let mut refusals = Vec::new();
-        for input in inputs {
-            let validated = self.scheduled(|| problem.validate(input));
-            refusals.push(validated.map(|input| valid.push(input)).err());
-        }
-        let bytes = || valid.iter().map(|input| input.bytes.as_slice());
-        let mut answers = Batch::of_inputs(self.reference_screen.as_ref(), bytes());
-        let mut outputs = Batch::of_inputs(self.subject.screen.as_ref(), bytes());
-
-        let mut remaining = valid.iter().enumerate();
-        for (index, refusal) in refusals.into_iter().enumerate() {
-            let result = match refusal {
-                Some(error) => Err(error),
-                None => {
-                    let (at, input) = remaining.next().expect("the input is among the valid ones");
-                    self.scheduled(|| {
-                        self.test_screened(input, answers.take_output(at), &mut outputs, at)
-                    })
-                }
-            };
-            if report(index, result).is_break() {
+        let mut waiting = inputs.into_iter().enumerate().peekable();
+        while waiting.peek().is_some() {
+            // No program may get an input that is invalid or hidden, even under a screen.
+            let start = Instant::now();
+            let mut validated = Vec::new();
+            while start.elapsed() < MAX_VALIDATION_TIME
+                && let Some((index, input)) = waiting.next()
+            {
+                validated.push((index, self.scheduled(|| self.problem.validate(input))));
+            }
+            if self.test_validated(validated, &mut report).is_break() {
                 return;
             }
         }
+    }
+
+    fn test_validated(
+        &self,
+        validated: Vec<(usize, Result<ValidInput, StressError>)>,
+        report: &mut impl FnMut(usize, TestResult) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut valid = Vec::new();
+        // For each input, its position in `valid` or the reason why it is not there.
+        let mut positions = Vec::new();
+        for (index, result) in validated {
+            match result {
+                Ok(input) => {
+                    positions.push((index, Ok(valid.len())));
+                    valid.push(input);
+                }
+                Err(refusal) => positions.push((index, Err(refusal))),
+            }
+        }
+        let bytes = || valid.iter().map(|input| input.bytes.as_slice());
+        let mut answers = Batch::of_inputs(self.reference_screen.as_ref(), bytes());
+        let mut outputs = Batch::of_inputs(self.tested.screen.as_ref(), bytes());
+        let mut test =
+            |at: usize| self.test_screened(&valid[at], answers.take_output(at), &mut outputs, at);
+        for (index, position) in positions {
+            report(index, position.and_then(|at| self.scheduled(|| test(at))))?;
+        }
+        ControlFlow::Continue(())
     }
 
     /// Tests the input at `index` of the batch `outputs`.
@@ -107,13 +125,13 @@ impl<'a> Tester<'a> {
         outputs: &mut Batch,
         index: usize,
     ) -> TestResult {
-        let Self { problem, subject, .. } = self;
+        let Self { problem, tested, .. } = self;
         let is_answer_screened = screened_answer.is_some();
         let answer = screened_answer.map_or_else(|| problem.answer(input), Ok)?;
-        if problem.passes_screen(subject, outputs, index, &input.bytes, &answer) {
+        if problem.passes_screen(tested, outputs, index, &input.bytes, &answer) {
             return Ok(None);
         }
-        let result = problem.run(&subject.runner, &input.bytes, &answer);
+        let result = problem.run(&tested.runner, &input.bytes, &answer);
         if !is_answer_screened || matches!(result, Ok(None)) {
             return result;
         }
@@ -124,7 +142,7 @@ impl<'a> Tester<'a> {
         if let Some(screen) = &self.reference_screen {
             screen.count_miss();
         }
-        problem.run(&subject.runner, &input.bytes, &true_answer)
+        problem.run(&tested.runner, &input.bytes, &true_answer)
     }
 
     /// Calls `work` once on each thread that the search may use, and waits for all of them.

@@ -4,7 +4,7 @@
 //! and if the program has changed. The same program on the same input cannot have become slower.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use super::baseline_file::{Baseline, OldCase, OldProblem, OldResult};
@@ -65,11 +65,15 @@ pub fn compare(
     for OldProblem { id, path, .. } in &baseline.problems {
         let is_known = report.verified.iter().any(|it| it.id == *id)
             || report.errors.iter().any(|it| it.problem == *id);
-        if !is_known && paths.iter().any(|searched| path.starts_with(searched)) {
+        if !is_known && paths.iter().any(|searched| is_under(path, searched)) {
             let text = format!("{} is gone, with all its cases", path.display());
             report.faults.push(Fault { problem: id.clone(), kind: FaultKind::LostCase, text });
         }
     }
+}
+
+fn is_under(path: &Path, folder: &Path) -> bool {
+    matches!((path::absolute(path), path::absolute(folder)), (Ok(path), Ok(folder)) if path.starts_with(&folder))
 }
 
 /// Returns the part of a solution's path that stays the same in another checkout.
@@ -194,7 +198,9 @@ impl Comparison<'_> {
         slowed.truncate(MAX_SLOWED_CASES);
 
         for _ in 0..RERUNS {
-            slowed.first()?;
+            if slowed.is_empty() {
+                return None;
+            }
             job.options.selection = Some(
                 (0..row.cases().len())
                     .map(|index| slowed.iter().any(|it| it.index == index))
@@ -227,8 +233,10 @@ impl Comparison<'_> {
         let new_input = self.now.cases.iter().find(|it| it.name == case.name)?;
         let old_case =
             old.cases.iter().find(|it| it.name == case.name && it.verdict == Verdict::Accepted)?;
-        let has_same_input = old_input.is_none_or(|old| old.input == new_input.input);
-        Duration::try_from_secs_f64(old_case.cpu_ms / 1000.0).ok().filter(|_| has_same_input)
+        if old_input.is_some_and(|old| old.input != new_input.input) {
+            return None;
+        }
+        Duration::try_from_secs_f64(old_case.cpu_ms / 1000.0).ok()
     }
 }
 
@@ -247,13 +255,6 @@ impl Timing {
 
 /// Says how a result differs from the baseline's, in words that follow the solution's name.
 fn changed_result(old: &OldResult, new: &JobResult) -> Option<(FaultKind, String)> {
-    let code = |verdict: Option<Verdict>| verdict.map_or("no verdict", Verdict::code);
-    if old.verdict != new.verdict() {
-        return Some((
-            FaultKind::Verdict,
-            format!("got {}, and now gets {}", code(old.verdict), code(new.verdict())),
-        ));
-    }
     let mut differing = Vec::new();
     for case in new.cases() {
         let before = old.cases.iter().find(|it| it.name == case.name);
@@ -270,13 +271,24 @@ fn changed_result(old: &OldResult, new: &JobResult) -> Option<(FaultKind, String
         verdicts.contains(&Verdict::Skipped)
             || (verdicts.contains(&Verdict::TimeLimit) && are_both_near)
     };
+    if !differing.is_empty() && differing.iter().all(is_noise) {
+        return None;
+    }
+
+    let code = |verdict: Option<Verdict>| verdict.map_or("no verdict", Verdict::code);
+    if old.verdict != new.verdict() {
+        return Some((
+            FaultKind::Verdict,
+            format!("got {}, and now gets {}", code(old.verdict), code(new.verdict())),
+        ));
+    }
     if let Some((before, case)) = differing.iter().find(|pair| !is_noise(pair)) {
         return Some((
             FaultKind::Verdict,
             format!("got {} on case {}, and now gets {}", before.verdict, case.name, case.verdict),
         ));
     }
-    let (before, now) = old.score.zip(new.score()).filter(|_| differing.is_empty())?;
+    let (before, now) = old.score.zip(new.score())?;
     ((before - now).abs() > SCORE_PRECISION).then(|| {
         (
             FaultKind::Score,

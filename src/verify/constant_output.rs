@@ -1,11 +1,10 @@
 //! Warns if a program that always prints the same would earn most of a problem's points.
 
 use std::collections::HashMap;
-use std::io::Read;
 
 use crate::language::Builder;
 use crate::model::{Case, CaseOutcome, JudgeSpec, Verdict};
-use crate::runner::{PreparedProblem, ProblemTools, open_case_file};
+use crate::runner::{PreparedProblem, ProblemTools, start_of_answer};
 use crate::text::clip;
 use crate::units::show_score;
 
@@ -61,12 +60,10 @@ pub fn warning(builder: &Builder, problem: &PreparedProblem) -> Option<String> {
 
 /// Returns a case's answer with one line feed at its end, unless it is long.
 fn short_answer(spec: &JudgeSpec, case: &Case) -> Option<Vec<u8>> {
-    let file = open_case_file(spec, &case.answer).ok().filter(|_| case.kind.is_input())?;
-    let mut answer = Vec::new();
-    file.take(MAX_BYTES as u64 + 1)
-        .read_to_end(&mut answer)
-        .ok()
-        .filter(|&length| length <= MAX_BYTES)?;
+    let answer = start_of_answer(spec, case, MAX_BYTES).ok()?;
+    if !case.kind.is_input() || answer.len() > MAX_BYTES {
+        return None;
+    }
     Some([answer.trim_ascii_end(), b"\n"].concat())
 }
 

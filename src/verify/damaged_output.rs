@@ -3,18 +3,15 @@
 //! A checker that crashes on one leaves that student without a score, and one that accepts an empty or
 //! a meaningless output gives points to anybody.
 
-use std::io::Read;
-
 use regex::bytes::regex;
 
 use super::messages::indented_list;
 use crate::language::Builder;
-use crate::model::Case;
-use crate::runner::{PreparedProblem, ProblemTools, open_case_file};
+use crate::runner::{PreparedProblem, ProblemTools, start_of_answer};
 
 /// The checker is tried on this many cases, those with the smallest inputs.
 const CASE_COUNT: usize = 2;
-const MAX_ANSWER_BYTES: u64 = 64 << 10;
+const MAX_ANSWER_BYTES: usize = 64 << 10;
 
 /// One way to damage an output.
 struct Damage {
@@ -63,20 +60,9 @@ pub fn warning(builder: &Builder, problem: &PreparedProblem) -> Option<String> {
 
     let mut cases = Vec::from_iter(spec.input_cases());
     cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
-    let with_answer = |case: &'_ Case| {
-        let mut answer = Vec::new();
-        if case.answer.exists() {
-            open_case_file(spec, &case.answer)
-                .ok()?
-                .take(MAX_ANSWER_BYTES)
-                .read_to_end(&mut answer)
-                .ok()?;
-        }
-        Some(answer)
-    };
-    let mut answered = Vec::from_iter(
-        cases.into_iter().filter_map(|case| Some((case, with_answer(case)?))).take(10 * CASE_COUNT),
-    );
+    let with_answer = |case| Some((case, start_of_answer(spec, case, MAX_ANSWER_BYTES).ok()?));
+    let mut answered =
+        Vec::from_iter(cases.into_iter().filter_map(with_answer).take(10 * CASE_COUNT));
     // Where the answer is blank, an empty output may be right.
     answered.sort_by_key(|(_, answer)| answer.trim_ascii().is_empty());
     answered.truncate(CASE_COUNT);
@@ -85,7 +71,11 @@ pub fn warning(builder: &Builder, problem: &PreparedProblem) -> Option<String> {
     for Damage { description, apply, is_never_right } in DAMAGES {
         let mut accepted_count = 0;
         for (case, answer) in &answered {
-            match tools.check_bytes(case, &apply(answer), author.as_ref()) {
+            let damaged = apply(answer);
+            if damaged.trim_ascii() == answer.trim_ascii() && case.answer.exists() {
+                continue;
+            }
+            match tools.check_bytes(case, &damaged, author.as_ref()) {
                 Ok(result) if result.accepted && result.points.unwrap_or(result.fraction) > 0.0 => {
                     accepted_count += 1
                 }

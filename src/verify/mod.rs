@@ -65,10 +65,12 @@ pub fn verify(
     let mut all_judged = solutions::judge(engine, preparation, observer);
     check_always(engine, &all_judged, report);
 
-    for judged in all_judged.iter().filter(|_| options.sanitizes) {
-        let faults =
-            engine.in_parallel(|| sanitizers::check(&engine.builder, judged, &mut report.warnings));
-        report.faults.extend(faults);
+    if options.sanitizes {
+        for judged in &all_judged {
+            let faults = engine
+                .in_parallel(|| sanitizers::check(&engine.builder, judged, &mut report.warnings));
+            report.faults.extend(faults);
+        }
     }
     report.faults.extend(repeating::check(engine, &all_judged, options.run_count, observer));
     if let Some(baseline) = &options.baseline {

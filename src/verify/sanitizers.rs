@@ -139,7 +139,10 @@ impl Sanitizing<'_> {
         let tool = &calls[0].generator;
         let program =
             self.builder.build_tool_with(tool, "generator", Checks::Sanitizers).map_err(reason)?;
-        for call in calls.iter().filter(|_| program.can_be_diagnosed()) {
+        if !program.can_be_diagnosed() {
+            return Ok(None);
+        }
+        for call in calls {
             let stderr =
                 generator_error_output(&program, call).map_err(|error| error.to_string())?;
             if let Some(report) = report_in(&program, &stderr) {

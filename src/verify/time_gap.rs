@@ -51,7 +51,7 @@ pub fn measure(judged: &JudgedProblem) -> Option<TimeGap> {
 /// Keeps the present limit if it lies within the bounds, and otherwise returns the nearest round one that does.
 fn suggest(limit: Duration, lowest: Duration, highest: Option<Duration>) -> Option<Duration> {
     let fits = |time: &Duration| lowest <= *time && highest.is_none_or(|highest| *time <= highest);
-    let long = Duration::from_secs(lowest.as_secs().next_multiple_of(10) + 10);
+    let long = Duration::from_secs((lowest.as_secs() + 1).next_multiple_of(10));
     let round = ROUND_LIMITS.map(|tenths| Duration::from_millis(100 * tenths));
     [limit, Duration::from_secs(10), long]
         .into_iter()
@@ -69,6 +69,7 @@ mod tests {
         let ms = Duration::from_millis;
         assert_eq!(suggest(ms(2000), ms(100), None), Some(ms(2000)));
         assert_eq!(suggest(ms(2000), ms(3400), None), Some(ms(4000)));
+        assert_eq!(suggest(ms(9000), ms(12_000), None), Some(ms(20_000)));
         assert_eq!(suggest(ms(200), ms(2), Some(ms(136))), Some(ms(100)));
         assert_eq!(suggest(ms(1000), ms(900), Some(ms(800))), None);
     }

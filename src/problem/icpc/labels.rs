@@ -98,6 +98,11 @@ impl Tags {
         Ok(tags)
     }
 
+    /// Returns a word of a tag that is neither a score nor a verdict.
+    pub fn unknown_word(&self) -> Option<&str> {
+        verdicts_for_any(&self.verdicts).err()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.score.is_none() && self.verdicts.is_empty()
     }

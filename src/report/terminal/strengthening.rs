@@ -1,7 +1,7 @@
 //! The view of `strengthen`: each proposed case with what it catches, and whose score would move.
 
 use super::layout::{BOLD, DIM, GOOD, UNSURE, indent, page, paint, section, table, verdict_style};
-use crate::model::{Catch, DoubtfulInput, MovedScore, ProposedCase, Strengthening};
+use crate::model::{Catch, DoubtfulInput, MovedScore, ProposedCase, Strengthening, SuspectCounts};
 use crate::report::wording::{counted, escape_line, join_nonempty, score_or_unknown};
 use crate::text::clip;
 
@@ -103,6 +103,30 @@ fn summary(found: &Strengthening) -> String {
                 counts.passing
             ));
         }
+    }
+    if found.mutants == SuspectCounts::default() {
+        lines.push("no mutant can be made of the right solutions".to_owned());
+    }
+    let shortfalls = [
+        (found.has_few_inputs, "few inputs were made".to_owned()),
+        (
+            found.mutants.unfinished > 0,
+            format!("{} not tried", counted(found.mutants.unfinished, "mutant")),
+        ),
+        (
+            found.submissions.unfinished > 0,
+            format!(
+                "{} not tried on every input",
+                counted(found.submissions.unfinished, "submission")
+            ),
+        ),
+    ];
+    let shortfalls = Vec::from_iter(
+        shortfalls.into_iter().filter_map(|(applies, text)| applies.then_some(text)),
+    );
+    if !shortfalls.is_empty() {
+        lines
+            .push(paint(UNSURE, format!("time ran short: {}; raise --for", shortfalls.join(", "))));
     }
     if found.left_over > 0 {
         lines.push(format!("left for want of room: {} mutants or gaps; raise --max-cases, or run this again after saving", found.left_over));

@@ -49,7 +49,7 @@ fn faults(report: &Report) -> String {
     };
     match &report.baseline {
         Some(name) if report.faults.is_empty() => {
-            format!("nothing has changed or slowed since {}", escape_line(name))
+            format!("no fault in what was compared with {}", escape_line(name))
         }
         _ => section("faults", &Vec::from_iter(report.faults.iter().map(line))),
     }

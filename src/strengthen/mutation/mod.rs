@@ -11,6 +11,8 @@ use crate::model::{Token, TokenKind};
 use crate::text::clip;
 use words::Code;
 
+/// A false condition, in every language.
+const NEVER: &str = "0 == 1";
 const MAX_SHOWN_CHARS: usize = 40;
 /// A number of at least this size is taken for an array's size, a limit or an "infinity".
 const LARGE: f64 = 20.0;
@@ -19,8 +21,9 @@ const INFINITIES: [&str; 7] =
     ["INT_MAX", "LLONG_MAX", "LONG_MAX", "inf", "Infinity", "MAX_VALUE", "maxsize"];
 const SMALL_INFINITIES: [&str; 3] = ["100", "10000", "1000000000"];
 /// Types with a narrower one that people write in their place.
-const NARROWER: [(&str, &str); 7] = [
+const NARROWER: [(&str, &str); 8] = [
     ("long", "int"),
+    ("int64_t", "int32_t"),
     ("double", "float"),
     ("i64", "i32"),
     ("u64", "u32"),
@@ -70,6 +73,7 @@ impl Mutation {
         let old = clip(text[span].as_bytes(), 1, MAX_SHOWN_CHARS);
         match (self.spans.len(), &*self.new) {
             (1, "") => format!("line {line}: without `{old}`"),
+            (1, NEVER) => format!("line {line}: `{old}` is never true"),
             (1, new) => format!("line {line}: `{old}` became `{new}`"),
             (_, new) => format!("every `{old}` became `{new}`"),
         }
@@ -99,12 +103,12 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn find_all(&mut self) {
-        let twins = self.twin_names();
+        let pairs = self.paired_names();
         for index in 0..self.code.words.len() {
             self.change_comparison(index);
             self.drop_branches(index);
             self.change_number(index);
-            self.change_name(index, &twins);
+            self.change_name(index, &pairs);
         }
         self.narrow_types();
     }
@@ -145,7 +149,7 @@ impl Finder<'_> {
         if keyword == "while" {
             self.add(Mistake::MissingBranch, index..index + 1, "if");
         } else {
-            self.add(Mistake::MissingBranch, condition.clone(), "0 == 1");
+            self.add(Mistake::MissingBranch, condition.clone(), NEVER);
         }
         let clauses = self.code.clauses(condition);
         for pair in clauses.windows(2) {
@@ -202,8 +206,8 @@ impl Finder<'_> {
     }
 
     /// Returns the pairs of names that are set side by side, as rows and columns are in `int n, m;`.
-    fn twin_names(&self) -> BTreeMap<String, String> {
-        let mut twins = BTreeMap::new();
+    fn paired_names(&self) -> BTreeMap<String, String> {
+        let mut pairs = BTreeMap::new();
         for (index, words) in self.code.words.windows(4).enumerate() {
             let [first, comma, second, end] = words else { continue };
             let are_names = first.kind == TokenKind::Name && second.kind == TokenKind::Name;
@@ -212,14 +216,14 @@ impl Finder<'_> {
                 && matches!(end.text, ";" | "=" | "," | ":")
                 && self.code.near(index, -1) != "("
             {
-                twins.entry(first.text.to_owned()).or_insert(second.text.to_owned());
-                twins.entry(second.text.to_owned()).or_insert(first.text.to_owned());
+                pairs.entry(first.text.to_owned()).or_insert(second.text.to_owned());
+                pairs.entry(second.text.to_owned()).or_insert(first.text.to_owned());
             }
         }
-        twins
+        pairs
     }
 
-    fn change_name(&mut self, index: usize, twins: &BTreeMap<String, String>) {
+    fn change_name(&mut self, index: usize, pairs: &BTreeMap<String, String>) {
         let name = self.code.near(index, 0);
         let is_called = self.code.near(index, 1) == "(";
         let is_limit = matches!(self.code.near(index, -1), "<" | "<=" | ">" | ">=" | "==")
@@ -228,7 +232,7 @@ impl Finder<'_> {
             "min" if is_called => Some("max"),
             "max" if is_called => Some("min"),
             "abs" | "fabs" | "llabs" if is_called && self.code.near(index, -1) != "." => Some(""),
-            _ if is_limit => twins.get(name).map(String::as_str),
+            _ if is_limit => pairs.get(name).map(String::as_str),
             _ => None,
         };
         if let Some(other) = other {

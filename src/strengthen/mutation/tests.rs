@@ -50,6 +50,11 @@ fn sizes_infinities_and_types_become_too_small() {
 }
 
 #[test]
+fn an_alias_of_a_type_is_narrowed() {
+    assert_eq!(mutants("cpp", "using ll = long long;"), ["using ll = int;"]);
+}
+
+#[test]
 fn rows_are_taken_for_columns() {
     let all = mutants("python", "n, m = read()\nok = y < m");
     assert!(all.contains(&"n, m = read()\nok = y < n".to_owned()), "{all:#?}");

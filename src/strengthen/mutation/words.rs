@@ -10,7 +10,7 @@ const OPERATORS: [&str; 18] = [
     "===", "!==", "<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "->", "=>", "<-", "++", "--",
     "+=", "-=", "::",
 ];
-const IMPORTS: [&str; 5] = ["include", "import", "using", "use", "package"];
+const IMPORTS: [&str; 4] = ["include", "import", "use", "package"];
 
 #[derive(Clone)]
 pub struct Word<'a> {

@@ -69,7 +69,7 @@ tours! {
     #[ignore = "needs the sanitizers' libraries"]
     a_problem_gains_cases_and_keeps_them: "docs/strengthening.md" {
         failing: &["tribunal strengthen"],
-        files: &[("problems/larger/cases/stress-1.out", "\n"), ("changes.md", "Nothing has changed")],
+        files: &[("problems/larger/cases/stress-1.out", "\n"), ("changes.md", "There is no fault")],
     }
 
     a_learner_judges_runs_and_watches_a_program: "docs/practising.md" {

@@ -43,6 +43,7 @@ fn a_lost_problem_is_found_only_where_it_was_looked_for() {
     let workspace = recorded();
     std::fs::rename(workspace.path("problems/sum"), workspace.path("problems/other")).unwrap();
     assert_eq!(faults(&workspace), "lost-case");
+    workspace.run(&["verify", "./problems", "--baseline", "old.json"]).exits(1).prints("is gone");
     workspace
         .run(&["verify", "other", "--baseline", "old.json"])
         .exits(0)

@@ -33,6 +33,14 @@ fn a_solution_must_earn_the_score_that_it_states() {
 }
 
 #[test]
+fn an_expected_score_that_is_no_number_is_an_error() {
+    let workspace = sum_with("");
+    workspace
+        .write("problems/sum/solutions/accepted/a.c", format!("// @EXPECTED_SCORE@: all\n{SUM_C}"));
+    workspace.run(&["verify"]).exits(2).prints_stderr("expects `all`");
+}
+
+#[test]
 fn a_misspelt_label_is_an_error_only_to_verify() {
     let workspace = sum_with("");
     workspace.write("problems/sum/solutions/acepted/a.c", SUM_C);

@@ -28,7 +28,7 @@ fn a_mutant_comes_with_an_input_that_exposes_it_and_an_equivalent_one_does_not_c
     let capped = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b);\nif (a == 13) a = b;\nprintf(\"%d\\n\", a < b ? a + b : b + a); }";
     workspace.write("problems/sum/ref.c", capped);
     let report = strengthen(&workspace, &[]).exits(1).json();
-    assert!(input_catching(&report, "line 3: `a == 13` became `0 == 1`").starts_with("13 "));
+    assert!(input_catching(&report, "line 3: `a == 13` is never true").starts_with("13 "));
     assert!(!report.to_string().contains("line 4: `<` became `<=`"), "{report:#}");
     assert!(!workspace.path("problems/sum/cases/stress-1.in").exists());
 }
@@ -139,5 +139,44 @@ fn a_suite_gets_the_mutants_that_pass_it_as_leads() {
     assert_eq!(
         report["leads"],
         serde_json::json!(["sign.py, line 2: `0` became `1`", "sign.py, line 2: `<` became `<=`"])
+    );
+}
+
+#[test]
+fn a_problem_without_cases_gets_them_from_its_mutants_and_submissions() {
+    let workspace = sum_with(SHAPE);
+    remove_case(&workspace, "1");
+    workspace.write("class/a/sum.c", printing("a == 17 ? 0 : a + b"));
+    let report = strengthen(&workspace, &["--submissions", "class", "--save"]).exits(1).json();
+    assert!(input_catching(&report, "a/sum.c").starts_with("17 "));
+    assert_eq!(report["warnings"], Value::Array(Vec::new()));
+    workspace.run(&["verify", "--strict"]).exits(0);
+}
+
+#[test]
+fn a_whole_class_outvotes_a_reference_that_prints_too_much() {
+    let workspace = sum_with(SHAPE);
+    workspace.write("problems/sum/ref.c", printing("a == b ? puts(\"0\"), a + b : a + b"));
+    for student in ["a", "b", "c"] {
+        workspace.write(format!("class/{student}/sum.c"), SUM_C);
+    }
+    let report =
+        strengthen(&workspace, &["--submissions", "class", "--max-cases", "0"]).exits(1).json();
+    assert!(
+        report["cases"] == Value::Array(Vec::new()) && report["doubts"][0].is_object(),
+        "{report:#}"
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn answers_are_true_where_the_screen_gives_others() {
+    let workspace = Workspace::with_sum("reference = 'ref.py'\nshape = 'a, b: 2..3'");
+    let reference =
+        "import os\nprint(sum(map(int, input().split())) + os.path.exists('.screen-input'))";
+    workspace.write("problems/sum/ref.py", reference);
+    assert_eq!(
+        column(&strengthen(&workspace, &[]).exits(1).json()["cases"], "answer"),
+        "4\n 5\n 6\n"
     );
 }

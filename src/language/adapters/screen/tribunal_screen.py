@@ -48,6 +48,8 @@ def run_as_main(code: types.CodeType, seconds: float) -> NoReturn:
         if "threading" in sys.modules:
             sys.modules["threading"]._shutdown()
         atexit._run_exitfuncs()
+        # This closes the files that the script has left open, which writes their buffers.
+        vars(module).clear()
         sys.stdout.flush()
         status = 0
     finally:
