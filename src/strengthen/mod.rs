@@ -206,7 +206,7 @@ fn search<'a>(
         )
     });
     let mut cases: Vec<_> = cases.collect();
-    cases.sort_by_key(|case| case.input.len() + case.answer.len());
+    cases.sort_by_cached_key(|case| (case.input.len() + case.answer.len(), case.input.clone()));
     Ok(Strengthening {
         seed,
         reference: problem.reference.solution.display_name(),
