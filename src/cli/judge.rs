@@ -24,13 +24,15 @@ use watch::WatchList;
        tribunal judge [OPTIONS] <PROBLEM> -- <COMMAND>...
        tribunal judge [OPTIONS] <SUBMISSION>")]
 pub struct Args {
-    /// A problem's path, or its id under problems/. Alone, a submission with its cases beside it
+    /// A problem's path, or its id. Alone, a submission with its cases beside it
     problem: PathBuf,
     /// A source file, a folder or zip of sources, or an executable
     submission: Option<PathBuf>,
     /// A command to judge in place of a submission
     #[arg(last = true, conflicts_with_all = ["submission", "language"])]
     command: Vec<OsString>,
+    #[command(flatten)]
+    lookup: loading::LookupFlag,
     /// Run only these cases or groups, as in small/5, sample or 'large/1*'; may be repeated
     #[arg(long = "case", value_name = "NAME", value_delimiter = ',')]
     cases: Vec<String>,
@@ -60,7 +62,7 @@ pub fn main(args: Args) -> Result<Exit> {
     let submission = args.submission()?;
     let mut path = args.problem.clone();
     if !args.is_source_alone() {
-        path = problem::path_or_id(path);
+        path = args.lookup.locate(&path).unwrap_or(path);
     }
     let engine = args.run.engine_for(&path)?;
     if let Some(name) = &args.language {
@@ -97,7 +99,7 @@ impl Args {
             operands::check_order("judge", first, path)?;
             return operands::submission_at(path);
         }
-        let is_problem_id = !first.exists() && problem::locate(first).is_ok();
+        let is_problem_id = !first.exists() && self.lookup.locate(first).is_ok();
         if is_problem_id || first.join("problem.toml").exists() {
             bail!(
                 "{0} is a problem; name a submission too, as in `tribunal judge {0} solution.py`",
@@ -124,7 +126,7 @@ fn judge_once(
             error
         })
     } else {
-        problem::locate(&args.problem).and_then(|path| problem::load(&path, cache))
+        args.lookup.locate(&args.problem).and_then(|path| problem::load(&path, cache))
     };
     let (problem, mut report) = loading::prepare_one(&args.run, engine, loaded);
 

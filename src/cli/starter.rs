@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result, bail, ensure};
 
+use super::loading::LookupFlag;
 use super::{Exit, cache, console};
 use crate::config::Config;
 use crate::language::{Catalog, function_starter};
@@ -11,8 +12,10 @@ use crate::problem;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A function-style problem's path, or its id under problems/
+    /// A function-style problem's path, or its id
     problem: PathBuf,
+    #[command(flatten)]
+    lookup: LookupFlag,
     /// The language to write it in
     #[arg(long, value_name = "ID")]
     language: String,
@@ -22,7 +25,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Exit> {
-    let path = problem::locate(&args.problem)?;
+    let path = args.lookup.locate(&args.problem)?;
     let config = args.config.as_deref().map_or_else(|| Config::find(&path), Config::read)?;
     let catalog = Catalog::new(&config)?;
     let language = catalog.named(&args.language).map_err(Error::msg)?;

@@ -13,6 +13,7 @@ use anyhow::{Result, ensure};
 
 use super::grade::Layout;
 use super::{Exit, OutputFormat, RunFlags, console, loading};
+use crate::model::ProblemFormat;
 use crate::problem;
 use crate::report::{strengthening_json, terminal};
 use crate::strengthen::{Options, strengthen};
@@ -21,8 +22,10 @@ use crate::units::{parse_duration, show_duration};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A problem's path, or its id under problems/
+    /// A problem's path, or its id
     problem: PathBuf,
+    #[command(flatten)]
+    lookup: loading::LookupFlag,
     /// Also try these: a class's download, or the data folder of `serve`
     #[arg(long, value_name = "PATH")]
     submissions: Option<PathBuf>,
@@ -49,7 +52,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Exit> {
-    let path = problem::locate(&args.problem)?;
+    let path = args.lookup.locate(&args.problem)?;
     let engine = args.run.engine_for(&path)?;
     let cache = &engine.builder.cache;
     let loaded = problem::load_unfinished(&path, Vec::new(), cache);
@@ -88,7 +91,11 @@ pub fn main(args: Args) -> Result<Exit> {
         return Ok(Exit::success_if(found.doubts.is_empty()));
     }
     if !args.save {
-        console::note("nothing was changed; --save adds such cases to the problem");
+        console::note(if problem.info.format == ProblemFormat::Native {
+            "nothing was changed; --save adds such cases to the problem"
+        } else {
+            "nothing was changed, since a package is never written to; --format json has the cases in full"
+        });
         return Ok(Exit::Rejected);
     }
     for case in &found.cases {

@@ -18,8 +18,10 @@ use crate::units::{parse_duration, show_duration};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A problem's path, or its id under problems/
+    /// A problem's path, or its id
     problem: PathBuf,
+    #[command(flatten)]
+    lookup: loading::LookupFlag,
     /// A source file, a folder of sources, or an executable
     submission: PathBuf,
     /// Try the same inputs as an earlier search [default: a new seed, which is shown]
@@ -46,7 +48,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<Exit> {
     operands::check_order("stress", &args.problem, &args.submission)?;
-    let path = problem::locate(&args.problem)?;
+    let path = args.lookup.locate(&args.problem)?;
     let submission = operands::submission_at(&args.submission)?;
     let mut against = None;
     if let Some(operand) = &args.against {

@@ -1,12 +1,13 @@
 //! `tribunal verify` checks problems for their setter. The checks are in [`crate::verify`].
 
-use std::convert::identity;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::loading::{self, LoadedProblems};
 use super::nats::BatchFlags;
 use super::{Exit, ReportFlags, RunFlags, console};
+use crate::cache::Cache;
+use crate::model::ProblemError;
 use crate::report::wording::escape_line;
 use crate::report::{search_summary, terminal};
 use crate::units::parse_duration;
@@ -14,9 +15,11 @@ use crate::verify;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Problems, folders of problems, or ids under problems/
-    #[arg(value_name = "PATH", default_value = "problems")]
+    /// Problems, folders of problems, or ids [default: all under --problems]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    lookup: loading::LookupFlag,
     /// Fail on skipped solutions and on warnings too
     #[arg(long)]
     strict: bool,
@@ -46,11 +49,25 @@ pub fn main(args: Args) -> anyhow::Result<Exit> {
         sanitizes: args.sanitize,
         run_count: args.repeat.map_or(1, usize::from),
         baseline: args.baseline.as_deref().map(verify::Baseline::read).transpose()?,
-        paths: loading::resolve_ids(&args.paths),
+        paths: args.lookup.resolve(&args.paths),
     };
     let publisher = args.report.open()?;
+    // A problem that is not offered is not broken, so it is passed over with a warning.
+    let mut passed_over = Vec::new();
+    let discover = |cache: &Cache| {
+        let mut loaded = args.lookup.discover(&options.paths, cache);
+        let is_not_offered = |result: &mut Result<_, ProblemError>| {
+            result.as_ref().is_err_and(|error| error.why_not_offered.is_some())
+        };
+        passed_over.extend(loaded.extract_if(.., is_not_offered).filter_map(Result::err));
+        loaded
+    };
     let LoadedProblems { config, mut engine, problems, mut report } =
-        loading::load_all(&args.run, &options.paths, identity)?;
+        loading::load_all(&args.run, &options.paths[0], discover)?;
+    for error in passed_over {
+        console::warn(&error.message);
+        report.warnings.push(error.message);
+    }
     args.cluster.delegate(&mut engine, &config)?;
     let preparation = loading::prepare(&engine, problems, &mut report);
 

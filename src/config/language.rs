@@ -83,6 +83,7 @@ pub struct LanguageTable {
     /// Words to put before `run` when input is typed, so that a prompt appears at once.
     pub unbuffered: Option<Vec<String>>,
     pub support: Option<Support>,
+    pub testlib: Option<TestlibTable>,
     pub screen: Option<ScreenTable>,
     /// A pattern for what the runtime prints when it is refused memory.
     pub out_of_memory: Option<Pattern>,
@@ -128,7 +129,7 @@ impl LanguageTable {
         merge! {
             name like extensions headers companions install tool needs locate version paths
             libraries env entry main imports rename declared_encoding flags build build_time_limit
-            build_memory_limit run support out_of_memory uncaught too_large noise hints self_test
+            build_memory_limit run support testlib out_of_memory uncaught too_large noise hints self_test
             function syntax starter script no_exit_code own_folder locales takes_any_bytes implied_flags
             fallbacks diagnostic unbuffered undefined serious_warning location innermost_call_last
         }
@@ -158,6 +159,18 @@ pub struct Support {
     pub command: Vec<String>,
     /// A pattern for the sources that need the command. It is not run for others.
     pub when: Option<Pattern>,
+}
+
+/// How a problem's tools are built quickly if they include `testlib.h`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TestlibTable {
+    /// Flags that follow the language's own, both in `command` and in a tool's build.
+    pub flags: Vec<String>,
+    /// A command that precompiles the header, and the sources beside it, once for each toolchain.
+    pub command: Vec<String>,
+    /// The further flags by which a tool's build uses the result, which lies in `{support}`.
+    pub uses: Vec<String>,
 }
 
 /// A program that runs another on many inputs, and so pays only once for a slow start.

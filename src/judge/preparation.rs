@@ -10,9 +10,9 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::inference::Inference;
-use super::{Engine, Job};
+use super::{Engine, Job, Observer};
 use crate::model::{JobResult, Problem, ProblemError};
-use crate::prepare::make_cases;
+use crate::prepare::make_cases_announced;
 use crate::runner::PreparedProblem;
 
 /// Problems that are ready to be judged, with the errors of the others and the by-products of
@@ -33,12 +33,14 @@ pub struct Preparation {
 pub fn prepare_problems(
     engine: &Engine,
     problems: Vec<Problem>,
+    observer: Observer,
     judge: impl FnOnce(&[Job<'_>]) -> Vec<JobResult>,
 ) -> Preparation {
-    let with_cases = |mut problem| match make_cases(&engine.builder, &mut problem) {
-        Ok(()) => Either::Left(problem),
-        Err(error) => Either::Right(error),
-    };
+    let with_cases =
+        |mut problem| match make_cases_announced(&engine.builder, &mut problem, observer) {
+            Ok(()) => Either::Left(problem),
+            Err(error) => Either::Right(error),
+        };
     let (problems, errors): (Vec<_>, _) = problems.into_par_iter().partition_map(with_cases);
     let mut preparation = Preparation { errors, ..Preparation::default() };
 

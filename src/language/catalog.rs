@@ -135,6 +135,9 @@ fn check(table: &LanguageTable) -> Result<(), String> {
     if let Some(support) = &table.support {
         words.extend(&support.command);
     }
+    if let Some(testlib) = &table.testlib {
+        words.extend(testlib.command.iter().chain(&testlib.uses));
+    }
     if let Some(env) = &table.env {
         words.extend(env.values());
     }

@@ -35,6 +35,25 @@ pub fn flags_for(
     flags
 }
 
+/// Returns the flags with which a build's support folder is made. A precompiled header serves only the
+/// standard and the sanitizers that it was made with.
+pub fn support_flags(language: &Language, request: BuildRequest) -> Vec<String> {
+    let table = &language.table;
+    let mut flags = table.flags.clone().unwrap_or_default();
+    let problem_flags = language.setting(&request.spec.flags);
+    for flag in flags.iter_mut().filter(|flag| flag.contains('=')) {
+        if let Some(other) = problem_flags.iter().rfind(|other| overrules(other, flag)) {
+            flag.clone_from(other);
+        }
+    }
+    if request.is_diagnostic
+        && let Some(diagnostic) = &table.diagnostic
+    {
+        flags.extend_from_slice(&diagnostic.flags);
+    }
+    flags
+}
+
 /// Whether a problem's flag replaces a language's. `-std=c99` replaces any `-std=`, and a problem
 /// that chooses any of its warnings chooses them all.
 fn overrules(problem_flag: &str, language_flag: &str) -> bool {

@@ -6,8 +6,9 @@
 //! blame a submission.
 
 use super::scripts::has_scripts;
+use super::testlib::supplied_headers;
 use super::{Build, BuildError, BuildRequest, Builder, Program, looks_like_python_2};
-use crate::model::{BuildSpec, Problem, Solution, Submission, SuppliedFile, Tool};
+use crate::model::{BuildSpec, Problem, Solution, Submission, Tool};
 
 /// What a program is built to check as it runs.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,11 +54,7 @@ impl Builder {
         checks: Checks,
     ) -> Result<Program<'_>, BuildError> {
         let mut spec = BuildSpec::default();
-        for path in &tool.headers {
-            if let Some(name) = path.file_name() {
-                spec.files.all.push(SuppliedFile { name: name.into(), path: path.clone() });
-            }
-        }
+        spec.files.all = supplied_headers(tool);
         let submission = Submission::Path(tool.path.clone());
         let problem_id = "";
         let mut request = BuildRequest::new(&submission, problem_id, &spec);
@@ -66,6 +63,10 @@ impl Builder {
 
         let program = if has_scripts(&tool.path) {
             self.build_with_scripts(&tool.path, request)
+        } else if checks == Checks::None
+            && let Some(program) = self.build_with_testlib(tool)
+        {
+            program
         } else {
             self.build(request).program
         };

@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 use super::class_file::launchable_class;
 use super::compile::{Compilation, build_limits, compile};
 use super::definition::is_match;
-use super::flags::flags_for;
+use super::flags::{flags_for, support_flags};
 use super::installation::which;
 use super::prebuilt::is_elf;
 use super::program::{BuiltProgram, Origin, Program};
@@ -82,11 +82,13 @@ impl<'a> ProjectBuild<'a, '_> {
 
     fn try_source_sets(&self) -> Result<Program<'a>, BuildError> {
         let language = &self.toolchain.language;
-        let support = self.builder.support(
-            self.toolchain,
-            &self.project.files,
-            self.request.is_diagnostic,
-        )?;
+        let support = match self.request.precompiled {
+            Some(precompiled) => Some(precompiled.folder.clone()),
+            None => {
+                let flags = support_flags(language, self.request);
+                self.builder.support(self.toolchain, &self.project.files, &flags)?
+            }
+        };
         let mut plan = self.project.sources.clone();
         let mut failures = Vec::new();
         loop {
@@ -236,6 +238,9 @@ impl<'a> ProjectBuild<'a, '_> {
         let settings =
             (entry, main_class, has_driver, sources, flags, &spec.command, &spec.executable);
         key.part(format!("{settings:?}"));
+        if let Some(precompiled) = self.request.precompiled {
+            key.part(precompiled.key);
+        }
         for file in files {
             key.part(file.name.as_os_str().as_encoded_bytes()).part(&file.contents);
         }

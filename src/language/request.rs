@@ -1,6 +1,8 @@
 //! [`BuildRequest`] names a submission to build, and the settings to build it with.
 
+use crate::cache::Key;
 use crate::model::{BuildSpec, Case, Problem, SourceRoles, Submission};
+use crate::sandbox::Mount;
 
 static NO_ROLES: SourceRoles = SourceRoles { start: None, for_other_problems: Vec::new() };
 
@@ -24,6 +26,16 @@ pub struct BuildRequest<'a> {
     pub is_public_only: bool,
     /// Whether sources in a legacy encoding reach the compiler as they are. The builder sets this.
     pub keeps_legacy_bytes: bool,
+    /// A folder that takes the place of the language's support folder. The builder sets this too.
+    pub precompiled: Option<&'a Precompiled>,
+}
+
+/// A library that has been built ahead of the programs that use it.
+#[derive(Debug)]
+pub struct Precompiled {
+    /// The hash of what it was built from.
+    pub key: Key,
+    pub folder: Mount,
 }
 
 impl<'a> BuildRequest<'a> {
@@ -40,6 +52,7 @@ impl<'a> BuildRequest<'a> {
             is_diagnostic: false,
             is_public_only: false,
             keeps_legacy_bytes: false,
+            precompiled: None,
         }
     }
 

@@ -13,18 +13,19 @@ use super::compile::{Compilation, build_limits, compile};
 use super::sources::SourceFile;
 use super::{BuildError, Builder, Toolchain};
 use crate::cache::Key;
+use crate::locking::lock;
 use crate::sandbox::Mount;
 
-const COMMAND_TIME_LIMIT: Duration = Duration::from_secs(300);
+pub(super) const COMMAND_TIME_LIMIT: Duration = Duration::from_secs(300);
 
 impl Builder {
-    /// Returns the support folder for a build of `sources`, if their language has one. A
-    /// diagnostic build has its own, since a precompiled header serves only the flags it was made with.
+    /// Returns the support folder for a build of `sources`, if their language has one. There is
+    /// one for each list of `flags`.
     pub(super) fn support(
         &self,
         toolchain: &Toolchain,
         sources: &[SourceFile],
-        is_diagnostic: bool,
+        flags: &[String],
     ) -> Result<Option<Mount>, BuildError> {
         let Some(support) = &toolchain.language.table.support else { return Ok(None) };
         let files: Vec<_> =
@@ -34,7 +35,7 @@ impl Builder {
 
         let folder = if needs_command
             && let Some(folder) =
-                self.run_support_command(toolchain, &support.command, &files, is_diagnostic)
+                self.run_support_command(toolchain, &support.command, &files, flags)
         {
             folder
         } else {
@@ -50,31 +51,21 @@ impl Builder {
         toolchain: &Toolchain,
         command: &[String],
         files: &[SourceFile],
-        is_diagnostic: bool,
+        flags: &[String],
     ) -> Option<PathBuf> {
-        let known_folder = if is_diagnostic {
-            &toolchain.diagnostic_support_folder
-        } else {
-            &toolchain.support_folder
-        };
         // Somebody may have deleted the cache under a running server.
-        if let Some(earlier_result) = known_folder.get()
+        if let Some(earlier_result) = lock(&toolchain.support_folders).get(flags)
             && earlier_result.as_deref().is_none_or(Path::exists)
         {
             return earlier_result.clone();
         }
 
         let table = &toolchain.language.table;
-        let mut flags = table.flags.clone().unwrap_or_default();
-        if is_diagnostic && let Some(diagnostic) = &table.diagnostic {
-            flags.extend_from_slice(&diagnostic.flags);
-        }
         let mut limits = build_limits(table);
         limits.time = COMMAND_TIME_LIMIT;
-        let placeholders = toolchain.placeholders(limits.memory, None).with_list("flags", &flags);
+        let placeholders = toolchain.placeholders(limits.memory, None).with_list("flags", flags);
         let invocation = toolchain.invocation(command, &placeholders, None);
-        let key =
-            Key::of("support").part(toolchain.fingerprint).part([is_diagnostic.into()]).finish();
+        let key = Key::of("support").part(toolchain.fingerprint).part(flags.join("\0")).finish();
         let result = self.cache.entry(key, |folder| {
             match compile(&self.sandbox, invocation, &limits, files, folder)? {
                 Compilation::Succeeded { .. } => Ok(()),
@@ -84,7 +75,7 @@ impl Builder {
 
         // The command is not to blame for an internal error, so the next build tries it again.
         if !matches!(result, Err(BuildError::Internal(_))) {
-            known_folder.get_or_init(|| result.clone().ok());
+            lock(&toolchain.support_folders).insert(flags.to_vec(), result.clone().ok());
         }
         result.ok()
     }

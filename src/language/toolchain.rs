@@ -6,9 +6,10 @@
 //! Its fingerprint goes into the cache key of each build. The fingerprint changes with the tools'
 //! files and version, the language's table, and the files that `external_files.rs` finds.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::{env, fs, iter};
 
 use super::external_files::{existing_paths, stamp_libraries, stamp_paths};
@@ -36,11 +37,9 @@ pub struct Toolchain {
     pub(super) language: Language,
     /// The result of the self-test, once this process has run it.
     pub(super) self_test_result: OnceLock<Result<(), BuildError>>,
-    /// The folder that the support command made (see `support.rs`), or `None` if the command
-    /// failed. This is unset until the command has been run.
-    pub(super) support_folder: OnceLock<Option<PathBuf>>,
-    /// The same for diagnostic builds.
-    pub(super) diagnostic_support_folder: OnceLock<Option<PathBuf>>,
+    /// For each list of flags that the support command has run with (see `support.rs`), the folder that
+    /// it made, or `None` if it failed.
+    pub(super) support_folders: Mutex<HashMap<Vec<String>, Option<PathBuf>>>,
     mounts: Vec<Mount>,
     tool_placeholders: Placeholders,
     /// The `PATH` of its builds and runs.
@@ -97,8 +96,7 @@ impl Toolchain {
             fingerprint: fingerprint.finish(),
             language,
             self_test_result: OnceLock::new(),
-            support_folder: OnceLock::new(),
-            diagnostic_support_folder: OnceLock::new(),
+            support_folders: Mutex::default(),
             mounts,
             tool_placeholders: tool_placeholders(&tool),
             search_path: env::join_paths(search_path).unwrap_or_default(),

@@ -66,6 +66,13 @@ pub struct Tool {
 }
 
 impl Tool {
+    pub const TESTLIB: &str = "testlib.h";
+
+    /// Returns the path of `testlib.h`, if the tool is built with it.
+    pub fn testlib(&self) -> Option<&PathBuf> {
+        self.headers.iter().find(|path| path.ends_with(Self::TESTLIB))
+    }
+
     /// Makes a tool that has no headers, and whose extension gives its language.
     pub fn at(path: PathBuf) -> Self {
         Self { path, headers: Vec::new(), language: None }

@@ -7,6 +7,8 @@ use super::CaseResult;
 /// and jobs interleave. `job` is the job's index in the batch.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
+    /// A problem's cases are being made, before any batch. `step` is words such as "making small cases".
+    Preparing { problem: &'a str, step: &'static str },
     /// This comes first, with the number of cases in the whole batch.
     Planned { cases: usize },
     /// A job begins, with its build.

@@ -27,6 +27,7 @@ mod package;
 mod package_scoring;
 mod problem;
 mod question;
+mod recipe;
 mod report;
 mod rerun;
 mod row;
@@ -73,6 +74,7 @@ pub use package::{Example, ProblemFormat, TimeLimitRules, ToolExpectation, ToolT
 pub use package_scoring::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring};
 pub use problem::{Authoring, Problem, ProblemError, ProblemInfo, Solution, Statement};
 pub use question::{Answer, GivenAnswer, OpenQuestion, Question, QuestionKind};
+pub use recipe::{CaseNotice, CaseOrigin, CaseRecipe, GivenInput, GivenSource, ReachedSize};
 pub use report::Report;
 pub use rerun::Rerun;
 pub use row::{Row, Workflow};

@@ -17,6 +17,10 @@ pub enum ProblemFormat {
     IcpcLegacy,
     Icpc2025,
     Polygon,
+    /// A problem of the bank testcase-ac.
+    Bank,
+    /// A folder of a learner's repository of solved problems.
+    Solved,
 }
 
 impl ProblemFormat {
@@ -27,6 +31,8 @@ impl ProblemFormat {
             Self::IcpcLegacy => "icpc-legacy",
             Self::Icpc2025 => "icpc-2025-09",
             Self::Polygon => "polygon",
+            Self::Bank => "testcase-ac",
+            Self::Solved => "solved",
         }
     }
 }

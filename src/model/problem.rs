@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{
-    Case, Declaration, Disclosure, Example, GeneratorCall, JudgeSpec, Label, PerLanguage,
-    ProblemFormat, Submission, SuppliedFile, TestRules, TimeLimitRules, ToolTest, Validator,
-    Verdict,
+    Case, CaseOrigin, CaseRecipe, Declaration, Disclosure, Example, GeneratorCall, JudgeSpec,
+    Label, PerLanguage, ProblemFormat, Submission, SuppliedFile, TestRules, TimeLimitRules, Tool,
+    ToolTest, Validator, ValidatorKind, Verdict,
 };
 use crate::shape::Shape;
 
@@ -34,10 +34,18 @@ pub struct ProblemInfo {
     pub title: String,
     /// Where the problem comes from, such as a contest.
     pub source: Option<String>,
+    /// The web address of the original statement.
+    pub link: Option<String>,
+    /// How hard the original judge rates the problem, such as `Gold IV` or `level 2`.
+    pub difficulty: Option<String>,
+    /// This is set if the cases are not the original judge's.
+    pub case_origin: Option<CaseOrigin>,
     pub tags: Vec<String>,
     /// Other names, or patterns with `*`, by which students' files are matched to the problem.
     pub aliases: Vec<String>,
     pub statements: Vec<Statement>,
+    /// The line of a statement's file after which the statement begins, if other text comes first.
+    pub statement_heading: Option<&'static str>,
     /// The name of the problem's README, if it has one and no statement.
     pub unpublished_readme: Option<String>,
     /// What statements show in place of the sample cases.
@@ -63,6 +71,8 @@ pub struct Authoring {
     pub infers_max_score: bool,
     /// The rules for a suite whose tests are still to be listed. Until then the problem has no cases.
     pub pending_tests: Option<TestRules>,
+    /// How to make a bank problem's cases. Until that is done, the problem has only its samples.
+    pub pending_cases: Option<Box<CaseRecipe>>,
     /// Whether the labels of the solutions state the scores that the setter expects. If they do not,
     /// a right solution should get full marks.
     pub labels_state_scores: bool,
@@ -76,6 +86,8 @@ pub struct Authoring {
     pub group_shapes: BTreeMap<String, Shape>,
     /// A program that prints an input, given a seed as its last argument.
     pub generator: Option<GeneratorCall>,
+    /// More such programs, which a bank's problem may have.
+    pub further_generators: Vec<GeneratorCall>,
     /// The runs of a package's generators that have made its inputs.
     pub generator_runs: Vec<GeneratorCall>,
     /// The cases that problem.toml describes in place of shipping their files.
@@ -104,6 +116,8 @@ pub struct Solution {
     pub name: Option<String>,
     /// A language's id, if the extension does not tell the language.
     pub language: Option<String>,
+    /// The id of a language that the solution may be meant for instead, and is tried in if it fails.
+    pub other_language: Option<String>,
     /// The file or class where the program starts.
     pub entry: Option<String>,
     /// The reason why the solution cannot be run, if there is one.
@@ -135,6 +149,9 @@ pub struct ProblemError {
     /// Names the file, the cause and the remedy. It is plain text without a leading `error:`, and
     /// may have several lines.
     pub message: String,
+    /// This is set for a problem that is not broken, but lacks what a true verdict needs. It is the
+    /// reason, which names no file, so anyone may read it.
+    pub why_not_offered: Option<&'static str>,
 }
 
 impl Problem {
@@ -159,7 +176,12 @@ impl Problem {
 
     /// Makes an error about this problem.
     pub fn error(&self, message: String) -> ProblemError {
-        ProblemError { problem: self.info.id.clone(), path: self.info.path.clone(), message }
+        ProblemError {
+            problem: self.info.id.clone(),
+            path: self.info.path.clone(),
+            message,
+            why_not_offered: None,
+        }
     }
 }
 
@@ -189,7 +211,19 @@ impl Authoring {
 
     /// Whether new inputs can be made for the problem.
     pub fn makes_inputs(&self) -> bool {
-        self.shape.is_some() || self.generator.is_some() || !self.declarations.is_empty()
+        self.shape.is_some()
+            || self.generator.is_some()
+            || !self.declarations.is_empty()
+            || self.generating_validator().is_some()
+    }
+
+    /// Returns the validator from which inputs can be made in place of a shape. It must use testlib.
+    pub fn generating_validator(&self) -> Option<&Tool> {
+        let uses_testlib = |validator: &&Validator| {
+            validator.kind == ValidatorKind::Testlib && validator.tool.testlib().is_some()
+        };
+        let validator = self.validators.iter().find(uses_testlib)?;
+        self.shape.is_none().then_some(&validator.tool)
     }
 
     /// Returns the solutions that answers may come from: the reference, or else all that are labelled as
@@ -225,6 +259,7 @@ impl Solution {
             label,
             name: None,
             language: None,
+            other_language: None,
             entry: None,
             skip: None,
             may_be_unsupported: false,

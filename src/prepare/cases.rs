@@ -4,15 +4,28 @@
 //! never cached.
 
 use super::error::PrepareError;
-use super::{answers, declared, generated, pins, suite};
+use super::{answers, declared, generated, pins, recipe, suite};
 use crate::language::Builder;
-use crate::model::{Case, PendingFiles, Problem, ProblemError};
+use crate::model::{Case, Event, PendingFiles, Problem, ProblemError};
 use crate::runner::hide_files;
 use crate::text::visible;
 
 /// Makes the files that the problem's cases lack, on the current rayon pool. The cases that
 /// problem.toml declares must match their pins, which are the hashes recorded there (see `pins`).
 pub fn make_cases(builder: &Builder, problem: &mut Problem) -> Result<(), ProblemError> {
+    make_cases_announced(builder, problem, &|_| {})
+}
+
+/// Works like [`make_cases`], and tells `observer` of the steps that take long.
+pub fn make_cases_announced(
+    builder: &Builder,
+    problem: &mut Problem,
+    observer: &(dyn Fn(Event) + Sync),
+) -> Result<(), ProblemError> {
+    if let Some(recipe) = problem.authoring.pending_cases.take() {
+        return recipe::make_cases(builder, problem, &recipe, observer)
+            .map_err(|error| problem_error(problem, &error));
+    }
     make_cases_ignoring_pins(builder, problem)?;
     let Err(drift) = pins::check(problem) else { return Ok(()) };
     // A reference that varies breaks its pins too, and needs another remedy.

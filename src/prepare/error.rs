@@ -31,6 +31,12 @@ pub enum PrepareError {
     NoSolution,
     #[error("answers are missing, and the solution {0} that makes them cannot be built\n{1}")]
     Solution(String, BuildError),
+    #[error("it cannot be judged truly, since no right solution passes its samples here; {0}")]
+    NoSolutionPasses(String),
+    #[error(
+        "it cannot be judged truly, since half of its inputs or more are unsound; for one, {0}"
+    )]
+    UnsoundInputs(String),
     #[error("{0}")]
     Suite(String),
     #[error("cannot store a case: {0}; free some space, or set TRIBUNAL_CACHE to another folder")]

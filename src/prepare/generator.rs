@@ -14,7 +14,7 @@ pub const MADE_FILE: &str = "printed";
 /// The limits of a generator. The model solution gets at least these when it makes answers.
 pub const LIMITS: Limits = Limits { output: ByteSize::mib(1024), ..tool::LIMITS };
 /// An input that is made from a seed is held in memory, so it may be only this large.
-const MAX_SEEDED_INPUT: ByteSize = ByteSize::mib(64);
+pub const MAX_SEEDED_INPUT: ByteSize = ByteSize::mib(64);
 
 /// Returns what the generator prints when `seed` is its last argument. An error is a message whose
 /// unprintable characters are escaped.

@@ -16,7 +16,7 @@ use super::candidates::Candidate;
 use super::files::is_hidden;
 use super::layout::{self, is_zip, lower_name, parent};
 use super::location::UnpackedZip;
-use super::{Folder, LoadError, Location, pairing};
+use super::{Folder, LoadError, Location, bank, pairing};
 use crate::archive::{self, ArchiveLimits};
 use crate::cache::Cache;
 use crate::model::ProblemError;
@@ -73,7 +73,7 @@ fn find_in_folder(root: &Path, cache: &Cache) -> Vec<FindResult> {
         match found {
             Found::Zip => locations.extend(find_in_zip(&path, cache)),
             Found::Unreadable(error) => locations.push(Err(Location::at(&path).error(error))),
-            _ => locations.push(Ok(Location::at(&path))),
+            _ => locations.push(Ok(Location::of_problem(&path))),
         }
     }
     locations
@@ -94,7 +94,8 @@ fn find_in_zip(zip: &Path, cache: &Cache) -> Vec<FindResult> {
     for (folder, found) in contents {
         let mut location = Location { folder: folder.clone(), ..whole_zip.clone() };
         if has_several && folder != root {
-            location.id = Location::at(&folder).id;
+            Location { id: location.id, is_solved: location.is_solved, .. } =
+                Location::of_problem(&folder);
             location.path.push(folder.strip_prefix(&root).unwrap_or(&folder));
         }
         locations.push(match found {
@@ -124,6 +125,8 @@ fn walk(root: &Path) -> FoundByPath {
     // Folders such as `in/` and `1.files/` are parts of their parent's cases.
     let mut parts_of_cases = HashSet::new();
     let mut visited = HashSet::new();
+    // A bank's checkout also holds the code and the tests of its website.
+    let mut checkouts = HashSet::new();
 
     let mut walker = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     while let Some(step) = walker.next() {
@@ -142,7 +145,8 @@ fn walk(root: &Path) -> FoundByPath {
             && (is_hidden(name.as_encoded_bytes())
                 || name == "node_modules"
                 || path.join("CACHEDIR.TAG").exists()
-                || real_root.starts_with(&real_path));
+                || real_root.starts_with(&real_path)
+                || (name != bank::ROOT && checkouts.contains(parent(&path))));
         if is_ignored || parts_of_cases.contains(&path) {
             walker.skip_current_dir();
             continue;
@@ -159,6 +163,7 @@ fn walk(root: &Path) -> FoundByPath {
                 results.insert(path, Found::MarkedProblem);
                 walker.skip_current_dir();
             }
+            Ok(folder) if is_bank_checkout(&folder) => _ = checkouts.insert(path),
             Ok(folder) if pairing::has_cases(&folder) && !is_contest(&folder) => {
                 let attachments = folder.folders().filter(|entry| is_attachment(entry));
                 let parts = attachments.chain(pairing::role_folders(&folder));
@@ -176,6 +181,12 @@ fn walk(root: &Path) -> FoundByPath {
         }
     }
     results
+}
+
+fn is_bank_checkout(folder: &Folder) -> bool {
+    let Ok(roots) = folder.read_subfolders(&[bank::ROOT]) else { return false };
+    folder.has_any(&["third_party"])
+        && roots.iter().flat_map(Folder::folders).any(|entry| bank::is_collection(&entry.path))
 }
 
 /// Records a path that the walk could not read, unless it is hidden or will be reported anyway.

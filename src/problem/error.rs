@@ -39,6 +39,9 @@ pub enum LoadError {
          higher score as better; `judge` and `verify` take it"
     )]
     Minimises(PathBuf),
+    /// The second field is the reason why no verdict could be true.
+    #[error("{0} is not offered: {1}")]
+    NotOffered(PathBuf, &'static str),
     #[error("{0} is not a problem; name a problem's folder, its problem.toml or a zip")]
     NotProblem(PathBuf),
     #[error(

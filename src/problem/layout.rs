@@ -1,6 +1,6 @@
 //! The file and folder names that have a meaning in a problem. From them, this file decides whether
 //! a folder is a problem, and in which format. A *manifest* is a problem's file of settings, and a
-//! *package* is a problem in ICPC's or Polygon's format.
+//! *package* is a problem in any format but Tribunal's own.
 //!
 //! Names are recognised in any letter case, so every `name` here is in lower case.
 
@@ -8,7 +8,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::{Entry, Folder, extension};
+use super::solved::Readme;
+use super::{Entry, Folder, bank, extension};
 use crate::archive;
 use crate::model::{Label, Statement};
 
@@ -46,6 +47,8 @@ pub enum Format {
     Native,
     Icpc,
     Polygon,
+    Bank,
+    Solved,
 }
 
 /// Returns the format of a folder. A folder that is no package counts as native, whatever it holds.
@@ -56,6 +59,10 @@ pub fn format(folder: &Folder) -> Format {
         Format::Icpc
     } else if folder.has_any(&POLYGON_MANIFESTS) {
         Format::Polygon
+    } else if bank::is_problem(folder) {
+        Format::Bank
+    } else if is_solved(folder) {
+        Format::Solved
     } else if misnamed_manifest(folder).is_none()
         && (folder.has_any(&[DOMJUDGE_INI]) || has_icpc_layout(folder))
     {
@@ -63,6 +70,16 @@ pub fn format(folder: &Folder) -> Format {
     } else {
         Format::Native
     }
+}
+
+/// Whether a folder is that of a solved problem. One to which its owner has added cases is not.
+fn is_solved(folder: &Folder) -> bool {
+    folder.has_any(&["readme.md"]) && !has_own_cases(folder) && Readme::of(&folder.path).is_some()
+}
+
+fn has_own_cases(folder: &Folder) -> bool {
+    folder.has_any(&[CASES])
+        || folder.files().any(|file| matches!(extension(&file.path), "out" | "ans"))
 }
 
 /// The ways in which other tools lay out a folder of unit tests.
@@ -85,7 +102,7 @@ pub fn suite_layout(folder: &Folder) -> Option<SuiteLayout> {
     }
 }
 
-/// Whether the folder at `path` is an ICPC or a Polygon package.
+/// Whether the folder at `path` is a package.
 pub fn is_package(path: &Path) -> bool {
     Folder::read(path).is_ok_and(|folder| format(&folder) != Format::Native)
 }

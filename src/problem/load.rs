@@ -3,16 +3,22 @@
 //! `discovery.rs` finds the folders, `layout.rs` recognises the format of each, and that format's
 //! loader reads it. Every error leaves here as a [`ProblemError`] that is safe to print.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
 
 use super::candidates::Answers;
 use super::groups::Unfinished;
 use super::layout::{self, Format};
 use super::lookup::{PROBLEMS_FOLDER, locate};
-use super::{Folder, LoadError, Location, Notes, discovery, icpc, native, polygon};
+use super::solved::SolvedFolders;
+use super::{
+    Folder, LoadError, Location, Notes, bank, discovery, icpc, native, polygon, solved, testlib,
+};
 use crate::cache::Cache;
-use crate::model::{Case, Problem, ProblemError};
+use crate::model::{Case, Problem, ProblemError, ProblemFormat};
 use crate::text::fold_name;
 
 type LoadResult = Result<Problem, ProblemError>;
@@ -21,25 +27,37 @@ type LoadResult = Result<Problem, ProblemError>;
 /// A broken problem, or a path that holds none, is an error at its position in the list. A problem
 /// that several paths lead to is loaded once.
 pub fn discover(paths: &[PathBuf], cache: &Cache) -> Vec<LoadResult> {
-    let mut problems = Vec::new();
-    let mut seen = HashSet::new();
+    discover_with_bank(paths, Path::new(PROBLEMS_FOLDER), cache)
+}
+
+/// Works like [`discover`]. A solved folder whose problem is not under `paths` gets it from `bank`.
+pub fn discover_with_bank(paths: &[PathBuf], bank: &Path, cache: &Cache) -> Vec<LoadResult> {
+    let mut found = Vec::new();
     for path in paths {
-        if let Some(error) = missing_name_error(path) {
-            problems.push(Err(error));
-            continue;
-        }
-        for found in discovery::find_all(path, cache) {
-            if let Ok(Location { id, folder, .. }) = &found {
-                let real_folder = folder.canonicalize().unwrap_or(folder.clone());
-                if !seen.insert((id.clone(), real_folder)) {
-                    continue;
-                }
-            }
-            problems
-                .push(found.and_then(|found| load_from(&found, Answers::Required, None, cache)));
+        match missing_name_error(path) {
+            Some(error) => found.push(Err(error)),
+            None => found.extend(discovery::find_all(path, cache)),
         }
     }
-    problems
+    let mut seen = HashSet::new();
+    found.retain(|result| {
+        let Ok(Location { id, folder, .. }) = result else { return true };
+        seen.insert((id.clone(), folder.canonicalize().unwrap_or(folder.clone())))
+    });
+
+    let in_bank = LazyCell::new(|| {
+        let locations =
+            discovery::paths_under(bank).into_iter().map(|it| Location::of_problem(&it));
+        let unsolved = locations.filter(|location| !location.is_solved);
+        HashMap::<_, _>::from_iter(unsolved.map(|location| (location.id.clone(), location)))
+    });
+    let solved = SolvedFolders::take_from(&mut found, |id| in_bank.get(id).cloned());
+    let load = |found: Result<Location, ProblemError>| {
+        let mut problem = load_from(&found?, Answers::Required, None, cache)?;
+        solved.add_to(&mut problem);
+        Ok(problem)
+    };
+    found.into_par_iter().map(load).collect()
 }
 
 /// Returns a helpful error if `path` is a bare name that does not exist. Such a name is either the
@@ -98,8 +116,13 @@ fn load_from(
         Format::Native => native::load(location, &folder, answers, unfinished, &mut notes),
         Format::Icpc => icpc::load(location, &folder, cache, &mut notes),
         Format::Polygon => polygon::load(location, &folder, &mut notes),
+        Format::Bank => bank::load(location, &folder),
+        Format::Solved => solved::load(location, &folder, cache),
     });
-    let problem = problem.map_err(|error| location.error(error))?;
+    let mut problem = problem.map_err(|error| location.error(error))?;
+    if problem.info.format != ProblemFormat::Bank {
+        testlib::supply(&mut problem, &location.folder);
+    }
     Ok(location.add_notes(problem, notes))
 }
 

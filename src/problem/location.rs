@@ -6,15 +6,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadError, Notes, display_name, layout};
+use super::layout::Format;
+use super::solved::Readme;
+use super::{Folder, LoadError, Notes, bank, display_name, layout};
 use crate::model::{Problem, ProblemError};
 use crate::text::visible;
 
 /// A problem that has been found, and need not have been loaded.
 #[derive(Clone)]
 pub struct Location {
-    /// The problem's id, which is the name of its folder or zip.
+    /// The problem's id, which is the name of its folder or zip unless its format gives it another.
     pub id: String,
+    /// Whether the folder is that of a solved problem (see `solved`).
+    pub is_solved: bool,
     /// The path that the user knows the problem by.
     pub path: PathBuf,
     /// The folder that holds the problem's files.
@@ -41,7 +45,24 @@ impl Location {
         let is_zip = layout::is_zip(path) && !path.is_dir();
         let name = if is_zip { named.file_stem() } else { named.file_name() };
         let id = display_name(name.unwrap_or(path.as_os_str()).as_encoded_bytes());
-        Self { id, path: path.to_owned(), folder: path.to_owned(), archive: None }
+        Self { id, is_solved: false, path: path.to_owned(), folder: path.to_owned(), archive: None }
+    }
+
+    /// Makes the location of what discovery has found, with the id that its format gives it.
+    pub fn of_problem(path: &Path) -> Self {
+        let mut location = Self::at(path);
+        if path.join(layout::MANIFEST).exists() {
+            return location;
+        }
+        if let Some(id) = bank::id_of(path) {
+            location.id = display_name(id.as_bytes());
+        } else if let Some(readme) = Readme::of(path)
+            && Folder::read(path).is_ok_and(|folder| layout::format(&folder) == Format::Solved)
+        {
+            location.id = readme.id;
+            location.is_solved = true;
+        }
+        location
     }
 
     /// Starts a problem that has only its id, path and title. Without a title, the id is used.
@@ -64,7 +85,11 @@ impl Location {
     /// Turns a loader's error into the [`ProblemError`] that the rest of the crate uses.
     pub fn error(&self, error: LoadError) -> ProblemError {
         let message = self.printable(&error.to_string());
-        ProblemError { problem: self.id.clone(), path: self.path.clone(), message }
+        let why_not_offered = match error {
+            LoadError::NotOffered(_, reason) => Some(reason),
+            _ => None,
+        };
+        ProblemError { problem: self.id.clone(), path: self.path.clone(), message, why_not_offered }
     }
 
     /// Makes a message safe to print, and replaces its paths in the cache with paths in the zip.

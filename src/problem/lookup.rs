@@ -21,10 +21,14 @@ pub fn path_or_id(name: PathBuf) -> PathBuf {
     locate(&name).unwrap_or(name)
 }
 
+pub fn is_solved_folder(path: &Path) -> bool {
+    Location::of_problem(path).is_solved
+}
+
 /// Like [`locate`], with ids looked up under `folder`.
 ///
 /// `robot` is often also the name of the user's executable, or of the folder with their sources.
-/// Neither of those hides the problem `robot`.
+/// Neither of those hides the problem `robot`. A solved folder stands for the problem with its id.
 pub fn locate_under(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
     let is_one_part = name.components().count() <= 1;
     if name.is_dir() {
@@ -32,6 +36,12 @@ pub fn locate_under(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError>
         if may_be_id
             && let Ok(problem) = find_by_id(folder, name)
             && discovery::paths_under(name).is_empty()
+        {
+            return Ok(problem);
+        }
+        let location = Location::of_problem(name);
+        if location.is_solved
+            && let Ok(problem) = find_by_id(folder, location.id.as_ref())
         {
             return Ok(problem);
         }
@@ -50,8 +60,11 @@ pub fn locate_under(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError>
 /// the revision in the name of a Polygon download are ignored.
 fn find_by_id(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
     let paths = discovery::paths_under(folder);
-    let problems: Vec<_> =
-        paths.iter().filter(|path| *path != folder).map(|path| Location::at(path)).collect();
+    let problems: Vec<_> = paths
+        .iter()
+        .filter(|path| *path != folder)
+        .map(|path| Location::of_problem(path))
+        .collect();
     let id = name.to_string_lossy().trim_end_matches('/').to_owned();
 
     let mut matches: Vec<_> = problems.iter().filter(|problem| problem.id == id).collect();
@@ -60,6 +73,9 @@ fn find_by_id(folder: &Path, name: &Path) -> Result<PathBuf, ProblemError> {
             fold_name(&problem.id) == fold_name(&id) || polygon::is_download_of(&problem.id, &id)
         }));
     }
+    // Solved folders only add to a problem that has their id, and several may have one id.
+    matches.sort_by_key(|problem| problem.is_solved);
+    matches.dedup_by(|later, _| later.is_solved);
     let error = match matches[..] {
         [problem] => return Ok(problem.path.clone()),
         [] if name.exists() => LoadError::NotProblem(name.to_owned()),

@@ -7,8 +7,9 @@
 //!   `problem.toml`. `manifest` reads that file, and `pairing` matches inputs with answers.
 //! - `suite` loads such a problem if it is judged by unit tests.
 //! - `icpc` and `polygon` load other judges' packages.
+//! - `bank` loads a problem of testcase-ac, and `solved` one of a learner's repository.
 //!
-//! A *package* is a problem in one of those two formats. A *loader* turns a folder into a problem.
+//! A *package* is a problem in any format but Tribunal's own. A *loader* turns a folder into a problem.
 //! Besides errors, it collects `Notes`: warnings for every user, and remarks for the setter.
 //!
 //! These invariants hold for every format:
@@ -21,6 +22,7 @@
 
 mod add_case;
 mod attachments;
+mod bank;
 mod beside;
 mod candidates;
 mod discovery;
@@ -41,17 +43,23 @@ mod pins;
 mod points;
 mod polygon;
 mod solutions;
+mod solved;
 mod statements;
 mod suite;
 mod suite_source;
+mod testlib;
 #[cfg(test)]
 mod tests;
 mod unused;
 
 pub use add_case::{add_case, group_for};
+pub use bank::is_collection as is_bank_collection;
 pub use beside::load_beside;
-pub use load::{check_writable, discover, for_grading, load, load_unanswered, load_unfinished};
-pub use lookup::{locate, path_or_id};
+pub use load::{
+    check_writable, discover, discover_with_bank, for_grading, load, load_unanswered,
+    load_unfinished,
+};
+pub use lookup::{is_solved_folder, locate, locate_under, path_or_id};
 pub use pins::write_pins;
 pub use suite::add_tests;
 

@@ -62,11 +62,16 @@ pub fn read_into(
 
 /// Returns every label, each named as its folder is.
 fn labels() -> Vec<Label> {
-    let mut rejected = Label::anything(layout::REJECTED);
-    rejected.required.extend(rejected.permitted.iter().filter(|verdict| verdict.is_failure()));
     let partial = Label { is_partial: true, ..Label::anything("partially_accepted") };
     let by_verdict = Label::FOLDERS.map(|(name, verdict)| Label::expecting(name, verdict));
-    by_verdict.into_iter().chain([partial, rejected]).collect()
+    by_verdict.into_iter().chain([partial, rejected_label()]).collect()
+}
+
+/// Returns the label of a solution that must fail, in whatever way.
+pub fn rejected_label() -> Label {
+    let mut rejected = Label::anything(layout::REJECTED);
+    rejected.required.extend(rejected.permitted.iter().filter(|verdict| verdict.is_failure()));
+    rejected
 }
 
 /// Returns the entries that may be programs. An executable that lies beside its own source, such as

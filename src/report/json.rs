@@ -15,8 +15,8 @@ use super::json_text::{JsonError, SCHEMA, json_document, json_errors, json_numbe
 use super::verification::verification_fields;
 use super::wording::{escape_block, escape_line, status_name};
 use crate::model::{
-    Advice, AdviceKind, CaseResult, Evidence, GroupResult, Problem, ProblemError, Report, Rerun,
-    Row, Verdict,
+    Advice, AdviceKind, CaseNotice, CaseResult, Evidence, GroupResult, Problem, ProblemError,
+    Report, Rerun, Row, Verdict,
 };
 use crate::sandbox::Isolation;
 
@@ -25,11 +25,20 @@ struct JsonReport<'a> {
     schema: u32,
     errors: Vec<JsonError<'a>>,
     warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    generated: Vec<JsonCaseNotice<'a>>,
     results: Vec<JsonRow<'a>>,
     #[serde(flatten)]
     class: Option<Value>,
     #[serde(flatten)]
     verification: Option<Value>,
+}
+
+#[derive(Serialize)]
+struct JsonCaseNotice<'a> {
+    problem: &'a str,
+    reaches_bound: bool,
+    text: String,
 }
 
 #[derive(Serialize)]
@@ -128,6 +137,10 @@ struct JsonProblem<'a> {
     path: String,
     format: &'static str,
     source: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difficulty: Option<&'a str>,
     tags: &'a [String],
     time_limit_ms: Option<Number>,
     memory_limit_kib: u64,
@@ -144,6 +157,7 @@ pub fn render(report: &Report) -> String {
         schema: SCHEMA,
         errors: json_errors(&report.errors),
         warnings: json_warnings(&report.warnings),
+        generated: report.case_notices.iter().map(json_case_notice).collect(),
         results: report.rows.iter().map(json_row).collect(),
         class: report.class.as_ref().map(class_fields),
         verification: verification_fields(report),
@@ -162,6 +176,10 @@ pub fn problems_json(problems: &[Problem], errors: &[ProblemError]) -> String {
         errors: json_errors(errors),
         problems: problems.iter().map(json_problem).collect(),
     })
+}
+
+fn json_case_notice(CaseNotice { problem, origin }: &CaseNotice) -> JsonCaseNotice<'_> {
+    JsonCaseNotice { problem, reaches_bound: origin.reaches_bound(), text: origin.to_string() }
 }
 
 fn json_row(row: &Row) -> JsonRow<'_> {
@@ -247,6 +265,8 @@ fn json_problem(problem: &Problem) -> JsonProblem<'_> {
         path: info.path.display().to_string(),
         format: info.format.id(),
         source: info.source.as_deref(),
+        link: info.link.as_deref(),
+        difficulty: info.difficulty.as_deref(),
         tags: &info.tags,
         time_limit_ms: problem.known_time_limit().map(millis).and_then(json_number),
         memory_limit_kib: spec.run.limits.memory.as_kib(),

@@ -34,6 +34,9 @@ pub fn render(report: &Report) -> String {
     }
     for (problem, rows) in group_by(&report.rows, |row| &row.problem) {
         let mut details = format!("\n\n{}", table(&rows));
+        for notice in report.case_notices.iter().filter(|notice| notice.problem == *problem) {
+            details += &code_block("text", &notice.origin.to_string());
+        }
         let verified = report.verified.iter().find(|verified| verified.id == *problem);
         if let Some(gap) = verified.and_then(|verified| verified.time_gap.as_ref()) {
             details += &code_block("text", &time_gap_lines(gap).join("\n"));

@@ -50,15 +50,14 @@ impl Progress {
     pub fn handle(&self, event: Event) {
         let Some(style) = &self.style else { return };
         let mut batch = lock(&self.batch);
-        if let Event::Planned { cases } = event {
+        if let Event::Preparing { problem, step } = event {
+            let spinner = || BatchBar::of(ProgressBar::new_spinner());
+            let message = escape_line(&format!("preparing {problem}: {step}"));
+            batch.get_or_insert_with(spinner).bar.set_message(message);
+        } else if let Event::Planned { cases } = event {
             // The earlier bar must clear its line before the new one is drawn.
             *batch = None;
-            let bar = ProgressBar::new(cases as u64)
-                .with_style(style.clone())
-                .with_finish(ProgressFinish::AndClear);
-            // A build announces nothing for seconds, and the spinner should still turn.
-            bar.enable_steady_tick(Duration::from_millis(100));
-            *batch = Some(BatchBar { bar, running: BTreeMap::new() });
+            *batch = Some(BatchBar::of(ProgressBar::new(cases as u64).with_style(style.clone())));
         } else if let Some(batch) = &mut *batch {
             batch.advance(event);
         }
@@ -73,9 +72,16 @@ impl Progress {
 }
 
 impl BatchBar {
+    fn of(bar: ProgressBar) -> Self {
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        // A build announces nothing for seconds, and the spinner should still turn.
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self { bar, running: BTreeMap::new() }
+    }
+
     fn advance(&mut self, event: Event) {
         match event {
-            Event::Planned { .. } => return,
+            Event::Preparing { .. } | Event::Planned { .. } => return,
             Event::Started { job, problem, submission, cases } => {
                 let name = escape_line(&format!("{problem} · {submission}"));
                 self.running.insert(job, RunningJob { name, cases_left: cases });

@@ -3,7 +3,9 @@
 use std::fs;
 
 use crate::judge::{Engine, Job, Observer};
-use crate::model::{Case, JobResult, MovedScore, ProblemError, ProposedCase, SCORE_TOLERANCE};
+use crate::model::{
+    Case, JobResult, MovedScore, ProblemError, ProblemFormat, ProposedCase, SCORE_TOLERANCE,
+};
 use crate::prepare::make_cases;
 use crate::problem::load_unfinished;
 use crate::runner::PreparedProblem;
@@ -17,7 +19,8 @@ pub fn moved_scores(
     before: &[JobResult],
     observer: Observer,
 ) -> Result<Vec<MovedScore>, ProblemError> {
-    if cases.is_empty() || jobs.is_empty() {
+    // No case can be saved into a package, so its scores never move.
+    if cases.is_empty() || jobs.is_empty() || problem.info.format != ProblemFormat::Native {
         return Ok(Vec::new());
     }
     let builder = &engine.builder;

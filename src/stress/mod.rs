@@ -9,6 +9,7 @@
 
 mod error;
 mod problem;
+mod reductions;
 mod reference;
 mod search;
 mod shrink;

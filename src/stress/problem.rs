@@ -102,7 +102,7 @@ impl<'a> StressProblem<'a> {
         Ok(Self {
             engine,
             prepared: problem,
-            sources: InputSources::build(builder, authoring)?,
+            sources: InputSources::build(builder, problem)?,
             reference,
             tools: ProblemTools::build(builder, problem)?,
             validators,
@@ -202,6 +202,13 @@ impl<'a> StressProblem<'a> {
         };
         if let Verdict::TimeLimit | Verdict::MemoryLimit = failure.verdict {
             return Err(StressError::InputTooLarge);
+        }
+        // The user of a bank cannot mend it, and its validators do not check every promise of a statement.
+        if self.prepared.info.case_origin.is_some() {
+            return Err(StressError::InvalidInput(format!(
+                "the reference fails: {}",
+                failure.message
+            )));
         }
         let description = format!("{}\n{}", failure.message, program.stderr_excerpt(&run.stderr));
         Err(StressError::ReferenceFailed {

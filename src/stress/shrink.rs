@@ -2,7 +2,7 @@
 //! a TLE, which is shrunk under a shorter limit, may end as another failure under the full limit.
 //!
 //! The problem's shape, which is its description of valid inputs, proposes reductions of an input,
-//! such as dropping an element. Reductions alone can end at a local minimum. So newly generated
+//! such as dropping an element. Without a shape, a testlib validator picks among blind ones. Reductions alone can end at a local minimum. So newly generated
 //! inputs that are shorter are tried too, and if one of those fails it is reduced in turn.
 
 use std::collections::{BTreeMap, HashSet};
@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::StressError;
+use super::reductions::reductions;
 use super::sources::{InputId, MAX_SCALE};
 use super::tester::Tester;
 use crate::locking::lock;
@@ -94,9 +95,13 @@ impl Shrinker<'_> {
         if !self.has_time() {
             return None;
         }
-        let shape = self.tester.problem.prepared.authoring.shape.as_ref()?;
+        let authoring = &self.tester.problem.prepared.authoring;
         let no_limit = usize::MAX;
-        self.first_failure(shape.shrink_candidates(input), no_limit)
+        if let Some(shape) = &authoring.shape {
+            return self.first_failure(shape.shrink_candidates(input), no_limit);
+        }
+        authoring.generating_validator()?;
+        self.first_failure(reductions(input), no_limit)
     }
 
     /// Tries one round of new inputs that are shorter than `length`, and returns the first failure.

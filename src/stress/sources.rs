@@ -1,13 +1,13 @@
 //! Makes numbered inputs from every source that a problem has.
 //!
 //! The sources are its generator and its shape, each group's narrower shape, the worst forms of its
-//! graphs, and whatever makes its declared cases. An input depends only on the seed, its number and its
+//! graphs, whatever makes its declared cases, and its testlib validator if it has no shape. An input depends only on the seed, its number and its
 //! scale.
 
 use super::StressError;
 use crate::language::{Builder, Program};
-use crate::model::{Authoring, GeneratorCall, InputSource};
-use crate::prepare::run_generator;
+use crate::model::{GeneratorCall, InputSource, Problem};
+use crate::prepare::{Chooser, Style, run_generator};
 use crate::runner::{Batch, Screen, ScreenRequest, tool};
 use crate::shape::Shape;
 
@@ -18,6 +18,7 @@ const FURTHER_SOURCES_SHARE: u64 = 4;
 
 enum Source<'a> {
     Shape(Shape),
+    Chooser(Chooser<'a>),
     Generator { call: &'a GeneratorCall, program: Program<'a>, screen: Option<Box<Screen<'a>>> },
 }
 
@@ -53,8 +54,10 @@ impl InputId {
 }
 
 impl<'a> InputSources<'a> {
-    pub fn build(builder: &'a Builder, authoring: &'a Authoring) -> Result<Self, StressError> {
-        let mut calls = Vec::from_iter(&authoring.generator);
+    pub fn build(builder: &'a Builder, problem: &'a Problem) -> Result<Self, StressError> {
+        let authoring = &problem.authoring;
+        let mut calls =
+            Vec::from_iter(authoring.generator.iter().chain(&authoring.further_generators));
         let mut shapes = Vec::from_iter(authoring.shape.clone());
         let main_calls = calls.len();
         let main_shapes = shapes.len();
@@ -84,14 +87,24 @@ impl<'a> InputSources<'a> {
         let further_shapes = shapes.split_off(main_shapes);
         let mut all = generators;
         all.extend(shapes.into_iter().map(Source::Shape));
+        if let Some(mut chooser) = Chooser::build(builder, authoring)? {
+            for case in problem.spec.input_cases() {
+                chooser.learn_from(&case.input);
+            }
+            all.push(Source::Chooser(chooser));
+        }
+        let main_count = all.len();
         all.extend(further_generators);
         all.extend(further_shapes.into_iter().map(Source::Shape));
-        Ok(Self { all, main_count: main_calls + main_shapes, shape: authoring.shape.as_ref() })
+        if all.is_empty() {
+            return Err(StressError::UnusableValidator(problem.info.path.display().to_string()));
+        }
+        Ok(Self { all, main_count, shape: authoring.shape.as_ref() })
     }
 
     /// Whether an input may cost a run of a program.
     pub fn has_generator(&self) -> bool {
-        self.all.iter().any(|source| matches!(source, Source::Generator { .. }))
+        self.all.iter().any(|source| !matches!(source, Source::Shape(_)))
     }
 
     pub fn has_screen(&self) -> bool {
@@ -104,6 +117,7 @@ impl<'a> InputSources<'a> {
             Source::Shape(shape) => {
                 shape.generate_varied(seed, id.scale).map_err(StressError::InvalidInput)
             }
+            Source::Chooser(chooser) => choose(chooser, seed, id.scale),
             Source::Generator { call, program, .. } => self.fitting(
                 run_generator(program, call, generator_seed(seed)).map_err(StressError::Tool)?,
             ),
@@ -162,6 +176,18 @@ impl<'a> InputSources<'a> {
             _ => Ok(input),
         }
     }
+}
+
+fn choose(chooser: &Chooser, seed: u64, scale: u8) -> Result<Vec<u8>, StressError> {
+    let chosen = if scale == MAX_SCALE {
+        chooser.choose(Style::LARGE[seed as usize % Style::LARGE.len()], seed, i64::MAX)?
+    } else {
+        // The sizes double with every eleven steps of the scale, from 1 to about 500.
+        chooser.choose(Style::Varied, seed, (f64::from(scale) / 11.0).exp2().ceil() as i64)?
+    };
+    let nothing =
+        || StressError::InvalidInput("none that the validator accepts was found".to_owned());
+    Ok(chosen.ok_or_else(nothing)?.input)
 }
 
 /// A generator gets 31 bits of a seed, which an `int` can hold in any language.

@@ -61,9 +61,14 @@ pub fn verify(
     report: &mut Report,
     observer: Observer,
 ) -> Vec<(String, SearchResult)> {
-    validation::check(engine, &preparation.problems, report);
+    // Tribunal has vetted the cases that it made, and their weaknesses are not the user's to mend.
+    let has_own_cases = |problem: &Problem| problem.info.case_origin.is_none();
+    let own = Vec::from_iter(preparation.problems.iter().filter(|it| has_own_cases(it)));
+    validation::check(engine, &own, report);
     let mut all_judged = solutions::judge(engine, preparation, observer);
-    check_always(engine, &all_judged, report);
+    all_judged.sort_by_key(|judged| !has_own_cases(judged.problem));
+    check_always(engine, &all_judged[..own.len()], report);
+    engine.in_parallel(|| report.verified.par_extend(all_judged.par_iter().map(recording::record)));
 
     if options.sanitizes {
         for judged in &all_judged {
@@ -98,7 +103,6 @@ fn check_always(engine: &Engine, all_judged: &[JudgedProblem], report: &mut Repo
     };
     engine.in_parallel(|| {
         report.warnings.par_extend(all_judged.par_iter().flat_map_iter(warnings_of));
-        report.verified.par_extend(all_judged.par_iter().map(recording::record));
     });
     report.warnings.extend(margins::warnings(engine, all_judged));
     report.warnings.extend(all_judged.iter().filter_map(low_score_warning));
@@ -210,7 +214,7 @@ fn no_solutions_warning(problem: &Problem) -> String {
 fn no_inputs_warning(problem: &Problem) -> String {
     let remedy = match problem.info.format {
         ProblemFormat::Native => "add a `shape` or a `generator` to its problem.toml",
-        _ => "a package does not say how to make new inputs",
+        _ => "it has no testlib validator to make new inputs from",
     };
     format!("--stress passed over {}; {remedy}", problem.info.path.display())
 }

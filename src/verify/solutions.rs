@@ -47,8 +47,19 @@ pub fn judge<'a>(
         let mut solutions = Vec::new();
         for (solution, known_result) in solutions_of(problem, preparation) {
             let result = known_result.cloned().or_else(|| new_results.next());
+            let mut result = result.expect("each job has a result");
+            if solution.other_language.is_some()
+                && result.verdict().is_some_and(Verdict::is_failure)
+            {
+                let other =
+                    Solution { language: solution.other_language.clone(), ..solution.clone() };
+                let second = engine.judge(&[Job::of_solution(problem, &other)], observer).remove(0);
+                if second.verdict() == Some(Verdict::Accepted) {
+                    result = second;
+                }
+            }
             let workflow = Workflow::Verify(Box::new(solution.label.clone()));
-            solutions.push((solution, Row::new(result.expect("each job has a result"), workflow)));
+            solutions.push((solution, Row::new(result, workflow)));
         }
         judged.push(JudgedProblem { problem, solutions });
     }

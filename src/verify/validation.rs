@@ -47,8 +47,8 @@ struct Validation<'a> {
 
 /// Adds to `report`, for each problem, one error that lists the checks which failed and one warning
 /// that lists those which could not be made, if there are any.
-pub fn check(engine: &Engine, problems: &[PreparedProblem], report: &mut Report) {
-    let validate = |problem| Validation { builder: &engine.builder, problem }.run();
+pub fn check(engine: &Engine, problems: &[&PreparedProblem], report: &mut Report) {
+    let validate = |&problem| Validation { builder: &engine.builder, problem }.run();
     let findings: Vec<_> = engine.in_parallel(|| problems.par_iter().map(validate).collect());
     for (problem, findings) in problems.iter().zip(findings) {
         let mut failed = Vec::new();

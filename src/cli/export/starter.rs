@@ -15,7 +15,6 @@ use crate::language::{Catalog, TestFiles, public_files_of_commands};
 use crate::model::{
     COMMAND_FRAMEWORK, CaseKind, Check, Comparison, Problem, ProblemFormat, Suite, SuppliedFile,
 };
-use crate::problem;
 use crate::text::{TomlFile, shell_word, visible_line};
 use crate::units::ByteSize;
 
@@ -43,7 +42,7 @@ pub fn main(args: Args) -> Result<Exit> {
     let zip = ZipFile::at(&args.out, SIGNATURE)?;
     let paths = loading::resolve_ids(&args.problems);
     let loading::LoadedProblems { engine, problems, mut report, .. } =
-        loading::load_all(&args.run, &paths, problem::for_grading)?;
+        loading::load_for_grading(&args.run, &paths)?;
     let problems = loading::prepare(&engine, problems, &mut report).problems;
     ensure!(report.errors.is_empty(), "nothing was exported; mend the broken problems first");
 

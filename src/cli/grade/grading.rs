@@ -38,6 +38,7 @@ pub struct Grading {
     /// The paths under which the problems were found.
     paths: Vec<PathBuf>,
     /// The path of tribunal.toml.
+    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only `review` needs it"))]
     pub settings_file: Option<PathBuf>,
     pub engine: Engine,
     pub problems: Vec<Problem>,
@@ -66,7 +67,7 @@ impl Grading {
     pub fn read(args: Args) -> Result<(Option<Self>, Report)> {
         let paths = loading::resolve_ids(&args.problems);
         let LoadedProblems { config, mut engine, mut problems, mut report } =
-            loading::load_all(&args.run, &paths, problem::for_grading)?;
+            loading::load_for_grading(&args.run, &paths)?;
         let mut prepared = Vec::new();
         if !args.dry_run {
             args.cluster.delegate(&mut engine, &config)?;
@@ -238,6 +239,7 @@ impl Grading {
     }
 
     /// Gives the class all its questions, without counting the gradebook's cells as written.
+    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only `review` needs it"))]
     pub fn add_questions(&mut self, report: &mut Report) {
         let written = self.memory.written.clone();
         let has_out_folder = true;

@@ -338,8 +338,12 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
         let command = command.map_or(&[][..], Vec::as_slice);
         let needs_support =
             command.iter().chain(&framework.table.run).any(|word| word.contains("{support}"));
-        let support =
-            if needs_support { builder.support(toolchain, &project.files, false)? } else { None };
+        let own_flags = toolchain.language.table.flags.as_deref().unwrap_or_default();
+        let support = if needs_support {
+            builder.support(toolchain, &project.files, own_flags)?
+        } else {
+            None
+        };
         let flags = flags_for(self.language(), *request, None);
 
         let mut key = Key::of("build with a suite");

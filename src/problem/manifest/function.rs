@@ -111,18 +111,29 @@ impl Manifest<'_> {
     /// Checks and trims an identifier, which is all or a part of `value`.
     fn identifier(&self, value: &Spanned<String>, name: &str) -> Result<String> {
         let name = name.trim();
-        let is_valid = name.starts_with(|c: char| !c.is_ascii_digit())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        if !is_valid {
+        if !is_identifier(name) {
             let advice = "use ASCII letters, digits and `_`, and start with a letter";
             return self.refuse(value, format!("`{name}` is not an identifier"), advice);
         }
-        for (language, words) in RESERVED_WORDS {
-            if words.split(' ').any(|word| word == name) {
-                let title = format!("`{name}` is a reserved word in {language}");
-                return self.refuse(value, title, "choose another name");
-            }
+        if let Some(language) = language_reserving(name) {
+            let title = format!("`{name}` is a reserved word in {language}");
+            return self.refuse(value, title, "choose another name");
         }
         Ok(name.to_owned())
     }
+}
+
+/// Whether a parameter may have this name.
+pub fn is_usable_name(name: &str) -> bool {
+    is_identifier(name) && language_reserving(name).is_none()
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn language_reserving(name: &str) -> Option<&'static str> {
+    let reserves = |(_, words): &(&str, &str)| words.split(' ').any(|word| word == name);
+    RESERVED_WORDS.into_iter().find(reserves).map(|(language, _)| language)
 }

@@ -22,6 +22,7 @@ mod value;
 
 pub use cases::NO_PIN;
 pub use file::Manifest;
+pub use function::is_usable_name;
 pub use keys::GroupKeys;
 
 // The files of this module share these names.

@@ -45,6 +45,9 @@ impl<'a> Attention<'a> {
             attention.add(format!("{}: {result}", author(row)), message, vec![]);
         }
         attention.add_errors_and_warnings(&report.errors, &report.warnings);
+        for notice in &report.case_notices {
+            attention.add(escape_line(&notice.problem), notice.origin.to_string(), vec![]);
+        }
         attention
     }
 

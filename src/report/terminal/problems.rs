@@ -26,6 +26,8 @@ fn cells(problem: &Problem) -> Vec<String> {
         shorten(&escape_line(&info.title), MAX_TITLE_WIDTH),
         if authoring.pending_tests.is_some() {
             "tests".to_owned()
+        } else if authoring.pending_cases.is_some() {
+            "generated".to_owned()
         } else {
             spec.cases.len().to_string()
         },

@@ -203,6 +203,7 @@ pub fn verification() -> Report {
         row("robot", go, Outcome::without_cases(Skipped, "go was not found; install Go".into()));
     Report {
         errors: vec![ProblemError {
+            why_not_offered: None,
             problem: "sum".to_owned(),
             path: "problems/sum".into(),
             message: "unknown key `time_limt`\n --> problems/sum/problem.toml:2:1".to_owned(),
@@ -247,7 +248,12 @@ pub fn awkward() -> Report {
     }];
     let label = Box::new(Label::expecting(AWKWARD, Accepted));
     let labelled = Row { workflow: Workflow::Verify(label), ..row.clone() };
-    let error = ProblemError { problem: text(), path: text().into(), message: text() };
+    let error = ProblemError {
+        problem: text(),
+        path: text().into(),
+        message: text(),
+        why_not_offered: None,
+    };
     Report {
         errors: vec![error],
         warnings: vec![text()],

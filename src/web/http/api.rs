@@ -15,7 +15,7 @@ use crate::report::{json_number, row_json};
 use crate::web::links;
 use crate::web::service::accounts::{log_in, new_credential};
 use crate::web::service::problems::starter_code;
-use crate::web::service::scores::own_cells;
+use crate::web::service::scores::{own_cells, own_practice_cells};
 use crate::web::service::{
     Credential, Filter, Program, ScoreCell, Scoreboard, Stage, SubmissionRecord, Viewer, intake,
 };
@@ -55,9 +55,10 @@ pub async fn languages(context: RequestContext) -> Response {
 }
 
 pub async fn problems(context: RequestContext) -> HttpResult {
-    let cells = own_cells(&context, Scoreboard::for_practice(&context.problem_ids()))?;
-    let summaries =
-        context.problems().zip(cells).map(|(problem, cell)| summarise(&context, problem, cell));
+    let cells = own_practice_cells(&context)?;
+    let summaries = context.problems().map(|problem| {
+        summarise(&context, problem, cells.get(&problem.info.id).copied().unwrap_or_default())
+    });
     Ok(json(Value::from_iter(summaries)))
 }
 
@@ -80,6 +81,8 @@ pub async fn problem(context: RequestContext, Path(id): Path<String>) -> HttpRes
     let starters = languages.map(|language| (&language.id, starter_code(problem, language)));
 
     let mut details = summarise(&context, problem, cells[0]);
+    details["link"] = json!(info.link);
+    details["cases_note"] = json!(info.case_origin.as_ref().map(ToString::to_string));
     details["statements"] = statements.collect();
     details["samples"] = json!(problem.samples());
     details["handouts"] = handouts.collect();
@@ -96,6 +99,7 @@ fn summarise(viewer: &Viewer, problem: &Problem, own: ScoreCell) -> Value {
         "title": info.title,
         "source": info.source,
         "tags": info.tags,
+        "difficulty": info.difficulty,
         "time_limit_ms": json_number(spec.run.limits.time.as_micros() as f64 / 1e3),
         "memory_limit_kib": spec.run.limits.memory.as_kib(),
         "max_score": json_number(spec.max_score()),

@@ -53,7 +53,7 @@ impl From<ServiceError> for HttpError {
             Invalid(_) => StatusCode::BAD_REQUEST,
             NotLoggedIn | WrongPassword => StatusCode::UNAUTHORIZED,
             Forbidden(_) => StatusCode::FORBIDDEN,
-            NotFound(_) | RunForgotten => StatusCode::NOT_FOUND,
+            NotFound(_) | NotOffered(_) | RunForgotten => StatusCode::NOT_FOUND,
             NameTaken => StatusCode::CONFLICT,
             TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
             ProblemBroken(_) => StatusCode::SERVICE_UNAVAILABLE,

@@ -7,6 +7,7 @@
 //! A *run* tries a program without submitting it. A *round* is one judging of a submission, and
 //! each rejudge starts a new round.
 
+use std::collections::HashSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -105,8 +106,13 @@ impl Viewer {
         self.problem_set.problems.iter().filter(|problem| self.may_know_of(&problem.info.id))
     }
 
-    pub fn problem_ids(&self) -> Vec<String> {
-        self.problems().map(|problem| problem.info.id.clone()).collect()
+    /// Returns the ids of the problems that tables of scores have a column for. Of the thousands that a
+    /// bank or a repository may have, those are only the ones that somebody has tried.
+    pub fn scored_problem_ids(&self) -> ServiceResult<Vec<String>> {
+        let tried = HashSet::<String>::from_iter(self.service.store.problems_with_submissions()?);
+        let infos = self.problems().map(|problem| &problem.info);
+        let scored = infos.filter(|info| info.case_origin.is_none() || tried.contains(&info.id));
+        Ok(scored.map(|info| info.id.clone()).collect())
     }
 
     pub fn problem(&self, id: &str) -> ServiceResult<&Arc<ServedProblem>> {
@@ -115,6 +121,9 @@ impl Viewer {
                 return Ok(problem);
             }
             if let Some(error) = self.problem_set.error_of(id) {
+                if let Some(reason) = error.why_not_offered {
+                    return Err(ServiceError::NotOffered(reason));
+                }
                 let for_students = "This problem is being repaired. Try again later.";
                 let message = if self.is_staff() { &error.message } else { for_students };
                 return Err(ServiceError::ProblemBroken(message.to_owned()));

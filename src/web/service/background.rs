@@ -1,4 +1,4 @@
-//! The service's own threads: those that judge, and the one that polls the problems' files.
+//! The service's own threads: those that judge, those that prepare, and the one that polls the problems' files.
 //!
 //! None of them ever ends. They stop with the process.
 
@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
+use rayon::ThreadPoolBuilder;
 use tracing::warn;
 
+use super::preparer::prepare_forever;
 use super::runs::perform_run;
-use super::state::ParkedSubmission;
 use super::submissions::judge_submission;
 use super::{RefreshMode, Service, Task};
-use crate::locking::lock;
 
 /// There are more jobs under way than cores, so that slow ones can give way to the rest.
 const JOBS_PER_CORE: usize = 4;
@@ -27,6 +27,13 @@ const POLL_PAUSE_FACTOR: u32 = 50;
 pub fn start_threads(service: Arc<Service>) -> io::Result<()> {
     let mut thread_count = 0;
     add_judging_threads(&service, &mut thread_count)?;
+
+    let threads = ThreadPoolBuilder::new().num_threads(service.engine.width());
+    let threads = threads.build().map_err(io::Error::other)?;
+    let shared = service.clone();
+    thread::Builder::new()
+        .name("prepare".into())
+        .spawn(move || prepare_forever(&shared, &threads))?;
 
     let poll_forever = move || {
         let mut last_costs = [Duration::ZERO; 2];
@@ -75,7 +82,7 @@ fn judge_forever(service: &Service) {
 }
 
 /// Reads the problems again if their files have changed, and returns whether it did. Also queues
-/// the parked submissions (see [`ParkedSubmission`]) that can now be judged.
+/// the parked submissions that can now be judged.
 pub fn refresh_problems(service: &Service, mode: RefreshMode) -> bool {
     let ticket = service.queue.start_loading();
     let replaced_set = service.library.refresh(&service.engine, mode);
@@ -90,13 +97,7 @@ pub fn refresh_problems(service: &Service, mode: RefreshMode) -> bool {
         }
     }
 
-    if service.workers().count > 0 {
-        let is_due = |parked: &mut ParkedSubmission| {
-            parked.until <= Instant::now() && set.find(&parked.problem).is_some()
-        };
-        for parked in lock(&service.parked).extract_if(.., is_due) {
-            service.enqueue(parked.lane, Task::Submission(parked.id));
-        }
-    }
+    service.queue_parked();
+    service.preparer.wake();
     replaced_set.is_some()
 }

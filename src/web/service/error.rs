@@ -34,6 +34,8 @@ pub enum ServiceError {
     TooFrequent { reason: String, wait_seconds: u64 },
     #[error("{0}")]
     ProblemBroken(String),
+    #[error("This problem is not offered, since {0}.")]
+    NotOffered(&'static str),
     #[error("cannot use the database: {0}")]
     Store(#[from] StoreError),
     #[error(transparent)]

@@ -52,7 +52,7 @@ pub fn gradebook_csv(viewer: &Viewer, contest: Option<&Contest>) -> ServiceResul
 
 /// A problem that is broken or gone keeps its column, or the totals would drop without a warning.
 fn practice_problems(viewer: &Viewer) -> ServiceResult<Vec<String>> {
-    let mut ids = viewer.problem_ids();
+    let mut ids = viewer.scored_problem_ids()?;
     let submitted_to = viewer.service.store.problems_with_submissions()?;
     ids.extend(submitted_to.into_iter().filter(|id| viewer.problem_set.find(id).is_none()));
     Ok(ids)

@@ -72,7 +72,7 @@ pub fn judge_with_progress(
                 shown.verdict = case.verdict;
             }
         }),
-        Event::Planned { .. } | Event::Finished { .. } => {}
+        Event::Preparing { .. } | Event::Planned { .. } | Event::Finished { .. } => {}
     };
     let judge = || service.engine.try_judge(slice::from_ref(&job), &observer).remove(0);
 

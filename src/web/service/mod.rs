@@ -31,6 +31,7 @@ pub mod limits;
 mod metrics;
 pub mod monitoring;
 mod own_input;
+mod preparer;
 pub mod problems;
 mod progress;
 mod queue;

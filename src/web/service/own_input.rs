@@ -91,7 +91,9 @@ fn validate(
     // likely to accept the most, so it is tried first, and its complaint is the one that staff
     // read.
     let mut seen = HashSet::new();
-    let all_sets = problem.spec.cases.iter().rev().map(|case| &case.validator_args);
+    let without_cases = problem.spec.cases.is_empty().then_some(case);
+    let all_sets =
+        problem.spec.cases.iter().rev().chain(without_cases).map(|case| &case.validator_args);
     let distinct_sets = all_sets.filter(|arguments| seen.insert(*arguments));
     let mut complaint = String::new();
     for (index, arguments) in distinct_sets.take(MAX_ARGUMENT_SETS).enumerate() {
@@ -142,7 +144,8 @@ fn write_answer(
     };
 
     let tools = ProblemTools::build(builder, problem).map_err(|error| broken(&error))?;
-    let reference = Reference::choose(builder, &request.problem).map_err(|error| broken(&error))?;
+    let whole = request.problem.for_run(&builder.sandbox);
+    let reference = Reference::choose(builder, &whole).map_err(|error| broken(&error))?;
     let runner = CaseRunner::new(&tools, reference.program.clone());
     let draft = draft_answer(&runner, &problem.spec.cases[0]).map_err(|error| broken(&error))?;
     let DraftKind::Failed(_, reason) = &draft.kind else {

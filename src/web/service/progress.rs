@@ -63,6 +63,8 @@ pub enum Note {
     Searched(String),
     /// No worker of the cluster can take the job for now.
     NoWorker,
+    /// The problem's cases are being made, and are at this step.
+    Preparing(&'static str),
 }
 
 impl Progress {

@@ -16,7 +16,7 @@ use super::{Note, RunInput, RunRequest, Service, Stage};
 use crate::language::BuildRequest;
 use crate::model::Row;
 use crate::report::search_summary;
-use crate::runner::EvidenceMode;
+use crate::runner::{EvidenceMode, PreparedProblem};
 use crate::stress::{SearchOptions, StressProblem, Threading};
 
 const SEARCH_TIME: Duration = Duration::from_secs(5);
@@ -38,17 +38,18 @@ pub fn perform_run(service: &Service, request: &RunRequest) {
 
 fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
     let source = SourceFile::write(service, &request.program.language, &request.program.source)?;
-    let spec = &request.problem.spec;
+    let whole = request.problem.for_run(&service.engine.builder.sandbox);
+    let spec = &whole.spec;
     let mut evidence = EvidenceMode::Streams;
     let mut note = Note::None;
 
     let problem = match &request.input {
-        RunInput::Search => return Ok(search(service, request, &source)),
-        RunInput::Samples => request.problem.with_samples(spec.samples().cloned().collect()),
+        RunInput::Search => return Ok(search(service, request, &whole, &source)),
+        RunInput::Samples => whole.with_samples(spec.samples().cloned().collect()),
         RunInput::Own(typed) => {
             let folder = source.folder.path();
             let case = spec.new_sample("your input", folder.join("input"), folder.join("answer"));
-            let problem = request.problem.with_samples(vec![case]);
+            let problem = whole.with_samples(vec![case]);
             if let Some(reason) = prepare_case(service, request, &problem, typed)? {
                 evidence = EvidenceMode::StreamsUnchecked;
                 note = Note::Unchecked(reason);
@@ -64,10 +65,14 @@ fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
 }
 
 /// Looks for an input on which the program fails. If there is one, it is the row's only case.
-fn search(service: &Service, request: &RunRequest, source: &SourceFile) -> (Row, Note) {
+fn search(
+    service: &Service,
+    request: &RunRequest,
+    problem: &PreparedProblem,
+    source: &SourceFile,
+) -> (Row, Note) {
     service.progress.update(request.key, |progress| progress.stage = Stage::Running);
     let engine = &service.engine;
-    let problem = &request.problem;
 
     let built = engine.in_turn(|| {
         let avoids_hidden_cases = service.has_accounts();

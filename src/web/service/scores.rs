@@ -57,3 +57,10 @@ pub fn own_cells(viewer: &Viewer, mut scoreboard: Scoreboard) -> ServiceResult<V
     viewer.service.store.for_each_entry(own, |entry| scoreboard.add(entry))?;
     Ok(scoreboard.cells_of(account).to_vec())
 }
+
+/// Returns the viewer's own cell for each problem that may have one, by the problem's id.
+pub fn own_practice_cells(viewer: &Viewer) -> ServiceResult<HashMap<String, ScoreCell>> {
+    let ids = viewer.scored_problem_ids()?;
+    let cells = own_cells(viewer, Scoreboard::for_practice(&ids))?;
+    Ok(ids.into_iter().zip(cells).collect())
+}

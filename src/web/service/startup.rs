@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{bail, ensure};
 use jiff::Timestamp;
 use rayon::prelude::*;
-use tracing::warn;
+use tracing::{info, warn};
 
 use super::limits::{GUESSES_PER_MINUTE, LOGINS_PER_MINUTE, PROGRAMS_PER_MINUTE};
 use super::metrics::JudgingMetrics;
@@ -15,6 +15,7 @@ use super::rate_limiter::RateLimiter;
 use super::secrets::new_code;
 use super::{Invitation, RefreshMode, Role, Service, Store, Task};
 use crate::judge::Engine;
+use crate::report::wording::counted;
 
 /// Reads the problems, and queues the submissions that an earlier server left pending. Nothing is
 /// judged until the service's threads are started. `data_folder` is the folder that holds `store`.
@@ -59,11 +60,16 @@ pub fn open_service(
     for message in problem_set.messages() {
         warn!("{message}");
     }
+    if !problem_set.not_offered.is_empty() {
+        let count = counted(problem_set.not_offered.len(), "problem");
+        info!("{count} cannot be judged truly, and will not be offered; `tribunal list` says why");
+    }
 
     let service = Service {
         engine,
         store,
         library,
+        preparer: Default::default(),
         local_account,
         parked: Default::default(),
         is_stopping: Default::default(),

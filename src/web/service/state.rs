@@ -12,6 +12,7 @@ use std::time::Instant;
 
 use super::health::HealthFault;
 use super::metrics::JudgingMetrics;
+use super::preparer::Preparer;
 use super::problems::Library;
 use super::progress::ProgressTracker;
 use super::queue::{LaneId, Queue};
@@ -19,6 +20,7 @@ use super::rate_limiter::RateLimiter;
 use super::{Account, Stage, Store, SubmissionRecord, Task};
 use crate::judge::{Engine, Workers};
 use crate::language::Language;
+use crate::locking::lock;
 use crate::model::Problem;
 
 /// A judge with its problems, its database and its queue. `open_service` makes one.
@@ -26,6 +28,7 @@ pub struct Service {
     pub engine: Engine,
     pub store: Store,
     pub library: Library,
+    pub preparer: Preparer,
     /// On a server without accounts, every request is made as this account.
     pub local_account: Option<Account>,
     pub parked: Mutex<Vec<ParkedSubmission>>,
@@ -47,8 +50,8 @@ pub struct Service {
     pub(super) guess_rate: RateLimiter<(String, Option<IpAddr>)>,
 }
 
-/// A pending submission that has been taken out of the queue, because its problem is broken, gone
-/// or changing, or because no worker can take it.
+/// A pending submission that has been taken out of the queue, because its problem is broken, gone,
+/// changing or not prepared yet, or because no worker can take it.
 pub struct ParkedSubmission {
     pub id: i64,
     pub problem: String,
@@ -111,6 +114,21 @@ impl Service {
             self.progress.read(submission.id, |progress| progress.stage)
         } else {
             Stage::Done
+        }
+    }
+
+    /// Queues the parked submissions that can now be judged.
+    pub(super) fn queue_parked(&self) {
+        if self.workers().count == 0 {
+            return;
+        }
+        let set = self.library.current();
+        let is_due = |parked: &mut ParkedSubmission| {
+            let is_ready = set.find(&parked.problem).is_some_and(|it| !it.awaits_preparation());
+            is_ready && parked.until <= Instant::now()
+        };
+        for parked in lock(&self.parked).extract_if(.., is_due) {
+            self.enqueue(parked.lane, Task::Submission(parked.id));
         }
     }
 

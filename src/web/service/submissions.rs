@@ -2,7 +2,7 @@
 //!
 //! A submission is never given a result that may be untrue. It stays pending instead:
 //!
-//! - If its problem is broken or has changed under it, or if no worker can take it, it is *parked*
+//! - If its problem is broken, is not prepared yet or has changed under it, or if no worker can take it, it is *parked*
 //!   outside the queue, and `background` queues it again later.
 //! - If the database or a disk cannot be written, its thread *stalls*, and retries until that works.
 
@@ -15,7 +15,7 @@ use jiff::Timestamp;
 use tracing::warn;
 
 use super::health::HealthFault;
-use super::judging::{SourceFile, judge_with_progress};
+use super::judging::{SourceFile, judge_error, judge_with_progress};
 use super::queue::LaneId;
 use super::state::ParkedSubmission;
 use super::{Filter, Note, ProgressKey, Service, StoreError, StoreResult, SubmissionRecord, Task};
@@ -38,6 +38,7 @@ enum JudgingOutcome {
     },
     /// The problem is missing or has changed, or the server is stopping.
     Interrupted,
+    Unprepared,
     NoWorker,
 }
 
@@ -56,8 +57,12 @@ enum StallCause {
 /// problem that is gone keep their results.
 pub fn rejudge(service: &Service, filter: Filter) -> StoreResult<usize> {
     let mut count = 0;
-    for problem in service.library.current().all_ids() {
-        if filter.problem.is_some_and(|wanted| wanted != problem) {
+    let set = service.library.current();
+    let known = set.all_ids();
+    for problem in &service.store.problems_with_submissions()? {
+        if !known.contains(problem.as_str())
+            || filter.problem.is_some_and(|wanted| wanted != problem)
+        {
             continue;
         }
         let reopened =
@@ -85,6 +90,9 @@ pub(super) fn judge_submission(service: &Service, lane: LaneId, id: i64) {
                     continue;
                 }
                 JudgingOutcome::Interrupted => (Note::None, Duration::ZERO),
+                JudgingOutcome::Unprepared => {
+                    (service.preparer.note_for(&submission.problem), Duration::ZERO)
+                }
                 JudgingOutcome::NoWorker => (Note::NoWorker, NO_WORKER_PAUSE),
             };
             service.progress.show_as_queued(id, note);
@@ -95,6 +103,7 @@ pub(super) fn judge_submission(service: &Service, lane: LaneId, id: i64) {
                 lane,
                 until,
             });
+            service.preparer.wake();
             return Ok(());
         }
         service.progress.remove_submission(id);
@@ -107,15 +116,22 @@ fn try_judging(
     submission: &SubmissionRecord,
 ) -> Result<JudgingOutcome, StallCause> {
     let library = &service.library;
-    let problem = library.current().find(&submission.problem).cloned();
-    let Some(problem) = problem.filter(|problem| library.is_unchanged(problem)) else {
+    let Some(problem) = library.current().find(&submission.problem).cloned() else {
         return Ok(JudgingOutcome::Interrupted);
     };
+    let Some(prepared) = problem.prepared() else {
+        let Some(error) = problem.recent_failure() else { return Ok(JudgingOutcome::Unprepared) };
+        let row = judge_error(service, &problem, error.message).into();
+        return Ok(JudgingOutcome::Finished { row, spec_digest: None });
+    };
+    if !library.is_unchanged(&problem) {
+        return Ok(JudgingOutcome::Interrupted);
+    }
 
     let text = service.store.source(submission.id)?;
     let source = SourceFile::write(service, &submission.language, &text)?;
     let key = ProgressKey::Submission(submission.id);
-    let Ok(mut row) = judge_with_progress(service, &problem, &source, EvidenceMode::default(), key)
+    let Ok(mut row) = judge_with_progress(service, prepared, &source, EvidenceMode::default(), key)
     else {
         return Ok(JudgingOutcome::NoWorker);
     };

@@ -53,7 +53,12 @@ fn render_on_this_thread(
         // HTML drops the line feed after `<pre>`, which must not be the text's own.
         format!("<pre class=\"st-plain\">\n{}</pre>", escape(&read_source(path)?))
     } else {
-        let source = read_source(path)?;
+        let mut source = read_source(path)?;
+        if let Some(heading) = problem.info.statement_heading
+            && let Some((_, rest)) = source.split_once(heading)
+        {
+            source = rest.to_owned();
+        }
         let draft = match extension.to_str() {
             Some("html") => html::convert(&source),
             Some("tex") => latex::convert(&source, &attachments)?,

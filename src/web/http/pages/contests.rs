@@ -37,7 +37,7 @@ pub async fn practice_scoreboard(
 ) -> HttpResult {
     // A broken problem still counts, or the totals would drop without a warning.
     let set = &context.problem_set;
-    let mut ids = context.problem_ids();
+    let mut ids = context.scored_problem_ids()?;
     for id in context.service.store.problems_with_submissions()? {
         if set.find(&id).is_none() && set.error_of(&id).is_some() && context.may_know_of(&id) {
             ids.push(id);

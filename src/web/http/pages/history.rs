@@ -69,8 +69,8 @@ pub async fn page(context: RequestContext, Query(mut query): Query<HistoryQuery>
     }
     let page = HistoryPage {
         title: &title,
-        problem_options: context
-            .problems()
+        problem_options: (context.scored_problem_ids()?.iter())
+            .flat_map(|id| context.problem(id))
             .map(|problem| Link::problem_option(&problem.info))
             .collect(),
         query,

@@ -40,6 +40,8 @@ enum Body<'a> {
         offers_search: bool,
         /// Whether cases have failed, and the viewer may see nothing of any of them.
         are_failures_hidden: bool,
+        /// Sentences that say where the cases come from, if they are not the original judge's.
+        case_origin: Option<String>,
     },
     Run {
         row: &'a Row,
@@ -65,6 +67,8 @@ impl<'a> Panel<'a> {
                 && viewer.problem_set.find(&submission.problem).is_none()
             {
                 panel.summary = "saved, and waiting until its problem is repaired".to_owned();
+            } else if let Note::Preparing(step) = progress.note {
+                panel.summary = format!("saved, while its problem is prepared: {step}");
             } else if progress.note == Note::NoWorker {
                 panel.summary = "saved, and waiting for a worker that can judge it".to_owned();
             }
@@ -81,6 +85,8 @@ impl<'a> Panel<'a> {
         panel.body = Body::Submission {
             work: WorkPanel::new(&panel.title, row, &[], MAX_FAILURE_BYTES).into(),
             measured_cases: row.cases().iter().filter(|case| is_measured(case)).collect(),
+            case_origin: (viewer.problem(&submission.problem).ok())
+                .and_then(|problem| Some(problem.info.case_origin.as_ref()?.to_string())),
             offers_search: ran_and_failed && viewer.may_search(&submission.problem),
             are_failures_hidden: has_score
                 && !failures.is_empty()

@@ -60,6 +60,7 @@ pub async fn page(
 ) -> HttpResult {
     let problem = context.problem(&id)?;
     let account = context.account()?;
+    context.service.preparer.expect(problem);
 
     let browser_language =
         context.header("accept-language").and_then(|list| list.split([',', ';']).next());
@@ -134,7 +135,8 @@ impl ProblemPage<'_> {
         let JudgeSpec { build, run, .. } = &self.problem.spec;
         let show = |limits: Limits| format!("{}, {}", show_duration(limits.time), limits.memory);
         let usual_limits = show(run.limits);
-        let mut facts = vec![format!("Limits: {usual_limits}")];
+        let mut facts = Vec::from_iter(self.problem.info.difficulty.clone());
+        facts.push(format!("Limits: {usual_limits}"));
         for language in &self.languages {
             let limits = show(language.limits_in(run));
             if limits != usual_limits {
@@ -155,6 +157,12 @@ impl ProblemPage<'_> {
             facts.push(format!("Output file: {}", name.display()));
         }
         facts
+    }
+
+    /// Returns the address of the original statement. Any scheme but the web's could run a script.
+    fn original_link(&self) -> Option<&str> {
+        let link = self.problem.info.link.as_deref()?;
+        (link.starts_with("https://") || link.starts_with("http://")).then_some(link)
     }
 
     /// Whether the program is run more than once on each case.

@@ -7,21 +7,23 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 use std::{fs, mem, slice};
 
 use jiff::Timestamp;
-use tracing::info;
+use tracing::{info, warn};
 
 use super::file_stamp::{FileStamp, stamp_files};
 use super::problem_set::{ProblemSet, Settings};
-use super::served::ServedProblem;
+use super::served::{FailedPreparation, ServedProblem};
 use super::spec_digests::SpecDigests;
 use crate::config::Config;
-use crate::judge::{Engine, Job, Unserved, Workers, prepare_problems};
+use crate::judge::{Engine, Job, Observer, Unserved, Workers, prepare_problems};
 use crate::locking::lock;
-use crate::model::{JobResult, Problem, ProblemError, SplitSpec};
+use crate::model::{JobResult, Problem, ProblemError, ProblemFormat, SplitSpec};
+use crate::prepare::make_cases_announced;
 use crate::problem::{discover, for_grading};
-use crate::runner::hide_files;
+use crate::runner::{PreparedProblem, hide_files};
 use crate::web::service::contest::{Phase, read_contests};
 
 /// After this many polls the files are read even if they still change. Otherwise one file that is
@@ -100,6 +102,13 @@ impl Library {
         }
         for problem in &self.current().problems {
             paths.extend_from_slice(&problem.cached_files);
+            // The stamp does not look into a bank's problems, so those in use are checked one by one.
+            let latest = problem.successor.get().unwrap_or(problem);
+            let is_in_use =
+                latest.info.format == ProblemFormat::Bank && latest.prepared().is_some();
+            if is_in_use && !self.is_unchanged(latest) {
+                state.loaded = None;
+            }
         }
         let files = self.stamp(&paths);
         let inputs = Some(Inputs {
@@ -136,8 +145,9 @@ impl Library {
     }
 
     /// Returns the digests of the problem's spec. The first call reads every case. There are no
-    /// digests if the files cannot be read, or if they have changed by then.
+    /// digests if the problem is only listed, or if its files cannot be read or have changed by then.
     pub fn spec_digests(&self, problem: &ServedProblem) -> Option<SpecDigests> {
+        problem.prepared()?;
         let mut known = lock(&problem.spec_digests);
         if known.is_none() {
             let digests = SpecDigests::of(&problem.spec).ok()?;
@@ -167,8 +177,9 @@ impl Library {
         let mut set = ProblemSet::default();
         for problem in loaded {
             let served = problem.and_then(|problem| match old_set.find(&problem.info.id) {
-                Some(old) if old.info.path == problem.info.path && self.is_unchanged(old) => {
-                    Ok(old.clone())
+                Some(old) if self.is_still(old, &problem) => Ok(old.clone()),
+                _ if problem.authoring.pending_cases.is_some() => {
+                    Ok(ServedProblem::listed(problem).into())
                 }
                 _ => self.prepare(problem, engine, mode, &mut set.awaits_timing),
             });
@@ -176,8 +187,9 @@ impl Library {
                 Ok(problem) => {
                     set.warnings.extend_from_slice(&problem.info.warnings);
                     set.warnings.extend(problem.readme_notice());
-                    set.problems.push(problem);
+                    set.add(problem);
                 }
+                Err(error) if error.why_not_offered.is_some() => set.not_offered.push(error),
                 Err(error) => set.broken.push(error),
             }
         }
@@ -194,6 +206,30 @@ impl Library {
         set
     }
 
+    /// Whether a served problem need not be replaced by the one that has just been loaded.
+    fn is_still(&self, served: &ServedProblem, loaded: &Problem) -> bool {
+        served.prepared().is_some()
+            && served.info.path == loaded.info.path
+            && served.info.statements == loaded.info.statements
+            && self.is_unchanged(served)
+    }
+
+    /// Makes the cases of a listed problem on the current rayon pool, and records how that went.
+    pub fn prepare_listed(&self, listed: &ServedProblem, engine: &Engine, observer: Observer) {
+        let own_stamp = self.stamp(slice::from_ref(&listed.info.path));
+        let mut problem = Problem::clone(listed);
+        match make_cases_announced(&engine.builder, &mut problem, observer) {
+            Ok(()) => {
+                let prepared = PreparedProblem::new(problem, &engine.builder.sandbox);
+                listed.successor.get_or_init(|| self.serve(prepared, own_stamp, engine));
+            }
+            Err(error) => {
+                warn!("{error}");
+                *lock(&listed.failure) = Some(FailedPreparation { error, at: Instant::now() });
+            }
+        }
+    }
+
     /// Prepares a problem to be served. Sets `awaits_timing` if that fails only because the
     /// problem's solutions cannot be timed yet.
     fn prepare(
@@ -208,7 +244,7 @@ impl Library {
         hide_files(&problem, &engine.builder.sandbox);
 
         let mut is_postponed = false;
-        let mut preparation = prepare_problems(engine, vec![problem], |jobs| {
+        let mut preparation = prepare_problems(engine, vec![problem], &|_| {}, |jobs| {
             let results =
                 if mode == RefreshMode::Poll { time_solutions(engine, jobs) } else { None };
             is_postponed = results.is_none();
@@ -226,20 +262,22 @@ impl Library {
             }
             return Err(error);
         };
+        Ok(self.serve(prepared, own_stamp, engine))
+    }
 
+    /// `own_stamp` is that of the problem's files from before it was prepared.
+    fn serve(
+        &self,
+        prepared: PreparedProblem,
+        own_stamp: FileStamp,
+        engine: &Engine,
+    ) -> Arc<ServedProblem> {
         let files = SplitSpec::of(&prepared.spec).map(|split| split.files).unwrap_or_default();
         let paths = files.into_iter().map(|file| file.path);
         let cached_files: Vec<_> =
             paths.filter(|path| path.starts_with(engine.builder.cache.root())).collect();
-        Ok(Arc::new(ServedProblem {
-            prepared,
-            own_stamp,
-            cached_stamp: self.stamp(&cached_files),
-            cached_files,
-            spec_digests: Default::default(),
-            statements: Default::default(),
-            samples: Default::default(),
-        }))
+        let cached_stamp = self.stamp(&cached_files);
+        ServedProblem::of_prepared(prepared, own_stamp, cached_files, cached_stamp).into()
     }
 }
 

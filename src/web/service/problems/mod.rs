@@ -1,7 +1,7 @@
 //! The problems and contests that the server offers. They are read again when their files change.
 //!
-//! The `Library` polls the files, and holds the current `ProblemSet`. A set never changes, so a
-//! request sees one state of all problems from its start to its end.
+//! The `Library` polls the files, and holds the current `ProblemSet`. A set never changes, except
+//! that a bank's problems gain their cases. So a request sees one state of all problems throughout.
 
 mod file_stamp;
 mod library;

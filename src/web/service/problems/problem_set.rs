@@ -3,7 +3,7 @@
 //! It also holds the problems of contests that have not begun. `service/access.rs` decides what
 //! each user may see.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -19,7 +19,11 @@ const SETTINGS_ERROR_EFFECT: &str = "Until tribunal.toml is mended, no contest s
 #[derive(Default)]
 pub struct ProblemSet {
     pub problems: Vec<Arc<ServedProblem>>,
+    /// The position in `problems` of each id.
+    positions: HashMap<String, usize>,
     pub broken: Vec<ProblemError>,
+    /// The problems of banks and repositories that cannot be judged truly.
+    pub not_offered: Vec<ProblemError>,
     pub warnings: Vec<String>,
     pub settings: Settings,
     /// The reason why `tribunal.toml` cannot be used now. `settings` are then the last good ones.
@@ -40,13 +44,20 @@ pub struct Settings {
 }
 
 impl ProblemSet {
-    pub fn find(&self, id: &str) -> Option<&Arc<ServedProblem>> {
-        self.problems.iter().find(|problem| problem.info.id == id)
+    pub(super) fn add(&mut self, problem: Arc<ServedProblem>) {
+        self.positions.insert(problem.info.id.clone(), self.problems.len());
+        self.problems.push(problem);
     }
 
-    /// Returns the reason why a problem is broken, if it is.
+    /// Returns a problem, in its prepared form if it has one by now.
+    pub fn find(&self, id: &str) -> Option<&Arc<ServedProblem>> {
+        let problem = &self.problems[*self.positions.get(id)?];
+        Some(problem.successor.get().unwrap_or(problem))
+    }
+
+    /// Returns the reason why a problem is broken or not offered, if it is.
     pub fn error_of(&self, id: &str) -> Option<&ProblemError> {
-        self.broken.iter().find(|error| error.problem == id)
+        self.broken.iter().chain(&self.not_offered).find(|error| error.problem == id)
     }
 
     /// Returns the ids of all problems, including the broken ones.

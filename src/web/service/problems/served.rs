@@ -1,34 +1,127 @@
-//! [`ServedProblem`] is a prepared problem, with what the server remembers about it.
+//! [`ServedProblem`] is a problem, with what the server remembers about it.
+//!
+//! Most are prepared as they are loaded. A bank's problem is only *listed* then, and `preparer` later
+//! gives it a prepared successor.
 //!
 //! It is replaced whole when its files change. So its statements and samples need to be read only
 //! once, which happens when they are first asked for.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use super::file_stamp::FileStamp;
 use super::samples::{Sample, read_samples};
 use super::spec_digests::SpecDigests;
-use crate::model::Statement;
+use crate::locking::lock;
+use crate::model::{Problem, ProblemError, Statement};
 use crate::runner::PreparedProblem;
-use crate::text::visible_line;
+use crate::sandbox::Sandbox;
+use crate::text::{fold_name, visible_line};
 use crate::web::links;
 use crate::web::statement::{Rendered, render};
 
+const FAILURE_MEMORY: Duration = Duration::from_secs(300);
+
 pub struct ServedProblem {
-    pub(super) prepared: PreparedProblem,
+    form: Form,
+    /// What has come of preparing a listed problem.
+    pub(super) successor: OnceLock<Arc<ServedProblem>>,
+    pub(super) failure: Mutex<Option<FailedPreparation>>,
     /// The stamp of the problem's own folder or archive, from before it was prepared.
     pub(super) own_stamp: FileStamp,
     /// The files that judging reads from the cache, because they were unpacked or generated.
     pub(super) cached_files: Vec<PathBuf>,
     pub(super) cached_stamp: FileStamp,
     pub(super) spec_digests: Mutex<Option<SpecDigests>>,
-    pub(super) statements: OnceLock<Vec<Result<Rendered, String>>>,
-    pub(super) samples: OnceLock<Vec<Sample>>,
+    statements: OnceLock<Vec<Result<Rendered, String>>>,
+    samples: OnceLock<Vec<Sample>>,
+    search_text: OnceLock<String>,
+}
+
+enum Form {
+    Listed(Problem),
+    Prepared(PreparedProblem),
+}
+
+pub(super) struct FailedPreparation {
+    pub error: ProblemError,
+    pub at: Instant,
 }
 
 impl ServedProblem {
+    /// Its files are not looked at, so that a bank is listed quickly.
+    pub(super) fn listed(problem: Problem) -> Self {
+        let unknown = FileStamp::from_bytes([0; blake3::OUT_LEN]);
+        Self::new(Form::Listed(problem), unknown, Vec::new(), unknown)
+    }
+
+    pub(super) fn of_prepared(
+        prepared: PreparedProblem,
+        own_stamp: FileStamp,
+        cached_files: Vec<PathBuf>,
+        cached_stamp: FileStamp,
+    ) -> Self {
+        Self::new(Form::Prepared(prepared), own_stamp, cached_files, cached_stamp)
+    }
+
+    fn new(
+        form: Form,
+        own_stamp: FileStamp,
+        cached_files: Vec<PathBuf>,
+        cached_stamp: FileStamp,
+    ) -> Self {
+        Self {
+            form,
+            successor: OnceLock::new(),
+            failure: Mutex::default(),
+            own_stamp,
+            cached_files,
+            cached_stamp,
+            spec_digests: Mutex::default(),
+            statements: OnceLock::new(),
+            samples: OnceLock::new(),
+            search_text: OnceLock::new(),
+        }
+    }
+
+    /// Returns the problem with all its cases, unless it is only listed.
+    pub fn prepared(&self) -> Option<&PreparedProblem> {
+        match &self.form {
+            Form::Listed(_) => None,
+            Form::Prepared(prepared) => Some(prepared),
+        }
+    }
+
+    /// Returns the problem for a run, which needs no hidden case and so does not wait for them.
+    pub fn for_run(&self, sandbox: &Sandbox) -> Cow<'_, PreparedProblem> {
+        match &self.form {
+            Form::Listed(problem) => Cow::Owned(PreparedProblem::new(problem.clone(), sandbox)),
+            Form::Prepared(prepared) => Cow::Borrowed(prepared),
+        }
+    }
+
+    /// Returns why the problem could not be prepared. The cause may pass, so it is soon forgotten.
+    pub fn recent_failure(&self) -> Option<ProblemError> {
+        let failure = lock(&self.failure);
+        failure.as_ref().filter(|it| it.at.elapsed() < FAILURE_MEMORY).map(|it| it.error.clone())
+    }
+
+    pub fn awaits_preparation(&self) -> bool {
+        self.prepared().is_none() && self.recent_failure().is_none()
+    }
+
+    /// Returns the id, title, tags and source, each folded as names are, on lines of their own.
+    pub fn search_text(&self) -> &str {
+        self.search_text.get_or_init(|| {
+            let info = &self.info;
+            let texts = [&info.id, &info.title].into_iter().chain(&info.tags).chain(&info.source);
+            texts.map(|text| fold_name(text) + "\n").collect()
+        })
+    }
+
     pub fn samples(&self) -> &[Sample] {
         self.samples.get_or_init(|| read_samples(self))
     }
@@ -57,9 +150,12 @@ impl ServedProblem {
 }
 
 impl Deref for ServedProblem {
-    type Target = PreparedProblem;
+    type Target = Problem;
 
-    fn deref(&self) -> &PreparedProblem {
-        &self.prepared
+    fn deref(&self) -> &Problem {
+        match &self.form {
+            Form::Listed(problem) => problem,
+            Form::Prepared(prepared) => prepared,
+        }
     }
 }

@@ -1,0 +1,94 @@
+//! Makes the large and the extreme cases from the validator, one for each style of the chooser.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use super::case_in;
+use super::vetting::{Refusal, Strictness, Vetting};
+use crate::model::{Case, CaseRecipe, ReachedSize};
+use crate::prepare::chooser::{Chooser, Style};
+use crate::prepare::error::PrepareError;
+use crate::prepare::parallel::try_map;
+
+const SEED: u64 = 1;
+/// If a random input is too hard for a right solution, its sizes are divided by this, up to that many
+/// times.
+const SHRINK_FACTOR: i64 = 4;
+const MAX_SHRINKS: usize = 3;
+
+#[derive(Default)]
+pub struct Made {
+    pub cases: Vec<Case>,
+    /// The most that any of the cases has of each size.
+    pub sizes: Vec<ReachedSize>,
+}
+
+/// An input that has passed the vetting.
+struct Kept {
+    case: Case,
+    hash: blake3::Hash,
+    sizes: Vec<ReachedSize>,
+}
+
+/// The cases' files are written into `folder`.
+pub fn make(chooser: &Chooser, vetting: &Vetting, folder: &Path) -> Result<Made, PrepareError> {
+    let styles = [&[Style::Least][..], &Style::LARGE].concat();
+    let (kept, _) = rayon::join(
+        || try_map(&styles, |&style| make_one(chooser, vetting, folder, style)),
+        || vetting.sanitized_reference(),
+    );
+
+    let mut made = Made::default();
+    let mut inputs = HashSet::new();
+    for Kept { case, hash, sizes } in kept?.into_iter().flatten() {
+        if inputs.insert(hash) {
+            made.cases.push(case);
+        }
+        for size in sizes {
+            match made.sizes.iter_mut().find(|known| known.name == size.name) {
+                Some(known) => {
+                    known.largest = known.largest.max(size.largest);
+                    known.bound = known.bound.max(size.bound);
+                }
+                None => made.sizes.push(size),
+            }
+        }
+    }
+    Ok(made)
+}
+
+fn make_one(
+    chooser: &Chooser,
+    vetting: &Vetting,
+    folder: &Path,
+    style: Style,
+) -> Result<Option<Kept>, PrepareError> {
+    let group = if style == Style::Least { CaseRecipe::SMALL } else { CaseRecipe::LARGE };
+    let case = case_in(folder, &format!("{group}/{}", style.name()));
+    let shrinks = if matches!(style, Style::Random | Style::Inner) { MAX_SHRINKS } else { 0 };
+    let mut max_size = i64::MAX;
+    let mut last_hash = None;
+    for _ in 0..=shrinks {
+        let Some(chosen) = chooser.choose(style, SEED, max_size)? else { break };
+        let hash = blake3::hash(&chosen.input);
+        if last_hash.replace(hash) == Some(hash) {
+            break;
+        }
+        fs::write(&case.input, &chosen.input)?;
+        match vetting.vet(&case, Strictness::Strict)? {
+            // The bounds of the least input's sizes may depend on its other sizes, and so be too low.
+            None if style == Style::Least => {
+                return Ok(Some(Kept { case, hash, sizes: Vec::new() }));
+            }
+            None => return Ok(Some(Kept { case, hash, sizes: chosen.sizes })),
+            Some(Refusal::Unsound(_)) => break,
+            Some(Refusal::TooHard(_)) => {}
+        }
+        if case.answer.exists() {
+            fs::remove_file(&case.answer)?;
+        }
+        max_size = chosen.sizes.iter().map(|size| size.largest).max().unwrap_or(0) / SHRINK_FACTOR;
+    }
+    Ok(None)
+}

@@ -1,0 +1,114 @@
+//! Builds every program of a recipe, side by side.
+
+use rayon::prelude::*;
+
+use crate::language::{BuildError, Builder, Checks, Program};
+use crate::model::{CaseRecipe, GivenSource, Solution, Tool};
+use crate::prepare::chooser::Chooser;
+use crate::prepare::error::PrepareError;
+use crate::runner::validation::Validators;
+use crate::runner::{PreparedProblem, ProblemTools};
+
+pub struct Programs<'a> {
+    pub judges: Judges<'a>,
+    /// The generators, and the programs that print one input. One that cannot be built is left out.
+    pub makers: Vec<(&'a Tool, Program<'a>)>,
+    pub chooser: Option<Chooser<'a>>,
+}
+
+/// The programs that decide whether an input is sound.
+pub struct Judges<'a> {
+    pub validators: Validators<'a>,
+    pub tools: ProblemTools<'a>,
+    /// The right solutions that can be built. There is at least one.
+    pub solutions: Vec<RightSolution<'a>>,
+}
+
+pub struct RightSolution<'a> {
+    pub name: String,
+    pub program: Program<'a>,
+    builder: &'a Builder,
+    problem: &'a PreparedProblem,
+    solution: &'a Solution,
+}
+
+impl<'a> RightSolution<'a> {
+    /// Returns its build with sanitizers, unless its language has none.
+    pub fn sanitized(&self) -> Option<Result<Program<'a>, BuildError>> {
+        let build =
+            || self.builder.build_solution_with(self.problem, self.solution, Checks::Sanitizers);
+        self.program.can_be_diagnosed().then(|| build().program)
+    }
+}
+
+impl<'a> Programs<'a> {
+    pub fn build(
+        builder: &'a Builder,
+        problem: &'a PreparedProblem,
+        recipe: &'a CaseRecipe,
+    ) -> Result<Self, PrepareError> {
+        let ((solutions, makers), ((validators, tools), chooser)) = rayon::join(
+            || rayon::join(|| solutions(builder, problem, recipe), || makers(builder, recipe)),
+            || {
+                let validators = || Validators::build(builder, problem);
+                let tools = || ProblemTools::build(builder, problem);
+                rayon::join(
+                    || rayon::join(validators, tools),
+                    || Chooser::build(builder, &problem.authoring),
+                )
+            },
+        );
+        let validators = validators?;
+        if let Some((_, reason)) = validators.absent.first() {
+            return Err(BuildError::NoToolchain(reason.clone()).into());
+        }
+        let judges = Judges { validators, tools: tools?, solutions: solutions? };
+        Ok(Self { judges, makers: makers?, chooser: chooser? })
+    }
+}
+
+fn solutions<'a>(
+    builder: &'a Builder,
+    problem: &'a PreparedProblem,
+    recipe: &'a CaseRecipe,
+) -> Result<Vec<RightSolution<'a>>, PrepareError> {
+    let build = |solution| builder.build_solution(problem, solution).program;
+    let builds: Vec<_> = recipe.solutions.par_iter().with_max_len(1).map(build).collect();
+    let mut built = Vec::new();
+    let mut first_error = None;
+    for (solution, build) in recipe.solutions.iter().zip(builds) {
+        let name = solution.display_name();
+        match build {
+            Ok(program) => built.push(RightSolution { name, program, builder, problem, solution }),
+            // The machine is at fault, so what is made without this solution must not be cached.
+            Err(error @ BuildError::Internal(_)) => {
+                return Err(PrepareError::Solution(name, error));
+            }
+            Err(error) => _ = first_error.get_or_insert(PrepareError::Solution(name, error)),
+        }
+    }
+    if built.is_empty() { Err(first_error.unwrap_or(PrepareError::NoSolution)) } else { Ok(built) }
+}
+
+/// Fails only if there are generators and none can be built.
+fn makers<'a>(
+    builder: &'a Builder,
+    recipe: &'a CaseRecipe,
+) -> Result<Vec<(&'a Tool, Program<'a>)>, BuildError> {
+    let mut tools = Vec::from_iter(&recipe.generators);
+    for given in &recipe.given {
+        if let GivenSource::Program(tool) = &given.source {
+            tools.push(tool);
+        }
+    }
+    let build = |tool| Ok((tool, builder.build_tool(tool, "generator")?));
+    let builds: Vec<Result<_, BuildError>> =
+        tools.into_par_iter().with_max_len(1).map(build).collect();
+    let of_generators = &builds[..recipe.generators.len()];
+    if let Some(Err(error)) = of_generators.first()
+        && of_generators.iter().all(Result::is_err)
+    {
+        return Err(error.clone());
+    }
+    Ok(builds.into_iter().flatten().collect())
+}

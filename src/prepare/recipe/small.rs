@@ -1,0 +1,130 @@
+//! Makes cases of the inputs that a bank has, and of those that its generators print.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use super::case_in;
+use super::vetting::{Strictness, Vetting};
+use crate::language::Program;
+use crate::model::{Case, CaseRecipe, GeneratorCall, GivenInput, GivenSource, Tool};
+use crate::prepare::error::PrepareError;
+use crate::prepare::generator;
+use crate::prepare::parallel::try_map;
+
+/// The generators share this many seeds, and each gets at least the second number.
+const SEEDS: usize = 20;
+const MIN_SEEDS_EACH: usize = 5;
+
+/// An input that has not been vetted.
+struct Draft<'a> {
+    name: String,
+    input: Vec<u8>,
+    given: Option<&'a GivenInput>,
+}
+
+/// Returns the samples and then the other cases, with their files in `folder`.
+pub fn make(
+    recipe: &CaseRecipe,
+    makers: &[(&Tool, Program)],
+    vetting: &Vetting,
+    folder: &Path,
+) -> Result<Vec<Case>, PrepareError> {
+    let mut drafts = given_drafts(recipe, makers)?;
+    drafts.extend(seeded_drafts(recipe, makers)?);
+    let mut inputs = HashSet::new();
+    drafts.retain(|draft| inputs.insert(blake3::hash(&draft.input)));
+
+    let results = try_map(&drafts, |draft| {
+        let is_sample = draft.given.is_some_and(|given| given.is_sample);
+        let group = if is_sample { CaseRecipe::SAMPLE } else { CaseRecipe::SMALL };
+        let case = case_in(folder, &format!("{group}/{}", draft.name));
+        fs::write(&case.input, &draft.input)?;
+        if let Some(answer) = draft.given.and_then(|given| given.answer.as_ref()) {
+            fs::write(&case.answer, fs::read(answer)?)?;
+        }
+        let strictness = if is_sample { Strictness::Sample } else { Strictness::Ordinary };
+        Ok(vetting.vet(&case, strictness)?.map_or(Ok(case), Err))
+    })?;
+
+    let mut cases = Vec::new();
+    let mut first_refusal = None;
+    for result in results {
+        match result {
+            Ok(case) => cases.push(case),
+            Err(refusal) => _ = first_refusal.get_or_insert(refusal.into_text()),
+        }
+    }
+    // Where most inputs are refused, the rest are in doubt too.
+    if cases.len() * 2 <= drafts.len() {
+        let cause = first_refusal.unwrap_or("its generators print nothing".to_owned());
+        return Err(PrepareError::UnsoundInputs(cause));
+    }
+    cases.sort_by_key(|case| !case.sample);
+    show_one_as_sample(&mut cases);
+    Ok(cases)
+}
+
+fn given_drafts<'a>(
+    recipe: &'a CaseRecipe,
+    makers: &[(&Tool, Program)],
+) -> Result<Vec<Draft<'a>>, PrepareError> {
+    let inputs = try_map(&recipe.given, |given| match &given.source {
+        GivenSource::File(path) => Ok(Some(fs::read(path)?)),
+        GivenSource::Program(tool) => printed_by(tool, makers, None),
+        GivenSource::Empty => Ok(Some(Vec::new())),
+    })?;
+    let mut names = HashSet::new();
+    let mut drafts = Vec::new();
+    for (number, (given, input)) in (1..).zip(recipe.given.iter().zip(inputs)) {
+        // Two files may differ only in their extensions.
+        let is_new = names.insert(&given.name);
+        let name = if is_new { given.name.clone() } else { format!("{}-{number}", given.name) };
+        drafts.extend(input.map(|input| Draft { name, input, given: Some(given) }));
+    }
+    Ok(drafts)
+}
+
+fn seeded_drafts<'a>(
+    recipe: &CaseRecipe,
+    makers: &[(&Tool, Program)],
+) -> Result<Vec<Draft<'a>>, PrepareError> {
+    let seed_count = MIN_SEEDS_EACH.max(SEEDS / recipe.generators.len().max(1));
+    let mut runs = Vec::new();
+    for tool in &recipe.generators {
+        runs.extend((1..=seed_count).map(|seed| (tool, seed)));
+    }
+    let inputs = try_map(&runs, |&(tool, seed)| printed_by(tool, makers, Some(seed)))?;
+    let draft = |(number, input)| Draft { name: format!("generated-{number}"), input, given: None };
+    Ok((1..).zip(inputs.into_iter().flatten()).map(draft).collect())
+}
+
+/// Returns what a generator prints, or `None` if it fails or could not be built.
+fn printed_by(
+    tool: &Tool,
+    makers: &[(&Tool, Program)],
+    seed: Option<usize>,
+) -> Result<Option<Vec<u8>>, PrepareError> {
+    let Some((_, program)) = makers.iter().find(|(built, _)| *built == tool) else {
+        return Ok(None);
+    };
+    let args = Vec::from_iter(seed.map(|seed| seed.to_string()));
+    let call = GeneratorCall { generator: tool.clone(), args, files: Vec::new(), output: None };
+    match generator::run(program, &call, generator::MAX_SEEDED_INPUT) {
+        Ok(finished) => Ok(Some(finished.stdout_bytes()?)),
+        Err(PrepareError::Generator { .. }) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// A learner needs an example, so a problem without one shows a short case that is not its only one.
+fn show_one_as_sample(cases: &mut [Case]) {
+    if cases.len() < 2 || cases[0].sample {
+        return;
+    }
+    cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+    // The very shortest input is often too plain to explain anything.
+    let chosen = cases.len() / 4;
+    cases[..=chosen].rotate_right(1);
+    cases[0].name = format!("{}/generated", CaseRecipe::SAMPLE);
+}

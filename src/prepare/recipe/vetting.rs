@@ -1,0 +1,153 @@
+//! Decides whether an input may become a case, and writes its answer.
+//!
+//! The validator must accept it, and every right solution must pass it. An input that was made from the
+//! validator may still break a promise of the statement, so it is held to more: see [`Strictness`].
+
+use std::fs::File;
+use std::io;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::programs::{Judges, RightSolution};
+use crate::check::protocol::FeedbackFiles;
+use crate::language::{BuildError, Program};
+use crate::model::{Case, Failure, Verdict};
+use crate::prepare::error::PrepareError;
+use crate::runner::CaseRunner;
+use crate::runner::validation::Validity;
+use crate::units::ByteSize;
+
+/// A sanitized program is not optimised, and may be dozens of times slower.
+const MIN_SANITIZED_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strictness {
+    /// For an example from the statement, whose layout the validator may not like.
+    Sample,
+    Ordinary,
+    /// The solutions get half of the time limit and nine tenths of the memory limit, and sanitizers
+    /// must find nothing in the reference.
+    Strict,
+}
+
+/// Why an input does not become a case.
+pub enum Refusal {
+    /// A solution exceeds a limit on it, so a smaller one of its kind may do.
+    TooHard(String),
+    Unsound(String),
+}
+
+pub struct Vetting<'a> {
+    judges: &'a Judges<'a>,
+    /// The solutions that pass the samples. The first is the reference.
+    solutions: Vec<&'a RightSolution<'a>>,
+    sanitized: OnceLock<Option<Result<Program<'a>, BuildError>>>,
+}
+
+impl Refusal {
+    fn of(solution: &RightSolution, failure: Failure) -> Self {
+        let text = format!("{} gets {}: {}", solution.name, failure.verdict, failure.message);
+        match failure.verdict {
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => Self::TooHard(text),
+            _ => Self::Unsound(text),
+        }
+    }
+
+    pub fn into_text(self) -> String {
+        let (Self::TooHard(text) | Self::Unsound(text)) = self;
+        text
+    }
+}
+
+impl<'a> Vetting<'a> {
+    /// `samples` have the original judge's answers, so a solution that fails one is not trusted.
+    pub fn new(judges: &'a Judges<'a>, samples: &[Case]) -> Result<Self, PrepareError> {
+        let mut vetting = Self { judges, solutions: Vec::new(), sanitized: OnceLock::new() };
+        let mut first_refusal = None;
+        for solution in &judges.solutions {
+            let runner = vetting.runner(solution, Strictness::Sample);
+            let mut failure = None;
+            for case in samples {
+                failure = failure.or(runner.run_and_check(case)?.run.failure);
+            }
+            match failure {
+                Some(failure) => _ = first_refusal.get_or_insert(Refusal::of(solution, failure)),
+                None => vetting.solutions.push(solution),
+            }
+        }
+        match first_refusal {
+            Some(refusal) if vetting.solutions.is_empty() => {
+                Err(PrepareError::NoSolutionPasses(refusal.into_text()))
+            }
+            _ => Ok(vetting),
+        }
+    }
+
+    /// Builds the reference with sanitizers, if it has not been built so yet.
+    pub fn sanitized_reference(&self) -> Option<&Result<Program<'a>, BuildError>> {
+        self.sanitized.get_or_init(|| self.solutions[0].sanitized()).as_ref()
+    }
+
+    /// Vets a case whose input has been written. If it has no answer yet, the reference writes one.
+    pub fn vet(
+        &self,
+        case: &Case,
+        strictness: Strictness,
+    ) -> Result<Option<Refusal>, PrepareError> {
+        if strictness != Strictness::Sample {
+            for validator in &self.judges.validators.ready {
+                match validator.check_case(case) {
+                    Validity::Valid => {}
+                    Validity::Invalid { reason, .. } => return Ok(Some(Refusal::Unsound(reason))),
+                    Validity::Unknown(reason) => return Ok(Some(Refusal::TooHard(reason))),
+                }
+            }
+        }
+        for solution in &self.solutions {
+            if let Some(failure) = self.failure_of(&self.runner(solution, strictness), case)? {
+                return Ok(Some(Refusal::of(solution, failure)));
+            }
+        }
+        if strictness == Strictness::Strict { self.sanitize(case) } else { Ok(None) }
+    }
+
+    fn runner(&self, solution: &RightSolution<'a>, strictness: Strictness) -> CaseRunner<'a> {
+        let mut runner = CaseRunner::new(&self.judges.tools, solution.program.clone());
+        if strictness == Strictness::Strict {
+            let limits = &mut runner.limits;
+            limits.time /= 2;
+            limits.memory = ByteSize(limits.memory.0 / 10 * 9);
+            limits.output = ByteSize(limits.output.0 / 2);
+        }
+        runner
+    }
+
+    fn failure_of(
+        &self,
+        runner: &CaseRunner,
+        case: &Case,
+    ) -> Result<Option<Failure>, PrepareError> {
+        if !case.answer.exists() {
+            let run = runner.solve(case, &mut FeedbackFiles::new())?;
+            io::copy(&mut run.output.reader(), &mut File::create(&case.answer)?)?;
+            // A checker may still find fault with the reference's own output.
+            if run.failure.is_some() || runner.tools.spec.check.checker.is_none() {
+                return Ok(run.failure);
+            }
+        }
+        Ok(runner.run_and_check(case)?.run.failure)
+    }
+
+    fn sanitize(&self, case: &Case) -> Result<Option<Refusal>, PrepareError> {
+        let reference = self.solutions[0];
+        let program = match self.sanitized_reference() {
+            None => return Ok(None),
+            Some(Ok(program)) => program.clone(),
+            Some(Err(error @ BuildError::Internal(_))) => return Err(error.clone().into()),
+            Some(Err(error)) => return Ok(Some(Refusal::Unsound(error.to_string()))),
+        };
+        let mut runner = self.runner(reference, Strictness::Ordinary).for_sanitized(program);
+        runner.limits.time = runner.limits.time.max(MIN_SANITIZED_TIME);
+        Ok(runner.run_and_check(case)?.run.failure.map(|failure| Refusal::of(reference, failure)))
+    }
+}
