@@ -9,6 +9,8 @@
 //! environment that holds the peers.
 
 mod advice;
+#[cfg(feature = "web")]
+mod bank;
 mod baseline;
 mod cases;
 mod class;
@@ -81,6 +83,8 @@ const ROWS: &[(&str, usize, Measure)] = &[
     ("serve-delay", 21, serving::delay),
     #[cfg(feature = "web")]
     ("serve-scoreboard", 11, serving::scoreboard),
+    #[cfg(feature = "web")]
+    ("serve-bank", 21, bank::serving),
     #[cfg(feature = "cluster")]
     ("cluster-two", 3, cluster::two_workers),
     #[cfg(feature = "cluster")]

@@ -23,14 +23,14 @@ const SUBMITTING_TIME: Duration = Duration::from_secs(10);
 const PAGES: [&str; 4] = ["/", "/problems/p0", "/submissions", "/scoreboard"];
 
 /// A server with accounts, which is killed when this is dropped.
-struct Server {
+pub struct Server {
     child: Child,
     url: String,
     join_code: String,
 }
 
 /// A student with a session and a connection of their own.
-struct Learner {
+pub struct Learner {
     agent: Agent,
     url: String,
     cookie: String,
@@ -44,7 +44,11 @@ impl Server {
         }
         bench
             .write("problems/p0/statement.md", "Print $a + b$, where $0 \\le a, b \\le 10^9$.\n")?;
+        Self::of_problems(bench)
+    }
 
+    /// Starts a server with whatever is in `problems/`.
+    pub fn of_problems(bench: &Bench) -> Result<Self> {
         let mut command = bench.tribunal(&["serve", "--accounts", "--listen", "127.0.0.1:0"]);
         let child = command.stdout(Stdio::piped()).spawn()?;
         // The server is made first, so that an error below still kills the child.
@@ -60,7 +64,7 @@ impl Server {
         Ok(server)
     }
 
-    fn join(&self, number: usize) -> Result<Learner> {
+    pub fn join(&self, number: usize) -> Result<Learner> {
         let agent: Agent = Agent::config_builder().max_redirects(0).proxy(None).build().into();
         let fields = [
             ("code", &*self.join_code),
@@ -77,7 +81,7 @@ impl Server {
     }
 
     /// Returns the server's resident memory, with its share of that of the sandboxes that it keeps.
-    fn memory_mib(&self) -> Result<f64> {
+    pub fn memory_mib(&self) -> Result<f64> {
         let server_pid = self.child.id().to_string();
         let mut total_kib =
             memory_kib(&server_pid, "Rss:").context("cannot read the server's memory")?;
@@ -112,7 +116,7 @@ impl Drop for Server {
 
 impl Learner {
     /// Returns the body at `path`, and the seconds that it took to get.
-    fn get(&self, path: &str) -> Result<(String, f64)> {
+    pub fn get(&self, path: &str) -> Result<(String, f64)> {
         let start = Instant::now();
         let mut response =
             self.agent.get(format!("{}{path}", self.url)).header("cookie", &self.cookie).call()?;
@@ -169,7 +173,7 @@ fn percentile_99(mut times: Vec<f64>) -> f64 {
 }
 
 /// Makes the line of a measurement whose goal is to stay below `max`.
-fn line_below(work: &str, value: f64, max: f64, unit: &str) -> Line {
+pub fn line_below(work: &str, value: f64, max: f64, unit: &str) -> Line {
     Line::with_goal(work, &format!("{value:.1} {unit}"), &format!("< {max} {unit}"), value < max)
 }
 

@@ -152,7 +152,8 @@ fn walk(root: &Path) -> FoundByPath {
             continue;
         }
         // A link with a name of its own is visited again, since the name gives it another id.
-        let is_first_visit = visited.insert((real_path, name.to_owned()));
+        let bank_id = entry.path_is_symlink().then(|| bank::id_of(&path)).flatten();
+        let is_first_visit = visited.insert((real_path, name.to_owned(), bank_id));
         if !is_first_visit {
             walker.skip_current_dir();
             continue;

@@ -370,7 +370,7 @@ mod tests {
             let problem = PreparedProblem::new(problem, &self.engine.builder.sandbox);
 
             let mut report = Report::default();
-            check(&self.engine, &[problem], &mut report);
+            check(&self.engine, &[&problem], &mut report);
             report
         }
     }

@@ -3,6 +3,7 @@
 //! Each test lays out its files in a `workspace::Workspace`. `TRIBUNAL_BINARY` may hold the full
 //! path of another binary to test.
 
+mod banks;
 mod beginners;
 mod building;
 mod class;

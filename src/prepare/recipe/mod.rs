@@ -86,6 +86,8 @@ fn fill(
         sizes = made.sizes;
     }
 
+    let groups = [CaseRecipe::SAMPLE, CaseRecipe::SMALL, CaseRecipe::LARGE];
+    cases.sort_by_key(|case| groups.iter().position(|group| case.name.starts_with(group)));
     for case in &cases {
         let kept = case_in(folder, &case.name);
         fs::rename(&case.input, kept.input)?;

@@ -15,6 +15,8 @@ use crate::prepare::parallel::try_map;
 /// The generators share this many seeds, and each gets at least the second number.
 const SEEDS: usize = 20;
 const MIN_SEEDS_EACH: usize = 5;
+/// A larger input goes into the group of large cases.
+const MAX_SMALL_BYTES: usize = 50_000;
 
 /// An input that has not been vetted.
 struct Draft<'a> {
@@ -37,7 +39,11 @@ pub fn make(
 
     let results = try_map(&drafts, |draft| {
         let is_sample = draft.given.is_some_and(|given| given.is_sample);
-        let group = if is_sample { CaseRecipe::SAMPLE } else { CaseRecipe::SMALL };
+        let group = match draft.input.len() {
+            _ if is_sample => CaseRecipe::SAMPLE,
+            0..=MAX_SMALL_BYTES => CaseRecipe::SMALL,
+            _ => CaseRecipe::LARGE,
+        };
         let case = case_in(folder, &format!("{group}/{}", draft.name));
         fs::write(&case.input, &draft.input)?;
         if let Some(answer) = draft.given.and_then(|given| given.answer.as_ref()) {

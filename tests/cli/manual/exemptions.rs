@@ -18,6 +18,8 @@ enum Reason {
     Benchmark,
     /// The command needs Docker and a registry, and the page says that it was not tried.
     NeedsDocker,
+    /// The command fetches a repository, which a fixture stands in for.
+    NeedsNetwork,
 }
 
 const EXEMPTIONS: &[Exemption] = &[
@@ -48,6 +50,16 @@ const EXEMPTIONS: &[Exemption] = &[
         page: "docs/install.md",
         command: r#"alias tribunal='docker run --rm -it -v "$PWD:/work" -v tribunal-cache:/cache tribunal'"#,
         reason: Reason::NeedsDocker,
+    },
+    Exemption {
+        page: "docs/banks.md",
+        command: "git clone --depth 1 https://github.com/testcase-ac/testcase-ac",
+        reason: Reason::NeedsNetwork,
+    },
+    Exemption {
+        page: "docs/banks.md",
+        command: "git clone https://github.com/YOU/YOUR-REPOSITORY my-solutions",
+        reason: Reason::NeedsNetwork,
     },
     Exemption { page: "benches/README.md", command: "cargo bench", reason: Reason::Benchmark },
     Exemption {

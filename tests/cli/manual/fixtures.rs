@@ -9,7 +9,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::page::repository_path;
-use crate::workspace::{BINARY, Ran, Workspace};
+use crate::banks;
+use crate::workspace::{BINARY, Ran, SUM_C, Workspace};
 
 const RIGHT_SUM: &str = "print(sum(map(int, input().split())))\n";
 const RIGHT_UNLESS_NEGATIVE: &str = "print(abs(sum(map(int, input().split()))))\n";
@@ -111,4 +112,11 @@ pub fn release_archive(folder: &Workspace) {
     let ran = Ran::of(Command::new("sh").args(["-c", script, name]).current_dir(folder.path("")));
     assert_eq!(ran.code, Some(0), "{ran:?}");
     fs::remove_dir_all(unpacked).unwrap();
+}
+
+/// Writes a made-up bank and a learner's repository in place of the real ones, and a program to judge.
+pub fn two_clones(folder: &Workspace) {
+    banks::fixture::write_bank(folder);
+    banks::fixture::write_solved_sum(folder);
+    folder.write("sum.c", SUM_C);
 }

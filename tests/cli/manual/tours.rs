@@ -3,7 +3,7 @@
 use super::exemptions::commands_to_run;
 use super::fixtures::{
     FILLED_GRADEBOOK, assignment, canvas_class, checkout, class_of_one, class_with_stacks,
-    release_archive, unanswered_assignment,
+    release_archive, two_clones, unanswered_assignment,
 };
 use super::page::{PAGES, Page};
 use super::tour::Tour;
@@ -90,6 +90,11 @@ tours! {
         sections: &["4. Work in the browser", "5. Fetch problems from other judges"],
         fixtures: &[checkout],
         prints: &[("--companion", "Competitive Companion may send")],
+    }
+
+    a_learner_gets_a_verdict_from_two_clones: "docs/banks.md" {
+        fixtures: &[two_clones],
+        prints: &[("tribunal serve", "Serving 1 problem"), ("tribunal judge", "AC  100/100")],
     }
 
     a_class_is_hosted_and_backed_up: "docs/hosting.md" {

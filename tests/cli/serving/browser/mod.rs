@@ -2,6 +2,7 @@
 //!
 //! A browser takes seconds to start, so each test takes one through several related steps.
 
+mod bank;
 mod class;
 mod editor;
 mod phone;

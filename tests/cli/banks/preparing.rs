@@ -1,0 +1,141 @@
+//! Which inputs become the cases of a bank's problem, and what the report says of them.
+
+use super::*;
+
+const SLOW_PAIRS_C: &str = r#"#include <stdio.h>
+volatile int values[200000];
+int main(void) {
+    long long pairs = 0;
+    int n, value;
+    scanf("%d", &n);
+    for (int i = 0; i < n && scanf("%d", &value); values[i++] = value)
+        for (int j = 0; j < i; j++) pairs += values[j] == value;
+    printf("%lld\n", pairs);
+}"#;
+
+fn case_names(report: &Value) -> Vec<&str> {
+    fields(&report["results"][0]["cases"], "name")
+}
+
+fn pairs_bank() -> Workspace {
+    let workspace = bank();
+    write_pairs(&workspace);
+    workspace
+}
+
+#[test]
+fn the_cases_are_the_fixed_inputs_and_seeded_ones_and_the_report_says_so() {
+    let report = judge(&bank(), "boj-1000", SUM_C);
+    assert_verdict(&report["results"][0], "AC");
+    assert_eq!(case_names(&report)[..3], ["sample/1", "small/additional_1", "small/generated-1"]);
+    assert_eq!(report["generated"][0]["reaches_bound"], false);
+    let text = fields(&report["generated"], "text").concat();
+    assert!(text.contains("not the original judge's") && text.contains("may not reach"), "{text}");
+}
+
+#[test]
+fn one_failed_case_costs_all_points() {
+    let wrong_when_large = SUM_C.replace("a + b", "(a + b) % 500");
+    let report = judge(&bank(), "boj-1000", &wrong_when_large);
+    assert_verdict(&report["results"][0], "WA");
+    assert_eq!(report["results"][0]["score"], 0);
+}
+
+#[test]
+fn a_problem_is_prepared_once_and_again_when_a_file_changes() {
+    let workspace = bank();
+    let cache = workspace.path("own-cache");
+    let announces = || {
+        let mut command = workspace.command(&["verify", SUM]);
+        let ran = Ran::of(command.env("TRIBUNAL_CACHE", &cache));
+        ran.exits(0);
+        ran.stderr.contains("preparing the cases of boj-1000")
+    };
+    assert_eq!([announces(), announces()], [true, false]);
+    workspace.write(format!("{SUM}/additional_1.in"), "8 8\n");
+    assert!(announces());
+}
+
+#[test]
+fn an_input_on_which_right_solutions_differ_is_left_out() {
+    let workspace = bank();
+    workspace.write(format!("{SUM}/correct_short.c"), SUM_C.replace("a + b", "(a + b) % 500"));
+    let report = judge(&workspace, "boj-1000", SUM_C);
+    assert_eq!(case_names(&report)[..2], ["sample/1", "small/generated-1"]);
+}
+
+#[test]
+fn a_solution_that_fails_the_samples_gives_no_answers() {
+    let workspace = bank();
+    let wrong = SUM_C.replace("a + b", "a * b");
+    workspace.write(format!("{SUM}/correct_first.c"), &wrong);
+    assert_verdict(&judge(&workspace, "boj-1000", SUM_C)["results"][0], "AC");
+
+    workspace.write(format!("{SUM}/correct_plain.c"), &wrong);
+    let message = fields(&judge(&workspace, "boj-1000", SUM_C)["errors"], "message").concat();
+    assert!(message.contains("no right solution passes its samples"), "{message}");
+}
+
+#[test]
+fn a_problem_without_input_has_one_empty_case() {
+    let workspace = bank();
+    let hello = "#include <stdio.h>\nint main(void) { puts(\"hello\"); }";
+    workspace.write(format!("{BANK}/testcase/boj/7/metadata.yaml"), "outputOnly: true\n");
+    workspace.write(format!("{BANK}/testcase/boj/7/correct.c"), hello);
+    assert_verdict(&judge(&workspace, "boj-7", hello)["results"][0], "AC");
+    assert_verdict(&judge(&workspace, "boj-7", &hello.replace("hello", "bye"))["results"][0], "WA");
+}
+
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn the_validator_gives_cases_at_the_bounds_which_a_slow_program_fails() {
+    let workspace = pairs_bank();
+    let report = judge(&workspace, "boj-2000", SLOW_PAIRS_C);
+    assert_verdict(&report["results"][0], "TLE");
+    assert_eq!(report["generated"][0]["reaches_bound"], true);
+    assert!(fields(&report["generated"], "text")[0].contains("N = 200000"), "{report}");
+    assert_eq!(case_names(&report)[0], "sample/generated");
+
+    let narrow = PAIRS_C.replace("long long", "int").replace("%lld", "%d");
+    let report = judge(&workspace, "boj-2000", &narrow);
+    let cases = report["results"][0]["cases"].as_array().unwrap();
+    assert_eq!(cases.iter().find(|case| case["verdict"] == "WA").unwrap()["name"], "large/highest");
+}
+
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn an_input_that_overflows_the_reference_is_left_out() {
+    let workspace = pairs_bank();
+    let narrow = PAIRS_C.replace("long long", "int").replace("%lld", "%d");
+    workspace.write(format!("{PAIRS}/correct_counting.c"), narrow);
+    let report = judge(&workspace, "boj-2000", PAIRS_C);
+    assert_verdict(&report["results"][0], "AC");
+    let names = case_names(&report);
+    assert!(names.contains(&"large/random") && !names.contains(&"large/highest"), "{names:?}");
+}
+
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn a_slow_reference_gets_smaller_cases_and_the_report_admits_it() {
+    let workspace = pairs_bank();
+    workspace.write(format!("{PAIRS}/metadata.yaml"), "timeLimitMs: 100\n");
+    workspace.write(format!("{PAIRS}/correct_counting.c"), SLOW_PAIRS_C);
+    let report = judge(&workspace, "boj-2000", PAIRS_C);
+    assert!(case_names(&report).contains(&"large/random"), "{report}");
+    assert_eq!(report["generated"][0]["reaches_bound"], false);
+    assert!(fields(&report["generated"], "text")[0].contains("(of 200000)"), "{report}");
+}
+
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn a_missing_testlib_is_explained_and_may_be_named() {
+    let workspace = pairs_bank();
+    std::fs::rename(workspace.path(format!("{BANK}/third_party/testlib")), workspace.path("lib"))
+        .unwrap();
+    let refused = workspace.run(&["verify", PAIRS]);
+    refused.exits(2);
+    assert!(refused.stderr.contains("TRIBUNAL_TESTLIB"), "{refused:?}");
+
+    let mut command = workspace.command(&["verify", PAIRS]);
+    Ran::of(command.env("TRIBUNAL_TESTLIB", workspace.path("lib"))).exits(0);
+}
