@@ -23,6 +23,11 @@ const ALLOWANCES: [(&str, f64, u64, f64, u64); 7] = [
     ("rust", 1.0, 0, 1.0, 16),
 ];
 
+/// Runtimes need more memory here than the original judge counts, and some of its limits are as low as
+/// 2 MiB. So no limit is below the first size, and none of a language with an allowance below the second.
+const MIN_MEMORY: ByteSize = ByteSize::mib(12);
+const MIN_ALLOWED_MEMORY: ByteSize = ByteSize::mib(96);
+
 /// The keys that Tribunal uses. The bank has others, such as `authors`.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -56,17 +61,21 @@ impl Metadata {
             *time = Duration::from_millis(self.time_limit_ms).min(MAX_DURATION);
         }
         if self.memory_limit_mb > 0 {
-            *memory = ByteSize(self.memory_limit_mb.saturating_mul(1 << 20)).min(MAX_SIZE);
+            let stated = ByteSize(self.memory_limit_mb.saturating_mul(1 << 20));
+            *memory = stated.clamp(MIN_MEMORY, MAX_SIZE);
         }
         let is_boj = id.starts_with("boj-")
             || self.external_link.as_ref().is_some_and(|link| link.contains("acmicpc.net"));
+        if !is_boj {
+            return run;
+        }
         for (language, time_factor, seconds, memory_factor, mib) in ALLOWANCES {
+            let scaled_memory = (memory.0 as f64 * memory_factor) as u64;
+            let shortfall = ByteSize(MIN_ALLOWED_MEMORY.0.saturating_sub(scaled_memory));
+            let extra_memory = ByteSize::mib(mib).max(shortfall);
             let extra_time = Duration::from_secs(seconds);
-            let extra_memory = ByteSize::mib(mib);
-            if is_boj {
-                let allowance = Allowance { time_factor, extra_time, memory_factor, extra_memory };
-                run.allowances.insert(language.to_owned(), allowance);
-            }
+            let allowance = Allowance { time_factor, extra_time, memory_factor, extra_memory };
+            run.allowances.insert(language.to_owned(), allowance);
         }
         run
     }

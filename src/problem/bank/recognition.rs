@@ -10,17 +10,17 @@ pub const ROOT: &str = "testcase";
 /// A collection is recognised by this many of its first entries.
 const ENTRIES_TO_SAMPLE: usize = 20;
 
-/// Whether a folder is a bank's problem. A copy of one may lie anywhere, and its settings then tell.
+/// Whether a folder is a bank's problem. A copy of one may lie anywhere. It is then known by its right
+/// solution and its settings.
 pub fn is_problem(folder: &Folder) -> bool {
     let has_metadata = folder.has_any(&[METADATA]);
-    if !has_metadata && !folder.files().any(|file| file.lower_name.starts_with("correct")) {
-        return false;
-    }
+    let has_solution = folder.files().any(|file| file.lower_name.starts_with("correct"));
     let has_known_key = || {
         let text = read_text(&folder.path.join(METADATA)).unwrap_or_default();
         ["timeLimitMs:", "externalLink:"].iter().any(|key| text.contains(key))
     };
-    id_of(&folder.path).is_some() || (has_metadata && has_known_key())
+    let lies_in_bank = (has_metadata || has_solution) && id_of(&folder.path).is_some();
+    lies_in_bank || (has_metadata && has_solution && has_known_key())
 }
 
 /// Returns `boj-1726` for the problem in `testcase/boj/1726`, and `None` for any other kind of folder.

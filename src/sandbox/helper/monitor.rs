@@ -125,7 +125,8 @@ pub fn run_to_end(
 
     // The files and the kernel's peak need not have existed at the same time, so they are not added.
     let written_bytes = scratch.written_bytes();
-    let memory = monitor.memory.bytes.max(monitor.tree.reaped_peak_rss).max(written_bytes);
+    let recorded_peak = monitor.tree.recorded_peak(setup.memory.0);
+    let memory = monitor.memory.bytes.max(recorded_peak).max(written_bytes);
     let ending = monitor.tree.ending.unwrap_or(Ending::Signal(libc::SIGKILL));
     let stop = stop?;
     Ok(RunFacts {

@@ -29,7 +29,7 @@ pub struct ProcessTree {
     sampled_cpu: HashMap<Pid, Duration>,
     reaped_cpu: Duration,
     /// The highest resident size, in bytes, that the kernel recorded for any one reaped process.
-    pub reaped_peak_rss: u64,
+    reaped_peak_rss: u64,
     /// How the first process ended, once it has been reaped.
     pub ending: Option<Ending>,
     pub stack_watch: Option<StackWatch>,
@@ -118,6 +118,18 @@ impl ProcessTree {
     /// so the larger counts.
     pub fn cpu(&self) -> Duration {
         self.reaped_cpu.max(self.sampled_cpu.values().sum())
+    }
+
+    /// Returns the kernel's record of the peak memory. That record starts at the helper's own peak, so
+    /// one that is no higher does not show that the run exceeded `limit`.
+    pub fn recorded_peak(&self, limit: u64) -> u64 {
+        let pid = process::getpid();
+        let helper_peak =
+            || Process { pid, parent: pid, threads: vec![pid] }.size_field("status", "\nVmHWM:");
+        if self.reaped_peak_rss > limit && Some(self.reaped_peak_rss) <= helper_peak() {
+            return limit;
+        }
+        self.reaped_peak_rss
     }
 
     /// Whether any sample has found a process other than the first.

@@ -80,6 +80,22 @@ fn a_bound_on_a_sum_is_met_and_a_terminator_ends_the_input() {
     assert!(input.ends_with("\n0\n"), "{input}");
 }
 
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn a_matrix_gets_a_zero_diagonal_and_a_width_that_is_a_power_of_two() {
+    let (notice, input) = large_input(
+        r#"int n = inf.readInt(2, 64, "n"); inf.readEoln();
+        ensuref((n & (n - 1)) == 0, "power");
+        for (int i = 0; i < n * n; i++) {
+            ensuref((inf.readInt(0, 1000000, "cost") == 0) == (i / n == i % n), "diagonal");
+            inf.readEoln();
+        }"#,
+        r#"printf("2\n0\n%d\n%d\n0\n", 1 + rand() % 90, 1 + rand() % 90);"#,
+    );
+    assert!(notice.contains("bounds for n = 64."), "{notice}");
+    assert_eq!(input.lines().filter(|line| *line == "0").count(), 64);
+}
+
 /// A problem in Tribunal's own format, with a validator and nothing else that makes inputs.
 fn pairs_with_validator_only() -> Workspace {
     let workspace = Workspace::new();

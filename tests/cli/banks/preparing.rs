@@ -34,6 +34,13 @@ fn the_cases_are_the_fixed_inputs_and_seeded_ones_and_the_report_says_so() {
 }
 
 #[test]
+fn a_memory_limit_that_no_runtime_meets_is_raised() {
+    let workspace = bank();
+    workspace.write(format!("{SUM}/metadata.yaml"), metadata(1000, "Tiny").replace("128", "1"));
+    assert_verdict(&judge(&workspace, "boj-1000", SUM_C)["results"][0], "AC");
+}
+
+#[test]
 fn one_failed_case_costs_all_points() {
     let wrong_when_large = SUM_C.replace("a + b", "(a + b) % 500");
     let report = judge(&bank(), "boj-1000", &wrong_when_large);

@@ -143,6 +143,15 @@ fn tribunals_own_memory_is_not_charged_to_the_program() {
 }
 
 #[test]
+fn a_limit_below_the_sandboxs_own_memory_can_be_met_and_missed() {
+    assert_verdict(&judge(3, "sum.c", SUM_C), "AC");
+    assert_verdict(
+        &judge(3, "hog.c", &format!("{C_PRELUDE}int main() {{ hog((void *) 40); }}")),
+        "MLE",
+    );
+}
+
+#[test]
 fn a_thread_that_outlives_main_is_still_stopped() {
     let late = "void *late(void *mib) { usleep(50000); return hog(mib); }
         int main() { pthread_t t; pthread_create(&t, 0, late, (void *) 300); pthread_exit(0); }";

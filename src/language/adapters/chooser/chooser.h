@@ -23,6 +23,7 @@ public:
 
         site.scope.symbol_count++;
         site.latest = last_integer_ = value;
+        if (site.profile.is_size) last_size_ = value;
         use.largest = std::max(use.largest, value);
         use.bound = std::max(use.bound, high);
         char digits[24];
@@ -125,6 +126,7 @@ private:
 
         Range range = usual_range(site, declared);
         if (is_probed(site)) return declared.nearest(std::max(range.low, 0LL) + plan_.probe->second);
+        if (site.choice.strategy == Strategy::Symmetric) return choose_in_matrix(site, range, declared, last_size_);
         keep_comparisons(site, range);
         long long value = choose_integer(site, range, last_integer_);
         return is_excluded(site, value) ? (value < range.high ? value + 1 : range.nearest(value - 1)) : value;
@@ -224,6 +226,7 @@ private:
     // The states, in the order of the report's sites.
     std::deque<SiteState> states_;
     long long last_integer_ = 0;
+    long long last_size_ = 1;
     // The value of the next integer, once an edge has been started.
     std::optional<long long> edge_end_;
     std::vector<std::string> earlier_words_;

@@ -55,6 +55,15 @@ inline uint64_t sorted_step(SiteState& site, uint64_t room) {
     return room / left - site.random.up_to((room / left - 1) / 2);
 }
 
+inline long long choose_in_matrix(const SiteState& site, Range range, Range declared, long long width) {
+    if (width < 1) end_trial(Outcome::Refused);
+    long long row = site.scope.symbol_count / width;
+    long long column = site.scope.symbol_count % width;
+    if (row == column) return declared.nearest(0);
+    Random of_pair(site.shuffle_seed + std::min(row, column) * width + std::max(row, column));
+    return of_pair.between(range.low, range.high);
+}
+
 // `last` is the integer that was read just before, at any site.
 inline long long choose_integer(SiteState& site, Range range, long long last) {
     uint64_t index = site.scope.symbol_count;

@@ -18,6 +18,8 @@ enum class Strategy {
     EqualLast, OneBelowLast, BelowLast, AboveLast, NewWithLast,
     // This site and the next are the ends of an edge, in a connected graph without loops or repeats.
     Edge,
+    // The values fill a symmetric matrix with zeros on its diagonal, as wide as the last size.
+    Symmetric,
     // For integers and texts. The first four draw on the known symbols, as symbols.h describes.
     Mixed, Sparse, Filled, FilledWithSecond, Distinct,
     // For texts.
@@ -156,8 +158,8 @@ inline std::vector<Strategy> alternatives(const Profile& profile, Style style) {
         return {S::Highest, S::BelowHighest, S::EqualLast, S::OneBelowLast, S::BelowLast, S::Lowest};
     }
     return {S::Random, S::Distinct, S::Edge, S::AboveLast, S::BelowLast, S::NewWithLast, S::Rising, S::Falling,
-            S::Mixed, S::Small, S::Sparse, S::CountUp, S::CountFromSecond, S::CountDown, S::EqualLast,
-            S::OneBelowLast, S::Highest, S::Lowest, S::Filled};
+            S::Symmetric, S::Mixed, S::Small, S::Sparse, S::CountUp, S::CountFromSecond, S::CountDown,
+            S::EqualLast, S::OneBelowLast, S::Highest, S::Lowest, S::Filled};
 }
 
 }  // namespace tribunal

@@ -46,9 +46,7 @@ public:
 
     // No size is raised above `limit`.
     void run(long long limit) {
-        Plan small = first_;
-        if (small.style != Style::Varied) small.max_bytes = 4 * MAX_PROBE_BYTES;
-        if (!adopt(small, REPAIR_EFFORT)) return;
+        if (!find_small_input(limit)) return;
         found->plan.max_bytes = MAX_INPUT_BYTES;
 
         std::vector<SiteKey> bounded, unbounded;
@@ -71,6 +69,21 @@ public:
     }
 
 private:
+    bool find_small_input(long long limit) {
+        Plan plan = first_;
+        if (plan.style != Style::Varied) plan.max_bytes = 4 * MAX_PROBE_BYTES;
+        if (adopt(plan, REPAIR_EFFORT)) return true;
+
+        // A size may have to be a power of two or of three.
+        for (long long cap : {4, 9}) {
+            for (auto& [key, choice] : plan.choices) {
+                if (profiles_.at(key).is_size) choice.cap = std::min(cap, limit);
+            }
+            if (adopt(plan, STEP_EFFORT)) return true;
+        }
+        return false;
+    }
+
     Trial attempt(const Plan& plan) {
         Trial trial = try_plan(profiles_, plan);
         effort_ += trial.outcome == Outcome::TooSlow ? SLOW_TRIAL_COST : TRIAL_COST + trial.work;
