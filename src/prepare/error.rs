@@ -31,10 +31,10 @@ pub enum PrepareError {
     NoSolution,
     #[error("answers are missing, and the solution {0} that makes them cannot be built\n{1}")]
     Solution(String, BuildError),
-    #[error("it cannot be judged truly, since no right solution passes its samples here; {0}")]
+    #[error("it cannot be judged reliably, since no right solution passes its samples here; {0}")]
     NoSolutionPasses(String),
     #[error(
-        "it cannot be judged truly, since half of its inputs or more are unsound; for one, {0}"
+        "it cannot be judged reliably, since half of its inputs or more are unsound; for one, {0}"
     )]
     UnsoundInputs(String),
     #[error("{0}")]

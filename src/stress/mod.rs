@@ -7,6 +7,7 @@
 //! The failure with the lowest number is the one that is shrunk. So a seed gives the same result
 //! with any number of threads, unless time runs out or the reference exceeds a limit on the way.
 
+mod cross_check;
 mod error;
 mod problem;
 mod reductions;

@@ -10,6 +10,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use super::StressError;
+use super::cross_check::CrossCheck;
 use super::reference::Reference;
 use super::sources::InputSources;
 use crate::check::protocol::FeedbackFiles;
@@ -46,6 +47,7 @@ pub struct StressProblem<'a> {
     omits_answer: bool,
     /// The [`token_hash`] of each input that must not be tried.
     hidden_inputs: HashSet<blake3::Hash>,
+    cross_check: CrossCheck<'a>,
 }
 
 /// A program that is ready to be run on new inputs.
@@ -84,6 +86,7 @@ impl<'a> StressProblem<'a> {
             Some(Submission::Builtin(name)) => solvers::find(name),
             _ => None,
         };
+        let is_reference_own = against.is_none();
         let reference = match against {
             Some(solution) => Reference::build(builder, problem, solution)?,
             None => Reference::choose(builder, problem)?,
@@ -99,16 +102,23 @@ impl<'a> StressProblem<'a> {
         for case in spec.input_cases().filter(|case| avoids_hidden && !case.sample) {
             hidden_inputs.insert(token_hash(&read_all(open_case_file(spec, &case.input)?)?));
         }
+        let sources = InputSources::build(builder, problem, avoids_hidden)?;
+        let tools = ProblemTools::build(builder, problem)?;
+        let mut cross_check = CrossCheck::default();
+        if sources.has_chooser() && is_reference_own {
+            cross_check = CrossCheck::build(builder, problem, &tools, &reference);
+        }
         Ok(Self {
             engine,
             prepared: problem,
-            sources: InputSources::build(builder, problem)?,
+            sources,
             reference,
-            tools: ProblemTools::build(builder, problem)?,
+            tools,
             validators,
             solver,
             omits_answer: spec.is_interactive() && spec.has_no_answers(),
             hidden_inputs,
+            cross_check,
         })
     }
 
@@ -146,7 +156,22 @@ impl<'a> StressProblem<'a> {
         input: Vec<u8>,
     ) -> Result<Option<Counterexample>, StressError> {
         let input = self.validate(input)?;
-        self.run(runner, &input.bytes, &self.answer(&input)?)
+        self.cross_checked(self.run(runner, &input.bytes, &self.answer(&input)?)?)
+    }
+
+    /// Refuses a failure on an input that may break a promise of the statement; see `cross_check`.
+    pub fn cross_checked(
+        &self,
+        failure: Option<Counterexample>,
+    ) -> Result<Option<Counterexample>, StressError> {
+        let Some(Counterexample { input, answer, .. }) = &failure else { return Ok(None) };
+        for runner in self.cross_check.runners(&self.tools, &self.reference) {
+            if self.run(&runner, input, answer)?.is_some() {
+                let reason = "right solutions disagree on it, or a sanitizer stops the reference";
+                return Err(StressError::InvalidInput(reason.to_owned()));
+            }
+        }
+        Ok(failure)
     }
 
     /// Checks that an input may be tried.

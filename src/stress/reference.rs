@@ -50,7 +50,7 @@ impl<'a> Reference<'a> {
     }
 
     /// Runs it on every case, unless the cache remembers that it has passed them.
-    fn check(&self, builder: &Builder, tools: &ProblemTools) -> Result<(), StressError> {
+    pub(super) fn check(&self, builder: &Builder, tools: &ProblemTools) -> Result<(), StressError> {
         let name = self.solution.display_name();
         let mut key = Key::of("sound reference");
         key.part(format!(

@@ -2,8 +2,9 @@
 //! a TLE, which is shrunk under a shorter limit, may end as another failure under the full limit.
 //!
 //! The problem's shape, which is its description of valid inputs, proposes reductions of an input,
-//! such as dropping an element. Without a shape, a testlib validator picks among blind ones. Reductions alone can end at a local minimum. So newly generated
-//! inputs that are shorter are tried too, and if one of those fails it is reduced in turn.
+//! such as dropping an element. Without a shape, lines and words are removed, and what a testlib validator
+//! accepts is kept. Reductions alone can end at a local minimum. So newly generated inputs that are shorter
+//! are tried too, and if one of those fails it is reduced in turn.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;

@@ -1,8 +1,8 @@
 //! Makes numbered inputs from every source that a problem has.
 //!
 //! The sources are its generator and its shape, each group's narrower shape, the worst forms of its
-//! graphs, whatever makes its declared cases, and its testlib validator if it has no shape. An input depends only on the seed, its number and its
-//! scale.
+//! graphs, whatever makes its declared cases, and its testlib validator if it has no shape. An input
+//! depends only on the seed, its number and its scale.
 
 use super::StressError;
 use crate::language::{Builder, Program};
@@ -54,7 +54,13 @@ impl InputId {
 }
 
 impl<'a> InputSources<'a> {
-    pub fn build(builder: &'a Builder, problem: &'a Problem) -> Result<Self, StressError> {
+    /// A chooser repeats words of the inputs that it learns from. So with `avoids_hidden`, it learns only
+    /// from the samples.
+    pub fn build(
+        builder: &'a Builder,
+        problem: &'a Problem,
+        avoids_hidden: bool,
+    ) -> Result<Self, StressError> {
         let authoring = &problem.authoring;
         let mut calls =
             Vec::from_iter(authoring.generator.iter().chain(&authoring.further_generators));
@@ -83,18 +89,18 @@ impl<'a> InputSources<'a> {
             let screen = Screen::new(builder, &program, tool::LIMITS, call.args.clone());
             generators.push(Source::Generator { call, program, screen: screen.map(Box::new) });
         }
-        let further_generators = generators.split_off(main_calls);
+        let declared_generators = generators.split_off(main_calls);
         let further_shapes = shapes.split_off(main_shapes);
         let mut all = generators;
         all.extend(shapes.into_iter().map(Source::Shape));
         if let Some(mut chooser) = Chooser::build(builder, authoring)? {
-            for case in problem.spec.input_cases() {
+            for case in problem.spec.input_cases().filter(|case| case.sample || !avoids_hidden) {
                 chooser.learn_from(&case.input);
             }
             all.push(Source::Chooser(chooser));
         }
         let main_count = all.len();
-        all.extend(further_generators);
+        all.extend(declared_generators);
         all.extend(further_shapes.into_iter().map(Source::Shape));
         if all.is_empty() {
             return Err(StressError::UnusableValidator(problem.info.path.display().to_string()));
@@ -105,6 +111,10 @@ impl<'a> InputSources<'a> {
     /// Whether an input may cost a run of a program.
     pub fn has_generator(&self) -> bool {
         self.all.iter().any(|source| !matches!(source, Source::Shape(_)))
+    }
+
+    pub fn has_chooser(&self) -> bool {
+        self.all.iter().any(|source| matches!(source, Source::Chooser(_)))
     }
 
     pub fn has_screen(&self) -> bool {

@@ -109,8 +109,11 @@ impl<'a> Tester<'a> {
         let bytes = || valid.iter().map(|input| input.bytes.as_slice());
         let mut answers = Batch::of_inputs(self.reference_screen.as_ref(), bytes());
         let mut outputs = Batch::of_inputs(self.tested.screen.as_ref(), bytes());
-        let mut test =
-            |at: usize| self.test_screened(&valid[at], answers.take_output(at), &mut outputs, at);
+        let mut test = |at: usize| {
+            let failure =
+                self.test_screened(&valid[at], answers.take_output(at), &mut outputs, at)?;
+            self.problem.cross_checked(failure)
+        };
         for (index, position) in positions {
             report(index, position.and_then(|at| self.scheduled(|| test(at))))?;
         }

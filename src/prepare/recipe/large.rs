@@ -5,15 +5,17 @@ use std::fs;
 use std::path::Path;
 
 use super::case_in;
-use super::vetting::{Refusal, Strictness, Vetting};
+use super::vetting::{Decision, Strictness, Vetting};
 use crate::model::{Case, CaseRecipe, ReachedSize};
 use crate::prepare::chooser::{Chooser, Style};
 use crate::prepare::error::PrepareError;
 use crate::prepare::parallel::try_map;
 
+/// Each style's case is named after it.
+pub const STYLES: [Style; 5] =
+    [Style::Least, Style::Random, Style::Highest, Style::Ordered, Style::Inner];
 const SEED: u64 = 1;
-/// If a random input is too hard for a right solution, its sizes are divided by this, up to that many
-/// times.
+/// If a random input is too hard for a right solution, its sizes are divided by this.
 const SHRINK_FACTOR: i64 = 4;
 const MAX_SHRINKS: usize = 3;
 
@@ -33,19 +35,20 @@ struct Kept {
 
 /// The cases' files are written into `folder`.
 pub fn make(chooser: &Chooser, vetting: &Vetting, folder: &Path) -> Result<Made, PrepareError> {
-    let styles = [&[Style::Least][..], &Style::LARGE].concat();
     let (kept, _) = rayon::join(
-        || try_map(&styles, |&style| make_one(chooser, vetting, folder, style)),
+        || try_map(&STYLES, |&style| make_one(chooser, vetting, folder, style)),
         || vetting.sanitized_reference(),
     );
 
     let mut made = Made::default();
     let mut inputs = HashSet::new();
     for Kept { case, hash, sizes } in kept?.into_iter().flatten() {
+        let is_least = case.group == CaseRecipe::SMALL;
         if inputs.insert(hash) {
             made.cases.push(case);
         }
-        for size in sizes {
+        // The least input reaches no bound, and must not decide which size is the main one.
+        for size in sizes.into_iter().filter(|_| !is_least) {
             match made.sizes.iter_mut().find(|known| known.name == size.name) {
                 Some(known) => {
                     known.largest = known.largest.max(size.largest);
@@ -77,13 +80,9 @@ fn make_one(
         }
         fs::write(&case.input, &chosen.input)?;
         match vetting.vet(&case, Strictness::Strict)? {
-            // The bounds of the least input's sizes may depend on its other sizes, and so be too low.
-            None if style == Style::Least => {
-                return Ok(Some(Kept { case, hash, sizes: Vec::new() }));
-            }
-            None => return Ok(Some(Kept { case, hash, sizes: chosen.sizes })),
-            Some(Refusal::Unsound(_)) => break,
-            Some(Refusal::TooHard(_)) => {}
+            Decision::Sound => return Ok(Some(Kept { case, hash, sizes: chosen.sizes })),
+            Decision::Unsound(_) => break,
+            Decision::TooHard(_) => {}
         }
         if case.answer.exists() {
             fs::remove_file(&case.answer)?;

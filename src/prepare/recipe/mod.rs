@@ -64,17 +64,17 @@ fn fill(
     folder: &Path,
     announce: &dyn Fn(&'static str),
 ) -> Result<Contents, PrepareError> {
-    let mut unflagged = problem.clone();
-    unflagged.spec.run = recipe.run.clone();
-    let problem = PreparedProblem::new(unflagged, &builder.sandbox);
+    let mut with_own_limits = problem.clone();
+    with_own_limits.spec.run = recipe.run.clone();
+    let problem = PreparedProblem::new(with_own_limits, &builder.sandbox);
 
     announce("building its programs");
     let mut programs = Programs::build(builder, &problem, recipe)?;
     let drafts = builder.cache.scratch()?;
-    let vetting = Vetting::new(&programs.judges, &problem.spec.cases)?;
+    let vetting = Vetting::new(&programs.vetting_programs, &problem.spec.cases)?;
 
     announce("making small cases");
-    let mut cases = small::make(recipe, &programs.makers, &vetting, drafts.path())?;
+    let mut cases = small::make(recipe, &programs.generators, &vetting, drafts.path())?;
     let mut sizes = Vec::new();
     if let Some(chooser) = &mut programs.chooser {
         announce("making large cases");
@@ -127,16 +127,25 @@ fn key(builder: &Builder, problem: &Problem, recipe: &CaseRecipe) -> io::Result<
         }
         files.extend(&given.answer);
     }
-    files.extend(tools.iter().flat_map(|tool| tool.headers.iter().chain([&tool.path])));
-    files.extend(recipe.solutions.iter().filter_map(source_of));
+    files.extend(tools.iter().flat_map(|tool| &tool.headers));
+    let mut sources = Vec::from_iter(tools.iter().map(|tool| (&tool.path, &tool.language)));
+    for solution in &recipe.solutions {
+        sources.extend(source_of(solution).map(|path| (path, &solution.language)));
+    }
 
     let mut key = Key::of("cases of a recipe");
     key.part(chooser_version()).part(format!("{:?}", recipe.run));
+    for (path, language_id) in sources {
+        let language = match language_id {
+            Some(id) => builder.catalog.named(id).ok(),
+            None => builder.catalog.of_file(path),
+        };
+        let installed = language.filter(|language| builder.toolchain(language).is_ok());
+        key.part(installed.map_or("", |language| &language.id));
+        files.push(path);
+    }
     for path in files {
-        let language = builder.catalog.of_file(path);
-        let is_installed = language.is_some_and(|language| builder.toolchain(language).is_ok());
-        key.part(path.file_name().unwrap_or_default().as_encoded_bytes());
-        key.part([is_installed.into()]).file(path)?;
+        key.part(path.file_name().unwrap_or_default().as_encoded_bytes()).file(path)?;
     }
     Ok(key.finish())
 }

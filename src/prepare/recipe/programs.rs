@@ -10,14 +10,14 @@ use crate::runner::validation::Validators;
 use crate::runner::{PreparedProblem, ProblemTools};
 
 pub struct Programs<'a> {
-    pub judges: Judges<'a>,
+    pub vetting_programs: VettingPrograms<'a>,
     /// The generators, and the programs that print one input. One that cannot be built is left out.
-    pub makers: Vec<(&'a Tool, Program<'a>)>,
+    pub generators: Vec<(&'a Tool, Program<'a>)>,
     pub chooser: Option<Chooser<'a>>,
 }
 
 /// The programs that decide whether an input is sound.
-pub struct Judges<'a> {
+pub struct VettingPrograms<'a> {
     pub validators: Validators<'a>,
     pub tools: ProblemTools<'a>,
     /// The right solutions that can be built. There is at least one.
@@ -47,8 +47,8 @@ impl<'a> Programs<'a> {
         problem: &'a PreparedProblem,
         recipe: &'a CaseRecipe,
     ) -> Result<Self, PrepareError> {
-        let ((solutions, makers), ((validators, tools), chooser)) = rayon::join(
-            || rayon::join(|| solutions(builder, problem, recipe), || makers(builder, recipe)),
+        let ((solutions, generators), ((validators, tools), chooser)) = rayon::join(
+            || rayon::join(|| solutions(builder, problem, recipe), || generators(builder, recipe)),
             || {
                 let validators = || Validators::build(builder, problem);
                 let tools = || ProblemTools::build(builder, problem);
@@ -62,8 +62,8 @@ impl<'a> Programs<'a> {
         if let Some((_, reason)) = validators.absent.first() {
             return Err(BuildError::NoToolchain(reason.clone()).into());
         }
-        let judges = Judges { validators, tools: tools?, solutions: solutions? };
-        Ok(Self { judges, makers: makers?, chooser: chooser? })
+        let vetting_programs = VettingPrograms { validators, tools: tools?, solutions: solutions? };
+        Ok(Self { vetting_programs, generators: generators?, chooser: chooser? })
     }
 }
 
@@ -90,8 +90,8 @@ fn solutions<'a>(
     if built.is_empty() { Err(first_error.unwrap_or(PrepareError::NoSolution)) } else { Ok(built) }
 }
 
-/// Fails only if there are generators and none can be built.
-fn makers<'a>(
+/// Fails if there are generators and none can be built, or if the machine is at fault.
+fn generators<'a>(
     builder: &'a Builder,
     recipe: &'a CaseRecipe,
 ) -> Result<Vec<(&'a Tool, Program<'a>)>, BuildError> {
@@ -104,6 +104,9 @@ fn makers<'a>(
     let build = |tool| Ok((tool, builder.build_tool(tool, "generator")?));
     let builds: Vec<Result<_, BuildError>> =
         tools.into_par_iter().with_max_len(1).map(build).collect();
+    if let Some(Err(error)) = builds.iter().find(|it| matches!(it, Err(BuildError::Internal(_)))) {
+        return Err(error.clone());
+    }
     let of_generators = &builds[..recipe.generators.len()];
     if let Some(Err(error)) = of_generators.first()
         && of_generators.iter().all(Result::is_err)

@@ -5,14 +5,15 @@ use std::fs;
 use std::path::Path;
 
 use super::case_in;
-use super::vetting::{Strictness, Vetting};
+use super::large::STYLES;
+use super::vetting::{Decision, Strictness, Vetting};
 use crate::language::Program;
 use crate::model::{Case, CaseRecipe, GeneratorCall, GivenInput, GivenSource, Tool};
 use crate::prepare::error::PrepareError;
 use crate::prepare::generator;
 use crate::prepare::parallel::try_map;
 
-/// The generators share this many seeds, and each gets at least the second number.
+/// The generators share this many seeds.
 const SEEDS: usize = 20;
 const MIN_SEEDS_EACH: usize = 5;
 /// A larger input goes into the group of large cases.
@@ -25,20 +26,28 @@ struct Draft<'a> {
     given: Option<&'a GivenInput>,
 }
 
+impl Draft<'_> {
+    fn is_sample(&self) -> bool {
+        self.given.is_some_and(|given| given.is_sample)
+    }
+}
+
 /// Returns the samples and then the other cases, with their files in `folder`.
 pub fn make(
     recipe: &CaseRecipe,
-    makers: &[(&Tool, Program)],
+    generators: &[(&Tool, Program)],
     vetting: &Vetting,
     folder: &Path,
 ) -> Result<Vec<Case>, PrepareError> {
-    let mut drafts = given_drafts(recipe, makers)?;
-    drafts.extend(seeded_drafts(recipe, makers)?);
+    let mut drafts = given_drafts(recipe, generators)?;
+    drafts.extend(seeded_drafts(recipe, generators)?);
+    // Of equal inputs the first is kept, which must be the sample.
+    drafts.sort_by_key(|draft| !draft.is_sample());
     let mut inputs = HashSet::new();
     drafts.retain(|draft| inputs.insert(blake3::hash(&draft.input)));
 
     let results = try_map(&drafts, |draft| {
-        let is_sample = draft.given.is_some_and(|given| given.is_sample);
+        let is_sample = draft.is_sample();
         let group = match draft.input.len() {
             _ if is_sample => CaseRecipe::SAMPLE,
             0..=MAX_SMALL_BYTES => CaseRecipe::SMALL,
@@ -50,15 +59,17 @@ pub fn make(
             fs::write(&case.answer, fs::read(answer)?)?;
         }
         let strictness = if is_sample { Strictness::Sample } else { Strictness::Ordinary };
-        Ok(vetting.vet(&case, strictness)?.map_or(Ok(case), Err))
+        Ok((vetting.vet(&case, strictness)?, case))
     })?;
 
     let mut cases = Vec::new();
     let mut first_refusal = None;
-    for result in results {
-        match result {
-            Ok(case) => cases.push(case),
-            Err(refusal) => _ = first_refusal.get_or_insert(refusal.into_text()),
+    for (decision, case) in results {
+        match decision {
+            Decision::Sound => cases.push(case),
+            Decision::TooHard(reason) | Decision::Unsound(reason) => {
+                first_refusal.get_or_insert(reason);
+            }
         }
     }
     // Where most inputs are refused, the rest are in doubt too.
@@ -66,26 +77,26 @@ pub fn make(
         let cause = first_refusal.unwrap_or("its generators print nothing".to_owned());
         return Err(PrepareError::UnsoundInputs(cause));
     }
-    cases.sort_by_key(|case| !case.sample);
     show_one_as_sample(&mut cases);
     Ok(cases)
 }
 
 fn given_drafts<'a>(
     recipe: &'a CaseRecipe,
-    makers: &[(&Tool, Program)],
+    generators: &[(&Tool, Program)],
 ) -> Result<Vec<Draft<'a>>, PrepareError> {
     let inputs = try_map(&recipe.given, |given| match &given.source {
         GivenSource::File(path) => Ok(Some(fs::read(path)?)),
-        GivenSource::Program(tool) => printed_by(tool, makers, None),
+        GivenSource::Program(tool) => printed_by(tool, generators, None),
         GivenSource::Empty => Ok(Some(Vec::new())),
     })?;
-    let mut names = HashSet::new();
-    let mut drafts = Vec::new();
+    let mut drafts = Vec::<Draft>::new();
     for (number, (given, input)) in (1..).zip(recipe.given.iter().zip(inputs)) {
-        // Two files may differ only in their extensions.
-        let is_new = names.insert(&given.name);
-        let name = if is_new { given.name.clone() } else { format!("{}-{number}", given.name) };
+        // Two files may differ only in their extensions, or be named like a case that is made here.
+        let is_taken = drafts.iter().any(|draft| draft.name == given.name)
+            || given.name.starts_with("generated")
+            || STYLES.iter().any(|style| style.name() == given.name);
+        let name = if is_taken { format!("{number}-{}", given.name) } else { given.name.clone() };
         drafts.extend(input.map(|input| Draft { name, input, given: Some(given) }));
     }
     Ok(drafts)
@@ -93,14 +104,14 @@ fn given_drafts<'a>(
 
 fn seeded_drafts<'a>(
     recipe: &CaseRecipe,
-    makers: &[(&Tool, Program)],
+    generators: &[(&Tool, Program)],
 ) -> Result<Vec<Draft<'a>>, PrepareError> {
     let seed_count = MIN_SEEDS_EACH.max(SEEDS / recipe.generators.len().max(1));
     let mut runs = Vec::new();
     for tool in &recipe.generators {
         runs.extend((1..=seed_count).map(|seed| (tool, seed)));
     }
-    let inputs = try_map(&runs, |&(tool, seed)| printed_by(tool, makers, Some(seed)))?;
+    let inputs = try_map(&runs, |&(tool, seed)| printed_by(tool, generators, Some(seed)))?;
     let draft = |(number, input)| Draft { name: format!("generated-{number}"), input, given: None };
     Ok((1..).zip(inputs.into_iter().flatten()).map(draft).collect())
 }
@@ -108,10 +119,10 @@ fn seeded_drafts<'a>(
 /// Returns what a generator prints, or `None` if it fails or could not be built.
 fn printed_by(
     tool: &Tool,
-    makers: &[(&Tool, Program)],
+    generators: &[(&Tool, Program)],
     seed: Option<usize>,
 ) -> Result<Option<Vec<u8>>, PrepareError> {
-    let Some((_, program)) = makers.iter().find(|(built, _)| *built == tool) else {
+    let Some((_, program)) = generators.iter().find(|(built, _)| *built == tool) else {
         return Ok(None);
     };
     let args = Vec::from_iter(seed.map(|seed| seed.to_string()));

@@ -8,7 +8,7 @@ use std::io;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::programs::{Judges, RightSolution};
+use super::programs::{RightSolution, VettingPrograms};
 use crate::check::protocol::FeedbackFiles;
 use crate::language::{BuildError, Program};
 use crate::model::{Case, Failure, Verdict};
@@ -30,54 +30,60 @@ pub enum Strictness {
     Strict,
 }
 
-/// Why an input does not become a case.
-pub enum Refusal {
+/// Whether an input becomes a case. A refusal holds its reason.
+pub enum Decision {
+    Sound,
     /// A solution exceeds a limit on it, so a smaller one of its kind may do.
     TooHard(String),
     Unsound(String),
 }
 
 pub struct Vetting<'a> {
-    judges: &'a Judges<'a>,
+    vetting_programs: &'a VettingPrograms<'a>,
     /// The solutions that pass the samples. The first is the reference.
     solutions: Vec<&'a RightSolution<'a>>,
     sanitized: OnceLock<Option<Result<Program<'a>, BuildError>>>,
 }
 
-impl Refusal {
-    fn of(solution: &RightSolution, failure: Failure) -> Self {
-        let text = format!("{} gets {}: {}", solution.name, failure.verdict, failure.message);
+impl Decision {
+    fn against(solution: &RightSolution, failure: &Failure) -> Self {
+        let reason = describe(solution, failure);
         match failure.verdict {
-            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => Self::TooHard(text),
-            _ => Self::Unsound(text),
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => {
+                Self::TooHard(reason)
+            }
+            _ => Self::Unsound(reason),
         }
     }
+}
 
-    pub fn into_text(self) -> String {
-        let (Self::TooHard(text) | Self::Unsound(text)) = self;
-        text
-    }
+fn describe(solution: &RightSolution, failure: &Failure) -> String {
+    format!("{} gets {}: {}", solution.name, failure.verdict, failure.message)
 }
 
 impl<'a> Vetting<'a> {
     /// `samples` have the original judge's answers, so a solution that fails one is not trusted.
-    pub fn new(judges: &'a Judges<'a>, samples: &[Case]) -> Result<Self, PrepareError> {
-        let mut vetting = Self { judges, solutions: Vec::new(), sanitized: OnceLock::new() };
+    pub fn new(
+        vetting_programs: &'a VettingPrograms<'a>,
+        samples: &[Case],
+    ) -> Result<Self, PrepareError> {
+        let mut vetting =
+            Self { vetting_programs, solutions: Vec::new(), sanitized: OnceLock::new() };
         let mut first_refusal = None;
-        for solution in &judges.solutions {
+        for solution in &vetting_programs.solutions {
             let runner = vetting.runner(solution, Strictness::Sample);
             let mut failure = None;
             for case in samples {
                 failure = failure.or(runner.run_and_check(case)?.run.failure);
             }
             match failure {
-                Some(failure) => _ = first_refusal.get_or_insert(Refusal::of(solution, failure)),
+                Some(failure) => _ = first_refusal.get_or_insert(describe(solution, &failure)),
                 None => vetting.solutions.push(solution),
             }
         }
         match first_refusal {
             Some(refusal) if vetting.solutions.is_empty() => {
-                Err(PrepareError::NoSolutionPasses(refusal.into_text()))
+                Err(PrepareError::NoSolutionPasses(refusal))
             }
             _ => Ok(vetting),
         }
@@ -89,30 +95,26 @@ impl<'a> Vetting<'a> {
     }
 
     /// Vets a case whose input has been written. If it has no answer yet, the reference writes one.
-    pub fn vet(
-        &self,
-        case: &Case,
-        strictness: Strictness,
-    ) -> Result<Option<Refusal>, PrepareError> {
+    pub fn vet(&self, case: &Case, strictness: Strictness) -> Result<Decision, PrepareError> {
         if strictness != Strictness::Sample {
-            for validator in &self.judges.validators.ready {
+            for validator in &self.vetting_programs.validators.ready {
                 match validator.check_case(case) {
                     Validity::Valid => {}
-                    Validity::Invalid { reason, .. } => return Ok(Some(Refusal::Unsound(reason))),
-                    Validity::Unknown(reason) => return Ok(Some(Refusal::TooHard(reason))),
+                    Validity::Invalid { reason, .. } => return Ok(Decision::Unsound(reason)),
+                    Validity::Unknown(reason) => return Ok(Decision::TooHard(reason)),
                 }
             }
         }
         for solution in &self.solutions {
             if let Some(failure) = self.failure_of(&self.runner(solution, strictness), case)? {
-                return Ok(Some(Refusal::of(solution, failure)));
+                return Ok(Decision::against(solution, &failure));
             }
         }
-        if strictness == Strictness::Strict { self.sanitize(case) } else { Ok(None) }
+        if strictness == Strictness::Strict { self.sanitize(case) } else { Ok(Decision::Sound) }
     }
 
     fn runner(&self, solution: &RightSolution<'a>, strictness: Strictness) -> CaseRunner<'a> {
-        let mut runner = CaseRunner::new(&self.judges.tools, solution.program.clone());
+        let mut runner = CaseRunner::new(&self.vetting_programs.tools, solution.program.clone());
         if strictness == Strictness::Strict {
             let limits = &mut runner.limits;
             limits.time /= 2;
@@ -138,16 +140,17 @@ impl<'a> Vetting<'a> {
         Ok(runner.run_and_check(case)?.run.failure)
     }
 
-    fn sanitize(&self, case: &Case) -> Result<Option<Refusal>, PrepareError> {
+    fn sanitize(&self, case: &Case) -> Result<Decision, PrepareError> {
         let reference = self.solutions[0];
         let program = match self.sanitized_reference() {
-            None => return Ok(None),
+            None => return Ok(Decision::Sound),
             Some(Ok(program)) => program.clone(),
             Some(Err(error @ BuildError::Internal(_))) => return Err(error.clone().into()),
-            Some(Err(error)) => return Ok(Some(Refusal::Unsound(error.to_string()))),
+            Some(Err(error)) => return Ok(Decision::Unsound(error.to_string())),
         };
         let mut runner = self.runner(reference, Strictness::Ordinary).for_sanitized(program);
         runner.limits.time = runner.limits.time.max(MIN_SANITIZED_TIME);
-        Ok(runner.run_and_check(case)?.run.failure.map(|failure| Refusal::of(reference, failure)))
+        let failure = runner.run_and_check(case)?.run.failure;
+        Ok(failure.map_or(Decision::Sound, |failure| Decision::against(reference, &failure)))
     }
 }

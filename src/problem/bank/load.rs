@@ -1,4 +1,4 @@
-//! Makes a problem of a bank's folder, or says why it cannot be judged truly.
+//! Makes a problem of a bank's folder, or says why it cannot be judged reliably.
 
 use std::time::Duration;
 

@@ -23,10 +23,10 @@ const ALLOWANCES: [(&str, f64, u64, f64, u64); 7] = [
     ("rust", 1.0, 0, 1.0, 16),
 ];
 
-/// Runtimes need more memory here than the original judge counts, and some of its limits are as low as
-/// 2 MiB. So no limit is below the first size, and none of a language with an allowance below the second.
+/// Some of the original judge's limits are as low as 2 MiB, which an empty C++ program exceeds here.
 const MIN_MEMORY: ByteSize = ByteSize::mib(12);
-const MIN_ALLOWED_MEMORY: ByteSize = ByteSize::mib(96);
+/// The runtimes of the languages in [`ALLOWANCES`] need much of this by themselves.
+const MIN_MEMORY_WITH_ALLOWANCE: ByteSize = ByteSize::mib(96);
 
 /// The keys that Tribunal uses. The bank has others, such as `authors`.
 #[derive(Default, Deserialize)]
@@ -71,7 +71,7 @@ impl Metadata {
         }
         for (language, time_factor, seconds, memory_factor, mib) in ALLOWANCES {
             let scaled_memory = (memory.0 as f64 * memory_factor) as u64;
-            let shortfall = ByteSize(MIN_ALLOWED_MEMORY.0.saturating_sub(scaled_memory));
+            let shortfall = ByteSize(MIN_MEMORY_WITH_ALLOWANCE.0.saturating_sub(scaled_memory));
             let extra_memory = ByteSize::mib(mib).max(shortfall);
             let extra_time = Duration::from_secs(seconds);
             let allowance = Allowance { time_factor, extra_time, memory_factor, extra_memory };

@@ -13,14 +13,13 @@ const ENTRIES_TO_SAMPLE: usize = 20;
 /// Whether a folder is a bank's problem. A copy of one may lie anywhere. It is then known by its right
 /// solution and its settings.
 pub fn is_problem(folder: &Folder) -> bool {
-    let has_metadata = folder.has_any(&[METADATA]);
-    let has_solution = folder.files().any(|file| file.lower_name.starts_with("correct"));
+    let has_solution = || folder.files().any(|file| file.lower_name.starts_with("correct"));
     let has_known_key = || {
         let text = read_text(&folder.path.join(METADATA)).unwrap_or_default();
         ["timeLimitMs:", "externalLink:"].iter().any(|key| text.contains(key))
     };
-    let lies_in_bank = (has_metadata || has_solution) && id_of(&folder.path).is_some();
-    lies_in_bank || (has_metadata && has_solution && has_known_key())
+    folder.has_any(&[METADATA])
+        && (id_of(&folder.path).is_some() || (has_solution() && has_known_key()))
 }
 
 /// Returns `boj-1726` for the problem in `testcase/boj/1726`, and `None` for any other kind of folder.
@@ -31,8 +30,7 @@ pub fn id_of(folder: &Path) -> Option<String> {
     }
     let parts = Vec::from_iter(whole.iter().map(|part| part.to_string_lossy()));
     let own_parts = &parts[parts.iter().rposition(|part| part == ROOT)? + 1..];
-    let is_marked = || [METADATA, "validator.cpp"].iter().any(|name| folder.join(name).is_file());
-    (own_parts.len() >= 2 && is_marked()).then(|| own_parts.join("-"))
+    (own_parts.len() >= 2 && folder.join(METADATA).is_file()).then(|| own_parts.join("-"))
 }
 
 /// Whether a folder directly holds a bank's problems, as `testcase/boj` does.

@@ -27,7 +27,7 @@ struct State {
 
 impl Preparer {
     /// Notes that a problem's page has been opened.
-    pub fn expect(&self, problem: &ServedProblem) {
+    pub fn note_opened(&self, problem: &ServedProblem) {
         if problem.prepared().is_none() {
             lock(&self.state).last_opened = Some(problem.info.id.clone());
             self.wake();

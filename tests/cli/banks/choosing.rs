@@ -128,3 +128,28 @@ fn strengthen_proposes_cases_with_only_a_validator() {
     let proposed = pairs_with_validator_only().run(&arguments).exits(1).json();
     assert!(!fields(&proposed["cases"], "input").is_empty(), "{proposed}");
 }
+
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn stress_blames_no_program_for_an_input_that_overflows_the_reference() {
+    let workspace = bank();
+    let wide = SUM_C.replace("int a", "long long a").replace("%d", "%lld");
+    let body = r#"inf.readInt(1, 2000000000, "a"); inf.readSpace();
+        inf.readInt(1, 2000000000, "b"); inf.readEoln();"#;
+    workspace.write(format!("{SUM}/validator.cpp"), validator(body));
+    workspace.write("mine.c", wide);
+    workspace.run(&["stress", SUM, "mine.c", "--seed", "1", "--for", "3s"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn a_bound_that_follows_from_a_size_that_stops_short_is_not_called_reached() {
+    let (notice, _) = large_input(
+        r#"int n = inf.readInt(1, 100000, "n"); inf.readEoln();
+        ensuref(n <= 500, "checked later");
+        int m = inf.readInt(1, n, "m"); inf.readEoln();
+        for (int i = 0; i < m; i++) { inf.readInt(1, 9, "a"); inf.readEoln(); }"#,
+        r#"printf("3\n1\n%d\n", 1 + rand() % 9);"#,
+    );
+    assert!(notice.contains("m = 500 (its bound is unknown)"), "{notice}");
+}

@@ -77,3 +77,13 @@ fn a_whole_large_bank_is_no_assignment() {
     let graded = workspace.run(&["grade", "class", "--problems", SUM, "--format", "json"]);
     assert_verdict(&graded.exits(0).row(), "AC");
 }
+
+#[test]
+fn an_ordinary_problem_under_a_folder_named_like_the_banks_keeps_its_id() {
+    let workspace = Workspace::new();
+    for name in ["cases/1.in", "cases/1.out", "validator.cpp"] {
+        workspace.write(format!("testcase/course/sum/{name}"), "");
+    }
+    workspace.write("testcase/course/sum/problem.toml", "");
+    assert_eq!(fields(&list(&workspace, "testcase")["problems"], "id"), ["sum"]);
+}

@@ -41,6 +41,22 @@ fn a_memory_limit_that_no_runtime_meets_is_raised() {
 }
 
 #[test]
+fn a_sample_stays_one_although_another_file_has_its_input() {
+    let workspace = bank();
+    workspace.write(format!("{SUM}/additional_1.in"), "2 3\n");
+    assert_eq!(case_names(&judge(&workspace, "boj-1000", SUM_C))[0], "sample/1");
+}
+
+#[test]
+fn an_input_that_is_named_like_a_generated_one_keeps_its_own_answer() {
+    let workspace = bank();
+    workspace.write(format!("{SUM}/generated-1.in"), "900 90\n");
+    let report = judge(&workspace, "boj-1000", SUM_C);
+    assert_verdict(&report["results"][0], "AC");
+    assert_eq!(case_names(&report)[2..4], ["small/2-generated-1", "small/generated-1"]);
+}
+
+#[test]
 fn one_failed_case_costs_all_points() {
     let wrong_when_large = SUM_C.replace("a + b", "(a + b) % 500");
     let report = judge(&bank(), "boj-1000", &wrong_when_large);

@@ -1,6 +1,7 @@
 //! `serve` with a bank: its list, and submissions to problems that are not prepared yet.
 
 use super::*;
+use crate::serving::scene::until;
 use crate::serving::server::Server;
 
 #[test]
@@ -29,9 +30,11 @@ fn a_problem_that_is_being_prepared_holds_up_no_other_verdict() {
     let client = server.client();
 
     let waiting = client.submit("boj-1000", SUM_C);
+    let is_being_made =
+        || client.get(&format!("/submissions/{waiting}")).text.contains("making small cases");
+    until("the cases are being made", is_being_made);
     assert_verdict(&client.result(client.submit("sum", SUM_C)), "AC");
-    let panel = client.get(&format!("/submissions/{waiting}")).text;
-    assert!(panel.contains("while its problem is prepared"), "{panel}");
+    assert!(is_being_made());
 }
 
 #[test]
@@ -82,5 +85,49 @@ fn a_link_that_is_no_web_address_is_not_shown() {
     let workspace = bank();
     workspace.write(format!("{SUM}/metadata.yaml"), "externalLink: 'javascript:alert(1)'\n");
     let server = Server::start(&workspace, &[BANK]);
-    assert!(!server.client().get("/problems/boj-1000").text.contains("javascript:"));
+    let page = server.client().get("/problems/boj-1000");
+    page.assert(200, "This problem has no statement");
+    assert!(!page.text.contains("javascript:"));
+}
+
+#[test]
+fn a_limit_that_is_edited_before_the_first_use_applies() {
+    let workspace = bank();
+    let server = Server::start(&workspace, &[BANK]);
+    workspace.write(format!("{SUM}/metadata.yaml"), "timeLimitMs: 7000\n");
+    server.client().judged("boj-1000", SUM_C);
+    assert_eq!(server.client().get("/api/v1/problems/boj-1000").json()["time_limit_ms"], 7000);
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_students_search_repeats_no_word_of_a_hidden_case() {
+    let workspace = Workspace::new();
+    let body =
+        r#"for (int i = 0; i < 12; i++) { inf.readToken("[a-z]+", "word"); inf.readEoln(); }"#;
+    let program = |test| {
+        format!(
+            "#include <stdio.h>\n#include <string.h>\nint main(void) {{ char w[99]; int n = 0;
+            while (scanf(\"%98s\", w) == 1) n += {test}; printf(\"%d\\n\", n); }}"
+        )
+    };
+    workspace.write("testlib.h", include_str!("testlib.h"));
+    for (name, text) in [
+        ("problem.toml", "reference = 'right.c'\nvalidator = 'validator.cpp'"),
+        ("right.c", &program("1")),
+        ("validator.cpp", &validator(body)),
+        ("cases/sample/1.in", &"open\n".repeat(12)),
+        ("cases/sample/1.out", "12\n"),
+        ("cases/1.in", &"secret\n".repeat(12)),
+        ("cases/1.out", "12\n"),
+    ] {
+        workspace.write(format!("problems/words/{name}"), text);
+    }
+    let server = Server::start(&workspace, &["--accounts"]);
+    let student = server.student("student-a");
+    assert_verdict(&student.judged("words", &program("strcmp(w, \"secret\") != 0")), "WA");
+    let search = student.form("/submissions/1/stress", &[]);
+    let panel = || student.get(&format!("{}/panel", search.header("location")));
+    until("the search ends", || panel().text.contains(" data-done"));
+    panel().assert(200, "no failing input found");
 }

@@ -41,11 +41,15 @@ std::vector<std::string> read_known_inputs() {
 // Where no site is a size, the first stands for one.
 void print_sizes(const Profiles& profiles, const Search& search) {
     bool has_size = std::any_of(profiles.begin(), profiles.end(), [](auto& entry) { return entry.second.is_size; });
+    bool is_any_short = false;
     for (const SiteUse& site : search.found->trial.sites) {
         auto profile = profiles.find(site.key);
         if (profile == profiles.end() || !(has_size ? profile->second.is_size : profile->second.order == 1)) continue;
         long long bound = search.has_bound(site) ? site.bound : 0;
         if (search.checked_bounds.count(site.key)) bound = search.checked_bounds.at(site.key);
+        // The true bound would show only if the sizes that it follows from were at theirs.
+        if (profile->second.has_moving_bound && is_any_short) bound = 0;
+        is_any_short |= site.largest != bound;
         const char* name = site.name[0] != 0 ? site.name : site.is_text ? "a text" : "a number";
         fprintf(stderr, "%lld %lld %s%s\n", site.largest, bound, site.is_text ? "the length of " : "", name);
     }

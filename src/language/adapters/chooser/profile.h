@@ -53,6 +53,8 @@ struct Profile {
     // Whether a size sets how much follows, and not only a bound.
     bool sets_length = false;
     bool is_repeated = false;
+    // Whether its upper bound follows from an earlier value, as in `readInt(1, n)`.
+    bool has_moving_bound = false;
 
     // The number of values, with the least and the most. For a text those are lengths.
     int count = 0;

@@ -11,6 +11,8 @@ constexpr size_t MAX_PROBE_BYTES = 1 << 18;
 struct ProbeResult {
     bool sets_length = true;
     bool sets_bound = true;
+    // The sites whose upper bounds moved with the value.
+    std::set<SiteKey> moved_bounds;
 };
 
 inline Plan probing_plan(const Profiles& profiles, SiteKey key, int offset) {
@@ -30,10 +32,15 @@ inline ProbeResult probe(const Profiles& profiles, SiteKey key) {
     ProbeResult result;
     long long last_work = -1;
     long double last_bounds = -INFINITY;
+    std::map<SiteKey, long long> first_bounds;
     for (int offset = 0; offset < 3; offset++) {
         Trial trial = try_plan(profiles, probing_plan(profiles, key, offset + 1));
         long double bounds = 0;
-        for (const SiteUse& site : trial.sites) bounds += site.bound == UNBOUNDED ? 0 : site.bound;
+        for (const SiteUse& site : trial.sites) {
+            bounds += site.bound == UNBOUNDED ? 0 : site.bound;
+            long long first_bound = first_bounds.try_emplace(site.key, site.bound).first->second;
+            if (site.bound != first_bound) result.moved_bounds.insert(site.key);
+        }
         result.sets_length &= trial.work > last_work;
         result.sets_bound &= bounds > last_bounds;
         if (!result.sets_length && !result.sets_bound) break;
@@ -53,6 +60,7 @@ inline Profiles find_profiles(const std::vector<KnownInput>& known) {
     std::vector<SiteKey> keys(profiles.size());
     for (const auto& [key, profile] : profiles) keys[profile.order - 1] = key;
     std::vector<bool> sets_bound(keys.size());
+    std::set<SiteKey> moved_bounds;
     for (size_t index = 0; index < keys.size(); index++) {
         Profile& profile = profiles[keys[index]];
         if (profile.is_text) {
@@ -63,6 +71,7 @@ inline Profiles find_profiles(const std::vector<KnownInput>& known) {
             ProbeResult result = probe(profiles, keys[index]);
             profile.sets_length = result.sets_length;
             sets_bound[index] = result.sets_bound;
+            moved_bounds.merge(result.moved_bounds);
         }
         profile.is_size = profile.sets_length || (sets_bound[index] && !profile.is_repeated);
     }
@@ -78,6 +87,7 @@ inline Profiles find_profiles(const std::vector<KnownInput>& known) {
         size.is_size = profiles[key].is_size;
         size.sets_length = profiles[key].sets_length;
         size.is_repeated = profiles[key].is_repeated;
+        size.has_moving_bound = moved_bounds.count(key) > 0;
     }
     return learn(sizes, known);
 }

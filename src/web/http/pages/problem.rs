@@ -60,7 +60,7 @@ pub async fn page(
 ) -> HttpResult {
     let problem = context.problem(&id)?;
     let account = context.account()?;
-    context.service.preparer.expect(problem);
+    context.service.preparer.note_opened(problem);
 
     let browser_language =
         context.header("accept-language").and_then(|list| list.split([',', ';']).next());

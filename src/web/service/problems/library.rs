@@ -22,7 +22,7 @@ use crate::judge::{Engine, Job, Observer, Unserved, Workers, prepare_problems};
 use crate::locking::lock;
 use crate::model::{JobResult, Problem, ProblemError, ProblemFormat, SplitSpec};
 use crate::prepare::make_cases_announced;
-use crate::problem::{discover, for_grading};
+use crate::problem::{discover, for_grading, load};
 use crate::runner::{PreparedProblem, hide_files};
 use crate::web::service::contest::{Phase, read_contests};
 
@@ -177,7 +177,7 @@ impl Library {
         let mut set = ProblemSet::default();
         for problem in loaded {
             let served = problem.and_then(|problem| match old_set.find(&problem.info.id) {
-                Some(old) if self.is_still(old, &problem) => Ok(old.clone()),
+                Some(old) if self.can_be_reused(old, &problem) => Ok(old.clone()),
                 _ if problem.authoring.pending_cases.is_some() => {
                     Ok(ServedProblem::listed(problem).into())
                 }
@@ -207,7 +207,7 @@ impl Library {
     }
 
     /// Whether a served problem need not be replaced by the one that has just been loaded.
-    fn is_still(&self, served: &ServedProblem, loaded: &Problem) -> bool {
+    fn can_be_reused(&self, served: &ServedProblem, loaded: &Problem) -> bool {
         served.prepared().is_some()
             && served.info.path == loaded.info.path
             && served.info.statements == loaded.info.statements
@@ -217,9 +217,15 @@ impl Library {
     /// Makes the cases of a listed problem on the current rayon pool, and records how that went.
     pub fn prepare_listed(&self, listed: &ServedProblem, engine: &Engine, observer: Observer) {
         let own_stamp = self.stamp(slice::from_ref(&listed.info.path));
-        let mut problem = Problem::clone(listed);
-        match make_cases_announced(&engine.builder, &mut problem, observer) {
-            Ok(()) => {
+        // Polls do not look into a listed problem, so its files may have changed since it was read.
+        let made = load(&listed.info.path, &engine.builder.cache).and_then(|mut problem| {
+            // This has what a learner's repository adds, such as the statement.
+            problem.info.clone_from(&listed.info);
+            (self.sources.apply_flags)(vec![&mut problem]);
+            make_cases_announced(&engine.builder, &mut problem, observer).map(|()| problem)
+        });
+        match made {
+            Ok(problem) => {
                 let prepared = PreparedProblem::new(problem, &engine.builder.sandbox);
                 listed.successor.get_or_init(|| self.serve(prepared, own_stamp, engine));
             }

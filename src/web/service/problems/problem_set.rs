@@ -22,7 +22,7 @@ pub struct ProblemSet {
     /// The position in `problems` of each id.
     positions: HashMap<String, usize>,
     pub broken: Vec<ProblemError>,
-    /// The problems of banks and repositories that cannot be judged truly.
+    /// The problems of banks and repositories that cannot be judged reliably.
     pub not_offered: Vec<ProblemError>,
     pub warnings: Vec<String>,
     pub settings: Settings,
