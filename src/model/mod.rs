@@ -34,6 +34,7 @@ mod row;
 mod search;
 mod signature;
 mod similarity;
+mod solution;
 mod source;
 mod spec;
 mod spec_files;
@@ -72,7 +73,7 @@ pub use marking::{
 };
 pub use package::{Example, ProblemFormat, TimeLimitRules, ToolExpectation, ToolTest};
 pub use package_scoring::{CaseOutcome, CaseWorth, CheckerScores, Combine, PackageScoring};
-pub use problem::{Authoring, Problem, ProblemError, ProblemInfo, Solution, Statement};
+pub use problem::{Authoring, Problem, ProblemError, ProblemInfo, Statement};
 pub use question::{Answer, GivenAnswer, OpenQuestion, Question, QuestionKind};
 pub use recipe::{CaseNotice, CaseOrigin, CaseRecipe, GivenInput, GivenSource, ReachedSize};
 pub use report::Report;
@@ -81,6 +82,7 @@ pub use row::{Row, Workflow};
 pub use search::{Counterexample, SearchResult};
 pub use signature::{Param, Scalar, Signature, ValueType};
 pub use similarity::{Likeness, Passage, SimilarGroup, SimilarPair, Similarity};
+pub use solution::Solution;
 pub use source::{Source, Token, TokenKind};
 pub use spec::{
     Allowance, Case, CaseKind, CheckSpec, CountedOutput, JudgeSpec, RunSpec, ScoringSpec, Staging,

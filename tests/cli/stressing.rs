@@ -120,7 +120,7 @@ fn a_reference_that_crashes_is_blamed_and_another_can_be_named() {
 #[test]
 fn a_problem_that_cannot_make_inputs_is_told_how_to() {
     assert!(
-        stress(&Workspace::with_sum(""), WRONG, &[]).stderr.contains("a `shape` or a `generator`")
+        stress(&Workspace::with_sum(""), WRONG, &[]).stderr.contains("a `shape`, a `generator` or")
     );
 }
 

@@ -3,6 +3,7 @@
 //! `programs` builds what is needed. `small` gathers the inputs that the bank has or generates, and
 //! `large` makes more from the validator. `vetting` decides which of those become cases.
 
+mod case_files;
 mod large;
 mod programs;
 mod small;
@@ -16,10 +17,9 @@ use serde::{Deserialize, Serialize};
 use super::error::PrepareError;
 use crate::cache::Key;
 use crate::language::{Builder, chooser_version};
-use crate::model::{
-    Case, CaseOrigin, CaseRecipe, Event, GivenSource, Problem, Solution, Submission,
-};
+use crate::model::{CaseOrigin, CaseRecipe, Event, GivenSource, Problem, Solution, Submission};
 use crate::runner::PreparedProblem;
+use case_files::case_in;
 use programs::Programs;
 use vetting::Vetting;
 
@@ -96,20 +96,6 @@ fn fill(
     let has_no_input = recipe.given.iter().any(|given| matches!(given.source, GivenSource::Empty));
     let origin = if has_no_input { CaseOrigin::NoInput } else { CaseOrigin::Generated { sizes } };
     Ok(Contents { cases: cases.into_iter().map(|case| case.name).collect(), origin })
-}
-
-/// Returns the case of this name, such as `small/1`, with its files in `folder`.
-fn case_in(folder: &Path, name: &str) -> Case {
-    let group = name.split('/').next().unwrap_or_default();
-    let stem = name.replace('/', "-");
-    Case {
-        name: name.to_owned(),
-        group: group.to_owned(),
-        sample: group == CaseRecipe::SAMPLE,
-        input: folder.join(format!("{stem}.in")),
-        answer: folder.join(format!("{stem}.out")),
-        ..Case::default()
-    }
 }
 
 /// Hashes every file that the cases depend on. A toolchain counts only by whether it is installed,

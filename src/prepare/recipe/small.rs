@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::case_in;
+use super::case_files::case_in;
 use super::large::STYLES;
 use super::vetting::{Decision, Strictness, Vetting};
 use crate::language::Program;

@@ -9,7 +9,7 @@ use std::{io, thread};
 use rayon::ThreadPoolBuilder;
 use tracing::warn;
 
-use super::preparer::prepare_forever;
+use super::preparing::prepare_forever;
 use super::runs::perform_run;
 use super::submissions::judge_submission;
 use super::{RefreshMode, Service, Task};

@@ -32,6 +32,7 @@ mod metrics;
 pub mod monitoring;
 mod own_input;
 mod preparer;
+mod preparing;
 pub mod problems;
 mod progress;
 mod queue;

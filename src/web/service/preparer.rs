@@ -1,16 +1,9 @@
-//! Prepares the problems of banks when they are first used, one at a time.
-//!
-//! A problem that a submission waits for comes first. After those comes the one whose page was opened
-//! last, so that its cases are ready when its reader has written a program. The work has threads of its
-//! own, so no verdict on another problem waits for it.
+//! What requests share with the thread in `preparing`.
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
-use rayon::ThreadPool;
-
-use super::{Note, ServedProblem, Service};
+use super::{Note, ServedProblem};
 use crate::locking::lock;
-use crate::model::Event;
 
 #[derive(Default)]
 pub struct Preparer {
@@ -47,37 +40,19 @@ impl Preparer {
             _ => Note::Preparing("waiting for its turn"),
         }
     }
-}
 
-pub(super) fn prepare_forever(service: &Service, threads: &ThreadPool) {
-    loop {
-        let problem = wait_for_problem(service);
-        let id = &problem.info.id;
-        let observer = |event: Event| {
-            let Event::Preparing { step, .. } = event else { return };
-            lock(&service.preparer.state).current = Some((id.clone(), step));
-            for parked in lock(&service.parked).iter().filter(|parked| parked.problem == *id) {
-                service.progress.show_as_queued(parked.id, Note::Preparing(step));
-            }
-        };
-        let ticket = service.queue.start_loading();
-        threads.install(|| service.library.prepare_listed(&problem, &service.engine, &observer));
-        service.queue.finish(ticket);
-        lock(&service.preparer.state).current = None;
-        service.queue_parked();
+    pub(super) fn set_current(&self, current: Option<(String, &'static str)>) {
+        lock(&self.state).current = current;
     }
-}
 
-fn wait_for_problem(service: &Service) -> Arc<ServedProblem> {
-    let mut state = lock(&service.preparer.state);
-    loop {
-        let set = service.library.current();
-        let unprepared = |id: &str| set.find(id).filter(|it| it.awaits_preparation()).cloned();
-        let waited_for =
-            lock(&service.parked).iter().find_map(|parked| unprepared(&parked.problem));
-        if let Some(problem) = waited_for.or_else(|| unprepared(&state.last_opened.take()?)) {
-            return problem;
+    /// Waits until `find_work` finds some. It is given the id of the problem that was opened last.
+    pub(super) fn wait_for<T>(&self, find_work: impl Fn(&mut Option<String>) -> Option<T>) -> T {
+        let mut state = lock(&self.state);
+        loop {
+            if let Some(work) = find_work(&mut state.last_opened) {
+                return work;
+            }
+            state = self.has_work.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
-        state = service.preparer.has_work.wait(state).unwrap_or_else(PoisonError::into_inner);
     }
 }

@@ -64,7 +64,7 @@ impl Shell {
         }
 
         assert!(!shown.ends_with('&'), "nothing would end `{shown}`; make it a `ServiceKind`");
-        if command.starts_with("tribunal stress ") {
+        if command.starts_with("tribunal stress ") && !command.contains(" --for ") {
             command += " --for 300s";
         }
         let ran = self.spawn(&command).wait_for_end();

@@ -82,7 +82,10 @@ impl Tour {
         if let Some(shown) = &block.output {
             let shown = mask_measurements(shown);
             let printed = mask_measurements(&last_output);
-            assert!(shown == printed, "{} shows\n{shown}\nin place of\n{printed}", self.page);
+            // A line with only an ellipsis stands for any lines.
+            let pattern = regex::escape(&shown).replace("\n…\n", "\n(?s:.*)");
+            let is_alike = regex::Regex::new(&format!("^{pattern}$")).unwrap().is_match(&printed);
+            assert!(is_alike, "{} shows\n{shown}\nin place of\n{printed}", self.page);
         }
     }
 
@@ -120,7 +123,7 @@ fn mask_measurements(output: &str) -> String {
     let masks = [
         (r"(slowest|inputs and) [\d.]+ m?s", "$1 TIME"),
         // The count includes what other threads were trying when the failure was found.
-        (r"found in \d+ inputs", "found in COUNT inputs"),
+        (r"(found in|from) \d+ inputs", "$1 COUNT inputs"),
         (r"[\d.]+ [KMG]iB of", "MEMORY of"),
         (r"(slowest accepted:) [\d.]+ m?s( of .* · case) \S+", "$1 TIME$2 NAME"),
         (r"\b(C|Python) \d+(\.\d+)+", "$1 VERSION"),

@@ -84,8 +84,11 @@ fn own_input_outside_the_shape_or_a_validator_is_not_checked_and_only_staff_read
 #[test]
 fn a_built_in_reference_answers_or_says_what_is_wrong_with_the_input() {
     let robot = include_str!("../../../problems/robot/cases/sample/1.in");
+    let workspace = Workspace::new();
+    workspace.write("problems/sum/problem.toml", "reference = 'builtin:robot'");
+    add_case(&workspace, "sum", "1", robot, "9\n");
     assert_runs(
-        &sampled("reference = 'builtin:robot'"),
+        &workspace,
         &[
             (&SEVEN_C.replace('7', "9"), robot, &["pill good"]),
             (SEVEN_C, robot, &["pill bad"]),

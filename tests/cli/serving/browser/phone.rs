@@ -5,7 +5,10 @@ use super::*;
 #[track_caller]
 fn assert_fits(browser: &mut Browser) {
     let excess = "document.documentElement.scrollWidth - document.documentElement.clientWidth";
-    assert_eq!(browser.eval(excess), 0, "{}", browser.eval("location.pathname"));
+    let too_wide = "[location.pathname, ...[...document.querySelectorAll('body *')]
+        .filter((it) => it.getBoundingClientRect().right > document.documentElement.clientWidth)
+        .map((it) => `${it.tagName}.${it.className}`)]";
+    assert_eq!(browser.eval(excess), 0, "{}", browser.eval(too_wide));
 }
 
 #[test]
