@@ -19,6 +19,7 @@ pub struct Function {
 
 /// Returns `None` if the table does not describe a function. `sources` are the owner's solutions.
 pub fn of(table: &Table, sources: &[String]) -> Option<Function> {
+    let table = &in_order_of_parameters(table, sources);
     let mut stated = sources.iter().filter_map(|source| stated_types(source));
     let stated = stated.find(|types| types.len() == table.columns.len());
 
@@ -46,6 +47,25 @@ pub fn of(table: &Table, sources: &[String]) -> Option<Function> {
     });
     let signature = Signature { name: NAME.to_owned(), params, returns, ignore_order: false };
     Some(Function { signature, examples: examples.collect() })
+}
+
+/// Some tables list the parameters in another order than the function, which a solution then shows.
+fn in_order_of_parameters(table: &Table, sources: &[String]) -> Table {
+    let result_column = table.headings.len().saturating_sub(1);
+    let order_in = |source: &String| {
+        let parameters = regex!(r"\bsolution\s*\(([^()]*)\)").captures(source)?;
+        let words = regex!(r"\w+").find_iter(&parameters[1]);
+        let columns =
+            words.filter_map(|word| table.headings.iter().position(|it| it == word.as_str()));
+        let order = Vec::from_iter(columns.chain([result_column]));
+        let has_each = (0..=result_column).all(|column| order.contains(&column));
+        (has_each && order.len() == table.headings.len()).then_some(order)
+    };
+    let order = sources.iter().find_map(order_in).unwrap_or((0..table.headings.len()).collect());
+    Table {
+        headings: order.iter().map(|&column| table.headings[column].clone()).collect(),
+        columns: order.iter().map(|&column| table.columns[column].clone()).collect(),
+    }
 }
 
 fn read_column(cells: &[String], stated: Option<ValueType>) -> Option<(ValueType, Vec<Value>)> {
@@ -171,6 +191,12 @@ mod tests {
         let cpp = "vector<long long> solution(long long n, string s, vector<string> words)\n{";
         assert_eq!(signature(&rows, java).unwrap(), expected);
         assert_eq!(signature(&rows, cpp).unwrap(), expected);
+    }
+
+    #[test]
+    fn the_parameters_come_in_the_order_of_the_owners_solution() {
+        let signature = signature(&["works|n|result", "[4]|2|4"], "function solution(n, works) {");
+        assert_eq!(signature.unwrap(), "solution(n: int, works: int[]) -> int");
     }
 
     #[test]
