@@ -92,7 +92,24 @@ fn flag_namesakes(students: &mut [GradedStudent]) {
     }
 }
 
-/// What to judge. The members of a group share its jobs, so that they get the very same results.
+/// Returns the job that judges the work, if a submission was found.
+pub fn job_for<'a>(
+    problem: &'a PreparedProblem,
+    work: &MatchedWork,
+    gives_advice: bool,
+) -> Option<Job<'a>> {
+    let MatchedWork::Found { path, shown, roles, language, .. } = work else { return None };
+    let mut job = Job::new(problem, Submission::Path(path.clone()));
+    job.name.clone_from(shown);
+    job.options.roles.clone_from(roles);
+    job.options.language.clone_from(language);
+    job.options.gives_advice = gives_advice;
+    job.reuses_results = true;
+    Some(job)
+}
+
+/// What to judge. The members of a group share its jobs, so that they get the very same results, and so
+/// do attempts that have the same submission.
 #[derive(Default)]
 struct Plan<'a> {
     jobs: Vec<Job<'a>>,
@@ -121,27 +138,18 @@ struct Grader<'a> {
 impl Grader<'_> {
     fn plan_jobs(&self, download: &Download, extras: Extras) -> Plan<'_> {
         let mut plan = Plan::default();
-        let mut group_jobs = HashMap::new();
+        let mut numbers = HashMap::new();
         for hand_in in &download.hand_ins {
             for index in self.policy.attempts_to_judge(hand_in) {
                 for (problem, matched) in self.problems.iter().zip(&hand_in.attempts[index].work) {
-                    let MatchedWork::Found { path, shown, roles, program_files } = matched else {
+                    let MatchedWork::Found { shown, path, program_files, .. } = matched else {
                         continue;
                     };
-                    let mut number = plan.jobs.len();
-                    if hand_in.group.is_some() {
-                        number = *group_jobs
-                            .entry((&hand_in.download_keys, index, &problem.info.id))
-                            .or_insert(number);
-                    }
+                    let key = (&hand_in.download_keys, &problem.info.id, shown, path);
+                    let number = *numbers.entry(key).or_insert(plan.jobs.len());
                     plan.uses.push(number);
                     if number == plan.jobs.len() {
-                        let mut job = Job::new(problem, Submission::Path(path.clone()));
-                        job.name.clone_from(shown);
-                        job.options.roles.clone_from(roles);
-                        job.options.gives_advice = extras.gives_advice;
-                        job.reuses_results = true;
-                        plan.jobs.push(job);
+                        plan.jobs.extend(job_for(problem, matched, extras.gives_advice));
                         plan.program_files.push(program_files.clone());
                     }
                 }

@@ -22,11 +22,12 @@ pub mod problem_names;
 pub mod questions;
 mod reference_check;
 pub mod review;
+pub mod served;
 pub mod sheets;
 pub mod similarity;
 pub mod stored;
 mod stressing;
 pub mod systems;
 
-pub use grading::{Extras, grade, program_sources, starter_code};
+pub use grading::{Extras, grade, job_for, program_sources, starter_code};
 pub use reference_check::keep_sound_problems;

@@ -11,6 +11,7 @@ mod compare;
 mod completions;
 mod console;
 mod doctor;
+mod download;
 mod exit;
 mod export;
 mod flags;
@@ -34,6 +35,8 @@ mod review;
 mod run;
 #[cfg(feature = "web")]
 mod serve;
+#[cfg(feature = "web")]
+mod server_data;
 mod similarity;
 mod solve;
 mod starter;

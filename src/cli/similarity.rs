@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::grade::Layout;
-use super::{Exit, OutputFormat, cache, console, flags, loading};
-use crate::class::intake::{self, IntakeContext};
+use super::{Exit, OutputFormat, cache, console, download, flags, loading};
+use crate::class::intake::IntakeContext;
 use crate::class::policy::Policy;
 use crate::class::problem_names::ProblemNames;
 use crate::class::review::Review;
@@ -16,6 +16,7 @@ use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::messages::warn_about;
 use crate::class::similarity::{Entry, Search, read_archive};
 use crate::class::{program_sources, starter_code};
+use crate::config::Config;
 use crate::language::{Catalog, SourceFile, read_files, sources_among};
 use crate::model::{HandIn, MatchedWork, Report, Source};
 use crate::problem;
@@ -83,10 +84,11 @@ pub fn main(mut args: Args) -> Result<Exit> {
     let (problems, mut report) =
         loading::start_report(problem::for_grading(problem::discover(&paths, &cache)));
     ensure!(report.errors.is_empty(), "nothing was compared; mend the broken problems first");
-    if let Some(path) = paths.first() {
-        let policy = Policy::new(&config, args.assignment.as_deref(), path, &problems, &[])?;
-        args.starter.extend(policy.starter_paths);
-    }
+    let mut policy = match paths.first() {
+        Some(path) => Policy::new(&config, args.assignment.as_deref(), path, &problems, &[])?,
+        None => Policy::new(&Config::default(), None, &args.submissions, &[], &[])?,
+    };
+    args.starter.extend_from_slice(&policy.starter_paths);
 
     let context = IntakeContext {
         problems: &problems,
@@ -97,7 +99,7 @@ pub fn main(mut args: Args) -> Result<Exit> {
         listed: &ClassList::default(),
         review: &Review::default(),
     };
-    let download = intake::read(&args.submissions, &context)?;
+    let download = download::read(&args.submissions, &context, &mut policy, None)?;
     let ids: Vec<_> = problems.iter().map(|problem| &*problem.info.id).collect();
     let all_work: Vec<_> =
         download.hand_ins.par_iter().flat_map(|it| work_of(it, &ids, catalog)).collect();

@@ -22,7 +22,7 @@ pub struct AssignmentTable {
     /// The IANA zone of the course system's clock, and of times written here without an offset.
     pub time_zone: Option<Spanned<String>>,
     pub late: LateTable,
-    pub attempt: AttemptRule,
+    pub attempt: Option<AttemptRule>,
     /// A new deadline, or a length of time to add to the deadline, by student.
     pub extensions: BTreeMap<Spanned<String>, Spanned<Value>>,
     pub adjustments: Vec<AdjustmentTable>,
@@ -91,6 +91,11 @@ pub enum AttemptRule {
     First,
     /// The attempt with the most points after penalties counts.
     Best,
+}
+
+impl AttemptRule {
+    /// The default for work from `serve`, where students go on trying after they have solved a problem.
+    pub const FOR_SERVER: Self = Self::Best;
 }
 
 /// Points that the teacher adds to one student's total, with a reason that the student reads.

@@ -5,8 +5,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use jiff::SignedDuration;
 use jiff::civil::DateTime;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{
     CourseSystem, FileUse, Outcome, Penalty, Question, SourceRoles, Student, SuppliedFile,
@@ -16,6 +16,8 @@ use super::{
 #[derive(Debug, Default, PartialEq)]
 pub struct Download {
     pub system: CourseSystem,
+    /// Whether it is the data of `serve`, where each submission is a whole program for a known problem.
+    pub is_from_server: bool,
     /// One hand-in for each student, in the natural order of their keys.
     pub hand_ins: Vec<HandIn>,
     /// The files that belong to no student.
@@ -74,6 +76,8 @@ impl HandIn {
 pub struct Attempt {
     /// The time by the course system's clock, whose time zone is not in the download.
     pub time: Option<DateTime>,
+    /// The same time, if it is known beyond doubt even in an hour that the clocks show twice.
+    pub exact_time: Option<Timestamp>,
     /// Whether the course system says that the attempt was late, without saying by how much.
     pub marked_late: bool,
     /// Whether the course system would have said so, and has not.
@@ -120,6 +124,8 @@ pub enum MatchedWork {
         /// The files in `path` that seem to be this program's, which reports show and compare. It is
         /// empty if `path` is one source.
         program_files: Vec<PathBuf>,
+        /// The id of the language that the student chose, if they were asked for one.
+        language: Option<String>,
     },
     Missing(String),
     Ambiguous(String),

@@ -23,5 +23,5 @@ pub use http::routes::{Route, all_routes};
 pub use server::serve;
 pub use service::accounts::reset_password;
 pub use service::problems::ProblemSources;
-pub use service::store::{DATABASE_FILE, Filter, Invitation, Store};
-pub use service::{Service, open_service};
+pub use service::store::{DATABASE_FILE, Filter, Invitation, Role, Store};
+pub use service::{Code, Service, open_service};

@@ -61,7 +61,10 @@ fn apply_stated_lateness(hand_in: &mut HandIn, review: &Review, policy: &Policy)
                 attempt.stated_delay = Some(*delay);
             }
         }
-        Some(Fact::HandedIn(time)) => attempts[index].time = Some(*time),
+        Some(Fact::HandedIn(time)) => {
+            attempts[index].time = Some(*time);
+            attempts[index].exact_time = None;
+        }
         _ => {}
     }
 }

@@ -29,7 +29,7 @@ use rayon::prelude::*;
 
 use super::review::Fact;
 use super::systems::{DownloadLayout, RECEIPT_NAME, detect_download, name_on_receipt};
-use crate::model::{CourseSystem, Download, HandIn, SuppliedFile};
+use crate::model::{Attempt, CourseSystem, Download, HandIn};
 pub use context::IntakeContext;
 pub use error::IntakeError;
 use grouping::StudentFiles;
@@ -70,7 +70,24 @@ pub fn read(path: &Path, context: &IntakeContext) -> Result<Download, IntakeErro
     }
 
     let hand_ins = students.into_par_iter().map(|files| read_hand_in(files, context));
-    Ok(Download { system, hand_ins: hand_ins.collect::<io::Result<_>>()?, unowned_files })
+    let hand_ins = hand_ins.collect::<io::Result<_>>()?;
+    Ok(Download { system, is_from_server: false, hand_ins, unowned_files })
+}
+
+/// Matches the files in `folder` as one attempt. Reports show them as if they lay in `shown_folder`.
+pub fn read_attempt(
+    folder: &Path,
+    shown_folder: &Path,
+    facts: &[&Fact],
+    context: &IntakeContext,
+) -> Result<Attempt, IntakeError> {
+    let mut items = Vec::new();
+    let mut unpacked = UnpackedTotals::default();
+    for item in listing::list_download(folder, context.names)?.items {
+        let item = Item { shown_path: shown_folder.join(&item.name), ..item };
+        unpacking::add_unpacked(item, 0, &mut items, &mut unpacked, facts, context)?;
+    }
+    Ok(matching::match_attempt(&items, facts, context)?)
 }
 
 /// Opens one student's archives, and matches the files of each attempt to the problems.
@@ -107,11 +124,6 @@ fn read_hand_in(files: StudentFiles, context: &IntakeContext) -> io::Result<Hand
             items = &chosen_items;
         }
         let mut attempt = matching::match_attempt(items, &facts, context)?;
-        let readable = items.iter().filter(|item| item.is_readable() && !item.is_folder);
-        attempt.readable_files = Vec::from_iter(readable.map(|item| SuppliedFile {
-            name: item.shown_path.clone(),
-            path: item.disk_path.clone(),
-        }));
         attempt.time = time;
         attempt.marked_late = upload.is_late == Some(true);
         attempt.marked_on_time = upload.is_late == Some(false);

@@ -148,8 +148,8 @@ impl LateRules {
             };
         }
         // If the clocks showed this time twice, the student gets the earlier of the two.
-        let time =
-            attempt.time.and_then(|time| self.zone.to_ambiguous_timestamp(time).earlier().ok());
+        let by_clock = || self.zone.to_ambiguous_timestamp(attempt.time?).earlier().ok();
+        let time = attempt.exact_time.or_else(by_clock);
         let has_extension = self.extension_of(student).is_some();
         let lateness = match time.zip(deadline) {
             Some((time, deadline)) => match self.lateness_at(time, deadline) {
@@ -165,6 +165,45 @@ impl LateRules {
             None => Lateness::Undated,
         };
         if lateness.is_unknown() && !self.has_penalty() { Lateness::OnTime } else { lateness }
+    }
+
+    /// Returns an attempt without files that came at `time`. A deadline includes all of its last second.
+    pub fn attempt_at(&self, time: Timestamp) -> Attempt {
+        let time = Timestamp::from_second(time.as_second()).unwrap_or(time);
+        let by_clock = self.zone.to_datetime(time);
+        Attempt { time: Some(by_clock), exact_time: Some(time), ..Attempt::default() }
+    }
+
+    pub fn penalty_at(&self, student: &Student, time: Timestamp) -> Option<Penalty> {
+        self.penalty(self.lateness(student, &self.attempt_at(time)))
+    }
+
+    pub fn deadline_of(&self, student: &Student) -> Option<Timestamp> {
+        self.own_deadline(student, None)
+    }
+
+    /// Returns the time after which a student with this deadline earns nothing.
+    pub fn cutoff_after(&self, deadline: Timestamp) -> Option<Timestamp> {
+        self.cutoff.map(|cutoff| self.resolve(cutoff, deadline).max(deadline))
+    }
+
+    /// Returns a sentence that tells students what being late costs, if it costs a share of the points.
+    pub fn terms(&self) -> Option<String> {
+        let shares = [
+            (self.flat_percent, ""),
+            (self.percent_per_day, " for each day begun"),
+            (self.percent_per_hour, " for each hour begun"),
+        ];
+        let charged = shares.iter().filter(|(percent, _)| *percent > 0.0);
+        let costs = Vec::from_iter(
+            charged.map(|(percent, unit)| format!("{}%{unit}", show_score(*percent))),
+        );
+        let mut terms =
+            format!("If late work counts, the whole assignment loses {}", costs.join(", and "));
+        if self.max_percent < 100.0 {
+            terms += &format!(", up to {}%", show_score(self.max_percent));
+        }
+        (!costs.is_empty()).then_some(terms + ".")
     }
 
     /// Returns whether every delay, however short or long, costs the same.

@@ -16,7 +16,8 @@ mod settings;
 mod tests;
 mod total;
 
+pub use choice::choose_assignment;
 pub use error::PolicyError;
-pub use lateness::Lateness;
+pub use lateness::{LateRules, Lateness};
 pub use settings::Policy;
 pub use total::count_total;

@@ -36,8 +36,10 @@ pub struct Policy {
     /// The grade that full marks earn in that column, if the teacher has stated it.
     pub out_of: Option<f64>,
     pub allows_above_maximum: bool,
-    pub(super) attempt_rule: AttemptRule,
-    pub(super) late_rules: LateRules,
+    pub attempt_rule: AttemptRule,
+    /// Whether that rule is the teacher's, and not the default.
+    is_attempt_rule_stated: bool,
+    pub late_rules: LateRules,
     pub(super) adjustments: Vec<AdjustmentTable>,
     /// Whether any problem could not be loaded, which makes every total unknown.
     pub has_broken_problem: bool,
@@ -87,12 +89,19 @@ impl Policy {
             gradebook_column: table.column.clone(),
             out_of: table.out_of.as_ref().map(|points| *points.get_ref()),
             allows_above_maximum: table.above_maximum,
-            attempt_rule: table.attempt,
+            attempt_rule: table.attempt.unwrap_or_default(),
+            is_attempt_rule_stated: table.attempt.is_some(),
             late_rules: LateRules::new(table, &file)?,
             adjustments: table.adjustments.clone(),
             has_broken_problem: !broken_ids.is_empty(),
             file,
         })
+    }
+
+    pub fn use_defaults_for_server(&mut self) {
+        if !self.is_attempt_rule_stated {
+            self.attempt_rule = AttemptRule::FOR_SERVER;
+        }
     }
 
     /// Returns the total that full marks on every problem and criterion earn.

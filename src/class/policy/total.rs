@@ -4,6 +4,8 @@
 //! The weighted scores and the rubric's points are summed, the late penalty takes its share of that sum, and the teacher's
 //! adjustments are added last.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 
 use super::lateness::Lateness;
@@ -181,19 +183,19 @@ fn describe_attempt(hand_in: &HandIn, index: usize) -> Option<CountedAttempt> {
 
 /// Returns every file that the student handed in. Those outside the counted attempt are unused.
 fn files_of_all_attempts(hand_in: &HandIn, counted: Option<usize>) -> Vec<FileUse> {
-    // The attempts that the teacher has joined have their files listed with the chosen one.
-    let chosen = hand_in.attempts.iter().find(|attempt| attempt.is_chosen);
-    let chosen_files = chosen.map_or(&[][..], |attempt| &attempt.files);
+    // Attempts may share files, each of which is listed once, with the attempt that counts if it has it.
+    let counted_files = counted.map_or(&[][..], |index| &hand_in.attempts[index].files);
+    let mut listed: HashSet<_> = counted_files.iter().map(|file| &file.path).collect();
     let mut files = Vec::new();
     for (index, attempt) in hand_in.attempts.iter().enumerate() {
-        for mut file in attempt.files.iter().filter(|file| file.is_handed_in()).cloned() {
-            if counted != Some(index) {
-                if chosen_files.iter().any(|other| other.path == file.path) {
-                    continue;
-                }
+        for file in attempt.files.iter().filter(|file| file.is_handed_in()) {
+            if counted == Some(index) {
+                files.push(file.clone());
+            } else if listed.insert(&file.path) {
+                let mut file = file.clone();
                 file.mark_ignored(&format!("part of attempt {}, which does not count", index + 1));
+                files.push(file);
             }
-            files.push(file);
         }
     }
     files

@@ -45,7 +45,7 @@ fn download(system: CourseSystem, students: &[&str]) -> Download {
         let download_keys = vec![student.key.clone()];
         HandIn { student, download_keys, attempts: vec![Attempt::default()], ..HandIn::default() }
     };
-    Download { system, hand_ins: students.iter().map(hand_in).collect(), unowned_files: Vec::new() }
+    Download { system, hand_ins: students.iter().map(hand_in).collect(), ..Download::default() }
 }
 
 /// Enrols the download's students, and returns the texts of the questions.

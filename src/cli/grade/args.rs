@@ -11,7 +11,7 @@ use crate::units::parse_duration;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The download from a course system, or a folder or archive with a folder or file per student
+    /// The download from a course system, the data folder of `serve`, or a folder or archive with a folder or file per student
     #[arg(default_value = "submissions")]
     pub submissions: PathBuf,
     /// How the download is laid out [default: as its names show]

@@ -12,20 +12,21 @@ use anyhow::{Result, ensure};
 use super::{Args, out_files, stored_command};
 use crate::archive::is_archive;
 use crate::cache::Key;
-use crate::class::intake::{self, IntakeContext};
+use crate::class::intake::IntakeContext;
 use crate::class::marking::Marks;
 use crate::class::out_folder::OutFolder;
 use crate::class::policy::Policy;
 use crate::class::problem_names::ProblemNames;
 use crate::class::review::{self, Review};
+use crate::class::served::Scorer;
 use crate::class::sheets::class_list::ClassList;
 use crate::class::sheets::{ColumnChoice, Filling, Gradebook, Roster, quoted_list};
 use crate::class::similarity::read_archive;
 use crate::class::stored::{StoredClass, StoredMemory};
 use crate::class::{self, enrolment, questions};
-use crate::cli::console;
 use crate::cli::loading::{self, LoadedProblems};
-use crate::judge::Engine;
+use crate::cli::{console, download};
+use crate::judge::{Engine, Observer};
 use crate::model::{Class, Download, OpenQuestion, Problem, ProblemError, Report};
 use crate::problem;
 use crate::report::class_files;
@@ -109,9 +110,9 @@ impl Grading {
             policy,
             memory,
         };
-        loading::with_progress(&mut report, |report, _| {
+        loading::with_progress(&mut report, |report, observer| {
             grading.read_sheets(&mut report.warnings)?;
-            grading.download = grading.read_download(report)?;
+            grading.download = grading.read_download(report, observer)?;
             anyhow::Ok(())
         })?;
         if let Some(gradebook) = &grading.gradebook {
@@ -159,8 +160,12 @@ impl Grading {
     }
 
     /// Reads the download, and gives each hand-in to its students.
-    fn read_download(&mut self, Report { errors, warnings, .. }: &mut Report) -> Result<Download> {
-        let Self { args, engine, problems, listed, review, policy, .. } = self;
+    fn read_download(
+        &mut self,
+        Report { errors, warnings, .. }: &mut Report,
+        observer: Observer,
+    ) -> Result<Download> {
+        let Self { args, engine, problems, prepared, listed, review, policy, .. } = self;
         let Args { submissions, out, roster, gradebook, .. } = &*args;
         // No student's program may read the class's files or the problems.
         let class_paths = [out, roster, gradebook]
@@ -187,7 +192,10 @@ impl Grading {
             listed,
             review,
         };
-        let mut download = intake::read(submissions, &context)?;
+        let scorer: Scorer =
+            &|programs| class::served::scores(engine, prepared, programs, observer);
+        let scorer = (!args.dry_run).then_some(scorer);
+        let mut download = download::read(submissions, &context, policy, scorer)?;
         ensure!(!download.hand_ins.is_empty(), "no students in {name}; {expected}");
         enrolment::enrol(&mut download, listed, review, policy, warnings)?;
         Ok(download)

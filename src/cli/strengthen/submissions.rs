@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::class::intake::{self, IntakeContext};
+use crate::class::job_for;
 use crate::class::problem_names::ProblemNames;
 use crate::class::review::Review;
 use crate::class::sheets::class_list::ClassList;
 use crate::cli::grade::Layout;
 use crate::judge::{Engine, Job};
-use crate::model::{MatchedWork, Problem, Submission};
+use crate::model::Problem;
 use crate::runner::PreparedProblem;
 
 /// Returns a job for each submission to the problem. Sources from a database are written to `scratch`.
@@ -65,12 +66,8 @@ fn from_download<'a>(
     let mut jobs = Vec::new();
     for mut hand_in in intake::read(path, &context)?.hand_ins {
         let work = hand_in.attempts.pop().and_then(|mut attempt| attempt.work.pop());
-        if let Some(MatchedWork::Found { path, shown, roles, .. }) = work {
-            let mut job = Job::new(problem, Submission::Path(path));
-            job.name = shown;
-            job.options.roles = roles;
-            jobs.push(job);
-        }
+        let gives_advice = false;
+        jobs.extend(work.and_then(|work| job_for(problem, &work, gives_advice)));
     }
     Ok(jobs)
 }

@@ -97,6 +97,7 @@ fn file_line(file: &FileUse) -> String {
 
 fn last_line(download: &Download) -> String {
     let system = match download.system {
+        _ if download.is_from_server => "the server's data",
         CourseSystem::Canvas => "Canvas download",
         CourseSystem::Moodle => "Moodle download",
         CourseSystem::Blackboard => "Blackboard download",

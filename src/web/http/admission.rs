@@ -7,7 +7,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::body::{Body, HttpBody};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
@@ -18,18 +18,23 @@ use tokio::sync::Semaphore;
 
 use super::body::{discard_body, read_body};
 use super::guard::{PublicUrl, is_cross_site, is_host_loopback};
+use super::notice::Notice;
 use super::pages::error_page;
+use super::recent::Recent;
+use super::repeats::Repeats;
 use super::response::{json, redirect};
 use super::routes::{Audience, MAX_FORM_BYTES, Rules};
 use super::{HttpError, HttpResult, RequestContext};
 use crate::web::links;
-use crate::web::service::Service;
+use crate::web::service::{Role, Service, ServiceError};
 
 /// The state that this middleware shares across all routes. Costly requests wait at its semaphores,
 /// where they hold neither a thread nor a large body.
 pub struct Admission {
     service: Arc<Service>,
     public_url: Option<PublicUrl>,
+    repeats: Repeats,
+    notices: Arc<Recent<Notice>>,
     password_hashes: Semaphore,
     large_bodies: Semaphore,
     /// An account's id picks one of these, which keeps the account from taking all `large_bodies`.
@@ -44,10 +49,21 @@ pub async fn admit(
 ) -> Response {
     let (parts, body) = request.into_parts();
     let public_url = admission.public_url.as_ref();
-    let mut context = RequestContext::new(admission.service.clone(), public_url, peer, parts);
+    let mut context = RequestContext::new(
+        admission.service.clone(),
+        admission.notices.clone(),
+        public_url,
+        peer,
+        parts,
+    );
 
     let result = match authorise(&mut context, rules.audience, public_url) {
         Ok(()) => admission.call_handler(context.clone(), rules, body, next).await,
+        // A change of password ends the session with which a double click sends it again.
+        Err(error) if error.status == StatusCode::UNAUTHORIZED && rules.hashes_password => {
+            let body = read_body(body, MAX_FORM_BYTES).await.unwrap_or_default();
+            Ok(admission.repeats.respond(&context, &body, async { error.into_response() }).await)
+        }
         Err(error) => {
             discard_body(body).await;
             Err(error)
@@ -75,6 +91,10 @@ fn authorise(
     }
 
     context.identify()?;
+    let suspended = context.viewer.account.take_if(|account| account.role == Role::Suspended);
+    if audience != Audience::Anyone && suspended.is_some() {
+        return Err(ServiceError::Suspended.into());
+    }
     if audience != Audience::Anyone {
         context.account()?;
     }
@@ -105,6 +125,8 @@ impl Admission {
         Self {
             service,
             public_url,
+            repeats: Repeats::default(),
+            notices: Arc::default(),
             password_hashes: Semaphore::new(2),
             large_bodies: Semaphore::new(16),
             large_body_per_account: std::array::from_fn(|_| Semaphore::new(1)),
@@ -117,10 +139,11 @@ impl Admission {
         &self,
         mut context: RequestContext,
         rules: Rules,
-        mut body: Body,
+        body: Body,
         next: Next,
     ) -> HttpResult {
         let mut permits = Vec::new();
+        let mut bytes = Bytes::new();
         if let Some(max_bytes) = rules.max_body_bytes {
             let may_be_large =
                 body.size_hint().upper().is_none_or(|size| size > MAX_FORM_BYTES as u64);
@@ -129,9 +152,9 @@ impl Admission {
                 permits.push(self.large_body_per_account[index].acquire().await);
                 permits.push(self.large_bodies.acquire().await);
             }
-            body = read_body(body, max_bytes).await?.into();
+            bytes = read_body(body, max_bytes).await?;
         } else {
-            discard_body(std::mem::take(&mut body)).await;
+            discard_body(body).await;
         }
         if rules.hashes_password {
             permits.push(self.password_hashes.acquire().await);
@@ -139,9 +162,9 @@ impl Admission {
 
         // A submission counts from the moment when all of it has arrived.
         context.viewer.refresh();
-        let mut request = Request::from_parts(context.request.clone(), body);
-        request.extensions_mut().insert(context);
-        Ok(next.run(request).await)
+        let mut request = Request::from_parts(context.request.clone(), bytes.clone().into());
+        request.extensions_mut().insert(context.clone());
+        Ok(self.repeats.respond(&context, &bytes, next.run(request)).await)
     }
 }
 

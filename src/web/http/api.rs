@@ -17,7 +17,8 @@ use crate::web::service::accounts::{log_in, new_credential};
 use crate::web::service::problems::starter_code;
 use crate::web::service::scores::{own_cells, own_practice_cells};
 use crate::web::service::{
-    Credential, Filter, Program, ScoreCell, Scoreboard, Stage, SubmissionRecord, Viewer, intake,
+    Code, Credential, Filter, Program, ScoreCell, Scoreboard, Stage, SubmissionRecord, Viewer,
+    intake,
 };
 
 const SUBMISSIONS_PER_PAGE: u32 = 100;
@@ -63,6 +64,7 @@ pub async fn problems(context: RequestContext) -> HttpResult {
 }
 
 pub async fn problem(context: RequestContext, Path(id): Path<String>) -> HttpResult {
+    context.service.library.note_use(&id);
     let problem = context.problem(&id)?;
     let info = &problem.info;
     let cells = own_cells(&context, Scoreboard::for_practice(&[id]))?;
@@ -110,7 +112,16 @@ fn summarise(viewer: &Viewer, problem: &Problem, own: ScoreCell) -> Value {
     })
 }
 
-pub async fn submit(context: RequestContext, Json(program): Json<Program>) -> HttpResult {
+#[derive(Deserialize)]
+pub struct ProgramJson {
+    problem: String,
+    language: String,
+    source: String,
+}
+
+pub async fn submit(context: RequestContext, Json(sent): Json<ProgramJson>) -> HttpResult {
+    let ProgramJson { problem, language, source } = sent;
+    let program = Program { problem, language, code: Code::Source(source) };
     let id = intake::submit(&context, program)?;
     let location = [(LOCATION, format!("/api/v1/submissions/{id}"))];
     Ok((StatusCode::CREATED, location, json(json!({ "id": id }))).into_response())

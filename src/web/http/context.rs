@@ -11,16 +11,26 @@ use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
 use axum::http::header::{COOKIE, SET_COOKIE};
 use axum::http::request::Parts;
+use axum::http::uri::Authority;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use jiff::Timestamp;
 
 use super::guard::{PublicUrl, header_text};
+use super::notice::Notice;
+use super::recent::Recent;
 use super::{HttpError, HttpResult};
 use crate::web::service::accounts::{browser_proof, new_credential};
 use crate::web::service::{Account, Credential, Service, StoreResult, Viewer};
 
 /// The cookie with which a browser proves that it has logged in to an account before.
 const PROOF_COOKIE: &str = "tribunal-known";
+const SESSION_COOKIE: &str = "tribunal";
+/// Over TLS, this prefix keeps a neighbouring host from planting the cookie.
+const SECURE_SESSION_COOKIE: &str = "__Host-tribunal";
+/// The cookie that holds the language of the statement that was last chosen.
+pub const LANGUAGE_COOKIE: &str = "tribunal-language";
+pub const YEAR_SECONDS: i64 = 365 * 86_400;
+const DEFAULT_PORT: u16 = 8080;
 
 /// One request, with the user who makes it. It dereferences to its [`Viewer`].
 #[derive(Clone)]
@@ -29,6 +39,7 @@ pub struct RequestContext {
     pub request: Parts,
     /// Whether the client is a program or a page's script, which wants JSON in place of a page.
     pub wants_json: bool,
+    pub notices: Arc<Recent<Notice>>,
     /// Whether users reach the server over TLS, through a proxy.
     is_secure: bool,
 }
@@ -38,6 +49,7 @@ impl RequestContext {
     /// [`Self::identify`] is called.
     pub fn new(
         service: Arc<Service>,
+        notices: Arc<Recent<Notice>>,
         public_url: Option<&PublicUrl>,
         peer: IpAddr,
         request: Parts,
@@ -61,6 +73,7 @@ impl RequestContext {
             wants_json: is_for_programs(&request)
                 || header_text(headers, "accept") == Some("application/json"),
             is_secure: public_url.is_some_and(|url| url.origin.starts_with("https:")),
+            notices,
             request,
         }
     }
@@ -97,13 +110,7 @@ impl RequestContext {
         let secret = new_credential(&self.service.store, Credential::Session, account, "")?;
         let seconds = Credential::SESSION_LIFETIME.as_secs();
         let response = self.with_cookie(response, self.session_cookie(), &secret, seconds);
-        let proof_seconds = 12 * seconds;
-        Ok(self.with_cookie(
-            response,
-            PROOF_COOKIE,
-            &browser_proof(account).to_hex(),
-            proof_seconds,
-        ))
+        Ok(self.with_cookie(response, PROOF_COOKIE, &browser_proof(account).to_hex(), YEAR_SECONDS))
     }
 
     /// Ends the request's session, and has `response` remove its cookie.
@@ -115,15 +122,25 @@ impl RequestContext {
     }
 
     fn session_secret(&self) -> Option<&str> {
-        cookie(&self.request.headers, self.session_cookie())
+        self.cookie(self.session_cookie())
     }
 
-    /// Over TLS, the name's prefix keeps a neighbouring host from planting the cookie.
+    pub fn cookie(&self, name: &str) -> Option<&str> {
+        cookie(&self.request.headers, name)
+    }
+
     fn session_cookie(&self) -> &str {
-        if self.is_secure { "__Host-tribunal" } else { "tribunal" }
+        if self.is_secure { SECURE_SESSION_COOKIE } else { SESSION_COOKIE }
     }
 
-    fn with_cookie(&self, response: Response, name: &str, value: &str, seconds: i64) -> Response {
+    pub fn with_cookie(
+        &self,
+        response: Response,
+        name: &str,
+        value: &str,
+        seconds: i64,
+    ) -> Response {
+        let name = full_cookie_name(&self.request.headers, name);
         let secure = if self.is_secure { "; Secure" } else { "" };
         let cookie =
             format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
@@ -159,7 +176,18 @@ fn forwarded_for(headers: &HeaderMap) -> Option<IpAddr> {
     list.rsplit(',').next()?.trim().parse().ok()
 }
 
+/// Browsers share cookies among all the ports of a host, so a judge on a port of its own adds that to
+/// their names.
+fn full_cookie_name(headers: &HeaderMap, name: &str) -> String {
+    let host = header_text(headers, "host").and_then(|host| host.parse::<Authority>().ok());
+    match host.and_then(|host| host.port_u16()) {
+        None | Some(DEFAULT_PORT) => name.to_owned(),
+        Some(port) => format!("{name}-{port}"),
+    }
+}
+
 fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    let name = &full_cookie_name(headers, name);
     // The header is split as bytes, since another program on this host may have left a cookie that
     // is not text.
     let lines = headers.get_all(COOKIE).iter();

@@ -52,9 +52,9 @@ impl From<ServiceError> for HttpError {
         let status = match &error {
             Invalid(_) => StatusCode::BAD_REQUEST,
             NotLoggedIn | WrongPassword => StatusCode::UNAUTHORIZED,
-            Forbidden(_) => StatusCode::FORBIDDEN,
+            Forbidden(_) | Suspended => StatusCode::FORBIDDEN,
             NotFound(_) | NotOffered(_) | RunForgotten => StatusCode::NOT_FOUND,
-            NameTaken => StatusCode::CONFLICT,
+            NameTaken | NumberTaken => StatusCode::CONFLICT,
             TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
             ProblemBroken(_) => StatusCode::SERVICE_UNAVAILABLE,
             TooFrequent { wait_seconds, .. } => {

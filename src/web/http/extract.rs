@@ -2,10 +2,12 @@
 //!
 //! Handlers use these in place of axum's types of the same names.
 
+use std::collections::HashMap;
 use std::error::Error;
 
+use axum::body::Bytes;
 use axum::extract::rejection::JsonRejection;
-use axum::extract::{FromRequest, FromRequestParts, MatchedPath, Request};
+use axum::extract::{FromRequest, FromRequestParts, MatchedPath, Multipart, Request};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri};
 use serde::de::DeserializeOwned;
@@ -23,6 +25,14 @@ pub struct Query<T>(pub T);
 pub struct Form<T>(pub T);
 
 pub struct Json<T>(pub T);
+
+/// A form with files.
+#[derive(Default)]
+pub struct Upload {
+    /// Each file's name and contents.
+    pub files: Vec<(String, Bytes)>,
+    pub fields: HashMap<String, String>,
+}
 
 impl<T: DeserializeOwned + Send> FromRequestParts<()> for Path<T> {
     type Rejection = HttpError;
@@ -72,6 +82,29 @@ impl<T: DeserializeOwned> FromRequest<()> for Json<T> {
             )),
             Err(rejection) => Err(malformed("JSON", &rejection)),
         }
+    }
+}
+
+impl FromRequest<()> for Upload {
+    type Rejection = HttpError;
+
+    async fn from_request(request: Request, _: &()) -> HttpResult<Self> {
+        let parts = Multipart::from_request(request, &()).await;
+        let mut parts = parts.map_err(|rejection| malformed("form", &rejection))?;
+        let broken = |error| malformed("form", &error);
+        let mut upload = Self::default();
+        while let Some(part) = parts.next_field().await.map_err(broken)? {
+            match part.file_name().map(str::to_owned) {
+                // A browser sends this if no file is chosen.
+                Some(name) if name.is_empty() => {}
+                Some(name) => upload.files.push((name, part.bytes().await.map_err(broken)?)),
+                None => {
+                    let name = part.name().unwrap_or_default().to_owned();
+                    upload.fields.insert(name, part.text().await.map_err(broken)?);
+                }
+            }
+        }
+        Ok(upload)
     }
 }
 

@@ -16,7 +16,7 @@ use axum::response::Response;
 const SECURITY_HEADERS: [(&str, &str); 8] = [
     (
         "content-security-policy",
-        // `panel` is the policy for trusted HTML that assets/panel.js creates.
+        // `panel` is the policy for trusted HTML that assets/fragments.js creates.
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
          connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; \
          require-trusted-types-for 'script'; trusted-types panel",

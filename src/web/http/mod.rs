@@ -6,7 +6,8 @@
 //! 1. `listener` accepts its connection.
 //! 2. `blocking` moves the rest off the async threads, so that every later step may block.
 //! 3. `admission` checks where it comes from (`guard`) and who makes it, and reads its body.
-//! 4. A handler in `pages`, `api`, `assets` or `monitoring` calls the service.
+//! 4. `repeats` answers it if it has been sent before.
+//! 5. A handler in `pages`, `api`, `assets` or `monitoring` calls the service.
 //!
 //! Handlers decide nothing about who may see what. They leave that to `Viewer`, in
 //! `service/access.rs`.
@@ -25,7 +26,10 @@ mod extract;
 mod guard;
 mod listener;
 mod monitoring;
+mod notice;
 mod pages;
+mod recent;
+mod repeats;
 mod response;
 mod router;
 pub mod routes;
@@ -33,6 +37,6 @@ pub mod routes;
 pub use companion::spawn_companion;
 use context::RequestContext;
 use error::{HttpError, HttpResult};
-use extract::{Form, Json, Path, Query};
+use extract::{Form, Json, Path, Query, Upload};
 pub use guard::PublicUrl;
 pub use router::spawn_site;

@@ -7,7 +7,7 @@ use axum::handler::Handler;
 use axum::routing::{self, MethodRouter};
 
 use super::pages::{
-    account, contests, history, login, problem, problem_list, results, solving, teacher,
+    account, contests, history, login, notices, problem, problem_list, results, solving, teacher,
 };
 use super::{api, assets, monitoring};
 use crate::web::service::limits::MAX_SOURCE_BYTES;
@@ -61,22 +61,27 @@ pub fn all_routes() -> Vec<Route> {
         post("/join", Anyone, login::join).hashes_password(),
         post("/logout", Anyone, login::log_out).needs_accounts(),
         get("/account", Members, account::page).needs_accounts(),
+        post("/account/details", Members, account::correct).needs_accounts(),
         post("/account/password", Members, account::change_password).hashes_password(),
         post("/account/tokens", Members, account::make_token).needs_accounts(),
         post("/account/tokens/{id}/revoke", Members, account::revoke_token).needs_accounts(),
+        get("/notices/{id}", Members, notices::page),
         get("/", Members, problem_list::page),
         get("/problems/{problem}", Members, problem::page),
         get("/problems/{problem}/files/{name}", Members, problem::attachment),
         get("/problems/{problem}/handouts/{name}", Members, problem::handout),
         post("/problems/{problem}/submit", Members, solving::submit).max_body(MAX_PROGRAM_BYTES),
         post("/problems/{problem}/run", Members, solving::run).max_body(MAX_PROGRAM_BYTES),
+        post("/problems/{problem}/upload", Members, solving::upload).max_body(MAX_PROGRAM_BYTES),
         post("/editor/decode", Members, solving::decode_file).max_body(MAX_SOURCE_BYTES),
         get("/runs/{id}", Members, results::run_page),
         get("/runs/{id}/panel", Members, results::run_panel),
+        get("/runs/{id}/input", Members, results::run_input),
         get("/submissions", Members, history::page),
         get("/submissions/{id}", Members, results::submission_page),
         get("/submissions/{id}/panel", Members, results::submission_panel),
         get("/submissions/{id}/source", Members, results::source),
+        get("/submissions/{id}/input", Members, results::submission_input),
         post("/submissions/{id}/stress", Members, solving::search),
         post("/submissions/{id}/rejudge", Teachers, teacher::rejudge_one),
         get("/scoreboard", Members, contests::practice_scoreboard),
@@ -89,6 +94,7 @@ pub fn all_routes() -> Vec<Route> {
         post("/teacher/accounts/{id}/password", Teachers, teacher::reset_password)
             .hashes_password(),
         post("/teacher/accounts/{id}/role", Teachers, teacher::change_role).needs_accounts(),
+        post("/teacher/accounts/{id}/details", Teachers, teacher::correct_account).needs_accounts(),
         get("/healthz", Probes, monitoring::health),
         get("/metrics", Teachers, monitoring::metrics),
         get("/api/v1/openapi.json", Anyone, api::description),

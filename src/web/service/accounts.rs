@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::duplicates::number_key;
 use super::limits::{MAX_ACCOUNTS, MAX_NAME_CHARACTERS, PASSWORD_CHARACTERS};
 use super::secrets::{hash_password, matches_code, new_code, new_secret, verify_password};
 use super::{
@@ -27,17 +28,52 @@ pub fn join(
     let store = &viewer.service.store;
     let invitation = find_invitation(store, code)?;
 
-    let name = tidy_field("name", name)?;
+    let name = tidy_name(name)?;
     let number = tidy_field("student number", number)?;
-    if !fold_name(&name).contains(char::is_alphanumeric) {
-        return Err(ServiceError::Invalid("A name needs a letter or a digit.".into()));
+    let accounts = store.accounts()?;
+    if accounts.iter().any(|account| holds_number(account, &number)) {
+        return Err(ServiceError::NumberTaken);
     }
-    if store.accounts()?.len() >= MAX_ACCOUNTS {
+    if accounts.len() >= MAX_ACCOUNTS {
         let message = format!("This judge has its limit of {MAX_ACCOUNTS} accounts.");
         return Err(ServiceError::Forbidden(message));
     }
     let password_hash = hash_new_password(password)?;
     store.add_account(invitation, &name, &number, &password_hash)?.ok_or(ServiceError::NameTaken)
+}
+
+/// Whether some code lets anybody join.
+pub fn is_joining_open(store: &Store) -> StoreResult<bool> {
+    let codes = [store.join_code(Invitation::Teacher)?, store.join_code(Invitation::Student)?];
+    Ok(codes.into_iter().flatten().any(|code| !code.is_empty()))
+}
+
+/// Changes an account's name and student number. Only a teacher may give it another account's number,
+/// which they need to do when two numbers have been swapped.
+pub fn correct(viewer: &Viewer, account: &Account, name: &str, number: &str) -> ServiceResult<()> {
+    let store = &viewer.service.store;
+    let name = tidy_name(name)?;
+    let number = tidy_field("student number", number)?;
+    let is_rival = |other: &Account| other.id != account.id && holds_number(other, &number);
+    if !viewer.is_staff() && number != account.number && store.accounts()?.iter().any(is_rival) {
+        return Err(ServiceError::NumberTaken);
+    }
+    let is_changed = store.set_name_and_number(account.id, &name, &number)?;
+    if is_changed { Ok(()) } else { Err(ServiceError::NameTaken) }
+}
+
+/// Suspending an account frees its number.
+fn holds_number(account: &Account, number: &str) -> bool {
+    account.role != Role::Suspended
+        && number_key(number).is_some_and(|key| number_key(&account.number) == Some(key))
+}
+
+fn tidy_name(name: &str) -> ServiceResult<String> {
+    let name = tidy_field("name", name)?;
+    if !fold_name(&name).contains(char::is_alphanumeric) {
+        return Err(ServiceError::Invalid("A name needs a letter or a digit.".into()));
+    }
+    Ok(name)
 }
 
 fn find_invitation(store: &Store, typed_code: &str) -> ServiceResult<Invitation> {
@@ -74,7 +110,7 @@ pub fn log_in(viewer: &Viewer, name: &str, password: &str) -> ServiceResult<Acco
     let account = account.ok_or(ServiceError::WrongPassword)?;
     service.guess_rate.reset(&guesser);
     if account.role == Role::Suspended {
-        return Err(ServiceError::Forbidden("This account is suspended. Ask your teacher.".into()));
+        return Err(ServiceError::Suspended);
     }
     Ok(account)
 }

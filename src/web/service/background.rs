@@ -4,12 +4,13 @@
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{io, mem, thread};
 
 use rayon::ThreadPoolBuilder;
 use tracing::warn;
 
 use super::preparing::prepare_forever;
+use super::problems::Library;
 use super::runs::perform_run;
 use super::submissions::judge_submission;
 use super::{RefreshMode, Service, Task};
@@ -21,7 +22,7 @@ const JOBS_PER_WORKER_SLOT: usize = 2;
 const MAX_JUDGING_THREADS: usize = 4096;
 
 const MIN_POLL_PAUSE: Duration = Duration::from_millis(400);
-/// The pause is at least this many times as long as a poll, which bounds the polls' use of a core.
+/// Without a sign of a change, the pause is this many times as long as a poll, which bounds the polls' use of a core.
 const POLL_PAUSE_FACTOR: u32 = 50;
 
 pub fn start_threads(service: Arc<Service>) -> io::Result<()> {
@@ -37,11 +38,12 @@ pub fn start_threads(service: Arc<Service>) -> io::Result<()> {
 
     let poll_forever = move || {
         let mut last_costs = [Duration::ZERO; 2];
+        let mut quick_stamp = service.library.quick_stamp();
         loop {
             // The cheaper of the last two polls counts, since a poll that loads all problems and
             // then discards them is unusual.
             let cost = last_costs[0].min(last_costs[1]);
-            thread::sleep(MIN_POLL_PAUSE.max(cost * POLL_PAUSE_FACTOR));
+            wait_for_next_poll(&service.library, cost, &mut quick_stamp);
 
             let start = Instant::now();
             // As workers join a cluster, more threads are needed to keep them busy. If none can be
@@ -54,6 +56,19 @@ pub fn start_threads(service: Arc<Service>) -> io::Result<()> {
     };
     thread::Builder::new().name("library".into()).spawn(poll_forever)?;
     Ok(())
+}
+
+/// Waits in proportion to the `cost` of a poll, and less long if there is a sign of a change.
+fn wait_for_next_poll(library: &Library, cost: Duration, quick_stamp: &mut blake3::Hash) {
+    let start = Instant::now();
+    loop {
+        thread::sleep(MIN_POLL_PAUSE.max(cost));
+        let earlier_stamp = mem::replace(quick_stamp, library.quick_stamp());
+        let is_hurried = library.take_hurry() || earlier_stamp != *quick_stamp;
+        if is_hurried || start.elapsed() >= cost * POLL_PAUSE_FACTOR {
+            return;
+        }
+    }
 }
 
 /// Starts threads until there is one for each job that should be under way.

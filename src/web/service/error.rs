@@ -28,6 +28,12 @@ pub enum ServiceError {
     RunForgotten,
     #[error("That name is taken. Log in if it is yours, or add something to it.")]
     NameTaken,
+    #[error(
+        "Another account has that student number. Log in if it is yours, or tell your teacher."
+    )]
+    NumberTaken,
+    #[error("This account is suspended. Ask your teacher.")]
+    Suspended,
     #[error("The {what} is larger than the limit of {}.", ByteSize(*.max_bytes as u64))]
     TooLarge { what: &'static str, max_bytes: usize },
     #[error("{reason} Try again in {wait_seconds} s.")]

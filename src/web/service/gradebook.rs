@@ -3,10 +3,11 @@
 //! If a waiting submission or a judge error could still raise a score, that score is left empty and
 //! so is its total. An incomplete figure therefore cannot pass for a grade.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use super::scores::{ranked_students, standings};
+use super::duplicates::find_twins;
+use super::scores::{outdated_results, ranked_students, standings};
 use super::standings::Standing;
 use super::{Contest, Scoreboard, ServiceResult, Viewer};
 use crate::report::csv::{escape_formula, writer};
@@ -39,15 +40,43 @@ pub fn gradebook_csv(viewer: &Viewer, contest: Option<&Contest>) -> ServiceResul
 
     let mut students: Vec<_> = students.values().collect();
     students.sort_by(|a, b| natural_cmp(&a.name, &b.name));
+    let twins = find_twins(students.iter().copied());
+    let outdated = outdated_problems(viewer, problems)?;
     for student in students {
         let mut record = vec![
             escape_except_joiners(&student.name, escape_formula),
             escape_formula(&student.number),
         ];
-        record.extend(grade_fields(standings.get(&student.id).copied(), problems.len(), is_icpc));
+        let standing = standings.get(&student.id).copied();
+        let (numbers, note) = grade_fields(standing, problems.len(), is_icpc);
+        record.extend(numbers);
+
+        let mut notes = Vec::from_iter(note.map(str::to_owned));
+        if let Some(ids) = outdated.get(&student.id) {
+            let ids = Vec::from_iter(ids.iter().copied()).join(", ");
+            notes.push(format!("outdated: judged before a change to {ids}"));
+        }
+        notes.extend(twins.get(&student.id).map(|twin| format!("may also be {}", twin.name)));
+        record.push(escape_except_joiners(&notes.join("; "), escape_formula));
         csv.write_record(record).map_err(io::Error::from)?;
     }
     Ok(csv.into_inner().map_err(io::Error::other)?)
+}
+
+/// Returns, by account, those of these problems on which it has an outdated result.
+fn outdated_problems<'a>(
+    viewer: &'a Viewer,
+    ids: &[String],
+) -> ServiceResult<HashMap<i64, BTreeSet<&'a str>>> {
+    let mut by_account = HashMap::<_, BTreeSet<_>>::new();
+    for (problem, authors) in outdated_results(viewer)? {
+        if ids.contains(&problem.info.id) {
+            for author in authors {
+                by_account.entry(author).or_default().insert(problem.info.id.as_str());
+            }
+        }
+    }
+    Ok(by_account)
 }
 
 /// A problem that is broken or gone keeps its column, or the totals would drop without a warning.
@@ -58,9 +87,13 @@ fn practice_problems(viewer: &Viewer) -> ServiceResult<Vec<String>> {
     Ok(ids)
 }
 
-/// Returns a student's fields from the first problem to the note. `standing` is the student's row
+/// Returns a student's numbers from the first problem on, and a note on them. `standing` is the student's row
 /// of the scoreboard, which is absent if they have submitted nothing.
-fn grade_fields(standing: Option<&Standing>, problem_count: usize, is_icpc: bool) -> Vec<String> {
+fn grade_fields(
+    standing: Option<&Standing>,
+    problem_count: usize,
+    is_icpc: bool,
+) -> (Vec<String>, Option<&'static str>) {
     let mut numbers = Vec::new();
     for column in 0..problem_count {
         let cell = standing.map(|standing| standing.cells[column]).unwrap_or_default();
@@ -75,11 +108,11 @@ fn grade_fields(standing: Option<&Standing>, problem_count: usize, is_icpc: bool
     }
 
     let note = match (standing, total) {
-        (None, _) => "nothing submitted",
-        (_, None) => "incomplete: a submission is waiting or has a judge error",
-        _ => "",
+        (None, _) => Some("nothing submitted"),
+        (_, None) => Some("incomplete: a submission is waiting or has a judge error"),
+        _ => None,
     };
     // Adding zero turns the negative zero of an empty sum into a plain zero.
     let show = |number: Option<f64>| number.map(|n| show_score(n + 0.0)).unwrap_or_default();
-    numbers.into_iter().map(show).chain([note.to_owned()]).collect()
+    (numbers.into_iter().map(show).collect(), note)
 }

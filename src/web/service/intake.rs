@@ -15,8 +15,8 @@ use super::limits::{
 };
 use super::queue::LaneId;
 use super::{
-    Filter, Program, ProgressKey, RunInput, RunRequest, ServedProblem, ServiceError, ServiceResult,
-    Task, Viewer,
+    Code, Filter, Program, ProgressKey, RunInput, RunRequest, ServedProblem, ServiceError,
+    ServiceResult, Task, Viewer,
 };
 use crate::check::values::validate_input;
 use crate::model::Problem;
@@ -38,17 +38,23 @@ pub fn submit(viewer: &Viewer, mut program: Program) -> ServiceResult<i64> {
         }
     }
 
-    let Program { problem, language, source } = &program;
-    let id = service.store.add_submission(account, problem, language, source, viewer.now)?;
+    let Program { problem, language, code } = &program;
+    let id = service.store.add_submission(account, problem, language, code, viewer.now)?;
     service.enqueue(lane, Task::Submission(id));
     Ok(id)
 }
 
 /// Queues a run, and returns its id.
-pub fn start_run(viewer: &Viewer, mut program: Program, input: RunInput) -> ServiceResult<i64> {
+pub fn start_run(viewer: &Viewer, mut program: Program, mut input: RunInput) -> ServiceResult<i64> {
     let service = &viewer.service;
     let account = viewer.account()?.id;
     let problem = check_program(viewer, &mut program)?.clone();
+    if let RunInput::Own(text) = &mut input
+        && let Some(signature) = &problem.spec.build.function
+        && let Some(arguments) = arguments_of_call(text, &signature.name)
+    {
+        *text = arguments;
+    }
     check_input(viewer, &problem, &input)?;
     let lane = LaneId::Runs(account);
     check_rate(viewer, lane, MAX_WAITING_RUNS, "runs")?;
@@ -57,7 +63,9 @@ pub fn start_run(viewer: &Viewer, mut program: Program, input: RunInput) -> Serv
     let key = ProgressKey::Run { id, account };
     service.progress.forget_old_runs(account);
     // This makes the run's entry, so that it can be watched while it waits.
-    service.progress.update(key, |_| {});
+    service
+        .progress
+        .update(key, |progress| progress.is_search = matches!(input, RunInput::Search(_)));
 
     let request = RunRequest {
         key,
@@ -89,20 +97,33 @@ fn check_program<'a>(
             return Err(ServiceError::Invalid(message));
         }
     }
-    if program.source.len() > MAX_SOURCE_BYTES {
-        return Err(ServiceError::TooLarge { what: "source", max_bytes: MAX_SOURCE_BYTES });
-    }
-    if program.source.trim().is_empty() {
-        return Err(ServiceError::Invalid("The source is empty.".into()));
+    if let Code::Source(source) = &program.code {
+        if source.len() > MAX_SOURCE_BYTES {
+            return Err(ServiceError::TooLarge { what: "source", max_bytes: MAX_SOURCE_BYTES });
+        }
+        if source.trim().is_empty() {
+            return Err(ServiceError::Invalid("The source is empty.".into()));
+        }
     }
     Ok(problem)
 }
 
+/// Turns a call such as `solution([1, 2], 3)`, which is how results show an input, into a line for each
+/// argument.
+fn arguments_of_call(text: &str, function: &str) -> Option<String> {
+    let list =
+        text.trim().strip_prefix(function)?.trim_start().strip_prefix('(')?.strip_suffix(')')?;
+    let arguments: Vec<serde_json::Value> = serde_json::from_str(&format!("[{list}]")).ok()?;
+    Some(arguments.iter().map(|argument| format!("{argument}\n")).collect())
+}
+
 fn check_input(viewer: &Viewer, problem: &Problem, input: &RunInput) -> ServiceResult<()> {
     match input {
-        RunInput::Search if !viewer.may_search(&problem.info.id) => Err(ServiceError::Forbidden(
-            "This problem offers no search for a failing input now.".into(),
-        )),
+        RunInput::Search(_) if !viewer.may_search(&problem.info.id) => {
+            Err(ServiceError::Forbidden(
+                "This problem offers no search for a failing input now.".into(),
+            ))
+        }
         RunInput::Own(_) if problem.spec.build.suite.is_some() => Err(ServiceError::Invalid(
             "This problem is judged by unit tests, and takes no input.".into(),
         )),

@@ -2,12 +2,12 @@
 //! *runs*, which try a program without submitting it. A [`Row`] is the result as pages show it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{fs, io, slice};
+use std::{io, slice};
 
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::{Note, ProgressKey, Service, Stage};
+use super::{Code, Note, ProgressKey, Service, Stage};
 use crate::judge::{Job, Unserved};
 use crate::model::{
     CaseResult, Disclosure, Event, JobResult, Judgement, Outcome, Problem, Row, Submission,
@@ -18,20 +18,26 @@ use crate::runner::{EvidenceMode, PreparedProblem};
 /// The message of the judge error that a panic becomes.
 pub const PANIC_MESSAGE: &str = "Tribunal itself failed; its log has the details";
 
-/// A source in a temporary folder, which is removed when this is dropped.
-pub struct SourceFile<'a> {
+/// Code in a temporary folder, which is removed when this is dropped.
+pub struct WrittenCode<'a> {
     pub folder: TempDir,
     pub submission: Submission,
-    /// The language's id.
-    pub language: &'a str,
+    /// What results call it.
+    name: String,
+    /// The language's id, unless the files tell it.
+    pub language: Option<&'a str>,
 }
 
-impl<'a> SourceFile<'a> {
-    pub fn write(service: &Service, language: &'a str, source: &str) -> io::Result<Self> {
+impl<'a> WrittenCode<'a> {
+    pub fn write(service: &Service, language: &'a str, code: &Code) -> io::Result<Self> {
         let folder = TempDir::with_prefix("tribunal-source-")?;
-        let path = folder.path().join(service.source_file_name(language));
-        fs::write(&path, source)?;
-        Ok(Self { folder, submission: Submission::Path(path), language })
+        let path = code.write(folder.path(), service.language(language))?;
+        Ok(Self {
+            folder,
+            name: path.file_name().unwrap_or_default().display().to_string(),
+            submission: Submission::Path(path),
+            language: code.stated_language(language),
+        })
     }
 }
 
@@ -40,13 +46,13 @@ impl<'a> SourceFile<'a> {
 pub fn judge_with_progress(
     service: &Service,
     problem: &PreparedProblem,
-    source: &SourceFile,
+    source: &WrittenCode,
     evidence: EvidenceMode,
     key: ProgressKey,
 ) -> Result<Row, Unserved> {
     let mut job = Job::new(problem, source.submission.clone());
-    job.name = service.source_file_name(source.language);
-    job.options.language = Some(source.language.to_owned());
+    job.name.clone_from(&source.name);
+    job.options.language = source.language.map(str::to_owned);
     job.options.evidence = evidence;
 
     // The moment at which a case's verdict appears gives away the case's time, which a program can
@@ -78,6 +84,12 @@ pub fn judge_with_progress(
 
     // A result without a verdict, and a panic, each become a judge error.
     let message = match catch_unwind(AssertUnwindSafe(judge)) {
+        // Unlike a student in a class, the user is at hand, and can say which files are the program.
+        Ok(Ok(mut result)) if source.language.is_none() && result.verdict().is_none() => {
+            let message = result.message().replace(&source.submission.to_string(), &source.name);
+            result.outcome = Outcome::without_cases(Verdict::CompileError, message);
+            return Ok(Row::new(result, Workflow::Judge));
+        }
         Ok(Ok(result)) if result.verdict().is_none() => result.message().to_owned(),
         Ok(result) => return Ok(Row::new(result?, Workflow::Judge)),
         Err(_panic) => PANIC_MESSAGE.to_owned(),

@@ -3,6 +3,9 @@
 use std::ops::RangeInclusive;
 
 pub const MAX_SOURCE_BYTES: usize = 256 << 10;
+/// The most files in one submission, and their size together.
+pub const MAX_FILES: usize = 200;
+pub const MAX_FILES_BYTES: usize = 1 << 20;
 /// The size of the largest input that a user may give to a run.
 pub const MAX_INPUT_BYTES: usize = 1 << 20;
 /// The length of the longest name, student number or token label.

@@ -19,12 +19,17 @@
 
 pub mod access;
 pub mod accounts;
+pub mod assignment;
 mod background;
+mod code;
 pub mod companion;
 pub mod contest;
+pub mod duplicates;
 mod error;
+pub mod failing_input;
 pub mod gradebook;
 mod health;
+pub mod homework;
 pub mod intake;
 mod judging;
 pub mod limits;
@@ -46,9 +51,11 @@ mod state;
 pub mod store;
 pub mod submissions;
 mod task;
+pub mod upload;
 
 pub use access::Viewer;
 pub use background::{refresh_problems, start_threads};
+pub use code::Code;
 pub use contest::{Contest, Phase};
 pub use error::{ServiceError, ServiceResult};
 pub use problems::{RefreshMode, ServedProblem};

@@ -5,7 +5,7 @@
 //! database. A run has no other record, so its entry stays until newer runs push it out.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -50,6 +50,8 @@ pub struct Progress {
     /// anything, and those that are still to come are `SKIP`.
     pub row: Option<Row>,
     pub note: Note,
+    /// Whether it is a run that searches for a failing input.
+    pub is_search: bool,
 }
 
 /// A remark that the page shows beside the cases.
@@ -59,8 +61,8 @@ pub enum Note {
     None,
     /// The output on the user's own input was not checked, for this reason.
     Unchecked(String),
-    /// A failing input was searched for. The text sums up the search.
-    Searched(String),
+    /// A failing input was searched for, for this submission. One that is too large to be run is not kept.
+    Searched { summary: String, submission: i64, input: Option<Arc<[u8]>> },
     /// No worker of the cluster can take the job for now.
     NoWorker,
     /// The problem's cases are being made, and are at this step.

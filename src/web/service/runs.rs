@@ -5,12 +5,14 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use tracing::warn;
 
-use super::judging::{PANIC_MESSAGE, SourceFile, judge_error, judge_with_progress, row_of_cases};
+use super::judging::{PANIC_MESSAGE, WrittenCode, judge_error, judge_with_progress, row_of_cases};
+use super::limits::MAX_INPUT_BYTES;
 use super::own_input::prepare_case;
 use super::{Note, RunInput, RunRequest, Service, Stage};
 use crate::language::BuildRequest;
@@ -37,14 +39,16 @@ pub fn perform_run(service: &Service, request: &RunRequest) {
 }
 
 fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
-    let source = SourceFile::write(service, &request.program.language, &request.program.source)?;
+    let source = WrittenCode::write(service, &request.program.language, &request.program.code)?;
     let whole = request.problem.for_run(&service.engine.builder.sandbox);
     let spec = &whole.spec;
     let mut evidence = EvidenceMode::Streams;
     let mut note = Note::None;
 
     let problem = match &request.input {
-        RunInput::Search => return Ok(search(service, request, &whole, &source)),
+        &RunInput::Search(submission) => {
+            return Ok(search(service, request, &whole, &source, submission));
+        }
         RunInput::Samples => whole.with_samples(spec.samples().cloned().collect()),
         RunInput::Own(typed) => {
             let folder = source.folder.path();
@@ -69,7 +73,8 @@ fn search(
     service: &Service,
     request: &RunRequest,
     problem: &PreparedProblem,
-    source: &SourceFile,
+    source: &WrittenCode,
+    submission: i64,
 ) -> (Row, Note) {
     service.progress.update(request.key, |progress| progress.stage = Stage::Running);
     let engine = &service.engine;
@@ -79,7 +84,7 @@ fn search(
         let against = None;
         let stress_problem = StressProblem::new(engine, problem, against, avoids_hidden_cases)?;
         let mut build = BuildRequest::for_problem(&source.submission, problem);
-        build.language = Some(source.language);
+        build.language = source.language;
         Ok((stress_problem, engine.builder.build(build).program?))
     });
     // The seed is the time, so that asking again tries other inputs.
@@ -93,7 +98,12 @@ fn search(
 
     match built.and_then(|(stress_problem, program)| stress_problem.search(program, options)) {
         Ok(search) => {
-            let note = Note::Searched(search_summary(&search));
+            let input = search.counterexample.as_ref().map(|found| found.input.as_slice());
+            let note = Note::Searched {
+                summary: search_summary(&search),
+                submission,
+                input: input.filter(|input| input.len() <= MAX_INPUT_BYTES).map(Arc::from),
+            };
             let cases = Vec::from_iter(search.counterexample.map(|found| found.result));
             (row_of_cases(service, problem, cases), note)
         }

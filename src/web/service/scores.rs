@@ -8,7 +8,9 @@ use std::collections::HashMap;
 
 use super::standings::Standing;
 use super::store::ScoreEntry;
-use super::{Account, Filter, Role, ScoreCell, Scoreboard, Service, ServiceResult, Viewer};
+use super::{
+    Account, Filter, Role, ScoreCell, Scoreboard, ServedProblem, Service, ServiceResult, Viewer,
+};
 
 /// The accounts that are ranked, by their ids.
 pub type Students = HashMap<i64, Account>;
@@ -63,4 +65,22 @@ pub fn own_practice_cells(viewer: &Viewer) -> ServiceResult<HashMap<String, Scor
     let ids = viewer.scored_problem_ids()?;
     let cells = own_cells(viewer, Scoreboard::for_practice(&ids))?;
     Ok(ids.into_iter().zip(cells).collect())
+}
+
+/// Returns each problem that has results from before a change to its spec, with the account of each.
+pub fn outdated_results(viewer: &Viewer) -> ServiceResult<Vec<(&ServedProblem, Vec<i64>)>> {
+    let Service { store, library, .. } = &*viewer.service;
+    let mut outdated = Vec::new();
+    for id in store.problems_with_submissions()? {
+        if let Ok(problem) = viewer.problem(&id)
+            && let Some(digests) = library.spec_digests(problem)
+        {
+            let authors =
+                store.authors_of_outdated(&id, digests.current, digests.of_first_release)?;
+            if !authors.is_empty() {
+                outdated.push((&**problem, authors));
+            }
+        }
+    }
+    Ok(outdated)
 }

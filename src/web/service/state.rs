@@ -103,12 +103,6 @@ impl Service {
         self.engine.builder.catalog.named(name).ok()
     }
 
-    /// Returns the name under which a source in this language is judged and downloaded.
-    pub fn source_file_name(&self, language: &str) -> String {
-        let extension = self.language(language).and_then(|language| language.extensions().first());
-        format!("solution.{}", extension.map_or("txt", String::as_str))
-    }
-
     pub fn stage_of(&self, submission: &SubmissionRecord) -> Stage {
         if submission.is_pending {
             self.progress.read(submission.id, |progress| progress.stage)

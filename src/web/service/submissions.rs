@@ -15,7 +15,7 @@ use jiff::Timestamp;
 use tracing::warn;
 
 use super::health::HealthFault;
-use super::judging::{SourceFile, judge_error, judge_with_progress};
+use super::judging::{WrittenCode, judge_error, judge_with_progress};
 use super::queue::LaneId;
 use super::state::ParkedSubmission;
 use super::{Filter, Note, ProgressKey, Service, StoreError, StoreResult, SubmissionRecord, Task};
@@ -125,11 +125,12 @@ fn try_judging(
         return Ok(JudgingOutcome::Finished { row, spec_digest: None });
     };
     if !library.is_unchanged(&problem) {
+        library.hurry();
         return Ok(JudgingOutcome::Interrupted);
     }
 
-    let text = service.store.source(submission.id)?;
-    let source = SourceFile::write(service, &submission.language, &text)?;
+    let code = service.store.code(submission.id)?;
+    let source = WrittenCode::write(service, &submission.language, &code)?;
     let key = ProgressKey::Submission(submission.id);
     let Ok(mut row) = judge_with_progress(service, prepared, &source, EvidenceMode::default(), key)
     else {

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use super::{Code, ProgressKey, ServedProblem};
 
-use super::{ProgressKey, ServedProblem};
-
-/// A source, with the ids of its problem and its language. The API takes it as JSON.
-#[derive(Deserialize)]
+/// Code, with the ids of its problem and its language.
 pub struct Program {
     pub problem: String,
     pub language: String,
-    pub source: String,
+    pub code: Code,
 }
 
 pub enum Task {
@@ -39,6 +36,6 @@ pub enum RunInput {
     Samples,
     /// An input that the user typed.
     Own(String),
-    /// Generated inputs, until the program fails on one.
-    Search,
+    /// Generated inputs, until the program fails on one. It holds the id of the program's submission.
+    Search(i64),
 }

@@ -48,6 +48,8 @@ pub struct Attachments<'a> {
     /// The secrets are found on first use, since most statements link to nothing.
     secrets: OnceCell<HashSet<PathBuf>>,
     by_name: BTreeMap<String, Attachment>,
+    /// The links to pictures that could not be attached.
+    pub missing_pictures: Vec<String>,
 }
 
 impl<'a> Attachments<'a> {
@@ -68,7 +70,15 @@ impl<'a> Attachments<'a> {
             None => vec![package_root(&folder)],
         };
         let secrets = OnceCell::new();
-        Ok(Self { problem, base_url, link_bases, roots, secrets, by_name: BTreeMap::new() })
+        Ok(Self {
+            problem,
+            base_url,
+            link_bases,
+            roots,
+            secrets,
+            by_name: BTreeMap::new(),
+            missing_pictures: Vec::new(),
+        })
     }
 
     /// Attaches the file at `path` and returns its URL, if it is public and of one of these types.

@@ -189,7 +189,12 @@ impl Writer<'_, '_> {
         } else if source.starts_with("data:image/") {
             Some(source.to_owned())
         } else {
-            self.attachments.attach_link(&unescape(source), IMAGES).map(|url| escape(&url))
+            let link = unescape(source);
+            let url = self.attachments.attach_link(&link, IMAGES);
+            if url.is_none() {
+                self.attachments.missing_pictures.push(link.to_string());
+            }
+            url.map(|url| escape(&url))
         };
 
         let alt = self.attribute_value(tag, "alt").unwrap_or_default();

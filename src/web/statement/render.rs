@@ -22,6 +22,8 @@ pub struct Rendered {
     pub title: Option<String>,
     /// The files that `html` links to. The server must serve these and no others.
     pub files: Vec<Attachment>,
+    /// The links to pictures that are missing or not public.
+    pub missing_pictures: Vec<String>,
 }
 
 /// Renders `statement`, linking each of its files as `{base_url}/{name}`. An error names the file.
@@ -73,7 +75,8 @@ fn render_on_this_thread(
         title = embedded.title;
         embedded.html
     };
-    Ok(Rendered { html: sanitise(&html), title, files: attachments.into_files() })
+    let missing_pictures = std::mem::take(&mut attachments.missing_pictures);
+    Ok(Rendered { html: sanitise(&html), title, missing_pictures, files: attachments.into_files() })
 }
 
 fn link_to_pdf(path: &Path, attachments: &mut Attachments) -> io::Result<String> {

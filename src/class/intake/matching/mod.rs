@@ -20,7 +20,7 @@ use std::io;
 use super::context::IntakeContext;
 use super::item::Item;
 use crate::class::review::Fact;
-use crate::model::{Attempt, FileUse, MatchedWork};
+use crate::model::{Attempt, FileUse, MatchedWork, SuppliedFile};
 use attempt_file::AttemptFile;
 
 /// Matches the items of one attempt to the problems, by the teacher's `facts` where there are any. Only
@@ -57,7 +57,13 @@ pub fn match_attempt(
         libraries.extend_from_slice(&selection.libraries);
     }
 
-    let mut attempt = Attempt::default();
+    let readable = items.iter().filter(|item| item.is_readable() && !item.is_folder);
+    let readable_files =
+        Vec::from_iter(readable.map(|item| SuppliedFile {
+            name: item.shown_path.clone(),
+            path: item.disk_path.clone(),
+        }));
+    let mut attempt = Attempt { readable_files, ..Attempt::default() };
     let mut used_for = vec![Vec::new(); files.len()];
     for (problem, selection) in selections.into_iter().enumerate() {
         attempt.work.push(match selection {

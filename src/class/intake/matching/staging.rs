@@ -53,7 +53,13 @@ pub fn stage(
     let work_in_root =
         all_items.iter().filter(|item| item.may_be_work() && item.name.starts_with(root));
     if let Some(path) = path_in_place(&members, work_in_root.count()) {
-        return Ok(MatchedWork::Found { path: path.to_owned(), shown, roles, program_files });
+        return Ok(MatchedWork::Found {
+            path: path.to_owned(),
+            shown,
+            roles,
+            program_files,
+            language: None,
+        });
     }
 
     let key = match key_for_copy(&members, &shown) {
@@ -71,7 +77,7 @@ pub fn stage(
     if let [only] = &members[..] {
         path.push(only.path);
     }
-    Ok(MatchedWork::Found { path, shown, roles, program_files })
+    Ok(MatchedWork::Found { path, shown, roles, program_files, language: None })
 }
 
 /// Returns the path by which reports name the submission, or a list if its files share no folder.

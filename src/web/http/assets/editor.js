@@ -2,16 +2,23 @@
 // Makes a code editor of the form #solve, which also works without script. The textarea stays the
 // only holder of the text and the only taker of input, so IMEs, screen readers and the form see an
 // ordinary field. Nothing is intercepted during a composition.
+//
+// No text is discarded. The field is saved as its language's draft at every key. It is also kept as a
+// version before anything replaces it, and whenever it is run, submitted or left.
 
 import { Drafts } from "./drafts.js";
 import * as editing from "./editing.js";
 import { Field } from "./field.js";
 import { Highlighter, parseSyntax } from "./highlight.js";
+import { INPUT_LANGUAGE, OwnInput } from "./own_input.js";
 import { formatSize, readSource } from "./upload.js";
+import { Versions } from "./versions.js";
 import { View } from "./view.js";
 
 /** The `keyCode` of a key that an IME has taken. Safari sends one just after a composition ends. */
 const IME_KEY = 229;
+/** Typing over a selection of this many characters, or over all the text, counts as replacing it. */
+const LARGE_SELECTION = 40;
 
 /** @template {Element} T @param {string} selector @param {new () => T} kind */
 function find(selector, kind) {
@@ -30,27 +37,44 @@ class Editor {
   #view = new View(this.#box, this.#area, () => this.#code);
   /** The language of the text in the field. */
   #language = this.#select.value;
-  /** The code that came with the page. It replaces the stored draft only once it is edited. */
-  #arrived = new Map(this.#area.value ? [[this.#language, this.#area.value]] : []);
   /** The draft as this page last read or wrote it. @type {string | null} */
   #draft = null;
+  /** Whether the field holds another tab's typing, which that tab keeps. */
+  #isFollowing = false;
   #loading = false;
   /** Whether Escape has freed the next Tab to move the focus. */
   #escaped = false;
   #drafts;
+  #versions;
+  #ownInput;
   #maxBytes;
 
   /** @param {HTMLFormElement} form */
   constructor(form) {
-    this.#drafts = new Drafts(form.dataset.draft ?? location.pathname);
+    const problem = form.dataset.draft ?? location.pathname;
+    this.#drafts = new Drafts(problem);
+    this.#versions = new Versions(problem);
+    this.#ownInput = new OwnInput(find("#own", HTMLDetailsElement), find("#input", HTMLTextAreaElement), this.#drafts, this.#versions);
     this.#maxBytes = Number(form.dataset.maxBytes) || Infinity;
     this.#listenToTyping();
     this.#listenToControls();
     form.addEventListener("keydown", (event) => this.#shortcut(event));
     // A page that is frozen, or kept for going back, hears of no change until it is in use again.
     for (const name of ["storage", "pageshow", "focus"]) window.addEventListener(name, () => this.#follow());
-    const last = this.#arrived.size ? undefined : this.#options.find(({ value }) => value === this.#drafts.lastLanguage);
+    window.addEventListener("pagehide", () => this.#keep("when you left"));
+    document.addEventListener("visibilitychange", () => document.hidden && this.#keep("when you left"));
+    form.addEventListener("submit", (event) => this.#keep(event.submitter?.id === "run" ? "as run" : "as submitted"));
+
+    const submission = this.#area.defaultValue;
+    const last = submission ? undefined : this.#options.find(({ value }) => value === this.#drafts.lastLanguage);
     this.#open(last?.value ?? this.#language);
+    if (submission) {
+      this.#replace(submission, "before Edit", "Opened the submission.");
+      // A reload, or coming back, must show the draft and not open the submission again.
+      const address = new URL(location.href);
+      address.searchParams.delete("edit");
+      history.replaceState(null, "", address);
+    }
   }
 
   get #options() {
@@ -79,12 +103,12 @@ class Editor {
   #listenToControls() {
     // A choice that the browser restores on going back would not match the text.
     this.#select.setAttribute("autocomplete", "off");
-    this.#select.addEventListener("change", () => {
-      this.#drafts.rememberLanguage(this.#select.value);
-      this.#open(this.#select.value);
-    });
+    this.#select.addEventListener("change", () => this.#switchTo(this.#select.value));
     find("#reset-code", HTMLElement).addEventListener("click", () => {
-      if (this.#area.value !== this.#starter) this.#replace(this.#starter, "Reset to the starter code.");
+      if (this.#area.value !== this.#starter) this.#replace(this.#starter, "before Reset", "Reset to the starter code.");
+    });
+    find("#show-versions", HTMLElement).addEventListener("click", () => {
+      this.#versions.show(find("#versions", HTMLDialogElement), (version) => this.#restore(version));
     });
     const picker = find("#upload", HTMLInputElement);
     picker.addEventListener("change", async () => {
@@ -102,20 +126,22 @@ class Editor {
     }
   }
 
+  /** @param {string} language */
+  #switchTo(language) {
+    if (language === this.#language) return;
+    this.#keep("before a change of language");
+    this.#drafts.rememberLanguage(language);
+    this.#open(language);
+  }
+
   /** Shows a language's draft, or its starter. @param {string} language */
   #open(language) {
     this.#select.value = this.#language = language;
     this.#code = new Highlighter(parseSyntax(this.#data.syntax));
     this.#draft = this.#drafts.load(language);
-    const arrived = this.#arrived.get(language);
-    this.#field.load(this.#draft ?? arrived ?? this.#starter);
+    this.#field.load(this.#draft ?? this.#starter);
+    this.#isFollowing = false;
     this.#say("");
-    if (arrived !== undefined && arrived !== this.#area.value) {
-      this.#loading = true;
-      this.#field.replaceAll(arrived);
-      this.#loading = false;
-      this.#say("Opened the submission. Undo brings back your earlier draft.");
-    }
     this.#redraw();
   }
 
@@ -123,12 +149,26 @@ class Editor {
   #follow() {
     const draft = this.#drafts.load(this.#language);
     if (draft === this.#draft) return;
-    if (this.#arrived.has(this.#language)) return this.#open(this.#language);
+    if (!this.#isFollowing) this.#keep("before another tab changed it");
+    this.#isFollowing = true;
     this.#draft = draft;
     this.#loading = true;
     this.#field.adopt(draft ?? this.#starter);
     this.#loading = false;
-    this.#say("Changed in another tab. Undo brings back the earlier code.");
+    this.#say("Changed in another tab. Versions has the earlier code.");
+  }
+
+  /** Keeps the field's text, or another of its language, as a version. @param {string} occasion */
+  #keep(occasion, text = this.#area.value) {
+    const name = this.#select.querySelector(`option[value="${CSS.escape(this.#language)}"]`)?.textContent;
+    if (text !== this.#starter) this.#versions.keep(text, this.#language, `${name}, ${occasion}`);
+  }
+
+  /** @param {import("./versions.js").Version} version */
+  #restore({ text, language }) {
+    if (language === INPUT_LANGUAGE) return this.#ownInput.replace(text);
+    if (this.#options.some(({ value }) => value === language)) this.#switchTo(language);
+    this.#replace(text, "before a version was brought back", "Brought back.");
   }
 
   #redraw() {
@@ -139,7 +179,10 @@ class Editor {
   /** Saves the draft. A warning is shown in place of the news. */
   #save(news = "") {
     const text = this.#area.value;
-    this.#arrived.delete(this.#language);
+    const stored = this.#drafts.load(this.#language);
+    if (stored !== null && stored !== this.#draft) this.#keep("from another tab", stored);
+    if (this.#isFollowing) this.#keep("from another tab", this.#draft ?? "");
+    this.#isFollowing = false;
     this.#drafts.rememberLanguage(this.#language);
     this.#draft = text === this.#starter ? null : text;
     const fault = this.#drafts.save(this.#language, this.#draft);
@@ -156,30 +199,37 @@ class Editor {
     this.#status.classList.toggle("warning", warning);
   }
 
-  /** @param {string} text @param {string} news */
-  #replace(text, news) {
-    const same = text === this.#area.value;
+  /** @param {string} text @param {string} occasion Names the version that is kept. @param {string} news */
+  #replace(text, occasion, news) {
+    const replacesCode = ![text, this.#starter].includes(this.#area.value) && this.#area.value.trim();
+    if (replacesCode) this.#keep(occasion);
     this.#field.replaceAll(text);
-    this.#save(same ? news : `${news} Undo brings back the earlier code.`);
+    this.#save(replacesCode ? `${news} Versions has the earlier code.` : news);
   }
 
   /** @param {File[]} files */
   async #upload(files) {
     const [file] = files;
     if (!file) return;
-    if (files.length > 1) return this.#say("The editor holds one file. Choose just one.", true);
+    if (files.length > 1 || /\.zip$/i.test(file.name)) return this.#offerAsUpload(files);
     const read = await readSource(file, this.#maxBytes);
     if ("refusal" in read) return this.#say(read.refusal, true);
     const name = file.name.toLowerCase();
     const fitting = this.#options.filter(({ dataset }) =>
       dataset.extensions?.split(/[\s,]+/).some((extension) => name.endsWith(`.${extension}`)));
     const option = fitting.find(({ value }) => value === this.#language) ?? fitting[0];
-    if (option && option.value !== this.#language) {
-      this.#select.value = option.value;
-      this.#select.dispatchEvent(new Event("change", { bubbles: true }));
-    }
+    if (option) this.#switchTo(option.value);
     const language = option ? ` as ${option.text}.` : ". Its name does not tell the language, so check that.";
-    this.#replace(read.text, `Loaded ${file.name}${language}`);
+    this.#replace(read.text, `before ${file.name} was opened`, `Loaded ${file.name}${language}`);
+  }
+
+  /** @param {File[]} files */
+  #offerAsUpload(files) {
+    const chosen = new DataTransfer();
+    for (const file of files) chosen.items.add(file);
+    find("#files", HTMLInputElement).files = chosen.files;
+    find("#several", HTMLDetailsElement).open = true;
+    this.#say("The editor holds one file, so these wait below it. Choose “Submit these”.");
   }
 
   /** @param {KeyboardEvent} event */
@@ -215,6 +265,8 @@ class Editor {
    * @param {InputEvent} event */
   #beforeInput(event) {
     const { state, closers, busy, composing } = this.#field;
+    const selected = state.end - state.start;
+    if (!busy && selected >= Math.min(LARGE_SELECTION, state.text.length)) this.#keep("before you typed over it");
     if (busy || composing || event.isComposing || !event.cancelable) return;
     switch (event.inputType) {
       case "insertLineBreak":

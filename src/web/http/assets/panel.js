@@ -1,107 +1,79 @@
 // @ts-check
-// Sends the editor's form without leaving the page, and keeps the panel of a submission or run live.
-// The server holds each request for the panel until it has something new.
+// Sends programs without leaving the page, and gives each kind of result to its own pane.
 
-const outcome = document.getElementById("outcome");
-const announcer = document.getElementById("announcer");
-const form = document.getElementById("solve");
+import { copyFor } from "./clipboard.js";
+import { fetchPart, fill } from "./fragments.js";
+import { Pane, reasonOf } from "./pane.js";
 
-/** The only markup that script ever inserts is a part of a page, which the server has escaped. */
-const trust = { createHTML: (/** @type {string} */ markup) => markup };
-const policy = /** @type {typeof trust} */ (Reflect.get(window, "trustedTypes")?.createPolicy("panel", trust) ?? trust);
+/** A click within this time of a reply is taken for the second half of a double click. */
+const DOUBLE_CLICK_MS = 700;
 
-let following = new AbortController();
-/** The requests that are under way or only just sent. @type {Set<string>} */
-const sending = new Set();
-
-/** @param {number} ms */
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** @param {string} message */
-function complain(message) {
-  const alert = Object.assign(document.createElement("p"), { className: "alert", role: "alert", textContent: message });
-  outcome?.querySelector(":scope > .alert")?.remove();
-  outcome?.prepend(alert);
-  alert.scrollIntoView({ block: "nearest" });
+/** @param {string} kind @param {string} title */
+function findPane(kind, title) {
+  const element = document.getElementById(`${kind}-pane`);
+  return element && new Pane(element, title);
 }
+const verdictPane = findPane("verdict", "Submission");
+const runPane = findPane("run", "Run");
+const searchPane = findPane("search", "Search");
 
-/** @param {Response} response */
-async function reasonOf(response) {
-  const reason = await response.json().then((reply) => reply.error, () => null);
-  if (response.status === 401) return "You are logged out. Reload the page to log in; your draft is kept.";
-  return reason ?? `The judge answered with status ${response.status}. Try again.`;
-}
+/** The key that makes a repeat harmless, by path. It is kept until a reply has come. @type {Map<string, string>} */
+const keys = new Map();
 
-/** Brings the list of submissions under the editor up to date. @param {AbortSignal} signal */
-async function refreshRecent(signal) {
-  const page = document.createElement("template");
-  const markup = await fetch(location.pathname, { signal }).then((response) => response.text()).catch(() => "");
-  page.innerHTML = policy.createHTML(markup);
-  const recent = page.content.querySelector(".results > .recent");
-  if (!recent) return;
-  document.querySelector(".results > .recent")?.replaceWith(recent);
-  recent.dispatchEvent(new Event("inserted", { bubbles: true }));
-}
-
-/** Shows the panel at `address` until it is done. @param {string} address @param {string} seen */
-async function follow(address, seen) {
-  following.abort();
-  const { signal } = (following = new AbortController());
-  while (outcome && !signal.aborted) {
-    try {
-      const response = await fetch(`${address}/panel?seen=${seen}`, { signal, headers: { accept: "application/json" } });
-      if (response.status >= 500) throw new Error(response.statusText);
-      if (!response.ok) return complain(await reasonOf(response));
-      outcome.innerHTML = policy.createHTML(await response.text());
-    } catch {
-      if (signal.aborted) return;
-      complain("The judge cannot be reached. A submission is safe with it, and this page keeps trying.");
-      await pause(2000);
-      continue;
-    }
-    const { version = "", summary = "", done } = /** @type {HTMLElement} */ (outcome.firstElementChild).dataset;
-    if (announcer && announcer.textContent !== summary) announcer.textContent = summary;
-    if (form && (!seen || done !== undefined)) {
-      outcome.querySelector(".work")?.scrollIntoView({ block: "nearest" });
-      outcome.parentElement?.scrollTo(0, 0);
-    }
-    if (done !== undefined) return form && address.startsWith("/submissions/") ? refreshRecent(signal) : undefined;
-    seen = version;
-    await pause(30);
-  }
-}
-
-/** @param {string} action @param {URLSearchParams} body */
-async function send(action, body) {
+/** @param {string} action @param {URLSearchParams | FormData} body @param {Pane} pane */
+async function send(action, body, pane) {
+  const [path] = action.split("?");
+  const key = keys.get(path) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  keys.set(path, key);
   try {
-    const response = await fetch(action, { method: "POST", body, headers: { accept: "application/json" } });
-    if (response.ok) void follow((await response.json()).location, "");
-    else complain(await reasonOf(response));
+    const response = await fetch(`${path}?once=${key}`, { method: "POST", body, headers: { accept: "application/json" } });
+    const address = response.ok && (await response.json()).location;
+    setTimeout(() => keys.get(path) === key && keys.delete(path), DOUBLE_CLICK_MS);
+    if (!address) return pane.refuse(await reasonOf(response));
+    await pane.follow(address);
+    if (pane === verdictPane) await refreshRecent();
   } catch {
-    complain("The judge cannot be reached. Your draft is kept; look under Submissions before you send it again.");
+    const hasFiles = body instanceof FormData;
+    pane.refuse(`The judge cannot be reached${hasFiles ? ", or a file has changed since you chose it" : ""}. It is safe to try again.`);
   }
 }
 
-if (form instanceof HTMLFormElement) {
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    const action = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
-    const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
-    const body = new URLSearchParams(fields.filter(([name]) => name !== "input" || action.endsWith("/run")));
-    const request = `${action}?${body}`;
-    if (sending.has(request)) return;
-    sending.add(request);
-    await send(action, body);
-    // A double click is one submission.
-    await pause(300);
-    sending.delete(request);
-  });
+async function refreshRecent() {
+  const [shown, fresh] = [document.querySelector(".recent > .shown"), await fetchPart(".recent > .shown")];
+  if (!shown || !fresh) return;
+  fill(shown, fresh.childNodes);
+  shown.parentElement?.removeAttribute("hidden");
 }
 
-outcome?.addEventListener("submit", (event) => {
+/** Returns the learner's own input, unless its box is closed. */
+function ownInput() {
+  const area = document.querySelector("#own[open] #input");
+  return area instanceof HTMLTextAreaElement ? area.value : "";
+}
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (!(form instanceof HTMLFormElement) || !form.matches("#solve, #files-form, #outcome form")) return;
+  const isRun = submitter?.matches("#run, #run-files");
+  const pane = form.closest("#outcome") ? searchPane : isRun ? runPane : verdictPane;
+  if (!pane) return;
   event.preventDefault();
-  if (event.target instanceof HTMLFormElement) void send(event.target.getAttribute("action") ?? "", new URLSearchParams());
+  const fields = new FormData(form, submitter);
+  fields.set("input", isRun ? ownInput() : "");
+  const body = form.id === "files-form" ? fields : new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
+  void send(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", body, pane);
 });
 
-const first = outcome?.firstElementChild;
-if (first instanceof HTMLElement && !("done" in first.dataset)) void follow(first.dataset.address ?? "", first.dataset.version ?? "");
+document.getElementById("outcome")?.addEventListener("click", async ({ target: button }) => {
+  if (!(button instanceof HTMLElement) || !button.matches(".copy-input, .run-input")) return;
+  const address = button.parentElement?.dataset.input ?? "";
+  const response = await fetch(address, { headers: { accept: "application/json" } }).catch(() => undefined);
+  if (!response?.ok) {
+    const pane = button.closest("#search-pane") ? searchPane : verdictPane;
+    return pane?.warn(response ? await reasonOf(response) : "The judge cannot be reached. Try again.");
+  }
+  const input = await response.text();
+  if (button.matches(".copy-input")) return copyFor(button, input);
+  document.getElementById("input")?.dispatchEvent(new CustomEvent("replace", { detail: input }));
+  document.getElementById(document.querySelector("#several[open] #files:valid") ? "run-files" : "run")?.click();
+});

@@ -1,10 +1,14 @@
-//! The page of the viewer's own account, where they change their password and manage API tokens.
+//! The page of the viewer's own account, where they correct their name and number, change their password
+//! and manage API tokens.
 
 use askama::Template;
 use serde::Deserialize;
 
-use super::elements::{Link, Time};
-use super::layout::{Notice, Section, form_with_error, render_page};
+use super::elements::Time;
+use super::layout::{Section, form_with_error, render_page};
+use super::notices::redirect_to;
+use crate::web::http::notice::Notice;
+use crate::web::http::repeats::once;
 use crate::web::http::response::redirect;
 use crate::web::http::{Form, HttpResult, Path, RequestContext};
 use crate::web::service::store::Token;
@@ -15,7 +19,7 @@ use crate::web::service::{Account, Credential, accounts, limits};
 struct AccountPage<'a> {
     account: &'a Account,
     tokens: Vec<Token>,
-    /// The reason why the password was not changed.
+    /// The reason why a form was refused.
     error: Option<String>,
 }
 
@@ -27,6 +31,20 @@ fn render_account(context: &RequestContext, error: Option<String>) -> HttpResult
     let account = context.account()?;
     let tokens = context.service.store.tokens(account.id)?;
     render_page(context, Section::Account, "Account", AccountPage { account, tokens, error })
+}
+
+#[derive(Deserialize)]
+pub struct DetailsForm {
+    pub name: String,
+    #[serde(default)]
+    pub number: String,
+}
+
+pub async fn correct(context: RequestContext, Form(form): Form<DetailsForm>) -> HttpResult {
+    match accounts::correct(&context, context.account()?, &form.name, &form.number) {
+        Ok(()) => Ok(redirect("/account")),
+        Err(error) => form_with_error(error, |error| render_account(&context, error)),
+    }
 }
 
 #[derive(Deserialize)]
@@ -45,12 +63,14 @@ pub async fn change_password(
     };
     let notice = Notice {
         title: "Password changed",
-        message: "You are logged out everywhere else, and your API tokens no longer work.",
+        message: "You are logged out everywhere else, and your API tokens no longer work."
+            .to_owned(),
         secret: None,
-        link: Link::new("Back to your account", "/account"),
+        link_text: "Back to your account",
+        link_to: "/account".to_owned(),
     };
     // The change has ended this browser's session too.
-    context.start_session(&account, notice.page(&context)?)
+    context.start_session(&account, redirect_to(&context, notice)?)
 }
 
 #[derive(Deserialize)]
@@ -65,11 +85,12 @@ pub async fn make_token(context: RequestContext, Form(form): Form<TokenForm>) ->
         accounts::new_credential(store, Credential::Token, context.account()?, &form.label)?;
     let notice = Notice {
         title: "New API token",
-        message: "A program sends it in the header “Authorization: Bearer TOKEN”.",
+        message: "A program sends it in the header “Authorization: Bearer TOKEN”.".to_owned(),
         secret: Some(token),
-        link: Link::new("Back to your account", "/account"),
+        link_text: "Back to your account",
+        link_to: "/account".to_owned(),
     };
-    notice.page(&context)
+    redirect_to(&context, notice)
 }
 
 pub async fn revoke_token(context: RequestContext, Path(id): Path<i64>) -> HttpResult {

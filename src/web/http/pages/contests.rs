@@ -4,7 +4,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::elements::{Link, StatusLabel, Time};
-use super::layout::{Section, render_page};
+use super::layout::{Section, render_page, render_page_with_clocks};
 use super::standings_table::StandingsTable;
 use crate::web::http::context::RequestContext;
 use crate::web::http::error::HttpResult;
@@ -107,5 +107,7 @@ pub async fn page(
         let scoreboard = Scoreboard::for_contest(contest);
         page.standings = Some(StandingsTable::new(&context, scoreboard, columns, query.page)?);
     }
-    render_page(&context, Section::Contests, &contest.title, page)
+    render_page_with_clocks(&context, Section::Contests, &contest.title, page, |other| {
+        other.id == id
+    })
 }

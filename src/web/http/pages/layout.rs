@@ -1,4 +1,4 @@
-//! Puts a page's content into the site's layout, and makes the pages that only give a message.
+//! Puts a page's content into the site's layout, and makes the pages that give an error.
 
 use askama::Template;
 use axum::http::StatusCode;
@@ -6,6 +6,7 @@ use axum::response::IntoResponse;
 
 use super::elements::{Link, Time};
 use crate::report::wording::escape_block;
+use crate::web::http::notice::Notice;
 use crate::web::http::response::html;
 use crate::web::http::{HttpError, HttpResult};
 use crate::web::joiners::visible_name;
@@ -32,7 +33,8 @@ struct Layout<'a, Content: Template> {
     tabs: Vec<Link>,
     /// This is absent on a server without accounts, and for somebody who is not logged in.
     account: Option<Link>,
-    running_contest: Option<&'a Contest>,
+    /// The running contests whose clocks are shown.
+    clocks: Vec<&'a Contest>,
     content: Content,
 }
 
@@ -43,6 +45,17 @@ pub fn render_page(
     title: &str,
     content: impl Template,
 ) -> HttpResult {
+    render_page_with_clocks(viewer, section, title, content, |_| true)
+}
+
+/// Makes a page that has the clocks of only the running contests that it `is_about`.
+pub fn render_page_with_clocks(
+    viewer: &Viewer,
+    section: Section,
+    title: &str,
+    content: impl Template,
+    is_about: impl Fn(&Contest) -> bool,
+) -> HttpResult {
     let mut layout = Layout {
         viewer,
         site_title: visible_name(
@@ -51,13 +64,15 @@ pub fn render_page(
         title: visible_name(title),
         tabs: Vec::new(),
         account: None,
-        running_contest: None,
+        clocks: Vec::new(),
         content,
     };
     if let Some(account) = &viewer.account {
         layout.tabs = tabs(viewer, section);
-        layout.running_contest =
-            viewer.contests().iter().find(|contest| contest.phase(viewer.now) == Phase::Running);
+        layout.clocks.extend(viewer.contests());
+        layout
+            .clocks
+            .retain(|contest| contest.phase(viewer.now) == Phase::Running && is_about(contest));
         if viewer.service.has_accounts() {
             layout.account =
                 Some(Link::new(&account.name, "/account").current_if(section == Section::Account));
@@ -94,23 +109,6 @@ pub fn staff_page_title(viewer: &Viewer) -> &'static str {
     if viewer.service.has_accounts() { "Teacher" } else { "Manage" }
 }
 
-/// A page that gives one message, and a link to go on with.
-#[derive(Template)]
-#[template(path = "notice.html")]
-pub struct Notice<'a> {
-    pub title: &'a str,
-    pub message: &'a str,
-    /// A new password or token, which is shown only this once.
-    pub secret: Option<String>,
-    pub link: Link,
-}
-
-impl Notice<'_> {
-    pub fn page(self, viewer: &Viewer) -> HttpResult {
-        render_page(viewer, Section::None, self.title, self)
-    }
-}
-
 pub fn error_page(viewer: &Viewer, error: &HttpError) -> HttpResult {
     let title = match error.status {
         StatusCode::UNAUTHORIZED => "Not logged in",
@@ -119,8 +117,14 @@ pub fn error_page(viewer: &Viewer, error: &HttpError) -> HttpResult {
         StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => "Not just now",
         _ => "That did not work",
     };
-    let link = Link::new("Go to the problems", "/");
-    Notice { title, message: &escape_block(&error.message), secret: None, link }.page(viewer)
+    let notice = Notice {
+        title,
+        message: escape_block(&error.message),
+        secret: None,
+        link_text: "Go to the problems",
+        link_to: "/".to_owned(),
+    };
+    render_page(viewer, Section::None, title, notice)
 }
 
 /// Shows a form again, with the reason why it was refused. `render_form` is given that reason. A

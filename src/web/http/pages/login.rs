@@ -4,6 +4,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::layout::{Section, form_with_error, render_page};
+use crate::web::http::repeats::once;
 use crate::web::http::response::redirect;
 use crate::web::http::{Form, HttpResult, Query, RequestContext};
 use crate::web::service::{accounts, limits};
@@ -31,6 +32,7 @@ struct LoginPage {
 #[derive(Template)]
 #[template(path = "join.html")]
 struct JoinPage {
+    is_open: bool,
     fields: Fields,
     error: Option<String>,
 }
@@ -49,7 +51,12 @@ pub async fn log_in(context: RequestContext, Form(fields): Form<Fields>) -> Http
 }
 
 pub async fn join_form(context: RequestContext, Query(fields): Query<Fields>) -> HttpResult {
-    render_page(&context, Section::None, "Join", JoinPage { fields, error: None })
+    render_join(&context, fields, None)
+}
+
+fn render_join(context: &RequestContext, fields: Fields, error: Option<String>) -> HttpResult {
+    let is_open = accounts::is_joining_open(&context.service.store)?;
+    render_page(context, Section::None, "Join", JoinPage { is_open, fields, error })
 }
 
 pub async fn join(context: RequestContext, Form(fields): Form<Fields>) -> HttpResult {
@@ -58,9 +65,7 @@ pub async fn join(context: RequestContext, Form(fields): Form<Fields>) -> HttpRe
             let first_page = if account.role.is_staff() { "/teacher" } else { "/" };
             context.start_session(&account, redirect(first_page))
         }
-        Err(error) => form_with_error(error, |error| {
-            render_page(&context, Section::None, "Join", JoinPage { fields, error })
-        }),
+        Err(error) => form_with_error(error, |error| render_join(&context, fields, error)),
     }
 }
 

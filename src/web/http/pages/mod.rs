@@ -5,10 +5,12 @@
 
 pub mod account;
 pub mod contests;
+mod deadlines;
 mod elements;
 pub mod history;
 mod layout;
 pub mod login;
+pub mod notices;
 mod panel;
 pub mod problem;
 pub mod problem_list;

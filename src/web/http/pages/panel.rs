@@ -10,8 +10,10 @@ use crate::model::{CaseResult, Row, Verdict};
 use crate::report::html::{Badge, Excerpt, WorkPanel, is_measured};
 use crate::report::wording::{escape_block, escape_line, explained, fraction, result_words};
 use crate::units::{show_duration, show_score};
+use crate::web::http::repeats::once;
 use crate::web::links;
-use crate::web::service::{Note, Progress, Stage, SubmissionRecord, Viewer};
+use crate::web::service::limits::MAX_INPUT_BYTES;
+use crate::web::service::{Note, Progress, Stage, SubmissionRecord, Viewer, failing_input};
 
 /// The most markup that the failed cases of one submission may take.
 const MAX_FAILURE_BYTES: usize = 256 << 10;
@@ -26,7 +28,20 @@ pub struct Panel<'a> {
     pub is_done: bool,
     /// The state in a few words, which are also read out by a screen reader.
     summary: String,
+    /// The CSS class that gives the summary its colour.
+    tone: &'static str,
     body: Body<'a>,
+    failing_input: Option<InputOffer>,
+    /// The id of the submission for which a button starts a search for a failing input.
+    search_for: Option<i64>,
+    pub is_search: bool,
+}
+
+/// A failing input, which is at the panel's path with `/input` added.
+struct InputOffer {
+    name: String,
+    /// Whether it is small enough to be the user's own input.
+    can_be_run: bool,
 }
 
 enum Body<'a> {
@@ -36,8 +51,6 @@ enum Body<'a> {
         work: Box<WorkPanel>,
         /// The cases whose time and memory the viewer may see.
         measured_cases: Vec<&'a CaseResult>,
-        /// Whether there is a button that searches for a failing input.
-        offers_search: bool,
         /// Whether cases have failed, and the viewer may see nothing of any of them.
         are_failures_hidden: bool,
         /// Sentences that say where the cases come from, if they are not the original judge's.
@@ -82,12 +95,17 @@ impl<'a> Panel<'a> {
         let failures: Vec<_> =
             row.cases().iter().filter(|case| case.verdict.is_failure()).collect();
         panel.summary = verdict_and_score(row);
+        panel.tone = Badge::of_row(row).tone;
+        panel.search_for = (ran_and_failed && viewer.may_search(&submission.problem)).then_some(id);
+        panel.failing_input = failing_input::find(viewer, row).map(|found| InputOffer {
+            name: format!("The input of {}", escape_line(&found.case.name)),
+            can_be_run: found.size <= MAX_INPUT_BYTES as u64,
+        });
         panel.body = Body::Submission {
             work: WorkPanel::new(&panel.title, row, &[], MAX_FAILURE_BYTES).into(),
             measured_cases: row.cases().iter().filter(|case| is_measured(case)).collect(),
             case_origin: (viewer.problem(&submission.problem).ok())
                 .and_then(|problem| Some(problem.info.case_origin.as_ref()?.to_string())),
-            offers_search: ran_and_failed && viewer.may_search(&submission.problem),
             are_failures_hidden: has_score
                 && !failures.is_empty()
                 && failures.iter().all(|case| !case.sample && case.evidence.is_none()),
@@ -96,12 +114,13 @@ impl<'a> Panel<'a> {
     }
 
     pub fn of_run(id: i64, progress: &'a Progress) -> Self {
-        let mut panel = Self::in_progress("Run".to_owned(), links::run(id), progress);
+        let title = if progress.is_search { "Search" } else { "Run" };
+        let mut panel = Self::in_progress(title.to_owned(), links::run(id), progress);
         let Some(row) = progress.result() else { return panel };
 
         let is_checked = !matches!(progress.note, Note::Unchecked(_));
         panel.summary = match (row.cases(), &progress.note) {
-            ([], Note::Searched(_)) => "no failing input found".to_owned(),
+            ([], Note::Searched { .. }) => "no failing input found".to_owned(),
             ([], Note::NoWorker) => "no worker can run it now".to_owned(),
             ([], _) => result_words(row).to_owned(),
             ([case], _) => {
@@ -114,9 +133,20 @@ impl<'a> Panel<'a> {
         };
         let note = match &progress.note {
             Note::Unchecked(reason) if !row.cases().is_empty() => Some(reason.as_str()),
-            Note::Searched(summary) => Some(summary.as_str()),
+            Note::Searched { summary, .. } => Some(summary.as_str()),
             _ => None,
         };
+        let failure = row.cases().iter().find(|case| case.verdict.is_failure());
+        if let Some(case) = failure.or(row.cases().first()) {
+            (panel.tone, _) = run_status(case, &is_checked);
+        } else if note.is_none() {
+            panel.tone = Badge::of_row(row).tone;
+        }
+        if let Note::Searched { submission, input, .. } = &progress.note {
+            panel.search_for = Some(*submission);
+            let offer = InputOffer { name: "The failing input".to_owned(), can_be_run: true };
+            panel.failing_input = input.is_some().then_some(offer);
+        }
         let open_index = row.cases().iter().position(|case| case.verdict.is_failure()).unwrap_or(0);
         panel.body = Body::Run { row, note, is_checked, open_index };
         panel
@@ -132,6 +162,10 @@ impl<'a> Panel<'a> {
             version: progress.version,
             is_done: progress.stage == Stage::Done,
             summary: summary.to_owned(),
+            tone: "absent",
+            failing_input: None,
+            search_for: None,
+            is_search: progress.is_search,
             body: Body::InProgress(cases.chunk_by(|a, b| a.group == b.group).collect()),
         }
     }

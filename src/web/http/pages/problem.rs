@@ -8,19 +8,22 @@ use askama::Template;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use serde::Deserialize;
 
+use super::deadlines::{Deadline, deadlines};
 use super::elements::Link;
 use super::history::SubmissionTable;
-use super::layout::{Section, render_page};
+use super::layout::{Section, render_page_with_clocks};
 use crate::language::{Language, function_starter};
 use crate::model::{JudgeSpec, Limits, Statement};
 use crate::report::wording::escape_block;
 use crate::units::show_duration;
+use crate::web::http::context::{LANGUAGE_COOKIE, YEAR_SECONDS};
+use crate::web::http::repeats::once;
 use crate::web::http::response::{download, with_type};
 use crate::web::http::{HttpError, HttpResult, Path, Query, RequestContext};
 use crate::web::joiners::visible_name;
 use crate::web::links;
 use crate::web::service::problems::{Speaker, starter_code};
-use crate::web::service::{Filter, ServedProblem, Viewer, limits};
+use crate::web::service::{Code, Contest, Filter, ServedProblem, Viewer, limits};
 use crate::web::statement::language_name;
 
 /// The number of the viewer's own submissions that are listed under the editor.
@@ -40,6 +43,7 @@ struct ProblemPage<'a> {
     viewer: &'a Viewer,
     problem: &'a ServedProblem,
     title: &'a str,
+    deadlines: Vec<Deadline>,
     /// Which of the problem's statements is shown.
     statement_index: usize,
     /// The programming languages that the editor offers.
@@ -58,14 +62,16 @@ pub async fn page(
     Path(id): Path<String>,
     Query(query): Query<ProblemQuery>,
 ) -> HttpResult {
+    context.service.library.note_use(&id);
     let problem = context.problem(&id)?;
     let account = context.account()?;
     context.service.preparer.note_opened(problem);
 
     let browser_language =
         context.header("accept-language").and_then(|list| list.split([',', ';']).next());
-    let wanted_tag = query.lang.as_deref().or(browser_language).unwrap_or_default();
-    let statement_index = choose_statement(&problem.info.statements, wanted_tag.trim());
+    let wanted_tags = [query.lang.as_deref(), context.cookie(LANGUAGE_COOKIE), browser_language];
+    let find = |tag: &str| find_statement(&problem.info.statements, tag.trim());
+    let statement_index = wanted_tags.into_iter().flatten().find_map(find).unwrap_or(0);
     let title = match problem.statements().get(statement_index) {
         Some(Ok(rendered)) if let Some(title) = &rendered.title => title,
         _ => &problem.info.title,
@@ -76,7 +82,9 @@ pub async fn page(
     let mut initial_source = String::new();
     if let Some(submission_id) = query.edit {
         initial_language = Some(context.submission(submission_id)?.language);
-        initial_source = context.service.store.source(submission_id)?;
+        if let Code::Source(text) = context.service.store.code(submission_id)? {
+            initial_source = text;
+        }
     } else if let Some(function) = &problem.spec.build.function {
         // A function is best begun in a language whose starter code declares that function.
         let language =
@@ -90,6 +98,7 @@ pub async fn page(
         viewer: &context,
         problem,
         title,
+        deadlines: deadlines(&context, context.problem_set.assignments_with(&id))?,
         statement_index,
         languages,
         initial_language,
@@ -97,18 +106,26 @@ pub async fn page(
         draft_key: format!("{}-{}/{id}", account.id, account.joined.as_second()),
         recent: SubmissionTable { viewer: &context, submissions, is_wide: false },
     };
-    render_page(&context, Section::Problems, title, page)
+    let is_about = |contest: &Contest| contest.has_problem(&id);
+    let response = render_page_with_clocks(&context, Section::Problems, title, page, is_about)?;
+    Ok(match query.lang.as_deref().filter(|tag| find(tag).is_some()) {
+        Some(tag) => {
+            let tag = links::encode(tag).to_string();
+            context.with_cookie(response, LANGUAGE_COOKIE, &tag, YEAR_SECONDS)
+        }
+        None => response,
+    })
 }
 
-/// Returns the index of the statement with the tag `wanted`, such as `pt-BR`. Failing that, it
-/// picks the statement with the tag's first part, such as `pt`, or else the default statement.
-fn choose_statement(statements: &[Statement], wanted: &str) -> usize {
+/// Returns the index of the statement with the tag `wanted`, such as `pt-BR`, or else with the tag's first
+/// part. The statement without a tag goes by `default`.
+fn find_statement(statements: &[Statement], wanted: &str) -> Option<usize> {
     let find = |wanted| {
         statements.iter().position(|statement| {
-            statement.language.as_ref().is_some_and(|tag| tag.eq_ignore_ascii_case(wanted))
+            statement.language.as_deref().unwrap_or("default").eq_ignore_ascii_case(wanted)
         })
     };
-    find(wanted).or_else(|| find(wanted.split('-').next()?)).unwrap_or(0)
+    find(wanted).or_else(|| find(wanted.split('-').next()?))
 }
 
 impl ProblemPage<'_> {

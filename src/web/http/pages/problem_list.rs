@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
+use super::deadlines::{Deadline, deadlines};
 use super::elements::{Link, StatusLabel};
 use super::layout::{Section, render_page};
 use crate::model::ProblemInfo;
@@ -38,6 +39,8 @@ pub struct Search {
 #[template(path = "problem_list.html")]
 struct ProblemList<'a> {
     viewer: &'a Viewer,
+    /// The assignments whose deadlines are still to come, or else the last one.
+    deadlines: Vec<Deadline>,
     search: Search,
     /// The problems on this page, and the number on all pages.
     matches: Vec<(&'a ProblemInfo, StatusLabel)>,
@@ -71,8 +74,14 @@ pub async fn page(context: RequestContext, Query(mut search): Query<Search>) -> 
 
     let named = context.problem_set.not_offered.iter().filter(|error| search.names(&error.problem));
     let tags = BTreeSet::from_iter(problems.iter().flat_map(|problem| &problem.info.tags));
+    let assignments = context.problem_set.settings.assignments.iter().map(AsRef::as_ref);
+    let mut deadlines = deadlines(&context, assignments)?;
+    let last = deadlines.pop();
+    deadlines.retain(|deadline| !deadline.is_past);
+    deadlines.extend(last);
     let list = ProblemList {
         viewer: &context,
+        deadlines,
         matches: shown
             .map(|it| (&it.info, StatusLabel::new(cell_of(it), it.spec.max_score())))
             .collect(),

@@ -10,19 +10,21 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::elements::{Link, Time, language_name};
-use super::layout::{Section, render_page};
+use super::layout::{Section, render_page, render_page_with_clocks};
 use super::panel::{Panel, verdict_and_score};
-use crate::language::tokenize;
+use crate::language::{sources_among, tokenize};
 use crate::model::{Row, Source};
 use crate::report::html::Listing;
+use crate::web::http::repeats::once;
 use crate::web::http::response::{download, html};
-use crate::web::http::{HttpResult, Path, Query, RequestContext};
+use crate::web::http::{HttpError, HttpResult, Path, Query, RequestContext};
 use crate::web::service::access::VisibleProgress;
 use crate::web::service::limits::MAX_SOURCE_BYTES;
-use crate::web::service::{SubmissionRecord, Viewer};
+use crate::web::service::{Code, Contest, Note, SubmissionRecord, Viewer, failing_input, homework};
 
 /// The most markup that a source's listing may take, which can be several times the source's size.
 const MAX_LISTING_BYTES: usize = 8 * MAX_SOURCE_BYTES;
+const TEXT: &str = "text/plain; charset=utf-8";
 /// The longest that a request for a panel is held back.
 const MAX_WAIT: Duration = Duration::from_secs(30);
 
@@ -33,7 +35,11 @@ struct SubmissionPage<'a> {
     submission: &'a SubmissionRecord,
     before_rejudge: Option<Row>,
     panel: Panel<'a>,
-    listing: Listing,
+    listings: Vec<Listing>,
+    /// The editor holds only one source.
+    can_be_edited: bool,
+    /// What being late costs, if the submission is.
+    lateness: Option<String>,
 }
 
 #[derive(Template)]
@@ -54,10 +60,16 @@ pub async fn submission_page(context: RequestContext, Path(id): Path<i64>) -> Ht
     let service = &context.service;
     let (submission, visible) = context.watch_submission(id)?;
 
-    let text = service.store.source(id)?;
-    let tokens = service.language(&submission.language).map(|language| tokenize(&text, language));
-    let name = service.source_file_name(&submission.language);
-    let source = Source { name, tokens: tokens.unwrap_or_default(), text };
+    let code = service.store.code(id)?;
+    let can_be_edited = matches!(code, Code::Source(_));
+    let language = service.language(&submission.language);
+    let sources = match code {
+        Code::Source(text) => {
+            let tokens = language.map(|language| tokenize(&text, language)).unwrap_or_default();
+            vec![Source { name: Code::source_name(language), tokens, text }]
+        }
+        Code::Files(files) => sources_among(files, &service.engine.builder.catalog),
+    };
     let mut bytes_left = MAX_LISTING_BYTES;
 
     let page = SubmissionPage {
@@ -65,14 +77,39 @@ pub async fn submission_page(context: RequestContext, Path(id): Path<i64>) -> Ht
         submission: &submission,
         before_rejudge: context.result_before(&submission, submission.round)?,
         panel: Panel::of_submission(&context, &submission, &visible.progress),
-        listing: Listing::new(&source, &[], &mut bytes_left),
+        listings: sources.iter().map(|source| Listing::new(source, &[], &mut bytes_left)).collect(),
+        can_be_edited,
+        lateness: homework::lateness(&context, &submission)?,
     };
-    render_page(&context, Section::Submissions, &format!("Submission #{id}"), page)
+    let title = &format!("Submission #{id}");
+    let is_about = |contest: &Contest| contest.has_problem(&submission.problem);
+    render_page_with_clocks(&context, Section::Submissions, title, page, is_about)
 }
 
 pub async fn source(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
-    let file_name = context.service.source_file_name(&context.submission(id)?.language);
-    Ok(download("text/plain; charset=utf-8", &file_name, context.service.store.source(id)?))
+    let language = context.service.language(&context.submission(id)?.language);
+    Ok(match context.service.store.code(id)? {
+        Code::Source(text) => download(TEXT, &Code::source_name(language), text),
+        Code::Files(files) => {
+            let zip = Code::zip(&files).map_err(HttpError::internal)?;
+            download("application/zip", "solution.zip", zip)
+        }
+    })
+}
+
+/// Serves the input that a submission failed on.
+pub async fn submission_input(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
+    Ok(download(TEXT, "input.txt", failing_input::read(&context, id)?))
+}
+
+/// Serves the input that a search has found.
+pub async fn run_input(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
+    match context.watch_run(id)?.progress.note {
+        Note::Searched { input: Some(input), .. } => {
+            Ok(download(TEXT, "input.txt", input.to_vec()))
+        }
+        _ => Err(HttpError::not_found("input")),
+    }
 }
 
 pub async fn run_page(context: RequestContext, Path(id): Path<i64>) -> HttpResult {

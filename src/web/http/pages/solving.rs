@@ -6,11 +6,13 @@ use axum::response::Response;
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::language::SourceFile;
 use crate::text::decode;
 use crate::web::http::response::{json, redirect};
-use crate::web::http::{Form, HttpResult, Path, RequestContext};
+use crate::web::http::{Form, HttpResult, Path, RequestContext, Upload};
 use crate::web::links;
-use crate::web::service::{Program, RunInput, SubmissionRecord, intake};
+use crate::web::service::upload::program_of;
+use crate::web::service::{Code, Program, RunInput, SubmissionRecord, intake};
 
 /// The editor's form. Browsers end each line of these texts with CRLF, whatever the user typed.
 #[derive(Deserialize)]
@@ -24,7 +26,8 @@ pub struct EditorForm {
 
 impl EditorForm {
     fn into_program(self, problem: String) -> Program {
-        Program { problem, language: self.language, source: self.source.replace("\r\n", "\n") }
+        let code = Code::Source(self.source.replace("\r\n", "\n"));
+        Program { problem, language: self.language, code }
     }
 }
 
@@ -42,20 +45,41 @@ pub async fn run(
     Path(problem): Path<String>,
     Form(form): Form<EditorForm>,
 ) -> HttpResult {
-    let input = if form.input.trim().is_empty() {
-        RunInput::Samples
-    } else {
-        RunInput::Own(form.input.replace("\r\n", "\n"))
-    };
+    let input = run_input(&form.input);
     let id = intake::start_run(&context, form.into_program(problem), input)?;
     Ok(point_to(&context, links::run(id)))
+}
+
+fn run_input(typed: &str) -> RunInput {
+    if typed.trim().is_empty() {
+        RunInput::Samples
+    } else {
+        RunInput::Own(typed.replace("\r\n", "\n"))
+    }
+}
+
+/// Submits several files or an archive, or runs them if the field `run` is there.
+pub async fn upload(
+    context: RequestContext,
+    Path(problem): Path<String>,
+    form: Upload,
+) -> HttpResult {
+    let files = form.files.into_iter().map(|(name, bytes)| SourceFile::new(name, bytes));
+    let program = program_of(&context, problem, files.collect())?;
+    let path = if form.fields.contains_key("run") {
+        let input = run_input(form.fields.get("input").map_or("", String::as_str));
+        links::run(intake::start_run(&context, program, input)?)
+    } else {
+        links::submission(intake::submit(&context, program)?)
+    };
+    Ok(point_to(&context, path))
 }
 
 /// Starts a run that searches for an input on which a submission fails.
 pub async fn search(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
     let SubmissionRecord { problem, language, .. } = context.submission(id)?;
-    let program = Program { problem, language, source: context.service.store.source(id)? };
-    let run_id = intake::start_run(&context, program, RunInput::Search)?;
+    let program = Program { problem, language, code: context.service.store.code(id)? };
+    let run_id = intake::start_run(&context, program, RunInput::Search(id))?;
     Ok(point_to(&context, links::run(run_id)))
 }
 

@@ -2,21 +2,29 @@
 //!
 //! On a server without accounts, the one user has the same page without the parts about a class.
 
+use std::collections::HashMap;
+
 use askama::Template;
 use serde::Deserialize;
 
+use super::account::DetailsForm;
 use super::elements::{Link, Time};
-use super::layout::{Notice, Section, render_page, staff_page_title};
+use super::layout::{Section, render_page, staff_page_title};
+use super::notices::redirect_to;
 use crate::locking::lock;
 use crate::model::Verdict;
 use crate::report::wording::{counted, escape_block};
 use crate::text::natural_cmp;
+use crate::web::http::notice::Notice;
+use crate::web::http::repeats::once;
 use crate::web::http::response::{download, redirect};
 use crate::web::http::{Form, HttpError, HttpResult, Path, Query, RequestContext};
 use crate::web::links;
+use crate::web::service::duplicates::find_twins;
 use crate::web::service::gradebook::gradebook_csv;
+use crate::web::service::scores::outdated_results;
 use crate::web::service::submissions::rejudge;
-use crate::web::service::{Account, Filter, Invitation, Role, Viewer, accounts};
+use crate::web::service::{Account, Filter, Invitation, Role, Viewer, accounts, limits};
 
 #[derive(Template)]
 #[template(path = "teacher.html")]
@@ -29,10 +37,12 @@ struct TeacherPage<'a> {
     parked_count: usize,
     /// Each problem that has results from before a change to its spec, with the number of those
     /// results.
-    outdated: Vec<(Link, i64)>,
+    outdated: Vec<(Link, usize)>,
     /// The code is empty while joining is closed.
     join_code: String,
-    accounts: Vec<Account>,
+    accounts: &'a [Account],
+    /// By an account's id, another account that may be the same person's.
+    twins: HashMap<i64, &'a Account>,
 }
 
 pub async fn page(context: RequestContext) -> HttpResult {
@@ -40,15 +50,8 @@ pub async fn page(context: RequestContext) -> HttpResult {
     let store = &service.store;
 
     let mut outdated = Vec::new();
-    for id in store.problems_with_submissions()? {
-        if let Ok(problem) = context.problem(&id)
-            && let Some(digests) = service.library.spec_digests(problem)
-        {
-            let count = store.count_outdated(&id, digests.current, digests.of_first_release)?;
-            if count > 0 {
-                outdated.push((Link::problem_option(&problem.info), count));
-            }
-        }
+    for (problem, authors) in outdated_results(&context)? {
+        outdated.push((Link::problem_option(&problem.info), authors.len()));
     }
 
     let mut accounts = store.accounts()?;
@@ -66,7 +69,8 @@ pub async fn page(context: RequestContext) -> HttpResult {
         parked_count,
         outdated,
         join_code: store.join_code(Invitation::Student)?.unwrap_or_default(),
-        accounts,
+        accounts: &accounts,
+        twins: find_twins(&accounts),
     };
     render_page(&context, Section::Teacher, staff_page_title(&context), page)
 }
@@ -98,11 +102,12 @@ pub async fn rejudge_many(context: RequestContext, Form(form): Form<RejudgeForm>
     let list = format!("/submissions?problem={}", links::encode(&form.problem));
     let notice = Notice {
         title: "Rejudging",
-        message: &format!("{submissions} will be judged again, taking turns with new ones."),
+        message: format!("{submissions} will be judged again, taking turns with new ones."),
         secret: None,
-        link: Link::new("See the submissions", list),
+        link_text: "See the submissions",
+        link_to: list,
     };
-    notice.page(&context)
+    redirect_to(&context, notice)
 }
 
 pub async fn rejudge_one(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
@@ -128,11 +133,12 @@ pub async fn reset_password(context: RequestContext, Path(id): Path<i64>) -> Htt
     let account = accounts::other_account(&context, id)?;
     let notice = Notice {
         title: "New password",
-        message: &format!("Give it to {}, who is now logged out everywhere.", account.name),
+        message: format!("Give it to {}, who is now logged out everywhere.", account.name),
         secret: Some(accounts::reset_password(&context.service.store, &account)?),
-        link: Link::new("Back to the accounts", "/teacher#accounts"),
+        link_text: "Back to the accounts",
+        link_to: "/teacher#accounts".to_owned(),
     };
-    notice.page(&context)
+    redirect_to(&context, notice)
 }
 
 #[derive(Deserialize)]
@@ -147,5 +153,15 @@ pub async fn change_role(
 ) -> HttpResult {
     let account = accounts::other_account(&context, id)?;
     context.service.store.set_role(account.id, form.role)?;
+    Ok(redirect("/teacher#accounts"))
+}
+
+pub async fn correct_account(
+    context: RequestContext,
+    Path(id): Path<i64>,
+    Form(form): Form<DetailsForm>,
+) -> HttpResult {
+    let account = accounts::other_account(&context, id)?;
+    accounts::correct(&context, &account, &form.name, &form.number)?;
     Ok(redirect("/teacher#accounts"))
 }

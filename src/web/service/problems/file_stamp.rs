@@ -45,6 +45,15 @@ pub fn stamp_files(paths: &[PathBuf], ignored_folder: &Path) -> FileStamp {
     hasher.finalize()
 }
 
+/// Stamps these files and folders themselves, and nothing under them.
+pub fn stamp_each<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> FileStamp {
+    let mut hasher = blake3::Hasher::new();
+    for path in paths {
+        add_file(&mut hasher, path);
+    }
+    hasher.finalize()
+}
+
 fn add_file(hasher: &mut blake3::Hasher, path: &Path) {
     hasher.update(path.as_os_str().as_encoded_bytes());
     if let Ok(file) = path.metadata() {

@@ -6,6 +6,7 @@
 //! since a cleaner may remove them.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 use std::{fs, mem, slice};
@@ -13,7 +14,7 @@ use std::{fs, mem, slice};
 use jiff::Timestamp;
 use tracing::{info, warn};
 
-use super::file_stamp::{FileStamp, stamp_files};
+use super::file_stamp::{FileStamp, stamp_each, stamp_files};
 use super::problem_set::{ProblemSet, Settings};
 use super::served::{FailedPreparation, ServedProblem};
 use super::spec_digests::SpecDigests;
@@ -24,6 +25,7 @@ use crate::model::{JobResult, Problem, ProblemError, ProblemFormat, SplitSpec};
 use crate::prepare::make_cases_announced;
 use crate::problem::{discover, for_grading, load};
 use crate::runner::{PreparedProblem, hide_files};
+use crate::web::service::assignment::read_assignments;
 use crate::web::service::contest::{Phase, read_contests};
 
 /// After this many polls the files are read even if they still change. Otherwise one file that is
@@ -57,6 +59,8 @@ pub struct Library {
     current: Mutex<Arc<ProblemSet>>,
     /// This lock is held throughout a refresh.
     poll_state: Mutex<PollState>,
+    /// Whether there is a sign of a change, so that the next poll should come soon.
+    is_hurried: AtomicBool,
 }
 
 #[derive(Default)]
@@ -80,11 +84,44 @@ struct Inputs {
 impl Library {
     /// Makes a library that is empty until its first refresh.
     pub fn new(sources: ProblemSources, data_folder: PathBuf) -> Self {
-        Self { sources, data_folder, current: Mutex::default(), poll_state: Mutex::default() }
+        Self {
+            sources,
+            data_folder,
+            current: Mutex::default(),
+            poll_state: Mutex::default(),
+            is_hurried: false.into(),
+        }
     }
 
     pub fn current(&self) -> Arc<ProblemSet> {
         lock(&self.current).clone()
+    }
+
+    /// Polls of thousands of problems are far apart. So one that is in use is looked at at once.
+    pub fn note_use(&self, id: &str) {
+        let set = self.current();
+        let may_have_changed = match set.find(id) {
+            Some(problem) => problem.prepared().is_some() && !self.is_unchanged(problem),
+            None => set.broken.iter().any(|error| error.problem == id),
+        };
+        if may_have_changed {
+            self.hurry();
+        }
+    }
+
+    pub fn hurry(&self) {
+        self.is_hurried.store(true, Ordering::Relaxed);
+    }
+
+    /// Returns whether [`Self::hurry`] has been called since the last call of this.
+    pub fn take_hurry(&self) -> bool {
+        self.is_hurried.swap(false, Ordering::Relaxed)
+    }
+
+    /// Returns a stamp that is cheap at any size. It covers the settings, and the lists of the top folders.
+    pub fn quick_stamp(&self) -> FileStamp {
+        let set = self.current();
+        stamp_each(self.sources.paths.iter().chain(&set.settings.file))
     }
 
     /// Makes a new problem set if anything has changed, and then returns the set that it replaces.
@@ -125,12 +162,14 @@ impl Library {
         state.unsettled_polls += 1;
         let may_wait = mode == RefreshMode::Poll && state.unsettled_polls <= MAX_UNSETTLED_POLLS;
         if may_wait && !has_settled {
+            self.hurry();
             return None;
         }
 
         let set = self.load(config, engine, mode);
         let changed_while_loading = self.stamp(&paths) != files;
         if may_wait && changed_while_loading {
+            self.hurry();
             return None;
         }
         state.loaded = if changed_while_loading || set.awaits_timing { None } else { inputs };
@@ -314,7 +353,11 @@ fn update_settings(set: &mut ProblemSet, config: Config) -> Result<(), String> {
         read_contests(&config, &set.all_ids()).map_err(|error| error.to_string())?;
     // These warnings come first, since they may explain why students see no problems.
     set.warnings.splice(..0, warnings);
+    let assignments =
+        read_assignments(&config, set.problems.iter().map(|it| &it.info), &mut set.warnings);
     set.settings = Settings {
+        assignments,
+        file: config.path,
         title: config.serve.title,
         disclosure: config.serve.feedback,
         contests,

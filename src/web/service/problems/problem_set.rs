@@ -4,12 +4,14 @@
 //! each user may see.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::served::ServedProblem;
 use crate::model::{Disclosure, ProblemError};
+use crate::web::service::assignment::Assignment;
 use crate::web::service::{Contest, Phase};
 
 /// Tells the teacher what follows from an error in the settings.
@@ -39,6 +41,8 @@ pub struct Settings {
     /// The most that students see of the hidden cases of any problem.
     pub disclosure: Option<Disclosure>,
     pub contests: Vec<Contest>,
+    pub assignments: Vec<Arc<Assignment>>,
+    pub(super) file: Option<PathBuf>,
     /// Whether these settings came from a file that was not empty.
     pub(super) is_from_file: bool,
 }
@@ -70,6 +74,11 @@ impl ProblemSet {
         self.settings.contests.iter().filter(move |contest| contest.has_problem(problem))
     }
 
+    pub fn assignments_with(&self, problem: &str) -> impl Iterator<Item = &Assignment> {
+        let all = self.settings.assignments.iter().map(Arc::as_ref);
+        all.filter(move |assignment| assignment.problems.iter().any(|id| id == problem))
+    }
+
     /// Whether the settings leave it unclear which problems belong to a contest that is not over.
     pub fn are_contests_unclear(&self, now: Timestamp) -> bool {
         let is_unclear =
@@ -78,11 +87,15 @@ impl ProblemSet {
     }
 
     /// Returns how much of a problem's hidden cases students see at `now`. That is the strictest of
-    /// the levels set by the problem, by the server, and by the problem's contests that are not over.
+    /// the levels set by the problem, by the server, and by the problem's assignments and its contests
+    /// that are not over.
     pub fn student_disclosure(&self, id: &str, now: Timestamp) -> Disclosure {
         let Some(problem) = self.find(id) else { return Disclosure::None };
         let mut level = Disclosure::stricter(problem.info.disclosure, self.settings.disclosure)
             .unwrap_or_default();
+        for limit in self.assignments_with(id).filter_map(|assignment| assignment.disclosure) {
+            level = level.min(limit);
+        }
         for contest in self.contests_with(id) {
             if contest.phase(now) != Phase::Over {
                 level = level.min(contest.disclosure);

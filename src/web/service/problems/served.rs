@@ -113,12 +113,16 @@ impl ServedProblem {
         self.prepared().is_none() && self.recent_failure().is_none()
     }
 
-    /// Returns the id, title, tags and source, each folded as names are, on lines of their own.
+    /// Returns the id, titles, tags and source, each folded as names are, on lines of their own.
     pub fn search_text(&self) -> &str {
         self.search_text.get_or_init(|| {
             let info = &self.info;
             let texts = [&info.id, &info.title].into_iter().chain(&info.tags).chain(&info.source);
-            texts.map(|text| fold_name(text) + "\n").collect()
+            // Rendering a statement is slow, so it is done only where there are translations.
+            let is_translated = info.statements.iter().any(|it| it.language.is_some());
+            let statements = if is_translated { self.statements() } else { &[] };
+            let titles = statements.iter().flatten().flat_map(|rendered| &rendered.title);
+            texts.chain(titles).map(|text| fold_name(text) + "\n").collect()
         })
     }
 

@@ -115,8 +115,7 @@ impl Store {
         Ok(self.select_accounts("WHERE key = ?", [fold_name(name)])?.pop())
     }
 
-    /// Returns the account that a session or a token stands for, unless the session has expired or
-    /// the account is suspended.
+    /// Returns the account that a session or a token stands for, unless the session has expired.
     pub fn account_with_credential(
         &self,
         kind: Credential,
@@ -131,7 +130,7 @@ impl Store {
             "JOIN credentials ON accounts.id = account WHERE digest = ? AND kind = ? AND created > ?",
             (digest(secret), kind.name(), created_after),
         )?;
-        Ok(found.pop().filter(|account| account.role != Role::Suspended))
+        Ok(found.pop())
     }
 
     fn select_accounts(&self, clauses: &str, values: impl Params) -> StoreResult<Vec<Account>> {
@@ -187,8 +186,29 @@ impl Store {
         self.execute("REPLACE INTO settings VALUES (?, ?)", [invitation.setting_name(), code])
     }
 
+    /// A suspended account keeps its sessions and tokens, so that its owner is told why they fail.
+    /// They end when it is restored.
     pub fn set_role(&self, account: i64, role: Role) -> StoreResult<()> {
-        self.execute("UPDATE accounts SET role = ? WHERE id = ?", (role.name(), account))
+        self.write(|transaction| {
+            if role != Role::Suspended {
+                transaction.execute(
+                    "DELETE FROM credentials
+                     WHERE account = (SELECT id FROM accounts WHERE id = ? AND role = 'suspended')",
+                    [account],
+                )?;
+            }
+            transaction
+                .execute("UPDATE accounts SET role = ? WHERE id = ?", (role.name(), account))?;
+            Ok(())
+        })
+    }
+
+    /// Returns false, and changes nothing, if another account has the name.
+    pub fn set_name_and_number(&self, account: i64, name: &str, number: &str) -> StoreResult<bool> {
+        let sql = "UPDATE OR IGNORE accounts SET name = ?, key = ?, number = ? WHERE id = ?";
+        self.write(|transaction| {
+            Ok(transaction.execute(sql, (name, fold_name(name), number, account))? == 1)
+        })
     }
 
     /// Stores a new password's hash, and ends the account's sessions and tokens, since the old

@@ -13,7 +13,15 @@ use super::error::{StoreError, StoreResult};
 /// The version that `schema.sql` makes, which is that of release 0.1.0.
 pub const BASE_VERSION: i64 = 2;
 /// Each of these SQL statements leads to the next version, starting from [`BASE_VERSION`].
-pub const MIGRATIONS: &[&str] = &[];
+pub const MIGRATIONS: &[&str] = &[
+    // A submission of several files has them here, and an empty text in `sources`.
+    "CREATE TABLE files (
+        submission INTEGER NOT NULL REFERENCES submissions,
+        name TEXT NOT NULL,
+        contents BLOB NOT NULL,
+        PRIMARY KEY (submission, name)
+    ) STRICT",
+];
 /// This spells "Trib". SQLite keeps a field for it, to tell the files of applications apart.
 const APPLICATION_ID: i64 = 0x5472_6962;
 

@@ -17,9 +17,11 @@ use serde::{Deserialize, Serialize};
 
 use super::database::{Store, read_timestamp};
 use super::error::StoreResult;
+use crate::language::SourceFile;
 use crate::model::{Row, Verdict, Workflow};
 use crate::record::ResultRecord;
 use crate::units::ByteSize;
+use crate::web::service::Code;
 
 /// The JSON that is stored for each result.
 #[derive(Serialize, Deserialize)]
@@ -123,7 +125,7 @@ impl Store {
         account: i64,
         problem: &str,
         language: &str,
-        source: &str,
+        code: &Code,
         submitted_at: Timestamp,
     ) -> StoreResult<i64> {
         self.write(|transaction| {
@@ -132,7 +134,15 @@ impl Store {
                 (account, problem, language, submitted_at.as_millisecond()),
             )?;
             let id = transaction.last_insert_rowid();
+            let (source, files) = match code {
+                Code::Source(text) => (text.as_str(), &[][..]),
+                Code::Files(files) => ("", &files[..]),
+            };
             transaction.execute("INSERT INTO sources VALUES (?, ?)", (id, source))?;
+            for SourceFile { name, contents } in files {
+                let values = (id, name.to_string_lossy(), contents);
+                transaction.execute("INSERT INTO files VALUES (?, ?, ?)", values)?;
+            }
             Ok(id)
         })
     }
@@ -189,16 +199,16 @@ impl Store {
         self.query_column("SELECT DISTINCT problem FROM submissions ORDER BY problem", [])
     }
 
-    /// Counts a problem's results that are not known to have been judged by a spec with either of
-    /// these digests.
-    pub fn count_outdated(
+    /// Returns the account of each of a problem's results that is not known to have been judged by a
+    /// spec with either of these digests.
+    pub fn authors_of_outdated(
         &self,
         problem: &str,
         digest: i64,
         other_digest: i64,
-    ) -> StoreResult<i64> {
-        self.query_value(
-            "SELECT count(*) FROM submissions
+    ) -> StoreResult<Vec<i64>> {
+        self.query_column(
+            "SELECT account FROM submissions
              WHERE problem = ? AND NOT pending AND terms IS NOT ? AND terms IS NOT ?",
             (problem, digest, other_digest),
         )
@@ -257,8 +267,16 @@ impl Store {
         })
     }
 
-    pub fn source(&self, id: i64) -> StoreResult<String> {
-        self.query_value("SELECT text FROM sources WHERE submission = ?", [id])
+    pub fn code(&self, id: i64) -> StoreResult<Code> {
+        let text: String =
+            self.query_value("SELECT text FROM sources WHERE submission = ?", [id])?;
+        if !text.is_empty() {
+            return Ok(Code::Source(text));
+        }
+        let sql = "SELECT name, contents FROM files WHERE submission = ? ORDER BY name";
+        let read_file =
+            |row: &SqlRow| Ok(SourceFile::new(row.get::<_, String>(0)?, row.get::<_, Vec<u8>>(1)?));
+        Ok(Code::Files(self.query(sql, [id], read_file)?))
     }
 
     /// Returns the last result that a submission got before `round`, with nothing removed.

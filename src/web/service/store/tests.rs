@@ -8,6 +8,7 @@ use super::schema::{BASE_VERSION, MIGRATIONS, read_version};
 use super::*;
 use crate::model::{JobResult, Outcome, Problem, Row, Verdict, Workflow};
 use crate::sandbox::Isolation;
+use crate::web::service::Code;
 
 const SOURCE: &str = "int\0 main";
 /// The id of the submission in [`with_one_submission`].
@@ -17,9 +18,19 @@ fn with_one_submission() -> (TempDir, Store) {
     let folder = TempDir::new().unwrap();
     let store = Store::open(folder.path()).unwrap();
     let account = store.add_account(Invitation::Student, "student-a", "00417", "hash").unwrap();
-    let id = store.add_submission(account.unwrap().id, "sum", "c", SOURCE, Timestamp::now());
+    let id = store.add_submission(
+        account.unwrap().id,
+        "sum",
+        "c",
+        &Code::Source(SOURCE.into()),
+        Timestamp::now(),
+    );
     assert_eq!(id.unwrap(), ID);
     (folder, store)
+}
+
+fn assert_has_source(store: &Store) {
+    assert!(matches!(store.code(ID).unwrap(), Code::Source(text) if text == SOURCE));
 }
 
 fn finish(store: &Store, round: i64, verdict: Verdict) -> bool {
@@ -76,7 +87,7 @@ fn a_migration_keeps_the_data_and_a_copy_of_the_older_version() {
     drop(store);
     let migrations = [MIGRATIONS, &["ALTER TABLE submissions ADD COLUMN note TEXT"]].concat();
     let store = Store::open_with(folder.path(), &migrations).unwrap();
-    assert_eq!(store.source(ID).unwrap(), SOURCE);
+    assert_has_source(&store);
 
     let old_version = BASE_VERSION + MIGRATIONS.len() as i64;
     let version = |name: &str| read_version(&folder.path().join(name), &migrations).unwrap();
@@ -90,7 +101,7 @@ fn a_failed_migration_changes_nothing() {
     drop(store);
     let migrations = [MIGRATIONS, &["DELETE FROM sources", "NOT SQL"]].concat();
     assert!(Store::open_with(folder.path(), &migrations).is_err());
-    assert_eq!(Store::open(folder.path()).unwrap().source(ID).unwrap(), SOURCE);
+    assert_has_source(&Store::open(folder.path()).unwrap());
 }
 
 #[test]
@@ -121,7 +132,7 @@ fn a_second_server_is_refused_but_a_backup_is_not() {
     let backup = restored.path().join(DATABASE_FILE);
     shared.back_up(&backup).unwrap();
     assert!(shared.back_up(&backup).is_err());
-    assert_eq!(Store::open(restored.path()).unwrap().source(ID).unwrap(), SOURCE);
+    assert_has_source(&Store::open(restored.path()).unwrap());
 }
 
 #[test]

@@ -1,0 +1,184 @@
+//! Makes a download of what a class has submitted to `serve`.
+//!
+//! There, each submission is to one problem, while an assignment's rules are about attempts at all of
+//! them. So at any moment one submission *stands* for each problem: the best, the last or the first so far,
+//! as the assignment says. Whenever that changes, all that stand make an attempt, at that moment's time.
+
+use std::path::{Path, PathBuf};
+use std::slice;
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use super::grading::job_for;
+use super::intake::{IntakeContext, IntakeError, read_attempt};
+use super::policy::Policy;
+use super::problem_names::ProblemNames;
+use super::review::Fact;
+use crate::config::AttemptRule;
+use crate::judge::{Engine, Observer};
+use crate::model::{Attempt, Download, HandIn, MatchedWork, Student};
+use crate::runner::PreparedProblem;
+
+/// A student's submissions, the oldest first.
+pub struct ServedStudent {
+    pub student: Student,
+    pub submissions: Vec<ServedSubmission>,
+}
+
+pub struct ServedSubmission {
+    pub id: i64,
+    /// The index among the problems that are being graded.
+    pub problem: usize,
+    pub time: Timestamp,
+    /// The folder that holds its files.
+    pub folder: PathBuf,
+    pub language: Option<String>,
+    pub score: Option<f64>,
+}
+
+/// Scores programs, each of which comes with the index of its problem.
+pub type Scorer<'a> = &'a dyn Fn(&[(usize, &MatchedWork)]) -> Vec<Option<f64>>;
+
+/// A submission, with its files matched as an attempt at its problem alone.
+struct Matched {
+    submission: ServedSubmission,
+    attempt: Attempt,
+}
+
+/// The problems may have changed since the server judged them. So where the best submission counts,
+/// `scorer` decides which that is. Without one, the server's scores do.
+pub fn download(
+    students: Vec<ServedStudent>,
+    context: &IntakeContext,
+    policy: &Policy,
+    scorer: Option<Scorer>,
+) -> Result<Download, IntakeError> {
+    let names = context.problems.iter().map(|it| ProblemNames::new(slice::from_ref(it), &[]));
+    let names = Vec::from_iter(names);
+    let match_student = |ServedStudent { student, submissions }| {
+        let matched = match_all(&student, submissions, &names, context)?;
+        Ok::<_, IntakeError>((student, matched))
+    };
+    let mut class: Vec<_> =
+        students.into_par_iter().map(match_student).collect::<Result<_, _>>()?;
+
+    if let Some(scorer) = scorer.filter(|_| policy.attempt_rule == AttemptRule::Best) {
+        let mut all = Vec::from_iter(class.iter_mut().flat_map(|(_, matched)| matched));
+        let programs = all.iter().map(|it| (it.submission.problem, &it.attempt.work[0]));
+        let scores = scorer(&Vec::from_iter(programs));
+        for (matched, score) in all.iter_mut().zip(scores) {
+            matched.submission.score = score;
+        }
+    }
+    let hand_ins =
+        class.into_iter().map(|(student, matched)| hand_in(student, &matched, context, policy));
+    Ok(Download { is_from_server: true, hand_ins: hand_ins.collect(), ..Download::default() })
+}
+
+/// A [`Scorer`] that judges. The results are cached, so grading those that count runs nothing again.
+pub fn scores(
+    engine: &Engine,
+    problems: &[PreparedProblem],
+    programs: &[(usize, &MatchedWork)],
+    observer: Observer,
+) -> Vec<Option<f64>> {
+    let gives_advice = false;
+    let jobs = programs
+        .iter()
+        .filter_map(|&(problem, work)| job_for(&problems[problem], work, gives_advice));
+    let mut results = engine.judge(&Vec::from_iter(jobs), observer).into_iter();
+    let score_of = |&(_, work): &(usize, &MatchedWork)| match work {
+        MatchedWork::Found { .. } => results.next()?.score(),
+        MatchedWork::Missing(_) => Some(0.0),
+        MatchedWork::Ambiguous(_) | MatchedWork::Unreadable(_) => None,
+    };
+    programs.iter().map(score_of).collect()
+}
+
+/// If the teacher has named a problem's program, only the submission that has it is returned for that.
+fn match_all(
+    student: &Student,
+    submissions: Vec<ServedSubmission>,
+    names: &[ProblemNames],
+    context: &IntakeContext,
+) -> Result<Vec<Matched>, IntakeError> {
+    let facts = Vec::from_iter(context.review.about_key(&student.key));
+    let mut all = Vec::new();
+    for submission in submissions {
+        let problem = &context.problems[submission.problem];
+        let shown_folder = PathBuf::from(format!("#{}", submission.id));
+        let names_another = |fact: &&Fact| match fact {
+            Fact::Program { problem: id, path: Some(path) } => {
+                *id == problem.info.id && !Path::new(path).starts_with(&shown_folder)
+            }
+            _ => false,
+        };
+        if facts.iter().any(names_another) {
+            continue;
+        }
+        let own_context = IntakeContext {
+            problems: slice::from_ref(problem),
+            names: &names[submission.problem],
+            ..*context
+        };
+        let mut attempt = read_attempt(&submission.folder, &shown_folder, &facts, &own_context)?;
+        if let MatchedWork::Found { language, .. } = &mut attempt.work[0] {
+            language.clone_from(&submission.language);
+        }
+        all.push(Matched { submission, attempt });
+    }
+    Ok(all)
+}
+
+fn hand_in(
+    student: Student,
+    matched: &[Matched],
+    context: &IntakeContext,
+    policy: &Policy,
+) -> HandIn {
+    let mut standing: Vec<Option<&Matched>> = vec![None; context.problems.len()];
+    let mut attempts = Vec::new();
+    for new in matched {
+        let problem = new.submission.problem;
+        let max_score = context.problems[problem].spec.max_score();
+        // A submission without a score may be the best, unless another has full marks.
+        let rank = |it: &Matched| it.submission.score.unwrap_or(max_score.next_down());
+        let takes_place = standing[problem].is_none_or(|old| match policy.attempt_rule {
+            AttemptRule::First => false,
+            AttemptRule::Best => rank(new) >= rank(old),
+            AttemptRule::Last | AttemptRule::LastOnTime => true,
+        });
+        if !takes_place {
+            continue;
+        }
+        standing[problem] = Some(new);
+        if policy.attempt_rule == AttemptRule::First {
+            attempts.clear();
+        }
+        attempts.push(joined(&standing, policy.late_rules.attempt_at(new.submission.time)));
+    }
+
+    let files = matched.iter().flat_map(|it| &it.attempt.readable_files);
+    HandIn {
+        download_keys: Vec::from_iter((!attempts.is_empty()).then(|| student.key.clone())),
+        disk_paths: files.map(|file| file.path.clone()).collect(),
+        student,
+        attempts,
+        ..HandIn::default()
+    }
+}
+
+/// Gives an empty attempt the work that stands for each problem.
+fn joined(standing: &[Option<&Matched>], mut whole: Attempt) -> Attempt {
+    for matched in standing {
+        let Some(Matched { attempt, .. }) = matched else {
+            whole.work.push(MatchedWork::Missing("nothing was submitted to it".to_owned()));
+            continue;
+        };
+        whole.work.extend_from_slice(&attempt.work);
+        whole.files.extend_from_slice(&attempt.files);
+        whole.readable_files.extend_from_slice(&attempt.readable_files);
+    }
+    whole
+}

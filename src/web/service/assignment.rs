@@ -1,0 +1,59 @@
+//! Reads the assignments of `tribunal.toml`, so that students can be told their deadlines.
+//!
+//! The server only shows these rules. `tribunal grade` applies them.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::class::policy::{LateRules, choose_assignment};
+use crate::config::{AttemptRule, Config};
+use crate::model::{Disclosure, ProblemInfo};
+
+pub struct Assignment {
+    pub title: String,
+    /// The ids of its problems. There is at least one.
+    pub problems: Vec<String>,
+    pub late_rules: LateRules,
+    pub attempt_rule: AttemptRule,
+    pub disclosure: Option<Disclosure>,
+}
+
+/// Returns the assignments in the order of their deadlines. One has the problems that its `weights`
+/// name, and those in a folder for which `grade` would choose it. A faulty one is only a warning.
+pub fn read_assignments<'a>(
+    config: &Config,
+    problems: impl Iterator<Item = &'a ProblemInfo> + Clone,
+    warnings: &mut Vec<String>,
+) -> Vec<Arc<Assignment>> {
+    let Some(file) = &config.file else { return Vec::new() };
+    let mut names_by_folder = HashMap::new();
+    let mut assignments = Vec::new();
+    for (name, table) in &config.assignments {
+        let mut own = Vec::new();
+        for ProblemInfo { id, path, .. } in problems.clone() {
+            let folder = path.parent().unwrap_or(path);
+            let choose =
+                || choose_assignment(config, None, &Path::new(".").join(folder)).ok().flatten();
+            let chosen = *names_by_folder.entry(folder).or_insert_with(choose);
+            if chosen == Some(name) || table.weights.contains_key(id.as_str()) {
+                own.push(id.clone());
+            }
+        }
+        match LateRules::new(table, file) {
+            _ if own.is_empty() => {}
+            Ok(late_rules) => assignments.push(Arc::new(Assignment {
+                title: table.title.as_ref().unwrap_or(name).clone(),
+                problems: own,
+                late_rules,
+                attempt_rule: table.attempt.unwrap_or(AttemptRule::FOR_SERVER),
+                disclosure: table.feedback,
+            })),
+            Err(error) => {
+                warnings.push(format!("{error}\nUntil this is mended, students see no deadline."))
+            }
+        }
+    }
+    assignments.sort_by_key(|assignment| assignment.late_rules.deadline);
+    assignments
+}

@@ -1,0 +1,23 @@
+//! What the assignments mean for one student: their own deadline, and whether a submission is late.
+
+use super::{Account, ServiceResult, SubmissionRecord, Viewer};
+use crate::model::Student;
+
+impl Account {
+    /// Returns the student as `tribunal.toml` and a roster may refer to them.
+    pub fn as_student(&self) -> Student {
+        let ids = Vec::from_iter((!self.number.is_empty()).then(|| self.number.clone()));
+        Student { key: self.name.clone(), name: self.name.clone(), ids, on_roster: None }
+    }
+}
+
+/// Returns words such as "2 days late: 20% off", unless the submission is on time.
+pub fn lateness(viewer: &Viewer, submission: &SubmissionRecord) -> ServiceResult<Option<String>> {
+    // A problem that is set again counts for its latest assignment.
+    let Some(assignment) = viewer.problem_set.assignments_with(&submission.problem).last() else {
+        return Ok(None);
+    };
+    let Some(author) = viewer.service.store.account(submission.account)? else { return Ok(None) };
+    let penalty = assignment.late_rules.penalty_at(&author.as_student(), submission.submitted_at);
+    Ok(penalty.map(|penalty| penalty.reason))
+}
