@@ -9,4 +9,5 @@ export default [
   require("@eslint/js").configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["**/web/http/assets/*.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -62,6 +62,7 @@ pub use load::{
 pub use lookup::{is_solved_folder, locate, locate_under, path_or_id};
 pub use pins::write_pins;
 pub use suite::add_tests;
+pub use testlib::gives_own_points;
 
 // The loaders share these names.
 use error::{LoadError, Notes, Result, suggestion_or};

@@ -7,7 +7,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::read_text;
-use crate::model::{InputSource, Problem, Tool};
+use crate::model::{Checker, InputSource, Problem, ScoreUnit, Tool};
 
 /// The subfolders in which repositories keep the header.
 const USUAL_FOLDERS: [&str; 3] = ["", "testlib", "third_party/testlib"];
@@ -53,4 +53,11 @@ fn tools(Problem { spec, authoring, .. }: &mut Problem) -> Vec<&mut Tool> {
     }
     tools.extend(calls.into_iter().map(|call| &mut call.generator));
     tools
+}
+
+/// Whether a checker calls testlib's `quitp` to give points, and not a share of a test's points.
+pub fn gives_own_points(checker: &Checker) -> bool {
+    let mut sources = checker.tools().flat_map(|tool| std::fs::read(&tool.path));
+    checker.score_unit == Some(ScoreUnit::Points)
+        && sources.any(|source| memchr::memmem::find(&source, b"quitp").is_some())
 }

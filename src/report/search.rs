@@ -50,7 +50,7 @@ pub fn search_summary(search: &SearchResult) -> String {
         text += " · no new ones would come";
     }
     if search.refused > 0 {
-        text += &format!(" · {} more were ruled out", search.refused);
+        text += &format!(" · {} more ruled out", search.refused);
     }
     if search.too_large > 0 {
         text += &format!(" · {} were too large for the reference", search.too_large);

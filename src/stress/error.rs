@@ -6,7 +6,7 @@ use crate::runner::RunError;
 /// Why a problem cannot be stress-tested, or why one input cannot be tried.
 ///
 /// `InvalidInput` and `InputTooLarge` concern only one input. A search counts them and goes on, so
-/// it never returns them. In `NoInputs`, `UnusableValidator`, `NoReference`, `CasesHaveFiles` and `ScoresInPoints`, the
+/// it never returns them. In `NoInputs`, `OnlyFixedInputs`, `UnusableValidator`, `NoReference`, `CasesHaveFiles` and `ScoresInPoints`, the
 /// string is the problem's path.
 #[derive(Debug, thiserror::Error)]
 pub enum StressError {
@@ -19,6 +19,10 @@ pub enum StressError {
         "{0} has no way to make inputs; give its problem.toml a `shape`, a `generator` or a testlib `validator`"
     )]
     NoInputs(String),
+    #[error(
+        "{0} has no generator and no validator, so no inputs can be made; try your own with `tribunal run`"
+    )]
+    OnlyFixedInputs(String),
     #[error(
         "{0} has a validator that uses more of testlib than Tribunal can make inputs from; \
          give the problem a `shape` or a `generator`"

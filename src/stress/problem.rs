@@ -16,10 +16,8 @@ use super::sources::InputSources;
 use crate::check::protocol::FeedbackFiles;
 use crate::judge::Engine;
 use crate::language::Program;
-use crate::model::{
-    Case, CheckerProtocol, Counterexample, Problem, ScoreUnit, Solution, Submission, Verdict,
-};
-use crate::problem::group_for;
+use crate::model::{Case, CheckerProtocol, Counterexample, Problem, Solution, Submission, Verdict};
+use crate::problem::{gives_own_points, group_for};
 use crate::runner::validation::{Validators, Validity};
 use crate::runner::{Batch, CaseRunner, PreparedProblem, ProblemTools, Screen, open_case_file};
 use crate::sandbox::{host, sealed_file};
@@ -311,14 +309,19 @@ impl<'a> StressProblem<'a> {
 fn check_takes_new_inputs(Problem { info, spec, authoring }: &Problem) -> Result<(), StressError> {
     let path = info.path.display().to_string();
     if !authoring.makes_inputs() {
-        return Err(StressError::NoInputs(path));
+        let has_settings = info.case_origin.is_none();
+        return Err(if has_settings {
+            StressError::NoInputs(path)
+        } else {
+            StressError::OnlyFixedInputs(path)
+        });
     }
     if spec.cases.iter().any(|case| !case.args.is_empty() || !case.files.is_empty()) {
         return Err(StressError::CasesHaveFiles(path));
     }
     if let Some(checker) = &spec.check.checker
         && checker.protocol == CheckerProtocol::Testlib
-        && checker.score_unit == Some(ScoreUnit::Points)
+        && gives_own_points(checker)
     {
         return Err(StressError::ScoresInPoints(path));
     }

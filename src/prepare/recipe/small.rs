@@ -139,9 +139,13 @@ fn show_one_as_sample(cases: &mut [Case]) {
     if cases.len() < 2 || cases[0].sample {
         return;
     }
-    cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
-    // The very shortest input is often too plain to explain anything.
-    let chosen = cases.len() / 4;
+    let size_of = |path: &Path| path.metadata().map_or(0, |file| file.len());
+    let mut by_size = Vec::from_iter(0..cases.len());
+    by_size.sort_by_cached_key(|&index| size_of(&cases[index].input));
+    // The very shortest input is often too plain to explain anything, and so is an empty answer.
+    let candidates = &by_size[cases.len() / 4..];
+    let answered = candidates.iter().find(|&&index| size_of(&cases[index].answer) > 1);
+    let chosen = *answered.unwrap_or(&candidates[0]);
     cases[..=chosen].rotate_right(1);
     cases[0].name = format!("{}/generated", CaseRecipe::SAMPLE);
 }

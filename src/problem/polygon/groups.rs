@@ -4,13 +4,11 @@
 //! as `wrong-answer`, makes a claim about every test. Each of Polygon's tests is one case.
 
 use std::collections::HashSet;
-use std::fs;
 
 use super::Element;
-use crate::model::{
-    Case, Checker, Combine, Group, JudgeSpec, PackageScoring, ScoreRule, ScoreUnit,
-};
+use crate::model::{Case, Combine, Group, JudgeSpec, PackageScoring, ScoreRule};
 use crate::problem::Result;
+use crate::problem::gives_own_points;
 
 /// What a pass-fail problem is worth.
 const FULL_MARKS: f64 = 100.0;
@@ -131,11 +129,4 @@ fn pass_fail(mut groups: Vec<Group>) -> Group {
         only.package_scoring = package_scoring.clone();
     }
     Group { groups, points: FULL_MARKS, package_scoring, ..Group::default() }
-}
-
-/// Whether a checker calls testlib's `quitp` to give points, and not a share of a test's points.
-fn gives_own_points(checker: &Checker) -> bool {
-    let mut sources = checker.tools().flat_map(|tool| fs::read(&tool.path));
-    checker.score_unit == Some(ScoreUnit::Points)
-        && sources.any(|source| memchr::memmem::find(&source, b"quitp").is_some())
 }

@@ -15,7 +15,7 @@ pub struct Table {
 /// Returns the table that directly follows the heading of the examples.
 pub fn table(html: &str) -> Option<Table> {
     let pattern =
-        regex!(r"(?s)(?:입출력\s*예제?|예제\s*입출력)\]?\s*(?:</\w+>\s*)+<table(.*?)</table>");
+        regex!(r"(?s)(?:입출력\s*예[제시]?|예제\s*입출력)\]?\s*(?:</\w+>\s*)+<table(.*?)</table>");
     let table = pattern.captures(html)?.get(1)?.as_str();
     let cells_of = |row| {
         let cells = regex!(r"(?s)<t[hd](?:\s[^>]*)?>(.*?)</t[hd]>").captures_iter(row);

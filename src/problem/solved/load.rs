@@ -27,7 +27,7 @@ pub fn load(location: &Location, folder: &Folder, cache: &Cache) -> Result<Probl
         Judge::Programmers => {}
         Judge::Baekjoon => {
             return Err(not_offered(
-                "its README has no cases, and no bank was named that has the problem",
+                "its README has no cases, and it is in no bank that was named",
             ));
         }
         Judge::Other => return Err(not_offered("its README has no cases")),

@@ -63,7 +63,7 @@ pub fn open_service(
     if !problem_set.not_offered.is_empty() {
         let count = counted(problem_set.not_offered.len(), "problem");
         info!(
-            "{count} cannot be judged reliably, and will not be offered; `tribunal list` says why"
+            "{count} cannot be judged reliably, and will not be offered; `tribunal list PATH` says why"
         );
     }
 

@@ -4,9 +4,11 @@
 use std::path::Path;
 use std::{io, thread};
 
+use regex::{Captures, regex};
+
 use super::attachments::{Attachment, Attachments, PDF};
 use super::embedding::embed;
-use super::html_tokens::escape;
+use super::html_tokens::{escape, unescape};
 use super::sanitise::sanitise;
 use super::source::read_source;
 use super::title::TitleRule;
@@ -59,7 +61,7 @@ fn render_on_this_thread(
         if let Some(heading) = problem.info.statement_heading
             && let Some((_, rest)) = source.split_once(heading)
         {
-            source = rest.to_owned();
+            source = with_formulas_as_tex(rest);
         }
         let draft = match extension.to_str() {
             Some("html") => html::convert(&source),
@@ -77,6 +79,19 @@ fn render_on_this_thread(
     };
     let missing_pictures = std::mem::take(&mut attachments.missing_pictures);
     Ok(Rendered { html: sanitise(&html), title, missing_pictures, files: attachments.into_files() })
+}
+
+/// A statement that was saved from a browser holds each formula as MathJax drew it, with its TeX inside.
+fn with_formulas_as_tex(html: &str) -> String {
+    let drawn = regex!(r#"(?s)<mjx-container.*?mjx-copytext">([^<]*)</span>\s*</mjx-container>"#);
+    let as_tex = |found: &Captures| {
+        let tex = unescape(&found[1]);
+        match tex.trim().strip_prefix('$') {
+            Some(rest) if !rest.starts_with('$') => format!(r"\({}\)", rest.trim_end_matches('$')),
+            _ => tex.to_string(),
+        }
+    };
+    drawn.replace_all(html, as_tex).into_owned()
 }
 
 fn link_to_pdf(path: &Path, attachments: &mut Attachments) -> io::Result<String> {

@@ -127,7 +127,17 @@ fn a_students_search_repeats_no_word_of_a_hidden_case() {
     let student = server.student("student-a");
     assert_verdict(&student.judged("words", &program("strcmp(w, \"secret\") != 0")), "WA");
     let search = student.form("/submissions/1/stress", &[]);
-    let panel = || student.get(&format!("{}/panel", search.header("location")));
-    until("the search ends", || panel().text.contains(" data-done"));
-    panel().assert(200, "no failing input found");
+    student.finished_panel(search.header("location")).assert(200, "no failing input found");
+}
+
+#[test]
+fn a_formula_that_a_browser_drew_is_shown_once_as_maths() {
+    let workspace = bank();
+    let readme = format!("{}/README.md", write_solved_sum(&workspace));
+    let drawn = r#"<mjx-container jax="CHTML"><mjx-math>drawn</mjx-math><span class="no-mathjax mjx-copytext">$ a &lt; b$</span></mjx-container>"#;
+    workspace.write(&readme, workspace.read(&readme).replace("numbers", drawn));
+    let server = Server::start(&workspace, &[BANK, REPOSITORY]);
+    let page = server.client().get("/problems/boj-1000");
+    page.assert(200, "<mo>&lt;</mo>");
+    assert!(!page.text.contains("mjx") && !page.text.contains("drawn"), "{page:?}");
 }

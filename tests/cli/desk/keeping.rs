@@ -129,6 +129,24 @@ fn answer(desk: &Desk, lines: &str) -> u16 {
 }
 
 #[test]
+fn an_answer_or_a_new_mark_that_is_sent_twice_counts_once() {
+    let workspace = graded_class();
+    let desk = Desk::open(&workspace, "graded");
+    let id = capture(r#"name="id" value="(\w+)""#, &desk.client.get("").text);
+    let lines = "[[decision]]\nabout = 'a'\nlate = false";
+    for fields in [
+        &[("action", "answer"), ("id", &id), ("text", lines)][..],
+        &[("action", "save-mark"), ("criterion", "style"), ("text", "Long"), ("points", "-1")],
+    ] {
+        let send = || {
+            assert_eq!(desk.client.form("act", fields).status, 204, "{fields:?}");
+            workspace.read("graded/review.toml")
+        };
+        assert_eq!(send(), send());
+    }
+}
+
+#[test]
 fn an_answer_that_cannot_be_graded_with_is_not_kept() {
     let workspace = graded_class();
     let desk = Desk::open(&workspace, "graded");

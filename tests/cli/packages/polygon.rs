@@ -158,3 +158,21 @@ fn a_validator_is_run_on_its_own_tests_but_not_on_those_of_the_checker() {
         "{ran:?}"
     );
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn a_package_is_stressed_from_its_validator_unless_its_checker_gives_points() {
+    let workspace = package(
+        r#"<validators><validator><source path="files/val.cpp" type="cpp.g++17"/></validator></validators>"#,
+    );
+    let body =
+        r#"inf.readInt(1, 50, "a"); inf.readSpace(); inf.readInt(1, 50, "b"); inf.readEoln();"#;
+    workspace.write("sum/files/val.cpp", crate::banks::fixture::validator(body));
+    workspace.write("sum/files/testlib.h", include_str!("../banks/testlib.h"));
+    let stress = || workspace.run(&["stress", "sum", "sum/solutions/zero.c", "--seed", "1"]);
+    let found = stress();
+    assert!(found.code == Some(1) && found.stdout.contains("input     1 1"), "{found:?}");
+
+    workspace.write("sum/files/check.c", format!("{CHECKER} // quitp"));
+    assert!(stress().stderr.contains("scores in points"));
+}

@@ -22,7 +22,7 @@ fn an_edit_counts_for_new_submissions_and_for_old_ones_after_a_rejudge() {
     assert_verdict(&client.judged("sum", &product()), "AC");
     assert_verdict(&client.result(1), "AC");
     client.get("/teacher").assert(200, "1 of sum");
-    client.form("/teacher/rejudge", &[("problem", "sum")]).assert(200, "2 submissions");
+    client.page_after("/teacher/rejudge", &[("problem", "sum")]).assert(200, "2 submissions");
     assert_verdict(&client.result(1), "WA");
     client.get("/submissions/1").assert(200, "before the rejudge");
     client.form("/submissions/2/rejudge", &[]).assert(303, "");
@@ -137,7 +137,7 @@ fn the_teachers_page_tells_problems_apart_and_counts_no_judge_error_that_is_bein
     until("it is flagged", || client.get("/teacher").text.contains("time_limt"));
     client.get("/teacher").assert(200, "Judge errors: 1");
     client
-        .form("/teacher/rejudge", &[("problem", ""), ("verdict", "JE")])
+        .page_after("/teacher/rejudge", &[("problem", ""), ("verdict", "JE")])
         .assert(200, "1 submission");
     assert!(!client.get("/teacher").text.contains("Judge errors"));
 }
@@ -152,7 +152,7 @@ fn a_removed_problem_keeps_its_results_and_its_column() {
     student.judged("sum", SUM_C);
     std::fs::remove_dir_all(workspace.path("problems/sum")).unwrap();
     until("it is gone", || teacher.get("/problems/sum").status == 404);
-    teacher.form("/teacher/rejudge", &[("problem", "")]).assert(200, "0 submissions");
+    teacher.page_after("/teacher/rejudge", &[("problem", "")]).assert(200, "0 submissions");
     teacher.form("/submissions/1/rejudge", &[]).assert(400, "keeps its result");
     teacher.get("/teacher/gradebook.csv").assert(200, "student-a,,0,100,100,");
 }
@@ -189,7 +189,10 @@ fn companion_saves_a_problem_from_the_extension_and_none_from_a_web_page() {
     from("https://other.example").post("/", &task).assert(403, "");
     from("null").send("POST", "/", "text/plain", &task.to_string()).unwrap().assert(403, "");
     assert_eq!(workspace.path("problems").read_dir().unwrap().count(), 0);
-    from("chrome-extension://made-up").post("/", &task).assert(200, "");
+    for _ in 0..2 {
+        from("chrome-extension://made-up").post("/", &task).assert(200, "");
+    }
     let listed = client.get("/api/v1/problems").json();
+    assert_eq!(listed.as_array().unwrap().len(), 1);
     assert_verdict(&client.judged(listed[0]["id"].as_str().unwrap(), SUM_C), "AC");
 }

@@ -58,7 +58,7 @@ fn planted_markup_stays_text_on_every_page() {
             pages.extend(client.crawl(&parts, &[&id], &query).into_iter().map(|(_, page)| page));
         }
     }
-    pages.push(teacher.form("/teacher/rejudge", &[("problem", &id)]));
+    pages.push(teacher.page_after("/teacher/rejudge", &[("problem", &id)]));
     pages.push(teacher.form("/teacher/accounts/1/password", &[]));
     pages.retain(|page| page.header("content-type").starts_with("text/html"));
     let live = regex::Regex::new(r#"<zq|"'>|<script>zq|<[^<>]*(onerror|javascript:)"#).unwrap();

@@ -24,7 +24,9 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /join", PUBLIC),
     ("POST /join", [303; 4]),
     ("GET /account", PAGE),
-    ("POST /account/tokens", API),
+    ("POST /account/tokens", FORM),
+    ("POST /account/details", [401, 409, 303, 409]),
+    ("GET /notices/{id}", [303, 404, 404, 404]),
     ("POST /account/tokens/{id}/revoke", FORM),
     ("GET /", PAGE),
     ("GET /problems/{problem}", PAGE),
@@ -32,6 +34,8 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /problems/{problem}/handouts/{name}", [303, 404, 404, 404]),
     ("GET /runs/{id}", [303, 404, 200, 404]),
     ("GET /runs/{id}/panel", [303, 404, 200, 404]),
+    ("GET /runs/{id}/input", [303, 404, 404, 404]),
+    ("POST /problems/{problem}/upload", [401, 400, 400, 400]),
     ("POST /problems/{problem}/submit", FORM),
     ("POST /problems/{problem}/run", FORM),
     ("POST /editor/decode", API),
@@ -39,6 +43,7 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /submissions/{id}", OWN_PAGE),
     ("GET /submissions/{id}/panel", OWN_PAGE),
     ("GET /submissions/{id}/source", OWN_PAGE),
+    ("GET /submissions/{id}/input", [303, 404, 404, 404]),
     ("POST /submissions/{id}/stress", [401, 404, 403, 403]),
     ("POST /submissions/{id}/rejudge", [401, 403, 403, 303]),
     ("GET /scoreboard", PAGE),
@@ -46,9 +51,10 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /contests/{contest}", PAGE),
     ("GET /teacher", [303, 403, 403, 200]),
     ("GET /teacher/gradebook.csv", [303, 403, 403, 200]),
-    ("POST /teacher/rejudge", [401, 403, 403, 200]),
+    ("POST /teacher/rejudge", [401, 403, 403, 303]),
     ("POST /teacher/join-code", [401, 403, 403, 303]),
-    ("POST /teacher/accounts/{id}/password", [401, 403, 403, 200]),
+    ("POST /teacher/accounts/{id}/password", [401, 403, 403, 303]),
+    ("POST /teacher/accounts/{id}/details", [401, 403, 403, 409]),
     ("POST /teacher/accounts/{id}/role", [401, 403, 403, 303]),
     ("GET /healthz", PUBLIC),
     ("GET /metrics", [401, 403, 403, 200]),
@@ -60,7 +66,7 @@ const EXPECTED: &[(&str, [u16; 4])] = &[
     ("GET /api/v1/submissions", API),
     ("POST /api/v1/submissions", [401, 201, 201, 201]),
     ("GET /api/v1/submissions/{id}", [401, 404, 200, 200]),
-    ("POST /account/password", API),
+    ("POST /account/password", FORM),
     ("POST /logout", [303; 4]),
 ];
 
@@ -115,7 +121,7 @@ fn every_route_answers_each_kind_of_visitor_as_listed_and_under_the_policy() {
             assert!(policy.starts_with("default-src 'none'"), "{route}");
             assert!(!policy.contains("unsafe") || policy.ends_with("sandbox"), "{route}");
             assert_eq!(answer.header("x-content-type-options"), "nosniff", "{route}");
-            if path == "/account/password" && answer.status == 200 {
+            if path == "/account/password" && answer.status == 303 {
                 *visitor = server.session(&answer);
             }
         }

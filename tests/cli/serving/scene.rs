@@ -103,6 +103,34 @@ impl Client {
         self.result(self.submit(problem, source))
     }
 
+    /// Sends a form, and returns the page that it leads to.
+    #[track_caller]
+    pub fn page_after(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
+        let sent = self.form(path, fields);
+        sent.assert(303, "");
+        self.get(sent.header("location"))
+    }
+
+    /// Sends files as a browser does. Each call separates them by another line.
+    pub fn upload(&self, path: &str, files: &[(&str, &str)]) -> Answer {
+        let boundary = format!("boundary{}", Timestamp::now().as_nanosecond());
+        let mut body = String::new();
+        for (name, text) in files {
+            let heading =
+                format!("Content-Disposition: form-data; name=\"files\"; filename=\"{name}\"");
+            body += &format!("--{boundary}\r\n{heading}\r\n\r\n{text}\r\n");
+        }
+        let media_type = format!("multipart/form-data; boundary={boundary}");
+        self.send("POST", path, &media_type, &format!("{body}--{boundary}--\r\n")).unwrap()
+    }
+
+    /// Waits for the run at `path` to end, and returns its panel.
+    pub fn finished_panel(&self, path: &str) -> Answer {
+        let panel = || self.get(&format!("{path}/panel"));
+        until("the run ends", || panel().text.contains(" data-done"));
+        panel()
+    }
+
     pub fn is_admitted(&self) -> bool {
         self.get("/api/v1/problems").status == 200
     }
@@ -118,9 +146,8 @@ impl Client {
         let fields = [("language", "c"), ("source", source), ("input", input)];
         let started = self.form(&format!("/problems/{}/run", encoded(problem)), &fields);
         assert_eq!(started.status, 303, "{started:?}");
-        let panel = || self.get(&format!("{}/panel", started.header("location"))).text;
-        until("the run ends", || panel().contains(" data-done"));
-        (started.header("location").to_owned(), panel())
+        let path = started.header("location");
+        (path.to_owned(), self.finished_panel(path).text)
     }
 
     /// Gets every route that reads, and returns each path with its answer. Each of `parts` is tried

@@ -96,7 +96,12 @@ impl<'a> Panel<'a> {
             row.cases().iter().filter(|case| case.verdict.is_failure()).collect();
         panel.summary = verdict_and_score(row);
         panel.tone = Badge::of_row(row).tone;
-        panel.search_for = (ran_and_failed && viewer.may_search(&submission.problem)).then_some(id);
+        // Generated cases may be weak, so a program that passes them may still be wrong.
+        let origin =
+            viewer.problem(&submission.problem).ok().and_then(|it| it.info.case_origin.as_ref());
+        let may_fail =
+            ran_and_failed || (origin.is_some() && row.verdict() == Some(Verdict::Accepted));
+        panel.search_for = (may_fail && viewer.may_search(&submission.problem)).then_some(id);
         panel.failing_input = failing_input::find(viewer, row).map(|found| InputOffer {
             name: format!("The input of {}", escape_line(&found.case.name)),
             can_be_run: found.size <= MAX_INPUT_BYTES as u64,
@@ -104,8 +109,7 @@ impl<'a> Panel<'a> {
         panel.body = Body::Submission {
             work: WorkPanel::new(&panel.title, row, &[], MAX_FAILURE_BYTES).into(),
             measured_cases: row.cases().iter().filter(|case| is_measured(case)).collect(),
-            case_origin: (viewer.problem(&submission.problem).ok())
-                .and_then(|problem| Some(problem.info.case_origin.as_ref()?.to_string())),
+            case_origin: origin.map(ToString::to_string),
             are_failures_hidden: has_score
                 && !failures.is_empty()
                 && failures.iter().all(|case| !case.sample && case.evidence.is_none()),

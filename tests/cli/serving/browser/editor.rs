@@ -99,9 +99,7 @@ fn each_language_keeps_its_draft_over_a_reload_and_a_file_in_cp949_opens_as_its_
     let comment = "// 두 수를 입력받아서 그 합을 출력합니다 똠";
     let (bytes, ..) = encoding_rs::EUC_KR.encode(comment);
     let file = workspace.write("a.c", [&*bytes, b"\r\n"].concat());
-    let found = browser.command("/element", json!({ "using": "css selector", "value": "#upload" }));
-    let picker = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
-    browser.command(&format!("/element/{picker}/value"), json!({ "text": file }));
+    browser.choose_file("#upload", &file);
     browser.wait_until("document.querySelector('#editor-status').innerText.startsWith('Loaded')");
     assert_eq!([language(browser), code(browser)], ["c", &format!("{comment}\n")]);
     browser.focus("#source");

@@ -5,8 +5,11 @@
 mod bank;
 mod class;
 mod editor;
+mod homework;
+mod panes;
 mod phone;
 mod solving;
+mod versions;
 
 use serde_json::json;
 
@@ -95,12 +98,34 @@ impl Browser {
         self.call("Input.insertText", json!({ "text": source }));
     }
 
+    fn value_of(&mut self, selector: &str) -> String {
+        self.eval(&format!("document.querySelector({}).value", json!(selector)))
+            .as_str()
+            .unwrap()
+            .to_owned()
+    }
+
+    fn click(&mut self, selector: &str) {
+        self.eval(&format!("document.querySelector({}).click()", json!(selector)));
+    }
+
+    fn choose_file(&mut self, selector: &str, file: &std::path::Path) {
+        let found = self.command("/element", json!({ "using": "css selector", "value": selector }));
+        let picker = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        self.command(&format!("/element/{picker}/value"), json!({ "text": file }));
+    }
+
     /// Presses keys that run or submit, and returns what a screen reader is told of the result.
     fn judge_by(&mut self, keys: &[char]) -> String {
-        let panel = "document.querySelector('.panel[data-done]')";
-        let earlier = self.eval(&format!("{panel}?.dataset.address ?? ''"));
-        self.press(keys);
-        self.wait_until(&format!("{panel}.dataset.address != {earlier}"));
+        self.judge_after(|browser| browser.press(keys))
+    }
+
+    fn judge_after(&mut self, action: impl FnOnce(&mut Self)) -> String {
+        let earlier =
+            self.eval("[...document.querySelectorAll('.panel')].map(it => it.dataset.address)");
+        action(self);
+        let address = "document.querySelector('.pane[open] .panel[data-done]').dataset.address";
+        self.wait_until(&format!("!{earlier}.includes({address})"));
         self.texts("#announcer").concat()
     }
 

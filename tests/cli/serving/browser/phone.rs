@@ -49,7 +49,7 @@ fn no_page_overflows_sideways_whatever_the_length_of_names_and_lines() {
         browser.go(&server, path);
         assert_fits(&mut browser);
     }
-    browser.open_link("[action='/account/tokens'] button");
+    browser.open_link("[action^='/account/tokens?'] button");
     assert_eq!(browser.texts("#secret").len(), 1);
     assert_fits(&mut browser);
     browser.go(&server, &format!("/problems/{long}"));

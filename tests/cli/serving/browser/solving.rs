@@ -2,7 +2,7 @@
 
 use super::*;
 
-const SIDES: &str = "#outcome [open] :is(.expected, .got) pre";
+const SIDES: &str = ".pane[open] [open] :is(.expected, .got) pre";
 
 #[test]
 #[ignore = "needs chromium and chromium-driver"]
@@ -22,7 +22,7 @@ fn the_keyboard_alone_leads_from_the_list_to_a_wrong_answer_its_diff_a_fix_and_t
     browser.tab_to("#source");
     let chatty = SUM_C.replace("%d\\n", "The sum is\\n%d\\n");
     assert_eq!(browser.submit(&chatty), "Submission #1: wrong answer, 0/100");
-    assert_eq!(browser.texts("#outcome .result .pill"), ["wrong answer"]);
+    assert_eq!(browser.texts("#verdict-pane > summary"), ["Submission #1 wrong answer, 0/100"]);
     assert_eq!(browser.texts(SIDES), ["5", "The sum is"]);
     let diff = browser.texts("#outcome [open] .diff pre").concat();
     assert!(diff.lines().any(|line| line.starts_with('+') && line.contains("The sum")), "{diff}");
@@ -31,6 +31,7 @@ fn the_keyboard_alone_leads_from_the_list_to_a_wrong_answer_its_diff_a_fix_and_t
     assert_eq!(browser.eval(&cover), "source", "the first line should stay in sight");
     assert_eq!(browser.submit(SUM_C), "Submission #2: accepted, 100/100");
     browser.wait_until("document.querySelectorAll('.recent tbody tr').length == 2");
+    browser.activate(".recent > summary");
     assert_eq!(browser.texts(".recent abbr"), ["AC", "WA"]);
 
     browser.follow(".top nav a[href='/']");

@@ -1,0 +1,134 @@
+//! Assignments on the server, and `grade` on its data folder.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::scene::*;
+use super::server::Server;
+use super::uploads::PROJECT;
+use crate::commands::expect::Expect;
+use crate::workspace::{SUM_C, Workspace};
+
+const DEADLINE: &str = "2020-03-06T23:59:59Z";
+
+/// Makes the assignment `hw`, with the problems `first` and `second`. `settings` follow its deadline.
+fn course(settings: &str) -> (Server, Workspace) {
+    let workspace = Workspace::new();
+    for problem in ["first", "second"] {
+        add_case(&workspace, problem, "1", "2 2\n", "4\n");
+        add_case(&workspace, problem, "2", "2 3\n", "5\n");
+    }
+    let rules = format!("title = 'Homework'\ndeadline = {DEADLINE}\nlate = {{ per_day = 10 }}");
+    workspace.write("tribunal.toml", format!("[assignments.hw]\n{rules}\n{settings}"));
+    (Server::start(&workspace, CLASS), workspace)
+}
+
+/// Moves the submissions, in their order, to so many milliseconds after the deadline.
+fn set_times(workspace: &Workspace, delays: &[i64]) {
+    let database = rusqlite::Connection::open(workspace.path("tribunal-data/tribunal.db")).unwrap();
+    let deadline = DEADLINE.parse::<Timestamp>().unwrap().as_millisecond();
+    for (id, delay) in (1..).zip(delays) {
+        database
+            .execute("UPDATE submissions SET at = ? WHERE id = ?", [deadline + delay, id])
+            .unwrap();
+    }
+}
+
+fn totals(workspace: &Workspace) -> Vec<Value> {
+    let report = workspace.run(&["grade", "tribunal-data", "--format", "json"]).exits(0).json();
+    report["students"].as_array().unwrap().iter().map(|student| student["total"].clone()).collect()
+}
+
+#[test]
+fn students_see_their_own_deadline_and_what_a_late_submission_costs() {
+    let (server, workspace) = course("extensions = { student-b = '2 days' }");
+    let [usual, extended] = ["student-a", "student-b"].map(|name| server.student(name));
+    for path in ["/", "/problems/first"] {
+        let page = usual.get(path);
+        page.assert(200, &format!("<b>Homework</b> was due <time datetime=\"{DEADLINE}\""));
+        page.assert(200, "loses 10% for each day begun.");
+        extended.get(path).assert(200, "datetime=\"2020-03-08T23:59:59Z\"");
+    }
+    usual.judged("first", SUM_C);
+    extended.judged("first", SUM_C);
+    set_times(&workspace, &[1000, 1000]);
+    usual.get("/submissions/1").assert(200, "1 day late: 10% off");
+    assert!(!extended.get("/submissions/2").text.contains("day late"));
+}
+
+#[test]
+fn each_rule_picks_its_submissions_and_the_deadline_includes_its_last_second() {
+    // Before the deadline the student has 100 at best and 50 at last for `first`, and 50 for `second`.
+    for (rule, total) in [
+        ("", 180),
+        ("attempt = 'last'", 135),
+        ("attempt = 'last_on_time'", 100),
+        ("attempt = 'first'", 150),
+    ] {
+        let (server, workspace) = course(rule);
+        let student = server.student("student-a");
+        server.student("student-b");
+        server.teacher().judged("first", SUM_C);
+        let wrong = &product();
+        for (problem, source) in
+            [("first", SUM_C), ("first", wrong), ("second", wrong), ("second", SUM_C)]
+        {
+            student.judged(problem, source);
+        }
+        set_times(&workspace, &[-9000, -8000, -7000, 999, 1000]);
+        assert_eq!(totals(&workspace), [total, 0], "{rule}");
+    }
+}
+
+#[test]
+fn practice_after_the_deadline_costs_nothing_and_the_best_is_found_on_todays_cases() {
+    let (server, workspace) = course("");
+    let student = server.student("student-a");
+    for source in [&product(), SUM_C, &product()] {
+        student.judged("first", source);
+    }
+    set_times(&workspace, &[-2000, -1000, 1000]);
+    assert_eq!(totals(&workspace), [100]);
+    add_case(&workspace, "first", "2", "2 3\n", "6\n");
+    assert_eq!(totals(&workspace), [100]);
+}
+
+#[test]
+fn several_files_are_graded_and_a_doubt_about_them_is_the_teachers_to_settle() {
+    let (server, workspace) = course("");
+    let student = server.student("student-a");
+    student.upload("/problems/first/upload", &PROJECT);
+    student.upload("/problems/second/upload", &[("one.c", SUM_C), ("two.c", &product())]);
+    student.result(2);
+    set_times(&workspace, &[-2000, -1000]);
+    let grade = || workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
+    grade().exits(1);
+
+    let questions = workspace.read("graded/questions.txt");
+    let answer = questions
+        .split("\n\n")
+        .find(|part| part.contains("[[decision]]") && part.contains("one.c"));
+    workspace.write("graded/review.toml", answer.unwrap_or_else(|| panic!("{questions}")));
+    assert!(grade().exits(0).stdout.contains("200/200"));
+}
+
+#[test]
+fn similarity_takes_the_data_folder() {
+    let (server, workspace) = course("");
+    for name in ["student-a", "student-b"] {
+        server.student(name).judged("first", SUM_C);
+    }
+    let arguments = ["similarity", "tribunal-data", "--problems", "problems", "--min-score", "0"];
+    let listed = workspace.run(&arguments).stdout;
+    assert!(listed.contains("student-a") && listed.contains("student-b"), "{listed}");
+}
+
+#[test]
+fn the_servers_gradebook_notes_an_outdated_score() {
+    let (server, workspace) = course("");
+    server.student("student-a").judged("first", SUM_C);
+    add_case(&workspace, "first", "3", "1 1\n", "2\n");
+    let teacher = server.teacher();
+    let note = "100,0,100,outdated: judged before a change to first";
+    until("the note is there", || teacher.get("/teacher/gradebook.csv").text.contains(note));
+}
