@@ -39,7 +39,11 @@ fn hand_in(attempts: &[&str]) -> HandIn {
     let attempt = |text: &&str| Attempt {
         time: text.parse().ok(),
         marked_late: *text == "flag",
-        files: vec![FileUse { path: "a.c".into(), used_for: vec!["robot".into()], ignored: None }],
+        files: vec![FileUse {
+            path: format!("{text}/a.c").into(),
+            used_for: vec!["robot".into()],
+            ignored: None,
+        }],
         ..Attempt::default()
     };
     let ids = vec!["00417".to_owned()];

@@ -168,7 +168,7 @@ fn a_package_is_stressed_from_its_validator_unless_its_checker_gives_points() {
     let body =
         r#"inf.readInt(1, 50, "a"); inf.readSpace(); inf.readInt(1, 50, "b"); inf.readEoln();"#;
     workspace.write("sum/files/val.cpp", crate::banks::fixture::validator(body));
-    workspace.write("sum/files/testlib.h", include_str!("../banks/testlib.h"));
+    workspace.write("testlib.h", include_str!("../banks/testlib.h"));
     let stress = || workspace.run(&["stress", "sum", "sum/solutions/zero.c", "--seed", "1"]);
     let found = stress();
     assert!(found.code == Some(1) && found.stdout.contains("input     1 1"), "{found:?}");

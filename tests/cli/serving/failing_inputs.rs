@@ -43,7 +43,7 @@ fn a_call_is_taken_as_a_functions_input() {
     workspace.write("problems/sum/problem.toml", manifest);
     add_case(&workspace, "sum", "1", "1\n", "2\n");
     let server = Server::start(&workspace, &[]);
-    let (_, panel) =
-        server.client().run("sum", "int solution(int n) { return 2 * n; }", " solution(101)\n");
+    let doubling = SUM_C.replace("%d %d", "%d").replace(", &b", "").replace("a + b", "2 * a");
+    let (_, panel) = server.client().run("sum", &doubling, " solution(101)\n");
     assert!(panel.contains("202"), "{panel}");
 }

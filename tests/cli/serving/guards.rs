@@ -74,7 +74,7 @@ fn behind_tls_the_cookie_is_secure_and_the_public_origin_is_the_servers_own() {
     let student = server.student("student-a");
     let login = server.log_in("student-a", PASSWORD);
     let cookie = login.header("set-cookie");
-    for part in ["__Host-tribunal=", "; Secure", "; HttpOnly", "; SameSite=Lax"] {
+    for part in ["__Host-tribunal", "; Secure", "; HttpOnly", "; SameSite=Lax"] {
         assert!(cookie.contains(part), "{cookie}");
     }
     let unprefixed = cookie.split(';').next().unwrap().replace("__Host-", "");

@@ -151,10 +151,11 @@ fn all_that_is_shown(
     // A run's id comes from the clock. Its measurements, and the course of a search, are those of
     // inputs that the student sees.
     let run_figures = Regex::new(r"<small>[^<]*</small>|found in \d+ input[^<]*").unwrap();
+    let form_keys = Regex::new(r"once=\w+").unwrap();
     let without_times = without_known_times(&student);
     let mut shown = BTreeMap::new();
     for (mut path, answer) in answers {
-        let mut text = without_times(&whole_text(&answer));
+        let mut text = form_keys.replace_all(&without_times(&whole_text(&answer)), "").into_owned();
         if path.starts_with("/runs/") {
             text = run_figures.replace_all(&text, "FIGURES").into_owned();
         }

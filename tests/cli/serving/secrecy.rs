@@ -131,7 +131,7 @@ fn during_a_freeze(source: &str, other_contests: &str) -> (Vec<(String, String)>
     let server = Server::start(&workspace, CLASS);
     server.student("student-a").judged("sum", source);
     let pages = server.student("student-b").crawl(&["1", "sum", "cup", "open"], &["x"], "");
-    let times = regex::Regex::new(r"\d{4}-\d\d-\d\d[T ][\d:.]+|\d-\d{10}/").unwrap();
+    let times = regex::Regex::new(r"\d{4}-\d\d-\d\d[T ][\d:.]+|\d-\d{10}/|once=\w+").unwrap();
     let timeless =
         pages.into_iter().map(|(path, page)| (path, times.replace_all(&page.text, "").into()));
     (timeless.collect(), server.teacher().get("/contests/cup").text)

@@ -148,8 +148,9 @@ fn sessions_expire_and_end_with_the_password_or_a_suspension() {
     assert!(!is_valid(Credential::Session, now + Credential::SESSION_LIFETIME * 2));
 
     store.set_role(account.id, Role::Suspended).unwrap();
-    assert!(!is_valid(Credential::Session, now));
     store.set_role(account.id, Role::Student).unwrap();
+    assert!(!is_valid(Credential::Session, now));
+    store.add_credential(Credential::Session, account.id, "secret", "").unwrap();
     store.set_password(account.id, "other").unwrap();
     assert!(!is_valid(Credential::Session, now));
 }

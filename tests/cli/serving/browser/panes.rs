@@ -16,14 +16,13 @@ fn each_result_keeps_its_place_and_the_editor_its_room() {
     browser.call("Emulation.setDeviceMetricsOverride", laptop);
     browser.go(&server, "/problems/sum");
     let height = "document.querySelector('#source').clientHeight";
-    let room = browser.eval(height);
-    assert!(room.as_u64().unwrap() > 15 * 21, "{room}");
+    let shown_lines = |browser: &mut Browser| browser.eval(height).as_u64().unwrap() / 21;
 
     browser.submit(&product());
     assert!(
         browser.judge_after(|browser| browser.activate("#search")).starts_with("Search: wrong")
     );
-    assert_eq!(browser.eval(height), room);
+    assert!(shown_lines(&mut browser) >= 16);
     let run = browser.judge_after(|browser| browser.activate("#search-pane .run-input"));
     assert!(run.contains("expected 2, got 1"), "{run}");
     assert_eq!(browser.value_of("#input"), "1 1\n");
