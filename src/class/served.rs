@@ -4,8 +4,9 @@
 //! them. So at any moment one submission *stands* for each problem: the best, the last or the first so far,
 //! as the assignment says. Whenever that changes, all that stand make an attempt, at that moment's time.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::slice;
+use std::{mem, slice};
 
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -20,10 +21,12 @@ use crate::judge::{Engine, Observer};
 use crate::model::{Attempt, Download, HandIn, MatchedWork, Student};
 use crate::runner::PreparedProblem;
 
-/// A student's submissions, the oldest first.
+/// An account with its submissions, in any order.
 pub struct ServedStudent {
     pub student: Student,
     pub submissions: Vec<ServedSubmission>,
+    /// The keys of the accounts that the teacher has joined to this one.
+    pub other_keys: Vec<String>,
 }
 
 pub struct ServedSubmission {
@@ -44,21 +47,31 @@ pub type Scorer<'a> = &'a dyn Fn(&[(usize, &MatchedWork)]) -> Vec<Option<f64>>;
 struct Matched {
     submission: ServedSubmission,
     attempt: Attempt,
+    /// Whether the teacher has named another submission as the problem's program.
+    is_overruled: bool,
+}
+
+impl Matched {
+    fn has_program(&self) -> bool {
+        matches!(self.attempt.work[0], MatchedWork::Found { .. })
+    }
 }
 
 /// The problems may have changed since the server judged them. So where the best submission counts,
 /// `scorer` decides which that is. Without one, the server's scores do.
 pub fn download(
-    students: Vec<ServedStudent>,
+    mut students: Vec<ServedStudent>,
     context: &IntakeContext,
     policy: &Policy,
     scorer: Option<Scorer>,
 ) -> Result<Download, IntakeError> {
     let names = context.problems.iter().map(|it| ProblemNames::new(slice::from_ref(it), &[]));
     let names = Vec::from_iter(names);
-    let match_student = |ServedStudent { student, submissions }| {
-        let matched = match_all(&student, submissions, &names, context)?;
-        Ok::<_, IntakeError>((student, matched))
+    join_parts(&mut students, context);
+    let match_student = |mut served: ServedStudent| {
+        let submissions = mem::take(&mut served.submissions);
+        let matched = match_all(&served.student, submissions, &names, context)?;
+        Ok::<_, IntakeError>((served, matched))
     };
     let mut class: Vec<_> =
         students.into_par_iter().map(match_student).collect::<Result<_, _>>()?;
@@ -96,14 +109,34 @@ pub fn scores(
     programs.iter().map(score_of).collect()
 }
 
-/// If the teacher has named a problem's program, only the submission that has it is returned for that.
+/// Moves the submissions of each account that the teacher has called a part of another to that one.
+fn join_parts(students: &mut Vec<ServedStudent>, context: &IntakeContext) {
+    for index in (0..students.len()).rev() {
+        let key = &students[index].student.key;
+        let whole = context.review.about_key(key).find_map(|fact| match fact {
+            Fact::PartOf(whole) if whole != key => {
+                students.iter().position(|it| it.student.key == *whole)
+            }
+            _ => None,
+        });
+        let Some(whole) = whole else { continue };
+        let part = students.remove(index);
+        let whole = &mut students[whole - usize::from(whole > index)];
+        whole.submissions.extend(part.submissions);
+        whole.other_keys.push(part.student.key);
+        whole.other_keys.extend(part.other_keys);
+    }
+}
+
+/// Returns the submissions, the oldest first.
 fn match_all(
     student: &Student,
-    submissions: Vec<ServedSubmission>,
+    mut submissions: Vec<ServedSubmission>,
     names: &[ProblemNames],
     context: &IntakeContext,
 ) -> Result<Vec<Matched>, IntakeError> {
     let facts = Vec::from_iter(context.review.about_key(&student.key));
+    submissions.sort_by_key(|submission| (submission.time, submission.id));
     let mut all = Vec::new();
     for submission in submissions {
         let problem = &context.problems[submission.problem];
@@ -114,9 +147,7 @@ fn match_all(
             }
             _ => false,
         };
-        if facts.iter().any(names_another) {
-            continue;
-        }
+        let is_overruled = facts.iter().any(names_another);
         let own_context = IntakeContext {
             problems: slice::from_ref(problem),
             names: &names[submission.problem],
@@ -126,20 +157,27 @@ fn match_all(
         if let MatchedWork::Found { language, .. } = &mut attempt.work[0] {
             language.clone_from(&submission.language);
         }
-        all.push(Matched { submission, attempt });
+        all.push(Matched { submission, attempt, is_overruled });
     }
     Ok(all)
 }
 
 fn hand_in(
-    student: Student,
+    served: ServedStudent,
     matched: &[Matched],
     context: &IntakeContext,
     policy: &Policy,
 ) -> HandIn {
+    let ServedStudent { student, other_keys, .. } = served;
+    let mut candidates = Vec::from_iter(matched.iter().filter(|it| !it.is_overruled));
+    // The server has told the student of files that hold no clear program, so any that does takes their place.
+    let with_program: HashSet<_> =
+        candidates.iter().filter(|it| it.has_program()).map(|it| it.submission.problem).collect();
+    candidates.retain(|it| it.has_program() || !with_program.contains(&it.submission.problem));
+
     let mut standing: Vec<Option<&Matched>> = vec![None; context.problems.len()];
     let mut attempts = Vec::new();
-    for new in matched {
+    for new in candidates {
         let problem = new.submission.problem;
         let max_score = context.problems[problem].spec.max_score();
         // A submission without a score may be the best, unless another has full marks.
@@ -153,15 +191,23 @@ fn hand_in(
             continue;
         }
         standing[problem] = Some(new);
-        if policy.attempt_rule == AttemptRule::First {
-            attempts.clear();
+        attempts.push(combine(&standing, policy.late_rules.attempt_at(new.submission.time)));
+    }
+    for fact in context.review.about_key(&student.key) {
+        if let Fact::Attempts(numbers) = fact {
+            for (number, attempt) in (1..).zip(&mut attempts) {
+                attempt.is_chosen = numbers.last() == Some(&number);
+            }
         }
-        attempts.push(joined(&standing, policy.late_rules.attempt_at(new.submission.time)));
     }
 
     let files = matched.iter().flat_map(|it| &it.attempt.readable_files);
     HandIn {
-        download_keys: Vec::from_iter((!attempts.is_empty()).then(|| student.key.clone())),
+        download_keys: if attempts.is_empty() {
+            Vec::new()
+        } else {
+            [vec![student.key.clone()], other_keys].concat()
+        },
         disk_paths: files.map(|file| file.path.clone()).collect(),
         student,
         attempts,
@@ -170,15 +216,15 @@ fn hand_in(
 }
 
 /// Gives an empty attempt the work that stands for each problem.
-fn joined(standing: &[Option<&Matched>], mut whole: Attempt) -> Attempt {
+fn combine(standing: &[Option<&Matched>], mut combined: Attempt) -> Attempt {
     for matched in standing {
         let Some(Matched { attempt, .. }) = matched else {
-            whole.work.push(MatchedWork::Missing("nothing was submitted to it".to_owned()));
+            combined.work.push(MatchedWork::Missing("nothing was submitted to it".to_owned()));
             continue;
         };
-        whole.work.extend_from_slice(&attempt.work);
-        whole.files.extend_from_slice(&attempt.files);
-        whole.readable_files.extend_from_slice(&attempt.readable_files);
+        combined.work.extend_from_slice(&attempt.work);
+        combined.files.extend_from_slice(&attempt.files);
+        combined.readable_files.extend_from_slice(&attempt.readable_files);
     }
-    whole
+    combined
 }

@@ -1,6 +1,6 @@
 //! Reads the data folder of `serve` for the commands that take it in place of a download.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +9,7 @@ use crate::cache::Key;
 use crate::class::intake::IntakeContext;
 use crate::class::policy::Policy;
 use crate::class::served::{self, Scorer, ServedStudent, ServedSubmission};
+use crate::class::sheets::warn_about;
 use crate::model::Download;
 use crate::text::natural_cmp;
 use crate::web::{Code, DATABASE_FILE, Filter, Role, Store};
@@ -28,21 +29,36 @@ pub fn download(
     context: &IntakeContext,
     policy: &mut Policy,
     scorer: Option<Scorer>,
+    warnings: &mut Vec<String>,
 ) -> Result<Download> {
     ensure!(!context.problems.is_empty(), "name the server's problems with --problems");
     let mut students = HashMap::new();
+    let mut suspended_ids = Vec::new();
+    let mut left_out = BTreeSet::new();
     for account in store.accounts()? {
+        if account.role == Role::Suspended {
+            suspended_ids.push(account.id);
+        }
         if matches!(account.role, Role::Student | Role::Local) {
             students.insert(
                 account.id,
-                ServedStudent { student: account.as_student(), submissions: Vec::new() },
+                ServedStudent {
+                    student: account.as_student(),
+                    submissions: Vec::new(),
+                    other_keys: Vec::new(),
+                },
             );
         }
     }
     for (index, problem) in context.problems.iter().enumerate() {
         let filter = Filter { problem: Some(&problem.info.id), ..Filter::default() };
         for record in store.submissions(filter, u32::MAX)? {
-            let Some(author) = students.get_mut(&record.account) else { continue };
+            let Some(author) = students.get_mut(&record.account) else {
+                if suspended_ids.contains(&record.account) {
+                    left_out.insert(record.author);
+                }
+                continue;
+            };
             let code = store.code(record.id)?;
             let language = context.catalog.named(&record.language).ok();
             let key = key_of(&code, &Code::source_name(language));
@@ -59,6 +75,11 @@ pub fn download(
         }
     }
 
+    warn_about(
+        warnings,
+        "these accounts are suspended, so their work is left out:",
+        &Vec::from_iter(left_out),
+    );
     let mut students = Vec::from_iter(students.into_values());
     ensure!(
         students.iter().any(|it| !it.submissions.is_empty()),
@@ -68,10 +89,7 @@ pub fn download(
     // A sheet knows better who else is in the class.
     students.retain(|it| context.listed.is_empty() || !it.submissions.is_empty());
     students.sort_by(|a, b| natural_cmp(&a.student.key, &b.student.key));
-    for student in &mut students {
-        student.submissions.sort_by_key(|submission| (submission.time, submission.id));
-    }
-    policy.use_defaults_for_server();
+    policy.apply_to_server_data();
     Ok(served::download(students, context, policy, scorer)?)
 }
 

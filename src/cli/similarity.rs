@@ -99,7 +99,9 @@ pub fn main(mut args: Args) -> Result<Exit> {
         listed: &ClassList::default(),
         review: &Review::default(),
     };
-    let download = download::read(&args.submissions, &context, &mut policy, None)?;
+    let download = loading::with_progress(&mut report, |report, _| {
+        download::read(&args.submissions, &context, &mut policy, None, &mut report.warnings)
+    })?;
     let ids: Vec<_> = problems.iter().map(|problem| &*problem.info.id).collect();
     let all_work: Vec<_> =
         download.hand_ins.par_iter().flat_map(|it| work_of(it, &ids, catalog)).collect();

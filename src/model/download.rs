@@ -120,7 +120,7 @@ pub enum MatchedWork {
         path: PathBuf,
         /// The submission's path in the download, by which reports name it.
         shown: String,
-        roles: SourceRoles,
+        roles: Box<SourceRoles>,
         /// The files in `path` that seem to be this program's, which reports show and compare. It is
         /// empty if `path` is one source.
         program_files: Vec<PathBuf>,

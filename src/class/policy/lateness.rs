@@ -188,7 +188,7 @@ impl LateRules {
     }
 
     /// Returns a sentence that tells students what being late costs, if it costs a share of the points.
-    pub fn terms(&self) -> Option<String> {
+    pub fn describe_penalty(&self) -> Option<String> {
         let shares = [
             (self.flat_percent, ""),
             (self.percent_per_day, " for each day begun"),
@@ -198,12 +198,12 @@ impl LateRules {
         let costs = Vec::from_iter(
             charged.map(|(percent, unit)| format!("{}%{unit}", show_score(*percent))),
         );
-        let mut terms =
+        let mut sentence =
             format!("If late work counts, the whole assignment loses {}", costs.join(", and "));
         if self.max_percent < 100.0 {
-            terms += &format!(", up to {}%", show_score(self.max_percent));
+            sentence += &format!(", up to {}%", show_score(self.max_percent));
         }
-        (!costs.is_empty()).then_some(terms + ".")
+        (!costs.is_empty()).then_some(sentence + ".")
     }
 
     /// Returns whether every delay, however short or long, costs the same.

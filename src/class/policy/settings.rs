@@ -39,6 +39,8 @@ pub struct Policy {
     pub attempt_rule: AttemptRule,
     /// Whether that rule is the teacher's, and not the default.
     is_attempt_rule_stated: bool,
+    /// Whether each attempt adds one submission to the attempt before it; see `class::served`.
+    pub(super) is_for_server: bool,
     pub late_rules: LateRules,
     pub(super) adjustments: Vec<AdjustmentTable>,
     /// Whether any problem could not be loaded, which makes every total unknown.
@@ -91,6 +93,7 @@ impl Policy {
             allows_above_maximum: table.above_maximum,
             attempt_rule: table.attempt.unwrap_or_default(),
             is_attempt_rule_stated: table.attempt.is_some(),
+            is_for_server: false,
             late_rules: LateRules::new(table, &file)?,
             adjustments: table.adjustments.clone(),
             has_broken_problem: !broken_ids.is_empty(),
@@ -98,7 +101,8 @@ impl Policy {
         })
     }
 
-    pub fn use_defaults_for_server(&mut self) {
+    pub fn apply_to_server_data(&mut self) {
+        self.is_for_server = true;
         if !self.is_attempt_rule_stated {
             self.attempt_rule = AttemptRule::FOR_SERVER;
         }

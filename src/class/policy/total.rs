@@ -36,11 +36,13 @@ impl Policy {
 
         let chosen = match self.attempt_rule {
             AttemptRule::Best => return eligible,
+            // Each attempt has only first submissions, and a late one must not cost earlier points.
+            AttemptRule::First if self.is_for_server => return eligible,
             AttemptRule::First => eligible.first(),
             AttemptRule::Last => eligible.last(),
             AttemptRule::LastOnTime => {
                 let on_time = eligible.iter().rfind(|&&index| lateness(index) == Lateness::OnTime);
-                on_time.or(eligible.first())
+                on_time.or(if self.is_for_server { eligible.last() } else { eligible.first() })
             }
         };
         Vec::from_iter(chosen.copied())
@@ -51,7 +53,7 @@ impl Policy {
     }
 
     pub fn counts_first_attempt(&self) -> bool {
-        self.attempt_rule == AttemptRule::First
+        self.attempt_rule == AttemptRule::First && !self.is_for_server
     }
 
     /// Returns whether a student may still hand in on time.

@@ -195,7 +195,7 @@ impl Grading {
         let scorer: Scorer =
             &|programs| class::served::scores(engine, prepared, programs, observer);
         let scorer = (!args.dry_run).then_some(scorer);
-        let mut download = download::read(submissions, &context, policy, scorer)?;
+        let mut download = download::read(submissions, &context, policy, scorer, warnings)?;
         ensure!(!download.hand_ins.is_empty(), "no students in {name}; {expected}");
         enrolment::enrol(&mut download, listed, review, policy, warnings)?;
         Ok(download)

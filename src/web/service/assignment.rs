@@ -14,7 +14,8 @@ pub struct Assignment {
     pub title: String,
     /// The ids of its problems. There is at least one.
     pub problems: Vec<String>,
-    pub late_rules: LateRules,
+    /// These are absent while they cannot be read.
+    pub late_rules: Option<LateRules>,
     pub attempt_rule: AttemptRule,
     pub disclosure: Option<Disclosure>,
 }
@@ -40,20 +41,21 @@ pub fn read_assignments<'a>(
                 own.push(id.clone());
             }
         }
-        match LateRules::new(table, file) {
-            _ if own.is_empty() => {}
-            Ok(late_rules) => assignments.push(Arc::new(Assignment {
-                title: table.title.as_ref().unwrap_or(name).clone(),
-                problems: own,
-                late_rules,
-                attempt_rule: table.attempt.unwrap_or(AttemptRule::FOR_SERVER),
-                disclosure: table.feedback,
-            })),
-            Err(error) => {
-                warnings.push(format!("{error}\nUntil this is mended, students see no deadline."))
-            }
+        if own.is_empty() {
+            continue;
         }
+        // The assignment still limits what students see of hidden cases.
+        let late_rules = LateRules::new(table, file).inspect_err(|error| {
+            warnings.push(format!("{error}\nUntil this is mended, students see no deadline."));
+        });
+        assignments.push(Arc::new(Assignment {
+            title: table.title.as_ref().unwrap_or(name).clone(),
+            problems: own,
+            late_rules: late_rules.ok(),
+            attempt_rule: table.attempt.unwrap_or(AttemptRule::FOR_SERVER),
+            disclosure: table.feedback,
+        }));
     }
-    assignments.sort_by_key(|assignment| assignment.late_rules.deadline);
+    assignments.sort_by_key(|assignment| assignment.late_rules.as_ref()?.deadline);
     assignments
 }

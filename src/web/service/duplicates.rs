@@ -15,35 +15,38 @@ pub fn number_key(number: &str) -> Option<String> {
     (!key.is_empty()).then(|| key.to_owned())
 }
 
-/// Returns, by the id of each account that may have a twin, that twin.
-pub fn find_twins<'a>(
+/// Returns, by the id of each account that may have a duplicate, that duplicate.
+pub fn possible_duplicates<'a>(
     accounts: impl IntoIterator<Item = &'a Account>,
 ) -> HashMap<i64, &'a Account> {
     let students = Vec::from_iter(accounts.into_iter().filter(|it| it.role == Role::Student));
-    let mut by_number = HashMap::new();
-    let mut by_name = HashMap::new();
-    for &account in &students {
-        by_number.entry(number_key(&account.number)).or_insert(account);
-        by_name.entry(name_key(&account.name)).or_insert(account);
-    }
+    let mut duplicates = HashMap::new();
+    let mut pair = |one: &'a Account, other: &'a Account| {
+        if one.id != other.id {
+            duplicates.insert(one.id, other);
+            duplicates.insert(other.id, one);
+        }
+    };
 
-    let mut twins = HashMap::new();
+    let by_name: HashMap<_, _> = students.iter().map(|&it| (name_key(&it.name), it)).collect();
     for &account in &students {
-        let number = number_key(&account.number);
         let without_digits = account.name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let namesakes = [&account.name, without_digits].map(|name| by_name.get(&name_key(name)));
-        let lacks_number = |other: &&&Account| number.is_none() || other.number.is_empty();
-        let with_number = by_number.get(&number).filter(|_| number.is_some());
-        for &other in
-            with_number.into_iter().chain(namesakes.into_iter().flatten().filter(lacks_number))
-        {
-            if other.id != account.id {
-                twins.insert(account.id, other);
-                twins.insert(other.id, account);
+        for name in [&account.name, without_digits] {
+            // Namesakes who each have a number are told apart by those.
+            if let Some(other) = by_name.get(&name_key(name))
+                && (account.number.is_empty() || other.number.is_empty())
+            {
+                pair(account, other);
             }
         }
     }
-    twins
+    let mut by_number = HashMap::new();
+    for &account in &students {
+        if let Some(number) = number_key(&account.number) {
+            pair(account, by_number.entry(number).or_insert(account));
+        }
+    }
+    duplicates
 }
 
 fn name_key(name: &str) -> Vec<String> {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use super::duplicates::find_twins;
+use super::duplicates::possible_duplicates;
 use super::scores::{outdated_results, ranked_students, standings};
 use super::standings::Standing;
 use super::{Contest, Scoreboard, ServiceResult, Viewer};
@@ -40,7 +40,7 @@ pub fn gradebook_csv(viewer: &Viewer, contest: Option<&Contest>) -> ServiceResul
 
     let mut students: Vec<_> = students.values().collect();
     students.sort_by(|a, b| natural_cmp(&a.name, &b.name));
-    let twins = find_twins(students.iter().copied());
+    let duplicates = possible_duplicates(students.iter().copied());
     let outdated = outdated_problems(viewer, problems)?;
     for student in students {
         let mut record = vec![
@@ -56,7 +56,8 @@ pub fn gradebook_csv(viewer: &Viewer, contest: Option<&Contest>) -> ServiceResul
             let ids = Vec::from_iter(ids.iter().copied()).join(", ");
             notes.push(format!("outdated: judged before a change to {ids}"));
         }
-        notes.extend(twins.get(&student.id).map(|twin| format!("may also be {}", twin.name)));
+        notes
+            .extend(duplicates.get(&student.id).map(|other| format!("may also be {}", other.name)));
         record.push(escape_except_joiners(&notes.join("; "), escape_formula));
         csv.write_record(record).map_err(io::Error::from)?;
     }

@@ -14,10 +14,9 @@ impl Account {
 /// Returns words such as "2 days late: 20% off", unless the submission is on time.
 pub fn lateness(viewer: &Viewer, submission: &SubmissionRecord) -> ServiceResult<Option<String>> {
     // A problem that is set again counts for its latest assignment.
-    let Some(assignment) = viewer.problem_set.assignments_with(&submission.problem).last() else {
-        return Ok(None);
-    };
+    let assignment = viewer.problem_set.assignments_with(&submission.problem).last();
+    let Some(rules) = assignment.and_then(|it| it.late_rules.as_ref()) else { return Ok(None) };
     let Some(author) = viewer.service.store.account(submission.account)? else { return Ok(None) };
-    let penalty = assignment.late_rules.penalty_at(&author.as_student(), submission.submitted_at);
-    Ok(penalty.map(|penalty| penalty.reason))
+    let penalty = rules.penalty_at(&author.as_student(), submission.submitted_at);
+    Ok(penalty.map(|penalty| format!("{}, if this one counts", penalty.reason)))
 }

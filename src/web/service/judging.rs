@@ -84,7 +84,7 @@ pub fn judge_with_progress(
 
     // A result without a verdict, and a panic, each become a judge error.
     let message = match catch_unwind(AssertUnwindSafe(judge)) {
-        // Unlike a student in a class, the user is at hand, and can say which files are the program.
+        // Files without one clear program get CE, so that the user can upload again.
         Ok(Ok(mut result)) if source.language.is_none() && result.verdict().is_none() => {
             let message = result.message().replace(&source.submission.to_string(), &source.name);
             result.outcome = Outcome::without_cases(Verdict::CompileError, message);

@@ -18,7 +18,9 @@ fn course(settings: &str) -> (Server, Workspace) {
         add_case(&workspace, problem, "1", "2 2\n", "4\n");
         add_case(&workspace, problem, "2", "2 3\n", "5\n");
     }
-    let rules = format!("title = 'Homework'\ndeadline = {DEADLINE}\nlate = {{ per_day = 10 }}");
+    let rules = format!(
+        "title = 'Homework'\ndeadline = {DEADLINE}\nlate = {{ per_day = 10, cutoff = '5 days' }}"
+    );
     workspace.write("tribunal.toml", format!("[assignments.hw]\n{rules}\n{settings}"));
     (Server::start(&workspace, CLASS), workspace)
 }
@@ -53,7 +55,8 @@ fn students_see_their_own_deadline_and_what_a_late_submission_costs() {
     extended.judged("first", SUM_C);
     set_times(&workspace, &[1000, 1000]);
     usual.get("/submissions/1").assert(200, "1 day late: 10% off");
-    assert!(!extended.get("/submissions/2").text.contains("day late"));
+    let on_time = extended.get("/submissions/2");
+    assert!(on_time.status == 200 && !on_time.text.contains("day late"), "{on_time:?}");
 }
 
 #[test]
@@ -99,8 +102,9 @@ fn several_files_are_graded_and_a_doubt_about_them_is_the_teachers_to_settle() {
     let student = server.student("student-a");
     student.upload("/problems/first/upload", &PROJECT);
     student.upload("/problems/second/upload", &[("one.c", SUM_C), ("two.c", &product())]);
-    student.result(2);
-    set_times(&workspace, &[-2000, -1000]);
+    student.upload("/problems/second/upload", &[("one.c", SUM_C), ("three.c", &product())]);
+    student.result(3);
+    set_times(&workspace, &[-3000, -2000, -1000]);
     let grade = || workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
     grade().exits(1);
 
@@ -131,4 +135,60 @@ fn the_servers_gradebook_notes_an_outdated_score() {
     let teacher = server.teacher();
     let note = "100,0,100,outdated: judged before a change to first";
     until("the note is there", || teacher.get("/teacher/gradebook.csv").text.contains(note));
+}
+
+#[test]
+fn under_every_rule_all_of_a_late_students_work_counts_and_none_after_the_cutoff() {
+    const DAY: i64 = 86_400_000;
+    for rule in ["best", "last", "last_on_time", "first"] {
+        let (server, workspace) = course(&format!("attempt = '{rule}'"));
+        for name in ["student-a", "student-b"] {
+            let student = server.student(name);
+            student.judged("first", SUM_C);
+            student.judged("second", SUM_C);
+        }
+        set_times(&workspace, &[1000, 2000, -1000, 30 * DAY]);
+        assert_eq!(totals(&workspace), [180, 100], "{rule}");
+    }
+}
+
+#[test]
+fn an_unclear_upload_that_the_student_has_replaced_raises_no_question() {
+    let (server, workspace) = course("");
+    let student = server.student("student-a");
+    student.upload("/problems/first/upload", &[("one.c", SUM_C), ("two.c", &product())]);
+    student.judged("first", &product());
+    set_times(&workspace, &[-2000, -1000]);
+    assert_eq!(totals(&workspace), [50]);
+}
+
+#[test]
+fn the_teacher_can_join_two_accounts_and_is_told_of_a_suspended_ones_work() {
+    let (server, workspace) = course("");
+    for (name, problem) in
+        [("student-a", "first"), ("student-a2", "second"), ("student-b", "first")]
+    {
+        server.student(name).judged(problem, SUM_C);
+    }
+    server.teacher().form("/teacher/accounts/3/role", &[("role", "suspended")]);
+    set_times(&workspace, &[-3000, -2000, -1000]);
+    workspace
+        .write("graded/review.toml", "[[decision]]\nabout = 'student-a2'\npart_of = 'student-a'");
+    let graded = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
+    assert!(graded.exits(0).stdout.contains("200/200"), "{graded:?}");
+    assert!(
+        graded.stderr.contains("left out") && graded.stderr.contains("student-b"),
+        "{graded:?}"
+    );
+}
+
+#[test]
+fn a_deadline_that_cannot_be_read_does_not_lift_the_assignments_limit_on_feedback() {
+    let workspace = Workspace::new();
+    workspace.write("problems/sum/problem.toml", "feedback = 'full'");
+    add_case(&workspace, "sum", "1", "4000 321\n", "4321\n");
+    workspace.write("tribunal.toml", "[assignments.hw]\ndeadline = 'soon'\nfeedback = 'verdict'");
+    let server = Server::start(&workspace, CLASS);
+    let row = server.student("student-a").judged("sum", &product());
+    assert!(row["verdict"] == "WA" && !row.to_string().contains("4000 321"), "{row}");
 }

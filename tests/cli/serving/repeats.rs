@@ -158,5 +158,5 @@ fn a_refused_form_can_be_sent_again_and_a_notice_is_only_its_owners() {
 
     let made = owner.form("/account/tokens", &[]);
     owner.get(made.header("location")).assert(200, "id=\"secret\"");
-    other.get(made.header("location")).assert(404, "no such message");
+    other.get(made.header("location")).assert(404, "no longer kept");
 }

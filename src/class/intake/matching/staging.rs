@@ -41,7 +41,7 @@ pub fn stage(
     let members: Vec<_> =
         files.iter().map(|file| Member { item: file.item, path: below(root, file.name) }).collect();
     let shown = shown_location(program);
-    let mut roles = SourceRoles::default();
+    let mut roles = Box::<SourceRoles>::default();
     let mut program_files = Vec::new();
     if members.len() > 1 {
         let name_of = |file: &AttemptFile| below(root, file.name).display().to_string();

@@ -66,6 +66,7 @@ class Editor {
     form.addEventListener("submit", (event) => this.#keep(event.submitter?.id === "run" ? "as run" : "as submitted"));
 
     const submission = this.#area.defaultValue;
+    if (this.#area.value !== submission) this.#keep("typed while the page loaded");
     const last = submission ? undefined : this.#options.find(({ value }) => value === this.#drafts.lastLanguage);
     this.#open(last?.value ?? this.#language);
     if (submission) {
@@ -158,10 +159,11 @@ class Editor {
     this.#say("Changed in another tab. Versions has the earlier code.");
   }
 
-  /** Keeps the field's text, or another of its language, as a version. @param {string} occasion */
+  /** Keeps the field's text, or another of its language, as a version. Returns why that failed, if it did.
+   * @param {string} occasion */
   #keep(occasion, text = this.#area.value) {
     const name = this.#select.querySelector(`option[value="${CSS.escape(this.#language)}"]`)?.textContent;
-    if (text !== this.#starter) this.#versions.keep(text, this.#language, `${name}, ${occasion}`);
+    return text === this.#starter ? "" : this.#versions.keep(text, this.#language, `${name}, ${occasion}`);
   }
 
   /** @param {import("./versions.js").Version} version */
@@ -202,9 +204,10 @@ class Editor {
   /** @param {string} text @param {string} occasion Names the version that is kept. @param {string} news */
   #replace(text, occasion, news) {
     const replacesCode = ![text, this.#starter].includes(this.#area.value) && this.#area.value.trim();
-    if (replacesCode) this.#keep(occasion);
+    const fault = replacesCode && this.#keep(occasion);
+    if (fault && !confirm("This browser cannot store a version of your present code. Replace it all the same?")) return;
     this.#field.replaceAll(text);
-    this.#save(replacesCode ? `${news} Versions has the earlier code.` : news);
+    this.#save(replacesCode && !fault ? `${news} Versions has the earlier code.` : news);
   }
 
   /** @param {File[]} files */

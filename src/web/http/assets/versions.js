@@ -26,19 +26,22 @@ export class Versions {
   /**
    * Makes this text the newest version. A blank one is not worth keeping.
    * @param {string} text @param {string} language @param {string} label Says what it is, and why it was kept.
+   * @returns {string} Why it is not stored, or nothing.
    */
   keep(text, language, label) {
-    if (!text.trim()) return;
+    if (!text.trim()) return "";
     const earlier = this.#entries();
     const time = (this.#lastTime = Math.max(Date.now(), this.#lastTime + 1));
     const key = `${VERSION_PREFIX}${time}-${Math.random().toString(36).slice(2)}${this.#suffix}`;
+    const fault = write(key, JSON.stringify({ text, language, label, time }));
     // The earlier versions stay if this one is only in memory.
-    if (write(key, JSON.stringify({ text, language, label, time }))) return;
+    if (fault) return fault;
     let count = 1;
     for (const { key, version } of earlier) {
       const isSame = version.text === text && version.language === language;
       if (isSame || ++count > MOST_VERSIONS) write(key, null);
     }
+    return "";
   }
 
   /** @param {HTMLDialogElement} dialog @param {(version: Version) => void} restore */

@@ -14,12 +14,13 @@ use crate::web::service::assignment::Assignment;
 #[template(path = "deadline.html")]
 pub struct Deadline {
     title: String,
-    /// These two are the viewer's own, with any extension.
+    /// The viewer's own deadline, with any extension.
     due: Timestamp,
+    /// The time after which the viewer's work earns nothing.
     cutoff: Option<Timestamp>,
     is_extended: bool,
     pub is_past: bool,
-    late_terms: Option<String>,
+    penalty: Option<String>,
     attempt_rule: AttemptRule,
     pub problems: Vec<Link>,
 }
@@ -31,7 +32,7 @@ pub fn deadlines<'a>(
 ) -> HttpResult<Vec<Deadline>> {
     let student = viewer.account()?.as_student();
     let deadline_of = |assignment: &Assignment| {
-        let rules = &assignment.late_rules;
+        let rules = assignment.late_rules.as_ref()?;
         let due = rules.deadline_of(&student)?;
         let known = assignment.problems.iter().filter(|id| viewer.may_know_of(id));
         let problems = Vec::from_iter(known.map(|id| Link::to_problem(viewer, id)));
@@ -41,7 +42,7 @@ pub fn deadlines<'a>(
             cutoff: rules.cutoff_after(due),
             is_extended: rules.deadline != Some(due),
             is_past: viewer.now > due,
-            late_terms: rules.terms(),
+            penalty: rules.describe_penalty(),
             attempt_rule: assignment.attempt_rule,
             problems,
         })

@@ -2,6 +2,8 @@
 //!
 //! The form's response only leads to such a page, so that reloading the page does nothing again.
 
+use axum::http::StatusCode;
+
 use super::layout::{Section, render_page};
 use crate::web::http::notice::Notice;
 use crate::web::http::response::redirect;
@@ -16,7 +18,7 @@ pub fn redirect_to(context: &RequestContext, notice: Notice) -> HttpResult {
 }
 
 pub async fn page(context: RequestContext, Path(id): Path<String>) -> HttpResult {
-    let gone = || HttpError::not_found("message any more. What it reported has been done");
+    let gone = || HttpError::new(StatusCode::NOT_FOUND, "This message is no longer kept.");
     let notice = context.notices.get(key(&context, &id)?).ok_or_else(gone)?;
     render_page(&context, Section::None, notice.title, notice)
 }

@@ -20,7 +20,7 @@ use crate::web::http::repeats::once;
 use crate::web::http::response::{download, redirect};
 use crate::web::http::{Form, HttpError, HttpResult, Path, Query, RequestContext};
 use crate::web::links;
-use crate::web::service::duplicates::find_twins;
+use crate::web::service::duplicates::possible_duplicates;
 use crate::web::service::gradebook::gradebook_csv;
 use crate::web::service::scores::outdated_results;
 use crate::web::service::submissions::rejudge;
@@ -42,7 +42,7 @@ struct TeacherPage<'a> {
     join_code: String,
     accounts: &'a [Account],
     /// By an account's id, another account that may be the same person's.
-    twins: HashMap<i64, &'a Account>,
+    duplicates: HashMap<i64, &'a Account>,
 }
 
 pub async fn page(context: RequestContext) -> HttpResult {
@@ -70,7 +70,7 @@ pub async fn page(context: RequestContext) -> HttpResult {
         outdated,
         join_code: store.join_code(Invitation::Student)?.unwrap_or_default(),
         accounts: &accounts,
-        twins: find_twins(&accounts),
+        duplicates: possible_duplicates(&accounts),
     };
     render_page(&context, Section::Teacher, staff_page_title(&context), page)
 }

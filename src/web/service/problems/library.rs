@@ -97,7 +97,7 @@ impl Library {
         lock(&self.current).clone()
     }
 
-    /// Polls of thousands of problems are far apart. So one that is in use is looked at at once.
+    /// Asks for an early poll if this problem has changed, since polls of thousands are far apart.
     pub fn note_use(&self, id: &str) {
         let set = self.current();
         let may_have_changed = match set.find(id) {

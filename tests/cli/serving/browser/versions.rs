@@ -145,6 +145,8 @@ fn a_version_is_brought_back_and_a_full_storage_drops_versions_but_no_draft() {
     let workspace = course();
     let server = Server::start(&workspace, &[]);
     let mut browser = Browser::new(DESKTOP);
+    browser.go(&server, "/problems/echo");
+    browser.paste("int elsewhere;");
     browser.go(&server, PROBLEM);
     browser.paste("int precious;");
     browser.click("#reset-code");
@@ -162,4 +164,6 @@ fn a_version_is_brought_back_and_a_full_storage_drops_versions_but_no_draft() {
     browser.paste(&longer);
     browser.command("/refresh", json!({}));
     assert_eq!(browser.value_of("#source"), longer);
+    browser.go(&server, "/problems/echo");
+    assert_eq!(browser.value_of("#source"), "int elsewhere;");
 }
