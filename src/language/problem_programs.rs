@@ -42,6 +42,24 @@ impl Builder {
         if solution.is_skipped_if_unsupported() { build.skipped_if_unsupported() } else { build }
     }
 
+    /// Builds a solution so that it shows whether its answers are luck: with sanitizers, and under its
+    /// original flags if it builds with those.
+    pub fn build_second_opinion(
+        &self,
+        problem: &Problem,
+        solution: &Solution,
+    ) -> Result<Program<'_>, BuildError> {
+        let build =
+            |problem| self.build_solution_with(problem, solution, Checks::Sanitizers).program;
+        let Some(flags) = &problem.authoring.original_flags else { return build(problem) };
+        let mut original = problem.clone();
+        original.spec.build.flags = flags.clone();
+        match build(&original) {
+            Err(BuildError::Rejected(_)) => build(problem),
+            result => result,
+        }
+    }
+
     /// Builds one of a problem's tools. `role` names it in errors, as in `checker`.
     pub fn build_tool(&self, tool: &Tool, role: &str) -> Result<Program<'_>, BuildError> {
         self.build_tool_with(tool, role, Checks::None)

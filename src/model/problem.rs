@@ -101,6 +101,8 @@ pub struct Authoring {
     /// The solution that the setter names as the source of answers.
     pub reference: Option<Submission>,
     pub solutions: Vec<Solution>,
+    /// The flags under which the solutions were most likely accepted, if those are not the problem's.
+    pub original_flags: Option<PerLanguage<Vec<String>>>,
     /// Warnings that matter only to the setter. Only `verify` shows them.
     pub remarks: Vec<String>,
     /// Mistakes that matter only to the setter, for which `verify` fails.

@@ -4,7 +4,7 @@
 //! reference's answer to it then means nothing.
 
 use super::reference::Reference;
-use crate::language::{Builder, Checks, Program};
+use crate::language::{Builder, Program};
 use crate::runner::{CaseRunner, PreparedProblem, ProblemTools};
 
 const MAX_OTHER_SOLUTIONS: usize = 2;
@@ -32,9 +32,7 @@ impl<'a> CrossCheck<'a> {
 
         let mut sanitized_reference = None;
         if reference.program.can_be_diagnosed()
-            && let Ok(program) = builder
-                .build_solution_with(problem, &reference.solution, Checks::Sanitizers)
-                .program
+            && let Ok(program) = builder.build_second_opinion(problem, &reference.solution)
         {
             let runner = sanitized_runner(tools, reference, &program);
             let passes = |case| runner.run_and_check(case).is_ok_and(|it| it.run.failure.is_none());

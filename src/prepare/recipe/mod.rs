@@ -75,16 +75,18 @@ fn fill(
 
     announce("making small cases");
     let mut cases = small::make(recipe, &programs.generators, &vetting, drafts.path())?;
-    let mut sizes = Vec::new();
+    let mut made = large::Made::default();
     if let Some(chooser) = &mut programs.chooser {
         announce("making large cases");
         for case in &cases {
             chooser.learn_from(&case.input);
         }
-        let made = large::make(chooser, &vetting, drafts.path())?;
-        cases.extend(made.cases);
-        sizes = made.sizes;
+        made = large::make(chooser, &vetting, drafts.path())?;
     }
+    small::remove_doubtful(&mut cases, &vetting)?;
+    small::show_one_as_sample(&mut cases);
+    cases.extend(made.cases);
+    let sizes = made.sizes;
 
     let groups = [CaseRecipe::SAMPLE, CaseRecipe::SMALL, CaseRecipe::LARGE];
     cases.sort_by_key(|case| groups.iter().position(|group| case.name.starts_with(group)));
@@ -119,7 +121,7 @@ fn key(builder: &Builder, problem: &Problem, recipe: &CaseRecipe) -> io::Result<
         sources.extend(source_of(solution).map(|path| (path, &solution.language)));
     }
 
-    let mut key = Key::of("cases of a recipe");
+    let mut key = Key::of("vetted cases of a recipe");
     key.part(chooser_version()).part(format!("{:?}", recipe.run));
     for (path, language_id) in sources {
         let language = match language_id {

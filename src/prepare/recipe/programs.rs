@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::language::{BuildError, Builder, Checks, Program};
+use crate::language::{BuildError, Builder, Program};
 use crate::model::{CaseRecipe, GivenSource, Solution, Tool};
 use crate::prepare::chooser::Chooser;
 use crate::prepare::error::PrepareError;
@@ -35,9 +35,9 @@ pub struct RightSolution<'a> {
 impl<'a> RightSolution<'a> {
     /// Returns its build with sanitizers, unless its language has none.
     pub fn sanitized(&self) -> Option<Result<Program<'a>, BuildError>> {
-        let build =
-            || self.builder.build_solution_with(self.problem, self.solution, Checks::Sanitizers);
-        self.program.can_be_diagnosed().then(|| build().program)
+        self.program
+            .can_be_diagnosed()
+            .then(|| self.builder.build_second_opinion(self.problem, self.solution))
     }
 }
 

@@ -16,6 +16,7 @@ use crate::prepare::parallel::try_map;
 /// The generators share this many seeds.
 const SEEDS: usize = 20;
 const MIN_SEEDS_EACH: usize = 5;
+const MIN_SURE_CASES: usize = 3;
 /// A larger input goes into the group of large cases.
 const MAX_SMALL_BYTES: usize = 50_000;
 
@@ -77,8 +78,19 @@ pub fn make(
         let cause = first_refusal.unwrap_or("its generators print nothing".to_owned());
         return Err(PrepareError::UnsoundInputs(cause));
     }
-    show_one_as_sample(&mut cases);
     Ok(cases)
+}
+
+/// Leaves out the cases whose answers are in doubt. If nearly all are, the reference has a fault that does
+/// not depend on the input. The original judge accepted it with that, so all the cases stay.
+pub fn remove_doubtful(cases: &mut Vec<Case>, vetting: &Vetting) -> Result<(), PrepareError> {
+    let doubts = try_map(cases, |case| vetting.is_answer_in_doubt(case))?;
+    let sure = cases.iter().zip(doubts).filter(|(_, is_in_doubt)| !is_in_doubt);
+    let sure = Vec::from_iter(sure.map(|(case, _)| case.clone()));
+    if sure.iter().filter(|case| !case.sample).count() >= MIN_SURE_CASES {
+        *cases = sure;
+    }
+    Ok(())
 }
 
 fn given_drafts<'a>(
@@ -135,7 +147,7 @@ fn printed_by(
 }
 
 /// A learner needs an example, so a problem without one shows a short case that is not its only one.
-fn show_one_as_sample(cases: &mut [Case]) {
+pub fn show_one_as_sample(cases: &mut [Case]) {
     if cases.len() < 2 || cases[0].sample {
         return;
     }

@@ -113,6 +113,13 @@ impl<'a> Vetting<'a> {
         if strictness == Strictness::Strict { self.sanitize(case) } else { Ok(Decision::Sound) }
     }
 
+    /// Whether nothing but the reference speaks for a case's answer, and sanitizers find a fault in that.
+    pub fn is_answer_in_doubt(&self, case: &Case) -> Result<bool, PrepareError> {
+        Ok(self.solutions.len() == 1
+            && !case.sample
+            && matches!(self.sanitize(case)?, Decision::Unsound(_)))
+    }
+
     fn runner(&self, solution: &RightSolution<'a>, strictness: Strictness) -> CaseRunner<'a> {
         let mut runner = CaseRunner::new(&self.vetting_programs.tools, solution.program.clone());
         if strictness == Strictness::Strict {

@@ -6,14 +6,17 @@ use super::files::Files;
 use super::metadata::Metadata;
 use crate::model::{
     Case, CaseOrigin, CaseRecipe, Checker, CheckerProtocol, ComparisonMode, GeneratorCall,
-    GivenInput, GivenSource, Limits, Problem, ProblemFormat, Statement, Tool, Validator,
-    ValidatorKind,
+    GivenInput, GivenSource, Limits, PerLanguage, Problem, ProblemFormat, Statement, Tool,
+    Validator, ValidatorKind,
 };
 use crate::problem::{Folder, LoadError, Location, Result, testlib};
 use crate::units::ByteSize;
 
 /// GCC 11 and Clang 13 know C++23 only by this name.
 const CPP_STANDARD: &str = "-std=gnu++2b";
+/// Most solutions were written for this, and some mean something else since. `cin >> array`, for one, now
+/// stops short of the array's end.
+const ORIGINAL_CPP_STANDARD: &str = "-std=gnu++17";
 const CHECKER_TIME: Duration = Duration::from_secs(20);
 const CHECKER_MEMORY: ByteSize = ByteSize::mib(1024);
 
@@ -59,6 +62,8 @@ pub fn load(location: &Location, folder: &Folder) -> Result<Problem> {
         kind: ValidatorKind::Testlib,
     }));
     authoring.solutions = [files.right.as_slice(), &files.rejected].concat();
+    let original_flags = authoring.original_flags.insert(PerLanguage::default());
+    original_flags.by_id.insert("cpp".to_owned(), vec![ORIGINAL_CPP_STANDARD.to_owned()]);
     authoring.judging_needs_solutions = true;
     authoring.pending_cases = Some(Box::new(CaseRecipe {
         given: files.given,

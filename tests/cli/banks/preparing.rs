@@ -138,6 +138,32 @@ fn an_input_that_overflows_the_reference_is_left_out() {
 }
 
 #[test]
+#[ignore = "needs the sanitizers' libraries"]
+fn a_small_input_on_which_the_only_solution_overflows_is_left_out() {
+    let workspace = bank();
+    workspace.write(format!("{SUM}/additional_1.in"), "2000000000 2000000000\n");
+    let wide = SUM_C.replace("int a", "long long a").replace("%d", "%lld");
+    assert_verdict(&judge(&workspace, "boj-1000", &wide)["results"][0], "AC");
+}
+
+#[test]
+#[ignore = "needs g++ and the sanitizers' libraries"]
+fn an_input_that_the_reference_reads_differently_since_cpp_20_is_left_out() {
+    let workspace = bank();
+    let reference = "#include <cstring>\n#include <iostream>\nchar rows[2][4];
+        int main() { std::cin >> rows[0]; std::cout << strlen((char *) rows); }";
+    for (name, text) in [("metadata.yaml", ""), ("correct.cpp", reference), ("4.in", "abcd\n")] {
+        workspace.write(format!("{PAIRS}/{name}"), text);
+    }
+    for length in 1..4 {
+        workspace.write(format!("{PAIRS}/{length}.in"), "a".repeat(length));
+    }
+    let right = r#"#include <stdio.h>
+        int main(void) { int n; scanf("%*s%n", &n); printf("%d", n); }"#;
+    assert_verdict(&judge(&workspace, "boj-2000", right)["results"][0], "AC");
+}
+
+#[test]
 #[ignore = "needs g++ and the sanitizers' libraries"]
 fn a_slow_reference_gets_smaller_cases_and_the_report_admits_it() {
     let workspace = pairs_bank();
