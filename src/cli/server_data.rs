@@ -12,7 +12,7 @@ use crate::class::served::{self, Scorer, ServedStudent, ServedSubmission};
 use crate::class::sheets::warn_about;
 use crate::model::Download;
 use crate::text::natural_cmp;
-use crate::web::{Code, DATABASE_FILE, Filter, Role, Store};
+use crate::web::{Code, DATABASE_FILE, Filter, Role, Store, possible_duplicates};
 
 /// Opens the database if `path` is one, or its folder. A server may be using it.
 pub fn open(path: &Path) -> Result<Option<Store>> {
@@ -35,7 +35,9 @@ pub fn download(
     let mut students = HashMap::new();
     let mut suspended_ids = Vec::new();
     let mut left_out = BTreeSet::new();
-    for account in store.accounts()? {
+    let accounts = store.accounts()?;
+    let duplicates = possible_duplicates(&accounts);
+    for account in &accounts {
         if account.role == Role::Suspended {
             suspended_ids.push(account.id);
         }
@@ -46,6 +48,7 @@ pub fn download(
                     student: account.as_student(),
                     submissions: Vec::new(),
                     other_keys: Vec::new(),
+                    possible_duplicate: duplicates.get(&account.id).map(|other| other.name.clone()),
                 },
             );
         }

@@ -22,6 +22,7 @@ pub use http::desk::serve_desk;
 pub use http::routes::{Route, all_routes};
 pub use server::serve;
 pub use service::accounts::reset_password;
+pub use service::duplicates::possible_duplicates;
 pub use service::problems::ProblemSources;
 pub use service::store::{DATABASE_FILE, Filter, Invitation, Role, Store};
 pub use service::{Code, Service, open_service};

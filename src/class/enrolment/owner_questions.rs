@@ -88,7 +88,8 @@ impl OwnerQuestions<'_> {
     }
 
     fn part_of(&self, part: usize, whole: usize) -> Answer {
-        let meaning = format!("{} is more of {}", self.key(part), self.key(whole));
+        let meaning =
+            format!("{} is more work of whoever handed in {}", self.key(part), self.key(whole));
         answer(&meaning, &[self.key(part)], None, &Fact::PartOf(self.key(whole).to_owned()))
     }
 

@@ -75,7 +75,11 @@ pub fn place_without_sheet(download: &mut Download, review: &Review) -> Result<(
                 let hint = "say of the other one that it is `part_of` this, or has no `owners`";
                 return Err(review.error(key, format!("`{name}` has another hand-in too"), hint));
             }
-            let student = Student { key: name.clone(), name: name.clone(), ..Student::default() };
+            let mut student =
+                Student { key: name.clone(), name: name.clone(), ..Student::default() };
+            if name == key {
+                student = hand_in.student.clone();
+            }
             let group = (names.len() > 1).then(|| informal_group(key));
             download.hand_ins.push(HandIn { student, group, ..hand_in.clone() });
         }

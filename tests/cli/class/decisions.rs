@@ -75,7 +75,7 @@ fn an_attempt_with_only_the_mended_file_waits_for_the_teachers_choice() {
 
 #[test]
 fn two_hand_ins_of_one_student_can_be_joined_or_chosen_between() {
-    for (meaning, grade) in [("is more of", "200"), ("Only s1", "100")] {
+    for (meaning, grade) in [("is more work of", "200"), ("Only s1", "100")] {
         let course = with_files(&[]).with_right(&["Student Alpha/sum.c"]);
         course.answer(&course.expect(&[""], &["owner"]), meaning);
         course.expect(&[grade], &[]);

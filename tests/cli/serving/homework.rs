@@ -54,9 +54,16 @@ fn students_see_their_own_deadline_and_what_a_late_submission_costs() {
     usual.judged("first", SUM_C);
     extended.judged("first", SUM_C);
     set_times(&workspace, &[1000, 1000]);
-    usual.get("/submissions/1").assert(200, "1 day late: 10% off");
+    for path in ["/submissions/1", "/submissions"] {
+        usual.get(path).assert(200, "1 day late: 10% off");
+    }
     let on_time = extended.get("/submissions/2");
     assert!(on_time.status == 200 && !on_time.text.contains("day late"), "{on_time:?}");
+    extended.form("/account/details", &[("name", "student-c")]);
+    server
+        .teacher()
+        .get("/teacher")
+        .assert(200, "An extension is for student-b, which is no account");
 }
 
 #[test]
@@ -172,8 +179,17 @@ fn the_teacher_can_join_two_accounts_and_is_told_of_a_suspended_ones_work() {
     }
     server.teacher().form("/teacher/accounts/3/role", &[("role", "suspended")]);
     set_times(&workspace, &[-3000, -2000, -1000]);
-    workspace
-        .write("graded/review.toml", "[[decision]]\nabout = 'student-a2'\npart_of = 'student-a'");
+    let asked = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
+    assert!(!asked.exits(1).stdout.contains("100/200"), "{asked:?}");
+    let questions = workspace.read("graded/questions.txt");
+    let choose = |meaning| {
+        let answer = questions.split("\n\n").find(|part| part.contains(meaning)).unwrap();
+        workspace.write("graded/review.toml", answer);
+    };
+    choose("two students");
+    let apart = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
+    assert_eq!(apart.exits(0).stdout.matches("100/200").count(), 2, "{apart:?}");
+    choose("one student, called");
     let graded = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
     assert!(graded.exits(0).stdout.contains("200/200"), "{graded:?}");
     assert!(

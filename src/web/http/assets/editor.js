@@ -150,13 +150,13 @@ class Editor {
   #follow() {
     const draft = this.#drafts.load(this.#language);
     if (draft === this.#draft) return;
-    if (!this.#isFollowing) this.#keep("before another tab changed it");
+    if (!this.#isFollowing) this.#keep("before it was changed on another page");
     this.#isFollowing = true;
     this.#draft = draft;
     this.#loading = true;
     this.#field.adopt(draft ?? this.#starter);
     this.#loading = false;
-    this.#say("Changed in another tab. Versions has the earlier code.");
+    this.#say("Changed on another page. Versions has the earlier code.");
   }
 
   /** Keeps the field's text, or another of its language, as a version. Returns why that failed, if it did.

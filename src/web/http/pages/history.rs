@@ -10,7 +10,7 @@ use crate::report::html::Badge;
 use crate::report::wording::fraction;
 use crate::units::show_duration;
 use crate::web::http::{HttpResult, Query, RequestContext};
-use crate::web::service::{Filter, SubmissionRecord, Viewer};
+use crate::web::service::{Filter, SubmissionRecord, Viewer, homework};
 
 const SUBMISSIONS_PER_PAGE: u32 = 50;
 

@@ -2,7 +2,7 @@
 //!
 //! On a server without accounts, the one user has the same page without the parts about a class.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use askama::Template;
 use serde::Deserialize;
@@ -24,7 +24,7 @@ use crate::web::service::duplicates::possible_duplicates;
 use crate::web::service::gradebook::gradebook_csv;
 use crate::web::service::scores::outdated_results;
 use crate::web::service::submissions::rejudge;
-use crate::web::service::{Account, Filter, Invitation, Role, Viewer, accounts, limits};
+use crate::web::service::{Account, Filter, Invitation, Role, Viewer, accounts, homework, limits};
 
 #[derive(Template)]
 #[template(path = "teacher.html")]
@@ -41,6 +41,7 @@ struct TeacherPage<'a> {
     /// The code is empty while joining is closed.
     join_code: String,
     accounts: &'a [Account],
+    unmatched_extensions: BTreeSet<&'a str>,
     /// By an account's id, another account that may be the same person's.
     duplicates: HashMap<i64, &'a Account>,
 }
@@ -70,6 +71,7 @@ pub async fn page(context: RequestContext) -> HttpResult {
         outdated,
         join_code: store.join_code(Invitation::Student)?.unwrap_or_default(),
         accounts: &accounts,
+        unmatched_extensions: homework::unmatched_extensions(&context, &accounts),
         duplicates: possible_duplicates(&accounts),
     };
     render_page(&context, Section::Teacher, staff_page_title(&context), page)

@@ -125,6 +125,10 @@ pub fn starter_code(problem: &Problem, language: &Language) -> String {
     {
         return decode(&bytes).replace("\r\n", "\n");
     }
+    // The language's starter reads an input, which would mislead where tests call the code.
+    if problem.spec.build.suite.is_some() {
+        return String::new();
+    }
     language.starter_for(&problem.spec.build)
 }
 

@@ -4,11 +4,13 @@
 //! them. So at any moment one submission *stands* for each problem: the best, the last or the first so far,
 //! as the assignment says. Whenever that changes, all that stand make an attempt, at that moment's time.
 
+mod accounts;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{mem, slice};
 
-use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::grading::job_for;
@@ -20,25 +22,8 @@ use crate::config::AttemptRule;
 use crate::judge::{Engine, Observer};
 use crate::model::{Attempt, Download, HandIn, MatchedWork, Student};
 use crate::runner::PreparedProblem;
-
-/// An account with its submissions, in any order.
-pub struct ServedStudent {
-    pub student: Student,
-    pub submissions: Vec<ServedSubmission>,
-    /// The keys of the accounts that the teacher has joined to this one.
-    pub other_keys: Vec<String>,
-}
-
-pub struct ServedSubmission {
-    pub id: i64,
-    /// The index among the problems that are being graded.
-    pub problem: usize,
-    pub time: Timestamp,
-    /// The folder that holds its files.
-    pub folder: PathBuf,
-    pub language: Option<String>,
-    pub score: Option<f64>,
-}
+pub use accounts::{ServedStudent, ServedSubmission};
+use accounts::{duplicate_question, join_parts, open_duplicates};
 
 /// Scores programs, each of which comes with the index of its problem.
 pub type Scorer<'a> = &'a dyn Fn(&[(usize, &MatchedWork)]) -> Vec<Option<f64>>;
@@ -68,6 +53,7 @@ pub fn download(
     let names = context.problems.iter().map(|it| ProblemNames::new(slice::from_ref(it), &[]));
     let names = Vec::from_iter(names);
     join_parts(&mut students, context);
+    let duplicates = open_duplicates(&students, context);
     let match_student = |mut served: ServedStudent| {
         let submissions = mem::take(&mut served.submissions);
         let matched = match_all(&served.student, submissions, &names, context)?;
@@ -86,7 +72,14 @@ pub fn download(
     }
     let hand_ins =
         class.into_iter().map(|(student, matched)| hand_in(student, &matched, context, policy));
-    Ok(Download { is_from_server: true, hand_ins: hand_ins.collect(), ..Download::default() })
+    let mut hand_ins = Vec::from_iter(hand_ins);
+    for keys in duplicates {
+        let question = Arc::new(duplicate_question(&keys));
+        for hand_in in hand_ins.iter_mut().filter(|it| keys.contains(&it.student.key)) {
+            hand_in.hold_for(question.clone());
+        }
+    }
+    Ok(Download { is_from_server: true, hand_ins, ..Download::default() })
 }
 
 /// A [`Scorer`] that judges. The results are cached, so grading those that count runs nothing again.
@@ -107,25 +100,6 @@ pub fn scores(
         MatchedWork::Ambiguous(_) | MatchedWork::Unreadable(_) => None,
     };
     programs.iter().map(score_of).collect()
-}
-
-/// Moves the submissions of each account that the teacher has called a part of another to that one.
-fn join_parts(students: &mut Vec<ServedStudent>, context: &IntakeContext) {
-    for index in (0..students.len()).rev() {
-        let key = &students[index].student.key;
-        let whole = context.review.about_key(key).find_map(|fact| match fact {
-            Fact::PartOf(whole) if whole != key => {
-                students.iter().position(|it| it.student.key == *whole)
-            }
-            _ => None,
-        });
-        let Some(whole) = whole else { continue };
-        let part = students.remove(index);
-        let whole = &mut students[whole - usize::from(whole > index)];
-        whole.submissions.extend(part.submissions);
-        whole.other_keys.push(part.student.key);
-        whole.other_keys.extend(part.other_keys);
-    }
 }
 
 /// Returns the submissions, the oldest first.
