@@ -39,12 +39,20 @@ pub struct PackageCheckerRules {
     /// Whether the checker's working folder also holds the submission's sources and what was built
     /// from them.
     pub sees_submission: bool,
+    /// Whether it gets the output and the answer without white space at the end of any line, and without
+    /// a final newline.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trims_outputs: bool,
 }
 
 impl Checker {
     /// Yields the checker's program, and the result checker if there is one.
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
         std::iter::once(&self.program).chain(&self.result_checker)
+    }
+
+    pub fn trims_outputs(&self) -> bool {
+        self.package_rules.is_some_and(|rules| rules.trims_outputs)
     }
 
     pub fn sees_submission(&self) -> bool {

@@ -68,7 +68,11 @@ impl<'a> CheckerProgram<'a> {
             CheckerProtocol::Testlib => {
                 // These are added only here, since a testlib interactor refuses further arguments.
                 execution.add_arguments(&input.case.checker_args);
-                execution.add_file(OUTPUT_FILE, Contents::Output(output));
+                let mut contents = Contents::Output(output);
+                if self.settings.trims_outputs() {
+                    contents = Contents::Stream(Box::new(|| trimmed(output.reader())));
+                }
+                execution.add_file(OUTPUT_FILE, contents);
             }
             CheckerProtocol::Icpc => {
                 stdin = sealed_file(output.reader()).map_err(file_error(self.path))?;
@@ -103,7 +107,10 @@ impl<'a> CheckerProgram<'a> {
         let reserved = [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE, FEEDBACK_FOLDER];
         execution.files.retain(|(name, _)| !reserved.iter().any(|prefix| name.starts_with(prefix)));
 
-        let answer_reader = || open_answer(self.spec, case).map_err(io::Error::other);
+        let answer_reader = || {
+            let answer = open_answer(self.spec, case).map_err(io::Error::other)?;
+            if self.settings.trims_outputs() { trimmed(answer) } else { Ok(answer) }
+        };
         execution.add_file(INPUT_FILE, input.contents()?);
         execution.add_file(ANSWER_FILE, Contents::Stream(Box::new(answer_reader)));
         if self.settings.protocol == CheckerProtocol::Icpc {
@@ -176,6 +183,19 @@ impl<'a> CheckerProgram<'a> {
         }
         Ok(feedback)
     }
+}
+
+/// Removes the white space at the end of each line, and at the end of the whole.
+fn trimmed<'a>(mut text: impl Read) -> io::Result<Box<dyn Read + 'a>> {
+    let mut bytes = Vec::new();
+    text.read_to_end(&mut bytes)?;
+    let mut kept = Vec::with_capacity(bytes.len());
+    for line in bytes.split(|&byte| byte == b'\n') {
+        kept.extend_from_slice(line.trim_ascii_end());
+        kept.push(b'\n');
+    }
+    kept.truncate(kept.trim_ascii_end().len());
+    Ok(Box::new(io::Cursor::new(kept)))
 }
 
 /// Adds a submission's files to a checker's working folder, except those that would take the place

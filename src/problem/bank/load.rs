@@ -6,8 +6,8 @@ use super::files::Files;
 use super::metadata::Metadata;
 use crate::model::{
     Case, CaseOrigin, CaseRecipe, Checker, CheckerProtocol, ComparisonMode, GeneratorCall,
-    GivenInput, GivenSource, Limits, PerLanguage, Problem, ProblemFormat, Statement, Tool,
-    Validator, ValidatorKind,
+    GivenInput, GivenSource, Limits, PackageCheckerRules, PerLanguage, Problem, ProblemFormat,
+    Statement, Tool, Validator, ValidatorKind,
 };
 use crate::problem::{Folder, LoadError, Location, Result, testlib};
 use crate::units::ByteSize;
@@ -96,7 +96,11 @@ fn checker(program: Tool) -> Checker {
         score_unit: None,
         result_checker: None,
         limits: Limits { time: CHECKER_TIME, memory: CHECKER_MEMORY, ..Limits::default() },
-        package_rules: None,
+        // Many of the bank's checkers reject a space at the end of a line, which its own judge removes.
+        package_rules: Some(PackageCheckerRules {
+            trims_outputs: true,
+            ..PackageCheckerRules::default()
+        }),
     }
 }
 

@@ -57,6 +57,20 @@ fn an_input_that_is_named_like_a_generated_one_keeps_its_own_answer() {
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn a_checker_gets_outputs_without_the_white_space_at_the_ends_of_lines() {
+    let workspace = bank();
+    let bytewise = "#include <cstdio>\nint main(int, char **files) {
+        FILE *output = fopen(files[2], \"r\"), *answer = fopen(files[3], \"r\");
+        for (int byte = 0; byte != EOF;) if ((byte = getc(output)) != getc(answer) || byte == 10) return 1; }";
+    workspace.write(format!("{SUM}/checker.cpp"), bytewise);
+    for (format, verdict) in [("%d \\n\\n", "AC"), (" %d\\n", "WA")] {
+        let report = judge(&workspace, "boj-1000", &SUM_C.replace("%d\\n", format));
+        assert_verdict(&report["results"][0], verdict);
+    }
+}
+
+#[test]
 fn one_failed_case_costs_all_points() {
     let wrong_when_large = SUM_C.replace("a + b", "(a + b) % 500");
     let report = judge(&bank(), "boj-1000", &wrong_when_large);
