@@ -16,7 +16,9 @@ use super::sources::InputSources;
 use crate::check::protocol::FeedbackFiles;
 use crate::judge::Engine;
 use crate::language::Program;
-use crate::model::{Case, CheckerProtocol, Counterexample, Problem, Solution, Submission, Verdict};
+use crate::model::{
+    Case, CheckerProtocol, Counterexample, Problem, ScoreUnit, Solution, Submission, Verdict,
+};
 use crate::problem::{gives_own_points, group_for};
 use crate::runner::validation::{Validators, Validity};
 use crate::runner::{Batch, CaseRunner, PreparedProblem, ProblemTools, Screen, open_case_file};
@@ -321,7 +323,9 @@ fn check_takes_new_inputs(Problem { info, spec, authoring }: &Problem) -> Result
     }
     if let Some(checker) = &spec.check.checker
         && checker.protocol == CheckerProtocol::Testlib
-        && gives_own_points(checker)
+        && checker.score_unit == Some(ScoreUnit::Points)
+        // Points are a package's default, so there only the checker's source tells.
+        && (checker.package_rules.is_none() || gives_own_points(checker))
     {
         return Err(StressError::ScoresInPoints(path));
     }
