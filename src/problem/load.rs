@@ -4,7 +4,7 @@
 //! loader reads it. Every error leaves here as a [`ProblemError`] that is safe to print.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -39,10 +39,15 @@ pub fn discover_with_bank(paths: &[PathBuf], bank: &Path, cache: &Cache) -> Vec<
             None => found.extend(discovery::find_all(path, cache)),
         }
     }
-    let mut seen = HashSet::new();
+    let mut folders_by_id = HashMap::<_, Vec<PathBuf>>::new();
     found.retain(|result| {
         let Ok(Location { id, folder, .. }) = result else { return true };
-        seen.insert((id.clone(), folder.canonicalize().unwrap_or(folder.clone())))
+        // Resolving a path is slow, so it is done only for an id that comes twice.
+        let real = |path: &PathBuf| path.canonicalize().unwrap_or(path.clone());
+        let earlier = folders_by_id.entry(id.clone()).or_default();
+        let is_new = earlier.iter().all(|other| real(other) != real(folder));
+        earlier.push(folder.clone());
+        is_new
     });
 
     let in_bank = LazyCell::new(|| {

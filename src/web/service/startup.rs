@@ -1,10 +1,10 @@
 //! Puts a [`Service`] together from its database and its problems.
 
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::{bail, ensure};
 use jiff::Timestamp;
-use rayon::prelude::*;
 use tracing::{info, warn};
 
 use super::limits::{GUESSES_PER_MINUTE, LOGINS_PER_MINUTE, PROGRAMS_PER_MINUTE};
@@ -44,15 +44,16 @@ pub fn open_service(
     }
 
     engine.hide(sources.paths.iter().chain([data_folder]));
-    if engine.workers().is_none() {
-        // The toolchains are looked for now, so that the first page does not wait for that.
-        let builder = &engine.builder;
-        let languages = builder.catalog.all().par_iter();
-        engine.in_parallel(|| languages.for_each(|language| drop(builder.toolchain(language))));
-    }
-
     let library = Library::new(sources, data_folder.canonicalize()?);
-    library.refresh(&engine, RefreshMode::Immediate);
+    thread::scope(|scope| {
+        // The toolchains are looked for now, so that the first page does not wait for that.
+        if engine.workers().is_none() {
+            for language in engine.builder.catalog.all() {
+                scope.spawn(|| drop(engine.builder.toolchain(language)));
+            }
+        }
+        library.refresh(&engine, RefreshMode::Immediate);
+    });
     let problem_set = library.current();
     if let Some(error) = &problem_set.settings_error {
         bail!("{error}");
