@@ -39,7 +39,9 @@ pub fn ask_about_work(
         let counted = graded_attempt.map_or(last_judged, |attempt| attempt.number - 1);
         let asker = WorkQuestions { hand_in, result: result.as_deref(), policy, catalog };
 
-        let about_attempts = asker.about_attempts(&judged).filter(|_| !download.is_from_server);
+        // The server's attempts have known times, and each holds whole programs.
+        let about_attempts =
+            if download.is_from_server { None } else { asker.about_attempts(&judged) };
         let mut doubt = None;
         if about_attempts.is_some() {
             doubt = Some("the teacher has yet to say which attempts count");

@@ -60,7 +60,10 @@ impl Builder {
             Some(name) => self.catalog.named(name).ok()?,
             None => self.catalog.of_file(&tool.path)?,
         };
-        let table = language.table.testlib.as_ref().filter(|_| tool.path.is_file())?;
+        let table = language.table.testlib.as_ref()?;
+        if !tool.path.is_file() {
+            return None;
+        }
         let toolchain = self.toolchain(language).ok()?;
 
         Some(self.precompile(toolchain, table, library).and_then(|precompiled| {

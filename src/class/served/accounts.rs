@@ -60,7 +60,10 @@ pub fn open_duplicates(
             && !context.review.about_key(key).any(|fact| matches!(fact, Fact::Owners(_)))
     };
     let mut pairs = BTreeSet::new();
-    for served in students.iter().filter(|_| context.listed.is_empty()) {
+    if !context.listed.is_empty() {
+        return pairs;
+    }
+    for served in students {
         let Some(other) = served.possible_duplicate.clone() else { continue };
         let mut keys = [served.student.key.clone(), other];
         keys.sort();

@@ -62,7 +62,9 @@ pub fn download(
     let mut class: Vec<_> =
         students.into_par_iter().map(match_student).collect::<Result<_, _>>()?;
 
-    if let Some(scorer) = scorer.filter(|_| policy.attempt_rule == AttemptRule::Best) {
+    if policy.attempt_rule == AttemptRule::Best
+        && let Some(scorer) = scorer
+    {
         let mut all = Vec::from_iter(class.iter_mut().flat_map(|(_, matched)| matched));
         let programs = all.iter().map(|it| (it.submission.problem, &it.attempt.work[0]));
         let scores = scorer(&Vec::from_iter(programs));

@@ -48,7 +48,10 @@ pub fn make(chooser: &Chooser, vetting: &Vetting, folder: &Path) -> Result<Made,
             made.cases.push(case);
         }
         // The least input reaches no bound, and must not decide which size is the main one.
-        for size in sizes.into_iter().filter(|_| !is_least) {
+        if is_least {
+            continue;
+        }
+        for size in sizes {
             match made.sizes.iter_mut().find(|known| known.name == size.name) {
                 Some(known) => {
                     known.largest = known.largest.max(size.largest);

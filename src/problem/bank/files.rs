@@ -25,9 +25,10 @@ impl Files {
             let path = &entry.path;
             let name = entry.lower_name.as_str();
             let language = language_of(entry, metadata);
+            let is_cpp = extension(path) == "cpp";
             let tool = || Tool {
                 path: path.clone(),
-                headers: Vec::from_iter(testlib.clone().filter(|_| extension(path) == "cpp")),
+                headers: if is_cpp { Vec::from_iter(testlib.clone()) } else { Vec::new() },
                 language: language.clone(),
             };
             let solution = |label| Solution {

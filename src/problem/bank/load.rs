@@ -106,13 +106,16 @@ fn checker(program: Tool) -> Checker {
 
 /// Returns the case of a sample that has its answer, and so can be shown before the others are made.
 fn answered_sample(given: &GivenInput) -> Option<Case> {
+    if !given.is_sample {
+        return None;
+    }
     let GivenSource::File(input) = &given.source else { return None };
     Some(Case {
         name: format!("{}/{}", CaseRecipe::SAMPLE, given.name),
         group: CaseRecipe::SAMPLE.to_owned(),
         sample: true,
         input: input.clone(),
-        answer: given.answer.clone().filter(|_| given.is_sample)?,
+        answer: given.answer.clone()?,
         ..Case::default()
     })
 }
