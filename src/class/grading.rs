@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::best_attempt::better_attempt;
 use super::file_names::common_prefix;
 use super::inferred_limits::withhold_near_limit;
 use super::marking::Marks;
@@ -22,7 +23,7 @@ use crate::judge::{Engine, Job, Observer};
 use crate::language::{Catalog, read_files, read_sources, sources_among};
 use crate::model::{
     Class, Download, GradedStudent, HandIn, JobResult, MatchedWork, Problem, Row, Similarity,
-    Source, Submission, TotalChangeKind, Work, Workflow,
+    Source, Submission, Work, Workflow,
 };
 use crate::runner::PreparedProblem;
 use crate::text::Diagnostic;
@@ -264,20 +265,4 @@ pub fn program_sources(path: &Path, names: &[PathBuf], catalog: &Catalog) -> Vec
         file.name = file.name.strip_prefix(root).unwrap_or(&file.name).to_owned();
     }
     sources_among(files, catalog)
-}
-
-/// Returns the attempt with the higher total, or the later of equals. An attempt whose total is
-/// unknown may be the best, so that attempt is returned, unless the other has lost no points.
-fn better_attempt(earlier: GradedStudent, later: GradedStudent) -> GradedStudent {
-    let is_flawless = |graded: &GradedStudent| {
-        graded.rows().all(|row| row.score() == Some(row.max_score))
-            && !graded.has_change(TotalChangeKind::Late)
-    };
-    let keeps_earlier = match (earlier.total, later.total) {
-        (Some(first), Some(second)) => first > second,
-        (Some(_), None) => is_flawless(&earlier),
-        (None, Some(_)) => !is_flawless(&later),
-        (None, None) => false,
-    };
-    if keeps_earlier { earlier } else { later }
 }

@@ -9,6 +9,7 @@
 //! reports.
 
 mod advice;
+mod best_attempt;
 pub mod enrolment;
 mod file_names;
 mod grading;

@@ -1,6 +1,6 @@
 //! Reads the data folder of `serve` for the commands that take it in place of a download.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -33,35 +33,21 @@ pub fn download(
 ) -> Result<Download> {
     ensure!(!context.problems.is_empty(), "name the server's problems with --problems");
     let mut students = HashMap::new();
-    let mut suspended_ids = Vec::new();
-    let mut left_out = BTreeSet::new();
     let accounts = store.accounts()?;
     let duplicates = possible_duplicates(&accounts);
-    for account in &accounts {
-        if account.role == Role::Suspended {
-            suspended_ids.push(account.id);
-        }
-        if matches!(account.role, Role::Student | Role::Local) {
-            students.insert(
-                account.id,
-                ServedStudent {
-                    student: account.as_student(),
-                    submissions: Vec::new(),
-                    other_keys: Vec::new(),
-                    possible_duplicate: duplicates.get(&account.id).map(|other| other.name.clone()),
-                },
-            );
-        }
+    for account in accounts.iter().filter(|account| account.role != Role::Teacher) {
+        let served = ServedStudent {
+            student: account.as_student(),
+            submissions: Vec::new(),
+            other_keys: Vec::new(),
+            possible_duplicate: duplicates.get(&account.id).map(|other| other.name.clone()),
+        };
+        students.insert(account.id, served);
     }
     for (index, problem) in context.problems.iter().enumerate() {
         let filter = Filter { problem: Some(&problem.info.id), ..Filter::default() };
         for record in store.submissions(filter, u32::MAX)? {
-            let Some(author) = students.get_mut(&record.account) else {
-                if suspended_ids.contains(&record.account) {
-                    left_out.insert(record.author);
-                }
-                continue;
-            };
+            let Some(author) = students.get_mut(&record.account) else { continue };
             let code = store.code(record.id)?;
             let language = context.catalog.named(&record.language).ok();
             let key = key_of(&code, &Code::source_name(language));
@@ -78,11 +64,19 @@ pub fn download(
         }
     }
 
-    warn_about(
-        warnings,
-        "these accounts are suspended, so their work is left out:",
-        &Vec::from_iter(left_out),
-    );
+    // Leaving out a suspended account's work would give its student a zero, so the teacher must ask for that.
+    let mut suspended = Vec::new();
+    for account in accounts.iter().filter(|account| account.role == Role::Suspended) {
+        if students[&account.id].submissions.is_empty() {
+            students.remove(&account.id);
+        } else {
+            suspended.push(account.name.clone());
+        }
+    }
+    let summary =
+        "these suspended accounts are graded, unless review.toml gives them `owners = []`:";
+    warn_about(warnings, summary, &suspended);
+
     let mut students = Vec::from_iter(students.into_values());
     ensure!(
         students.iter().any(|it| !it.submissions.is_empty()),

@@ -18,8 +18,8 @@ pub fn choose_assignment<'a>(
     problems_path: &Path,
 ) -> Result<Option<&'a String>, PolicyError> {
     let Some(requested) = requested else {
-        let by_folder = find_by_name(config, &folder_name(problems_path));
-        let chosen = by_folder.or_else(|| sole_assignment(config, problems_path));
+        let chosen = assignment_named_like(config, problems_path)
+            .or_else(|| sole_assignment(config, problems_path));
         if chosen.is_none() && !config.assignments.is_empty() {
             let folder = quoted_list([folder_name(problems_path)]);
             return Err(PolicyError::NotChosen {
@@ -39,6 +39,11 @@ pub fn choose_assignment<'a>(
         format!("tribunal.toml has {}", quoted_list(config.assignments.keys()))
     };
     Err(PolicyError::UnknownAssignment { name: quoted_list([requested]), remedy })
+}
+
+/// Returns the assignment that has this folder's name.
+pub fn assignment_named_like<'a>(config: &'a Config, folder: &Path) -> Option<&'a String> {
+    find_by_name(config, &folder_name(folder))
 }
 
 /// Returns the name that a folder of problems gives its assignment. It is `hw3` both for `hw3` and

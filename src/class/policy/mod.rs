@@ -16,7 +16,7 @@ mod settings;
 mod tests;
 mod total;
 
-pub use choice::choose_assignment;
+pub use choice::{assignment_named_like, choose_assignment};
 pub use error::PolicyError;
 pub use lateness::{LateRules, Lateness};
 pub use settings::Policy;

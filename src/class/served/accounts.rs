@@ -1,6 +1,6 @@
 //! The server's accounts with their submissions, of which two may be one student's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -30,7 +30,7 @@ pub struct ServedSubmission {
     pub score: Option<f64>,
 }
 
-/// Moves the submissions of each account that the teacher has called a part of another to that one.
+/// Moves the submissions and the number of each account that the teacher has called a part of another to that one.
 pub fn join_parts(students: &mut Vec<ServedStudent>, context: &IntakeContext) {
     for index in (0..students.len()).rev() {
         let key = &students[index].student.key;
@@ -44,6 +44,7 @@ pub fn join_parts(students: &mut Vec<ServedStudent>, context: &IntakeContext) {
         let part = students.remove(index);
         let whole = &mut students[whole - usize::from(whole > index)];
         whole.submissions.extend(part.submissions);
+        whole.student.ids.extend(part.student.ids);
         whole.other_keys.push(part.student.key);
         whole.other_keys.extend(part.other_keys);
     }
@@ -63,12 +64,17 @@ pub fn open_duplicates(
     if !context.listed.is_empty() {
         return pairs;
     }
+    let mut groups = BTreeMap::<&String, BTreeSet<&String>>::new();
     for served in students {
-        let Some(other) = served.possible_duplicate.clone() else { continue };
-        let mut keys = [served.student.key.clone(), other];
-        keys.sort();
-        if keys.iter().all(is_open) {
-            pairs.insert(keys);
+        // Two accounts that resemble a third resemble each other, whether or not the third has work.
+        if let Some(other) = &served.possible_duplicate {
+            groups.entry(other).or_default().extend([other, &served.student.key]);
+        }
+    }
+    for alike in groups.into_values() {
+        let mut open = alike.into_iter().filter(|key| is_open(key));
+        if let Some(first) = open.next() {
+            pairs.extend(open.map(|second| [first.clone(), second.clone()]));
         }
     }
     pairs

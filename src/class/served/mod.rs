@@ -20,7 +20,7 @@ use super::problem_names::ProblemNames;
 use super::review::Fact;
 use crate::config::AttemptRule;
 use crate::judge::{Engine, Observer};
-use crate::model::{Attempt, Download, HandIn, MatchedWork, Student};
+use crate::model::{Attempt, Download, HandIn, MatchedWork};
 use crate::runner::PreparedProblem;
 pub use accounts::{ServedStudent, ServedSubmission};
 use accounts::{duplicate_question, join_parts, open_duplicates};
@@ -56,7 +56,7 @@ pub fn download(
     let duplicates = open_duplicates(&students, context);
     let match_student = |mut served: ServedStudent| {
         let submissions = mem::take(&mut served.submissions);
-        let matched = match_all(&served.student, submissions, &names, context)?;
+        let matched = match_all(&served, submissions, &names, context)?;
         Ok::<_, IntakeError>((served, matched))
     };
     let mut class: Vec<_> =
@@ -106,12 +106,13 @@ pub fn scores(
 
 /// Returns the submissions, the oldest first.
 fn match_all(
-    student: &Student,
+    served: &ServedStudent,
     mut submissions: Vec<ServedSubmission>,
     names: &[ProblemNames],
     context: &IntakeContext,
 ) -> Result<Vec<Matched>, IntakeError> {
-    let facts = Vec::from_iter(context.review.about_key(&student.key));
+    let keys = served.other_keys.iter().chain([&served.student.key]);
+    let facts = Vec::from_iter(keys.flat_map(|key| context.review.about_key(key)));
     submissions.sort_by_key(|submission| (submission.time, submission.id));
     let mut all = Vec::new();
     for submission in submissions {
@@ -146,7 +147,7 @@ fn hand_in(
 ) -> HandIn {
     let ServedStudent { student, other_keys, .. } = served;
     let mut candidates = Vec::from_iter(matched.iter().filter(|it| !it.is_overruled));
-    // The server has told the student of files that hold no clear program, so any that does takes their place.
+    // An upload without a clear program counts only if the student submitted no program to that problem.
     let with_program: HashSet<_> =
         candidates.iter().filter(|it| it.has_program()).map(|it| it.submission.problem).collect();
     candidates.retain(|it| it.has_program() || !with_program.contains(&it.submission.problem));

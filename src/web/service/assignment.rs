@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::class::policy::{LateRules, choose_assignment};
+use crate::class::policy::{LateRules, assignment_named_like, choose_assignment};
 use crate::config::{AttemptRule, Config};
 use crate::model::{Disclosure, ProblemInfo};
 
@@ -21,7 +21,8 @@ pub struct Assignment {
 }
 
 /// Returns the assignments in the order of their deadlines. One has the problems that its `weights`
-/// name, and those in a folder for which `grade` would choose it. A faulty one is only a warning.
+/// name, those anywhere in a folder of its name, and those right in a folder for which `grade` would choose
+/// it. A faulty one is only a warning.
 pub fn read_assignments<'a>(
     config: &Config,
     problems: impl Iterator<Item = &'a ProblemInfo> + Clone,
@@ -29,6 +30,7 @@ pub fn read_assignments<'a>(
 ) -> Vec<Arc<Assignment>> {
     let Some(file) = &config.file else { return Vec::new() };
     let mut names_by_folder = HashMap::new();
+    let mut named_like = HashMap::new();
     let mut assignments = Vec::new();
     for (name, table) in &config.assignments {
         let mut own = Vec::new();
@@ -37,7 +39,11 @@ pub fn read_assignments<'a>(
             let choose =
                 || choose_assignment(config, None, &Path::new(".").join(folder)).ok().flatten();
             let chosen = *names_by_folder.entry(folder).or_insert_with(choose);
-            if chosen == Some(name) || table.weights.contains_key(id.as_str()) {
+            let is_in_own_folder = path.ancestors().any(|folder| {
+                let find = || assignment_named_like(config, folder);
+                *named_like.entry(folder).or_insert_with(find) == Some(name)
+            });
+            if is_in_own_folder || chosen == Some(name) || table.weights.contains_key(id.as_str()) {
                 own.push(id.clone());
             }
         }

@@ -170,7 +170,7 @@ fn an_unclear_upload_that_the_student_has_replaced_raises_no_question() {
 }
 
 #[test]
-fn the_teacher_can_join_two_accounts_and_is_told_of_a_suspended_ones_work() {
+fn the_teacher_can_join_two_accounts_and_a_suspended_ones_work_counts() {
     let (server, workspace) = course("");
     for (name, problem) in
         [("student-a", "first"), ("student-a2", "second"), ("student-b", "first")]
@@ -180,7 +180,7 @@ fn the_teacher_can_join_two_accounts_and_is_told_of_a_suspended_ones_work() {
     server.teacher().form("/teacher/accounts/3/role", &[("role", "suspended")]);
     set_times(&workspace, &[-3000, -2000, -1000]);
     let asked = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
-    assert!(!asked.exits(1).stdout.contains("100/200"), "{asked:?}");
+    assert_eq!(asked.exits(1).stdout.matches("100/200").count(), 1, "{asked:?}");
     let questions = workspace.read("graded/questions.txt");
     let choose = |meaning| {
         let answer = questions.split("\n\n").find(|part| part.contains(meaning)).unwrap();
@@ -188,14 +188,76 @@ fn the_teacher_can_join_two_accounts_and_is_told_of_a_suspended_ones_work() {
     };
     choose("two students");
     let apart = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
-    assert_eq!(apart.exits(0).stdout.matches("100/200").count(), 2, "{apart:?}");
+    assert_eq!(apart.exits(0).stdout.matches("100/200").count(), 3, "{apart:?}");
     choose("one student, called");
     let graded = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
     assert!(graded.exits(0).stdout.contains("200/200"), "{graded:?}");
     assert!(
-        graded.stderr.contains("left out") && graded.stderr.contains("student-b"),
+        graded.stderr.contains("suspended") && graded.stderr.contains("student-b"),
         "{graded:?}"
     );
+
+    let decisions = workspace.read("graded/review.toml");
+    workspace.write(
+        "graded/review.toml",
+        decisions + "\n[[decision]]\nabout = 'student-b'\nowners = []\n",
+    );
+    let without = workspace.run(&["grade", "tribunal-data", "--out", "graded"]);
+    assert!(!without.exits(0).stdout.contains("100/200"), "{without:?}");
+}
+
+#[test]
+fn two_accounts_that_resemble_an_unused_one_raise_a_question() {
+    let (server, workspace) = course("");
+    server.student("student-a");
+    server.student("student-a2").judged("first", SUM_C);
+    server.student("student-a3").judged("second", SUM_C);
+    set_times(&workspace, &[-2000, -1000]);
+    workspace.run(&["grade", "tribunal-data", "--out", "graded"]).exits(1);
+    let questions = workspace.read("graded/questions.txt");
+    assert!(questions.contains("student-a2 and student-a3"), "{questions}");
+}
+
+#[test]
+fn a_submission_without_a_score_does_not_matter_once_its_problem_is_solved() {
+    let (server, workspace) = course("");
+    let student = server.student("student-a");
+    for (problem, source) in [("first", SUM_C), ("second", &product()), ("first", SUM_C)] {
+        student.judged(problem, source);
+    }
+    set_times(&workspace, &[-3000, -2000, -1000]);
+    let database = rusqlite::Connection::open(workspace.path("tribunal-data/tribunal.db")).unwrap();
+    database.execute("UPDATE submissions SET language = 'removed' WHERE id = 1", []).unwrap();
+    assert_eq!(totals(&workspace), [150]);
+}
+
+#[test]
+fn of_two_attempts_with_one_total_the_one_on_time_counts() {
+    let (server, workspace) = course("");
+    let student = server.student("student-a");
+    student.judged("first", "int main(void) { return 0; }");
+    student.judged("first", "int main(void) { return 1; }");
+    set_times(&workspace, &[-1000, 1000]);
+    let report = workspace.run(&["grade", "tribunal-data", "--format", "json"]).exits(0).json();
+    assert_eq!(report["students"][0]["attempt"]["number"], 1, "{report}");
+}
+
+#[test]
+fn an_assignment_has_every_problem_in_a_folder_of_its_name() {
+    let workspace = Workspace::new();
+    for folder in ["hw/part-one/nested", "quiz", "practice/free"] {
+        workspace.write(format!("problems/{folder}/problem.toml"), "");
+        add_case(&workspace, folder, "1", "2 2\n", "4\n");
+    }
+    let tables =
+        ["hw", "quiz"].map(|name| format!("[assignments.{name}]\ndeadline = {DEADLINE}\n"));
+    workspace.write("tribunal.toml", tables.concat());
+    let server = Server::start(&workspace, CLASS);
+    let student = server.student("student-a");
+    student.get("/problems/nested").assert(200, "<b>hw</b> was due");
+    student.get("/problems/quiz").assert(200, "<b>quiz</b> was due");
+    let free = student.get("/problems/free");
+    assert!(free.status == 200 && !free.text.contains("was due"), "{free:?}");
 }
 
 #[test]
