@@ -71,6 +71,12 @@ impl Builder {
         role: &str,
         checks: Checks,
     ) -> Result<Program<'_>, BuildError> {
+        self.try_tool(tool, checks).map_err(|error| error.of_tool(tool, role))
+    }
+
+    /// Builds a tool that the problem can do without. The error still tells a fault of the source from one
+    /// of the machine.
+    pub fn try_tool(&self, tool: &Tool, checks: Checks) -> Result<Program<'_>, BuildError> {
         let mut spec = BuildSpec::default();
         spec.files.all = supplied_headers(tool);
         let submission = Submission::Path(tool.path.clone());
@@ -79,7 +85,7 @@ impl Builder {
         request.language = tool.language.as_deref();
         request.is_diagnostic = checks == Checks::Sanitizers;
 
-        let program = if has_scripts(&tool.path) {
+        if has_scripts(&tool.path) {
             self.build_with_scripts(&tool.path, request)
         } else if checks == Checks::None
             && let Some(program) = self.build_with_testlib(tool)
@@ -87,14 +93,18 @@ impl Builder {
             program
         } else {
             self.build(request).program
-        };
+        }
+    }
+}
+
+impl BuildError {
+    /// Names the tool in the message, and blames the problem unless a toolchain is missing.
+    pub fn of_tool(self, tool: &Tool, role: &str) -> Self {
         let summary = format!("the {role} {} cannot be built", tool.path.display());
-        program.map_err(|error| match error {
-            BuildError::NoToolchain(cause) => {
-                BuildError::NoToolchain(format!("{summary}: {cause}"))
-            }
-            error => BuildError::Internal(format!("{summary}\n{error}")),
-        })
+        match self {
+            Self::NoToolchain(cause) => Self::NoToolchain(format!("{summary}: {cause}")),
+            error => Self::Internal(format!("{summary}\n{error}")),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, RunSpec, ScoreRule, Solution, Tool};
+use super::{Case, Group, RunSpec, ScoreRule, Solution, Tool};
 
 /// All that a problem's cases come from, besides its validators.
 #[derive(Clone, Debug)]
@@ -73,6 +73,17 @@ impl CaseRecipe {
     pub const SAMPLE: &str = "sample";
     pub const SMALL: &str = "small";
     pub const LARGE: &str = "large";
+
+    pub fn case(group: &str, name: &str, input: PathBuf, answer: PathBuf) -> Case {
+        Case {
+            name: format!("{group}/{name}"),
+            group: group.to_owned(),
+            sample: group == Self::SAMPLE,
+            input,
+            answer,
+            ..Case::default()
+        }
+    }
 
     /// Returns the scoring of cases that lie in these groups, one name for each case. As on the original
     /// judges, only a program that passes every case gets points.

@@ -185,12 +185,21 @@ impl<'a> BuiltValidator<'a> {
     /// Checks a case's input as submissions get it. A cleaned input also gets a final newline,
     /// because a testlib validator would refuse a file that was only saved without one.
     pub fn check_case(&self, case: &Case) -> Validity {
-        let run = match open_case(&case.input, self.reads_raw) {
-            Ok(input) if self.reads_raw => self.run(input, case, None),
-            Ok(input) => self.run(WithFinalNewline::new(input), case, None),
-            Err(error) => Err(file_error(&case.input)(error)),
-        };
-        self.validity(run)
+        self.validity(self.run_on(case))
+    }
+
+    /// Is like [`Self::check_case`], but fails if the machine cannot run the validator at all.
+    pub fn try_check_case(&self, case: &Case) -> Result<Validity, RunError> {
+        Ok(self.validity(Ok(self.run_on(case)?)))
+    }
+
+    fn run_on(&self, case: &Case) -> Result<ValidatorRun, RunError> {
+        let input = open_case(&case.input, self.reads_raw).map_err(file_error(&case.input))?;
+        if self.reads_raw {
+            self.run(input, case, None)
+        } else {
+            self.run(WithFinalNewline::new(input), case, None)
+        }
     }
 
     /// Checks the input of a case that is meant to be invalid, and that cleaning could make valid.

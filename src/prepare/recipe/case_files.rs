@@ -6,14 +6,8 @@ use crate::model::{Case, CaseRecipe};
 
 /// Returns the case of this name, such as `small/1`, with its files in `folder`.
 pub fn case_in(folder: &Path, name: &str) -> Case {
-    let group = name.split('/').next().unwrap_or_default();
     let stem = name.replace('/', "-");
-    Case {
-        name: name.to_owned(),
-        group: group.to_owned(),
-        sample: group == CaseRecipe::SAMPLE,
-        input: folder.join(format!("{stem}.in")),
-        answer: folder.join(format!("{stem}.out")),
-        ..Case::default()
-    }
+    let file = |extension| folder.join(format!("{stem}.{extension}"));
+    let (group, own_name) = name.split_once('/').unwrap_or_default();
+    CaseRecipe::case(group, own_name, file("in"), file("out"))
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::case_files::case_in;
-use super::vetting::{Decision, Strictness, Vetting};
+use super::vetting::{Strictness, Vetting, VettingResult};
 use crate::model::{Case, CaseRecipe, ReachedSize};
 use crate::prepare::chooser::{Chooser, Style};
 use crate::prepare::error::PrepareError;
@@ -20,48 +20,52 @@ const SHRINK_FACTOR: i64 = 4;
 const MAX_SHRINKS: usize = 3;
 
 #[derive(Default)]
-pub struct Made {
+pub struct ChosenCases {
     pub cases: Vec<Case>,
     /// The most that any of the cases has of each size.
     pub sizes: Vec<ReachedSize>,
 }
 
 /// An input that has passed the vetting.
-struct Kept {
+struct VettedInput {
     case: Case,
     hash: blake3::Hash,
     sizes: Vec<ReachedSize>,
 }
 
 /// The cases' files are written into `folder`.
-pub fn make(chooser: &Chooser, vetting: &Vetting, folder: &Path) -> Result<Made, PrepareError> {
-    let (kept, _) = rayon::join(
+pub fn make(
+    chooser: &Chooser,
+    vetting: &Vetting,
+    folder: &Path,
+) -> Result<ChosenCases, PrepareError> {
+    let (vetted, _) = rayon::join(
         || try_map(&STYLES, |&style| make_one(chooser, vetting, folder, style)),
         || vetting.sanitized_reference(),
     );
 
-    let mut made = Made::default();
+    let mut chosen_cases = ChosenCases::default();
     let mut inputs = HashSet::new();
-    for Kept { case, hash, sizes } in kept?.into_iter().flatten() {
+    for VettedInput { case, hash, sizes } in vetted?.into_iter().flatten() {
         let is_least = case.group == CaseRecipe::SMALL;
         if inputs.insert(hash) {
-            made.cases.push(case);
+            chosen_cases.cases.push(case);
         }
         // The least input reaches no bound, and must not decide which size is the main one.
         if is_least {
             continue;
         }
         for size in sizes {
-            match made.sizes.iter_mut().find(|known| known.name == size.name) {
+            match chosen_cases.sizes.iter_mut().find(|known| known.name == size.name) {
                 Some(known) => {
                     known.largest = known.largest.max(size.largest);
                     known.bound = known.bound.max(size.bound);
                 }
-                None => made.sizes.push(size),
+                None => chosen_cases.sizes.push(size),
             }
         }
     }
-    Ok(made)
+    Ok(chosen_cases)
 }
 
 fn make_one(
@@ -69,7 +73,7 @@ fn make_one(
     vetting: &Vetting,
     folder: &Path,
     style: Style,
-) -> Result<Option<Kept>, PrepareError> {
+) -> Result<Option<VettedInput>, PrepareError> {
     let group = if style == Style::Least { CaseRecipe::SMALL } else { CaseRecipe::LARGE };
     let case = case_in(folder, &format!("{group}/{}", style.name()));
     let shrinks = if matches!(style, Style::Random | Style::Inner) { MAX_SHRINKS } else { 0 };
@@ -83,9 +87,11 @@ fn make_one(
         }
         fs::write(&case.input, &chosen.input)?;
         match vetting.vet(&case, Strictness::Strict)? {
-            Decision::Sound => return Ok(Some(Kept { case, hash, sizes: chosen.sizes })),
-            Decision::Unsound(_) => break,
-            Decision::TooHard(_) => {}
+            VettingResult::Sound => {
+                return Ok(Some(VettedInput { case, hash, sizes: chosen.sizes }));
+            }
+            VettingResult::Unsound(_) => break,
+            VettingResult::TooHard(_) => {}
         }
         if case.answer.exists() {
             fs::remove_file(&case.answer)?;

@@ -75,18 +75,18 @@ fn fill(
 
     announce("making small cases");
     let mut cases = small::make(recipe, &programs.generators, &vetting, drafts.path())?;
-    let mut made = large::Made::default();
+    let mut chosen_cases = large::ChosenCases::default();
     if let Some(chooser) = &mut programs.chooser {
         announce("making large cases");
         for case in &cases {
             chooser.learn_from(&case.input);
         }
-        made = large::make(chooser, &vetting, drafts.path())?;
+        chosen_cases = large::make(chooser, &vetting, drafts.path())?;
     }
     small::remove_doubtful(&mut cases, &vetting)?;
     small::show_one_as_sample(&mut cases);
-    cases.extend(made.cases);
-    let sizes = made.sizes;
+    cases.extend(chosen_cases.cases);
+    let sizes = chosen_cases.sizes;
 
     let groups = [CaseRecipe::SAMPLE, CaseRecipe::SMALL, CaseRecipe::LARGE];
     cases.sort_by_key(|case| groups.iter().position(|group| case.name.starts_with(group)));

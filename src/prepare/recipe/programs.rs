@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::language::{BuildError, Builder, Program};
+use crate::language::{BuildError, Builder, Checks, Program};
 use crate::model::{CaseRecipe, GivenSource, Solution, Tool};
 use crate::prepare::chooser::Chooser;
 use crate::prepare::error::PrepareError;
@@ -101,17 +101,20 @@ fn generators<'a>(
             tools.push(tool);
         }
     }
-    let build = |tool| Ok((tool, builder.build_tool(tool, "generator")?));
-    let builds: Vec<Result<_, BuildError>> =
-        tools.into_par_iter().with_max_len(1).map(build).collect();
-    if let Some(Err(error)) = builds.iter().find(|it| matches!(it, Err(BuildError::Internal(_)))) {
-        return Err(error.clone());
+    let build = |tool: &&Tool| builder.try_tool(tool, Checks::None);
+    let builds: Vec<_> = tools.par_iter().with_max_len(1).map(build).collect();
+    let has_generator = builds[..recipe.generators.len()].iter().any(Result::is_ok);
+    let lacks_generator = !recipe.generators.is_empty() && !has_generator;
+
+    let mut built = Vec::new();
+    for (tool, build) in tools.into_iter().zip(builds) {
+        match build {
+            Ok(program) => built.push((tool, program)),
+            Err(error) if lacks_generator || matches!(error, BuildError::Internal(_)) => {
+                return Err(error.of_tool(tool, "generator"));
+            }
+            Err(_) => {}
+        }
     }
-    let of_generators = &builds[..recipe.generators.len()];
-    if let Some(Err(error)) = of_generators.first()
-        && of_generators.iter().all(Result::is_err)
-    {
-        return Err(error.clone());
-    }
-    Ok(builds.into_iter().flatten().collect())
+    Ok(built)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::case_files::case_in;
 use super::large::STYLES;
-use super::vetting::{Decision, Strictness, Vetting};
+use super::vetting::{Strictness, Vetting, VettingResult};
 use crate::language::Program;
 use crate::model::{Case, CaseRecipe, GeneratorCall, GivenInput, GivenSource, Tool};
 use crate::prepare::error::PrepareError;
@@ -67,8 +67,8 @@ pub fn make(
     let mut first_refusal = None;
     for (decision, case) in results {
         match decision {
-            Decision::Sound => cases.push(case),
-            Decision::TooHard(reason) | Decision::Unsound(reason) => {
+            VettingResult::Sound => cases.push(case),
+            VettingResult::TooHard(reason) | VettingResult::Unsound(reason) => {
                 first_refusal.get_or_insert(reason);
             }
         }

@@ -31,7 +31,7 @@ pub enum Strictness {
 }
 
 /// Whether an input becomes a case. A refusal holds its reason.
-pub enum Decision {
+pub enum VettingResult {
     Sound,
     /// A solution exceeds a limit on it, so a smaller one of its kind may do.
     TooHard(String),
@@ -45,7 +45,7 @@ pub struct Vetting<'a> {
     sanitized: OnceLock<Option<Result<Program<'a>, BuildError>>>,
 }
 
-impl Decision {
+impl VettingResult {
     fn against(solution: &RightSolution, failure: &Failure) -> Self {
         let reason = describe(solution, failure);
         match failure.verdict {
@@ -95,29 +95,33 @@ impl<'a> Vetting<'a> {
     }
 
     /// Vets a case whose input has been written. If it has no answer yet, the reference writes one.
-    pub fn vet(&self, case: &Case, strictness: Strictness) -> Result<Decision, PrepareError> {
+    pub fn vet(&self, case: &Case, strictness: Strictness) -> Result<VettingResult, PrepareError> {
         if strictness != Strictness::Sample {
             for validator in &self.vetting_programs.validators.ready {
-                match validator.check_case(case) {
+                match validator.try_check_case(case)? {
                     Validity::Valid => {}
-                    Validity::Invalid { reason, .. } => return Ok(Decision::Unsound(reason)),
-                    Validity::Unknown(reason) => return Ok(Decision::TooHard(reason)),
+                    Validity::Invalid { reason, .. } => return Ok(VettingResult::Unsound(reason)),
+                    Validity::Unknown(reason) => return Ok(VettingResult::TooHard(reason)),
                 }
             }
         }
         for solution in &self.solutions {
             if let Some(failure) = self.failure_of(&self.runner(solution, strictness), case)? {
-                return Ok(Decision::against(solution, &failure));
+                return Ok(VettingResult::against(solution, &failure));
             }
         }
-        if strictness == Strictness::Strict { self.sanitize(case) } else { Ok(Decision::Sound) }
+        if strictness == Strictness::Strict {
+            self.sanitize(case)
+        } else {
+            Ok(VettingResult::Sound)
+        }
     }
 
     /// Whether nothing but the reference speaks for a case's answer, and sanitizers find a fault in that.
     pub fn is_answer_in_doubt(&self, case: &Case) -> Result<bool, PrepareError> {
         Ok(self.solutions.len() == 1
             && !case.sample
-            && matches!(self.sanitize(case)?, Decision::Unsound(_)))
+            && matches!(self.sanitize(case)?, VettingResult::Unsound(_)))
     }
 
     fn runner(&self, solution: &RightSolution<'a>, strictness: Strictness) -> CaseRunner<'a> {
@@ -147,17 +151,18 @@ impl<'a> Vetting<'a> {
         Ok(runner.run_and_check(case)?.run.failure)
     }
 
-    fn sanitize(&self, case: &Case) -> Result<Decision, PrepareError> {
+    fn sanitize(&self, case: &Case) -> Result<VettingResult, PrepareError> {
         let reference = self.solutions[0];
         let program = match self.sanitized_reference() {
-            None => return Ok(Decision::Sound),
+            None => return Ok(VettingResult::Sound),
             Some(Ok(program)) => program.clone(),
             Some(Err(error @ BuildError::Internal(_))) => return Err(error.clone().into()),
-            Some(Err(error)) => return Ok(Decision::Unsound(error.to_string())),
+            Some(Err(error)) => return Ok(VettingResult::Unsound(error.to_string())),
         };
         let mut runner = self.runner(reference, Strictness::Ordinary).for_sanitized(program);
         runner.limits.time = runner.limits.time.max(MIN_SANITIZED_TIME);
         let failure = runner.run_and_check(case)?.run.failure;
-        Ok(failure.map_or(Decision::Sound, |failure| Decision::against(reference, &failure)))
+        Ok(failure
+            .map_or(VettingResult::Sound, |failure| VettingResult::against(reference, &failure)))
     }
 }

@@ -110,12 +110,5 @@ fn answered_sample(given: &GivenInput) -> Option<Case> {
         return None;
     }
     let GivenSource::File(input) = &given.source else { return None };
-    Some(Case {
-        name: format!("{}/{}", CaseRecipe::SAMPLE, given.name),
-        group: CaseRecipe::SAMPLE.to_owned(),
-        sample: true,
-        input: input.clone(),
-        answer: given.answer.clone()?,
-        ..Case::default()
-    })
+    Some(CaseRecipe::case(CaseRecipe::SAMPLE, &given.name, input.clone(), given.answer.clone()?))
 }

@@ -114,15 +114,7 @@ fn store(examples: &[(String, String)], cache: &Cache) -> std::io::Result<Vec<Ca
     })?;
     let sample = |number| {
         let [input, answer] = paths(&folder, number);
-        let group = CaseRecipe::SAMPLE.to_owned();
-        Case {
-            name: format!("{group}/{number}"),
-            group,
-            sample: true,
-            input,
-            answer,
-            ..Case::default()
-        }
+        CaseRecipe::case(CaseRecipe::SAMPLE, &format!("{number}"), input, answer)
     };
     Ok((1..=examples.len()).map(sample).collect())
 }

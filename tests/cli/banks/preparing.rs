@@ -34,6 +34,18 @@ fn the_cases_are_the_fixed_inputs_and_seeded_ones_and_the_report_says_so() {
 }
 
 #[test]
+fn a_generator_that_does_not_compile_is_left_out_unless_it_is_the_only_one() {
+    let workspace = bank();
+    workspace.write(format!("{SUM}/generator_broken.c"), "not C");
+    assert_verdict(&judge(&workspace, "boj-1000", SUM_C)["results"][0], "AC");
+
+    workspace.write(format!("{SUM}/generator_small.c"), "not C either");
+    workspace.write("sum.c", SUM_C);
+    let refused = workspace.run(&["judge", SUM, "sum.c"]);
+    assert!(format!("{refused:?}").contains("generator_broken.c cannot be built"), "{refused:?}");
+}
+
+#[test]
 fn a_memory_limit_that_no_runtime_meets_is_raised() {
     let workspace = bank();
     workspace.write(format!("{SUM}/metadata.yaml"), metadata(1000, "Tiny").replace("128", "1"));
