@@ -4,6 +4,8 @@
 /** No language has this id. */
 export const INPUT_LANGUAGE = "own input";
 const CLOSED = "own input is closed";
+/** A longer input is not stored, since a few of them would crowd out the code. The manual states this limit. */
+const MOST_CHARACTERS = 20_000;
 
 export class OwnInput {
   #box;
@@ -45,10 +47,11 @@ export class OwnInput {
 
   /** @param {string} text */
   #keep(text) {
-    this.#versions.keep(text, INPUT_LANGUAGE, "Your own input");
+    if (text.length <= MOST_CHARACTERS) this.#versions.keep(text, INPUT_LANGUAGE, "Your own input");
   }
 
   #save() {
-    this.#drafts.save(INPUT_LANGUAGE, this.#area.value || null);
+    const text = this.#area.value;
+    this.#drafts.save(INPUT_LANGUAGE, text && text.length <= MOST_CHARACTERS ? text : null);
   }
 }

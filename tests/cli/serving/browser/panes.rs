@@ -45,6 +45,22 @@ fn each_result_keeps_its_place_and_the_editor_its_room() {
 
 #[test]
 #[ignore = "needs chromium and chromium-driver"]
+fn large_inputs_take_none_of_the_storage_that_code_needs() {
+    let workspace = course();
+    let server = Server::start(&workspace, &[]);
+    let mut browser = Browser::new(DESKTOP);
+    browser.go(&server, "/problems/sum");
+    browser.eval(
+        "['1', '2'].forEach((digit) => document.querySelector('#input')
+            .dispatchEvent(new CustomEvent('replace', { detail: digit.repeat(500000) })))",
+    );
+    assert_eq!(browser.value_of("#input").len(), 500_000);
+    let stored = browser.eval("JSON.stringify(localStorage).length");
+    assert!(stored.as_u64().unwrap() < 1000, "{stored}");
+}
+
+#[test]
+#[ignore = "needs chromium and chromium-driver"]
 fn a_double_click_submits_once_and_standings_refresh_by_themselves() {
     let workspace = course();
     let server = Server::start(&workspace, &["--accounts"]);
