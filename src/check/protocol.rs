@@ -120,7 +120,10 @@ fn interpret_testlib(
     let stderr = decode(report.stderr);
     let fraction = if let Some(score) = testlib_partial_score(&stderr, report.exit_code) {
         let is_percent = checker.package_rules.is_some_and(|rules| rules.partial_is_percent);
-        let unit = checker.score_unit.filter(|_| !is_percent).unwrap_or(ScoreUnit::Percent);
+        let unit = match checker.score_unit {
+            Some(unit) if !is_percent => unit,
+            _ => ScoreUnit::Percent,
+        };
         score_fraction(checker, score, unit, worth)?
     } else {
         match report.exit_code {

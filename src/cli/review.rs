@@ -138,9 +138,10 @@ impl Judged {
 
         let (grading, mut report) = Grading::read(args)?;
         let broken: Vec<_> = report.errors.iter().map(|error| &*error.message).collect();
-        let mut grading = grading.filter(|_| broken.is_empty()).with_context(|| {
-            format!("a problem is broken; mend it first\n{}", broken.join("\n"))
-        })?;
+        let mut grading = match grading {
+            Some(grading) if broken.is_empty() => grading,
+            _ => anyhow::bail!("a problem is broken; mend it first\n{}", broken.join("\n")),
+        };
         grading.check_policy(&mut report)?;
         grading.judge(&mut report)?;
         let warning_count = report.warnings.len();

@@ -121,7 +121,7 @@ impl LanguageTable {
         let mut frameworks = base.frameworks;
         frameworks.extend(self.frameworks);
         // A screen imitates one `run` command, so it does not pass to a table that has another.
-        let screen = self.screen.or(base.screen.filter(|_| self.run.is_none()));
+        let screen = if self.run.is_some() { self.screen } else { self.screen.or(base.screen) };
         // This builds a whole `Self`, so a key that is missing from the list does not compile.
         macro_rules! merge {
             ($($key:ident)*) => { Self { frameworks, screen, $($key: self.$key.or(base.$key)),* } };

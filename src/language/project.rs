@@ -86,7 +86,9 @@ impl Project {
         {
             new_stem = new_stem.or(language.table.rename.as_deref());
         }
-        let new_stem = new_stem.filter(|_| own.may_rename_start(language));
+        if !own.may_rename_start(language) {
+            new_stem = None;
+        }
         let renames =
             rename_sources(&mut own.files, language, new_stem.map(|stem| (own.start, stem)));
 

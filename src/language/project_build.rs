@@ -43,7 +43,7 @@ pub struct ProjectBuild<'a, 'r> {
 }
 
 /// The `{sources}` and `{flags}` of one run of the build command.
-struct Attempt {
+struct BuildArguments {
     sources: Vec<PathBuf>,
     flags: Vec<String>,
 }
@@ -147,7 +147,7 @@ impl<'a> ProjectBuild<'a, '_> {
         support: Option<&Mount>,
     ) -> Result<AttemptResult<'a>, BuildError> {
         let language = &self.toolchain.language;
-        let attempt_without = |dropped_prefix| Attempt {
+        let attempt_without = |dropped_prefix| BuildArguments {
             sources: sources.to_vec(),
             flags: flags_for(language, self.request, dropped_prefix),
         };
@@ -179,7 +179,7 @@ impl<'a> ProjectBuild<'a, '_> {
     /// Runs the build command once, unless the cache has the result.
     fn attempt(
         &self,
-        attempt: &Attempt,
+        attempt: &BuildArguments,
         support: Option<&Mount>,
     ) -> Result<AttemptResult<'a>, BuildError> {
         let Self { builder, toolchain, project, .. } = self;
@@ -225,7 +225,7 @@ impl<'a> ProjectBuild<'a, '_> {
     }
 
     /// Returns the hash of everything that decides what an attempt makes.
-    fn key(&self, Attempt { sources, flags }: &Attempt) -> Key {
+    fn key(&self, BuildArguments { sources, flags }: &BuildArguments) -> Key {
         let Project { files, entry, main_class, has_driver, .. } = &self.project;
         let BuildRequest { spec, problem_id, .. } = self.request;
         let mut key = Key::of("build with its log");
@@ -269,7 +269,7 @@ impl<'a> ProjectBuild<'a, '_> {
     /// Runs the build command, which leaves its files in `destination`.
     fn compile(
         &self,
-        attempt: &Attempt,
+        attempt: &BuildArguments,
         support: Option<&Mount>,
         destination: &Path,
     ) -> Result<CachedBuild, BuildError> {

@@ -60,7 +60,8 @@ fn cached_input(
     let mut key = Key::of("declared input");
     let make: MakeInput<'_> = match &declaration.source {
         InputSource::Shape { shape, scale } => {
-            let pin = declaration.pin.filter(|_| shape.has_sum_limit()).map(|pin| pin.input);
+            let pin =
+                if shape.has_sum_limit() { declaration.pin.map(|pin| pin.input) } else { None };
             key.part(format!("{pin:?}"));
             let pinned = LazyCell::new(move || pinned_input(declaration, shape, *scale, pin?));
             Box::new(move |seed| match &*pinned {

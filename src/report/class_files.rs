@@ -81,8 +81,9 @@ fn notes(graded: &GradedStudent) -> Vec<String> {
         notes.push("not on the roster".to_owned());
     }
     notes.extend(graded.group.as_ref().map(|group| format!("in {}", group.name)));
-    for work in graded.work.iter().filter(|_| !graded.files.is_empty() || graded.no_total.is_none())
-    {
+    let is_work_unknown = graded.files.is_empty() && graded.no_total.is_some();
+    let known_work = if is_work_unknown { &[][..] } else { &graded.work };
+    for work in known_work {
         if let Some(given) = &work.overridden {
             notes.push(format!("{}: overridden: {}", work.row.problem, given.reason));
         } else if !work.is_handed_in() || Assessment::of(&work.row) == Assessment::Error {
@@ -114,8 +115,10 @@ pub fn feedback_text(class: &Class, graded: &GradedStudent) -> String {
 /// there is such a name.
 pub fn feedback_zip(class: &Class) -> io::Result<Vec<u8>> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
-    for graded in class.students.iter().filter(|_| class.system != CourseSystem::Plain) {
-        if let Some(group) = &graded.group {
+    for graded in &class.students {
+        if let Some(group) = &graded.group
+            && class.system != CourseSystem::Plain
+        {
             groups.entry(&group.key).or_default().push(graded);
         }
     }

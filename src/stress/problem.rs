@@ -300,7 +300,9 @@ impl<'a> StressProblem<'a> {
         let mut files = vec![sealed_file(input)?];
         let mut case =
             self.tools.spec.new_sample(CASE_NAME, host::path_of(&files[0]), PathBuf::new());
-        if let Some(answer) = answer.filter(|_| !self.omits_answer) {
+        if let Some(answer) = answer
+            && !self.omits_answer
+        {
             files.push(sealed_file(answer)?);
             case.answer = host::path_of(&files[1]);
         }

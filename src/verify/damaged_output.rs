@@ -55,7 +55,7 @@ pub fn warning(builder: &Builder, problem: &PreparedProblem) -> Option<String> {
     // An interactor, or a checker of several passes, does not judge an output alone.
     let checker = spec.check.checker.as_ref().filter(|it| !it.interactive && it.passes <= 1)?;
     let tools = ProblemTools::build(builder, problem).ok()?;
-    let model = problem.authoring.model_solution().filter(|_| checker.sees_submission());
+    let model = if checker.sees_submission() { problem.authoring.model_solution() } else { None };
     let author = model.and_then(|solution| builder.build_solution(problem, &solution).program.ok());
 
     let mut cases = Vec::from_iter(spec.input_cases());

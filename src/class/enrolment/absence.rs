@@ -57,7 +57,10 @@ pub fn check(
     let mut absent = Vec::new();
     let mut by_reason: BTreeMap<ReasonToAsk, Vec<(usize, &str)>> = BTreeMap::new();
     for (position, hand_in) in download.hand_ins.iter_mut().enumerate() {
-        let Some(index) = hand_in.listed_at.filter(|_| hand_in.attempts.is_empty()) else {
+        if !hand_in.attempts.is_empty() {
+            continue;
+        }
+        let Some(index) = hand_in.listed_at else {
             continue;
         };
         let entry = &listed.entries[index];

@@ -174,8 +174,8 @@ impl Finder<'_> {
             _ => Relation::Unrelated,
         };
         // A checkout's name ends in its group's.
-        let mut names =
-            [name].into_iter().chain(owner.ids.iter().filter(|_| source == CourseSystem::Plain));
+        let ids = if source == CourseSystem::Plain { &owner.ids[..] } else { &[] };
+        let mut names = [name].into_iter().chain(ids);
         let group =
             names.find_map(|name| self.group_named(name, &self.groups, |entry| &entry.group));
         match (found, relation, group) {

@@ -106,7 +106,7 @@ fn holds_students(
             }
             let problem =
                 context.names.find(&file_name(&item.name), item.is_folder).first().copied();
-            let problem = problem.filter(|_| context.names.graded_count() > 1);
+            let problem = if context.names.graded_count() > 1 { problem } else { None };
             *first_owners.entry(problem).or_insert(child.name.clone()) != child.name
         },
     )

@@ -178,7 +178,8 @@ impl DecisionTable {
         if let Some(value) = &self.handed_in {
             let text = text_of(value);
             let has_no_offset = text.len() <= "2026-03-06T23:59:59".len() && text.contains(':');
-            let Some(time) = text.parse().ok().filter(|_| has_no_offset) else {
+            let time = if has_no_offset { text.parse().ok() } else { None };
+            let Some(time) = time else {
                 let hint = "write it as in 2026-03-06T23:59:59, in the assignment's time zone";
                 return Err(file.error(value.span(), "this is not a date and time", hint));
             };

@@ -138,7 +138,10 @@ impl System for Canvas {
             |&row: &usize| table.texts(row).any(|text| alphanumeric_key(text) == "pointspossible");
         let points_row = layout.body.clone().take(3).find(is_points_row);
         let has_marks = points_row.is_some() || layout.column_titled("SIS Login ID").is_some();
-        let Some(id_column) = layout.column_titled("ID").filter(|_| has_marks) else {
+        if !has_marks {
+            return false;
+        }
+        let Some(id_column) = layout.column_titled("ID") else {
             return false;
         };
         layout.points_row = points_row;

@@ -67,12 +67,12 @@ pub fn detect_download(children: &[Child], context: &NameContext) -> Result<Cour
     let mut example = None;
     let mut has_other_work = false;
     for child in children {
-        match CanvasName::parse(&child.name, context).filter(|_| !child.is_folder) {
-            Some(name) => {
+        match CanvasName::parse(&child.name, context) {
+            Some(name) if !child.is_folder => {
                 names.push(name);
                 example.get_or_insert(&child.name);
             }
-            None => has_other_work |= context.is_work(child),
+            _ => has_other_work |= context.is_work(child),
         }
     }
     let Some(example) = example else { return Ok(CourseSystem::Plain) };

@@ -52,7 +52,7 @@ pub struct JobTable {
     last_id: JobId,
     open: HashMap<JobId, OpenJob>,
     /// The open jobs that workers hold.
-    attempts: HashMap<JobId, Attempt>,
+    attempts: HashMap<JobId, JobAttempt>,
     /// All other open jobs, by what they require.
     waiting: BTreeMap<CapabilitySet, WaitingJobs>,
 }
@@ -79,7 +79,7 @@ struct WaitingJobs {
 }
 
 /// A worker's attempt at a job, from its claim to its result.
-struct Attempt {
+struct JobAttempt {
     lease: JobLease,
     worker_name: String,
     missed_heartbeats: u32,
@@ -171,7 +171,7 @@ impl JobTable {
 
         job.caller.send(JobUpdate::Started);
         self.dequeue(lease.job);
-        let attempt = Attempt {
+        let attempt = JobAttempt {
             lease,
             worker_name,
             missed_heartbeats: 0,
@@ -203,7 +203,7 @@ impl JobTable {
     /// Ends a job whose whole result has arrived, or has it retried. A judge error may be the fault
     /// of one machine, so other workers get to try.
     fn finish_attempt(&mut self, id: JobId, workers: &WorkerRegistry) {
-        let Attempt { lease, worker_name, result_bytes, .. } =
+        let JobAttempt { lease, worker_name, result_bytes, .. } =
             self.attempts.remove(&id).expect("the job is leased");
         let unreadable: WorkerResult = Err("its result cannot be read".to_owned());
         let result = decode(&result_bytes).unwrap_or(unreadable).map(JobResult::from);

@@ -38,7 +38,7 @@ enum BuildLog {
     Failed(String),
 }
 
-enum Attempt<'a> {
+enum AttemptResult<'a> {
     Built(Box<BuiltProgram<'a>>),
     Failed { log: String },
 }
@@ -225,8 +225,10 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
             let staged = self.files.iter().map(|file| self.staged(file)).collect();
             let project = place(own.to_vec(), staged, self.suite, self.language(), self.request)?;
             let log = match self.attempt(&project)? {
-                Attempt::Built(built) => return Ok(self.builder.program(Origin::Built(built))),
-                Attempt::Failed { log } => log,
+                AttemptResult::Built(built) => {
+                    return Ok(self.builder.program(Origin::Built(built)));
+                }
+                AttemptResult::Failed { log } => log,
             };
             let message = build_log::excerpt(&log, self.language(), &project);
             let message = build_log::with_hints(message, &log, self.language());
@@ -332,7 +334,7 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
     }
 
     /// Runs the build command once, unless the cache has the result.
-    fn attempt(&self, project: &Project) -> Result<Attempt<'a>, BuildError> {
+    fn attempt(&self, project: &Project) -> Result<AttemptResult<'a>, BuildError> {
         let Self { builder, toolchain, request, framework, adapter, .. } = self;
         let command = framework.table.build.as_ref().or(self.language().table.build.as_ref());
         let command = command.map_or(&[][..], Vec::as_slice);
@@ -363,7 +365,7 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
         let stored = fs::read(entry.join("outcome.json"))?;
         let log = match serde_json::from_slice(&stored).map_err(io::Error::from)? {
             BuildLog::Succeeded(log) => log,
-            BuildLog::Failed(log) => return Ok(Attempt::Failed { log }),
+            BuildLog::Failed(log) => return Ok(AttemptResult::Failed { log }),
         };
         let suite = BuiltSuite {
             run: framework.table.run.clone(),
@@ -371,7 +373,7 @@ impl<'a, 'r> SuiteBuild<'a, 'r> {
             test_files: self.test_files(project).cloned().collect(),
             unbuilt: self.unbuilt.clone(),
         };
-        Ok(Attempt::Built(Box::new(BuiltProgram {
+        Ok(AttemptResult::Built(Box::new(BuiltProgram {
             support,
             flags,
             is_diagnostic: request.is_diagnostic,

@@ -114,7 +114,9 @@ impl Report {
             word.clone_into(&mut section);
             match word {
                 "start" | "broken" => {
-                    report.tests.extend(current.take().filter(|_| !is_file));
+                    if !is_file {
+                        report.tests.extend(current.take());
+                    }
                     is_file = word == "broken";
                     current = Some(ReportedTest {
                         id: value.to_owned(),

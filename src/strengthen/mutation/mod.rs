@@ -173,7 +173,10 @@ impl Finder<'_> {
             }
             return;
         }
-        let Some(value) = number_value(text).filter(|_| word.kind == TokenKind::Number) else {
+        if word.kind != TokenKind::Number {
+            return;
+        }
+        let Some(value) = number_value(text) else {
             return;
         };
         if value >= LARGE {

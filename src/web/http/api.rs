@@ -17,8 +17,8 @@ use crate::web::service::accounts::{log_in, new_credential};
 use crate::web::service::problems::starter_code;
 use crate::web::service::scores::{own_cells, own_practice_cells};
 use crate::web::service::{
-    Code, Credential, Filter, Program, ScoreCell, Scoreboard, Stage, SubmissionRecord, Viewer,
-    intake,
+    Code, Credential, Filter, ScoreCell, Scoreboard, Stage, SubmissionRecord, SubmittedCode,
+    Viewer, intake,
 };
 
 const SUBMISSIONS_PER_PAGE: u32 = 100;
@@ -121,7 +121,7 @@ pub struct ProgramJson {
 
 pub async fn submit(context: RequestContext, Json(sent): Json<ProgramJson>) -> HttpResult {
     let ProgramJson { problem, language, source } = sent;
-    let program = Program { problem, language, code: Code::Source(source) };
+    let program = SubmittedCode { problem, language, code: Code::Source(source) };
     let id = intake::submit(&context, program)?;
     let location = [(LOCATION, format!("/api/v1/submissions/{id}"))];
     Ok((StatusCode::CREATED, location, json(json!({ "id": id }))).into_response())

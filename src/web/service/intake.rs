@@ -15,14 +15,14 @@ use super::limits::{
 };
 use super::queue::LaneId;
 use super::{
-    Code, Filter, Program, ProgressKey, RunInput, RunRequest, ServedProblem, ServiceError,
-    ServiceResult, Task, Viewer,
+    Code, Filter, ProgressKey, RunInput, RunRequest, ServedProblem, ServiceError, ServiceResult,
+    SubmittedCode, Task, Viewer,
 };
 use crate::check::values::validate_input;
 use crate::model::Problem;
 
 /// Stores and queues a submission, and returns its id. The submission is on disk by then.
-pub fn submit(viewer: &Viewer, mut program: Program) -> ServiceResult<i64> {
+pub fn submit(viewer: &Viewer, mut program: SubmittedCode) -> ServiceResult<i64> {
     let service = &viewer.service;
     let account = viewer.account()?.id;
     check_program(viewer, &mut program)?;
@@ -38,14 +38,18 @@ pub fn submit(viewer: &Viewer, mut program: Program) -> ServiceResult<i64> {
         }
     }
 
-    let Program { problem, language, code } = &program;
+    let SubmittedCode { problem, language, code } = &program;
     let id = service.store.add_submission(account, problem, language, code, viewer.now)?;
     service.enqueue(lane, Task::Submission(id));
     Ok(id)
 }
 
 /// Queues a run, and returns its id.
-pub fn start_run(viewer: &Viewer, mut program: Program, mut input: RunInput) -> ServiceResult<i64> {
+pub fn start_run(
+    viewer: &Viewer,
+    mut program: SubmittedCode,
+    mut input: RunInput,
+) -> ServiceResult<i64> {
     let service = &viewer.service;
     let account = viewer.account()?.id;
     let problem = check_program(viewer, &mut program)?.clone();
@@ -83,7 +87,7 @@ pub fn start_run(viewer: &Viewer, mut program: Program, mut input: RunInput) -> 
 /// extension, so this replaces it by the language's id.
 fn check_program<'a>(
     viewer: &'a Viewer,
-    program: &mut Program,
+    program: &mut SubmittedCode,
 ) -> ServiceResult<&'a Arc<ServedProblem>> {
     let problem = viewer.problem(&program.problem)?;
     let usable_ids = viewer.service.language_ids_for(problem);

@@ -7,7 +7,7 @@ use std::{io, slice};
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::{Code, Note, ProgressKey, Service, Stage};
+use super::{Code, ProgressKey, ProgressRemark, Service, Stage};
 use crate::judge::{Job, Unserved};
 use crate::model::{
     CaseResult, Disclosure, Event, JobResult, Judgement, Outcome, Problem, Row, Submission,
@@ -66,7 +66,7 @@ pub fn judge_with_progress(
             progress.stage = Stage::Running;
             progress.started = Some(Timestamp::now());
             progress.row = Some(row_of_cases(service, problem, cases));
-            progress.note = Note::None;
+            progress.note = ProgressRemark::None;
         }),
         Event::CaseJudged { case, .. } if !case.sample && !are_times_public => {}
         Event::CaseJudged { case, .. } => service.progress.update(key, |progress| {

@@ -59,11 +59,11 @@ pub use code::Code;
 pub use contest::{Contest, Phase};
 pub use error::{ServiceError, ServiceResult};
 pub use problems::{RefreshMode, ServedProblem};
-pub use progress::{Note, Progress, ProgressKey, Stage};
+pub use progress::{Progress, ProgressKey, ProgressRemark, Stage};
 pub use standings::{ScoreCell, Scoreboard};
 pub use startup::open_service;
 pub use state::Service;
 pub use store::{
     Account, Credential, Filter, Invitation, Role, Store, StoreError, StoreResult, SubmissionRecord,
 };
-pub use task::{Program, RunInput, RunRequest, Task};
+pub use task::{RunInput, RunRequest, SubmittedCode, Task};

@@ -1,8 +1,9 @@
-//! What requests share with the thread in `preparing`.
+//! The queue of a bank's problems whose cases are to be made. Requests add to it, and the thread in
+//! `preparing` takes from it.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::{Note, ServedProblem};
+use super::{ProgressRemark, ServedProblem};
 use crate::locking::lock;
 
 #[derive(Default)]
@@ -34,10 +35,10 @@ impl Preparer {
     }
 
     /// Returns what a submission that waits for this problem is told.
-    pub(super) fn note_for(&self, id: &str) -> Note {
+    pub(super) fn note_for(&self, id: &str) -> ProgressRemark {
         match &lock(&self.state).current {
-            Some((current, step)) if current == id => Note::Preparing(step),
-            _ => Note::Preparing("waiting for its turn"),
+            Some((current, step)) if current == id => ProgressRemark::Preparing(step),
+            _ => ProgressRemark::Preparing("waiting for its turn"),
         }
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use super::{Note, ServedProblem, Service};
+use super::{ProgressRemark, ServedProblem, Service};
 use crate::locking::lock;
 use crate::model::Event;
 
@@ -20,7 +20,7 @@ pub(super) fn prepare_forever(service: &Service, threads: &ThreadPool) {
             let Event::Preparing { step, .. } = event else { return };
             service.preparer.set_current(Some((id.clone(), step)));
             for parked in lock(&service.parked).iter().filter(|parked| parked.problem == *id) {
-                service.progress.show_as_queued(parked.id, Note::Preparing(step));
+                service.progress.show_as_queued(parked.id, ProgressRemark::Preparing(step));
             }
         };
         let ticket = service.queue.start_loading();

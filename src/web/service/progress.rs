@@ -49,14 +49,14 @@ pub struct Progress {
     /// The result, once the stage is `Done`. While it is `Running`, only the cases of the row mean
     /// anything, and those that are still to come are `SKIP`.
     pub row: Option<Row>,
-    pub note: Note,
+    pub note: ProgressRemark,
     /// Whether it is a run that searches for a failing input.
     pub is_search: bool,
 }
 
 /// A remark that the page shows beside the cases.
 #[derive(Clone, Default, PartialEq)]
-pub enum Note {
+pub enum ProgressRemark {
     #[default]
     None,
     /// The output on the user's own input was not checked, for this reason.
@@ -89,7 +89,7 @@ impl ProgressTracker {
     }
 
     /// Shows a submission as queued again. Its watchers are woken only if that changes anything.
-    pub fn show_as_queued(&self, id: i64, note: Note) {
+    pub fn show_as_queued(&self, id: i64, note: ProgressRemark) {
         let is_unchanged =
             self.read(id, |progress| progress.stage == Stage::Queued && progress.note == note);
         if !is_unchanged {

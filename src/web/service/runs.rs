@@ -14,7 +14,7 @@ use tracing::warn;
 use super::judging::{PANIC_MESSAGE, WrittenCode, judge_error, judge_with_progress, row_of_cases};
 use super::limits::MAX_INPUT_BYTES;
 use super::own_input::prepare_case;
-use super::{Note, RunInput, RunRequest, Service, Stage};
+use super::{ProgressRemark, RunInput, RunRequest, Service, Stage};
 use crate::language::BuildRequest;
 use crate::model::Row;
 use crate::report::search_summary;
@@ -25,7 +25,7 @@ const SEARCH_TIME: Duration = Duration::from_secs(5);
 
 /// Performs the run, and marks it as done whatever goes wrong.
 pub fn perform_run(service: &Service, request: &RunRequest) {
-    let failure = |message| (judge_error(service, &request.problem, message), Note::None);
+    let failure = |message| (judge_error(service, &request.problem, message), ProgressRemark::None);
     let (row, note) = match catch_unwind(AssertUnwindSafe(|| run(service, request))) {
         Ok(Ok(result)) => result,
         Ok(Err(error)) => failure(format!("cannot write a temporary file: {error}")),
@@ -38,12 +38,12 @@ pub fn perform_run(service: &Service, request: &RunRequest) {
     });
 }
 
-fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
+fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, ProgressRemark)> {
     let source = WrittenCode::write(service, &request.program.language, &request.program.code)?;
     let whole = request.problem.for_run(&service.engine.builder.sandbox);
     let spec = &whole.spec;
     let mut evidence = EvidenceMode::Streams;
-    let mut note = Note::None;
+    let mut note = ProgressRemark::None;
 
     let problem = match &request.input {
         &RunInput::Search(submission) => {
@@ -56,7 +56,7 @@ fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
             let problem = whole.with_samples(vec![case]);
             if let Some(reason) = prepare_case(service, request, &problem, typed)? {
                 evidence = EvidenceMode::StreamsUnchecked;
-                note = Note::Unchecked(reason);
+                note = ProgressRemark::Unchecked(reason);
             }
             problem
         }
@@ -64,7 +64,9 @@ fn run(service: &Service, request: &RunRequest) -> io::Result<(Row, Note)> {
 
     Ok(match judge_with_progress(service, &problem, &source, evidence, request.key) {
         Ok(row) => (row, note),
-        Err(unserved) => (judge_error(service, &problem, unserved.to_string()), Note::NoWorker),
+        Err(unserved) => {
+            (judge_error(service, &problem, unserved.to_string()), ProgressRemark::NoWorker)
+        }
     })
 }
 
@@ -75,7 +77,7 @@ fn search(
     problem: &PreparedProblem,
     source: &WrittenCode,
     submission: i64,
-) -> (Row, Note) {
+) -> (Row, ProgressRemark) {
     service.progress.update(request.key, |progress| progress.stage = Stage::Running);
     let engine = &service.engine;
 
@@ -99,7 +101,7 @@ fn search(
     match built.and_then(|(stress_problem, program)| stress_problem.search(program, options)) {
         Ok(search) => {
             let input = search.counterexample.as_ref().map(|found| found.input.as_slice());
-            let note = Note::Searched {
+            let note = ProgressRemark::Searched {
                 summary: search_summary(&search),
                 submission,
                 input: input.filter(|input| input.len() <= MAX_INPUT_BYTES).map(Arc::from),
@@ -109,7 +111,7 @@ fn search(
         }
         Err(error) => {
             warn!("a search for a failing input of {} failed: {error}", problem.info.id);
-            (judge_error(service, problem, error.to_string()), Note::None)
+            (judge_error(service, problem, error.to_string()), ProgressRemark::None)
         }
     }
 }

@@ -18,7 +18,9 @@ use super::health::HealthFault;
 use super::judging::{WrittenCode, judge_error, judge_with_progress};
 use super::queue::LaneId;
 use super::state::ParkedSubmission;
-use super::{Filter, Note, ProgressKey, Service, StoreError, StoreResult, SubmissionRecord, Task};
+use super::{
+    Filter, ProgressKey, ProgressRemark, Service, StoreError, StoreResult, SubmissionRecord, Task,
+};
 use crate::judge::wait_for_possible_stop_signal;
 use crate::locking::lock;
 use crate::model::{Row, Verdict, Workflow};
@@ -89,11 +91,11 @@ pub(super) fn judge_submission(service: &Service, lane: LaneId, id: i64) {
                     }
                     continue;
                 }
-                JudgingOutcome::Interrupted => (Note::None, Duration::ZERO),
+                JudgingOutcome::Interrupted => (ProgressRemark::None, Duration::ZERO),
                 JudgingOutcome::Unprepared => {
                     (service.preparer.note_for(&submission.problem), Duration::ZERO)
                 }
-                JudgingOutcome::NoWorker => (Note::NoWorker, NO_WORKER_PAUSE),
+                JudgingOutcome::NoWorker => (ProgressRemark::NoWorker, NO_WORKER_PAUSE),
             };
             service.progress.show_as_queued(id, note);
             let until = Instant::now() + pause;

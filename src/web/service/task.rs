@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Code, ProgressKey, ServedProblem};
 
 /// Code, with the ids of its problem and its language.
-pub struct Program {
+pub struct SubmittedCode {
     pub problem: String,
     pub language: String,
     pub code: Code,
@@ -22,7 +22,7 @@ pub struct RunRequest {
     pub key: ProgressKey,
     /// The problem as it was when the run was asked for.
     pub problem: Arc<ServedProblem>,
-    pub program: Program,
+    pub program: SubmittedCode,
     pub input: RunInput,
     /// This is false for a student in a contest, for whose inputs the reference solution must give
     /// no answers.

@@ -8,7 +8,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::limits::{MAX_FILES, MAX_FILES_BYTES};
-use super::{Code, Program, ServiceError, ServiceResult, Viewer};
+use super::{Code, ServiceError, ServiceResult, SubmittedCode, Viewer};
 use crate::archive::is_archive;
 use crate::language::{SourceFile, read_files};
 use crate::text::visible_line;
@@ -20,7 +20,7 @@ pub fn program_of(
     viewer: &Viewer,
     problem: String,
     chosen: Vec<SourceFile>,
-) -> ServiceResult<Program> {
+) -> ServiceResult<SubmittedCode> {
     let usable_ids = viewer.service.language_ids_for(viewer.problem(&problem)?);
     check_names(&chosen)?;
     let temporary = TempDir::with_prefix("tribunal-upload-")?;
@@ -36,7 +36,7 @@ pub fn program_of(
         let choices = usable_ids.join(", ");
         return invalid(format!("None of these files is a source in one of: {choices}."));
     };
-    Ok(Program { problem, language: language.id.clone(), code: Code::Files(files) })
+    Ok(SubmittedCode { problem, language: language.id.clone(), code: Code::Files(files) })
 }
 
 fn check_names(chosen: &[SourceFile]) -> ServiceResult<()> {

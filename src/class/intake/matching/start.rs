@@ -77,7 +77,7 @@ pub fn stated_start<'a>(path: &str, files: &Files<'a>) -> Result<Start<'a>, Matc
             "the teacher chose {path}, which is not one source here"
         )));
     };
-    let named_folder = source.claim.as_ref().filter(|_| source.is_in_named_folder());
+    let named_folder = if source.is_in_named_folder() { source.claim.as_ref() } else { None };
     let folder = named_folder
         .map(|claim| files_where(files, |file| file.name.starts_with(claim.named_path)));
     Ok(Start { sources, folder })

@@ -13,7 +13,9 @@ use crate::units::{show_duration, show_score};
 use crate::web::http::repeats::once;
 use crate::web::links;
 use crate::web::service::limits::MAX_INPUT_BYTES;
-use crate::web::service::{Note, Progress, Stage, SubmissionRecord, Viewer, failing_input};
+use crate::web::service::{
+    Progress, ProgressRemark, Stage, SubmissionRecord, Viewer, failing_input,
+};
 
 /// The most markup that the failed cases of one submission may take.
 const MAX_FAILURE_BYTES: usize = 256 << 10;
@@ -80,9 +82,9 @@ impl<'a> Panel<'a> {
                 && viewer.problem_set.find(&submission.problem).is_none()
             {
                 panel.summary = "saved, and waiting until its problem is repaired".to_owned();
-            } else if let Note::Preparing(step) = progress.note {
+            } else if let ProgressRemark::Preparing(step) = progress.note {
                 panel.summary = format!("saved, while its problem is prepared: {step}");
-            } else if progress.note == Note::NoWorker {
+            } else if progress.note == ProgressRemark::NoWorker {
                 panel.summary = "saved, and waiting for a worker that can judge it".to_owned();
             }
             return panel;
@@ -122,10 +124,10 @@ impl<'a> Panel<'a> {
         let mut panel = Self::in_progress(title.to_owned(), links::run(id), progress);
         let Some(row) = progress.result() else { return panel };
 
-        let is_checked = !matches!(progress.note, Note::Unchecked(_));
+        let is_checked = !matches!(progress.note, ProgressRemark::Unchecked(_));
         panel.summary = match (row.cases(), &progress.note) {
-            ([], Note::Searched { .. }) => "no failing input found".to_owned(),
-            ([], Note::NoWorker) => "no worker can run it now".to_owned(),
+            ([], ProgressRemark::Searched { .. }) => "no failing input found".to_owned(),
+            ([], ProgressRemark::NoWorker) => "no worker can run it now".to_owned(),
             ([], _) => result_words(row).to_owned(),
             ([case], _) => {
                 let (_tone, status) = run_status(case, &is_checked);
@@ -136,8 +138,8 @@ impl<'a> Panel<'a> {
             }
         };
         let note = match &progress.note {
-            Note::Unchecked(reason) if !row.cases().is_empty() => Some(reason.as_str()),
-            Note::Searched { summary, .. } => Some(summary.as_str()),
+            ProgressRemark::Unchecked(reason) if !row.cases().is_empty() => Some(reason.as_str()),
+            ProgressRemark::Searched { summary, .. } => Some(summary.as_str()),
             _ => None,
         };
         let failure = row.cases().iter().find(|case| case.verdict.is_failure());
@@ -146,7 +148,7 @@ impl<'a> Panel<'a> {
         } else if note.is_none() {
             panel.tone = Badge::of_row(row).tone;
         }
-        if let Note::Searched { submission, input, .. } = &progress.note {
+        if let ProgressRemark::Searched { submission, input, .. } = &progress.note {
             panel.search_for = Some(*submission);
             let offer = InputOffer { name: "The failing input".to_owned(), can_be_run: true };
             panel.failing_input = input.is_some().then_some(offer);

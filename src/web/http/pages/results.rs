@@ -20,7 +20,9 @@ use crate::web::http::response::{download, html};
 use crate::web::http::{HttpError, HttpResult, Path, Query, RequestContext};
 use crate::web::service::access::VisibleProgress;
 use crate::web::service::limits::MAX_SOURCE_BYTES;
-use crate::web::service::{Code, Contest, Note, SubmissionRecord, Viewer, failing_input, homework};
+use crate::web::service::{
+    Code, Contest, ProgressRemark, SubmissionRecord, Viewer, failing_input, homework,
+};
 
 /// The most markup that a source's listing may take, which can be several times the source's size.
 const MAX_LISTING_BYTES: usize = 8 * MAX_SOURCE_BYTES;
@@ -105,7 +107,7 @@ pub async fn submission_input(context: RequestContext, Path(id): Path<i64>) -> H
 /// Serves the input that a search has found.
 pub async fn run_input(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
     match context.watch_run(id)?.progress.note {
-        Note::Searched { input: Some(input), .. } => {
+        ProgressRemark::Searched { input: Some(input), .. } => {
             Ok(download(TEXT, "input.txt", input.to_vec()))
         }
         _ => Err(HttpError::not_found("input")),

@@ -12,7 +12,7 @@ use crate::web::http::response::{json, redirect};
 use crate::web::http::{Form, HttpResult, Path, RequestContext, Upload};
 use crate::web::links;
 use crate::web::service::upload::program_of;
-use crate::web::service::{Code, Program, RunInput, SubmissionRecord, intake};
+use crate::web::service::{Code, RunInput, SubmissionRecord, SubmittedCode, intake};
 
 /// The editor's form. Browsers end each line of these texts with CRLF, whatever the user typed.
 #[derive(Deserialize)]
@@ -25,9 +25,9 @@ pub struct EditorForm {
 }
 
 impl EditorForm {
-    fn into_program(self, problem: String) -> Program {
+    fn into_program(self, problem: String) -> SubmittedCode {
         let code = Code::Source(self.source.replace("\r\n", "\n"));
-        Program { problem, language: self.language, code }
+        SubmittedCode { problem, language: self.language, code }
     }
 }
 
@@ -78,7 +78,7 @@ pub async fn upload(
 /// Starts a run that searches for an input on which a submission fails.
 pub async fn search(context: RequestContext, Path(id): Path<i64>) -> HttpResult {
     let SubmissionRecord { problem, language, .. } = context.submission(id)?;
-    let program = Program { problem, language, code: context.service.store.code(id)? };
+    let program = SubmittedCode { problem, language, code: context.service.store.code(id)? };
     let run_id = intake::start_run(&context, program, RunInput::Search(id))?;
     Ok(point_to(&context, links::run(run_id)))
 }

@@ -196,7 +196,17 @@ impl Store {
     }
 
     pub fn problems_with_submissions(&self) -> StoreResult<Vec<String>> {
-        self.query_column("SELECT DISTINCT problem FROM submissions ORDER BY problem", [])
+        // This seeks once in the index for each problem, where `DISTINCT` would read all of it.
+        self.query_column(
+            "WITH RECURSIVE found (problem) AS (
+                 SELECT min(problem) FROM submissions
+                 UNION ALL
+                 SELECT (SELECT min(problem) FROM submissions WHERE problem > found.problem)
+                 FROM found WHERE problem IS NOT NULL
+             )
+             SELECT problem FROM found WHERE problem IS NOT NULL ORDER BY problem",
+            [],
+        )
     }
 
     /// Returns the account of each of a problem's results that is not known to have been judged by a
