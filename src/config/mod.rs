@@ -20,6 +20,8 @@ pub use contest::{ContestTable, Scoring, ServeTable};
 pub use file::Config;
 pub use framework::FrameworkTable;
 pub use function::{FunctionTable, PerType};
-pub use language::{EntryKind, HintSubject, LanguageTable, ScreenTable, Support, TestlibTable};
+pub use language::{
+    EntryKind, HintSubject, LanguageTable, ScreenTable, SelfTest, Support, TestlibTable,
+};
 pub use pattern::Pattern;
 pub use syntax::{Syntax, SyntaxFeature};

@@ -112,7 +112,10 @@ impl Builder {
     ) -> Result<Program<'a>, BuildError> {
         let language = &toolchain.language;
         let spec = request.spec;
-        let check_toolchain = &|| self.self_test(language);
+        let check_toolchain = &|| {
+            self.self_test(language)?;
+            if request.is_diagnostic { self.check_sanitizers(toolchain) } else { Ok(()) }
+        };
         let build = |project| {
             ProjectBuild { builder: self, toolchain, request, project, check_toolchain }.run()
         };

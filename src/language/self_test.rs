@@ -13,8 +13,9 @@ use super::project::Project;
 use super::project_build::ProjectBuild;
 use super::sources::SourceFile;
 use super::toolchain::unavailable;
-use super::{BuildError, BuildRequest, Builder, Language, Toolchain};
+use super::{BuildError, BuildRequest, Builder, Checks, Language, Program, Toolchain};
 use crate::cache::Key;
+use crate::config::SelfTest;
 use crate::model::{BuildSpec, Failure, Limits, Submission};
 use crate::sandbox::{Retry, sealed_file};
 use crate::text::clip;
@@ -54,20 +55,40 @@ impl Builder {
         })
     }
 
-    /// Builds and runs the test program. A language that has none passes.
-    fn run_self_test(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
+    /// Checks that the toolchain can build with sanitizers, whose libraries some systems pack apart.
+    pub(super) fn check_sanitizers(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
         let Some(test) = &toolchain.language.table.self_test else { return Ok(()) };
+        self.build_self_test(toolchain, test, Checks::Sanitizers).map(drop).map_err(|error| {
+            BuildError::NoToolchain(format!(
+                "{} cannot build with sanitizers; install their libraries, such as libasan and libubsan\n{error}",
+                toolchain.tool.display()
+            ))
+        })
+    }
+
+    fn build_self_test<'a>(
+        &'a self,
+        toolchain: &'a Toolchain,
+        test: &SelfTest,
+        checks: Checks,
+    ) -> Result<Program<'a>, BuildError> {
         // A file that no earlier build had forces a real build, since none in the cache can match.
         let nonce = format!("{:?} {}", SystemTime::now(), process::id());
         let files = [SourceFile::new(&test.file, &*test.source), SourceFile::new("nonce", nonce)];
         let submission = Submission::Path(test.file.clone().into());
         let spec = BuildSpec::default();
-        let request = BuildRequest::new(&submission, "", &spec);
+        let mut request = BuildRequest::new(&submission, "", &spec);
+        request.is_diagnostic = checks == Checks::Sanitizers;
         let project = Project::assemble(&files, &toolchain.language, request, None)?;
         // A failed build would otherwise check the toolchain by running this very test.
         let check_toolchain = &|| Ok(());
-        let program =
-            ProjectBuild { builder: self, toolchain, request, project, check_toolchain }.run()?;
+        ProjectBuild { builder: self, toolchain, request, project, check_toolchain }.run()
+    }
+
+    /// Builds and runs the test program. A language that has none passes.
+    fn run_self_test(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
+        let Some(test) = &toolchain.language.table.self_test else { return Ok(()) };
+        let program = self.build_self_test(toolchain, test, Checks::None)?;
 
         let stdin = sealed_file(INPUT)?;
         let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };

@@ -156,7 +156,10 @@ impl<'a> Vetting<'a> {
         let program = match self.sanitized_reference() {
             None => return Ok(VettingResult::Sound),
             Some(Ok(program)) => program.clone(),
-            Some(Err(error @ BuildError::Internal(_))) => return Err(error.clone().into()),
+            // The machine is at fault, so the cases that are left must not be cached as all there are.
+            Some(Err(error @ (BuildError::Internal(_) | BuildError::NoToolchain(_)))) => {
+                return Err(error.clone().into());
+            }
             Some(Err(error)) => return Ok(VettingResult::Unsound(error.to_string())),
         };
         let mut runner = self.runner(reference, Strictness::Ordinary).for_sanitized(program);

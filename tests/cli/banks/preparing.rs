@@ -46,6 +46,18 @@ fn a_generator_that_does_not_compile_is_left_out_unless_it_is_the_only_one() {
 }
 
 #[test]
+fn no_weaker_cases_are_made_on_a_machine_whose_sanitizers_are_missing() {
+    let workspace = bank();
+    let broken = "[languages.c.diagnostic]\nflags = ['-lno-such-sanitizer']\nreport = '(never)'";
+    workspace.write("tribunal.toml", broken);
+    // The tests share a cache, in which the bank's usual cases may be.
+    workspace.write(format!("{SUM}/additional_2.in"), "31 13\n");
+    workspace.write("sum.c", SUM_C);
+    let refused = workspace.run(&["judge", SUM, "sum.c"]);
+    assert!(format!("{refused:?}").contains("cannot build with sanitizers"), "{refused:?}");
+}
+
+#[test]
 fn a_memory_limit_that_no_runtime_meets_is_raised() {
     let workspace = bank();
     workspace.write(format!("{SUM}/metadata.yaml"), metadata(1000, "Tiny").replace("128", "1"));
