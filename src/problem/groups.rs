@@ -270,7 +270,10 @@ fn apply_tables(
     {
         let title =
             format!("group `{name}`, which holds {}, is not listed", cases[0].input.display());
-        let advice = format!("add [groups.{}] with its points, like this one", Key::new(name));
+        let advice = format!(
+            "add [groups.{}] with its points, like this one, or move its cases to a listed group",
+            Key::new(name)
+        );
         return manifest.refuse(first_heading, title, advice);
     }
     if given_points(&listed) >= TOTAL_POINTS {

@@ -5,6 +5,8 @@
 //!
 //! A row (`model::Row`) is the result of one submission on one problem.
 
+use std::collections::HashSet;
+
 use super::assessment::Assessment;
 use crate::model::{
     CaseResult, Evidence, GradedStudent, Likeness, Outcome, Override, Report, Row, SimilarGroup,
@@ -217,7 +219,8 @@ pub fn summary(report: &Report) -> String {
     add(count_verdict(Verdict::Skipped), "skipped", "skipped");
     add(count_verdict(Verdict::JudgeError), "judge error", "judge errors");
     add(report.faults.len(), "fault", "faults");
-    add(report.errors.len(), "broken problem", "broken problems");
+    let broken: HashSet<_> = report.errors.iter().map(|error| &error.problem).collect();
+    add(broken.len(), "broken problem", "broken problems");
     add(report.warnings.len(), "warning", "warnings");
     add(cases.filter(|case| case.rerun.is_some()).count(), "run repeated", "runs repeated");
     summary

@@ -29,7 +29,7 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
         unreached_bounds(problem),
     );
     warn_of(
-        "cases with the same input; change or remove one of each pair",
+        "cases with the same input; change or remove one of each pair, or give a declared one another `seed`",
         repeated_inputs(problem),
     );
     let unpinned = problem.authoring.declarations.iter().filter(|declared| declared.pin.is_none());

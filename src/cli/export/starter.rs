@@ -114,6 +114,10 @@ fn add_means_of_judging(problem: &Problem, catalog: &Catalog, files: &mut Files)
             "students cannot judge {} for themselves, since {obstacle}",
             info.id
         ));
+        // An interactor's input is its secret, and no example of what a program reads.
+        if spec.build.suite.is_none() && !spec.is_interactive() {
+            add_samples(problem, Path::new("attachments/samples"), files);
+        }
         return Ok(false);
     }
 
@@ -128,7 +132,7 @@ fn add_means_of_judging(problem: &Problem, catalog: &Catalog, files: &mut Files)
             settings
                 .insert("tests".into(), add_public_tests(problem, suite, catalog, files)?.into());
         }
-        None => add_samples(problem, files),
+        None => add_samples(problem, Path::new("cases/sample"), files),
     }
     files.insert("problem.toml".into(), Entry::Bytes(toml::to_string(&settings)?.into()));
     Ok(true)
@@ -171,11 +175,14 @@ fn public_settings(Problem { info, spec, .. }: &Problem) -> Result<Table> {
     Ok(settings)
 }
 
-fn add_samples(problem: &Problem, files: &mut Files) {
+fn add_samples(problem: &Problem, folder: &Path, files: &mut Files) {
     for (number, case) in (1..).zip(problem.spec.samples()) {
-        let stem = Path::new("cases/sample").join(format!("{number}"));
+        let stem = folder.join(format!("{number}"));
         files.insert(stem.with_extension("in"), Entry::File(case.input.clone()));
-        files.insert(stem.with_extension("out"), Entry::File(case.answer.clone()));
+        // A problem with a checker needs no answers.
+        if case.answer.is_file() {
+            files.insert(stem.with_extension("out"), Entry::File(case.answer.clone()));
+        }
         if !case.args.is_empty() {
             let words: Vec<_> = case.args.iter().map(|word| shell_word(word)).collect();
             files.insert(stem.with_extension("args"), Entry::Bytes(words.join(" ").into()));

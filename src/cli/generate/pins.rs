@@ -3,7 +3,7 @@
 //! A pin holds hashes of a declared case's input and answer, so that every later command notices
 //! if the case changes. No other byte of `problem.toml` is changed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Instant;
 
@@ -13,7 +13,7 @@ use super::Update;
 use super::answers::visible_path;
 use crate::cli::{Exit, console};
 use crate::judge::Engine;
-use crate::model::{Declaration, InputSource, Problem};
+use crate::model::{Declaration, InputSource, Pin, Problem};
 use crate::prepare::{
     CLOCK_TICK, check_answers_steady, copy_whole, describe_drift, make_cases,
     make_cases_ignoring_pins, pin_of, run_generator,
@@ -59,6 +59,7 @@ pub fn generate(
             new_pins.push((declaration, pin));
         }
     }
+    warn_of_equal_inputs(&new_pins);
     let to_pin =
         Vec::from_iter(new_pins.iter().chain(&changed).map(|&(declaration, _)| declaration));
     check_repeatable(engine, to_pin.iter().copied())?;
@@ -69,7 +70,7 @@ pub fn generate(
 
     let mut summary = format!("{} added", new_pins.len());
     let change_count = changed.len();
-    if update.agrees_to(change_count, "Pin these cases as they are now?") {
+    if change_count > 0 && update.agrees_to(change_count, "Pin these cases as they are now?") {
         summary += &format!(", {change_count} replaced");
         new_pins.extend(changed);
     } else if change_count > 0 {
@@ -98,6 +99,24 @@ pub fn generate(
         }
     }
     Ok(exit)
+}
+
+/// Two seeds may give one input, as they do where both pick the least value throughout.
+fn warn_of_equal_inputs(pins: &[(&Declaration, Pin)]) {
+    let mut first_names = HashMap::new();
+    let mut repeats = Vec::new();
+    for (Declaration { case, table_index, .. }, pin) in pins {
+        let first = first_names.entry((table_index, pin.input)).or_insert(case);
+        if *first != case {
+            repeats.push(format!("{case} repeats {first}"));
+        }
+    }
+    if !repeats.is_empty() {
+        console::warn(&format!(
+            "some new cases have the same input; give their table another `seed`, and run with --update:\n  {}",
+            repeats.join("\n  ")
+        ));
+    }
 }
 
 /// Fails if a generator prints different inputs for one seed, as one that is seeded by the clock

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, bail};
 use crate::cli::{Exit, console};
 use crate::judge::Engine;
 use crate::model::{Case, Problem};
-use crate::prepare::make_cases;
+use crate::prepare::{describe_drift, make_cases_ignoring_pins, pin_of};
 use crate::text::suggest;
 
 /// `name` is a case's name, perhaps followed by `.in` or `.out`.
 pub fn print_case(engine: &Engine, mut problem: Problem, name: &str) -> Result<Exit> {
-    engine.in_parallel(|| make_cases(&engine.builder, &mut problem))?;
+    engine.in_parallel(|| make_cases_ignoring_pins(&engine.builder, &mut problem))?;
     let named = |name: &str| problem.spec.input_cases().find(|case: &&Case| case.name == name);
     let input = named(name).or_else(|| named(name.strip_suffix(".in")?)).map(|case| &case.input);
     let answer = || named(name.strip_suffix(".out")?).map(|case| &case.answer);
@@ -25,6 +25,12 @@ pub fn print_case(engine: &Engine, mut problem: Problem, name: &str) -> Result<E
         };
         bail!("{} has no case `{name}`; {remedy}", problem.info.path.display());
     };
+    // A setter must be able to look at a changed case before accepting the change.
+    for (declaration, index) in problem.declared() {
+        if let Some(change) = describe_drift(declaration, pin_of(&problem.spec.cases[index])?) {
+            console::warn(&change);
+        }
+    }
     console::print_raw(fs::read(path).with_context(|| format!("cannot read {name}"))?)?;
     Ok(Exit::Success)
 }

@@ -93,3 +93,18 @@ fn a_largest_case_may_be_one_large_test_and_keeps_its_bytes_once_pinned() {
         .exits(2)
         .prints_stderr("did you mean `big`?");
 }
+
+#[test]
+fn generate_warns_of_declared_cases_that_have_one_input() {
+    let workspace = sum_with("shape = 'a, b: 7..7'\n[[cases]]\nname = 'same'\ncount = 2");
+    workspace.run(&["generate", "sum"]).exits(0).prints_stderr("same-2 repeats same-1");
+}
+
+#[test]
+fn a_case_that_differs_from_its_pin_can_be_printed() {
+    let workspace = sum_with(
+        "shape = 'a, b: 7..7'\n[[cases]]\nname = 'old'\npin = '0000000000000001-0000000000000002'",
+    );
+    let printed = workspace.run(&["generate", "sum", "--print", "old.out"]);
+    assert_eq!(printed.exits(0).prints_stderr("has changed").stdout, "14\n");
+}

@@ -103,3 +103,12 @@ fn a_starter_has_only_the_files_that_are_public_for_a_reason() {
         "README.md\nproblem.toml\ntests/helper.py\ntests/named.txt\ntests/open/a.txt\ntests/test_public.py\n"
     );
 }
+
+#[test]
+fn the_starter_of_a_problem_with_a_checker_has_its_samples_and_not_the_checker() {
+    let workspace = Workspace::new();
+    workspace.run(&["new", "pair", "--kind", "checker"]).exits(0);
+    let exported = workspace.run(&["export", "starter"]);
+    let listed = &exported.exits(0).stdout;
+    assert!(listed.contains("attachments/samples/1.in") && !listed.contains("check.c"), "{listed}");
+}
