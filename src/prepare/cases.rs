@@ -22,11 +22,7 @@ pub fn make_cases_announced(
     problem: &mut Problem,
     observer: &(dyn Fn(Event) + Sync),
 ) -> Result<(), ProblemError> {
-    if let Some(recipe) = problem.authoring.pending_cases.take() {
-        return recipe::make_cases(builder, problem, &recipe, observer)
-            .map_err(|error| problem_error(problem, &error));
-    }
-    make_cases_ignoring_pins(builder, problem)?;
+    make_files(builder, problem, observer)?;
     let Err(drift) = pins::check(problem) else { return Ok(()) };
     // A reference that varies breaks its pins too, and needs another remedy.
     let declared = Vec::from_iter(problem.declared().map(|(_, index)| &problem.spec.cases[index]));
@@ -48,6 +44,18 @@ pub fn make_cases_ignoring_pins(
     builder: &Builder,
     problem: &mut Problem,
 ) -> Result<(), ProblemError> {
+    make_files(builder, problem, &|_| {})
+}
+
+fn make_files(
+    builder: &Builder,
+    problem: &mut Problem,
+    observer: &(dyn Fn(Event) + Sync),
+) -> Result<(), ProblemError> {
+    if let Some(recipe) = problem.authoring.pending_cases.take() {
+        return recipe::make_cases(builder, problem, &recipe, observer)
+            .map_err(|error| problem_error(problem, &error));
+    }
     if let Some(rules) = problem.authoring.pending_tests.take() {
         return suite::list_tests(builder, problem, rules)
             .map_err(|error| problem_error(problem, &error));
