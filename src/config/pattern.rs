@@ -53,6 +53,10 @@ impl Pattern {
 
     /// Returns `text` without any of the pattern's matches.
     pub fn remove_from(&self, text: &str) -> String {
+        // Most logs are empty, and then the pattern need not be compiled.
+        if text.is_empty() {
+            return String::new();
+        }
         match self.regex() {
             Some(regex) => regex.replace_all(text, "").into(),
             None => text.into(),

@@ -129,10 +129,12 @@ impl Language {
         let mut code = String::new();
         let mut copied_to = 0;
         for token in tokenize(source, self) {
+            if !matches!(token.kind, TokenKind::Comment | TokenKind::Text) {
+                continue;
+            }
             let text = &source[token.start as usize..token.end as usize];
             let line_feeds = text.matches('\n').count();
-            if token.kind == TokenKind::Comment || (token.kind == TokenKind::Text && line_feeds > 0)
-            {
+            if token.kind == TokenKind::Comment || line_feeds > 0 {
                 code += &source[copied_to..token.start as usize];
                 code += &if line_feeds == 0 { " ".to_owned() } else { "\n".repeat(line_feeds) };
                 copied_to = token.end as usize;

@@ -198,8 +198,12 @@ impl Project {
         unlikely: &[PathBuf],
         language: &Language,
     ) -> SourcePlan {
-        let code = self.files.iter().filter(|file| language.is_code(&file.name));
-        let files: Vec<_> = code.map(|file| Outline::of(file, language)).collect();
+        let code: Vec<_> = self.files.iter().filter(|file| language.is_code(&file.name)).collect();
+        // A lone source leaves nothing to choose, so its text need not be read.
+        if code.len() == 1 {
+            return SourcePlan::only(&self.entry);
+        }
+        let files: Vec<_> = code.into_iter().map(|file| Outline::of(file, language)).collect();
         let indices_where = |test: &dyn Fn(&Outline) -> bool| -> Vec<usize> {
             (0..files.len()).filter(|&index| test(&files[index])).collect()
         };

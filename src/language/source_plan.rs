@@ -45,6 +45,11 @@ pub struct PlanInputs<'a> {
 }
 
 impl SourcePlan {
+    /// Returns the plan that compiles nothing but `start`.
+    pub fn only(start: &Path) -> Self {
+        Self { needed: vec![start.into()], ..Self::default() }
+    }
+
     pub fn new(inputs: &PlanInputs, language: &Language) -> Self {
         let &PlanInputs { files, start, ref roots, ref unlikely, may_use_any_class } = inputs;
         let is_named = named_files(files, &[&[start], &roots[..]].concat());
@@ -52,7 +57,7 @@ impl SourcePlan {
 
         let named: Vec<_> = (0..files.len()).filter(|&index| is_named[index]).collect();
 
-        let mut plan = Self { needed: vec![files[start].name.into()], ..Self::default() };
+        let mut plan = Self::only(files[start].name);
         let mut library_contents = HashSet::new();
         for (index, file) in files.iter().enumerate() {
             let is_compiled = language.is_source(file.name) || language.is_companion(file.name);

@@ -14,7 +14,7 @@ pub fn visible(bytes: &[u8]) -> String {
         for c in chunk.valid().chars() {
             // Writing to a `String` cannot fail.
             let _ = match c {
-                '\n' | '\t' => text.write_char(c),
+                ' '..='~' | '\n' | '\t' => text.write_char(c),
                 '\r' => text.write_str("\\r"),
                 _ if c.is_ascii_control() => write!(text, "\\x{:02X}", c as u32),
                 _ if is_invisible(c) => write!(text, "\\u{{{:04X}}}", c as u32),

@@ -3,6 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use foldhash::fast::RandomState;
+
 use super::lexemes::Lexeme;
 use super::normalize::{hash_text, is_ignored, mix_hash};
 use crate::model::{Likeness, Source};
@@ -22,11 +24,11 @@ pub fn file_hashes(index: usize, source: &Source, lexemes: &[Lexeme]) -> Option<
     if lexemes.is_empty() {
         return None;
     }
-    let own_names: HashSet<_> = (0..lexemes.len())
+    let own_names: HashSet<_, RandomState> = (0..lexemes.len())
         .filter(|&at| is_own_name(lexemes, at))
         .map(|at| lexemes[at].text)
         .collect();
-    let mut numbers = HashMap::new();
+    let mut numbers = HashMap::with_hasher(RandomState::default());
     let mut renamed = 0;
     for lexeme in lexemes {
         let next_number = numbers.len() as u64;

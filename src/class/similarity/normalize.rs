@@ -7,6 +7,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use foldhash::fast::RandomState;
+
 use super::lexemes::Lexeme;
 use super::variables::simplified_statements;
 use crate::model::TokenKind;
@@ -18,7 +20,8 @@ const IGNORED_TEXTS: &str = "{ } ( ) ; , : \\ \
     let long mut pass private protected pub public register short signed size_t static std str \
     string u8 u16 u32 u64 u128 uint uint8 uint16 uint32 uint64 uint32_t uint64_t unsigned usize \
     var void volatile Boolean Character Double Float Integer Long String";
-static IGNORED: LazyLock<HashSet<&str>> = LazyLock::new(|| IGNORED_TEXTS.split(' ').collect());
+static IGNORED: LazyLock<HashSet<&str, RandomState>> =
+    LazyLock::new(|| IGNORED_TEXTS.split(' ').collect());
 
 const NAME_SHAPE: u32 = 1;
 const LITERAL_SHAPE: u32 = 2;
@@ -41,7 +44,7 @@ pub struct NormalToken {
 /// Returns the tokens that count, given the lexemes of each of a submission's sources.
 pub fn normalize(files: &[Vec<Lexeme>]) -> Vec<NormalToken> {
     let mut tokens = Vec::new();
-    let mut last_index_by_name = HashMap::new();
+    let mut last_index_by_name = HashMap::with_hasher(RandomState::default());
     for statement in simplified_statements(files) {
         let mut rest = &statement.lexemes[..];
         while !rest.is_empty() {

@@ -7,17 +7,11 @@
 use std::collections::HashMap;
 use std::mem;
 
+use foldhash::fast::RandomState;
+
 use super::lexemes::{FunctionBoundaries, Lexeme};
 use crate::model::TokenKind;
 
-/// Runs of lexemes that only wrap or unwrap a value, or say whose it is.
-const WRAPPERS: [&[&str]; 5] = [
-    &["Optional", ".", "of"],
-    &["Optional", ".", "ofNullable"],
-    &[".", "get", "(", ")"],
-    &["this", "."],
-    &["this", "-", ">"],
-];
 /// Keywords that start a statement which looks like a declaration, as `return x;` does.
 const NO_TYPES: [&str; 16] = [
     "assert", "await", "break", "case", "class", "continue", "del", "delete", "do", "else",
@@ -55,7 +49,7 @@ struct Occurrence {
 
 /// Returns the statements of a submission's sources, without the variables that make no difference.
 pub fn simplified_statements<'a>(files: &[Vec<Lexeme<'a>>]) -> Vec<Statement<'a>> {
-    let mut program = Program { statements: Vec::new(), mentions: HashMap::new() };
+    let mut program = Program { statements: Vec::new(), mentions: HashMap::default() };
     for (source, lexemes) in files.iter().enumerate() {
         program.add_source(source, &without_wrappers(lexemes));
     }
@@ -68,21 +62,26 @@ pub fn simplified_statements<'a>(files: &[Vec<Lexeme<'a>>]) -> Vec<Statement<'a>
 
 fn without_wrappers<'a>(mut rest: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
     let mut kept = Vec::with_capacity(rest.len());
-    while let [first, ..] = rest {
-        let starts_with = |texts: &&[&str]| {
-            texts.iter().copied().eq(rest.iter().take(texts.len()).map(|lexeme| lexeme.text))
-        };
-        let length = if let Some(wrapper) = WRAPPERS.into_iter().find(starts_with) {
-            wrapper.len()
-        } else if is_qualified_constant(rest) {
-            2
+    while let [first, after @ ..] = rest {
+        if let Some(length) = wrapper_length(rest) {
+            rest = &rest[length..];
         } else {
             kept.push(*first);
-            1
-        };
-        rest = &rest[length..];
+            rest = after;
+        }
     }
     kept
+}
+
+/// Counts the first lexemes, if they only wrap or unwrap a value, or say whose it is.
+fn wrapper_length(lexemes: &[Lexeme]) -> Option<usize> {
+    let text = |index: usize| lexemes.get(index).map_or("", |lexeme| lexeme.text);
+    match [text(0), text(1), text(2), text(3)] {
+        [".", "get", "(", ")"] => Some(4),
+        ["Optional", ".", "of" | "ofNullable", _] | ["this", "-", ">", _] => Some(3),
+        ["this", ".", ..] => Some(2),
+        _ => is_qualified_constant(lexemes).then_some(2),
+    }
 }
 
 /// Returns whether lexemes start as `Limits.MAX` does.
@@ -99,7 +98,7 @@ struct Program<'a> {
     /// A statement that is removed stays here without lexemes.
     statements: Vec<Statement<'a>>,
     /// The indices of the statements that have, or have had, each name.
-    mentions: HashMap<&'a str, Vec<usize>>,
+    mentions: HashMap<&'a str, Vec<usize>, RandomState>,
 }
 
 impl<'a> Program<'a> {

@@ -8,6 +8,8 @@
 
 use std::collections::HashSet;
 
+use foldhash::fast::RandomState;
+
 use crate::config::{Syntax, SyntaxFeature};
 use crate::model::{Token, TokenKind};
 
@@ -18,7 +20,7 @@ const MAX_DELIMITER_LENGTH: usize = 16;
 
 struct Lexer<'a> {
     syntax: &'a Syntax,
-    keywords: HashSet<&'a str>,
+    keywords: HashSet<&'a str, RandomState>,
     /// For each open `${` of a JavaScript template, the number of braces that are open within it.
     template_depths: Vec<usize>,
     /// Whether the last token ended a value. A slash then divides, and a dot starts no number.
@@ -254,7 +256,9 @@ impl Lexer<'_> {
 /// Tells whether `text` starts with a delimiter. An empty one, from a careless table, opens
 /// nothing.
 fn opens(text: &str, delimiter: &str) -> bool {
-    !delimiter.is_empty() && text.starts_with(delimiter)
+    // This runs several times for each token, and the first byte nearly always settles it.
+    let Some(first) = delimiter.as_bytes().first() else { return false };
+    text.as_bytes().first() == Some(first) && text.starts_with(delimiter)
 }
 
 /// Measures the name that starts `text`. Any character beyond ASCII but whitespace counts as a
