@@ -53,7 +53,7 @@ impl Pattern {
 
     /// Returns `text` without any of the pattern's matches.
     pub fn remove_from(&self, text: &str) -> String {
-        // Most logs are empty, and then the pattern need not be compiled.
+        // Compiling is slow, and the text is often empty, as a clean build's log is.
         if text.is_empty() {
             return String::new();
         }

@@ -73,7 +73,8 @@ fn without_wrappers<'a>(mut rest: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
     kept
 }
 
-/// Counts the first lexemes, if they only wrap or unwrap a value, or say whose it is.
+/// Returns the length of the wrapper that `lexemes` start with, if any. A wrapper only wraps or
+/// unwraps a value, or says whose it is.
 fn wrapper_length(lexemes: &[Lexeme]) -> Option<usize> {
     let text = |index: usize| lexemes.get(index).map_or("", |lexeme| lexeme.text);
     match [text(0), text(1), text(2), text(3)] {

@@ -256,8 +256,8 @@ impl Lexer<'_> {
 /// Tells whether `text` starts with a delimiter. An empty one, from a careless table, opens
 /// nothing.
 fn opens(text: &str, delimiter: &str) -> bool {
-    // This runs several times for each token, and the first byte nearly always settles it.
     let Some(first) = delimiter.as_bytes().first() else { return false };
+    // Comparing the first byte alone is faster, and nearly always settles it.
     text.as_bytes().first() == Some(first) && text.starts_with(delimiter)
 }
 
