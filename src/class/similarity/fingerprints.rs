@@ -53,7 +53,7 @@ impl Aspect {
 
 /// Returns the fingerprints of all runs, in no useful order.
 pub fn fingerprints(tokens: &[NormalToken], aspect: Aspect) -> Vec<Fingerprint> {
-    let mut all = Vec::new();
+    let mut all = Vec::with_capacity(tokens.len() * aspect.run_lengths().len());
     let mut section_start = 0;
     for section in tokens.chunk_by(|a, b| a.section == b.section) {
         for &length in aspect.run_lengths() {

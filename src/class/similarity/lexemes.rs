@@ -25,7 +25,7 @@ impl Lexeme<'_> {
 
 /// Returns the lexemes of a source's code, without comments, docstrings and imports.
 pub fn code_lexemes(source: &Source) -> Vec<Lexeme<'_>> {
-    let mut kept: Vec<Lexeme> = Vec::new();
+    let mut kept: Vec<Lexeme> = Vec::with_capacity(source.tokens.len());
     let mut line = 1;
     let mut counted_until = 0;
     // An import ends with its line, unless a bracket in it is still open.
@@ -36,7 +36,7 @@ pub fn code_lexemes(source: &Source) -> Vec<Lexeme<'_>> {
         let start = token.start as usize;
         let Some(skipped) = source.text.get(counted_until..start) else { continue };
         let Some(text) = source.text.get(start..token.end as usize) else { continue };
-        line += skipped.matches('\n').count() as u32;
+        line += skipped.bytes().filter(|&byte| byte == b'\n').count() as u32;
         counted_until = start;
 
         if import_line == Some(line) || import_depth > 0 {

@@ -13,8 +13,8 @@ use super::lexemes::Lexeme;
 use super::variables::simplified_statements;
 use crate::model::TokenKind;
 
-/// Punctuation, types, modifiers and declaring words, which can be swapped or added without effect.
-const IGNORED_TEXTS: &str = "{ } ( ) ; , : \\ \
+/// Types, modifiers and declaring words, which can be swapped or added without effect.
+const IGNORED_TEXTS: &str = "\
     auto bool boolean byte char const constexpr double f32 f64 final float \
     float32 float64 i8 i16 i32 i64 i128 inline int int8 int16 int32 int64 int32_t int64_t isize \
     let long mut pass private protected pub public register short signed size_t static std str \
@@ -43,7 +43,7 @@ pub struct NormalToken {
 
 /// Returns the tokens that count, given the lexemes of each of a submission's sources.
 pub fn normalize(files: &[Vec<Lexeme>]) -> Vec<NormalToken> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(files.iter().map(Vec::len).sum());
     let mut last_index_by_name = HashMap::with_hasher(RandomState::default());
     for statement in simplified_statements(files) {
         let mut rest = &statement.lexemes[..];
@@ -81,8 +81,12 @@ pub fn normalize(files: &[Vec<Lexeme>]) -> Vec<NormalToken> {
     tokens
 }
 
+/// Returns whether a lexeme is punctuation, or one of `IGNORED_TEXTS`.
 pub fn is_ignored(text: &str) -> bool {
-    IGNORED.contains(text)
+    match text.as_bytes() {
+        [only] => matches!(only, b'{' | b'}' | b'(' | b')' | b';' | b',' | b':' | b'\\'),
+        _ => IGNORED.contains(text),
+    }
 }
 
 /// Adds a value to a hash. The result is the same on every run and machine.

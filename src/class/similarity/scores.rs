@@ -5,8 +5,6 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
 use super::copies::{FileHashes, file_hashes};
 use super::fingerprints::{Aspect, fingerprints};
 use super::lexemes::code_lexemes;
@@ -80,8 +78,8 @@ pub struct Scorer {
 
 /// Who has each hash of one aspect.
 struct HashIndex {
-    /// Each hash with one of its holders, sorted.
-    holdings: Vec<(u32, u32)>,
+    /// The holders of one hash after another. Those of each hash are in order.
+    holders: Vec<u32>,
     /// For each of the class's submissions, the hashes that later ones have too.
     shared: Vec<Vec<SharedHash>>,
     /// The sum of the weights of each submission's hashes.
@@ -91,21 +89,31 @@ struct HashIndex {
 #[derive(Clone)]
 struct SharedHash {
     weight: f32,
-    /// Where the later holders lie in `holdings`.
+    /// Where the later holders lie in `holders`.
     later_holders: std::ops::Range<u32>,
 }
 
 impl Scorer {
     pub fn new(profiles: &[&Profile], class_size: usize) -> Self {
-        Self { indices: std::array::from_fn(|aspect| HashIndex::new(profiles, class_size, aspect)) }
+        let index_of = |aspect| HashIndex::new(profiles, class_size, aspect);
+        Self { indices: rayon::join(|| index_of(0), || index_of(1)).into() }
     }
 
-    /// Yields the index of each later profile, with its similarity to the one at `first`. Wording adds
-    /// to what structure shows, so a change of all names never hides a copy of the structure.
-    pub fn scores_after(&self, first: usize) -> impl Iterator<Item = (usize, f64)> {
+    pub fn class_size(&self) -> usize {
+        self.indices[0].shared.len()
+    }
+
+    /// Counts all profiles, the archive's too.
+    pub fn pool_size(&self) -> usize {
+        self.indices[0].weights.len()
+    }
+
+    /// Returns the similarity of each later profile to the one at `first`. Wording adds to what
+    /// structure shows, so a change of all names never hides a copy of the structure.
+    pub fn scores_after(&self, first: usize) -> Vec<f64> {
         let [structure, wording] = self.indices.each_ref().map(|index| index.shares_after(first));
-        let scores = structure.zip(wording).map(|(one, other)| 1.0 - (1.0 - one) * (1.0 - other));
-        (first + 1..).zip(scores)
+        let score = |(one, other)| 1.0 - (1.0 - f64::from(one)) * (1.0 - f64::from(other));
+        structure.into_iter().zip(wording).map(score).collect()
     }
 }
 
@@ -115,7 +123,8 @@ impl HashIndex {
         for (holder, profile) in (0..).zip(profiles) {
             holdings.extend(profile.hashes[aspect].iter().map(|&hash| (hash, holder)));
         }
-        holdings.par_sort_unstable();
+        // One number is faster to compare than a pair.
+        holdings.sort_unstable_by_key(|&(hash, holder)| u64::from(hash) << 32 | u64::from(holder));
 
         let mut weights = vec![0.0; profiles.len()];
         let mut shared = vec![Vec::new(); class_size];
@@ -139,22 +148,24 @@ impl HashIndex {
         for weight in &mut weights {
             *weight = MIN_WEIGHTS[aspect].max(*weight);
         }
-        Self { holdings, shared, weights }
+        let holders = holdings.into_iter().map(|(_, holder)| holder).collect();
+        Self { holders, shared, weights }
     }
 
-    /// Yields, for each later submission, the part of the lighter one's weight that both have. So
+    /// Returns, for each later submission, the part of the lighter one's weight that both have. So
     /// padding a copy does not dilute it.
-    fn shares_after(&self, first: usize) -> impl Iterator<Item = f64> {
-        let mut sums = vec![0.0; self.weights.len()];
+    fn shares_after(&self, first: usize) -> Vec<f32> {
+        let own_weight = self.weights[first];
+        let later_weights = &self.weights[first + 1..];
+        let mut sums = vec![0.0; later_weights.len()];
         for SharedHash { weight, later_holders } in &self.shared[first] {
             let range = later_holders.start as usize..later_holders.end as usize;
-            for &(_, second) in &self.holdings[range] {
-                sums[second as usize] += weight;
+            for &second in &self.holders[range] {
+                sums[second as usize - (first + 1)] += weight;
             }
         }
-        (first + 1..sums.len()).map(move |second| {
-            f64::from(sums[second] / self.weights[first].min(self.weights[second])).min(1.0)
-        })
+        let share = |(sum, &weight): (f32, &f32)| (sum / own_weight.min(weight)).min(1.0);
+        sums.into_iter().zip(later_weights).map(share).collect()
     }
 }
 

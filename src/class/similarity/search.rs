@@ -1,4 +1,4 @@
-//! Picks the pairs of submissions that are worth a person's time.
+//! Finds the pairs of submissions that are worth a person's time, and describes them.
 //!
 //! Submissions are compared within a *pool*: one problem and one language, where C and C++ count as
 //! one. Each pool has its own cut and its own limits, so none can crowd out another.
@@ -8,6 +8,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::choice::{Choice, choose_pairs, rounded};
 use super::copies::likeness;
 use super::groups::{IndexedPair, PoolPairs, SharedFile};
 use super::passages::{Runs, shared_passages};
@@ -15,14 +16,8 @@ use super::scores::{Profile, Scorer, StarterCode};
 use crate::language::Catalog;
 use crate::model::{Likeness, SimilarPair, Similarity, Source};
 
-/// The default cut lies within this range, whatever the class is like.
-const CUT_RANGE: (f64, f64) = (0.5, 0.75);
-/// Without a stated cut, a submission is paired with at most this many later ones.
-const MAX_PARTNERS: usize = 20;
 /// Passages are found for this many of a pool's pairs, from the top.
 const MAX_PAIRS_WITH_PASSAGES: usize = 2000;
-/// Scores are rounded to this many steps.
-const STEPS: usize = 1000;
 
 /// One student's or group's work on one problem.
 #[derive(Clone, Copy)]
@@ -48,9 +43,6 @@ struct Pool<'a> {
     profiles: Vec<&'a Profile>,
     class_size: usize,
 }
-
-/// The score of each chosen pair, by the indices of its two entries in their pool.
-type Chosen = BTreeMap<[usize; 2], f64>;
 
 impl Search<'_> {
     pub fn run(&self, entries: &[Entry]) -> Similarity {
@@ -109,11 +101,9 @@ impl Search<'_> {
 
 impl Pool<'_> {
     fn report(&self, min_score: Option<f64>, starter: &StarterCode, found: &mut Similarity) {
-        let scorer = Scorer::new(&self.profiles, self.class_size);
-        let cut = min_score.unwrap_or_else(|| self.usual_cut(&scorer));
-        let max_partners = if min_score.is_some() { usize::MAX } else { MAX_PARTNERS };
         let shared_files = self.shared_files();
-        let chosen = self.choose(&scorer, cut, max_partners, &shared_files);
+        let scorer = Scorer::new(&self.profiles, self.class_size);
+        let Choice { cut, pairs: chosen } = choose_pairs(&scorer, min_score, &shared_files);
 
         let mut pairs: Vec<_> =
             chosen.into_iter().map(|(sides, score)| (sides, self.pair(sides, score))).collect();
@@ -132,34 +122,6 @@ impl Pool<'_> {
         found.pairs.extend(pairs.into_iter().map(|(_, pair)| pair));
     }
 
-    /// Returns a score that honest pairs seldom reach. Most pairs are honest, so their median and
-    /// their upper quartile show what is usual. A larger pool has more pairs that score high by chance.
-    fn usual_cut(&self, scorer: &Scorer) -> f64 {
-        let count_row = |mut counts: Vec<usize>, first| {
-            for (_, score) in scorer.scores_after(first) {
-                counts[(score * STEPS as f64) as usize] += 1;
-            }
-            counts
-        };
-        let no_counts = || vec![0; STEPS + 1];
-        let add = |a: Vec<usize>, b: Vec<usize>| a.iter().zip(b).map(|(a, b)| a + b).collect();
-        let rows = (0..self.class_size).into_par_iter();
-        let counts = rows.fold(no_counts, count_row).reduce(no_counts, add);
-
-        let total: usize = counts.iter().sum();
-        let quantile = |share: f64| {
-            let mut below = 0;
-            let step = counts.iter().position(|count| {
-                below += count;
-                below as f64 >= share * total as f64
-            });
-            step.unwrap_or(STEPS) as f64 / STEPS as f64
-        };
-        let median = quantile(0.5);
-        let spreads = 1.75 * (self.entries.len() as f64).ln();
-        (median + spreads * (quantile(0.75) - median)).clamp(CUT_RANGE.0, CUT_RANGE.1)
-    }
-
     /// Returns each file that a student shares with anybody.
     fn shared_files(&self) -> Vec<SharedFile<'_>> {
         let mut by_hash = BTreeMap::new();
@@ -175,34 +137,6 @@ impl Pool<'_> {
         }
         let is_shared = |it: &SharedFile| it.holders.len() > 1 && it.holders[0] < self.class_size;
         by_hash.into_values().filter(is_shared).collect()
-    }
-
-    /// Chooses the pairs that reach the cut, and those that share a file. Where many share one, each
-    /// is paired with the first.
-    fn choose(
-        &self,
-        scorer: &Scorer,
-        cut: f64,
-        max_partners: usize,
-        shared_files: &[SharedFile],
-    ) -> Chosen {
-        let mut with_same_file = vec![Vec::new(); self.entries.len()];
-        for SharedFile { holders, .. } in shared_files {
-            let firsts = if holders.len() > MAX_PARTNERS { 1 } else { holders.len() };
-            for (position, &first) in holders.iter().enumerate().take(firsts) {
-                with_same_file[first].extend_from_slice(&holders[position + 1..]);
-            }
-        }
-        let pairs_of = |first: usize| {
-            let scores: Vec<_> = scorer.scores_after(first).collect();
-            let mut partners = scores.clone();
-            partners.retain(|&(_, score)| rounded(score) >= cut);
-            partners.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-            partners.truncate(max_partners);
-            partners.extend(with_same_file[first].iter().map(|second| scores[second - first - 1]));
-            partners.into_iter().map(move |(second, score)| ([first, second], score))
-        };
-        (0..self.class_size).into_par_iter().flat_map_iter(pairs_of).collect()
     }
 
     fn pair(&self, [first, second]: [usize; 2], score: f64) -> SimilarPair {
@@ -227,10 +161,6 @@ impl Pool<'_> {
             pair.passages = shared_passages(sides.map(|index| &runs[&index]));
         });
     }
-}
-
-fn rounded(score: f64) -> f64 {
-    (score * STEPS as f64).round() / STEPS as f64
 }
 
 /// Returns pairs that share a file, but lie in different pools because of their other files. The holders

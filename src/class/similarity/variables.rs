@@ -148,8 +148,16 @@ impl<'a> Program<'a> {
         if self.mentions[definition.name].len() > MAX_MENTIONS {
             return;
         }
-        let occurrences = self.occurrences(&definition, index);
-        let writes = occurrences.iter().filter(|&&place| self.is_write(place)).count();
+        let mut occurrences = Vec::new();
+        let mut writes = 0;
+        for place in self.occurrences(&definition, index) {
+            occurrences.push(place);
+            writes += usize::from(self.is_write(place));
+            // A variable that is both written and read stays, whatever its other occurrences are.
+            if 0 < writes && writes < occurrences.len() {
+                break;
+            }
+        }
         let is_unread = writes == occurrences.len()
             && !has_call(&definition.value)
             && occurrences.iter().all(|place| {
@@ -174,7 +182,11 @@ impl<'a> Program<'a> {
 
     /// Finds the name of the variable that is defined at `index`, in the other statements of its scope.
     /// A variable with a type inside a function ends with its block, and any other is taken as global.
-    fn occurrences(&self, definition: &Definition, index: usize) -> Vec<Occurrence> {
+    fn occurrences(
+        &self,
+        definition: &Definition,
+        index: usize,
+    ) -> impl Iterator<Item = Occurrence> {
         let depth = self.statements[index].depth;
         let mut mentions = self.mentions[definition.name].clone();
         if definition.name_index > 0 && depth > 0 {
@@ -185,13 +197,12 @@ impl<'a> Program<'a> {
         mentions.sort_unstable();
         mentions.dedup();
 
-        let mut found = Vec::new();
-        for statement in mentions.into_iter().filter(|&other| other != index) {
+        let others = mentions.into_iter().filter(move |&other| other != index);
+        others.flat_map(move |statement| {
             let lexemes = self.statements[statement].lexemes.iter().enumerate();
             let named = lexemes.filter(|(_, lexeme)| lexeme.text == definition.name);
-            found.extend(named.map(|(index, _)| Occurrence { statement, index }));
-        }
-        found
+            named.map(move |(index, _)| Occurrence { statement, index })
+        })
     }
 
     fn is_write(&self, Occurrence { statement, index }: Occurrence) -> bool {
