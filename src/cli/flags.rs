@@ -3,7 +3,9 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Deref;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -83,14 +85,26 @@ impl MachineFlags {
 
     /// Makes an engine that judges on this machine, in the languages of `config`.
     pub fn engine(&self, config: &Config, cache: Cache) -> Result<Engine> {
-        let sandbox = self.sandbox()?;
+        let (sandbox, catalog) = self.sandbox_and_catalog(config)?;
         if has_memory_limit() {
             console::warn(
                 "a hard limit on memory is in force (see `ulimit -Hv` and `ulimit -Hd`), so every crash and wrong answer is JE",
             );
         }
-        let builder = Builder::new(Catalog::new(config)?, cache, sandbox);
+        let builder = Builder::new(catalog, cache, sandbox);
         Engine::new(builder, self.jobs()).context("cannot start threads")
+    }
+
+    /// Parses the languages on another thread, while this one waits for the sandbox's first cell.
+    fn sandbox_and_catalog(&self, config: &Config) -> Result<(Sandbox, Catalog)> {
+        thread::scope(|scope| {
+            let parsing = thread::Builder::new()
+                .spawn_scoped(scope, || Catalog::new(config))
+                .context("cannot start threads")?;
+            let sandbox = self.sandbox()?;
+            let catalog = parsing.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            Ok((sandbox, catalog))
+        })
     }
 }
 
