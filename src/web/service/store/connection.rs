@@ -18,12 +18,13 @@ pub fn connect(path: &Path, mode: OpenFlags) -> rusqlite::Result<Connection> {
     Ok(connection)
 }
 
-/// Opens a connection whose commits are on disk when they return, and that blocks no reader.
+/// Opens a connection whose commits are on disk when they return, and that blocks no reader. It
+/// seldom reads a page again, so its cache has 256 KiB, in place of SQLite's 2 MB.
 pub fn connect_writer(path: &Path) -> rusqlite::Result<Connection> {
     let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-         PRAGMA journal_size_limit = 8388608;",
+         PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -256;",
     )?;
     Ok(connection)
 }
