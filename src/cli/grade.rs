@@ -50,8 +50,11 @@ pub fn main(args: Args) -> Result<Exit> {
         drop(reading_lock);
         grade(&mut grading, &mut report)?;
     }
-    Ok(Exit::success_if(report.class.as_ref().is_none_or(Class::is_settled))
-        .unless_errors_in(&report))
+    let is_settled = report.class.as_ref().is_none_or(Class::is_settled);
+    let exit = Exit::success_if(is_settled).unless_errors_in(&report);
+    // The process is about to end, and a large class is slow to free piece by piece.
+    std::mem::forget(report);
+    Ok(exit)
 }
 
 /// Prints what a dry run found.

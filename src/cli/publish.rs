@@ -1,6 +1,5 @@
 //! The flags that say where results go, and the [`Publisher`] that sends a report there.
 
-use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -77,16 +76,10 @@ impl Publisher {
     pub fn print(&self, report: &Report, to_text: impl Fn(&Report) -> String) -> Result<()> {
         match self.format {
             ResultFormat::Text => console::print(&to_text(report)),
-            ResultFormat::Json => console::print_raw(render(ReportFormat::Json, report)?),
+            ResultFormat::Json => console::print_raw(ReportFormat::Json.render(report)?),
             ResultFormat::Gradescope => {
-                console::print_raw(render(ReportFormat::Gradescope, report)?)
+                console::print_raw(ReportFormat::Gradescope.render(report)?)
             }
         }
     }
-}
-
-pub fn render(format: ReportFormat, report: &Report) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    format.write(report, &mut bytes)?;
-    Ok(bytes)
 }

@@ -66,7 +66,12 @@ impl Program<'_> {
     /// Returns the language's hints about the program's sources.
     pub fn source_hints(&self) -> Vec<&str> {
         let Some(built) = self.built() else { return Vec::new() };
-        built.toolchain.language.hints_about(HintSubject::Source, &built.all_code()).collect()
+        let language = &built.toolchain.language;
+        // The sources need not be read for a language without such hints.
+        if language.table.hints.iter().flatten().all(|hint| hint.subject != HintSubject::Source) {
+            return Vec::new();
+        }
+        language.hints_about(HintSubject::Source, &built.all_code()).collect()
     }
 
     /// Returns the language's first hint about error output.

@@ -51,18 +51,16 @@ impl ReportFormat {
         }
     }
 
-    /// Writes the whole report to `out`.
-    pub fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        // The report is rendered first, so that no library wraps the error of a closed pipe.
-        let bytes = match self {
+    /// Returns the whole report in this format.
+    pub fn render(self, report: &Report) -> io::Result<Vec<u8>> {
+        Ok(match self {
             Self::Json => json::render(report).into_bytes(),
             Self::Junit => junit::render(report)?.into_bytes(),
             Self::Csv => csv::render(report),
             Self::Markdown => markdown::render(report).into_bytes(),
             Self::Html => html::page(report).into_bytes(),
             Self::Gradescope => gradescope::render(report)?.into_bytes(),
-        };
-        out.write_all(&bytes)
+        })
     }
 }
 
@@ -128,8 +126,7 @@ impl ReportFile {
     /// Replaces the whole file. A reader sees the earlier report or this one, never a part,
     /// wherever the folder allows a file to be renamed into place.
     pub fn write(&self, report: &Report, cache: &Cache) -> Result<(), ReportError> {
-        let mut bytes = Vec::new();
-        self.format.write(report, &mut bytes).map_err(|cause| self.unwritable(cause))?;
+        let bytes = self.format.render(report).map_err(|cause| self.unwritable(cause))?;
         self.write_bytes(&bytes, cache)
     }
 

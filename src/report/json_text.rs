@@ -34,8 +34,12 @@ pub fn json_warnings(warnings: &[String]) -> Vec<String> {
 /// Returns indented JSON, ending in a line feed. Every control character in its strings is escaped,
 /// so it is safe to print to a terminal.
 pub fn json_document(value: &impl Serialize) -> String {
-    let json = serde_json::to_string_pretty(value).expect("plain structs always serialise");
-    let mut text = String::with_capacity(json.len() + 1);
+    let json = serde_json::to_string_pretty(value).expect("plain structs always serialise") + "\n";
+    // In UTF-8, each of the controls below starts with one of these bytes. Few documents have any.
+    if memchr::memchr2(0x7F, 0xC2, json.as_bytes()).is_none() {
+        return json;
+    }
+    let mut text = String::with_capacity(json.len());
     for c in json.chars() {
         match c {
             // JSON allows these controls inside strings, but a terminal would obey them.
@@ -43,7 +47,7 @@ pub fn json_document(value: &impl Serialize) -> String {
             _ => text.push(c),
         }
     }
-    text + "\n"
+    text
 }
 
 /// Returns a number that is written without a decimal point if it is whole. Returns `None`, which

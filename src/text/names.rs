@@ -10,15 +10,20 @@ const MAX_SUGGESTION_CHARS: usize = 100;
 /// Orders numbers within names by value, as in `t1`, `t2`, `t10`. Letter case and leading zeros
 /// only break ties, so two names compare as equal only when they are identical.
 pub fn natural_cmp(a: &str, b: &str) -> Ordering {
-    sort_keys(a).cmp(sort_keys(b)).then_with(|| a.cmp(b))
+    let a = a.as_bytes();
+    let b = b.as_bytes();
+    // Names often start alike. That part is skipped, except for a number that it may end in.
+    let alike = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let start = a[..alike].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
+    sort_keys(&a[start..]).cmp(sort_keys(&b[start..])).then_with(|| a.cmp(b))
 }
 
 /// Returns a key for each run of digits in `name`, and for each other byte.
 ///
 /// A key is a byte, a count of digits and those digits. Every number has the byte `0`, which sorts
 /// it where digits belong, and of two numbers the one with fewer digits is the smaller.
-fn sort_keys(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+fn sort_keys(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+    let runs = name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     runs.map(|run| {
         if run[0].is_ascii_digit() {
             let leading_zeros = run.iter().take_while(|&&digit| digit == b'0').count();
@@ -101,7 +106,21 @@ mod tests {
 
     #[test]
     fn numbers_order_by_value_and_every_pair_has_one_order() {
-        let names = ["", "01", "1", "1a", "2", "99999999999999999999999", "t1", "T2", "t2", "t10"];
+        let names = [
+            "",
+            "01",
+            "1",
+            "1a",
+            "2",
+            "99999999999999999999999",
+            "t1",
+            "t1a",
+            "T2",
+            "t2",
+            "t10",
+            "t19",
+            "t100",
+        ];
         for (i, a) in names.iter().enumerate() {
             for (j, b) in names.iter().enumerate() {
                 assert_eq!(natural_cmp(a, b), i.cmp(&j), "{a} {b}");

@@ -11,7 +11,6 @@ use crate::class::out_folder::OutFolder;
 use crate::class::review;
 use crate::class::stored::{StoredClass, StoredMemory};
 use crate::cli::console;
-use crate::cli::publish::render;
 use crate::model::Report;
 use crate::report::{ReportFormat, class_files, html, questions_text};
 
@@ -85,7 +84,7 @@ pub fn save(
     };
     let add_reports = || {
         add(INDEX, html::index(report, class).as_bytes())?;
-        add(RESULTS, &render(ReportFormat::Json, report)?)?;
+        add(RESULTS, &ReportFormat::Json.render(report)?)?;
         add(GRADES, &class_files::grades_csv(class))
     };
     let (feedback, reports) = rayon::join(add_feedback, add_reports);

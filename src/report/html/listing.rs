@@ -2,10 +2,8 @@
 //!
 //! Sources are most of a large overview, so their markup is written here by hand to be short.
 
-use std::fmt::Write;
-
 use askama::Template;
-use askama::filters::{Html, escape};
+use askama::filters::{Escaper, Html, escape};
 
 use crate::model::{LineComment, Passage, Source, TokenKind};
 use crate::report::wording::{escape_block, escape_line};
@@ -100,12 +98,14 @@ impl Listing {
         let shown = &text[..text.floor_char_boundary(max_bytes)];
         self.is_cut |= shown.len() < text.len();
         if !shown.is_empty() {
-            let Ok(escaped) = escape(visible(shown.as_bytes()), Html);
+            if let Some(tag) = tag {
+                self.markup.extend(["<", tag, ">"]);
+            }
             // Writing to a string cannot fail.
-            let _ = match tag {
-                Some(tag) => write!(self.markup, "<{tag}>{escaped}</{tag}>"),
-                None => write!(self.markup, "{escaped}"),
-            };
+            let _ = Html.write_escaped_str(&mut self.markup, &visible(shown.as_bytes()));
+            if let Some(tag) = tag {
+                self.markup.extend(["</", tag, ">"]);
+            }
         }
     }
 }

@@ -43,8 +43,7 @@ fn report(class: Class) -> Report {
 }
 
 fn as_json(format: ReportFormat, class: Class) -> std::io::Result<Value> {
-    let mut bytes = Vec::new();
-    format.write(&report(class), &mut bytes)?;
+    let bytes = format.render(&report(class))?;
     Ok(serde_json::from_slice(&bytes)?)
 }
 

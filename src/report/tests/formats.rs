@@ -7,9 +7,7 @@ use crate::model::{Report, Workflow};
 use crate::report::{ReportFormat, problems_json};
 
 fn written(format: ReportFormat, report: &Report) -> String {
-    let mut bytes = Vec::new();
-    format.write(report, &mut bytes).unwrap();
-    String::from_utf8(bytes).unwrap()
+    String::from_utf8(format.render(report).unwrap()).unwrap()
 }
 
 #[test]
