@@ -6,23 +6,26 @@
 use std::fmt::Debug;
 
 use tracing::field::Field;
-use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::layer::{Context, Layer};
-use tracing_subscriber::prelude::*;
+use tracing::span::{Attributes, Id, Record};
+use tracing::{Event, Level, Metadata, Subscriber};
 
 use super::console;
 
-struct ConsoleLayer;
+struct Console;
 
 /// Sends this process's events to the console from now on.
 pub fn start() {
-    let own_events = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO);
-    tracing_subscriber::registry().with(own_events).with(ConsoleLayer).init();
+    tracing::subscriber::set_global_default(Console).expect("the log is started once");
 }
 
-impl<S: Subscriber> Layer<S> for ConsoleLayer {
-    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+impl Subscriber for Console {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.is_event()
+            && *metadata.level() <= Level::INFO
+            && metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+    }
+
+    fn event(&self, event: &Event<'_>) {
         let mut message = String::new();
         event.record(&mut |_: &Field, value: &dyn Debug| message += &format!("{value:?}"));
         console::clear_progress_line();
@@ -32,4 +35,18 @@ impl<S: Subscriber> Layer<S> for ConsoleLayer {
             console::warn(&message);
         }
     }
+
+    // The trait requires the methods below, although no span is ever enabled.
+
+    fn new_span(&self, _: &Attributes<'_>) -> Id {
+        Id::from_u64(1)
+    }
+
+    fn record(&self, _: &Id, _: &Record<'_>) {}
+
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+
+    fn enter(&self, _: &Id) {}
+
+    fn exit(&self, _: &Id) {}
 }
