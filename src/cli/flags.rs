@@ -3,9 +3,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Deref;
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -76,35 +74,33 @@ impl MachineFlags {
     }
 
     pub fn sandbox(&self) -> Result<Sandbox, NoIsolation> {
+        let (sandbox, ()) = self.sandbox_while(|| ());
+        sandbox
+    }
+
+    /// Makes the sandbox, and does `other_work` while it starts.
+    fn sandbox_while<T>(
+        &self,
+        other_work: impl FnOnce() -> T,
+    ) -> (Result<Sandbox, NoIsolation>, T) {
         if self.no_sandbox {
-            Ok(Sandbox::without_isolation(self.jobs()))
+            (Ok(Sandbox::without_isolation(self.jobs())), other_work())
         } else {
-            Sandbox::isolated(self.jobs())
+            Sandbox::isolated_while(self.jobs(), other_work)
         }
     }
 
     /// Makes an engine that judges on this machine, in the languages of `config`.
     pub fn engine(&self, config: &Config, cache: Cache) -> Result<Engine> {
-        let (sandbox, catalog) = self.sandbox_and_catalog(config)?;
+        let (sandbox, catalog) = self.sandbox_while(|| Catalog::new(config));
+        let sandbox = sandbox?;
         if has_memory_limit() {
             console::warn(
                 "a hard limit on memory is in force (see `ulimit -Hv` and `ulimit -Hd`), so every crash and wrong answer is JE",
             );
         }
-        let builder = Builder::new(catalog, cache, sandbox);
+        let builder = Builder::new(catalog?, cache, sandbox);
         Engine::new(builder, self.jobs()).context("cannot start threads")
-    }
-
-    /// Parses the languages on another thread, while this one waits for the sandbox's first cell.
-    fn sandbox_and_catalog(&self, config: &Config) -> Result<(Sandbox, Catalog)> {
-        thread::scope(|scope| {
-            let parsing = thread::Builder::new()
-                .spawn_scoped(scope, || Catalog::new(config))
-                .context("cannot start threads")?;
-            let sandbox = self.sandbox()?;
-            let catalog = parsing.join().unwrap_or_else(|panic| resume_unwind(panic))?;
-            Ok((sandbox, catalog))
-        })
     }
 }
 

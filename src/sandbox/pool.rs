@@ -64,9 +64,26 @@ impl Sandbox {
     /// Each kind is tried on a real cell. Asking for a user namespace alone would prove nothing:
     /// Ubuntu 24.04 grants one and then refuses every mount in it.
     pub fn isolated(jobs: usize) -> Result<Self, NoIsolation> {
+        Self::with_first_cell(jobs, Cell::spawn(Isolation::Namespaces))
+    }
+
+    /// Works like [`Self::isolated`], and does `other_work` in the milliseconds that a cell takes to
+    /// start.
+    pub fn isolated_while<T>(
+        jobs: usize,
+        other_work: impl FnOnce() -> T,
+    ) -> (Result<Self, NoIsolation>, T) {
+        let first_cell = Cell::spawn(Isolation::Namespaces);
+        let output = other_work();
+        (Self::with_first_cell(jobs, first_cell), output)
+    }
+
+    /// Uses namespaces if `first_cell` gets them, and otherwise tries Landlock.
+    fn with_first_cell(jobs: usize, first_cell: Result<Cell>) -> Result<Self, NoIsolation> {
         let mut sandbox = Self::without_isolation(jobs);
-        if let Err(namespaces) = sandbox.try_isolation(Isolation::Namespaces) {
-            if let Err(landlock) = sandbox.try_isolation(Isolation::Landlock) {
+        if let Err(namespaces) = sandbox.try_isolation(Isolation::Namespaces, first_cell) {
+            let second_cell = Cell::spawn(Isolation::Landlock);
+            if let Err(landlock) = sandbox.try_isolation(Isolation::Landlock, second_cell) {
                 let refused = NoIsolation::Refused { namespaces, landlock };
                 return Err(missing_mount().map_or(refused, NoIsolation::MissingMount));
             }
@@ -76,9 +93,9 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// Switches to `isolation` if a cell can be started with it, and keeps that cell as the spare.
-    fn try_isolation(&mut self, isolation: Isolation) -> Result<()> {
-        let cell = Cell::spawn(isolation)?.wait_until_isolated()?;
+    /// Switches to `isolation` if `cell` starts with it, and keeps that cell as the spare.
+    fn try_isolation(&mut self, isolation: Isolation, cell: Result<Cell>) -> Result<()> {
+        let cell = cell?.wait_until_isolated()?;
         lock(&self.pool).spare = Some(cell);
         self.isolation = isolation;
         Ok(())
