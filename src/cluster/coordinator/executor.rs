@@ -117,6 +117,30 @@ impl Coordinator {
         })
     }
 
+    /// Packs and submits a batch's jobs in order. Their updates go to `sender`.
+    fn submit_all(&self, batch: &Batch, sender: mpsc::Sender<(usize, JobUpdate)>) {
+        let mut problems = HashMap::new();
+        for (index, job) in batch.jobs.iter().enumerate() {
+            self.first_wait.call_once(|| self.wait_for_workers());
+            // The cache digests the files before they are packed. Otherwise an edit in between
+            // would give the old files' result to the new files.
+            let known = (batch.look_up)(index);
+            let problem = problems
+                .entry(job.problem_address())
+                .or_insert_with(|| PackedProblem::new(batch.builder, job.problem, &self.blob_ids));
+            let packed = problem.clone().and_then(|problem| {
+                PackedJob::new(batch.builder, job, problem, |language, required| {
+                    self.uses_preferred(language, required)
+                })
+            });
+            let caller = Caller { sender: sender.clone(), index };
+            match packed {
+                Ok(packed) => self.submit(packed, known, caller),
+                Err(error) => caller.send(JobUpdate::Failed(error)),
+            }
+        }
+    }
+
     /// Queues a job, unless its result is known or it would wait in vain. Either way, `caller`
     /// gets an update that ends the job.
     fn submit(&self, mut job: PackedJob, known: KnownResults, caller: Caller) {
@@ -149,29 +173,12 @@ impl Coordinator {
 impl Executor for Coordinator {
     fn run(&self, batch: &Batch) {
         let (sender, updates) = mpsc::channel();
-        let mut problems = HashMap::new();
-        for (index, job) in batch.jobs.iter().enumerate() {
-            self.first_wait.call_once(|| self.wait_for_workers());
-            // The cache digests the files before they are packed. Otherwise an edit in between
-            // would give the old files' result to the new files.
-            let known = (batch.look_up)(index);
-            let problem = problems
-                .entry(job.problem_address())
-                .or_insert_with(|| PackedProblem::new(batch.builder, job.problem, &self.blob_ids));
-            let packed = problem.clone().and_then(|problem| {
-                PackedJob::new(batch.builder, job, problem, |language, required| {
-                    self.uses_preferred(language, required)
-                })
-            });
-            let caller = Caller { sender: sender.clone(), index };
-            match packed {
-                Ok(packed) => self.submit(packed, known, caller),
-                Err(error) => caller.send(JobUpdate::Failed(error)),
-            }
-        }
-        // Each job's sender is dropped when the job ends, so the channel closes after the last one.
-        drop(sender);
-        report_updates(batch, updates);
+        thread::scope(|scope| {
+            // Results are stored as they come, while a large batch is still being sent.
+            scope.spawn(|| self.submit_all(batch, sender));
+            // Each job's sender is dropped when the job ends, so the channel closes after the last one.
+            report_updates(batch, updates);
+        });
     }
 
     fn workers(&self) -> Option<Workers> {
