@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Class, GradeChange, GradedStudent, TotalChange, TotalChangeKind, Work};
@@ -123,15 +124,16 @@ pub struct StoredWork {
 }
 
 impl StoredClass {
-    /// Takes from a class what the next run will compare its own grades with.
+    /// Takes from a class what the next run will compare its own grades with. It works on the
+    /// current rayon pool.
     pub fn of(class: &Class) -> Self {
         let mut stored = Self::default();
         for problem in &class.problems {
             stored.weights.insert(problem.id.clone(), problem.weight);
         }
-        for graded in &class.students {
-            stored.students.insert(graded.student.key.clone(), store_student(graded, class));
-        }
+        stored.students = (class.students.par_iter())
+            .map(|graded| (graded.student.key.clone(), store_student(graded, class)))
+            .collect();
         stored
     }
 }

@@ -7,7 +7,7 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
 use super::class_json::class_fields;
@@ -65,7 +65,8 @@ struct JsonRow<'a> {
     time_limit_ms: Option<Number>,
     memory_limit_kib: u64,
     groups: Vec<JsonGroup<'a>>,
-    cases: Vec<JsonCase<'a>>,
+    #[serde(serialize_with = "write_cases")]
+    cases: &'a [CaseResult],
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<JsonCase<'a>>,
 }
@@ -204,7 +205,7 @@ fn json_row(row: &Row) -> JsonRow<'_> {
         time_limit_ms: json_number(millis(row.limits.time)),
         memory_limit_kib: row.limits.memory.as_kib(),
         groups: row.groups().iter().map(json_group).collect(),
-        cases: row.cases().iter().map(json_case).collect(),
+        cases: row.cases(),
         counterexample: row.counterexample.as_deref().map(json_case),
     }
 }
@@ -226,6 +227,11 @@ fn json_group(group: &GroupResult) -> JsonGroup<'_> {
         max_score: json_number(group.max_score),
         note: escape_line(&group.note),
     }
+}
+
+/// Converts each case only as it is written, since a large class has hundreds of thousands.
+fn write_cases<S: Serializer>(cases: &[CaseResult], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cases.iter().map(json_case))
 }
 
 fn json_case(case: &CaseResult) -> JsonCase<'_> {

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use super::{Args, out_files, stored_command};
 use crate::archive::is_archive;
@@ -229,8 +230,8 @@ impl Grading {
                 engine, download, prepared, policy, extras, warnings, observer,
             )?)
         })?;
-        let work = class.students.iter().flat_map(|student| &student.work);
-        report.rows = work.map(|work| work.row.clone()).collect();
+        let work = class.students.par_iter().flat_map_iter(|student| &student.work);
+        report.rows = engine.in_parallel(|| work.map(|work| work.row.clone()).collect());
         report.class = Some(class);
         Ok(())
     }
@@ -243,7 +244,7 @@ impl Grading {
         if has_out_folder {
             filled_gradebook = self.fill_gradebook(class, &mut report.warnings);
         }
-        Completion { filled_gradebook, grades: StoredClass::of(class) }
+        Completion { filled_gradebook, grades: self.engine.in_parallel(|| StoredClass::of(class)) }
     }
 
     /// Gives the class all its questions, without counting the gradebook's cells as written.
