@@ -2,6 +2,9 @@
 //!
 //! Those modules never print. They emit `tracing` events, which look here like any other notice or
 //! warning of the command line. The events of libraries are left out.
+//!
+//! The subscriber is written here because `tracing-subscriber` would add four crates to the build, and
+//! memory to every command.
 
 use std::fmt::Debug;
 

@@ -35,7 +35,7 @@ pub fn json_warnings(warnings: &[String]) -> Vec<String> {
 /// so it is safe to print to a terminal.
 pub fn json_document(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("plain structs always serialise") + "\n";
-    // In UTF-8, each of the controls below starts with one of these bytes. Few documents have any.
+    // Most documents need no second pass. In UTF-8, U+007F to U+009F start with one of these bytes.
     if memchr::memchr2(0x7F, 0xC2, json.as_bytes()).is_none() {
         return json;
     }

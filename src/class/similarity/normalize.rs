@@ -14,14 +14,14 @@ use super::variables::simplified_statements;
 use crate::model::TokenKind;
 
 /// Types, modifiers and declaring words, which can be swapped or added without effect.
-const IGNORED_TEXTS: &str = "\
+const IGNORED_WORDS: &str = "\
     auto bool boolean byte char const constexpr double f32 f64 final float \
     float32 float64 i8 i16 i32 i64 i128 inline int int8 int16 int32 int64 int32_t int64_t isize \
     let long mut pass private protected pub public register short signed size_t static std str \
     string u8 u16 u32 u64 u128 uint uint8 uint16 uint32 uint64 uint32_t uint64_t unsigned usize \
     var void volatile Boolean Character Double Float Integer Long String";
 static IGNORED: LazyLock<HashSet<&str, RandomState>> =
-    LazyLock::new(|| IGNORED_TEXTS.split(' ').collect());
+    LazyLock::new(|| IGNORED_WORDS.split(' ').collect());
 
 const NAME_SHAPE: u32 = 1;
 const LITERAL_SHAPE: u32 = 2;
@@ -81,7 +81,8 @@ pub fn normalize(files: &[Vec<Lexeme>]) -> Vec<NormalToken> {
     tokens
 }
 
-/// Returns whether a lexeme is punctuation, or one of `IGNORED_TEXTS`.
+/// Returns whether a lexeme is punctuation, or one of `IGNORED_WORDS`. Punctuation is so common that
+/// it is matched without hashing.
 pub fn is_ignored(text: &str) -> bool {
     match text.as_bytes() {
         [only] => matches!(only, b'{' | b'}' | b'(' | b')' | b';' | b',' | b':' | b'\\'),

@@ -78,7 +78,7 @@ pub struct Scorer {
 
 /// Who has each hash of one aspect.
 struct HashIndex {
-    /// The holders of one hash after another. Those of each hash are in order.
+    /// The holders of all hashes, grouped by hash and sorted within each group.
     holders: Vec<u32>,
     /// For each of the class's submissions, the hashes that later ones have too.
     shared: Vec<Vec<SharedHash>>,

@@ -153,8 +153,9 @@ impl<'a> Program<'a> {
         for place in self.occurrences(&definition, index) {
             occurrences.push(place);
             writes += usize::from(self.is_write(place));
-            // A variable that is both written and read stays, whatever its other occurrences are.
-            if 0 < writes && writes < occurrences.len() {
+            // A variable that is both written and read stays, so the search can stop here.
+            let is_written_and_read = 0 < writes && writes < occurrences.len();
+            if is_written_and_read {
                 break;
             }
         }
